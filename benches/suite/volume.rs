@@ -1,0 +1,5 @@
+//! Benchmarks of the volume subject.
+
+use criterion::Criterion;
+
+pub fn benchmarks(_: &mut Criterion) {}

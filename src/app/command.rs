@@ -1,0 +1,123 @@
+//! The one list of commands behind menus, shortcuts and buttons.
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+use strum::VariantArray;
+
+use super::{atlas, volume, world};
+use crate::open::Subject;
+use crate::samples::Sample;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    OpenFile,
+    OpenFolder,
+    TypePath,
+    Reload,
+    Quit,
+    OpenSample(&'static Sample),
+    Show(Subject),
+    ResetLayout,
+    ToggleTheme,
+    Volume(volume::Action),
+    Atlas(atlas::Action),
+    World(world::Action),
+}
+
+/// How a command appears to the user.
+#[derive(Clone, Copy)]
+pub struct Description {
+    pub name: &'static str,
+    /// What it does, as a sentence.
+    pub help: &'static str,
+    pub shortcut: Option<KeyboardShortcut>,
+}
+
+impl Description {
+    pub const fn new(name: &'static str, help: &'static str) -> Self {
+        Self { name, help, shortcut: None }
+    }
+
+    pub const fn key(self, key: Key) -> Self {
+        self.keys(Modifiers::NONE, key)
+    }
+
+    pub const fn keys(self, modifiers: Modifiers, key: Key) -> Self {
+        Self { shortcut: Some(KeyboardShortcut::new(modifiers, key)), ..self }
+    }
+
+    // Those that mean the same in more than one workspace.
+    pub const FIT: Self = Self::new("Fit", "Show the whole of it in every view.").key(Key::F);
+    pub const ACTUAL_SIZE: Self =
+        Self::new("Actual size", "Show one texel to a pixel.").keys(Modifiers::COMMAND, Key::Num0);
+    pub const FINER_MIP: Self = Self::new("Finer mip", "Force the next finer mip level.").key(Key::OpenBracket);
+    pub const COARSER_MIP: Self = Self::new("Coarser mip", "Force the next coarser mip level.").key(Key::CloseBracket);
+    pub const NEXT_VIEW: Self =
+        Self::new("Next view", "Step through the picture and its tests and heatmaps.").key(Key::V);
+}
+
+impl Command {
+    pub const FILE_MENU: &[Self] = &[Self::OpenFile, Self::OpenFolder, Self::TypePath, Self::Reload, Self::Quit];
+    pub const WINDOW_MENU: &[Self] = &[Self::ResetLayout, Self::ToggleTheme];
+
+    /// Those that work in every workspace.
+    pub fn of_shell() -> impl Iterator<Item = Self> {
+        let subjects = || Subject::VARIANTS.iter().copied();
+        let samples = subjects().flat_map(Sample::of).map(Self::OpenSample);
+        Self::FILE_MENU.iter().chain(Self::WINDOW_MENU).copied().chain(subjects().map(Self::Show)).chain(samples)
+    }
+
+    pub fn description(self) -> Description {
+        let with_ctrl = |name, help, key| Description::new(name, help).keys(Modifiers::COMMAND, key);
+        match self {
+            Self::OpenFile => with_ctrl("Open file…", "Open a volume, an atlas or a world in its workspace.", Key::O),
+            Self::OpenFolder => Description::new("Open folder…", "Open a folder, such as a Minecraft save.")
+                .keys(Modifiers::COMMAND | Modifiers::SHIFT, Key::O),
+            Self::TypePath => {
+                with_ctrl("Type a path", "Go to the path field, which works where there is no file dialog.", Key::L)
+            }
+            Self::Reload => with_ctrl("Reload", "Read the file again, keeping the view and the settings.", Key::R),
+            Self::Quit => with_ctrl("Quit", "Close Seamscope.", Key::Q),
+            Self::OpenSample(sample) => Description::new(sample.name, sample.hint),
+            Self::Show(Subject::Volume) => with_ctrl("Volume", "Sparse volume textures and their seams.", Key::Num1),
+            Self::Show(Subject::Atlas) => with_ctrl("Atlas", "Texture atlases and their mip bleeding.", Key::Num2),
+            Self::Show(Subject::World) => with_ctrl("World", "Block worlds and their occlusion culling.", Key::Num3),
+            Self::ResetLayout => {
+                Description::new("Reset layout", "Put this workspace's panels back where they started.")
+            }
+            Self::ToggleTheme => Description::new("Switch theme", "Switch between dark and light."),
+            Self::Volume(action) => action.description(),
+            Self::Atlas(action) => action.description(),
+            Self::World(action) => action.description(),
+        }
+    }
+
+    pub fn shortcut(self) -> Option<KeyboardShortcut> {
+        self.description().shortcut
+    }
+
+    /// Takes the key presses of those `available` out of this frame's input, in the order typed.
+    pub fn pressed(ctx: &egui::Context, available: impl Iterator<Item = Self>) -> Vec<Self> {
+        let is_typing = ctx.text_edit_focused();
+        let bound = available.filter_map(|command| Some((command, command.shortcut()?)));
+        let mut bound: Vec<_> = bound.filter(|(_, shortcut)| !is_typing || shortcut.modifiers.command).collect();
+        // A shortcut also matches with Shift held, which some keyboards need; those that ask for it go first.
+        bound.sort_by_key(|(_, shortcut)| !shortcut.modifiers.shift);
+        let mut pressed = Vec::new();
+        ctx.input_mut(|input| {
+            input.events.retain(|event| {
+                let egui::Event::Key { key, modifiers, pressed: true, .. } = event else { return true };
+                let found = bound.iter().find(|(_, shortcut)| {
+                    shortcut.logical_key == *key && modifiers.matches_logically(shortcut.modifiers)
+                });
+                pressed.extend(found.map(|(command, _)| *command));
+                found.is_none()
+            });
+        });
+        pressed
+    }
+
+    pub fn tooltip(self, ctx: &egui::Context) -> String {
+        let keys = self.shortcut().map(|shortcut| format!(" ({})", ctx.format_shortcut(&shortcut)));
+        format!("{}{}", self.description().help, keys.unwrap_or_default())
+    }
+}

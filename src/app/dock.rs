@@ -1,0 +1,188 @@
+//! A workspace's tree of panels, which can be dragged, split, tabbed, closed and reset.
+
+use std::fmt::Display;
+
+use egui::{Color32, Stroke, Ui, Visuals};
+use egui_tiles::{
+    Behavior, Container, Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
+};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use strum::VariantArray;
+
+use super::theme;
+
+/// A workspace's panels, as an enum. Stored layouts hold the variants' names, so those must stay.
+pub trait Panel: Copy + PartialEq + Display + VariantArray + Serialize + DeserializeOwned {}
+impl<P: Copy + PartialEq + Display + VariantArray + Serialize + DeserializeOwned> Panel for P {}
+
+/// A default layout. The numbers are each part's share of the room.
+pub enum Arrangement<P> {
+    Tabs(Vec<P>),
+    Row(Vec<(f32, Self)>),
+    Column(Vec<(f32, Self)>),
+}
+
+impl<P: Panel> Arrangement<P> {
+    fn insert(&self, tiles: &mut Tiles<P>) -> TileId {
+        let (direction, parts) = match self {
+            Self::Tabs(panels) => {
+                let tabs = panels.iter().map(|panel| tiles.insert_pane(*panel)).collect();
+                return tiles.insert_tab_tile(tabs);
+            }
+            Self::Row(parts) => (LinearDir::Horizontal, parts),
+            Self::Column(parts) => (LinearDir::Vertical, parts),
+        };
+        let mut linear = Linear::new(direction, Vec::new());
+        for (share, part) in parts {
+            let child = part.insert(tiles);
+            linear.add_child(child);
+            linear.shares.set_share(child, *share);
+        }
+        tiles.insert_container(linear)
+    }
+
+    fn tree(&self, id: &str) -> Tree<P> {
+        let mut tiles = Tiles::default();
+        Tree::new(egui::Id::unique(id), self.insert(&mut tiles), tiles)
+    }
+}
+
+pub struct Dock<P> {
+    storage_key: &'static str,
+    arrangement: Arrangement<P>,
+    /// A closed panel stays in the tree, hidden, so that it reopens where it was.
+    tree: Tree<P>,
+}
+
+impl<P: Panel> Dock<P> {
+    /// The stored layout, or the default if there is none that can be read.
+    pub fn restored(
+        storage_key: &'static str,
+        arrangement: Arrangement<P>,
+        storage: Option<&dyn eframe::Storage>,
+    ) -> Self {
+        let stored = storage.and_then(|storage| eframe::get_value::<Tree<P>>(storage, storage_key));
+        let tree = stored
+            .filter(|tree| tree.tiles.tiles().any(Tile::is_pane))
+            .unwrap_or_else(|| arrangement.tree(storage_key));
+        let mut dock = Self { storage_key, arrangement, tree };
+        dock.add_missing_panels();
+        dock
+    }
+
+    /// A layout stored by an earlier release lacks the panels added since. They join the last tabs.
+    fn add_missing_panels(&mut self) {
+        let tiles = &mut self.tree.tiles;
+        let tabs = tiles
+            .iter()
+            .filter(|(_, tile)| matches!(tile, Tile::Container(Container::Tabs(_))))
+            .map(|(id, _)| *id)
+            .max_by_key(|id| id.0);
+        for panel in P::VARIANTS {
+            if tiles.find_pane(panel).is_none() {
+                let added = tiles.insert_pane(*panel);
+                if let Some(Tile::Container(container)) = tabs.and_then(|tabs| tiles.get_mut(tabs)) {
+                    container.add_child(added);
+                }
+            }
+        }
+    }
+
+    pub fn save(&self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, self.storage_key, &self.tree);
+    }
+
+    pub fn reset(&mut self) {
+        self.tree = self.arrangement.tree(self.storage_key);
+    }
+
+    /// A checkbox for each panel.
+    pub fn menu(&mut self, ui: &mut Ui) {
+        for (panel, id) in
+            P::VARIANTS.iter().filter_map(|panel| Some((panel, self.tree.tiles.find_pane(panel)?))).collect::<Vec<_>>()
+        {
+            let mut is_open = self.tree.is_visible(id);
+            if ui.checkbox(&mut is_open, panel.to_string()).changed() {
+                self.tree.set_visible(id, is_open);
+                self.tree.make_active(|other, _| is_open && other == id);
+            }
+        }
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, panel_ui: &mut dyn FnMut(P, &mut Ui)) {
+        if !self.tree.tiles.iter().any(|(id, tile)| tile.is_pane() && self.tree.is_visible(*id)) {
+            return super::widgets::placeholder(ui, "Every panel is closed. Reopen them from the View menu.");
+        }
+        self.tree.ui(&mut Look { panel_ui }, ui);
+    }
+}
+
+struct Look<'a, P> {
+    panel_ui: &'a mut dyn FnMut(P, &mut Ui),
+}
+
+impl<P: Panel> Behavior<P> for Look<'_, P> {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, panel: &mut P) -> UiResponse {
+        ui.painter().rect_filled(ui.max_rect(), 0.0, theme::palette(ui).panel);
+        ui.shrink_clip_rect(ui.max_rect());
+        (self.panel_ui)(*panel, ui);
+        UiResponse::None
+    }
+
+    fn tab_title_for_pane(&mut self, panel: &P) -> egui::WidgetText {
+        panel.to_string().into()
+    }
+
+    fn is_tab_closable(&self, _: &Tiles<P>, _: TileId) -> bool {
+        true
+    }
+
+    fn on_tab_close(&mut self, tiles: &mut Tiles<P>, id: TileId) -> bool {
+        let mut closing = vec![id];
+        while let Some(id) = closing.pop() {
+            match tiles.get_container(id) {
+                Some(container) => closing.extend(container.children()),
+                None => tiles.set_visible(id, false),
+            }
+        }
+        false
+    }
+
+    fn simplification_options(&self) -> SimplificationOptions {
+        SimplificationOptions { all_panes_must_have_tabs: true, ..Default::default() }
+    }
+
+    fn gap_width(&self, _: &egui::Style) -> f32 {
+        3.0
+    }
+
+    fn min_size(&self) -> f32 {
+        90.0
+    }
+
+    fn close_button_outer_size(&self) -> f32 {
+        10.0
+    }
+
+    fn tab_bar_color(&self, visuals: &Visuals) -> Color32 {
+        theme::palette_of(visuals).frame
+    }
+
+    fn tab_bg_color(&self, visuals: &Visuals, _: &Tiles<P>, _: TileId, state: &TabState) -> Color32 {
+        if state.active { theme::palette_of(visuals).panel } else { Color32::TRANSPARENT }
+    }
+
+    fn tab_text_color(&self, visuals: &Visuals, _: &Tiles<P>, _: TileId, state: &TabState) -> Color32 {
+        let palette = theme::palette_of(visuals);
+        if state.active { palette.strong_text } else { palette.weak_text }
+    }
+
+    fn tab_outline_stroke(&self, _: &Visuals, _: &Tiles<P>, _: TileId, _: &TabState) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn tab_bar_hline_stroke(&self, _: &Visuals) -> Stroke {
+        Stroke::NONE
+    }
+}

@@ -1,0 +1,50 @@
+//! What the shell lends to every workspace and panel.
+
+use egui::{Button, Response, Ui};
+
+use super::command::Command;
+use super::jobs::Jobs;
+use super::messages::Messages;
+use crate::render::Gpu;
+
+pub struct Services {
+    pub ctx: egui::Context,
+    pub gpu: Gpu,
+    pub render_state: egui_wgpu::RenderState,
+    pub jobs: Jobs,
+    pub messages: Messages,
+    /// Run at the start of the next frame.
+    pub commands: Vec<Command>,
+    /// What the status bar says of the thing under the pointer. Set anew each frame.
+    pub status: Option<String>,
+}
+
+impl Services {
+    pub fn new(ctx: &egui::Context, render_state: &egui_wgpu::RenderState) -> Self {
+        Self {
+            ctx: ctx.clone(),
+            gpu: Gpu::new(&render_state.adapter, render_state.device.clone(), render_state.queue.clone()),
+            render_state: render_state.clone(),
+            jobs: Jobs::new(ctx),
+            messages: Messages::default(),
+            commands: Vec::new(),
+            status: None,
+        }
+    }
+
+    /// A button that runs a command. `dress` can change how it looks.
+    pub fn command_button(
+        &mut self,
+        ui: &mut Ui,
+        command: Command,
+        dress: impl FnOnce(Button<'static>) -> Button<'static>,
+    ) -> Response {
+        let name = command.description().name;
+        let response = ui.add(dress(Button::new(name))).accessible_name(name).on_hover_text(command.tooltip(ui.ctx()));
+        if response.clicked() {
+            self.commands.push(command);
+            self.ctx.request_repaint();
+        }
+        response
+    }
+}

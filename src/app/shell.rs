@@ -1,0 +1,151 @@
+//! The frame around the three workspaces: it routes files and commands, and stores the layouts.
+
+use std::path::{Path, PathBuf};
+
+use egui::{CentralPanel, Frame, Margin, Panel, Ui, ViewportCommand};
+
+use super::atlas::AtlasWorkspace;
+use super::command::Command;
+use super::opener::{Opener, Pick};
+use super::services::Services;
+use super::volume::VolumeWorkspace;
+use super::workspace::{AnyWorkspace, Docked};
+use super::world::WorldWorkspace;
+use super::{menu_bar, status_bar, theme, widgets};
+use crate::open::{self, Asset, Subject};
+use crate::samples::Sample;
+use crate::support::Result;
+use crate::support::error::invalid;
+
+const ACTIVE_KEY: &str = "workspace";
+
+pub struct App {
+    services: Services,
+    /// In the order of [`Subject`].
+    workspaces: [Box<dyn AnyWorkspace>; 3],
+    active: Subject,
+    opener: Opener,
+    /// What to look for in each workspace's sample, while it is the asset shown.
+    hints: [&'static str; 3],
+    title: String,
+}
+
+impl App {
+    pub fn new(creation: &eframe::CreationContext<'_>, paths: &[PathBuf]) -> Result<Self> {
+        let render_state =
+            creation.wgpu_render_state.as_ref().ok_or_else(|| invalid!("the window has no wgpu device"))?;
+        theme::install(&creation.egui_ctx);
+        let storage = creation.storage;
+        let mut app = Self {
+            services: Services::new(&creation.egui_ctx, render_state),
+            workspaces: [
+                Box::new(Docked::<VolumeWorkspace>::restored("volume layout", storage)),
+                Box::new(Docked::<AtlasWorkspace>::restored("atlas layout", storage)),
+                Box::new(Docked::<WorldWorkspace>::restored("world layout", storage)),
+            ],
+            active: storage.and_then(|storage| eframe::get_value(storage, ACTIVE_KEY)).unwrap_or_default(),
+            opener: Opener::default(),
+            hints: [""; 3],
+            title: String::new(),
+        };
+        paths.iter().for_each(|path| app.open_path(path));
+        Ok(app)
+    }
+
+    /// Whether the workspace in view is still waiting for any result.
+    pub fn is_busy(&self) -> bool {
+        !self.services.commands.is_empty() || self.workspaces[self.active as usize].is_busy()
+    }
+
+    /// The window's title, which names what is shown.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    fn open_path(&mut self, path: &Path) {
+        if let Some(asset) = self.services.messages.report(open::asset_at(path)) {
+            self.opener.clear_field();
+            self.open(asset, "");
+        }
+    }
+
+    fn open(&mut self, asset: Asset, hint: &'static str) {
+        self.active = asset.subject();
+        self.hints[self.active as usize] = hint;
+        self.workspaces[self.active as usize].open(asset, &self.services);
+    }
+
+    fn run(&mut self, command: Command, ctx: &egui::Context) {
+        match command {
+            Command::OpenFile => self.opener.show_dialog(Pick::File, &mut self.services),
+            Command::OpenFolder => self.opener.show_dialog(Pick::Folder, &mut self.services),
+            Command::TypePath => Opener::focus_field(ctx),
+            Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
+            Command::OpenSample(sample) => self.open((sample.asset)(), sample.hint),
+            Command::Show(subject) => self.active = subject,
+            Command::ToggleTheme => {
+                ctx.set_theme(if ctx.theme() == egui::Theme::Dark { egui::Theme::Light } else { egui::Theme::Dark })
+            }
+            Command::Reload | Command::ResetLayout | Command::Volume(_) | Command::Atlas(_) | Command::World(_) => {
+                self.workspaces[self.active as usize].run(command)
+            }
+        }
+    }
+
+    fn take_input(&mut self, ctx: &egui::Context) {
+        let available = Command::of_shell().chain(self.workspaces[self.active as usize].commands());
+        for command in [std::mem::take(&mut self.services.commands), Command::pressed(ctx, available)].concat() {
+            self.run(command, ctx);
+        }
+        let paths = self.opener.take_paths(&mut self.services);
+        if !paths.is_empty() {
+            self.services.messages.clear();
+        }
+        paths.iter().for_each(|path| self.open_path(path));
+        if !self.workspaces[self.active as usize].is_started() {
+            self.run(Command::OpenSample(&Sample::of(self.active)[0]), ctx);
+        }
+    }
+
+    fn update_title(&mut self, ctx: &egui::Context) {
+        let title = self.workspaces[self.active as usize]
+            .title()
+            .map_or_else(|| "Seamscope".to_owned(), |name| format!("{name} - Seamscope"));
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        let ctx = &ui.ctx().clone();
+        self.take_input(ctx);
+        let (workspace, services) = (&mut *self.workspaces[self.active as usize], &mut self.services);
+        let bar = Frame::new().fill(theme::palette(ui).frame).inner_margin(Margin::symmetric(theme::PANEL_MARGIN, 4));
+        Panel::top("menu bar")
+            .frame(bar)
+            .show(ui, |ui| menu_bar::show(ui, self.active, workspace, &mut self.opener, services));
+        // Its room is taken first and filled last, so that it says what the panels found in this same frame.
+        let status_room = Panel::bottom("status bar").frame(bar).exact_size(26.0).show(ui, |ui| ui.max_rect()).inner;
+        CentralPanel::no_frame()
+            .frame(Frame::new().fill(theme::palette(ui).frame))
+            .show(ui, |ui| workspace.ui(ui, services));
+        let mut status_ui =
+            Ui::new(ctx.clone(), egui::Id::unique("status"), egui::UiBuilder::new().max_rect(status_room));
+        status_bar::show(&mut status_ui, self.hints[self.active as usize], services);
+
+        if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
+            widgets::drop_hint(ctx);
+        }
+        services.messages.report(services.gpu.check());
+        services.messages.ui(ctx);
+        self.update_title(ctx);
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, ACTIVE_KEY, &self.active);
+        self.workspaces.iter().for_each(|workspace| workspace.save(storage));
+    }
+}

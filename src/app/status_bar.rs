@@ -1,0 +1,37 @@
+//! The bottom line: what is under the pointer, and the work in progress.
+
+use std::time::Duration;
+
+use egui::{Label, ProgressBar, RichText, Sides, Ui};
+
+use super::services::Services;
+
+/// Quicker work isn't shown, or the bar would flicker with every change of a setting.
+const SHOWN_AFTER: Duration = Duration::from_millis(150);
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+
+/// `hint` is said while nothing is under the pointer.
+pub fn show(ui: &mut Ui, hint: &str, services: &mut Services) {
+    let status = services.status.take().map_or_else(|| RichText::new(hint).weak(), RichText::new);
+    let running = services.jobs.running();
+    if !running.is_empty() {
+        ui.ctx().request_repaint_after(PROGRESS_INTERVAL);
+    }
+    let work = |ui: &mut Ui| match running.iter().find(|job| job.started.elapsed() > SHOWN_AFTER) {
+        Some(job) => {
+            if ui.small_button("Cancel").on_hover_text("Stop this work, and keep what is shown.").clicked() {
+                job.progress.cancel();
+            }
+            ui.add(ProgressBar::new(job.progress.fraction()).desired_width(120.0).desired_height(8.0))
+                .accessible_name("Progress");
+            ui.weak(job.progress.stage());
+            ui.label(&job.label);
+        }
+        None => {
+            _ = ui
+                .weak(&services.gpu.adapter.name)
+                .on_hover_text(format!("The GPU in use, through {}.", services.gpu.adapter.backend))
+        }
+    };
+    Sides::new().shrink_left().show(ui, |ui| ui.add(Label::new(status).truncate()), work);
+}

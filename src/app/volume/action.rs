@@ -1,0 +1,28 @@
+//! The Volume workspace's own commands, in the order of the View menu.
+
+use egui::Key;
+
+use crate::app::command::Description;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
+pub enum Action {
+    NextView,
+    FinerMip,
+    CoarserMip,
+    AutomaticMip,
+    Fit,
+    ActualSize,
+}
+
+impl Action {
+    pub fn description(self) -> Description {
+        match self {
+            Self::NextView => Description::NEXT_VIEW,
+            Self::FinerMip => Description::FINER_MIP,
+            Self::CoarserMip => Description::COARSER_MIP,
+            Self::AutomaticMip => Description::new("Automatic mip", "Choose the mip by distance again.").key(Key::M),
+            Self::Fit => Description::FIT,
+            Self::ActualSize => Description::ACTUAL_SIZE,
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! What is wrong with the SVT, and what the user should know about how it is shown.
+
+use egui::Ui;
+
+use super::model::{Model, Shown};
+use crate::app::widgets::findings::{self, Action};
+use crate::app::widgets::notes;
+use crate::render::volume::RaymarchView;
+use crate::support::camera::Orbit;
+use crate::support::text;
+use crate::volume::look::Look;
+
+pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
+    let (scene, layout) = (&shown.value, &shown.value.preview.svt.layout);
+    match model.report(shown) {
+        None => {
+            _ = ui.weak(if model.is_busy() {
+                "Checking…"
+            } else {
+                "The check was cancelled. Reload to run it again."
+            })
+        }
+        Some(report) => {
+            let (pages, mips) = (
+                text::counted(report.value.measurement.pages_checked, "page"),
+                text::counted(layout.mips() as usize, "mip"),
+            );
+            let checked = format!(
+                "Every sample in {pages} over {mips} was held against the true volume. Seam error: {}.",
+                text::percent(report.value.errors.seam)
+            );
+            match findings::show(ui, &report.value.findings, "No seams", &checked) {
+                Some(Action::GoTo(seam)) => {
+                    let close_up = Orbit::framing(
+                        &scene.look.look.corners_of(layout, seam.page),
+                        model.orbit.map_or(Look::HEADING, |orbit| orbit.heading),
+                        1.0,
+                    );
+                    model.orbit = Some(Orbit { distance: close_up.distance * 2.5, ..close_up });
+                    (model.selection, model.view.mip, model.view.view) =
+                        (Some(seam.page), Some(seam.page.mip), RaymarchView::Bleed);
+                }
+                Some(Action::Try(cured)) => model.request.iter_mut().for_each(|request| request.svt = cured.clone()),
+                None => {}
+            }
+        }
+    }
+    notes(ui, &scene.preview.notes);
+    notes(ui, scene.volume.skipped.iter().map(|grid| format!("Grid {:?} was skipped: {}.", grid.name, grid.reason)));
+}

@@ -1,0 +1,84 @@
+//! Writing something out: where to, a button, and what came of it. The work runs to completion.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Button, RichText, TextEdit, Ui};
+
+use crate::app::dialog::{Dialog, typed_path};
+use crate::app::jobs::Task;
+use crate::app::services::Services;
+use crate::app::theme;
+use crate::support::{Progress, Result};
+
+#[derive(Clone, Copy)]
+pub enum Destination {
+    Folder,
+    /// With the name that the dialog suggests.
+    File(&'static str),
+}
+
+#[derive(Default)]
+pub struct Export {
+    typed: String,
+    dialog: Dialog,
+    task: Task<String>,
+    outcome: Option<String>,
+}
+
+impl Export {
+    /// Returns the path when the user presses the button called `action`. The field is named
+    /// "`action` to" for assistive tools.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        action: &str,
+        destination: Destination,
+        services: &mut Services,
+    ) -> Option<PathBuf> {
+        let hint = if matches!(destination, Destination::Folder) { "Folder to write to" } else { "File to write" };
+        let field = TextEdit::singleline(&mut self.typed).hint_text(hint).background_color(theme::palette(ui).frame);
+        ui.add(field.desired_width(f32::INFINITY)).accessible_name(format!("{action} to"));
+        let path = typed_path(&self.typed).filter(|_| !self.is_running());
+        let buttons = ui.horizontal_wrapped(|ui| {
+            if ui.button("Browse…").accessible_name(format!("Browse for {action}")).clicked() {
+                let dialog = rfd::AsyncFileDialog::new();
+                match destination {
+                    Destination::Folder => self.dialog.open(services, || dialog.pick_folder()),
+                    Destination::File(name) => self.dialog.open(services, || dialog.set_file_name(name).save_file()),
+                }
+            }
+            ui.add_enabled(path.is_some(), Button::new(action))
+                .on_disabled_hover_text("Say where to write first.")
+                .clicked()
+        });
+        if let Some(outcome) = &self.outcome {
+            ui.label(RichText::new(outcome).color(theme::palette(ui).good));
+        }
+        path.filter(|_| buttons.inner)
+    }
+
+    /// `write` returns a sentence on what it wrote.
+    pub fn start(
+        &mut self,
+        services: &mut Services,
+        path: PathBuf,
+        write: impl FnOnce(&Path, &Progress) -> Result<String> + Send + 'static,
+    ) {
+        self.outcome = None;
+        self.task.start(&mut services.jobs, "Exporting".to_owned(), move |progress, _| write(&path, progress));
+    }
+
+    /// Takes what has finished. Runs each frame, whether or not the widget is in view.
+    pub fn update(&mut self, services: &mut Services) {
+        if let Some(path) = self.dialog.poll(services) {
+            self.typed = path.display().to_string();
+        }
+        if let Some(outcome) = self.task.poll(&mut services.messages) {
+            self.outcome = outcome.ok();
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.task.is_running()
+    }
+}

@@ -1,0 +1,53 @@
+//! A list of findings, worst first.
+
+use egui::{Frame, RichText, Ui};
+
+use crate::app::theme;
+use crate::support::finding::Finding;
+
+/// What the user asked of a finding.
+pub enum Action<'a, Place, Settings> {
+    GoTo(&'a Place),
+    Try(&'a Settings),
+}
+
+/// With no findings, says `all_clear` and what was `checked`.
+pub fn show<'a, Place, Settings>(
+    ui: &mut Ui,
+    findings: &'a [Finding<Place, Settings>],
+    all_clear: &str,
+    checked: &str,
+) -> Option<Action<'a, Place, Settings>> {
+    let palette = theme::palette(ui);
+    if !findings.iter().any(|finding| finding.fails) {
+        card(ui, |ui| {
+            ui.label(RichText::new(all_clear).heading().color(palette.good));
+            ui.weak(checked);
+        });
+    }
+    let mut action = None;
+    for finding in findings {
+        card(ui, |ui| {
+            let (label, colour) = if finding.fails { ("Fault", palette.bad) } else { ("Note", palette.warning) };
+            ui.label(RichText::new(format!("{label}: {}", finding.symptom)).size(14.0).color(colour));
+            ui.label(&finding.cause);
+            ui.strong(&finding.remedy);
+            ui.horizontal_wrapped(|ui| {
+                if let Some(place) = finding.place.as_ref().filter(|_| ui.button("Go to the worst").clicked()) {
+                    action = Some(Action::GoTo(place));
+                }
+                if let Some(cured) = finding.cured.as_ref().filter(|_| ui.button("Try the remedy").clicked()) {
+                    action = Some(Action::Try(cured));
+                }
+            });
+        });
+    }
+    action
+}
+
+fn card(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    Frame::new().fill(ui.visuals().faint_bg_color).corner_radius(4).inner_margin(8).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        contents(ui);
+    });
+}

@@ -1,0 +1,126 @@
+//! A 2D view: drag pans, and the wheel zooms at the pointer.
+
+use egui::{Color32, Painter, Pos2, Rect, Response, Stroke, StrokeKind, Ui, pos2};
+use glam::{DVec2, UVec2};
+
+use super::{canvas, zoom_input};
+use crate::app::theme;
+use crate::support::camera::FlatView;
+
+/// In pixels to a texel.
+const ZOOMS: std::ops::RangeInclusive<f64> = 0.01..=400.0;
+/// In points. Lines any closer would hide the picture.
+const FINEST_GRID: f32 = 7.0;
+
+#[derive(Default)]
+pub struct FlatPane {
+    /// `None` fits the whole image, also when the panel or the image changes size.
+    view: Option<FlatView>,
+    /// Texels to bring into view once the panel's size is known.
+    framing: Option<[DVec2; 2]>,
+    shown: Option<FlatView>,
+}
+
+/// A flat pane in one frame.
+pub struct FlatCanvas {
+    pub response: Response,
+    pub painter: Painter,
+    pub view: FlatView,
+    image_size: UVec2,
+    points_per_texel: f64,
+}
+
+impl FlatPane {
+    pub fn fit(&mut self) {
+        self.view = None;
+    }
+
+    pub fn show_actual_size(&mut self) {
+        self.view = self.shown.map(|view| FlatView { zoom: 1.0, ..view });
+    }
+
+    pub fn frame(&mut self, min: DVec2, max: DVec2) {
+        self.framing = Some([min, max]);
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, name: &str, image_size: UVec2) -> FlatCanvas {
+        let response = canvas(ui, name);
+        let in_pixels =
+            |points: egui::Vec2| DVec2::new(points.x.into(), points.y.into()) * f64::from(ui.pixels_per_point());
+        let room = in_pixels((response.rect.size() - egui::Vec2::splat(12.0)).max(egui::Vec2::splat(1.0)));
+        self.view = self.framing.take().map(|[min, max]| FlatView::fitting(min, max, room)).or(self.view);
+        let mut view = self.view.unwrap_or_else(|| FlatView::fitting(DVec2::ZERO, image_size.as_dvec2(), room));
+
+        let (drag, zoom) = (in_pixels(response.drag_delta()), zoom_input(&response));
+        if drag != DVec2::ZERO || zoom != 1.0 {
+            let pointer =
+                in_pixels(response.hover_pos().map_or(egui::Vec2::ZERO, |pointer| pointer - response.rect.center()));
+            let anchor = view.centre + (pointer - drag) / view.zoom;
+            view.zoom = (view.zoom * zoom).clamp(*ZOOMS.start(), *ZOOMS.end());
+            view.centre = (anchor - pointer / view.zoom).clamp(DVec2::ZERO, image_size.as_dvec2());
+            self.view = Some(view);
+        }
+        self.shown = Some(view);
+        let points_per_texel = view.zoom / f64::from(ui.pixels_per_point());
+        FlatCanvas { painter: ui.painter_at(response.rect), response, view, image_size, points_per_texel }
+    }
+}
+
+impl FlatCanvas {
+    pub fn to_screen(&self, texel: DVec2) -> Pos2 {
+        let offset = ((texel - self.view.centre) * self.points_per_texel).as_vec2();
+        self.response.rect.center() + egui::vec2(offset.x, offset.y)
+    }
+
+    fn to_texels(&self, point: Pos2) -> DVec2 {
+        let offset = point - self.response.rect.center();
+        self.view.centre + DVec2::new(offset.x.into(), offset.y.into()) / self.points_per_texel
+    }
+
+    pub fn rect_of(&self, min: DVec2, max: DVec2) -> Rect {
+        Rect::from_min_max(self.to_screen(min), self.to_screen(max))
+    }
+
+    /// The position under the pointer, if that is on the image.
+    pub fn hovered(&self) -> Option<DVec2> {
+        let is_on_image = |at: &DVec2| at.cmpge(DVec2::ZERO).all() && at.cmplt(self.image_size.as_dvec2()).all();
+        self.response.hover_pos().map(|pointer| self.to_texels(pointer)).filter(is_on_image)
+    }
+
+    pub fn image(&self, texture: egui::TextureId) {
+        let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+        self.painter.image(texture, self.rect_of(DVec2::ZERO, self.image_size.as_dvec2()), whole, Color32::WHITE);
+    }
+
+    /// Lines every `pitch` texels, once the zoom leaves room for them.
+    pub fn grid(&self, pitch: DVec2) {
+        if ((pitch.min_element() * self.points_per_texel) as f32) < FINEST_GRID {
+            return;
+        }
+        let image = self.rect_of(DVec2::ZERO, self.image_size.as_dvec2());
+        let seen = image.intersect(self.response.rect);
+        let [first, last] = [
+            (self.to_texels(seen.min) / pitch).ceil().as_ivec2(),
+            (self.to_texels(seen.max) / pitch).floor().as_ivec2(),
+        ];
+        let stroke = Stroke::new(1.0, theme::GRID_LINE);
+        for column in first.x..=last.x {
+            self.painter.vline(self.to_screen(pitch * f64::from(column)).x, seen.y_range(), stroke);
+        }
+        for row in first.y..=last.y {
+            self.painter.hline(seen.x_range(), self.to_screen(pitch * f64::from(row)).y, stroke);
+        }
+    }
+
+    /// Marks the selection, with a dark rim so that it shows on any colour.
+    pub fn outline(&self, min: DVec2, max: DVec2) {
+        let rect = self.rect_of(min, max);
+        self.painter.rect_stroke(
+            rect,
+            0.0,
+            Stroke::new(theme::SELECTION.width + 1.0, Color32::BLACK),
+            StrokeKind::Outside,
+        );
+        self.painter.rect_stroke(rect, 0.0, theme::SELECTION, StrokeKind::Outside);
+    }
+}

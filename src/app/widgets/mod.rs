@@ -1,0 +1,124 @@
+//! Widgets that more than one workspace uses.
+
+pub mod export;
+pub mod findings;
+pub mod flat_pane;
+pub mod form;
+pub mod orbit;
+pub mod overlay;
+pub mod picture;
+
+use egui::{
+    Align2, Color32, FontId, Frame, Grid, Id, Label, LayerId, Margin, Order, Response, RichText, ScrollArea, Sense, Ui,
+};
+
+use super::theme;
+
+/// A panel of text and controls.
+pub fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ScrollArea::vertical()
+        .auto_shrink(false)
+        .show(ui, |ui| Frame::new().inner_margin(theme::PANEL_MARGIN).show(ui, contents));
+}
+
+/// A row of controls above a picture.
+pub fn toolbar<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let margin = Margin { left: 6, right: 6, top: if ui.min_rect().height() > 0.0 { 0 } else { 5 }, bottom: 0 };
+    Frame::new().inner_margin(margin).show(ui, |ui| ui.horizontal_wrapped(contents).inner).inner
+}
+
+/// Takes the rest of a panel for a picture that the pointer can work on.
+pub fn canvas(ui: &mut Ui, name: &str) -> Response {
+    let response = ui.allocate_rect(ui.available_rect_before_wrap(), Sense::click_and_drag());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, name));
+    ui.painter().rect_filled(response.rect, 0.0, theme::CANVAS);
+    response
+}
+
+/// The factor by which the wheel or a pinch zooms a view under the pointer.
+pub fn zoom_input(response: &Response) -> f64 {
+    let factor = |input: &egui::InputState| input.zoom_delta() * (input.smooth_scroll_delta.y * 0.004).exp();
+    if response.hovered() { response.ctx.input(factor).into() } else { 1.0 }
+}
+
+pub fn section(ui: &mut Ui, title: &str) {
+    if ui.min_rect().height() > 0.0 {
+        ui.add_space(7.0);
+    }
+    ui.label(RichText::new(title.to_uppercase()).small().extra_letter_spacing(0.8).color(theme::palette(ui).accent));
+}
+
+/// Names on the left, values on the right.
+pub fn facts<Name: AsRef<str>>(ui: &mut Ui, rows: impl IntoIterator<Item = (Name, String)>) {
+    Grid::new(ui.next_auto_id())
+        .num_columns(2)
+        .min_col_width(theme::LABEL_WIDTH)
+        .min_row_height(15.0)
+        .spacing([10.0, 3.0])
+        .show(ui, |ui| {
+            for (name, value) in rows {
+                ui.weak(name.as_ref());
+                ui.add(Label::new(value).wrap().selectable(true));
+                ui.end_row();
+            }
+        });
+}
+
+/// A named share as a bar, with its number.
+pub fn bar(ui: &mut Ui, name: &str, share: f32, number: &str, colour: Color32) {
+    const NUMBER_WIDTH: f32 = 58.0;
+    let (row, response) = ui.allocate_exact_size(egui::vec2(ui.available_width(), 14.0), Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Label, true, format!("{name}: {number}")));
+    let (palette, font) = (theme::palette(ui), FontId::proportional(12.5));
+    let track = row
+        .with_min_x(row.left() + theme::LABEL_WIDTH + 4.0)
+        .with_max_x(row.right() - NUMBER_WIDTH)
+        .shrink2(egui::vec2(0.0, 2.5));
+    ui.painter().text(row.left_center(), Align2::LEFT_CENTER, name, font.clone(), palette.weak_text);
+    ui.painter().rect_filled(track, 2.0, palette.control);
+    if share > 0.0 {
+        ui.painter().rect_filled(
+            track.with_max_x(track.left() + (share.min(1.0) * track.width()).max(1.5)),
+            2.0,
+            colour,
+        );
+    }
+    ui.painter().text(row.right_center(), Align2::RIGHT_CENTER, number, font, palette.text);
+}
+
+pub fn notes(ui: &mut Ui, notes: impl IntoIterator<Item = impl Into<String>>) {
+    for note in notes {
+        ui.label(RichText::new(note).color(theme::palette(ui).warning));
+    }
+}
+
+/// Fills a panel that has nothing to show, and says why.
+pub fn placeholder(ui: &mut Ui, text: &str) {
+    Frame::new().inner_margin(theme::PANEL_MARGIN).show(ui, |ui| ui.centered_and_justified(|ui| ui.weak(text)));
+}
+
+/// What a panel says before its workspace has anything.
+pub fn nothing_open(ui: &mut Ui, is_loading: bool) {
+    placeholder(
+        ui,
+        if is_loading { "Loading…" } else { "Nothing is open. Drop a file here, or pick one from Samples." },
+    );
+}
+
+pub fn drop_hint(ctx: &egui::Context) {
+    let (painter, window) =
+        (ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("drop hint"))), ctx.content_rect());
+    painter.rect_filled(window, 0.0, Color32::from_black_alpha(170));
+    painter.text(
+        window.center(),
+        Align2::CENTER_CENTER,
+        "Drop to open",
+        FontId::proportional(28.0),
+        theme::OVERLAY_TEXT,
+    );
+}
+
+/// The variant after this one, round and round.
+pub fn next_of<T: Copy + PartialEq>(variants: &[T], current: T) -> T {
+    variants[variants.iter().position(|variant| *variant == current).map_or(0, |index| (index + 1) % variants.len())]
+}

@@ -1,0 +1,73 @@
+//! Captions and legends, over a picture or under it.
+
+use egui::{Align2, Color32, FontId, Mesh, Rect, RichText, Sense, Ui, pos2, vec2};
+
+use crate::app::theme;
+use crate::render::colour_map::ColourMap;
+
+const INSET: f32 = 8.0;
+
+/// A line of text in a corner of a picture.
+pub fn caption(ui: &Ui, picture: Rect, corner: Align2, text: impl Into<String>) {
+    let painter = ui.painter_at(picture);
+    let galley =
+        painter.layout(text.into(), FontId::proportional(12.5), theme::OVERLAY_TEXT, picture.width() - 4.0 * INSET);
+    let card = corner.align_size_within_rect(galley.size() + vec2(12.0, 6.0), picture.shrink(INSET));
+    painter.rect_filled(card, 3.0, theme::OVERLAY_FILL);
+    painter.galley(card.min + vec2(6.0, 3.0), galley, theme::OVERLAY_TEXT);
+}
+
+/// A colour map in the bottom left corner of a picture. `label_at` names the value at a share of it.
+pub fn legend(ui: &Ui, picture: Rect, title: &str, map: &ColourMap, label_at: impl Fn(f32) -> String) {
+    let (painter, font) = (ui.painter_at(picture), FontId::proportional(11.0));
+    let card = Align2::LEFT_BOTTOM.align_size_within_rect(vec2(176.0, 48.0), picture.shrink(INSET));
+    painter.rect_filled(card, 3.0, theme::OVERLAY_FILL);
+    painter.text(card.min + vec2(8.0, 4.0), Align2::LEFT_TOP, title, font.clone(), theme::OVERLAY_TEXT);
+    let bar = Rect::from_min_size(card.min + vec2(8.0, 20.0), vec2(160.0, 9.0));
+    painter.add(gradient(bar, map));
+    for (share, align) in [(0.0, Align2::LEFT_TOP), (0.5, Align2::CENTER_TOP), (1.0, Align2::RIGHT_TOP)] {
+        painter.text(
+            pos2(bar.left() + share * bar.width(), bar.bottom() + 3.0),
+            align,
+            label_at(share),
+            font.clone(),
+            theme::OVERLAY_TEXT,
+        );
+    }
+}
+
+/// A colour map in a row of controls, between the names of its ends.
+pub fn inline_legend(ui: &mut Ui, map: &ColourMap, low: &str, high: &str) {
+    ui.small(low);
+    let (bar, _) = ui.allocate_exact_size(vec2(64.0, 8.0), Sense::hover());
+    ui.painter().add(gradient(bar, map));
+    ui.small(high);
+}
+
+/// A colour and what it stands for, in a row of controls.
+pub fn swatch(ui: &mut Ui, colour: Color32, name: impl Into<String>) {
+    let label = RichText::new(name).small();
+    let square = egui::IdSalt::new("swatch");
+    let laid_out = egui::WidgetAtom::new((egui::Atom::custom(square, vec2(9.0, 9.0)), label))
+        .gap(3.0)
+        .wrap_mode(egui::TextWrapMode::Extend)
+        .show(ui);
+    if let Some(rect) = laid_out.rect(square) {
+        ui.painter().rect(rect, 2.0, colour, (0.5, theme::palette(ui).weak_text), egui::StrokeKind::Inside);
+    }
+}
+
+fn gradient(bar: Rect, map: &ColourMap) -> Mesh {
+    const STOPS: u32 = 32;
+    let mut mesh = Mesh::default();
+    for stop in 0..=STOPS {
+        let share = stop as f32 / STOPS as f32;
+        for y in [bar.top(), bar.bottom()] {
+            mesh.colored_vertex(pos2(bar.left() + share * bar.width(), y), theme::opaque(map.at(share)));
+        }
+    }
+    for first in 0..2 * STOPS {
+        mesh.add_triangle(first, first + 1, first + 2);
+    }
+    mesh
+}

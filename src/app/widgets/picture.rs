@@ -1,0 +1,113 @@
+//! Pictures as egui textures. Each is made again only when what it shows has changed.
+
+use egui::{Color32, ColorImage, Rect, TextureFilter, TextureHandle, TextureId, TextureOptions, Ui, pos2};
+use glam::UVec2;
+use image::RgbaImage;
+
+use crate::app::services::Services;
+use crate::render::Target;
+use crate::support::Result;
+
+/// The pixels that a rect of points covers.
+pub fn pixels_of(ui: &Ui, rect: Rect) -> UVec2 {
+    let size = rect.size() * ui.pixels_per_point();
+    glam::vec2(size.x, size.y).round().as_uvec2().max(UVec2::ONE)
+}
+
+/// A render target that egui can show.
+pub struct Surface {
+    pub target: Target,
+    id: TextureId,
+    render_state: egui_wgpu::RenderState,
+}
+
+impl Surface {
+    /// The surface in `slot`, made anew if it isn't of this size.
+    pub fn sized<'a>(slot: &'a mut Option<Self>, size: UVec2, services: &Services) -> Result<&'a Self> {
+        match slot.take().filter(|surface| surface.target.size == size) {
+            Some(surface) => Ok(slot.insert(surface)),
+            None => {
+                let (target, render_state) = (Target::new(&services.gpu, size)?, services.render_state.clone());
+                let id = render_state.renderer.write().register_native_texture(
+                    &services.gpu.device,
+                    &target.view,
+                    wgpu::FilterMode::Linear,
+                );
+                Ok(slot.insert(Self { target, id, render_state }))
+            }
+        }
+    }
+
+    /// Stretches the picture over `rect`, showing only this share of it from the top.
+    pub fn paint(&self, ui: &Ui, rect: Rect, share: f32) {
+        let part = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, share));
+        ui.painter().image(self.id, rect.with_max_y(rect.top() + share * rect.height()), part, Color32::WHITE);
+    }
+}
+
+impl Drop for Surface {
+    fn drop(&mut self) {
+        self.render_state.renderer.write().free_texture(&self.id);
+    }
+}
+
+/// A picture drawn by the GPU. `Key` is all that it depends on, but for its size.
+pub struct GpuPicture<Key> {
+    surface: Option<Surface>,
+    drawn: Option<(Key, UVec2)>,
+}
+
+impl<Key> Default for GpuPicture<Key> {
+    fn default() -> Self {
+        Self { surface: None, drawn: None }
+    }
+}
+
+impl<Key: PartialEq> GpuPicture<Key> {
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        rect: Rect,
+        services: &mut Services,
+        key: Key,
+        draw: impl FnOnce(&Target) -> Result<()>,
+    ) {
+        let size = pixels_of(ui, rect);
+        let wanted = Some((key, size));
+        if self.drawn != wanted {
+            let drawn = Surface::sized(&mut self.surface, size, services).and_then(|surface| draw(&surface.target));
+            services.messages.report(drawn);
+            self.drawn = wanted;
+        }
+        if let Some(surface) = &self.surface {
+            surface.paint(ui, rect, 1.0);
+        }
+    }
+}
+
+/// A picture made on the CPU, whose texels stay square when it is magnified.
+pub struct CpuPicture<Key>(Option<(Key, TextureHandle)>);
+
+impl<Key> Default for CpuPicture<Key> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<Key: PartialEq> CpuPicture<Key> {
+    pub fn texture(&mut self, ui: &Ui, key: Key, make: impl FnOnce() -> RgbaImage) -> TextureId {
+        let current = self.0.take().filter(|(made_from, _)| *made_from == key).unwrap_or_else(|| {
+            let image = make();
+            let texels = ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], &image);
+            (
+                key,
+                ui.ctx().load_texture(
+                    "picture",
+                    texels,
+                    TextureOptions { magnification: TextureFilter::Nearest, ..TextureOptions::LINEAR },
+                ),
+            )
+        });
+        self.0.insert(current).1.id()
+    }
+}

@@ -1,0 +1,110 @@
+//! What the shell asks of a workspace.
+
+use egui::Ui;
+
+use super::command::Command;
+use super::dock::{Arrangement, Dock, Panel};
+use super::services::Services;
+use crate::open::Asset;
+
+pub trait Workspace {
+    type Panel: Panel;
+
+    /// The commands that only this workspace runs, in the order of the View menu.
+    fn commands() -> Vec<Command>;
+
+    fn new(services: &Services) -> Self;
+
+    fn arrangement() -> Arrangement<Self::Panel>;
+
+    /// Starts to load an asset of its own subject. If that fails, the one before stays.
+    fn open(&mut self, asset: Asset);
+
+    /// The name of what is shown.
+    fn title(&self) -> Option<String>;
+
+    /// Takes finished work and starts what is due. Runs each frame before the panels.
+    fn update(&mut self, services: &mut Services);
+
+    /// Reads the files again, keeping the view, the selection and the settings.
+    fn reload(&mut self);
+
+    /// One of [`Self::commands`].
+    fn run(&mut self, command: Command);
+
+    fn panel_ui(&mut self, panel: Self::Panel, ui: &mut Ui, services: &mut Services);
+
+    /// Whether any result is still to come.
+    fn is_busy(&self) -> bool;
+}
+
+/// A workspace in its dock. It starts when it is first shown, so that the others cost nothing.
+pub struct Docked<W: Workspace> {
+    workspace: Option<W>,
+    dock: Dock<W::Panel>,
+}
+
+/// [`Docked`] without its types, so that the shell can hold all three alike.
+pub trait AnyWorkspace {
+    fn commands(&self) -> Vec<Command>;
+    fn is_started(&self) -> bool;
+    fn open(&mut self, asset: Asset, services: &Services);
+    fn title(&self) -> Option<String>;
+    fn run(&mut self, command: Command);
+    fn ui(&mut self, ui: &mut Ui, services: &mut Services);
+    fn panel_menu(&mut self, ui: &mut Ui);
+    fn save(&self, storage: &mut dyn eframe::Storage);
+    fn is_busy(&self) -> bool;
+}
+
+impl<W: Workspace> Docked<W> {
+    pub fn restored(storage_key: &'static str, storage: Option<&dyn eframe::Storage>) -> Self {
+        Self { workspace: None, dock: Dock::restored(storage_key, W::arrangement(), storage) }
+    }
+}
+
+impl<W: Workspace> AnyWorkspace for Docked<W> {
+    fn commands(&self) -> Vec<Command> {
+        W::commands()
+    }
+
+    fn is_started(&self) -> bool {
+        self.workspace.is_some()
+    }
+
+    fn open(&mut self, asset: Asset, services: &Services) {
+        self.workspace.get_or_insert_with(|| W::new(services)).open(asset);
+    }
+
+    fn title(&self) -> Option<String> {
+        self.workspace.as_ref()?.title()
+    }
+
+    fn run(&mut self, command: Command) {
+        match (command, &mut self.workspace) {
+            (Command::ResetLayout, _) => self.dock.reset(),
+            (Command::Reload, Some(workspace)) => workspace.reload(),
+            (_, Some(workspace)) => workspace.run(command),
+            (_, None) => {}
+        }
+    }
+
+    fn ui(&mut self, ui: &mut Ui, services: &mut Services) {
+        if let Some(workspace) = &mut self.workspace {
+            workspace.update(services);
+            self.dock.ui(ui, &mut |panel, ui| workspace.panel_ui(panel, ui, services));
+        }
+    }
+
+    fn panel_menu(&mut self, ui: &mut Ui) {
+        self.dock.menu(ui);
+    }
+
+    fn save(&self, storage: &mut dyn eframe::Storage) {
+        self.dock.save(storage);
+    }
+
+    fn is_busy(&self) -> bool {
+        self.workspace.as_ref().is_some_and(W::is_busy)
+    }
+}

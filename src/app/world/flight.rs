@@ -1,0 +1,69 @@
+//! First-person flight.
+
+use egui::{Key, Response};
+use glam::DVec3;
+
+use crate::support::camera::{Camera, Heading};
+use crate::world::views::{ASPECT, FARTHEST, View};
+
+const DEGREES_PER_POINT: f64 = 0.2;
+const SPRINT: f64 = 4.0;
+/// In seconds. After a stall the camera doesn't leap.
+const LONGEST_STEP: f32 = 0.1;
+
+pub struct Flight {
+    pub eye: DVec3,
+    pub heading: Heading,
+    /// Of the Camera panel.
+    pub aspect: f64,
+    /// In blocks a second.
+    pub speed: f64,
+}
+
+impl Default for Flight {
+    fn default() -> Self {
+        Self { eye: DVec3::ZERO, heading: Heading { yaw: 0.0, pitch: 0.0 }, aspect: ASPECT, speed: 16.0 }
+    }
+}
+
+impl Flight {
+    pub fn go_to(&mut self, view: View) {
+        (self.eye, self.heading) = (view.eye, Heading::of(view.forward.normalize()));
+    }
+
+    pub fn camera(&self) -> Camera {
+        View { eye: self.eye, forward: self.heading.direction() }.camera(self.aspect)
+    }
+
+    /// Moves by the keys that are down: WASD, Q and E for down and up, and Shift for speed.
+    pub fn fly(&mut self, ctx: &egui::Context) {
+        if ctx.text_edit_focused() {
+            return;
+        }
+        let camera = self.camera();
+        let step = ctx.input(|input| {
+            // A tap can begin and end within one slow frame.
+            let is_down =
+                |key: Key| f64::from(!input.modifiers.command && (input.key_down(key) || input.key_pressed(key)));
+            let axis = |ahead: Key, back: Key| is_down(ahead) - is_down(back);
+            let direction = camera.forward * axis(Key::W, Key::S)
+                + camera.right() * axis(Key::D, Key::A)
+                + DVec3::Y * axis(Key::E, Key::Q);
+            direction.normalize_or_zero()
+                * f64::from(input.stable_dt.min(LONGEST_STEP))
+                * if input.modifiers.shift { SPRINT } else { 1.0 }
+        });
+        if step != DVec3::ZERO {
+            self.eye = (self.eye + step * self.speed).clamp(DVec3::splat(-FARTHEST), DVec3::splat(FARTHEST));
+            ctx.request_repaint();
+        }
+    }
+
+    /// Turns with a drag over the view.
+    pub fn look(&mut self, response: &Response) {
+        let drag = response.drag_delta();
+        if drag != egui::Vec2::ZERO {
+            self.heading.turn(f64::from(drag.x) * DEGREES_PER_POINT, f64::from(-drag.y) * DEGREES_PER_POINT);
+        }
+    }
+}

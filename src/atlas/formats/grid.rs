@@ -1,0 +1,31 @@
+//! Frames that are the cells of a regular grid.
+
+use glam::UVec2;
+
+use crate::atlas::limits;
+use crate::atlas::sheet::Format;
+use crate::atlas::{Frame, GridSettings, Sheet, TexelRect};
+use crate::support::Result;
+use crate::support::error::invalid;
+
+/// Replaces the sheet's frames with every whole cell, row by row.
+pub fn cut(sheet: &mut Sheet, cell: UVec2, settings: &GridSettings) -> Result<()> {
+    let pitch = cell + settings.spacing;
+    sheet.format = Format::Grid;
+    sheet.frames.clear();
+    for (index, page) in sheet.pages.iter().enumerate() {
+        let cells = TexelRect::sized(
+            UVec2::ZERO,
+            (page.size() + settings.spacing).saturating_sub(UVec2::splat(settings.margin)) / pitch,
+        );
+        if cells.is_empty() {
+            return Err(invalid!("no cell of {}x{} fits in {}x{}", cell.x, cell.y, page.size().x, page.size().y));
+        }
+        limits::ATLAS_FRAMES.check((sheet.frames.len() + cells.area()) as u64)?;
+        for position in cells.texels() {
+            let name = format!("cell_{}", sheet.frames.len());
+            sheet.frames.push(Frame::new(name, index, TexelRect::sized(position * pitch + settings.margin, cell)));
+        }
+    }
+    Ok(())
+}

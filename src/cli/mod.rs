@@ -1,0 +1,77 @@
+//! The command line. It parses into the subjects' settings and prints their reports.
+
+mod atlas;
+mod print;
+#[cfg(feature = "gpu")]
+mod render;
+mod volume;
+mod world;
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand};
+
+use crate::open::source_at;
+use crate::support::{Error, Result, Source};
+
+/// Shows what a real-time renderer hides: seams in sparse volume textures, bleeding in atlases, and
+/// what occlusion culling removes. With no command, opens the app.
+#[derive(Parser, Debug)]
+#[command(name = "seamscope", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Exit status: 0 fine, 1 a check found a fault, 2 could not run.")]
+pub struct Arguments {
+    /// Files or save folders to open in the app
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand, Debug)]
+pub enum Command {
+    /// Volumes and their sparse volume textures
+    #[command(subcommand)]
+    Volume(Box<volume::Command>),
+    /// Texture atlases and their mip bleeding
+    #[command(subcommand)]
+    Atlas(Box<atlas::Command>),
+    /// Block worlds and their occlusion culling
+    #[command(subcommand)]
+    World(Box<world::Command>),
+}
+
+/// The exit status, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Fine = 0,
+    FoundFault = 1,
+    CouldNotRun = 2,
+}
+
+impl Status {
+    fn of_check(passes: bool) -> Self {
+        if passes { Self::Fine } else { Self::FoundFault }
+    }
+}
+
+impl Command {
+    pub fn run(self) -> Result<Status> {
+        match self {
+            Self::Volume(command) => command.run(),
+            Self::Atlas(command) => command.run(),
+            Self::World(command) => command.run(),
+        }
+    }
+}
+
+pub fn report_error(error: &Error) -> Status {
+    print::to_stderr("error", error);
+    Status::CouldNotRun
+}
+
+/// Checks every file, whatever happens to the ones before it.
+fn check_each(files: &[PathBuf], check: impl Fn(&Source) -> Result<Status>) -> Status {
+    let status_of = |path: &PathBuf| check(&source_at(path)).unwrap_or_else(|error| report_error(&error));
+    files.iter().map(status_of).max().unwrap_or(Status::Fine)
+}

@@ -1,0 +1,51 @@
+//! The `render` commands. They draw through the app's renderers, on a device that needs no display.
+
+mod atlas;
+mod volume;
+mod world;
+
+use std::path::PathBuf;
+use std::thread;
+
+pub use atlas::AtlasPicture;
+use clap::Args;
+use glam::UVec2;
+use image::RgbaImage;
+pub use volume::VolumePicture;
+pub use world::WorldPicture;
+
+use crate::render::Gpu;
+use crate::support::error::invalid;
+use crate::support::{InFile, Result, Source, output, parse};
+
+#[derive(Args, Debug)]
+struct PictureFile {
+    /// The PNG to write
+    #[arg(short, long, value_name = "PNG")]
+    output: PathBuf,
+
+    /// The picture's size [default: 1280x720, or for an atlas its page's]
+    #[arg(long, value_name = "WxH", value_parser = parse::size)]
+    size: Option<UVec2>,
+}
+
+impl PictureFile {
+    fn size(&self) -> UVec2 {
+        self.size.unwrap_or(UVec2::new(1280, 720))
+    }
+
+    fn write(&self, inputs: &[Source], image: &RgbaImage) -> Result<()> {
+        if !["png", ""].contains(&Source::from(&self.output).extension().as_str()) {
+            return Err(invalid!("pictures are written as PNG; end the name with .png")).in_file(self.output.display());
+        }
+        output::write_png(&self.output, inputs, image)
+    }
+}
+
+/// Starts the device while the input loads, since each takes a good part of a render's time.
+fn with_gpu<T>(load: impl FnOnce() -> Result<T>) -> Result<(T, Gpu)> {
+    let starting = thread::spawn(Gpu::headless);
+    let loaded = load();
+    let gpu = starting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    Ok((loaded?, gpu?))
+}

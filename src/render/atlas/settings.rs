@@ -1,0 +1,68 @@
+//! What the atlas view shows.
+
+use std::ops::RangeInclusive;
+
+use clap::{Args, ValueEnum};
+use serde::{Deserialize, Serialize};
+
+use crate::atlas::CheckSettings;
+use crate::support::parse::{default_from_flags, within};
+
+#[derive(Args, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[command(next_help_heading = "View options")]
+pub struct AtlasViewSettings {
+    /// What the picture shows
+    #[arg(long, value_enum, default_value_t = AtlasView::Colour)]
+    pub view: AtlasView,
+
+    /// The mip level to sample everywhere. A fraction blends two levels, as trilinear filtering does
+    #[arg(long, value_name = "X", default_value_t = 0.0, value_parser = within(Self::LODS))]
+    pub lod: f32,
+
+    /// Which page to show, counted from 0
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub page: usize,
+
+    /// The reach or bleed at the top of the heatmap
+    #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = within(Self::RANGES))]
+    pub range: f32,
+
+    /// Outline each frame's rect
+    #[arg(long)]
+    pub outlines: bool,
+}
+
+impl AtlasViewSettings {
+    pub const LODS: RangeInclusive<f32> = 0.0..=*CheckSettings::LODS.end() as f32;
+    pub const RANGES: RangeInclusive<f32> = 0.01..=1.0;
+}
+
+default_from_flags!(AtlasViewSettings);
+
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum AtlasView {
+    /// The art, as the GPU samples it
+    #[value(alias = "color")]
+    Colour,
+    /// Each frame a pure colour that nothing within reach has: any other colour inside a frame is bleeding
+    #[value(alias = "neighbors")]
+    Neighbours,
+    /// Heatmap of the foreign colour that shows in each frame
+    Bleed,
+    /// Heatmap of the share of each sample that comes from other frames, whatever their art
+    Reach,
+    /// The red channel alone
+    Red,
+    /// The green channel alone
+    Green,
+    /// The blue channel alone
+    Blue,
+    /// The alpha channel alone
+    Alpha,
+}
+
+impl AtlasView {
+    pub fn is_heatmap(self) -> bool {
+        matches!(self, Self::Bleed | Self::Reach)
+    }
+}

@@ -1,0 +1,80 @@
+//! The WGSL sources, and joining a pass with the pieces that it imports.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DMat3, Mat3A, Vec3A};
+use naga_oil::compose::{ComposableModuleDescriptor, Composer, NagaModuleDescriptor, ShaderDefValue};
+
+use super::{atlas, volume, world};
+use crate::support::camera::Camera;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Shader {
+    pub file: &'static str,
+    pub source: &'static str,
+    /// The `#ifdef` names that make its variants.
+    pub switches: &'static [&'static str],
+}
+
+/// A file of `shaders/`, with the names of its switches.
+macro_rules! shader {
+    ($file:literal $(, $switch:literal)*) => {
+        $crate::render::shaders::Shader {
+            file: $file,
+            source: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $file)),
+            switches: &[$($switch),*],
+        }
+    };
+}
+pub(super) use shader;
+
+/// Every pass.
+pub fn passes() -> impl Iterator<Item = &'static Shader> {
+    [volume::shaders::PASSES, atlas::shaders::PASSES, world::shaders::PASSES].into_iter().flatten()
+}
+
+/// Everything that can be imported, each after those that it imports.
+pub fn pieces() -> impl Iterator<Item = &'static Shader> {
+    const SHARED: &[Shader] = &[shader!("screen.wgsl"), shader!("colour.wgsl")];
+    [SHARED, volume::shaders::PIECES, atlas::shaders::PIECES, world::shaders::PIECES].into_iter().flatten()
+}
+
+impl Shader {
+    /// The validated variant with these switches on, or the compiler's message.
+    pub fn compose(&self, switches: &[&str]) -> Result<wgpu::naga::Module, String> {
+        let mut composer = Composer::default();
+        for piece in pieces() {
+            let descriptor =
+                ComposableModuleDescriptor { source: piece.source, file_path: piece.file, ..Default::default() };
+            if let Err(error) = composer.add_composable_module(descriptor) {
+                return Err(error.emit_to_string(&composer));
+            }
+        }
+        let shader_defs = switches.iter().map(|switch| ((*switch).to_owned(), ShaderDefValue::Bool(true))).collect();
+        let descriptor =
+            NagaModuleDescriptor { source: self.source, file_path: self.file, shader_defs, ..Default::default() };
+        composer.make_naga_module(descriptor).map_err(|error| error.emit_to_string(&composer))
+    }
+}
+
+/// A `mat3x3f`, whose columns are padded to four floats.
+pub type Matrix3 = [[f32; 4]; 3];
+
+pub fn matrix3(matrix: impl Into<Mat3A>) -> Matrix3 {
+    let Mat3A { x_axis, y_axis, z_axis } = matrix.into();
+    [x_axis, y_axis, z_axis].map(|column: Vec3A| column.extend(0.0).to_array())
+}
+
+/// `Rays` of `screen.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Rays(Matrix3);
+
+impl Rays {
+    /// A camera's rays, taken into another space by `transform`.
+    pub fn of(camera: &Camera, transform: DMat3) -> Self {
+        let half = camera.half_extent();
+        let rays = transform * DMat3::from_cols(camera.forward, camera.right() * half.x, camera.up() * half.y);
+        // Only directions matter, so the scale is chosen to suit `f32`.
+        Self(matrix3((rays / rays.x_axis.length()).as_mat3()))
+    }
+}

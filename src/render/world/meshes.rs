@@ -1,0 +1,132 @@
+//! The one buffer that holds every section's quads.
+//!
+//! A mesh is appended when it is first drawn. When the buffer is full it starts again with only what
+//! the frame needs, which costs one upload of a frame's meshes and needs no free list.
+
+use std::sync::{Arc, Weak};
+
+use rustc_hash::FxHashMap;
+use wgpu::BufferUsages;
+use wgpu::util::DrawIndexedIndirectArgs;
+
+use crate::render::Gpu;
+use crate::render::pass::Pass;
+use crate::support::Result;
+use crate::support::limits::Limit;
+use crate::world::SectionPos;
+use crate::world::chunk::Chunk;
+use crate::world::cull::CulledFrame;
+use crate::world::mesh::Quad;
+use crate::world::section::SECTION_BLOCKS;
+
+const QUAD_BYTES: u64 = size_of::<Quad>() as u64;
+const FIRST_CAPACITY: u64 = 1 << 20;
+
+pub struct MeshBuffer {
+    quads: wgpu::Buffer,
+    used: u64,
+    /// Each section's first quad. The weak pointer tells a rebuilt section from the one uploaded.
+    placed: FxHashMap<SectionPos, (Weak<Chunk>, u64)>,
+    /// Two triangles for each of the most quads that a section can have.
+    indices: wgpu::Buffer,
+}
+
+impl MeshBuffer {
+    pub fn new(gpu: &Gpu) -> Self {
+        let indices: Vec<u32> = (0..6 * SECTION_BLOCKS as u32)
+            .flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner))
+            .collect();
+        Self {
+            quads: allocate(gpu, FIRST_CAPACITY),
+            used: 0,
+            placed: FxHashMap::default(),
+            indices: gpu.buffer(BufferUsages::INDEX, &indices),
+        }
+    }
+
+    /// Uploads what the frame lacks. Returns its solid draws, near to far, and its blended ones, far to near.
+    pub fn prepare(&mut self, gpu: &Gpu, frame: &CulledFrame) -> Result<[Vec<DrawIndexedIndirectArgs>; 2]> {
+        let chunks: Vec<&Arc<Chunk>> =
+            frame.outcome.drawn.iter().filter_map(|position| frame.snapshot.chunk(*position)).collect();
+        let missing: u64 = chunks
+            .iter()
+            .filter(|chunk| self.place_of(chunk).is_none())
+            .map(|chunk| chunk.mesh.quads.len() as u64)
+            .sum();
+        if (self.used + missing) * QUAD_BYTES > self.quads.size() {
+            self.start_again(gpu, chunks.iter().map(|chunk| chunk.mesh.quads.len() as u64).sum())?;
+        }
+        let (mut fresh, mut solid, mut blended): (Vec<Quad>, _, _) = Default::default();
+        for chunk in chunks {
+            let first = self.place_of(chunk).unwrap_or_else(|| {
+                let first = self.used + fresh.len() as u64;
+                fresh.extend_from_slice(&chunk.mesh.quads);
+                self.placed.insert(chunk.position, (Arc::downgrade(chunk), first));
+                first
+            });
+            add_draw(&mut solid, first, 0..chunk.mesh.solid_quads);
+            add_draw(&mut blended, first, chunk.mesh.solid_quads..chunk.mesh.quads.len());
+        }
+        gpu.queue.write_buffer(&self.quads, self.used * QUAD_BYTES, bytemuck::cast_slice(&fresh));
+        self.used += fresh.len() as u64;
+        blended.reverse();
+        Ok([solid, blended])
+    }
+
+    pub fn draw(
+        &self,
+        gpu: &Gpu,
+        recording: &mut wgpu::RenderPass<'_>,
+        pass: &Pass,
+        uniforms: &wgpu::Buffer,
+        draws: &[DrawIndexedIndirectArgs],
+    ) {
+        if !draws.is_empty() {
+            pass.bind(gpu, recording, &[uniforms, &self.quads]);
+            recording.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
+            recording.multi_draw_indexed_indirect(&gpu.buffer(BufferUsages::INDIRECT, draws), 0, draws.len() as u32);
+        }
+    }
+
+    fn place_of(&self, chunk: &Arc<Chunk>) -> Option<u64> {
+        self.placed
+            .get(&chunk.position)
+            .filter(|(uploaded, _)| uploaded.as_ptr() == Arc::as_ptr(chunk))
+            .map(|(_, first)| *first)
+    }
+
+    /// Leaves room for several frames of this size, so that turning round doesn't fill it again.
+    fn start_again(&mut self, gpu: &Gpu, frame_quads: u64) -> Result<()> {
+        let most = gpu.device.limits().max_storage_buffer_binding_size / QUAD_BYTES;
+        Limit { what: "faces in one frame on this GPU (lower the render distance)", most }.check(frame_quads)?;
+        let capacity = (4 * frame_quads).min(most);
+        if capacity * QUAD_BYTES > self.quads.size() {
+            self.quads = allocate(gpu, capacity);
+        }
+        self.placed.clear();
+        self.used = 0;
+        Ok(())
+    }
+}
+
+fn allocate(gpu: &Gpu, quads: u64) -> wgpu::Buffer {
+    let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST;
+    gpu.device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some("quads"),
+        size: quads * QUAD_BYTES,
+        usage,
+        mapped_at_creation: false,
+    })
+}
+
+fn add_draw(draws: &mut Vec<DrawIndexedIndirectArgs>, first: u64, quads: std::ops::Range<usize>) {
+    if !quads.is_empty() {
+        let base_vertex = 4 * (first as usize + quads.start) as i32;
+        draws.push(DrawIndexedIndirectArgs {
+            index_count: 6 * quads.len() as u32,
+            instance_count: 1,
+            base_vertex,
+            ..Default::default()
+        });
+    }
+}

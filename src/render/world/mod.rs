@@ -1,0 +1,143 @@
+//! A culled frame, from its own camera or from outside.
+//!
+//! All quads lie in one buffer and are pulled by the vertex shader, so a frame takes one indirect draw
+//! for solid faces and one for blended ones. A buffer and a draw for each section was rejected: there
+//! are thousands.
+
+pub mod depth_picture;
+mod meshes;
+pub mod observer;
+pub mod shaders;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DMat3, IVec3, Vec2, Vec3};
+use wgpu::{BlendState, BufferUsages, CompareFunction};
+
+use self::meshes::MeshBuffer;
+use self::observer::{Marks, ObserverSettings};
+use super::pass::{Binding, Pass, PassDescriptor};
+use super::shaders::{Matrix3, Rays, matrix3};
+use super::target::Start;
+use super::{Gpu, Target};
+use crate::support::Result;
+use crate::support::camera::Camera;
+use crate::world::BlockPos;
+use crate::world::cull::CulledFrame;
+
+pub struct WorldRenderer {
+    gpu: Gpu,
+    meshes: MeshBuffer,
+    sky: Pass,
+    solid: Pass,
+    blended: Pass,
+    boxes: Pass,
+    lines: Pass,
+}
+
+/// `View` of `world_view.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Uniforms {
+    rays: Rays,
+    to_clip: Matrix3,
+    eye_section: IVec3,
+    fog_distance: f32,
+    eye_in_section: Vec3,
+    pixel_angle: f32,
+    pixels: Vec2,
+    padding: [f32; 2],
+}
+
+impl WorldRenderer {
+    pub fn new(gpu: &Gpu) -> Self {
+        let block_bindings = [Binding::Uniform, Binding::Storage(wgpu::ShaderStages::VERTEX)];
+        let blocks = |blend, cull_mode, writes_depth| {
+            let (primitive, depth) = (
+                wgpu::PrimitiveState { cull_mode, ..Default::default() },
+                Some((CompareFunction::Greater, writes_depth)),
+            );
+            Pass::new(
+                gpu,
+                &PassDescriptor { primitive, blend, depth, ..PassDescriptor::new(shaders::BLOCKS, &block_bindings) },
+            )
+        };
+        let marks = |switches, cull_mode, compare| {
+            let descriptor = PassDescriptor {
+                switches,
+                instance_vectors: 3,
+                primitive: wgpu::PrimitiveState { topology: Pass::STRIP, cull_mode, ..Default::default() },
+                blend: Some(BlendState::ALPHA_BLENDING),
+                depth: Some((compare, false)),
+                ..PassDescriptor::new(shaders::MARKS, &[Binding::Uniform])
+            };
+            Pass::new(gpu, &descriptor)
+        };
+        let sky = PassDescriptor {
+            depth: Some((CompareFunction::Equal, false)),
+            ..PassDescriptor::new(shaders::SKY, &[Binding::Uniform])
+        };
+        Self {
+            gpu: gpu.clone(),
+            meshes: MeshBuffer::new(gpu),
+            sky: Pass::new(gpu, &sky),
+            solid: blocks(None, Some(wgpu::Face::Back), true),
+            // Water is seen from below too.
+            blended: blocks(Some(BlendState::ALPHA_BLENDING), None, false),
+            boxes: marks(&[], Some(wgpu::Face::Back), CompareFunction::Greater),
+            lines: marks(&["LINES"], None, CompareFunction::Always),
+        }
+    }
+
+    /// What the culling camera sees, drawing only what the culler passed.
+    pub fn draw_camera(&mut self, frame: &CulledFrame, target: &Target) -> Result<()> {
+        self.draw(frame, &frame.camera, (frame.settings.distance * 16) as f32, &Marks::default(), target)
+    }
+
+    /// The same frame from `observer`, with what was culled marked.
+    pub fn draw_observer(
+        &mut self,
+        frame: &CulledFrame,
+        observer: &Camera,
+        settings: ObserverSettings,
+        target: &Target,
+    ) -> Result<()> {
+        self.draw(frame, observer, 0.0, &Marks::of(frame, observer.eye, settings), target)
+    }
+
+    fn draw(
+        &mut self,
+        frame: &CulledFrame,
+        camera: &Camera,
+        fog_distance: f32,
+        marks: &Marks,
+        target: &Target,
+    ) -> Result<()> {
+        let gpu = &self.gpu;
+        let [solid_draws, blended_draws] = self.meshes.prepare(gpu, frame)?;
+        let eye_section = BlockPos::containing(camera.eye).section();
+        let uniforms = gpu.uniform(Uniforms {
+            rays: Rays::of(camera, DMat3::IDENTITY),
+            to_clip: matrix3(camera.offset_to_clip()),
+            eye_section: eye_section.0,
+            fog_distance,
+            eye_in_section: (camera.eye - eye_section.corner().0.as_dvec3()).as_vec3(),
+            pixel_angle: (2.0 * camera.half_extent().y / f64::from(target.size.y)) as f32,
+            pixels: target.size.as_vec2(),
+            padding: [0.0; 2],
+        });
+        target.draw(gpu, Start::ClearedWithDepth, |recording| {
+            self.meshes.draw(gpu, recording, &self.solid, &uniforms, &solid_draws);
+            self.sky.bind(gpu, recording, &[&uniforms]);
+            recording.draw(0..3, 0..1);
+            self.meshes.draw(gpu, recording, &self.blended, &uniforms, &blended_draws);
+            for (pass, marks, vertices) in [(&self.boxes, &marks.boxes, 14), (&self.lines, &marks.lines, 4)] {
+                if !marks.is_empty() {
+                    pass.bind(gpu, recording, &[&uniforms]);
+                    recording.set_vertex_buffer(0, gpu.buffer(BufferUsages::VERTEX, marks).slice(..));
+                    recording.draw(0..vertices, 0..marks.len() as u32);
+                }
+            }
+        });
+        Ok(())
+    }
+}

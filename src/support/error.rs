@@ -1,0 +1,53 @@
+//! The one error type. Its text is written for the user and shown as it is.
+
+use std::fmt::Display;
+use std::io;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cancelled")]
+    Cancelled,
+    #[error("the file is cut short; save or copy it again")]
+    CutShort,
+    #[error(transparent)]
+    Io(io::Error),
+    /// Damaged or unsupported input, or settings that can't be met.
+    #[error("{0}")]
+    Invalid(String),
+    #[error("{what}: {found} is past the limit of {limit}")]
+    PastLimit { what: &'static str, found: u64, limit: u64 },
+    #[error("{file}: {cause}")]
+    InFile { file: String, cause: Box<Error> },
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::UnexpectedEof => Self::CutShort,
+            _ => Self::Io(error),
+        }
+    }
+}
+
+/// Makes an [`Error::Invalid`] from a format string.
+macro_rules! invalid {
+    ($($message:tt)*) => { $crate::support::Error::Invalid(format!($($message)*)) };
+}
+pub(crate) use invalid;
+
+/// Names the file that an error came from.
+pub trait InFile<T> {
+    /// An error that already names a file keeps that one, which is nearer to the cause.
+    fn in_file(self, file: impl Display) -> Result<T>;
+}
+
+impl<T, E: Into<Error>> InFile<T> for Result<T, E> {
+    fn in_file(self, file: impl Display) -> Result<T> {
+        self.map_err(|error| match error.into() {
+            error @ (Error::Cancelled | Error::InFile { .. }) => error,
+            cause => Error::InFile { file: file.to_string(), cause: Box::new(cause) },
+        })
+    }
+}

@@ -1,0 +1,45 @@
+//! One large zeroed allocation, on huge pages where the system has them.
+//!
+//! Filling a fresh `Vec` of a hundred megabytes is bound by page faults, and huge pages take one
+//! fault where ordinary pages take 512.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::Pod;
+use memmap2::MmapMut;
+
+use super::Result;
+use super::error::invalid;
+
+#[derive(Debug)]
+pub struct Slab<T> {
+    memory: MmapMut,
+    element: PhantomData<T>,
+}
+
+impl<T: Pod> Slab<T> {
+    /// Unlike `vec!`, fails with a message if the memory isn't there.
+    pub fn zeroed(len: usize) -> Result<Self> {
+        let bytes = len.saturating_mul(size_of::<T>());
+        let memory = MmapMut::map_anon(bytes).map_err(|_| invalid!("there is not enough memory for {bytes} bytes"))?;
+        // Only a hint: a kernel without huge pages refuses it, and nothing is lost.
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        Ok(Self { memory, element: PhantomData })
+    }
+}
+
+impl<T: Pod> Deref for Slab<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        bytemuck::cast_slice(&self.memory)
+    }
+}
+
+impl<T: Pod> DerefMut for Slab<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.memory)
+    }
+}

@@ -1,0 +1,121 @@
+//! Where an input's bytes come from, so that built-in samples take the same road as files.
+
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Cursor, Read, Seek};
+use std::path::{Path, PathBuf};
+
+use super::limits::Limit;
+use super::{InFile, Result};
+
+/// Files compiled into the program, by name.
+pub type Bundle = &'static [(&'static str, &'static [u8])];
+
+/// What a path starts with to name a built-in file.
+pub const BUILT_IN_PREFIX: &str = "sample:";
+
+/// Large enough that a read's system call costs little, small enough to stay in cache.
+const READ_BUFFER_BYTES: usize = 128 << 10;
+
+pub trait Reader: BufRead + Seek + Send {}
+impl<T: BufRead + Seek + Send> Reader for T {}
+
+#[derive(Clone)]
+pub enum Source {
+    Disk(PathBuf),
+    BuiltIn { bundle: Bundle, index: usize },
+}
+
+impl Source {
+    pub fn built_in(bundle: Bundle, name: &str) -> Option<Self> {
+        let index = bundle.iter().position(|(other, _)| *other == name)?;
+        Some(Self::BuiltIn { bundle, index })
+    }
+
+    pub fn disk_path(&self) -> Option<&Path> {
+        match self {
+            Self::Disk(path) => Some(path),
+            Self::BuiltIn { .. } => None,
+        }
+    }
+
+    fn path(&self) -> &Path {
+        match self {
+            Self::Disk(path) => path,
+            Self::BuiltIn { bundle, index } => Path::new(bundle[*index].0),
+        }
+    }
+
+    pub fn file_name(&self) -> String {
+        let path = self.path();
+        path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+    }
+
+    pub fn stem(&self) -> String {
+        self.path().file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// In lower case, without the dot.
+    pub fn extension(&self) -> String {
+        self.path().extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
+    pub fn open(&self) -> Result<Box<dyn Reader>> {
+        Ok(match self {
+            Self::Disk(path) => Box::new(BufReader::with_capacity(READ_BUFFER_BYTES, File::open(path).in_file(self)?)),
+            Self::BuiltIn { bundle, index } => Box::new(Cursor::new(bundle[*index].1)),
+        })
+    }
+
+    pub fn byte_len(&self) -> Result<u64> {
+        match self {
+            Self::Disk(path) => Ok(fs::metadata(path).in_file(self)?.len()),
+            Self::BuiltIn { bundle, index } => Ok(bundle[*index].1.len() as u64),
+        }
+    }
+
+    /// The whole file as text: UTF-8, or what its byte order mark says.
+    pub fn read_text(&self, limit: Limit) -> Result<String> {
+        limit.check(self.byte_len()?).in_file(self)?;
+        let mut bytes = Vec::new();
+        self.open()?.take(limit.most).read_to_end(&mut bytes).in_file(self)?;
+        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    }
+
+    /// The file that this one refers to by a relative name, if it exists. Names written on Windows
+    /// may have backslashes and the wrong letter case.
+    pub fn sibling(&self, name: &str) -> Option<Self> {
+        let path = match self {
+            Self::Disk(path) => path.parent()?.join(name.replace('\\', "/")),
+            Self::BuiltIn { bundle, .. } => return Self::built_in(bundle, name),
+        };
+        if path.is_file() {
+            return Some(Self::Disk(path));
+        }
+        let wanted = path.file_name()?.to_string_lossy().to_lowercase();
+        let entries = fs::read_dir(Path::new(".").join(path.parent()?)).ok()?;
+        let matches = entries.flatten().map(|entry| entry.file_name());
+        let found = matches.filter(|other| other.to_string_lossy().to_lowercase() == wanted).min()?;
+        Some(Self::Disk(path.with_file_name(found)))
+    }
+}
+
+/// As it would be typed on the command line.
+impl fmt::Display for Source {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let prefix = if self.disk_path().is_some() { "" } else { BUILT_IN_PREFIX };
+        write!(out, "{prefix}{}", self.path().display())
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}
+
+impl<P: AsRef<Path>> From<P> for Source {
+    fn from(path: P) -> Self {
+        Self::Disk(path.as_ref().to_owned())
+    }
+}

@@ -1,0 +1,74 @@
+//! A stream that knows how much of it is left, so that no stored size is trusted for an allocation.
+
+use std::io::{self, Read, SeekFrom};
+
+use byteorder::{LE, ReadBytesExt};
+
+use crate::support::source::Reader;
+use crate::support::{Error, Result, Source};
+
+pub struct Input {
+    reader: Box<dyn Reader>,
+    position: u64,
+    len: u64,
+}
+
+impl Input {
+    pub fn open(source: &Source) -> Result<Self> {
+        Ok(Self { reader: source.open()?, position: 0, len: source.byte_len()? })
+    }
+
+    pub fn len(&self) -> u64 {
+        self.len
+    }
+
+    pub fn position(&self) -> u64 {
+        self.position
+    }
+
+    /// Fails unless this many bytes are left.
+    pub fn expect(&self, bytes: u64) -> Result<()> {
+        if bytes > self.len.saturating_sub(self.position) { Err(Error::CutShort) } else { Ok(()) }
+    }
+
+    pub fn seek_to(&mut self, position: u64) -> Result<()> {
+        if position != self.position {
+            self.position = self.reader.seek(SeekFrom::Start(position))?;
+        }
+        Ok(())
+    }
+
+    pub fn skip(&mut self, bytes: u64) -> Result<()> {
+        self.expect(bytes)?;
+        self.position += bytes;
+        Ok(self.reader.seek_relative(bytes as i64)?)
+    }
+
+    /// Appends the next `bytes` to `out`.
+    pub fn append(&mut self, bytes: u64, out: &mut Vec<u8>) -> Result<()> {
+        self.expect(bytes)?;
+        let start = out.len();
+        out.resize(start + bytes as usize, 0);
+        Ok(self.read_exact(&mut out[start..])?)
+    }
+
+    pub fn read_string(&mut self) -> Result<String> {
+        let (len, mut bytes) = (self.read_u32::<LE>()?, Vec::new());
+        self.append(len.into(), &mut bytes)?;
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    pub fn read_mask<const WORDS: usize>(&mut self) -> Result<[u64; WORDS]> {
+        let mut mask = [0; WORDS];
+        self.read_u64_into::<LE>(&mut mask)?;
+        Ok(mask)
+    }
+}
+
+impl Read for Input {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let bytes = self.reader.read(out)?;
+        self.position += bytes as u64;
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,91 @@
+//! From a volume to an SVT that can be shown, redoing only the stages whose settings changed.
+
+use std::sync::Arc;
+
+use super::grid::Transform;
+use super::settings::ChannelMapping;
+use super::svt::{Channels, Svt, TrueMips};
+use super::{SvtSettings, Volume, reduce};
+use crate::support::{Error, Progress, Result, text};
+
+#[derive(Clone, Debug)]
+pub struct Preview {
+    pub settings: SvtSettings,
+    pub mips: Arc<TrueMips>,
+    pub svt: Arc<Svt>,
+    /// What the user should know about how the volume is shown.
+    pub notes: Vec<String>,
+    /// Whether the volume's resolution was lowered to fit.
+    pub is_reduced: bool,
+}
+
+impl Preview {
+    /// Fails if the volume is past a limit.
+    pub fn exact(volume: &Volume, settings: &SvtSettings, progress: &Progress) -> Result<Self> {
+        let mips = TrueMips::build(Channels::choose(volume, &settings.channels)?, settings.tile, progress)?;
+        Self::from_mips(Arc::new(mips), settings, progress)
+    }
+
+    /// Shows a volume past a limit at the finest mip that fits. `previous` must be of the same volume.
+    pub fn fitted(
+        volume: &Volume,
+        settings: &SvtSettings,
+        previous: Option<&Self>,
+        largest_side: u32,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let mip_key = |settings: &SvtSettings| -> (ChannelMapping, u32) { (settings.channels.clone(), settings.tile) };
+        let mut built = match previous
+            .filter(|previous| !previous.is_reduced && mip_key(&previous.settings) == mip_key(settings))
+        {
+            Some(previous) => Self::from_mips(Arc::clone(&previous.mips), settings, progress),
+            None => Self::exact(volume, settings, progress),
+        };
+        let (mut volume, mut first_refusal, mut halvings) = (volume.clone(), None, 0);
+        loop {
+            match built.and_then(|preview| preview.within_side(largest_side)) {
+                Err(refusal @ Error::PastLimit { .. }) if halvings < i32::BITS => first_refusal.get_or_insert(refusal),
+                Err(error) => return Err(error),
+                Ok(mut preview) => {
+                    preview.is_reduced = first_refusal.is_some();
+                    preview.notes.extend(
+                        first_refusal
+                            .map(|refusal| format!("Shown from mip {halvings}, the finest that fits ({refusal}).")),
+                    );
+                    return Ok(preview);
+                }
+            };
+            volume.grids = volume.grids.iter().map(reduce::halved).collect::<Result<_>>()?;
+            halvings += 1;
+            built = Self::exact(&volume, settings, progress);
+        }
+    }
+
+    fn within_side(self, largest_side: u32) -> Result<Self> {
+        let side = self.svt.atlas_size().max(self.svt.layout.pages).max_element();
+        let limit = crate::support::limits::Limit {
+            what: "texels along a side of a 3D texture on this GPU",
+            most: largest_side.into(),
+        };
+        limit.check(side.into()).map(|()| self)
+    }
+
+    fn from_mips(mips: Arc<TrueMips>, settings: &SvtSettings, progress: &Progress) -> Result<Self> {
+        let svt = Arc::new(Svt::build(&mips, settings, progress)?);
+        let mut notes = mips.channels.notes.clone();
+        if matches!(mips.channels.first().grid.transform, Transform::Frustum { .. }) {
+            notes.push("The grid has a frustum transform, and is shown in index space.".to_owned());
+        }
+        for source in mips.channels.iter() {
+            let count = source.grid.tree.statistics().components[source.component].non_finite;
+            if count > 0 {
+                notes.push(format!(
+                    "{} of {} are NaN or infinite, and are shown as background.",
+                    text::counted(count as usize, "voxel"),
+                    source.label
+                ));
+            }
+        }
+        Ok(Self { settings: settings.clone(), mips, svt, notes, is_reduced: false })
+    }
+}

@@ -1,0 +1,194 @@
+//! An attribute: up to four channels in one tile atlas, and how their values become texels.
+
+use clap::ValueEnum;
+use half::f16;
+use half::slice::HalfFloatSliceExt;
+use serde::{Deserialize, Serialize};
+
+use super::ChannelSource;
+use crate::support::slab::Slab;
+
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TexelFormat {
+    /// 8 bits over the channel's range: half the size of f16, but thin smoke rounds to nothing
+    Unorm8,
+    /// 16-bit floats: three significant digits at any density
+    F16,
+    /// 32-bit floats: exact, and twice the size of f16
+    F32,
+}
+
+impl TexelFormat {
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::Unorm8 => 1,
+            Self::F16 => 2,
+            Self::F32 => 4,
+        }
+    }
+}
+
+/// One lane of an attribute. Its value is `texel * scale + bias`, unorm8 texels reading as 0 to 1.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Channel {
+    pub label: String,
+    pub format: TexelFormat,
+    pub scale: f32,
+    pub bias: f32,
+    pub background: f32,
+    /// The least and greatest value, background included.
+    pub range: [f32; 2],
+}
+
+impl Channel {
+    /// Scale and bias that clip nothing and keep the background exact.
+    pub fn fitted(source: &ChannelSource, format: TexelFormat) -> Self {
+        let (background, range) = (source.background(), source.grid.rendered_range(source.component));
+        let (scale, bias) = match format {
+            TexelFormat::Unorm8 => fit_unorm8(range, background),
+            TexelFormat::F16 => fit_f16(range, background),
+            TexelFormat::F32 => (1.0, 0.0),
+        };
+        Self { label: source.label.clone(), format, scale, bias, background, range }
+    }
+
+    /// What errors are a share of. A constant channel counts as spanning 1.
+    pub fn span(&self) -> f32 {
+        Some(self.range[1] - self.range[0]).filter(|span| *span > 0.0).map_or(1.0, |span| span.min(f32::MAX))
+    }
+
+    /// Replaces `out` with the little-endian texels of `values`.
+    pub fn encode(&self, values: &[f32], out: &mut Vec<u8>) {
+        out.resize(values.len() * self.format.bytes(), 0);
+        let (bias, per_unit) = (self.bias, self.scale.recip());
+        let texels = |value: &f32| (value - bias) * per_unit;
+        match self.format {
+            TexelFormat::Unorm8 => {
+                for (byte, texel) in out.iter_mut().zip(values.iter().map(texels)) {
+                    *byte = (texel * 255.0 + 0.5) as u8;
+                }
+            }
+            TexelFormat::F16 => {
+                // In batches, because only the conversion of a slice uses vector instructions.
+                const BATCH: usize = 256;
+                let (mut scaled, mut halves) = ([0.0; BATCH], [f16::ZERO; BATCH]);
+                for (values, bytes) in values.chunks(BATCH).zip(out.chunks_mut(2 * BATCH)) {
+                    scaled.iter_mut().zip(values).for_each(|(texel, value)| *texel = texels(value));
+                    halves.convert_from_f32_slice(&scaled);
+                    bytes.copy_from_slice(bytemuck::cast_slice(&halves[..values.len()]));
+                }
+            }
+            TexelFormat::F32 => {
+                for (bytes, texel) in out.as_chunks_mut().0.iter_mut().zip(values.iter().map(texels)) {
+                    *bytes = texel.to_le_bytes();
+                }
+            }
+        }
+    }
+
+    /// Replaces `out` with the values of tightly packed texels.
+    pub fn decode(&self, texels: &[u8], out: &mut Vec<f32>) {
+        out.resize(texels.len() / self.format.bytes(), 0.0);
+        if self.format == TexelFormat::F16 {
+            bytemuck::pod_collect_to_vec::<u8, f16>(texels).convert_to_f32_slice(out);
+            out.iter_mut().for_each(|value| *value = *value * self.scale + self.bias);
+        } else {
+            out.iter_mut()
+                .zip(texels.chunks_exact(self.format.bytes()))
+                .for_each(|(value, texel)| *value = self.decode_one(texel));
+        }
+    }
+
+    /// The value of the texel that `bytes` starts with.
+    #[inline]
+    pub fn decode_one(&self, bytes: &[u8]) -> f32 {
+        let texel = match self.format {
+            TexelFormat::Unorm8 => f32::from(bytes[0]) / 255.0,
+            TexelFormat::F16 => f16::from_le_bytes([bytes[0], bytes[1]]).to_f32(),
+            TexelFormat::F32 => f32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]),
+        };
+        texel * self.scale + self.bias
+    }
+
+    /// What a value reads back as.
+    pub fn quantise(&self, value: f32) -> f32 {
+        let mut texel = Vec::new();
+        self.encode(&[value], &mut texel);
+        self.decode_one(&texel)
+    }
+}
+
+/// Puts the background on a whole code, and spaces the codes to reach both ends of the range.
+fn fit_unorm8([low, high]: [f32; 2], background: f32) -> (f32, f32) {
+    let (below, above) = (background - low, high - background);
+    let code = match (below > 0.0, above > 0.0) {
+        (false, false) => return (1.0, background),
+        (false, true) => return (above, background),
+        (true, false) => 255.0,
+        (true, true) => (below / (below + above) * 255.0).round().clamp(1.0, 254.0),
+    };
+    let scale = 255.0 * (below / code).max(above / (255.0 - code).max(1.0));
+    (scale, background - code / 255.0 * scale)
+}
+
+/// Leaves values as they are where halves can hold them, so that a half grid loses nothing.
+fn fit_f16([low, high]: [f32; 2], background: f32) -> (f32, f32) {
+    let is_exact = f16::from_f32(background).to_f32() == background;
+    let is_far_from_zero = low.abs().min(high.abs()) > high - low;
+    let bias = if is_exact && !is_far_from_zero { 0.0 } else { background };
+    let reach = (low - bias).abs().max((high - bias).abs());
+    if reach == 0.0 || (1.0 / 16.0..=f16::MAX.to_f32()).contains(&reach) {
+        return (1.0, bias);
+    }
+    // A power of two changes no digits.
+    let reach = (low - background).abs().max((high - background).abs());
+    (2_f32.powi((reach.log2().ceil() as i32 - 8).clamp(-120, 120)), background)
+}
+
+#[derive(Debug)]
+pub struct Attribute {
+    /// One to four, all of one format.
+    pub channels: Vec<Channel>,
+    /// The atlas: x fastest, lanes interleaved.
+    pub texels: Slab<u8>,
+}
+
+impl Attribute {
+    /// GPUs have no three-lane formats, so three channels take the room of four.
+    pub fn lanes_for(channels: usize) -> usize {
+        channels.next_power_of_two()
+    }
+
+    pub fn format(&self) -> TexelFormat {
+        self.channels[0].format
+    }
+
+    pub fn lanes(&self) -> usize {
+        Self::lanes_for(self.channels.len())
+    }
+
+    pub fn texel_bytes(&self) -> usize {
+        self.lanes() * self.format().bytes()
+    }
+
+    /// The value in a lane of the texel at an index into the atlas.
+    pub fn value(&self, texel: usize, lane: usize) -> f32 {
+        self.channels[lane].decode_one(&self.texels[texel * self.texel_bytes() + lane * self.format().bytes()..])
+    }
+}
+
+/// Copies `count` values of `bytes` bytes each between two arrays of any strides.
+pub(super) fn copy_lane(from: &[u8], from_stride: usize, to: &mut [u8], to_stride: usize, bytes: usize, count: usize) {
+    fn strided<const BYTES: usize>(from: &[u8], from_stride: usize, to: &mut [u8], to_stride: usize, count: usize) {
+        for index in 0..count {
+            to[index * to_stride..][..BYTES].copy_from_slice(&from[index * from_stride..][..BYTES]);
+        }
+    }
+    match bytes {
+        _ if from_stride == to_stride => to[..count * bytes].copy_from_slice(&from[..count * bytes]),
+        1 => strided::<1>(from, from_stride, to, to_stride, count),
+        2 => strided::<2>(from, from_stride, to, to_stride, count),
+        _ => strided::<4>(from, from_stride, to, to_stride, count),
+    }
+}

@@ -1,0 +1,211 @@
+//! One channel of the true volume at one mip: a dense index of sparse 8³ bricks.
+//!
+//! Mip 0 borrows the grid's own leaves wherever they can be rendered as they are, so a large volume
+//! is held once. A hash map of bricks was rejected: every tile gathers from dozens of neighbours.
+
+use std::sync::Arc;
+
+use glam::IVec3;
+use rayon::prelude::*;
+
+use super::ChannelSource;
+use crate::support::Result;
+use crate::volume::bounds::Bounds;
+use crate::volume::limits;
+use crate::volume::tree::{Block, LEAF_SIDE, LEAF_VOXELS, Tree, leaf_offset};
+
+#[derive(Debug)]
+enum Brick {
+    Constant(f32),
+    /// A block of the tree.
+    Borrowed(usize),
+    Own(Box<Block>),
+}
+
+/// A brick's values.
+#[derive(Clone, Copy)]
+enum Voxels<'a> {
+    Constant(f32),
+    Varied(&'a Block),
+}
+
+/// Voxel coordinates count from the SVT's origin, in voxels of this level.
+#[derive(Debug)]
+pub struct Level {
+    pub background: f32,
+    /// In bricks.
+    bounds: Bounds,
+    /// For each brick in `bounds`, its place in `bricks`. Place 0 is the background.
+    index: Vec<u32>,
+    bricks: Vec<Brick>,
+    tree: Arc<Tree>,
+}
+
+impl Level {
+    fn empty(bounds: Bounds, background: f32, tree: &Arc<Tree>) -> Result<Self> {
+        limits::VOLUME_BRICKS.check(bounds.cell_count())?;
+        let index = vec![0; bounds.cell_count() as usize];
+        Ok(Self { background, bounds, index, bricks: vec![Brick::Constant(background)], tree: Arc::clone(tree) })
+    }
+
+    /// Mip 0. `origin` is a multiple of the leaf side.
+    pub fn finest(source: &ChannelSource, origin: IVec3) -> Result<Self> {
+        let ChannelSource { grid, component, .. } = source;
+        let (tree, data) = (&grid.tree, grid.rendered_bounds());
+        let bricks_of = |voxels: Bounds| voxels.intersection(data).map(|voxel| voxel - origin).coarser(LEAF_SIDE);
+        let mut level = Self::empty(bricks_of(data), source.background(), tree)?;
+        for tile in &tree.tiles {
+            level.insert(bricks_of(tile.bounds()), Brick::Constant(grid.rendered_tile(tile, *component)));
+        }
+        let leaf_brick = |leaf: usize| {
+            let rendered = grid.rendered_block(leaf, *component);
+            let is_as_stored = bytemuck::bytes_of(&rendered) == bytemuck::bytes_of(tree.block(leaf, *component));
+            match constant_of(&rendered) {
+                Some(value) => Brick::Constant(value),
+                None if is_as_stored => Brick::Borrowed(leaf * tree.components + component),
+                None => Brick::Own(Box::new(rendered)),
+            }
+        };
+        let bricks: Vec<Brick> = (0..tree.leaves.len()).into_par_iter().map(leaf_brick).collect();
+        for (leaf, brick) in tree.leaves.iter().zip(bricks) {
+            level.insert(bricks_of(leaf.bounds()), brick);
+        }
+        Ok(level)
+    }
+
+    /// The next mip: each voxel the mean of 2x2x2 of these.
+    pub fn halved(&self) -> Result<Self> {
+        let mut coarse = Self::empty(self.bounds.coarser(2), self.background, &self.tree)?;
+        let bounds = coarse.bounds;
+        let halve = |index: usize| {
+            let position = bounds.cell_at(index);
+            let children = Bounds::cube(position * 2, 2);
+            let brick = match self.constant_over_bricks(children) {
+                Some(value) => Brick::Constant(value),
+                None => {
+                    let mut block = Box::new([0.0; LEAF_VOXELS]);
+                    for child in children.cells() {
+                        match self.voxels(child) {
+                            Voxels::Constant(value) => halve_into(&[value; LEAF_VOXELS], child & 1, &mut block),
+                            Voxels::Varied(fine) => halve_into(fine, child & 1, &mut block),
+                        }
+                    }
+                    constant_of(&block).map_or(Brick::Own(block), Brick::Constant)
+                }
+            };
+            (!self.is_background(&brick)).then_some((position, brick))
+        };
+        let bricks: Vec<(IVec3, Brick)> = (0..coarse.index.len()).into_par_iter().filter_map(halve).collect();
+        for (position, brick) in bricks {
+            coarse.insert(Bounds::cube(position, 1), brick);
+        }
+        Ok(coarse)
+    }
+
+    fn is_background(&self, brick: &Brick) -> bool {
+        matches!(brick, Brick::Constant(value) if *value == self.background)
+    }
+
+    fn insert(&mut self, positions: Bounds, brick: Brick) {
+        if !self.is_background(&brick) {
+            for position in positions.cells() {
+                self.index[self.bounds.index_of(position)] = self.bricks.len() as u32;
+            }
+            self.bricks.push(brick);
+        }
+    }
+
+    fn voxels(&self, brick: IVec3) -> Voxels<'_> {
+        let place = if self.bounds.contains(brick) { self.index[self.bounds.index_of(brick)] } else { 0 };
+        match &self.bricks[place as usize] {
+            Brick::Constant(value) => Voxels::Constant(*value),
+            Brick::Borrowed(block) => Voxels::Varied(&self.tree.blocks[*block]),
+            Brick::Own(block) => Voxels::Varied(block),
+        }
+    }
+
+    pub fn voxel(&self, voxel: IVec3) -> f32 {
+        match self.voxels(voxel >> 3) {
+            Voxels::Constant(value) => value,
+            Voxels::Varied(block) => block[leaf_offset(voxel)],
+        }
+    }
+
+    /// The voxels outside which all is background.
+    pub fn voxel_bounds(&self) -> Bounds {
+        Bounds::sized(IVec3::ZERO, self.bounds.size() * LEAF_SIDE)
+            .map(|voxel| voxel + self.bounds.min * LEAF_SIDE as i32)
+    }
+
+    /// The voxels of each brick that isn't all background.
+    pub fn occupied_bricks(&self) -> impl Iterator<Item = Bounds> {
+        let occupied = self.index.iter().enumerate().filter(|(_, place)| **place != 0);
+        occupied.map(|(index, _)| Bounds::cube(self.bounds.cell_at(index) * LEAF_SIDE as i32, LEAF_SIDE))
+    }
+
+    fn constant_over_bricks(&self, bricks: Bounds) -> Option<f32> {
+        let Voxels::Constant(first) = self.voxels(bricks.min) else { return None };
+        bricks
+            .cells()
+            .all(|brick| matches!(self.voxels(brick), Voxels::Constant(value) if value == first))
+            .then_some(first)
+    }
+
+    /// The one value that all these voxels have, if they do.
+    pub fn constant_over(&self, voxels: Bounds) -> Option<f32> {
+        let first = self.voxel(voxels.min);
+        let is_same = |brick: IVec3| match self.voxels(brick) {
+            Voxels::Constant(value) => value == first,
+            Voxels::Varied(block) => {
+                part_of_brick(brick, voxels).cells().all(|voxel| block[leaf_offset(voxel)] == first)
+            }
+        };
+        voxels.coarser(LEAF_SIDE).cells().all(is_same).then_some(first)
+    }
+
+    /// Copies a box of voxels into `out`, x fastest.
+    pub fn gather(&self, voxels: Bounds, out: &mut Vec<f32>) {
+        out.resize(voxels.cell_count() as usize, 0.0);
+        let size = voxels.size().as_usizevec3();
+        for brick in voxels.coarser(LEAF_SIDE).cells() {
+            let (part, source) = (part_of_brick(brick, voxels), self.voxels(brick));
+            let (start, from, count) = (voxels.index_of(part.min), leaf_offset(part.min), part.size().as_usizevec3());
+            for z in 0..count.z {
+                for y in 0..count.y {
+                    let row = &mut out[start + (z * size.y + y) * size.x..][..count.x];
+                    match source {
+                        Voxels::Constant(value) => row.fill(value),
+                        Voxels::Varied(block) => {
+                            for (x, value) in row.iter_mut().enumerate() {
+                                *value = block[(from + (x << 6) + (y << 3) + z) % LEAF_VOXELS];
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn part_of_brick(brick: IVec3, voxels: Bounds) -> Bounds {
+    Bounds::cube(brick * LEAF_SIDE as i32, LEAF_SIDE).intersection(voxels)
+}
+
+fn constant_of(block: &Block) -> Option<f32> {
+    block.iter().all(|value| *value == block[0]).then_some(block[0])
+}
+
+/// Averages `fine` down to 4³ voxels, into one octant (each coordinate 0 or 1) of `coarse`.
+pub fn halve_into(fine: &Block, octant: IVec3, coarse: &mut Block) {
+    // Pair by pair, so that the mean of equal values is exactly that value and no sum overflows.
+    let mean = |a: f32, b: f32| a * 0.5 + b * 0.5;
+    let (rows, start) = (fine.as_chunks::<8>().0, leaf_offset(octant * 4));
+    for x in 0..4 {
+        for y in 0..4 {
+            let [a, b, c, d] = [0, 1, 8, 9].map(|offset| &rows[16 * x + 2 * y + offset]);
+            let row: [f32; 8] = std::array::from_fn(|z| mean(mean(a[z], b[z]), mean(c[z], d[z])));
+            let halved: [f32; 4] = std::array::from_fn(|z| mean(row[2 * z], row[2 * z + 1]));
+            coarse[start + (x << 6) + (y << 3)..][..4].copy_from_slice(&halved);
+        }
+    }
+}

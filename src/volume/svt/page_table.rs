@@ -1,0 +1,81 @@
+//! The page table and its 32-bit entries.
+
+use bytemuck::{Pod, Zeroable};
+use glam::UVec3;
+use serde::Serialize;
+
+use super::{Layout, Page};
+
+/// A place for one bordered tile in the atlas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Slot(pub UVec3);
+
+impl Slot {
+    /// An entry has eight bits for each coordinate.
+    pub const PER_AXIS: u32 = 256;
+}
+
+/// `x | y << 8 | z << 16 | mip << 24`: a slot, and the mip that the tile there belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Entry(pub u32);
+
+impl Entry {
+    /// Empty space. It points at the background tile, so sampling needs no branch.
+    pub const EMPTY: Self = Self(0);
+
+    pub fn new(Slot(slot): Slot, mip: u32) -> Self {
+        Self(slot.x | slot.y << 8 | slot.z << 16 | mip << 24)
+    }
+
+    pub fn slot(self) -> Slot {
+        Slot(UVec3::new(self.0, self.0 >> 8, self.0 >> 16) & 0xff)
+    }
+
+    pub fn mip(self) -> u32 {
+        self.0 >> 24
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct PageTable {
+    layout: Layout,
+    levels: Vec<Vec<Entry>>,
+}
+
+impl PageTable {
+    pub fn empty(layout: Layout) -> Self {
+        let level = |mip| bytemuck::zeroed_vec(layout.pages_at(mip).cell_count() as usize);
+        Self { layout, levels: (0..layout.mips()).map(level).collect() }
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// A mip's entries, x fastest.
+    pub fn level(&self, mip: u32) -> &[Entry] {
+        &self.levels[mip as usize]
+    }
+
+    /// Pages outside the table are empty.
+    pub fn entry(&self, page: Page) -> Entry {
+        let pages = self.layout.pages_at(page.mip);
+        if pages.contains(page.index) { self.level(page.mip)[pages.index_of(page.index)] } else { Entry::EMPTY }
+    }
+
+    pub fn set(&mut self, page: Page, entry: Entry) {
+        self.levels[page.mip as usize][self.layout.pages_at(page.mip).index_of(page.index)] = entry;
+    }
+
+    /// The pages of a mip that aren't empty.
+    pub fn occupied(&self, mip: u32) -> impl Iterator<Item = (Page, Entry)> {
+        let pages = self.layout.pages_at(mip);
+        let entries = self.level(mip).iter().enumerate().filter(|(_, entry)| **entry != Entry::EMPTY);
+        entries.map(move |(index, entry)| (Page { mip, index: pages.cell_at(index) }, *entry))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.levels.iter().map(|level| size_of_val(level.as_slice()) as u64).sum()
+    }
+}

@@ -1,0 +1,122 @@
+//! A grid's values: 8³ leaves in one allocation, and constant tiles that are never expanded.
+
+use std::sync::OnceLock;
+
+use glam::IVec3;
+
+use super::bounds::Bounds;
+use super::statistics::Statistics;
+use crate::support::Result;
+use crate::support::slab::Slab;
+use crate::volume::limits;
+
+pub const LEAF_SIDE: u32 = 8;
+pub const LEAF_VOXELS: usize = 512;
+
+/// A voxel's components. A scalar uses the first.
+pub type Value = [f32; 3];
+
+/// One component of a leaf, in the order of [`leaf_offset`].
+pub type Block = [f32; LEAF_VOXELS];
+
+/// Where a voxel lies in its leaf: z fastest, as VDB files have it.
+pub fn leaf_offset(voxel: IVec3) -> usize {
+    ((voxel.x & 7) << 6 | (voxel.y & 7) << 3 | voxel.z & 7) as usize
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Leaf {
+    /// A multiple of [`LEAF_SIDE`].
+    pub origin: IVec3,
+    /// A bit per voxel, in the order of [`leaf_offset`].
+    pub active: [u64; 8],
+}
+
+impl Leaf {
+    pub const ALL_ACTIVE: [u64; 8] = [u64::MAX; 8];
+
+    pub fn is_active(&self, offset: usize) -> bool {
+        self.active[offset >> 6] >> (offset & 63) & 1 != 0
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::cube(self.origin, LEAF_SIDE)
+    }
+}
+
+/// A cube of one value. Its side is a power of two, at least a leaf's, and divides its origin.
+#[derive(Clone, Copy, Debug)]
+pub struct Tile {
+    pub origin: IVec3,
+    pub side: u32,
+    pub value: Value,
+    pub active: bool,
+}
+
+impl Tile {
+    pub fn bounds(&self) -> Bounds {
+        Bounds::cube(self.origin, self.side)
+    }
+}
+
+/// Leaves and tiles don't overlap; everywhere else is background.
+#[derive(Debug)]
+pub struct Tree {
+    /// 1 or 3.
+    pub components: usize,
+    pub background: Value,
+    pub leaves: Vec<Leaf>,
+    /// `components` blocks for each leaf.
+    pub blocks: Slab<Block>,
+    pub tiles: Vec<Tile>,
+    statistics: OnceLock<Statistics>,
+}
+
+impl Tree {
+    /// A tree of this shape, with the leaves' blocks zeroed for the caller to fill.
+    pub fn new(components: usize, background: Value, leaves: Vec<Leaf>, tiles: Vec<Tile>) -> Result<Self> {
+        limits::GRID_VALUES.check((leaves.len() * components * LEAF_VOXELS) as u64)?;
+        let blocks = Slab::zeroed(leaves.len() * components)?;
+        Ok(Self { components, background, leaves, blocks, tiles, statistics: OnceLock::new() })
+    }
+
+    /// A scalar tree in which the given voxels are active.
+    pub fn from_voxels(background: f32, voxels: impl IntoIterator<Item = (IVec3, f32)>) -> Result<Self> {
+        let mut by_origin = std::collections::BTreeMap::new();
+        for (voxel, value) in voxels {
+            let origin = voxel & !7;
+            let empty = || (Leaf { origin, active: [0; 8] }, [background; LEAF_VOXELS]);
+            let (leaf, block) = by_origin.entry(origin.to_array()).or_insert_with(empty);
+            let offset = leaf_offset(voxel);
+            leaf.active[offset >> 6] |= 1 << (offset & 63);
+            block[offset] = value;
+        }
+        let (leaves, blocks): (Vec<Leaf>, Vec<Block>) = by_origin.into_values().unzip();
+        let mut tree = Self::new(1, [background, 0.0, 0.0], leaves, Vec::new())?;
+        tree.blocks.copy_from_slice(&blocks);
+        Ok(tree)
+    }
+
+    pub fn block(&self, leaf: usize, component: usize) -> &Block {
+        &self.blocks[leaf * self.components + component]
+    }
+
+    /// The stored value, active or not. This searches, so it is for a few probes only.
+    pub fn probe(&self, voxel: IVec3) -> Value {
+        if let Some(leaf) = self.leaves.iter().position(|leaf| leaf.origin == voxel & !7) {
+            return std::array::from_fn(|component| {
+                self.block(leaf, component.min(self.components - 1))[leaf_offset(voxel)]
+            });
+        }
+        self.tiles.iter().find(|tile| tile.bounds().contains(voxel)).map_or(self.background, |tile| tile.value)
+    }
+
+    pub fn statistics(&self) -> &Statistics {
+        // Measured outside the lock: a rayon worker that waits inside it could be handed this very call.
+        if let Some(statistics) = self.statistics.get() {
+            return statistics;
+        }
+        let measured = Statistics::of(self);
+        self.statistics.get_or_init(|| measured)
+    }
+}

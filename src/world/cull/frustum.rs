@@ -1,0 +1,65 @@
+//! The baseline: a section is drawn if its bounds touch the view frustum.
+
+use glam::{Vec3, Vec4};
+
+use super::{Culler, Outcome, Scene};
+use crate::support::camera::Camera;
+use crate::world::chunk::Chunk;
+use crate::world::{BlockPos, ColumnPos};
+
+/// In blocks. Covers rounding, and the hair by which the renderer widens faces to close cracks.
+pub const MARGIN: f32 = 1.0 / 32.0;
+
+pub struct FrustumCuller;
+
+impl Culler for FrustumCuller {
+    fn cull(&self, scene: &Scene<'_>) -> Outcome {
+        Outcome { drawn: candidates(scene).iter().map(|chunk| chunk.position).collect(), ..Outcome::default() }
+    }
+}
+
+/// The sections in range and in the frustum. A ray from the eye moves away along every axis, so
+/// ordering by steps from the eye's section puts each after all that can hide it.
+pub fn candidates<'a>(scene: &Scene<'a>) -> Vec<&'a Chunk> {
+    let (eye, frustum) = (scene.camera.eye, Frustum::of(scene.camera));
+    let eye_section = BlockPos::containing(eye).section();
+    let mut found: Vec<(u64, &Chunk)> = Vec::new();
+    for (position, column) in scene.snapshot.columns_within(ColumnPos::containing(eye), scene.distance) {
+        let (corner, heights) = (position.section(0).corner().0, column.blocks.heights());
+        let extent = [corner.with_y(heights.start), (corner + 16).with_y(heights.end)]
+            .map(|corner| (corner.as_dvec3() - eye).as_vec3());
+        if frustum.touches(extent) {
+            for chunk in column.chunks.iter().filter(|chunk| frustum.touches(chunk.bounds_from(eye))) {
+                // Ties go by position, so the order doesn't depend on that of the map.
+                let (steps, tie) =
+                    (chunk.position.0.manhattan_distance(eye_section.0), (chunk.position.0 & 1023).as_u64vec3());
+                found.push((u64::from(steps) << 30 | tie.x << 20 | tie.y << 10 | tie.z, chunk));
+            }
+        }
+    }
+    found.sort_unstable_by_key(|(order, _)| *order);
+    found.into_iter().map(|(_, chunk)| chunk).collect()
+}
+
+/// The four side planes, which pass through the eye, one to a lane.
+pub struct Frustum {
+    /// The x, y and z of the inward normals.
+    normals: [Vec4; 3],
+}
+
+impl Frustum {
+    pub fn of(camera: &Camera) -> Self {
+        let clip = camera.offset_to_clip();
+        let [x, y, depth] = [0, 1, 2].map(|row| clip.row(row));
+        let planes = [depth + x, depth - x, depth + y, depth - y];
+        Self { normals: [0, 1, 2].map(|axis| Vec4::from(planes.map(|plane| plane[axis]))) }
+    }
+
+    /// `bounds` are a box's corners, from the eye.
+    #[inline(always)]
+    pub fn touches(&self, [min, max]: [Vec3; 2]) -> bool {
+        let farthest_in =
+            |axis: usize| (self.normals[axis] * (min[axis] - MARGIN)).max(self.normals[axis] * (max[axis] + MARGIN));
+        (farthest_in(0) + farthest_in(1) + farthest_in(2)).cmpge(Vec4::ZERO).all()
+    }
+}

@@ -1,0 +1,58 @@
+//! The software depth buffer: linear view depth in blocks, infinite where nothing occludes.
+
+use std::ops::Range;
+
+use glam::UVec2;
+
+/// Spans are handled this many pixels at a time, with those past the end masked off. Most spans are
+/// shorter, so they take no loop at all.
+const LANES: usize = 8;
+
+#[derive(Clone, Debug)]
+pub struct DepthBuffer {
+    size: UVec2,
+    /// Row by row from the top, and then [`LANES`] spare.
+    depths: Vec<f32>,
+}
+
+impl DepthBuffer {
+    pub fn new(size: UVec2) -> Self {
+        Self { size, depths: vec![f32::INFINITY; size.as_usizevec2().element_product() + LANES] }
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// Row by row from the top.
+    pub fn depths(&self) -> &[f32] {
+        &self.depths[..self.depths.len() - LANES]
+    }
+
+    pub fn depth(&self, pixel: UVec2) -> f32 {
+        self.depths[(pixel.y * self.size.x + pixel.x) as usize]
+    }
+
+    /// Lowers a span of a row to `depth`.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, row: usize, span: Range<usize>, depth: f32) {
+        let mut x = span.start;
+        while let Some(pixels) = self.depths[row * self.size.x as usize + x..].first_chunk_mut::<LANES>() {
+            let left = (span.end - x) as i32;
+            *pixels = std::array::from_fn(|lane| {
+                let wanted = if (lane as i32) < left { depth } else { f32::INFINITY };
+                if wanted < pixels[lane] { wanted } else { pixels[lane] }
+            });
+            x += LANES;
+            if x >= span.end {
+                return;
+            }
+        }
+    }
+
+    /// Whether something at `depth` would show at any pixel of a span.
+    #[inline(always)]
+    pub(super) fn any_beyond(&self, row: usize, span: Range<usize>, depth: f32) -> bool {
+        self.depths[row * self.size.x as usize..][span].iter().fold(false, |any, pixel| any | (*pixel >= depth))
+    }
+}

@@ -1,0 +1,150 @@
+//! Region files (`r.X.Z.mca`): finding them in a save, and each chunk's bytes in them.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use byteorder::{BE, ReadBytesExt};
+use flate2::bufread::{GzDecoder, ZlibDecoder};
+use glam::IVec2;
+use rustc_hash::FxHashMap;
+
+use super::anvil;
+use crate::support::error::invalid;
+use crate::support::{Error, InFile, Progress, Result, Source};
+use crate::world::ColumnPos;
+use crate::world::limits;
+use crate::world::section::Column;
+use crate::world::source::Columns;
+
+const SECTOR_BYTES: u64 = 4096;
+const CHUNKS_PER_SIDE: i32 = 32;
+const CHUNKS: usize = 1024;
+/// The world border lies within this many regions of the origin.
+const FARTHEST_REGION: u32 = 60_000;
+/// Where the overworld's regions may lie below the folder that was opened.
+const REGION_FOLDERS: [&str; 3] = ["dimensions/minecraft/overworld/region", "region", ""];
+
+pub struct Regions(FxHashMap<IVec2, Region>);
+
+struct Region {
+    path: PathBuf,
+    /// A bit for each chunk that the file held when it was opened.
+    has_chunk: [u32; CHUNKS / 32],
+}
+
+impl Regions {
+    pub fn open(path: &Path, progress: &Progress) -> Result<Self> {
+        let files = find_files(path)?;
+        progress.begin("Reading regions", files.len())?;
+        let mut regions = FxHashMap::default();
+        for (position, path) in files {
+            let has_chunk = read_index(&path).in_file(path.display())?;
+            regions.insert(position, Region { path, has_chunk });
+            progress.advance(1)?;
+        }
+        Ok(Self(regions))
+    }
+}
+
+impl Columns for Regions {
+    fn column(&self, ColumnPos(position): ColumnPos) -> Result<Option<Column>> {
+        let within = position & (CHUNKS_PER_SIDE - 1);
+        match self.0.get(&(position >> 5)) {
+            Some(region) if region.has_chunk[within.y as usize] >> within.x & 1 != 0 => {
+                let nbt = read_chunk(&region.path, within.y * CHUNKS_PER_SIDE + within.x);
+                nbt.and_then(|nbt| anvil::decode(&nbt)).in_file(Source::from(&region.path).file_name())
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn stored(&self) -> Option<Vec<ColumnPos>> {
+        let mut stored = Vec::new();
+        for (position, region) in &self.0 {
+            for (row, z) in region.has_chunk.iter().zip(0..) {
+                stored.extend(
+                    crate::support::bits::set_bits(*row)
+                        .map(|x| ColumnPos(position * CHUNKS_PER_SIDE + IVec2::new(x as i32, z))),
+                );
+            }
+        }
+        Some(stored)
+    }
+
+    fn inputs(&self) -> Vec<Source> {
+        self.0.values().map(|region| Source::from(&region.path)).collect()
+    }
+}
+
+fn find_files(path: &Path) -> Result<Vec<(IVec2, PathBuf)>> {
+    let extension = Source::from(path).extension();
+    let folder = match extension.as_str() {
+        _ if path.is_dir() => path,
+        // A file dialog can't pick a folder, so a save's level.dat stands for it.
+        "dat" => path.parent().unwrap_or(path),
+        "mca" => {
+            let position = region_position(path)
+                .ok_or_else(|| invalid!("a region file must be named r.X.Z.mca, which says where it lies"))?;
+            return Ok(vec![(position, path.to_owned())]);
+        }
+        _ => {
+            return Err(invalid!(
+                "this is not a supported kind of world, which are a Minecraft Java save folder, a region folder and an .mca file"
+            ));
+        }
+    };
+    for below in REGION_FOLDERS {
+        let entries = match fs::read_dir(Path::new(".").join(folder).join(below)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+            entries => entries?,
+        };
+        let files: Vec<_> =
+            entries.flatten().filter_map(|entry| Some((region_position(&entry.path())?, entry.path()))).collect();
+        if !files.is_empty() {
+            return Ok(files);
+        }
+    }
+    Err(invalid!(
+        "there is no world here: looked for r.X.Z.mca files in this folder, in region and in {}",
+        REGION_FOLDERS[0]
+    ))
+}
+
+fn region_position(path: &Path) -> Option<IVec2> {
+    let name = path.file_name()?.to_str()?.to_lowercase();
+    let (x, z) = name.strip_prefix("r.")?.strip_suffix(".mca")?.split_once('.')?;
+    let position = IVec2::new(x.parse().ok()?, z.parse().ok()?);
+    (position.chebyshev_distance(IVec2::ZERO) <= FARTHEST_REGION).then_some(position)
+}
+
+/// The game leaves empty files behind. One cut short in its index has its missing chunks counted as
+/// present, so that they are reported as damaged.
+fn read_index(path: &Path) -> Result<[u32; CHUNKS / 32]> {
+    let mut index = Vec::new();
+    File::open(path)?.take(SECTOR_BYTES).read_to_end(&mut index)?;
+    let locations = index.as_chunks::<4>().0;
+    let is_present = |chunk: usize| !index.is_empty() && locations.get(chunk) != Some(&[0; 4]);
+    Ok(std::array::from_fn(|z| (0..32).fold(0, |row, x| row | u32::from(is_present(z * 32 + x)) << x)))
+}
+
+/// The location is read afresh, since a running game moves chunks around in the file.
+fn read_chunk(path: &Path, index: i32) -> Result<Vec<u8>> {
+    let mut file = File::open(path)?;
+    file.seek(SeekFrom::Start(4 * index as u64))?;
+    let sector = file.read_u24::<BE>()?;
+    file.seek(SeekFrom::Start(u64::from(sector) * SECTOR_BYTES))?;
+    let mut file = BufReader::new(file);
+    let (length, compression) = (file.read_u32::<BE>()?, file.read_u8()?);
+    let packed = file.take(u64::from(length.saturating_sub(1)));
+    let unpacked: Box<dyn Read> = match compression {
+        1 => Box::new(GzDecoder::new(packed)),
+        2 => Box::new(ZlibDecoder::new(packed)),
+        3 => Box::new(packed),
+        _ => return Err(invalid!("compression type {compression} is not supported")),
+    };
+    let mut nbt = Vec::with_capacity(1 << 16);
+    unpacked.take(limits::CHUNK_BYTES.most + 1).read_to_end(&mut nbt).map_err(Error::from)?;
+    limits::CHUNK_BYTES.check(nbt.len() as u64)?;
+    Ok(nbt)
+}

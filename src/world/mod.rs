@@ -1,0 +1,31 @@
+//! Block worlds, and which of their sections a camera can't see.
+//!
+//! A [`World`] hands out columns of blocks. The [`Store`] streams those near the camera and builds a
+//! [`chunk::Chunk`] of mesh and occluders for each section. A [`Snapshot`] of them is what [`cull`]
+//! works on, and [`truth`] casts rays to say what was really visible.
+
+pub mod blocks;
+pub mod chunk;
+pub mod cull;
+pub mod formats;
+pub mod info;
+pub mod limits;
+pub mod mask;
+pub mod mesh;
+pub mod neighbourhood;
+pub mod occluders;
+pub mod position;
+pub mod report;
+pub mod section;
+pub mod snapshot;
+pub mod source;
+pub mod store;
+pub mod terrain;
+pub mod truth;
+pub mod views;
+
+pub use blocks::Block;
+pub use position::{BlockPos, ColumnPos, SectionPos};
+pub use snapshot::Snapshot;
+pub use source::{World, WorldSource};
+pub use store::Store;

@@ -1,0 +1,88 @@
+//! The report of `world cull`.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+use serde::Serialize;
+
+use super::cull::{self, CullSettings};
+use super::views::{ASPECT, View};
+use super::{ColumnPos, SectionPos, Store, World, truth};
+use crate::support::{Progress, Result};
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    pub views: Vec<ViewReport>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ViewReport {
+    pub eye: DVec3,
+    pub forward: DVec3,
+    pub candidates: usize,
+    pub drawn: usize,
+    /// The whole cull, frustum included.
+    pub micros: f64,
+    #[serde(flatten)]
+    pub verdict: Option<Verdict>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sections: Option<Vec<SectionPos>>,
+}
+
+/// What ray casting says of a cull.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Verdict {
+    pub visible: usize,
+    /// Truly visible sections that were culled.
+    pub wrong: usize,
+}
+
+#[derive(clap::Args, Clone, Copy, Debug, Default)]
+pub struct ReportSettings {
+    /// Cast 1280x720 rays to count the truly visible sections, and exit with 1 if any was culled
+    #[arg(long)]
+    pub verify: bool,
+
+    /// List the drawn sections in the JSON
+    #[arg(long)]
+    pub list: bool,
+}
+
+impl Report {
+    pub fn of(
+        world: &Arc<World>,
+        views: &[View],
+        settings: &CullSettings,
+        wanted: ReportSettings,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let mut store = Store::new(Arc::clone(world));
+        let report_on = |view: &View| {
+            store.stream(ColumnPos::containing(view.eye), settings.distance, progress, |_| ())?;
+            let frame = cull::run(&Arc::new(store.snapshot().clone()), &view.camera(ASPECT), settings);
+            let verdict = wanted.verify.then(|| Verdict::of(&frame, truth::RAYS, progress)).transpose()?;
+            Ok(ViewReport {
+                eye: view.eye,
+                forward: view.forward,
+                candidates: frame.funnel.in_frustum,
+                drawn: frame.funnel.drawn,
+                micros: frame.time.as_secs_f64() * 1e6,
+                verdict,
+                sections: wanted.list.then_some(frame.outcome.drawn),
+            })
+        };
+        Ok(Self { views: views.iter().map(report_on).collect::<Result<_>>()? })
+    }
+
+    pub fn passes(&self) -> bool {
+        self.views.iter().filter_map(|view| view.verdict).all(|verdict| verdict.wrong == 0)
+    }
+}
+
+impl Verdict {
+    pub fn of(frame: &cull::CulledFrame, rays: glam::UVec2, progress: &Progress) -> Result<Self> {
+        let visible = truth::visible_sections(&frame.snapshot, &frame.camera, frame.settings.distance, rays, progress)?;
+        let drawn = frame.outcome.drawn.iter().filter(|section| visible.contains(section)).count();
+        Ok(Self { visible: visible.len(), wrong: visible.len() - drawn })
+    }
+}

@@ -1,0 +1,114 @@
+//! Where a world's columns come from: a save, or a generator.
+
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use clap::{Args, ValueEnum};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::section::Column;
+use super::terrain::Terrain;
+use super::{ColumnPos, formats};
+use crate::support::{InFile, Progress, Result, Source, text};
+
+#[derive(Args, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WorldSource {
+    /// A Minecraft Java save folder, its region folder, or one .mca file
+    #[arg(value_name = "WORLD", required_unless_present = "generate", conflicts_with = "generate")]
+    pub path: Option<PathBuf>,
+
+    /// Generate a world instead of loading one
+    #[arg(long, value_enum, value_name = "KIND")]
+    pub generate: Option<Generator>,
+
+    /// What the generated world grows from
+    #[arg(long, value_name = "N", default_value_t = Self::DEFAULT_SEED, allow_negative_numbers = true)]
+    pub seed: i64,
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Generator {
+    /// Hills, cliffs, water, trees and caves, without end
+    Terrain,
+}
+
+impl WorldSource {
+    pub const DEFAULT_SEED: i64 = 1;
+
+    pub fn saved(path: impl Into<PathBuf>) -> Self {
+        Self { path: Some(path.into()), generate: None, seed: Self::DEFAULT_SEED }
+    }
+
+    pub fn generated(generator: Generator, seed: i64) -> Self {
+        Self { path: None, generate: Some(generator), seed }
+    }
+
+    pub fn open(&self, progress: &Progress) -> Result<World> {
+        match &self.path {
+            Some(path) => formats::open(path, progress).in_file(path.display()),
+            None => Ok(World::new(format!("Terrain, seed {}", self.seed), Terrain::new(self.seed))),
+        }
+    }
+}
+
+pub trait Columns: Send + Sync {
+    /// `None` where there is no finished column.
+    fn column(&self, position: ColumnPos) -> Result<Option<Column>>;
+
+    /// Every place that may hold a column, or `None` for a world without end.
+    fn stored(&self) -> Option<Vec<ColumnPos>>;
+
+    /// The files that are read.
+    fn inputs(&self) -> Vec<Source> {
+        Vec::new()
+    }
+}
+
+pub struct World {
+    pub name: String,
+    /// Where the camera starts.
+    pub home: ColumnPos,
+    columns: Box<dyn Columns>,
+    /// The columns that were skipped, each with the cause.
+    damaged: Mutex<FxHashMap<ColumnPos, String>>,
+}
+
+impl World {
+    pub fn new(name: String, columns: impl Columns + 'static) -> Self {
+        Self { name, home: ColumnPos(glam::IVec2::ZERO), columns: Box::new(columns), damaged: Mutex::default() }
+    }
+
+    /// A damaged column is counted, and is as if it weren't there.
+    pub fn column(&self, position: ColumnPos) -> Option<Column> {
+        self.columns.column(position).unwrap_or_else(|cause| {
+            self.damaged.lock().unwrap_or_else(PoisonError::into_inner).insert(position, cause.to_string());
+            None
+        })
+    }
+
+    pub fn stored(&self) -> Option<Vec<ColumnPos>> {
+        self.columns.stored()
+    }
+
+    pub fn inputs(&self) -> Vec<Source> {
+        self.columns.inputs()
+    }
+
+    /// Among the columns asked for so far.
+    pub fn damaged_columns(&self) -> usize {
+        self.damaged.lock().unwrap_or_else(PoisonError::into_inner).len()
+    }
+
+    /// A sentence on the damaged columns, if there are any.
+    pub fn damage(&self) -> Option<String> {
+        let damaged = self.damaged.lock().unwrap_or_else(PoisonError::into_inner);
+        let (ColumnPos(first), cause) = damaged.iter().min_by_key(|(position, _)| position.0.to_array())?;
+        Some(format!(
+            "{} can't be read; the first is at {}, {}: {cause}",
+            text::counted(damaged.len(), "chunk"),
+            first.x,
+            first.y
+        ))
+    }
+}

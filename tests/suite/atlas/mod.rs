@@ -1,0 +1,1 @@
+//! The Atlas workspace, its command line and its models.

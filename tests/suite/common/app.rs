@@ -1,0 +1,124 @@
+//! The whole app, driven through its accessibility tree with no display.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use egui::accesskit::Role;
+use egui::{Key, Modifiers, Pos2, Rect};
+use egui_kittest::Harness;
+use egui_kittest::kittest::{NodeT, Queryable};
+use image::RgbaImage;
+use seamscope::app::{self, App};
+
+/// Only so that a hang fails instead of stopping the suite.
+const PATIENCE: Duration = Duration::from_secs(180);
+
+/// Each action returns once the app has finished all that it started.
+pub struct Window(pub Harness<'static, App>);
+
+impl Window {
+    pub fn open(paths: &[PathBuf]) -> Self {
+        Self::restored(paths, None)
+    }
+
+    pub fn restored(paths: &[PathBuf], storage: Option<&'static dyn eframe::Storage>) -> Self {
+        let harness = Harness::builder()
+            .with_size([1280.0, 720.0])
+            .with_render_cursor(false)
+            .wgpu_setup(app::wgpu_setup())
+            .build_eframe(|creation| {
+                creation.storage = storage;
+                App::new(creation, paths).unwrap()
+            });
+        let mut window = Self(harness);
+        window.settle();
+        window
+    }
+
+    /// Also fails if any control on screen has no accessible name.
+    pub fn settle(&mut self) {
+        let (start, mut quiet_frames) = (Instant::now(), 0);
+        while quiet_frames < 4 {
+            assert!(start.elapsed() < PATIENCE, "the app never finished its work");
+            self.0.step();
+            quiet_frames = if self.0.state().is_busy() { 0 } else { quiet_frames + 1 };
+            std::thread::sleep(Duration::from_millis(if quiet_frames == 0 { 5 } else { 0 }));
+        }
+        self.0.check_accessibility();
+    }
+
+    /// Clicks the control with this name. Of several, the last is the one on top.
+    #[track_caller]
+    pub fn click(&mut self, name: &str) {
+        let mut controls = self.0.query_all_by_label(name).filter(|node| node.accesskit_node().role() != Role::Label);
+        controls.next_back().unwrap_or_else(|| panic!("no control is called {name:?} among: {}", self.text())).click();
+        self.settle();
+    }
+
+    pub fn click_at(&mut self, point: Pos2) {
+        self.0.hover_at(point);
+        self.0.step();
+        for pressed in [true, false] {
+            self.0.event(egui::Event::PointerButton {
+                pos: point,
+                button: egui::PointerButton::Primary,
+                pressed,
+                modifiers: Modifiers::NONE,
+            });
+        }
+        self.settle();
+    }
+
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.0.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    /// Types into the text field with this name, in place of what it held, and presses Enter.
+    pub fn enter(&mut self, field: &str, text: &str) {
+        self.0.get_by_role_and_label(Role::TextInput, field).focus();
+        self.0.step();
+        self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.0.event(egui::Event::Text(text.to_owned()));
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    /// Every name and text on screen, a line each.
+    pub fn text(&self) -> String {
+        let nodes = self
+            .0
+            .root()
+            .children_recursive()
+            .map(|node| node.accesskit_node())
+            .filter(|node| node.role() != Role::TextRun);
+        nodes.filter_map(|node| node.label().or_else(|| node.value())).collect::<Vec<_>>().join("\n")
+    }
+
+    #[track_caller]
+    pub fn shows(&self, words: &str) {
+        assert!(self.text().contains(words), "{words:?} is not on screen:\n{}", self.text());
+    }
+
+    #[track_caller]
+    pub fn lacks(&self, words: &str) {
+        assert!(!self.text().contains(words), "{words:?} is on screen:\n{}", self.text());
+    }
+
+    pub fn rect(&self, name: &str) -> Rect {
+        self.0.get_by_label(name).rect()
+    }
+
+    /// What is on screen over the view with this name.
+    pub fn picture(&mut self, view: &str) -> RgbaImage {
+        let rect = self.rect(view);
+        let screen = self.0.render().unwrap();
+        image::imageops::crop_imm(
+            &screen,
+            rect.left() as u32,
+            rect.top() as u32,
+            rect.width() as u32,
+            rect.height() as u32,
+        )
+        .to_image()
+    }
+}

@@ -1,0 +1,42 @@
+//! Running the real binary, with no display.
+
+use std::ffi::OsStr;
+use std::process::Command;
+
+pub struct Ran {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// Takes strings and paths alike: `run(&[&"volume", &"info", &path])`.
+pub fn run(arguments: &[&dyn AsRef<OsStr>]) -> Ran {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_seamscope"));
+    Ran::of(command.args(arguments.iter().map(AsRef::as_ref)))
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(!stderr.contains("panicked"), "{stderr}");
+        Self { status: output.status.code().expect("it wasn't killed"), stdout, stderr }
+    }
+
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, status, "stdout: {}\nstderr: {}", self.stdout, self.stderr);
+        self
+    }
+
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+
+    /// It couldn't run, and its message has all these words.
+    #[track_caller]
+    pub fn refuses(self, words: &[&str]) {
+        let ran = self.exits(2);
+        assert!(words.iter().all(|word| ran.stderr.contains(word)), "{words:?} are not all in: {}", ran.stderr);
+    }
+}

@@ -1,0 +1,36 @@
+//! Every shader goes through naga.
+
+use std::collections::BTreeSet;
+
+use seamscope::render::shaders::{Shader, passes, pieces};
+
+#[test]
+fn every_variant_of_every_pass_is_valid() {
+    for pass in passes() {
+        for variant in 0..1_u32 << pass.switches.len() {
+            let is_on = |(index, _): &(usize, &&str)| variant >> index & 1 != 0;
+            let switches: Vec<&str> = pass.switches.iter().enumerate().filter(is_on).map(|(_, name)| *name).collect();
+            let module =
+                pass.compose(&switches).unwrap_or_else(|error| panic!("{} with {switches:?}: {error}", pass.file));
+            assert_eq!(module.entry_points.len(), 2, "{} has a vertex and a fragment stage", pass.file);
+        }
+    }
+}
+
+#[test]
+fn a_broken_shader_is_refused() {
+    let broken = Shader { file: "broken.wgsl", source: "fn half() -> f32 { return vec2f(0.5); }", switches: &[] };
+    assert!(broken.compose(&[]).is_err());
+}
+
+#[test]
+fn every_file_and_switch_is_listed() {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).unwrap();
+    let files: BTreeSet<String> = folder.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    assert_eq!(files, passes().chain(pieces()).map(|shader| shader.file.to_owned()).collect());
+    for pass in passes() {
+        for switch in pass.source.lines().filter_map(|line| Some(line.strip_prefix('#')?.split_once("def ")?.1)) {
+            assert!(pass.switches.contains(&switch), "{} doesn't list {switch}", pass.file);
+        }
+    }
+}

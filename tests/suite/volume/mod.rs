@@ -1,0 +1,1 @@
+//! The Volume workspace, its command line and its models.

@@ -1,0 +1,1 @@
+//! The World workspace, its command line and its models.
