@@ -23,13 +23,17 @@ fn svt_slot(entry: u32) -> vec3f {
     return vec3f((vec3u(entry) >> vec3u(0u, 8u, 16u)) & vec3u(255u));
 }
 
+fn svt_mip(entry: u32) -> u32 {
+    return (entry >> 24u) & 31u;
+}
+
 fn svt_in_pages(shape: SvtShape, position: vec3f, mip: u32) -> vec3f {
     return position / (shape.tile * f32(1u << mip));
 }
 
 // In texels. The entry's tile may be of a coarser mip than was asked for.
 fn svt_atlas_position(shape: SvtShape, entry: u32, in_pages: vec3f, mip: u32) -> vec3f {
-    let in_tile = fract(in_pages / f32(1u << (max(entry >> 24u, mip) - mip)));
+    let in_tile = fract(in_pages / f32(1u << (max(svt_mip(entry), mip) - mip)));
     return svt_slot(entry) * (shape.tile + 2.0 * shape.border) + shape.border + in_tile * shape.tile;
 }
 

@@ -1,134 +1,83 @@
-// Marches a sparse volume texture. Rays are in voxels of mip 0 from its origin.
+// Marches a sparse volume texture.
 //
-// Variants: SURFACE (a level set), GLOW (a second channel emits), BLEED (seam error as a heatmap).
-#import seamscope::screen::{ScreenPoint, Rays, screen_corner, ray_through, pixel_noise}
+// Variants: SURFACE (a level set), GLOW (a second channel emits), ERROR (a heatmap against the true
+// volume), TINT (coloured by mip, fallback or tile, or the steps counted), WIPE (the true volume on the
+// right), BOXES (the edges of tiles), and those of volume_sample.wgsl.
+#import seamscope::screen::{ScreenPoint, screen_corner}
 #import seamscope::colour::{to_srgb, mapped}
-#import seamscope::svt::{SvtShape, svt_entry, svt_in_pages, svt_atlas_position, svt_filter, svt_sample}
-#import seamscope::svt_seam::{filter_in_software, sample_truth}
-
-// A channel as a linear function of a texel.
-struct Reading {
-    lanes: vec4f,
-    bias: f32,
+#import seamscope::svt::svt_mip
+#import seamscope::volume_sample::{
+    settings, tiles, glow_tiles, truth_tiles, truth_glow_tiles, colour_map,
+    Place, place_at, stored, truth, comparable_truth, is_skipped, is_near_truth,
 }
+#import seamscope::volume_ray::{Ray, Stop, cast_ray, stop_at, skip, light_at, page_edges, SUN_LIGHT, SKY_LIGHT}
 
-struct Settings {
-    shape: SvtShape,
-    truth_shape: SvtShape,
-    rays: Rays,
-    to_scene: mat3x3f,
-    normal_to_scene: mat3x3f,
-    // 0 at the background and ±1 farthest from it; for a level set, the distance itself.
-    density: Reading,
-    glow: Reading,
-    eye: vec3f,
-    // Negative for automatic.
-    forced_mip: i32,
-    data_min: vec3f,
-    // A pixel's width at a distance of 1.
-    pixel_angle: f32,
-    data_max: vec3f,
-    // In voxels of the mip that is sampled.
-    step: f32,
-    shadow_scale: vec3f,
-    // Per unit of the scene, at a density of 1.
-    extinction: f32,
-    shadow_offset: vec3f,
-    shadow_strength: f32,
-    sun: vec3f,
-    // Takes a difference in density to its share of the heatmap's range.
-    heat_scale: f32,
-    skips_empty_pages: u32,
-}
+// The views of TINT.
+const BY_MIP = 0u;
+const BY_FALLBACK = 1u;
+const BY_TILE = 2u;
+const STEPS = 3u;
 
-@group(0) @binding(0) var<uniform> settings: Settings;
-@group(0) @binding(1) var page_table: texture_3d<u32>;
-@group(0) @binding(2) var tiles: texture_3d<f32>;
-@group(0) @binding(3) var glow_tiles: texture_3d<f32>;
-@group(0) @binding(4) var shadows: texture_3d<f32>;
-@group(0) @binding(5) var truth_table: texture_3d<u32>;
-@group(0) @binding(6) var truth_tiles: texture_3d<f32>;
-@group(0) @binding(7) var colour_map: texture_2d<f32>;
-@group(0) @binding(8) var trilinear: sampler;
-
-const SUN_LIGHT = vec3f(1.25, 1.12, 0.95);
-const SKY_LIGHT = vec3f(0.16, 0.21, 0.3);
 // A ray stops once this little shows through.
 const OPAQUE = 0.01;
 // Software drivers stop a shader silently after 65,535 turns of its loops, inner ones included.
 const MOST_STEPS = 3400;
+const EDGE_LIGHT = vec3f(0.1, 0.32, 0.55);
 
-struct Ray {
-    // Where it enters the data's box. Distances count from here, which keeps them precise.
-    start: vec3f,
-    direction: vec3f,
-    from_eye: f32,
-    length: f32,
-    // Units of the scene to one voxel along the ray.
-    scene_per_voxel: f32,
-    // Which part of its first step is skipped, so that the steps of neighbours don't line up in bands.
-    jitter: f32,
+// Set on the right of the wipe.
+var<private> shows_truth: bool;
+var<private> steps_taken: i32;
+// The light of the tile edges met so far, and where the last page with edges ends.
+var<private> edge_light: f32;
+var<private> edges_done_to: f32;
+
+fn density_at(place: Place) -> f32 {
+#ifdef WIPE
+    if shows_truth {
+        return truth(settings.true_density, truth_tiles, place.position, place.mip);
+    }
+#endif
+    return stored(settings.density, tiles, place);
 }
 
-fn cast_ray(point: ScreenPoint) -> Ray {
-    let wanted = normalize(ray_through(settings.rays, point.screen));
-    let direction = select(wanted, vec3f(1e-8), abs(wanted) < vec3f(1e-8));
-    let to_min = (settings.data_min - settings.eye) / direction;
-    let to_max = (settings.data_max - settings.eye) / direction;
-    let entries = min(to_min, to_max);
-    let exits = max(to_min, to_max);
-    let near = max(max(entries.x, entries.y), max(entries.z, 0.0));
-    let far = min(min(exits.x, exits.y), exits.z);
-    let scene_per_voxel = length(settings.to_scene * direction);
-    return Ray(settings.eye + direction * near, direction, near, far - near, scene_per_voxel, pixel_noise(point.pixel.xy));
+fn glow_at(place: Place) -> f32 {
+#ifdef WIPE
+    if shows_truth {
+        return truth(settings.true_glow, truth_glow_tiles, place.position, place.mip);
+    }
+#endif
+    return stored(settings.glow, glow_tiles, place);
 }
 
-// One place on a ray, looked up in the page table.
-struct Stop {
-    position: vec3f,
-    mip: u32,
-    in_pages: vec3f,
-    entry: u32,
-    step: f32,
-    // The distance to the page's far side.
-    to_exit: f32,
+fn is_empty(place: Place) -> bool {
+#ifdef WIPE
+    if shows_truth {
+        return !is_near_truth(place);
+    }
+#endif
+    return is_skipped(place);
 }
 
-fn stop_at(ray: Ray, distance: f32) -> Stop {
-    // The coarsest mip whose voxels are no larger than a pixel.
-    let automatic = firstLeadingBit(u32((ray.from_eye + distance) * settings.pixel_angle) | 1u);
-    let mip = min(select(u32(settings.forced_mip), automatic, settings.forced_mip < 0), settings.shape.last_mip);
-    let position = ray.start + ray.direction * distance;
-    let in_pages = svt_in_pages(settings.shape, position, mip);
-    let page = floor(in_pages);
-    let voxel = f32(1u << mip);
-    let exits = (page + step(vec3f(0.0), ray.direction) - in_pages) * settings.shape.tile * voxel / ray.direction;
-    let entry = svt_entry(page_table, settings.shape, vec3i(page), mip);
-    return Stop(position, mip, in_pages, entry, settings.step * voxel, min(min(exits.x, exits.y), exits.z));
+fn albedo_at(place: Place, plain: vec3f) -> vec3f {
+#ifdef TINT
+    let mip = max(place.mip, svt_mip(place.entry));
+    let tile = ((place.entry * 0x9e3779b1u) >> 16u) % 10u;
+    let category = select(select(mip, mip - place.mip, settings.view == BY_FALLBACK), tile, settings.view == BY_TILE);
+    let colour = mapped(colour_map, f32(category) / 255.0);
+    return colour * colour * 1.3;
+#else
+    return plain;
+#endif
 }
 
-// Past an empty page in whole steps, so that skipping moves no sample.
-fn skip(stop: Stop) -> f32 {
-    return max(ceil(stop.to_exit / stop.step), 1.0) * stop.step;
-}
-
-fn is_skipped(stop: Stop) -> bool {
-    return stop.entry == 0u && settings.skips_empty_pages != 0u;
-}
-
-fn read(reading: Reading, texel: vec4f) -> f32 {
-    return dot(texel, reading.lanes) + reading.bias;
-}
-
-fn backdrop(screen: vec2f) -> vec3f {
-    return mix(vec3f(0.006, 0.007, 0.01), vec3f(0.017, 0.022, 0.034), screen.y * 0.5 + 0.5);
-}
-
-// Light that has scattered many times gets deeper than the direct beam: the second term.
-fn light_at(position: vec3f) -> vec3f {
-    let coordinates = position * settings.shadow_scale + settings.shadow_offset;
-    let depth = textureSampleLevel(shadows, trilinear, coordinates, 0.0).xy * settings.shadow_strength;
-    return SUN_LIGHT * (1.3 * exp(-1.5 * depth.x) + 0.13 * exp(-0.35 * depth.x)) + SKY_LIGHT * (0.14 + 0.7 * exp(-0.8 * depth.y));
+fn visit(ray: Ray, stop: Stop, distance: f32, showing: f32) {
+    steps_taken++;
+#ifdef BOXES
+    if stop.place.entry != 0u && distance >= edges_done_to {
+        edge_light += showing * page_edges(ray, stop, distance);
+        edges_done_to = distance + stop.to_exit;
+    }
+#endif
 }
 
 // Dull red through orange to yellow-white, as hot soot glows.
@@ -140,26 +89,33 @@ fn march_smoke(ray: Ray, behind: vec3f) -> vec3f {
     var colour = vec3f(0.0);
     var showing = 1.0;
     var distance = ray.jitter * stop_at(ray, 0.0).step;
-    for (var turn = 0; turn < MOST_STEPS * 16 && distance < ray.length && showing > OPAQUE; turn++) {
+    while steps_taken < MOST_STEPS * 16 && distance < ray.length && showing > OPAQUE {
         let stop = stop_at(ray, distance);
-        if is_skipped(stop) {
+        visit(ray, stop, distance, showing);
+        if is_empty(stop.place) {
             distance += skip(stop);
             continue;
         }
-        let atlas_position = svt_atlas_position(settings.shape, stop.entry, stop.in_pages, stop.mip);
-        var density = abs(read(settings.density, svt_filter(tiles, trilinear, settings.shape, atlas_position)));
-        var albedo = 0.85;
+        var density = abs(density_at(stop.place));
+        var albedo = vec3f(0.85);
         var emitted = vec3f(0.0);
 #ifdef GLOW
-        let heat = saturate(read(settings.glow, svt_filter(glow_tiles, trilinear, settings.shape, atlas_position)));
+        let heat = saturate(glow_at(stop.place));
         // Flames show even where there is no smoke, and the smoke of a fire is soot.
         density = max(density, 0.25 * heat);
-        albedo = 0.06;
+        albedo = vec3f(0.12);
+#ifndef TINT
         emitted = fire(heat);
+#endif
 #endif
         if density > 0.0 {
             let opacity = 1.0 - exp(-density * settings.extinction * stop.step * ray.scene_per_voxel);
-            colour += showing * opacity * (albedo * light_at(stop.position) + emitted);
+            var light = light_at(stop.place.position);
+#ifdef TINT
+            // The colour must be legible in the shade too.
+            light = vec3f(0.45 + 0.6 * light.g);
+#endif
+            colour += showing * opacity * (albedo_at(stop.place, albedo) * light + emitted);
             showing *= 1.0 - opacity;
         }
         distance += stop.step;
@@ -167,78 +123,70 @@ fn march_smoke(ray: Ray, behind: vec3f) -> vec3f {
     return 1.0 - exp(-1.25 * colour) + showing * behind;
 }
 
-fn distance_to_surface(position: vec3f, mip: u32) -> f32 {
-    return read(settings.density, svt_sample(page_table, tiles, trilinear, settings.shape, position, mip));
-}
-
 fn shade_surface(ray: Ray, position: vec3f, mip: u32) -> vec3f {
-    let reach = f32(1u << mip);
     var gradient = vec3f(0.0);
-    for (var axis = 0; axis < 3; axis++) {
-        let offset = select(vec3f(0.0), vec3f(0.75 * reach), vec3i(0, 1, 2) == vec3i(axis));
-        gradient += offset * (distance_to_surface(position + offset, mip) - distance_to_surface(position - offset, mip));
+    for (var side = 0; side < 6; side++) {
+        let offset = select(vec3f(0.0), vec3f(f32(side % 2) * 2.0 - 1.0), vec3i(0, 1, 2) == vec3i(side / 2));
+        gradient += offset * density_at(place_at(position + offset * 0.75 * f32(1u << mip), mip));
     }
     let outward = normalize(select(gradient, -ray.direction, all(gradient == vec3f(0.0))));
     let normal = normalize(settings.normal_to_scene * outward);
     let to_eye = -normalize(settings.to_scene * ray.direction);
-    let gloss = 0.25 * pow(max(dot(normal, normalize(settings.sun + to_eye)), 0.0), 48.0);
-    let sunlit = 0.5 * max(dot(normal, settings.sun), 0.0);
-    return vec3f(0.72, 0.76, 0.8) * (SUN_LIGHT * sunlit + SKY_LIGHT * (0.6 + 0.4 * normal.y)) + SUN_LIGHT * gloss;
+    let gloss = 0.2 * pow(max(dot(normal, normalize(settings.sun + to_eye)), 0.0), 48.0);
+    let lit = 0.5 * max(dot(normal, settings.sun), 0.0) + 0.12 * max(dot(normal, to_eye), 0.0);
+    let albedo = albedo_at(place_at(position, mip), vec3f(0.72, 0.76, 0.8));
+    return albedo * (SUN_LIGHT * lit + SKY_LIGHT * (0.35 + 0.25 * normal.y)) + SUN_LIGHT * gloss;
 }
 
 fn march_surface(ray: Ray, behind: vec3f) -> vec3f {
     var distance = 0.0;
-    var last = vec2f(0.0, distance_to_surface(ray.start, 0u));
-    for (var turn = 0; turn < MOST_STEPS * 16 && distance < ray.length; turn++) {
+    var last = vec2f(0.0, 0.0);
+    while steps_taken < MOST_STEPS * 16 && distance < ray.length {
         let stop = stop_at(ray, distance);
-        let atlas_position = svt_atlas_position(settings.shape, stop.entry, stop.in_pages, stop.mip);
-        let value = read(settings.density, svt_filter(tiles, trilinear, settings.shape, atlas_position));
+        visit(ray, stop, distance, 1.0);
+        let value = density_at(stop.place);
         if value < 0.0 {
             let crossing = mix(last.x, distance, saturate(last.y / max(last.y - value, 1e-20)));
-            return shade_surface(ray, ray.start + ray.direction * crossing, stop.mip);
+            return shade_surface(ray, ray.start + ray.direction * crossing, stop.place.mip);
         }
-        let advance = select(stop.step, skip(stop), is_skipped(stop));
+        let advance = select(stop.step, skip(stop), is_empty(stop.place));
         last = vec2f(distance + advance - stop.step, value);
         distance += advance;
     }
     return behind;
 }
 
-// Seam error over a dark ghost of the volume. A ray crosses many tile faces, so it shows the error that
+// The error over a dark ghost of the volume. A ray crosses many tile faces, so it shows the error that
 // stands out most: solid where the ray enters the smoke, faint in the air before it, and hidden behind.
-fn march_seams(ray: Ray, behind: vec3f) -> vec3f {
+fn march_errors(ray: Ray, behind: vec3f) -> vec3f {
     var ghost = 0.0;
-    // The error's share of the heatmap's range, and how solid it is shown.
+    // The error's place on the heatmap, and how solid it is shown.
     var heat = vec2f(0.0);
     var showing = 1.0;
     var distance = 0.0;
-    for (var turn = 0; turn < MOST_STEPS && distance < ray.length && showing > OPAQUE; turn++) {
+    while steps_taken < MOST_STEPS && distance < ray.length && showing > OPAQUE {
         let stop = stop_at(ray, distance);
+        visit(ray, stop, distance, showing);
         // Seams peak on faces, so the ray stops just before and just after each.
         let hair = max(0.004 * stop.step, 2e-7 * distance);
-        var advance = select(min(stop.step, stop.to_exit - hair), stop.to_exit + hair, stop.to_exit < 2.0 * hair);
-        if stop.entry == 0u && svt_entry(truth_table, settings.truth_shape, vec3i(floor(stop.in_pages)), stop.mip) == 0u {
+        let advance = select(min(stop.step, stop.to_exit - hair), stop.to_exit + hair, stop.to_exit < 2.0 * hair);
+        if stop.place.entry == 0u && !is_near_truth(stop.place) {
             distance += stop.to_exit + hair;
             continue;
         }
-        // A page that the shaded view skips is plain background, as the first texel is.
-        let atlas_position = select(svt_atlas_position(settings.shape, stop.entry, stop.in_pages, stop.mip), vec3f(0.5), is_skipped(stop));
-        // A tile that stands in for a finer one is streaming, not bleeding: it is held against its own mip.
-        let mip = max(stop.mip, stop.entry >> 24u);
-        let stored = read(settings.density, filter_in_software(tiles, settings.shape, atlas_position));
-        let truth = read(settings.density, sample_truth(truth_table, truth_tiles, settings.truth_shape, stop.position, mip));
+        let true_value = comparable_truth(stop.place);
 #ifdef SURFACE
-        let density = 8.0 * f32(truth < 0.0);
+        let density = 8.0 * f32(true_value < 0.0);
 #else
         // Denser than it is, so that seams are lines on a surface and not sheets in a haze.
-        let density = 5.0 * abs(truth);
+        let density = 5.0 * abs(true_value);
 #endif
         let opacity = 1.0 - exp(-density * settings.extinction * advance * ray.scene_per_voxel);
-        let share = sqrt(abs(stored - truth) * settings.heat_scale);
+        let share = sqrt(abs(density_at(stop.place) - true_value) * settings.heat_scale);
         let is_in_smoke = smoothstep(0.15, 0.4, 1.0 - showing * (1.0 - opacity));
-        let solidity = mix(0.2, 1.0, is_in_smoke) * smoothstep(0.1, 0.4, showing) * smoothstep(0.01, 0.15, share);
+        let solidity = mix(0.2, 1.0, is_in_smoke) * smoothstep(0.1, 0.4, showing) * smoothstep(0.02, 0.15, share);
         heat = select(heat, vec2f(share, solidity), share * solidity > heat.x * heat.y);
-        ghost += showing * opacity * light_at(stop.position).g;
+        ghost += showing * opacity * light_at(stop.place.position).g;
         showing *= 1.0 - opacity;
         distance += advance;
     }
@@ -254,13 +202,22 @@ fn vertex(@builtin(vertex_index) index: u32) -> ScreenPoint {
 @fragment
 fn fragment(point: ScreenPoint) -> @location(0) vec4f {
     let ray = cast_ray(point);
-    let behind = backdrop(point.screen);
-#ifdef BLEED
-    let colour = march_seams(ray, behind);
+    let behind = mix(vec3f(0.006, 0.007, 0.01), vec3f(0.017, 0.022, 0.034), point.screen.y * 0.5 + 0.5);
+    shows_truth = point.screen.x > settings.wipe;
+#ifdef ERROR
+    var colour = march_errors(ray, behind);
 #else ifdef SURFACE
-    let colour = to_srgb(march_surface(ray, behind));
+    var colour = to_srgb(march_surface(ray, behind));
 #else
-    let colour = to_srgb(march_smoke(ray, behind));
+    var colour = to_srgb(march_smoke(ray, behind));
+#endif
+#ifdef TINT
+    if settings.view == STEPS {
+        colour = mapped(colour_map, sqrt(f32(steps_taken) / settings.most_steps_shown));
+    }
+#endif
+#ifdef BOXES
+    colour = mix(colour, to_srgb(EDGE_LIGHT), 0.75 * (1.0 - exp(-0.6 * edge_light)));
 #endif
     // Dithered, or the backdrop would show bands.
     return vec4f(colour + (ray.jitter - 0.5) / 255.0, 1.0);

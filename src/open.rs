@@ -33,11 +33,12 @@ impl Subject {
 
     /// Fails for a path that isn't there, or that no workspace opens.
     fn of(source: &Source) -> Result<Self> {
-        source.byte_len()?;
+        // Its name may be a pattern, which the workspace resolves.
         if volume::formats::claims(source) {
             return Ok(Self::Volume);
         }
-        if source.disk_path().is_some_and(Path::is_dir) {
+        source.byte_len()?;
+        if source.is_folder() {
             return Ok(if atlas::formats::claims_folder(source) { Self::Atlas } else { Self::World });
         }
         let extension = source.extension();

@@ -1,5 +1,40 @@
-//! Benchmarks of the volume subject.
+//! Loading, building and checking a volume.
+//!
+//! The large one is the file that `SEAMSCOPE_FOG` names, which `tools/make_fog.py` writes. Without it,
+//! the large one is the sample plume.
+
+use std::path::{Path, PathBuf};
 
 use criterion::Criterion;
+use seamscope::open::source_at;
+use seamscope::support::Progress;
+use seamscope::volume::check::{CheckSettings, Report, Subject};
+use seamscope::volume::preview::Preview;
+use seamscope::volume::svt::Sampler;
+use seamscope::volume::{self, SvtSettings};
 
-pub fn benchmarks(_: &mut Criterion) {}
+pub fn benchmarks(criterion: &mut Criterion) {
+    let small = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/volume/float_blosc.vdb");
+    let large = std::env::var_os("SEAMSCOPE_FOG").map_or_else(|| "sample:smoke_plume.vdb".into(), PathBuf::from);
+    let (progress, settings) = (Progress::default(), SvtSettings::default());
+    for source in [small, large].map(|path| source_at(&path)) {
+        let name = source.file_name();
+        let load = || volume::load(&source, &Default::default(), &progress).unwrap();
+        criterion.bench_function(&format!("volume load/{name}"), |bencher| bencher.iter(load));
+
+        let volume = load();
+        let build = || Preview::exact(&volume, &settings, &progress).unwrap();
+        criterion.bench_function(&format!("svt build/{name}"), |bencher| bencher.iter(build));
+
+        let preview = build();
+        let subject = Subject {
+            sampler: Sampler::exact(&preview.svt),
+            truth: &preview.mips,
+            reference: None,
+            settings: Some(&settings),
+        };
+        criterion.bench_function(&format!("svt check/{name}"), |bencher| {
+            bencher.iter(|| Report::of(&subject, &CheckSettings::default(), &progress).unwrap())
+        });
+    }
+}

@@ -108,6 +108,11 @@ impl<Key: Clone + PartialEq + Send + Sync + 'static, T: Send + Sync + 'static> D
         self.last().filter(|made| made.key == *key)
     }
 
+    /// The key of the job that is running.
+    pub fn pending(&self) -> Option<Key> {
+        self.asked.clone().filter(|_| self.is_running())
+    }
+
     pub fn is_running(&self) -> bool {
         self.task.is_running()
     }

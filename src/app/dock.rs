@@ -97,6 +97,13 @@ impl<P: Panel> Dock<P> {
         self.tree = self.arrangement.tree(self.storage_key);
     }
 
+    /// Brings a panel to the front of its tabs. One that the user has closed stays closed.
+    pub fn reveal(&mut self, panel: P) {
+        if let Some(id) = self.tree.tiles.find_pane(&panel).filter(|id| self.tree.is_visible(*id)) {
+            self.tree.make_active(|other, _| other == id);
+        }
+    }
+
     /// A checkbox for each panel.
     pub fn menu(&mut self, ui: &mut Ui) {
         for (panel, id) in

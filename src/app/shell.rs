@@ -142,6 +142,12 @@ impl eframe::App for App {
         services.messages.report(services.gpu.check());
         services.messages.ui(ctx);
         self.update_title(ctx);
+        // A control may have changed what this frame had already drawn, or what work is due.
+        if ctx.input(|input| {
+            input.events.iter().any(|event| !matches!(event, egui::Event::PointerMoved(_) | egui::Event::MouseMoved(_)))
+        }) {
+            ctx.request_repaint();
+        }
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

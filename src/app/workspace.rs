@@ -34,6 +34,11 @@ pub trait Workspace {
 
     fn panel_ui(&mut self, panel: Self::Panel, ui: &mut Ui, services: &mut Services);
 
+    /// A panel to bring to the front of its tabs, since it now has something to say.
+    fn panel_to_reveal(&mut self) -> Option<Self::Panel> {
+        None
+    }
+
     /// Whether any result is still to come.
     fn is_busy(&self) -> bool;
 }
@@ -92,6 +97,7 @@ impl<W: Workspace> AnyWorkspace for Docked<W> {
     fn ui(&mut self, ui: &mut Ui, services: &mut Services) {
         if let Some(workspace) = &mut self.workspace {
             workspace.update(services);
+            workspace.panel_to_reveal().into_iter().for_each(|panel| self.dock.reveal(panel));
             self.dock.ui(ui, &mut |panel, ui| workspace.panel_ui(panel, ui, services));
         }
     }

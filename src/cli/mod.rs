@@ -2,6 +2,7 @@
 
 mod atlas;
 mod print;
+mod progress_bar;
 #[cfg(feature = "gpu")]
 mod render;
 mod volume;
@@ -57,11 +58,13 @@ impl Status {
 
 impl Command {
     pub fn run(self) -> Result<Status> {
-        match self {
+        let status = match self {
             Self::Volume(command) => command.run(),
             Self::Atlas(command) => command.run(),
             Self::World(command) => command.run(),
-        }
+        };
+        progress_bar::finish();
+        status
     }
 }
 

@@ -7,6 +7,7 @@ use clap::Args;
 use comfy_table::{Row, Table, presets};
 use serde::Serialize;
 
+use super::progress_bar;
 use crate::support::finding::Finding;
 use crate::support::{InFile, Result, Source};
 
@@ -21,7 +22,7 @@ pub struct Output {
 impl Output {
     pub fn print(self, report: &impl Serialize, readable: impl FnOnce() -> String) -> Result<()> {
         let text = if self.json { serde_json::to_string(report).map_err(io::Error::from)? } else { readable() };
-        match writeln!(io::stdout(), "{}", text.trim_end()) {
+        match progress_bar::suspend(|| writeln!(io::stdout(), "{}", text.trim_end())) {
             // Whoever was reading, such as `head`, has all that they wanted.
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             written => written.in_file("standard output"),
@@ -64,5 +65,5 @@ pub fn warn(file: impl Display, notes: impl IntoIterator<Item = impl Display>) {
 
 pub fn to_stderr(label: &str, message: impl Display) {
     // With stderr closed there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "{label}: {message}");
+    let _ = progress_bar::suspend(|| writeln!(io::stderr(), "{label}: {message}"));
 }

@@ -1,38 +1,53 @@
 //! `seamscope volume`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 use glam::IVec3;
 
 use super::print::{self, Output};
-use super::{Status, check_each};
+use super::{Status, progress_bar, report_error};
 use crate::open::source_at;
+use crate::support::error::invalid;
 use crate::support::{InFile, Progress, Result, Source, parse, text};
-use crate::volume::check::{CheckSettings, Report};
+use crate::volume::check::{CheckSettings, Report, Subject};
+use crate::volume::cost::Cost;
+use crate::volume::formats::{self, ReadSettings};
 use crate::volume::info::{Components, GridInfo, VolumeInfo};
 use crate::volume::preview::Preview;
-use crate::volume::{self, SvtSettings};
+use crate::volume::sequence::{Plan, Sequence};
+use crate::volume::svt::{Residency, Sampler, TrueMips, Viewpoint};
+use crate::volume::{SvtSettings, Volume, bricks};
 
 #[derive(Subcommand, Debug)]
 pub enum Command {
-    /// List the grids in a .vdb file
+    /// List the grids in a volume
     Info {
         file: PathBuf,
         /// Also give each grid's stored value at this voxel
         #[arg(long, value_name = "I,J,K", allow_hyphen_values = true, value_parser = parse::numbers::<i32, 3>)]
         probe: Vec<[i32; 3]>,
         #[command(flatten)]
+        read: ReadSettings,
+        #[command(flatten)]
         output: Output,
     },
     /// Build the sparse volume texture, and measure its size and every seam
-    Check {
-        #[arg(value_name = "FILE", required = true)]
-        files: Vec<PathBuf>,
+    Check(Check),
+    /// Compare tile sizes, formats and other structures
+    Cost {
         #[command(flatten)]
-        check: CheckSettings,
+        input: Input,
         #[command(flatten)]
-        svt: SvtSettings,
+        output: Output,
+    },
+    /// Write the sparse volume texture as svt.json and KTX2 files
+    Export {
+        /// The folder to write to. Each frame of a sequence gets a folder in it
+        #[arg(short = 'o', long = "output", value_name = "DIR")]
+        folder: PathBuf,
+        #[command(flatten)]
+        input: Input,
         #[command(flatten)]
         output: Output,
     },
@@ -41,32 +56,116 @@ pub enum Command {
     Render(super::render::VolumePicture),
 }
 
+#[derive(Args, Debug)]
+pub struct Input {
+    /// A volume, an svt.json, or a sequence: its folder, or a name with # for the number
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub svt: SvtSettings,
+    #[command(flatten)]
+    pub read: ReadSettings,
+}
+
+#[derive(Args, Debug)]
+pub struct Check {
+    /// Volumes or svt.json files. Numbered files, their folder, or a name with # for the number are a sequence
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    settings: CheckSettings,
+    /// The volume that an svt.json was made from, to hold its tiles against
+    #[arg(long, value_name = "VDB")]
+    reference: Option<PathBuf>,
+    #[command(flatten)]
+    svt: SvtSettings,
+    #[command(flatten)]
+    read: ReadSettings,
+    #[command(flatten)]
+    output: Output,
+}
+
 impl Command {
     pub fn run(self) -> Result<Status> {
+        let progress = &progress_bar::progress();
         match self {
-            Self::Info { file, probe, output } => {
-                info(&source_at(&file), &probe.into_iter().map(IVec3::from).collect::<Vec<_>>(), output)
+            Self::Info { file, probe, read, output } => {
+                let probes: Vec<IVec3> = probe.into_iter().map(IVec3::from).collect();
+                each_volume(&[file], &read, false, progress, |source, volume| info(source, volume, &probes, output))
             }
-            Self::Check { files, check: settings, svt, output } => {
-                Ok(check_each(&files, |source| check(source, &svt, &settings, output)))
+            Self::Check(check) => each_volume(&check.files, &check.read, true, progress, |source, volume| {
+                check.one(source, volume, progress)
+            }),
+            Self::Cost { input, output } => {
+                each_volume(std::slice::from_ref(&input.file), &input.read, true, progress, |source, volume| {
+                    let preview = preview(source, volume, &input.svt, progress)?;
+                    let cost = Cost::of(&preview.svt, &preview.mips, &input.svt, progress)?;
+                    output.print(&print::of_file(source, &cost), || cost_tables(source, &cost)).map(|()| Status::Fine)
+                })
             }
+            Self::Export { folder, input, output } => export(&input, &folder, output, progress),
             #[cfg(feature = "gpu")]
             Self::Render(picture) => picture.render().map(|()| Status::Fine),
         }
     }
 }
 
-fn info(source: &Source, probes: &[IVec3], output: Output) -> Result<Status> {
-    let volume = volume::load(source, &Progress::default())?;
-    let info = VolumeInfo::of(&volume, probes);
-    output.print(&info, || {
+/// Works on every volume that `paths` stand for, whatever happens to the ones before it. With
+/// `holds_still`, the frames of a sequence share one origin, one set of channels and one range.
+fn each_volume(
+    paths: &[PathBuf],
+    read: &ReadSettings,
+    holds_still: bool,
+    progress: &Progress,
+    work: impl Fn(&Source, &Volume) -> Result<Status>,
+) -> Result<Status> {
+    let files = paths.iter().map(|path| Sequence::files_at(&source_at(path))).collect::<Result<Vec<_>>>()?.concat();
+    let sequence = Sequence::of(&files).filter(|_| holds_still);
+    print::warn(paths[0].display(), sequence.as_ref().and_then(Sequence::gaps));
+    let plan = sequence.map(|sequence| Plan::scan(&sequence, read, progress)).transpose()?;
+    let one = |source: &Source| {
+        let volume = plan
+            .as_ref()
+            .map_or_else(|| formats::load(source, read, progress), |plan| plan.load(source, read, progress))?;
+        let status = work(source, &volume)?;
+        formats::damage(&volume).in_file(source).map(|()| status)
+    };
+    Ok(files
+        .iter()
+        .map(|source| one(source).unwrap_or_else(|error| report_error(&error)))
+        .max()
+        .unwrap_or(Status::Fine))
+}
+
+fn preview(source: &Source, volume: &Volume, settings: &SvtSettings, progress: &Progress) -> Result<Preview> {
+    Preview::exact(volume, settings, progress).in_file(source).inspect(|preview| print::warn(source, &preview.notes))
+}
+
+/// The true mips of the volume at `path`, for bricks to be held against.
+pub(super) fn reference(volume: &Volume, path: &Path, read: &ReadSettings, progress: &Progress) -> Result<TrueMips> {
+    let (bricks, source) = (
+        volume
+            .bricks
+            .as_ref()
+            .ok_or_else(|| invalid!("--reference goes with an svt.json; a volume is its own reference"))?,
+        source_at(path),
+    );
+    bricks::reference_mips(bricks, &formats::load(&source, read, progress)?, progress).in_file(source)
+}
+
+fn info(source: &Source, volume: &Volume, probes: &[IVec3], output: Output) -> Result<Status> {
+    let info = VolumeInfo::of(volume, probes);
+    output.print(&print::of_file(source, &info), || {
         let probe_headers = probes.iter().map(|voxel| format!("At {}", text::list(voxel.to_array())));
         let header = ["Grid", "Active voxels", "Bounds", "Min", "Max", "Sum", "Voxel size"]
             .map(String::from)
             .into_iter()
             .chain(probe_headers);
         let skipped = info.skipped.iter().map(|grid| format!("Skipped {:?}: {}\n", grid.name, grid.reason));
-        print::table(header.collect::<Vec<_>>(), info.grids.iter().map(grid_row)) + &skipped.collect::<String>()
+        format!(
+            "{source}\n{}{}",
+            print::table(header.collect::<Vec<_>>(), info.grids.iter().map(grid_row)),
+            skipped.collect::<String>()
+        )
     })?;
     let non_finite = info.grids.iter().filter(|grid| grid.non_finite > 0);
     print::warn(
@@ -74,7 +173,7 @@ fn info(source: &Source, probes: &[IVec3], output: Output) -> Result<Status> {
         non_finite
             .map(|grid| format!("grid {:?} has {} NaN or infinite values", grid.name, text::count(grid.non_finite))),
     );
-    volume::formats::damage(&volume).in_file(source).map(|()| Status::Fine)
+    Ok(Status::Fine)
 }
 
 fn grid_row(grid: &GridInfo) -> Vec<String> {
@@ -88,23 +187,91 @@ fn grid_row(grid: &GridInfo) -> Vec<String> {
         .collect()
 }
 
-fn check(source: &Source, svt: &SvtSettings, settings: &CheckSettings, output: Output) -> Result<Status> {
-    let progress = Progress::default();
-    let volume = volume::load(source, &progress)?;
-    let preview = Preview::exact(&volume, svt, &progress).in_file(source)?;
-    print::warn(source, &preview.notes);
-    let report = Report::of(&preview.svt, &preview.mips, svt, settings, &progress)?;
-    output.print(&print::of_file(source, &report), || {
-        let rows = [
-            ["Channels".to_owned(), text::list(preview.svt.channels().map(|channel| &channel.label))],
-            ["Pages per mip".to_owned(), text::list(&report.pages)],
-            ["Tile atlas".to_owned(), text::bytes(report.bytes.tiles)],
-            ["Page table".to_owned(), text::bytes(report.bytes.page_table)],
-            ["As a dense texture".to_owned(), text::bytes(report.bytes.dense)],
-            ["Seam error".to_owned(), text::percent(report.errors.seam)],
-            ["Quantisation error".to_owned(), text::percent(report.errors.quantisation)],
-        ];
-        print::table(["File".to_owned(), source.to_string()], rows) + &print::findings(&report.findings)
-    })?;
-    volume::formats::damage(&volume).in_file(source).map(|()| Status::of_check(report.passes()))
+impl Check {
+    fn one(&self, source: &Source, volume: &Volume, progress: &Progress) -> Result<Status> {
+        let Preview { svt, mips, .. } = &preview(source, volume, &self.svt, progress)?;
+        let reference = self
+            .reference
+            .as_deref()
+            .map(|path| reference(volume, path, &self.read, progress).in_file(source))
+            .transpose()?;
+        // With no camera, the middle of the table is what is needed most.
+        let middle = Viewpoint::all_round((svt.layout.pages * svt.layout.tile).as_dvec3() / 2.0);
+        let residency = self.svt.sampling.resident.map(|megabytes| Residency::within_budget(svt, megabytes, &middle));
+        let sampler = Sampler {
+            svt,
+            table: residency.as_ref().map_or(&svt.table, |residency| &residency.table),
+            settings: self.svt.sampling,
+        };
+        let subject = Subject {
+            sampler,
+            truth: mips,
+            reference: reference.as_ref(),
+            settings: volume.bricks.is_none().then_some(&self.svt),
+        };
+        let report = Report::of(&subject, &self.settings, progress)?;
+        self.output.print(&print::of_file(source, &report), || {
+            let rows = [
+                ("Channels", text::list(svt.channels().map(|channel| &channel.label))),
+                ("Pages per mip", text::list(&report.pages)),
+                ("Tile atlas", text::bytes(report.bytes.tiles)),
+                ("Page table", text::bytes(report.bytes.page_table)),
+                ("As a dense texture", text::bytes(report.bytes.dense)),
+                ("Streamed", text::bytes(report.bytes.streamed)),
+                (
+                    "Coordinate rounding",
+                    format!(
+                        "{} texels, of {} slack",
+                        text::value(report.coordinates.rounding),
+                        report.coordinates.slack
+                    ),
+                ),
+                ("Quantisation error", text::percent(report.errors.quantisation)),
+                ("Seam error", text::percent(report.errors.seam)),
+            ];
+            let rows = rows
+                .into_iter()
+                .chain(report.errors.reference.map(|error| ("Against the source", text::percent(error))));
+            print::table(["File".to_owned(), source.to_string()], rows.map(|(name, value)| [name.to_owned(), value]))
+                + &print::findings(&report.findings)
+        })?;
+        Ok(Status::of_check(report.passes()))
+    }
+}
+
+fn cost_tables(source: &Source, cost: &Cost) -> String {
+    let mips = cost.mips.iter().enumerate().map(|(mip, cost)| {
+        [mip.to_string(), text::bytes(cost.data), text::bytes(cost.border), text::bytes(cost.waste)]
+    });
+    let layouts = cost.layouts.iter().map(|layout| {
+        let bytes = layout.bytes.map_or_else(|| "past a limit".to_owned(), text::bytes);
+        [
+            layout.tile.to_string(),
+            layout.format.to_string(),
+            bytes,
+            text::percent(layout.quantisation),
+            text::percent(layout.density_lost),
+        ]
+    });
+    let structures = cost.structures().map(|(name, bytes)| [name.to_owned(), text::bytes(bytes)]);
+    let tables = [
+        print::table(["Mip", "Data", "Border", "Waste"], mips),
+        print::table(["Tile", "Format", "Size", "Quantisation", "Density lost"], layouts),
+        print::table(["Structure", "Size"], structures),
+    ];
+    format!("{source}\n{}\n{}", tables.join("\n"), cost.advice().join("\n"))
+}
+
+fn export(input: &Input, folder: &Path, output: Output, progress: &Progress) -> Result<Status> {
+    let is_several = Sequence::files_at(&source_at(&input.file))?.len() > 1;
+    each_volume(std::slice::from_ref(&input.file), &input.read, true, progress, |source, volume| {
+        formats::damage(volume).in_file(source)?;
+        let folder = if is_several { folder.join(source.file_name().replace('.', "_")) } else { folder.to_owned() };
+        let exported = bricks::export(volume, &preview(source, volume, &input.svt, progress)?, &folder, progress)
+            .in_file(source)?;
+        let sentence = || {
+            format!("Wrote {} to {} ({}).", text::list(&exported.files), folder.display(), text::bytes(exported.bytes))
+        };
+        output.print(&print::of_file(source, &exported), sentence).map(|()| Status::Fine)
+    })
 }

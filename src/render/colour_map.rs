@@ -11,12 +11,21 @@ pub static HEAT: LazyLock<ColourMap> = LazyLock::new(|| ColourMap::of(colorous::
 /// For values and depths.
 pub static VALUE: LazyLock<ColourMap> = LazyLock::new(|| ColourMap::of(colorous::VIRIDIS));
 
+/// For things that are only told apart. Entry n is the nth colour, and they repeat after ten.
+pub static CATEGORY: LazyLock<ColourMap> =
+    LazyLock::new(|| ColourMap::from_fn(|index| colorous::TABLEAU10[index % colorous::TABLEAU10.len()]));
+
 impl ColourMap {
     fn of(gradient: colorous::Gradient) -> Self {
-        Self(std::array::from_fn(|index| {
-            let colorous::Color { r, g, b } = gradient.eval_continuous(index as f64 / 255.0);
-            [r, g, b, u8::MAX]
-        }))
+        Self::from_fn(|index| gradient.eval_continuous(index as f64 / 255.0))
+    }
+
+    fn from_fn(colour: impl Fn(usize) -> colorous::Color) -> Self {
+        Self(std::array::from_fn(colour).map(|colorous::Color { r, g, b }| [r, g, b, u8::MAX]))
+    }
+
+    pub fn entry(&self, index: u32) -> [u8; 4] {
+        self.0[index as usize % self.0.len()]
     }
 
     /// The sRGB colour of a share from 0 to 1.

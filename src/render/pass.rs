@@ -12,6 +12,8 @@ pub enum Binding {
     Storage(wgpu::ShaderStages),
     Texture2d,
     Texture3d,
+    /// Read only with `textureLoad`, so any float format will do.
+    Unfiltered3d,
     PageTable,
     Sampler,
 }
@@ -145,6 +147,10 @@ impl Binding {
             Self::Storage(stages) => (stages, buffer(wgpu::BufferBindingType::Storage { read_only: true })),
             Self::Texture2d => (ShaderStages::FRAGMENT, texture(float, TextureViewDimension::D2)),
             Self::Texture3d => (ShaderStages::FRAGMENT, texture(float, TextureViewDimension::D3)),
+            Self::Unfiltered3d => (
+                ShaderStages::FRAGMENT,
+                texture(TextureSampleType::Float { filterable: false }, TextureViewDimension::D3),
+            ),
             Self::PageTable => (ShaderStages::FRAGMENT, texture(TextureSampleType::Uint, TextureViewDimension::D3)),
             Self::Sampler => (ShaderStages::FRAGMENT, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)),
         };

@@ -75,6 +75,11 @@ impl Rays {
         let half = camera.half_extent();
         let rays = transform * DMat3::from_cols(camera.forward, camera.right() * half.x, camera.up() * half.y);
         // Only directions matter, so the scale is chosen to suit `f32`.
-        Self(matrix3((rays / rays.x_axis.length()).as_mat3()))
+        Self::unscaled(rays / rays.x_axis.length())
+    }
+
+    /// The columns are forward, right and up.
+    pub fn unscaled(rays: DMat3) -> Self {
+        Self(matrix3(rays.as_mat3()))
     }
 }

@@ -14,7 +14,7 @@ struct State {
     stage: Mutex<&'static str>,
     done: AtomicU64,
     total: AtomicU64,
-    cancelled: AtomicBool,
+    cancelled: Arc<AtomicBool>,
 }
 
 impl Progress {
@@ -30,6 +30,11 @@ impl Progress {
     pub fn advance(&self, steps: usize) -> Result<()> {
         self.0.done.fetch_add(steps as u64, Relaxed);
         if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    /// For one step of the current stage: it is cancelled along with this, and its own stages aren't shown.
+    pub fn within(&self) -> Self {
+        Self(Arc::new(State { cancelled: Arc::clone(&self.0.cancelled), ..State::default() }))
     }
 
     pub fn cancel(&self) {

@@ -76,10 +76,37 @@ impl Source {
 
     /// The whole file as text: UTF-8, or what its byte order mark says.
     pub fn read_text(&self, limit: Limit) -> Result<String> {
-        limit.check(self.byte_len()?).in_file(self)?;
-        let mut bytes = Vec::new();
+        Ok(encoding_rs::UTF_8.decode(&self.read_bytes(limit)?).0.into_owned())
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.disk_path().is_some_and(Path::is_dir)
+    }
+
+    /// The files in this folder, or for a file, those in the folder that it is in. In no order.
+    pub fn files_around(&self) -> Result<Vec<Self>> {
+        let path = match self {
+            Self::BuiltIn { bundle, .. } => {
+                return Ok((0..bundle.len()).map(|index| Self::BuiltIn { bundle, index }).collect());
+            }
+            Self::Disk(path) => path,
+        };
+        let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        let entries = fs::read_dir(Path::new(".").join(folder)).in_file(self)?;
+        Ok(entries
+            .flatten()
+            .map(|entry| folder.join(entry.file_name()))
+            .filter(|path| path.is_file())
+            .map(Self::Disk)
+            .collect())
+    }
+
+    pub fn read_bytes(&self, limit: Limit) -> Result<Vec<u8>> {
+        let len = self.byte_len()?;
+        limit.check(len).in_file(self)?;
+        let mut bytes = Vec::with_capacity(len as usize);
         self.open()?.take(limit.most).read_to_end(&mut bytes).in_file(self)?;
-        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+        Ok(bytes)
     }
 
     /// The file that this one refers to by a relative name, if it exists. Names written on Windows

@@ -7,6 +7,8 @@ use serde::Serialize;
 
 use super::bounds::Bounds;
 use super::tree::{Block, Tile, Tree};
+use crate::support::Result;
+use crate::support::error::invalid;
 
 #[derive(Clone, Debug, Default)]
 pub struct Volume {
@@ -15,6 +17,16 @@ pub struct Volume {
     pub skipped: Vec<SkippedGrid>,
     /// Whether the program that wrote the file has z up.
     pub z_up: bool,
+    /// Every file that was read.
+    pub inputs: Vec<crate::support::Source>,
+    /// For an `svt.json`, the texture itself. The grids are then what its tiles hold.
+    pub bricks: Option<super::bricks::Bricks>,
+}
+
+impl Volume {
+    pub fn of(grids: Vec<Grid>) -> Self {
+        Self { grids, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -34,6 +46,25 @@ pub struct Grid {
     pub transform: Transform,
     /// Instanced grids share one.
     pub tree: Arc<Tree>,
+    /// For a frame of a sequence, what the grid spans over all frames.
+    pub held: Option<Extent>,
+}
+
+/// Where a grid has data, and which values each component takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Extent {
+    pub bounds: Bounds,
+    pub ranges: [[f32; 2]; 3],
+}
+
+impl Extent {
+    pub fn union(self, other: Self) -> Self {
+        let range = |[a, b]: [[f32; 2]; 2]| [a[0].min(b[0]), a[1].max(b[1])];
+        Self {
+            bounds: self.bounds.union(other.bounds),
+            ranges: std::array::from_fn(|component| range([self.ranges[component], other.ranges[component]])),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +76,15 @@ pub enum Transform {
 }
 
 impl Transform {
+    /// Refuses a map from a file that can't be inverted.
+    pub fn check(affine: DAffine3) -> Result<DAffine3> {
+        if affine.is_finite() && affine.matrix3.determinant().is_normal() {
+            Ok(affine)
+        } else {
+            Err(invalid!("its transform is flat or not finite"))
+        }
+    }
+
     /// The world length of each index axis.
     pub fn voxel_size(&self) -> DVec3 {
         match self {
@@ -78,6 +118,7 @@ impl Grid {
             is_level_set: false,
             transform: Transform::Affine(DAffine3::IDENTITY),
             tree: Arc::new(tree),
+            held: None,
         }
     }
 
@@ -121,8 +162,20 @@ impl Grid {
         tiles.chain(self.tree.leaves.iter().map(super::tree::Leaf::bounds)).fold(active, Bounds::union)
     }
 
-    /// The least and greatest value that a renderer sees, background included.
+    pub fn extent(&self) -> Extent {
+        Extent { bounds: self.rendered_bounds(), ranges: [0, 1, 2].map(|component| self.own_range(component)) }
+    }
+
+    pub fn held_bounds(&self) -> Bounds {
+        self.held.map_or_else(|| self.rendered_bounds(), |held| held.bounds)
+    }
+
+    /// The least and greatest value that a renderer sees, background included, in any frame.
     pub fn rendered_range(&self, component: usize) -> [f32; 2] {
+        self.held.map_or_else(|| self.own_range(component), |held| held.ranges[component])
+    }
+
+    fn own_range(&self, component: usize) -> [f32; 2] {
         let spread = self.tree.statistics().components[component];
         let inactive = [-1.0, 1.0].map(|sign| self.rendered(component, sign, false));
         [spread.min.min(inactive[0]).min(inactive[1]), spread.max.max(inactive[0]).max(inactive[1])]

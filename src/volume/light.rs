@@ -44,7 +44,7 @@ impl Cloud {
             bounds_at(*mip).cell_count() <= MOST_VOXELS
                 && bounds_at(*mip).size().cmple(UVec3::splat(LONGEST_SIDE)).all()
         };
-        let mip = (0..mips.layout.mips()).find(fits).unwrap_or(mips.layout.mips() - 1);
+        let mip = (0..mips.layout.mips).find(fits).unwrap_or(mips.layout.mips - 1);
         let (level, mut densities) = (mips.level(channel, mip), Vec::new());
         level.gather(bounds_at(mip), &mut densities);
 
@@ -87,7 +87,7 @@ impl Cloud {
             Some([first.as_dvec3() - 0.5, last.as_dvec3() + 1.5])
         };
         let mut points: Vec<DVec3> = self.densities.chunks(width).enumerate().filter_map(row_ends).flatten().collect();
-        if points.len() < 16 {
+        if points.is_empty() {
             points = box_corners(self.bounds.min.as_dvec3(), self.bounds.max.as_dvec3() + 1.0).into();
         }
         points.into_iter().map(|point| point * f64::from(1 << self.mip)).collect()

@@ -2,13 +2,14 @@
 //! is, where it stands, and how it shadows itself.
 
 use clap::{Args, ValueEnum};
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DMat3, DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::bounds::Bounds;
 use super::light::{Cloud, Shadows};
-use super::svt::{Layout, Page, TrueMips};
-use crate::support::camera::{Heading, Orbit, box_corners};
+use super::svt::{Layout, Level, Page, TrueMips, Viewpoint};
+use super::tree::LEAF_SIDE;
+use crate::support::camera::{Camera, Heading, Orbit, box_corners};
 use crate::support::error::invalid;
 use crate::support::parse::default_from_flags;
 use crate::support::{Result, text};
@@ -38,6 +39,7 @@ pub struct LookSettings {
 default_from_flags!(LookSettings);
 
 #[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum UpAxis {
     Y,
     Z,
@@ -53,8 +55,12 @@ pub struct Look {
     pub voxels_to_scene: DAffine3,
     /// The voxels that hold data, from the SVT's origin.
     pub data: Bounds,
+    /// A voxel in the midst of what is framed, for slices to start at.
+    pub middle: glam::IVec3,
     /// Extinction per unit of the scene where the channel is farthest from its background.
     pub extinction: f32,
+    /// Between samples, in voxels of the mip that is sampled. A small volume fills the view, so it gets shorter steps.
+    pub step: f32,
     pub shadows: Shadows,
     /// Points of the scene around what is dense enough to see.
     outline: Vec<DVec3>,
@@ -64,7 +70,8 @@ impl Look {
     /// The way that the camera looks when a volume opens.
     pub const HEADING: Heading = Heading { yaw: -28.0, pitch: -14.0 };
 
-    pub fn fitted(mips: &TrueMips, settings: &LookSettings, z_up: bool) -> Result<Self> {
+    /// With `held`, the look of another frame of the sequence, density and framing stay as they are there.
+    pub fn fitted(mips: &TrueMips, settings: &LookSettings, z_up: bool, held: Option<&Self>) -> Result<Self> {
         let sources: Vec<_> = mips.channels.iter().collect();
         let find = |label: &String| {
             let labels = || sources.iter().map(|source| &source.label);
@@ -90,13 +97,28 @@ impl Look {
         let voxels_to_scene = DAffine3::from_mat3(upright) * source.grid.transform.index_to_world() * to_index;
 
         let data = mips.channels.bounds().map(|voxel| voxel - mips.layout.origin);
-        let cloud = Cloud::of(mips, channel, data);
+        let focus = focus(mips, data);
+        let step = (focus.size().max_element() as f32 / 128.0).clamp(0.25, 1.0);
+        let cloud = Cloud::of(mips, channel, focus);
         let towards = |direction: DVec3| voxels_to_scene.matrix3.inverse() * direction.normalize();
-        let extinction = cloud.fitted_extinction(towards(DVec3::Z), towards(DVec3::X));
+        let extinction =
+            held.map_or_else(|| cloud.fitted_extinction(towards(DVec3::Z), towards(DVec3::X)), |held| held.extinction);
         let shadows = cloud.shadows([towards(SUN), towards(DVec3::Y)], extinction);
-        let outline = cloud.outline().into_iter().map(|voxel| voxels_to_scene.transform_point3(voxel)).collect();
+        let in_scene = |voxel: DVec3| voxels_to_scene.transform_point3(voxel);
+        let outline = match (held, source.grid.held) {
+            (Some(held), _) => held.outline.clone(),
+            (None, Some(extent)) if !extent.bounds.is_empty() => {
+                let whole = mips.channels.held_bounds().map(|voxel| voxel - mips.layout.origin);
+                box_corners(whole.min.as_dvec3(), whole.max.as_dvec3() + 1.0).map(in_scene).into()
+            }
+            (None, _) => cloud.outline().into_iter().map(in_scene).collect(),
+        };
+        let middle = held
+            .map_or(if focus.is_empty() { glam::IVec3::ZERO } else { (focus.min + focus.max) / 2 }, |held| held.middle);
         Ok(Self {
             outline,
+            middle,
+            step,
             channel,
             emission,
             is_surface: source.grid.is_level_set,
@@ -106,6 +128,21 @@ impl Look {
             extinction,
             shadows,
         })
+    }
+
+    /// A camera in the scene, as the SVT sees it.
+    pub fn viewpoint(&self, camera: &Camera, screen_height: u32, forced_mip: Option<u32>) -> Viewpoint {
+        let (to_voxels, half) = (self.voxels_to_scene.inverse(), camera.half_extent());
+        let direction = |screen: DVec2| (to_voxels.matrix3 * camera.ray(screen)).normalize();
+        let (forward, corners) =
+            (direction(DVec2::ZERO), [DVec2::ONE, DVec2::NEG_ONE, DVec2::new(1.0, -1.0), DVec2::new(-1.0, 1.0)]);
+        Viewpoint {
+            eye: to_voxels.transform_point3(camera.eye),
+            forward,
+            half_angle: corners.map(|corner| direction(corner).angle_between(forward)).into_iter().fold(0.0, f64::max),
+            pixel_angle: 2.0 * half.y / f64::from(screen_height),
+            forced_mip,
+        }
     }
 
     /// A page's corners in the scene.
@@ -119,4 +156,19 @@ impl Look {
     pub fn framing(&self, heading: Heading, aspect: f64) -> Orbit {
         Orbit::framing(&self.outline, heading, aspect)
     }
+}
+
+/// The part to light and frame. Where the data is specks in a vast box, the whole would show nothing,
+/// so it is the first speck.
+fn focus(mips: &TrueMips, data: Bounds) -> Bounds {
+    const SPARSEST: u64 = 20_000;
+    const GAP: i32 = 32;
+    let bricks = || mips.levels_at(0).flat_map(Level::occupied_bricks).map(|(voxels, _)| voxels);
+    if data.coarser(LEAF_SIDE).cell_count() / SPARSEST <= bricks().count() as u64 {
+        return data;
+    }
+    let grow = |speck: Bounds, brick: Bounds| {
+        if speck.grown(GAP).intersection(brick).is_empty() { speck } else { speck.union(brick) }
+    };
+    bricks().reduce(grow).map_or(data, |speck| speck.intersection(data))
 }

@@ -4,16 +4,19 @@
 //! [`svt::TrueMips`] are cut into an [`svt::Svt`]. [`check`] holds that against the true mips.
 
 pub mod bounds;
+pub mod bricks;
 pub mod check;
+pub mod cost;
 pub mod formats;
 pub mod grid;
 pub mod info;
+pub mod inspect;
 pub mod light;
 pub mod limits;
 pub mod look;
 pub mod preview;
 pub mod reduce;
-pub mod seam;
+pub mod sequence;
 pub mod settings;
 pub mod statistics;
 pub mod svt;

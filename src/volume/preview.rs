@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use super::bricks::Bricks;
 use super::grid::Transform;
-use super::settings::ChannelMapping;
 use super::svt::{Channels, Svt, TrueMips};
 use super::{SvtSettings, Volume, reduce};
 use crate::support::{Error, Progress, Result, text};
 
 #[derive(Clone, Debug)]
 pub struct Preview {
+    /// What the texels were made with.
     pub settings: SvtSettings,
     pub mips: Arc<TrueMips>,
     pub svt: Arc<Svt>,
@@ -20,8 +21,11 @@ pub struct Preview {
 }
 
 impl Preview {
-    /// Fails if the volume is past a limit.
+    /// Fails if the volume is past a limit. An `svt.json` is taken as it is, whatever the settings.
     pub fn exact(volume: &Volume, settings: &SvtSettings, progress: &Progress) -> Result<Self> {
+        if let Some(Bricks { svt, mips }) = volume.bricks.clone() {
+            return Ok(Self { settings: settings.without_sampling(), mips, svt, notes: Vec::new(), is_reduced: false });
+        }
         let mips = TrueMips::build(Channels::choose(volume, &settings.channels)?, settings.tile, progress)?;
         Self::from_mips(Arc::new(mips), settings, progress)
     }
@@ -34,10 +38,13 @@ impl Preview {
         largest_side: u32,
         progress: &Progress,
     ) -> Result<Self> {
-        let mip_key = |settings: &SvtSettings| -> (ChannelMapping, u32) { (settings.channels.clone(), settings.tile) };
-        let mut built = match previous
-            .filter(|previous| !previous.is_reduced && mip_key(&previous.settings) == mip_key(settings))
-        {
+        if volume.bricks.is_some() {
+            return Self::exact(volume, settings, progress)?.within_side(largest_side);
+        }
+        let has_same_mips = |previous: &&Self| {
+            previous.settings.channels == settings.channels && previous.settings.tile == settings.tile
+        };
+        let mut built = match previous.filter(|previous| !previous.is_reduced).filter(has_same_mips) {
             Some(previous) => Self::from_mips(Arc::clone(&previous.mips), settings, progress),
             None => Self::exact(volume, settings, progress),
         };
@@ -62,7 +69,7 @@ impl Preview {
     }
 
     fn within_side(self, largest_side: u32) -> Result<Self> {
-        let side = self.svt.atlas_size().max(self.svt.layout.pages).max_element();
+        let side = self.svt.atlas_size.max(self.svt.layout.pages).max_element();
         let limit = crate::support::limits::Limit {
             what: "texels along a side of a 3D texture on this GPU",
             most: largest_side.into(),
@@ -86,6 +93,6 @@ impl Preview {
                 ));
             }
         }
-        Ok(Self { settings: settings.clone(), mips, svt, notes, is_reduced: false })
+        Ok(Self { settings: settings.without_sampling(), mips, svt, notes, is_reduced: false })
     }
 }

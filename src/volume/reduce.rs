@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3, IVec3};
 use rustc_hash::FxHashMap;
 
-use super::grid::{Grid, Transform};
+use super::grid::{Extent, Grid, Transform};
 use super::svt::halve_into;
-use super::tree::{Block, LEAF_SIDE, LEAF_VOXELS, Leaf, Tile, Tree};
+use super::tree::{LEAF_SIDE, LEAF_VOXELS, Leaf, Tile, Tree};
 use crate::support::Result;
 
 /// The same grid in the same place, each voxel the mean of 2x2x2 rendered ones.
@@ -44,7 +44,8 @@ pub fn halved(grid: &Grid) -> Result<Grid> {
             );
         }
         for (leaf, block) in tree.leaves.iter_mut().zip(tree.blocks.iter().skip(component).step_by(fine.components)) {
-            activate(leaf, block, background);
+            let own = Leaf::differing(leaf.origin, block, background);
+            leaf.active = std::array::from_fn(|word| leaf.active[word] | own.active[word]);
         }
     }
 
@@ -54,11 +55,6 @@ pub fn halved(grid: &Grid) -> Result<Grid> {
         ),
         Transform::Frustum { voxel_size } => Transform::Frustum { voxel_size: voxel_size * 2.0 },
     };
-    Ok(Grid { transform, tree: Arc::new(tree), ..grid.clone() })
-}
-
-fn activate(leaf: &mut Leaf, block: &Block, background: f32) {
-    for (offset, value) in block.iter().enumerate() {
-        leaf.active[offset >> 6] |= u64::from(*value != background) << (offset & 63);
-    }
+    let held = grid.held.map(|held| Extent { bounds: held.bounds.coarser(2), ..held });
+    Ok(Grid { transform, held, tree: Arc::new(tree), ..grid.clone() })
 }

@@ -101,8 +101,7 @@ impl Statistics {
         for (component, spread) in components.iter_mut().enumerate().take(tree.components) {
             *spread = Spread::of_block(leaf, tree.block(index, component));
         }
-        let active_voxels = leaf.active.iter().map(|word| u64::from(word.count_ones())).sum();
-        Self { active_voxels, bounds: active_bounds(leaf), components }
+        Self { active_voxels: leaf.active_count(), bounds: active_bounds(leaf), components }
     }
 
     fn merge(self, other: Self) -> Self {

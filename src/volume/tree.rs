@@ -24,6 +24,12 @@ pub fn leaf_offset(voxel: IVec3) -> usize {
     ((voxel.x & 7) << 6 | (voxel.y & 7) << 3 | voxel.z & 7) as usize
 }
 
+/// A block from 8³ values that have x fastest.
+pub fn transposed(values: &[f32]) -> Block {
+    let values = &values[..LEAF_VOXELS];
+    std::array::from_fn(|offset| values[(offset & 7) << 6 | offset & 0o70 | offset >> 6])
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Leaf {
     /// A multiple of [`LEAF_SIDE`].
@@ -34,6 +40,21 @@ pub struct Leaf {
 
 impl Leaf {
     pub const ALL_ACTIVE: [u64; 8] = [u64::MAX; 8];
+
+    /// A leaf that is active where `block` isn't the background.
+    pub fn differing(origin: IVec3, block: &Block, background: f32) -> Self {
+        let slabs = block.as_chunks::<64>().0;
+        Self {
+            origin,
+            active: std::array::from_fn(|x| {
+                slabs[x].iter().zip(0..).fold(0, |word, (value, bit)| word | u64::from(*value != background) << bit)
+            }),
+        }
+    }
+
+    pub fn active_count(&self) -> u64 {
+        self.active.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
 
     pub fn is_active(&self, offset: usize) -> bool {
         self.active[offset >> 6] >> (offset & 63) & 1 != 0

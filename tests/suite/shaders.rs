@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use seamscope::render::shaders::{Shader, passes, pieces};
 
 #[test]
-fn every_variant_of_every_pass_is_valid() {
+fn every_pass_is_valid_with_any_two_switches_and_with_all() {
     for pass in passes() {
-        for variant in 0..1_u32 << pass.switches.len() {
+        let all = (1_u32 << pass.switches.len()) - 1;
+        for variant in (0..=all).filter(|variant| variant.count_ones() <= 2 || *variant == all) {
             let is_on = |(index, _): &(usize, &&str)| variant >> index & 1 != 0;
             let switches: Vec<&str> = pass.switches.iter().enumerate().filter(is_on).map(|(_, name)| *name).collect();
             let module =

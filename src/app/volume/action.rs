@@ -12,6 +12,9 @@ pub enum Action {
     AutomaticMip,
     Fit,
     ActualSize,
+    Play,
+    PreviousFrame,
+    NextFrame,
 }
 
 impl Action {
@@ -23,6 +26,13 @@ impl Action {
             Self::AutomaticMip => Description::new("Automatic mip", "Choose the mip by distance again.").key(Key::M),
             Self::Fit => Description::FIT,
             Self::ActualSize => Description::ACTUAL_SIZE,
+            Self::Play => Description::new("Play", "Play or pause the sequence.").key(Key::P),
+            Self::PreviousFrame => {
+                Description::new("Previous frame", "Go to the sequence's frame before this.").key(Key::Comma)
+            }
+            Self::NextFrame => {
+                Description::new("Next frame", "Go to the sequence's frame after this.").key(Key::Period)
+            }
         }
     }
 }

@@ -8,11 +8,14 @@ use crate::app::widgets::notes;
 use crate::render::volume::RaymarchView;
 use crate::support::camera::Orbit;
 use crate::support::text;
+use crate::volume::check::Cause;
+use crate::volume::inspect::Pick;
 use crate::volume::look::Look;
 
 pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
     let (scene, layout) = (&shown.value, &shown.value.preview.svt.layout);
     match model.report(shown) {
+        None if model.playback.is_playing => _ = ui.weak("Pause to check this frame."),
         None => {
             _ = ui.weak(if model.is_busy() {
                 "Checking…"
@@ -23,10 +26,15 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
         Some(report) => {
             let (pages, mips) = (
                 text::counted(report.value.measurement.pages_checked, "page"),
-                text::counted(layout.mips() as usize, "mip"),
+                text::counted(layout.mips as usize, "mip"),
             );
+            let against = if scene.volume.bricks.is_some() && scene.reference.is_none() {
+                "the neighbouring tiles"
+            } else {
+                "the true volume"
+            };
             let checked = format!(
-                "Every sample in {pages} over {mips} was held against the true volume. Seam error: {}.",
+                "Every sample in {pages} over {mips} was held against {against}. Seam error: {}.",
                 text::percent(report.value.errors.seam)
             );
             match findings::show(ui, &report.value.findings, "No seams", &checked) {
@@ -37,10 +45,15 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
                         1.0,
                     );
                     model.orbit = Some(Orbit { distance: close_up.distance * 2.5, ..close_up });
-                    (model.selection, model.view.mip, model.view.view) =
-                        (Some(seam.page), Some(seam.page.mip), RaymarchView::Bleed);
+                    model.view.mip = Some(seam.mip);
+                    model.view.view =
+                        if seam.cause == Cause::Streaming { RaymarchView::Fallback } else { RaymarchView::Bleed };
+                    model.select(Some(Pick { position: seam.position, mip: seam.mip }));
+                    model.request.iter_mut().for_each(|request| {
+                        request.look.channel = Some(scene.preview.svt.channel(seam.channel).label.clone())
+                    });
                 }
-                Some(Action::Try(cured)) => model.request.iter_mut().for_each(|request| request.svt = cured.clone()),
+                Some(Action::Try(cured)) => model.apply(cured),
                 None => {}
             }
         }

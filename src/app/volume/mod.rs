@@ -1,16 +1,23 @@
 //! The Volume workspace.
 
 mod action;
+mod cost_panel;
+mod faults_panel;
+mod files_panel;
 mod findings_panel;
+mod inspector_panel;
 mod model;
 mod page_table_panel;
+mod playback;
 mod progressive;
 mod raymarch_panel;
 mod scene;
 mod settings_panel;
+mod slice_panel;
 mod slice_view;
 mod summary_panel;
 mod tile_atlas_panel;
+mod timeline_panel;
 
 use clap::ValueEnum;
 use egui::Ui;
@@ -18,9 +25,12 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 pub use self::action::Action;
-use self::model::{Model, Shown};
+use self::cost_panel::CostPanel;
+use self::files_panel::FilesPanel;
+use self::model::Model;
 use self::page_table_panel::PageTablePanel;
 use self::raymarch_panel::RaymarchPanel;
+use self::slice_panel::SlicePanel;
 use self::tile_atlas_panel::TileAtlasPanel;
 use super::command::Command;
 use super::dock::Arrangement;
@@ -28,25 +38,36 @@ use super::services::Services;
 use super::widgets;
 use super::workspace::Workspace;
 use crate::open::Asset;
-use crate::render::volume::RaymarchView;
+use crate::render::volume::{RaymarchView, VolumeRenderer};
+use crate::volume::formats::ReadSettings;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, VariantArray)]
 pub enum Panel {
     Settings,
+    Faults,
+    Files,
     Raymarch,
     #[strum(to_string = "Page table")]
     PageTable,
+    Timeline,
     #[strum(to_string = "Tile atlas")]
     TileAtlas,
+    Slice,
     Findings,
     Summary,
+    Inspector,
+    Cost,
 }
 
 pub struct VolumeWorkspace {
     model: Model,
+    renderer: VolumeRenderer,
     raymarch: RaymarchPanel,
     page_table: PageTablePanel,
     tile_atlas: TileAtlasPanel,
+    slice: SlicePanel,
+    cost: CostPanel,
+    files: FilesPanel,
 }
 
 impl Workspace for VolumeWorkspace {
@@ -59,35 +80,54 @@ impl Workspace for VolumeWorkspace {
     fn new(services: &Services) -> Self {
         Self {
             model: Model::default(),
-            raymarch: RaymarchPanel::new(&services.gpu),
+            renderer: VolumeRenderer::new(&services.gpu),
+            raymarch: RaymarchPanel::default(),
             page_table: PageTablePanel::default(),
             tile_atlas: TileAtlasPanel::default(),
+            slice: SlicePanel::default(),
+            cost: CostPanel::default(),
+            files: FilesPanel::default(),
         }
     }
 
     fn arrangement() -> Arrangement<Panel> {
         use Arrangement::{Column, Row, Tabs};
-        let slices = Row(vec![(1.0, Tabs(vec![Panel::PageTable])), (1.0, Tabs(vec![Panel::TileAtlas]))]);
+        let below = Row(vec![
+            (1.0, Tabs(vec![Panel::PageTable, Panel::Timeline])),
+            (1.0, Tabs(vec![Panel::TileAtlas, Panel::Slice])),
+        ]);
         Row(vec![
-            (0.19, Tabs(vec![Panel::Settings])),
-            (0.59, Column(vec![(0.62, Tabs(vec![Panel::Raymarch])), (0.38, slices)])),
-            (0.22, Column(vec![(0.36, Tabs(vec![Panel::Findings])), (0.64, Tabs(vec![Panel::Summary]))])),
+            (0.19, Tabs(vec![Panel::Settings, Panel::Faults, Panel::Files])),
+            (0.58, Column(vec![(0.62, Tabs(vec![Panel::Raymarch])), (0.38, below)])),
+            (
+                0.23,
+                Column(vec![
+                    (0.36, Tabs(vec![Panel::Findings])),
+                    (0.64, Tabs(vec![Panel::Summary, Panel::Inspector, Panel::Cost])),
+                ]),
+            ),
         ])
     }
 
     fn open(&mut self, asset: Asset) {
         if let Asset::Volume(source, settings) = asset {
-            self.model.open(source, settings.unwrap_or_default());
+            self.model.open(source, ReadSettings::default(), &settings.unwrap_or_default());
         }
     }
 
     fn title(&self) -> Option<String> {
-        Some(self.model.shown()?.key.source.file_name())
+        Some(self.model.shown()?.value.file.file_name())
     }
 
     fn update(&mut self, services: &mut Services) {
         self.raymarch.begin_frame();
+        self.files.update(services);
         self.model.update(services);
+        self.cost.update(&self.model, services);
+    }
+
+    fn panel_to_reveal(&mut self) -> Option<Panel> {
+        self.model.panel_to_reveal.take()
     }
 
     fn reload(&mut self) {
@@ -95,9 +135,8 @@ impl Workspace for VolumeWorkspace {
     }
 
     fn run(&mut self, command: Command) {
-        let Command::Volume(action) = command else { return };
-        let last_mip = self.model.shown().map_or(0, |shown| shown.value.preview.svt.layout.mips() - 1);
-        let view = &mut self.model.view;
+        let (Command::Volume(action), Some(shown)) = (command, self.model.shown()) else { return };
+        let (last_mip, view) = (shown.value.preview.svt.layout.mips - 1, &mut self.model.view);
         match action {
             Action::NextView => view.view = widgets::next_of(RaymarchView::value_variants(), view.view),
             Action::FinerMip => view.mip = Some(view.mip.unwrap_or(0).min(last_mip).saturating_sub(1)),
@@ -107,25 +146,38 @@ impl Workspace for VolumeWorkspace {
                 self.model.orbit = None;
                 self.page_table.view.pane.fit();
                 self.tile_atlas.view.pane.fit();
+                self.slice.view.pane.fit();
             }
-            Action::ActualSize => self.tile_atlas.view.pane.show_actual_size(),
+            Action::ActualSize => {
+                self.tile_atlas.view.pane.show_actual_size();
+                self.slice.view.pane.show_actual_size();
+            }
+            Action::Play => self.model.playback.toggle(),
+            Action::PreviousFrame => self.model.step_frame(&shown, -1),
+            Action::NextFrame => self.model.step_frame(&shown, 1),
         }
     }
 
     fn panel_ui(&mut self, panel: Panel, ui: &mut Ui, services: &mut Services) {
-        let Some(shown): Option<Shown> = self.model.shown() else { return widgets::nothing_open(ui, self.is_busy()) };
-        let model = &mut self.model;
-        match panel {
-            Panel::Settings => widgets::scrolling(ui, |ui| settings_panel::show(ui, model, &shown)),
-            Panel::Raymarch => self.raymarch.show(ui, model, &shown, services),
-            Panel::PageTable => self.page_table.show(ui, model, &shown, services),
-            Panel::TileAtlas => self.tile_atlas.show(ui, model, &shown, services),
-            Panel::Findings => widgets::scrolling(ui, |ui| findings_panel::show(ui, model, &shown)),
-            Panel::Summary => widgets::scrolling(ui, |ui| summary_panel::show(ui, model, &shown)),
+        let (is_busy, model) = (self.is_busy(), &mut self.model);
+        match (panel, model.shown()) {
+            (Panel::Files, _) => widgets::scrolling(ui, |ui| self.files.show(ui, model, services)),
+            (_, None) => widgets::nothing_open(ui, is_busy),
+            (Panel::Settings, Some(shown)) => widgets::scrolling(ui, |ui| settings_panel::show(ui, model, &shown)),
+            (Panel::Faults, Some(shown)) => widgets::scrolling(ui, |ui| faults_panel::show(ui, model, &shown)),
+            (Panel::Raymarch, Some(shown)) => self.raymarch.show(ui, model, &shown, &mut self.renderer, services),
+            (Panel::PageTable, Some(shown)) => self.page_table.show(ui, model, &shown, services),
+            (Panel::Timeline, Some(shown)) => timeline_panel::show(ui, model, &shown, services),
+            (Panel::TileAtlas, Some(shown)) => self.tile_atlas.show(ui, model, &shown, services),
+            (Panel::Slice, Some(shown)) => self.slice.show(ui, model, &shown, &mut self.renderer, services),
+            (Panel::Findings, Some(shown)) => widgets::scrolling(ui, |ui| findings_panel::show(ui, model, &shown)),
+            (Panel::Summary, Some(shown)) => widgets::scrolling(ui, |ui| summary_panel::show(ui, model, &shown)),
+            (Panel::Inspector, Some(shown)) => widgets::scrolling(ui, |ui| inspector_panel::show(ui, model, &shown)),
+            (Panel::Cost, Some(shown)) => widgets::scrolling(ui, |ui| self.cost.show(ui, model, &shown)),
         }
     }
 
     fn is_busy(&self) -> bool {
-        self.model.is_busy() || self.raymarch.is_refining()
+        self.model.is_busy() || self.raymarch.is_refining() || self.cost.is_busy() || self.files.is_busy()
     }
 }

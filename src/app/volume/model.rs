@@ -2,49 +2,137 @@
 
 use std::sync::Arc;
 
-use glam::{DVec3, IVec3};
-
+use super::Panel;
+use super::playback::Playback;
 use super::scene::{Request, Scene};
 use crate::app::derived::{Derived, Made, Same};
 use crate::app::services::Services;
-use crate::render::volume::{RaymarchSettings, RaymarchView, SvtTextures};
+use crate::render::volume::{RaymarchSettings, RaymarchView, Shot, SvtTextures, TruthTextures};
 use crate::support::Source;
 use crate::support::camera::Orbit;
 use crate::volume::SvtSettings;
-use crate::volume::check::{CheckSettings, Report};
+use crate::volume::check::{CheckSettings, Report, Subject};
+use crate::volume::formats::ReadSettings;
+use crate::volume::inspect::Pick;
 use crate::volume::look::LookSettings;
-use crate::volume::svt::{Page, PageTable, Residency, Svt, TexelFormat, TrueMips};
+use crate::volume::settings::Sampling;
+use crate::volume::svt::{Residency, Sampler, Svt, TrueMips, Viewpoint};
 
 pub type Shown = Same<Made<Request, Scene>>;
-/// A residency and its page table on the GPU, made from the SVT, the budget and the eye's page.
-pub type Streamed = Same<Made<(Same<Svt>, u64, IVec3), (Residency, SvtTextures)>>;
-pub type Truth = Same<Made<(Same<TrueMips>, [TexelFormat; 2]), SvtTextures>>;
 
-#[derive(Default)]
+type StreamKey = (Same<Svt>, f32, Viewpoint);
+/// A residency, and its page table on the GPU.
+pub type Streamed = Same<Made<StreamKey, (Residency, SvtTextures)>>;
+
+/// With whether the copy is the one before rounding.
+type TruthKey = (Same<Svt>, Same<TrueMips>, bool);
+pub type Truth = Same<Made<TruthKey, TruthTextures>>;
+
+type ReportKey = (Same<Svt>, Same<TrueMips>, Sampling, Option<Streamed>);
+pub type Checked = Same<Made<ReportKey, Report>>;
+
+/// An SVT as it is being sampled. Every picture of it depends on all of this.
+#[derive(Clone, PartialEq)]
+pub struct Sampled {
+    pub shown: Shown,
+    /// `None` while every tile is resident.
+    pub streamed: Option<Streamed>,
+    pub sampling: Sampling,
+}
+
+impl Sampled {
+    pub fn sampler(&self) -> Sampler<'_> {
+        let svt = &self.shown.value.preview.svt;
+        Sampler {
+            svt,
+            table: self.streamed.as_ref().map_or(&svt.table, |streamed| &streamed.value.0.table),
+            settings: self.sampling,
+        }
+    }
+
+    pub fn shot<'a>(&'a self, truth: Option<&'a Truth>, settings: RaymarchSettings) -> Shot<'a> {
+        let scene = &self.shown.value;
+        let textures = self.streamed.as_ref().map_or(&scene.textures, |streamed| &streamed.value.1);
+        Shot {
+            svt: &scene.preview.svt,
+            textures,
+            look: &scene.look,
+            truth: truth.map(|truth| &truth.value),
+            sampling: self.sampling,
+            settings,
+        }
+    }
+
+    fn report_key(&self) -> ReportKey {
+        (svt_of(&self.shown), Same(Arc::clone(self.shown.value.truth())), self.sampling, self.streamed.clone())
+    }
+}
+
 pub struct Model {
     pub request: Option<Request>,
+    pub sampling: Sampling,
     pub view: RaymarchSettings,
-    /// In megabytes. `None` keeps every tile resident.
-    pub budget: Option<f32>,
     /// `None` frames the volume.
     pub orbit: Option<Orbit>,
-    /// Where the camera last was, in the scene.
-    pub eye: DVec3,
-    pub selection: Option<Page>,
+    /// The raymarch's camera, as it last was.
+    pub viewpoint: Viewpoint,
+    pub selection: Option<Pick>,
+    pub playback: Playback,
+    pub panel_to_reveal: Option<Panel>,
+    /// Whether the slice shows errors, and so needs the quantised truth.
+    pub slice_shows_errors: bool,
+    /// What the asset that is loading is meant to be sampled with.
+    opening_sampling: Sampling,
     scene: Derived<Request, Scene>,
-    report: Derived<Same<Svt>, Report>,
-    truth: Derived<(Same<TrueMips>, [TexelFormat; 2]), SvtTextures>,
-    streamed: Derived<(Same<Svt>, u64, IVec3), (Residency, SvtTextures)>,
+    report: Derived<ReportKey, Report>,
+    /// Quantised, and exact.
+    truths: [Derived<TruthKey, TruthTextures>; 2],
+    streamed: Derived<StreamKey, (Residency, SvtTextures)>,
+}
+
+impl Default for Model {
+    fn default() -> Self {
+        Self {
+            request: None,
+            sampling: Sampling::EXACT,
+            view: RaymarchSettings::default(),
+            orbit: None,
+            viewpoint: Viewpoint::all_round(glam::DVec3::ZERO),
+            selection: None,
+            playback: Playback::default(),
+            panel_to_reveal: None,
+            slice_shows_errors: false,
+            opening_sampling: Sampling::EXACT,
+            scene: Derived::default(),
+            report: Derived::default(),
+            truths: Default::default(),
+            streamed: Derived::default(),
+        }
+    }
 }
 
 impl Model {
-    pub fn open(&mut self, source: Source, svt: SvtSettings) {
-        self.request = Some(Request { source: Same::new(source), svt, look: LookSettings::default() });
+    pub fn open(&mut self, source: Source, read: ReadSettings, settings: &SvtSettings) {
+        let (source, svt) = (Same::new(source), settings.without_sampling());
+        self.request = Some(Request {
+            source,
+            read,
+            frame: None,
+            plan: None,
+            reference: None,
+            svt,
+            look: LookSettings::default(),
+        });
+        self.opening_sampling = settings.sampling;
+        self.playback.is_playing = false;
     }
 
     pub fn reload(&mut self) {
         if let Some(request) = &mut self.request {
-            request.source = Same::new(Source::clone(&request.source));
+            let again = |source: &Same<Source>| Same::new(Source::clone(source));
+            (request.source, request.reference, request.plan) =
+                (again(&request.source), request.reference.as_ref().map(again), None);
+            self.opening_sampling = self.sampling;
         }
     }
 
@@ -52,92 +140,139 @@ impl Model {
         self.scene.last().cloned()
     }
 
-    pub fn report(&self, shown: &Shown) -> Option<Same<Made<Same<Svt>, Report>>> {
-        self.report.made_from(&svt_of(shown)).cloned()
+    /// The settings that what is shown was made and is sampled with.
+    pub fn settings(&self, shown: &Shown) -> SvtSettings {
+        SvtSettings { sampling: self.sampling, ..shown.key.svt.clone() }
     }
 
-    pub fn truth(&self, shown: &Shown) -> Option<Truth> {
-        self.truth.made_from(&truth_key(shown)).cloned()
+    pub fn apply(&mut self, settings: &SvtSettings) {
+        self.sampling = settings.sampling;
+        self.request.iter_mut().for_each(|request| request.svt = settings.without_sampling());
     }
 
-    /// `None` while every tile is resident.
-    pub fn streamed(&self, shown: &Shown) -> Option<Streamed> {
-        self.streamed.last().filter(|streamed| self.budget.is_some() && streamed.key.0 == svt_of(shown)).cloned()
+    pub fn select(&mut self, pick: Option<Pick>) {
+        self.selection = pick;
+        self.panel_to_reveal = pick.map(|_| Panel::Inspector);
+    }
+
+    pub fn step_frame(&mut self, shown: &Shown, step: isize) {
+        if let Some(request) = &mut self.request {
+            self.playback.step(request, shown, step);
+        }
+    }
+
+    pub fn sampled(&self, shown: &Shown) -> Sampled {
+        let streamed =
+            self.streamed.last().filter(|streamed| self.sampling.resident.is_some() && streamed.key.0 == svt_of(shown));
+        Sampled { shown: shown.clone(), streamed: streamed.cloned(), sampling: self.sampling }
+    }
+
+    /// The last report on this SVT, which stays while one for other sampling is made.
+    pub fn report(&self, shown: &Shown) -> Option<Checked> {
+        self.report.last().filter(|report| report.key.0 == svt_of(shown)).cloned()
+    }
+
+    /// The copy of the true volume that a view compares with, if it needs one and it is there.
+    pub fn truth(&self, shown: &Shown, view: RaymarchView) -> Option<Truth> {
+        let is_exact = view.needs_exact_truth();
+        self.truths[usize::from(is_exact)]
+            .made_from(&truth_key(shown, is_exact))
+            .filter(|_| view.needs_truth())
+            .cloned()
     }
 
     pub fn is_busy(&self) -> bool {
-        self.scene.is_running() || self.report.is_running() || self.truth.is_running() || self.streamed.is_running()
+        let is_deriving = self.scene.is_running() || self.report.is_running() || self.streamed.is_running();
+        is_deriving || self.truths.iter().any(Derived::is_running) || self.playback.is_busy()
     }
 
     pub fn update(&mut self, services: &mut Services) {
         let (before, gpu) = (self.shown(), services.gpu.clone());
         let Some(request) = &mut self.request else { return };
-        let label = |request: &Request| request.source.file_name();
+        let (label, prefetched) = (|request: &Request| request.source.file_name(), self.playback.prefetched(request));
         self.scene.update(services, request, label, move |request, last, progress| {
-            Scene::make(&gpu, request, last, progress)
+            Scene::make(&gpu, request, prefetched.as_deref().or(last), progress)
         });
-        let Some(shown) = self.shown() else { return };
-        if let Some(before) = before.filter(|before| *before != shown) {
-            self.forget_what_no_longer_holds(&before, &shown);
+        let Some(shown) = self.scene.last().cloned() else { return };
+        self.playback.update(request, &shown, services);
+        if before.as_ref().is_none_or(|before| *before != shown) {
+            self.take_up(before.as_ref(), &shown);
         }
 
-        let preview = shown.value.preview.clone();
-        self.report.follow(services, svt_of(&shown), "Checking", move |svt, progress| {
-            Report::of(svt, &preview.mips, &preview.settings, &CheckSettings::default(), progress)
-        });
-        if self.view.view == RaymarchView::Bleed || self.truth.is_running() {
-            let (gpu, preview) = (services.gpu.clone(), shown.value.preview.clone());
-            self.truth.follow(services, truth_key(&shown), "Copying the true volume", move |_, progress| {
-                SvtTextures::upload_truth(&gpu, &preview, progress)
+        self.stream(&shown, services);
+        self.copy_truths(&shown, services);
+        // A check of each frame would only slow the next one down.
+        if !self.playback.is_playing {
+            let (sampled, settings) = (self.sampled(&shown), self.settings(&shown));
+            self.report.follow(services, sampled.report_key(), "Checking", move |_, progress| {
+                let scene = &sampled.shown.value;
+                let settings = scene.volume.bricks.is_none().then_some(&settings);
+                let subject = Subject {
+                    sampler: sampled.sampler(),
+                    truth: &scene.preview.mips,
+                    reference: scene.reference.as_deref(),
+                    settings,
+                };
+                Report::of(&subject, &CheckSettings::default(), progress)
             });
         }
-        self.stream(&shown, services);
     }
 
-    fn forget_what_no_longer_holds(&mut self, before: &Shown, shown: &Shown) {
-        let is_other_file = before.key.source.to_string() != shown.key.source.to_string();
-        if is_other_file || before.key.look.up != shown.key.look.up || before.key.svt.channels != shown.key.svt.channels
-        {
-            self.orbit = None;
+    /// Drops what doesn't hold for a new scene.
+    fn take_up(&mut self, before: Option<&Shown>, shown: &Shown) {
+        if before.is_none_or(|before| before.key.source != shown.key.source) {
+            self.sampling = self.opening_sampling;
         }
-        if is_other_file {
-            (self.budget, self.view.mip, self.view.density) = (None, None, RaymarchSettings::default().density);
+        match before.filter(|before| before.key.source.to_string() == shown.key.source.to_string()) {
+            Some(before)
+                if before.key.look.up == shown.key.look.up && before.key.svt.channels == shown.key.svt.channels => {}
+            Some(_) => self.orbit = None,
+            None => {
+                (self.orbit, self.selection) = (None, None);
+                self.view = RaymarchSettings { view: self.view.view, ..RaymarchSettings::default() };
+                self.playback.begin(shown);
+                self.panel_to_reveal =
+                    shown.value.sequence.as_ref().filter(|_| self.playback.wants_plan).map(|_| Panel::Timeline);
+            }
         }
-        if is_other_file || before.value.preview.svt.layout != shown.value.preview.svt.layout {
-            self.selection = None;
+        let last_mip = shown.value.preview.svt.layout.mips - 1;
+        self.selection = self.selection.map(|pick| Pick { mip: pick.mip.min(last_mip), ..pick });
+    }
+
+    fn copy_truths(&mut self, shown: &Shown, services: &mut Services) {
+        for (truth, is_exact) in self.truths.iter_mut().zip([false, true]) {
+            let is_for_raymarch = self.view.view.needs_truth() && self.view.view.needs_exact_truth() == is_exact;
+            if is_for_raymarch || (self.slice_shows_errors && !is_exact) {
+                let gpu = services.gpu.clone();
+                truth.follow(
+                    services,
+                    truth_key(shown, is_exact),
+                    "Copying the true volume",
+                    move |(svt, mips, is_exact), progress| TruthTextures::upload(&gpu, svt, mips, *is_exact, progress),
+                );
+            } else if truth.made_from(&truth_key(shown, is_exact)).is_none() {
+                *truth = Derived::default();
+            }
         }
     }
 
     fn stream(&mut self, shown: &Shown, services: &mut Services) {
-        let Some(budget) = self.budget else { return self.streamed = Derived::default() };
-        let (gpu, textures, layout) =
-            (services.gpu.clone(), shown.value.textures.clone(), shown.value.preview.svt.layout);
-        let eye_page = (shown.value.look.look.voxels_to_scene.inverse().transform_point3(self.eye)
-            / f64::from(layout.tile))
-        .as_ivec3();
-        self.streamed.follow(
-            services,
-            (svt_of(shown), (budget * 1e6) as u64, eye_page),
-            "Streaming",
-            move |(svt, budget, eye_page), _| {
-                let eye = (eye_page.as_dvec3() + 0.5) * f64::from(layout.tile) + layout.origin.as_dvec3();
-                let residency = Residency::within_budget(svt, *budget, eye);
-                let textures = textures.with_table(&gpu, &residency.table);
-                Ok((residency, textures))
-            },
-        );
+        let Some(megabytes) = self.sampling.resident else { return self.streamed = Derived::default() };
+        // Each answer is awaited, or a moving camera would cancel every one.
+        let key = self.streamed.pending().unwrap_or((svt_of(shown), megabytes, self.viewpoint));
+        let (gpu, textures) = (services.gpu.clone(), shown.value.textures.clone());
+        self.streamed.follow(services, key, "Streaming", move |(svt, megabytes, viewpoint), _| {
+            let residency = Residency::within_budget(svt, *megabytes, viewpoint);
+            let textures = textures.with_table(&gpu, &residency.table);
+            Ok((residency, textures))
+        });
     }
 }
 
-/// The page table in use.
-pub fn table_of<'a>(shown: &'a Shown, streamed: Option<&'a Streamed>) -> &'a PageTable {
-    streamed.map_or(&shown.value.preview.svt.table, |streamed| &streamed.value.0.table)
-}
-
-fn svt_of(shown: &Shown) -> Same<Svt> {
+pub fn svt_of(shown: &Shown) -> Same<Svt> {
     Same(Arc::clone(&shown.value.preview.svt))
 }
 
-fn truth_key(shown: &Shown) -> (Same<TrueMips>, [TexelFormat; 2]) {
-    (Same(Arc::clone(&shown.value.preview.mips)), [0, 1].map(|attribute| shown.key.svt.attribute_format(attribute)))
+fn truth_key(shown: &Shown, is_exact: bool) -> TruthKey {
+    (svt_of(shown), Same(Arc::clone(shown.value.truth())), is_exact)
 }

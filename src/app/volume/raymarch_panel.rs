@@ -1,35 +1,38 @@
 //! The live raymarch.
 
-use egui::{Align2, Rect, Ui};
-use glam::DVec3;
+use std::time::Duration;
 
-use super::model::{Model, Shown, Streamed, Truth};
+use egui::{Align2, Pos2, Rect, Stroke, Ui};
+use glam::{DVec2, DVec3};
+
+use super::model::{Model, Sampled, Shown, Truth};
 use super::progressive::Progressive;
 use crate::app::services::Services;
 use crate::app::theme;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::picture::pixels_of;
 use crate::app::widgets::{self, orbit, overlay};
-use crate::render::volume::{RaymarchSettings, RaymarchView, Raymarcher, Shot};
-use crate::render::{Gpu, colour_map};
+use crate::render::colour_map;
+use crate::render::volume::{RaymarchSettings, RaymarchView, Shot, VolumeRenderer};
 use crate::support::camera::Camera;
 use crate::support::text;
+use crate::volume::check::CheckSettings;
+use crate::volume::inspect::{Pick, PickRay};
 use crate::volume::look::Look;
 
-type PictureKey = (Shown, Option<Streamed>, Option<Truth>, RaymarchSettings, Camera);
+/// All that the picture depends on, but for the filter.
+type PictureKey = (Sampled, Option<Truth>, RaymarchSettings, Camera);
 
+#[derive(Default)]
 pub struct RaymarchPanel {
-    raymarcher: Raymarcher,
-    picture: Progressive<PictureKey>,
+    picture: Progressive<(PictureKey, bool)>,
+    /// What a picture took with the sampler, to set the software filter against.
+    hardware_time: Option<(PictureKey, Duration)>,
     /// A panel that is hidden in this frame has nothing to refine.
     is_on_screen: bool,
 }
 
 impl RaymarchPanel {
-    pub fn new(gpu: &Gpu) -> Self {
-        Self { raymarcher: Raymarcher::new(gpu), picture: Progressive::default(), is_on_screen: false }
-    }
-
     pub fn begin_frame(&mut self) {
         self.is_on_screen = false;
     }
@@ -38,65 +41,56 @@ impl RaymarchPanel {
         self.is_on_screen && self.picture.is_refining()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, model: &mut Model, shown: &Shown, services: &mut Services) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        model: &mut Model,
+        shown: &Shown,
+        renderer: &mut VolumeRenderer,
+        services: &mut Services,
+    ) {
         self.is_on_screen = true;
-        let (svt, look) = (&shown.value.preview.svt, &shown.value.look.look);
-        let before = model.view;
-        widgets::toolbar(ui, |ui| controls(ui, &mut model.view, svt.layout.mips()));
-        if model.view != before {
-            ui.ctx().request_repaint();
-        }
+        let look = &shown.value.look.look;
+        widgets::toolbar(ui, |ui| controls(ui, &mut model.view, shown.value.preview.svt.layout.mips));
         let response = widgets::canvas(ui, "Raymarch view");
-        let (rect, aspect) = (response.rect, orbit::aspect(response.rect));
+        let (rect, aspect, height) = (response.rect, orbit::aspect(response.rect), pixels_of(ui, response.rect).y);
         let mut orbit = model.orbit.unwrap_or_else(|| look.framing(Look::HEADING, aspect));
         if orbit::steer(&mut orbit, &response) {
             model.orbit = Some(orbit);
         }
         let camera = orbit.camera(aspect);
-        model.eye = camera.eye;
+        model.viewpoint = look.viewpoint(&camera, height, model.view.mip);
 
-        let (streamed, truth) =
-            (model.streamed(shown), model.truth(shown).filter(|_| model.view.view == RaymarchView::Bleed));
-        let shot = Shot {
-            svt,
-            textures: streamed.as_ref().map_or(&shown.value.textures, |streamed| &streamed.value.1),
-            look: &shown.value.look,
-            truth: truth.as_ref().map(|truth| &truth.value),
-            settings: model.view,
-            camera,
-            screen_height: pixels_of(ui, rect).y,
-        };
-        let key = (shown.clone(), streamed.clone(), truth.clone(), model.view, camera);
-        self.picture.show(ui, rect, services, key, |target, rows| self.raymarcher.draw(&shot, target, rows));
+        let (sampled, truth) = (model.sampled(shown), model.truth(shown, model.view.view));
+        let key = (sampled.clone(), truth.clone(), RaymarchSettings { software_filter: false, ..model.view }, camera);
+        // Each picture is drawn with the sampler first, so that both times are of the same one.
+        let hardware_time = self.hardware_time.as_ref().filter(|(timed, _)| *timed == key).map(|(_, time)| *time);
+        let software_filter = model.view.software_filter && hardware_time.is_some();
+        let shot = sampled.shot(truth.as_ref(), RaymarchSettings { software_filter, ..model.view });
+        self.picture.show(ui, rect, services, (key.clone(), software_filter), |target, rows| {
+            renderer.raymarch(&shot, &camera, height, target, rows)
+        });
+        if let Some(time) = self.picture.time() {
+            let milliseconds = |time: Duration| format!("{:.1} ms", time.as_secs_f64() * 1e3);
+            let caption = match hardware_time.filter(|_| software_filter && !shot.view().is_error()) {
+                Some(hardware) => {
+                    format!("Hardware filter {}, software {}", milliseconds(hardware), milliseconds(time))
+                }
+                None => milliseconds(time),
+            };
+            overlay::caption(ui, rect, Align2::RIGHT_BOTTOM, caption);
+            if !software_filter {
+                self.hardware_time = Some((key, time));
+            }
+        }
 
-        self.overlays(ui, rect, model, &shot);
+        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+            model.select(pick(model, &sampled, &shot, &camera, rect, pointer));
+        }
+        marks(ui, rect, model, &sampled, &camera);
+        legend(ui, rect, &shot);
         if response.hovered() {
-            services.status = Some(
-                "Drag to orbit, right-drag to pan, scroll to zoom. F frames the volume; [ and ] step the mip."
-                    .to_owned(),
-            );
-        }
-    }
-
-    fn overlays(&self, ui: &Ui, rect: Rect, model: &Model, shot: &Shot<'_>) {
-        let (painter, look) = (ui.painter_at(rect), &shot.look.look);
-        orbit::axis_gizmo(
-            &painter,
-            &shot.camera,
-            rect,
-            DVec3::AXES.map(|axis| (look.voxels_to_scene.matrix3 * axis).normalize()),
-        );
-        if let Some(page) = model.selection {
-            orbit::wire_box(&painter, &shot.camera, rect, look.corners_of(&shot.svt.layout, page), theme::SELECTION);
-        }
-        if shot.truth.is_some() {
-            let label_at = |share: f32| text::percent(share * share * model.view.range);
-            overlay::legend(ui, rect, "Seam error, of the value range", &colour_map::HEAT, label_at);
-        }
-        if look.data.is_empty() {
-            overlay::caption(ui, rect, Align2::CENTER_CENTER, "This volume has no active voxels.");
-        } else if let Some(time) = self.picture.time() {
-            overlay::caption(ui, rect, Align2::RIGHT_BOTTOM, format!("{:.1} ms", time.as_secs_f64() * 1e3));
+            services.status = Some("Click to inspect a sample. Drag to orbit, right-drag to pan, scroll to zoom. F frames; [ and ] step the mip.".to_owned());
         }
     }
 }
@@ -115,4 +109,73 @@ fn controls(ui: &mut Ui, view: &mut RaymarchSettings, mips: u32) {
         &mut view.mip,
         std::iter::once(Choice::new(None, "Auto")).chain(forced).collect(),
     );
+}
+
+fn pick(model: &Model, sampled: &Sampled, shot: &Shot<'_>, camera: &Camera, rect: Rect, pointer: Pos2) -> Option<Pick> {
+    let (look, on_screen) = (&shot.look.look, (pointer - rect.center()) / (rect.size() / 2.0));
+    let ray = PickRay {
+        sampler: sampled.sampler(),
+        truth: sampled.shown.value.truth(),
+        look,
+        viewpoint: model.viewpoint,
+        direction: (look.voxels_to_scene.matrix3.inverse()
+            * camera.ray(DVec2::new(on_screen.x.into(), (-on_screen.y).into())))
+        .normalize(),
+        bounds: shot.bounds(model.viewpoint.eye),
+        density: model.view.density,
+    };
+    ray.most_telling_sample(CheckSettings::default().threshold)
+}
+
+/// The axes, and the selected sample in its page.
+fn marks(ui: &Ui, rect: Rect, model: &Model, sampled: &Sampled, camera: &Camera) {
+    let (painter, look, sampler) = (ui.painter_at(rect), &sampled.shown.value.look.look, sampled.sampler());
+    orbit::axis_gizmo(
+        &painter,
+        camera,
+        rect,
+        DVec3::AXES.map(|axis| (look.voxels_to_scene.matrix3 * axis).normalize()),
+    );
+    if let Some(lookup) = model.selection.map(|pick| sampler.look_up(pick.position, pick.mip)) {
+        orbit::wire_box(
+            &painter,
+            camera,
+            rect,
+            look.corners_of(&sampler.svt.layout, lookup.page),
+            Stroke { width: 1.0, ..theme::SELECTION },
+        );
+        if let Some(point) = orbit::project(camera, rect, look.voxels_to_scene.transform_point3(lookup.position)) {
+            overlay::ring(&painter, point);
+        }
+    }
+    if look.data.is_empty() {
+        overlay::caption(ui, rect, Align2::CENTER_CENTER, "This volume has no active voxels.");
+    }
+}
+
+fn legend(ui: &Ui, rect: Rect, shot: &Shot<'_>) {
+    let (mips, settings) = (shot.svt.layout.mips, shot.settings);
+    let error = |title: &str| {
+        overlay::legend(ui, rect, title, &colour_map::HEAT, |share| {
+            text::percent(share * share * settings.heat_range())
+        })
+    };
+    match shot.view() {
+        RaymarchView::Shaded | RaymarchView::Tiles => {}
+        RaymarchView::Bleed => error("Seam error, of the value range"),
+        RaymarchView::Quantisation => error("Error, of the value range"),
+        RaymarchView::Mip => overlay::categories(ui, rect, "Mip that is sampled", mips),
+        RaymarchView::Fallback => overlay::categories(ui, rect, "Mips coarser than wanted", mips),
+        RaymarchView::Steps => {
+            overlay::legend(ui, rect, "Steps along the ray", &colour_map::HEAT, |share| {
+                format!("{:.0}", share * share * RaymarchView::MOST_STEPS_SHOWN)
+            });
+        }
+        RaymarchView::Wipe => {
+            let x = rect.left() + settings.wipe * rect.width();
+            ui.painter_at(rect).vline(x, rect.y_range(), Stroke { width: 1.0, ..theme::SELECTION });
+            overlay::caption(ui, rect.with_max_x(x), Align2::RIGHT_TOP, "SVT");
+            overlay::caption(ui, rect.with_min_x(x), Align2::LEFT_TOP, "True volume");
+        }
+    }
 }

@@ -5,52 +5,124 @@ use std::sync::Arc;
 use crate::app::derived::{Made, Same};
 use crate::render::Gpu;
 use crate::render::volume::{LookTextures, SvtTextures};
+use crate::support::error::invalid;
 use crate::support::{InFile, Progress, Result, Source};
+use crate::volume::formats::{self, ReadSettings};
 use crate::volume::look::{Look, LookSettings};
 use crate::volume::preview::Preview;
-use crate::volume::{self, SvtSettings, Volume};
+use crate::volume::sequence::{Plan, Sequence};
+use crate::volume::svt::TrueMips;
+use crate::volume::{SvtSettings, Volume, bricks};
+
+/// A sequence's plan, made from the sequence.
+pub type Planned = Same<Made<Same<Sequence>, Plan>>;
+
+/// A sequence, and a frame's place in it.
+pub type InSequence = (Same<Sequence>, usize);
 
 #[derive(Clone, PartialEq)]
 pub struct Request {
-    /// A new one, even of the same path, reads the file again.
+    /// What the user opened. A new one, even of the same path, reads the files again.
     pub source: Same<Source>,
+    pub read: ReadSettings,
+    /// An index into the sequence, in place of the file that was opened.
+    pub frame: Option<usize>,
+    pub plan: Option<Planned>,
+    /// For an `svt.json`, the volume that it was made from.
+    pub reference: Option<Same<Source>>,
+    /// With exact sampling, since sampling changes no texel.
     pub svt: SvtSettings,
     pub look: LookSettings,
 }
 
 pub struct Scene {
+    pub file: Source,
+    pub sequence: Option<InSequence>,
     pub volume: Arc<Volume>,
     pub preview: Preview,
+    pub reference: Option<Arc<TrueMips>>,
     pub textures: SvtTextures,
     pub look: LookTextures,
+    /// The look of the sequence's fullest frame, whose density and framing hold for every frame.
+    held_look: Option<Arc<Look>>,
 }
 
 impl Scene {
     /// Keeps each stage of `last` whose settings haven't changed.
     pub fn make(gpu: &Gpu, request: &Request, last: Option<&Made<Request, Self>>, progress: &Progress) -> Result<Self> {
-        let last = last.filter(|last| last.key.source == request.source);
-        let volume = match last {
-            Some(last) => Arc::clone(&last.value.volume),
-            None => Arc::new(volume::load(&request.source, progress)?),
+        let last = last.filter(|last| last.key.source == request.source && last.key.read == request.read);
+        let (file, sequence) = locate(request, last.map(|last| &last.value))?;
+        let load = |file: &Source| match &request.plan {
+            Some(plan) => plan.value.load(file, &request.read, progress),
+            None => formats::load(file, &request.read, progress),
         };
+        let largest_side = gpu.device.limits().max_texture_dimension_3d;
+        let build = |volume: &Volume, previous| {
+            Preview::fitted(volume, &request.svt, previous, largest_side, progress).in_file(&file)
+        };
+
+        let last = last.filter(|last| last.key.plan == request.plan);
+        let has_same_look = |last: &&Made<Request, Self>| {
+            last.key.look == request.look && last.key.svt.channels == request.svt.channels
+        };
+        let held_look = match (&request.plan, last.filter(has_same_look)) {
+            (None, _) => None,
+            (Some(_), Some(last)) => last.value.held_look.clone(),
+            (Some(plan), None) => {
+                let fullest = load(&plan.key.frames[plan.value.fullest].source)?;
+                Some(Arc::new(Look::fitted(&build(&fullest, None)?.mips, &request.look, fullest.z_up, None)?))
+            }
+        };
+
+        let last = last.filter(|last| last.key.frame == request.frame);
+        let volume = last.map_or_else(|| load(&file).map(Arc::new), |last| Ok(Arc::clone(&last.value.volume)))?;
         let (preview, textures) = match last.filter(|last| last.key.svt == request.svt) {
             Some(last) => (last.value.preview.clone(), last.value.textures.clone()),
             None => {
-                let (previous, largest_side) =
-                    (last.map(|last| &last.value.preview), gpu.device.limits().max_texture_dimension_3d);
-                let preview = Preview::fitted(&volume, &request.svt, previous, largest_side, progress)
-                    .in_file(&*request.source)?;
+                let preview = build(&volume, last.map(|last| &last.value.preview))?;
                 progress.begin("Uploading", 1)?;
                 let textures = SvtTextures::upload(gpu, &preview.svt)?;
                 (preview, textures)
             }
         };
-        let look = match last
-            .filter(|last| last.key.look == request.look && Arc::ptr_eq(&last.value.preview.mips, &preview.mips))
+        let look = match last.filter(|last| has_same_look(last) && Arc::ptr_eq(&last.value.preview.mips, &preview.mips))
         {
             Some(last) => last.value.look.clone(),
-            None => LookTextures::upload(gpu, Look::fitted(&preview.mips, &request.look, volume.z_up)?),
+            None => LookTextures::upload(
+                gpu,
+                Look::fitted(&preview.mips, &request.look, volume.z_up, held_look.as_deref())?,
+            ),
         };
-        Ok(Self { volume, preview, textures, look })
+        let reference = match (last.filter(|last| last.key.reference == request.reference), &request.reference) {
+            (Some(last), _) => last.value.reference.clone(),
+            (None, None) => None,
+            (None, Some(source)) => {
+                let bricks =
+                    volume.bricks.as_ref().ok_or_else(|| invalid!("only an svt.json takes a source volume"))?;
+                let source_volume = formats::load(source, &request.read, progress)?;
+                Some(Arc::new(bricks::reference_mips(bricks, &source_volume, progress).in_file(&**source)?))
+            }
+        };
+        Ok(Self { file, sequence, volume, preview, reference, textures, look, held_look })
     }
+
+    /// What samples are held against.
+    pub fn truth(&self) -> &Arc<TrueMips> {
+        self.reference.as_ref().unwrap_or(&self.preview.mips)
+    }
+}
+
+/// The file to show, and where it stands in its sequence.
+fn locate(request: &Request, last: Option<&Scene>) -> Result<(Source, Option<InSequence>)> {
+    let (opened, sequence) = match last {
+        Some(last) => (last.file.clone(), last.sequence.as_ref().map(|(sequence, _)| sequence.clone())),
+        None => {
+            let files = Sequence::files_at(&request.source)?;
+            (files[0].clone(), Sequence::of(&files).or_else(|| Sequence::around(&files[0])).map(Same::new))
+        }
+    };
+    let Some(sequence) = sequence else { return Ok((opened, None)) };
+    let own_place = || sequence.frames.iter().position(|frame| frame.source.file_name() == opened.file_name());
+    let index = request.frame.or_else(own_place).unwrap_or(0).min(sequence.frames.len() - 1);
+    Ok((sequence.frames[index].source.clone(), Some((sequence, index))))
 }

@@ -1,47 +1,33 @@
-//! What the panels that show one layer of a 3D texture share.
+//! What the panels that show one layer of something 3D share.
 
 use egui::{Slider, Ui};
 use glam::{IVec3, UVec3};
-use image::RgbaImage;
 
 use crate::app::widgets::flat_pane::{FlatCanvas, FlatPane};
 use crate::app::widgets::form::{self, Help};
-use crate::app::widgets::picture::CpuPicture;
 use crate::render::volume::slices::{Axis, Slice};
 use crate::volume::bounds::Bounds;
 
-pub struct SliceView<Key> {
+pub struct SliceView {
     pub pane: FlatPane,
     axis: Axis,
     /// A cell that the slice goes through.
     through: IVec3,
-    /// What `through` was last moved to by the selection.
+    /// What `through` was last moved to.
     followed: Option<IVec3>,
-    picture: CpuPicture<(Key, Slice)>,
 }
 
-impl<Key> Default for SliceView<Key> {
+impl Default for SliceView {
     fn default() -> Self {
-        Self {
-            pane: FlatPane::default(),
-            axis: Axis::Z,
-            through: IVec3::ZERO,
-            followed: None,
-            picture: CpuPicture::default(),
-        }
+        Self { pane: FlatPane::default(), axis: Axis::Z, through: IVec3::ZERO, followed: None }
     }
 }
 
-impl<Key: PartialEq> SliceView<Key> {
-    /// Brings the slice to these cells when they change, unless it cuts them already.
-    pub fn follow(&mut self, cells: Bounds) {
-        let (middle, axis) = ((cells.min + cells.max) / 2, self.axis as usize);
-        if self.followed.replace(middle) != Some(middle) {
-            let layer = self.through[axis];
-            self.through = middle;
-            if cells.size()[axis] > 1 && (cells.min[axis]..=cells.max[axis]).contains(&layer) {
-                self.through[axis] = layer;
-            }
+impl SliceView {
+    /// Brings the slice to this cell whenever it is another than before.
+    pub fn follow(&mut self, cell: IVec3) {
+        if self.followed.replace(cell) != Some(cell) {
+            self.through = cell;
         }
     }
 
@@ -59,20 +45,6 @@ impl<Key: PartialEq> SliceView<Key> {
         let width = ui.available_size_before_wrap().x.min(260.0);
         Help::Text("Which layer is shown.").attach(form::wide_slider(ui, &format!("{name} layer"), width, slider));
         Slice::new(self.axis, *layer as u32, size)
-    }
-
-    /// `key` is all that the picture depends on, but for the slice.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        name: &str,
-        slice: Slice,
-        key: Key,
-        paint: impl FnOnce() -> RgbaImage,
-    ) -> FlatCanvas {
-        let canvas = self.pane.show(ui, name, slice.picture_size());
-        canvas.image(self.picture.texture(ui, (key, slice), paint));
-        canvas
     }
 }
 

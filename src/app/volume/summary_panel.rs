@@ -1,38 +1,38 @@
-//! The selected page, the SVT and the file's grids, in numbers.
+//! The SVT and the file's grids, in numbers.
 
 use egui::Ui;
 
-use super::model::{Model, Shown, table_of};
+use super::model::{Model, Shown};
 use crate::app::widgets::{facts, section};
-use crate::render::volume::slices::PageState;
 use crate::support::text;
 use crate::volume::info::GridInfo;
-use crate::volume::svt::{Page, grid_label};
+use crate::volume::svt::grid_label;
 
 pub fn show(ui: &mut Ui, model: &Model, shown: &Shown) {
     let (svt, volume) = (&shown.value.preview.svt, &shown.value.volume);
-    if let Some(page) = model.selection {
-        selected_page(ui, page, model, shown);
-    }
     section(ui, "Sparse texture");
     let mut rows = vec![
         (
             "Page table",
-            format!("{}, {}", text::sides(svt.layout.pages), text::counted(svt.layout.mips() as usize, "mip")),
+            format!("{}, {}", text::sides(svt.layout.pages), text::counted(svt.layout.mips as usize, "mip")),
         ),
-        ("Tile atlas", format!("{} texels", text::sides(svt.atlas_size()))),
-        ("Tiles", format!("{} in {} slots", text::count(svt.tiles.len()), text::count(svt.slots.element_product()))),
+        ("Tile atlas", format!("{} texels", text::sides(svt.atlas_size))),
+        ("Tiles", format!("{} in {} slots", text::count(svt.used_slots()), text::count(svt.tiles.len()))),
     ];
-    rows.extend(model.streamed(shown).map(|streamed| ("Resident", text::count(streamed.value.0.resident_tiles()))));
+    rows.extend(
+        model.sampled(shown).streamed.map(|streamed| ("Resident", text::count(streamed.value.0.resident_tiles()))),
+    );
     if let Some(report) = model.report(shown) {
         let (bytes, errors) = (report.value.bytes, report.value.errors);
         rows.extend([
             ("Pages per mip", text::list(&report.value.pages)),
-            ("Memory", text::bytes(bytes.tiles + bytes.page_table)),
+            ("Memory", text::bytes(bytes.resident())),
             ("If dense", text::bytes(bytes.dense)),
+            ("Streamed", text::bytes(bytes.streamed)),
             ("Seam error", text::percent(errors.seam)),
             ("Quantisation", text::percent(errors.quantisation)),
         ]);
+        rows.extend(errors.reference.map(|error| ("From source", text::percent(error))));
     }
     facts(ui, rows);
 
@@ -44,26 +44,11 @@ pub fn show(ui: &mut Ui, model: &Model, shown: &Shown) {
             info.bbox.map(|[min, max]| ("Bounds", format!("{} from {min}", text::sides((max - min + 1).as_uvec3())))),
         );
         rows.extend(info.min.zip(info.max).map(|(min, max)| ("Values", format!("{min} to {max}"))));
+        rows.extend((info.non_finite > 0).then(|| ("NaN or infinite", text::count(info.non_finite))));
         rows.extend([
             ("Background", info.background.to_string()),
             ("Voxel size", text::list(info.voxel_size.map(text::value))),
         ]);
         facts(ui, rows);
     }
-}
-
-fn selected_page(ui: &mut Ui, page: Page, model: &Model, shown: &Shown) {
-    let (svt, streamed) = (&shown.value.preview.svt, model.streamed(shown));
-    let entry = table_of(shown, streamed.as_ref()).entry(page);
-    let seam_error = model.report(shown).map(|report| {
-        report.value.measurement.seams.iter().find(|seam| seam.page == page).map_or(0.0, |seam| seam.error)
-    });
-    section(ui, "Selected page");
-    let rows = [
-        ("Page", format!("{} of mip {}", page.index, page.mip)),
-        ("State", PageState::of(svt, page, entry).to_string()),
-        ("Entry", format!("{:#010x}", entry.0)),
-        ("Points at", format!("slot {}, mip {}", entry.slot().0, entry.mip())),
-    ];
-    facts(ui, rows.into_iter().chain(seam_error.map(|error| ("Seam error", text::percent(error)))));
 }

@@ -1,91 +1,137 @@
 //! Any slice of the tile atlas.
 
 use egui::Ui;
-use glam::{DVec2, IVec3};
+use glam::{DVec2, DVec3, IVec3};
 
-use super::model::{Model, Shown, Streamed, table_of};
+use super::model::{Checked, Model, Sampled, Shown};
 use super::slice_view::{self, SliceView};
 use crate::app::services::Services;
 use crate::app::theme;
 use crate::app::widgets::form::{self, Help};
+use crate::app::widgets::picture::CpuPicture;
 use crate::app::widgets::{self, overlay};
 use crate::render::colour_map;
-use crate::render::volume::slices::{FREE_SLOT_COLOUR, tile_atlas_picture};
+use crate::render::volume::slices::{AtlasColouring, AtlasPainter, FREE_SLOT_COLOUR, Slice};
 use crate::support::text;
 use crate::volume::bounds::Bounds;
+use crate::volume::inspect::Pick;
 use crate::volume::svt::{Slot, Svt, TileUse};
+
+type PictureKey = (Sampled, Option<Checked>, Slice, AtlasColouring, bool, f32);
 
 #[derive(Default)]
 pub struct TileAtlasPanel {
-    pub view: SliceView<(Shown, Option<Streamed>, bool)>,
+    pub view: SliceView,
+    colouring: AtlasColouring,
     hides_borders: bool,
+    picture: CpuPicture<PictureKey>,
 }
 
 impl TileAtlasPanel {
     pub fn show(&mut self, ui: &mut Ui, model: &mut Model, shown: &Shown, services: &mut Services) {
-        let (svt, channel, streamed) = (&shown.value.preview.svt, shown.value.look.look.channel, model.streamed(shown));
-        let side = svt.slot_side();
-        let texels_of = |slot: Slot| Bounds::cube((slot.0 * side).as_ivec3(), side);
-        let is_resident =
-            |slot: Slot| streamed.as_ref().is_none_or(|streamed| streamed.value.0.is_resident[svt.slot_index(slot)]);
-        let tile_in = |slot: Slot| svt.tile_in(slot).filter(|_| is_resident(slot));
-        let selected = model.selection.map(|page| texels_of(table_of(shown, streamed.as_ref()).entry(page).slot()));
-        self.view
-            .follow(selected.unwrap_or_else(|| Bounds::cube(((svt.slots - 1) / 2 * side + side / 2).as_ivec3(), 1)));
+        let (sampled, svt) = (model.sampled(shown), &*shown.value.preview.svt);
+        let (side, channel, heat_range) = (svt.slot_side(), shown.value.look.look.channel, model.view.heat_range());
+        let selected = model.selection.map(|pick| sampled.sampler().look_up(pick.position, pick.mip));
+        let selected =
+            selected.map(|lookup| (lookup.entry.slot(), lookup.atlas_position * f64::from(1 << lookup.atlas_level)));
+        self.view.follow(selected.map_or(((svt.slots() - 1) / 2 * side + side / 2).as_ivec3(), |(slot, position)| {
+            position.as_ivec3().clamp(svt.texels_of(slot).min, svt.texels_of(slot).max)
+        }));
 
         let slice = widgets::toolbar(ui, |ui| {
-            form::inverted_checkbox(
+            form::dropdown(
                 ui,
-                "Borders",
-                Help::Text("Lighten the texels that are copies from neighbouring tiles."),
-                &mut self.hides_borders,
+                "Tile atlas colours",
+                Help::Text("What the colours stand for."),
+                70.0,
+                &mut self.colouring,
+                form::variants(),
             );
-            self.view.controls(ui, "Tile atlas", svt.atlas_size())
+            self.view.controls(ui, "Tile atlas", svt.atlas_size)
         });
-        widgets::toolbar(ui, |ui| {
-            let coding = svt.channel(channel);
-            ui.small(&coding.label);
-            overlay::inline_legend(
-                ui,
-                &colour_map::VALUE,
-                &text::value(coding.range[0]),
-                &text::value(coding.range[1]),
-            );
-            overlay::swatch(ui, theme::opaque(FREE_SLOT_COLOUR), "Free slot");
-        });
-        let paint = || tile_atlas_picture(svt, channel, slice, !self.hides_borders, |slot| tile_in(slot).is_some());
-        let canvas =
-            self.view.show(ui, "Tile atlas view", slice, (shown.clone(), streamed.clone(), self.hides_borders), paint);
+        widgets::toolbar(ui, |ui| self.legend(ui, svt, channel, heat_range));
+        let report = model.report(shown).filter(|_| self.colouring == AtlasColouring::Error);
+        let painter = AtlasPainter {
+            svt,
+            truth: shown.value.truth(),
+            channel,
+            colouring: self.colouring,
+            tints_borders: !self.hides_borders,
+            is_resident: sampled.streamed.as_ref().map(|streamed| &streamed.value.0.is_resident[..]),
+            seams: report.as_ref().map_or(&[], |report| &report.value.measurement.seams),
+            heat_range,
+        };
+        let canvas = self.view.pane.show(ui, "Tile atlas view", slice.picture_size());
+        let key = (sampled.clone(), report.clone(), slice, self.colouring, self.hides_borders, heat_range);
+        canvas.image(self.picture.texture(ui, key, || painter.picture(slice)));
         canvas.grid(DVec2::splat(side.into()));
-        canvas.grid(DVec2::splat(1.0));
+        canvas.grid(DVec2::ONE);
 
         let hovered = canvas
             .hovered()
             .map(|at| slice.cell_at(at.as_uvec2()))
-            .map(|texel| (texel, tile_in(Slot(texel.as_uvec3() / side))));
+            .map(|texel| (texel, painter.tile_in(Slot(texel.as_uvec3() / side))));
         if let Some((texel, tile)) = hovered {
             services.status = Some(describe(svt, texel, tile));
         }
         if canvas.response.clicked() {
-            model.selection = hovered.and_then(|(_, tile)| tile?.page());
+            model.select(hovered.and_then(|(texel, tile)| {
+                // A border texel is read only from the very face of its tile.
+                let in_page = ((texel % side as i32).as_dvec3() + 0.5 - f64::from(svt.border))
+                    .clamp(DVec3::splat(1e-3), DVec3::splat(f64::from(svt.layout.tile) - 1e-3));
+                tile.page().map(|page| Pick {
+                    position: svt.layout.to_index_space(svt.layout.voxels_of(page).min.as_dvec3() + in_page, page.mip),
+                    mip: page.mip,
+                })
+            }));
         }
-        if let Some(texels) = selected {
-            slice_view::outline(&canvas, slice, texels);
+        if let Some((slot, position)) = selected {
+            slice_view::outline(&canvas, slice, svt.texels_of(slot));
+            if slice.outline_of(Bounds::cube((position - 0.5).floor().as_ivec3(), 2)).is_some() {
+                overlay::ring(&canvas.painter, canvas.to_screen(slice.point_of(position)));
+            }
         }
+    }
+
+    fn legend(&mut self, ui: &mut Ui, svt: &Svt, channel: usize, heat_range: f32) {
+        form::inverted_checkbox(
+            ui,
+            "Borders",
+            Help::Text("Lighten the texels that are copies from neighbouring tiles."),
+            &mut self.hides_borders,
+        );
+        let [low, high] = svt.channel(channel).range.map(text::value);
+        match self.colouring {
+            AtlasColouring::Values => overlay::inline_legend(ui, &colour_map::VALUE, &low, &high),
+            AtlasColouring::Error => overlay::inline_legend(
+                ui,
+                &colour_map::HEAT,
+                "0",
+                &format!("{} of the range", text::percent(heat_range)),
+            ),
+            AtlasColouring::Mips => (0..svt.layout.mips)
+                .for_each(|mip| overlay::swatch(ui, theme::opaque(colour_map::CATEGORY.entry(mip)), mip.to_string())),
+        }
+        overlay::swatch(ui, theme::opaque(FREE_SLOT_COLOUR), "Free slot");
     }
 }
 
-fn describe(svt: &Svt, texel: IVec3, tile: Option<TileUse>) -> String {
+fn describe(svt: &Svt, texel: IVec3, tile: TileUse) -> String {
     let side = svt.slot_side() as i32;
     let place = format!("Texel {texel} in slot {}", texel / side);
-    let is_inside = Bounds::cube(IVec3::splat(svt.border as i32), svt.layout.tile).contains(texel % side);
     let owner = match tile {
-        None => return format!("{place}: free"),
-        Some(TileUse::Background) => "the background tile".to_owned(),
-        Some(TileUse::Constant(_)) => "a shared constant tile".to_owned(),
-        Some(TileUse::Data(page) | TileUse::Fringe(page)) => format!("page {} of mip {}", page.index, page.mip),
+        TileUse::Free => return format!("{place}: free"),
+        TileUse::Background => "the background tile".to_owned(),
+        TileUse::Constant(_) => "a shared constant tile".to_owned(),
+        TileUse::Data(page) | TileUse::Fringe(page) => format!("page {} of mip {}", page.index, page.mip),
     };
-    let values =
-        svt.channels().enumerate().map(|(index, channel)| format!("{} = {}", channel.label, svt.texel(index, texel)));
-    format!("{place}, {} {owner}: {}", if is_inside { "inside" } else { "the border of" }, text::list(values))
+    let values = svt
+        .channels()
+        .enumerate()
+        .map(|(index, channel)| format!("{} = {}", channel.label, svt.texel(index, 0, texel)));
+    format!(
+        "{place}, {} {owner}: {}",
+        if svt.inside_of_slot().contains(texel % side) { "inside" } else { "the border of" },
+        text::list(values)
+    )
 }

@@ -64,8 +64,8 @@ pub fn facts<Name: AsRef<str>>(ui: &mut Ui, rows: impl IntoIterator<Item = (Name
         });
 }
 
-/// A named share as a bar, with its number.
-pub fn bar(ui: &mut Ui, name: &str, share: f32, number: &str, colour: Color32) {
+/// A named share as a bar, with its number. Returns the bar's track.
+pub fn bar(ui: &mut Ui, name: &str, share: f32, number: &str, colour: Color32) -> egui::Rect {
     const NUMBER_WIDTH: f32 = 58.0;
     let (row, response) = ui.allocate_exact_size(egui::vec2(ui.available_width(), 14.0), Sense::hover());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Label, true, format!("{name}: {number}")));
@@ -84,6 +84,7 @@ pub fn bar(ui: &mut Ui, name: &str, share: f32, number: &str, colour: Color32) {
         );
     }
     ui.painter().text(row.right_center(), Align2::RIGHT_CENTER, number, font, palette.text);
+    track
 }
 
 pub fn notes(ui: &mut Ui, notes: impl IntoIterator<Item = impl Into<String>>) {

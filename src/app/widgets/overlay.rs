@@ -1,9 +1,9 @@
 //! Captions and legends, over a picture or under it.
 
-use egui::{Align2, Color32, FontId, Mesh, Rect, RichText, Sense, Ui, pos2, vec2};
+use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, RichText, Sense, Ui, pos2, vec2};
 
 use crate::app::theme;
-use crate::render::colour_map::ColourMap;
+use crate::render::colour_map::{CATEGORY, ColourMap};
 
 const INSET: f32 = 8.0;
 
@@ -20,10 +20,7 @@ pub fn caption(ui: &Ui, picture: Rect, corner: Align2, text: impl Into<String>) 
 /// A colour map in the bottom left corner of a picture. `label_at` names the value at a share of it.
 pub fn legend(ui: &Ui, picture: Rect, title: &str, map: &ColourMap, label_at: impl Fn(f32) -> String) {
     let (painter, font) = (ui.painter_at(picture), FontId::proportional(11.0));
-    let card = Align2::LEFT_BOTTOM.align_size_within_rect(vec2(176.0, 48.0), picture.shrink(INSET));
-    painter.rect_filled(card, 3.0, theme::OVERLAY_FILL);
-    painter.text(card.min + vec2(8.0, 4.0), Align2::LEFT_TOP, title, font.clone(), theme::OVERLAY_TEXT);
-    let bar = Rect::from_min_size(card.min + vec2(8.0, 20.0), vec2(160.0, 9.0));
+    let bar = legend_card(&painter, picture, title);
     painter.add(gradient(bar, map));
     for (share, align) in [(0.0, Align2::LEFT_TOP), (0.5, Align2::CENTER_TOP), (1.0, Align2::RIGHT_TOP)] {
         painter.text(
@@ -34,6 +31,38 @@ pub fn legend(ui: &Ui, picture: Rect, title: &str, map: &ColourMap, label_at: im
             theme::OVERLAY_TEXT,
         );
     }
+}
+
+/// The first `count` category colours, numbered, in the bottom left corner of a picture.
+pub fn categories(ui: &Ui, picture: Rect, title: &str, count: u32) {
+    let (painter, font) = (ui.painter_at(picture), FontId::proportional(11.0));
+    let bar = legend_card(&painter, picture, title);
+    let width = bar.width() / count as f32;
+    for index in 0..count {
+        let cell = Rect::from_min_size(bar.min + vec2(index as f32 * width, 0.0), vec2(width - 1.0, bar.height()));
+        painter.rect_filled(cell, 0.0, theme::opaque(CATEGORY.entry(index)));
+        painter.text(
+            cell.center_bottom() + vec2(0.0, 3.0),
+            Align2::CENTER_TOP,
+            index,
+            font.clone(),
+            theme::OVERLAY_TEXT,
+        );
+    }
+}
+
+/// Draws a legend's card and title, and returns the place for its colours.
+fn legend_card(painter: &Painter, picture: Rect, title: &str) -> Rect {
+    let card = Align2::LEFT_BOTTOM.align_size_within_rect(vec2(176.0, 48.0), picture.shrink(INSET));
+    painter.rect_filled(card, 3.0, theme::OVERLAY_FILL);
+    painter.text(card.min + vec2(8.0, 4.0), Align2::LEFT_TOP, title, FontId::proportional(11.0), theme::OVERLAY_TEXT);
+    Rect::from_min_size(card.min + vec2(8.0, 20.0), vec2(160.0, 9.0))
+}
+
+/// Marks a selected point, with a dark rim so that it shows on any colour.
+pub fn ring(painter: &Painter, point: Pos2) {
+    painter.circle_stroke(point, 4.0, (theme::SELECTION.width + 2.0, Color32::BLACK));
+    painter.circle_stroke(point, 4.5, theme::SELECTION);
 }
 
 /// A colour map in a row of controls, between the names of its ends.

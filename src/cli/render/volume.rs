@@ -3,25 +3,34 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use glam::DVec3;
 
 use super::{PictureFile, with_gpu};
-use crate::cli::print;
+use crate::cli::volume::{Input, reference};
+use crate::cli::{print, progress_bar};
 use crate::open::source_at;
 use crate::render::Target;
-use crate::render::volume::{LookTextures, RaymarchSettings, RaymarchView, Raymarcher, Shot, SvtTextures};
+use crate::render::volume::{LookTextures, RaymarchSettings, Shot, SvtTextures, TruthTextures, VolumeRenderer};
 use crate::support::camera::Heading;
-use crate::support::{InFile, Progress, Result, parse};
+use crate::support::error::invalid;
+use crate::support::{InFile, Result, parse, text};
+use crate::volume::formats;
 use crate::volume::look::{Look, LookSettings};
 use crate::volume::preview::Preview;
-use crate::volume::{self, SvtSettings};
+use crate::volume::sequence::Sequence;
+use crate::volume::svt::Residency;
 
 #[derive(Args, Debug)]
 pub struct VolumePicture {
-    file: PathBuf,
     #[command(flatten)]
     picture: PictureFile,
+
+    /// The volume that an svt.json was made from, for the views that compare with the true volume
+    #[arg(long, value_name = "VDB")]
+    reference: Option<PathBuf>,
+
     #[command(flatten)]
-    svt: SvtSettings,
+    input: Input,
     #[command(flatten)]
     raymarch: RaymarchSettings,
     #[command(flatten)]
@@ -30,41 +39,73 @@ pub struct VolumePicture {
     /// Which way the camera looks, in degrees. 0,0 is along -z
     #[arg(long, value_name = "YAW,PITCH", allow_hyphen_values = true, value_parser = parse::numbers::<f64, 2>)]
     heading: Option<[f64; 2]>,
+
+    /// The point that the camera looks at, in the world with y up [default: the middle of the data]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse::numbers::<f64, 3>)]
+    target: Option<[f64; 3]>,
+
+    /// How far the camera is from its target [default: so that the data fills the picture]
+    #[arg(long, value_name = "UNITS", value_parser = parse::within(1e-9..=1e15_f64))]
+    distance: Option<f64>,
 }
 
 impl VolumePicture {
     pub fn render(self) -> Result<()> {
-        let (source, progress) = (source_at(&self.file), Progress::default());
-        let (volume, gpu) = with_gpu(|| volume::load(&source, &progress))?;
-        print::warn(&source, volume::formats::damage(&volume).err());
+        let (Input { file, svt: settings, read }, progress) = (&self.input, &progress_bar::progress());
+        let source = &match &Sequence::files_at(&source_at(file))?[..] {
+            [only] => only.clone(),
+            several => {
+                return Err(invalid!("this is {}; name the one to draw", text::counted(several.len(), "volume")))
+                    .in_file(file.display());
+            }
+        };
+        let (mut volume, gpu) = with_gpu(|| formats::load(source, read, progress))?;
+        print::warn(source, formats::damage(&volume).err());
         let largest_side = gpu.device.limits().max_texture_dimension_3d;
-        let preview = Preview::fitted(&volume, &self.svt, None, largest_side, &progress).in_file(&source)?;
-        print::warn(&source, &preview.notes);
-        let last_mip = preview.svt.layout.mips() - 1;
+        let Preview { svt, mips, notes, .. } =
+            &Preview::fitted(&volume, settings, None, largest_side, progress).in_file(source)?;
+        let last_mip = svt.layout.mips - 1;
+        print::warn(source, notes);
         print::warn(
-            &source,
+            source,
             self.raymarch
                 .mip
                 .filter(|mip| *mip > last_mip)
                 .map(|_| format!("Its last mip is {last_mip}, which is shown.")),
         );
-        let look = LookTextures::upload(&gpu, Look::fitted(&preview.mips, &self.look, volume.z_up).in_file(&source)?);
-        let truth = (self.raymarch.view == RaymarchView::Bleed)
-            .then(|| SvtTextures::upload_truth(&gpu, &preview, &progress))
+        let look = LookTextures::upload(&gpu, Look::fitted(mips, &self.look, volume.z_up, None).in_file(source)?);
+        let reference = self
+            .reference
+            .as_deref()
+            .map(|path| reference(&volume, path, read, progress).in_file(source))
             .transpose()?;
+        let view = self.raymarch.view;
+        let upload_truth =
+            || TruthTextures::upload(&gpu, svt, reference.as_ref().unwrap_or(mips), view.needs_exact_truth(), progress);
+        let truth = view.needs_truth().then(upload_truth).transpose().in_file(source)?;
 
         let target = Target::new(&gpu, self.picture.size())?;
-        let heading = self.heading.map_or(Look::HEADING, |[yaw, pitch]| Heading { yaw, pitch });
+        let mut orbit = look
+            .look
+            .framing(self.heading.map_or(Look::HEADING, |[yaw, pitch]| Heading { yaw, pitch }), target.aspect());
+        (orbit.target, orbit.distance) =
+            (self.target.map_or(orbit.target, DVec3::from), self.distance.unwrap_or(orbit.distance));
+        let camera = orbit.camera(target.aspect());
+        let mut textures = SvtTextures::upload(&gpu, svt)?;
+        if let Some(megabytes) = settings.sampling.resident {
+            let viewpoint = look.look.viewpoint(&camera, target.size.y, self.raymarch.mip);
+            textures = textures.with_table(&gpu, &Residency::within_budget(svt, megabytes, &viewpoint).table);
+        }
         let shot = Shot {
-            svt: &preview.svt,
-            textures: &SvtTextures::upload(&gpu, &preview.svt)?,
+            svt,
+            textures: &textures,
             look: &look,
             truth: truth.as_ref(),
+            sampling: settings.sampling,
             settings: self.raymarch,
-            camera: look.look.framing(heading, target.aspect()).camera(target.aspect()),
-            screen_height: target.size.y,
         };
-        Raymarcher::new(&gpu).draw(&shot, &target, 0..target.size.y);
-        self.picture.write(&[source], &target.image(&gpu)?)
+        VolumeRenderer::new(&gpu).raymarch(&shot, &camera, target.size.y, &target, 0..target.size.y);
+        volume.inputs.extend(self.reference.as_deref().map(source_at));
+        self.picture.write(&volume.inputs, &target.image(&gpu)?)
     }
 }

@@ -1,11 +1,12 @@
 //! Pictures of a sparse volume texture.
 
-mod raymarch;
+mod renderer;
 mod settings;
 pub mod shaders;
 pub mod slices;
 mod textures;
+mod uniforms;
 
-pub use raymarch::{Raymarcher, Shot};
+pub use renderer::{Shot, SlicePlane, VolumeRenderer};
 pub use settings::{RaymarchSettings, RaymarchView};
-pub use textures::{LookTextures, SvtShape, SvtTextures};
+pub use textures::{LookTextures, SvtShape, SvtTextures, TruthTextures};

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 
+use super::slices::Axis;
 use crate::support::parse::{default_from_flags, within};
 
 #[derive(Args, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,13 +23,33 @@ pub struct RaymarchSettings {
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = within(Self::DENSITIES))]
     pub density: f32,
 
-    /// The distance between samples, in voxels. Shorter steps are smoother and slower
-    #[arg(long, value_name = "VOXELS", default_value_t = 1.0, value_parser = within(Self::STEPS))]
+    /// Makes the steps along a ray longer or shorter than those fitted to the data. Shorter is smoother and slower
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = within(Self::STEPS))]
     pub step: f32,
 
-    /// The error at the top of the heatmap, as a share of the value range
-    #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = within(Self::RANGES))]
-    pub range: f32,
+    /// The error at the top of the heatmap, as a share of the value range [default: 0.5, or for quantisation 0.002]
+    #[arg(long, value_name = "SHARE", value_parser = within(Self::RANGES))]
+    pub range: Option<f32>,
+
+    /// Where the wipe stands, from 0 at the left to 1 at the right
+    #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = within(Self::SHARES))]
+    pub wipe: f32,
+
+    /// Cut away the near side of a plane across this axis
+    #[arg(long, value_enum, value_name = "AXIS")]
+    pub clip: Option<Axis>,
+
+    /// Where the clip plane stands, from 0 to 1 through the data
+    #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = within(Self::SHARES))]
+    pub clip_at: f32,
+
+    /// Draw the edges of every page that has a tile
+    #[arg(long)]
+    pub tile_boxes: bool,
+
+    /// Filter with eight fetches in the shader, as NanoVDB must, and not with the GPU's sampler
+    #[arg(long)]
+    pub software_filter: bool,
 
     /// Step through empty pages instead of skipping them: the same picture, more slowly
     #[arg(long)]
@@ -38,15 +59,62 @@ pub struct RaymarchSettings {
 impl RaymarchSettings {
     pub const DENSITIES: RangeInclusive<f32> = 0.01..=100.0;
     pub const STEPS: RangeInclusive<f32> = 0.25..=4.0;
-    pub const RANGES: RangeInclusive<f32> = 0.001..=1.0;
+    pub const RANGES: RangeInclusive<f32> = 0.0001..=1.0;
+    pub const SHARES: RangeInclusive<f32> = 0.0..=1.0;
+
+    /// By default the most that a missing border can do, or that rounding to 8 bits can.
+    pub fn heat_range(&self) -> f32 {
+        self.range.unwrap_or(if self.view == RaymarchView::Quantisation { 0.002 } else { 0.5 })
+    }
 }
 
 default_from_flags!(RaymarchSettings);
 
 #[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum RaymarchView {
     /// Lit smoke, fire or surface
     Shaded,
     /// Seam error: how far each sample through the page table is from the true volume
     Bleed,
+    /// How far each sample is from the true volume before it was rounded to texels
+    #[value(alias = "quantization")]
+    Quantisation,
+    /// Coloured by the mip that is sampled
+    Mip,
+    /// Coloured by how many mips coarser than wanted each tile is, because finer ones aren't resident
+    Fallback,
+    /// Each tile in a colour of its own
+    Tiles,
+    /// How many steps each ray takes
+    Steps,
+    /// The SVT on the left, and the true volume on the right
+    Wipe,
+}
+
+impl RaymarchView {
+    /// The top of the scale of [`Self::Steps`].
+    pub const MOST_STEPS_SHOWN: f32 = 400.0;
+
+    pub fn is_error(self) -> bool {
+        matches!(self, Self::Bleed | Self::Quantisation)
+    }
+
+    pub fn needs_truth(self) -> bool {
+        self.is_error() || self == Self::Wipe
+    }
+
+    /// Whether the true volume that it needs is the one before rounding.
+    pub fn needs_exact_truth(self) -> bool {
+        matches!(self, Self::Quantisation | Self::Wipe)
+    }
+
+    /// Its number among the views of the shader's `TINT` variant.
+    pub(super) fn tint(self) -> Option<u32> {
+        [Self::Mip, Self::Fallback, Self::Tiles, Self::Steps]
+            .iter()
+            .zip(0..)
+            .find(|(view, _)| **view == self)
+            .map(|(_, number)| number)
+    }
 }

@@ -4,16 +4,19 @@
 //! needs the same lookups anyway.
 
 use clap::ValueEnum;
-use glam::{IVec2, IVec3, UVec2, UVec3};
+use glam::{DVec2, DVec3, IVec2, IVec3, UVec2, UVec3};
 use image::RgbaImage;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::render::colour_map;
 use crate::volume::bounds::Bounds;
-use crate::volume::svt::{Entry, Page, PageTable, Slot, Svt, TileUse};
+use crate::volume::check::{Cause, Seam};
+use crate::volume::svt::{Entry, Page, PageTable, Slot, Svt, TileUse, TrueMips};
 
 /// The axis that a slice lies across.
 #[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Axis {
     /// Slices at one x, with z to the right and y up
     X,
@@ -39,7 +42,7 @@ impl Slice {
     }
 
     /// The axes that point right and up.
-    fn picture_axes(self) -> [usize; 2] {
+    pub fn picture_axes(self) -> [usize; 2] {
         [[2, 1], [0, 2], [0, 1]][self.axis as usize]
     }
 
@@ -51,6 +54,19 @@ impl Slice {
         let ([right, up], mut cell) = (self.picture_axes(), UVec3::splat(self.layer));
         (cell[right], cell[up]) = (pixel.x, self.size[up] - 1 - pixel.y);
         cell.as_ivec3()
+    }
+
+    /// The position, half-way through the layer, at a point of the picture.
+    pub fn position_at(self, point: DVec2) -> DVec3 {
+        let ([right, up], mut position) = (self.picture_axes(), DVec3::splat(f64::from(self.layer) + 0.5));
+        (position[right], position[up]) = (point.x, f64::from(self.size[up]) - point.y);
+        position
+    }
+
+    /// The inverse of [`Self::position_at`].
+    pub fn point_of(self, position: DVec3) -> DVec2 {
+        let [right, up] = self.picture_axes();
+        DVec2::new(position[right], f64::from(self.size[up]) - position[up])
     }
 
     /// The top left and bottom right corners of a box of cells in the picture, if the slice cuts it.
@@ -82,16 +98,20 @@ pub enum PageState {
     Constant,
     Fallback,
     Empty,
+    /// Only in another engine's table: it points outside the atlas.
+    Broken,
 }
 
 impl PageState {
     pub fn of(svt: &Svt, page: Page, entry: Entry) -> Self {
         match svt.tile_in(entry.slot()) {
+            None => Self::Broken,
+            _ if entry == Entry::EMPTY => Self::Empty,
             _ if entry.mip() > page.mip => Self::Fallback,
             Some(TileUse::Data(_)) => Self::Resident,
             Some(TileUse::Fringe(_)) => Self::Fringe,
             Some(TileUse::Constant(_)) => Self::Constant,
-            Some(TileUse::Background) | None => Self::Empty,
+            Some(TileUse::Background | TileUse::Free) => Self::Constant,
         }
     }
 
@@ -102,13 +122,13 @@ impl PageState {
             Self::Fringe => [0xe6, 0x9f, 0x00, 0xff],
             Self::Constant => [0x00, 0x9e, 0x73, 0xff],
             Self::Fallback => [0xcc, 0x79, 0xa7, 0xff],
+            Self::Broken => [0xd5, 0x3e, 0x00, 0xff],
             Self::Empty => [0x26, 0x29, 0x31, 0xff],
         }
     }
 }
 
 pub const FREE_SLOT_COLOUR: [u8; 4] = [0x26, 0x29, 0x31, 0xff];
-pub const BORDER_TINT: [u8; 4] = [0xff, 0xff, 0xff, 0xff];
 
 pub fn page_table_picture(svt: &Svt, table: &PageTable, mip: u32, slice: Slice) -> RgbaImage {
     slice.paint(|index| {
@@ -117,25 +137,80 @@ pub fn page_table_picture(svt: &Svt, table: &PageTable, mip: u32, slice: Slice) 
     })
 }
 
-/// Values are coloured by the square root of their place in the range, which shows thin smoke.
-/// `holds_tile` tells a slot in use from a free one.
-pub fn tile_atlas_picture(
-    svt: &Svt,
-    channel: usize,
-    slice: Slice,
-    tints_borders: bool,
-    holds_tile: impl Fn(Slot) -> bool,
-) -> RgbaImage {
-    let (coding, side, map) = (svt.channel(channel), svt.slot_side(), &*colour_map::VALUE);
-    let inside = Bounds::cube(IVec3::splat(svt.border as i32), svt.layout.tile);
-    slice.paint(|texel| {
-        if !holds_tile(Slot(texel.as_uvec3() / side)) {
-            return FREE_SLOT_COLOUR;
-        }
-        let colour = map.at(((svt.texel(channel, texel) - coding.range[0]) / coding.span()).sqrt());
-        let is_tinted = tints_borders && !inside.contains(texel % side as i32);
-        std::array::from_fn(|lane| {
-            if is_tinted { colour[lane] - colour[lane] / 5 + BORDER_TINT[lane] / 5 } else { colour[lane] }
+#[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum AtlasColouring {
+    /// The channel's values
+    #[default]
+    Values,
+    /// The mip that each tile belongs to
+    Mips,
+    /// Texels that differ from the true volume, and more faintly, tiles whose samples do
+    Error,
+}
+
+/// What the tile atlas's picture is made from.
+pub struct AtlasPainter<'a> {
+    pub svt: &'a Svt,
+    pub truth: &'a TrueMips,
+    pub channel: usize,
+    pub colouring: AtlasColouring,
+    pub tints_borders: bool,
+    /// For each slot. `None` if all are.
+    pub is_resident: Option<&'a [bool]>,
+    pub seams: &'a [Seam],
+    /// The error at the top of the heatmap.
+    pub heat_range: f32,
+}
+
+impl AtlasPainter<'_> {
+    /// What a slot holds, an evicted tile counting as none.
+    pub fn tile_in(&self, slot: Slot) -> TileUse {
+        let index =
+            self.svt.slot_index(slot).filter(|index| self.is_resident.is_none_or(|is_resident| is_resident[*index]));
+        index.map_or(TileUse::Free, |index| self.svt.tiles[index])
+    }
+
+    /// Values and errors are coloured by their square roots, which shows the small ones.
+    pub fn picture(&self, slice: Slice) -> RgbaImage {
+        let (svt, coding) = (self.svt, self.svt.channel(self.channel));
+        let (side, inside) = (svt.slot_side() as i32, svt.inside_of_slot());
+        // Worst first, so collected backwards the worst of each slot stays.
+        let seams = self
+            .seams
+            .iter()
+            .rev()
+            .filter(|seam| seam.cause != Cause::Streaming && self.colouring == AtlasColouring::Error);
+        let seam_errors: FxHashMap<UVec3, f32> = seams.map(|seam| (seam.slot.0, seam.error)).collect();
+        let heat = |error: f32| colour_map::HEAT.at((error / self.heat_range).sqrt());
+        slice.paint(|texel| {
+            let (slot, in_slot) = (Slot((texel / side).as_uvec3()), texel % side);
+            let (tile, value) = (self.tile_in(slot), svt.texel(self.channel, 0, texel));
+            let share = ((value - coding.range[0]) / coding.span()).sqrt();
+            let ghost = mix([30, 30, 34, 255], [110, 110, 116, 255], share);
+            let colour = match (self.colouring, tile.page()) {
+                _ if tile == TileUse::Free => return FREE_SLOT_COLOUR,
+                (AtlasColouring::Values, _) => colour_map::VALUE.at(share),
+                (_, None) => ghost,
+                (AtlasColouring::Mips, Some(page)) => {
+                    mix([0, 0, 0, 255], colour_map::CATEGORY.entry(page.mip), 0.55 + 0.45 * share)
+                }
+                (AtlasColouring::Error, Some(page)) => {
+                    let Some(seam_error) = seam_errors.get(&slot.0) else { return ghost };
+                    let truth = self
+                        .truth
+                        .level(self.channel, page.mip)
+                        .voxel(svt.layout.voxels_of(page).min + in_slot - inside.min);
+                    let error = (value - coding.quantise(truth)).abs() / coding.span();
+                    return if error == 0.0 { mix(ghost, heat(*seam_error), 0.3) } else { heat(error) };
+                }
+            };
+            if self.tints_borders && !inside.contains(in_slot) { mix(colour, [u8::MAX; 4], 0.2) } else { colour }
         })
+    }
+}
+
+fn mix(from: [u8; 4], to: [u8; 4], share: f32) -> [u8; 4] {
+    std::array::from_fn(|lane| {
+        (f32::from(from[lane]) + (f32::from(to[lane]) - f32::from(from[lane])) * share.min(1.0)) as u8
     })
 }

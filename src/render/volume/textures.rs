@@ -10,8 +10,7 @@ use crate::support::error::invalid;
 use crate::support::{Progress, Result};
 use crate::volume::SvtSettings;
 use crate::volume::look::Look;
-use crate::volume::preview::Preview;
-use crate::volume::svt::{Attribute, Entry, PageTable, Slot, Svt, TexelFormat};
+use crate::volume::svt::{Attribute, Channel, Entry, PageTable, Slot, Svt, TexelFormat, TrueMips};
 
 /// `SvtShape` of `svt.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -35,46 +34,73 @@ pub struct SvtTextures {
 
 impl SvtTextures {
     pub fn upload(gpu: &Gpu, svt: &Svt) -> Result<Self> {
+        let has_f32 = svt.attributes.iter().any(|attribute| attribute.format() == TexelFormat::F32);
+        if has_f32 && !gpu.device.features().contains(wgpu::Features::FLOAT32_FILTERABLE) {
+            return Err(invalid!("{} can't filter f32 textures; choose the format f16", gpu.adapter.name));
+        }
+        Ok(Self::upload_unfiltered(gpu, svt))
+    }
+
+    fn upload_unfiltered(gpu: &Gpu, svt: &Svt) -> Self {
         let upload_atlas = |attribute: &Attribute| {
-            if attribute.format() == TexelFormat::F32
-                && !gpu.device.features().contains(wgpu::Features::FLOAT32_FILTERABLE)
-            {
-                return Err(invalid!("{} can't filter f32 textures; choose the format f16", gpu.adapter.name));
-            }
-            Ok(gpu.texture(TextureDimension::D3, texture_format(attribute), svt.atlas_size(), &[&attribute.texels]))
+            let levels: Vec<&[u8]> = attribute.levels.iter().map(|level| &level[..]).collect();
+            gpu.texture(TextureDimension::D3, texture_format(attribute), svt.atlas_size, &levels)
         };
         let shape = SvtShape {
             pages: svt.layout.pages.into(),
-            last_mip: svt.layout.mips() - 1,
-            atlas_size: svt.atlas_size().as_vec3().into(),
+            last_mip: svt.layout.mips - 1,
+            atlas_size: svt.atlas_size.as_vec3().into(),
             tile: svt.layout.tile as f32,
             border: svt.border as f32,
             padding: [0.0; 3],
         };
-        let atlases = svt.attributes.iter().map(upload_atlas).collect::<Result<_>>()?;
-        Ok(Self { shape, page_table: upload_table(gpu, &svt.table), atlases })
+        Self {
+            shape,
+            page_table: upload_table(gpu, &svt.table),
+            atlases: svt.attributes.iter().map(upload_atlas).collect(),
+        }
     }
 
     /// The same atlases under another page table, such as one with fewer tiles resident.
     pub fn with_table(&self, gpu: &Gpu, table: &PageTable) -> Self {
         Self { page_table: upload_table(gpu, table), ..self.clone() }
     }
+}
 
-    /// What error views compare with: the true mips, tiled without borders. A page whose samples
-    /// reach data is never empty here, so that rays don't skip what a missing fringe tile cuts off.
-    pub fn upload_truth(gpu: &Gpu, preview: &Preview, progress: &Progress) -> Result<Self> {
-        let mut truth = Svt::build(&preview.mips, &SvtSettings { border: 0, ..preview.settings.clone() }, progress)?;
-        for page in (0..truth.layout.mips()).flat_map(|mip| preview.mips.pages_near_data(mip, 1)) {
+/// What error views compare with: the true mips, tiled without borders.
+pub struct TruthTextures {
+    pub(super) textures: SvtTextures,
+    pub(super) channels: Vec<Channel>,
+}
+
+impl TruthTextures {
+    /// Quantised as `svt` is, unless `is_exact`.
+    pub fn upload(gpu: &Gpu, svt: &Svt, mips: &TrueMips, is_exact: bool, progress: &Progress) -> Result<Self> {
+        let coding = |channel: &Channel| {
+            if is_exact {
+                Channel { format: TexelFormat::F32, scale: 1.0, bias: 0.0, ..channel.clone() }
+            } else {
+                channel.clone()
+            }
+        };
+        let codings = svt.attributes.iter().map(|attribute| attribute.channels.iter().map(coding).collect()).collect();
+        let mut truth =
+            Svt::with_codings(mips, codings, &SvtSettings { border: 0, ..SvtSettings::default() }, progress)?;
+        // A page whose samples reach data is never empty here, so that rays don't skip what a missing fringe tile cuts off.
+        for page in (0..truth.layout.mips).flat_map(|mip| mips.pages_near_data(mip, 1)) {
             if truth.table.entry(page) == Entry::EMPTY {
-                truth.table.set(page, Entry::new(Slot(glam::UVec3::ZERO), page.mip + 1));
+                truth.table.set(page, Entry::occupied(Slot(glam::UVec3::ZERO), page.mip));
             }
         }
-        Self::upload(gpu, &truth)
+        Ok(Self {
+            textures: SvtTextures::upload_unfiltered(gpu, &truth),
+            channels: truth.channels().cloned().collect(),
+        })
     }
 }
 
 fn upload_table(gpu: &Gpu, table: &PageTable) -> wgpu::TextureView {
-    let levels: Vec<&[u8]> = (0..table.layout().mips()).map(|mip| bytemuck::cast_slice(table.level(mip))).collect();
+    let levels: Vec<&[u8]> = (0..table.layout().mips).map(|mip| bytemuck::cast_slice(table.level(mip))).collect();
     gpu.texture(TextureDimension::D3, TextureFormat::R32Uint, table.layout().pages, &levels)
 }
 

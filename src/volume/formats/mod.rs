@@ -1,26 +1,102 @@
 //! Volume files.
 
 mod blosc;
+mod dense;
+mod input;
+mod nanovdb;
+mod nrrd;
+mod raw;
+mod scalar;
+mod slices;
 mod vdb;
 
-use super::Volume;
+use clap::Args;
+use glam::{UVec2, UVec3};
+pub use scalar::Scalar;
+use serde::{Deserialize, Serialize};
+
+use super::{Volume, bricks};
 use crate::support::error::invalid;
-use crate::support::{InFile, Progress, Result, Source};
+use crate::support::{InFile, Progress, Result, Source, images, parse};
 
-pub const EXTENSIONS: &[&str] = &["vdb"];
+/// Those that mean a volume and nothing else. Images and JSON can be volumes too.
+pub const EXTENSIONS: &[&str] = &["vdb", "nvdb", "nrrd", "nhdr", "raw"];
 
-/// Whether this is a volume, though its extension may be another subject's too.
+/// What a file without a header can't say of itself. Its name is asked first.
+#[derive(Args, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[command(next_help_heading = "Files without a header")]
+pub struct ReadSettings {
+    /// The size of a .raw volume, x fastest [default: from a name such as head_256x256x128.raw]
+    #[arg(long, value_name = "XxYxZ", value_parser = parse_dims)]
+    pub dims: Option<UVec3>,
+
+    /// The type of a .raw volume's little-endian values [default: from its name, or else u8, u16 or f32 by its length]
+    #[arg(long, value_enum, value_name = "TYPE")]
+    pub scalar: Option<Scalar>,
+
+    /// The columns and rows of slices in a flipbook image [default: from a name such as smoke_8x8.png]
+    #[arg(long, value_name = "CxR", value_parser = parse::size)]
+    pub flipbook: Option<UVec2>,
+}
+
+fn parse_dims(text: &str) -> Result<UVec3, String> {
+    let sides = parse::numbers::<u32, 3>(&text.replace(['x', 'X'], ",")).ok().filter(|sides| !sides.contains(&0));
+    sides.map(UVec3::from).ok_or_else(|| "expected XxYxZ, such as 256x256x128".to_owned())
+}
+
+/// The last run of `N` numbers with `x` between them in a file's name.
+fn sides_in_name<const N: usize>(source: &Source) -> Option<[u32; N]> {
+    let name = source.stem().to_lowercase();
+    let runs = name.split(|letter: char| !letter.is_ascii_digit() && letter != 'x');
+    runs.filter_map(|run| parse::numbers(&run.trim_matches('x').replace('x', ",")).ok())
+        .rfind(|sides| !sides.contains(&0))
+}
+
+/// Whether this is a volume, though its kind may be another subject's too.
 pub fn claims(source: &Source) -> bool {
+    if source.is_folder() {
+        return source.files_around().is_ok_and(|files| {
+            files.iter().any(|file| has_volume_extension(file) || file.file_name() == bricks::FILE_NAME)
+        });
+    }
+    has_volume_extension(source) || bricks::is_description(source)
+}
+
+pub fn has_volume_extension(source: &Source) -> bool {
     EXTENSIONS.contains(&source.extension().as_str())
 }
 
 /// Loads every grid that can be read. Fails if damage leaves none.
-pub fn load(source: &Source, progress: &Progress) -> Result<Volume> {
-    let volume = vdb::read(source, progress).in_file(source)?;
+pub fn load(source: &Source, settings: &ReadSettings, progress: &Progress) -> Result<Volume> {
+    let mut volume = read(source, settings, progress).in_file(source)?;
     if volume.grids.is_empty() {
         damage(&volume).in_file(source)?;
     }
+    volume.inputs.push(source.clone());
     Ok(volume)
+}
+
+fn read(source: &Source, settings: &ReadSettings, progress: &Progress) -> Result<Volume> {
+    source.byte_len()?;
+    if source.is_folder() {
+        let files = source.files_around()?;
+        return match files.iter().find(|file| file.file_name() == bricks::FILE_NAME) {
+            Some(description) => load(description, settings, progress),
+            None => slices::read_folder(files, progress),
+        };
+    }
+    match source.extension().as_str() {
+        "vdb" => vdb::read(source, progress),
+        "nvdb" => nanovdb::read(source, progress),
+        "nrrd" | "nhdr" => nrrd::read(source, progress),
+        "json" => bricks::import(source, progress),
+        image if images::EXTENSIONS.contains(&image) => slices::read_flipbook(source, settings, progress),
+        other if other == "raw" || settings.dims.is_some() => raw::read(source, settings, progress),
+        _ => Err(invalid!(
+            "this is not a supported kind of volume, which are .{}, svt.json, a flipbook image and a folder of slices",
+            EXTENSIONS.join(", .")
+        )),
+    }
 }
 
 /// An error that names the damaged grids, if there are any.

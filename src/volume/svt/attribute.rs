@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::ChannelSource;
 use crate::support::slab::Slab;
 
-#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum TexelFormat {
     /// 8 bits over the channel's range: half the size of f16, but thin smoke rounds to nothing
     Unorm8,
@@ -53,6 +54,11 @@ impl Channel {
         Self { label: source.label.clone(), format, scale, bias, background, range }
     }
 
+    /// Clamped to 0..1 in 8 bits, as a plain import stores it.
+    pub fn unit_range(source: &ChannelSource) -> Self {
+        Self { scale: 1.0, bias: 0.0, ..Self::fitted(source, TexelFormat::Unorm8) }
+    }
+
     /// What errors are a share of. A constant channel counts as spanning 1.
     pub fn span(&self) -> f32 {
         Some(self.range[1] - self.range[0]).filter(|span| *span > 0.0).map_or(1.0, |span| span.min(f32::MAX))
@@ -65,9 +71,7 @@ impl Channel {
         let texels = |value: &f32| (value - bias) * per_unit;
         match self.format {
             TexelFormat::Unorm8 => {
-                for (byte, texel) in out.iter_mut().zip(values.iter().map(texels)) {
-                    *byte = (texel * 255.0 + 0.5) as u8;
-                }
+                out.iter_mut().zip(values.iter().map(texels)).for_each(|(byte, texel)| *byte = to_unorm8(texel))
             }
             TexelFormat::F16 => {
                 // In batches, because only the conversion of a slice uses vector instructions.
@@ -90,14 +94,17 @@ impl Channel {
     /// Replaces `out` with the values of tightly packed texels.
     pub fn decode(&self, texels: &[u8], out: &mut Vec<f32>) {
         out.resize(texels.len() / self.format.bytes(), 0.0);
-        if self.format == TexelFormat::F16 {
-            bytemuck::pod_collect_to_vec::<u8, f16>(texels).convert_to_f32_slice(out);
-            out.iter_mut().for_each(|value| *value = *value * self.scale + self.bias);
-        } else {
-            out.iter_mut()
-                .zip(texels.chunks_exact(self.format.bytes()))
-                .for_each(|(value, texel)| *value = self.decode_one(texel));
+        match self.format {
+            TexelFormat::Unorm8 => {
+                out.iter_mut().zip(texels).for_each(|(value, byte)| *value = f32::from(*byte) / 255.0)
+            }
+            TexelFormat::F16 => bytemuck::pod_collect_to_vec::<u8, f16>(texels).convert_to_f32_slice(out),
+            TexelFormat::F32 => {
+                out.iter_mut().zip(texels.as_chunks().0).for_each(|(value, bytes)| *value = f32::from_le_bytes(*bytes))
+            }
         }
+        let (scale, bias) = (self.scale, self.bias);
+        out.iter_mut().for_each(|value| *value = *value * scale + bias);
     }
 
     /// The value of the texel that `bytes` starts with.
@@ -111,12 +118,28 @@ impl Channel {
         texel * self.scale + self.bias
     }
 
+    /// The texel of one value, in the first bytes.
+    pub fn encode_one(&self, value: f32) -> [u8; 4] {
+        let texel = (value - self.bias) * self.scale.recip();
+        match self.format {
+            TexelFormat::Unorm8 => u32::from(to_unorm8(texel)),
+            TexelFormat::F16 => u32::from(f16::from_f32(texel).to_bits()),
+            TexelFormat::F32 => texel.to_bits(),
+        }
+        .to_le_bytes()
+    }
+
     /// What a value reads back as.
     pub fn quantise(&self, value: f32) -> f32 {
-        let mut texel = Vec::new();
-        self.encode(&[value], &mut texel);
-        self.decode_one(&texel)
+        self.decode_one(&self.encode_one(value))
     }
+}
+
+/// Rounds by adding 2^23, which leaves the integer in the low bits, and unlike a cast is vectorised.
+#[inline]
+fn to_unorm8(texel: f32) -> u8 {
+    let clamped = if texel > 0.0 { texel } else { 0.0 };
+    (if clamped < 1.0 { clamped } else { 1.0 } * 255.0 + 8_388_608.0).to_bits() as u8
 }
 
 /// Puts the background on a whole code, and spaces the codes to reach both ends of the range.
@@ -150,8 +173,8 @@ fn fit_f16([low, high]: [f32; 2], background: f32) -> (f32, f32) {
 pub struct Attribute {
     /// One to four, all of one format.
     pub channels: Vec<Channel>,
-    /// The atlas: x fastest, lanes interleaved.
-    pub texels: Slab<u8>,
+    /// The atlas: x fastest, lanes interleaved. It has one level, unless its mips were made from it.
+    pub levels: Vec<Slab<u8>>,
 }
 
 impl Attribute {
@@ -173,12 +196,14 @@ impl Attribute {
     }
 
     /// The value in a lane of the texel at an index into the atlas.
-    pub fn value(&self, texel: usize, lane: usize) -> f32 {
-        self.channels[lane].decode_one(&self.texels[texel * self.texel_bytes() + lane * self.format().bytes()..])
+    pub fn value(&self, level: u32, texel: usize, lane: usize) -> f32 {
+        self.channels[lane]
+            .decode_one(&self.levels[level as usize][texel * self.texel_bytes() + lane * self.format().bytes()..])
     }
 }
 
 /// Copies `count` values of `bytes` bytes each between two arrays of any strides.
+#[inline]
 pub(super) fn copy_lane(from: &[u8], from_stride: usize, to: &mut [u8], to_stride: usize, bytes: usize, count: usize) {
     fn strided<const BYTES: usize>(from: &[u8], from_stride: usize, to: &mut [u8], to_stride: usize, count: usize) {
         for index in 0..count {

@@ -7,13 +7,15 @@ use crate::volume::settings::ChannelMapping;
 use crate::volume::{Grid, Volume};
 
 const LANES: usize = 4;
-const COMPONENT_SUFFIXES: [&str; 3] = [".x", ".y", ".z"];
+pub const COMPONENT_SUFFIXES: [&str; 3] = [".x", ".y", ".z"];
 
 /// One component of one grid.
 #[derive(Clone, Debug)]
 pub struct ChannelSource {
     pub grid: Grid,
     pub component: usize,
+    /// Names its grid in a [`ChannelMapping`].
+    pub grid_label: String,
     /// Names this channel, and no other, in a [`ChannelMapping`].
     pub label: String,
 }
@@ -30,7 +32,7 @@ impl ChannelSource {
             if grid.tree.components == 1 { name.clone() } else { format!("{name}{}", COMPONENT_SUFFIXES[component]) }
         };
         (0..grid.tree.components)
-            .map(|component| Self { grid: grid.clone(), component, label: label(component) })
+            .map(|component| Self { grid: grid.clone(), component, grid_label: name.clone(), label: label(component) })
             .collect()
     }
 }
@@ -116,6 +118,11 @@ impl Channels {
 
     pub fn first(&self) -> &ChannelSource {
         &self.attributes[0][0]
+    }
+
+    /// The voxels outside which every channel is background, in every frame of a sequence.
+    pub fn held_bounds(&self) -> Bounds {
+        self.iter().map(|channel| channel.grid.held_bounds()).fold(Bounds::EMPTY, Bounds::union)
     }
 
     /// The voxels outside which every channel is background.

@@ -1,6 +1,6 @@
 //! How pages cover a volume at each mip.
 
-use glam::{I64Vec3, IVec3, UVec3};
+use glam::{DVec3, I64Vec3, IVec3, UVec3};
 use serde::Serialize;
 
 use crate::support::Result;
@@ -21,8 +21,10 @@ pub struct Layout {
     pub tile: u32,
     /// The index of the first voxel of page (0, 0, 0). A multiple of `tile`.
     pub origin: IVec3,
-    /// At mip 0. Powers of two.
+    /// At mip 0. Powers of two, in a table of our own.
     pub pages: UVec3,
+    /// In a table of our own, they go on until one page is left.
+    pub mips: u32,
 }
 
 impl Layout {
@@ -30,7 +32,7 @@ impl Layout {
     /// so that every mip fades to background inside it.
     pub fn covering(data: Bounds, tile: u32) -> Result<Self> {
         if data.is_empty() {
-            return Ok(Self { tile, origin: IVec3::ZERO, pages: UVec3::ONE });
+            return Ok(Self { tile, origin: IVec3::ZERO, pages: UVec3::ONE, mips: 1 });
         }
         let side = I64Vec3::splat(tile.into());
         let mut coarsest_voxel = 1;
@@ -44,19 +46,29 @@ impl Layout {
                 if origin.abs().max_element() > i64::from(i32::MAX / 2) {
                     return Err(invalid!("the volume lies more than 2^30 voxels from the index origin"));
                 }
-                return Ok(Self { tile, origin: origin.as_ivec3(), pages: pages.as_uvec3() });
+                return Ok(Self {
+                    tile,
+                    origin: origin.as_ivec3(),
+                    pages: pages.as_uvec3(),
+                    mips: pages.max_element().ilog2() + 1,
+                });
             }
             coarsest_voxel *= 2;
         }
     }
 
-    /// Mips go on until one page is left.
-    pub fn mips(&self) -> u32 {
-        self.pages.max_element().ilog2() + 1
-    }
-
     pub fn pages_at(&self, mip: u32) -> Bounds {
         Bounds::sized(IVec3::ZERO, (self.pages >> mip).max(UVec3::ONE))
+    }
+
+    /// The page that holds a position in index space.
+    pub fn page_at(&self, position: DVec3, mip: u32) -> Page {
+        Page { mip, index: ((position - self.origin.as_dvec3()) / f64::from(self.tile << mip)).floor().as_ivec3() }
+    }
+
+    /// A position at a mip, in its voxels from the origin, as one in index space.
+    pub fn to_index_space(&self, position: DVec3, mip: u32) -> DVec3 {
+        position * f64::from(1 << mip) + self.origin.as_dvec3()
     }
 
     /// A page's voxels at its own mip, counted from the origin.

@@ -3,16 +3,18 @@
 //! Mip 0 borrows the grid's own leaves wherever they can be rendered as they are, so a large volume
 //! is held once. A hash map of bricks was rejected: every tile gathers from dozens of neighbours.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::IVec3;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::ChannelSource;
 use crate::support::Result;
 use crate::volume::bounds::Bounds;
 use crate::volume::limits;
-use crate::volume::tree::{Block, LEAF_SIDE, LEAF_VOXELS, Tree, leaf_offset};
+use crate::volume::tree::{Block, LEAF_SIDE, LEAF_VOXELS, Leaf, Tile, Tree, leaf_offset, transposed};
 
 #[derive(Debug)]
 enum Brick {
@@ -24,9 +26,18 @@ enum Brick {
 
 /// A brick's values.
 #[derive(Clone, Copy)]
-enum Voxels<'a> {
+pub enum Voxels<'a> {
     Constant(f32),
     Varied(&'a Block),
+}
+
+impl<'a> Voxels<'a> {
+    pub fn to_block(self) -> Cow<'a, Block> {
+        match self {
+            Self::Constant(value) => Cow::Owned([value; LEAF_VOXELS]),
+            Self::Varied(block) => Cow::Borrowed(block),
+        }
+    }
 }
 
 /// Voxel coordinates count from the SVT's origin, in voxels of this level.
@@ -38,22 +49,78 @@ pub struct Level {
     /// For each brick in `bounds`, its place in `bricks`. Place 0 is the background.
     index: Vec<u32>,
     bricks: Vec<Brick>,
-    tree: Arc<Tree>,
+    /// What borrowed bricks point into.
+    tree: Option<Arc<Tree>>,
 }
 
 impl Level {
-    fn empty(bounds: Bounds, background: f32, tree: &Arc<Tree>) -> Result<Self> {
+    fn empty(bounds: Bounds, background: f32) -> Result<Self> {
         limits::VOLUME_BRICKS.check(bounds.cell_count())?;
         let index = vec![0; bounds.cell_count() as usize];
-        Ok(Self { background, bounds, index, bricks: vec![Brick::Constant(background)], tree: Arc::clone(tree) })
+        Ok(Self { background, bounds, index, bricks: vec![Brick::Constant(background)], tree: None })
     }
 
-    /// Mip 0. `origin` is a multiple of the leaf side.
+    /// A level that is background outside `regions`. `gather` fills a box of voxels, x fastest.
+    pub fn gathered(
+        background: f32,
+        regions: &[Bounds],
+        gather: impl Fn(Bounds, &mut Vec<f32>) + Sync,
+    ) -> Result<Self> {
+        let mut level =
+            Self::empty(regions.iter().copied().fold(Bounds::EMPTY, Bounds::union).coarser(LEAF_SIDE), background)?;
+        let positions: FxHashSet<IVec3> = regions.iter().flat_map(|region| region.coarser(LEAF_SIDE).cells()).collect();
+        let brick_at = |values: &mut Vec<f32>, position: IVec3| {
+            gather(Bounds::cube(position * LEAF_SIDE as i32, LEAF_SIDE), values);
+            let block = transposed(values);
+            (position, constant_of(&block).map_or_else(|| Brick::Own(Box::new(block)), Brick::Constant))
+        };
+        for (position, brick) in positions.into_par_iter().map_init(Vec::new, brick_at).collect::<Vec<_>>() {
+            level.insert(Bounds::cube(position, 1), brick);
+        }
+        Ok(level)
+    }
+
+    /// The same values, with `offset` added to their coordinates.
+    pub fn shifted(&self, offset: IVec3) -> Result<Self> {
+        let regions: Vec<Bounds> =
+            self.occupied_bricks().map(|(voxels, _)| voxels.map(|voxel| voxel + offset)).collect();
+        Self::gathered(self.background, &regions, |voxels, out| self.gather(voxels.map(|voxel| voxel - offset), out))
+    }
+
+    /// As a grid's values, active where they aren't background.
+    pub fn to_tree(&self) -> Result<Tree> {
+        let (mut leaves, mut blocks, mut tiles) = (Vec::new(), Vec::new(), Vec::new());
+        for (Bounds { min: origin, .. }, voxels) in self.occupied_bricks() {
+            match voxels {
+                Voxels::Constant(value) => {
+                    tiles.push(Tile { origin, side: LEAF_SIDE, value: [value, 0.0, 0.0], active: true })
+                }
+                Voxels::Varied(block) => {
+                    leaves.push(Leaf::differing(origin, block, self.background));
+                    blocks.push(block);
+                }
+            }
+        }
+        let mut tree = Tree::new(1, [self.background, 0.0, 0.0], leaves, tiles)?;
+        tree.blocks.iter_mut().zip(blocks).for_each(|(to, from)| *to = *from);
+        Ok(tree)
+    }
+
+    /// Mip 0.
     pub fn finest(source: &ChannelSource, origin: IVec3) -> Result<Self> {
+        if origin & 7 != IVec3::ZERO {
+            return Self::finest(source, origin & !7)?.shifted(-(origin & 7));
+        }
         let ChannelSource { grid, component, .. } = source;
         let (tree, data) = (&grid.tree, grid.rendered_bounds());
         let bricks_of = |voxels: Bounds| voxels.intersection(data).map(|voxel| voxel - origin).coarser(LEAF_SIDE);
-        let mut level = Self::empty(bricks_of(data), source.background(), tree)?;
+        let mut level = Self { tree: Some(Arc::clone(tree)), ..Self::empty(bricks_of(data), source.background())? };
+        limits::OCCUPIED_BRICKS.check(
+            tree.tiles
+                .iter()
+                .map(|tile| bricks_of(tile.bounds()).cell_count())
+                .fold(tree.leaves.len() as u64, u64::saturating_add),
+        )?;
         for tile in &tree.tiles {
             level.insert(bricks_of(tile.bounds()), Brick::Constant(grid.rendered_tile(tile, *component)));
         }
@@ -75,7 +142,7 @@ impl Level {
 
     /// The next mip: each voxel the mean of 2x2x2 of these.
     pub fn halved(&self) -> Result<Self> {
-        let mut coarse = Self::empty(self.bounds.coarser(2), self.background, &self.tree)?;
+        let mut coarse = Self::empty(self.bounds.coarser(2), self.background)?;
         let bounds = coarse.bounds;
         let halve = |index: usize| {
             let position = bounds.cell_at(index);
@@ -85,10 +152,7 @@ impl Level {
                 None => {
                     let mut block = Box::new([0.0; LEAF_VOXELS]);
                     for child in children.cells() {
-                        match self.voxels(child) {
-                            Voxels::Constant(value) => halve_into(&[value; LEAF_VOXELS], child & 1, &mut block),
-                            Voxels::Varied(fine) => halve_into(fine, child & 1, &mut block),
-                        }
+                        halve_into(&self.voxels(child).to_block(), child & 1, &mut block);
                     }
                     constant_of(&block).map_or(Brick::Own(block), Brick::Constant)
                 }
@@ -115,11 +179,15 @@ impl Level {
         }
     }
 
-    fn voxels(&self, brick: IVec3) -> Voxels<'_> {
+    /// `brick` is a voxel's coordinates divided by 8.
+    pub fn voxels(&self, brick: IVec3) -> Voxels<'_> {
         let place = if self.bounds.contains(brick) { self.index[self.bounds.index_of(brick)] } else { 0 };
         match &self.bricks[place as usize] {
             Brick::Constant(value) => Voxels::Constant(*value),
-            Brick::Borrowed(block) => Voxels::Varied(&self.tree.blocks[*block]),
+            Brick::Borrowed(block) => self
+                .tree
+                .as_ref()
+                .map_or(Voxels::Constant(self.background), |tree| Voxels::Varied(&tree.blocks[*block])),
             Brick::Own(block) => Voxels::Varied(block),
         }
     }
@@ -131,16 +199,15 @@ impl Level {
         }
     }
 
-    /// The voxels outside which all is background.
-    pub fn voxel_bounds(&self) -> Bounds {
-        Bounds::sized(IVec3::ZERO, self.bounds.size() * LEAF_SIDE)
-            .map(|voxel| voxel + self.bounds.min * LEAF_SIDE as i32)
-    }
-
-    /// The voxels of each brick that isn't all background.
-    pub fn occupied_bricks(&self) -> impl Iterator<Item = Bounds> {
-        let occupied = self.index.iter().enumerate().filter(|(_, place)| **place != 0);
-        occupied.map(|(index, _)| Bounds::cube(self.bounds.cell_at(index) * LEAF_SIDE as i32, LEAF_SIDE))
+    /// Each brick that isn't all background, with its voxels' coordinates.
+    pub fn occupied_bricks(&self) -> impl Iterator<Item = (Bounds, Voxels<'_>)> {
+        let occupied = self
+            .index
+            .iter()
+            .enumerate()
+            .filter(|(_, place)| **place != 0)
+            .map(|(index, _)| self.bounds.cell_at(index));
+        occupied.map(|brick| (Bounds::cube(brick * LEAF_SIDE as i32, LEAF_SIDE), self.voxels(brick)))
     }
 
     fn constant_over_bricks(&self, bricks: Bounds) -> Option<f32> {

@@ -16,16 +16,29 @@ pub struct TrueMips {
 
 impl TrueMips {
     pub fn build(channels: Channels, tile: u32, progress: &Progress) -> Result<Self> {
-        let layout = Layout::covering(channels.bounds(), tile)?;
-        progress.begin("Making mips", channels.iter().count() * layout.mips() as usize)?;
-        let mut levels = Vec::new();
-        for source in channels.iter() {
-            let mut chain = vec![Level::finest(source, layout.origin)?];
-            for finer in 0..layout.mips() as usize - 1 {
+        let layout = Layout::covering(channels.held_bounds(), tile)?;
+        Self::on_layout(channels, layout, progress)
+    }
+
+    pub fn on_layout(channels: Channels, layout: Layout, progress: &Progress) -> Result<Self> {
+        progress.begin("Making mips", channels.iter().count() * layout.mips as usize)?;
+        let finest =
+            channels.iter().map(|source| Ok(vec![Level::finest(source, layout.origin)?])).collect::<Result<_>>()?;
+        Self::from_levels(channels, layout, finest, progress)
+    }
+
+    /// `levels` has each channel's first mips; the rest are made from those.
+    pub fn from_levels(
+        channels: Channels,
+        layout: Layout,
+        mut levels: Vec<Vec<Level>>,
+        progress: &Progress,
+    ) -> Result<Self> {
+        for chain in &mut levels {
+            for finer in chain.len() - 1..layout.mips as usize - 1 {
                 progress.advance(1)?;
                 chain.push(chain[finer].halved()?);
             }
-            levels.push(chain);
         }
         Ok(Self { layout, channels, levels })
     }
@@ -43,7 +56,7 @@ impl TrueMips {
     pub fn pages_near_data(&self, mip: u32, margin: u32) -> Vec<Page> {
         let pages = self.layout.pages_at(mip);
         let mut is_near = vec![false; pages.cell_count() as usize];
-        for brick in self.levels_at(mip).flat_map(Level::occupied_bricks) {
+        for (brick, _) in self.levels_at(mip).flat_map(Level::occupied_bricks) {
             for page in brick.grown(margin as i32).coarser(self.layout.tile).intersection(pages).cells() {
                 is_near[pages.index_of(page)] = true;
             }
@@ -55,7 +68,7 @@ impl TrueMips {
     /// A trilinear sample at a position in index space, where voxel i has its centre at i + 0.5.
     /// Each voxel goes through `quantise` first.
     pub fn sample(&self, channel: usize, position: DVec3, mip: u32, quantise: impl Fn(f32) -> f32) -> f32 {
-        let mip = mip.min(self.layout.mips() - 1);
+        let mip = mip.min(self.layout.mips - 1);
         let in_level = (position - self.layout.origin.as_dvec3()) / f64::from(1 << mip);
         let level = self.level(channel, mip);
         trilinear_taps(in_level)

@@ -9,19 +9,21 @@ mod layout;
 mod level;
 mod mips;
 mod page_table;
+mod placement;
 mod residency;
 mod sample;
+mod texels;
 
 pub use attribute::{Attribute, Channel, TexelFormat};
-pub use channels::{ChannelSource, Channels, grid_label};
+pub use channels::{COMPONENT_SUFFIXES, ChannelSource, Channels, grid_label};
+use glam::{IVec3, UVec3};
 pub use layout::{Layout, Page};
-pub use level::{Level, halve_into};
+pub use level::{Level, Voxels, halve_into};
 pub use mips::TrueMips;
 pub use page_table::{Entry, PageTable, Slot};
-pub use residency::Residency;
-pub use sample::{Lookup, trilinear_taps};
-
-use glam::UVec3;
+pub use placement::Placement;
+pub use residency::{Residency, Viewpoint};
+pub use sample::{Lookup, Sampler, trilinear_taps};
 
 use super::bounds::Bounds;
 
@@ -31,17 +33,20 @@ pub struct Svt {
     pub border: u32,
     /// With every tile resident.
     pub table: PageTable,
-    /// The atlas's size in slots.
-    pub slots: UVec3,
-    /// What each used slot holds, in slot order, x fastest.
+    /// The entries as another engine's dump had them, if in a form of its own.
+    pub stored_table: Option<PageTable>,
+    /// In texels.
+    pub atlas_size: UVec3,
+    /// What each slot holds, x fastest.
     pub tiles: Vec<TileUse>,
     /// One or two.
     pub attributes: Vec<Attribute>,
 }
 
-/// Why a slot of the atlas is in use.
+/// What a slot of the atlas holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TileUse {
+    Free,
     /// Slot 0, at which empty pages point.
     Background,
     /// One value throughout, shared by every page of that value. The page is the first of them.
@@ -54,7 +59,7 @@ pub enum TileUse {
 impl TileUse {
     pub fn page(self) -> Option<Page> {
         match self {
-            Self::Background => None,
+            Self::Free | Self::Background => None,
             Self::Constant(page) | Self::Fringe(page) | Self::Data(page) => Some(page),
         }
     }
@@ -66,22 +71,43 @@ impl Svt {
         self.layout.tile + 2 * self.border
     }
 
-    pub fn atlas_size(&self) -> UVec3 {
-        self.slots * self.slot_side()
+    /// The atlas's size in slots.
+    pub fn slots(&self) -> UVec3 {
+        self.atlas_size / self.slot_side()
     }
 
-    pub fn atlas_bounds(&self) -> Bounds {
-        Bounds::sized(glam::IVec3::ZERO, self.atlas_size())
+    /// The texels of a slot at the atlas's origin that aren't border.
+    pub fn inside_of_slot(&self) -> Bounds {
+        Bounds::cube(IVec3::splat(self.border as i32), self.layout.tile)
     }
 
-    /// Where a slot comes in [`Self::tiles`].
-    pub fn slot_index(&self, slot: Slot) -> usize {
-        Bounds::sized(glam::IVec3::ZERO, self.slots).index_of(slot.0.as_ivec3())
+    /// A slot's texels, border included.
+    pub fn texels_of(&self, Slot(slot): Slot) -> Bounds {
+        Bounds::cube((slot * self.slot_side()).as_ivec3(), self.slot_side())
     }
 
-    /// `None` for a free slot.
+    /// Where a slot comes in [`Self::tiles`], unless it lies outside the atlas.
+    pub fn slot_index(&self, Slot(slot): Slot) -> Option<usize> {
+        slot.cmplt(self.slots()).all().then(|| Bounds::sized(IVec3::ZERO, self.slots()).index_of(slot.as_ivec3()))
+    }
+
+    /// `None` outside the atlas.
     pub fn tile_in(&self, slot: Slot) -> Option<TileUse> {
-        self.tiles.get(self.slot_index(slot)).copied()
+        self.slot_index(slot).map(|index| self.tiles[index])
+    }
+
+    pub fn used_slots(&self) -> usize {
+        self.tiles.iter().filter(|tile| **tile != TileUse::Free).count()
+    }
+
+    /// False for another engine's atlas, where its shader branches on empty pages.
+    pub fn has_background_tile(&self) -> bool {
+        self.tiles[0] == TileUse::Background
+    }
+
+    /// Of the atlases, free slots included.
+    pub fn atlas_bytes(&self) -> u64 {
+        self.attributes.iter().flat_map(|attribute| &attribute.levels).map(|level| level.len() as u64).sum()
     }
 
     /// The bytes of one tile, over both attributes.

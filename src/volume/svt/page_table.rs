@@ -28,12 +28,17 @@ impl Entry {
         Self(slot.x | slot.y << 8 | slot.z << 16 | mip << 24)
     }
 
+    /// As [`Self::new`], but never [`Self::EMPTY`]: another engine may keep a real tile in slot 0.
+    pub fn occupied(slot: Slot, mip: u32) -> Self {
+        Some(Self::new(slot, mip)).filter(|entry| *entry != Self::EMPTY).unwrap_or(Self(1 << 31))
+    }
+
     pub fn slot(self) -> Slot {
         Slot(UVec3::new(self.0, self.0 >> 8, self.0 >> 16) & 0xff)
     }
 
     pub fn mip(self) -> u32 {
-        self.0 >> 24
+        self.0 >> 24 & 31
     }
 }
 
@@ -46,7 +51,7 @@ pub struct PageTable {
 impl PageTable {
     pub fn empty(layout: Layout) -> Self {
         let level = |mip| bytemuck::zeroed_vec(layout.pages_at(mip).cell_count() as usize);
-        Self { layout, levels: (0..layout.mips()).map(level).collect() }
+        Self { layout, levels: (0..layout.mips).map(level).collect() }
     }
 
     pub fn layout(&self) -> &Layout {

@@ -1,18 +1,32 @@
-//! Sampling an SVT on the CPU, step for step as `shaders/svt.wgsl` does.
+//! Sampling an SVT on the CPU, step for step as `shaders/svt.wgsl` and `svt_faults.wgsl` do.
 
 use glam::{DVec3, IVec3};
+use half::f16;
 
-use super::attribute::copy_lane;
 use super::{Entry, Page, PageTable, Svt};
-use crate::volume::bounds::Bounds;
+use crate::volume::settings::{Addressing, Precision, Sampling};
+
+#[derive(Clone, Copy)]
+pub struct Sampler<'a> {
+    pub svt: &'a Svt,
+    /// The SVT's own, or one with fewer tiles resident.
+    pub table: &'a PageTable,
+    pub settings: Sampling,
+}
 
 /// The way from a position to the atlas.
 #[derive(Clone, Copy, Debug)]
 pub struct Lookup {
+    /// In voxels of mip 0 from the origin, after addressing.
+    pub position: DVec3,
     pub page: Page,
     pub entry: Entry,
-    /// In texels, whose centres lie at halves.
+    /// 0, unless the mips were made from the atlas.
+    pub atlas_level: u32,
+    /// In texels of `atlas_level`, whose centres lie at halves.
     pub atlas_position: DVec3,
+    /// How far faults have moved the sample, in texels of level 0.
+    pub displacement: DVec3,
 }
 
 /// The eight cells around a position, with their weights. Cell i has its centre at i + 0.5.
@@ -25,55 +39,90 @@ pub fn trilinear_taps(position: DVec3) -> [(IVec3, f64); 8] {
     })
 }
 
-impl Svt {
-    /// `position` is in index space, where voxel i has its centre at i + 0.5. `table` is this SVT's
-    /// own, or one with fewer tiles resident.
-    pub fn look_up(&self, table: &PageTable, position: DVec3, mip: u32) -> Lookup {
-        let mip = mip.min(self.layout.mips() - 1);
-        let in_pages = (position - self.layout.origin.as_dvec3()) / f64::from(self.layout.tile << mip);
-        let page = Page { mip, index: in_pages.floor().as_ivec3() };
-        let entry = table.entry(page);
-        let in_tile = (in_pages / f64::from(entry.mip().saturating_sub(mip)).exp2()).fract_gl();
-        let corner = entry.slot().0 * self.slot_side() + self.border;
-        Lookup { page, entry, atlas_position: corner.as_dvec3() + in_tile * f64::from(self.layout.tile) }
+impl<'a> Sampler<'a> {
+    /// With every tile resident, and no fault in the coordinates.
+    pub fn exact(svt: &'a Svt) -> Self {
+        Self { svt, table: &svt.table, settings: Sampling::EXACT }
     }
 
-    pub fn sample(&self, table: &PageTable, channel: usize, position: DVec3, mip: u32) -> f32 {
-        let lookup = self.look_up(table, position, mip);
-        if !self.layout.pages_at(lookup.page.mip).contains(lookup.page.index) {
-            return self.channel(channel).background;
+    /// `position` is in index space, where voxel i has its centre at i + 0.5.
+    pub fn look_up(&self, position: DVec3, mip: u32) -> Lookup {
+        let (svt, layout) = (self.svt, self.svt.layout);
+        let mip = mip.min(layout.mips - 1);
+        let (table_mip, atlas_level) =
+            if svt.has_atlas_mips() { (0, mip.min(svt.atlas_levels() - 1)) } else { (mip, 0) };
+        let position = self.address(position - layout.origin.as_dvec3());
+        let in_pages = position / f64::from(layout.tile << table_mip);
+        let page = Page { mip: table_mip, index: in_pages.floor().as_ivec3() };
+        let entry = self.table.entry(page);
+        let in_tile = (in_pages / f64::from(entry.mip().saturating_sub(table_mip)).exp2()).fract_gl();
+        let corner = (entry.slot().0 * svt.slot_side()).as_dvec3();
+        let exact = corner + f64::from(svt.border) + in_tile * f64::from(layout.tile);
+        let moved = self.apply_faults(exact, corner);
+        let to_level = svt.atlas_bounds_at(atlas_level).size().as_dvec3() / svt.atlas_size.as_dvec3();
+        Lookup { position, page, entry, atlas_level, atlas_position: moved * to_level, displacement: moved - exact }
+    }
+
+    fn address(&self, position: DVec3) -> DVec3 {
+        let extent = (self.svt.layout.pages * self.svt.layout.tile).as_dvec3();
+        match self.settings.addressing {
+            Addressing::Background => position,
+            Addressing::Clamp => position.clamp(DVec3::splat(0.5), extent - 0.5),
+            Addressing::Wrap => position.rem_euclid(extent),
+            Addressing::Mirror => (extent - (position.rem_euclid(2.0 * extent) - extent).abs()).min(extent - 1e-9),
         }
-        trilinear_taps(lookup.atlas_position)
-            .iter()
-            .map(|(texel, weight)| weight * f64::from(self.texel(channel, *texel)))
-            .sum::<f64>() as f32
     }
 
-    /// A texel's value. Past the atlas's edge it is clamped, as the sampler does.
-    pub fn texel(&self, channel: usize, texel: IVec3) -> f32 {
-        let ((attribute, lane), atlas) = (self.locate(channel), self.atlas_bounds());
-        self.attributes[attribute].value(atlas.index_of(texel.clamp(atlas.min, atlas.max)), lane)
+    fn apply_faults(&self, exact: DVec3, slot_corner: DVec3) -> DVec3 {
+        let size = self.svt.atlas_size.as_dvec3();
+        let mut position = exact + f64::from(self.settings.offset());
+        if self.settings.coordinates == Precision::F16 {
+            position = (position / size).map(|coordinate| f16::from_f64(coordinate).to_f64()) * size;
+        }
+        if self.settings.clamp_coordinates {
+            position = position.clamp(slot_corner + 0.5, slot_corner + f64::from(self.svt.slot_side()) - 0.5);
+        }
+        position
     }
 
-    /// Replaces `out` with one channel's stored bytes over a box of the atlas, x fastest, clamped
-    /// at the atlas's edge.
-    pub fn gather_texels(&self, channel: usize, texels: Bounds, out: &mut Vec<u8>) {
-        let ((attribute, lane), atlas) = (self.locate(channel), self.atlas_bounds());
-        let attribute = &self.attributes[attribute];
-        let (bytes, stride, width) = (attribute.format().bytes(), attribute.texel_bytes(), texels.size().x as usize);
-        let source = |texel: IVec3| {
-            &attribute.texels[atlas.index_of(texel.clamp(atlas.min, atlas.max)) * stride + lane * bytes..]
+    /// Whether a lookup gives the background without reading the atlas.
+    pub fn is_plain_background(&self, lookup: &Lookup) -> bool {
+        let is_outside = !self.svt.layout.pages_at(lookup.page.mip).contains(lookup.page.index);
+        is_outside || (lookup.entry == Entry::EMPTY && !self.svt.has_background_tile())
+    }
+
+    pub fn value(&self, lookup: &Lookup, channel: usize) -> f32 {
+        if self.is_plain_background(lookup) {
+            return self.svt.channel(channel).background;
+        }
+        let weighted =
+            |(texel, weight): (IVec3, f64)| weight * f64::from(self.svt.texel(channel, lookup.atlas_level, texel));
+        trilinear_taps(lookup.atlas_position).map(weighted).iter().sum::<f64>() as f32
+    }
+
+    pub fn sample(&self, channel: usize, position: DVec3, mip: u32) -> f32 {
+        self.value(&self.look_up(position, mip), channel)
+    }
+
+    /// The most that working an atlas coordinate out in this precision moves it, in texels: the exact
+    /// sums held against the rounded ones, at points spread through every tile of mip 0.
+    pub fn rounding_error(&self) -> f64 {
+        let (svt, exact) = (self.svt, Self::exact(self.svt));
+        let (tile, size) = (svt.layout.tile as f32, svt.atlas_size.as_vec3());
+        let worst_in = |(page, entry): (Page, Entry)| {
+            let error_at = |share: f64| {
+                let position = (page.index.as_dvec3() + share) * f64::from(tile);
+                let in_texels = (entry.slot().0 * svt.slot_side() + svt.border).as_vec3()
+                    + (position.as_vec3() / tile).fract_gl() * tile;
+                let rounded = match self.settings.coordinates {
+                    Precision::F32 => in_texels / size,
+                    Precision::F16 => (in_texels / size).map(|coordinate| f16::from_f32(coordinate).to_f32()),
+                };
+                let wanted = exact.look_up(position + svt.layout.origin.as_dvec3(), 0).atlas_position;
+                (rounded.as_dvec3() * size.as_dvec3() - wanted).abs().max_element()
+            };
+            [0.137, 0.613, 0.941].map(error_at).into_iter().fold(0.0, f64::max)
         };
-        out.resize(texels.cell_count() as usize * bytes, 0);
-        let row_starts = Bounds { max: texels.max.with_x(texels.min.x), ..texels }.cells();
-        for (start, row) in row_starts.zip(out.chunks_exact_mut(width * bytes)) {
-            if texels.min.x >= 0 && texels.max.x <= atlas.max.x {
-                copy_lane(source(start), stride, row, bytes, bytes, width);
-            } else {
-                for (x, texel) in row.chunks_exact_mut(bytes).enumerate() {
-                    texel.copy_from_slice(&source(start + IVec3::X * x as i32)[..bytes]);
-                }
-            }
-        }
+        svt.table.occupied(0).filter(|(_, entry)| entry.mip() == 0).map(worst_in).fold(0.0, f64::max)
     }
 }

@@ -23,6 +23,8 @@ impl Window {
 
     pub fn restored(paths: &[PathBuf], storage: Option<&'static dyn eframe::Storage>) -> Self {
         let harness = Harness::builder()
+            // Names in other scripts come from the system's fonts, which a test harness lacks.
+            .allow_missing_glyphs()
             .with_size([1280.0, 720.0])
             .with_render_cursor(false)
             .wgpu_setup(app::wgpu_setup())
@@ -52,6 +54,7 @@ impl Window {
     pub fn click(&mut self, name: &str) {
         let mut controls = self.0.query_all_by_label(name).filter(|node| node.accesskit_node().role() != Role::Label);
         controls.next_back().unwrap_or_else(|| panic!("no control is called {name:?} among: {}", self.text())).click();
+        drop(controls);
         self.settle();
     }
 

@@ -2,7 +2,6 @@
 //!
 //! The file is read as a stream and never mapped, since a simulation may rewrite it meanwhile.
 
-mod input;
 mod transform;
 mod tree;
 mod values;
@@ -12,8 +11,8 @@ use std::sync::Arc;
 use byteorder::{LE, ReadBytesExt};
 use rustc_hash::FxHashMap;
 
-use self::input::Input;
 use self::values::Encoding;
+use super::input::Input;
 use crate::support::error::invalid;
 use crate::support::{Error, Progress, Result, Source};
 use crate::volume::grid::{Grid, SkippedGrid, Volume};
@@ -132,7 +131,7 @@ impl GridReader<'_> {
         };
         self.trees.insert(descriptor.unique_name.clone(), Arc::clone(&tree));
         let is_level_set = tree.components == 1 && metadata.get("class").is_some_and(|class| class == "level set");
-        Ok(Some(Grid { name: descriptor.name().to_owned(), is_level_set, transform, tree }))
+        Ok(Some(Grid { name: descriptor.name().to_owned(), is_level_set, transform, tree, held: None }))
     }
 
     /// The entries whose values are strings.

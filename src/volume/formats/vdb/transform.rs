@@ -3,9 +3,9 @@
 use byteorder::{LE, ReadBytesExt};
 use glam::{DAffine3, DMat4, DVec3};
 
-use super::input::Input;
 use crate::support::Result;
 use crate::support::error::invalid;
+use crate::volume::formats::input::Input;
 use crate::volume::grid::Transform;
 
 /// A scale map is followed by four vectors derived from it.
@@ -43,10 +43,7 @@ fn read_affine(input: &mut Input, kind: &str) -> Result<DAffine3> {
             ));
         }
     };
-    if !affine.is_finite() || !affine.matrix3.determinant().is_normal() {
-        return Err(invalid!("its transform is flat or not finite"));
-    }
-    Ok(affine)
+    Transform::check(affine)
 }
 
 fn read_scale(input: &mut Input) -> Result<DAffine3> {

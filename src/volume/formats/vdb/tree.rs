@@ -4,10 +4,11 @@ use byteorder::{LE, ReadBytesExt};
 use glam::IVec3;
 use rayon::prelude::*;
 
-use super::input::Input;
-use super::values::{Encoding, Packed, Scalar, Scratch};
+use super::values::{Encoding, Packed, Scratch};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result};
+use crate::volume::formats::input::Input;
+use crate::volume::formats::scalar::Scalar;
 use crate::volume::limits;
 use crate::volume::tree::{Block, LEAF_SIDE, Leaf, Tile, Tree, Value};
 

@@ -7,63 +7,14 @@ use std::io::Read;
 use std::ops::Range;
 
 use byteorder::{LE, ReadBytesExt};
-use half::f16;
-use half::slice::HalfFloatSliceExt;
 
-use super::input::Input;
 use crate::support::Result;
 use crate::support::bits::set_bits;
 use crate::support::error::invalid;
 use crate::volume::formats::blosc;
+use crate::volume::formats::input::Input;
+use crate::volume::formats::scalar::Scalar;
 use crate::volume::tree::Value;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scalar {
-    /// Leaves hold a bit per value.
-    Bool,
-    /// Leaves hold no values: a voxel is 1 where it is active.
-    Mask,
-    Half,
-    Float,
-    Double,
-    Int32,
-    Int64,
-}
-
-impl Scalar {
-    fn bytes(self) -> usize {
-        match self {
-            Self::Bool | Self::Mask => 1,
-            Self::Half => 2,
-            Self::Float | Self::Int32 => 4,
-            Self::Double | Self::Int64 => 8,
-        }
-    }
-
-    fn convert(self, bytes: &[u8], out: &mut [f32]) {
-        fn each<const N: usize>(bytes: &[u8], out: &mut [f32], convert: impl Fn([u8; N]) -> f32) {
-            for (value, stored) in out.iter_mut().zip(bytes.as_chunks().0) {
-                *value = convert(*stored);
-            }
-        }
-        match self {
-            Self::Bool | Self::Mask => each(bytes, out, |[byte]| f32::from(byte != 0)),
-            Self::Half => {
-                for (stored, values) in bytes.chunks(128).zip(out.chunks_mut(64)) {
-                    let mut halves = [f16::ZERO; 64];
-                    for (half, pair) in halves.iter_mut().zip(stored.as_chunks().0) {
-                        *half = f16::from_le_bytes(*pair);
-                    }
-                    halves[..values.len()].convert_to_f32_slice(values);
-                }
-            }
-            Self::Float => each(bytes, out, f32::from_le_bytes),
-            Self::Double => each(bytes, out, |stored| f64::from_le_bytes(stored) as f32),
-            Self::Int32 => each(bytes, out, |stored| i32::from_le_bytes(stored) as f32),
-            Self::Int64 => each(bytes, out, |stored| i64::from_le_bytes(stored) as f32),
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Codec {
@@ -89,14 +40,14 @@ impl Encoding {
         let (scalar, components) = match full_type.unwrap_or(tree_type).strip_prefix("Tree_")?.strip_suffix("_5_4_3")? {
             "bool" => (Scalar::Bool, 1),
             "mask" => (Scalar::Mask, 1),
-            "half" => (Scalar::Half, 1),
-            "float" => (Scalar::Float, 1),
-            "double" => (Scalar::Double, 1),
-            "int32" => (Scalar::Int32, 1),
-            "int64" => (Scalar::Int64, 1),
-            "vec3s" => (Scalar::Float, 3),
-            "vec3d" => (Scalar::Double, 3),
-            "vec3i" => (Scalar::Int32, 3),
+            "half" => (Scalar::F16, 1),
+            "float" => (Scalar::F32, 1),
+            "double" => (Scalar::F64, 1),
+            "int32" => (Scalar::I32, 1),
+            "int64" => (Scalar::I64, 1),
+            "vec3s" => (Scalar::F32, 3),
+            "vec3d" => (Scalar::F64, 3),
+            "vec3i" => (Scalar::I32, 3),
             _ => return None,
         };
         let codec = match (flags & 4 != 0, flags & 1 != 0) {
@@ -104,7 +55,7 @@ impl Encoding {
             (false, true) => Codec::Zip,
             (false, false) => Codec::None,
         };
-        let saved_as_half = full_type.is_some() && matches!(scalar, Scalar::Half | Scalar::Float | Scalar::Double);
+        let saved_as_half = full_type.is_some() && matches!(scalar, Scalar::F16 | Scalar::F32 | Scalar::F64);
         Some(Self { scalar, components, saved_as_half, codec, omits_inactive: flags & 2 != 0 })
     }
 
@@ -117,7 +68,7 @@ impl Encoding {
     }
 
     fn array_scalar(self) -> Scalar {
-        if self.saved_as_half { Scalar::Half } else { self.scalar }
+        if self.saved_as_half { Scalar::F16 } else { self.scalar }
     }
 }
 

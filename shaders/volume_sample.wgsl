@@ -1,0 +1,170 @@
+// What the raymarch and the slice share: the textures, and reading a channel from them as
+// `src/volume/svt/sample.rs` does. Positions are in voxels of mip 0 from the SVT's origin.
+//
+// FAULTS adds all that a healthy SVT of our own doesn't need; SOFTWARE filters without the sampler.
+#define_import_path seamscope::volume_sample
+#import seamscope::screen::Rays
+#import seamscope::svt::{SvtShape, svt_entry, svt_slot, svt_mip, svt_in_pages, svt_atlas_position, svt_filter}
+#import seamscope::svt_software::{filter_in_software, sample_truth}
+
+// A channel as a linear function of a texel.
+struct Reading {
+    lanes: vec4f,
+    bias: f32,
+    background: f32,
+}
+
+struct Faults {
+    offset: f32,
+    rounds_to_half: u32,
+    clamps: u32,
+    // Background, clamp, wrap or mirror.
+    addressing: u32,
+    // 0, unless the mips were made from the atlas.
+    last_atlas_level: u32,
+    has_background_tile: u32,
+}
+
+struct Settings {
+    shape: SvtShape,
+    truth_shape: SvtShape,
+    // For a slice: its middle, and the way from there to its edges.
+    rays: Rays,
+    to_scene: mat3x3f,
+    normal_to_scene: mat3x3f,
+    density: Reading,
+    glow: Reading,
+    true_density: Reading,
+    true_glow: Reading,
+    eye: vec3f,
+    // Negative for automatic.
+    forced_mip: i32,
+    data_min: vec3f,
+    // A pixel's width at a distance of 1; for a slice, in voxels.
+    pixel_angle: f32,
+    data_max: vec3f,
+    // In voxels of the mip that is sampled.
+    step: f32,
+    shadow_scale: vec3f,
+    // Per unit of the scene, at a density of 1.
+    extinction: f32,
+    shadow_offset: vec3f,
+    shadow_strength: f32,
+    sun: vec3f,
+    // Takes a difference in density to its share of the heatmap's range.
+    heat_scale: f32,
+    skips_empty_pages: u32,
+    // Which of a variant's views this is.
+    view: u32,
+    // From -1 to 1 across the screen.
+    wipe: f32,
+    most_steps_shown: f32,
+    faults: Faults,
+}
+
+@group(0) @binding(0) var<uniform> settings: Settings;
+@group(0) @binding(1) var page_table: texture_3d<u32>;
+@group(0) @binding(2) var tiles: texture_3d<f32>;
+@group(0) @binding(3) var glow_tiles: texture_3d<f32>;
+@group(0) @binding(4) var shadows: texture_3d<f32>;
+@group(0) @binding(5) var truth_table: texture_3d<u32>;
+@group(0) @binding(6) var truth_tiles: texture_3d<f32>;
+@group(0) @binding(7) var truth_glow_tiles: texture_3d<f32>;
+@group(0) @binding(8) var colour_map: texture_2d<f32>;
+@group(0) @binding(9) var trilinear: sampler;
+
+// A position, looked up in the page table.
+struct Place {
+    position: vec3f,
+    mip: u32,
+    table_mip: u32,
+    in_pages: vec3f,
+    entry: u32,
+}
+
+fn addressed(position: vec3f) -> vec3f {
+#ifdef FAULTS
+    let extent = vec3f(settings.shape.pages) * settings.shape.tile;
+    switch settings.faults.addressing {
+        case 1u: { return clamp(position, vec3f(0.5), extent - 0.5); }
+        case 2u: { return fract(position / extent) * extent; }
+        case 3u: { return min(extent - abs(fract(position / extent * 0.5) * 2.0 - 1.0) * extent, extent * 0.9999999); }
+        default: {}
+    }
+#endif
+    return position;
+}
+
+fn place_at(wanted: vec3f, wanted_mip: u32) -> Place {
+    let position = addressed(wanted);
+    let mip = min(wanted_mip, settings.shape.last_mip);
+#ifdef FAULTS
+    let table_mip = select(mip, 0u, settings.faults.last_atlas_level > 0u);
+#else
+    let table_mip = mip;
+#endif
+    let in_pages = svt_in_pages(settings.shape, position, table_mip);
+    return Place(position, mip, table_mip, in_pages, svt_entry(page_table, settings.shape, vec3i(floor(in_pages)), table_mip));
+}
+
+// Rounds to the 11 significant bits of an f16.
+fn to_half_precision(value: vec3f) -> vec3f {
+    let power = bitcast<vec3f>(bitcast<vec3u>(value) & vec3u(0x7f800000u));
+    let spacing = max(power, vec3f(0.00006103515625)) / 1024.0;
+    return round(value / spacing) * spacing;
+}
+
+fn stored_texel(atlas: texture_3d<f32>, place: Place) -> vec4f {
+    var position = svt_atlas_position(settings.shape, place.entry, place.in_pages, place.table_mip);
+    let size = settings.shape.atlas_size;
+#ifdef FAULTS
+    let side = settings.shape.tile + 2.0 * settings.shape.border;
+    let corner = svt_slot(place.entry) * side;
+    position += settings.faults.offset;
+    position = select(position, to_half_precision(position / size) * size, settings.faults.rounds_to_half != 0u);
+    position = select(position, clamp(position, corner + 0.5, corner + side - 0.5), settings.faults.clamps != 0u);
+    let level = min(place.mip, settings.faults.last_atlas_level);
+#ifdef SOFTWARE
+    let level_size = vec3f(max(vec3u(size) >> vec3u(level), vec3u(1u)));
+    return filter_in_software(atlas, level_size, position * (level_size / size), i32(level));
+#else
+    return textureSampleLevel(atlas, trilinear, position / size, f32(level));
+#endif
+#else ifdef SOFTWARE
+    return filter_in_software(atlas, size, position, 0);
+#else
+    return svt_filter(atlas, trilinear, settings.shape, position);
+#endif
+}
+
+fn read(reading: Reading, texel: vec4f) -> f32 {
+    return dot(texel, reading.lanes) + reading.bias;
+}
+
+fn is_skipped(place: Place) -> bool {
+    return place.entry == 0u && settings.skips_empty_pages != 0u;
+}
+
+fn stored(reading: Reading, atlas: texture_3d<f32>, place: Place) -> f32 {
+    var is_plain = is_skipped(place);
+#ifdef FAULTS
+    is_plain |= place.entry == 0u && settings.faults.has_background_tile == 0u;
+#endif
+    return select(read(reading, stored_texel(atlas, place)), reading.background, is_plain);
+}
+
+fn truth(reading: Reading, atlas: texture_3d<f32>, position: vec3f, mip: u32) -> f32 {
+    return read(reading, sample_truth(truth_table, atlas, settings.truth_shape, position, mip));
+}
+
+// A tile that stands in for a finer one is streaming, not bleeding: it is held against its own mip.
+fn comparable_truth(place: Place) -> f32 {
+    let mip = min(max(place.mip, svt_mip(place.entry)), settings.shape.last_mip);
+    return truth(settings.true_density, truth_tiles, place.position, mip);
+}
+
+// Whether the true volume has anything that samples in this page can reach.
+fn is_near_truth(place: Place) -> bool {
+    let page = floor(svt_in_pages(settings.shape, place.position, place.mip));
+    return svt_entry(truth_table, settings.truth_shape, vec3i(page), place.mip) != 0u;
+}

@@ -1,0 +1,155 @@
+//! Playing a sequence. Only the frame in view and the next are held, whatever its length.
+
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use super::model::Shown;
+use super::scene::{Planned, Request, Scene};
+use crate::app::derived::{Derived, Same};
+use crate::app::services::Services;
+use crate::volume::SvtSettings;
+use crate::volume::cost::Bytes;
+use crate::volume::sequence::{Plan, Sequence};
+
+/// Per frame, filled in as each is measured. `None` for one that can't be read.
+pub type FrameCosts = Arc<[OnceLock<Option<Bytes>>]>;
+
+pub struct Playback {
+    pub is_playing: bool,
+    pub frames_per_second: f32,
+    /// In megabytes streamed a frame.
+    pub budget: f32,
+    /// Files that only happen to be numbered aren't all read until the user asks for their sequence.
+    pub wants_plan: bool,
+    pub costs: Option<FrameCosts>,
+    last_advance: Instant,
+    plan: Derived<Same<Sequence>, Plan>,
+    /// The plan last handed to the request. One that fails there isn't handed over again.
+    applied_plan: Option<Planned>,
+    costed: Option<(Planned, SvtSettings)>,
+    costing: Derived<(Planned, SvtSettings), ()>,
+    next: Derived<Request, Scene>,
+}
+
+impl Default for Playback {
+    fn default() -> Self {
+        Self {
+            is_playing: false,
+            frames_per_second: 24.0,
+            budget: 30.0,
+            wants_plan: false,
+            costs: None,
+            last_advance: Instant::now(),
+            plan: Derived::default(),
+            applied_plan: None,
+            costed: None,
+            costing: Derived::default(),
+            next: Derived::default(),
+        }
+    }
+}
+
+impl Playback {
+    /// Another file has been opened.
+    pub fn begin(&mut self, shown: &Shown) {
+        let was_opened_whole = shown.key.source.file_name() != shown.value.file.file_name();
+        *self = Self {
+            wants_plan: was_opened_whole,
+            frames_per_second: self.frames_per_second,
+            budget: self.budget,
+            ..Self::default()
+        };
+    }
+
+    pub fn toggle(&mut self) {
+        (self.is_playing, self.wants_plan) = (!self.is_playing, true);
+    }
+
+    pub fn go_to(&mut self, request: &mut Request, frame: usize) {
+        (request.frame, self.wants_plan) = (Some(frame), true);
+    }
+
+    pub fn step(&mut self, request: &mut Request, shown: &Shown, step: isize) {
+        if let Some(frame) = neighbour(request, shown, step) {
+            self.go_to(request, frame);
+        }
+    }
+
+    pub fn prefetched(&self, request: &Request) -> Option<Shown> {
+        self.next.made_from(request).cloned()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.plan.is_running() || self.costing.is_running()
+    }
+
+    pub fn update(&mut self, request: &mut Request, shown: &Shown, services: &mut Services) {
+        let Some((sequence, _)) =
+            shown.value.sequence.as_ref().filter(|_| self.wants_plan && request.source == shown.key.source)
+        else {
+            return self.is_playing = false;
+        };
+        let read = request.read;
+        self.plan.follow(services, sequence.clone(), "Timeline", move |sequence, progress| {
+            Plan::scan(sequence, &read, progress)
+        });
+        let Some(plan) = self.plan.made_from(sequence).cloned() else { return };
+        if self.applied_plan.replace(plan.clone()).as_ref() != Some(&plan) {
+            // Opened whole, a sequence is best seen first at its fullest: frame 0 is often empty.
+            let is_whole = shown.key.source.file_name() != shown.value.file.file_name();
+            request.frame = request.frame.or(is_whole.then_some(plan.value.fullest));
+            request.plan = Some(plan.clone());
+            services.ctx.request_repaint();
+        }
+        self.measure_costs(plan, shown, services);
+        self.play(request, shown, services);
+    }
+
+    fn measure_costs(&mut self, plan: Planned, shown: &Shown, services: &mut Services) {
+        let key = (plan, shown.key.svt.clone());
+        if self.costed.replace(key.clone()).as_ref() != Some(&key) {
+            (self.costs, self.costing) =
+                (Some(key.0.key.frames.iter().map(|_| OnceLock::new()).collect()), Derived::default());
+        }
+        let (costs, read) = (self.costs.clone().unwrap_or_default(), shown.key.read);
+        self.costing.follow(services, key, "Timeline", move |(plan, settings), progress| {
+            progress.begin("Measuring frames", costs.len())?;
+            for (frame, cost) in plan.key.frames.iter().zip(costs.iter()) {
+                let measured = plan.value.cost(&frame.source, &read, settings, &progress.within())?;
+                cost.get_or_init(|| measured);
+                progress.advance(1)?;
+            }
+            Ok(())
+        });
+    }
+
+    /// No frame is dropped: a sequence too heavy for its rate plays slower.
+    fn play(&mut self, request: &mut Request, shown: &Shown, services: &mut Services) {
+        if !self.is_playing {
+            return self.next = Derived::default();
+        }
+        let Some(frame) = neighbour(request, shown, 1).filter(|_| *request == shown.key) else { return };
+        let (upcoming, current, gpu) =
+            (Request { frame: Some(frame), ..request.clone() }, shown.clone(), services.gpu.clone());
+        self.next.follow(services, upcoming.clone(), "Next frame", move |request, progress| {
+            Scene::make(&gpu, request, Some(&current), progress)
+        });
+        let wait = Duration::from_secs_f32(self.frames_per_second.recip()).saturating_sub(self.last_advance.elapsed());
+        if self.next.made_from(&upcoming).is_none() {
+            self.is_playing = self.next.is_running();
+        } else if wait.is_zero() {
+            (*request, self.last_advance) = (upcoming, Instant::now());
+            services.ctx.request_repaint();
+        } else {
+            services.ctx.request_repaint_after(wait);
+        }
+    }
+}
+
+/// The nearest frame that way that can be read, round and round.
+fn neighbour(request: &Request, shown: &Shown, step: isize) -> Option<usize> {
+    let (sequence, index) = shown.value.sequence.as_ref()?;
+    let (count, from) = (sequence.frames.len() as isize, request.frame.unwrap_or(*index) as isize);
+    let mut frames = (1..=count).map(|steps| (from + steps * step).rem_euclid(count) as usize);
+    frames.find(|frame| request.plan.as_ref().is_none_or(|plan| plan.value.is_readable.get(*frame) == Some(&true)))
+}

@@ -1,0 +1,158 @@
+//! `Settings` of `volume_sample.wgsl`.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DMat3, Vec3};
+
+use super::{RaymarchView, Shot, SlicePlane, SvtShape};
+use crate::render::shaders::{Matrix3, Rays, matrix3};
+use crate::support::camera::Camera;
+use crate::volume::light::peak_deviation;
+use crate::volume::look::SUN;
+use crate::volume::settings::Precision;
+use crate::volume::svt::Channel;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Reading {
+    lanes: [f32; 4],
+    bias: f32,
+    background: f32,
+    padding: [f32; 2],
+}
+
+impl Reading {
+    /// Reads a lane as `(value - zero) / unit`.
+    fn new(channel: &Channel, lane: usize, [zero, unit]: [f32; 2]) -> Self {
+        let lanes = std::array::from_fn(|index| if index == lane { channel.scale / unit } else { 0.0 });
+        Self {
+            lanes,
+            bias: (channel.bias - zero) / unit,
+            background: (channel.background - zero) / unit,
+            padding: [0.0; 2],
+        }
+    }
+
+    /// For the SVT and for the true volume.
+    fn pair(shot: &Shot<'_>, channel: usize, scale: [f32; 2]) -> [Self; 2] {
+        let stored = shot.svt.channel(channel);
+        [stored, shot.truth.map_or(stored, |truth| &truth.channels[channel])]
+            .map(|coding| Self::new(coding, shot.svt.locate(channel).1, scale))
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Faults {
+    offset: f32,
+    rounds_to_half: u32,
+    clamps: u32,
+    addressing: u32,
+    last_atlas_level: u32,
+    has_background_tile: u32,
+    padding: [u32; 2],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Uniforms {
+    shape: SvtShape,
+    truth_shape: SvtShape,
+    rays: Rays,
+    to_scene: Matrix3,
+    normal_to_scene: Matrix3,
+    density: Reading,
+    glow: Reading,
+    true_density: Reading,
+    true_glow: Reading,
+    eye: Vec3,
+    forced_mip: i32,
+    data_min: Vec3,
+    pixel_angle: f32,
+    data_max: Vec3,
+    step: f32,
+    shadow_scale: Vec3,
+    extinction: f32,
+    shadow_offset: Vec3,
+    shadow_strength: f32,
+    sun: Vec3,
+    heat_scale: f32,
+    skips_empty_pages: u32,
+    view: u32,
+    wipe: f32,
+    most_steps_shown: f32,
+    faults: Faults,
+}
+
+impl Uniforms {
+    /// `scale` is the value that reads as 0, and the difference that reads as 1.
+    fn shared(shot: &Shot<'_>, scale: [f32; 2]) -> Self {
+        let (svt, sampling, channel) = (shot.svt, shot.sampling, shot.look.look.channel);
+        let [density, true_density] = Reading::pair(shot, channel, scale);
+        Self {
+            shape: shot.textures.shape,
+            truth_shape: shot.truth.map_or(shot.textures, |truth| &truth.textures).shape,
+            density,
+            true_density,
+            heat_scale: scale[1] / svt.channel(channel).span() / shot.settings.heat_range(),
+            faults: Faults {
+                offset: sampling.offset(),
+                rounds_to_half: (sampling.coordinates == Precision::F16).into(),
+                clamps: sampling.clamp_coordinates.into(),
+                addressing: sampling.addressing as u32,
+                last_atlas_level: svt.atlas_levels() - 1,
+                has_background_tile: svt.has_background_tile().into(),
+                padding: [0; 2],
+            },
+            ..Self::zeroed()
+        }
+    }
+
+    pub fn of_slice(shot: &Shot<'_>, plane: &SlicePlane, height: u32) -> Self {
+        let channel = shot.svt.channel(shot.look.look.channel);
+        Self {
+            rays: Rays::unscaled(DMat3::from_cols(plane.centre, plane.right, plane.up)),
+            forced_mip: plane.mip as i32,
+            data_min: plane.bounds[0].as_vec3(),
+            data_max: plane.bounds[1].as_vec3(),
+            pixel_angle: (2.0 * plane.up.length() / f64::from(height)) as f32,
+            ..Self::shared(shot, [channel.range[0], channel.span()])
+        }
+    }
+
+    pub fn of_raymarch(shot: &Shot<'_>, camera: &Camera, screen_height: u32) -> Self {
+        let Shot { svt, settings, .. } = shot;
+        let look = &shot.look.look;
+        // 0 at the background and ±1 farthest from it; for a level set, the distance itself.
+        let scale_of = |index: usize| {
+            [svt.channel(index).background, peak_deviation(svt.channel(index).range, svt.channel(index).background)]
+        };
+        let ([background, peak], emission) = (scale_of(look.channel), look.emission.unwrap_or(look.channel));
+        let [glow, true_glow] = Reading::pair(shot, emission, scale_of(emission));
+        let (viewpoint, to_voxels) =
+            (look.viewpoint(camera, screen_height, settings.mip), look.voxels_to_scene.matrix3.inverse());
+        let ([data_min, data_max], shadow_size) = (shot.bounds(viewpoint.eye), look.shadows.bounds.size().as_vec3());
+        Self {
+            rays: Rays::of(camera, to_voxels),
+            to_scene: matrix3(look.voxels_to_scene.matrix3.as_mat3()),
+            normal_to_scene: matrix3(to_voxels.transpose().as_mat3()),
+            glow,
+            true_glow,
+            eye: viewpoint.eye.as_vec3(),
+            forced_mip: settings.mip.map_or(-1, |mip| mip as i32),
+            data_min: data_min.as_vec3(),
+            pixel_angle: viewpoint.pixel_angle as f32,
+            data_max: data_max.as_vec3(),
+            step: settings.step * look.step,
+            shadow_scale: (shadow_size * (1 << look.shadows.mip) as f32).recip(),
+            extinction: look.extinction * settings.density,
+            shadow_offset: -look.shadows.bounds.min.as_vec3() / shadow_size,
+            shadow_strength: settings.density,
+            sun: SUN.as_vec3(),
+            skips_empty_pages: (!settings.no_skip).into(),
+            view: shot.view().tint().unwrap_or(0),
+            wipe: settings.wipe * 2.0 - 1.0,
+            most_steps_shown: RaymarchView::MOST_STEPS_SHOWN,
+            ..Self::shared(shot, [if look.is_surface { 0.0 } else { background }, peak])
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Writing an SVT as `svt.json` and KTX2 files.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::FILE_NAME;
+use super::description::{AttributeSpec, ChannelSpec, Description, TextureSpec, VERSION};
+use super::texture_file::{Texel, to_ktx2};
+use crate::support::error::invalid;
+use crate::support::output::Batch;
+use crate::support::{Progress, Result};
+use crate::volume::Volume;
+use crate::volume::preview::Preview;
+use crate::volume::svt::{Channel, ChannelSource};
+
+const TABLE_FILE: &str = "page_table.ktx2";
+const ATLAS_FILES: [&str; 2] = ["tiles_a.ktx2", "tiles_b.ktx2"];
+
+/// The report of `volume export`.
+#[derive(Debug, Serialize)]
+pub struct Exported {
+    /// Relative to the folder, the description first.
+    pub files: Vec<&'static str>,
+    pub bytes: u64,
+}
+
+/// All the files appear together, or none does.
+pub fn export(volume: &Volume, preview: &Preview, folder: &Path, progress: &Progress) -> Result<Exported> {
+    let Preview { svt, mips, .. } = preview;
+    if preview.is_reduced {
+        return Err(invalid!(
+            "this volume is past a limit and is only shown at a coarser mip, so it can't be exported"
+        ));
+    }
+    if !svt.has_background_tile() {
+        return Err(invalid!("this atlas has no background tile in slot 0, which an export needs"));
+    }
+    let (mut batch, mut exported) = (Batch::new(&volume.inputs), Exported { files: vec![FILE_NAME], bytes: 0 });
+    progress.begin("Writing textures", svt.attributes.len() + 1)?;
+    let mut write = |file: &'static str, bytes: Vec<u8>| {
+        exported.files.push(file);
+        exported.bytes += bytes.len() as u64;
+        batch.add(&folder.join(file), |out| out.write_all(&bytes)).and_then(|()| progress.advance(1))
+    };
+    write(
+        TABLE_FILE,
+        to_ktx2(
+            Texel::Entry(4),
+            svt.layout.pages,
+            (0..svt.layout.mips).map(|mip| bytemuck::cast_slice(svt.table.level(mip))),
+        )?,
+    )?;
+    let mut attributes = Vec::new();
+    for ((attribute, sources), file) in svt.attributes.iter().zip(&mips.channels.attributes).zip(ATLAS_FILES) {
+        write(
+            file,
+            to_ktx2(
+                Texel::Values(attribute.format(), attribute.lanes()),
+                svt.atlas_size,
+                attribute.levels.iter().map(|level| &level[..]),
+            )?,
+        )?;
+        let channels = attribute.channels.iter().zip(sources).map(channel_spec).collect();
+        attributes.push(AttributeSpec {
+            file: file.to_owned(),
+            size: None,
+            format: Some(attribute.format()),
+            channels,
+        });
+    }
+
+    let to_world = glam::DMat4::from(mips.channels.first().grid.transform.index_to_world());
+    let description = Description {
+        version: VERSION,
+        tile: svt.layout.tile,
+        border: svt.border,
+        origin: svt.layout.origin,
+        mips: Some(svt.layout.mips),
+        page_table: TextureSpec::Named(TABLE_FILE.to_owned()),
+        entry: None,
+        attributes,
+        transform: Some([0, 1, 2].map(|row| to_world.row(row).to_array())),
+        z_up: volume.z_up,
+        atlas_mips: svt.has_atlas_mips(),
+    };
+    batch.add(&folder.join(FILE_NAME), |out| {
+        serde_json::to_writer_pretty(&mut *out, &description).map_err(Into::into).and_then(|()| writeln!(out))
+    })?;
+    batch.commit().map(|()| exported)
+}
+
+fn channel_spec((channel, source): (&Channel, &ChannelSource)) -> ChannelSpec {
+    ChannelSpec {
+        grid: source.grid_label.clone(),
+        component: source.component,
+        scale: channel.scale.into(),
+        bias: channel.bias.into(),
+        background: Some(channel.background.into()),
+        level_set: source.grid.is_level_set,
+    }
+}

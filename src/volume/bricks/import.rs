@@ -1,0 +1,183 @@
+//! Reading `svt.json` and its textures into an SVT. The texels and slots stay exactly as they were dumped.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DMat4, DVec4, UVec3};
+
+use super::description::{AttributeSpec, ChannelSpec, Description, EntryFields, TextureSpec, VERSION};
+use super::texture_file::{Texel, Texture};
+use super::{Bricks, truth};
+use crate::support::error::invalid;
+use crate::support::limits::METADATA_BYTES;
+use crate::support::slab::Slab;
+use crate::support::{Error, InFile, Progress, Result, Source, text};
+use crate::volume::grid::Transform;
+use crate::volume::svt::{Attribute, COMPONENT_SUFFIXES, Channel, Entry, Layout, Page, PageTable, Slot, Svt, TileUse};
+use crate::volume::{Volume, limits};
+
+pub fn import(source: &Source, progress: &Progress) -> Result<Volume> {
+    let description = read_description(source)?;
+    let mut inputs = Vec::new();
+    let mut read_texture = |name: &str, raw: Option<(UVec3, Texel)>| {
+        let file = source.sibling(name).ok_or_else(|| invalid!("its texture {name:?} is missing"))?;
+        progress.begin("Reading textures", 1)?;
+        inputs.push(file.clone());
+        Texture::read(&file, raw)
+    };
+    let table = match &description.page_table {
+        TextureSpec::Named(file) => read_texture(file, None)?,
+        TextureSpec::Raw { file, size } => read_texture(file, size.map(|size| (size, Texel::Entry(4))))?,
+    };
+    let specs: Vec<ChannelSpec> =
+        description.attributes.iter().flat_map(|attribute| attribute.channels.clone()).collect();
+    let (mut attributes, mut sizes) = (Vec::new(), Vec::new());
+    for spec in &description.attributes {
+        let raw = spec
+            .size
+            .zip(spec.format)
+            .map(|(size, format)| (size, Texel::Values(format, Attribute::lanes_for(spec.channels.len()))));
+        let texture = read_texture(&spec.file, raw)?;
+        sizes.push(texture.size);
+        attributes.push(attribute(spec, &specs, texture, description.atlas_mips).in_file(&spec.file)?);
+    }
+    if sizes.iter().any(|size| *size != sizes[0])
+        || attributes.iter().any(|attribute| attribute.levels.len() != attributes[0].levels.len())
+    {
+        return Err(invalid!("its two atlases differ in size, but share one page table"));
+    }
+
+    let mut svt = assemble(&description, &table, sizes[0], attributes)?;
+    let first_inside = svt.inside_of_slot().min;
+    let backgrounds: Vec<f32> = (0..specs.len())
+        .map(|index| {
+            let in_slot_0 =
+                Some(svt.texel(index, 0, first_inside)).filter(|value| svt.has_background_tile() && value.is_finite());
+            specs[index].background.map(|value| value as f32).or(in_slot_0).unwrap_or(svt.channel(index).bias)
+        })
+        .collect();
+    svt.attributes
+        .iter_mut()
+        .flat_map(|attribute| &mut attribute.channels)
+        .zip(backgrounds)
+        .for_each(|(channel, value)| channel.background = value);
+
+    let rows =
+        description.transform.map(|[x, y, z]| DMat4::from_cols(x.into(), y.into(), z.into(), DVec4::W).transpose());
+    let transform = Transform::Affine(Transform::check(rows.map_or(DAffine3::IDENTITY, DAffine3::from_mat4))?);
+    let mips = truth::from_tiles(&mut svt, &specs, transform, progress)?;
+    let grids = mips.channels.iter().map(|source| source.grid.clone()).collect();
+    let bricks = Some(Bricks { svt: Arc::new(svt), mips: Arc::new(mips) });
+    Ok(Volume { z_up: description.z_up, inputs, bricks, ..Volume::of(grids) })
+}
+
+fn read_description(source: &Source) -> Result<Description> {
+    let text = source.read_text(METADATA_BYTES)?;
+    let explain = |error: serde_json::Error| {
+        if error.is_eof() { Error::CutShort } else { invalid!("this is not a valid svt.json: {error}") }
+    };
+    // A later version may not parse as this one, and deserves the better message.
+    let version = serde_json::from_str::<serde_json::Value>(&text)
+        .map_err(explain)?
+        .get("version")
+        .and_then(serde_json::Value::as_u64);
+    if let Some(version) = version.filter(|version| *version != u64::from(VERSION)) {
+        return Err(invalid!("it is of version {version}, and this Seamscope reads version {VERSION}"));
+    }
+    let mut description: Description = serde_json::from_str(&text).map_err(explain)?;
+    limits::TILE_SIDE.check(u64::from(description.tile) + 2 * u64::from(description.border))?;
+    if description.tile < 2 || description.border > description.tile {
+        return Err(invalid!("a tile has at least 2 voxels a side, and a border no wider than that"));
+    }
+    if description.origin.as_i64vec3().abs().max_element() > 1 << 30 {
+        return Err(invalid!("its origin is more than 2^30 voxels from the index origin"));
+    }
+    if !(1..=2).contains(&description.attributes.len())
+        || description.attributes.iter().any(|attribute| attribute.channels.len() > 4)
+    {
+        return Err(invalid!("there must be one or two attributes, of up to four channels each"));
+    }
+    for attribute in description.attributes.iter_mut().filter(|attribute| attribute.channels.is_empty()) {
+        attribute.channels.push(ChannelSpec::default());
+    }
+    description.entry.unwrap_or(EntryFields::OURS).check()?;
+    Ok(description)
+}
+
+/// `all` are the channels of both attributes.
+fn attribute(spec: &AttributeSpec, all: &[ChannelSpec], mut texture: Texture, keeps_levels: bool) -> Result<Attribute> {
+    let Texel::Values(format, lanes) = texture.texel else {
+        return Err(invalid!("it holds integers, as a page table does, and not values"));
+    };
+    if lanes != Attribute::lanes_for(spec.channels.len()) {
+        return Err(invalid!(
+            "it has {}, but {} described",
+            text::counted(lanes, "lane"),
+            text::counted(spec.channels.len(), "channel")
+        ));
+    }
+    let channel = |spec: &ChannelSpec| {
+        let is_vector = all.iter().any(|other| other.grid == spec.grid && other.component > 0);
+        let label =
+            format!("{}{}", spec.grid, COMPONENT_SUFFIXES.get(spec.component).filter(|_| is_vector).unwrap_or(&""));
+        let (scale, bias) = (spec.scale as f32, spec.bias as f32);
+        if !scale.is_normal() || !bias.is_finite() || !(spec.background.unwrap_or(0.0) as f32).is_finite() {
+            return Err(invalid!("channel {label:?} needs a scale other than 0, and finite numbers"));
+        }
+        Ok(Channel { label, format, scale, bias, background: bias, range: [bias; 2] })
+    };
+    texture.levels.truncate(if keeps_levels { usize::MAX } else { 1 });
+    let level = |texels: Vec<u8>| Slab::zeroed(texels.len()).map(|mut slab| (slab.copy_from_slice(&texels), slab).1);
+    Ok(Attribute {
+        channels: spec.channels.iter().map(channel).collect::<Result<_>>()?,
+        levels: texture.levels.into_iter().map(level).collect::<Result<_>>()?,
+    })
+}
+
+fn assemble(description: &Description, stored: &Texture, atlas_size: UVec3, attributes: Vec<Attribute>) -> Result<Svt> {
+    let (tile, border, fields) = (description.tile, description.border, description.entry.unwrap_or(EntryFields::OURS));
+    let (entry_bytes, slots) = (stored.texel.bytes(), atlas_size / (tile + 2 * border));
+    if entry_bytes > 4
+        || !matches!(stored.texel, Texel::Entry(_) | Texel::Values(crate::volume::svt::TexelFormat::Unorm8, _))
+    {
+        return Err(invalid!("its page table holds values, and not integer entries"));
+    }
+    if slots.min_element() == 0 || slots.max_element() > Slot::PER_AXIS {
+        return Err(invalid!(
+            "its atlas of {} texels must hold 1 to {} slots of {} along each side",
+            text::sides(atlas_size),
+            Slot::PER_AXIS,
+            tile + 2 * border
+        ));
+    }
+    limits::PAGE_TABLE_ENTRIES.check(stored.size.as_u64vec3().element_product())?;
+    let most_mips =
+        if description.atlas_mips { attributes[0].levels.len().max(stored.levels.len()) } else { stored.levels.len() }
+            as u32;
+    let mips = description.mips.unwrap_or(most_mips);
+    if !(1..=most_mips).contains(&mips) {
+        return Err(invalid!("it promises {mips} mips, but its page table has {}", stored.levels.len()));
+    }
+
+    let layout = Layout { tile, origin: description.origin, pages: stored.size, mips };
+    let (mut table, mut stored_table) = (PageTable::empty(layout), PageTable::empty(layout));
+    for (level, mip) in stored.levels.iter().zip(0..mips) {
+        for (bytes, index) in level.chunks_exact(entry_bytes).zip(layout.pages_at(mip).cells()) {
+            let word = bytes.iter().rev().fold(0, |word, byte| word << 8 | u32::from(*byte));
+            table.set(Page { mip, index }, fields.decode(word, 8 * entry_bytes as u32, mip, slots));
+            stored_table.set(Page { mip, index }, Entry(word));
+        }
+    }
+    let mut tiles = vec![TileUse::Free; slots.element_product() as usize];
+    if fields.has_background_tile() {
+        tiles[0] = TileUse::Background;
+    }
+    Ok(Svt {
+        layout,
+        border,
+        table,
+        stored_table: description.entry.map(|_| stored_table),
+        atlas_size,
+        tiles,
+        attributes,
+    })
+}

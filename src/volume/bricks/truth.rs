@@ -1,0 +1,128 @@
+//! What bricks are held against: the insides of their own tiles, or the source volume.
+
+use std::sync::Arc;
+
+use glam::IVec3;
+
+use super::Bricks;
+use super::description::ChannelSpec;
+use crate::support::{Progress, Result};
+use crate::volume::bounds::Bounds;
+use crate::volume::grid::Transform;
+use crate::volume::settings::ChannelMapping;
+use crate::volume::svt::{ChannelSource, Channels, Entry, Level, Page, Sampler, Svt, TileUse, TrueMips};
+use crate::volume::{Grid, Volume};
+
+/// Each mip as its tiles' insides hold it. Also fills in what each slot holds, and each channel's range.
+pub(super) fn from_tiles(
+    svt: &mut Svt,
+    specs: &[ChannelSpec],
+    transform: Transform,
+    progress: &Progress,
+) -> Result<TrueMips> {
+    let (layout, tiled_mips) = (svt.layout, if svt.has_atlas_mips() { 1 } else { svt.layout.mips });
+    progress.begin("Reading tiles", specs.len() * tiled_mips as usize)?;
+    let (mut levels, mut sources) = (Vec::new(), Vec::new());
+    for (channel, spec) in specs.iter().enumerate() {
+        let chain = (0..tiled_mips)
+            .map(|mip| progress.advance(1).and_then(|()| level_of(svt, channel, mip)))
+            .collect::<Result<Vec<_>>>()?;
+        let (label, tree) = (svt.channel(channel).label.clone(), chain[0].shifted(layout.origin)?.to_tree()?);
+        let grid =
+            Grid { name: label.clone(), is_level_set: spec.level_set, transform, tree: Arc::new(tree), held: None };
+        sources.push(ChannelSource { grid, component: 0, grid_label: label.clone(), label });
+        levels.push(chain);
+    }
+    for (channel, source) in svt.attributes.iter_mut().flat_map(|attribute| &mut attribute.channels).zip(&sources) {
+        channel.range = source.grid.rendered_range(0);
+    }
+    let mut rest = sources.into_iter();
+    let attributes =
+        svt.attributes.iter().map(|attribute| rest.by_ref().take(attribute.channels.len()).collect()).collect();
+    let mips = TrueMips::from_levels(Channels { attributes, notes: Vec::new() }, layout, levels, progress)?;
+
+    for (page, entry) in
+        (0..tiled_mips).flat_map(|mip| svt.table.occupied(mip)).filter(|(page, entry)| entry.mip() == page.mip)
+    {
+        let is_fringe =
+            mips.levels_at(page.mip).all(|level| level.constant_over(layout.voxels_of(page)) == Some(level.background));
+        if let Some(slot) = svt.slot_index(entry.slot()) {
+            svt.tiles[slot] = match svt.tiles[slot] {
+                TileUse::Free if is_fringe => TileUse::Fringe(page),
+                TileUse::Free => TileUse::Data(page),
+                TileUse::Background => TileUse::Background,
+                TileUse::Constant(first) | TileUse::Fringe(first) | TileUse::Data(first) => TileUse::Constant(first),
+            };
+        }
+    }
+    Ok(mips)
+}
+
+fn level_of(svt: &Svt, channel: usize, mip: u32) -> Result<Level> {
+    let (layout, coding) = (svt.layout, svt.channel(channel));
+    let has_own_tile =
+        |entry: Entry| entry != Entry::EMPTY && entry.mip() == mip && svt.tile_in(entry.slot()).is_some();
+    let texel_of = |page: Page, voxel: IVec3| {
+        svt.texels_of(svt.table.entry(page).slot()).min + svt.border as i32 + voxel - layout.voxels_of(page).min
+    };
+    // A page without a tile of its own can't say what its neighbours' borders should hold, so they are believed.
+    let without_tile = |voxel: IVec3| {
+        let near = Bounds::cube(voxel, 1)
+            .grown(svt.border as i32)
+            .coarser(layout.tile)
+            .cells()
+            .map(|index| Page { mip, index });
+        let mut owners = near.filter(|page| has_own_tile(svt.table.entry(*page)));
+        let fallback = || Sampler::exact(svt).sample(channel, layout.to_index_space(voxel.as_dvec3() + 0.5, mip), mip);
+        owners.next().map_or_else(fallback, |page| svt.texel(channel, 0, texel_of(page, voxel)))
+    };
+    let regions: Vec<Bounds> = svt.table.occupied(mip).map(|(page, _)| layout.voxels_of(page)).collect();
+    Level::gathered(coding.background, &regions, |voxels, out| {
+        *out = vec![coding.background; voxels.cell_count() as usize];
+        let (mut texels, mut values) = (Vec::new(), Vec::new());
+        for page in voxels.coarser(layout.tile).cells().map(|index| Page { mip, index }) {
+            let (entry, part) = (svt.table.entry(page), layout.voxels_of(page).intersection(voxels));
+            if has_own_tile(entry) {
+                svt.gather_texels(channel, 0, part.map(|voxel| texel_of(page, voxel)), &mut texels);
+                coding.decode(&texels, &mut values);
+            } else if entry == Entry::EMPTY {
+                continue;
+            } else {
+                values = part.cells().map(without_tile).collect();
+            }
+            // What isn't finite stays background here, and so shows as a wrong value in its tile.
+            for (voxel, value) in part.cells().zip(&values).filter(|(_, value)| value.is_finite()) {
+                out[voxels.index_of(voxel)] = *value;
+            }
+        }
+    })
+}
+
+/// The mips of the volume that `bricks` were made from, on their layout and with their channels.
+pub fn reference_mips(bricks: &Bricks, source: &Volume, progress: &Progress) -> Result<TrueMips> {
+    let labels = |index: usize| {
+        bricks
+            .svt
+            .attributes
+            .get(index)
+            .into_iter()
+            .flat_map(|attribute| &attribute.channels)
+            .map(|channel| channel.label.clone())
+    };
+    let named = ChannelMapping { grid: None, attribute_a: labels(0).collect(), attribute_b: labels(1).collect() };
+    // A lone channel and a lone grid belong together, whatever each is called.
+    let is_lone = bricks.svt.channels().count() == 1 && source.grids.len() == 1;
+    let mut channels = Channels::choose(source, &named)
+        .or_else(|error| if is_lone { Channels::choose(source, &ChannelMapping::default()) } else { Err(error) })?;
+    // The first component of a vector, stored alone, goes by the vector's name.
+    for (sources, attribute) in channels.attributes.iter_mut().zip(&bricks.svt.attributes) {
+        let is_described = |source: &ChannelSource| {
+            source.component == 0 || attribute.channels.iter().any(|channel| channel.label == source.label)
+        };
+        sources.retain(is_described);
+    }
+    if channels.iter().count() != bricks.svt.channels().count() {
+        return Err(crate::support::error::invalid!("its grids don't match the channels of the bricks one for one"));
+    }
+    TrueMips::on_layout(channels, bricks.svt.layout, progress)
+}

@@ -1,0 +1,109 @@
+//! Telling the causes of seams apart, from the texels and coordinates themselves. No setting is
+//! consulted, so another engine's bricks get the same diagnosis as ours.
+
+use glam::{DVec3, IVec3};
+
+use super::seam::Seam;
+use crate::volume::bounds::Bounds;
+use crate::volume::svt::{Channel, Entry, Lookup, Svt};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Cause {
+    NoBorder,
+    ZeroBorder,
+    ClampedBorder,
+    /// The tile's own edge is zero, so it could be either. [`settle_doubts`] leaves none of these.
+    ZeroOrClampedBorder,
+    StaleBorder,
+    NoFringe,
+    MissingTile,
+    WrongTile,
+    DirtyBackground,
+    BadEntry,
+    AtlasMips,
+    HalfTexel,
+    CoordinatesOff,
+    CoordinatesPastBorder,
+    Streaming,
+}
+
+impl Cause {
+    /// For a page whose texels are right, from how far its samples were moved.
+    pub(super) fn of_displacements(lookups: &[Lookup], border: u32) -> Self {
+        let slack = f64::from(border) - 0.5;
+        if lookups.iter().all(|lookup| lookup.displacement.abs().abs_diff_eq(DVec3::splat(0.5), 1e-4)) {
+            Self::HalfTexel
+        } else if [lookups[0].displacement.min_element(), -lookups[lookups.len() - 1].displacement.max_element()]
+            .iter()
+            .any(|inward| -inward > slack + 1e-4)
+        {
+            Self::CoordinatesPastBorder
+        } else {
+            Self::CoordinatesOff
+        }
+    }
+}
+
+/// A page's texels and one more all round, as stored and as they should be. They differ somewhere.
+pub(super) struct Texels<'a> {
+    pub svt: &'a Svt,
+    pub coding: &'a Channel,
+    pub stored: &'a [u8],
+    pub truth: &'a [u8],
+}
+
+impl Texels<'_> {
+    pub fn cause(&self, entry: Entry) -> Cause {
+        let (bytes, tile) = (self.coding.format.bytes(), self.svt.layout.tile);
+        let inside = Bounds::cube(IVec3::ZERO, tile);
+        let (block, background) = (inside.grown(1), self.coding.quantise(self.coding.background));
+        let value = |texels: &[u8], texel: IVec3| self.coding.decode_one(&texels[block.index_of(texel) * bytes..]);
+        let (stored, truth) = (|texel: IVec3| value(self.stored, texel), |texel: IVec3| value(self.truth, texel));
+        let differs = |region: &Bounds| region.cells().any(|texel| stored(texel) != truth(texel));
+
+        if entry == Entry::EMPTY {
+            let own = if self.svt.border == 0 { inside } else { block };
+            return match () {
+                () if own.cells().any(|texel| stored(texel) != background) => Cause::DirtyBackground,
+                () if differs(&inside) => Cause::MissingTile,
+                () if self.svt.border == 0 => Cause::NoBorder,
+                () => Cause::NoFringe,
+            };
+        }
+        if differs(&inside) {
+            return Cause::WrongTile;
+        }
+        if self.svt.border == 0 {
+            return Cause::NoBorder;
+        }
+        // The 26 faces, edges and corners are copied apart, so they go wrong apart.
+        let regions = Bounds::cube(IVec3::NEG_ONE, 3).cells().filter(|side| *side != IVec3::ZERO);
+        let regions: Vec<Bounds> =
+            regions.map(|side| inside.map(|corner| corner + side * tile as i32).intersection(block)).collect();
+        let wrong: Vec<Bounds> = regions.iter().copied().filter(differs).collect();
+        let fits = |regions: &[Bounds]| {
+            let texels = || regions.iter().flat_map(|region| region.cells());
+            let is_zero = texels().all(|texel| stored(texel) == self.coding.bias)
+                || texels().all(|texel| stored(texel) == background);
+            (is_zero, texels().all(|texel| stored(texel) == stored(texel.clamp(inside.min, inside.max))))
+        };
+        match Some(fits(&wrong))
+            .filter(|fits| *fits != (true, true))
+            .or(Some(fits(&regions)).filter(|(zero, clamped)| zero != clamped))
+        {
+            Some((true, _)) => Cause::ZeroBorder,
+            Some((false, true)) => Cause::ClampedBorder,
+            Some((false, false)) => Cause::StaleBorder,
+            None => Cause::ZeroOrClampedBorder,
+        }
+    }
+}
+
+/// A tile that could have either of two faults has the one that more of the other tiles have.
+pub(super) fn settle_doubts(seams: &mut [Seam]) {
+    let count = |cause: Cause| seams.iter().filter(|seam| seam.cause == cause).count();
+    let likelier =
+        if count(Cause::ClampedBorder) > count(Cause::ZeroBorder) { Cause::ClampedBorder } else { Cause::ZeroBorder };
+    seams.iter_mut().filter(|seam| seam.cause == Cause::ZeroOrClampedBorder).for_each(|seam| seam.cause = likelier);
+}

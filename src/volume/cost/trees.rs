@@ -1,0 +1,91 @@
+//! The same voxels as trees, counted from their real nodes.
+
+use glam::IVec3;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::occupancy::Occupancy;
+use crate::volume::tree::{Leaf, Tree};
+
+/// A pointer, or an octree node's child mask with the place of its first child.
+const WORD: u64 = 4;
+
+/// The bytes of a sparse voxel octree and of a sparse voxel DAG.
+///
+/// The octree has a word and a texel for each inner node, and a texel for each voxel. The DAG (Kämpe,
+/// Sintorn and Assarsson, 2013) stores equal subtrees of the shape once: 4³ voxels are 64 bits, and a node
+/// above is a word and a pointer for each child. Values don't repeat, so they stay a texel for each voxel.
+pub fn octree_bytes(occupancy: &Occupancy, texel_bytes: u64) -> [u64; 2] {
+    let (mut inner_nodes, mut dag_bytes) = (0, 0);
+    // Each node of the current level, with a number that equal subtrees share.
+    let mut level: Vec<(IVec3, usize)> = Vec::new();
+    let mut cubes: FxHashMap<u64, usize> = FxHashMap::default();
+    for (brick, mask) in &occupancy.0 {
+        for (octant, cube) in cubes_of(mask).filter(|(_, cube)| *cube != 0) {
+            inner_nodes += 1 + occupied_eighths(cube);
+            let next = cubes.len() + 1;
+            level.push((brick * 2 + octant, *cubes.entry(cube).or_insert(next)));
+        }
+    }
+    dag_bytes += 8 * cubes.len() as u64;
+
+    while level.len() > 1 {
+        // From the lowest corner, or nodes either side of zero would never meet.
+        let lowest = level.iter().map(|(position, _)| *position).fold(IVec3::MAX, IVec3::min).min(IVec3::ZERO);
+        let mut parents: FxHashMap<IVec3, [usize; 8]> = FxHashMap::default();
+        for (position, number) in level.iter().map(|(position, number)| (position - lowest, *number)) {
+            parents.entry(position >> 1).or_default()[(position & 1_i32).dot(IVec3::new(1, 2, 4)) as usize] = number;
+        }
+        let mut distinct: FxHashMap<[usize; 8], usize> = FxHashMap::default();
+        let mut numbered = |children: [usize; 8]| {
+            let next = distinct.len() + 1;
+            *distinct.entry(children).or_insert(next)
+        };
+        level = parents.into_iter().map(|(position, children)| (position, numbered(children))).collect();
+        inner_nodes += level.len() as u64;
+        dag_bytes += distinct
+            .keys()
+            .map(|children| WORD * (1 + children.iter().filter(|child| **child != 0).count() as u64))
+            .sum::<u64>();
+    }
+    let values = occupancy.voxels() * texel_bytes;
+    [inner_nodes * (WORD + texel_bytes) + values, dag_bytes + values]
+}
+
+/// A brick's eight 4³ cubes, each with the bit of (x, y, z) at `16x + 4y + z`.
+fn cubes_of(mask: &Leaf) -> impl Iterator<Item = (IVec3, u64)> {
+    (0..8).map(|octant| {
+        let [x, y, z] = [0, 1, 2].map(|axis| (octant >> axis & 1) * 4);
+        let row = |row: usize| (mask.active[x + row / 4] >> (8 * (y + row % 4) + z) & 15) << (4 * row);
+        (glam::usizevec3(x, y, z).as_ivec3() / 4, (0..16).map(row).sum())
+    })
+}
+
+/// How many of a cube's 2³ cubes have a voxel.
+fn occupied_eighths(cube: u64) -> u64 {
+    const FIRST_EIGHTH: u64 = 0x0033_0033;
+    [0, 2, 8, 10, 32, 34, 40, 42].iter().filter(|shift| cube >> **shift & FIRST_EIGHTH != 0).count() as u64
+}
+
+/// The size of an uncompressed NanoVDB grid of floats, which has no mips.
+pub fn nanovdb_bytes(tree: &Tree) -> u64 {
+    const GRID_AND_TREE: u64 = 672 + 64;
+    let [root, leaf, lower, upper] =
+        if tree.components == 1 { [64, 2144, 33_856, 270_400] } else { [96, 6272, 66_624, 532_544] };
+    let parents = |side: u32| {
+        let tiles = tree.tiles.iter().filter(|tile| tile.side < side).map(|tile| tile.origin);
+        tree.leaves
+            .iter()
+            .map(|leaf| leaf.origin)
+            .chain(tiles)
+            .map(|origin| origin >> side.ilog2())
+            .collect::<FxHashSet<IVec3>>()
+            .len() as u64
+    };
+    let root_entries = parents(4096) + tree.tiles.iter().filter(|tile| tile.side == 4096).count() as u64;
+    GRID_AND_TREE
+        + root
+        + 32 * root_entries
+        + upper * parents(4096)
+        + lower * parents(128)
+        + leaf * tree.leaves.len() as u64
+}

@@ -1,0 +1,112 @@
+//! NanoVDB `.nvdb` files, version 32: segments, each a header, its grids' names, and their buffers.
+
+mod grid;
+
+use std::io::Read;
+
+use byteorder::{LE, ReadBytesExt};
+
+use super::blosc;
+use super::input::Input;
+use crate::support::error::invalid;
+use crate::support::{Error, Progress, Result, Source};
+use crate::volume::grid::SkippedGrid;
+use crate::volume::{Volume, limits};
+
+const MAJOR_VERSION: u32 = 32;
+/// Of a grid's entry in a segment's header, between its two sizes and the length of its name.
+const UNUSED_ENTRY_BYTES: [u64; 2] = [120, 36];
+/// Blosc takes at most this much at a time.
+const BLOSC_CHUNK_BYTES: usize = 1 << 30;
+
+struct Entry {
+    name: String,
+    buffer_bytes: u64,
+    stored_bytes: u64,
+}
+
+pub fn read(source: &Source, progress: &Progress) -> Result<Volume> {
+    let (mut input, mut volume) = (Input::open(source)?, Volume::default());
+    loop {
+        let (codec, entries) = read_segment_header(&mut input)?;
+        for entry in entries {
+            let end = input.position().saturating_add(entry.stored_bytes);
+            let loaded = input.expect(entry.stored_bytes).and_then(|()| read_buffer(&mut input, &entry, codec));
+            match loaded.and_then(|buffer| grid::read(&buffer, &entry.name, progress)) {
+                Ok(Ok(grid)) => volume.grids.push(grid),
+                Ok(Err(reason)) => volume.skipped.push(SkippedGrid { name: entry.name, reason, damaged: false }),
+                Err(Error::Cancelled) => return Err(Error::Cancelled),
+                Err(cause) => {
+                    volume.skipped.push(SkippedGrid { name: entry.name, reason: cause.to_string(), damaged: true })
+                }
+            }
+            input.seek_to(end.min(input.len()))?;
+        }
+        if input.position() == input.len() {
+            return Ok(volume);
+        }
+    }
+}
+
+fn read_segment_header(input: &mut Input) -> Result<(u16, Vec<Entry>)> {
+    let (start, mut magic) = (input.position(), [0; 8]);
+    input.read_exact(&mut magic)?;
+    match &magic {
+        b"NanoVDB0" | b"NanoVDB2" => {}
+        // A grid's buffer written as it is, which says its own size and name.
+        b"NanoVDB1" => {
+            let mut header = Vec::new();
+            input.seek_to(start)?;
+            input.append(grid::NAME_END as u64, &mut header)?;
+            input.seek_to(start)?;
+            let (bytes, name) = grid::size_and_name(&header)?;
+            return Ok((0, vec![Entry { name, buffer_bytes: bytes, stored_bytes: bytes }]));
+        }
+        _ => return Err(invalid!("this is not a NanoVDB file")),
+    }
+    let (major, count, codec) = (input.read_u32::<LE>()? >> 21, input.read_u16::<LE>()?, input.read_u16::<LE>()?);
+    if major != MAJOR_VERSION {
+        return Err(invalid!(
+            "NanoVDB version {major} is not supported, only {MAJOR_VERSION}; convert it again with a current nanovdb_convert"
+        ));
+    }
+    let mut entry = || {
+        let (buffer_bytes, stored_bytes) = (input.read_u64::<LE>()?, input.read_u64::<LE>()?);
+        input.skip(UNUSED_ENTRY_BYTES[0])?;
+        let (name_bytes, mut name) = (input.read_u32::<LE>()?, Vec::new());
+        input.skip(UNUSED_ENTRY_BYTES[1])?;
+        input.append(name_bytes.into(), &mut name)?;
+        Ok(Entry { name: grid::until_nul(&name), buffer_bytes, stored_bytes })
+    };
+    Ok((codec, (0..count).map(|_| entry()).collect::<Result<_>>()?))
+}
+
+fn read_buffer(input: &mut Input, entry: &Entry, codec: u16) -> Result<Vec<u8>> {
+    limits::DENSE_BYTES.check(entry.buffer_bytes)?;
+    let mut buffer = Vec::new();
+    match codec {
+        0 => input.append(entry.buffer_bytes, &mut buffer)?,
+        1 => {
+            let packed_bytes = input.read_u64::<LE>()?;
+            flate2::read::ZlibDecoder::new(input.take(packed_bytes))
+                .take(entry.buffer_bytes)
+                .read_to_end(&mut buffer)?;
+        }
+        2 => {
+            while (buffer.len() as u64) < entry.buffer_bytes {
+                let (packed_bytes, mut frame) = (input.read_u64::<LE>()?, Vec::new());
+                input.append(packed_bytes, &mut frame)?;
+                let (start, bytes) =
+                    (buffer.len(), (entry.buffer_bytes as usize - buffer.len()).min(BLOSC_CHUNK_BYTES));
+                // LZ4 can't do better than this, so a larger size is damage and is not allocated.
+                if bytes / 256 > frame.len() {
+                    return Err(invalid!("a Blosc block is damaged"));
+                }
+                buffer.resize(start + bytes, 0);
+                blosc::decompress(&frame, &mut buffer[start..], &mut Vec::new())?;
+            }
+        }
+        _ => return Err(invalid!("its codec {codec} is not supported")),
+    }
+    Ok(buffer)
+}

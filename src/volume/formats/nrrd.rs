@@ -1,0 +1,144 @@
+//! NRRD, with its data in the same file (`.nrrd`) or beside it (`.nhdr`).
+
+use std::io::{self, BufRead, Read, Seek, SeekFrom};
+
+use clap::ValueEnum;
+use glam::{DAffine3, DMat3, DVec3, UVec3};
+use rustc_hash::FxHashMap;
+
+use super::Scalar;
+use super::dense::{self, Dense};
+use crate::support::error::invalid;
+use crate::support::source::Reader;
+use crate::support::{Error, Progress, Result, Source, parse};
+use crate::volume::grid::Transform;
+use crate::volume::{Grid, Volume};
+
+/// Real headers are a few hundred bytes, or with diffusion gradients a few thousand.
+const LONGEST_HEADER: u64 = 1 << 20;
+
+/// By name, in lower case and without spaces, since both spellings are allowed.
+struct Header(FxHashMap<String, String>);
+
+pub fn read(source: &Source, progress: &Progress) -> Result<Volume> {
+    let mut reader = source.open()?;
+    let header = Header::read(&mut reader)?;
+    let mut inputs = Vec::new();
+    if let Some(name) = header.field("datafile") {
+        let file = source.sibling(name).ok_or_else(|| {
+            invalid!("its data file {name:?} is missing (lists and patterns of files are not supported)")
+        })?;
+        reader = file.open()?;
+        inputs.push(file);
+    }
+    let (size, components) = match header.numbers::<u32>("sizes")?[..] {
+        [x, y] => (UVec3::new(x, y, 1), 1),
+        [x, y, z] | [1, x, y, z] => (UVec3::new(x, y, z), 1),
+        [3, x, y, z] => (UVec3::new(x, y, z), 3),
+        _ => return Err(invalid!("its sizes are not those of a volume of scalars or of 3-vectors")),
+    };
+    let stored = header.scalar()?;
+    let (bytes, scalar) = header.read_data(reader, stored, dense::byte_len(size, components, stored)?)?;
+    let tree = Dense { bytes: &bytes, scalar, size, components }.to_tree(progress)?;
+    let grid = Grid { transform: Transform::Affine(header.transform()?), ..Grid::new(dense::GRID_NAME, tree) };
+    // Every named space is a patient's or a scanner's, with z towards the head.
+    Ok(Volume { z_up: header.field("space").is_some(), inputs, ..Volume::of(vec![grid]) })
+}
+
+impl Header {
+    fn read(reader: &mut dyn Reader) -> Result<Self> {
+        let mut lines = reader
+            .take(LONGEST_HEADER)
+            .split(b'\n')
+            .map(|line| line.map(|line| encoding_rs::UTF_8.decode(&line).0.trim().to_owned()));
+        if !lines.next().transpose()?.is_some_and(|magic| magic.starts_with("NRRD")) {
+            return Err(invalid!("this is not a NRRD file"));
+        }
+        let lines = lines
+            .take_while(|line| !matches!(line, Ok(line) if line.is_empty()))
+            .collect::<io::Result<Vec<String>>>()?;
+        let fields = lines.iter().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(": "));
+        Ok(Self(fields.map(|(name, value)| (name.to_lowercase().replace(' ', ""), value.trim().to_owned())).collect()))
+    }
+
+    fn field(&self, name: &str) -> Option<&str> {
+        self.0.get(name).map(String::as_str)
+    }
+
+    fn required(&self, name: &str) -> Result<String> {
+        self.field(name).map(str::to_lowercase).ok_or_else(|| invalid!("its header has no {name:?}"))
+    }
+
+    /// None for a field that is missing.
+    fn numbers<T: std::str::FromStr>(&self, name: &str) -> Result<Vec<T>> {
+        let words = self.field(name).unwrap_or_default().split_whitespace();
+        words
+            .map(|word| word.parse().map_err(|_| invalid!("its {name} has {word:?}, which is not a valid number")))
+            .collect()
+    }
+
+    fn scalar(&self) -> Result<Scalar> {
+        let name = self.required("type")?;
+        let plain = name
+            .trim_end_matches("_t")
+            .replace("unsigned ", "u")
+            .replace("signed char", "int8")
+            .replace("signed ", "")
+            .replace(" int", "")
+            .replace(' ', "");
+        Scalar::from_str(&plain, true).map_err(|_| invalid!("its type {name:?} is not supported"))
+    }
+
+    /// The values as little-endian bytes, and their type.
+    fn read_data(&self, mut reader: Box<dyn Reader>, scalar: Scalar, len: u64) -> Result<(Vec<u8>, Scalar)> {
+        for _ in 0..self.numbers::<u64>("lineskip")?.first().copied().unwrap_or(0) {
+            if reader.skip_until(b'\n')? == 0 {
+                return Err(Error::CutShort);
+            }
+        }
+        let (encoding, skip) =
+            (self.required("encoding")?, self.numbers::<i64>("byteskip")?.first().copied().unwrap_or(0));
+        let mut data: Box<dyn Read> = match encoding.as_str() {
+            // A skip of -1 means that the data is the end of the file.
+            "raw" if skip == -1 => {
+                reader.seek(SeekFrom::End(-(len as i64))).map(|_| Box::new(reader)).map_err(|_| Error::CutShort)?
+            }
+            "raw" | "ascii" | "text" | "txt" => Box::new(reader),
+            "gzip" | "gz" if skip >= 0 => Box::new(flate2::bufread::MultiGzDecoder::new(reader)),
+            _ => return Err(invalid!("its encoding {encoding:?} is not supported here; save it as raw or gzip")),
+        };
+        io::copy(&mut data.by_ref().take(skip.max(0) as u64), &mut io::sink())?;
+        if ["ascii", "text", "txt"].contains(&encoding.as_str()) {
+            let text = io::read_to_string(data)?;
+            let words = text.split([' ', '\t', '\r', '\n', ',']).filter(|word| !word.is_empty());
+            let values = words
+                .map(|word| word.parse::<f32>().map_err(|_| invalid!("its data has {word:?}, which is not a number")));
+            return Ok((bytemuck::cast_slice(&values.collect::<Result<Vec<f32>>>()?).to_vec(), Scalar::F32));
+        }
+        let mut bytes = Vec::new();
+        data.take(len).read_to_end(&mut bytes)?;
+        if self.field("endian").is_some_and(|endian| endian.eq_ignore_ascii_case("big")) {
+            bytes.chunks_exact_mut(scalar.bytes()).for_each(<[u8]>::reverse);
+        }
+        Ok((bytes, scalar))
+    }
+
+    fn transform(&self) -> Result<DAffine3> {
+        let vectors = |name: &str| -> Vec<DVec3> {
+            let inside =
+                self.field(name).unwrap_or_default().split('(').filter_map(|part| Some(part.split_once(')')?.0));
+            inside.filter_map(|vector| parse::numbers::<f64, 3>(vector).ok()).map(DVec3::from).collect()
+        };
+        let spacings: Vec<f64> =
+            self.numbers::<f64>("spacings")?.into_iter().filter(|spacing| spacing.is_finite()).collect();
+        let axes = match (&vectors("spacedirections")[..], &spacings[..]) {
+            ([x, y, z], _) => DMat3::from_cols(*x, *y, *z),
+            (_, [x, y, z]) => DMat3::from_diagonal(DVec3::new(*x, *y, *z)),
+            _ => DMat3::IDENTITY,
+        };
+        Transform::check(DAffine3::from_mat3_translation(
+            axes,
+            vectors("spaceorigin").first().copied().unwrap_or_default(),
+        ))
+    }
+}

@@ -1,0 +1,41 @@
+//! A dense array with no header.
+
+use clap::ValueEnum;
+
+use super::dense::{self, Dense};
+use super::{ReadSettings, Scalar, sides_in_name};
+use crate::support::error::invalid;
+use crate::support::{Progress, Result, Source, text};
+use crate::volume::{Grid, Volume, limits};
+
+pub fn read(source: &Source, settings: &ReadSettings, progress: &Progress) -> Result<Volume> {
+    let no_size = || {
+        invalid!("a raw volume needs its size: give --dims XxYxZ, or put it in the name, as in head_256x256x128.raw")
+    };
+    let size = settings.dims.or_else(|| sides_in_name(source).map(Into::into)).ok_or_else(no_size)?;
+    let (voxels, len) = (dense::byte_len(size, 1, Scalar::U8)?, source.byte_len()?);
+    let named = source
+        .stem()
+        .split(|letter: char| !letter.is_alphanumeric())
+        .find_map(|word| Scalar::from_str(word, true).ok());
+    let candidates = settings
+        .scalar
+        .or(named)
+        .map_or_else(|| vec![Scalar::U8, Scalar::U16, Scalar::F32, Scalar::F64], |scalar| vec![scalar]);
+    let Some(scalar) = candidates.iter().copied().find(|scalar| voxels * scalar.bytes() as u64 == len) else {
+        let lengths = candidates
+            .iter()
+            .map(|scalar| format!("{} as {scalar:?}", text::count(voxels * scalar.bytes() as u64)).to_lowercase());
+        return Err(invalid!(
+            "it has {} bytes, but {} voxels take {}",
+            text::count(len),
+            text::sides(size),
+            text::list(lengths)
+        ));
+    };
+    let bytes = source.read_bytes(limits::DENSE_BYTES)?;
+    Ok(Volume::of(vec![Grid::new(
+        dense::GRID_NAME,
+        Dense { bytes: &bytes, scalar, size, components: 1 }.to_tree(progress)?,
+    )]))
+}

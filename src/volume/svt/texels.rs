@@ -1,0 +1,84 @@
+//! Reading the tile atlas, and the mips that a driver would make of it.
+
+use glam::{IVec3, UVec3};
+use rayon::prelude::*;
+
+use super::attribute::copy_lane;
+use super::{Attribute, Svt};
+use crate::support::Result;
+use crate::support::slab::Slab;
+use crate::volume::bounds::Bounds;
+
+impl Svt {
+    /// The texels of a level of the atlas.
+    pub fn atlas_bounds_at(&self, level: u32) -> Bounds {
+        Bounds::sized(IVec3::ZERO, (self.atlas_size >> level).max(UVec3::ONE))
+    }
+
+    pub fn atlas_levels(&self) -> u32 {
+        self.attributes[0].levels.len() as u32
+    }
+
+    /// Whether coarser mips are read from levels of the atlas, which is a fault, and not from tiles of their own.
+    pub fn has_atlas_mips(&self) -> bool {
+        self.atlas_levels() > 1
+    }
+
+    /// A texel's value. Past the atlas's edge it is clamped, as the sampler does.
+    pub fn texel(&self, channel: usize, level: u32, texel: IVec3) -> f32 {
+        let ((attribute, lane), atlas) = (self.locate(channel), self.atlas_bounds_at(level));
+        self.attributes[attribute].value(level, atlas.index_of(texel.clamp(atlas.min, atlas.max)), lane)
+    }
+
+    /// Replaces `out` with one channel's stored bytes over a box of the atlas, x fastest, clamped at
+    /// the atlas's edge.
+    pub fn gather_texels(&self, channel: usize, level: u32, texels: Bounds, out: &mut Vec<u8>) {
+        let ((attribute, lane), atlas) = (self.locate(channel), self.atlas_bounds_at(level));
+        let attribute = &self.attributes[attribute];
+        let (bytes, stride, size) = (attribute.format().bytes(), attribute.texel_bytes(), texels.size().as_usizevec3());
+        let source = &attribute.levels[level as usize][lane * bytes..];
+        out.resize(texels.cell_count() as usize * bytes, 0);
+        let is_inside = texels.intersection(atlas) == texels;
+        let (row_pitch, slice_pitch) =
+            (atlas.size().x as usize * stride, atlas.size().x as usize * atlas.size().y as usize * stride);
+        for (z, slice) in out.chunks_exact_mut(size.x * size.y * bytes).enumerate() {
+            for (y, row) in slice.chunks_exact_mut(size.x * bytes).enumerate() {
+                if is_inside {
+                    copy_lane(
+                        &source[atlas.index_of(texels.min) * stride + z * slice_pitch + y * row_pitch..],
+                        stride,
+                        row,
+                        bytes,
+                        bytes,
+                        size.x,
+                    );
+                    continue;
+                }
+                for (x, out) in row.chunks_exact_mut(bytes).enumerate() {
+                    let texel = (texels.min + glam::usizevec3(x, y, z).as_ivec3()).clamp(atlas.min, atlas.max);
+                    out.copy_from_slice(&source[atlas.index_of(texel) * stride..][..bytes]);
+                }
+            }
+        }
+    }
+
+    /// Adds 2x2x2 means of the atlas as its levels, an odd last layer dropped.
+    pub(super) fn add_atlas_mips(&self, attribute: &mut Attribute) -> Result<()> {
+        let (value_bytes, texel_bytes) = (attribute.format().bytes(), attribute.texel_bytes());
+        for level in 1..self.layout.mips.min(self.atlas_size.max_element().ilog2() + 1) {
+            let (fine, coarse) = (self.atlas_bounds_at(level - 1), self.atlas_bounds_at(level));
+            let mut texels = Slab::zeroed(coarse.cell_count() as usize * texel_bytes)?;
+            texels.par_chunks_mut(texel_bytes).enumerate().with_min_len(4096).for_each(|(index, texel)| {
+                let taps =
+                    || Bounds::cube(coarse.cell_at(index) * 2, 2).cells().map(|tap| fine.index_of(tap.min(fine.max)));
+                for (lane, channel) in attribute.channels.iter().enumerate() {
+                    let mean = taps().map(|tap| attribute.value(level - 1, tap, lane) / 8.0).sum();
+                    texel[lane * value_bytes..][..value_bytes]
+                        .copy_from_slice(&channel.encode_one(mean)[..value_bytes]);
+                }
+            });
+            attribute.levels.push(texels);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,116 @@
+//! The Volume workspace, used as a person would.
+
+use egui::{Key, Modifiers, vec2};
+
+use super::gpu::hot_pixels;
+use super::sequences::write_sequence;
+use super::{SMOKE, faults_in};
+use crate::common::{Window, fixture, run};
+
+#[test]
+fn taking_the_border_away_lights_the_heatmap_and_the_remedy_darkens_it() {
+    let mut window = Window::open(&[]);
+    window.shows("No seams");
+    window.click("View Bleed");
+    // Clear of the legend and the axes.
+    let hot = |window: &mut Window| {
+        hot_pixels(&image::imageops::crop_imm(&window.picture("Raymarch view"), 200, 0, 400, 400).to_image())
+    };
+    assert_eq!(hot(&mut window), 0);
+    window.click("Border 0");
+    window.shows("Tiles have no border");
+    assert!(hot(&mut window) > 1000);
+    window.click("Try the remedy");
+    window.shows("No seams");
+    assert_eq!(hot(&mut window), 0);
+}
+
+#[test]
+fn the_keys_force_the_mip() {
+    let mut window = Window::open(&[]);
+    let automatic = window.picture("Page table view");
+    window.press(Modifiers::NONE, Key::CloseBracket);
+    assert_ne!(window.picture("Page table view"), automatic);
+    window.click_at(window.rect("Raymarch view").center() - vec2(0.0, 60.0));
+    window.shows("of mip 1, resident");
+    window.shows("as it should be");
+    window.press(Modifiers::NONE, Key::OpenBracket);
+    window.click_at(window.rect("Raymarch view").center() - vec2(0.0, 60.0));
+    window.shows("of mip 0, resident");
+}
+
+#[test]
+fn every_panel_and_view_draws() {
+    let mut window = Window::open(&[fixture("volume/levelset_half.vdb")]);
+    for control in [
+        "Tile boxes",
+        "Filter in software",
+        "Clip X",
+        "View Quantisation",
+        "View Mip",
+        "View Fallback",
+        "View Tiles",
+        "View Steps",
+        "View Wipe",
+    ] {
+        let before = window.picture("Raymarch view");
+        window.click(control);
+        assert_ne!(window.picture("Raymarch view"), before, "{control}");
+    }
+    window.click("Slice");
+    window.click("Slice Error");
+    window.click_at(window.rect("Slice view").center());
+    window.shows("THE EIGHT TEXELS");
+    window.click("Cost");
+    window.shows("larger than a dense texture");
+    window.click("Tiles of 8 in f32");
+    window.click("Faults");
+    window.click("Limit resident tiles");
+    window.shows("This is streaming, not bleeding");
+    window.click("Switch all off");
+    window.lacks("This is streaming");
+    window.lacks("That didn't work");
+}
+
+/// An engineer has a dump with a seam, finds the texels to blame, and puts the check in a script.
+#[test]
+fn an_engineer_finds_the_cause_of_a_seam_in_dumped_bricks() {
+    let folder = tempfile::tempdir().unwrap();
+    run(&[&"volume", &"export", &SMOKE, &"-o", &folder.path(), &"--border-fill", &"clamp"]).exits(0);
+    let mut window = Window::open(&[folder.path().join("svt.json")]);
+    window.shows("Borders repeat the tile's own edge");
+    window.click("Go to the worst");
+    window.shows("off by");
+    window.shows("own border");
+    window.click("Files");
+    window.enter("Source volume", SMOKE);
+    window.shows("Tiles are held against smoke_plume.vdb");
+    assert_eq!(faults_in(&run(&[&"volume", &"check", &folder.path(), &"--json"]).exits(1).json()), ["clamped_border"]);
+}
+
+/// An artist asks whether a sequence will stream, and exports a frame.
+#[test]
+fn an_artist_checks_a_sequence_against_a_budget() {
+    let (folder, out) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    write_sequence(folder.path());
+    let mut window = Window::open(&[folder.path().to_owned()]);
+    window.shows("All 4 frames fit the budget");
+    window.shows("Missing frames: 11.");
+    assert_eq!(window.0.state().title(), "연기_12.vdb - Seamscope");
+    for number in [13, 9, 10] {
+        window.press(Modifiers::NONE, Key::Period);
+        window.shows(&format!("Frame {number}"));
+    }
+    window.0.key_press(Key::P);
+    while window.0.state().title() != "연기_9.vdb - Seamscope" {
+        window.0.step();
+        window.lacks("That didn't work");
+    }
+    window.press(Modifiers::NONE, Key::P);
+
+    window.click("Files");
+    window.enter("Export to", out.path().to_str().unwrap());
+    window.click("Export");
+    window.shows("Wrote svt.json");
+    run(&[&"volume", &"check", &out.path()]).exits(0);
+}

@@ -1,0 +1,288 @@
+//! Exports, read by a sampler written from the format's description alone; and bricks as input.
+
+use std::path::{Path, PathBuf};
+
+use glam::{DVec3, IVec3, UVec3};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use super::{faults_in, load, trilinear};
+use crate::common::{Ran, fixture, read_json, run};
+
+const SOURCE: &str = "volume/half_blosc.vdb";
+
+/// A KTX2 file, by the offsets in its specification.
+struct Ktx2(Vec<u8>);
+
+impl Ktx2 {
+    fn word(&self, at: usize) -> u32 {
+        u32::from_le_bytes(self.0[at..at + 4].try_into().unwrap())
+    }
+
+    fn size(&self, level: u32) -> UVec3 {
+        (UVec3::new(self.word(20), self.word(24), self.word(28)) >> level).max(UVec3::ONE)
+    }
+
+    /// The bytes of a lane and the lanes of a texel, by Vulkan format.
+    fn shape(&self) -> (usize, usize) {
+        match self.word(12) {
+            9 => (1, 1),
+            37 => (1, 4),
+            76 => (2, 1),
+            97 => (2, 4),
+            98 | 100 => (4, 1),
+            109 => (4, 4),
+            other => panic!("format {other}"),
+        }
+    }
+
+    fn offset(&self, level: u32, texel: IVec3) -> usize {
+        let (size, (bytes, lanes)) = (self.size(level).as_ivec3(), self.shape());
+        self.word(80 + 24 * level as usize) as usize
+            + ((texel.z * size.y + texel.y) * size.x + texel.x) as usize * bytes * lanes
+    }
+
+    fn level(&self, level: u32) -> &[u8] {
+        &self.0[self.offset(level, IVec3::ZERO)..][..self.word(88 + 24 * level as usize) as usize]
+    }
+
+    fn value(&self, texel: IVec3, lane: usize) -> f64 {
+        let at = self.offset(0, texel.clamp(IVec3::ZERO, self.size(0).as_ivec3() - 1)) + lane * self.shape().0;
+        match self.shape().0 {
+            1 => f64::from(self.0[at]) / 255.0,
+            2 => half::f16::from_le_bytes([self.0[at], self.0[at + 1]]).to_f64(),
+            _ => f32::from_bits(self.word(at)).into(),
+        }
+    }
+}
+
+struct Export {
+    folder: TempDir,
+    description: Value,
+    table: Ktx2,
+    atlas: Ktx2,
+}
+
+impl Export {
+    fn of(source: &str, flags: &[&str]) -> Self {
+        let (folder, source) = (tempfile::tempdir().unwrap(), fixture(source));
+        let mut arguments: Vec<&dyn AsRef<std::ffi::OsStr>> =
+            vec![&"volume", &"export", &source, &"-o", &folder.path()];
+        arguments.extend(flags.iter().map(|flag| flag as &dyn AsRef<std::ffi::OsStr>));
+        run(&arguments).exits(0);
+        let description = read_json(&folder.path().join("svt.json"));
+        let [table, atlas] = [&description["page_table"], &description["attributes"][0]["file"]]
+            .map(|name| Ktx2(std::fs::read(folder.path().join(name.as_str().unwrap())).unwrap()));
+        Self { folder, description, table, atlas }
+    }
+
+    fn number(&self, field: &str) -> i32 {
+        self.description[field].as_i64().unwrap() as i32
+    }
+
+    fn origin(&self) -> IVec3 {
+        serde_json::from_value(self.description["origin"].clone()).unwrap()
+    }
+
+    fn slot_corner(&self, page: IVec3) -> IVec3 {
+        let entry = self.table.word(self.table.offset(0, page)) as i32;
+        IVec3::new(entry & 255, entry >> 8 & 255, entry >> 16 & 255) * (self.number("tile") + 2 * self.number("border"))
+    }
+
+    fn sample(&self, position: DVec3, lane: usize) -> f64 {
+        let (tile, channel) = (f64::from(self.number("tile")), &self.description["attributes"][0]["channels"][lane]);
+        let in_pages = (position - self.origin().as_dvec3()) / tile;
+        let at = self.slot_corner(in_pages.floor().as_ivec3()).as_dvec3()
+            + f64::from(self.number("border"))
+            + (in_pages - in_pages.floor()) * tile;
+        trilinear(at, |texel| self.atlas.value(texel, lane)) * channel["scale"].as_f64().unwrap()
+            + channel["bias"].as_f64().unwrap()
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// A page in the midst of the data, with data on every side.
+    fn middle_page(&self) -> IVec3 {
+        (IVec3::new(20, 19, 18) - self.origin()) / self.number("tile")
+    }
+
+    /// Rewrites the middle page's f16 texels at one x in its slot.
+    fn damage(&mut self, x: i32, value: impl Fn(&Ktx2, IVec3) -> f64) {
+        let (corner, side) = (self.slot_corner(self.middle_page()), self.number("tile") + 2);
+        for texel in (0..side * side).map(|index| corner + IVec3::new(x, index % side, index / side)) {
+            let (at, bytes) =
+                (self.atlas.offset(0, texel), half::f16::from_f64(value(&self.atlas, texel)).to_le_bytes());
+            self.atlas.0[at..at + 2].copy_from_slice(&bytes);
+        }
+        std::fs::write(self.path("tiles_a.ktx2"), &self.atlas.0).unwrap();
+    }
+
+    fn check(&self, reference: Option<&Path>) -> Ran {
+        match reference {
+            Some(source) => run(&[&"volume", &"check", &self.path("svt.json"), &"--json", &"--reference", &source]),
+            None => run(&[&"volume", &"check", &self.path("svt.json"), &"--json"]),
+        }
+    }
+}
+
+#[test]
+fn an_export_samples_as_its_source_and_reopens_clean() {
+    let cases: [(&str, &[&str], f64); 5] = [
+        (SOURCE, &[], 1e-6),
+        (SOURCE, &["--tile", "8", "--border", "2", "--format", "unorm8"], 0.0021),
+        ("volume/float_blosc.vdb", &["--tile", "32", "--format", "f32"], 1e-6),
+        ("volume/vec3_half.vdb", &[], 1e-6),
+        ("volume/vec3_half.vdb", &["--format", "unorm8"], 0.004),
+    ];
+    for (source, flags, tolerance) in cases {
+        let (export, volume) = (Export::of(source, flags), load(fixture(source)));
+        let tree = &volume.grids[0].tree;
+        for (step, lane) in (0..200).flat_map(|step| (0..tree.components).map(move |lane| (f64::from(step), lane))) {
+            let position = DVec3::new(4.0, 6.0, 8.0) + (DVec3::new(0.618, 0.414, 0.732) * step).fract() * 20.0;
+            let truth = trilinear(position, |voxel| tree.probe(voxel)[lane].into());
+            assert!((export.sample(position, lane) - truth).abs() <= tolerance, "{source} {flags:?} at {position}");
+        }
+        for reference in [None, Some(fixture(source))] {
+            let errors = &export.check(reference.as_deref()).exits(0).json()["errors"];
+            assert_eq!(
+                (errors["seam"].as_f64(), errors["reference"].as_f64()),
+                (Some(0.0), reference.map(|_| 0.0)),
+                "{source} {flags:?}"
+            );
+        }
+    }
+    let export = Export::of("volume/xform_rotated.vdb", &[]);
+    let (reopened, source) =
+        (load(export.path("svt.json")).grids.remove(0), load(fixture("volume/xform_rotated.vdb")).grids.remove(0));
+    assert!(
+        reopened.transform.matches(&source.transform)
+            && reopened.tree.statistics().bounds == source.tree.statistics().bounds
+    );
+}
+
+#[test]
+fn one_damaged_border_is_told_apart_and_its_tile_is_named() {
+    type Damage = fn(&Ktx2, IVec3) -> f64;
+    let cases: [(&str, Damage); 3] = [
+        ("zero_border", |_, _| 0.0),
+        ("clamped_border", |atlas, texel| {
+            atlas.value(texel.with_x(texel.x + 1).clamp(texel / 10 * 10 + 1, texel / 10 * 10 + 8), 0)
+        }),
+        ("stale_border", |atlas, texel| atlas.value(texel, 0) * 0.7 + 0.05),
+    ];
+    for (kind, damage) in cases {
+        let mut export = Export::of(SOURCE, &["--tile", "8"]);
+        export.damage(0, damage);
+        for reference in [None, Some(fixture(SOURCE))] {
+            let report = export.check(reference.as_deref()).exits(1).json();
+            assert_eq!(faults_in(&report), [kind]);
+            assert_eq!(report["findings"][0]["place"]["page"], json!({"mip": 0, "index": export.middle_page()}));
+            assert!(report["findings"][0]["cause"].as_str().unwrap().contains(&export.middle_page().to_string()));
+        }
+    }
+}
+
+#[test]
+fn faults_that_were_exported_are_found_again_without_the_source() {
+    let cases: [(&[&str], &str); 5] = [
+        (&["--border", "0"], "no_border"),
+        (&["--border-fill", "zero"], "zero_border"),
+        (&["--border-fill", "clamp"], "clamped_border"),
+        (&["--no-fringe", "--tile", "8"], "no_fringe"),
+        (&["--mips", "atlas"], "atlas_mips"),
+    ];
+    for (flags, kind) in cases {
+        assert_eq!(faults_in(&Export::of(SOURCE, flags).check(None).exits(1).json()), [kind]);
+    }
+}
+
+#[test]
+fn only_the_source_shows_a_wrong_inside() {
+    let mut export = Export::of(SOURCE, &["--tile", "8"]);
+    let corner = export.slot_corner(export.middle_page());
+    export.damage(4, |atlas, texel| if texel - corner == IVec3::splat(4) { 0.01 } else { atlas.value(texel, 0) });
+    export.check(None).exits(0);
+    let report = export.check(Some(&fixture(SOURCE))).exits(1).json();
+    assert_eq!(faults_in(&report), ["wrong_tile"]);
+    assert!(report["errors"]["reference"].as_f64() > Some(0.3));
+}
+
+#[test]
+fn an_entry_outside_the_atlas_is_found_and_blames_no_neighbour() {
+    let mut export = Export::of(SOURCE, &["--tile", "8"]);
+    let at = export.table.offset(0, export.middle_page());
+    export.table.0[at + 2] = 200;
+    std::fs::write(export.path("page_table.ktx2"), &export.table.0).unwrap();
+    assert_eq!(faults_in(&export.check(None).exits(1).json()), ["bad_entry"]);
+}
+
+/// As another engine might have it: slots by number, -1 for empty, no background tile, one mip, no KTX2.
+#[test]
+fn a_dump_in_another_form_is_read_from_a_short_description() {
+    let export = Export::of(SOURCE, &["--tile", "8"]);
+    let (atlas_size, pages) = (export.atlas.size(0), export.table.size(0));
+    let slots = atlas_size / 10;
+    let entries = export
+        .table
+        .level(0)
+        .as_chunks::<4>()
+        .0
+        .iter()
+        .map(|&[x, y, z, _]| (u32::from(z) * slots.y + u32::from(y)) * slots.x + u32::from(x));
+    let table: Vec<u8> =
+        entries.flat_map(|slot| if slot == 0 { u32::MAX } else { slot << 4 | 5 }.to_le_bytes()).collect();
+    std::fs::write(export.path("table.bin"), table).unwrap();
+    let mut dds = Vec::new();
+    dds::header::Header::new_volume(atlas_size.x, atlas_size.y, atlas_size.z, dds::Format::R16_FLOAT)
+        .write(&mut dds)
+        .unwrap();
+    let mut texels = export.atlas.level(0).to_vec();
+    // Slot 0 is no background tile here, so what it holds doesn't matter.
+    texels[..8].fill(0x3c);
+    std::fs::write(export.path("Bricks.DDS"), [dds, texels].concat()).unwrap();
+    let description = json!({
+        "tile": 8, "border": 1, "origin": export.origin(),
+        "page_table": {"file": "table.bin", "size": pages},
+        "entry": {"slot": [4, 20], "empty": -1},
+        "attributes": [{"file": "bricks.dds"}],
+    });
+    let write = |description: &Value| {
+        std::fs::write(export.path("svt.json"), format!("\u{feff}{description:#}").replace('\n', "\r\n")).unwrap()
+    };
+    write(&description);
+    let report = export.check(Some(&fixture(SOURCE))).exits(0).json();
+    assert_eq!([&report["errors"]["seam"], &report["errors"]["reference"]], [0.0, 0.0]);
+
+    for (field, value, cause) in [
+        ("version", json!(2), "version 2"),
+        ("tile", json!(100_000), "limit"),
+        ("page_table", json!({"file": "table.bin", "size": [3, 3, 3]}), "table.bin"),
+        ("entry", json!({"slot": [30, 20]}), "32 bits"),
+        ("attributes", json!([{"file": "gone.dds"}]), "gone.dds"),
+    ] {
+        let mut broken = description.clone();
+        broken[field] = value;
+        write(&broken);
+        export.check(None).refuses(&[cause]);
+    }
+}
+
+#[test]
+fn an_export_never_overwrites_its_input() {
+    let export = Export::of(SOURCE, &[]);
+    run(&[&"volume", &"export", &export.path("svt.json"), &"-o", &export.folder.path()]).refuses(&["is an input"]);
+    assert_eq!(export.folder.path().read_dir().unwrap().count(), 3);
+}
+
+/// Users keep their exports, so one written by the first release stays among the fixtures.
+#[test]
+fn a_stored_export_of_version_1_opens_whole() {
+    let stored = fixture("volume/svt_version_1");
+    let report = run(&[&"volume", &"check", &stored, &"--reference", &fixture("volume/single_voxel.vdb"), &"--json"])
+        .exits(0)
+        .json();
+    assert_eq!(report["errors"]["reference"], 0.0);
+    assert_eq!(load(stored).grids[0].tree.probe(IVec3::new(15, 16, -1))[0], 1.0);
+}

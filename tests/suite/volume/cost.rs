@@ -1,0 +1,75 @@
+//! Costs, against counts made by other means.
+
+use std::collections::HashSet;
+
+use glam::IVec3;
+use proptest::prelude::*;
+use seamscope::support::Progress;
+use seamscope::volume::SvtSettings;
+use seamscope::volume::cost::{Cost, nanovdb_bytes};
+
+use super::{SMOKE, Voxels, build, load, sparse_voxels};
+use crate::common::{fixture, run, seeded};
+
+fn cost_of(voxels: &Voxels) -> (Cost, IVec3) {
+    let preview = build(&voxels.volume(), &SvtSettings::default());
+    (
+        Cost::of(&preview.svt, &preview.mips, &SvtSettings::default(), &Progress::default()).unwrap(),
+        preview.svt.layout.origin,
+    )
+}
+
+#[test]
+fn the_nanovdb_size_is_what_nanovdb_convert_wrote() {
+    for name in ["nano_float_blosc.nvdb", "nano_tiles.nvdb", "nano_vec3.nvdb"] {
+        let path = fixture("volume").join(name);
+        let grid_bytes = u64::from_le_bytes(std::fs::read(&path).unwrap()[16..24].try_into().unwrap());
+        assert_eq!(nanovdb_bytes(&load(path).grids[0].tree), grid_bytes, "{name}");
+    }
+}
+
+#[test]
+fn each_layout_costs_what_building_it_does() {
+    let cost = run(&[&"volume", &"cost", &SMOKE, &"--json"]).exits(0).json();
+    for layout in cost["layouts"].as_array().unwrap().iter().step_by(2) {
+        let built = run(&[
+            &"volume",
+            &"check",
+            &SMOKE,
+            &"--tile",
+            &layout["tile"].to_string(),
+            &"--format",
+            &layout["format"].as_str().unwrap(),
+            &"--json",
+        ])
+        .json();
+        assert_eq!(
+            layout["bytes"],
+            built["bytes"]["tiles"].as_u64().unwrap() + built["bytes"]["page_table"].as_u64().unwrap()
+        );
+    }
+}
+
+#[test]
+fn a_dag_stores_a_repeated_shape_once() {
+    let values =
+        (0..64).map(|index| (IVec3::new(index % 4, index / 4 % 4, index / 16) * 16 + 1, 1.0 + index as f32)).collect();
+    let (cost, _) = cost_of(&Voxels { background: 0.0, values });
+    // One 4³ cube, and above it one chain of single children up to the 16³ cell; then the cells' parents.
+    assert!(cost.svdag < 64 * 2 + 8 + 2 * 8 + 400 && cost.svo > 4 * cost.svdag, "{} and {}", cost.svo, cost.svdag);
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn the_parts_add_up_and_the_octree_has_a_node_for_each_occupied_cube(voxels in sparse_voxels()) {
+        let (cost, origin) = cost_of(&voxels);
+        let count = voxels.values.len() as u64;
+        prop_assert_eq!(cost.mips[0].data, 2 * count);
+        prop_assert_eq!(cost.mips.iter().map(|mip| mip.data + mip.border + mip.waste).sum::<u64>() + cost.unused_slots, cost.bytes.tiles);
+        let cubes = |level: u32| voxels.values.keys().map(|voxel| (*voxel - origin) >> level).collect::<HashSet<_>>().len() as u64;
+        let root = (2..).find(|level| cubes(*level) == 1).unwrap();
+        prop_assert_eq!(cost.svo, (1..=root).map(cubes).sum::<u64>() * (4 + 2) + 2 * count);
+    }
+}

@@ -1,0 +1,148 @@
+//! Each fault is caught, and named from the measurement.
+
+use glam::DVec3;
+use proptest::prelude::*;
+use seamscope::open::{Asset, Subject};
+use seamscope::samples::Sample;
+use seamscope::volume::SvtSettings;
+use seamscope::volume::inspect::{Pick, Trace};
+use seamscope::volume::settings::{BorderFill, MipSource, Precision};
+use seamscope::volume::svt::{Sampler, TexelFormat};
+
+use super::{SMOKE, build, check, faults_in, load, sparse_voxels};
+use crate::common::{corpus, run, seeded};
+
+#[test]
+fn the_command_line_names_each_fault() {
+    let cases: [(&[&str], &[&str]); 11] = [
+        (&[], &[]),
+        (&["--border", "0"], &["no_border"]),
+        (&["--border-fill", "zero"], &["zero_border"]),
+        (&["--border-fill", "clamp"], &["clamped_border"]),
+        (&["--no-fringe"], &["no_fringe"]),
+        (&["--mips", "atlas"], &["atlas_mips"]),
+        (&["--half-texel"], &["half_texel"]),
+        (&["--coordinates", "f16"], &["coordinates_off"]),
+        (&["--coordinate-error", "-0.9"], &["coordinates_past_border"]),
+        (&["--coordinate-error", "-0.9", "--clamp-coordinates"], &["coordinates_off"]),
+        (&["--unit-range"], &["clipped"]),
+    ];
+    for (flags, faults) in cases {
+        let mut arguments: Vec<&dyn AsRef<std::ffi::OsStr>> = vec![&"volume", &"check", &SMOKE, &"--json"];
+        arguments.extend(flags.iter().map(|flag| flag as &dyn AsRef<std::ffi::OsStr>));
+        let report = run(&arguments).exits(i32::from(!faults.is_empty())).json();
+        assert_eq!(faults_in(&report), faults, "{flags:?}");
+        assert_eq!(report["errors"]["seam"] == 0.0, faults.is_empty() || faults == ["clipped"], "{flags:?}");
+    }
+}
+
+#[test]
+fn mixed_resident_mips_are_streaming_and_not_bleeding() {
+    let report = run(&[&"volume", &"check", &SMOKE, &"--resident", &"2", &"--json"]).exits(0).json();
+    assert_eq!(report["errors"]["seam"], 0.0);
+    assert!(
+        report["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|finding| finding["kind"] == "streaming" && finding["size"].as_f64() > Some(0.05))
+    );
+}
+
+#[test]
+fn rounding_in_f32_is_far_within_the_slack_and_in_f16_a_thousand_times_more() {
+    let [single, half] = ["f32", "f16"].map(|precision| {
+        run(&[&"volume", &"check", &SMOKE, &"--coordinates", &precision, &"--json"]).json()["coordinates"].clone()
+    });
+    assert_eq!(single["slack"], 0.5);
+    let (single, half) = (single["rounding"].as_f64().unwrap(), half["rounding"].as_f64().unwrap());
+    assert!(single > 0.0 && single < 2e-4 && half > 1000.0 * single, "{single} and {half}");
+}
+
+#[test]
+fn the_remedy_of_each_broken_sample_cures_it() {
+    let volume = load(SMOKE);
+    let mut cured = 0;
+    for sample in Sample::of(Subject::Volume) {
+        let Asset::Volume(_, Some(settings)) = (sample.asset)() else { continue };
+        if let Some(finding) =
+            check(&build(&volume, &settings), &settings).findings.into_iter().find(|finding| finding.fails)
+        {
+            let remedy = finding.cured.unwrap();
+            assert!(check(&build(&volume, &remedy), &remedy).passes(), "{}", sample.name);
+            cured += 1;
+        }
+    }
+    assert_eq!(cured, 9);
+}
+
+fn broken_settings() -> impl Strategy<Value = SvtSettings> {
+    let faults: Vec<fn(&mut SvtSettings)> = vec![
+        |settings| settings.border = 0,
+        |settings| settings.border_fill = BorderFill::Zero,
+        |settings| settings.border_fill = BorderFill::Clamp,
+        |settings| settings.no_fringe = true,
+        |settings| settings.mips = MipSource::Atlas,
+        |settings| settings.sampling.half_texel = true,
+        |settings| settings.sampling.coordinates = Precision::F16,
+    ];
+    prop::sample::select(faults).prop_map(|fault| {
+        let mut settings = SvtSettings { tile: 8, format: TexelFormat::F32, ..Default::default() };
+        fault(&mut settings);
+        settings
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    /// The reported error is real, by the slow sampler; and where it is exact, no probe finds more.
+    #[test]
+    fn the_reported_seam_is_there_and_is_the_worst(
+        voxels in sparse_voxels(),
+        settings in broken_settings(),
+        offsets in prop::collection::vec([-1.0..2.0, -1.0..2.0, -1.0..2.0], 40),
+    ) {
+        let preview = build(&voxels.volume(), &settings);
+        let (report, origin) = (check(&preview, &settings), preview.svt.layout.origin);
+        let sampler = Sampler { settings: settings.sampling, ..Sampler::exact(&preview.svt) };
+        let error_at = |position: DVec3, mip: u32| (f64::from(sampler.sample(0, position, mip)) - voxels.sample(origin, position, mip)).abs() / voxels.span();
+        if let Some(worst) = report.measurement.seams.first() {
+            prop_assert!((error_at(worst.position, worst.mip) - f64::from(worst.error)).abs() < 1e-4, "{worst:?}");
+        }
+        let mut near: Vec<_> = voxels.values.keys().map(|voxel| voxel.to_array()).collect();
+        near.sort_unstable();
+        for (offset, voxel) in offsets.iter().zip(near.iter().cycle().step_by(13)).filter(|_| !settings.sampling.moves_samples()) {
+            prop_assert!(error_at(glam::IVec3::from(*voxel).as_dvec3() + DVec3::from(*offset), 0) <= f64::from(report.errors.seam) + 1e-4);
+        }
+    }
+}
+
+#[test]
+fn the_trace_of_a_seam_names_the_foreign_tile() {
+    let settings = SvtSettings { border: 0, ..Default::default() };
+    let preview = build(&load(SMOKE), &settings);
+    let worst = check(&preview, &settings).measurement.seams[0];
+    let trace =
+        Trace::of(&Sampler::exact(&preview.svt), &preview.mips, 0, Pick { position: worst.position, mip: worst.mip });
+    assert!((trace.taps.iter().map(|tap| tap.weight).sum::<f64>() - 1.0).abs() < 1e-9);
+    assert!(
+        (trace.taps.iter().map(|tap| tap.weight * f64::from(tap.value)).sum::<f64>() - f64::from(trace.value)).abs()
+            < 1e-6
+    );
+    assert!(((trace.value - trace.reference).abs() / preview.svt.channel(0).span() - worst.error).abs() < 1e-5);
+    let wrong: Vec<_> = trace.taps.iter().filter(|tap| tap.value != tap.reference).collect();
+    assert!(!wrong.is_empty() && wrong.iter().all(|tap| tap.is_foreign && tap.slot != worst.slot));
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn real_volumes_lose_what_was_measured_by_other_means() {
+    let fire = run(&[&"volume", &"check", &corpus("volume/real/embergen_fire_a_2.vdb"), &"--no-fringe", &"--json"])
+        .exits(1)
+        .json();
+    assert!((fire["errors"]["seam"].as_f64().unwrap() - 0.5).abs() < 0.001);
+    let smoke = run(&[&"volume", &"check", &corpus("volume/real/openvdb_smoke.vdb"), &"--json"]).exits(0).json();
+    assert_eq!(smoke["findings"][0]["kind"], "plain_import");
+    assert_eq!((smoke["findings"][0]["size"].as_f64().unwrap() * 100.0).round(), 26.0);
+}

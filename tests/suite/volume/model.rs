@@ -1,0 +1,188 @@
+//! The SVT against a plain map of voxels.
+
+use std::collections::HashSet;
+
+use glam::{DVec3, IVec3};
+use proptest::prelude::*;
+use seamscope::support::Progress;
+use seamscope::volume::preview::Preview;
+use seamscope::volume::settings::{Addressing, ChannelMapping, Sampling};
+use seamscope::volume::svt::{Channels, Entry, Residency, Sampler, TexelFormat, TileUse, Viewpoint};
+use seamscope::volume::tree::Tree;
+use seamscope::volume::{Grid, SvtSettings, Volume};
+
+use super::{SMOKE, Voxels, build, check, load, sparse_voxels};
+use crate::common::{fixture, seeded};
+
+fn healthy_settings() -> impl Strategy<Value = SvtSettings> {
+    let formats = prop::sample::select(&[TexelFormat::Unorm8, TexelFormat::F16, TexelFormat::F32]);
+    (prop::sample::select(&SvtSettings::TILES), 1..=2_u32, formats).prop_map(|(tile, border, format)| SvtSettings {
+        tile,
+        border,
+        format,
+        ..Default::default()
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn a_healthy_svt_has_no_seam_and_samples_as_its_voxels_do(
+        voxels in sparse_voxels(),
+        settings in healthy_settings(),
+        offsets in prop::collection::vec([-1.5..1.5, -1.5..1.5, -1.5..1.5], 6),
+    ) {
+        let preview = build(&voxels.volume(), &settings);
+        let report = check(&preview, &settings);
+        prop_assert_eq!(report.errors.seam, 0.0);
+        prop_assert!(report.passes());
+
+        let rounding = match settings.format { TexelFormat::Unorm8 => 1.0 / 250.0, TexelFormat::F16 => 1e-3, TexelFormat::F32 => 1e-5 };
+        prop_assert!(f64::from(report.errors.quantisation) <= rounding);
+        let (layout, sampler) = (preview.svt.layout, Sampler::exact(&preview.svt));
+        let mut near: Vec<IVec3> = voxels.values.keys().copied().collect();
+        near.sort_by_key(IVec3::to_array);
+        for mip in 0..layout.mips {
+            for (offset, voxel) in offsets.iter().zip(near.iter().cycle().step_by(37)) {
+                let position = voxel.as_dvec3() + DVec3::from(*offset) * f64::from(1 << mip);
+                let difference = f64::from(sampler.sample(0, position, mip)) - voxels.sample(layout.origin, position, mip);
+                prop_assert!(difference.abs() <= rounding * voxels.span() + 1e-6, "off by {difference} at {position}, mip {mip}");
+            }
+        }
+        let far_away = sampler.sample(0, layout.origin.as_dvec3() - 500.0, 0);
+        prop_assert!((far_away - voxels.background).abs() < 1e-6 && (preview.svt.channel(0).quantise(voxels.background) - voxels.background).abs() < 1e-6);
+    }
+
+    #[test]
+    fn a_page_has_a_tile_exactly_if_its_bordered_block_has_data(voxels in sparse_voxels(), settings in healthy_settings()) {
+        let svt = build(&voxels.volume(), &settings).svt;
+        let (layout, border) = (svt.layout, settings.border as i32);
+        let corners = || (0..8).map(move |corner| (IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2) * 2 - 1) * border);
+        let reached = voxels.values.keys().flat_map(|voxel| corners().map(move |offset| *voxel + offset - layout.origin));
+        let wanted: HashSet<IVec3> = reached.map(|voxel| voxel.div_euclid(IVec3::splat(layout.tile as i32))).filter(|page| layout.pages_at(0).contains(*page)).collect();
+        prop_assert_eq!(svt.table.occupied(0).map(|(page, _)| page.index).collect::<HashSet<_>>(), wanted);
+        prop_assert_eq!(layout.origin % layout.tile as i32, IVec3::ZERO);
+        prop_assert!(layout.pages.to_array().iter().all(|side| side.is_power_of_two()));
+        prop_assert_eq!(layout.pages_at(layout.mips - 1).cell_count(), 1);
+    }
+}
+
+#[test]
+fn tiles_of_one_value_share_a_slot() {
+    let svt = build(&load(fixture("volume/tiles.vdb")), &SvtSettings::default()).svt;
+    let is_constant = |entry: &Entry| matches!(svt.tile_in(entry.slot()), Some(TileUse::Constant(_)));
+    let slots: Vec<_> =
+        svt.table.occupied(0).map(|(_, entry)| entry).filter(is_constant).map(|entry| entry.slot().0).collect();
+    // The 128³ tile is 8³ pages, of which those not on its faces have constant borders too.
+    assert_eq!(slots.len(), 6 * 6 * 6);
+    assert_eq!(slots.iter().collect::<HashSet<_>>().len(), 1);
+}
+
+#[test]
+fn inactive_voxels_are_background_except_inside_a_level_set() {
+    let sample = |name: &str, position: [f64; 3]| {
+        Sampler::exact(&build(&load(fixture(name)), &SvtSettings::default()).svt).sample(0, position.into(), 0)
+    };
+    assert_eq!(load(fixture("volume/inactive_values.vdb")).grids[0].tree.probe(IVec3::new(83, 3, 3))[0], 2.0);
+    assert_eq!(sample("volume/inactive_values.vdb", [83.5, 3.5, 3.5]), 0.0);
+    assert_eq!(sample("volume/levelset_half.vdb", [3.0, -4.0, 1.0]), -1.5);
+}
+
+#[test]
+fn every_grid_that_fits_is_mapped_and_the_rest_are_named() {
+    let scalar = |name: &str| Grid::new(name, Tree::from_voxels(0.0, [(IVec3::ZERO, 1.0)]).unwrap());
+    let velocity = Grid { transform: scalar("").transform, ..load(fixture("volume/vec3_half.vdb")).grids.remove(0) };
+    let elsewhere = load(fixture("volume/xform_rotated.vdb")).grids.remove(0);
+    let volume = Volume::of(vec![
+        scalar("heat"),
+        scalar("density"),
+        velocity,
+        Grid { name: "far".to_owned(), ..elsewhere },
+        scalar("heat"),
+    ]);
+    let labels = |channels: &Channels| {
+        channels
+            .attributes
+            .iter()
+            .map(|sources| sources.iter().map(|source| source.label.as_str()).collect::<Vec<_>>().join(" "))
+            .collect::<Vec<_>>()
+    };
+    let channels = Channels::choose(&volume, &ChannelMapping::default()).unwrap();
+    assert_eq!(labels(&channels), ["density heat #4", "vel.x vel.y vel.z"]);
+    assert!(channels.notes[0].contains("far") && channels.notes[0].contains("transform"));
+
+    let mapping = |a: &[&str]| ChannelMapping {
+        grid: None,
+        attribute_a: a.iter().map(|name| (*name).to_owned()).collect(),
+        attribute_b: vec!["#4".to_owned()],
+    };
+    let settings = SvtSettings {
+        channels: mapping(&["vel.y", "density"]),
+        format_b: Some(TexelFormat::Unorm8),
+        ..Default::default()
+    };
+    let preview = build(&volume, &settings);
+    assert_eq!(labels(&preview.mips.channels), ["vel.y density", "#4"]);
+    assert_eq!(preview.svt.texel_bytes(), 2 * 2 + 1);
+    let voxel = IVec3::new(13, 14, 14);
+    let stored = volume.grids[2].tree.probe(voxel)[1];
+    assert!(stored < -0.5);
+    assert_eq!(Sampler::exact(&preview.svt).sample(0, voxel.as_dvec3() + 0.5, 0), stored);
+    assert!(
+        Channels::choose(&volume, &mapping(&["density", "far"]))
+            .unwrap_err()
+            .to_string()
+            .contains("different transforms")
+    );
+}
+
+#[test]
+fn a_tile_that_is_not_resident_falls_back_to_its_nearest_resident_ancestor() {
+    let preview = build(&load(SMOKE), &SvtSettings::default());
+    let (svt, layout) = (&preview.svt, preview.svt.layout);
+    for megabytes in [0.0, 0.4, 2.5] {
+        let residency = Residency::within_budget(svt, megabytes, &Viewpoint::all_round(DVec3::splat(40.0)));
+        assert!(
+            residency.resident_tiles() as u64 * svt.tile_bytes() <= (megabytes * 1e6) as u64 + 2 * svt.tile_bytes()
+        );
+        let (streamed, mut fallbacks) = (Sampler { table: &residency.table, ..Sampler::exact(svt) }, 0);
+        for (page, _) in svt.table.occupied(0) {
+            let position = layout.to_index_space(layout.voxels_of(page).min.as_dvec3() + DVec3::new(3.3, 9.1, 15.8), 0);
+            let is_resident = |mip: &u32| {
+                residency.is_resident[svt.slot_index(svt.table.entry(layout.page_at(position, *mip)).slot()).unwrap()]
+            };
+            let mip = (0..layout.mips).find(is_resident).unwrap();
+            assert_eq!(residency.table.entry(page).mip(), mip);
+            assert_eq!(streamed.sample(0, position, 0), Sampler::exact(svt).sample(0, position, mip));
+            fallbacks += usize::from(mip > 0);
+        }
+        assert!(fallbacks > 0);
+    }
+}
+
+#[test]
+fn addressing_repeats_or_mirrors_the_table() {
+    let voxels = Voxels { background: 0.0, values: [(IVec3::new(3, 4, 5), 1.0)].into() };
+    let svt = build(&voxels.volume(), &SvtSettings::default()).svt;
+    assert_eq!((svt.layout.origin, svt.layout.pages), (IVec3::ZERO, glam::UVec3::ONE));
+    let at = |addressing: Addressing, x: f64| {
+        Sampler { settings: Sampling { addressing, ..Sampling::EXACT }, ..Sampler::exact(&svt) }.sample(
+            0,
+            DVec3::new(x, 4.5, 5.5),
+            0,
+        )
+    };
+    assert_eq!([19.5, -12.5, 28.5, -3.5].map(|x| at(Addressing::Wrap, x)), [1.0, 1.0, 0.0, 0.0]);
+    assert_eq!([19.5, -12.5, 28.5, -3.5].map(|x| at(Addressing::Mirror, x)), [0.0, 0.0, 1.0, 1.0]);
+    assert_eq!([at(Addressing::Background, 19.5), at(Addressing::Clamp, 19.5)], [0.0, 0.0]);
+}
+
+#[test]
+fn a_volume_past_a_limit_is_shown_at_the_finest_mip_that_fits_and_keeps_its_mass() {
+    let volume = load(fixture("volume/far_apart.vdb"));
+    let preview = Preview::fitted(&volume, &SvtSettings::default(), None, 2048, &Progress::default()).unwrap();
+    assert!(preview.notes[0].contains("the finest that fits"), "{:?}", preview.notes);
+    let mass = |grid: &Grid| grid.tree.statistics().components[0].sum * grid.transform.voxel_size().element_product();
+    assert!((mass(&preview.mips.channels.first().grid) / mass(&volume.grids[0]) - 1.0).abs() < 1e-5);
+}
