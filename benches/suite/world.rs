@@ -1,5 +1,75 @@
-//! Benchmarks of the world subject.
+//! Benchmarks of the world subject. Those on a real save, with the peer, run if `SEAMSCOPE_SAVE` names one.
+
+use std::fs::File;
+use std::hint::black_box;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use criterion::Criterion;
+use fastanvil::{CurrentJavaChunk, Region};
+use seamscope::support::Progress;
+use seamscope::world::cull::{self, CullSettings, Method};
+use seamscope::world::info::WorldInfo;
+use seamscope::world::source::Generator;
+use seamscope::world::views::{ASPECT, ViewSet};
+use seamscope::world::{ColumnPos, Store, WorldSource, truth};
 
-pub fn benchmarks(_: &mut Criterion) {}
+pub fn benchmarks(criterion: &mut Criterion) {
+    for distance in [12, 32] {
+        culling(criterion, distance);
+    }
+    if let Some(save) = std::env::var_os("SEAMSCOPE_SAVE").map(PathBuf::from) {
+        assert_eq!(count_blocks(&save), count_blocks_with_fastanvil(&save));
+        criterion.bench_function("world decode/seamscope", |bench| bench.iter(|| count_blocks(&save)));
+        criterion.bench_function("world decode/fastanvil", |bench| bench.iter(|| count_blocks_with_fastanvil(&save)));
+    }
+}
+
+fn culling(criterion: &mut Criterion, distance: u32) {
+    let progress = &Progress::default();
+    let world = Arc::new(WorldSource::generated(Generator::Terrain, 1).open(progress).unwrap());
+    let view = ViewSet::Surface.views(&world, 1, 1, progress).unwrap()[0];
+    let stream = || Store::new(Arc::clone(&world)).around(ColumnPos::containing(view.eye), distance, progress).unwrap();
+    // Only built if a benchmark that needs it isn't filtered out.
+    let (snapshot, camera) = (std::cell::LazyCell::new(stream), view.camera(ASPECT));
+    for method in [Method::Outline, Method::Sweep, Method::Graph, Method::Frustum] {
+        let settings = CullSettings { method, distance, ..CullSettings::default() };
+        criterion.bench_function(&format!("world cull/{method} at {distance}"), |bench| {
+            let snapshot = &*snapshot;
+            bench.iter(|| cull::cull(snapshot, black_box(&camera), &settings, &mut None));
+        });
+    }
+    criterion.bench_function(&format!("world truth/at {distance}"), |bench| {
+        let snapshot = &*snapshot;
+        bench.iter(|| truth::visible_sections(snapshot, &camera, distance, truth::RAYS, progress));
+    });
+    if distance == 12 {
+        criterion.bench_function("world stream/at 12", |bench| bench.iter(stream));
+    }
+}
+
+fn count_blocks(save: &Path) -> usize {
+    let progress = &Progress::default();
+    WorldInfo::of(&WorldSource::saved(save).open(progress).unwrap(), &[], progress).unwrap().blocks
+}
+
+/// By its quickest way: each section's indices in turn, with no lookup by position. Minecraft 1.18 or later.
+fn count_blocks_with_fastanvil(save: &Path) -> usize {
+    let mut blocks = 0;
+    for file in save.join("region").read_dir().unwrap() {
+        let mut region = Region::from_stream(File::open(file.unwrap().path()).unwrap()).unwrap();
+        for stored in region.iter() {
+            let chunk: CurrentJavaChunk = fastnbt::from_bytes(&stored.unwrap().data).unwrap();
+            let tower = chunk.sections.iter().filter(|_| chunk.status.ends_with("full"));
+            for states in tower.flat_map(|tower| tower.sections()).map(|section| &section.block_states) {
+                let is_filled: Vec<bool> =
+                    states.palette().iter().map(|block| !block.name().ends_with("air")).collect();
+                blocks += match states.try_iter_indices() {
+                    Some(indices) => indices.take(4096).filter(|index| is_filled[*index]).count(),
+                    None => 4096 * usize::from(is_filled.first() == Some(&true)),
+                };
+            }
+        }
+    }
+    blocks
+}

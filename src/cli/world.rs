@@ -100,7 +100,11 @@ fn info(world: &World, probes: &[[i32; 3]], output: Output) -> Result<Status> {
         let probed = probes.iter().zip(&info.probes).map(|(at, name)| [format!("At {}", text::list(at)), name.clone()]);
         print::table(
             ["World", &world.name],
-            counts.map(|(name, count)| [name.to_owned(), text::count(count)]).into_iter().chain(probed),
+            counts
+                .into_iter()
+                .chain(info.counts.clone())
+                .map(|(name, count)| [name.replace('_', " "), text::count(count)])
+                .chain(probed),
         )
     })?;
     Ok(Status::Fine)
@@ -108,18 +112,20 @@ fn info(world: &World, probes: &[[i32; 3]], output: Output) -> Result<Status> {
 
 fn cull_table(report: &Report) -> String {
     let is_verified = report.views.iter().any(|view| view.verdict.is_some());
-    let columns = if is_verified { 7 } else { 5 };
+    let columns = if is_verified { 8 } else { 5 };
     let row = |label: String, views: &[ViewReport]| {
         let mean = |of: fn(&ViewReport) -> f64| views.iter().map(of).sum::<f64>() / views.len().max(1) as f64;
         let (candidates, drawn) = (mean(|view| view.candidates as f64), mean(|view| view.drawn as f64));
         let culled = text::percent(((candidates - drawn) / candidates.max(1.0)) as f32);
         let visible = mean(|view| view.verdict.map_or(0, |verdict| verdict.visible) as f64);
         let wrong: usize = views.iter().filter_map(|view| view.verdict).map(|verdict| verdict.wrong).sum();
+        let ratio = format!("{:.2}", drawn / visible.max(1.0));
         let [candidates, drawn, micros, visible] =
             [candidates, drawn, mean(|view| view.micros), visible].map(|mean| format!("{mean:.0}"));
-        [label, candidates, drawn, culled, micros, visible, wrong.to_string()][..columns].to_vec()
+        [label, candidates, drawn, culled, micros, visible, ratio, wrong.to_string()][..columns].to_vec()
     };
     let each = report.views.iter().map(|view| row(format!("{:.1}", view.eye), std::slice::from_ref(view)));
-    let header = &["Eye", "Candidates", "Drawn", "Culled", "Microseconds", "Visible", "Wrong"][..columns];
+    let header =
+        &["Eye", "Candidates", "Drawn", "Culled", "Microseconds", "Visible", "Drawn ÷ visible", "Wrong"][..columns];
     print::table(header, each.chain([row("All views".to_owned(), &report.views)]))
 }

@@ -5,8 +5,15 @@ use crate::open::Asset;
 use crate::world::WorldSource;
 use crate::world::source::Generator;
 
-pub const SAMPLES: &[Sample] = &[Sample {
-    name: "Generated terrain",
-    hint: "Fly low behind a hill, or into a cave, and watch the drawn sections drop.",
-    asset: || Asset::World(WorldSource::generated(Generator::Terrain, WorldSource::DEFAULT_SEED)),
-}];
+pub const SAMPLES: &[Sample] = &[
+    Sample {
+        name: "Generated terrain",
+        hint: "Press T for the tour, C for another culler, or X to freeze the frame and fly round it.",
+        asset: || Asset::World(WorldSource::generated(Generator::Terrain, WorldSource::DEFAULT_SEED)),
+    },
+    Sample {
+        name: "Generated town",
+        hint: "Walls one block thick: far off, the outline finds no cubes in them, while the sweep still closes.",
+        asset: || Asset::World(WorldSource::generated(Generator::Town, WorldSource::DEFAULT_SEED)),
+    },
+];

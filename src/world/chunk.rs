@@ -1,30 +1,45 @@
-//! What is built from a section with visible faces: its mesh, bounds and occluders.
+//! What is built from a section that shows anything: its mesh, and what each culler needs of it.
 
 use glam::{DVec3, IVec3, Vec3};
 
 use super::SectionPos;
+use super::connections::Connections;
 use super::mask::Mask;
 use super::mesh::Mesh;
 use super::neighbourhood::{Face, Neighbourhood};
 use super::occluders::Occluders;
+use super::slices::{SLICE_AXES, Slices};
 
 #[derive(Debug)]
 pub struct Chunk {
     pub position: SectionPos,
-    /// The corners of the box around the blocks with a visible face, within the section.
+    /// The corners of the box around the entities and the blocks with a visible face, within the section.
     pub bounds: [IVec3; 2],
     pub occluders: Occluders,
+    pub slices: Box<Slices>,
+    /// For the slices along each axis, one past the greatest v of any opaque block.
+    pub opaque_heights: [u8; 3],
+    pub connections: Connections,
     pub mesh: Mesh,
 }
 
 impl Chunk {
-    /// `None` if no face shows.
+    /// `None` if no face shows and there is no entity.
     pub fn build(position: SectionPos, around: &Neighbourhood<'_>) -> Option<Self> {
+        let (section, union) = (around.middle, |all: Mask, more: &Mask| all.zip(more, |a, b| a | b));
         let faces: [Mask; 6] = std::array::from_fn(|index| around.visible_faces(Face::from_index(index)));
-        let exposed = faces.iter().fold(Mask::EMPTY, |exposed, visible| exposed.zip(visible, |a, b| a | b));
-        let bounds = exposed.bounds()?;
-        let occluders = Occluders::new(&around.middle.opaque, &exposed);
-        Some(Self { position, bounds, occluders, mesh: Mesh::new(position, around, &faces, &exposed) })
+        let exposed = faces.iter().fold(Mask::EMPTY, union);
+        let shown = section.entities.iter().fold(exposed.clone(), |shown, entity| union(shown, &entity.mask()));
+        let opaque_bounds = section.opaque.bounds();
+        Some(Self {
+            position,
+            bounds: shown.bounds()?,
+            occluders: Occluders::new(&section.opaque, &exposed),
+            slices: Box::new(Slices::new(&section.opaque, &shown)),
+            opaque_heights: SLICE_AXES.map(|[_, v]| opaque_bounds.map_or(0, |[_, max]| max[v] as u8)),
+            connections: Connections::new(&section.opaque),
+            mesh: Mesh::new(position, around, &faces, &exposed),
+        })
     }
 
     /// The section's lowest corner, from the eye.
@@ -36,5 +51,10 @@ impl Chunk {
     pub fn bounds_from(&self, eye: DVec3) -> [Vec3; 2] {
         let corner = self.corner_from(eye);
         self.bounds.map(|offset| corner + offset.as_vec3())
+    }
+
+    /// The corners of [`Self::bounds`], in the world.
+    pub fn world_bounds(&self) -> [DVec3; 2] {
+        self.bounds.map(|offset| (self.position.corner().0 + offset).as_dvec3())
     }
 }

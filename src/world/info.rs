@@ -1,5 +1,7 @@
 //! The report of `world info`.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -18,6 +20,9 @@ pub struct WorldInfo {
     /// Columns that were skipped.
     pub damaged: usize,
     pub probes: Vec<String>,
+    /// Those that only its format has.
+    #[serde(flatten)]
+    pub counts: BTreeMap<&'static str, usize>,
 }
 
 impl WorldInfo {
@@ -34,6 +39,12 @@ impl WorldInfo {
             positions.into_par_iter().map(count).try_reduce(|| (0, 0), |a, b| Ok((a.0 + b.0, a.1 + b.1)))?;
         let probe =
             |at: &BlockPos| world.column(at.section().column()).map_or(Block::AIR, |column| column.block(at.0)).name();
-        Ok(Self { columns, blocks, damaged: world.damaged_columns(), probes: probes.iter().map(probe).collect() })
+        Ok(Self {
+            columns,
+            blocks,
+            damaged: world.damaged_columns(),
+            probes: probes.iter().map(probe).collect(),
+            counts: world.counts.iter().copied().collect(),
+        })
     }
 }

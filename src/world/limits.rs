@@ -1,6 +1,20 @@
-//! The limits on a world. `docs/formats.md` lists them for users.
+//! The limits on a world. `docs/world-files.md` lists them for users.
 
 use crate::support::limits::Limit;
 
 /// Real chunks stay under 2 MiB; the rest is room for chests full of books.
 pub const CHUNK_BYTES: Limit = Limit::new("bytes in one unpacked chunk", 1 << 25);
+/// Minecraft's own.
+pub const NBT_DEPTH: Limit = Limit::new("levels of nesting in NBT", 512);
+/// Of a .vox, or an unpacked .schem: a byte for each block of a build of 1024x256x1024.
+pub const MODEL_BYTES: Limit = Limit::new("bytes in a model", 1 << 28);
+/// A model is held whole, and these take 600 MB.
+pub const MODEL_SECTIONS: Limit = Limit::new("sections of 16x16x16 in a model", 1 << 16);
+/// Twice what Minecraft's and MagicaVoxel's worlds allow.
+pub const MODEL_HEIGHT: Limit = Limit::new("blocks above or below the origin in a model", 4096);
+/// The longest side that a .schem can state.
+pub const MODEL_REACH: Limit = Limit::new("blocks to the side of the origin in a model", 65_535);
+/// Instances multiply, so a small file could otherwise ask for work without end.
+pub const PLACED_VOXELS: Limit = Limit::new("voxels placed by a scene graph", 1 << 28);
+/// Counting a node once for each way to reach it, which also ends a cycle.
+pub const SCENE_NODES: Limit = Limit::new("nodes visited in a scene graph", 1 << 20);

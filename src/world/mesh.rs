@@ -5,6 +5,7 @@ use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::blocks::{Appearance, Shape};
+use super::entity::Entity;
 use super::mask::Mask;
 use super::neighbourhood::{Face, Neighbourhood};
 use super::{Block, SectionPos};
@@ -61,6 +62,9 @@ impl Mesh {
         for (index, visible) in faces.iter().enumerate() {
             mesher.add_merged(Face::from_index(index), &visible.zip(&cubes, |visible, cubes| visible & cubes));
         }
+        for (corners, paint) in around.middle.entities.iter().flat_map(Entity::parts) {
+            mesher.add_box(corners, paint);
+        }
         Self { solid_quads: mesher.solid.len(), quads: [mesher.solid, mesher.blended].concat().into() }
     }
 }
@@ -94,6 +98,18 @@ impl Mesher<'_> {
             }
         }
         true
+    }
+
+    fn add_box(&mut self, [min, max]: [IVec3; 2], block: Block) {
+        for face in (0..6).map(Face::from_index) {
+            let corner = min + face.normal().max(IVec3::ZERO) * (max - min - 1);
+            self.push(
+                corner,
+                face.tangent_axes().map(|axis| (max - min)[axis] as u32),
+                face,
+                Cell { block, light: OPEN },
+            );
+        }
     }
 
     fn add_merged(&mut self, face: Face, visible: &Mask) {

@@ -6,21 +6,30 @@
 
 pub mod blocks;
 pub mod chunk;
+pub mod compare;
+pub mod connections;
 pub mod cull;
+pub mod entity;
+pub mod explain;
 pub mod formats;
+pub mod generate;
+pub mod home;
 pub mod info;
 pub mod limits;
 pub mod mask;
 pub mod mesh;
 pub mod neighbourhood;
 pub mod occluders;
+pub mod pick;
 pub mod position;
 pub mod report;
 pub mod section;
+pub mod slices;
 pub mod snapshot;
 pub mod source;
 pub mod store;
-pub mod terrain;
+pub mod survey;
+pub mod tour;
 pub mod truth;
 pub mod views;
 

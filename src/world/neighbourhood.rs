@@ -28,6 +28,11 @@ impl Face {
         IVec3::AXES[self.axis] * if self.is_positive { 1 } else { -1 }
     }
 
+    /// Such as `+x`.
+    pub fn name(self) -> &'static str {
+        ["-x", "+x", "-y", "+y", "-z", "+z"][self.index()]
+    }
+
     /// The axes along the face, right-handed with its own.
     pub fn tangent_axes(self) -> [usize; 2] {
         [(self.axis + 1) % 3, (self.axis + 2) % 3]

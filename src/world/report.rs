@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::DVec3;
 use serde::Serialize;
 
-use super::cull::{self, CullSettings};
+use super::cull::{self, CullSettings, CulledFrame};
+use super::truth::Visible;
 use super::views::{ASPECT, View};
 use super::{ColumnPos, SectionPos, Store, World, truth};
 use crate::support::{Progress, Result};
@@ -21,7 +22,7 @@ pub struct ViewReport {
     pub forward: DVec3,
     pub candidates: usize,
     pub drawn: usize,
-    /// The whole cull, frustum included.
+    /// The whole cull, frustum included, with warm caches.
     pub micros: f64,
     #[serde(flatten)]
     pub verdict: Option<Verdict>,
@@ -58,9 +59,10 @@ impl Report {
     ) -> Result<Self> {
         let mut store = Store::new(Arc::clone(world));
         let report_on = |view: &View| {
-            store.stream(ColumnPos::containing(view.eye), settings.distance, progress, |_| ())?;
-            let frame = cull::run(&Arc::new(store.snapshot().clone()), &view.camera(ASPECT), settings);
-            let verdict = wanted.verify.then(|| Verdict::of(&frame, truth::RAYS, progress)).transpose()?;
+            let snapshot = store.around(ColumnPos::containing(view.eye), settings.distance, progress)?;
+            let frame = cull::run(&snapshot, &view.camera(ASPECT), settings).warmed();
+            let visible = wanted.verify.then(|| frame.truly_visible(truth::RAYS, progress)).transpose()?;
+            let verdict = visible.map(|visible| Verdict::of(&frame, &visible));
             Ok(ViewReport {
                 eye: view.eye,
                 forward: view.forward,
@@ -79,10 +81,20 @@ impl Report {
     }
 }
 
+impl CulledFrame {
+    pub fn truly_visible(&self, rays: glam::UVec2, progress: &Progress) -> Result<Visible> {
+        truth::visible_sections(&self.snapshot, &self.camera, self.settings.distance, rays, progress)
+    }
+}
+
 impl Verdict {
-    pub fn of(frame: &cull::CulledFrame, rays: glam::UVec2, progress: &Progress) -> Result<Self> {
-        let visible = truth::visible_sections(&frame.snapshot, &frame.camera, frame.settings.distance, rays, progress)?;
+    pub fn of(frame: &CulledFrame, visible: &Visible) -> Self {
         let drawn = frame.outcome.drawn.iter().filter(|section| visible.contains(section)).count();
-        Ok(Self { visible: visible.len(), wrong: visible.len() - drawn })
+        Self { visible: visible.len(), wrong: visible.len() - drawn }
+    }
+
+    /// Drawn ÷ truly visible: 1 at best, unless some are culled wrongly.
+    pub fn ratio(self, drawn: usize) -> f32 {
+        drawn as f32 / self.visible.max(1) as f32
     }
 }

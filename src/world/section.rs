@@ -1,10 +1,12 @@
 //! Sections of 16³ blocks, and the columns that they stack into.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use glam::IVec3;
+use glam::{IVec2, IVec3};
 
 use super::Block;
+use super::entity::Entity;
 use super::mask::Mask;
 
 pub const SECTION_BLOCKS: usize = 4096;
@@ -23,6 +25,7 @@ pub struct Section {
     pub opaque: Mask,
     /// Everything but air.
     pub filled: Mask,
+    pub entities: Vec<Entity>,
 }
 
 #[derive(Clone, Debug)]
@@ -34,22 +37,20 @@ enum Storage {
 impl Section {
     pub fn uniform(block: Block) -> Self {
         let mask = |is_set: bool| Mask([if is_set { u16::MAX } else { 0 }; 256]);
-        Self { blocks: Storage::Uniform(block), opaque: mask(block.is_opaque()), filled: mask(!block.is_air()) }
+        Self {
+            blocks: Storage::Uniform(block),
+            opaque: mask(block.is_opaque()),
+            filled: mask(!block.is_air()),
+            entities: Vec::new(),
+        }
     }
 
     pub fn new(blocks: Box<Blocks>) -> Self {
         if blocks.iter().all(|block| *block == blocks[0]) {
             return Self::uniform(blocks[0]);
         }
-        fn mask(blocks: &Blocks, is_set: impl Fn(Block) -> bool) -> Mask {
-            let rows = blocks.as_chunks::<16>().0;
-            Mask(std::array::from_fn(|row| (0..16).fold(0, |bits, x| bits | u16::from(is_set(rows[row][x])) << x)))
-        }
-        Self {
-            opaque: mask(&blocks, Block::is_opaque),
-            filled: mask(&blocks, |block| !block.is_air()),
-            blocks: Storage::Mixed(blocks),
-        }
+        let [opaque, filled] = Block::masks(&blocks);
+        Self { blocks: Storage::Mixed(blocks), opaque, filled, entities: Vec::new() }
     }
 
     pub fn from_fn(mut block: impl FnMut(IVec3) -> Block) -> Self {
@@ -64,6 +65,14 @@ impl Section {
             Storage::Mixed(blocks) => blocks[block_index(in_section)],
         }
     }
+
+    /// The one kind of block that it is made of, if there is nothing else in it.
+    pub fn only_block(&self) -> Option<Block> {
+        match self.blocks {
+            Storage::Uniform(block) if self.entities.is_empty() => Some(block),
+            _ => None,
+        }
+    }
 }
 
 /// Sections that aren't stored are air.
@@ -76,10 +85,8 @@ pub struct Column {
 impl Column {
     /// Takes each section with its y.
     pub fn new(sections: impl IntoIterator<Item = (i32, Section)>) -> Self {
-        let stored: Vec<_> = sections
-            .into_iter()
-            .filter(|(_, section)| !matches!(section.blocks, Storage::Uniform(Block::AIR)))
-            .collect();
+        let stored: Vec<_> =
+            sections.into_iter().filter(|(_, section)| section.only_block() != Some(Block::AIR)).collect();
         let lowest = stored.iter().map(|(y, _)| *y).min().unwrap_or(0);
         let mut sections = vec![None; stored.iter().map(|(y, _)| (y - lowest + 1) as usize).max().unwrap_or(0)];
         for (y, section) in stored {
@@ -97,13 +104,35 @@ impl Column {
         self.sections.iter().zip(self.lowest..).filter_map(|(section, y)| Some((y, section.as_deref()?)))
     }
 
-    /// The heights, in blocks, outside which all is air.
-    pub fn heights(&self) -> std::ops::Range<i32> {
-        self.lowest * 16..(self.lowest + self.sections.len() as i32) * 16
+    /// The y of the sections outside which all is air.
+    pub fn layers(&self) -> Range<i32> {
+        self.lowest..self.lowest + self.sections.len() as i32
+    }
+
+    /// The same in blocks.
+    pub fn heights(&self) -> Range<i32> {
+        self.layers().start * 16..self.layers().end * 16
     }
 
     /// Only the low four bits of x and z count.
     pub fn block(&self, position: IVec3) -> Block {
         self.section(position.y >> 4).map_or(Block::AIR, |section| section.block(position & 15))
+    }
+
+    /// The height of the highest wanted block at an x and z.
+    pub fn top(&self, spot: IVec2, is_wanted: impl Fn(Block) -> bool) -> Option<i32> {
+        self.heights().rev().find(|y| is_wanted(self.block(IVec3::new(spot.x, *y, spot.y))))
+    }
+
+    pub fn set_block(&mut self, position: IVec3, block: Block) {
+        let y = position.y >> 4;
+        let mut changed =
+            Section::from_fn(|at| if at == position & 15 { block } else { self.block(at + IVec3::Y * 16 * y) });
+        changed.entities = self.section(y).map(|old| old.entities.clone()).unwrap_or_default();
+        let layers = if self.sections.is_empty() { y..y } else { self.layers() };
+        let (lowest, changed) = (layers.start.min(y), Arc::new(changed));
+        let old = |y: i32| self.sections.get(usize::try_from(y - self.lowest).ok()?)?.clone();
+        let sections = (lowest..layers.end.max(y + 1)).map(|at| if at == y { Some(changed.clone()) } else { old(at) });
+        *self = Self { lowest, sections: sections.collect() };
     }
 }

@@ -4,17 +4,18 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use clap::{Args, ValueEnum};
+use glam::{IVec2, IVec3};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::generate::{Terrain, Town};
 use super::section::Column;
-use super::terrain::Terrain;
-use super::{ColumnPos, formats};
+use super::{Block, BlockPos, ColumnPos, formats};
 use crate::support::{InFile, Progress, Result, Source, text};
 
 #[derive(Args, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WorldSource {
-    /// A Minecraft Java save folder, its region folder, or one .mca file
+    /// A Minecraft Java save folder, its region folder, or an .mca, .schem or .vox file
     #[arg(value_name = "WORLD", required_unless_present = "generate", conflicts_with = "generate")]
     pub path: Option<PathBuf>,
 
@@ -31,6 +32,8 @@ pub struct WorldSource {
 pub enum Generator {
     /// Hills, cliffs, water, trees and caves, without end
     Terrain,
+    /// Streets, and rooms with walls one block thick, without end
+    Town,
 }
 
 impl WorldSource {
@@ -45,9 +48,10 @@ impl WorldSource {
     }
 
     pub fn open(&self, progress: &Progress) -> Result<World> {
-        match &self.path {
-            Some(path) => formats::open(path, progress).in_file(path.display()),
-            None => Ok(World::new(format!("Terrain, seed {}", self.seed), Terrain::new(self.seed))),
+        match (&self.path, self.generate) {
+            (Some(path), _) => formats::open(path, progress).in_file(path.display()),
+            (None, Some(Generator::Town)) => Ok(World::new(format!("Town, seed {}", self.seed), Town::new(self.seed))),
+            (None, _) => Ok(World::new(format!("Terrain, seed {}", self.seed), Terrain::new(self.seed))),
         }
     }
 }
@@ -67,24 +71,52 @@ pub trait Columns: Send + Sync {
 
 pub struct World {
     pub name: String,
-    /// Where the camera starts.
+    /// The middle of what there is to see.
     pub home: ColumnPos,
+    /// The corners of a model, which is looked at from outside. A landscape has none.
+    pub extent: Option<[IVec3; 2]>,
+    /// Counts that only its format has, by name.
+    pub counts: Vec<(&'static str, usize)>,
     columns: Box<dyn Columns>,
     /// The columns that were skipped, each with the cause.
     damaged: Mutex<FxHashMap<ColumnPos, String>>,
+    /// Every block placed or broken, oldest first. They live only here, and never reach a file.
+    edits: Mutex<Vec<(BlockPos, Block)>>,
 }
 
 impl World {
     pub fn new(name: String, columns: impl Columns + 'static) -> Self {
-        Self { name, home: ColumnPos(glam::IVec2::ZERO), columns: Box::new(columns), damaged: Mutex::default() }
+        Self {
+            name,
+            home: ColumnPos(IVec2::ZERO),
+            extent: None,
+            counts: Vec::new(),
+            edits: Mutex::default(),
+            columns: Box::new(columns),
+            damaged: Mutex::default(),
+        }
     }
 
     /// A damaged column is counted, and is as if it weren't there.
     pub fn column(&self, position: ColumnPos) -> Option<Column> {
-        self.columns.column(position).unwrap_or_else(|cause| {
+        let mut column = self.columns.column(position).unwrap_or_else(|cause| {
             self.damaged.lock().unwrap_or_else(PoisonError::into_inner).insert(position, cause.to_string());
             None
-        })
+        });
+        for (at, block) in self.edits_from(0).into_iter().filter(|(at, _)| at.section().column() == position) {
+            column.get_or_insert_default().set_block(at.0, block);
+        }
+        column
+    }
+
+    /// Places a block, or with air breaks one. [`super::Snapshot::catch_up`] shows it.
+    pub fn edit(&self, position: BlockPos, block: Block) {
+        self.edits.lock().unwrap_or_else(PoisonError::into_inner).push((position, block));
+    }
+
+    /// All but the first `skipped`.
+    pub fn edits_from(&self, skipped: usize) -> Vec<(BlockPos, Block)> {
+        self.edits.lock().unwrap_or_else(PoisonError::into_inner).get(skipped..).unwrap_or_default().to_vec()
     }
 
     pub fn stored(&self) -> Option<Vec<ColumnPos>> {

@@ -6,14 +6,9 @@
 
 use std::sync::Arc;
 
-use glam::Vec3Swizzles;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::chunk::Chunk;
-use super::neighbourhood::Neighbourhood;
-use super::section::Column;
-use super::snapshot::BuiltColumn;
 use super::{ColumnPos, Snapshot, World};
 use crate::support::{Progress, Result};
 
@@ -24,61 +19,50 @@ const COLUMNS_PER_STEP: usize = 48;
 
 pub struct Store {
     world: Arc<World>,
-    /// `None` where the world has no column.
-    loaded: FxHashMap<ColumnPos, Option<Arc<Column>>>,
-    built: Snapshot,
+    snapshot: Snapshot,
 }
 
 impl Store {
     pub fn new(world: Arc<World>) -> Self {
-        Self { world, loaded: FxHashMap::default(), built: Snapshot::default() }
+        Self { world, snapshot: Snapshot::default() }
     }
 
-    pub fn snapshot(&self) -> &Snapshot {
-        &self.built
+    /// Everything within `distance` of `centre`, once it is built.
+    pub fn around(&mut self, centre: ColumnPos, distance: u32, progress: &Progress) -> Result<Arc<Snapshot>> {
+        self.stream(centre, distance, progress, |_| ())
     }
 
-    /// Builds every column within `distance` of `centre`, showing each step's result to `publish`.
-    /// What was built before a cancel is kept.
+    /// As [`Self::around`], showing each step's result to `publish`. What was built before a cancel is kept.
     pub fn stream(
         &mut self,
         centre: ColumnPos,
         distance: u32,
         progress: &Progress,
         mut publish: impl FnMut(&Snapshot),
-    ) -> Result<()> {
-        self.built.columns.retain(|position, _| position.distance(centre) <= distance + KEPT_BEYOND);
-        self.loaded.retain(|position, _| position.distance(centre) <= distance + KEPT_BEYOND + 1);
+    ) -> Result<Arc<Snapshot>> {
+        let (world, snapshot) = (&*self.world, &mut self.snapshot);
+        snapshot.built.retain(|position, _| position.distance(centre) <= distance + KEPT_BEYOND);
+        snapshot.loaded.retain(|position, _| position.distance(centre) <= distance + KEPT_BEYOND + 1);
+        snapshot.catch_up(world);
         let is_settled = |position: &ColumnPos| {
-            self.built.columns.contains_key(position) || matches!(self.loaded.get(position), Some(None))
+            snapshot.built.contains_key(position) || matches!(snapshot.loaded.get(position), Some(None))
         };
         let mut wanted: Vec<ColumnPos> = centre.square(distance).filter(|position| !is_settled(position)).collect();
         wanted.sort_by_key(|position| position.0.distance_squared(centre.0));
         progress.begin("Streaming the world", wanted.len())?;
         for batch in wanted.chunks(COLUMNS_PER_STEP) {
             let needed = batch.iter().flat_map(|position| position.square(1));
-            let missing: FxHashSet<ColumnPos> = needed.filter(|position| !self.loaded.contains_key(position)).collect();
-            self.loaded.par_extend(
-                missing.into_par_iter().map(|position| (position, self.world.column(position).map(Arc::new))),
-            );
-            let built: Vec<_> =
-                batch.par_iter().filter_map(|position| Some((*position, Arc::new(self.build(*position)?)))).collect();
-            self.built.columns.extend(built);
-            publish(&self.built);
+            let missing: FxHashSet<_> = needed.filter(|position| !snapshot.loaded.contains_key(position)).collect();
+            let load = |position| (position, world.column(position).map(Arc::new));
+            snapshot.loaded.par_extend(missing.into_par_iter().map(load));
+            let build = |position: &ColumnPos| Some((*position, snapshot.build(*position, |_| None)?));
+            for (position, column) in batch.par_iter().filter_map(build).collect::<Vec<_>>() {
+                snapshot.insert(position, column);
+            }
+            snapshot.catch_up(world);
+            publish(snapshot);
             progress.advance(batch.len())?;
         }
-        Ok(())
-    }
-
-    fn build(&self, position: ColumnPos) -> Option<BuiltColumn> {
-        let column_at = |position: ColumnPos| self.loaded.get(&position)?.as_ref();
-        let blocks = Arc::clone(column_at(position)?);
-        let chunks = blocks.sections().filter_map(|(y, section)| {
-            let around = Neighbourhood::new(section, |offset| {
-                column_at(ColumnPos(position.0 + offset.xz()))?.section(y + offset.y)
-            });
-            Chunk::build(position.section(y), &around).map(Arc::new)
-        });
-        Some(BuiltColumn { chunks: chunks.collect(), blocks })
+        Ok(Arc::new(snapshot.clone()))
     }
 }

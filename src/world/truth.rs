@@ -1,13 +1,13 @@
 //! Which sections are truly visible, by casting a ray through every pixel.
 //!
-//! A section is truly visible if a ray meets a drawn face of one of its blocks before, or at, the
-//! first opaque block. This reads the blocks themselves, and nothing that the cullers use.
+//! A section is truly visible if a ray meets a drawn face of one of its blocks, or one of its
+//! entities, before or at the first opaque block. This reads the blocks themselves, and nothing that the cullers use.
 
 use glam::{DVec2, DVec3, IVec3, UVec2};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::section::Section;
+use super::section::{Column, Section};
 use super::{Block, BlockPos, ColumnPos, SectionPos, Snapshot};
 use crate::support::camera::Camera;
 use crate::support::{Progress, Result};
@@ -15,13 +15,15 @@ use crate::support::{Progress, Result};
 /// The screen that `--verify` casts rays through.
 pub const RAYS: UVec2 = UVec2::new(1280, 720);
 
+pub type Visible = FxHashSet<SectionPos>;
+
 pub fn visible_sections(
     snapshot: &Snapshot,
     camera: &Camera,
     distance: u32,
     rays: UVec2,
     progress: &Progress,
-) -> Result<FxHashSet<SectionPos>> {
+) -> Result<Visible> {
     let grid = Grid::new(snapshot, ColumnPos::containing(camera.eye), distance);
     let eye = camera.eye - (grid.lowest * 16).as_dvec3();
     progress.begin("Casting rays", rays.y as usize)?;
@@ -41,25 +43,39 @@ pub fn visible_sections(
         .collect())
 }
 
-/// The sections in range as a dense box, with a layer of air all round for rays to leave through.
+/// The sections in range as a dense box, with a layer all round for rays to leave through.
 struct Grid<'a> {
     lowest: IVec3,
     size: IVec3,
-    sections: Vec<Option<&'a Section>>,
+    sections: Vec<Contents<'a>>,
+}
+
+#[derive(Clone, Copy)]
+enum Contents<'a> {
+    /// Of one kind throughout.
+    Only(Block),
+    Mixed(&'a Section),
+    /// Known but not drawn, being out of range or not built yet. It says whether its neighbours have faces.
+    Undrawn(&'a Section),
 }
 
 impl<'a> Grid<'a> {
     fn new(snapshot: &'a Snapshot, centre: ColumnPos, distance: u32) -> Self {
-        let columns = || snapshot.columns_within(centre, distance);
-        let heights = || columns().flat_map(|(_, column)| column.blocks.sections()).map(|(y, _)| y);
         let margin = IVec3::new(distance as i32 + 1, 1, distance as i32 + 1);
-        let lowest = centre.section(heights().min().unwrap_or(0)).0 - margin;
-        let size = centre.section(heights().max().unwrap_or(0)).0 + margin + 1 - lowest;
-        let mut grid = Self { lowest, size, sections: vec![None; size.element_product() as usize] };
-        for (position, column) in columns() {
-            for (y, section) in column.blocks.sections() {
+        let lowest = centre.section(snapshot.layers().start).0 - margin;
+        let size = centre.section(snapshot.layers().end).0 + margin.with_y(0) + 1 - lowest;
+        let sections = vec![Contents::Only(Block::AIR); size.element_product() as usize];
+        let mut grid = Self { lowest, size, sections };
+        for position in centre.square(distance + 1) {
+            let is_drawn = position.distance(centre) <= distance && snapshot.column(position).is_some();
+            let sections = snapshot.blocks(position).into_iter().flat_map(Column::sections);
+            for (y, section) in sections.filter(|(y, _)| snapshot.layers().contains(y)) {
                 let index = grid.index(position.section(y).0 - lowest);
-                grid.sections[index] = Some(section);
+                grid.sections[index] = match section.only_block() {
+                    _ if !is_drawn => Contents::Undrawn(section),
+                    Some(block) => Contents::Only(block),
+                    None => Contents::Mixed(section),
+                };
             }
         }
         grid
@@ -81,7 +97,7 @@ impl<'a> Grid<'a> {
         )
     }
 
-    /// Walks from block to block (Amanatides and Woo, 1987), and across empty sections in one step.
+    /// Walks from block to block (Amanatides and Woo, 1987), and across sections of one kind in one step.
     fn cast(&self, eye: DVec3, direction: DVec3, seen: &mut [bool]) {
         let (step, per_block) =
             (IVec3::select(direction.cmplt(DVec3::ZERO), IVec3::NEG_ONE, IVec3::ONE), direction.abs().recip());
@@ -91,12 +107,13 @@ impl<'a> Grid<'a> {
             DVec3::select(per_block.is_finite_mask(), (far.as_dvec3() - eye).abs() * per_block, DVec3::INFINITY)
         };
         let Some(mut at) = self.entry(eye, direction) else { return };
+        // The block that the ray is in, and its section.
         let mut previous: Option<(Block, usize)> = None;
         while at.cmpge(IVec3::ZERO).all() && at.cmplt(self.size * 16).all() {
             let cell: IVec3 = at >> 4;
             let index = self.index(cell);
             // Returns whether the ray goes on.
-            let mut enter = |block: Block| {
+            let mut enter = |block: Block, seen: &mut [bool]| {
                 if let Some((left, left_index)) = previous.filter(|(left, _)| *left != block) {
                     seen[index] |= block.shows_face_to(left);
                     seen[left_index] |= left.shows_face_to(block);
@@ -104,25 +121,39 @@ impl<'a> Grid<'a> {
                 previous = Some((block, index));
                 !block.is_opaque()
             };
-            let Some(section) = self.sections[index] else {
-                enter(Block::AIR);
-                let exit = exits(cell, 16);
-                let axis = exit.min_position();
-                at = BlockPos::containing(eye + direction * exit[axis]).0.clamp(cell * 16, cell * 16 + 15);
-                at[axis] = cell[axis] * 16 + if step[axis] > 0 { 16 } else { -1 };
-                continue;
-            };
-            let mut exit = exits(at, 1);
-            while at >> 4 == cell {
-                if !enter(section.block(at & 15)) {
+            match self.sections[index] {
+                Contents::Undrawn(section) => {
+                    enter(section.block(at & 15), seen);
+                    seen[index] = false;
                     return;
                 }
-                if exit.x < exit.y && exit.x < exit.z {
-                    (at.x, exit.x) = (at.x + step.x, exit.x + per_block.x);
-                } else if exit.y < exit.z {
-                    (at.y, exit.y) = (at.y + step.y, exit.y + per_block.y);
-                } else {
-                    (at.z, exit.z) = (at.z + step.z, exit.z + per_block.z);
+                Contents::Only(block) => {
+                    if !enter(block, seen) {
+                        return;
+                    }
+                    let exit = exits(cell, 16);
+                    let axis = exit.min_position();
+                    at = (eye + direction * exit[axis]).as_ivec3().clamp(cell * 16, cell * 16 + 15);
+                    at[axis] = cell[axis] * 16 + if step[axis] > 0 { 16 } else { -1 };
+                }
+                Contents::Mixed(section) => {
+                    let (mut exit, mut within) = (exits(at, 1), at & 15);
+                    while (within.x | within.y | within.z) & !15 == 0 {
+                        if !enter(section.block(within), seen) {
+                            return;
+                        }
+                        if section.entities.iter().any(|entity| entity.contains(within)) {
+                            seen[index] = true;
+                        }
+                        if exit.x < exit.y && exit.x < exit.z {
+                            (within.x, exit.x) = (within.x + step.x, exit.x + per_block.x);
+                        } else if exit.y < exit.z {
+                            (within.y, exit.y) = (within.y + step.y, exit.y + per_block.y);
+                        } else {
+                            (within.z, exit.z) = (within.z + step.z, exit.z + per_block.z);
+                        }
+                    }
+                    at = cell * 16 + within;
                 }
             }
         }

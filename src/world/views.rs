@@ -1,4 +1,6 @@
-//! Places to look from: where a world opens, and repeatable sets of views for measuring.
+//! Places to look from: views files, and repeatable sets of views for measuring.
+
+use std::path::Path;
 
 use clap::ValueEnum;
 use glam::{DVec3, IVec2, IVec3};
@@ -6,21 +8,20 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
-use super::section::Column;
-use super::{ColumnPos, World};
+use super::{Block, ColumnPos, World};
 use crate::support::camera::{Camera, Heading};
 use crate::support::error::invalid;
-use crate::support::{InFile, Progress, Result, Source, limits};
+use crate::support::{InFile, Progress, Result, Source, limits, output};
 
 pub const VERTICAL_FOV: f64 = 70.0;
 /// Of every view that isn't shown in a window.
 pub const ASPECT: f64 = 16.0 / 9.0;
 /// Just past Minecraft's world border, and far from where block coordinates overflow.
 pub const FARTHEST: f64 = 33_000_000.0;
-const EYE_HEIGHT: f64 = 1.62;
+pub const EYE_HEIGHT: f64 = 1.62;
 /// Named views lie within this many columns of the world's home, so that there is world all round.
 const VIEW_COLUMNS: i32 = 7;
-const CAVE_ROOF_BLOCKS: usize = 15;
+pub const CAVE_ROOF_BLOCKS: usize = 15;
 const TRIES_PER_VIEW: usize = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,14 +55,8 @@ impl View {
         Camera { eye: self.eye, forward: self.forward.normalize(), vertical_fov: VERTICAL_FOV, aspect }
     }
 
-    /// A little above the trees at the world's home.
-    pub fn home(world: &World) -> Self {
-        let column = world.column(world.home).unwrap_or_default();
-        let top = (0..256)
-            .filter_map(|index| top_block(&column, IVec2::new(index % 16, index / 16), |block| !block.is_air()))
-            .max();
-        let eye = world.home.section(0).corner().0.with_y(top.unwrap_or(0)).as_dvec3() + DVec3::new(8.5, 7.0, 8.5);
-        Self { eye, forward: Heading { yaw: 40.0, pitch: -9.0 }.direction() }
+    pub fn write_all(views: &[Self], path: &Path, inputs: &[Source]) -> Result<()> {
+        output::write_atomically(path, inputs, |out| Ok(serde_json::to_writer_pretty(out, views)?))
     }
 
     pub fn read_all(source: &Source) -> Result<Vec<Self>> {
@@ -93,11 +88,13 @@ impl ViewSet {
         let mut pair = |range: std::ops::RangeInclusive<i32>| {
             IVec2::new(random.random_range(range.clone()), random.random_range(range))
         };
-        let (position, spot) = (ColumnPos(world.home.0 + pair(-VIEW_COLUMNS..=VIEW_COLUMNS)), pair(0..=15));
+        let reach =
+            world.extent.map_or(VIEW_COLUMNS, |[min, max]| ((max - min).max_element() / 32 + 1).min(VIEW_COLUMNS));
+        let (position, spot) = (ColumnPos(world.home.0 + pair(-reach..=reach)), pair(0..=15));
         let column = world.column(position)?;
         let block = |y: i32| column.block(IVec3::new(spot.x, y, spot.y));
         let can_stand_on = |y: &i32| block(*y).is_opaque() && !block(y + 1).is_opaque() && block(y + 2).is_air();
-        let surface = top_block(&column, spot, |block| block.is_opaque())?;
+        let surface = column.top(spot, Block::is_opaque)?;
         let (height, pitch) = match self {
             Self::Surface => {
                 (f64::from(Some(surface).filter(can_stand_on)?) + 1.0 + EYE_HEIGHT, random.random_range(-8.0..8.0))
@@ -115,8 +112,4 @@ impl ViewSet {
         let forward = Heading { yaw: random.random_range(0.0..360.0), pitch }.direction();
         Some(View { eye: corner.as_dvec3() + DVec3::new(0.5, height, 0.5), forward })
     }
-}
-
-fn top_block(column: &Column, spot: IVec2, is_wanted: impl Fn(super::Block) -> bool) -> Option<i32> {
-    column.heights().rev().find(|y| is_wanted(column.block(IVec3::new(spot.x, *y, spot.y))))
 }

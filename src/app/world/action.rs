@@ -2,29 +2,48 @@
 
 use egui::Key;
 
-use crate::app::command::Description;
+use crate::app::command::{Command, Description};
+use crate::app::services::Services;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub enum Action {
+    Tour,
     NextMethod,
+    ToggleCulling,
     Freeze,
     CastRays,
+    Compare,
+    Overlay,
+    NextTool,
+    Bookmark,
+    Home,
     Fit,
+    ActualSize,
 }
 
 impl Action {
     pub fn description(self) -> Description {
-        match self {
-            Self::NextMethod => Description::new("Next culler", "Step through the culling methods.").key(Key::C),
-            Self::Freeze => {
-                Description::new("Freeze", "Hold the culling camera where it is, and fly round what it drew.")
-                    .key(Key::X)
-            }
+        let (name, key, help) = match self {
+            Self::Tour => ("Play tour", Key::T, "Fly over the surface, into a cave and up high, or pause that."),
+            Self::NextMethod => ("Next culler", Key::C, "Step through the culling methods."),
+            Self::ToggleCulling => ("Culling on or off", Key::Z, "Switch between the culler and the frustum alone."),
+            Self::Freeze => ("Freeze", Key::X, "Hold the culling camera where it is, and fly round what it drew."),
             Self::CastRays => {
-                Description::new("Cast rays", "Find the truly visible sections of this frame by ray casting.")
-                    .key(Key::R)
+                ("Cast rays", Key::R, "Find the truly visible sections by ray casting, and follow the camera.")
             }
-            Self::Fit => Description::FIT,
-        }
+            Self::Compare => ("Compare methods", Key::M, "Run and time every method on this frame, against the truth."),
+            Self::Overlay => ("Overlay", Key::O, "Lay the depth buffer over the camera's view."),
+            Self::NextTool => ("Next tool", Key::G, "Step through what a click does: select, break or place."),
+            Self::Bookmark => ("Add bookmark", Key::B, "Keep this view in the Tour panel's list."),
+            Self::Home => ("Home", Key::H, "Go back to where the world opened."),
+            Self::Fit => return Description::FIT,
+            Self::ActualSize => return Description::ACTUAL_SIZE,
+        };
+        Description::new(name, help).key(key)
+    }
+
+    /// Its button, which is down while `is_on`.
+    pub(super) fn button(self, ui: &mut egui::Ui, is_on: bool, services: &mut Services) {
+        services.command_button(ui, Command::World(self), |button| button.selected(is_on));
     }
 }

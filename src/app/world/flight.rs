@@ -31,14 +31,19 @@ impl Flight {
         (self.eye, self.heading) = (view.eye, Heading::of(view.forward.normalize()));
     }
 
-    pub fn camera(&self) -> Camera {
-        View { eye: self.eye, forward: self.heading.direction() }.camera(self.aspect)
+    pub fn view(&self) -> View {
+        View { eye: self.eye, forward: self.heading.direction() }
     }
 
-    /// Moves by the keys that are down: WASD, Q and E for down and up, and Shift for speed.
-    pub fn fly(&mut self, ctx: &egui::Context) {
+    pub fn camera(&self) -> Camera {
+        self.view().camera(self.aspect)
+    }
+
+    /// Moves by the keys that are down: WASD, Q and E for down and up, and Shift for speed. Returns
+    /// whether it moved.
+    pub fn fly(&mut self, ctx: &egui::Context) -> bool {
         if ctx.text_edit_focused() {
-            return;
+            return false;
         }
         let camera = self.camera();
         let step = ctx.input(|input| {
@@ -57,13 +62,15 @@ impl Flight {
             self.eye = (self.eye + step * self.speed).clamp(DVec3::splat(-FARTHEST), DVec3::splat(FARTHEST));
             ctx.request_repaint();
         }
+        step != DVec3::ZERO
     }
 
-    /// Turns with a drag over the view.
-    pub fn look(&mut self, response: &Response) {
+    /// Turns with a drag over the view. Returns whether it turned.
+    pub fn look(&mut self, response: &Response) -> bool {
         let drag = response.drag_delta();
         if drag != egui::Vec2::ZERO {
             self.heading.turn(f64::from(drag.x) * DEGREES_PER_POINT, f64::from(-drag.y) * DEGREES_PER_POINT);
         }
+        drag != egui::Vec2::ZERO
     }
 }

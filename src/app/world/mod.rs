@@ -2,12 +2,18 @@
 
 mod action;
 mod camera_panel;
+mod comparison;
 mod depth_panel;
 mod flight;
+mod inspector_panel;
 mod model;
 mod observer_panel;
+mod rays;
+mod scene_view;
 mod settings_panel;
 mod statistics_panel;
+mod tour_panel;
+mod tour_player;
 
 use clap::ValueEnum;
 use egui::Ui;
@@ -16,9 +22,11 @@ use strum::VariantArray;
 
 pub use self::action::Action;
 use self::camera_panel::CameraPanel;
+use self::comparison::ComparisonView;
 use self::depth_panel::DepthPanel;
-use self::model::Model;
+use self::model::{Model, Tool};
 use self::observer_panel::ObserverPanel;
+use self::tour_panel::TourPanel;
 use super::command::Command;
 use super::dock::Arrangement;
 use super::services::Services;
@@ -36,6 +44,8 @@ pub enum Panel {
     DepthBuffer,
     Observer,
     Statistics,
+    Inspector,
+    Tour,
 }
 
 pub struct WorldWorkspace {
@@ -44,6 +54,8 @@ pub struct WorldWorkspace {
     camera: CameraPanel,
     depth: DepthPanel,
     observer: ObserverPanel,
+    comparison: ComparisonView,
+    tour: TourPanel,
 }
 
 impl Workspace for WorldWorkspace {
@@ -60,6 +72,8 @@ impl Workspace for WorldWorkspace {
             camera: CameraPanel::default(),
             depth: DepthPanel::default(),
             observer: ObserverPanel::default(),
+            comparison: ComparisonView::default(),
+            tour: TourPanel::default(),
         }
     }
 
@@ -67,9 +81,9 @@ impl Workspace for WorldWorkspace {
         use Arrangement::{Column, Row, Tabs};
         let below = Row(vec![(1.0, Tabs(vec![Panel::DepthBuffer])), (1.0, Tabs(vec![Panel::Observer]))]);
         Row(vec![
-            (0.19, Tabs(vec![Panel::Settings])),
+            (0.19, Tabs(vec![Panel::Settings, Panel::Tour])),
             (0.59, Column(vec![(0.58, Tabs(vec![Panel::Camera])), (0.42, below)])),
-            (0.22, Tabs(vec![Panel::Statistics])),
+            (0.22, Column(vec![(0.72, Tabs(vec![Panel::Statistics])), (0.28, Tabs(vec![Panel::Inspector]))])),
         ])
     }
 
@@ -84,7 +98,13 @@ impl Workspace for WorldWorkspace {
     }
 
     fn update(&mut self, services: &mut Services) {
+        let before = self.model.opened().cloned();
         self.model.update(services);
+        if self.model.opened() != before.as_ref() {
+            self.comparison.clear();
+        }
+        self.comparison.update(self.model.frame.as_ref(), services);
+        self.tour.export.update(services);
     }
 
     fn reload(&mut self) {
@@ -93,12 +113,21 @@ impl Workspace for WorldWorkspace {
 
     fn run(&mut self, command: Command) {
         let Command::World(action) = command else { return };
+        let model = &mut self.model;
         match action {
+            Action::Tour => model.tour.toggle(),
             Action::NextMethod => {
-                self.model.settings.method = widgets::next_of(Method::value_variants(), self.model.settings.method)
+                model.settings.method = widgets::next_of(Method::value_variants(), model.settings.method)
             }
-            Action::Freeze => self.model.toggle_freeze(),
-            Action::CastRays => self.model.cast_rays(),
+            Action::ToggleCulling => model.toggle_culling(),
+            Action::Freeze => model.toggle_freeze(),
+            Action::CastRays => model.rays.is_on ^= true,
+            Action::Compare => self.comparison.ask(),
+            Action::Overlay => model.is_depth_overlaid ^= true,
+            Action::NextTool => model.tool = widgets::next_of(Tool::value_variants(), model.tool),
+            Action::Bookmark => model.bookmarks.push(model.flight.view()),
+            Action::Home => model.opened().cloned().into_iter().for_each(|opened| model.go_to(opened.value.home)),
+            Action::ActualSize => self.depth.pane.show_actual_size(),
             Action::Fit => {
                 self.depth.pane.fit();
                 self.observer.reset();
@@ -110,15 +139,19 @@ impl Workspace for WorldWorkspace {
         let Some(frame) = self.model.frame.clone() else { return widgets::nothing_open(ui, self.is_busy()) };
         let model = &mut self.model;
         match panel {
-            Panel::Settings => widgets::scrolling(ui, |ui| settings_panel::show(ui, model)),
-            Panel::Camera => self.camera.show(ui, model, &frame, &mut self.renderer, services),
-            Panel::DepthBuffer => self.depth.show(ui, &frame, services),
+            Panel::Settings => widgets::scrolling(ui, |ui| settings_panel::show(ui, model, services)),
+            Panel::Camera => self.camera.show(ui, model, &frame, self.observer.settings, &mut self.renderer, services),
+            Panel::DepthBuffer => self.depth.show(ui, model, &frame, services),
             Panel::Observer => self.observer.show(ui, model, &frame, &mut self.renderer, services),
-            Panel::Statistics => widgets::scrolling(ui, |ui| statistics_panel::show(ui, model, &frame, services)),
+            Panel::Statistics => {
+                widgets::scrolling(ui, |ui| statistics_panel::show(ui, model, &frame, &mut self.comparison, services))
+            }
+            Panel::Inspector => inspector_panel::show(ui, model, &frame),
+            Panel::Tour => widgets::scrolling(ui, |ui| self.tour.show(ui, model, services)),
         }
     }
 
     fn is_busy(&self) -> bool {
-        self.model.is_busy()
+        self.model.is_busy() || self.comparison.is_busy() || self.tour.export.is_running()
     }
 }

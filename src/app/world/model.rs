@@ -1,18 +1,22 @@
-//! What the World workspace's panels share: the world, the camera, and the newest culled frame.
+//! What the World workspace's panels share: the world, the camera, the newest culled frame and the selection.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use serde::Serialize;
+
 use super::flight::Flight;
+use super::rays::Rays;
+use super::tour_player::TourPlayer;
 use crate::app::derived::{Derived, Made, Same};
 use crate::app::jobs::Task;
 use crate::app::services::Services;
-use crate::support::Progress;
+use crate::render::world::depth_picture::usual_depth_range;
 use crate::support::camera::Camera;
-use crate::world::cull::{CullSettings, CullThread, CulledFrame, Funnel};
-use crate::world::report::Verdict;
+use crate::support::{Progress, Source};
+use crate::world::cull::{CullSettings, CullThread, CulledFrame, Method, Request};
 use crate::world::views::{View, ViewSet};
-use crate::world::{ColumnPos, Snapshot, Store, World, WorldSource, truth};
+use crate::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot, Store, World, WorldSource};
 
 /// How many frames the statistics look back.
 pub const HISTORY: usize = 240;
@@ -29,6 +33,43 @@ pub struct Opened {
 /// A new source, even an equal one, opens the world again.
 pub type OpenedWorld = Same<Made<Same<WorldSource>, Opened>>;
 
+/// What is kept of a past frame: a row of the history's CSV.
+#[derive(Clone, Copy, Serialize)]
+pub struct PastFrame {
+    pub method: Method,
+    pub candidates: usize,
+    pub drawn: usize,
+    pub triangles: usize,
+    pub cull_micros: f64,
+}
+
+/// What a click in the Camera view does.
+#[derive(clap::ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    /// Select the section under the pointer, and see why it is drawn
+    #[default]
+    Select,
+    /// Remove the block under the pointer. A save is never written
+    Break,
+    /// Put a block against the face under the pointer. A save is never written
+    Place,
+}
+
+/// How the depth buffer is shown, wherever it is.
+#[derive(Clone, Copy, PartialEq)]
+pub struct DepthLook {
+    /// The share of the buffer's filling that has been done.
+    pub replay: f32,
+    /// The nearest and farthest depth of the colour scale. `None` follows the render distance.
+    pub range: Option<[f32; 2]>,
+}
+
+impl DepthLook {
+    pub fn range_for(&self, frame: &CulledFrame) -> [f32; 2] {
+        self.range.unwrap_or_else(|| usual_depth_range(frame.settings.distance))
+    }
+}
+
 pub struct Model {
     pub source: Option<Same<WorldSource>>,
     pub settings: CullSettings,
@@ -37,16 +78,28 @@ pub struct Model {
     pub frozen: Option<Camera>,
     pub frame: Option<Frame>,
     /// Oldest first.
-    pub history: VecDeque<Funnel>,
+    pub history: VecDeque<PastFrame>,
+    pub selection: Option<SectionPos>,
+    pub tool: Tool,
+    /// What the Place tool places.
+    pub material: Block,
+    pub depth_look: DepthLook,
+    pub is_depth_overlaid: bool,
+    pub rays: Rays,
+    pub tour: TourPlayer,
+    pub bookmarks: Vec<View>,
+    /// The method that switching culling on goes back to.
+    last_culler: Method,
     opened: Derived<Same<WorldSource>, Opened>,
     streaming: Task<Arc<Snapshot>>,
-    streamed: Option<(OpenedWorld, ColumnPos, u32)>,
+    /// What streaming was last started for. The last number counts edits.
+    streamed: Option<(OpenedWorld, ColumnPos, u32, usize)>,
+    edits: usize,
     snapshot: Arc<Snapshot>,
     culler: CullThread,
-    asked: Option<(Same<Snapshot>, Camera, CullSettings)>,
-    /// The frame that rays were asked for.
-    to_verify: Option<Frame>,
-    verdict: Derived<Frame, Verdict>,
+    asked: Option<Request>,
+    /// Whether a panel has wanted the frame's trace since the last update.
+    is_watched: bool,
     /// The set of the place that was asked for, and how many have been.
     to_visit: Option<ViewSet>,
     visits: u64,
@@ -55,22 +108,31 @@ pub struct Model {
 
 impl Model {
     pub fn new(ctx: &egui::Context) -> Self {
-        let ctx = ctx.clone();
+        let (ctx, settings) = (ctx.clone(), CullSettings::default());
         Self {
             source: None,
-            settings: CullSettings::default(),
+            settings,
             flight: Flight::default(),
             frozen: None,
             frame: None,
             history: VecDeque::new(),
+            selection: None,
+            tool: Tool::default(),
+            material: Block::named("bricks"),
+            depth_look: DepthLook { replay: 1.0, range: None },
+            is_depth_overlaid: false,
+            rays: Rays::default(),
+            tour: TourPlayer::default(),
+            bookmarks: Vec::new(),
+            last_culler: settings.method,
             opened: Derived::default(),
             streaming: Task::default(),
             streamed: None,
+            edits: 0,
             snapshot: Arc::default(),
             culler: CullThread::spawn(move || ctx.request_repaint()),
             asked: None,
-            to_verify: None,
-            verdict: Derived::default(),
+            is_watched: false,
             to_visit: None,
             visits: 0,
             finding_view: Task::default(),
@@ -89,17 +151,26 @@ impl Model {
         self.opened.last()
     }
 
+    /// The files that an export must not overwrite.
+    pub fn inputs(&self) -> Vec<Source> {
+        self.opened().map(|opened| opened.value.world.inputs()).unwrap_or_default()
+    }
+
     pub fn toggle_freeze(&mut self) {
+        self.tour.pause();
         self.frozen = if self.frozen.is_some() { None } else { Some(self.flight.camera()) };
     }
 
-    pub fn cast_rays(&mut self) {
-        self.to_verify = self.frame.clone();
+    pub fn toggle_culling(&mut self) {
+        match self.settings.method {
+            Method::Frustum => self.settings.method = self.last_culler,
+            culler => (self.last_culler, self.settings.method) = (culler, Method::Frustum),
+        }
     }
 
-    /// What ray casting said of this very frame, if it was asked.
-    pub fn verdict(&self, frame: &Frame) -> Option<Verdict> {
-        self.verdict.made_from(frame).map(|made| made.value)
+    pub fn go_to(&mut self, view: View) {
+        self.tour.leave();
+        self.flight.go_to(view);
     }
 
     /// Takes the camera to another place of this kind.
@@ -107,45 +178,69 @@ impl Model {
         self.to_visit = Some(set);
     }
 
+    /// Places a block, or with air breaks one. It shows in the next frame.
+    pub fn edit(&mut self, position: BlockPos, block: Block) {
+        if let Some(opened) = self.opened() {
+            opened.value.world.edit(position, block);
+            self.edits += 1;
+        }
+    }
+
+    /// Asks that frames come with their trace, for as long as this is called in each.
+    pub fn watch(&mut self, ctx: &egui::Context) {
+        self.is_watched = true;
+        if self.asked.as_ref().is_some_and(|asked| !asked.is_traced) {
+            ctx.request_repaint();
+        }
+    }
+
     pub fn is_busy(&self) -> bool {
-        let is_culled = |(snapshot, camera, settings): &(Same<Snapshot>, Camera, CullSettings)| {
-            self.frame.as_ref().is_some_and(|frame| {
-                Arc::ptr_eq(&frame.snapshot, &snapshot.0) && (frame.camera, frame.settings) == (*camera, *settings)
-            })
-        };
-        let is_working = self.opened.is_running()
-            || self.streaming.is_running()
-            || self.verdict.is_running()
-            || self.finding_view.is_running();
-        is_working || self.asked.as_ref().is_some_and(|asked| !is_culled(asked))
+        let is_working = self.opened.is_running() || self.streaming.is_running() || self.finding_view.is_running();
+        is_working || self.rays.is_busy() || self.tour.is_busy() || self.asked != self.frame.as_deref().map(Request::of)
     }
 
     pub fn update(&mut self, services: &mut Services) {
         let Some(opened) = self.open_world(services) else { return };
         self.find_view(&opened, services);
-        self.flight.fly(&services.ctx);
+        if let Some(view) = self.tour.update(&opened, services) {
+            self.frozen = None;
+            self.flight.go_to(view);
+        }
+        if self.flight.fly(&services.ctx) && self.frozen.is_none() {
+            self.tour.leave();
+        }
         let camera = self.frozen.unwrap_or_else(|| self.flight.camera());
-        self.stream(opened, ColumnPos::containing(camera.eye), services);
+        self.stream(&opened, ColumnPos::containing(camera.eye), services);
+        self.cull(&opened.value.world, camera);
+        self.rays.update(self.frame.as_ref(), services);
+    }
 
-        if let Some(frame) = self.culler.take() {
-            self.history.push_back(frame.funnel);
+    fn cull(&mut self, world: &World, camera: Camera) {
+        if !self.snapshot.has_edits_of(world) {
+            Arc::make_mut(&mut self.snapshot).catch_up(world);
+        }
+        let (snapshot, is_traced) = (Arc::clone(&self.snapshot), std::mem::take(&mut self.is_watched));
+        let wanted = Request { snapshot, camera, settings: self.settings, is_traced };
+        let is_current = |frame: &CulledFrame| frame.snapshot.has_edits_of(world);
+        // An edit doesn't wait its turn on the culling thread.
+        let finished = match &self.frame {
+            Some(shown) if !is_current(shown) => Some(wanted.run()),
+            _ => self.culler.take().filter(is_current),
+        };
+        if let Some(frame) = finished {
+            self.history.push_back(PastFrame {
+                method: frame.settings.method,
+                candidates: frame.funnel.in_frustum,
+                drawn: frame.funnel.drawn,
+                triangles: frame.funnel.triangles_drawn,
+                cull_micros: frame.time.as_nanos() as f64 / 1e3,
+            });
             self.history.drain(..self.history.len().saturating_sub(HISTORY));
             self.frame = Some(Same::new(frame));
         }
-        let wanted = Some((Same(Arc::clone(&self.snapshot)), camera, self.settings));
-        if self.asked != wanted {
-            self.culler.request(Arc::clone(&self.snapshot), camera, self.settings);
-            self.asked = wanted;
-        }
-        // A verdict on an old frame would keep that frame's world in memory.
-        match self.to_verify.take().filter(|frame| Some(frame) == self.frame.as_ref()) {
-            Some(frame) => {
-                self.to_verify = Some(frame.clone());
-                self.verdict.follow(services, frame, "Finding the truth", |frame, progress| {
-                    Verdict::of(frame, truth::RAYS, progress)
-                });
-            }
-            None => self.verdict = Derived::default(),
+        if self.asked.as_ref() != Some(&wanted) {
+            self.culler.request(wanted.clone());
+            self.asked = Some(wanted);
         }
     }
 
@@ -153,38 +248,40 @@ impl Model {
         let before = self.opened().cloned();
         let open = |source: &Same<WorldSource>, _: Option<&_>, progress: &Progress| {
             let world = Arc::new(source.open(progress)?);
-            Ok(Opened { home: View::home(&world), store: Mutex::new(Store::new(Arc::clone(&world))), world })
+            Ok(Opened { home: View::home(&world, progress)?, store: Mutex::new(Store::new(Arc::clone(&world))), world })
         };
         self.opened.update(services, self.source.as_mut()?, |_| "Opening the world".to_owned(), open);
         let opened = self.opened()?.clone();
         if before.is_none_or(|before| *before.key != *opened.key) {
-            self.flight.go_to(opened.value.home);
-            (self.frozen, self.snapshot, self.visits) = (None, Arc::default(), 0);
+            self.go_to(opened.value.home);
+            self.finding_view.cancel();
+            (self.frozen, self.selection, self.snapshot, self.visits) = Default::default();
             self.history.clear();
+            self.bookmarks.clear();
         }
         Some(opened)
     }
 
-    fn stream(&mut self, opened: OpenedWorld, centre: ColumnPos, services: &mut Services) {
+    fn stream(&mut self, opened: &OpenedWorld, centre: ColumnPos, services: &mut Services) {
         let distance = self.settings.distance;
-        let wanted = Some((opened.clone(), centre, distance));
-        let is_same_world = self.streamed.as_ref().is_some_and(|(streamed, ..)| *streamed == opened);
+        let wanted = Some((opened.clone(), centre, distance, self.edits));
+        let is_same_world = self.streamed.as_ref().is_some_and(|(streamed, ..)| streamed == opened);
         if let Some(Ok(snapshot)) = self.streaming.poll(&mut services.messages).filter(|_| is_same_world) {
             self.snapshot = snapshot;
         }
         if self.streamed != wanted {
             self.streamed = wanted;
+            let opened = opened.clone();
             self.streaming.start(&mut services.jobs, opened.value.world.name.clone(), move |progress, publish| {
                 let mut store = opened.value.store.lock().unwrap_or_else(PoisonError::into_inner);
-                store.stream(centre, distance, progress, |snapshot| publish(Arc::new(snapshot.clone())))?;
-                Ok(Arc::new(store.snapshot().clone()))
+                store.stream(centre, distance, progress, |snapshot| publish(Arc::new(snapshot.clone())))
             });
         }
     }
 
     fn find_view(&mut self, opened: &OpenedWorld, services: &mut Services) {
         if let Some(Ok(view)) = self.finding_view.poll(&mut services.messages) {
-            self.flight.go_to(view);
+            self.go_to(view);
         }
         if let Some(set) = self.to_visit.take() {
             self.visits += 1;

@@ -3,23 +3,24 @@
 use egui::Ui;
 use glam::DVec3;
 
+use super::Action;
 use super::model::{Frame, Model};
-use crate::app::command::Command;
+use super::scene_view::{self, Outside};
 use crate::app::services::Services;
 use crate::app::theme;
 use crate::app::widgets::form::{self, Help};
 use crate::app::widgets::picture::GpuPicture;
 use crate::app::widgets::{self, orbit, overlay};
 use crate::render::world::WorldRenderer;
-use crate::render::world::observer::{self, OCCLUDED_COLOUR, OUTSIDE_COLOUR, ObserverSettings};
-use crate::support::camera::{Camera, Orbit};
+use crate::render::world::observer::{self, ObserverSettings};
+use crate::support::camera::Orbit;
 
 #[derive(Default)]
 pub struct ObserverPanel {
-    settings: ObserverSettings,
-    /// Relative to the culling camera's eye. `None` stays behind its shoulder as it turns.
+    pub settings: ObserverSettings,
+    /// Relative to the culling camera's eye. `None` keeps its place by the camera as that turns.
     orbit: Option<Orbit>,
-    picture: GpuPicture<(Frame, Camera, ObserverSettings)>,
+    picture: GpuPicture<Outside>,
 }
 
 impl ObserverPanel {
@@ -30,47 +31,60 @@ impl ObserverPanel {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        model: &Model,
+        model: &mut Model,
         frame: &Frame,
         renderer: &mut WorldRenderer,
         services: &mut Services,
     ) {
-        widgets::toolbar(ui, |ui| {
-            services.command_button(ui, Command::World(super::Action::Freeze), |button| {
-                button.selected(model.frozen.is_some())
-            });
-            let marks = [
-                (
-                    "Occluded",
-                    OCCLUDED_COLOUR,
-                    &mut self.settings.hide_occluded,
-                    "Box each section that is in the frustum but was found hidden.",
-                ),
-                (
-                    "Outside frustum",
-                    OUTSIDE_COLOUR,
-                    &mut self.settings.hide_outside,
-                    "Box the top section of each column outside the frustum.",
-                ),
-            ];
-            for (name, colour, is_hidden, help) in marks {
-                form::inverted_checkbox(ui, name, Help::Text(help), is_hidden);
-                overlay::swatch(ui, theme::opaque(colour), "");
-            }
-        });
+        self.toolbar(ui, model, services);
+        if self.settings.occluders {
+            model.watch(ui.ctx());
+        }
         let response = widgets::canvas(ui, "Observer view");
-        let mut orbit = self.orbit.unwrap_or_else(|| observer::usual_orbit(&frame.camera, frame.settings.distance));
+        let mut orbit = self.orbit.unwrap_or_else(|| self.settings.usual_orbit(frame));
         if orbit::steer(&mut orbit, &response) {
             self.orbit = Some(orbit);
         }
         let camera = Orbit { target: orbit.target + frame.camera.eye, ..orbit }.camera(orbit::aspect(response.rect));
-        let key = (frame.clone(), camera, self.settings);
-        self.picture.show(ui, response.rect, services, key, |target| {
-            renderer.draw_observer(frame, &camera, self.settings, target)
+        let outside = Outside::new(model, frame, camera, self.settings);
+        self.picture.show(ui, response.rect, services, outside.clone(), |target| {
+            renderer.draw_observer(&outside.observed(), &camera, target)
         });
+        scene_view::outline_selection(ui, &response, &camera, model, frame);
         orbit::axis_gizmo(&ui.painter_at(response.rect), &camera, response.rect, DVec3::AXES);
-        if response.hovered() {
-            services.status = Some("Drawn sections show their blocks; culled ones are boxes. Drag to orbit, right-drag to pan, scroll to zoom.".to_owned());
+        if let Some(ray) = scene_view::pointer_ray(&response, &camera) {
+            let help =
+                "Drawn sections show their blocks; culled ones are boxes. Click one to select it, drag to orbit.";
+            services.status = Some(help.to_owned());
+            if response.clicked() {
+                model.selection = outside.section_along(ray);
+                ui.ctx().request_repaint();
+            }
+        }
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, model: &Model, services: &mut Services) {
+        let (before, settings, help) = (self.settings.above, &mut self.settings, Help::of::<ObserverSettings>);
+        widgets::toolbar(ui, |ui| {
+            Action::Freeze.button(ui, model.frozen.is_some(), services);
+            form::checkbox(ui, "From above", help("above"), &mut settings.above);
+            form::checkbox(ui, "Occluders", help("occluders"), &mut settings.occluders);
+            overlay::swatch(ui, theme::opaque(observer::OCCLUDER_COLOUR), "");
+        });
+        widgets::toolbar(ui, |ui| {
+            let help = Help::Text("Box each section that is in the frustum but was found hidden.");
+            form::inverted_checkbox(ui, "Occluded", help, &mut settings.hide_occluded);
+            overlay::swatch(ui, theme::opaque(observer::OCCLUDED_COLOUR), "");
+            let help = Help::Text("Box the top section of each column outside the frustum.");
+            form::inverted_checkbox(ui, "Outside", help, &mut settings.hide_outside);
+            overlay::swatch(ui, theme::opaque(observer::OUTSIDE_COLOUR), "");
+            if model.rays.is_on {
+                overlay::swatch(ui, theme::opaque(observer::NEEDLESS_COLOUR), "Needless");
+                overlay::swatch(ui, theme::opaque(observer::WRONG_COLOUR), "Wrong");
+            }
+        });
+        if self.settings.above != before {
+            self.reset();
         }
     }
 }

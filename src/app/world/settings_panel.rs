@@ -3,16 +3,19 @@
 use egui::{DragValue, Ui};
 use glam::UVec2;
 
-use super::model::Model;
+use super::Action;
+use super::model::{Model, Tool};
+use crate::app::services::Services;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::{facts, notes, section};
-use crate::world::WorldSource;
 use crate::world::cull::{CullSettings, Method, OutlineSettings};
 use crate::world::views::ViewSet;
+use crate::world::{Block, WorldSource};
 
 const BUFFER_HEIGHTS: [u32; 5] = [32, 64, 128, 256, 512];
+const MATERIALS: [&str; 5] = ["bricks", "stone", "oak_planks", "glass", "oak_leaves"];
 
-pub fn show(ui: &mut Ui, model: &mut Model) {
+pub fn show(ui: &mut Ui, model: &mut Model, services: &mut Services) {
     world(ui, model);
     section(ui, "Culling");
     let (settings, help) = (&mut model.settings, Help::of::<CullSettings>);
@@ -21,24 +24,27 @@ pub fn show(ui: &mut Ui, model: &mut Model) {
     if settings.method == Method::Outline {
         outline(ui, &mut settings.outline);
     }
-    camera(ui, model);
+    camera(ui, model, services);
+    editing(ui, model);
 }
 
 fn world(ui: &mut Ui, model: &mut Model) {
     let Some(opened) = model.opened().cloned() else { return };
     section(ui, "World");
     if let Some(source) = model.source.as_deref().filter(|source| source.generate.is_some()).cloned() {
-        let (mut seed, help) = (source.seed, Help::of::<WorldSource>("seed"));
-        form::row(ui, "Seed", help, |ui| {
-            help.attach(
-                ui.add(DragValue::new(&mut seed).speed(0.05).update_while_editing(false)).accessible_name("Seed"),
-            )
+        let (mut wanted, help) = (source.clone(), Help::of::<WorldSource>);
+        if let Some(generator) = &mut wanted.generate {
+            form::button_row(ui, "Kind", help("generate"), generator, form::variants());
+        }
+        form::row(ui, "Seed", help("seed"), |ui| {
+            let seed = DragValue::new(&mut wanted.seed).speed(0.05).update_while_editing(false);
+            help("seed").attach(ui.add(seed).accessible_name("Seed"))
         });
-        if seed != source.seed {
-            model.open(WorldSource { seed, ..source });
+        if wanted != source {
+            model.open(wanted);
         }
     } else {
-        facts(ui, [("Save", opened.value.world.name.clone())]);
+        facts(ui, [("Name", opened.value.world.name.clone())]);
     }
     notes(ui, opened.value.world.damage());
 }
@@ -50,33 +56,28 @@ fn outline(ui: &mut Ui, settings: &mut OutlineSettings) {
     let sizes =
         BUFFER_HEIGHTS.map(|height| Choice::new(UVec2::new(2 * height, height), format!("{}x{height}", 2 * height)));
     form::dropdown_row(ui, "Buffer", help("buffer"), &mut settings.buffer, sizes.into());
-    form::slider(
-        ui,
-        "Side 1 reach",
-        help("radius_1"),
-        &mut settings.radius_1,
-        OutlineSettings::BLOCK_RADII,
-        |slider| slider,
-    );
-    form::slider(
-        ui,
-        "Side 2 reach",
-        help("radius_2"),
-        &mut settings.radius_2,
-        OutlineSettings::SECTION_RADII,
-        |slider| slider,
-    );
-    form::slider(
-        ui,
-        "Side 4 reach",
-        help("radius_4"),
-        &mut settings.radius_4,
-        OutlineSettings::SECTION_RADII,
-        |slider| slider,
-    );
+    let reaches = [
+        ("Side 1 reach", "radius_1", &mut settings.radius_1, OutlineSettings::BLOCK_RADII),
+        ("Side 2 reach", "radius_2", &mut settings.radius_2, OutlineSettings::SECTION_RADII),
+        ("Side 4 reach", "radius_4", &mut settings.radius_4, OutlineSettings::SECTION_RADII),
+    ];
+    for (label, flag, radius, range) in reaches {
+        form::slider(ui, label, help(flag), radius, range, |slider| slider);
+    }
 }
 
-fn camera(ui: &mut Ui, model: &mut Model) {
+fn editing(ui: &mut Ui, model: &mut Model) {
+    section(ui, "A click");
+    let help = Help::Text("What a click in the Camera view does.");
+    ui.horizontal_wrapped(|ui| form::buttons(ui, "Tool", help, &mut model.tool, form::variants()));
+    if model.tool == Tool::Place {
+        let materials = MATERIALS.map(|name| Choice::new(Block::named(name), name));
+        let help = Help::Text("The block to place. Glass and leaves are drawn but hide nothing.");
+        form::dropdown_row(ui, "Block", help, &mut model.material, materials.into());
+    }
+}
+
+fn camera(ui: &mut Ui, model: &mut Model, services: &mut Services) {
     section(ui, "Camera");
     let speed = Help::Text("Blocks a second. Shift is four times as fast.");
     form::slider(ui, "Speed", speed, &mut model.flight.speed, 1.0..=200.0, |slider| {
@@ -84,11 +85,7 @@ fn camera(ui: &mut Ui, model: &mut Model) {
     });
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        if ui.button("Home").on_hover_text("Go back to where the world opened.").clicked()
-            && let Some(home) = model.opened().map(|opened| opened.value.home)
-        {
-            model.flight.go_to(home);
-        }
+        Action::Home.button(ui, false, services);
         for Choice { value, text, help } in form::variants::<ViewSet>() {
             if ui.button(text).on_hover_text(format!("Go to another place. {}", help.unwrap_or_default())).clicked() {
                 model.visit(value);

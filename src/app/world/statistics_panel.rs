@@ -1,22 +1,48 @@
-//! The funnel from loaded sections to drawn ones, and what the cull cost.
+//! The funnel from loaded sections to truly visible ones, and what the cull cost and saved.
 
-use egui::{RichText, Ui};
+use egui::{Color32, RichText, Ui};
 use egui_plot::{Line, Plot, PlotPoints};
+use strum::VariantArray;
 
-use super::model::{Frame, HISTORY, Model};
-use crate::app::command::Command;
+use super::Action;
+use super::comparison::ComparisonView;
+use super::model::{Frame, HISTORY, Model, PastFrame};
 use crate::app::services::Services;
 use crate::app::theme;
 use crate::app::widgets::{bar, facts, overlay, section};
 use crate::support::text;
-use crate::world::cull::Funnel;
+use crate::world::cull::Stage;
 
-pub fn show(ui: &mut Ui, model: &Model, frame: &Frame, services: &mut Services) {
-    let (funnel, palette, verdict) = (frame.funnel, theme::palette(ui), model.verdict(frame));
-    let removed = |left: usize, of: usize| text::percent((of - left) as f32 / of.max(1) as f32);
-    ui.label(RichText::new(format!("{} culled", removed(funnel.drawn, funnel.in_frustum))).size(26.0).strong());
+pub fn show(ui: &mut Ui, model: &mut Model, frame: &Frame, comparison: &mut ComparisonView, services: &mut Services) {
+    let (funnel, palette) = (frame.funnel, theme::palette(ui));
+    ui.label(RichText::new(format!("{} culled", text::percent(funnel.culled_share()))).size(26.0).strong());
     ui.weak(format!("of the sections in the frustum, in {:.2} ms", frame.time.as_secs_f64() * 1e3));
+    ui.horizontal_wrapped(|ui| {
+        Action::CastRays.button(ui, model.rays.is_on, services);
+        Action::Compare.button(ui, false, services);
+    });
+    sections(ui, model, frame);
+    comparison.table(ui, frame);
 
+    section(ui, "Triangles");
+    let (all, drawn) = (funnel.triangles_in_frustum, funnel.triangles_drawn);
+    for (name, count, colour) in [("Drawn", drawn, palette.accent), ("Saved", all - drawn, palette.good)] {
+        bar(ui, name, count as f32 / all.max(1) as f32, &text::count(count), colour);
+    }
+    work(ui, model, frame);
+
+    section(ui, "Recent frames");
+    let counts: [Series; 2] = [
+        ("In frustum", palette.warning, |past| past.candidates as f64),
+        ("Drawn", palette.accent, |past| past.drawn as f64),
+    ];
+    history(ui, model, "Sections over recent frames", &counts);
+    history(ui, model, "Cull time over recent frames", &[("Cull time, µs", palette.good, |past| past.cull_micros)]);
+    comparison.exports(ui, model, frame, services);
+}
+
+fn sections(ui: &mut Ui, model: &Model, frame: &Frame) {
+    let (funnel, palette, verdict) = (frame.funnel, theme::palette(ui), model.rays.verdict(frame));
     section(ui, "Sections");
     let stages = [
         ("Loaded", funnel.loaded, palette.weak_text),
@@ -24,73 +50,55 @@ pub fn show(ui: &mut Ui, model: &Model, frame: &Frame, services: &mut Services) 
         ("In frustum", funnel.in_frustum, palette.warning),
         ("Drawn", funnel.drawn, palette.accent),
     ];
-    for (name, count, colour) in
-        stages.into_iter().chain(verdict.map(|verdict| ("Truly visible", verdict.visible, palette.good)))
-    {
+    let truth = verdict.map(|(verdict, _)| ("Truly visible", verdict.visible, palette.good));
+    for (name, count, colour) in stages.into_iter().chain(truth) {
         bar(ui, name, count as f32 / funnel.loaded.max(1) as f32, &text::count(count), colour);
     }
-    match verdict {
-        Some(verdict) => {
-            let ratio = format!("{:.2}", funnel.drawn as f32 / verdict.visible.max(1) as f32);
-            facts(ui, [("Drawn ÷ visible", ratio), ("Wrongly culled", text::count(verdict.wrong))]);
-        }
-        None => _ = services.command_button(ui, Command::World(super::Action::CastRays), |button| button),
+    if let Some((verdict, drawn)) = verdict {
+        let ratio = format!("{:.2}", verdict.ratio(drawn));
+        facts(ui, [("Drawn ÷ visible", ratio), ("Wrongly culled", text::count(verdict.wrong))]);
     }
+}
 
-    section(ui, "Triangles");
-    bar(ui, "In frustum", 1.0, &text::count(funnel.triangles_in_frustum), palette.warning);
-    bar(
-        ui,
-        "Drawn",
-        funnel.triangles_drawn as f32 / funnel.triangles_in_frustum.max(1) as f32,
-        &text::count(funnel.triangles_drawn),
-        palette.accent,
-    );
-
+/// Where the cull's time went, and the cubes that it drew.
+fn work(ui: &mut Ui, model: &mut Model, frame: &Frame) {
+    let colour = theme::palette(ui).weak_text;
+    model.watch(ui.ctx());
+    if let Some(trace) = &frame.trace {
+        section(ui, "Time by stage");
+        // The traced cull is slower, so its shares are applied to the time of the plain one.
+        let whole = trace.stages.iter().sum::<std::time::Duration>().as_secs_f32().max(f32::MIN_POSITIVE);
+        for (stage, time) in Stage::VARIANTS.iter().zip(trace.stages) {
+            let share = time.as_secs_f32() / whole;
+            bar(ui, &stage.to_string(), share, &format!("{:.0} µs", share * frame.time.as_secs_f32() * 1e6), colour);
+        }
+    }
     let most = frame.outcome.occluders.into_iter().max().unwrap_or(0);
     if most > 0 {
         section(ui, "Occluder cubes");
         for (level, count) in frame.outcome.occluders.into_iter().enumerate() {
-            bar(
-                ui,
-                &format!("Side {}", 1 << level),
-                count as f32 / most as f32,
-                &text::count(count),
-                palette.weak_text,
-            );
+            bar(ui, &format!("Side {}", 1 << level), count as f32 / most as f32, &text::count(count), colour);
         }
     }
-    history(ui, model);
 }
 
-fn history(ui: &mut Ui, model: &Model) {
-    let palette = theme::palette(ui);
-    section(ui, "Recent frames");
-    let line = |name: &str, count: fn(&Funnel) -> usize| {
-        let points: PlotPoints<'_> =
-            model.history.iter().enumerate().map(|(frame, funnel)| [frame as f64, count(funnel) as f64]).collect();
-        Line::new(name, points).width(1.5)
-    };
+type Series = (&'static str, Color32, fn(&PastFrame) -> f64);
+
+fn history(ui: &mut Ui, model: &Model, name: &str, series: &[Series]) {
+    let highest = series.iter().flat_map(|(.., value)| model.history.iter().map(value)).fold(0.0, f64::max);
     ui.horizontal(|ui| {
-        overlay::swatch(ui, palette.warning, "In frustum");
-        overlay::swatch(ui, palette.accent, "Drawn");
+        series.iter().for_each(|(name, colour, _)| overlay::swatch(ui, *colour, *name));
+        ui.label(RichText::new(format!("0 to {}", text::count(highest as u64))).small().weak());
     });
-    let plot = Plot::new("history")
-        .height(96.0)
-        .include_y(0.0)
-        .include_x(0.0)
-        .include_x(model.history.len().clamp(8, HISTORY) as f64 - 1.0);
-    let still = plot
-        .show_axes(false)
-        .show_grid(false)
-        .show_x(false)
-        .allow_drag(false)
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .allow_boxed_zoom(false);
+    let last = model.history.len().clamp(8, HISTORY) as f64 - 1.0;
+    let plot = Plot::new(name).height(60.0).include_y(0.0).include_x(0.0).include_x(last);
+    let plain = plot.show_axes(false).show_grid(false).show_x(false);
+    let still = plain.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
     let shown = still.show(ui, |plot| {
-        plot.line(line("In frustum", |funnel| funnel.in_frustum).color(palette.warning));
-        plot.line(line("Drawn", |funnel| funnel.drawn).color(palette.accent).fill(0.0));
+        for (name, colour, value) in series {
+            let points = model.history.iter().enumerate().map(|(frame, past)| [frame as f64, value(past)]);
+            plot.line(Line::new(*name, points.collect::<PlotPoints<'_>>()).width(1.5).color(*colour).fill(0.0));
+        }
     });
-    shown.response.accessible_name("Sections over recent frames");
+    shown.response.accessible_name(name);
 }

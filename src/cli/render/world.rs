@@ -3,20 +3,20 @@
 use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
-use glam::DVec3;
-use image::imageops;
+use glam::{DVec2, DVec3};
+use image::{RgbaImage, imageops};
 
 use super::{PictureFile, with_gpu};
 use crate::cli::world::with_world;
 use crate::render::Target;
 use crate::render::world::WorldRenderer;
-use crate::render::world::depth_picture::depth_picture;
-use crate::render::world::observer::{self, ObserverSettings};
+use crate::render::world::depth_picture::{MaskLayout, depth_picture, usual_depth_range};
+use crate::render::world::observer::{Observed, ObserverSettings};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result, parse};
 use crate::world::cull::{self, CullSettings, CulledFrame};
 use crate::world::views::{ASPECT, View};
-use crate::world::{ColumnPos, Store, World, WorldSource};
+use crate::world::{ColumnPos, Store, World, WorldSource, truth};
 
 #[derive(Args, Debug)]
 pub struct WorldPicture {
@@ -29,13 +29,17 @@ pub struct WorldPicture {
     #[arg(long, value_enum, default_value_t = WorldView::Camera)]
     view: WorldView,
 
-    /// Where the camera is [default: above the middle of the world]
+    /// Where the camera is [default: where the app opens the world]
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse::numbers::<f64, 3>)]
     eye: Option<[f64; 3]>,
 
     /// Which way the camera looks
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse::numbers::<f64, 3>)]
     forward: Option<[f64; 3]>,
+
+    /// In the observer view, cast rays to mark needless draws and wrong culls
+    #[arg(long)]
+    verify: bool,
 
     #[command(flatten)]
     observer: ObserverSettings,
@@ -49,6 +53,8 @@ enum WorldView {
     Camera,
     /// The software depth buffer
     Depth,
+    /// The sweep's bit masks, side by side
+    Masks,
     /// The same frame from outside, with the culled sections marked
     Observer,
 }
@@ -58,17 +64,19 @@ impl WorldPicture {
         with_world(&self.world, |world| {
             let size = self.picture.size();
             let aspect = f64::from(size.x) / f64::from(size.y);
-            if self.view == WorldView::Depth {
-                let frame = self.cull(world, aspect)?;
-                let no_buffer = || {
-                    invalid!(
-                        "there is no depth buffer when only the frustum culls, as it does with the eye inside a block"
-                    )
+            if matches!(self.view, WorldView::Depth | WorldView::Masks) {
+                let picture = self.buffer(&self.cull(world, aspect)?.traced())?;
+                let scale =
+                    (size.as_dvec2() / DVec2::new(picture.width().into(), picture.height().into())).min_element();
+                let [width, height] = match self.view {
+                    WorldView::Masks => {
+                        [picture.width(), picture.height()].map(|side| (f64::from(side) * scale).ceil() as u32)
+                    }
+                    _ => size.to_array(),
                 };
-                let picture = depth_picture(frame.outcome.depth.as_ref().ok_or_else(no_buffer)?, self.cull.distance);
-                return self
-                    .picture
-                    .write(&world.inputs(), &imageops::resize(&picture, size.x, size.y, imageops::Nearest));
+                let mut whole = RgbaImage::from_pixel(size.x, size.y, image::Rgba([0, 0, 0, u8::MAX]));
+                imageops::replace(&mut whole, &imageops::resize(&picture, width, height, imageops::Nearest), 0, 0);
+                return self.picture.write(&world.inputs(), &whole);
             }
             let (frame, gpu) =
                 with_gpu(|| self.cull(world, if self.view == WorldView::Camera { aspect } else { ASPECT }))?;
@@ -76,19 +84,43 @@ impl WorldPicture {
             if self.view == WorldView::Camera {
                 renderer.draw_camera(&frame, &target)?;
             } else {
-                let mut orbit = observer::usual_orbit(&frame.camera, self.cull.distance);
+                let mut orbit = self.observer.usual_orbit(&frame);
                 orbit.target += frame.camera.eye;
-                renderer.draw_observer(&frame, &orbit.camera(aspect), self.observer, &target)?;
+                let visible =
+                    self.verify.then(|| frame.truly_visible(truth::RAYS, &Progress::default())).transpose()?;
+                let frame = frame.traced();
+                let observed =
+                    Observed { frame: &frame, visible: visible.as_ref(), settings: self.observer, replay: 1.0 };
+                renderer.draw_observer(&observed, &orbit.camera(aspect), &target)?;
             }
             self.picture.write(&world.inputs(), &target.image(&gpu)?)
         })
     }
 
+    fn buffer(&self, frame: &CulledFrame) -> Result<RgbaImage> {
+        let range = usual_depth_range(self.cull.distance);
+        if self.view == WorldView::Masks {
+            let masks = MaskLayout::of(frame).map(|masks| masks.picture(1.0, range));
+            return masks
+                .ok_or_else(|| invalid!("only --method sweep has masks, and only with the eye outside opaque blocks"));
+        }
+        let picture = frame.replayed_depth(1.0).map(|depth| depth_picture(&depth, range));
+        picture.ok_or_else(|| {
+            invalid!("only outline and sweep have a depth buffer, and only with the eye outside opaque blocks")
+        })
+    }
+
     fn cull(&self, world: &Arc<World>, aspect: f64) -> Result<CulledFrame> {
-        let home = View::home(world);
-        let view = View::new(self.eye.map_or(home.eye, DVec3::from), self.forward.map_or(home.forward, DVec3::from))?;
-        let mut store = Store::new(Arc::clone(world));
-        store.stream(ColumnPos::containing(view.eye), self.cull.distance, &Progress::default(), |_| ())?;
-        Ok(cull::run(&Arc::new(store.snapshot().clone()), &view.camera(aspect), &self.cull))
+        let progress = &Progress::default();
+        let view = match (self.eye.map(DVec3::from), self.forward.map(DVec3::from)) {
+            (Some(eye), Some(forward)) => View::new(eye, forward)?,
+            (eye, forward) => {
+                let home = View::home(world, progress)?;
+                View::new(eye.unwrap_or(home.eye), forward.unwrap_or(home.forward))?
+            }
+        };
+        let snapshot =
+            Store::new(Arc::clone(world)).around(ColumnPos::containing(view.eye), self.cull.distance, progress)?;
+        Ok(cull::run(&snapshot, &view.camera(aspect), &self.cull))
     }
 }

@@ -9,12 +9,14 @@ mod meshes;
 pub mod observer;
 pub mod shaders;
 
+use std::time::{Duration, Instant};
+
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, IVec3, Vec2, Vec3};
 use wgpu::{BlendState, BufferUsages, CompareFunction};
 
 use self::meshes::MeshBuffer;
-use self::observer::{Marks, ObserverSettings};
+use self::observer::{Marks, Observed};
 use super::pass::{Binding, Pass, PassDescriptor};
 use super::shaders::{Matrix3, Rays, matrix3};
 use super::target::Start;
@@ -31,6 +33,8 @@ pub struct WorldRenderer {
     solid: Pass,
     blended: Pass,
     boxes: Pass,
+    /// Boxes that show through the blocks.
+    flagged: Pass,
     lines: Pass,
 }
 
@@ -84,6 +88,7 @@ impl WorldRenderer {
             // Water is seen from below too.
             blended: blocks(Some(BlendState::ALPHA_BLENDING), None, false),
             boxes: marks(&[], Some(wgpu::Face::Back), CompareFunction::Greater),
+            flagged: marks(&[], Some(wgpu::Face::Back), CompareFunction::Always),
             lines: marks(&["LINES"], None, CompareFunction::Always),
         }
     }
@@ -94,14 +99,21 @@ impl WorldRenderer {
     }
 
     /// The same frame from `observer`, with what was culled marked.
-    pub fn draw_observer(
-        &mut self,
-        frame: &CulledFrame,
-        observer: &Camera,
-        settings: ObserverSettings,
-        target: &Target,
-    ) -> Result<()> {
-        self.draw(frame, observer, 0.0, &Marks::of(frame, observer.eye, settings), target)
+    pub fn draw_observer(&mut self, observed: &Observed<'_>, observer: &Camera, target: &Target) -> Result<()> {
+        self.draw(observed.frame, observer, 0.0, &Marks::of(observed, observer.eye), target)
+    }
+
+    /// The least time that the camera's picture takes until the GPU is done, once its meshes are there.
+    pub fn time_camera(&mut self, frame: &CulledFrame, target: &Target) -> Result<Duration> {
+        const DRAWINGS: usize = 3;
+        let mut least = Duration::MAX;
+        for _ in 0..DRAWINGS {
+            let start = Instant::now();
+            self.draw_camera(frame, target)?;
+            self.gpu.wait()?;
+            least = least.min(start.elapsed());
+        }
+        Ok(least)
     }
 
     fn draw(
@@ -130,7 +142,9 @@ impl WorldRenderer {
             self.sky.bind(gpu, recording, &[&uniforms]);
             recording.draw(0..3, 0..1);
             self.meshes.draw(gpu, recording, &self.blended, &uniforms, &blended_draws);
-            for (pass, marks, vertices) in [(&self.boxes, &marks.boxes, 14), (&self.lines, &marks.lines, 4)] {
+            for (pass, marks, vertices) in
+                [(&self.boxes, &marks.boxes, 14), (&self.flagged, &marks.flagged, 14), (&self.lines, &marks.lines, 4)]
+            {
                 if !marks.is_empty() {
                     pass.bind(gpu, recording, &[&uniforms]);
                     recording.set_vertex_buffer(0, gpu.buffer(BufferUsages::VERTEX, marks).slice(..));

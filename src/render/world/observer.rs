@@ -1,16 +1,22 @@
-//! What the observer adds to a frame: the frustum, and a box for each section that wasn't drawn.
+//! What the observer adds to a frame: the frustum, the occluders, and boxes that mark what became of sections.
 
 use bytemuck::{Pod, Zeroable};
 use clap::Args;
-use glam::{DVec2, DVec3, Vec3, Vec4};
+use glam::{DVec2, DVec3, UVec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 use crate::support::camera::{Camera, Heading, Orbit};
 use crate::world::SectionPos;
-use crate::world::cull::CulledFrame;
+use crate::world::cull::{CulledFrame, sweep};
+use crate::world::truth::Visible;
 
 pub const OCCLUDED_COLOUR: [u8; 4] = [0xf0, 0x8a, 0x3c, 34];
 pub const OUTSIDE_COLOUR: [u8; 4] = [0x78, 0x84, 0x9c, 26];
+pub const NEEDLESS_COLOUR: [u8; 4] = [0xf6, 0xe0, 0x4c, 64];
+pub const WRONG_COLOUR: [u8; 4] = [0xff, 0x30, 0xc0, 170];
+pub const OCCLUDER_COLOUR: [u8; 4] = [0x48, 0xd0, 0xf0, 150];
+/// The sweep's occluders are shown at every this many pixels of its masks.
+const CLOSED_PIXEL_STEP: usize = 3;
 pub const FRUSTUM_COLOUR: [u8; 4] = [0xff, 0xff, 0xff, 230];
 
 #[derive(Args, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,6 +28,57 @@ pub struct ObserverSettings {
     /// In the observer view, leave out the boxes of sections outside the frustum
     #[arg(long)]
     pub hide_outside: bool,
+
+    /// In the observer view, show the occluders: the outline's cubes, or where the sweep's pixels closed
+    #[arg(long)]
+    pub occluders: bool,
+
+    /// In the observer view, look straight down, with the camera facing up the picture
+    #[arg(long)]
+    pub above: bool,
+}
+
+/// A frame with all that is marked on it.
+pub struct Observed<'a> {
+    pub frame: &'a CulledFrame,
+    /// With the truth, needless draws and wrong culls are marked too.
+    pub visible: Option<&'a Visible>,
+    pub settings: ObserverSettings,
+    /// The share of the occluders to show, in the order that they were drawn.
+    pub replay: f32,
+}
+
+impl Observed<'_> {
+    /// The sections that are boxed as outside the frustum: only the top of each column, since all of
+    /// them would be a fog that hides the rest.
+    pub fn outside(&self) -> impl Iterator<Item = SectionPos> {
+        let top =
+            |position: &SectionPos| Some(self.frame.snapshot.column(position.column())?.chunks().next_back()?.position);
+        let shown = if self.settings.hide_outside { &[][..] } else { &self.frame.outside };
+        shown.iter().copied().filter(move |position| top(position) == Some(*position))
+    }
+
+    pub fn occluded(&self) -> impl Iterator<Item = SectionPos> {
+        if self.settings.hide_occluded { &[][..] } else { &self.frame.occluded }.iter().copied()
+    }
+
+    /// Their corners, from the culling camera's eye.
+    fn occluders(&self) -> Vec<[Vec3; 2]> {
+        let Some(trace) = self.frame.trace.as_ref().filter(|_| self.settings.occluders) else { return Vec::new() };
+        let mut boxes: Vec<_> = self.frame.replayed_cubes(self.replay).iter().map(|cube| cube.corners()).collect();
+        let (reach, steps) =
+            (self.frame.replayed_reach(self.replay), || (0..sweep::SIDE as u32).step_by(CLOSED_PIXEL_STEP));
+        for face in &trace.faces {
+            for pixel in steps().flat_map(|x| steps().map(move |y| UVec2::new(x, y))) {
+                if let Some(depth) = face.closed_at(pixel).filter(|depth| *depth <= reach) {
+                    let centre = sweep::direction(face.face, pixel).as_vec3() * depth;
+                    let half = depth * CLOSED_PIXEL_STEP as f32 / sweep::SIDE as f32;
+                    boxes.push([centre - half, centre + half]);
+                }
+            }
+        }
+        boxes
+    }
 }
 
 /// `Mark` of `world_marks.wgsl`.
@@ -41,35 +98,40 @@ impl Mark {
 #[derive(Default)]
 pub(super) struct Marks {
     pub boxes: Vec<Mark>,
+    /// Those that are drawn over everything.
+    pub flagged: Vec<Mark>,
     pub lines: Vec<Mark>,
 }
 
 impl Marks {
-    pub fn of(frame: &CulledFrame, observer: DVec3, settings: ObserverSettings) -> Self {
-        let mut boxes = Vec::new();
-        let mut add = |sections: &mut dyn Iterator<Item = &SectionPos>, colour: [u8; 4]| {
-            // A little smaller than they are, so that neighbours stand apart.
-            let inset = |[min, max]: [Vec3; 2]| [min + 0.4, max - 0.4];
-            let chunks = sections.filter_map(|position| frame.snapshot.chunk(*position));
-            boxes.extend(chunks.map(|chunk| Mark::new(inset(chunk.bounds_from(observer)), colour)));
+    pub fn of(observed: &Observed<'_>, observer: DVec3) -> Self {
+        let frame = observed.frame;
+        // Culled sections are drawn a little smaller than they are, so that neighbours stand apart,
+        // and drawn ones a little larger, so that their blocks don't hide the box.
+        let boxed = |colour: [u8; 4], growth: f32| {
+            move |position: SectionPos| {
+                let [min, max] = frame.snapshot.chunk(position)?.bounds_from(observer);
+                Some(Mark::new([min - growth, max + growth], colour))
+            }
         };
-        if !settings.hide_outside {
-            // Only the top of each column: all of them would be a fog that hides the frustum.
-            let is_top = |position: &&SectionPos| {
-                frame.snapshot.top_chunk(position.column()).is_some_and(|top| top.position == **position)
-            };
-            add(&mut frame.outside.iter().filter(is_top), OUTSIDE_COLOUR);
+        let mut boxes: Vec<Mark> = observed.outside().filter_map(boxed(OUTSIDE_COLOUR, -0.4)).collect();
+        boxes.extend(observed.occluded().filter_map(boxed(OCCLUDED_COLOUR, -0.4)));
+        let offset = (frame.camera.eye - observer).as_vec3();
+        let occluder = |[min, max]: [Vec3; 2]| Mark::new([min + offset - 0.05, max + offset + 0.05], OCCLUDER_COLOUR);
+        let mut flagged: Vec<Mark> = observed.occluders().into_iter().map(occluder).collect();
+        if let Some(visible) = observed.visible {
+            let needless = frame.outcome.drawn.iter().copied().filter(|position| !visible.contains(position));
+            boxes.extend(needless.filter_map(boxed(NEEDLESS_COLOUR, 0.1)));
+            let wrong = frame.occluded.iter().copied().filter(|position| visible.contains(position));
+            flagged.extend(wrong.filter_map(boxed(WRONG_COLOUR, 0.1)));
         }
-        if !settings.hide_occluded {
-            add(&mut frame.occluded.iter(), OCCLUDED_COLOUR);
-        }
-        let distance = |mark: &Mark| (mark.ends[0] + mark.ends[1]).length_squared();
-        boxes.sort_unstable_by(|a, b| distance(b).total_cmp(&distance(a)));
+        // The bits of a float that isn't negative order as it does.
+        boxes.sort_by_cached_key(|mark| std::cmp::Reverse((mark.ends[0] + mark.ends[1]).length_squared().to_bits()));
 
         let [eye, far @ ..] =
             frustum_corners(&frame.camera, frame.settings.distance).map(|corner| (corner - observer).as_vec3());
         let edges = (0..4).flat_map(|corner| [[eye, far[corner]], [far[corner], far[(corner + 1) % 4]]]);
-        Self { boxes, lines: edges.map(|ends| Mark::new(ends, FRUSTUM_COLOUR)).collect() }
+        Self { boxes, flagged, lines: edges.map(|ends| Mark::new(ends, FRUSTUM_COLOUR)).collect() }
     }
 }
 
@@ -80,13 +142,13 @@ fn frustum_corners(camera: &Camera, distance: u32) -> [DVec3; 5] {
     [camera.eye, corner(-1.0, -1.0), corner(1.0, -1.0), corner(1.0, 1.0), corner(-1.0, 1.0)]
 }
 
-/// The observer's usual place, from the culling camera's eye: high up behind its shoulder.
-pub fn usual_orbit(camera: &Camera, distance: u32) -> Orbit {
-    let (yaw, reach) = (Heading::of(camera.forward).yaw, f64::from(distance) * 16.0);
-    let ahead = Heading { yaw, pitch: 0.0 }.direction() * reach * 0.5;
-    Orbit {
-        target: ahead - DVec3::Y * 36.0,
-        distance: reach * 2.3 + 60.0,
-        heading: Heading { yaw: yaw - 35.0, pitch: -32.0 },
+impl ObserverSettings {
+    /// The observer's usual place, from the culling camera's eye: high up behind its shoulder, or above.
+    pub fn usual_orbit(&self, frame: &CulledFrame) -> Orbit {
+        let (yaw, reach) = (Heading::of(frame.camera.forward).yaw, f64::from(frame.settings.distance) * 16.0);
+        let target = Heading { yaw, pitch: 0.0 }.direction() * reach * 0.5 - DVec3::Y * 30.0;
+        let heading =
+            if self.above { Heading { yaw, pitch: -89.0 } } else { Heading { yaw: yaw - 35.0, pitch: -32.0 } };
+        Orbit { target, distance: reach * 2.3 + 60.0, heading }
     }
 }

@@ -78,7 +78,9 @@ impl Appearance {
     pub(super) fn of(name: &str, is_opaque: bool) -> Self {
         let has = |words: &str| words.split_whitespace().any(|word| name.contains(word));
         let rgb = |colour: u32| [16, 8, 0].map(|shift| (colour >> shift) as u8);
-        let top = rgb(COLOURS.iter().find(|(words, _)| has(words)).map_or(UNKNOWN_COLOUR, |(_, colour)| *colour));
+        let spelled_out = || u32::from_str_radix(name.strip_prefix('#')?.get(..6)?, 16).ok();
+        let by_word = || COLOURS.iter().find(|(words, _)| has(words)).map(|(_, colour)| *colour);
+        let top = rgb(spelled_out().or_else(by_word).unwrap_or(UNKNOWN_COLOUR));
         let shape = match name {
             _ if is_opaque || has("leaves path stairs") => Shape::Cube,
             _ if name == "snow" || has(LAYERS) => Shape::Layer,

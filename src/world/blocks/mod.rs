@@ -1,14 +1,19 @@
 //! Kinds of block, by name.
 //!
-//! `opaque.txt` lists the full opaque cubes. It is derived from PrismarineJS's minecraft-data (MIT);
-//! `docs/world.md` gives the rule.
+//! `opaque.txt` lists the full opaque cubes, and `numbered.txt` the names of the numbered blocks of
+//! Minecraft 1.12. Both are derived from PrismarineJS's minecraft-data (MIT); `docs/world-files.md`
+//! gives the rules.
 
 mod appearance;
 
 use std::sync::{LazyLock, PoisonError, RwLock};
 
 pub use appearance::{Appearance, Shape};
+use fearless_simd::{Level, Simd, SimdBase, SimdMask, dispatch, i16x16};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::mask::Mask;
+use super::section::Blocks;
 
 const AIRS: [&str; 3] = ["air", "cave_air", "void_air"];
 /// What stands for every further name once the numbers run out.
@@ -18,11 +23,14 @@ const WATERY: [&str; 6] = ["water", "bubble_column", "kelp", "kelp_plant", "seag
 
 /// A number for a name, the same in every world of this process. What meshing asks of every block
 /// is in its high bits, so that it takes no lookup.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::NoUninit)]
+#[repr(transparent)]
 pub struct Block(u16);
 
 impl Block {
     pub const AIR: Self = Self(0);
+    /// Stands for no block at all: nothing is both opaque and water.
+    pub(super) const NONE: Self = Self(u16::MAX);
     const OPAQUE: u16 = 1 << 15;
     const WATERY: u16 = 1 << 14;
     const NUMBER: u16 = Self::WATERY - 1;
@@ -32,6 +40,39 @@ impl Block {
         let name = name.strip_prefix("minecraft:").unwrap_or(name).split('[').next().unwrap_or_default();
         let known = REGISTRY.read().unwrap_or_else(PoisonError::into_inner).by_name.get(name).copied();
         known.unwrap_or_else(|| REGISTRY.write().unwrap_or_else(PoisonError::into_inner).add(name))
+    }
+
+    /// A block of Minecraft 1.12 or earlier, by its number and data value.
+    pub fn numbered(number: u16, data: u8) -> Self {
+        static TABLE: LazyLock<[[Block; 16]; 256]> = LazyLock::new(|| {
+            let mut table = [[Block::named(UNKNOWN); 16]; 256];
+            for (row, line) in table.iter_mut().zip(include_str!("numbered.txt").lines()) {
+                let kinds: Vec<Block> = line.split_whitespace().skip(1).map(Block::named).collect();
+                *row = std::array::from_fn(|data| kinds[data % kinds.len()]);
+            }
+            table
+        });
+        TABLE.get(usize::from(number)).map_or_else(|| Self::named(UNKNOWN), |row| row[usize::from(data & 15)])
+    }
+
+    /// A cube of one colour, named as `#rrggbb`, or as `#rrggbb_glass` if it is to hide nothing.
+    pub fn coloured([red, green, blue]: [u8; 3], is_glass: bool) -> Self {
+        Self::named(&format!("#{red:02x}{green:02x}{blue:02x}{}", if is_glass { "_glass" } else { "" }))
+    }
+
+    /// Which of a section's blocks are opaque, and which aren't air.
+    pub(super) fn masks(blocks: &Blocks) -> [Mask; 2] {
+        #[inline(always)]
+        fn masks<S: Simd>(simd: S, numbers: &[i16]) -> [Mask; 2] {
+            let [mut opaque, mut filled] = [Mask::EMPTY; 2];
+            for (index, row) in numbers.as_chunks::<16>().0.iter().enumerate() {
+                let row = i16x16::from_slice(simd, row);
+                opaque.0[index] = row.simd_lt(0).to_bitmask() as u16;
+                filled.0[index] = opaque.0[index] | row.simd_ge(AIRS.len() as i16).to_bitmask() as u16;
+            }
+            [opaque, filled]
+        }
+        dispatch!(Level::new(), simd => masks(simd, bytemuck::cast_slice(blocks)))
     }
 
     pub fn name(self) -> String {
@@ -80,7 +121,8 @@ impl Registry {
         if self.kinds.len() > usize::from(Block::NUMBER) {
             return self.by_name[UNKNOWN];
         }
-        let (is_opaque, is_watery) = (self.opaque.contains(name), WATERY.contains(&name));
+        let is_opaque = self.opaque.contains(name) || (name.starts_with('#') && !name.ends_with("glass"));
+        let is_watery = WATERY.contains(&name);
         let block = Block(
             self.kinds.len() as u16
                 | if is_opaque { Block::OPAQUE } else { 0 }

@@ -2,10 +2,10 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{Culler, Outcome, Scene};
+use super::{Culler, Outcome, Scene, Stage, Trace};
 use crate::support::camera::Camera;
 use crate::world::chunk::Chunk;
-use crate::world::{BlockPos, ColumnPos};
+use crate::world::{BlockPos, ColumnPos, SectionPos};
 
 /// In blocks. Covers rounding, and the hair by which the renderer widens faces to close cracks.
 pub const MARGIN: f32 = 1.0 / 32.0;
@@ -13,38 +13,41 @@ pub const MARGIN: f32 = 1.0 / 32.0;
 pub struct FrustumCuller;
 
 impl Culler for FrustumCuller {
-    fn cull(&self, scene: &Scene<'_>) -> Outcome {
-        Outcome { drawn: candidates(scene).iter().map(|chunk| chunk.position).collect(), ..Outcome::default() }
+    fn cull(&self, scene: &Scene<'_>, trace: &mut Option<Trace>) -> Outcome {
+        let drawn = candidates(scene).iter().map(|chunk| chunk.position).collect();
+        Trace::lap(trace, Stage::Frustum);
+        Outcome { drawn, ..Outcome::default() }
     }
 }
 
-/// The sections in range and in the frustum. A ray from the eye moves away along every axis, so
-/// ordering by steps from the eye's section puts each after all that can hide it.
+/// The sections in range and in the frustum, in [`drawing_order`].
 pub fn candidates<'a>(scene: &Scene<'a>) -> Vec<&'a Chunk> {
     let (eye, frustum) = (scene.camera.eye, Frustum::of(scene.camera));
     let eye_section = BlockPos::containing(eye).section();
     let mut found: Vec<(u64, &Chunk)> = Vec::new();
     for (position, column) in scene.snapshot.columns_within(ColumnPos::containing(eye), scene.distance) {
-        let (corner, heights) = (position.section(0).corner().0, column.blocks.heights());
-        let extent = [corner.with_y(heights.start), (corner + 16).with_y(heights.end)]
-            .map(|corner| (corner.as_dvec3() - eye).as_vec3());
-        if frustum.touches(extent) {
-            for chunk in column.chunks.iter().filter(|chunk| frustum.touches(chunk.bounds_from(eye))) {
-                // Ties go by position, so the order doesn't depend on that of the map.
-                let (steps, tie) =
-                    (chunk.position.0.manhattan_distance(eye_section.0), (chunk.position.0 & 1023).as_u64vec3());
-                found.push((u64::from(steps) << 30 | tie.x << 20 | tie.y << 10 | tie.z, chunk));
-            }
+        let extent = [position.section(column.layers().start).0, position.section(column.layers().end - 1).0 + 1];
+        if frustum.touches(extent.map(|section| ((section * 16).as_dvec3() - eye).as_vec3())) {
+            let touching = column.chunks().filter(|chunk| frustum.touches(chunk.bounds_from(eye)));
+            found.extend(touching.map(|chunk| (drawing_order(chunk.position, eye_section), &**chunk)));
         }
     }
     found.sort_unstable_by_key(|(order, _)| *order);
     found.into_iter().map(|(_, chunk)| chunk).collect()
 }
 
+/// A ray from the eye moves away along every axis, so ordering by steps from the eye's section puts
+/// each after all that can hide it. Ties go by position, so that every method blends alike.
+#[inline]
+pub fn drawing_order(section: SectionPos, eye: SectionPos) -> u64 {
+    let tie = (section.0 & 1023).as_u64vec3();
+    u64::from(section.0.manhattan_distance(eye.0)) << 30 | tie.x << 20 | tie.y << 10 | tie.z
+}
+
 /// The four side planes, which pass through the eye, one to a lane.
 pub struct Frustum {
     /// The x, y and z of the inward normals.
-    normals: [Vec4; 3],
+    pub(super) normals: [Vec4; 3],
 }
 
 impl Frustum {

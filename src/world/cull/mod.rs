@@ -1,19 +1,25 @@
 //! Culling: every method behind one interface, and the funnel that they are all judged by.
 
 mod frustum;
+mod graph;
 pub mod outline;
 mod settings;
+pub mod sweep;
 mod thread;
+mod trace;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 pub use settings::{CullSettings, Method, OutlineSettings, Shrink};
-pub use thread::CullThread;
+pub use thread::{CullThread, Request};
+pub use trace::{Cube, Stage, Trace, Witness};
 
 use self::frustum::{Frustum, FrustumCuller};
-use self::outline::{DepthBuffer, OutlineCuller};
+use self::graph::GraphCuller;
+use self::outline::OutlineCuller;
+use self::sweep::SweepCuller;
 use super::occluders::LEVELS;
 use super::{BlockPos, ColumnPos, SectionPos, Snapshot};
 use crate::support::camera::{Camera, box_corners};
@@ -22,8 +28,11 @@ use crate::support::camera::{Camera, box_corners};
 /// still, so it never cuts into a block that hides something.
 pub const TOUCHING: f64 = 1e-3;
 
+const WARM_RUNS: usize = 4;
+
 pub trait Culler {
-    fn cull(&self, scene: &Scene<'_>) -> Outcome;
+    /// With a trace, also records how it went, which takes longer and changes nothing.
+    fn cull(&self, scene: &Scene<'_>, trace: &mut Option<Trace>) -> Outcome;
 }
 
 /// What a culler works on.
@@ -38,7 +47,6 @@ pub struct Scene<'a> {
 pub struct Outcome {
     /// A section comes after every section that can be in front of it.
     pub drawn: Vec<SectionPos>,
-    pub depth: Option<DepthBuffer>,
     /// The cubes drawn into the depth buffer, per level.
     pub occluders: [usize; LEVELS],
 }
@@ -56,6 +64,13 @@ pub struct Funnel {
     pub triangles_drawn: usize,
 }
 
+impl Funnel {
+    /// Of the candidates, from 0 to 1.
+    pub fn culled_share(&self) -> f32 {
+        (self.in_frustum - self.drawn) as f32 / self.in_frustum.max(1) as f32
+    }
+}
+
 /// A cull with all that it was made from. A frame is drawn from this alone, so nothing pops from a
 /// stale result.
 #[derive(Debug)]
@@ -64,6 +79,8 @@ pub struct CulledFrame {
     pub camera: Camera,
     pub settings: CullSettings,
     pub outcome: Outcome,
+    /// How the culler went about it, if that was asked for.
+    pub trace: Option<Trace>,
     /// Candidates that the culler removed.
     pub occluded: Vec<SectionPos>,
     /// Sections with faces that don't touch the frustum.
@@ -75,24 +92,58 @@ pub struct CulledFrame {
     pub is_eye_buried: bool,
 }
 
+impl Scene<'_> {
+    fn is_eye_buried(&self) -> bool {
+        let touched = box_corners(self.camera.eye - TOUCHING, self.camera.eye + TOUCHING);
+        touched.iter().any(|point| self.snapshot.block(BlockPos::containing(*point)).is_opaque())
+    }
+}
+
+/// The cull alone, which is all that a game would run.
+pub fn cull(snapshot: &Snapshot, camera: &Camera, settings: &CullSettings, trace: &mut Option<Trace>) -> Outcome {
+    let scene = Scene { snapshot, camera, distance: settings.distance };
+    let culler: &dyn Culler = match settings.method {
+        _ if scene.is_eye_buried() => &FrustumCuller,
+        Method::Outline => &OutlineCuller(settings.outline),
+        Method::Sweep => &SweepCuller,
+        Method::Graph => &GraphCuller,
+        Method::Frustum => &FrustumCuller,
+    };
+    culler.cull(&scene, trace)
+}
+
+impl CulledFrame {
+    /// Culls again to record how it went, so that [`Self::time`] stays that of a plain cull.
+    pub fn traced(mut self) -> Self {
+        self.trace = Some(Trace::start());
+        cull(&self.snapshot, &self.camera, &self.settings, &mut self.trace);
+        self
+    }
+
+    /// Takes the least time of a few culls: in a running game, the frame before has warmed the caches.
+    pub fn warmed(mut self) -> Self {
+        for _ in 0..WARM_RUNS {
+            let start = Instant::now();
+            std::hint::black_box(cull(&self.snapshot, &self.camera, &self.settings, &mut None));
+            self.time = self.time.min(start.elapsed());
+        }
+        self
+    }
+}
+
+/// Culls, and counts what became of every section.
 pub fn run(snapshot: &Arc<Snapshot>, camera: &Camera, settings: &CullSettings) -> CulledFrame {
     let start = Instant::now();
-    let touched = box_corners(camera.eye - TOUCHING, camera.eye + TOUCHING);
-    let is_eye_buried = touched.iter().any(|point| snapshot.block(BlockPos::containing(*point)).is_opaque());
-    let culler: &dyn Culler = match settings.method {
-        Method::Outline if !is_eye_buried => &OutlineCuller(settings.outline),
-        Method::Outline | Method::Frustum => &FrustumCuller,
-    };
-    let outcome = culler.cull(&Scene { snapshot, camera, distance: settings.distance });
+    let outcome = cull(snapshot, camera, settings, &mut None);
     let time = start.elapsed();
 
     let (frustum, drawn) = (Frustum::of(camera), outcome.drawn.iter().collect::<FxHashSet<_>>());
     let (mut funnel, mut occluded, mut outside) =
         (Funnel { drawn: drawn.len(), ..Funnel::default() }, Vec::new(), Vec::new());
-    for (_, column) in snapshot.columns_within(ColumnPos::containing(camera.eye), settings.distance) {
-        funnel.loaded += column.blocks.sections().count();
-        funnel.with_faces += column.chunks.len();
-        for chunk in &column.chunks {
+    for (position, column) in snapshot.columns_within(ColumnPos::containing(camera.eye), settings.distance) {
+        funnel.loaded += snapshot.blocks(position).map_or(0, |blocks| blocks.sections().count());
+        for chunk in column.chunks() {
+            funnel.with_faces += 1;
             let triangles = 2 * chunk.mesh.quads.len();
             if drawn.contains(&chunk.position) {
                 funnel.triangles_drawn += triangles;
@@ -111,10 +162,11 @@ pub fn run(snapshot: &Arc<Snapshot>, camera: &Camera, settings: &CullSettings) -
         camera: *camera,
         settings: *settings,
         outcome,
+        trace: None,
         occluded,
         outside,
         funnel,
         time,
-        is_eye_buried,
+        is_eye_buried: Scene { snapshot, camera, distance: settings.distance }.is_eye_buried(),
     }
 }

@@ -29,10 +29,15 @@ impl CullSettings {
 
 default_from_flags!(CullSettings);
 
-#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
 pub enum Method {
     /// Draw the outlines of opaque cubes into a small depth buffer, and test each section against it
     Outline,
+    /// Sweep slices of blocks outward through six one-bit masks around the eye: faster and tighter
+    Sweep,
+    /// Minecraft's: search outward through the section faces that are joined by air
+    Graph,
     /// Draw everything in the view frustum: culling off
     Frustum,
 }

@@ -8,7 +8,33 @@ use super::{CullSettings, CulledFrame};
 use crate::support::camera::Camera;
 use crate::world::Snapshot;
 
-type Request = (Arc<Snapshot>, Camera, CullSettings);
+#[derive(Clone)]
+pub struct Request {
+    pub snapshot: Arc<Snapshot>,
+    pub camera: Camera,
+    pub settings: CullSettings,
+    pub is_traced: bool,
+}
+
+impl Request {
+    pub fn run(&self) -> CulledFrame {
+        let frame = super::run(&self.snapshot, &self.camera, &self.settings);
+        if self.is_traced { frame.traced() } else { frame }
+    }
+
+    /// The request that a frame answers.
+    pub fn of(frame: &CulledFrame) -> Self {
+        let CulledFrame { snapshot, camera, settings, trace, .. } = frame;
+        Self { snapshot: Arc::clone(snapshot), camera: *camera, settings: *settings, is_traced: trace.is_some() }
+    }
+}
+
+impl PartialEq for Request {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.snapshot, &other.snapshot)
+            && (self.camera, self.settings, self.is_traced) == (other.camera, other.settings, other.is_traced)
+    }
+}
 
 /// The thread ends when this is dropped.
 pub struct CullThread {
@@ -23,8 +49,7 @@ impl CullThread {
         let (finished, frames) = unbounded();
         std::thread::spawn(move || {
             while let Ok(first) = waiting.recv() {
-                let (snapshot, camera, settings) = waiting.try_iter().last().unwrap_or(first);
-                if finished.send(super::run(&snapshot, &camera, &settings)).is_ok() {
+                if finished.send(waiting.try_iter().last().unwrap_or(first).run()).is_ok() {
                     on_frame();
                 }
             }
@@ -33,9 +58,9 @@ impl CullThread {
     }
 
     /// Replaces any request that hasn't been started.
-    pub fn request(&self, snapshot: Arc<Snapshot>, camera: Camera, settings: CullSettings) {
+    pub fn request(&self, request: Request) {
         // This fails only if the thread has panicked, which has been reported already.
-        let _ = self.requests.send((snapshot, camera, settings));
+        let _ = self.requests.send(request);
     }
 
     /// The newest frame finished since the last call.

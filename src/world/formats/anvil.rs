@@ -1,85 +1,121 @@
-//! A chunk's NBT, as Minecraft 1.18 and later write it.
+//! A chunk's NBT, as every version of Minecraft Java from 1.2 on writes it.
 
-use std::borrow::Cow;
-
-use fastnbt::borrow::LongArray;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-
-use crate::support::Result;
+use super::nbt::Nbt;
 use crate::support::error::invalid;
+use crate::support::{Error, Result};
 use crate::world::Block;
-use crate::world::section::{Column, SECTION_BLOCKS, Section};
+use crate::world::section::{Blocks, Column, SECTION_BLOCKS, Section};
 
-#[derive(Deserialize)]
-struct ChunkTag<'a> {
-    #[serde(rename = "Status", default)]
-    status: String,
-    #[serde(borrow, default)]
-    sections: Vec<SectionTag<'a>>,
-    /// What versions before 1.18 keep everything in.
-    #[serde(rename = "Level")]
-    level: Option<IgnoredAny>,
+/// The last two are 1.13's.
+const FINISHED: [&str; 3] = ["full", "postprocessed", "fullchunk"];
+/// From this data version on, in 1.16, an index never spans two longs.
+const FIRST_PADDED_VERSION: i64 = 2529;
+
+/// Whether the first bytes of a chunk already say that the game hasn't finished generating it.
+pub fn starts_unfinished(start: &[u8]) -> bool {
+    Nbt::start(start).is_ok_and(is_unfinished)
 }
 
-#[derive(Deserialize)]
-struct SectionTag<'a> {
-    #[serde(rename = "Y")]
-    y: i8,
-    #[serde(borrow)]
-    block_states: Option<BlockStates<'a>>,
-}
-
-#[derive(Deserialize)]
-struct BlockStates<'a> {
-    #[serde(borrow)]
-    palette: Vec<PaletteEntry<'a>>,
-    #[serde(borrow)]
-    data: Option<LongArray<'a>>,
-}
-
-#[derive(Deserialize)]
-struct PaletteEntry<'a> {
-    #[serde(rename = "Name", borrow)]
-    name: Cow<'a, str>,
+/// Before 1.13 a chunk has no status, and is saved only once it has its terrain.
+fn is_unfinished(level: Nbt<'_>) -> bool {
+    let status = level.field(&["Status"]).and_then(Nbt::text);
+    status.is_some_and(|status| !FINISHED.contains(&status.trim_start_matches("minecraft:")))
 }
 
 /// `None` for a chunk that the game hasn't finished generating.
 pub fn decode(nbt: &[u8]) -> Result<Option<Column>> {
-    let chunk: ChunkTag<'_> = fastnbt::from_bytes(nbt).map_err(|error| invalid!("its NBT is damaged ({error})"))?;
-    if chunk.level.is_some() {
-        return Err(invalid!(
-            "it was saved before Minecraft 1.18; open the world in a later version and choose Optimize World"
-        ));
-    }
-    if chunk.status.rsplit(':').next() != Some("full") {
+    let root = Nbt::root(nbt)?;
+    // Before 1.18 everything is one level down.
+    let old = root.field(&["Level"]);
+    let level = old.unwrap_or(root);
+    if is_unfinished(level) {
         return Ok(None);
     }
-    let sections = chunk
-        .sections
-        .into_iter()
-        .filter_map(|tag| Some(section(&tag.block_states?).map(|section| (tag.y.into(), section))));
-    Ok(Some(Column::new(sections.collect::<Result<Vec<_>>>()?)))
+    let version = || root.field(&["DataVersion"]).and_then(Nbt::number);
+    let is_padded = old.is_none() || version() >= Some(FIRST_PADDED_VERSION);
+    let listed = level.field(&["sections", "Sections"]).ok_or_else(|| invalid!("it has no list of sections"))?;
+    let mut sections = Vec::new();
+    for tag in listed.items() {
+        let Some(section) = section(tag, is_padded)? else { continue };
+        let y = tag.field(&["Y"]).and_then(Nbt::number).and_then(|y| i8::try_from(y).ok());
+        let y = i32::from(y.ok_or_else(|| invalid!("a section has no height"))?);
+        if sections.iter().any(|(other, _)| *other == y) {
+            return Err(invalid!("two sections have the same height"));
+        }
+        sections.push((y, section));
+    }
+    Ok(Some(Column::new(sections)))
 }
 
-fn section(states: &BlockStates<'_>) -> Result<Section> {
-    let palette: Vec<Block> = states.palette.iter().map(|entry| Block::named(&entry.name)).collect();
-    let data = match (&palette[..], &states.data) {
-        ([only], _) => return Ok(Section::uniform(*only)),
-        ([_, ..], Some(data)) if palette.len() <= SECTION_BLOCKS => data,
-        _ => return Err(invalid!("a section's palette or blocks are missing")),
+/// `None` for one that holds only light.
+fn section(tag: Nbt<'_>, is_padded: bool) -> Result<Option<Section>> {
+    let states = tag.field(&["block_states"]).unwrap_or(tag);
+    let Some(entries) = states.field(&["palette", "Palette"]) else {
+        return tag.field(&["Blocks"]).map(|numbers| numbered(tag, numbers)).transpose();
     };
-    // Indices have at least four bits, and don't span longs.
-    let bits = palette.len().next_power_of_two().ilog2().max(4) as usize;
-    let (mut blocks, mut longs) = (Box::new([Block::AIR; SECTION_BLOCKS]), data.iter());
-    for run in blocks.chunks_mut(64 / bits) {
-        let mut long = longs.next().ok_or_else(|| invalid!("a section has too few blocks"))? as u64;
-        for block in run {
-            *block = *palette
-                .get(long as usize & ((1 << bits) - 1))
-                .ok_or_else(|| invalid!("a block is not in its section's palette"))?;
-            long >>= bits;
+    let palette = entries.items().take(SECTION_BLOCKS).map(palette_entry).collect::<Result<Vec<_>>>()?;
+    if let [only] = palette[..] {
+        return Ok(Some(Section::uniform(only)));
+    }
+    let longs = states.field(&["data", "BlockStates"]).and_then(Nbt::longs).ok_or_else(too_few_blocks)?;
+    Ok(Some(Section::new(unpack(longs, palette, is_padded)?)))
+}
+
+/// From 26.3 an entry may be a plain name, or have it under `id` or no key at all.
+fn palette_entry(entry: Nbt<'_>) -> Result<Block> {
+    let name = entry.field(&["Name", "id", ""]).unwrap_or(entry).text();
+    name.map(Block::named).ok_or_else(|| invalid!("a block in a palette has no name"))
+}
+
+fn unpack(longs: &[[u8; 8]], mut palette: Vec<Block>, is_padded: bool) -> Result<Box<Blocks>> {
+    let (known, bits) = (palette.len(), palette.len().next_power_of_two().ilog2().max(4) as usize);
+    let needed = if is_padded { SECTION_BLOCKS.div_ceil(64 / bits) } else { SECTION_BLOCKS * bits / 64 };
+    let longs = longs.get(..needed).ok_or_else(too_few_blocks)?;
+    // Any index can then be looked up, and one past the palette is found afterwards.
+    palette.resize(1 << bits, Block::NONE);
+    let mut blocks = Box::new([Block::AIR; SECTION_BLOCKS]);
+    match bits {
+        4 => unpack_padded::<4, 16>(longs, &palette, &mut blocks),
+        5 if is_padded => unpack_padded::<5, 12>(longs, &palette, &mut blocks),
+        _ => {
+            let long = |index: usize| longs.get(index).map_or(0, |long| u128::from(u64::from_be_bytes(*long)));
+            for (index, block) in blocks.iter_mut().enumerate() {
+                let bit = if is_padded { index / (64 / bits) * 64 + index % (64 / bits) * bits } else { index * bits };
+                let pair = long(bit / 64 + 1) << 64 | long(bit / 64);
+                *block = palette[(pair >> (bit % 64)) as usize & ((1 << bits) - 1)];
+            }
         }
     }
-    Ok(Section::new(blocks))
+    if known < palette.len() && blocks.iter().fold(false, |any, block| any | (*block == Block::NONE)) {
+        return Err(invalid!("a block is not in its section's palette"));
+    }
+    Ok(blocks)
+}
+
+/// For the two widths that nearly all sections have, which unroll.
+fn unpack_padded<const BITS: usize, const PER_LONG: usize>(longs: &[[u8; 8]], palette: &[Block], blocks: &mut Blocks) {
+    let palette = &palette[..1 << BITS];
+    let run = |long: &[u8; 8]| -> [Block; PER_LONG] {
+        let long = u64::from_be_bytes(*long);
+        std::array::from_fn(|index| palette[(long >> (index * BITS)) as usize & ((1 << BITS) - 1)])
+    };
+    let (runs, rest) = blocks.as_chunks_mut::<PER_LONG>();
+    runs.iter_mut().zip(longs).for_each(|(blocks, long)| *blocks = run(long));
+    if let Some(last) = longs.get(runs.len()) {
+        rest.copy_from_slice(&run(last)[..rest.len()]);
+    }
+}
+
+/// Before 1.13: a byte for each block's number, and nibbles for its high bits and its data value.
+fn numbered(tag: Nbt<'_>, numbers: Nbt<'_>) -> Result<Section> {
+    let numbers = numbers.bytes().filter(|numbers| numbers.len() >= SECTION_BLOCKS).ok_or_else(too_few_blocks)?;
+    let [high, data] = ["Add", "Data"].map(|name| tag.field(&[name]).and_then(Nbt::bytes).unwrap_or_default());
+    let nibble = |nibbles: &[u8], index: usize| nibbles.get(index / 2).map_or(0, |byte| byte >> (index % 2 * 4) & 15);
+    Ok(Section::new(Box::new(std::array::from_fn(|index| {
+        Block::numbered(u16::from(nibble(high, index)) << 8 | u16::from(numbers[index]), nibble(data, index))
+    }))))
+}
+
+fn too_few_blocks() -> Error {
+    invalid!("a section has too few blocks")
 }

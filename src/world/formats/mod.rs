@@ -1,7 +1,12 @@
 //! Saved worlds. They are only ever read.
 
 mod anvil;
+mod compression;
+mod model;
+mod nbt;
 mod region;
+mod schem;
+mod vox;
 
 use std::path::Path;
 
@@ -9,14 +14,29 @@ use glam::IVec2;
 
 use super::World;
 use crate::support::error::invalid;
-use crate::support::{Progress, Result};
+use crate::support::{Progress, Result, Source};
 
-pub const EXTENSIONS: &[&str] = &["mca", "dat"];
+pub const EXTENSIONS: &[&str] = &["mca", "dat", "schem", "vox"];
 
-/// Opens a save, and finds the finished column nearest to its middle.
 pub fn open(path: &Path, progress: &Progress) -> Result<World> {
     let full_path = path.canonicalize()?;
     let name = full_path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let source = Source::from(path);
+    match source.extension().as_str() {
+        _ if path.is_dir() => open_save(name, path, progress),
+        "mca" => open_save(name, path, progress),
+        // A file dialog can't pick a folder, so a save's level.dat stands for it.
+        "dat" => open(full_path.parent().unwrap_or(path), progress),
+        "schem" => schem::read(&source, progress)?.into_world(name, source),
+        "vox" => vox::read(&source, progress)?.into_world(name, source),
+        _ => Err(invalid!(
+            "this is not a supported kind of world, which are a Minecraft Java save folder, a region folder, and .mca, .schem and .vox files"
+        )),
+    }
+}
+
+/// Opens a save, and finds the finished column nearest to its middle.
+fn open_save(name: String, path: &Path, progress: &Progress) -> Result<World> {
     let mut world = World::new(name, region::Regions::open(path, progress)?);
 
     let mut stored = world.stored().unwrap_or_default();

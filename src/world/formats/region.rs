@@ -5,13 +5,12 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use byteorder::{BE, ReadBytesExt};
-use flate2::bufread::{GzDecoder, ZlibDecoder};
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 
-use super::anvil;
+use super::{anvil, compression};
 use crate::support::error::invalid;
-use crate::support::{Error, InFile, Progress, Result, Source};
+use crate::support::{InFile, Progress, Result, Source};
 use crate::world::ColumnPos;
 use crate::world::limits;
 use crate::world::section::Column;
@@ -22,6 +21,10 @@ const CHUNKS_PER_SIDE: i32 = 32;
 const CHUNKS: usize = 1024;
 /// The world border lies within this many regions of the origin.
 const FARTHEST_REGION: u32 = 60_000;
+/// Added to the compression type of a chunk that is too large for its region, and has a file of its own.
+const OUTSIDE: u8 = 128;
+/// The game writes a chunk's status near its start, so this much is unpacked before the rest.
+const PEEKED_BYTES: u64 = 64;
 /// Where the overworld's regions may lie below the folder that was opened.
 const REGION_FOLDERS: [&str; 3] = ["dimensions/minecraft/overworld/region", "region", ""];
 
@@ -52,8 +55,7 @@ impl Columns for Regions {
         let within = position & (CHUNKS_PER_SIDE - 1);
         match self.0.get(&(position >> 5)) {
             Some(region) if region.has_chunk[within.y as usize] >> within.x & 1 != 0 => {
-                let nbt = read_chunk(&region.path, within.y * CHUNKS_PER_SIDE + within.x);
-                nbt.and_then(|nbt| anvil::decode(&nbt)).in_file(Source::from(&region.path).file_name())
+                read_column(&region.path, position).in_file(Source::from(&region.path).file_name())
             }
             _ => Ok(None),
         }
@@ -78,24 +80,13 @@ impl Columns for Regions {
 }
 
 fn find_files(path: &Path) -> Result<Vec<(IVec2, PathBuf)>> {
-    let extension = Source::from(path).extension();
-    let folder = match extension.as_str() {
-        _ if path.is_dir() => path,
-        // A file dialog can't pick a folder, so a save's level.dat stands for it.
-        "dat" => path.parent().unwrap_or(path),
-        "mca" => {
-            let position = region_position(path)
-                .ok_or_else(|| invalid!("a region file must be named r.X.Z.mca, which says where it lies"))?;
-            return Ok(vec![(position, path.to_owned())]);
-        }
-        _ => {
-            return Err(invalid!(
-                "this is not a supported kind of world, which are a Minecraft Java save folder, a region folder and an .mca file"
-            ));
-        }
-    };
+    if !path.is_dir() {
+        let position = region_position(path)
+            .ok_or_else(|| invalid!("a region file must be named r.X.Z.mca, which says where it lies"))?;
+        return Ok(vec![(position, path.to_owned())]);
+    }
     for below in REGION_FOLDERS {
-        let entries = match fs::read_dir(Path::new(".").join(folder).join(below)) {
+        let entries = match fs::read_dir(Path::new(".").join(path).join(below)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
             entries => entries?,
         };
@@ -129,22 +120,25 @@ fn read_index(path: &Path) -> Result<[u32; CHUNKS / 32]> {
 }
 
 /// The location is read afresh, since a running game moves chunks around in the file.
-fn read_chunk(path: &Path, index: i32) -> Result<Vec<u8>> {
+fn read_column(path: &Path, position: IVec2) -> Result<Option<Column>> {
+    let within = position & (CHUNKS_PER_SIDE - 1);
     let mut file = File::open(path)?;
-    file.seek(SeekFrom::Start(4 * index as u64))?;
+    file.seek(SeekFrom::Start(4 * (within.y * CHUNKS_PER_SIDE + within.x) as u64))?;
     let sector = file.read_u24::<BE>()?;
     file.seek(SeekFrom::Start(u64::from(sector) * SECTOR_BYTES))?;
-    let mut file = BufReader::new(file);
-    let (length, compression) = (file.read_u32::<BE>()?, file.read_u8()?);
-    let packed = file.take(u64::from(length.saturating_sub(1)));
-    let unpacked: Box<dyn Read> = match compression {
-        1 => Box::new(GzDecoder::new(packed)),
-        2 => Box::new(ZlibDecoder::new(packed)),
-        3 => Box::new(packed),
-        _ => return Err(invalid!("compression type {compression} is not supported")),
+    let mut file = BufReader::with_capacity(4 * SECTOR_BYTES as usize, file);
+    let (length, kind) = (file.read_u32::<BE>()?, file.read_u8()?);
+    let mut unpacked = if kind & OUTSIDE == 0 {
+        compression::unpacking(kind, file.take(u64::from(length.saturating_sub(1))))?
+    } else {
+        let outside = Source::from(path.with_file_name(format!("c.{}.{}.mcc", position.x, position.y)));
+        compression::unpacking(kind - OUTSIDE, outside.open()?)?
     };
     let mut nbt = Vec::with_capacity(1 << 16);
-    unpacked.take(limits::CHUNK_BYTES.most + 1).read_to_end(&mut nbt).map_err(Error::from)?;
-    limits::CHUNK_BYTES.check(nbt.len() as u64)?;
-    Ok(nbt)
+    unpacked.by_ref().take(PEEKED_BYTES).read_to_end(&mut nbt)?;
+    if anvil::starts_unfinished(&nbt) {
+        return Ok(None);
+    }
+    compression::read_within(unpacked, limits::CHUNK_BYTES, &mut nbt)?;
+    anvil::decode(&nbt)
 }

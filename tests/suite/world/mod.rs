@@ -1,1 +1,15 @@
 //! The World workspace, its command line and its models.
+
+mod anvil;
+mod app;
+mod commands;
+mod corpus;
+mod culling;
+mod damage;
+mod files;
+mod meshes;
+mod models;
+mod pictures;
+mod scenes;
+mod streaming;
+mod truth;

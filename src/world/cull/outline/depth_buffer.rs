@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::UVec2;
+use glam::{DVec2, UVec2};
 
 /// Spans are handled this many pixels at a time, with those past the end masked off. Most spans are
 /// shorter, so they take no loop at all.
@@ -18,6 +18,19 @@ pub struct DepthBuffer {
 impl DepthBuffer {
     pub fn new(size: UVec2) -> Self {
         Self { size, depths: vec![f32::INFINITY; size.as_usizevec2().element_product() + LANES] }
+    }
+
+    pub fn from_fn(size: UVec2, depth: impl Fn(UVec2) -> f32) -> Self {
+        let mut buffer = Self::new(size);
+        for (pixel, index) in buffer.depths.iter_mut().zip(0..size.element_product()) {
+            *pixel = depth(UVec2::new(index % size.x, index / size.x));
+        }
+        buffer
+    }
+
+    /// Where a pixel's centre is on the screen: from -1 to 1, y up.
+    pub fn screen_point(size: UVec2, pixel: UVec2) -> DVec2 {
+        ((pixel.as_dvec2() + 0.5) / size.as_dvec2() * 2.0 - 1.0) * DVec2::new(1.0, -1.0)
     }
 
     pub fn size(&self) -> UVec2 {

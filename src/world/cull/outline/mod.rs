@@ -8,13 +8,16 @@
 mod depth_buffer;
 mod projection;
 
+use std::ops::Range;
+
 use fearless_simd::{Level, dispatch};
-use glam::Vec3;
+use glam::UVec2;
 
 pub use self::depth_buffer::DepthBuffer;
-use self::projection::{Coverage, Projection};
+use self::projection::{Coverage, Outline, Projection};
 use super::frustum::{self, Frustum, MARGIN};
-use super::{Culler, Outcome, OutlineSettings, Scene, Shrink};
+use super::{Cube, Culler, Outcome, OutlineSettings, Scene, Shrink, Stage, Trace, Witness};
+use crate::support::camera::Camera;
 use crate::world::BlockPos;
 use crate::world::chunk::Chunk;
 use crate::world::occluders::LEVELS;
@@ -22,77 +25,131 @@ use crate::world::occluders::LEVELS;
 pub struct OutlineCuller(pub OutlineSettings);
 
 impl Culler for OutlineCuller {
-    fn cull(&self, scene: &Scene<'_>) -> Outcome {
-        let mut pass = Pass {
-            settings: self.0,
-            scene,
-            frustum: Frustum::of(scene.camera),
-            projection: Projection::new(scene.camera, self.0.buffer),
-            buffer: DepthBuffer::new(self.0.buffer),
-            occluders: [0; LEVELS],
-        };
-        let (mut drawn, simd) = (Vec::new(), Level::new());
-        for chunk in frustum::candidates(scene) {
-            if dispatch!(simd, _simd => pass.visit(chunk)) {
+    fn cull(&self, scene: &Scene<'_>, trace: &mut Option<Trace>) -> Outcome {
+        let (mut pass, mut drawn, simd) = (Pass::new(scene.camera, self.0), Vec::new(), Level::new());
+        let candidates = frustum::candidates(scene);
+        Trace::lap(trace, Stage::Frustum);
+        for chunk in candidates {
+            if dispatch!(simd, _simd => pass.visit(chunk, trace)) {
                 drawn.push(chunk.position);
             }
         }
-        Outcome { drawn, depth: Some(pass.buffer), occluders: pass.occluders }
+        if let Some(trace) = trace {
+            trace.depth = Some(pass.buffer);
+        }
+        Outcome { drawn, occluders: pass.occluders }
     }
+}
+
+/// The buffer with only these cubes drawn.
+pub fn replay(camera: &Camera, settings: OutlineSettings, cubes: &[Cube]) -> DepthBuffer {
+    let mut pass = Pass::new(camera, settings);
+    cubes.iter().for_each(|cube| pass.fill(*cube));
+    pass.buffer
+}
+
+/// The nearest depth of a section, and the pixels of each row that it is tested at.
+pub fn footprint(camera: &Camera, size: UVec2, chunk: &Chunk) -> (f32, Vec<(usize, Range<usize>)>) {
+    let (outline, mut spans) = (outline_of(&Projection::new(camera, size), camera, chunk), Vec::new());
+    outline.any_span(|row, span| {
+        spans.push((row, span));
+        false
+    });
+    (outline.nearest, spans)
+}
+
+#[inline(always)]
+fn outline_of(projection: &Projection, camera: &Camera, chunk: &Chunk) -> Outline {
+    let [min, max] = chunk.bounds_from(camera.eye);
+    projection.outline([min - MARGIN, max + MARGIN], Coverage::Touched)
 }
 
 struct Pass<'a> {
     settings: OutlineSettings,
-    scene: &'a Scene<'a>,
+    camera: &'a Camera,
     frustum: Frustum,
     projection: Projection,
+    coverage: Coverage,
     buffer: DepthBuffer,
     occluders: [usize; LEVELS],
 }
 
-impl Pass<'_> {
-    /// Tests a section and, if it is visible, draws its occluders.
-    #[inline(always)]
-    fn visit(&mut self, chunk: &Chunk) -> bool {
-        let is_visible = self.is_visible(chunk);
-        if is_visible {
-            self.draw_occluders(chunk);
-        }
-        is_visible
-    }
-
-    #[inline(always)]
-    fn is_visible(&self, chunk: &Chunk) -> bool {
-        let [min, max] = chunk.bounds_from(self.scene.camera.eye);
-        let outline = self.projection.outline([min - MARGIN, max + MARGIN], Coverage::Touched);
-        outline.crosses_near_plane() || outline.any_span(|row, span| self.buffer.any_beyond(row, span, outline.nearest))
-    }
-
-    #[inline(always)]
-    fn draw_occluders(&mut self, chunk: &Chunk) {
-        let (eye, settings) = (self.scene.camera.eye, self.settings);
+impl<'a> Pass<'a> {
+    fn new(camera: &'a Camera, settings: OutlineSettings) -> Self {
         let coverage = match settings.shrink {
             Shrink::Exact => Coverage::Whole,
             Shrink::Published => Coverage::CentreLessOnePixel,
             Shrink::None => Coverage::Centre,
         };
+        Self {
+            settings,
+            camera,
+            frustum: Frustum::of(camera),
+            projection: Projection::new(camera, settings.buffer),
+            coverage,
+            buffer: DepthBuffer::new(settings.buffer),
+            occluders: [0; LEVELS],
+        }
+    }
+
+    /// Tests a section and, if it is visible, draws its occluders.
+    #[inline(always)]
+    fn visit(&mut self, chunk: &Chunk, trace: &mut Option<Trace>) -> bool {
+        let outline = outline_of(&self.projection, self.camera, chunk);
+        let is_visible = outline.crosses_near_plane()
+            || outline.any_span(|row, span| self.buffer.any_beyond(row, span, outline.nearest));
+        Trace::lap(trace, Stage::Tests);
+        if is_visible {
+            if let Some(trace) = trace {
+                trace.witnesses.extend(self.witness(&outline).map(|witness| (chunk.position, witness)));
+                trace.skip();
+            }
+            self.draw_occluders(chunk, trace);
+            Trace::lap(trace, Stage::Occluders);
+        }
+        is_visible
+    }
+
+    #[cold]
+    fn witness(&self, outline: &Outline) -> Option<Witness> {
+        let mut found = None;
+        outline.any_span(|row, span| {
+            let mut pixels = span.map(|x| UVec2::new(x as u32, row as u32));
+            found = pixels.find(|pixel| self.buffer.depth(*pixel) >= outline.nearest);
+            found.is_some()
+        });
+        let pixel = found.filter(|_| !outline.crosses_near_plane())?;
+        let direction = self.camera.ray(DepthBuffer::screen_point(self.buffer.size(), pixel));
+        Some(Witness { face: None, pixel, direction })
+    }
+
+    #[inline(always)]
+    fn draw_occluders(&mut self, chunk: &Chunk, trace: &mut Option<Trace>) {
+        let (eye, settings) = (self.camera.eye, self.settings);
         let corner = chunk.corner_from(eye);
         let sections_away = chunk.position.0.chebyshev_distance(BlockPos::containing(eye).section().0);
         let radii = [settings.radius_1.div_ceil(16), settings.radius_2, settings.radius_4, u32::MAX, u32::MAX];
         for level in (0..LEVELS).filter(|level| sections_away <= radii[*level]) {
-            let side = Vec3::splat((1 << level) as f32);
-            for cube in chunk.occluders.level(level) {
-                let min = corner + cube.as_vec3();
-                let is_in_range = level > 0 || (min + 0.5).length_squared() <= settings.radius_1.pow(2) as f32;
-                if is_in_range && self.frustum.touches([min, min + side]) {
-                    let outline = self.projection.outline([min, min + side], coverage);
-                    outline.any_span(|row, span| {
-                        self.buffer.fill(row, span, outline.farthest);
-                        false
-                    });
+            for lowest in chunk.occluders.level(level) {
+                let cube = Cube { min: corner + lowest.as_vec3(), side: (1 << level) as f32 };
+                let is_in_range = level > 0 || (cube.min + 0.5).length_squared() <= settings.radius_1.pow(2) as f32;
+                if is_in_range && self.frustum.touches(cube.corners()) {
+                    self.fill(cube);
                     self.occluders[level] += 1;
+                    if let Some(trace) = trace {
+                        trace.cubes.push(cube);
+                    }
                 }
             }
         }
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, cube: Cube) {
+        let outline = self.projection.outline(cube.corners(), self.coverage);
+        outline.any_span(|row, span| {
+            self.buffer.fill(row, span, outline.farthest);
+            false
+        });
     }
 }

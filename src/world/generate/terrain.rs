@@ -1,15 +1,15 @@
-//! The generated landscape: hills, cliffs, water, trees and caves. A column depends only on the seed
-//! and its position, so columns can be made in any order.
+//! The generated landscape: hills, cliffs, water, trees and caves.
 
 use fastnoise_lite::{FastNoiseLite, FractalType, NoiseType};
 use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-use super::section::{Column, Section};
-use super::source::Columns;
-use super::{Block, ColumnPos};
+use super::{balloon, random_at};
 use crate::support::Result;
+use crate::world::section::{Column, Section};
+use crate::world::source::Columns;
+use crate::world::{Block, ColumnPos};
 
 const SEA_LEVEL: i32 = 62;
 const SNOW_LINE: i32 = 138;
@@ -128,10 +128,10 @@ impl Terrain {
     }
 
     fn tree(&self, cell: IVec2) -> Option<Tree> {
-        let mut random = Pcg32::seed_from_u64(self.seed ^ (u64::from(cell.x as u32) << 32 | u64::from(cell.y as u32)));
+        let mut random = random_at(self.seed, cell);
         let at =
             cell * TREE_CELL + IVec2::new(random.random_range(0..TREE_CELL - 2), random.random_range(0..TREE_CELL - 2));
-        if random.random::<f32>() > 0.04 + 1.3 * self.forest.get_noise_2d(at.x as f32, at.y as f32).max(0.0) {
+        if random.random::<f32>() > 0.02 + 0.7 * self.forest.get_noise_2d(at.x as f32, at.y as f32).max(0.0) {
             return None;
         }
         let ground = self.ground(at);
@@ -198,7 +198,7 @@ impl Columns for Terrain {
                 tree.unwrap_or_else(|| self.soil(ground, at.y, is_hollow))
             })
         };
-        Ok(Some(Column::new((0..=top / 16).map(|y| (y, section(y))))))
+        Ok(Some(Column::new((0..=top / 16).map(|y| (y, section(y))).chain(balloon(self.seed, position, top / 16)))))
     }
 
     fn stored(&self) -> Option<Vec<ColumnPos>> {

@@ -1,0 +1,117 @@
+//! The part of the statistics that sets every method side by side, and exports it.
+
+use egui::{Grid, RichText, Ui};
+use glam::UVec2;
+
+use super::model::{Frame, Model};
+use crate::app::jobs::Task;
+use crate::app::services::Services;
+use crate::app::theme;
+use crate::app::widgets::export::{Destination, Export};
+use crate::app::widgets::section;
+use crate::render::world::WorldRenderer;
+use crate::render::{Gpu, Target};
+use crate::support::{Progress, Result, text};
+use crate::world::compare::{self, Comparison, MethodRow};
+use crate::world::cull::Method;
+
+/// Frames are timed at this many lines, whatever the panel's size, so that comparisons compare.
+const TIMED_HEIGHT: u32 = 720;
+
+/// A row of the table: its name, and its cell for a method.
+type Measure = (&'static str, fn(&MethodRow) -> String);
+
+#[derive(Default)]
+pub struct ComparisonView {
+    is_wanted: bool,
+    task: Task<Comparison>,
+    shown: Option<Comparison>,
+    methods_export: Export,
+    history_export: Export,
+}
+
+fn compare(frame: &Frame, gpu: &Gpu, progress: &Progress) -> Result<Comparison> {
+    let width = (f64::from(TIMED_HEIGHT) * frame.camera.aspect.clamp(0.25, 4.0)) as u32;
+    let (mut renderer, target) = (WorldRenderer::new(gpu), Target::new(gpu, UVec2::new(width, TIMED_HEIGHT))?);
+    Comparison::of(frame, progress, |frame| renderer.time_camera(frame, &target))
+}
+
+impl ComparisonView {
+    pub fn ask(&mut self) {
+        self.is_wanted = true;
+    }
+
+    pub fn clear(&mut self) {
+        self.shown = None;
+        self.task.cancel();
+    }
+
+    pub fn update(&mut self, frame: Option<&Frame>, services: &mut Services) {
+        self.methods_export.update(services);
+        self.history_export.update(services);
+        if let Some(Ok(comparison)) = self.task.poll(&mut services.messages) {
+            self.shown = Some(comparison);
+        }
+        if let Some(frame) = frame.filter(|_| std::mem::take(&mut self.is_wanted)).cloned() {
+            let gpu = services.gpu.clone();
+            let label = "Comparing methods".to_owned();
+            self.task.start(&mut services.jobs, label, move |progress, _| compare(&frame, &gpu, progress));
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.task.is_running() || self.methods_export.is_running() || self.history_export.is_running()
+    }
+
+    pub fn table(&self, ui: &mut Ui, frame: &Frame) {
+        let Some(comparison) = &self.shown else { return };
+        section(ui, "Methods compared");
+        let measures: [Measure; 6] = [
+            ("Drawn", |row| text::count(row.drawn)),
+            ("÷ visible", |row| format!("{:.2}", row.drawn_per_visible)),
+            ("Wrong", |row| text::count(row.wrong)),
+            ("Cull ms", |row| format!("{:.2}", row.cull_micros / 1e3)),
+            ("Draw ms", |row| format!("{:.1}", row.draw_millis)),
+            ("FPS", |row| format!("{:.0}", row.frames_per_second)),
+        ];
+        let accent = theme::palette(ui).accent;
+        let cell = |ui: &mut Ui, row: &MethodRow, text: String| {
+            let text = RichText::new(text).size(12.0);
+            ui.label(if row.method == frame.settings.method { text.color(accent) } else { text });
+        };
+        Grid::new("methods").min_col_width(36.0).min_row_height(14.0).spacing([7.0, 2.0]).show(ui, |ui| {
+            ui.label("");
+            comparison.rows.iter().for_each(|row| cell(ui, row, row.method.to_string()));
+            for (name, value) in measures {
+                ui.end_row();
+                ui.label(RichText::new(name).size(12.0).weak());
+                comparison.rows.iter().for_each(|row| cell(ui, row, value(row)));
+            }
+        });
+        if let Some((on, off)) = comparison.row(frame.settings.method).zip(comparison.row(Method::Frustum)) {
+            let [on_rate, off_rate] = [on, off].map(|row| text::value(row.frames_per_second));
+            let eye = glam::DVec3::new(on.eye_x, on.eye_y, on.eye_z);
+            ui.weak(format!(
+                "{on_rate} FPS with this culler and {off_rate} with culling off, at {TIMED_HEIGHT}p from {eye:.0}."
+            ));
+        }
+    }
+
+    pub fn exports(&mut self, ui: &mut Ui, model: &Model, frame: &Frame, services: &mut Services) {
+        section(ui, "Export as CSV");
+        if let Some(path) = self.methods_export.show(ui, "Export methods", Destination::File("methods.csv"), services) {
+            let (frame, gpu, inputs) = (frame.clone(), services.gpu.clone(), model.inputs());
+            self.methods_export.start(services, path, move |path, progress| {
+                compare::write_csv(&compare(&frame, &gpu, progress)?.rows, path, &inputs)?;
+                Ok(format!("Wrote every method on this frame to {}.", path.display()))
+            });
+        }
+        if let Some(path) = self.history_export.show(ui, "Export history", Destination::File("history.csv"), services) {
+            let (rows, inputs) = (Vec::from(model.history.clone()), model.inputs());
+            self.history_export.start(services, path, move |path, _| {
+                compare::write_csv(&rows, path, &inputs)?;
+                Ok(format!("Wrote {} to {}.", text::counted(rows.len(), "frame"), path.display()))
+            });
+        }
+    }
+}

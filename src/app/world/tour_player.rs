@@ -1,0 +1,87 @@
+//! Playing the tour. It is planned when it is first asked for.
+
+use super::model::OpenedWorld;
+use crate::app::derived::Derived;
+use crate::app::services::Services;
+use crate::world::tour::{Leg, Tour};
+use crate::world::views::View;
+
+/// In seconds. On a machine that draws slower than this, the tour slows down instead of skipping.
+const LONGEST_STEP: f32 = 0.5;
+
+#[derive(Default)]
+pub struct TourPlayer {
+    plan: Derived<OpenedWorld, Tour>,
+    /// How far the tour has come, while the camera is on it.
+    second: Option<f64>,
+    is_playing: bool,
+    /// Whether the camera has yet to go to [`Self::second`].
+    has_jumped: bool,
+}
+
+impl TourPlayer {
+    pub fn toggle(&mut self) {
+        let is_over = self.position().is_none_or(|(tour, second)| second >= tour.seconds());
+        self.second = if is_over { Some(0.0) } else { self.second };
+        self.is_playing = !self.is_playing;
+    }
+
+    pub fn pause(&mut self) {
+        self.is_playing = false;
+    }
+
+    /// The camera has gone its own way.
+    pub fn leave(&mut self) {
+        (self.second, self.is_playing, self.has_jumped) = Default::default();
+    }
+
+    pub fn jump_to(&mut self, second: f64) {
+        (self.second, self.has_jumped) = (Some(second), true);
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.is_playing
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.plan.is_running()
+    }
+
+    pub fn tour(&self) -> Option<&Tour> {
+        Some(&self.plan.last()?.value)
+    }
+
+    pub fn position(&self) -> Option<(&Tour, f64)> {
+        self.tour().zip(self.second)
+    }
+
+    pub fn leg(&self) -> Option<Leg> {
+        self.position().map(|(tour, second)| tour.leg_at(second))
+    }
+
+    /// Returns where the camera should go.
+    pub fn update(&mut self, opened: &OpenedWorld, services: &mut Services) -> Option<View> {
+        if self.plan.last().is_some_and(|plan| plan.key != *opened) || (self.second.is_none() && self.tour().is_none())
+        {
+            self.plan = Derived::default();
+        }
+        let second = self.second?;
+        self.plan.follow(services, opened.clone(), "Planning the tour", |opened, progress| {
+            Tour::plan(&opened.value.world, opened.value.home, progress)
+        });
+        let Some(plan) = self.plan.last().cloned() else {
+            if !self.plan.is_running() {
+                self.leave();
+            }
+            return None;
+        };
+        let (tour, has_jumped) = (&plan.value, std::mem::take(&mut self.has_jumped));
+        if !self.is_playing {
+            return has_jumped.then(|| tour.view_at(second));
+        }
+        let second = second + f64::from(services.ctx.input(|input| input.stable_dt.min(LONGEST_STEP)));
+        (self.second, self.is_playing) = (Some(second.min(tour.seconds())), second < tour.seconds());
+        services.ctx.request_repaint();
+        Some(tour.view_at(second))
+    }
+}

@@ -1,0 +1,61 @@
+//! Minecraft's method (Tommaso Checchi's "advanced cave culling"): a search from the camera that only
+//! moves outward, and crosses a section only between faces that air joins.
+//!
+//! Sections are visited outward along each axis, so each has been entered from every side that it
+//! can be before it is left. A queue that keeps only the first way in culls wrongly now and then.
+
+use glam::IVec3;
+
+use super::frustum::{Frustum, drawing_order};
+use super::{Culler, Outcome, Scene, Stage, Trace};
+use crate::support::bits::set_bits;
+use crate::world::connections::Connections;
+use crate::world::neighbourhood::Face;
+use crate::world::snapshot::Cell;
+use crate::world::{BlockPos, SectionPos};
+
+pub struct GraphCuller;
+
+impl Culler for GraphCuller {
+    fn cull(&self, scene: &Scene<'_>, trace: &mut Option<Trace>) -> Outcome {
+        let (eye, frustum, layers) = (scene.camera.eye, Frustum::of(scene.camera), scene.snapshot.layers());
+        let (eye_section, reach) = (BlockPos::containing(eye).section(), scene.distance as i32);
+        // A layer of air above and below the world stands for all that lies beyond.
+        let min = (eye_section.0 - reach).with_y(layers.start - 1);
+        let size = (eye_section.0 + reach).with_y(layers.end) + 1 - min;
+        let start = (eye_section.0 - min).clamp(IVec3::ZERO, size - 1);
+        let is_outside = start != eye_section.0 - min;
+        let index = |at: IVec3| ((at.x * size.z + at.z) * size.y + at.y) as usize;
+        let outward = |axis: usize| (start[axis]..size[axis]).chain((0..start[axis]).rev());
+
+        // For each section, a bit for every face that it has been entered by.
+        let (mut entries, mut drawn) = (vec![0_u8; size.element_product() as usize], Vec::new());
+        for (x, z) in outward(0).flat_map(|x| outward(2).map(move |z| (x, z))) {
+            let column = scene.snapshot.column(SectionPos(min + IVec3::new(x, 0, z)).column());
+            for at in outward(1).map(|y| IVec3::new(x, y, z)) {
+                let is_start = at == start || (is_outside && at.y == start.y);
+                let corner = || (((min + at) * 16).as_dvec3() - eye).as_vec3();
+                if !is_start && (entries[index(at)] == 0 || !frustum.touches([corner(), corner() + 16.0])) {
+                    continue;
+                }
+                let cell = column.map_or(&Cell::Clear, |column| column.cell(min.y + at.y));
+                let shown = cell.chunk().filter(|chunk| frustum.touches(chunk.bounds_from(eye)));
+                drawn.extend(shown.map(|chunk| chunk.position));
+                let exits = match cell {
+                    Cell::Shown(chunk) if !is_start => chunk.connections.exits(entries[index(at)]),
+                    Cell::Solid => 0,
+                    _ => Connections::ALL_FACES,
+                };
+                for face in set_bits(exits).map(Face::from_index) {
+                    let next = at + face.normal();
+                    if (at - start).dot(face.normal()) >= 0 && (0..size[face.axis]).contains(&next[face.axis]) {
+                        entries[index(next)] |= 1 << (face.index() ^ 1);
+                    }
+                }
+            }
+        }
+        drawn.sort_unstable_by_key(|section| drawing_order(*section, eye_section));
+        Trace::lap(trace, Stage::Tests);
+        Outcome { drawn, ..Outcome::default() }
+    }
+}

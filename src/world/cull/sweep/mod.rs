@@ -1,0 +1,213 @@
+//! Our method. It looks through the six faces of a world-aligned cube around the eye, each a mask of
+//! one bit a pixel that starts open where the frustum is. A slice of blocks parallel to a face is then
+//! just a scaled bitmap.
+//!
+//! For each face, layers of sections are walked outward, four slices at a time. A section is visible
+//! if a patch of what it draws there meets an open pixel; then those slices close the pixels that
+//! they cover wholly. No depth is kept, because whatever is tested lies beyond all that has closed.
+
+mod face_trace;
+mod layer;
+mod open_mask;
+
+use std::ops::Range;
+
+use fearless_simd::{Level, Simd, dispatch};
+use glam::{DVec2, IVec2, IVec3};
+
+pub use self::face_trace::{FaceTrace, direction, reproject};
+use self::layer::Layer;
+pub use self::open_mask::SIDE;
+use self::open_mask::{HALF, OpenMask, Window};
+use super::frustum::{Frustum, MARGIN, drawing_order};
+use super::{Culler, Outcome, Scene, Stage, Trace};
+use crate::world::chunk::Chunk;
+use crate::world::neighbourhood::Face;
+use crate::world::slices::{SLAB_SLICES, SLABS, SLICE_AXES, patch_of};
+use crate::world::snapshot::Cell;
+use crate::world::{BlockPos, SectionPos};
+
+/// Beyond these many blocks only every second plane closes pixels, and then every fourth. Each plane
+/// stands for the slices on both its sides, so little is lost.
+const THINNED_BEYOND: [f64; 2] = [16.0, 64.0];
+
+pub struct SweepCuller;
+
+impl Culler for SweepCuller {
+    fn cull(&self, scene: &Scene<'_>, trace: &mut Option<Trace>) -> Outcome {
+        let (mut sweep, level) = (Sweep::new(scene), Level::new());
+        for face in (0..6).map(Face::from_index) {
+            dispatch!(level, simd => sweep.look_through(simd, face, trace));
+        }
+        // A section on the edge between two faces is found by both.
+        let mut found = sweep.found;
+        found.sort_unstable_by_key(|(order, _)| *order);
+        found.dedup_by_key(|(_, section)| *section);
+        Trace::lap(trace, Stage::Tests);
+        if let Some(trace) = trace {
+            trace.depth = Some(reproject(&trace.faces, scene.camera, f32::MAX));
+        }
+        Outcome { drawn: found.into_iter().map(|(_, section)| section).collect(), ..Outcome::default() }
+    }
+}
+
+/// Sections are counted from the eye's, and blocks from that one's lowest corner.
+struct Sweep<'a> {
+    scene: &'a Scene<'a>,
+    frustum: Frustum,
+    origin: SectionPos,
+    /// The first section in range, and one past the last.
+    limits: [IVec3; 2],
+    open: OpenMask,
+    layer: Layer<'a>,
+    /// The layer's sections that may yet show, each with its corner from the eye along u and v.
+    undecided: Vec<(&'a Chunk, [f32; 2])>,
+    /// Each with its place in the drawing order.
+    found: Vec<(u64, SectionPos)>,
+}
+
+impl<'a> Sweep<'a> {
+    fn new(scene: &'a Scene<'a>) -> Self {
+        let origin = BlockPos::containing(scene.camera.eye).section();
+        let (reach, layers) = (IVec3::splat(scene.distance as i32), scene.snapshot.layers());
+        Self {
+            scene,
+            frustum: Frustum::of(scene.camera),
+            origin,
+            limits: [(-reach).with_y(layers.start - origin.0.y), (reach + 1).with_y(layers.end - origin.0.y)],
+            open: OpenMask::default(),
+            layer: Layer::default(),
+            undecided: Vec::with_capacity(128),
+            found: Vec::with_capacity(512),
+        }
+    }
+
+    #[inline(always)]
+    fn look_through<S: Simd>(&mut self, simd: S, face: Face, trace: &mut Option<Trace>) {
+        let is_open = self.open.open_to(simd, face, &self.frustum);
+        Trace::lap(trace, Stage::Frustum);
+        if !is_open {
+            return;
+        }
+        if let Some(trace) = trace {
+            trace.faces.push(FaceTrace::new(face, &self.open));
+            trace.skip();
+        }
+        let (axis, [u, v]) = (face.axis, SLICE_AXES[face.axis]);
+        let eye = self.scene.camera.eye - self.origin.corner().0.as_dvec3();
+        let (eye_depth, steps) = match [self.limits[0][axis], self.limits[1][axis]] {
+            [first, end] if face.is_positive => (eye[axis], first..end),
+            [first, end] => (16.0 - eye[axis], 1 - end..1 - first),
+        };
+        let (eye, behind) = (DVec2::new(eye[u], eye[v]), if eye_depth < MARGIN.into() { -1 } else { 0 });
+        for step in steps.start.max(behind)..steps.end {
+            let Some(pixels) = self.open.bounds(simd) else { break };
+            let near = f64::from(step) * 16.0 - eye_depth;
+            self.gather(simd, face, step, eye, near, pixels);
+            Trace::lap(trace, Stage::Tests);
+            for slab in 0..SLABS {
+                let slab_near = near + (slab * SLAB_SLICES) as f64;
+                self.test(simd, face, if face.is_positive { slab } else { SLABS - 1 - slab }, slab_near, trace);
+                self.close(simd, face, slab, near, trace);
+            }
+        }
+    }
+
+    /// Collects the sections of a layer that lie under `pixels`.
+    #[inline(always)]
+    fn gather<S: Simd>(&mut self, simd: S, face: Face, step: i32, eye: DVec2, near: f64, pixels: [Range<usize>; 2]) {
+        let (axis, [u, v]) = (face.axis, SLICE_AXES[face.axis]);
+        let span = |side: usize, world_axis: usize| {
+            let at = |edge: usize| [near.max(0.0), near + 16.0].map(|depth| (edge as f64 / HALF - 1.0) * depth);
+            let ([low, other_low], [high, other_high]) = (at(pixels[side].start), at(pixels[side].end));
+            // Half a block covers the margins of both tests and occluders.
+            let section = |offset: f64| ((eye[side] + offset) / 16.0).floor() as i32;
+            section(low.min(other_low) - 0.5).max(self.limits[0][world_axis])
+                ..(section(high.max(other_high) + 0.5) + 1).min(self.limits[1][world_axis])
+        };
+        let (along_u, along_v) = (span(0, u), span(1, v));
+        let first = IVec2::new(along_u.start, along_v.start);
+        self.layer.begin(face, eye - (first * 16).as_dvec2(), near, along_u.len());
+        self.undecided.clear();
+
+        let window = Window::new(near, near + 16.0);
+        let mut at = self.origin.0 + face.normal() * step;
+        for section_u in along_u {
+            at[u] = self.origin.0[u] + section_u;
+            let mut column = self.scene.snapshot.column(SectionPos(at).column());
+            for section_v in along_v.clone() {
+                at[v] = self.origin.0[v] + section_v;
+                if axis == 1 {
+                    column = self.scene.snapshot.column(SectionPos(at).column());
+                }
+                let place = IVec2::new(section_u, section_v);
+                match column.map_or(&Cell::Clear, |column| column.cell(at.y)) {
+                    Cell::Clear => {}
+                    Cell::Solid => self.layer.add_solid(place - first),
+                    Cell::Shown(chunk) => {
+                        self.layer.add(place - first, chunk);
+                        let corner = ((place * 16).as_dvec2() - eye).as_vec2().to_array();
+                        if self.open.meets(simd, window.pixels(simd, corner, patch_of(chunk.bounds, axis))) {
+                            self.undecided.push((chunk, corner));
+                        }
+                    }
+                }
+            }
+        }
+        self.layer.finish();
+    }
+
+    /// Finds the undecided sections that show in their slab number `slab`, which starts at depth `near`.
+    #[inline(always)]
+    fn test<S: Simd>(&mut self, simd: S, face: Face, slab: usize, near: f64, trace: &mut Option<Trace>) {
+        let far = near + SLAB_SLICES as f64;
+        if far + f64::from(MARGIN) <= 0.0 {
+            return;
+        }
+        let (window, mut kept) = (Window::new(near, far), 0);
+        'sections: for index in 0..self.undecided.len() {
+            let (chunk, corner) = self.undecided[index];
+            let slab = &chunk.slices.slabs[face.axis][slab];
+            if !slab.patches().is_empty() && self.open.meets(simd, window.pixels(simd, corner, slab.bounds)) {
+                for patch in slab.patches() {
+                    let pixels = window.pixels(simd, corner, *patch);
+                    if !self.open.meets(simd, pixels) {
+                        continue;
+                    }
+                    if self.frustum.touches(chunk.bounds_from(self.scene.camera.eye)) {
+                        self.found.push((drawing_order(chunk.position, self.origin), chunk.position));
+                        if let Some(trace) = trace {
+                            let witness = face_trace::witness(face, &self.open, pixels);
+                            trace.witnesses.extend(witness.map(|witness| (chunk.position, witness)));
+                        }
+                    }
+                    continue 'sections;
+                }
+            }
+            self.undecided[kept] = (chunk, corner);
+            kept += 1;
+        }
+        self.undecided.truncate(kept);
+        Trace::lap(trace, Stage::Tests);
+    }
+
+    /// Closes pixels at the planes in front of the slices of a slab, counted from the layer's near side.
+    #[inline(always)]
+    fn close<S: Simd>(&mut self, simd: S, face: Face, slab: usize, near: f64, trace: &mut Option<Trace>) {
+        let first = slab * SLAB_SLICES;
+        let stride = 1 << THINNED_BEYOND.iter().filter(|depth| near + first as f64 > **depth).count();
+        for plane in (first + stride - 1..first + SLAB_SLICES).step_by(stride) {
+            let depth = near + plane as f64;
+            // The slice before the first is in another layer, so that one stands alone.
+            let slices =
+                [plane.saturating_sub(1), plane].map(|slice| if face.is_positive { slice } else { 15 - slice });
+            let rows = self.layer.close(simd, &mut self.open, slices, depth);
+            Trace::lap(trace, Stage::Occluders);
+            if let Some(trace) = trace {
+                trace.faces.last_mut().into_iter().for_each(|face| face.record(&self.open, rows.clone(), depth));
+                trace.skip();
+            }
+        }
+        self.open.trim();
+    }
+}

@@ -1,0 +1,48 @@
+//! Sponge schematics, versions 1 to 3. The lowest corner goes to the origin.
+
+use flate2::bufread::GzDecoder;
+use glam::IVec3;
+use rustc_hash::FxHashMap;
+
+use super::compression;
+use super::model::ModelBuilder;
+use super::nbt::Nbt;
+use crate::support::error::invalid;
+use crate::support::{Progress, Result, Source};
+use crate::world::{Block, limits};
+
+pub fn read(source: &Source, progress: &Progress) -> Result<ModelBuilder> {
+    let mut bytes = Vec::new();
+    compression::read_within(GzDecoder::new(source.open()?), limits::MODEL_BYTES, &mut bytes)?;
+    let root = Nbt::root(&bytes)?;
+    // Version 3 puts the whole one level down, and the blocks another.
+    let root = root.field(&["Schematic"]).unwrap_or(root);
+    let blocks = root.field(&["Blocks"]).unwrap_or(root);
+    let missing = |what: &str| invalid!("this is not a Sponge schematic: it has no {what}");
+    let side = |name: &str| root.field(&[name]).and_then(Nbt::number).map(|side| i32::from(side as u16));
+    let [width, height, length] = ["Width", "Height", "Length"].map(|name| side(name).ok_or_else(|| missing(name)));
+    let (width, height, length) = (width?, height?, length?);
+
+    let entries = blocks.field(&["Palette"]).ok_or_else(|| missing("Palette"))?.fields();
+    let palette: FxHashMap<i64, Block> =
+        entries.filter_map(|(name, index)| Some((index.number()?, Block::named(str::from_utf8(name).ok()?)))).collect();
+    let mut data = blocks.field(&["BlockData", "Data"]).and_then(Nbt::bytes).ok_or_else(|| missing("block data"))?;
+
+    let mut model = ModelBuilder::default();
+    progress.begin("Reading the schematic", height as usize)?;
+    for y in 0..if width * length.min(1) == 0 { 0 } else { height } {
+        for (z, x) in (0..length).flat_map(|z| (0..width).map(move |x| (z, x))) {
+            let index = take_varint(&mut data).ok_or_else(|| invalid!("it has fewer blocks than its size says"))?;
+            let block = palette.get(&index).ok_or_else(|| invalid!("a block is not in the palette"))?;
+            model.place(IVec3::new(x, y, z), *block)?;
+        }
+        progress.advance(1)?;
+    }
+    Ok(model)
+}
+
+/// Seven bits to a byte, lowest first, in five bytes at most.
+fn take_varint(rest: &mut &[u8]) -> Option<i64> {
+    let last = rest.iter().take(5).position(|byte| *byte < 0x80)?;
+    Some(rest.split_off(..=last)?.iter().rev().fold(0, |number, byte| number << 7 | i64::from(byte & 0x7f)))
+}

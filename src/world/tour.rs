@@ -1,0 +1,225 @@
+//! The tour: a smooth flight over the surface, down into a cave by its own mouth, and up high.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::{DVec3, IVec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
+
+use super::neighbourhood::Face;
+use super::survey::Survey;
+use super::views::{View, ViewSet};
+use super::{BlockPos, World};
+use crate::support::camera::Heading;
+use crate::support::{Error, Progress, Result};
+
+/// The path is kept as this many views a second.
+const RATE: f64 = 10.0;
+/// Each view is averaged with those this many seconds before and after it, twice over.
+const SMOOTHING: f64 = 0.3;
+const CAVES_TRIED: usize = 24;
+/// How many blocks are searched for a way out of each.
+const SEARCHED_BLOCKS: usize = 30_000;
+/// What a step through rock costs, in steps through open air.
+const ROCK_COST: u32 = 150;
+/// In blocks.
+const CLEARANCE: f64 = 3.5;
+const SHORTEST_SURFACE_LEG: f64 = 48.0;
+const SUMMIT: f64 = 55.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub enum Leg {
+    Surface,
+    Cave,
+    Aerial,
+}
+
+impl Leg {
+    pub fn caption(self) -> &'static str {
+        match self {
+            Self::Surface => "On the surface, the ground hides the caves and the hills hide the land behind them.",
+            Self::Cave => "Underground, rock hides nearly the whole world.",
+            Self::Aerial => "From the air little stands in the way, and only what is buried can be culled.",
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Tour {
+    views: Vec<View>,
+    /// Each with the second at which it starts.
+    pub legs: Vec<(Leg, f64)>,
+}
+
+impl Tour {
+    /// A world with no caves has no such leg.
+    pub fn plan(world: &World, home: View, progress: &Progress) -> Result<Self> {
+        let survey = Survey::of(world, progress)?;
+        let way_out = match ViewSet::Cave.views(world, CAVES_TRIED, 1, progress) {
+            Err(Error::Cancelled) => return Err(Error::Cancelled),
+            caves => best_way_out(&survey, &caves.unwrap_or_default(), progress)?,
+        };
+        let mut tour = Self { views: vec![home], legs: Vec::new() };
+        tour.begin(Leg::Surface);
+        tour.turn(2.0, 12.0, Heading::of(home.forward).pitch);
+        let ahead = home.eye + home.forward.with_y(0.0).normalize_or_zero() * SHORTEST_SURFACE_LEG;
+        let mut surface = over_ground(&survey, home.eye, ahead);
+        if let Some(mouth) = way_out.last() {
+            surface.extend(over_ground(&survey, surface[surface.len() - 1], *mouth));
+        }
+        tour.follow(&surface, (surface.len() as f64 / 9.0).clamp(8.0, 20.0));
+        if !way_out.is_empty() {
+            tour.begin(Leg::Cave);
+            let seconds = (way_out.len() as f64 / 5.0).clamp(5.0, 14.0);
+            let above = surface[surface.len() - 1];
+            tour.follow(&[above].into_iter().chain(way_out.iter().rev().copied()).collect::<Vec<_>>(), seconds);
+            tour.turn(7.0, 180.0, 0.0);
+            tour.follow(&way_out, seconds / 2.0);
+        }
+        tour.begin(Leg::Aerial);
+        let last = tour.last();
+        tour.add(6.0, |share| last.eye + DVec3::Y * SUMMIT * share * share * (3.0 - 2.0 * share), 90.0, -30.0);
+        tour.turn(8.0, 120.0, -30.0);
+        tour.smooth(&survey);
+        Ok(tour)
+    }
+
+    pub fn seconds(&self) -> f64 {
+        (self.views.len() - 1) as f64 / RATE
+    }
+
+    pub fn leg_at(&self, second: f64) -> Leg {
+        self.legs.iter().rfind(|(_, start)| *start <= second).map_or(Leg::Surface, |(leg, _)| *leg)
+    }
+
+    pub fn view_at(&self, second: f64) -> View {
+        let (from, to, share) = neighbours(&self.views, second / self.seconds());
+        View {
+            eye: from.eye.lerp(to.eye, share),
+            forward: from.forward.lerp(to.forward, share).normalize_or(to.forward),
+        }
+    }
+
+    fn last(&self) -> View {
+        self.views[self.views.len() - 1]
+    }
+
+    fn begin(&mut self, leg: Leg) {
+        self.legs.push((leg, self.seconds()));
+    }
+
+    /// Adds a stretch that turns by `yaw` degrees and ends at `pitch`.
+    fn add(&mut self, seconds: f64, eye_at: impl Fn(f64) -> DVec3, yaw: f64, pitch: f64) {
+        let from = Heading::of(self.last().forward);
+        self.views.extend(shares(seconds).map(|share| {
+            let heading = Heading { yaw: from.yaw + yaw * share, pitch: from.pitch + (pitch - from.pitch) * share };
+            View { eye: eye_at(share), forward: heading.direction() }
+        }));
+    }
+
+    fn turn(&mut self, seconds: f64, yaw: f64, pitch: f64) {
+        let eye = self.last().eye;
+        self.add(seconds, |_| eye, yaw, pitch);
+    }
+
+    /// Flies along points, turning by degrees to look a little way ahead.
+    fn follow(&mut self, points: &[DVec3], seconds: f64) {
+        const LOOK_AHEAD: f64 = 8.0;
+        const TURN_PER_VIEW: f64 = 0.12;
+        let point_at = |share: f64| {
+            let (from, to, share) = neighbours(points, share);
+            from.lerp(to, share)
+        };
+        for share in shares(seconds) {
+            let (eye, mut heading) = (point_at(share), Heading::of(self.last().forward));
+            let onward = point_at(share + LOOK_AHEAD / points.len() as f64) - eye;
+            if onward.xz().length() > 1.0 {
+                let wanted = Heading::of(onward.normalize());
+                let yaw = (wanted.yaw - heading.yaw + 180.0).rem_euclid(360.0) - 180.0;
+                heading.turn(yaw * TURN_PER_VIEW, (wanted.pitch * 0.5 - heading.pitch) * TURN_PER_VIEW);
+            }
+            self.views.push(View { eye, forward: heading.direction() });
+        }
+    }
+
+    /// Rounds the corners, but for those where that would take the eye into a block.
+    fn smooth(&mut self, survey: &Survey) {
+        let reach = (SMOOTHING * RATE) as usize;
+        for _ in 0..2 {
+            let before = self.views.clone();
+            for (index, view) in self.views.iter_mut().enumerate() {
+                let reach = reach.min(index).min(before.len() - 1 - index);
+                let near = &before[index - reach..=index + reach];
+                let eye = near.iter().map(|view| view.eye).sum::<DVec3>() / near.len() as f64;
+                view.forward = near.iter().map(|view| view.forward).sum::<DVec3>().normalize_or(view.forward);
+                if !survey.block(BlockPos::containing(eye).0).is_some_and(|block| block.is_opaque()) {
+                    view.eye = eye;
+                }
+            }
+        }
+    }
+}
+
+/// The shares of a stretch at which it has views, ending with 1.
+fn shares(seconds: f64) -> impl Iterator<Item = f64> {
+    let count = (seconds * RATE) as u32;
+    (1..=count).map(move |index| f64::from(index) / f64::from(count))
+}
+
+/// The items on both sides of a share of the way along, and the share between them.
+fn neighbours<T: Copy>(items: &[T], share: f64) -> (T, T, f64) {
+    let place = share.clamp(0.0, 1.0) * (items.len() - 1) as f64;
+    (items[place as usize], items[place.ceil() as usize], place.fract())
+}
+
+/// A point for each block of a straight line, clear of the trees and never steeper than one in two.
+fn over_ground(survey: &Survey, from: DVec3, to: DVec3) -> Vec<DVec3> {
+    let steps = (to - from).xz().length().ceil().max(1.0);
+    let lifted = |point: DVec3| {
+        let top = survey.top_around(point.xz().floor().as_ivec2(), 2);
+        point.with_y(top.map_or(point.y, |top| f64::from(top) + CLEARANCE))
+    };
+    let lowest: Vec<DVec3> = (1..=steps as u32).map(|step| lifted(from.lerp(to, f64::from(step) / steps))).collect();
+    let eased = |point: &DVec3| {
+        let heights = lowest.iter().chain([&from]).map(|other| other.y - 0.5 * (*other - *point).xz().length());
+        point.with_y(heights.fold(point.y, f64::max))
+    };
+    [from].into_iter().chain(lowest.iter().map(eased)).collect()
+}
+
+/// The centres of the blocks from one of these caves out to the open air, by the easiest way of all.
+fn best_way_out(survey: &Survey, caves: &[View], progress: &Progress) -> Result<Vec<DVec3>> {
+    progress.begin("Finding a cave", caves.len())?;
+    let mut ways = Vec::new();
+    for cave in caves {
+        ways.extend(way_out(survey, BlockPos::containing(cave.eye).0));
+        progress.advance(1)?;
+    }
+    let easiest = ways.into_iter().min_by_key(|(cost, _)| *cost);
+    Ok(easiest.map(|(_, way)| way.iter().map(|at| at.as_dvec3() + 0.5).collect()).unwrap_or_default())
+}
+
+/// A* towards the sky, keeping away from walls, and going through rock only where there is no way round.
+fn way_out(survey: &Survey, start: IVec3) -> Option<(u32, Vec<IVec3>)> {
+    let steps = || (0..6).map(|face| Face::from_index(face).normal());
+    let is_rock = |at: IVec3| survey.block(at).is_none_or(|block| block.is_opaque());
+    let mut came_from = FxHashMap::from_iter([(start, start)]);
+    let mut waiting = BinaryHeap::from([Reverse((0, 0, start.to_array()))]);
+    while let Some(Reverse((_, cost, at))) = waiting.pop().filter(|_| came_from.len() < SEARCHED_BLOCKS) {
+        let at = IVec3::from(at);
+        if survey.top(at.xz()).is_some_and(|top| at.y > top + 1) {
+            let back = std::iter::successors(Some(at), |at| (*at != start).then(|| came_from[at]));
+            return Some((cost, back.collect::<Vec<_>>().into_iter().rev().collect()));
+        }
+        for next in steps().map(|step| at + step) {
+            let Some(top) = survey.top(next.xz()).filter(|_| !came_from.contains_key(&next)) else { continue };
+            let walls = steps().filter(|step| is_rock(next + *step)).count() as u32;
+            let cost = cost + if is_rock(next) { ROCK_COST } else { 1 + 3 * walls };
+            // Overstating what is left finds a good way much sooner than the best one.
+            let left = 8 * (top - next.y).max(0) as u32;
+            came_from.insert(next, at);
+            waiting.push(Reverse((cost + left, cost, next.to_array())));
+        }
+    }
+    None
+}

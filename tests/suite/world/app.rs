@@ -1,0 +1,169 @@
+//! The World workspace, driven as its users drive it.
+
+use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
+use tempfile::TempDir;
+
+use super::files::hill_save;
+use crate::common::{Window, read_json, run};
+
+fn on_a_save() -> (Window, TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    (Window::open(&[hill_save(folder.path())]), folder)
+}
+
+fn press(window: &mut Window, key: Key) {
+    window.press(Modifiers::NONE, key);
+}
+
+/// The number of the first bar with this name.
+#[track_caller]
+fn count(window: &Window, name: &str) -> usize {
+    let (text, start) = (window.text(), format!("{name}: "));
+    let number = text.lines().find_map(|line| line.strip_prefix(&start));
+    number.unwrap_or_else(|| panic!("no {name} in {text}")).replace(',', "").parse().unwrap()
+}
+
+/// The line after a fact's name.
+#[track_caller]
+fn fact(window: &Window, name: &str) -> String {
+    window.text().lines().skip_while(|line| *line != name).nth(1).unwrap().to_owned()
+}
+
+/// The Camera view below its caption.
+fn scenery(window: &mut Window) -> image::RgbaImage {
+    window.0.remove_cursor();
+    window.settle();
+    let picture = window.picture("Camera view");
+    image::imageops::crop_imm(&picture, 0, 40, picture.width(), picture.height()).to_image()
+}
+
+#[test]
+fn the_funnel_narrows_and_no_method_changes_the_picture() {
+    let (mut window, _folder) = on_a_save();
+    press(&mut window, Key::R);
+    let funnel = ["Loaded", "With faces", "In frustum", "Drawn", "Truly visible"].map(|stage| count(&window, stage));
+    assert!(funnel.is_sorted_by(|a, b| a >= b) && funnel[3] < funnel[2] && funnel[4] > 0, "{funnel:?}");
+    assert_eq!(fact(&window, "Wrongly culled"), "0");
+    let picture = scenery(&mut window);
+
+    press(&mut window, Key::C);
+    window.shows("Show Masks");
+    assert!(count(&window, "Drawn") <= funnel[3] && scenery(&mut window) == picture);
+    press(&mut window, Key::Z);
+    window.shows("no depth buffer");
+    assert!(count(&window, "Drawn") == funnel[2] && scenery(&mut window) == picture);
+    press(&mut window, Key::Z);
+    press(&mut window, Key::O);
+    assert!(scenery(&mut window) != picture, "the overlay shows");
+    assert!(window.0.try_run().is_ok(), "it rests");
+}
+
+#[test]
+fn keys_fly_and_freeze_holds_the_culling_camera() {
+    let (mut window, _folder) = on_a_save();
+    let (home, buffer) = (fact(&window, "Eye"), window.picture("Depth buffer view"));
+    press(&mut window, Key::W);
+    let (moved, moved_buffer) = (fact(&window, "Eye"), window.picture("Depth buffer view"));
+    assert!(moved != home && moved_buffer != buffer);
+
+    press(&mut window, Key::X);
+    let frozen_picture = scenery(&mut window);
+    [Key::E, Key::A, Key::S].into_iter().for_each(|key| press(&mut window, key));
+    assert!(fact(&window, "Eye") != moved && scenery(&mut window) != frozen_picture);
+    assert!(window.picture("Depth buffer view") == moved_buffer);
+    press(&mut window, Key::X);
+    assert!(window.picture("Depth buffer view") != moved_buffer);
+    press(&mut window, Key::H);
+    assert_eq!(fact(&window, "Eye"), home);
+}
+
+#[test]
+fn one_selection_runs_through_every_view() {
+    let (mut window, _folder) = on_a_save();
+    let views = ["Camera view", "Depth buffer view", "Observer view"];
+    let before = views.map(|view| window.picture(view));
+    window.click_at(window.rect("Camera view").center());
+    window.shows("nothing nearer covers pixel");
+    for (view, before) in views.into_iter().zip(before) {
+        assert!(window.picture(view) != before, "{view} marks it");
+    }
+    press(&mut window, Key::C);
+    window.shows("mask was still open");
+    window.click("Deselect");
+    window.shows("Click a section");
+}
+
+#[test]
+fn an_edit_shows_in_the_next_frame() {
+    let (mut window, _folder) = on_a_save();
+    let (picture, saved) = (scenery(&mut window), window.rect("Camera view"));
+    let triangles =
+        |window: &Window| window.text().lines().rfind(|line| line.starts_with("Drawn: ")).unwrap().to_owned();
+    window.click("Tool Place");
+    let (before, at) = (triangles(&window), saved.center_bottom() - egui::vec2(0.0, 30.0));
+    window.0.hover_at(at);
+    window.0.step();
+    for pressed in [true, false] {
+        let button = egui::PointerButton::Primary;
+        window.0.event(egui::Event::PointerButton { pos: at, button, pressed, modifiers: Modifiers::NONE });
+    }
+    window.0.step();
+    window.0.step();
+    assert_ne!(triangles(&window), before);
+    window.settle();
+    window.shows("bricks at");
+
+    window.click("Tool Break");
+    window.click_at(at);
+    assert!(scenery(&mut window) == picture && triangles(&window) == before);
+}
+
+#[test]
+fn a_presenter_runs_the_tour_on_a_save_freezes_it_and_exports_the_statistics() {
+    let (mut window, folder) = on_a_save();
+    let home = fact(&window, "Eye");
+    press(&mut window, Key::C);
+    window.0.key_press(Key::T);
+    let start = std::time::Instant::now();
+    while !window.text().contains("Underground, rock hides") {
+        assert!(start.elapsed().as_secs() < 120, "the tour never reached its cave: {}", window.text());
+        window.0.step();
+    }
+    press(&mut window, Key::X);
+    window.shows("Frozen: fly round");
+    assert_ne!(fact(&window, "Eye"), home);
+    let drawn = count(&window, "Drawn");
+    press(&mut window, Key::M);
+    window.shows("with culling off");
+
+    let mut export = |action: &str, name: &str| {
+        let path = folder.path().join(name);
+        window.enter(&format!("{action} to"), path.to_str().unwrap());
+        window.0.get_by_label(action).click_accesskit();
+        window.settle();
+        let mut table = csv::Reader::from_path(path).unwrap();
+        table.deserialize().collect::<Result<Vec<std::collections::HashMap<String, String>>, _>>().unwrap()
+    };
+    let (methods, history) = (export("Export methods", "methods.csv"), export("Export history", "history.csv"));
+    assert_eq!(methods.iter().map(|row| &row["method"]).collect::<Vec<_>>(), ["outline", "sweep", "graph", "frustum"]);
+    assert!(methods.iter().all(|row| row["wrong"] == "0" && row["frames_per_second"].parse::<f64>().unwrap() > 0.0));
+    assert_eq!([&methods[1]["drawn"], &history.last().unwrap()["drawn"]], [&drawn.to_string(); 2]);
+    assert_eq!(methods[3]["drawn"], methods[1]["candidates"]);
+    assert!(window.0.try_run().is_ok(), "a frozen tour rests");
+}
+
+#[test]
+fn bookmarks_save_as_a_views_file_that_the_command_line_takes() {
+    let (mut window, folder) = on_a_save();
+    [Key::B, Key::E, Key::B].into_iter().for_each(|key| press(&mut window, key));
+    window.click("Tour");
+    let path = folder.path().join("views.json");
+    window.enter("Save views to", path.to_str().unwrap());
+    window.click("Save views");
+    let views = read_json(&path);
+    assert!(views[0]["eye"][1].as_f64() < views[1]["eye"][1].as_f64());
+    let report =
+        run(&[&"world", &"cull", &folder.path().join("나의 hill"), &"--views", &path, &"--json"]).exits(0).json();
+    assert_eq!(report["views"][1]["eye"], views[1]["eye"]);
+}

@@ -1,0 +1,195 @@
+//! Every culler against ray casting.
+
+use std::sync::Arc;
+
+use glam::{DVec3, IVec2, IVec3};
+use proptest::prelude::*;
+use seamscope::support::Progress;
+use seamscope::world::cull::{self, Method, Shrink};
+use seamscope::world::explain::{Explanation, Fate};
+use seamscope::world::report::Verdict;
+use seamscope::world::source::Generator;
+use seamscope::world::truth::Visible;
+use seamscope::world::views::{ASPECT, View, ViewSet};
+use seamscope::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot, Store, pick};
+
+use super::scenes::{RAYS, Scene, around, awkward_views, culled, generated, settings, world_of};
+use crate::common::seeded;
+
+const CULLERS: [Method; 3] = [Method::Outline, Method::Sweep, Method::Graph];
+
+/// Returns the truth, and how many sections each of [`CULLERS`] drew.
+#[track_caller]
+fn assert_never_wrong(snapshot: &Arc<Snapshot>, view: View, distance: u32) -> (Visible, [usize; 3]) {
+    let baseline = culled(snapshot, view, Method::Frustum, distance);
+    let visible = baseline.truly_visible(RAYS, &Progress::default()).unwrap();
+    let drawn_by = |method: Method| {
+        let drawn = culled(snapshot, view, method, distance).outcome.drawn;
+        let wrong: Vec<_> = visible.iter().filter(|section| !drawn.contains(section)).collect();
+        assert!(wrong.is_empty(), "{method} culled {wrong:?} from {view:?}");
+        let in_order = baseline.outcome.drawn.iter().filter(|section| drawn.contains(section));
+        assert!(in_order.eq(&drawn), "{method} draws only candidates, in their order, from {view:?}");
+        drawn.len()
+    };
+    let drawn = CULLERS.map(drawn_by);
+    (visible, drawn)
+}
+
+proptest! {
+    #![proptest_config(seeded(18))]
+
+    #[test]
+    fn no_culler_is_wrong_from_awkward_views_near_or_far_from_the_origin(
+        seed: u64,
+        scene in prop::sample::select(&Scene::ALL[..]),
+        column in prop::sample::select(&[[0, 0], [-1, 2], [1_875_000, -1_875_000]][..]),
+    ) {
+        let views = awkward_views(ColumnPos(column.into()), seed, 24);
+        let snapshot = around(&scene.world(seed), views[0].eye, 3);
+        for view in views {
+            assert_never_wrong(&snapshot, view, 3);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(4))]
+
+    #[test]
+    fn no_culler_is_wrong_straight_after_digging_and_building(seed: u64) {
+        let (world, views) = (Scene::Ground.world(seed), awkward_views(ColumnPos(IVec2::ZERO), seed, 12));
+        let mut snapshot = around(&world, views[0].eye, 3);
+        for (index, view) in views.into_iter().enumerate() {
+            for _ in 0..12 {
+                let Some(hit) = pick::block(&snapshot, view.eye, view.forward, 48.0, Block::is_opaque) else { break };
+                if index % 4 == 0 { world.edit(hit.before, hit.block) } else { world.edit(hit.position, Block::AIR) }
+                Arc::make_mut(&mut snapshot).catch_up(&world);
+            }
+            assert_never_wrong(&snapshot, view, 3);
+        }
+    }
+}
+
+/// At each distance the sweep scales its slices differently, and the hole is smaller than a pixel at most.
+#[test]
+fn what_shows_through_one_far_pinhole_is_drawn_and_its_neighbour_is_not() {
+    let stone = Block::named("stone");
+    for (depth, direction) in [(9, 1), (40, -1), (100, 1), (150, -1), (250, 1)] {
+        let eye = DVec3::new(0.3, 8.4, 0.6);
+        let hole = IVec3::new(depth * direction, 11, depth / 3);
+        let through = hole.as_dvec3() + 0.5 - eye;
+        let beyond = BlockPos::containing(eye + through * (1.0 + 24.0 / f64::from(depth)));
+        let hidden = BlockPos(beyond.0.with_z(-beyond.0.z));
+        let is_rock = move |at: IVec3| (at.x == hole.x && at != hole) || at == beyond.0 || at == hidden.0;
+        let world = world_of(-1..2, move |at| if is_rock(at) { stone } else { Block::AIR });
+        let (view, distance) = (View { eye, forward: through }, (depth as u32 + 24) / 16 + 1);
+        let snapshot = around(&world, eye, distance);
+        assert!(assert_never_wrong(&snapshot, view, distance).0.contains(&beyond.section()), "at {depth}");
+        let swept = culled(&snapshot, view, Method::Sweep, distance);
+        assert!(swept.occluded.contains(&hidden.section()), "at {depth}");
+    }
+}
+
+#[test]
+fn on_generated_worlds_the_sweep_is_tight_and_the_outline_culls_most_of_a_cave_view() {
+    for (generator, set) in [
+        (Generator::Terrain, ViewSet::Surface),
+        (Generator::Terrain, ViewSet::Cave),
+        (Generator::Town, ViewSet::Aerial),
+    ] {
+        let (world, progress) = (generated(generator), &Progress::default());
+        let (mut store, mut totals) = (Store::new(Arc::clone(&world)), [0; 4]);
+        for view in set.views(&world, 3, 1, progress).unwrap() {
+            let snapshot = store.around(ColumnPos::containing(view.eye), 6, progress).unwrap();
+            let (visible, [outline, sweep, _]) = assert_never_wrong(&snapshot, view, 6);
+            let candidates = culled(&snapshot, view, Method::Frustum, 6).funnel.drawn;
+            totals.iter_mut().zip([visible.len(), sweep, outline, candidates]).for_each(|(sum, count)| *sum += count);
+        }
+        let [visible, sweep, outline, candidates] = totals;
+        assert!(sweep < 2 * visible && sweep <= outline, "{generator:?} {set:?}: {totals:?}");
+        assert!(set != ViewSet::Cave || 2 * outline < candidates, "{totals:?}");
+    }
+}
+
+#[test]
+fn with_no_shrink_the_outline_culls_wrongly_and_the_published_one_leaks() {
+    let stone = Block::named("stone");
+    let view = View { eye: DVec3::new(0.5, 0.5, 0.5), forward: DVec3::X };
+    let with = |snapshot: &Arc<Snapshot>, view: View, shrink| {
+        let mut settings = settings(Method::Outline, 3);
+        (settings.outline.shrink, settings.outline.buffer) = (shrink, glam::uvec2(64, 32));
+        cull::run(snapshot, &view.camera(ASPECT), &settings).traced()
+    };
+    let wall = around(&world_of(-1..1, move |at| if at.x == 8 { stone } else { Block::AIR }), view.eye, 3);
+    let open_pixels = |shrink| {
+        let depth = with(&wall, view, shrink).replayed_depth(1.0).unwrap();
+        depth.depths().iter().filter(|depth| depth.is_infinite()).count()
+    };
+    assert!(open_pixels(Shrink::None) < open_pixels(Shrink::Exact));
+    assert!(open_pixels(Shrink::Exact) < open_pixels(Shrink::Published));
+
+    let rooms = around(&Scene::Rooms.world(3), view.eye, 3);
+    let wrong = |view: &View| {
+        let frame = with(&rooms, *view, Shrink::None);
+        Verdict::of(&frame, &frame.truly_visible(RAYS, &Progress::default()).unwrap()).wrong
+    };
+    assert!(awkward_views(ColumnPos(IVec2::ZERO), 1, 20).iter().map(wrong).sum::<usize>() > 0);
+}
+
+#[test]
+fn with_the_eye_inside_a_block_only_the_frustum_culls() {
+    let view = View { eye: DVec3::new(0.5, 0.5, 0.5), forward: DVec3::X };
+    let snapshot = around(&Scene::Rooms.world(0), view.eye, 3);
+    let eye = (0..7)
+        .map(|y| view.eye.with_y(0.5 + f64::from(y)))
+        .find(|eye| snapshot.block(BlockPos::containing(*eye)).is_opaque());
+    for method in CULLERS {
+        let frame = culled(&snapshot, View { eye: eye.unwrap(), ..view }, method, 3);
+        assert!(frame.is_eye_buried && frame.occluded.is_empty() && frame.funnel.drawn > 20);
+    }
+}
+
+#[test]
+fn a_section_with_only_an_entity_is_a_candidate_and_can_be_hidden() {
+    let world = generated(Generator::Terrain);
+    let balloon = ColumnPos(IVec2::ZERO).square(8).find_map(|position| {
+        let column = world.column(position)?;
+        let (y, section) = column.sections().find(|(_, section)| !section.entities.is_empty())?;
+        assert_eq!(section.filled.count(), 0);
+        Some(position.section(y))
+    });
+    let balloon = balloon.unwrap();
+    let middle = balloon.corner().0.as_dvec3() + 8.0;
+    let snapshot = around(&world, middle, 3);
+    let from_above = View { eye: middle + DVec3::new(20.0, 20.0, 0.0), forward: DVec3::new(-1.0, -1.0, 0.0) };
+    assert!(assert_never_wrong(&snapshot, from_above, 2).0.contains(&balloon));
+    let from_under_the_world = View { eye: middle.with_y(-9.0), forward: DVec3::Y };
+    assert!(culled(&snapshot, from_under_the_world, Method::Sweep, 2).occluded.contains(&balloon));
+}
+
+#[test]
+fn a_trace_changes_nothing_and_explains_each_section() {
+    let stone = Block::named("stone");
+    let is_rock = |at: IVec3| (16..24).contains(&at.x) || (at.x.abs() == 40 && at.y == 4 && at.z == 4);
+    let world = world_of(-2..2, move |at| if is_rock(at) { stone } else { Block::AIR });
+    let view = View { eye: DVec3::new(0.5, 4.5, 4.5), forward: DVec3::X };
+    let snapshot = around(&world, view.eye, 3);
+    for method in [Method::Outline, Method::Sweep] {
+        let frame = culled(&snapshot, view, method, 3).traced();
+        let traced = cull::cull(&snapshot, &frame.camera, &frame.settings, &mut Some(cull::Trace::start()));
+        assert_eq!(traced.drawn, frame.outcome.drawn);
+        let explain = |x: i32| Explanation::of(&frame, SectionPos(IVec3::new(x, 0, 0)), None);
+        assert_eq!([1, 0, -3].map(|x| explain(x).fate), [Fate::Drawn, Fate::Empty, Fate::Outside]);
+        let witness = explain(1).witness.unwrap().direction;
+        let seen = pick::block(&snapshot, view.eye, witness, 64.0, Block::is_opaque).unwrap();
+        assert!(seen.position.0.chebyshev_distance(IVec3::new(16, 8, 8)) <= 9, "{method}: {seen:?}");
+
+        let closed =
+            |share| frame.replayed_depth(share).unwrap().depths().iter().filter(|depth| depth.is_finite()).count();
+        assert!(closed(0.0) == 0 && closed(0.0) < closed(0.999) && closed(0.999) <= closed(1.0));
+        let straight_ahead = frame.replayed_depth(1.0).unwrap().depth(glam::uvec2(130, 66));
+        assert!((15.5..24.0).contains(&straight_ahead), "{method}: {straight_ahead}");
+    }
+    let behind = Explanation::of(&culled(&snapshot, view, Method::Sweep, 3), SectionPos(IVec3::new(2, 0, 0)), None);
+    assert_eq!((behind.fate, behind.cover.unwrap().position.0), (Fate::Occluded, IVec3::new(16, 4, 4)));
+}

@@ -1,0 +1,36 @@
+//! Schematics and MagicaVoxel scenes, written here.
+
+use serde_json::{Value, json};
+
+use super::files::{Vox, gzip, schematic, write};
+use crate::common::run;
+
+fn info(name: &str, bytes: &[u8], [first, second]: [&str; 2]) -> Value {
+    let folder = tempfile::tempdir().unwrap();
+    run(&[&"world", &"info", &write(&folder, name, bytes), &"--probe", &first, &"--probe", &second, &"--json"])
+        .exits(0)
+        .json()
+}
+
+#[test]
+fn both_versions_of_schematic_put_their_lowest_corner_at_the_origin() {
+    for version in [2, 3] {
+        let found = info("house.SCHEM", &gzip(&schematic(version)), ["1,0,2", "2,1,49"]);
+        assert_eq!(found, json!({"columns": 4, "blocks": 299, "damaged": 0, "probes": ["block_7", "block_299"]}));
+    }
+}
+
+#[test]
+fn a_lone_vox_model_stands_upright() {
+    let found =
+        info("lone.vox", &Vox::default().model([4, 4, 4], &[[1, 2, 3, 16], [0, 0, 0, 1]]).file(), ["1,3,-2", "0,0,0"]);
+    assert_eq!((&found["blocks"], &found["probes"]), (&json!(2), &json!(["#1000ff", "#0100ff"])));
+}
+
+/// The voxel's centre is (1.5, -0.5, 0.5) from its model's, and a quarter turn takes that to (0.5, 1.5, 0.5).
+#[test]
+fn a_scene_graph_moves_turns_and_hides_its_models() {
+    let found = info("scene.vox", &Vox::scene(), ["101,0,1", "100,5,-21"]);
+    let expected = json!({"columns": 2, "blocks": 2, "damaged": 0, "probes": ["#0700ff", "#0700ff"], "models": 1, "voxels_in_models": 1});
+    assert_eq!(found, expected);
+}

@@ -1,0 +1,97 @@
+//! On the GPU, culling changes no pixel.
+
+use std::sync::Arc;
+
+use glam::{DVec3, IVec2, IVec3, UVec2};
+use image::RgbaImage;
+use seamscope::render::Target;
+use seamscope::render::world::WorldRenderer;
+use seamscope::support::Progress;
+use seamscope::world::cull::{CulledFrame, Method};
+use seamscope::world::source::Generator;
+use seamscope::world::tour::Tour;
+use seamscope::world::views::View;
+use seamscope::world::{Block, ColumnPos, Snapshot, Store, World};
+
+use super::files::open;
+use super::scenes::{Scene, around, awkward_views, culled, generated, noise, world_of};
+use crate::common::{corpus, gpu};
+
+struct Painter(WorldRenderer, Target);
+
+impl Painter {
+    fn new() -> Self {
+        Self(WorldRenderer::new(gpu()), Target::new(gpu(), UVec2::new(384, 216)).unwrap())
+    }
+
+    fn picture(&mut self, frame: &CulledFrame) -> RgbaImage {
+        self.0.draw_camera(frame, &self.1).unwrap();
+        self.1.image(gpu()).unwrap()
+    }
+
+    /// Returns how many sections the sweep left out.
+    #[track_caller]
+    fn assert_unchanged(&mut self, snapshot: &Arc<Snapshot>, view: View, distance: u32) -> usize {
+        let unculled = self.picture(&culled(snapshot, view, Method::Frustum, distance));
+        let left_out = [Method::Outline, Method::Sweep].map(|method| {
+            let frame = culled(snapshot, view, method, distance);
+            let changed = self.picture(&frame).pixels().zip(unculled.pixels()).filter(|(a, b)| a != b).count();
+            assert_eq!(changed, 0, "{method} changes pixels from {view:?}");
+            frame.occluded.len()
+        });
+        left_out[1]
+    }
+}
+
+fn assert_unchanged_along_tour(world: &Arc<World>, distance: u32, seconds_apart: usize) {
+    let (mut painter, mut store, progress) = (Painter::new(), Store::new(Arc::clone(world)), &Progress::default());
+    let tour = Tour::plan(world, View::home(world, progress).unwrap(), progress).unwrap();
+    for view in (0..=tour.seconds() as u32).step_by(seconds_apart).map(|second| tour.view_at(second.into())) {
+        let snapshot = store.around(ColumnPos::containing(view.eye), distance, progress).unwrap();
+        painter.assert_unchanged(&snapshot, view, distance);
+    }
+}
+
+#[test]
+fn culling_changes_no_pixel_along_the_tour() {
+    assert_unchanged_along_tour(&generated(Generator::Terrain), 6, 1);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn culling_changes_no_pixel_along_the_tour_of_a_real_save() {
+    assert_unchanged_along_tour(&Arc::new(open(corpus("world/gomc-1.18.1")).unwrap()), 8, 3);
+}
+
+#[test]
+fn culling_changes_no_pixel_from_awkward_views() {
+    let mut painter = Painter::new();
+    for (scene, seed) in Scene::ALL.into_iter().zip(1..) {
+        let snapshot = around(&scene.world(seed), DVec3::ZERO, 2);
+        let views = awkward_views(ColumnPos(IVec2::ZERO), seed, 16).into_iter();
+        assert!(views.map(|view| painter.assert_unchanged(&snapshot, view, 2)).sum::<usize>() > 20, "{scene:?}");
+    }
+}
+
+#[test]
+fn leaving_out_a_visible_section_does_change_the_picture() {
+    let (mut painter, view) = (Painter::new(), View { eye: DVec3::new(8.0, 30.0, 8.0), forward: DVec3::NEG_Y });
+    let mut frame = culled(&around(&Scene::Ground.world(1), view.eye, 1), view, Method::Sweep, 1);
+    let whole = painter.picture(&frame);
+    frame.outcome.drawn.remove(0);
+    assert!(painter.picture(&frame) != whole);
+}
+
+#[test]
+fn thirty_million_blocks_out_the_picture_is_that_at_the_origin() {
+    // A multiple of the 1024 blocks after which the blocks' shades repeat.
+    const FAR: i32 = 1024 * 29_296;
+    let (mut painter, stone) = (Painter::new(), Block::named("stone"));
+    let [near, far] = [0, FAR].map(|offset| {
+        let origin = IVec3::new(offset, 0, -offset);
+        let world = world_of(0..1, move |at| if noise(1, at - origin) < 40 { stone } else { Block::AIR });
+        let view = View { eye: origin.as_dvec3() + DVec3::new(3.25, 20.5, 7.125), forward: DVec3::new(1.0, -0.6, 0.3) };
+        painter.picture(&culled(&around(&world, view.eye, 2), view, Method::Outline, 2))
+    });
+    assert!(near == far && near.pixels().collect::<std::collections::HashSet<_>>().len() > 200);
+}

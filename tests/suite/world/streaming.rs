@@ -1,0 +1,104 @@
+//! Streaming, editing, and the places that the camera is taken to.
+
+use std::sync::Arc;
+
+use glam::{DVec3, IVec2, IVec3};
+use seamscope::support::{Error, Progress};
+use seamscope::world::mesh::Quad;
+use seamscope::world::source::Generator;
+use seamscope::world::tour::{Leg, Tour};
+use seamscope::world::views::{View, ViewSet};
+use seamscope::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot, Store};
+
+use super::scenes::{Scene, around, generated};
+
+fn meshes(snapshot: &Snapshot) -> Vec<(SectionPos, Vec<u8>)> {
+    let chunks = snapshot.columns().flat_map(|(_, column)| column.chunks());
+    let mut meshes: Vec<_> =
+        chunks.map(|chunk| (chunk.position, bytemuck::cast_slice::<Quad, u8>(&chunk.mesh.quads).to_vec())).collect();
+    meshes.sort_by_key(|(position, _)| position.0.to_array());
+    meshes
+}
+
+#[test]
+fn a_long_flight_leaves_nothing_behind_in_memory() {
+    let (mut store, progress) = (Store::new(Scene::Ground.world(1)), &Progress::default());
+    let first = store.around(ColumnPos(IVec2::ZERO), 1, progress).unwrap();
+    let left_behind = Arc::downgrade(first.columns().next().unwrap().1.chunks().next().unwrap());
+    drop(first);
+    for x in 0..40 {
+        let snapshot = store.around(ColumnPos(IVec2::new(x, x / 2)), 1, progress).unwrap();
+        assert!((9..=49).contains(&snapshot.columns().count()));
+        assert!(x < 6 || snapshot.blocks(ColumnPos(IVec2::ZERO)).is_none());
+    }
+    assert!(left_behind.upgrade().is_none());
+}
+
+#[test]
+fn the_nearest_columns_come_first_and_a_cancel_keeps_them() {
+    let (mut store, centre, progress) =
+        (Store::new(Scene::Ground.world(1)), ColumnPos(IVec2::new(5, -3)), Progress::default());
+    let mut farthest = 0;
+    let cancelled = store.stream(centre, 5, &progress, |snapshot| {
+        farthest = snapshot.columns().map(|(position, _)| position.distance(centre)).max().unwrap();
+        progress.cancel();
+    });
+    assert!(matches!(cancelled, Err(Error::Cancelled)) && farthest <= 4);
+    let kept = store.stream(centre, 2, &Progress::default(), |_| panic!("all of it was built already"));
+    assert!(kept.unwrap().column(centre).is_some());
+}
+
+#[test]
+fn edits_rebuild_what_building_afresh_would_and_outlast_their_columns() {
+    let (world, progress, bricks) = (Scene::Rubble.world(2), &Progress::default(), Block::named("bricks"));
+    let mut store = Store::new(Arc::clone(&world));
+    let before = store.around(ColumnPos(IVec2::ZERO), 2, progress).unwrap();
+    // At a corner of eight sections, within one, and above and below all that there are.
+    let places =
+        [[15, 15, 15], [16, 16, 16], [-1, 0, 0], [5, 5, 5], [3, 70, 3], [3, -40, 3]].map(|at| BlockPos(at.into()));
+    for at in places {
+        world.edit(at, if before.block(at).is_opaque() { Block::AIR } else { bricks });
+    }
+    let mut edited = (*before).clone();
+    edited.catch_up(&world);
+    assert!(places.iter().all(|at| edited.block(*at) != before.block(*at)));
+    assert!(meshes(&edited) != meshes(&before) && meshes(&edited) == meshes(&around(&world, DVec3::ZERO, 2)));
+    let far = SectionPos(IVec3::new(-2, 0, 2));
+    assert!(Arc::ptr_eq(edited.chunk(far).unwrap(), before.chunk(far).unwrap()), "the rest is not rebuilt");
+
+    store.around(ColumnPos(IVec2::splat(100)), 1, progress).unwrap();
+    assert!(meshes(&store.around(ColumnPos(IVec2::ZERO), 2, progress).unwrap()) == meshes(&edited));
+}
+
+#[test]
+fn named_views_repeat_and_are_where_their_names_say() {
+    for world in [Generator::Terrain, Generator::Town].map(generated) {
+        for set in [ViewSet::Surface, ViewSet::Cave, ViewSet::Aerial] {
+            let views = |seed| set.views(&world, 5, seed, &Progress::default()).unwrap();
+            assert!(views(1) == views(1) && views(1) != views(2));
+            for view in views(1) {
+                let (eye, column) =
+                    (BlockPos::containing(view.eye).0, world.column(ColumnPos::containing(view.eye)).unwrap());
+                let roof = (eye.y..400).filter(|y| column.block(eye.with_y(*y)).is_opaque()).count();
+                assert!(if set == ViewSet::Cave { roof >= 15 } else { roof == 0 }, "{set:?} {view:?}");
+                assert!(eye.with_y(0).abs().max_element() <= 128 && !column.block(eye).is_opaque());
+            }
+        }
+    }
+}
+
+#[test]
+fn the_tour_is_smooth_and_goes_underground_through_the_air() {
+    let (world, progress) = (generated(Generator::Terrain), &Progress::default());
+    let tour = Tour::plan(&world, View::home(&world, progress).unwrap(), progress).unwrap();
+    assert_eq!(tour.legs.iter().map(|(leg, _)| *leg).collect::<Vec<_>>(), [Leg::Surface, Leg::Cave, Leg::Aerial]);
+    let views: Vec<View> =
+        (0..(tour.seconds() * 10.0) as u32).map(|tenth| tour.view_at(f64::from(tenth) / 10.0)).collect();
+    for pair in views.windows(2) {
+        assert!(pair[0].eye.distance(pair[1].eye) < 3.0 && pair[0].forward.dot(pair[1].forward) > 0.95, "{pair:?}");
+    }
+    let snapshot = around(&world, DVec3::ZERO, 8);
+    let is_rock = |at: DVec3| snapshot.block(BlockPos::containing(at)).is_opaque();
+    let roof = |view: &View| (1..200).filter(|up| is_rock(view.eye + DVec3::Y * f64::from(*up))).count();
+    assert!(views.iter().any(|view| roof(view) >= 15) && !views.iter().any(|view| is_rock(view.eye)));
+}
