@@ -64,8 +64,8 @@ fn vertex(@builtin(vertex_index) index: u32) -> FacePoint {
         let outward = unit(axis + 1u) * (f32(corner.x) * 2.0 - 1.0) + unit(axis + 2u) * (f32(corner.y) * 2.0 - 1.0);
         from_eye += outward * min(0.02 * view.pixel_angle * foreshortening, 1.0 / 64.0);
     }
-    let openness = 0.52 + 0.16 * f32(lights[corner.x + 2u * corner.y]);
-    let light = vec3f(0.56, 0.6, 0.68) + 0.1 * normal.y + vec3f(0.5, 0.45, 0.34) * max(dot(normal, SUN), 0.0);
+    let openness = 0.61 + 0.13 * f32(lights[corner.x + 2u * corner.y]);
+    let light = vec3f(0.64, 0.68, 0.75) + 0.06 * normal.y + vec3f(0.46, 0.4, 0.28) * max(dot(normal, SUN), 0.0);
     let in_world = vec3f((section & vec3i(63)) * 16) + in_section - 0.05 * normal;
     return FacePoint(to_clip(from_eye), from_eye, in_world, vec4f(colour.rgb * light * openness, colour.a));
 }
@@ -82,6 +82,6 @@ fn fragment(point: FacePoint) -> @location(0) vec4f {
     }
     // By level distance, as the render distance goes, so that the ground stays clear from high up.
     let share = length(point.from_eye.xz) / view.fog_distance;
-    let fog = saturate(0.22 * share + 0.78 * smoothstep(0.7, 1.0, share));
+    let fog = saturate(0.36 * share + 0.64 * smoothstep(0.7, 1.0, share));
     return vec4f(mix(colour, sky(point.from_eye / distance), fog), point.colour.a);
 }

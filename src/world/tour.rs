@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::collections::hash_map::Entry;
 
 use glam::{DVec3, IVec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
@@ -26,6 +27,9 @@ const ROCK_COST: u32 = 150;
 const CLEARANCE: f64 = 3.5;
 const SHORTEST_SURFACE_LEG: f64 = 48.0;
 const SUMMIT: f64 = 55.0;
+/// In blocks a second.
+const SURFACE_SPEED: f64 = 10.0;
+const CAVE_SPEED: f64 = 5.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub enum Leg {
@@ -67,14 +71,13 @@ impl Tour {
         if let Some(mouth) = way_out.last() {
             surface.extend(over_ground(&survey, surface[surface.len() - 1], *mouth));
         }
-        tour.follow(&surface, (surface.len() as f64 / 9.0).clamp(8.0, 20.0));
+        tour.follow(&surface, SURFACE_SPEED);
         if !way_out.is_empty() {
             tour.begin(Leg::Cave);
-            let seconds = (way_out.len() as f64 / 5.0).clamp(5.0, 14.0);
             let above = surface[surface.len() - 1];
-            tour.follow(&[above].into_iter().chain(way_out.iter().rev().copied()).collect::<Vec<_>>(), seconds);
+            tour.follow(&[above].into_iter().chain(way_out.iter().rev().copied()).collect::<Vec<_>>(), CAVE_SPEED);
             tour.turn(7.0, 180.0, 0.0);
-            tour.follow(&way_out, seconds / 2.0);
+            tour.follow(&way_out, 2.0 * CAVE_SPEED);
         }
         tour.begin(Leg::Aerial);
         let last = tour.last();
@@ -93,7 +96,8 @@ impl Tour {
     }
 
     pub fn view_at(&self, second: f64) -> View {
-        let (from, to, share) = neighbours(&self.views, second / self.seconds());
+        let place = (second * RATE).clamp(0.0, (self.views.len() - 1) as f64);
+        let (from, to, share) = (self.views[place as usize], self.views[place.ceil() as usize], place.fract());
         View {
             eye: from.eye.lerp(to.eye, share),
             forward: from.forward.lerp(to.forward, share).normalize_or(to.forward),
@@ -123,16 +127,20 @@ impl Tour {
     }
 
     /// Flies along points, turning by degrees to look a little way ahead.
-    fn follow(&mut self, points: &[DVec3], seconds: f64) {
+    fn follow(&mut self, points: &[DVec3], speed: f64) {
         const LOOK_AHEAD: f64 = 8.0;
         const TURN_PER_VIEW: f64 = 0.12;
-        let point_at = |share: f64| {
-            let (from, to, share) = neighbours(points, share);
-            from.lerp(to, share)
+        let mut reached = vec![0.0];
+        points.windows(2).for_each(|ends| reached.push(reached[reached.len() - 1] + ends[0].distance(ends[1])));
+        let length = reached[reached.len() - 1];
+        let point_at = |distance: f64| {
+            let next = reached.partition_point(|reached| *reached <= distance);
+            let towards = |to: &DVec3| points[next - 1].move_towards(*to, distance - reached[next - 1]);
+            points.get(next).map_or(points[next - 1], towards)
         };
-        for share in shares(seconds) {
-            let (eye, mut heading) = (point_at(share), Heading::of(self.last().forward));
-            let onward = point_at(share + LOOK_AHEAD / points.len() as f64) - eye;
+        for share in shares(length / speed) {
+            let (eye, mut heading) = (point_at(share * length), Heading::of(self.last().forward));
+            let onward = point_at(share * length + LOOK_AHEAD) - eye;
             if onward.xz().length() > 1.0 {
                 let wanted = Heading::of(onward.normalize());
                 let yaw = (wanted.yaw - heading.yaw + 180.0).rem_euclid(360.0) - 180.0;
@@ -166,12 +174,6 @@ fn shares(seconds: f64) -> impl Iterator<Item = f64> {
     (1..=count).map(move |index| f64::from(index) / f64::from(count))
 }
 
-/// The items on both sides of a share of the way along, and the share between them.
-fn neighbours<T: Copy>(items: &[T], share: f64) -> (T, T, f64) {
-    let place = share.clamp(0.0, 1.0) * (items.len() - 1) as f64;
-    (items[place as usize], items[place.ceil() as usize], place.fract())
-}
-
 /// A point for each block of a straight line, clear of the trees and never steeper than one in two.
 fn over_ground(survey: &Survey, from: DVec3, to: DVec3) -> Vec<DVec3> {
     let steps = (to - from).xz().length().ceil().max(1.0);
@@ -199,27 +201,32 @@ fn best_way_out(survey: &Survey, caves: &[View], progress: &Progress) -> Result<
     Ok(easiest.map(|(_, way)| way.iter().map(|at| at.as_dvec3() + 0.5).collect()).unwrap_or_default())
 }
 
-/// A* towards the sky, keeping away from walls, and going through rock only where there is no way round.
+/// Searches the air towards the sky, keeping away from walls. A cave that has no mouth nearby is left
+/// straight up through the rock, from where that is thinnest. Returns the cost too.
 fn way_out(survey: &Survey, start: IVec3) -> Option<(u32, Vec<IVec3>)> {
     let steps = || (0..6).map(|face| Face::from_index(face).normal());
     let is_rock = |at: IVec3| survey.block(at).is_none_or(|block| block.is_opaque());
+    let depth = |at: IVec3| Some((survey.top(at.xz())? + 2 - at.y).max(0) as u32);
     let mut came_from = FxHashMap::from_iter([(start, start)]);
     let mut waiting = BinaryHeap::from([Reverse((0, 0, start.to_array()))]);
+    let mut best = (ROCK_COST * depth(start)?, start);
     while let Some(Reverse((_, cost, at))) = waiting.pop().filter(|_| came_from.len() < SEARCHED_BLOCKS) {
         let at = IVec3::from(at);
-        if survey.top(at.xz()).is_some_and(|top| at.y > top + 1) {
-            let back = std::iter::successors(Some(at), |at| (*at != start).then(|| came_from[at]));
-            return Some((cost, back.collect::<Vec<_>>().into_iter().rev().collect()));
+        best = std::cmp::min_by_key(best, (cost + ROCK_COST * depth(at)?, at), |(cost, _)| *cost);
+        if depth(at) == Some(0) {
+            break;
         }
-        for next in steps().map(|step| at + step) {
-            let Some(top) = survey.top(next.xz()).filter(|_| !came_from.contains_key(&next)) else { continue };
-            let walls = steps().filter(|step| is_rock(next + *step)).count() as u32;
-            let cost = cost + if is_rock(next) { ROCK_COST } else { 1 + 3 * walls };
+        for next in steps().map(|step| at + step).filter(|next| !is_rock(*next)) {
+            let (Some(left), Entry::Vacant(unseen)) = (depth(next), came_from.entry(next)) else { continue };
+            unseen.insert(at);
+            let cost = cost + 1 + 3 * steps().filter(|step| is_rock(next + *step)).count() as u32;
             // Overstating what is left finds a good way much sooner than the best one.
-            let left = 8 * (top - next.y).max(0) as u32;
-            came_from.insert(next, at);
-            waiting.push(Reverse((cost + left, cost, next.to_array())));
+            waiting.push(Reverse((cost + 8 * left, cost, next.to_array())));
         }
     }
-    None
+    let (cost, end) = best;
+    let mut way: Vec<IVec3> = std::iter::successors(Some(end), |at| (*at != start).then(|| came_from[at])).collect();
+    way.reverse();
+    way.extend((1..=depth(end)? as i32).map(|up| end + IVec3::Y * up));
+    Some((cost, way))
 }

@@ -74,7 +74,7 @@ impl DepthPanel {
                 field.on_hover_text(format!("{name} of the colour scale, in blocks."));
             };
             end(ui, "Far end", DragValue::new(&mut farthest).range(before[0] + 1.0..=2000.0));
-            overlay::inline_legend(ui, &colour_map::VALUE, "", "");
+            overlay::inline_legend(ui, &colour_map::VALUE, "far", "near");
             end(ui, "Near end", DragValue::new(&mut nearest).range(1.0..=before[1] - 1.0).speed(0.2));
             ui.small("blocks");
             overlay::swatch(ui, theme::opaque(OPEN_COLOUR), "Open");

@@ -31,7 +31,7 @@ const COLOURS: &[(&str, u32)] = &[
     ("birch_leaves", 0x7da650),
     ("leaves azalea vine cactus lily_pad", 0x4a8a38),
     ("path farmland", 0x9a7d4a),
-    ("grass fern moss_ bush sapling sugar_cane dripleaf lichen", 0x74ab4a),
+    ("grass fern moss_ bush sapling sugar_cane dripleaf lichen", 0x7cab50),
     ("light_blue diamond", 0x5cc4dc),
     ("light_gray", 0x9c9c96),
     ("red_sand", 0xbe6a2c),
@@ -62,10 +62,10 @@ const COLOURS: &[(&str, u32)] = &[
     ("iron", 0xb8aaa0),
     ("clay", 0xa0a7b4),
     ("gravel", 0x8c8582),
-    ("stone andesite furnace", 0x8a8c90),
+    ("stone andesite furnace", 0x96948f),
 ];
 const UNKNOWN_COLOUR: u32 = 0x9a948c;
-const GRASSY_DIRT_COLOUR: u32 = 0x7d6c42;
+const GRASS_SIDE_COLOUR: u32 = 0x76a04a;
 
 const LAYERS: &str =
     "carpet rail pressure_plate lily_pad redstone_wire repeater comparator petals litter lichen trapdoor sculk_vein";
@@ -93,6 +93,6 @@ impl Appearance {
             _ if has("glass barrier structure_void") || name == "light" => 70,
             _ => 255,
         };
-        Self { top, side: if name == "grass_block" { rgb(GRASSY_DIRT_COLOUR) } else { top }, alpha, shape }
+        Self { top, side: if name == "grass_block" { rgb(GRASS_SIDE_COLOUR) } else { top }, alpha, shape }
     }
 }

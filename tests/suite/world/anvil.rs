@@ -51,6 +51,7 @@ fn numbered_blocks_get_their_modern_names() {
 #[test]
 fn every_compression_loads_and_unfinished_chunks_and_empty_regions_are_passed_over() {
     let folder = tempfile::tempdir().unwrap();
+    let save = folder.path().join("나의 세계");
     let half = [Blocks::new(0, &["cave_air", "dirt"], |at| (at.x % 2) as usize)];
     let finished = |version, status| chunk(version, status, &half);
     let mut chunks: Vec<_> = (1..=4).map(|kind| packed(kind, &finished(Version::V1_18, "minecraft:full"))).collect();
@@ -58,12 +59,12 @@ fn every_compression_loads_and_unfinished_chunks_and_empty_regions_are_passed_ov
     chunks
         .extend(["postprocessed", "fullchunk", "carved"].map(|status| packed(ZLIB, &finished(Version::V1_13, status))));
     chunks.push(packed(ZLIB, &finished(Version::V1_18, "minecraft:features")));
-    let regions = folder.path().join("dimensions/minecraft/overworld/region");
+    let regions = save.join("dimensions/minecraft/overworld/region");
     write(&regions, "r.-1.0.mca", &region(&chunks));
     write(&regions, "c.-28.0.mcc", &packed(4, &stone()).1);
     write(&regions, "r.0.0.mca", &[]);
-    let level = write(&folder, "level.dat", &[]);
-    for path in [folder.path(), &regions, &level] {
+    let level = write(&save, "level.dat", &[]);
+    for path in [&save, &regions, &level] {
         let ran = run(&[
             &"world",
             &"info",

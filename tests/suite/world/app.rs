@@ -125,9 +125,9 @@ fn a_presenter_runs_the_tour_on_a_save_freezes_it_and_exports_the_statistics() {
     let home = fact(&window, "Eye");
     press(&mut window, Key::C);
     window.0.key_press(Key::T);
-    let start = std::time::Instant::now();
+    let has_ended = |window: &Window| window.text().contains("From the air");
     while !window.text().contains("Underground, rock hides") {
-        assert!(start.elapsed().as_secs() < 120, "the tour never reached its cave: {}", window.text());
+        assert!(!has_ended(&window) && !window.text().contains("That didn't work"), "{}", window.text());
         window.0.step();
     }
     press(&mut window, Key::X);
@@ -164,6 +164,6 @@ fn bookmarks_save_as_a_views_file_that_the_command_line_takes() {
     let views = read_json(&path);
     assert!(views[0]["eye"][1].as_f64() < views[1]["eye"][1].as_f64());
     let report =
-        run(&[&"world", &"cull", &folder.path().join("나의 hill"), &"--views", &path, &"--json"]).exits(0).json();
+        run(&[&"world", &"cull", &folder.path().join("my hill"), &"--views", &path, &"--json"]).exits(0).json();
     assert_eq!(report["views"][1]["eye"], views[1]["eye"]);
 }

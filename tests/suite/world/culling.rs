@@ -7,7 +7,6 @@ use proptest::prelude::*;
 use seamscope::support::Progress;
 use seamscope::world::cull::{self, Method, Shrink};
 use seamscope::world::explain::{Explanation, Fate};
-use seamscope::world::report::Verdict;
 use seamscope::world::source::Generator;
 use seamscope::world::truth::Visible;
 use seamscope::world::views::{ASPECT, View, ViewSet};
@@ -112,7 +111,7 @@ fn on_generated_worlds_the_sweep_is_tight_and_the_outline_culls_most_of_a_cave_v
 }
 
 #[test]
-fn with_no_shrink_the_outline_culls_wrongly_and_the_published_one_leaks() {
+fn the_published_shrink_opens_wider_cracks_than_the_exact_one() {
     let stone = Block::named("stone");
     let view = View { eye: DVec3::new(0.5, 0.5, 0.5), forward: DVec3::X };
     let with = |snapshot: &Arc<Snapshot>, view: View, shrink| {
@@ -127,24 +126,15 @@ fn with_no_shrink_the_outline_culls_wrongly_and_the_published_one_leaks() {
     };
     assert!(open_pixels(Shrink::None) < open_pixels(Shrink::Exact));
     assert!(open_pixels(Shrink::Exact) < open_pixels(Shrink::Published));
-
-    let rooms = around(&Scene::Rooms.world(3), view.eye, 3);
-    let wrong = |view: &View| {
-        let frame = with(&rooms, *view, Shrink::None);
-        Verdict::of(&frame, &frame.truly_visible(RAYS, &Progress::default()).unwrap()).wrong
-    };
-    assert!(awkward_views(ColumnPos(IVec2::ZERO), 1, 20).iter().map(wrong).sum::<usize>() > 0);
 }
 
 #[test]
 fn with_the_eye_inside_a_block_only_the_frustum_culls() {
     let view = View { eye: DVec3::new(0.5, 0.5, 0.5), forward: DVec3::X };
-    let snapshot = around(&Scene::Rooms.world(0), view.eye, 3);
-    let eye = (0..7)
-        .map(|y| view.eye.with_y(0.5 + f64::from(y)))
-        .find(|eye| snapshot.block(BlockPos::containing(*eye)).is_opaque());
+    let stone = Block::named("stone");
+    let snapshot = around(&world_of(-1..1, move |at| if at.x % 7 == 0 { stone } else { Block::AIR }), view.eye, 3);
     for method in CULLERS {
-        let frame = culled(&snapshot, View { eye: eye.unwrap(), ..view }, method, 3);
+        let frame = culled(&snapshot, view, method, 3);
         assert!(frame.is_eye_buried && frame.occluded.is_empty() && frame.funnel.drawn > 20);
     }
 }

@@ -170,8 +170,8 @@ pub fn hill_save(folder: &Path) -> PathBuf {
     };
     let chunks: Vec<_> =
         (0..7 * 32).map(|index| if index % 32 < 7 { chunk_at(index) } else { (0, Vec::new()) }).collect();
-    write(folder, "나의 hill/region/r.0.0.mca", &region(&chunks));
-    folder.join("나의 hill")
+    write(folder, "my hill/region/r.0.0.mca", &region(&chunks));
+    folder.join("my hill")
 }
 
 /// A Sponge schematic of 3x2x50, unpacked. Its palette needs indices of two bytes.

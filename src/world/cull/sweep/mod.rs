@@ -27,9 +27,9 @@ use crate::world::slices::{SLAB_SLICES, SLABS, SLICE_AXES, patch_of};
 use crate::world::snapshot::Cell;
 use crate::world::{BlockPos, SectionPos};
 
-/// Beyond these many blocks only every second plane closes pixels, and then every fourth. Each plane
-/// stands for the slices on both its sides, so little is lost.
-const THINNED_BEYOND: [f64; 2] = [16.0, 64.0];
+/// Beyond this many blocks only every second plane closes pixels. Each stands for the slices on both
+/// its sides, so no wall is missed, as it would be with fewer still.
+const THINNED_BEYOND: f64 = 96.0;
 
 pub struct SweepCuller;
 
@@ -195,7 +195,7 @@ impl<'a> Sweep<'a> {
     #[inline(always)]
     fn close<S: Simd>(&mut self, simd: S, face: Face, slab: usize, near: f64, trace: &mut Option<Trace>) {
         let first = slab * SLAB_SLICES;
-        let stride = 1 << THINNED_BEYOND.iter().filter(|depth| near + first as f64 > **depth).count();
+        let stride = if near + first as f64 > THINNED_BEYOND { 2 } else { 1 };
         for plane in (first + stride - 1..first + SLAB_SLICES).step_by(stride) {
             let depth = near + plane as f64;
             // The slice before the first is in another layer, so that one stands alone.
