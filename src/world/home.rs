@@ -15,10 +15,12 @@ const STEPS: i32 = 7;
 const HEADINGS: usize = 24;
 /// How many of those headings fit in the view.
 const HEADINGS_IN_VIEW: usize = 7;
-const ABOVE_GROUND: f64 = 4.0;
-/// In blocks: as far as is looked, and the open space beyond which more is no better.
+const ABOVE_GROUND: f64 = 3.6;
+/// In blocks: as far as is looked, as far as small occluders reach, and the open space beyond which
+/// more is no better.
 const FARTHEST: i32 = 110;
-const ENOUGH_ROOM: f64 = 64.0;
+const NEARBY: f64 = 48.0;
+const ENOUGH_ROOM: f64 = 22.0;
 
 impl View {
     pub fn home(world: &World, progress: &Progress) -> Result<Self> {
@@ -40,10 +42,9 @@ impl View {
         for step in (-STEPS..=STEPS).flat_map(|x| (-STEPS..=STEPS).map(move |z| IVec2::new(x, z))) {
             let spot = middle + step * PITCH;
             let Some(top) = survey.top(spot) else { continue };
-            let ground = IVec3::new(spot.x, top, spot.y);
-            let eye = ground.as_dvec3() + DVec3::new(0.5, ABOVE_GROUND + 0.6, 0.5);
+            let eye = IVec3::new(spot.x, top, spot.y).as_dvec3() + DVec3::new(0.5, ABOVE_GROUND, 0.5);
             // Treetops and water will do only where there is nothing else.
-            let footing = if survey.block(ground).is_some_and(|block| block.is_opaque()) { 1.0 } else { 0.4 };
+            let footing = if survey.is_bare(spot) { 1.0 } else { 0.4 };
             let merits: [f64; HEADINGS] = std::array::from_fn(|heading| merit(survey, eye, yaw(heading)));
             for first in 0..HEADINGS {
                 let in_view = (first..first + HEADINGS_IN_VIEW).map(|heading| merits[heading % HEADINGS]);
@@ -57,18 +58,22 @@ impl View {
     }
 }
 
-/// How good it is to look one way: room in front, and then a skyline above the eye.
+/// How good it is to look one way: room in front, and then ground above the eye, best of all nearby.
 fn merit(survey: &Survey, eye: DVec3, yaw: f64) -> f64 {
     let direction = Heading { yaw, pitch: 0.0 }.direction();
-    let (mut room, mut skyline) = (None, 0.0_f64);
-    let mut distance = 0.0;
-    for step in (2..FARTHEST).step_by(2) {
-        let Some(top) = survey.top((eye + direction * f64::from(step)).xz().floor().as_ivec2()) else { break };
-        distance = f64::from(step);
+    let (mut room, mut is_blocked, mut near_skyline, mut skyline) = (0.0, false, 0.0, 0.0_f64);
+    for distance in (2..FARTHEST).step_by(2).map(f64::from) {
+        let spot = (eye + direction * distance).xz().floor().as_ivec2();
+        let Some(top) = survey.top(spot) else { break };
         let slope = (f64::from(top) + 1.0 - eye.y) / distance;
-        room = room.or((slope > 0.0).then_some(distance));
-        skyline = skyline.max(slope);
+        is_blocked |= slope > 0.0;
+        room = if is_blocked { room } else { distance };
+        if slope > skyline && survey.is_bare(spot) {
+            skyline = slope;
+        }
+        near_skyline = if distance <= NEARBY { skyline } else { near_skyline };
     }
-    (room.unwrap_or(distance) / ENOUGH_ROOM).min(1.0).sqrt()
-        * (0.1 + skyline.min(0.4) - (skyline - 0.5).clamp(0.0, 0.5))
+    let hidden = 0.1 + near_skyline.min(0.3) + 0.3 * skyline.min(0.4);
+    // Steeper ground leaves no sky in the picture.
+    (room / ENOUGH_ROOM).min(1.0) * (hidden - (skyline - 0.45).clamp(0.0, 0.4))
 }

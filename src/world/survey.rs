@@ -43,7 +43,13 @@ impl Survey {
         self.0.get(&ColumnPos(spot >> 4))?.tops[((spot.y & 15) * 16 + (spot.x & 15)) as usize]
     }
 
-    /// The same over a square that reaches this far each way.
+    /// Whether the top is rock or soil, under a plant at most, and not a tree or water.
+    pub fn is_bare(&self, spot: IVec2) -> bool {
+        let is_opaque = |y: i32| self.block(IVec3::new(spot.x, y, spot.y)).is_some_and(Block::is_opaque);
+        self.top(spot).is_some_and(|top| is_opaque(top) || is_opaque(top - 1))
+    }
+
+    /// [`Self::top`] over a square that reaches this far each way.
     pub fn top_around(&self, spot: IVec2, reach: i32) -> Option<i32> {
         let offsets = (-reach..=reach).flat_map(|x| (-reach..=reach).map(move |z| IVec2::new(x, z)));
         offsets.filter_map(|offset| self.top(spot + offset)).max()

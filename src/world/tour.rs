@@ -1,4 +1,4 @@
-//! The tour: a smooth flight over the surface, down into a cave by its own mouth, and up high.
+//! The tour: a smooth flight over the surface, up to a hill, down into a cave by its own mouth, and up high.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -25,7 +25,8 @@ const SEARCHED_BLOCKS: usize = 30_000;
 const ROCK_COST: u32 = 150;
 /// In blocks.
 const CLEARANCE: f64 = 3.5;
-const SHORTEST_SURFACE_LEG: f64 = 48.0;
+const LONGEST_APPROACH: u32 = 56;
+const SHORT_OF_HILL: usize = 5;
 const SUMMIT: f64 = 55.0;
 /// In blocks a second.
 const SURFACE_SPEED: f64 = 10.0;
@@ -34,6 +35,7 @@ const CAVE_SPEED: f64 = 5.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub enum Leg {
     Surface,
+    Hill,
     Cave,
     Aerial,
 }
@@ -41,7 +43,8 @@ pub enum Leg {
 impl Leg {
     pub fn caption(self) -> &'static str {
         match self {
-            Self::Surface => "On the surface, the ground hides the caves and the hills hide the land behind them.",
+            Self::Surface => "On the surface, the ground hides the caves below it.",
+            Self::Hill => "Close to a hill, the land behind it is culled too, and the picture doesn't change.",
             Self::Cave => "Underground, rock hides nearly the whole world.",
             Self::Aerial => "From the air little stands in the way, and only what is buried can be culled.",
         }
@@ -66,15 +69,18 @@ impl Tour {
         let mut tour = Self { views: vec![home], legs: Vec::new() };
         tour.begin(Leg::Surface);
         tour.turn(2.0, 12.0, Heading::of(home.forward).pitch);
-        let ahead = home.eye + home.forward.with_y(0.0).normalize_or_zero() * SHORTEST_SURFACE_LEG;
-        let mut surface = over_ground(&survey, home.eye, ahead);
-        if let Some(mouth) = way_out.last() {
-            surface.extend(over_ground(&survey, surface[surface.len() - 1], *mouth));
+        let (approach, has_hill) = towards_hill(&survey, home);
+        tour.follow(&approach, SURFACE_SPEED / 2.0);
+        if has_hill {
+            tour.begin(Leg::Hill);
+            tour.turn(1.0, 0.0, 0.0);
+            tour.turn(5.0, -12.0, 0.0);
         }
-        tour.follow(&surface, SURFACE_SPEED);
-        if !way_out.is_empty() {
+        if let Some(mouth) = way_out.last() {
+            tour.begin(Leg::Surface);
+            tour.follow(&over_ground(&survey, tour.last().eye, *mouth), SURFACE_SPEED);
             tour.begin(Leg::Cave);
-            let above = surface[surface.len() - 1];
+            let above = tour.last().eye;
             tour.follow(&[above].into_iter().chain(way_out.iter().rev().copied()).collect::<Vec<_>>(), CAVE_SPEED);
             tour.turn(7.0, 180.0, 0.0);
             tour.follow(&way_out, 2.0 * CAVE_SPEED);
@@ -109,7 +115,9 @@ impl Tour {
     }
 
     fn begin(&mut self, leg: Leg) {
-        self.legs.push((leg, self.seconds()));
+        if self.legs.last().is_none_or(|(last, _)| *last != leg) {
+            self.legs.push((leg, self.seconds()));
+        }
     }
 
     /// Adds a stretch that turns by `yaw` degrees and ends at `pitch`.
@@ -172,6 +180,18 @@ impl Tour {
 fn shares(seconds: f64) -> impl Iterator<Item = f64> {
     let count = (seconds * RATE) as u32;
     (1..=count).map(move |index| f64::from(index) / f64::from(count))
+}
+
+/// A level line from the home view, and whether it stops short of rising ground. It stops short of a tree too.
+fn towards_hill(survey: &Survey, home: View) -> (Vec<DVec3>, bool) {
+    let direction = home.forward.with_y(0.0).normalize_or_zero();
+    let mut line: Vec<DVec3> = (0..=LONGEST_APPROACH).map(|step| home.eye + direction * f64::from(step)).collect();
+    let spot = |point: &DVec3| point.xz().floor().as_ivec2();
+    let is_blocked = |point: &DVec3| survey.top(spot(point)).is_some_and(|top| f64::from(top) + 1.0 > point.y);
+    let Some(blocked) = line.iter().position(is_blocked) else { return (line, false) };
+    let is_hill = survey.is_bare(spot(&line[blocked]));
+    line.truncate(blocked.saturating_sub(SHORT_OF_HILL) + 1);
+    (line, is_hill)
 }
 
 /// A point for each block of a straight line, clear of the trees and never steeper than one in two.

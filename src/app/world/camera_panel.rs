@@ -57,7 +57,7 @@ impl CameraPanel {
         let witness = model.selection.and_then(|position| frame.trace.as_ref()?.witnesses.get(&position));
         let ringed = witness.and_then(|witness| orbit::project(&camera, rect, frame.camera.eye + witness.direction));
         if let Some(centre) = ringed.filter(|_| outside.is_none()) {
-            scene_view::ring(&ui.painter_at(rect), centre);
+            overlay::ring(&ui.painter_at(rect), centre);
         }
         captions(ui, rect, model, frame);
         point(ui, &response, model, frame, outside.as_ref(), services);

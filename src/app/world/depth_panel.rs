@@ -3,8 +3,8 @@
 use egui::{Align2, Color32, DragValue, FontId, Slider, Ui};
 use glam::{DVec2, UVec2};
 
+use super::Action;
 use super::model::{DepthLook, Frame, Model};
-use super::{Action, scene_view};
 use crate::app::services::Services;
 use crate::app::theme;
 use crate::app::widgets::flat_pane::{FlatCanvas, FlatPane};
@@ -100,7 +100,7 @@ impl DepthPanel {
             }
             let witness = frame.trace.as_ref()?.witnesses.get(&chunk.position);
             if let Some(witness) = witness.filter(|witness| witness.face.is_none()) {
-                scene_view::ring(&canvas.painter, canvas.to_screen(witness.pixel.as_dvec2() + 0.5));
+                overlay::ring(&canvas.painter, canvas.to_screen(witness.pixel.as_dvec2() + 0.5));
             }
         }
         let pixel = canvas.hovered()?.as_uvec2();
@@ -152,7 +152,7 @@ fn mark_on_mask(canvas: &FlatCanvas, frame: &Frame, masks: &MaskLayout<'_>, inde
     }
     let witness = frame.trace.as_ref().and_then(|trace| trace.witnesses.get(&chunk.position));
     if let Some(witness) = witness.filter(|witness| witness.face == Some(mask.face)) {
-        scene_view::ring(&canvas.painter, canvas.to_screen(masks.to_picture(index, witness.pixel.as_dvec2() + 0.5)));
+        overlay::ring(&canvas.painter, canvas.to_screen(masks.to_picture(index, witness.pixel.as_dvec2() + 0.5)));
     }
 }
 

@@ -56,6 +56,7 @@ pub struct WorldWorkspace {
     observer: ObserverPanel,
     comparison: ComparisonView,
     tour: TourPanel,
+    to_reveal: Option<Panel>,
 }
 
 impl Workspace for WorldWorkspace {
@@ -74,6 +75,7 @@ impl Workspace for WorldWorkspace {
             observer: ObserverPanel::default(),
             comparison: ComparisonView::default(),
             tour: TourPanel::default(),
+            to_reveal: None,
         }
     }
 
@@ -107,6 +109,10 @@ impl Workspace for WorldWorkspace {
         self.tour.export.update(services);
     }
 
+    fn panel_to_reveal(&mut self) -> Option<Panel> {
+        self.to_reveal.take()
+    }
+
     fn reload(&mut self) {
         self.model.reload();
     }
@@ -114,6 +120,11 @@ impl Workspace for WorldWorkspace {
     fn run(&mut self, command: Command) {
         let Command::World(action) = command else { return };
         let model = &mut self.model;
+        self.to_reveal = match action {
+            Action::Bookmark => Some(Panel::Tour),
+            Action::Compare | Action::CastRays => Some(Panel::Statistics),
+            _ => None,
+        };
         match action {
             Action::Tour => model.tour.toggle(),
             Action::NextMethod => {

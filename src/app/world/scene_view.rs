@@ -58,9 +58,3 @@ pub fn outline_selection(ui: &Ui, response: &Response, camera: &Camera, model: &
         outline(ui, response, camera, chunk.world_bounds());
     }
 }
-
-/// Rings the pixel through which the selected section was found to show.
-pub fn ring(painter: &egui::Painter, centre: egui::Pos2) {
-    painter.circle_stroke(centre, 6.0, Stroke::new(theme::SELECTION.width + 2.0, Color32::BLACK));
-    painter.circle_stroke(centre, 6.0, theme::SELECTION);
-}

@@ -40,8 +40,9 @@ impl TourPanel {
 
 fn playhead(ui: &mut Ui, model: &mut Model) {
     let Some(tour) = model.tour.tour() else { return };
-    let (before, leg) = (model.tour.position().map_or(0.0, |(_, second)| second), model.tour.leg());
-    let (mut second, mut jump) = (before, None);
+    let now = model.tour.position().map(|(_, second)| second);
+    let current = tour.legs.iter().filter(|(_, start)| Some(*start) <= now).count();
+    let (mut second, mut jump) = (now.unwrap_or(0.0), None);
     let width = ui.available_width();
     // Rounding the number that it shows must not move the tour.
     let slider = Slider::new(&mut second, 0.0..=tour.seconds()).custom_formatter(|second, _| format!("{second:.0} s"));
@@ -50,9 +51,9 @@ fn playhead(ui: &mut Ui, model: &mut Model) {
         jump = Some(second);
     }
     ui.horizontal_wrapped(|ui| {
-        for (own, start) in &tour.legs {
-            let button = ui.add(egui::Button::new(own.to_string()).selected(leg == Some(*own)));
-            if button.accessible_name(format!("{own} leg")).on_hover_text(own.caption()).clicked() {
+        for (number, (own, start)) in (1..).zip(&tour.legs) {
+            let button = ui.add(egui::Button::new(own.to_string()).selected(number == current));
+            if button.accessible_name(format!("Leg {number}, {own}")).on_hover_text(own.caption()).clicked() {
                 jump = Some(*start);
             }
         }

@@ -4,7 +4,6 @@ use byteorder::{LE, ReadBytesExt};
 use dot_vox::{DotVoxData, Frame, SceneNode};
 use glam::{DAffine3, DMat3, DVec3, IVec3};
 
-use super::compression;
 use super::model::ModelBuilder;
 use crate::support::error::invalid;
 use crate::support::{Error, Progress, Result, Source};
@@ -14,9 +13,7 @@ use crate::world::{Block, limits};
 const HEADER_BYTES: usize = 20;
 
 pub fn read(source: &Source, progress: &Progress) -> Result<ModelBuilder> {
-    limits::MODEL_BYTES.check(source.byte_len()?)?;
-    let mut bytes = Vec::new();
-    compression::read_within(source.open()?, limits::MODEL_BYTES, &mut bytes)?;
+    let bytes = source.read_bytes(limits::MODEL_BYTES)?;
     check_chunks(&bytes)?;
     let scene = dot_vox::load_bytes(&bytes).map_err(|_| Error::CutShort)?;
     let (palette, instances) = (palette(&scene), instances(&scene)?);

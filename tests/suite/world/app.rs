@@ -157,7 +157,6 @@ fn a_presenter_runs_the_tour_on_a_save_freezes_it_and_exports_the_statistics() {
 fn bookmarks_save_as_a_views_file_that_the_command_line_takes() {
     let (mut window, folder) = on_a_save();
     [Key::B, Key::E, Key::B].into_iter().for_each(|key| press(&mut window, key));
-    window.click("Tour");
     let path = folder.path().join("views.json");
     window.enter("Save views to", path.to_str().unwrap());
     window.click("Save views");

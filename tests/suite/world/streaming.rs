@@ -91,7 +91,10 @@ fn named_views_repeat_and_are_where_their_names_say() {
 fn the_tour_is_smooth_and_goes_underground_through_the_air() {
     let (world, progress) = (generated(Generator::Terrain), &Progress::default());
     let tour = Tour::plan(&world, View::home(&world, progress).unwrap(), progress).unwrap();
-    assert_eq!(tour.legs.iter().map(|(leg, _)| *leg).collect::<Vec<_>>(), [Leg::Surface, Leg::Cave, Leg::Aerial]);
+    assert_eq!(
+        tour.legs.iter().map(|(leg, _)| *leg).collect::<Vec<_>>(),
+        [Leg::Surface, Leg::Hill, Leg::Surface, Leg::Cave, Leg::Aerial]
+    );
     let views: Vec<View> =
         (0..(tour.seconds() * 10.0) as u32).map(|tenth| tour.view_at(f64::from(tenth) / 10.0)).collect();
     for pair in views.windows(2) {
