@@ -9,7 +9,6 @@ use rayon::prelude::*;
 
 use super::bounds::Bounds;
 use super::svt::TrueMips;
-use crate::support::camera::box_corners;
 
 /// Shadows are soft, so a mip of this many voxels is fine enough, and takes milliseconds.
 const MOST_VOXELS: u64 = 1 << 20;
@@ -86,11 +85,8 @@ impl Cloud {
             let [first, last] = ends.map(|x| self.bounds.cell_at(row * width + x));
             Some([first.as_dvec3() - 0.5, last.as_dvec3() + 1.5])
         };
-        let mut points: Vec<DVec3> = self.densities.chunks(width).enumerate().filter_map(row_ends).flatten().collect();
-        if points.is_empty() {
-            points = box_corners(self.bounds.min.as_dvec3(), self.bounds.max.as_dvec3() + 1.0).into();
-        }
-        points.into_iter().map(|point| point * f64::from(1 << self.mip)).collect()
+        let points = self.densities.chunks(width).enumerate().filter_map(row_ends).flatten();
+        points.map(|point| point * f64::from(1 << self.mip)).collect()
     }
 
     pub fn shadows(&self, [sun, sky]: [DVec3; 2], extinction: f32) -> Shadows {

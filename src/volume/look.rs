@@ -111,7 +111,16 @@ impl Look {
                 let whole = mips.channels.held_bounds().map(|voxel| voxel - mips.layout.origin);
                 box_corners(whole.min.as_dvec3(), whole.max.as_dvec3() + 1.0).map(in_scene).into()
             }
-            (None, _) => cloud.outline().into_iter().map(in_scene).collect(),
+            (None, _) => {
+                let flames = emission
+                    .filter(|emission| *emission != channel)
+                    .map(|emission| Cloud::of(mips, emission, focus).outline());
+                let seen: Vec<DVec3> = cloud.outline().into_iter().chain(flames.into_iter().flatten()).collect();
+                // A handful of voxels is a blur that reaches well past their centres.
+                let around = if focus.is_empty() { Bounds::cube(glam::IVec3::ZERO, 1) } else { focus.grown(1) };
+                let whole = box_corners(around.min.as_dvec3(), around.max.as_dvec3() + 1.0);
+                if seen.len() < 64 { whole.to_vec() } else { seen }.into_iter().map(in_scene).collect()
+            }
         };
         let middle = held
             .map_or(if focus.is_empty() { glam::IVec3::ZERO } else { (focus.min + focus.max) / 2 }, |held| held.middle);

@@ -135,11 +135,16 @@ impl Plan {
             plan.is_readable.push(volume.is_ok());
             let grids = volume.map(|volume| volume.grids).unwrap_or_default();
             for (position, grid) in grids.iter().enumerate() {
-                match counterpart(&grids, position, &plan.grids) {
-                    Some(known) => {
-                        plan.grids[known].held = plan.grids[known].held.map(|held| held.union(grid.extent()))
+                let known = counterpart(&grids, position, &plan.grids);
+                let held = known.and_then(|known| plan.grids[known].held);
+                let extent = held.map_or_else(|| grid.extent(), |held| held.union(grid.extent()));
+                match known {
+                    // An empty grid often has a transform that was never set, so the first with voxels speaks for all.
+                    Some(known) if held.is_some_and(|held| held.bounds.is_empty()) => {
+                        plan.grids[known] = emptied(grid, extent)?
                     }
-                    None => plan.grids.push(emptied(grid, grid.extent())?),
+                    Some(known) => plan.grids[known].held = Some(extent),
+                    None => plan.grids.push(emptied(grid, extent)?),
                 }
             }
             let voxels = grids.iter().map(|grid| grid.tree.statistics().active_voxels).fold(0, u64::saturating_add);
@@ -152,13 +157,17 @@ impl Plan {
 
     /// A frame with the sequence's grids in the sequence's order, those that it lacks empty.
     pub fn conform(&self, frame: Volume) -> Volume {
-        let conformed = |(position, planned): (usize, &Grid)| match counterpart(&self.grids, position, &frame.grids) {
+        let with_voxels = |position: usize| {
+            counterpart(&self.grids, position, &frame.grids)
+                .filter(|own| !frame.grids[*own].rendered_bounds().is_empty())
+        };
+        let conformed = |(position, planned): (usize, &Grid)| match with_voxels(position) {
             Some(own) => Grid { held: planned.held, ..frame.grids[own].clone() },
             None => {
                 // A simulation's transform may move, and the grids that shared it move with it.
                 let mut companions =
                     self.grids.iter().enumerate().filter(|(_, other)| other.transform.matches(&planned.transform));
-                let companion = companions.find_map(|(position, _)| counterpart(&self.grids, position, &frame.grids));
+                let companion = companions.find_map(|(position, _)| with_voxels(position));
                 Grid {
                     transform: companion.map_or(planned.transform, |own| frame.grids[own].transform),
                     ..planned.clone()

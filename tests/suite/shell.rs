@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use egui::accesskit::Role;
 use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 use seamscope::open::Subject;
 use seamscope::samples::Sample;
 use strum::VariantArray;
@@ -113,7 +115,13 @@ fn layouts_persist_and_reset() {
     let mut window = Window::open(&[]);
     let wide_open = window.rect("Raymarch view");
     window.click("View");
-    window.click("Settings");
+    for panel in ["Settings", "Faults", "Files"] {
+        if window.0.query_by_role_and_label(Role::CheckBox, panel).is_none() {
+            window.click("View");
+        }
+        window.0.get_by_role_and_label(Role::CheckBox, panel).click();
+        window.settle();
+    }
     window.lacks("Border 0");
     assert!(window.rect("Raymarch view").width() > wide_open.width() + 100.0, "a closed panel gives up its room");
 

@@ -66,8 +66,8 @@ struct Export {
 impl Export {
     fn of(source: &str, flags: &[&str]) -> Self {
         let (folder, source) = (tempfile::tempdir().unwrap(), fixture(source));
-        let mut arguments: Vec<&dyn AsRef<std::ffi::OsStr>> =
-            vec![&"volume", &"export", &source, &"-o", &folder.path()];
+        let out = folder.path();
+        let mut arguments: Vec<&dyn AsRef<std::ffi::OsStr>> = vec![&"volume", &"export", &source, &"-o", &out];
         arguments.extend(flags.iter().map(|flag| flag as &dyn AsRef<std::ffi::OsStr>));
         run(&arguments).exits(0);
         let description = read_json(&folder.path().join("svt.json"));

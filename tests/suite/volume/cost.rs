@@ -52,11 +52,11 @@ fn each_layout_costs_what_building_it_does() {
 
 #[test]
 fn a_dag_stores_a_repeated_shape_once() {
-    let values =
-        (0..64).map(|index| (IVec3::new(index % 4, index / 4 % 4, index / 16) * 16 + 1, 1.0 + index as f32)).collect();
+    let values = (0..8).map(|index| (IVec3::new(index & 1, index >> 1 & 1, index >> 2) * 4 + 2, 1.0 + index as f32)).collect();
     let (cost, _) = cost_of(&Voxels { background: 0.0, values });
-    // One 4³ cube, and above it one chain of single children up to the 16³ cell; then the cells' parents.
-    assert!(cost.svdag < 64 * 2 + 8 + 2 * 8 + 400 && cost.svo > 4 * cost.svdag, "{} and {}", cost.svo, cost.svdag);
+    // Eight 4³ cubes that are all the same, under a root of a word and eight pointers; then eight texels.
+    assert_eq!(cost.svdag, 8 + 4 * 9 + 8 * 2);
+    assert_eq!(cost.svo, (8 + 8 + 1) * (4 + 2) + 8 * 2);
 }
 
 proptest! {

@@ -48,6 +48,9 @@ fn agrees_with_expected(folder: &Path) {
             } else {
                 position
             };
+            // Converting back to OpenVDB, as the expected values were made, transposes the matrix. The
+            // file's own header has the voxel size of the grid that it was made from.
+            let placed = if name == "nano_rotated.nvdb" { &expected["files"]["xform_rotated.vdb"]["grids"][0] } else { theirs };
             let probes = theirs["probes"].as_array().unwrap();
             let flags: Vec<String> =
                 probes.iter().map(|probe| format!("--probe={}", probe["ijk"]).replace(['[', ']'], "")).collect();
@@ -57,7 +60,7 @@ fn agrees_with_expected(folder: &Path) {
             for field in ["name", "active_voxels", "bbox"] {
                 assert_eq!(ours[field], theirs[field], "{name} {field}");
             }
-            for field in ["min", "max", "sum", "voxel_size", "background"] {
+            for field in ["min", "max", "sum", "background"] {
                 assert_close(&ours[field], &theirs[field], &format!("{name} {field}"));
             }
             assert_close(
@@ -65,9 +68,10 @@ fn agrees_with_expected(folder: &Path) {
                 &probes.iter().map(|probe| probe["value"].clone()).collect(),
                 &format!("{name} probes"),
             );
+            assert_close(&ours["voxel_size"], &placed["voxel_size"], &format!("{name} voxel size"));
             assert_eq!(ours["level_set"], theirs["class"] == "level set", "{name}");
             if let Transform::Affine(affine) = volume.grids[index].transform {
-                for point in theirs["index_to_world"].as_array().unwrap() {
+                for point in placed["index_to_world"].as_array().unwrap() {
                     let world = affine.transform_point3(DVec3::from_slice(&numbers(&point["ijk"])));
                     assert_close(&world.to_array().into(), &point["xyz"], &format!("{name} transform"));
                 }
