@@ -1,5 +1,5 @@
 // A quad for each frame: its outline, and its reach or bleed as a heatmap. The values are the
-// measurement's own rings (`src/atlas/ring.rs`), filtered here as the sampler filters the page.
+// measurement's own rings (`src/atlas/measure/ring.rs`), filtered here as the sampler filters the page.
 #import seamscope::colour::mapped
 #import seamscope::atlas_view::view
 
@@ -9,6 +9,7 @@ struct Ring {
     hole: vec4u,
     level_size: vec2f,
     first_value: u32,
+    shift: f32,
 }
 
 @group(0) @binding(1) var colour_map: texture_2d<f32>;
@@ -42,7 +43,8 @@ fn ring_texel(ring: Ring, wanted: vec2f) -> vec2f {
 
 fn ring_sample(frame: u32, lod: u32, position: vec2f) -> vec2f {
     let ring = rings[frame * (view.last_measured_lod + 1u) + min(lod, view.last_measured_lod)];
-    let at = position * ring.level_size / view.page_size - 0.5;
+    let exact = position * ring.level_size / view.page_size - 0.5 + ring.shift;
+    let at = select(exact, floor(exact + 0.5), view.is_nearest != 0u);
     let low = floor(at);
     let above = mix(ring_texel(ring, low), ring_texel(ring, low + vec2f(1.0, 0.0)), at.x - low.x);
     let below = mix(ring_texel(ring, low + vec2f(0.0, 1.0)), ring_texel(ring, low + 1.0), at.x - low.x);

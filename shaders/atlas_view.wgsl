@@ -12,11 +12,20 @@ struct View {
     solo: vec4f,
     // Takes reach and bleed to a share of the heatmap's range; all 0 for no heatmap.
     heat_scale: vec2f,
+    // The same for halo.
+    halo_scale: f32,
+    // The pixel column left of which the reference texture is shown.
+    wipe: f32,
+    // The texels from one line of the block grid to the next; 0 for no grid.
+    block_pitch: vec2f,
+    outline_opacity: f32,
     // LODs 0 to this have rings.
     last_measured_lod: u32,
     is_premultiplied: u32,
-    is_neighbour_test: u32,
-    outline_opacity: f32,
+    // Alpha isn't coverage: in the neighbour test, and in every map but the colour.
+    is_opaque: u32,
+    is_srgb: u32,
+    is_nearest: u32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

@@ -1,7 +1,7 @@
-"""The sample decals, with soft edges and holes: loose, packed so that they bleed, and packed with room."""
+"""The sample decals, with soft edges and holes: loose, packed with room, and packed with each kind of fault."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +13,7 @@ Field = NDArray[np.float64]
 Colour = tuple[int, int, int]
 # Layers from the bottom up, each a colour and its coverage.
 Layers = list[tuple[Colour, Field]]
+Images = dict[str, Image.Image]
 
 CANVAS = 192
 Y, X = np.mgrid[-1 : 1 : CANVAS * 1j, -1 : 1 : CANVAS * 1j]
@@ -143,22 +144,69 @@ def dilated(picture: Image.Image) -> Image.Image:
     return Image.fromarray(texels)
 
 
-def write_atlas(path: Path, decals: dict[str, Image.Image], size: tuple[int, int], cell: Callable[[int], int], inset: int) -> None:
-    """Packs each decal at the lowest place on a skyline, in a cell whose side `cell` gives."""
-    page, skyline, frames = Image.new("RGBA", size), np.zeros(size[0], int), {}
-    for name, decal in sorted(decals.items(), key=lambda item: -item[1].height):
-        width, height = cell(decal.width), cell(decal.height)
-        top, left = min((int(skyline[x : x + width].max()), x) for x in range(size[0] - width + 1))
-        assert top + height <= size[1], f"{name} doesn't fit in {path.name}"
-        skyline[left : left + width] = top + height
-        page.paste(decal, (left + inset, top + inset))
-        extent = {"w": decal.width, "h": decal.height}
-        frame = {"frame": {"x": left + inset, "y": top + inset, **extent}, "rotated": False, "trimmed": False}
-        frames[name] = {**frame, "spriteSourceSize": {"x": 0, "y": 0, **extent}, "sourceSize": extent}
-    image = path.with_suffix(".png")
-    dilated(page).save(image, optimize=True)
-    meta = {"image": image.name, "format": "RGBA8888", "size": {"w": size[0], "h": size[1]}, "scale": "1"}
-    path.write_text(json.dumps({"frames": dict(sorted(frames.items())), "meta": meta}, indent=1) + "\n")
+def tile(colour: Colour, kind: int) -> Image.Image:
+    """Opaque masonry or planks."""
+    rows = (4, 2, 8)[kind % 3]
+    along = (X + 1) * (2, 1, 0.5)[kind % 3] + 0.5 * (np.floor((Y + 1) * rows / 2) % 2)
+    joints = np.minimum(abs((Y + 1) * rows / 2 % 1 - 0.5) * -2 + 1, (abs(along % 1 - 0.5) * -2 + 1) * 2) - 0.14
+    layers = [(colour, X * 0 + 1), (shaded(colour, 0.8), inside(noise(7), 3)), (shaded(colour, 0.5), inside(joints, 0.1))]
+    return flatten(layers, 46)
+
+
+def normal_map(decal: Image.Image) -> Image.Image:
+    """Of a surface that is raised where the decal is bright. Green points up."""
+    texels = np.array(decal) / 255
+    down, across = np.gradient(ndimage.gaussian_filter(texels[..., 3] * (0.6 + texels[..., :3].mean(2)), 1))
+    normal = np.dstack([-3 * across, 3 * down, np.ones_like(down)])
+    return Image.fromarray((normal / np.linalg.norm(normal, axis=2, keepdims=True) * 127.5 + 128).astype(np.uint8))
+
+
+def roomy(side: int) -> int:
+    """The side of a cell that is clean to LOD 4 with its content 9 in."""
+    return 16 * (-(-(side + 2) // 16) + 1)
+
+
+class Atlas:
+    """Packs each image at the lowest place on a skyline, in a cell whose side `cell` gives."""
+
+    def __init__(self, images: Images, size: tuple[int, int], cell: Callable[[int], int], inset: int):
+        self.size, self.corners, skyline = size, {}, np.zeros(size[0], int)
+        for name, image in sorted(images.items(), key=lambda item: -item[1].height):
+            width, height = cell(image.width), cell(image.height)
+            top, left = min((int(skyline[x : x + width].max()), x) for x in range(size[0] - width + 1))
+            assert top + height <= size[1], f"{name} doesn't fit in {size}"
+            skyline[left : left + width] = top + height
+            self.corners[name] = left + inset, top + inset
+        self.images, self.cell, self.inset = images, cell, inset
+
+    def page(self, images: Images | None = None, extend: bool = True, background: tuple[int, ...] = (0, 0, 0, 0)) -> Image.Image:
+        """With `extend`, a tile's edge fills its cell, and a decal's edge colour does, with no alpha."""
+        page = Image.new("RGBA", self.size, background)
+        for name, image in (images or self.images).items():
+            (left, top), texels = self.corners[name], np.array(image.convert("RGBA"))
+            if extend:
+                gutters = [(self.inset, self.cell(side) - side - self.inset) for side in texels.shape[:2]]
+                cell = np.pad(texels, [*gutters, (0, 0)], "edge")
+                if texels[..., 3].min() < 255:
+                    cell[..., 3] = np.pad(texels[..., 3], gutters)
+                page.paste(Image.fromarray(cell), (left - self.inset, top - self.inset))
+            else:
+                page.paste(image, (left, top))
+        return page
+
+    def describe(self, path: Path, image: str, rotated: Container[str] = (), **usage: int | str) -> None:
+        """A frame in `rotated` gets its stored size where the upright one belongs, as a faulty exporter writes it."""
+        frames = {}
+        for name, (x, y) in sorted(self.corners.items()):
+            extent = dict(zip("wh", self.images[name].size))
+            frame = {"frame": {"x": x, "y": y, **extent}, "rotated": name in rotated, "trimmed": False}
+            frames[name] = {**frame, "spriteSourceSize": {"x": 0, "y": 0, **extent}, "sourceSize": extent}
+        meta = {"image": image, "format": "RGBA8888", "size": dict(zip("wh", self.size)), "scale": "1", **usage}
+        path.write_text(json.dumps({"frames": frames, "meta": meta}, indent=1) + "\n")
+
+    def write(self, path: Path, page: Image.Image | None = None, **more) -> None:
+        (page or self.page()).save(path.with_suffix(".png"), optimize=True)
+        self.describe(path.with_suffix(".json"), path.with_suffix(".png").name, **more)
 
 
 def write(folder: Path) -> None:
@@ -170,5 +218,35 @@ def write(folder: Path) -> None:
     (folder / "decals").mkdir(parents=True, exist_ok=True)
     for name, decal in decals.items():
         decal.save(folder / "decals" / name, optimize=True)
-    write_atlas(folder / "decals.json", decals, (576, 384), lambda side: side + 2, 1)
-    write_atlas(folder / "decals_clean.json", decals, (768, 576), lambda side: 16 * (-(-(side + 2) // 16) + 1), 9)
+    crowded, clean = Atlas(decals, (576, 384), lambda side: side + 2, 1), Atlas(decals, (768, 576), roomy, 9)
+    crowded.write(folder / "decals")
+    clean.write(folder / "decals_clean")
+    crowded.describe(folder / "decals_shrunk.json", "decals.png", maxLod=3, uvShrink=11)
+    clean.describe(folder / "decals_pinned.json", "decals_clean.png", pinLod=3)
+
+    few = dict(list(decals.items())[::3])
+    spaced = Atlas(few, (512, 320), roomy, 9)
+    texels = np.array(spaced.page())
+    black, premultiplied = texels.copy(), texels.copy()
+    black[texels[..., 3] == 0] = 0
+    premultiplied[..., :3] = np.round(texels[..., :3] * (texels[..., 3:] / 255))
+    spaced.write(folder / "decals_halo", Image.fromarray(black))
+    spaced.write(folder / "decals_premultiplied", Image.fromarray(premultiplied))
+
+    long = {name: decal for name, decal in decals.items() if name.startswith(("hazard", "chevrons", "vent", "gear"))}
+    turned = [name for name in long if name.startswith("hazard")]
+    stored = {name: decal.transpose(Image.Transpose.ROTATE_270) if name in turned else decal for name, decal in long.items()}
+    Atlas(stored, (448, 320), roomy, 9).write(folder / "decals_rotated", rotated=turned)
+
+    plates = {name: decal for name, decal in decals.items() if name.startswith(("vent", "gear", "warning"))}
+    embossed = Atlas(plates, (256, 192), lambda side: side + 2, 1)
+    embossed.write(folder / "decals_embossed")
+    normals = embossed.page({name: normal_map(plate) for name, plate in plates.items()}, False, (128, 128, 255, 255))
+    normals.convert("RGB").save(folder / "decals_embossed_normal.png", optimize=True)
+
+    tiles = {f"tile_{name}_{kind}.png": tile(colour, kind + index) for kind in (0, 1) for index, (name, colour) in enumerate(COLOURS.items())}
+    tiles = dict(list(tiles.items())[:15])
+    grid = Atlas(tiles, (320, 192), roomy, 9)
+    grid.write(folder / "decals_tiles_faded", grid.page(extend=False))
+    Atlas(tiles, (335, 207), roomy, 9).write(folder / "decals_tiles_odd")
+    Atlas(tiles, (256, 160), lambda side: side + 4, 2).write(folder / "decals_tiles_bc1", maxLod=1, compress="bc1")

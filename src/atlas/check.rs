@@ -1,60 +1,130 @@
 //! The report of `atlas check`: each frame's numbers, and the LOD up to which the atlas is clean.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
-use super::bleed::Measurement;
-use super::{CheckSettings, Sheet};
-use crate::support::{finding, text};
-
-pub type Finding = finding::Finding<Place, CheckSettings>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Place {
-    /// An index into the frames.
-    pub frame: usize,
-    pub lod: u32,
-}
+use super::diagnose::{self, Finding};
+use super::levels::LevelCache;
+use super::measure::{self, FrameMeasurement, MapMeasurement, Measurement, Method};
+use super::{CheckSettings, Conditions, Map, Sheet};
+use crate::support::{Progress, Result, text};
 
 #[derive(Debug, Serialize)]
 pub struct Report {
     pub frames: Vec<FrameReport>,
+    pub max_lod: u32,
+    pub threshold: f32,
+    pub conditions: Conditions,
+    pub method: Method,
     /// The highest LOD up to which no frame bleeds; null if one does at LOD 0.
     pub clean_to_lod: Option<u32>,
-    /// How many frames bleed, per LOD.
+    /// How many frames bleed in any map, per LOD.
     pub bleeding_frames: Vec<usize>,
+    /// Worst first.
     pub findings: Vec<Finding>,
 }
 
-/// Each list has one number from 0 to 1 per LOD.
+/// Each list has one number per LOD, from 0 to 1 unless it is a count.
 #[derive(Debug, Serialize)]
 pub struct FrameReport {
     pub name: String,
     pub reach: Vec<f32>,
+    #[serde(flatten)]
+    pub colour: MapReport,
+    pub halo: Vec<f32>,
+    /// The halo that would be left after dilation.
+    pub dilated_halo: Vec<f32>,
+    pub fade: Vec<f32>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub maps: BTreeMap<Map, MapReport>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct MapReport {
     pub bleed: Vec<f32>,
+    /// How many texels of the level the frame's samples read whose bleed is over the threshold.
+    pub texels_over: Vec<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub compression_error: Vec<f32>,
+    /// The most alpha that compression gives a transparent texel.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub added_alpha: Vec<f32>,
 }
 
 impl FrameReport {
-    pub fn worst_bleed(&self) -> f32 {
-        self.bleed.iter().copied().fold(0.0, f32::max)
+    fn of(name: &str, measured: &FrameMeasurement, lods: usize, threshold: f32) -> Self {
+        let of_map = |measured: &MapMeasurement| {
+            let over = |lod: usize| {
+                measured.rings.get(lod).map_or(0, |ring| ring.values.iter().filter(|value| value.y > threshold).count())
+            };
+            let (compression_error, added_alpha) =
+                measured.error.iter().take(lods).map(|error| (error.x, error.y)).unzip();
+            let bleed = measured.worst[..lods].iter().map(|worst| worst.y).collect();
+            MapReport { bleed, texels_over: (0..lods).map(over).collect(), compression_error, added_alpha }
+        };
+        Self {
+            name: name.to_owned(),
+            reach: measured.map(Map::Colour).worst[..lods].iter().map(|worst| worst.x).collect(),
+            colour: of_map(measured.map(Map::Colour)),
+            halo: measured.halo[..lods].to_vec(),
+            dilated_halo: measured.dilated_halo[..lods].to_vec(),
+            fade: measured.fade[..lods].to_vec(),
+            maps: measured.maps.iter().skip(1).map(|(map, measured)| (*map, of_map(measured))).collect(),
+        }
     }
+
+    /// This map's, or the colour map's if the frame has no such map.
+    pub fn map(&self, map: Map) -> &MapReport {
+        self.maps.get(&map).unwrap_or(&self.colour)
+    }
+
+    /// In whichever map it is worst.
+    pub fn bleed_at(&self, lod: usize) -> f32 {
+        self.maps.values().map(|map| map.bleed[lod]).fold(self.colour.bleed[lod], f32::max)
+    }
+
+    pub fn worst_bleed(&self) -> f32 {
+        (0..self.reach.len()).map(|lod| self.bleed_at(lod)).fold(0.0, f32::max)
+    }
+}
+
+/// A sheet's measurements with the report on them.
+pub struct Checked {
+    pub levels: LevelCache,
+    pub measurement: Measurement,
+    pub report: Report,
+}
+
+/// Measures `further` LODs past those that the report is on.
+pub fn check(sheet: &Sheet, settings: &CheckSettings, further: u32, progress: &Progress) -> Result<Checked> {
+    let conditions = settings.conditions(sheet);
+    let (levels, last_lod) = (LevelCache::new(&conditions), settings.max_lod(sheet) + further);
+    let measurement =
+        measure::measure(sheet, &conditions, last_lod.min(*CheckSettings::LODS.end()), &levels, progress)?;
+    Ok(Checked { report: Report::of(sheet, &measurement, settings), levels, measurement })
 }
 
 impl Report {
     /// `measurement` goes at least as far as the settings' maximum LOD.
     pub fn of(sheet: &Sheet, measurement: &Measurement, settings: &CheckSettings) -> Self {
-        let lods = settings.max_lod as usize + 1;
-        let frames = sheet.frames.iter().zip(&measurement.frames).map(|(frame, measured)| {
-            let (reach, bleed) = measured.worst[..lods].iter().map(|worst| (worst.x, worst.y)).unzip();
-            FrameReport { name: frame.name.clone(), reach, bleed }
-        });
-        let frames: Vec<FrameReport> = frames.collect();
-        let bleeding_at = |lod: usize| frames.iter().filter(|frame| frame.bleed[lod] > settings.threshold).count();
+        let (max_lod, threshold) = (settings.max_lod(sheet), settings.threshold);
+        let (lods, frames) = (max_lod as usize + 1, sheet.frames.iter().zip(&measurement.frames));
+        let frames: Vec<_> =
+            frames.map(|(frame, measured)| FrameReport::of(&frame.name, measured, lods, threshold)).collect();
+        let bleeding_at = |lod: usize| frames.iter().filter(|frame| frame.bleed_at(lod) > threshold).count();
         let bleeding_frames: Vec<usize> = (0..lods).map(bleeding_at).collect();
         let clean_lods = bleeding_frames.iter().take_while(|count| **count == 0).count() as u32;
-        let mut report =
-            Self { frames, clean_to_lod: clean_lods.checked_sub(1), bleeding_frames, findings: Vec::new() };
-        report.findings.extend(report.narrow_gutter(settings));
-        report
+        Self {
+            frames,
+            max_lod,
+            threshold,
+            conditions: measurement.conditions,
+            method: Method::of(sheet, &measurement.conditions),
+            clean_to_lod: clean_lods.checked_sub(1),
+            bleeding_frames,
+            findings: diagnose::findings(sheet, measurement, settings),
+        }
     }
 
     pub fn passes(&self) -> bool {
@@ -64,41 +134,36 @@ impl Report {
     /// Such as "Clean to LOD 1; 37 frames bleed at LOD 2".
     pub fn headline(&self) -> String {
         let first_bad = self.clean_to_lod.map_or(0, |lod| lod + 1);
-        let bleeding = self
-            .bleeding_frames
-            .get(first_bad as usize)
-            .map(|count| format!("{} at LOD {first_bad}", bleeding(*count)));
-        let clean = self.clean_to_lod.map(|lod| format!("Clean to LOD {lod}"));
-        clean.into_iter().chain(bleeding).collect::<Vec<_>>().join("; ")
-    }
-
-    fn narrow_gutter(&self, settings: &CheckSettings) -> Option<Finding> {
-        let at_each_lod = |(frame, report): (usize, &FrameReport)| {
-            report.bleed.iter().zip(0..).map(|(bleed, lod)| (*bleed, Place { frame, lod })).collect::<Vec<_>>()
+        let Some(count) = self.bleeding_frames.get(first_bad as usize) else {
+            let verdict = if self.passes() { "Clean to" } else { "Halos, but no bleeding to" };
+            return format!("{verdict} LOD {}", self.max_lod);
         };
-        let (size, place) = self.frames.iter().enumerate().flat_map(at_each_lod).max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let count = self.frames.iter().filter(|frame| frame.worst_bleed() > settings.threshold).count();
-        let step = 1 << settings.max_lod;
-        let pin = self.clean_to_lod.map(|lod| format!(", or limit the texture to LOD {lod}")).unwrap_or_default();
-        (count > 0).then(|| Finding {
-            kind: "narrow_gutter",
-            fails: true,
-            symptom: format!("{} by LOD {}, up to {}", bleeding(count), settings.max_lod, text::percent(size)),
-            size,
-            cause: format!(
-                "The gutter is too narrow: at LOD {} samples in {:?} read texels of the art around it.",
-                place.lod, self.frames[place.frame].name
-            ),
-            remedy: format!(
-                "Pack frames in cells aligned to {step} texels with {} free on each side{pin}.",
-                (step / 2).max(1)
-            ),
-            place: Some(place),
-            cured: self.clean_to_lod.map(|max_lod| CheckSettings { max_lod, ..*settings }),
-        })
+        let clean = self.clean_to_lod.map(|lod| format!("Clean to LOD {lod}; ")).unwrap_or_default();
+        format!("{clean}{} at LOD {first_bad}", diagnose::frames_that(*count, "bleed"))
     }
-}
 
-fn bleeding(frames: usize) -> String {
-    format!("{} {}", text::counted(frames, "frame"), if frames == 1 { "bleeds" } else { "bleed" })
+    /// What was checked and how, as a sentence.
+    pub fn scope(&self) -> String {
+        let Conditions { compress, sampling, .. } = self.conditions;
+        let compressed = (compress != super::Compression::None).then(|| format!(" after {compress}"));
+        let estimate =
+            (sampling.anisotropy > 1).then(|| format!(" Anisotropy {} is an estimate.", sampling.anisotropy));
+        format!(
+            "Measured every sample of {} at LOD 0 to {}{}, {}, with a threshold of {}.{}",
+            text::counted(self.frames.len(), "frame"),
+            self.max_lod,
+            compressed.unwrap_or_default(),
+            self.method,
+            text::percent(self.threshold),
+            estimate.unwrap_or_default()
+        )
+    }
+
+    /// The indices of the frames that bleed, worst first.
+    pub fn worst_frames(&self) -> Vec<usize> {
+        let bleeds = self.frames.iter().map(FrameReport::worst_bleed).enumerate();
+        let mut frames: Vec<(usize, f32)> = bleeds.filter(|(_, bleed)| *bleed > self.threshold).collect();
+        frames.sort_by(|a, b| b.1.total_cmp(&a.1));
+        frames.into_iter().map(|(index, _)| index).collect()
+    }
 }

@@ -2,7 +2,8 @@
 
 use glam::{DVec2, UVec2};
 
-use super::TexelRect;
+use super::settings::{Addressing, Filter};
+use super::{Conditions, TexelRect};
 
 /// A frame at one level. Unless stated, coordinates are in that level's texels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,20 +17,76 @@ pub struct Footprint {
     pub last_sample: DVec2,
     /// The texels made of nothing but the frame's own.
     pub own: TexelRect,
+    /// Added to every coordinate: 1 where samples wrap round the page, so that none is negative.
+    pub shift: u32,
+    /// Whether a sample reads one texel, and not four.
+    pub is_nearest: bool,
 }
 
 impl Footprint {
-    /// `rect` isn't empty, and lies in a page of `page` texels.
+    /// For bilinear samples that clamp at the page's edge. `rect` isn't empty, and lies in a page of
+    /// `page` texels.
     pub fn new(rect: TexelRect, page: UVec2, lod: u32) -> Self {
+        Self::of_samples(rect, rect, page, lod, Filter::Bilinear, Addressing::Clamp)
+    }
+
+    pub fn under(conditions: &Conditions, rect: TexelRect, page: UVec2, lod: u32) -> Self {
+        let sampling = conditions.sampling;
+        Self::of_samples(rect, conditions.sampled(rect), page, lod, sampling.filter, sampling.addressing)
+    }
+
+    fn of_samples(
+        rect: TexelRect,
+        sampled: TexelRect,
+        page: UVec2,
+        lod: u32,
+        filter: Filter,
+        addressing: Addressing,
+    ) -> Self {
         let step = page.map(|side| 1 << lod.min(side.ilog2()));
         let level_size = page / step;
         // UVs span each level whole, so a page that the step doesn't divide slides against its mips.
-        let sample = |corner: UVec2| {
-            (corner.as_dvec2() * level_size.as_dvec2() / page.as_dvec2() - 0.5)
-                .clamp(DVec2::ZERO, level_size.as_dvec2() - 1.0)
-        };
-        let own = TexelRect { min: (rect.min + step - 1) / step, max: rect.max / step };
-        Self { step, level_size, first_sample: sample(rect.min), last_sample: sample(rect.max), own }
+        let [first, last] =
+            [sampled.min, sampled.max].map(|corner| corner.as_dvec2() * level_size.as_dvec2() / page.as_dvec2());
+        let is_nearest = filter == Filter::Nearest;
+        let ends = if is_nearest { [first.floor(), last.ceil() - 1.0] } else { [first - 0.5, last - 0.5] };
+        let shift = u32::from(addressing == Addressing::Repeat);
+        let [first_sample, last_sample] = ends.map(|end| match addressing {
+            Addressing::Clamp => end.clamp(DVec2::ZERO, level_size.as_dvec2() - 1.0),
+            Addressing::Repeat => end + 1.0,
+        });
+        let own = TexelRect { min: (rect.min + step - 1) / step + shift, max: rect.max / step + shift };
+        Self { step, level_size, first_sample, last_sample, own, shift, is_nearest }
+    }
+
+    /// The sample at a position in base texels, kept within the frame.
+    pub fn sample_at(&self, position: DVec2, page: UVec2) -> DVec2 {
+        let sample = position * self.level_size.as_dvec2() / page.as_dvec2() - 0.5 + f64::from(self.shift);
+        if self.is_nearest { sample.round() } else { sample }.clamp(self.first_sample, self.last_sample)
+    }
+
+    /// The position of a sample, in base texels.
+    pub fn position_of(&self, sample: DVec2, page: UVec2) -> DVec2 {
+        (sample + 0.5 - f64::from(self.shift)) * page.as_dvec2() / self.level_size.as_dvec2()
+    }
+
+    /// The four texels that a sample reads, with their weights.
+    #[inline(always)]
+    pub fn taps(&self, sample: DVec2) -> [(UVec2, f32); 4] {
+        let low = sample.as_uvec2();
+        let fraction = (sample - low.as_dvec2()).as_vec2();
+        let high = low + UVec2::from(fraction.cmpgt(glam::Vec2::ZERO));
+        [
+            (low, (1.0 - fraction.x) * (1.0 - fraction.y)),
+            (low.with_x(high.x), fraction.x * (1.0 - fraction.y)),
+            (low.with_y(high.y), (1.0 - fraction.x) * fraction.y),
+            (high, fraction.x * fraction.y),
+        ]
+    }
+
+    /// Where one of [`Self::texels`] is in the level's image.
+    pub fn in_level(&self, texel: UVec2) -> UVec2 {
+        (texel + self.level_size - self.shift) % self.level_size
     }
 
     /// The texels that any sample reads.
@@ -37,14 +94,9 @@ impl Footprint {
         TexelRect { min: self.first_sample.floor().as_uvec2(), max: self.last_sample.ceil().as_uvec2() + 1 }
     }
 
-    /// The base texels that any sample depends on.
-    pub fn base_texels(&self) -> TexelRect {
-        let texels = self.texels();
-        TexelRect { min: texels.min * self.step, max: texels.max * self.step }
-    }
-
     /// The base texels that any sample at any level up to `max_lod` depends on.
     pub fn reach(rect: TexelRect, page: UVec2, max_lod: u32) -> TexelRect {
-        (0..=max_lod).map(|lod| Self::new(rect, page, lod).base_texels()).fold(rect, TexelRect::union)
+        let levels = (0..=max_lod).map(|lod| Self::new(rect, page, lod));
+        levels.map(|footprint| footprint.texels().scaled(footprint.step)).fold(rect, TexelRect::union)
     }
 }

@@ -1,37 +1,184 @@
-//! Mips as a GPU driver makes them: 2x2 means of the stored bytes, an odd last row or column dropped.
+//! Making mips. Each level comes from the one before, and an odd last row or column is dropped.
 
-use glam::UVec2;
+use std::f32::consts::PI;
+use std::sync::LazyLock;
+
+use clap::ValueEnum;
+use glam::{UVec2, Vec3, Vec4};
 use image::RgbaImage;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::Map;
+use super::settings::Addressing;
+use super::texels::{self, Texel, Texels};
+
+/// Fewer rows than this aren't worth handing to another thread.
+const ROWS_PER_TASK: usize = 32;
+
+#[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Kernel {
+    /// The mean of 2x2 texels, as GPU drivers and most engines make mips
+    #[default]
+    Box,
+    /// A triangle of radius 1
+    Tent,
+    /// A Kaiser-windowed sinc of radius 3 and alpha 4
+    Kaiser,
+    /// Lanczos of radius 3
+    Lanczos,
+}
+
+impl Kernel {
+    /// The finer texels that it reads on each side of the two that a box reads: 2R - 1 for a radius of R.
+    pub fn overhang(self) -> u32 {
+        match self {
+            Self::Box => 0,
+            Self::Tent => 1,
+            Self::Kaiser | Self::Lanczos => 5,
+        }
+    }
+
+    /// The base texels that it adds on each side of a frame's reach at this LOD.
+    pub fn spread(self, lod: u32) -> u32 {
+        self.overhang() * ((1 << lod) - 1)
+    }
+
+    /// For each finer texel that it reads, from the left. They sum to 1.
+    pub fn weights(self) -> Vec<f32> {
+        let sinc = |x: f32| (PI * x).sin() / (PI * x);
+        let bessel = |x: f32| (1..16).rev().fold(1.0, |sum, k| 1.0 + sum * (x / 2.0 / k as f32).powi(2));
+        let at = |x: f32| match self {
+            Self::Box => 1.0,
+            Self::Tent => 1.0 - x.abs(),
+            Self::Kaiser => sinc(x) * bessel(4.0 * (1.0 - (x / 3.0).powi(2)).sqrt()),
+            Self::Lanczos => sinc(x) * sinc(x / 3.0),
+        };
+        let half = self.overhang() as i32 + 1;
+        let weights: Vec<f32> = (-half..half).map(|tap| at((tap as f32 + 0.5) / 2.0)).collect();
+        let sum: f32 = weights.iter().sum();
+        weights.into_iter().map(|weight| weight / sum).collect()
+    }
+}
+
+/// One way to make mips. The default is a GPU driver's: 2x2 means of the stored bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Recipe {
+    pub kernel: Kernel,
+    pub addressing: Addressing,
+    pub srgb: bool,
+    /// Colours count by their alpha, so that those under transparent texels make no halo.
+    pub weighted: bool,
+    /// Texels are directions, and get their length back.
+    pub renormalised: bool,
+}
+
+impl Recipe {
+    /// With the care that this kind of map needs, as the mips that Seamscope ships are made.
+    pub fn careful(self, map: Map, is_premultiplied: bool) -> Self {
+        Self { weighted: map == Map::Colour && !is_premultiplied, renormalised: map == Map::Normal, ..self }
+    }
+
+    /// The finer texels that make one coarser texel, in the order of [`Kernel::weights`].
+    pub fn sources(self, coarse: u32, fine_length: u32) -> impl Iterator<Item = u32> {
+        let (first, overhang) = (2 * i64::from(coarse), i64::from(self.kernel.overhang()));
+        (first - overhang..first + 2 + overhang).map(move |fine| self.addressing.resolve(fine, fine_length))
+    }
+
+    /// Levels 1 to `last`, or to the one of a single texel.
+    pub fn chain(self, base: &RgbaImage, last: u32) -> Vec<RgbaImage> {
+        let mut levels: Vec<RgbaImage> = Vec::new();
+        for _ in 0..last.min(last_level(base.size())) {
+            levels.push(self.halved(levels.last().unwrap_or(base)));
+        }
+        levels
+    }
+
+    pub fn halved(self, fine: &RgbaImage) -> RgbaImage {
+        static LINEAR: LazyLock<[f32; 256]> =
+            LazyLock::new(|| std::array::from_fn(|value| texels::srgb_to_linear(value as f32 / 255.0)));
+        let size = halved_size(fine.size());
+        let mut coarse = RgbaImage::new(size.x, size.y);
+        if self == Self::default() {
+            let mean = |taps: [Texel; 4]| -> Texel {
+                std::array::from_fn(|at| ((taps.iter().map(|tap| u16::from(tap[at])).sum::<u16>() + 2) / 4) as u8)
+            };
+            box_reduce(fine.texels(), fine.size(), coarse.texels_mut(), mean);
+            return coarse;
+        }
+        let linear = &*LINEAR;
+        let load = |texel: Texel| {
+            let stored = texels::unit(texel);
+            let light = || Vec3::from_array([0, 1, 2].map(|at| linear[usize::from(texel[at])])).extend(stored.w);
+            let value = if self.srgb { light() } else { stored };
+            [value, texels::premultiplied(value)]
+        };
+        let store = |[mean, premultiplied]: [Vec4; 2]| {
+            let is_seen = self.weighted && mean.w > 0.1 / 255.0;
+            let mut colour = if is_seen { premultiplied.truncate() / mean.w } else { mean.truncate() };
+            if self.renormalised {
+                colour = (colour * 2.0 - 1.0).normalize_or(Vec3::Z) * 0.5 + 0.5;
+            }
+            texels::rounded(if self.srgb { colour.map(texels::linear_to_srgb) } else { colour }.extend(mean.w))
+        };
+        self.reduce(fine.texels(), fine.size(), coarse.texels_mut(), load, store);
+        coarse
+    }
+
+    /// Filters an image of anything that `load` turns into eight numbers.
+    pub fn reduce<Fine: Copy + Sync, Coarse: Send>(
+        self,
+        fine: &[Fine],
+        size: UVec2,
+        coarse: &mut [Coarse],
+        load: impl Fn(Fine) -> [Vec4; 2] + Sync,
+        store: impl Fn([Vec4; 2]) -> Coarse + Sync,
+    ) {
+        let (weights, width) = (self.kernel.weights(), size.x as usize);
+        let added = |sum: [Vec4; 2], value: [Vec4; 2], weight: f32| [0, 1].map(|at| sum[at] + value[at] * weight);
+        let rows = coarse.par_chunks_mut(halved_size(size).x as usize).enumerate().with_min_len(ROWS_PER_TASK);
+        rows.for_each(|(y, row)| {
+            let mut columns = vec![[Vec4::ZERO; 2]; width];
+            for (source, weight) in self.sources(y as u32, size.y).zip(&weights) {
+                for (sum, texel) in columns.iter_mut().zip(&fine[source as usize * width..]) {
+                    *sum = added(*sum, load(*texel), *weight);
+                }
+            }
+            for (texel, x) in row.iter_mut().zip(0..) {
+                let taps = self.sources(x, size.x).zip(&weights);
+                *texel = store(taps.fold([Vec4::ZERO; 2], |sum, (x, weight)| added(sum, columns[x as usize], *weight)));
+            }
+        });
+    }
+}
+
+/// Makes each coarser texel from its 2x2 finer ones.
+pub fn box_reduce<Fine: Copy + Sync, Coarse: Send>(
+    fine: &[Fine],
+    size: UVec2,
+    coarse: &mut [Coarse],
+    mean: impl Fn([Fine; 4]) -> Coarse + Sync,
+) {
+    let width = size.x as usize;
+    let fine_row = |y: usize| &fine[y.min(size.y as usize - 1) * width..][..width];
+    let rows = coarse.par_chunks_mut(halved_size(size).x as usize).enumerate().with_min_len(ROWS_PER_TASK);
+    rows.for_each(|(y, row)| match (fine_row(2 * y), fine_row(2 * y + 1)) {
+        ([above], [below]) => row[0] = mean([*above, *above, *below, *below]),
+        (above, below) => {
+            for (texel, ([a, b], [c, d])) in row.iter_mut().zip(above.as_chunks().0.iter().zip(below.as_chunks().0)) {
+                *texel = mean([*a, *b, *c, *d]);
+            }
+        }
+    });
+}
+
+pub fn halved_size(size: UVec2) -> UVec2 {
+    (size / 2).max(UVec2::ONE)
+}
 
 /// The level at which one texel is left.
 pub fn last_level(page: UVec2) -> u32 {
     page.max_element().ilog2()
-}
-
-/// Levels 1 to `last`.
-pub fn chain(base: &RgbaImage, last: u32) -> Vec<RgbaImage> {
-    let mut levels: Vec<RgbaImage> = Vec::new();
-    for _ in 0..last.min(last_level(base.dimensions().into())) {
-        levels.push(halved(levels.last().unwrap_or(base)));
-    }
-    levels
-}
-
-fn halved(fine: &RgbaImage) -> RgbaImage {
-    let mut coarse = RgbaImage::new((fine.width() / 2).max(1), (fine.height() / 2).max(1));
-    let (width, last_row) = (fine.width() as usize, fine.height() as usize - 1);
-    let row_bytes = coarse.width() as usize * 4;
-    let fine_row = |y: usize| &fine.as_raw().as_chunks::<4>().0[y.min(last_row) * width..][..width];
-    coarse.par_chunks_mut(row_bytes).enumerate().for_each(|(y, row)| {
-        let (above, below) = (fine_row(2 * y), fine_row(2 * y + 1));
-        for (x, texel) in row.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-            let right = (2 * x + 1).min(width - 1);
-            let taps = [above[2 * x], above[right], below[2 * x], below[right]];
-            *texel = std::array::from_fn(|channel| {
-                ((taps.iter().map(|tap| u16::from(tap[channel])).sum::<u16>() + 2) / 4) as u8
-            });
-        }
-    });
-    coarse
 }

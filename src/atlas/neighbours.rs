@@ -7,25 +7,20 @@ use std::collections::{BTreeSet, BinaryHeap};
 
 use glam::UVec2;
 use image::{Rgba, RgbaImage};
-use rustc_hash::FxHashMap;
 
 use super::footprint::Footprint;
+use super::rect::RectIndex;
 use super::{Sheet, TexelRect};
 
 const PURE_COLOURS: [[u8; 3]; 7] =
     [[255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 0], [255, 0, 255], [0, 255, 255], [255, 255, 255]];
 
-/// The side of the squares that rects are filed under, to find neighbours without trying all pairs.
-const BUCKET_SIDE: u32 = 64;
-
 /// The page with each frame filled with its colour, and transparent black between them.
 pub fn test_image(sheet: &Sheet, page: usize, max_lod: u32) -> RgbaImage {
     let size = sheet.pages[page].size();
-    let mut rects: Vec<TexelRect> =
-        sheet.frames_on(page).map(|(_, frame)| frame.rect).filter(|rect| !rect.is_empty()).collect();
+    let mut rects = sheet.rects_on(page);
     // Large ones first, so that a rect inside another stays visible.
     rects.sort_by_key(|rect| (std::cmp::Reverse(rect.area()), rect.to_array()));
-    rects.dedup();
     let mut image = RgbaImage::new(size.x, size.y);
     for (rect, colour) in rects.iter().zip(assign_colours(&within_reach(&rects, size, max_lod))) {
         for texel in rect.texels() {
@@ -44,20 +39,12 @@ fn palette(index: usize) -> Rgba<u8> {
 
 /// For each rect, those that its samples reach or whose samples reach it.
 fn within_reach(rects: &[TexelRect], page: UVec2, max_lod: u32) -> Vec<Vec<u32>> {
-    let buckets_of =
-        |rect: TexelRect| TexelRect { min: rect.min / BUCKET_SIDE, max: (rect.max - 1) / BUCKET_SIDE + 1 }.texels();
-    let mut buckets: FxHashMap<UVec2, Vec<u32>> = FxHashMap::default();
-    for (index, rect) in rects.iter().enumerate() {
-        buckets_of(*rect).for_each(|bucket| buckets.entry(bucket).or_default().push(index as u32));
-    }
+    let filed = RectIndex::new(rects);
     let mut neighbours = vec![Vec::new(); rects.len()];
     for (index, rect) in rects.iter().enumerate() {
-        let reach = Footprint::reach(*rect, page, max_lod);
-        for &other in buckets_of(reach).filter_map(|bucket| buckets.get(&bucket)).flatten() {
-            if other as usize != index && !rects[other as usize].within(reach).is_empty() {
-                neighbours[index].push(other);
-                neighbours[other as usize].push(index as u32);
-            }
+        for other in filed.overlapping(Footprint::reach(*rect, page, max_lod)).filter(|other| *other != index) {
+            neighbours[index].push(other as u32);
+            neighbours[other].push(index as u32);
         }
     }
     for list in &mut neighbours {
@@ -83,6 +70,12 @@ fn assign_colours(neighbours: &[Vec<u32>]) -> Vec<usize> {
             if colours[other].is_none() && taken[other].insert(colour) {
                 queue.push((taken[other].len(), neighbours[other].len(), other));
             }
+        }
+    }
+    // Frames out of each other's reach would all be red. Taking turns makes a leak past the max LOD show too.
+    for (rect, list) in neighbours.iter().enumerate() {
+        if list.iter().all(|other| colours[*other as usize] != Some(rect % 3)) {
+            colours[rect] = Some(rect % 3);
         }
     }
     colours.into_iter().flatten().collect()

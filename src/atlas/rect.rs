@@ -1,6 +1,9 @@
 //! Rectangles of texels.
 
+use std::ops::Range;
+
 use glam::UVec2;
+use rustc_hash::FxHashMap;
 
 /// The texels from `min` up to but not including `max`, counted from the top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -40,6 +43,43 @@ impl TexelRect {
         Self { min, max: self.max.clamp(min, other.max) }
     }
 
+    pub fn overlaps(self, other: Self) -> bool {
+        self.min.max(other.min).cmplt(self.max.min(other.max)).all()
+    }
+
+    /// Larger on every side, as far as the top left of the page.
+    pub fn grown(self, texels: u32) -> Self {
+        Self { min: self.min.saturating_sub(UVec2::splat(texels)), max: self.max + texels }
+    }
+
+    /// Smaller on every side, until nothing is left.
+    pub fn shrunk(self, texels: u32) -> Self {
+        let min = self.min + texels;
+        Self { min, max: self.max.saturating_sub(UVec2::splat(texels)).max(min) }
+    }
+
+    /// The squares of this side that the rect touches, counted in squares.
+    pub fn in_steps(self, step: UVec2) -> Self {
+        Self { min: self.min / step, max: (self.max + step - 1) / step }
+    }
+
+    pub fn scaled(self, factor: UVec2) -> Self {
+        Self { min: self.min * factor, max: self.max * factor }
+    }
+
+    /// The free texels between two rects, along the axis on which there are more.
+    pub fn gap(self, other: Self) -> u32 {
+        other.min.saturating_sub(self.max).max(self.min.saturating_sub(other.max)).max_element()
+    }
+
+    pub fn rows(self) -> Range<u32> {
+        self.min.y..self.max.y
+    }
+
+    pub fn columns(self) -> Range<usize> {
+        self.min.x as usize..self.max.x as usize
+    }
+
     /// Every texel, row by row.
     pub fn texels(self) -> impl Iterator<Item = UVec2> {
         (self.min.y..self.max.y).flat_map(move |y| (self.min.x..self.max.x).map(move |x| UVec2::new(x, y)))
@@ -55,5 +95,34 @@ impl std::fmt::Display for TexelRect {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let [x, y, width, height] = self.to_array();
         write!(out, "{width}x{height} at {x}, {y}")
+    }
+}
+
+/// Rects filed under the squares that they touch, to find neighbours without trying all pairs.
+pub struct RectIndex<'a> {
+    rects: &'a [TexelRect],
+    squares: FxHashMap<UVec2, Vec<u32>>,
+}
+
+impl<'a> RectIndex<'a> {
+    const SQUARE: UVec2 = UVec2::splat(64);
+
+    pub fn new(rects: &'a [TexelRect]) -> Self {
+        let mut squares: FxHashMap<UVec2, Vec<u32>> = FxHashMap::default();
+        for (rect, index) in rects.iter().zip(0..) {
+            rect.in_steps(Self::SQUARE).texels().for_each(|square| squares.entry(square).or_default().push(index));
+        }
+        Self { rects, squares }
+    }
+
+    /// The indices of the rects that overlap `area`, some more than once.
+    pub fn overlapping(&self, area: TexelRect) -> impl Iterator<Item = usize> {
+        let filed = area.in_steps(Self::SQUARE).texels().filter_map(|square| self.squares.get(&square)).flatten();
+        filed.map(|index| *index as usize).filter(move |index| self.rects[*index].overlaps(area))
+    }
+
+    /// Whether any rect but `own` overlaps `area`.
+    pub fn has_other(&self, own: TexelRect, area: TexelRect) -> bool {
+        self.overlapping(area).any(|index| self.rects[index] != own)
     }
 }

@@ -1,15 +1,18 @@
-//! How an atlas is cut and how it is checked.
+//! How an atlas is read and how it is checked.
 
 use std::ops::RangeInclusive;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
-use crate::support::parse::{self, default_from_flags, within};
+use super::mips::{Kernel, Recipe};
+use super::{Compression, Map, Page, Sheet, TexelRect};
+use crate::support::parse::{self, default_from_flags, one_of, within};
 
 #[derive(Args, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct GridSettings {
+#[command(next_help_heading = "Reading options")]
+pub struct ReadSettings {
     /// Cut the image into cells of this size, instead of reading its metadata
     #[arg(long, value_name = "WxH", value_parser = parse::size)]
     pub grid: Option<UVec2>,
@@ -21,28 +24,214 @@ pub struct GridSettings {
     /// Texels between one cell and the next
     #[arg(long, default_value_t = 0, requires = "grid", value_parser = within(Self::GAPS))]
     pub spacing: u32,
+
+    /// How to find the frames of an image that has no metadata
+    #[arg(long, value_enum, default_value_t)]
+    pub guess: Guess,
+
+    /// Swap the width and height of rotated frames, for metadata that gives them the wrong way round
+    #[arg(long)]
+    pub swap_rotated: bool,
+
+    /// Treat files such as rock_normal.png as ordinary images, and not as maps of rock.png
+    #[arg(long)]
+    pub no_maps: bool,
 }
 
-impl GridSettings {
+impl ReadSettings {
     pub const GAPS: RangeInclusive<u32> = 0..=4096;
 }
 
+#[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Guess {
+    /// A grid if the image has regular seams, and else islands
+    #[default]
+    Auto,
+    /// A frame round each island of visible texels
+    Islands,
+    /// The whole image is one frame
+    Whole,
+}
+
+/// How the engine uses an atlas. Metadata can state each of these, and a flag overrides it.
+#[derive(Args, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    /// The coarsest mip level that the engine samples, and so the last that must be clean [default: what
+    /// the metadata promises, or the last level of a DDS or KTX2 file, or 4]
+    #[arg(long, value_name = "L", value_parser = within(CheckSettings::LODS))]
+    pub max_lod: Option<u32>,
+
+    /// Measure after block compression by a real encoder
+    #[arg(long, value_enum, value_name = "FORMAT")]
+    pub compress: Option<Compression>,
+
+    /// Texels by which the engine pulls each frame's UVs in from its edges
+    #[arg(long, value_name = "TEXELS", value_parser = within(Self::SHRINKS))]
+    pub uv_shrink: Option<u32>,
+
+    /// The one mip level that the engine samples at every distance
+    #[arg(long, value_name = "L", value_parser = within(CheckSettings::LODS))]
+    pub pin_lod: Option<u32>,
+}
+
+impl Usage {
+    pub const SHRINKS: RangeInclusive<u32> = 0..=256;
+}
+
+/// How the engine makes and samples mips.
 #[derive(Args, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sampling {
+    /// The filter that makes each mip from the one before. Wider ones are sharper and reach further
+    #[arg(long, value_enum, default_value_t)]
+    pub kernel: Kernel,
+
+    /// Filter colours in linear light, as an sRGB texture does
+    #[arg(long)]
+    pub srgb: bool,
+
+    /// Whether the page's colours are already multiplied by alpha
+    #[arg(long, value_enum, default_value_t)]
+    pub alpha: Alpha,
+
+    /// How the sampler blends texels and levels
+    #[arg(long, value_enum, default_value_t)]
+    pub filter: Filter,
+
+    /// The sampler's anisotropy, which smears samples along the ground. An estimate, since GPUs differ
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = one_of(Self::ANISOTROPIES))]
+    pub anisotropy: u32,
+
+    /// What a sample reads past the page's edge
+    #[arg(long, value_enum, default_value_t)]
+    pub addressing: Addressing,
+}
+
+impl Sampling {
+    pub const ANISOTROPIES: &[u32] = &[1, 2, 4, 8, 16];
+
+    pub fn is_premultiplied(&self, page: &Page) -> bool {
+        self.alpha == Alpha::Premultiplied || (self.alpha == Alpha::Auto && page.premultiplied)
+    }
+
+    /// How the engine makes this map's mips.
+    pub fn recipe(&self, map: Map) -> Recipe {
+        Recipe {
+            kernel: self.kernel,
+            addressing: self.addressing,
+            srgb: self.srgb && map.is_srgb(),
+            ..Recipe::default()
+        }
+    }
+}
+
+default_from_flags!(Sampling);
+
+#[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Alpha {
+    /// As the file says; straight if it doesn't
+    #[default]
+    Auto,
+    /// Colours are stored as painted
+    Straight,
+    /// Colours are stored multiplied by alpha
+    Premultiplied,
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Filter {
+    /// One texel of the nearest level
+    Nearest,
+    /// Four texels of the nearest level
+    Bilinear,
+    /// Four texels of each of two levels. Never worse than the worse of them
+    #[default]
+    Trilinear,
+}
+
+impl Filter {
+    /// The LOD that is sampled when this one is asked for.
+    pub fn snap(self, lod: f32) -> f32 {
+        if self == Self::Trilinear { lod } else { lod.round() }
+    }
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Addressing {
+    /// The edge's own texels
+    #[default]
+    Clamp,
+    /// The texels at the opposite edge
+    Repeat,
+}
+
+impl Addressing {
+    /// The texel that is read in place of one that may be outside a row or column this long.
+    pub fn resolve(self, index: i64, length: u32) -> u32 {
+        let length = i64::from(length);
+        (if self == Self::Clamp { index.clamp(0, length - 1) } else { index.rem_euclid(length) }) as u32
+    }
+}
+
+#[derive(Args, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[command(next_help_heading = "Check options")]
 pub struct CheckSettings {
-    /// The coarsest mip level that the engine samples, and so the last that must be clean
-    #[arg(long, value_name = "L", default_value_t = 4, value_parser = within(Self::LODS))]
-    pub max_lod: u32,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub usage: Usage,
 
     /// The bleed above which a frame fails, from 0 to 1
     #[arg(long, default_value_t = 2.0 / 255.0, value_parser = within(Self::THRESHOLDS))]
     pub threshold: f32,
+
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub sampling: Sampling,
 }
 
 impl CheckSettings {
     /// The texels that a frame's samples depend on grow fourfold with each level; at 8 they are
     /// already half a million.
     pub const LODS: RangeInclusive<u32> = 0..=8;
+    pub const USUAL_LOD: u32 = 4;
     pub const THRESHOLDS: RangeInclusive<f32> = 0.0..=1.0;
+
+    pub fn max_lod(&self, sheet: &Sheet) -> u32 {
+        let held = sheet.pages.iter().filter_map(|page| Some(page.colour().stored.as_ref()?.mips.len() as u32)).min();
+        let stated = self.usage.max_lod.or(self.pin_lod(sheet)).or(sheet.usage.max_lod);
+        stated.or(held).unwrap_or(Self::USUAL_LOD).min(*Self::LODS.end())
+    }
+
+    pub fn pin_lod(&self, sheet: &Sheet) -> Option<u32> {
+        self.usage.pin_lod.or(sheet.usage.pin_lod)
+    }
+
+    pub fn conditions(&self, sheet: &Sheet) -> Conditions {
+        Conditions {
+            compress: self.usage.compress.or(sheet.usage.compress).unwrap_or_default(),
+            uv_shrink: self.usage.uv_shrink.or(sheet.usage.uv_shrink).unwrap_or(0),
+            sampling: self.sampling,
+        }
+    }
 }
 
 default_from_flags!(CheckSettings);
+
+/// All that a measurement depends on, but for the sheet and the LOD.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Conditions {
+    pub compress: Compression,
+    pub uv_shrink: u32,
+    #[serde(flatten)]
+    pub sampling: Sampling,
+}
+
+impl Conditions {
+    /// The part of a rect that UVs address. At least a texel is left.
+    pub fn sampled(&self, rect: TexelRect) -> TexelRect {
+        let inset = (rect.size().saturating_sub(UVec2::ONE) / 2).min(UVec2::splat(self.uv_shrink));
+        TexelRect { min: rect.min + inset, max: rect.max - inset }
+    }
+}

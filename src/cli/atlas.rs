@@ -1,16 +1,23 @@
 //! `seamscope atlas`.
 
-use std::path::PathBuf;
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
 
-use clap::Subcommand;
+use clap::{Args, Subcommand};
+use serde::Serialize;
 
 use super::print::{self, Output};
 use super::{Status, check_each};
-use crate::atlas::check::{FrameReport, Report};
+use crate::atlas::check::{self, Checked, Report};
+use crate::atlas::export::{self, OutputSettings, Written};
 use crate::atlas::info::SheetInfo;
-use crate::atlas::{self, CheckSettings, Frame, GridSettings, Sheet, bleed};
+use crate::atlas::pack::report::{Outcome, describe_pages};
+use crate::atlas::pack::{self, PackSettings};
+use crate::atlas::repair::{self, RepairSettings};
+use crate::atlas::sheet::sides;
+use crate::atlas::{self, CheckSettings, Frame, Page, ReadSettings, Sheet, formats, html};
 use crate::open::source_at;
-use crate::support::{Progress, Result, Source, text};
+use crate::support::{InFile, Progress, Result, Source, output, text};
 
 /// How many frames the readable report of a check lists.
 const WORST_FRAMES: usize = 10;
@@ -22,19 +29,49 @@ pub enum Command {
         /// The image or its metadata
         file: PathBuf,
         #[command(flatten)]
-        grid: GridSettings,
+        read: ReadSettings,
         #[command(flatten)]
         output: Output,
     },
-    /// Measure each frame's reach and bleed at each LOD
+    /// Measure each frame's bleeding at each LOD, and name its causes
     Check {
         /// Images or their metadata
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
-        #[command(flatten)]
-        grid: GridSettings,
+        /// Also write a report with pictures of the worst frames, as one file
+        #[arg(long, value_name = "HTML")]
+        report: Option<PathBuf>,
         #[command(flatten)]
         check: CheckSettings,
+        #[command(flatten)]
+        read: ReadSettings,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Dilate colours and extend edges into the gutter, moving no rect
+    Repair {
+        /// The image or its metadata
+        file: PathBuf,
+        #[command(flatten)]
+        folder: Folder,
+        #[command(flatten)]
+        settings: RepairSettings,
+        #[command(flatten)]
+        read: ReadSettings,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Pack images, or repack an atlas, so that nothing bleeds
+    Pack {
+        /// Images and folders of them, or one atlas
+        #[arg(value_name = "INPUT", required = true)]
+        inputs: Vec<PathBuf>,
+        #[command(flatten)]
+        folder: Folder,
+        #[command(flatten)]
+        settings: PackSettings,
+        #[command(flatten)]
+        read: ReadSettings,
         #[command(flatten)]
         output: Output,
     },
@@ -43,12 +80,45 @@ pub enum Command {
     Render(super::render::AtlasPicture),
 }
 
+#[derive(Args, Debug)]
+pub struct Folder {
+    /// The folder to write to
+    #[arg(short = 'o', long = "output", value_name = "DIR")]
+    folder: PathBuf,
+}
+
+/// What `pack` and `repair` print.
+#[derive(Serialize)]
+struct Made<'a> {
+    #[serde(flatten)]
+    info: SheetInfo<'a>,
+    #[serde(flatten)]
+    written: &'a Written,
+    #[serde(flatten)]
+    outcome: &'a Outcome,
+}
+
 impl Command {
     pub fn run(self) -> Result<Status> {
+        let progress = &Progress::default();
         match self {
-            Self::Info { file, grid, output } => info(&load(&source_at(&file), &grid)?, output),
-            Self::Check { files, grid, check: settings, output } => {
-                Ok(check_each(&files, |source| check(source, &grid, &settings, output)))
+            Self::Info { file, read, output } => info(&load(&source_at(&file), &read)?, output),
+            Self::Check { files, report, check, read, output } => {
+                check_all(&files, report.as_deref(), &read, &check, output)
+            }
+            Self::Repair { file, folder, settings, read, output } => {
+                let source = load(&source_at(&file), &read)?;
+                let sheet = repair::repair(&source, &settings, progress).in_file(file.display())?;
+                // How far a repair gets depends on the gutter that was there, so it is a result and not a fault.
+                deliver(&sheet, &source, &settings.check_of(&source), &settings.output, &folder.folder, output)
+                    .map(|_| Status::Fine)
+            }
+            Self::Pack { inputs, folder, settings, read, output } => {
+                let inputs: Vec<Source> = inputs.iter().map(|path| source_at(path)).collect();
+                let source = formats::load_inputs(&inputs, &folder.folder, &read, progress)?;
+                print::warn(&inputs[0], &source.notes);
+                let sheet = pack::pack(&source, &settings, progress).in_file(&inputs[0])?;
+                deliver(&sheet, &source, &settings.check(), &settings.output, &folder.folder, output)
             }
             #[cfg(feature = "gpu")]
             Self::Render(picture) => picture.render().map(|()| Status::Fine),
@@ -56,62 +126,103 @@ impl Command {
     }
 }
 
-pub(super) fn load(source: &Source, grid: &GridSettings) -> Result<Sheet> {
-    atlas::load(source, grid, &Progress::default()).inspect(|sheet| print::warn(source, &sheet.notes))
+pub(super) fn load(source: &Source, settings: &ReadSettings) -> Result<Sheet> {
+    atlas::load(source, settings, &Progress::default()).inspect(|sheet| print::warn(source, &sheet.notes))
 }
 
 fn info(sheet: &Sheet, output: Output) -> Result<Status> {
     output.print(&SheetInfo::of(sheet), || {
-        let size = |size: glam::UVec2| format!("{}x{}", size.x, size.y);
-        let pages = sheet
-            .pages
-            .iter()
-            .enumerate()
-            .map(|(index, page)| [index.to_string(), page.file.clone(), size(page.size())]);
+        let page_row = |(index, page): (usize, &Page)| {
+            [index.to_string(), sides(page.size()), text::list(page.maps.values().map(|texture| &texture.file))]
+        };
         let frame_row = |frame: &Frame| {
-            let Frame { name, page, rect, rotation, source_size, offset, .. } = frame;
+            let Frame { page, rect, rotation, source_size, offset, .. } = frame;
+            let offset = text::list(offset.to_array());
             [
-                name.clone(),
+                frame.label().into_owned(),
                 page.to_string(),
                 rect.to_string(),
                 rotation.to_string(),
-                size(*source_size),
-                text::list(offset.to_array()),
+                sides(*source_size),
+                offset,
             ]
         };
-        let frames = print::table(
-            ["Frame", "Page", "Rect", "Rotation", "Source size", "Offset"],
-            sheet.frames.iter().map(frame_row),
-        );
-        format!("{}\n{frames}", print::table(["Page", "File", "Size"], pages))
+        let pages = print::table(["Page", "Size", "Files"], sheet.pages.iter().enumerate().map(page_row));
+        let header = ["Frame", "Page", "Rect", "Rotation", "Source size", "Offset"];
+        format!("Read as: {}\n\n{pages}\n{}", sheet.format, print::table(header, sheet.frames.iter().map(frame_row)))
     })?;
     Ok(Status::Fine)
 }
 
-fn check(source: &Source, grid: &GridSettings, settings: &CheckSettings, output: Output) -> Result<Status> {
-    let sheet = load(source, grid)?;
-    let report = Report::of(&sheet, &bleed::measure(&sheet, settings.max_lod, &Progress::default())?, settings);
-    output.print(&print::of_file(source, &report), || {
-        let headline = format!("{source}: {}. {}.\n", text::counted(sheet.frames.len(), "frame"), report.headline());
-        if report.passes() {
-            headline
-        } else {
-            headline + "\n" + &worst_frames(&report, settings) + &print::findings(&report.findings)
+fn check_all(
+    files: &[PathBuf],
+    html: Option<&Path>,
+    read: &ReadSettings,
+    settings: &CheckSettings,
+    output: Output,
+) -> Result<Status> {
+    let (sections, progress) = (RefCell::new(Vec::new()), &Progress::default());
+    let inputs = RefCell::new(files.iter().map(Source::from).collect::<Vec<_>>());
+    let status = check_each(files, |source| {
+        let sheet = load(source, read)?;
+        let checked = check::check(&sheet, settings, 0, progress).in_file(source)?;
+        if html.is_some() {
+            sections.borrow_mut().push(html::section(&source.to_string(), &sheet, &checked, progress)?);
+            inputs.borrow_mut().extend(sheet.inputs.iter().cloned());
         }
-    })?;
-    Ok(Status::of_check(report.passes()))
+        let report = &checked.report;
+        output.print(&print::of_file(source, report), || {
+            let (worst, findings) = (worst_frames(&sheet, report), print::findings(&report.findings));
+            format!("{source}: {}.\n{}\n{worst}{findings}", report.headline(), report.scope())
+        })?;
+        Ok(Status::of_check(report.passes()))
+    });
+    let sections = sections.into_inner();
+    if let Some(path) = html.filter(|_| !sections.is_empty()) {
+        output::write_atomically(path, &inputs.into_inner(), |out| out.write_all(html::page(&sections).as_bytes()))?;
+    }
+    Ok(status)
 }
 
-fn worst_frames(report: &Report, settings: &CheckSettings) -> String {
-    let mut frames: Vec<&FrameReport> =
-        report.frames.iter().filter(|frame| frame.worst_bleed() > settings.threshold).collect();
-    frames.sort_by(|a, b| b.worst_bleed().total_cmp(&a.worst_bleed()));
+fn worst_frames(sheet: &Sheet, report: &Report) -> String {
+    let (worst, lods) = (report.worst_frames(), 0..=report.max_lod as usize);
     let row = |name: &str, cells: Vec<String>| [vec![name.to_owned()], cells].concat();
-    let header = row("Bleed at LOD", (0..=settings.max_lod).map(|lod| lod.to_string()).collect());
+    let header = row("Bleed at LOD", lods.clone().map(|lod| lod.to_string()).collect());
     let counts = row("Frames that bleed", report.bleeding_frames.iter().map(|count| text::count(*count)).collect());
-    let worst = frames
-        .iter()
-        .take(WORST_FRAMES)
-        .map(|frame| row(&frame.name, frame.bleed.iter().copied().map(text::percent).collect()));
-    print::table(header, std::iter::once(counts).chain(worst))
+    let frame_row = |index: &usize| {
+        row(
+            &sheet.frames[*index].label(),
+            lods.clone().map(|lod| text::percent(report.frames[*index].bleed_at(lod))).collect(),
+        )
+    };
+    let rows = std::iter::once(counts).chain(worst.iter().take(WORST_FRAMES).map(frame_row));
+    if worst.is_empty() { String::new() } else { format!("\n{}", print::table(header, rows)) }
+}
+
+/// Checks a sheet that was made from `source`, writes it, and says what came of it.
+fn deliver(
+    sheet: &Sheet,
+    source: &Sheet,
+    check: &CheckSettings,
+    files: &OutputSettings,
+    folder: &Path,
+    output: Output,
+) -> Result<Status> {
+    let progress = &Progress::default();
+    print::warn(folder.display(), &sheet.notes);
+    let Checked { levels, measurement, report } = check::check(sheet, check, 1, progress)?;
+    let outcome = &Outcome::of(sheet, source, (&measurement, &levels), &report, progress)?;
+    let written = &export::write(sheet, source, &measurement.conditions, files, folder, progress)?;
+    output.print(&Made { info: SheetInfo::of(sheet), written, outcome }, || {
+        format!(
+            "{}: {} on {}. {}.\n{}\n{}",
+            folder.join(&written.metadata).display(),
+            text::counted(sheet.frames.len(), "frame"),
+            describe_pages(sheet),
+            report.headline(),
+            outcome.advice().collect::<Vec<_>>().join("\n"),
+            print::findings(&report.findings)
+        )
+    })?;
+    Ok(Status::of_check(report.passes()))
 }

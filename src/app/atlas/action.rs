@@ -1,5 +1,7 @@
 //! The Atlas workspace's own commands, in the order of the View menu.
 
+use egui::Key;
+
 use crate::app::command::Description;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
@@ -7,6 +9,10 @@ pub enum Action {
     NextView,
     FinerMip,
     CoarserMip,
+    PlayLods,
+    Repair,
+    Repack,
+    BeforeOrAfter,
     Fit,
     ActualSize,
 }
@@ -17,6 +23,12 @@ impl Action {
             Self::NextView => Description::NEXT_VIEW,
             Self::FinerMip => Description::FINER_MIP,
             Self::CoarserMip => Description::COARSER_MIP,
+            Self::PlayLods => Description::new("Play", "Sweep the forced LOD up and down, or stop.").key(Key::P),
+            Self::Repair => Description::new("Repair in place", "Dilate colours and extend edges, moving no rect."),
+            Self::Repack => Description::new("Repack", "Give every frame the room that the max LOD needs. Rects move."),
+            Self::BeforeOrAfter => {
+                Description::new("Before or after", "Switch between the original and its repair or repack.").key(Key::B)
+            }
             Self::Fit => Description::FIT,
             Self::ActualSize => Description::ACTUAL_SIZE,
         }

@@ -1,26 +1,38 @@
 //! A page at a forced LOD.
 
-use egui::{Align2, Slider, Ui};
-use glam::DVec2;
+use egui::{Align2, Color32, FontId, Shape, Slider, Stroke, StrokeKind, Ui};
+use glam::{DVec2, UVec2};
 
-use super::model::{Model, Scene, Shown, TestImage};
+use super::Action;
+use super::model::{Companion, Model};
+use super::scene::{Scene, Shown};
+use crate::app::command::Command;
 use crate::app::services::Services;
+use crate::app::theme;
+use crate::app::widgets::flat_pane::FlatCanvas;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::picture::GpuPicture;
 use crate::app::widgets::{self, overlay};
-use crate::atlas::footprint::Footprint;
-use crate::atlas::{Sheet, TexelRect};
+use crate::atlas::sheet::sides;
+use crate::atlas::texels::Texels;
+use crate::atlas::{Compression, TexelRect, explain};
 use crate::render::atlas::{AtlasRenderer, AtlasView, AtlasViewSettings};
 use crate::render::colour_map;
 use crate::support::camera::FlatView;
 use crate::support::text;
 
-/// The views that the toolbar offers; single channels are in the settings.
-pub const MAIN_VIEWS: [AtlasView; 4] = [AtlasView::Colour, AtlasView::Neighbours, AtlasView::Bleed, AtlasView::Reach];
+/// The views that the toolbar offers; the others are in the settings.
+pub const MAIN_VIEWS: [AtlasView; 5] =
+    [AtlasView::Colour, AtlasView::Neighbours, AtlasView::Bleed, AtlasView::Reach, AtlasView::Halo];
+/// In points: from this size on, a texel has its values written on it.
+const LABELLED_TEXEL: f32 = 64.0;
+const BLAME: Color32 = Color32::from_rgb(255, 110, 96);
+const REACH: Color32 = Color32::from_rgb(250, 200, 80);
+const GUTTER: Color32 = Color32::from_rgb(110, 220, 160);
 
 #[derive(Default)]
 pub struct AtlasPanel {
-    picture: GpuPicture<(Shown, Option<TestImage>, AtlasViewSettings, FlatView)>,
+    picture: GpuPicture<(Shown, Option<Companion>, AtlasViewSettings, FlatView)>,
 }
 
 impl AtlasPanel {
@@ -32,79 +44,204 @@ impl AtlasPanel {
         renderer: &AtlasRenderer,
         services: &mut Services,
     ) {
-        let (scene, last_lod) = (&shown.value, model.last_lod());
-        widgets::toolbar(ui, |ui| controls(ui, &mut model.view, &scene.sheet, last_lod));
-        let test_image = model.test_image(shown).filter(|_| model.view.view == AtlasView::Neighbours);
-        let is_waiting = model.view.view == AtlasView::Neighbours && test_image.is_none();
+        let scene = &shown.value;
+        widgets::toolbar(ui, |ui| controls(ui, model, scene, services));
+        let companion = model.companion(shown);
+        let is_waiting = model.view.view.has_companion() && companion.is_none();
         let view = if is_waiting { AtlasViewSettings { view: AtlasView::Colour, ..model.view } } else { model.view };
-        let size = scene.sheet.pages[view.page].size();
+        let (image, size) = (scene.image(view.page, view.map), scene.sheet.pages[view.page].size());
         let canvas = model.pane.show(ui, "Atlas view", size);
         let rect = canvas.response.rect;
-
-        let texture = test_image.as_ref().map_or(&scene.textures[view.page], |image| &image.value);
-        self.picture.show(ui, rect, services, (shown.clone(), test_image.clone(), view, canvas.view), |target| {
-            renderer.draw(texture, &scene.frames[view.page], &view, canvas.view, target);
+        self.picture.show(ui, rect, services, (shown.clone(), companion.clone(), view, canvas.view), |target| {
+            let companion = companion.as_ref().and_then(|made| made.value.as_ref());
+            renderer.draw((&image.texture, companion), &image.frames, &view, canvas.view, target);
             Ok(())
         });
-        let level_size = Footprint::new(TexelRect::sized(glam::UVec2::ZERO, size), size, view.lod as u32).level_size;
+
+        let lod = image.levels.clamp(view.lod.round() as u32);
+        let level = &*image.levels.sampled[lod as usize];
+        let pitch = size.as_dvec2() / level.size().as_dvec2();
         if canvas.view.zoom > 2.0 {
-            canvas.grid(size.as_dvec2() / level_size.as_dvec2());
+            canvas.grid(pitch);
+        }
+        if view.view != AtlasView::Neighbours {
+            texel_values(&canvas, level, pitch);
         }
         if canvas.response.clicked() {
-            model.selection = canvas.hovered().and_then(|at| scene.sheet.frame_at(view.page, at.as_uvec2()));
+            let frame = canvas.hovered().and_then(|at| scene.sheet.frame_at(view.page, at.as_uvec2()));
+            // The first click picks a frame, and the next a sample in it.
+            model.select(frame, canvas.hovered().filter(|_| frame.is_some() && frame == model.selection));
+            ui.ctx().request_repaint();
         }
-        if let Some(frame) =
-            model.selection.map(|index| &scene.sheet.frames[index]).filter(|frame| frame.page == view.page)
-        {
-            canvas.outline(frame.rect.min.as_dvec2(), frame.rect.max.as_dvec2());
-        }
+        marks(&canvas, model, scene);
         if let Some(at) = canvas.hovered() {
-            services.status = Some(describe(scene, &view, at));
+            let texel = (at / pitch).as_uvec2().min(level.size() - 1);
+            let raw = format!("Texel {}, {} of LOD {lod}: RGBA {}", texel.x, texel.y, text::list(level.at(texel)));
+            services.status = Some(raw + &describe(scene, &view, at).unwrap_or_default());
         }
 
-        overlay::caption(
-            ui,
-            rect,
-            Align2::RIGHT_BOTTOM,
-            format!("LOD {}: {}x{}", text::value(view.lod), level_size.x, level_size.y),
-        );
-        if view.view.is_heatmap() {
-            let title = if view.view == AtlasView::Bleed {
-                "Bleed: foreign colour that shows"
-            } else {
-                "Reach: share from other frames"
-            };
-            overlay::legend(ui, rect, title, &colour_map::HEAT, |share| text::percent(share * share * view.range));
+        overlay::caption(ui, rect, Align2::RIGHT_BOTTOM, format!("LOD {:.1}: {}", view.lod, sides(level.size())));
+        let legend = |title| {
+            overlay::legend(ui, rect, title, &colour_map::HEAT, |share| text::percent(share * share * view.range))
+        };
+        match (view.view, image.levels.compression) {
+            (AtlasView::Bleed, _) => legend("Bleed: foreign colour that shows"),
+            (AtlasView::Reach, _) => legend("Reach: share from other frames"),
+            (AtlasView::Halo, _) => legend("Halo: fringe at soft edges"),
+            (AtlasView::Compression, Compression::None) => {
+                overlay::caption(ui, rect, Align2::CENTER_TOP, "Pick a compression in the settings to compare with.");
+            }
+            (AtlasView::Compression, format) => {
+                wipe(ui, rect, &mut model.view.wipe, ["Before", &format!("After {format}")]);
+            }
+            _ => {}
         }
     }
 }
 
-fn controls(ui: &mut Ui, view: &mut AtlasViewSettings, sheet: &Sheet, last_lod: f32) {
-    let help = Help::of::<AtlasViewSettings>;
+/// A line across a picture that can be dragged, with a caption on each side.
+pub fn wipe(ui: &Ui, picture: egui::Rect, share: &mut f32, [before, after]: [&str; 2]) {
+    let x = picture.left() + *share * picture.width();
+    let grip = egui::Rect::from_x_y_ranges(x - 6.0..=x + 6.0, picture.y_range());
+    let response = ui.interact(grip, ui.scope_id().with("wipe"), egui::Sense::drag());
+    response.widget_info(|| egui::WidgetInfo::slider(true, (*share).into(), "Wipe"));
+    *share = (*share + response.drag_delta().x / picture.width()).clamp(0.0, 1.0);
+    response.on_hover_cursor(egui::CursorIcon::ResizeHorizontal).on_hover_text("Drag to wipe between the two.");
+    let painter = ui.painter_at(picture);
+    painter.vline(x, picture.y_range(), Stroke::new(1.5, theme::OVERLAY_TEXT));
+    painter.circle(grip.center(), 6.0, theme::OVERLAY_TEXT, Stroke::new(1.0, theme::CANVAS));
+    overlay::caption(ui, picture, Align2::LEFT_TOP, before);
+    overlay::caption(ui, picture, Align2::RIGHT_TOP, after);
+}
+
+fn controls(ui: &mut Ui, model: &mut Model, scene: &Scene, services: &mut Services) {
+    let (help, sheet) = (Help::of::<AtlasViewSettings>, &scene.sheet);
     let views = form::variants().into_iter().filter(|choice| MAIN_VIEWS.contains(&choice.value)).collect();
-    form::buttons(ui, "View", help("view"), &mut view.view, views);
+    form::buttons(ui, "View", help("view"), &mut model.view.view, views);
+    if model.original().is_some() && model.fix.shown().is_some() {
+        ui.separator();
+        let (help, choices) =
+            (Action::BeforeOrAfter.description().help, [Choice::new(false, "Before"), Choice::new(true, "After")]);
+        form::buttons(ui, "Show", Help::Text(help), &mut model.shows_fixed, choices.into());
+    }
     ui.separator();
     if sheet.pages.len() > 1 {
-        let pages = sheet.pages.iter().enumerate().map(|(index, page)| Choice::new(index, &page.file)).collect();
-        form::dropdown(ui, "Page", help("page"), 120.0, &mut view.page, pages);
+        let pages = (0..sheet.pages.len()).map(|index| Choice::new(index, format!("Page {index}"))).collect();
+        form::dropdown(ui, "Page", help("page"), 70.0, &mut model.view.page, pages);
     }
-    ui.weak("LOD");
-    let slider = Slider::new(&mut view.lod, 0.0..=last_lod).step_by(0.05).fixed_decimals(2);
-    help("lod").attach(form::wide_slider(ui, "LOD", ui.available_size_before_wrap().x.clamp(110.0, 300.0), slider));
+    let maps = &sheet.pages[model.view.page].maps;
+    if maps.len() > 1 {
+        let maps = form::variants().into_iter().filter(|choice| maps.contains_key(&choice.value)).collect();
+        form::dropdown(ui, "Map", help("map"), 70.0, &mut model.view.map, maps);
+    }
+    lod_slider(ui, model, services);
 }
 
-/// The stored texel, and what a sample at this very position takes from outside its frame.
-fn describe(scene: &Scene, view: &AtlasViewSettings, at: DVec2) -> String {
-    let (page, texel) = (&scene.sheet.pages[view.page], at.as_uvec2());
-    let raw = format!("Texel {}, {}: RGBA {}", texel.x, texel.y, text::list(page.image.get_pixel(texel.x, texel.y).0));
-    let Some(index) = scene.sheet.frame_at(view.page, texel) else { return raw };
-    let measured = scene.measurement.frames[index].sample(at, page.size(), view.lod).map(|foreign| {
-        format!(
-            ". Here at LOD {}: reach {}, bleed {}",
-            text::value(view.lod),
-            text::percent(foreign.x),
-            text::percent(foreign.y)
-        )
-    });
-    format!("{raw}, in {}{}", scene.sheet.frames[index].name, measured.unwrap_or_default())
+pub fn lod_slider(ui: &mut Ui, model: &mut Model, services: &mut Services) {
+    const NARROWEST: f32 = 190.0;
+    if ui.available_size_before_wrap().x < NARROWEST {
+        ui.end_row();
+    }
+    let (is_playing, last_lod) = (model.is_playing(), model.last_lod());
+    services.command_button(ui, Command::Atlas(Action::PlayLods), |button| button.selected(is_playing));
+    ui.weak("LOD");
+    let slider = Slider::new(&mut model.view.lod, 0.0..=last_lod).fixed_decimals(2);
+    let response = form::wide_slider(ui, "LOD", ui.available_size_before_wrap().x.clamp(100.0, 300.0), slider);
+    if Help::of::<AtlasViewSettings>("lod").attach(response).dragged() {
+        model.set_playing(false);
+    }
+}
+
+/// The selected frame, the neighbour to blame, the gutter, the reach and the explained sample.
+fn marks(canvas: &FlatCanvas, model: &Model, scene: &Scene) {
+    let (frames, painter) = (&scene.sheet.frames, &canvas.painter);
+    let is_in_view = |focus: &&super::model::Focus| {
+        model.selection == Some(focus.place.frame)
+            && frames.get(focus.place.frame).is_some_and(|frame| frame.page == model.view.page)
+    };
+    let Some(focus) = model.focus.as_ref().filter(is_in_view) else { return };
+    let on_screen = |rect: TexelRect| canvas.rect_of(rect.min.as_dvec2(), rect.max.as_dvec2());
+    let tag = |corner: egui::Pos2, align: Align2, words: &str, colour: Color32| {
+        let galley = painter.layout_no_wrap(words.to_owned(), FontId::proportional(11.0), colour);
+        let card = align.anchor_size(corner, galley.size() + egui::vec2(6.0, 2.0));
+        painter.rect_filled(card, 2.0, theme::OVERLAY_FILL);
+        painter.galley(card.min + egui::vec2(3.0, 1.0), galley, colour);
+    };
+    let rect = frames[focus.place.frame].rect;
+    if model.marks_reach {
+        let reach = explain::reach(
+            &scene.sheet,
+            &scene.measurement.conditions,
+            focus.place.frame,
+            model.view.lod.ceil() as u32,
+        );
+        let gutter = focus
+            .gutter
+            .has
+            .filter(|(texels, _)| *texels > 0)
+            .map(|(texels, _)| (rect.grown(texels), "gutter", GUTTER, Align2::LEFT_TOP));
+        for (area, name, colour, align) in gutter.into_iter().chain([(reach, "reach", REACH, Align2::RIGHT_TOP)]) {
+            let area = on_screen(area);
+            let corners = [area.left_top(), area.right_top(), area.right_bottom(), area.left_bottom(), area.left_top()];
+            // Dashes are laid along the whole outline, which zoomed in is far longer than the view.
+            let seen = canvas.response.rect.expand(4.0);
+            painter.extend(Shape::dashed_line(
+                &corners.map(|corner| seen.clamp(corner)),
+                Stroke::new(1.0, colour),
+                4.0,
+                3.0,
+            ));
+            if area.width() > 110.0 {
+                tag(egui::pos2(align.pos_in_rect(&area).x, area.bottom() + 3.0), align, name, colour);
+            }
+        }
+    }
+    let culprit = focus.culprit.map(|culprit| on_screen(frames[culprit].rect));
+    if let Some(culprit) = culprit {
+        painter.rect_stroke(culprit, 0.0, Stroke::new(1.5, BLAME), StrokeKind::Inside);
+    }
+    canvas.outline(rect.min.as_dvec2(), rect.max.as_dvec2());
+    if let Some(culprit) = culprit.filter(|culprit| culprit.width() > 24.0) {
+        tag(culprit.center(), Align2::CENTER_CENTER, "to blame", BLAME);
+    }
+    if culprit.is_some() || model.probe.is_some() {
+        painter.circle(
+            canvas.to_screen(focus.explanation.position),
+            3.5,
+            Color32::WHITE,
+            Stroke::new(1.5, Color32::BLACK),
+        );
+    }
+}
+
+fn texel_values(canvas: &FlatCanvas, level: &image::RgbaImage, pitch: DVec2) {
+    let (origin, view) = (canvas.to_screen(DVec2::ZERO), canvas.response.rect);
+    let texel_size = canvas.to_screen(pitch) - origin;
+    if texel_size.min_elem() < LABELLED_TEXEL || canvas.view.zoom < 16.0 {
+        return;
+    }
+    let [min, max] = [view.min, view.max]
+        .map(|corner| (corner - origin) / texel_size)
+        .map(|at| UVec2::new(at.x as u32, at.y as u32));
+    for texel in (TexelRect { min, max: max + 1 }).within(level.bounds()).texels() {
+        let [red, green, blue, alpha] = level.at(texel);
+        let galley = canvas.painter.layout_no_wrap(
+            format!("{red:3} {green:3}\n{blue:3} {alpha:3}"),
+            FontId::monospace(10.0),
+            theme::OVERLAY_TEXT,
+        );
+        let card = egui::Rect::from_center_size(canvas.to_screen((texel.as_dvec2() + 0.5) * pitch), galley.size());
+        canvas.painter.rect_filled(card.expand(2.0), 2.0, theme::OVERLAY_FILL);
+        canvas.painter.galley(card.min, galley, theme::OVERLAY_TEXT);
+    }
+}
+
+/// The frame at a position, and what a sample at that very position takes from outside it.
+fn describe(scene: &Scene, view: &AtlasViewSettings, at: DVec2) -> Option<String> {
+    let index = scene.sheet.frame_at(view.page, at.as_uvec2())?;
+    let sample =
+        scene.measurement.frames[index].map(view.map).sample(at, scene.sheet.pages[view.page].size(), view.lod);
+    let measured =
+        sample.map(|foreign| format!(". Here: reach {}, bleed {}", text::percent(foreign.x), text::percent(foreign.y)));
+    Some(format!(", in {}{}", scene.sheet.frames[index].label(), measured.unwrap_or_default()))
 }

@@ -2,32 +2,43 @@
 
 use egui::Ui;
 
-use super::model::{Model, Shown};
+use super::model::Model;
+use super::scene::{Scene, Shown};
 use crate::app::widgets::findings::{self, Action};
 use crate::app::widgets::notes;
 use crate::render::atlas::AtlasView;
-use crate::support::text;
 
 pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
-    let (sheet, report) = (&shown.value.sheet, &shown.value.report);
+    let Scene { sheet, report, .. } = &shown.value;
     if !report.passes() {
-        ui.label(egui::RichText::new(report.headline()).heading().strong());
+        ui.label(egui::RichText::new(report.headline()).heading().strong()).on_hover_text(report.scope());
     }
-    let frames = text::counted(sheet.frames.len(), "frame");
-    let checked = format!(
-        "No bilinear sample in {frames} takes more than {} from outside its rect.",
-        text::percent(shown.key.check.threshold)
-    );
-    match findings::show(ui, &report.findings, &report.headline(), &checked) {
+    if sheet.is_guess {
+        notes(ui, &sheet.notes);
+    }
+    match findings::show(ui, &report.findings, &report.headline(), &report.scope()) {
         Some(Action::GoTo(place)) => {
+            let finding = report
+                .findings
+                .iter()
+                .find(|finding| finding.place.as_ref().is_some_and(|own| std::ptr::eq(own, place)));
             model.go_to(sheet, place.frame);
-            (model.view.lod, model.view.view) = (place.lod as f32, AtlasView::Bleed);
+            (model.view.lod, model.view.map) = (place.lod as f32, place.map);
+            model.view.view = match finding.map(|finding| finding.kind) {
+                Some("halo" | "alpha_mixed_up") => AtlasView::Halo,
+                Some("fade" | "added_alpha") => AtlasView::Alpha,
+                Some("uv_shrink" | "pinned_lod") => AtlasView::Colour,
+                _ => AtlasView::Bleed,
+            };
         }
-        Some(Action::Try(cured)) => {
-            model.request.iter_mut().for_each(|request| request.check = *cured);
-            model.view.lod = model.view.lod.min(cured.max_lod as f32);
-        }
+        Some(Action::Try(remedy)) => model.apply(*remedy),
         None => {}
     }
-    notes(ui, &sheet.notes);
+    if !report.passes() {
+        ui.weak(report.scope());
+    }
+    notes(ui, shown.key.source.iter().flat_map(|source| &source.notes));
+    if !sheet.is_guess {
+        notes(ui, &sheet.notes);
+    }
 }

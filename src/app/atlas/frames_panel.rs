@@ -1,11 +1,14 @@
-//! Every frame's reach or bleed at every LOD, as a table that can be sorted and searched.
+//! One measurement of every frame at every LOD, as a table to sort and search.
 
 use egui::{Align2, Color32, FontId, Rect, Response, ScrollArea, Sense, TextEdit, Ui, vec2};
+use strum::VariantArray;
 
-use super::model::{Model, Shown};
+use super::model::Model;
+use super::scene::{Scene, Shown};
 use crate::app::theme;
 use crate::app::widgets::{self, form};
 use crate::atlas::check::FrameReport;
+use crate::atlas::{Compression, Map};
 use crate::render::atlas::AtlasView;
 use crate::render::colour_map;
 use crate::support::text;
@@ -21,10 +24,23 @@ enum Order {
     Lod(usize),
 }
 
+#[derive(Clone, Copy, Default, PartialEq, strum::Display, VariantArray)]
+enum Column {
+    #[default]
+    Bleed,
+    Reach,
+    Halo,
+    Fade,
+    #[strum(to_string = "Block error")]
+    CompressionError,
+}
+
 #[derive(Clone, Default, PartialEq)]
 struct Query {
     search: String,
-    shows_reach: bool,
+    column: Column,
+    /// That of the view.
+    map: Option<Map>,
     order: Order,
 }
 
@@ -40,7 +56,14 @@ pub struct FramesPanel {
 
 impl Query {
     fn values<'a>(&self, frame: &'a FrameReport) -> &'a [f32] {
-        if self.shows_reach { &frame.reach } else { &frame.bleed }
+        let map = frame.map(self.map.unwrap_or(Map::Colour));
+        match self.column {
+            Column::Bleed => &map.bleed,
+            Column::Reach => &frame.reach,
+            Column::Halo => &frame.halo,
+            Column::Fade => &frame.fade,
+            Column::CompressionError => &map.compression_error,
+        }
     }
 
     fn rows(&self, frames: &[FrameReport]) -> Vec<usize> {
@@ -64,21 +87,25 @@ impl Query {
 
 impl FramesPanel {
     pub fn show(&mut self, ui: &mut Ui, model: &mut Model, shown: &Shown) {
-        let (frames, lods) = (&shown.value.report.frames, shown.key.check.max_lod as usize + 1);
+        let Scene { report, sheet, .. } = &shown.value;
+        let (frames, lods) = (&report.frames, report.max_lod as usize + 1);
+        self.query.map = Some(model.view.map);
+        let is_offered =
+            |column: &&Column| **column != Column::CompressionError || report.conditions.compress != Compression::None;
+        if !is_offered(&&self.query.column) {
+            self.query.column = Column::Bleed;
+        }
         widgets::toolbar(ui, |ui| {
-            let quantities = [(false, "Bleed"), (true, "Reach")].map(|(value, name)| form::Choice::new(value, name));
-            form::buttons(
-                ui,
-                "Table of",
-                form::Help::Text("Which measurement the table lists."),
-                &mut self.query.shows_reach,
-                quantities.into(),
-            );
+            let columns = Column::VARIANTS.iter().filter(is_offered).map(|column| form::Choice::new(*column, column));
+            let help = form::Help::Text("Which measurement the table lists.");
+            form::dropdown(ui, "Table of", help, 70.0, &mut self.query.column, columns.collect());
             let search = TextEdit::singleline(&mut self.query.search)
                 .hint_text("Search frames")
                 .background_color(theme::palette(ui).frame);
-            ui.add(search.desired_width(160.0)).accessible_name("Search frames");
-            ui.weak(format!("{} of {}", text::count(self.rows.len()), text::counted(frames.len(), "frame")));
+            ui.add(search.desired_width(120.0))
+                .accessible_name("Search frames")
+                .on_hover_text("List only frames with this in their name.");
+            ui.weak(format!("{} of {}", text::count(self.rows.len()), text::count(frames.len())));
         });
         let wanted = Some((shown.clone(), self.query.clone()));
         if self.listed != wanted {
@@ -98,13 +125,19 @@ impl FramesPanel {
         }
         table.show_rows(ui, ROW_HEIGHT, self.rows.len(), |ui, visible| {
             for index in self.rows[visible].iter().copied() {
-                let response = self.row(ui, &frames[index], model, index, shown.key.check.threshold);
+                let response = self.row(ui, &shown.value, model, index);
                 if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-                    model.go_to(&shown.value.sheet, index);
+                    model.go_to(sheet, index);
                     self.followed = Some(index);
                     if let Some(lod) = (0..lods).find(|lod| cell(response.rect, lods, *lod).contains(pointer)) {
-                        (model.view.lod, model.view.view) =
-                            (lod as f32, if self.query.shows_reach { AtlasView::Reach } else { AtlasView::Bleed });
+                        model.view.lod = lod as f32;
+                        model.view.view = match self.query.column {
+                            Column::Bleed => AtlasView::Bleed,
+                            Column::Reach => AtlasView::Reach,
+                            Column::Halo => AtlasView::Halo,
+                            Column::Fade => AtlasView::Alpha,
+                            Column::CompressionError => AtlasView::Compression,
+                        };
                     }
                 }
             }
@@ -131,9 +164,11 @@ impl FramesPanel {
         }
     }
 
-    fn row(&self, ui: &mut Ui, frame: &FrameReport, model: &Model, index: usize, threshold: f32) -> Response {
+    fn row(&self, ui: &mut Ui, scene: &Scene, model: &Model, index: usize) -> Response {
+        let (frame, label, threshold) =
+            (&scene.report.frames[index], scene.sheet.frames[index].label(), scene.report.threshold);
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, &frame.name));
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, &label));
         let (palette, font, values) = (theme::palette(ui), FontId::proportional(12.5), self.query.values(frame));
         if model.selection == Some(index) || response.hovered() {
             ui.painter().rect_filled(
@@ -142,8 +177,8 @@ impl FramesPanel {
                 if model.selection == Some(index) { palette.selected } else { palette.control },
             );
         }
-        let name = name_cell(rect, values.len());
-        ui.painter_at(name).text(name.left_center(), Align2::LEFT_CENTER, &frame.name, font.clone(), palette.text);
+        let name = name_cell(rect, scene.report.max_lod as usize + 1);
+        ui.painter_at(name).text(name.left_center(), Align2::LEFT_CENTER, &label, font.clone(), palette.text);
         for (lod, value) in values.iter().enumerate() {
             let (cell, share) = (cell(rect, values.len(), lod), (value / model.view.range).sqrt());
             let mut colour = palette.weak_text;
@@ -157,9 +192,9 @@ impl FramesPanel {
     }
 }
 
-/// The cells stand at the right, clear of the scroll bar, and leave a third of the row for the name.
+/// The cells stand at the right, clear of the scroll bar, and leave the rest of the row for the name.
 fn cell(row: Rect, lods: usize, lod: usize) -> Rect {
-    let width = (row.width() * 0.66 / lods as f32).min(WIDEST_CELL);
+    let width = (row.width() * 0.6 / lods as f32).min(WIDEST_CELL);
     let left = row.right() - 14.0 - width * (lods - lod) as f32;
     Rect::from_x_y_ranges(left..=left + width, row.y_range())
 }

@@ -3,10 +3,15 @@
 mod action;
 mod atlas_panel;
 mod findings_panel;
+mod fix;
 mod frames_panel;
 mod inspector_panel;
 mod model;
+mod pack_panel;
+mod scene;
+mod scene_panel;
 mod settings_panel;
+mod strip_panel;
 
 use egui::Ui;
 use serde::{Deserialize, Serialize};
@@ -14,8 +19,12 @@ use strum::VariantArray;
 
 pub use self::action::Action;
 use self::atlas_panel::AtlasPanel;
+use self::fix::Way;
 use self::frames_panel::FramesPanel;
 use self::model::Model;
+use self::pack_panel::PackPanel;
+use self::scene_panel::ScenePanel;
+use self::strip_panel::StripPanel;
 use super::command::Command;
 use super::dock::Arrangement;
 use super::services::Services;
@@ -31,6 +40,10 @@ pub enum Panel {
     Frames,
     Findings,
     Inspector,
+    #[strum(to_string = "LOD strip")]
+    LodStrip,
+    Scene,
+    Pack,
 }
 
 pub struct AtlasWorkspace {
@@ -38,6 +51,9 @@ pub struct AtlasWorkspace {
     renderer: AtlasRenderer,
     atlas: AtlasPanel,
     frames: FramesPanel,
+    strip: StripPanel,
+    scene: ScenePanel,
+    pack: PackPanel,
 }
 
 impl Workspace for AtlasWorkspace {
@@ -53,14 +69,18 @@ impl Workspace for AtlasWorkspace {
             renderer: AtlasRenderer::new(&services.gpu),
             atlas: AtlasPanel::default(),
             frames: FramesPanel::default(),
+            strip: StripPanel::default(),
+            scene: ScenePanel::default(),
+            pack: PackPanel::default(),
         }
     }
 
     fn arrangement() -> Arrangement<Panel> {
         use Arrangement::{Column, Row, Tabs};
+        let below = Row(vec![(0.52, Tabs(vec![Panel::Frames])), (0.48, Tabs(vec![Panel::LodStrip]))]);
         Row(vec![
-            (0.19, Tabs(vec![Panel::Settings])),
-            (0.59, Column(vec![(0.72, Tabs(vec![Panel::Atlas])), (0.28, Tabs(vec![Panel::Frames]))])),
+            (0.19, Column(vec![(0.47, Tabs(vec![Panel::Settings])), (0.53, Tabs(vec![Panel::Pack]))])),
+            (0.59, Column(vec![(0.7, Tabs(vec![Panel::Atlas, Panel::Scene])), (0.3, below)])),
             (0.22, Column(vec![(0.46, Tabs(vec![Panel::Findings])), (0.54, Tabs(vec![Panel::Inspector]))])),
         ])
     }
@@ -72,11 +92,12 @@ impl Workspace for AtlasWorkspace {
     }
 
     fn title(&self) -> Option<String> {
-        Some(self.model.shown()?.key.source.file_name())
+        Some(self.model.loaded()?.key.source.file_name())
     }
 
     fn update(&mut self, services: &mut Services) {
         self.model.update(services);
+        self.strip.update(services, &self.model);
     }
 
     fn reload(&mut self) {
@@ -85,29 +106,45 @@ impl Workspace for AtlasWorkspace {
 
     fn run(&mut self, command: Command) {
         let Command::Atlas(action) = command else { return };
-        let (last_lod, view) = (self.model.last_lod(), &mut self.model.view);
+        let (last_lod, model) = (self.model.last_lod(), &mut self.model);
         match action {
-            Action::NextView => view.view = widgets::next_of(&atlas_panel::MAIN_VIEWS, view.view),
-            Action::FinerMip => view.lod = (view.lod.ceil() - 1.0).max(0.0),
-            Action::CoarserMip => view.lod = (view.lod.floor() + 1.0).min(last_lod),
-            Action::Fit => self.model.pane.fit(),
-            Action::ActualSize => self.model.pane.show_actual_size(),
+            Action::NextView => model.view.view = widgets::next_of(&atlas_panel::MAIN_VIEWS, model.view.view),
+            Action::FinerMip => model.step_to((model.view.lod.ceil() - 1.0).max(0.0)),
+            Action::CoarserMip => model.step_to((model.view.lod.floor() + 1.0).min(last_lod)),
+            Action::PlayLods => model.set_playing(!model.is_playing()),
+            Action::Repair | Action::Repack => {
+                let way = Some(if action == Action::Repair { Way::Repair } else { Way::Repack });
+                (model.fix.way, model.shows_fixed) = (way.filter(|_| model.fix.way != way), true);
+            }
+            Action::BeforeOrAfter => model.shows_fixed ^= true,
+            Action::Fit => {
+                model.pane.fit();
+                self.scene.orbit = crate::render::atlas::scene::first_orbit();
+            }
+            Action::ActualSize => model.pane.show_actual_size(),
         }
     }
 
     fn panel_ui(&mut self, panel: Panel, ui: &mut Ui, services: &mut Services) {
-        let Some(shown) = self.model.shown() else { return widgets::nothing_open(ui, self.is_busy()) };
-        let model = &mut self.model;
-        match panel {
-            Panel::Settings => widgets::scrolling(ui, |ui| settings_panel::show(ui, model, &shown)),
-            Panel::Atlas => self.atlas.show(ui, model, &shown, &self.renderer, services),
-            Panel::Frames => self.frames.show(ui, model, &shown),
-            Panel::Findings => widgets::scrolling(ui, |ui| findings_panel::show(ui, model, &shown)),
-            Panel::Inspector => widgets::scrolling(ui, |ui| inspector_panel::show(ui, model, &shown)),
+        let (is_busy, model) = (self.is_busy(), &mut self.model);
+        match (panel, model.loaded(), model.shown()) {
+            (Panel::Settings, Some(loaded), _) => {
+                widgets::scrolling(ui, |ui| settings_panel::show(ui, model, &loaded.value))
+            }
+            (Panel::Pack, Some(loaded), _) => {
+                widgets::scrolling(ui, |ui| self.pack.show(ui, model, &loaded.value, services))
+            }
+            (Panel::Atlas, _, Some(shown)) => self.atlas.show(ui, model, &shown, &self.renderer, services),
+            (Panel::Scene, _, Some(shown)) => self.scene.show(ui, model, &shown, services),
+            (Panel::Frames, _, Some(shown)) => self.frames.show(ui, model, &shown),
+            (Panel::LodStrip, _, Some(shown)) => self.strip.show(ui, model, &shown),
+            (Panel::Findings, _, Some(shown)) => widgets::scrolling(ui, |ui| findings_panel::show(ui, model, &shown)),
+            (Panel::Inspector, _, Some(shown)) => widgets::scrolling(ui, |ui| inspector_panel::show(ui, model, &shown)),
+            _ => widgets::nothing_open(ui, is_busy),
         }
     }
 
     fn is_busy(&self) -> bool {
-        self.model.is_busy()
+        self.model.is_busy() || self.strip.is_busy()
     }
 }

@@ -3,58 +3,110 @@
 use egui::{DragValue, Ui};
 use glam::UVec2;
 
-use super::model::{Model, Shown};
-use crate::app::widgets::form::{self, Help};
+use super::model::Model;
+use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::{facts, section};
-use crate::atlas::{CheckSettings, GridSettings};
+use crate::atlas::pack::report::describe_pages;
+use crate::atlas::settings::{Sampling, Usage};
+use crate::atlas::sheet::Format;
+use crate::atlas::{CheckSettings, ReadSettings, Sheet};
 use crate::render::atlas::AtlasViewSettings;
 use crate::support::text;
 
 const FIRST_CELL: UVec2 = UVec2::splat(64);
 
-pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
-    let Some(request) = &mut model.request else { return };
-    let (sheet, view) = (&shown.value.sheet, &mut model.view);
-    let page_size = sheet.pages[view.page].size();
-
+pub fn show(ui: &mut Ui, model: &mut Model, sheet: &Sheet) {
     section(ui, "Check");
-    let help = Help::of::<CheckSettings>;
-    form::slider(ui, "Max LOD", help("max_lod"), &mut request.check.max_lod, CheckSettings::LODS, |slider| slider);
-    form::slider(
-        ui,
-        "Threshold",
-        help("threshold"),
-        &mut request.check.threshold,
-        CheckSettings::THRESHOLDS,
-        |slider| slider.logarithmic(true).smallest_positive(0.001).custom_formatter(|share, _| format!("{share:.4}")),
-    );
+    check(ui, &mut model.check, sheet);
 
     section(ui, "View");
-    let help = Help::of::<AtlasViewSettings>;
+    let (help, view) = (Help::of::<AtlasViewSettings>, &mut model.view);
     form::dropdown_row(ui, "Show", help("view"), &mut view.view, form::variants());
-    ui.add_enabled_ui(view.view.is_heatmap(), |ui| {
-        form::slider(ui, "Heat range", help("range"), &mut view.range, AtlasViewSettings::RANGES, |slider| {
-            slider.logarithmic(true).max_decimals(2)
-        });
+    form::slider(ui, "Heat range", help("range"), &mut view.range, AtlasViewSettings::RANGES, |slider| {
+        slider.logarithmic(true).max_decimals(2)
     });
-    form::checkbox(ui, "Frame outlines", help("outlines"), &mut view.outlines);
+    ui.horizontal_wrapped(|ui| {
+        form::checkbox(ui, "Rects", help("outlines"), &mut view.outlines);
+        form::checkbox(ui, "Blocks", help("blocks"), &mut view.blocks);
+        let help = Help::Text("Outline the selected frame's free gutter, and the texels that it reads at this LOD.");
+        form::checkbox(ui, "Reach", help, &mut model.marks_reach);
+    });
 
     section(ui, "Frames");
-    grid(ui, &mut request.grid, page_size);
-    let pages = format!(
-        "{}x{}{}",
-        page_size.x,
-        page_size.y,
-        if sheet.pages.len() > 1 { format!(", one of {}", sheet.pages.len()) } else { String::new() }
-    );
-    facts(ui, [("Read as", sheet.format.to_string()), ("Frames", text::count(sheet.frames.len())), ("Page", pages)]);
+    let found = format!("{}{}", text::count(sheet.frames.len()), if sheet.is_guess { ", guessed" } else { "" });
+    let pages = (sheet.format != Format::Loose).then(|| ("Pages", describe_pages(sheet)));
+    facts(ui, [("Read as", sheet.format.to_string()), ("Frames", found)].into_iter().chain(pages));
+    if let Some(request) = &mut model.request {
+        reading(ui, &mut request.read, sheet);
+    }
+
+    section(ui, "Engine");
+    engine(ui, &mut model.check, sheet);
 }
 
-fn grid(ui: &mut Ui, settings: &mut GridSettings, page_size: UVec2) {
-    let help = Help::of::<GridSettings>;
+/// Shows the value that holds, and makes it the setting once the user changes it.
+fn overriding<T: Copy + PartialEq>(setting: &mut Option<T>, holding: T, edit: impl FnOnce(&mut T)) {
+    let mut value = holding;
+    edit(&mut value);
+    if value != holding {
+        *setting = Some(value);
+    }
+}
+
+fn check(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
+    let (help, max_lod, conditions) = (Help::of::<CheckSettings>, settings.max_lod(sheet), settings.conditions(sheet));
+    overriding(&mut settings.usage.max_lod, max_lod, |lod| {
+        form::slider(ui, "Max LOD", help("max_lod"), lod, CheckSettings::LODS, |slider| slider);
+    });
+    overriding(&mut settings.usage.compress, conditions.compress, |format| {
+        form::dropdown_row(ui, "Compress", help("compress"), format, form::variants());
+    });
+    form::slider(ui, "Threshold", help("threshold"), &mut settings.threshold, CheckSettings::THRESHOLDS, |slider| {
+        slider.logarithmic(true).smallest_positive(0.001).custom_formatter(|share, _| format!("{share:.4}"))
+    });
+}
+
+fn engine(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
+    let (help, conditions) = (Help::of::<CheckSettings>, settings.conditions(sheet));
+    let sampling = &mut settings.sampling;
+    form::dropdown_row(ui, "Mip kernel", help("kernel"), &mut sampling.kernel, form::variants());
+    form::dropdown_row(ui, "Alpha", help("alpha"), &mut sampling.alpha, form::variants());
+    form::dropdown_row(ui, "Filter", help("filter"), &mut sampling.filter, form::variants());
+    let anisotropies = form::numbers(Sampling::ANISOTROPIES.iter().copied());
+    form::dropdown_row(ui, "Anisotropy", help("anisotropy"), &mut sampling.anisotropy, anisotropies);
+    form::dropdown_row(ui, "Addressing", help("addressing"), &mut sampling.addressing, form::variants());
+    form::checkbox(ui, "Filter in linear light (sRGB)", help("srgb"), &mut sampling.srgb);
+    overriding(&mut settings.usage.uv_shrink, conditions.uv_shrink, |texels| {
+        form::slider(ui, "UV shrink", help("uv_shrink"), texels, Usage::SHRINKS, |slider| slider.logarithmic(true));
+    });
+    let unpinned =
+        Choice::new(None, sheet.usage.pin_lod.map_or("No".to_owned(), |lod| format!("{lod}, as the file says")));
+    let lods = std::iter::once(unpinned).chain(CheckSettings::LODS.map(|lod| Choice::new(Some(lod), lod)));
+    form::dropdown_row(ui, "Pinned LOD", help("pin_lod"), &mut settings.usage.pin_lod, lods.collect());
+}
+
+fn reading(ui: &mut Ui, settings: &mut ReadSettings, sheet: &Sheet) {
+    let help = Help::of::<ReadSettings>;
+    if sheet.is_guess || (sheet.format == Format::Plain && settings.grid.is_none()) {
+        form::dropdown_row(ui, "Guess", help("guess"), &mut settings.guess, form::variants());
+    }
+    if sheet.format != Format::Loose {
+        let guessed = sheet.frames.first().filter(|_| sheet.format == Format::Grid).map(|frame| frame.rect.size());
+        grid(ui, settings, guessed.unwrap_or(FIRST_CELL), sheet.pages[0].size());
+    }
+    if settings.swap_rotated || sheet.frames.iter().any(|frame| frame.rotation != 0) {
+        form::checkbox(ui, "Swap sides of rotated frames", help("swap_rotated"), &mut settings.swap_rotated);
+    }
+    if settings.no_maps || sheet.pages.iter().any(|page| page.maps.len() > 1) {
+        form::checkbox(ui, "Treat maps as ordinary images", help("no_maps"), &mut settings.no_maps);
+    }
+}
+
+fn grid(ui: &mut Ui, settings: &mut ReadSettings, first_cell: UVec2, page_size: UVec2) {
+    let help = Help::of::<ReadSettings>;
     let mut is_grid = settings.grid.is_some();
     form::checkbox(ui, "Cut as a grid", help("grid"), &mut is_grid);
-    settings.grid = is_grid.then(|| settings.grid.unwrap_or(FIRST_CELL.min(page_size)));
+    settings.grid = is_grid.then(|| settings.grid.unwrap_or(first_cell.min(page_size)));
     let Some(cell) = &mut settings.grid else { return };
     let number = |ui: &mut Ui, name: &str, value: &mut u32, range| {
         ui.add(DragValue::new(value).range(range).update_while_editing(false)).accessible_name(name)
@@ -66,6 +118,6 @@ fn grid(ui: &mut Ui, settings: &mut GridSettings, page_size: UVec2) {
     for (label, field, value) in
         [("Margin", "margin", &mut settings.margin), ("Spacing", "spacing", &mut settings.spacing)]
     {
-        form::row(ui, label, help(field), |ui| help(field).attach(number(ui, label, value, GridSettings::GAPS)));
+        form::row(ui, label, help(field), |ui| help(field).attach(number(ui, label, value, ReadSettings::GAPS)));
     }
 }

@@ -4,12 +4,12 @@ use glam::UVec2;
 
 use crate::atlas::limits;
 use crate::atlas::sheet::Format;
-use crate::atlas::{Frame, GridSettings, Sheet, TexelRect};
+use crate::atlas::{Frame, ReadSettings, Sheet, TexelRect};
 use crate::support::Result;
 use crate::support::error::invalid;
 
 /// Replaces the sheet's frames with every whole cell, row by row.
-pub fn cut(sheet: &mut Sheet, cell: UVec2, settings: &GridSettings) -> Result<()> {
+pub fn cut(sheet: &mut Sheet, cell: UVec2, settings: &ReadSettings) -> Result<()> {
     let pitch = cell + settings.spacing;
     sheet.format = Format::Grid;
     sheet.frames.clear();

@@ -6,11 +6,15 @@ use clap::Args;
 use glam::DVec2;
 
 use super::{PictureFile, with_gpu};
-use crate::atlas::{CheckSettings, GridSettings, bleed, neighbours};
+use crate::atlas::levels::LevelCache;
+use crate::atlas::settings::Filter;
+use crate::atlas::sheet::Format;
+use crate::atlas::{CheckSettings, Map, ReadSettings, measure};
 use crate::cli::atlas::load;
 use crate::open::source_at;
 use crate::render::Target;
-use crate::render::atlas::{AtlasRenderer, AtlasView, AtlasViewSettings, FrameBuffers, PageTexture};
+use crate::render::atlas::scene::{self, SceneRenderer, SceneSettings, Side};
+use crate::render::atlas::{AtlasRenderer, AtlasViewSettings, FrameBuffers, PageTexture};
 use crate::support::camera::FlatView;
 use crate::support::error::invalid;
 use crate::support::{InFile, Progress, Result, text};
@@ -21,38 +25,58 @@ pub struct AtlasPicture {
     file: PathBuf,
     #[command(flatten)]
     picture: PictureFile,
-    #[command(flatten)]
-    grid: GridSettings,
+    /// Draw the frames as decals on a ground and a wall, at the LODs that the GPU picks unless --lod is over 0
+    #[arg(long)]
+    scene: bool,
     #[command(flatten)]
     view: AtlasViewSettings,
+    #[command(flatten)]
+    read: ReadSettings,
+    #[command(flatten)]
+    check: CheckSettings,
 }
 
 impl AtlasPicture {
     pub fn render(self) -> Result<()> {
-        let (source, view) = (source_at(&self.file), self.view);
-        let (sheet, gpu) = with_gpu(|| load(&source, &self.grid))?;
-        let no_page = || {
-            invalid!(
-                "it has {}, counted from 0, so there is no page {}",
-                text::counted(sheet.pages.len(), "page"),
-                view.page
-            )
+        let (source, view, progress) = (source_at(&self.file), self.view, &Progress::default());
+        let (sheet, gpu) = &with_gpu(|| load(&source, &self.read))?;
+        let pages = text::counted(sheet.pages.len(), "page");
+        let page = match sheet.pages.get(view.page) {
+            _ if sheet.format == Format::Loose => Err(invalid!("loose images have no page to draw; pack them first")),
+            None => Err(invalid!("it has {pages}, counted from 0, so there is no page {}", view.page)),
+            Some(page) if !page.maps.contains_key(&view.map) => Err(invalid!("it has no {} map", view.map)),
+            Some(page) => Ok(page),
         };
-        let page = sheet.pages.get(view.page).ok_or_else(no_page).in_file(&source)?;
-        let last_lod = view.lod.ceil() as u32;
-        let texture = match view.view {
-            AtlasView::Neighbours => {
-                let test = neighbours::test_image(&sheet, view.page, last_lod.max(CheckSettings::default().max_lod));
-                PageTexture::upload(&gpu, &test, true)
-            }
-            _ => PageTexture::upload(&gpu, &page.image, page.premultiplied),
+        let (page, conditions) = (page.in_file(&source)?, &self.check.conditions(sheet));
+        let (cache, max_lod) = (LevelCache::new(conditions), self.check.max_lod(sheet));
+        let upload = |page: usize, map: Map| {
+            let levels = cache.of(sheet, page, map, progress)?;
+            PageTexture::upload(gpu, sheet, (page, map), &levels, conditions).map(|texture| (texture, levels))
         };
-        let frames =
-            FrameBuffers::upload(&gpu, &sheet, view.page, &bleed::measure(&sheet, last_lod, &Progress::default())?);
 
-        let target = Target::new(&gpu, self.picture.size.unwrap_or(page.size()))?;
-        let whole_page = FlatView::fitting(DVec2::ZERO, page.size().as_dvec2(), target.size.as_dvec2());
-        AtlasRenderer::new(&gpu).draw(&texture.in_file(&source)?, &frames, &view, whole_page, &target);
-        self.picture.write(&sheet.inputs, &target.image(&gpu)?)
+        let target =
+            Target::new(gpu, if self.scene { self.picture.size() } else { self.picture.size.unwrap_or(page.size()) })?;
+        if self.scene {
+            let textures: Vec<_> =
+                (0..sheet.pages.len()).map(|page| upload(page, Map::Colour)).collect::<Result<_>>()?;
+            let settings = SceneSettings {
+                forced_lod: Some(view.lod).filter(|lod| *lod > 0.0),
+                max_lod: max_lod as f32,
+                is_trilinear: conditions.sampling.filter == Filter::Trilinear,
+                anisotropy: conditions.sampling.anisotropy,
+                wipe: view.wipe,
+                selection: None,
+            };
+            let side = Side { sheet, conditions, texture: &|page| &textures[page].0, margin: 0 };
+            SceneRenderer::new(gpu).draw(&[side], &settings, &scene::first_orbit().camera(target.aspect()), &target);
+        } else {
+            let (last_lod, (texture, levels)) = (view.lod.ceil() as u32, upload(view.page, view.map)?);
+            let companion = texture.companion(gpu, view.view, (sheet, view.page), &levels, last_lod.max(max_lod));
+            let measurement = measure::measure(sheet, conditions, last_lod, &cache, progress)?;
+            let frames = FrameBuffers::upload(gpu, sheet, (view.page, view.map), &measurement);
+            let whole_page = FlatView::fitting(DVec2::ZERO, page.size().as_dvec2(), target.size.as_dvec2());
+            AtlasRenderer::new(gpu).draw((&texture, companion.as_ref()), &frames, &view, whole_page, &target);
+        }
+        self.picture.write(&sheet.inputs, &target.image(gpu)?)
     }
 }

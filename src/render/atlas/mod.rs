@@ -3,6 +3,7 @@
 //! The heatmap filters the measurement's own values. Working bleed out in the shader was rejected: a
 //! pixel would read a thousand base texels at LOD 4.
 
+pub mod scene;
 mod settings;
 pub mod shaders;
 mod textures;
@@ -15,6 +16,9 @@ pub use textures::{FrameBuffers, PageTexture};
 use super::pass::{Binding, Pass, PassDescriptor};
 use super::target::Start;
 use super::{Gpu, Target, colour_map};
+use crate::atlas::TexelRect;
+use crate::atlas::footprint::Footprint;
+use crate::atlas::settings::{Filter, Sampling};
 use crate::support::camera::FlatView;
 
 pub struct AtlasRenderer {
@@ -22,7 +26,6 @@ pub struct AtlasRenderer {
     page_pass: Pass,
     heat_pass: Pass,
     colour_map: wgpu::TextureView,
-    sampler: wgpu::Sampler,
 }
 
 /// `View` of `atlas_view.wgsl`.
@@ -36,17 +39,23 @@ struct Uniforms {
     lod: f32,
     solo: [f32; 4],
     heat_scale: Vec2,
+    halo_scale: f32,
+    wipe: f32,
+    block_pitch: Vec2,
+    outline_opacity: f32,
     last_measured_lod: u32,
     is_premultiplied: u32,
-    is_neighbour_test: u32,
-    outline_opacity: f32,
-    padding: [f32; 2],
+    is_opaque: u32,
+    is_srgb: u32,
+    is_nearest: u32,
 }
 
 impl AtlasRenderer {
     pub fn new(gpu: &Gpu) -> Self {
         let storage = Binding::Storage(wgpu::ShaderStages::FRAGMENT);
         let heat_bindings = [Binding::Uniform, Binding::Texture2d, storage, storage];
+        let page_bindings =
+            [Binding::Uniform, Binding::Texture2d, Binding::Texture2d, Binding::Sampler, Binding::Texture2d];
         let heat = PassDescriptor {
             instance_vectors: 1,
             primitive: wgpu::PrimitiveState { topology: Pass::STRIP, ..Default::default() },
@@ -55,43 +64,48 @@ impl AtlasRenderer {
         };
         Self {
             gpu: gpu.clone(),
-            page_pass: Pass::new(
-                gpu,
-                &PassDescriptor::new(shaders::PAGE, &[Binding::Uniform, Binding::Texture2d, Binding::Sampler]),
-            ),
+            page_pass: Pass::new(gpu, &PassDescriptor::new(shaders::PAGE, &page_bindings)),
             heat_pass: Pass::new(gpu, &heat),
             colour_map: colour_map::HEAT.upload(gpu),
-            sampler: gpu.trilinear_sampler(),
         }
     }
 
-    /// For the neighbour test, `page` is the test image.
+    /// `companion` is what [`PageTexture::companion`] gives for the view.
     pub fn draw(
         &self,
-        page: &PageTexture,
+        (page, companion): (&PageTexture, Option<&PageTexture>),
         frames: &FrameBuffers,
         settings: &AtlasViewSettings,
         view: FlatView,
         target: &Target,
     ) {
-        let gpu = &self.gpu;
+        let (gpu, reference) = (&self.gpu, companion.unwrap_or(page));
+        let page = if settings.view == AtlasView::Neighbours { reference } else { page };
         let is = |wanted: AtlasView| f32::from(settings.view == wanted);
+        let lod = page.sampling.filter.snap(settings.lod);
+        let level_size =
+            Footprint::new(TexelRect::sized(glam::UVec2::ZERO, page.size), page.size, lod as u32).level_size;
         let uniforms = gpu.uniform(Uniforms {
             centre: view.centre.as_vec2(),
             half_extent: (target.size.as_dvec2() / 2.0 / view.zoom).as_vec2(),
             page_size: page.size.as_vec2(),
             texels_per_pixel: view.zoom.recip() as f32,
-            lod: settings.lod,
+            lod,
             solo: [AtlasView::Red, AtlasView::Green, AtlasView::Blue, AtlasView::Alpha].map(is),
             heat_scale: Vec2::new(is(AtlasView::Reach), is(AtlasView::Bleed)) / settings.range,
+            halo_scale: is(AtlasView::Halo) / settings.range,
+            wipe: is(AtlasView::Compression) * settings.wipe * target.size.x as f32,
+            block_pitch: f32::from(settings.blocks) * (page.block * page.size).as_vec2() / level_size.as_vec2(),
+            outline_opacity: if settings.outlines { 0.22 } else { 0.0 },
             last_measured_lod: frames.last_lod,
             is_premultiplied: page.is_premultiplied.into(),
-            is_neighbour_test: (settings.view == AtlasView::Neighbours).into(),
-            outline_opacity: if settings.outlines { 0.22 } else { 0.0 },
-            padding: [0.0; 2],
+            is_opaque: page.is_opaque.into(),
+            is_srgb: page.is_srgb.into(),
+            is_nearest: (page.sampling.filter == Filter::Nearest).into(),
         });
+        let sampler = textures::sampler(gpu, Sampling { anisotropy: 1, ..page.sampling });
         target.draw(gpu, Start::Cleared, |recording| {
-            self.page_pass.bind(gpu, recording, &[&uniforms, &page.view, &self.sampler]);
+            self.page_pass.bind(gpu, recording, &[&uniforms, &page.view, &reference.view, &sampler, &self.colour_map]);
             recording.draw(0..3, 0..1);
             self.heat_pass.bind(gpu, recording, &[&uniforms, &self.colour_map, &frames.rings, &frames.values]);
             recording.set_vertex_buffer(0, frames.rects.slice(..));

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 
-use crate::atlas::CheckSettings;
+use crate::atlas::{CheckSettings, Map};
 use crate::support::parse::{default_from_flags, within};
 
 #[derive(Args, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,18 +23,31 @@ pub struct AtlasViewSettings {
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub page: usize,
 
-    /// The reach or bleed at the top of the heatmap
+    /// Which of the page's images to show
+    #[arg(long, value_enum, default_value_t = Map::Colour)]
+    pub map: Map,
+
+    /// The reach, bleed or halo at the top of the heatmap
     #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = within(Self::RANGES))]
     pub range: f32,
 
     /// Outline each frame's rect
     #[arg(long)]
     pub outlines: bool,
+
+    /// Draw the grid of this level's compressed blocks: 4x4, or those of --compress
+    #[arg(long)]
+    pub blocks: bool,
+
+    /// Where the picture changes from before to after, as a share of its width
+    #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = within(Self::WIPES))]
+    pub wipe: f32,
 }
 
 impl AtlasViewSettings {
     pub const LODS: RangeInclusive<f32> = 0.0..=*CheckSettings::LODS.end() as f32;
     pub const RANGES: RangeInclusive<f32> = 0.01..=1.0;
+    pub const WIPES: RangeInclusive<f32> = 0.0..=1.0;
 }
 
 default_from_flags!(AtlasViewSettings);
@@ -51,6 +64,10 @@ pub enum AtlasView {
     Bleed,
     /// Heatmap of the share of each sample that comes from other frames, whatever their art
     Reach,
+    /// Heatmap of the fringe that comes from the colour under transparent texels
+    Halo,
+    /// Before compression on the left, and after it on the right
+    Compression,
     /// The red channel alone
     Red,
     /// The green channel alone
@@ -62,7 +79,12 @@ pub enum AtlasView {
 }
 
 impl AtlasView {
+    /// Whether it needs a second texture.
+    pub fn has_companion(self) -> bool {
+        matches!(self, Self::Neighbours | Self::Halo | Self::Compression)
+    }
+
     pub fn is_heatmap(self) -> bool {
-        matches!(self, Self::Bleed | Self::Reach)
+        matches!(self, Self::Bleed | Self::Reach | Self::Halo)
     }
 }

@@ -1,32 +1,106 @@
 //! A page and its measurements, on the GPU.
 
+use std::sync::Arc;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
 use image::RgbaImage;
-use wgpu::BufferUsages;
+use wgpu::{AddressMode, BufferUsages, FilterMode, MipmapFilterMode, TextureFormat};
 
-use crate::atlas::bleed::Measurement;
-use crate::atlas::{CheckSettings, Sheet, TexelRect, mips};
+use super::AtlasView;
+use crate::atlas::levels::{self, Levels};
+use crate::atlas::measure::Measurement;
+use crate::atlas::settings::{Addressing, Filter, Sampling};
+use crate::atlas::texels::Texels;
+use crate::atlas::{Conditions, Map, Sheet, TexelRect, neighbours};
 use crate::render::{Gpu, target};
-use crate::support::Result;
+use crate::support::{InFile, Result};
 
+/// One map of one page, with its mips.
 #[derive(Clone)]
 pub struct PageTexture {
     pub(super) view: wgpu::TextureView,
     pub(super) size: UVec2,
     pub(super) is_premultiplied: bool,
+    pub(super) is_opaque: bool,
+    pub(super) is_srgb: bool,
+    /// The texels in a compressed block, or in a usual one if it isn't compressed.
+    pub(super) block: UVec2,
+    pub(super) sampling: Sampling,
 }
 
 impl PageTexture {
-    /// Uploads an image with its box mips.
-    pub fn upload(gpu: &Gpu, image: &RgbaImage, is_premultiplied: bool) -> Result<Self> {
-        let size: UVec2 = image.dimensions().into();
-        target::check_side(gpu, size)?;
-        let chain = mips::chain(image, *CheckSettings::LODS.end());
-        let levels: Vec<&[u8]> = std::iter::once(image).chain(&chain).map(|level| level.as_raw().as_slice()).collect();
-        let view = gpu.texture(wgpu::TextureDimension::D2, wgpu::TextureFormat::Rgba8Unorm, size.extend(1), &levels);
-        Ok(Self { view, size, is_premultiplied })
+    pub fn upload(
+        gpu: &Gpu,
+        sheet: &Sheet,
+        (page, map): (usize, Map),
+        levels: &Levels,
+        conditions: &Conditions,
+    ) -> Result<Self> {
+        let (page, sampling) = (&sheet.pages[page], conditions.sampling);
+        let (texture, is_srgb) = (&page.maps[&map], sampling.recipe(map).srgb);
+        let block = texture
+            .stored
+            .as_ref()
+            .map_or(UVec2::ONE, |stored| stored.block)
+            .max(UVec2::splat(levels.compression.block()));
+        target::check_side(gpu, page.size()).in_file(&texture.file)?;
+        Ok(Self {
+            view: upload(gpu, &levels.sampled, is_srgb),
+            size: page.size(),
+            is_premultiplied: map == Map::Colour && sampling.is_premultiplied(page),
+            is_opaque: map != Map::Colour,
+            is_srgb,
+            block: if block == UVec2::ONE { UVec2::splat(4) } else { block },
+            sampling,
+        })
     }
+
+    /// The second texture that a view needs, if it needs one. The neighbour test allows for reach up to `lod`.
+    pub fn companion(
+        &self,
+        gpu: &Gpu,
+        view: AtlasView,
+        (sheet, page): (&Sheet, usize),
+        levels: &Levels,
+        lod: u32,
+    ) -> Option<Self> {
+        let linear =
+            |levels: &[Arc<RgbaImage>]| Self { view: upload(gpu, levels, false), is_srgb: false, ..self.clone() };
+        match view {
+            AtlasView::Neighbours => {
+                let test = Arc::new(neighbours::test_image(sheet, page, lod));
+                Some(Self { is_opaque: true, ..linear(&levels::with_mips(test, self.sampling.recipe(Map::Mask))) })
+            }
+            AtlasView::Halo => {
+                Some(linear(&levels.premultiplied(sheet.pages[page].colour().stored.is_some(), self.is_srgb)))
+            }
+            AtlasView::Compression => Some(Self { view: upload(gpu, &levels.plain, self.is_srgb), ..self.clone() }),
+            _ => None,
+        }
+    }
+}
+
+fn upload(gpu: &Gpu, levels: &[Arc<RgbaImage>], is_srgb: bool) -> wgpu::TextureView {
+    let format = if is_srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
+    let mips: Vec<&[u8]> = levels.iter().map(|level| level.as_raw().as_slice()).collect();
+    gpu.texture(wgpu::TextureDimension::D2, format, levels[0].size().extend(1), &mips)
+}
+
+pub(super) fn sampler(gpu: &Gpu, Sampling { filter, addressing, anisotropy, .. }: Sampling) -> wgpu::Sampler {
+    let address = if addressing == Addressing::Repeat { AddressMode::Repeat } else { AddressMode::ClampToEdge };
+    let within_level = if filter == Filter::Nearest { FilterMode::Nearest } else { FilterMode::Linear };
+    let is_trilinear = filter == Filter::Trilinear;
+    gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+        address_mode_u: address,
+        address_mode_v: address,
+        mag_filter: within_level,
+        min_filter: within_level,
+        mipmap_filter: if is_trilinear { MipmapFilterMode::Linear } else { MipmapFilterMode::Nearest },
+        // WebGPU has anisotropy only with every filter linear.
+        anisotropy_clamp: if is_trilinear { anisotropy as u16 } else { 1 },
+        ..Default::default()
+    })
 }
 
 /// `Ring` of `atlas_heat.wgsl`.
@@ -37,10 +111,10 @@ struct RingHeader {
     hole: [UVec2; 2],
     level_size: Vec2,
     first_value: u32,
-    padding: u32,
+    shift: f32,
 }
 
-/// The frames of one page, with their rings at every measured LOD.
+/// The frames of one page, with one map's rings at every measured LOD.
 #[derive(Clone)]
 pub struct FrameBuffers {
     pub(super) count: u32,
@@ -51,22 +125,21 @@ pub struct FrameBuffers {
 }
 
 impl FrameBuffers {
-    pub fn upload(gpu: &Gpu, sheet: &Sheet, page: usize, measurement: &Measurement) -> Self {
+    pub fn upload(gpu: &Gpu, sheet: &Sheet, (page, map): (usize, Map), measurement: &Measurement) -> Self {
         let corners = |rect: TexelRect| [rect.min, rect.max];
         let mut seen = rustc_hash::FxHashSet::default();
-        let (mut rects, mut rings, mut values) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, frame) in
-            sheet.frames_on(page).filter(|(_, frame)| !frame.rect.is_empty() && seen.insert(frame.rect))
-        {
-            rects.push(corners(frame.rect).map(|corner| corner.as_vec2()));
-            for ring in &measurement.frames[index].rings {
-                let (level_size, first_value) = (ring.footprint.level_size.as_vec2(), values.len() as u32);
+        let (mut rects, mut rings) = (Vec::new(), Vec::new());
+        let mut values = Vec::new();
+        let frames = sheet.frames_on(page).filter(|(_, frame)| !frame.rect.is_empty() && seen.insert(frame.rect));
+        for (index, frame) in frames {
+            rects.push(corners(measurement.conditions.sampled(frame.rect)).map(|corner| corner.as_vec2()));
+            for ring in &measurement.frames[index].map(map).rings {
                 rings.push(RingHeader {
                     outer: corners(ring.outer),
                     hole: corners(ring.hole),
-                    level_size,
-                    first_value,
-                    padding: 0,
+                    level_size: ring.footprint.level_size.as_vec2(),
+                    first_value: values.len() as u32,
+                    shift: ring.footprint.shift as f32,
                 });
                 values.extend_from_slice(&ring.values);
             }

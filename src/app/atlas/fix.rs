@@ -1,0 +1,104 @@
+//! The repair or repack that is being tried, and its export.
+
+use std::path::PathBuf;
+
+use super::scene::{Scene, SceneKey, Shown};
+use crate::app::derived::{Derived, Same};
+use crate::app::services::Services;
+use crate::app::widgets::export::Export;
+use crate::atlas::export::{self, OutputSettings};
+use crate::atlas::pack::{self, PackSettings};
+use crate::atlas::repair::{self, RepairSettings};
+use crate::atlas::{CheckSettings, Sheet};
+use crate::support::text;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Way {
+    Repair,
+    Repack,
+}
+
+#[derive(Clone, PartialEq)]
+enum Plan {
+    Repair(RepairSettings),
+    Pack(PackSettings),
+}
+
+impl Plan {
+    fn output(&self) -> &OutputSettings {
+        match self {
+            Self::Repair(settings) => &settings.output,
+            Self::Pack(settings) => &settings.output,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Fix {
+    /// `None` leaves the atlas as it is.
+    pub way: Option<Way>,
+    /// Its max LOD, compression and sampling follow the check's. A repair takes its file options.
+    pub pack: PackSettings,
+    pub export: Export,
+    wanted: Option<(Same<Sheet>, Plan)>,
+    made: Derived<(Same<Sheet>, Plan), Same<Sheet>>,
+    scene: Derived<SceneKey, Scene>,
+}
+
+impl Fix {
+    /// Starts again for another atlas. An export that is under way goes on.
+    pub fn restart(&mut self, way: Option<Way>) {
+        (self.way, self.made, self.scene) = (way, Derived::default(), Derived::default());
+        (self.pack.tile, self.pack.cut_out) = Default::default();
+    }
+
+    /// The last result, which stays while the next is made.
+    pub fn shown(&self) -> Option<&Shown> {
+        self.way.and(self.scene.last())
+    }
+
+    /// Whether the result that is shown is that of the settings that are.
+    pub fn is_current(&self) -> bool {
+        let made = self.wanted.as_ref().and_then(|wanted| self.made.made_from(wanted));
+        made.zip(self.shown()).is_some_and(|(made, shown)| made.value == shown.key.sheet) && !self.scene.is_running()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.made.is_running() || self.scene.is_running() || self.export.is_running()
+    }
+
+    pub fn update(&mut self, services: &mut Services, source: &Same<Sheet>, check: &CheckSettings, viewed_lod: u32) {
+        self.export.update(services);
+        let conditions = check.conditions(source);
+        self.pack.max_lod = check.usage.max_lod.or(source.usage.max_lod).unwrap_or(CheckSettings::USUAL_LOD);
+        (self.pack.compress, self.pack.sampling) = (conditions.compress, conditions.sampling);
+        let plan = match self.way {
+            Some(Way::Repair) => Plan::Repair(RepairSettings { check: *check, output: self.pack.output.clone() }),
+            Some(Way::Repack) => Plan::Pack(self.pack.clone()),
+            None => return self.restart(None),
+        };
+        let wanted = self.wanted.insert((source.clone(), plan)).clone();
+        self.made.follow(services, wanted, "Fixing the atlas", |(source, plan), progress| match plan {
+            Plan::Repair(settings) => repair::repair(source, settings, progress).map(Same::new),
+            Plan::Pack(settings) => pack::pack(source, settings, progress).map(Same::new),
+        });
+        let Some(made) = self.made.last() else { return };
+        let (source, plan) = &made.key;
+        let check = match plan {
+            Plan::Repair(settings) => settings.check_of(source),
+            Plan::Pack(settings) => CheckSettings { threshold: check.threshold, ..settings.check() },
+        };
+        let key = SceneKey { sheet: made.value.clone(), source: Some(source.clone()), check, viewed_lod };
+        super::model::follow_scene(&mut self.scene, services, key, "Checking the result");
+    }
+
+    /// Writes the result that is shown.
+    pub fn start_export(&mut self, services: &mut Services, folder: PathBuf) {
+        let (Some(made), Some(shown)) = (self.made.last().cloned(), self.shown().cloned()) else { return };
+        self.export.start(services, folder, move |folder, progress| {
+            let ((source, plan), conditions) = (&made.key, &shown.value.measurement.conditions);
+            let written = export::write(&made.value, source, conditions, plan.output(), folder, progress)?;
+            Ok(format!("Wrote {} and {}.", written.metadata, text::counted(written.files.len() - 1, "other file")))
+        });
+    }
+}

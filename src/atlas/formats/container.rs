@@ -1,0 +1,201 @@
+//! DDS and KTX2 files, with their own mips.
+
+use std::io::Read;
+use std::sync::Arc;
+
+use clap::ValueEnum;
+use ctt::FormatExt;
+use dds::Format as Dds;
+use glam::UVec2;
+use image::RgbaImage;
+use ktx2::Format as Vk;
+use serde::{Deserialize, Serialize};
+
+use super::page::Decoded;
+use crate::atlas::sheet::Stored;
+use crate::atlas::texels::Texels;
+use crate::atlas::{Compression, Map, Texture, compress, limits};
+use crate::support::error::invalid;
+use crate::support::limits::IMAGE_SIDE;
+use crate::support::{Error, Progress, Result, Source};
+
+pub const EXTENSIONS: &[&str] = &["dds", "ktx2"];
+
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Container {
+    /// For Vulkan, WebGPU and glTF
+    Ktx2,
+    /// For Direct3D
+    Dds,
+}
+
+impl Container {
+    pub fn of_file(name: &str) -> Option<Self> {
+        Self::from_str(&Source::from(name).extension(), true).ok()
+    }
+}
+
+pub(super) fn read(source: &Source) -> Result<Decoded> {
+    limits::CONTAINER_BYTES.check(source.byte_len()?)?;
+    let mut bytes = Vec::new();
+    source.open()?.read_to_end(&mut bytes)?;
+    let Layers { images, block, premultiplied } =
+        if source.extension() == "ktx2" { read_ktx2(&bytes) } else { read_dds(&bytes) }?;
+    let texture = |levels: Vec<RgbaImage>| {
+        let mut levels = levels.into_iter().map(Arc::new);
+        Some(Texture {
+            file: source.file_name(),
+            image: levels.next()?,
+            stored: Some(Stored { mips: levels.collect(), block }),
+        })
+    };
+    let layers: Vec<Texture> = images.into_iter().filter_map(texture).collect();
+    if layers.is_empty() { Err(invalid!("the image is empty")) } else { Ok(Decoded { layers, premultiplied }) }
+}
+
+struct Layers {
+    /// Per layer, and then per level.
+    images: Vec<Vec<RgbaImage>>,
+    block: UVec2,
+    premultiplied: bool,
+}
+
+fn check_size(size: UVec2, layers: u32) -> Result<()> {
+    IMAGE_SIDE.check(size.max_element().into())?;
+    limits::ARRAY_LAYERS.check(layers.into())?;
+    limits::ATLAS_TEXELS.check(size.as_u64vec2().element_product() * u64::from(layers))
+}
+
+fn block_of(format: Dds) -> UVec2 {
+    match dds::PixelInfo::from(format) {
+        dds::PixelInfo::Block(block) => UVec2::new(block.size().0.into(), block.size().1.into()),
+        _ => UVec2::ONE,
+    }
+}
+
+fn read_dds(bytes: &[u8]) -> Result<Layers> {
+    let options = dds::header::ParseOptions::new_permissive(Some(bytes.len() as u64));
+    let decoder = dds::Decoder::new_with_options(bytes, &options).map_err(|error| match error {
+        dds::DecodingError::Io(_) | dds::DecodingError::Header(dds::HeaderError::Io(_)) => Error::CutShort,
+        error => invalid!("the DDS file can't be read: {error}"),
+    })?;
+    let (header, format) = (decoder.header().clone(), decoder.format());
+    if header.is_volume() {
+        return Err(invalid!("this is a 3D texture, not an atlas"));
+    }
+    let size = UVec2::new(header.width(), header.height());
+    let layers = header.array_size().saturating_mul(if header.is_cube_map() { 6 } else { 1 });
+    check_size(size, layers)?;
+    let (mut rest, mut images) = (decoder.into_reader(), Vec::new());
+    for _ in 0..layers {
+        let read_level = |lod: u32| {
+            let size = (size >> lod).max(UVec2::ONE);
+            let length = dds::PixelInfo::from(format).surface_bytes(dds::Size::new(size.x, size.y));
+            let data = length.and_then(|length| rest.split_off(..length as usize)).ok_or(Error::CutShort)?;
+            compress::decode(data, size, format)
+        };
+        let levels = header.mipmap_count().get().min(size.max_element().max(1).ilog2() + 1);
+        images.push((0..levels).map(read_level).collect::<Result<_>>()?);
+    }
+    Ok(Layers {
+        images,
+        block: block_of(format),
+        premultiplied: header.alpha_mode() == dds::header::AlphaMode::Premultiplied,
+    })
+}
+
+fn read_ktx2(bytes: &[u8]) -> Result<Layers> {
+    let reader = ktx2::Reader::new(bytes).map_err(|error| match error {
+        ktx2::ParseError::UnexpectedEnd => Error::CutShort,
+        error => invalid!("the KTX2 file can't be read: {error}"),
+    })?;
+    let header = reader.header();
+    let Some(vulkan) = header.format else {
+        let is_etc1s = header.supercompression_scheme == Some(ktx2::SupercompressionScheme::BasisLZ);
+        let encoding = if is_etc1s { "ETC1S (BasisLZ)" } else { "UASTC" };
+        return Err(invalid!(
+            "it is encoded as Basis Universal {encoding}, which isn't supported; transcode it with `ktx transcode`"
+        ));
+    };
+    let format = dds_format(vulkan.normalize().0).ok_or_else(|| invalid!("its format, {vulkan:?}, isn't supported"))?;
+    if header.pixel_depth > 0 {
+        return Err(invalid!("this is a 3D texture, not an atlas"));
+    }
+    let layers = header.layer_count.max(1).saturating_mul(header.face_count);
+    check_size(UVec2::new(header.pixel_width, header.pixel_height.max(1)), layers)?;
+    let file =
+        ctt::input::ktx2::decode_ktx2_image(bytes).map_err(|error| invalid!("the KTX2 file can't be read: {error}"))?;
+    let is_bottom_up =
+        reader.key_value_data().any(|(key, value)| key == "KTXorientation" && value.get(1) == Some(&b'u'));
+    let decode = |level: &ctt::Surface| {
+        let mut image = compress::decode(&level.data, UVec2::new(level.width, level.height), format)?;
+        if is_bottom_up {
+            image::imageops::flip_vertical_in_place(&mut image);
+        }
+        Ok(image)
+    };
+    let images = file.surfaces.iter().map(|levels| levels.iter().map(decode).collect()).collect::<Result<_>>()?;
+    Ok(Layers { images, block: block_of(format), premultiplied: file.desc.alpha == ctt::AlphaMode::Premultiplied })
+}
+
+/// The `dds` crate decodes the texels of both containers.
+fn dds_format(format: Vk) -> Option<Dds> {
+    let only_read = [
+        (Vk::R8_UNORM, Dds::R8_UNORM),
+        (Vk::R8G8_UNORM, Dds::R8G8_UNORM),
+        (Vk::R8G8B8_UNORM, Dds::R8G8B8_UNORM),
+        (Vk::B8G8R8_UNORM, Dds::B8G8R8_UNORM),
+        (Vk::B8G8R8A8_UNORM, Dds::B8G8R8A8_UNORM),
+        (Vk::R16G16B16A16_UNORM, Dds::R16G16B16A16_UNORM),
+        (Vk::R16G16B16A16_SFLOAT, Dds::R16G16B16A16_FLOAT),
+        (Vk::R32G32B32A32_SFLOAT, Dds::R32G32B32A32_FLOAT),
+        (Vk::BC1_RGB_UNORM_BLOCK, Dds::BC1_UNORM),
+        (Vk::BC2_UNORM_BLOCK, Dds::BC2_UNORM),
+        (Vk::BC4_UNORM_BLOCK, Dds::BC4_UNORM),
+        (Vk::BC6H_UFLOAT_BLOCK, Dds::BC6H_UF16),
+        (Vk::ASTC_5x4_UNORM_BLOCK, Dds::ASTC_5X4_UNORM),
+        (Vk::ASTC_6x5_UNORM_BLOCK, Dds::ASTC_6X5_UNORM),
+        (Vk::ASTC_8x5_UNORM_BLOCK, Dds::ASTC_8X5_UNORM),
+        (Vk::ASTC_8x6_UNORM_BLOCK, Dds::ASTC_8X6_UNORM),
+        (Vk::ASTC_10x5_UNORM_BLOCK, Dds::ASTC_10X5_UNORM),
+        (Vk::ASTC_10x6_UNORM_BLOCK, Dds::ASTC_10X6_UNORM),
+        (Vk::ASTC_10x8_UNORM_BLOCK, Dds::ASTC_10X8_UNORM),
+        (Vk::ASTC_12x10_UNORM_BLOCK, Dds::ASTC_12X10_UNORM),
+    ];
+    let mut known = Compression::value_variants().iter().map(|written| written.formats()).chain(only_read);
+    known.find(|(vulkan, _)| *vulkan == format).map(|(_, dds)| dds)
+}
+
+/// A file of one texture, or an array of several of one size.
+pub fn encode(
+    container: Container,
+    layers: &[&Texture],
+    map: Map,
+    compression: Compression,
+    is_premultiplied: bool,
+    progress: &Progress,
+) -> Result<Vec<u8>> {
+    let compression = compression.for_map(map);
+    let encode_layer = |texture: &&Texture| -> Result<Vec<(Vec<u8>, UVec2)>> {
+        let levels = std::iter::once(&texture.image).chain(texture.stored.iter().flat_map(|stored| &stored.mips));
+        levels.map(|level| Ok((compression.encode(level, map, progress)?, level.size()))).collect()
+    };
+    let encoded: Vec<_> = layers.iter().map(encode_layer).collect::<Result<_>>()?;
+    let color_space = if map.is_srgb() { ctt::ColorSpace::Srgb } else { ctt::ColorSpace::Linear };
+    let alpha =
+        if is_premultiplied && map == Map::Colour { ctt::AlphaMode::Premultiplied } else { ctt::AlphaMode::Straight };
+    let image = ctt::ImageRef {
+        surfaces: (encoded.iter())
+            .map(|levels| levels.iter().map(|(data, size)| compression.surface(data, *size)).collect())
+            .collect(),
+        kind: ctt::TextureKind::Texture2D,
+        desc: ctt::FormatDesc { format: compression.formats().0.with_color_space(color_space), color_space, alpha },
+    };
+    let wrapper = if container == Container::Dds { ctt::Container::Dds } else { ctt::Container::ktx2() };
+    match ctt::convert(image, ctt::ConvertSettings { container: wrapper, ..Default::default() }) {
+        Ok(ctt::PipelineOutput::Encoded(bytes)) => Ok(bytes),
+        Ok(ctt::PipelineOutput::Raw(_)) => Err(invalid!("the {container} writer made no file")),
+        Err(error) => Err(invalid!("the {container} file can't be made: {error}")),
+    }
+}

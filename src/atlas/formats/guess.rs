@@ -1,0 +1,101 @@
+//! Proposing frames for an image that has no metadata.
+
+use glam::UVec2;
+use image::RgbaImage;
+
+use super::grid;
+use crate::atlas::rect::RectIndex;
+use crate::atlas::settings::Guess;
+use crate::atlas::sheet::sides;
+use crate::atlas::texels::{Texel, Texels};
+use crate::atlas::{Frame, ReadSettings, Sheet, TexelRect};
+use crate::support::{Result, text};
+
+/// Smaller cells would be the texels of enlarged pixel art, or compressed blocks.
+const SMALLEST_CELL: u32 = 16;
+/// How many times stronger than the average line a grid's seams are.
+const SEAM_CONTRAST: f64 = 2.5;
+/// With more islands than this the image is speckle, not sprites.
+const MOST_ISLANDS: usize = 20_000;
+
+pub fn frames(sheet: &mut Sheet, guess: Guess) -> Result<()> {
+    let is_single = sheet.pages.len() == 1;
+    let image = std::sync::Arc::clone(&sheet.pages[0].colour().image);
+    let cell = (guess == Guess::Auto && is_single).then(|| cell_size(&image)).flatten();
+    let islands = if guess != Guess::Whole && is_single && cell.is_none() { islands(&image) } else { Vec::new() };
+    let found = if let Some(cell) = cell {
+        grid::cut(sheet, cell, &ReadSettings::default())?;
+        format!("a grid of {} cells", sides(cell))
+    } else if (2..=MOST_ISLANDS).contains(&islands.len()) {
+        sheet
+            .frames
+            .extend(islands.iter().zip(0..).map(|(rect, index)| Frame::new(format!("island_{index}"), 0, *rect)));
+        text::counted(islands.len(), "island") + " of visible texels"
+    } else {
+        let name =
+            |layer: usize| if is_single { sheet.pages[0].colour().file.clone() } else { format!("layer_{layer}") };
+        sheet.frames = (0..sheet.pages.len()).map(|page| Frame::new(name(page), page, image.bounds())).collect();
+        if is_single { "one frame" } else { "a frame on each layer" }.to_owned()
+    };
+    sheet.is_guess = guess != Guess::Whole;
+    if sheet.is_guess {
+        sheet
+            .notes
+            .push(format!("No metadata was found, so the frames are a guess: {found}. Set a grid to correct it."));
+    }
+    Ok(())
+}
+
+/// The smallest cell along whose borders the image changes far more than elsewhere, on both axes.
+fn cell_size(image: &RgbaImage) -> Option<UVec2> {
+    let differs = |a: &Texel, b: &Texel| (a[3] | b[3] != 0) && (0..4).any(|at| a[at].abs_diff(b[at]) > 16);
+    let mut changes = [vec![0_u32; image.width() as usize], vec![0; image.height() as usize]];
+    for y in 0..image.height() {
+        let (row, above) = (image.row(y), image.row(y.saturating_sub(1)));
+        changes[1][y as usize] = row.iter().zip(above).filter(|(a, b)| differs(a, b)).count() as u32;
+        for (count, pair) in changes[0][1..].iter_mut().zip(row.windows(2)) {
+            *count += u32::from(differs(&pair[0], &pair[1]));
+        }
+    }
+    let period = |changes: &[u32]| {
+        let side = changes.len() as u32;
+        let mean = changes.iter().map(|count| f64::from(*count)).sum::<f64>() / f64::from(side);
+        // Most seams must show, or one strong line would pass for a grid.
+        let has_seams = |cell: &u32| {
+            let seams = || changes.iter().step_by(*cell as usize).skip(1);
+            seams().filter(|count| f64::from(**count) > SEAM_CONTRAST * mean).count() * 3 >= seams().count() * 2
+        };
+        (SMALLEST_CELL..=side / 3).filter(|cell| side.is_multiple_of(*cell)).find(has_seams)
+    };
+    Some(UVec2::new(period(&changes[0])?, period(&changes[1])?))
+}
+
+/// The bounds of each group of touching visible texels. One that lies inside another's is part of it.
+fn islands(image: &RgbaImage) -> Vec<TexelRect> {
+    let mut unseen: Vec<bool> = image.texels().iter().map(|texel| texel[3] > 0).collect();
+    let (mut found, mut to_visit) = (Vec::new(), Vec::new());
+    let mut claim = |texel: UVec2| std::mem::take(&mut unseen[(texel.y * image.width() + texel.x) as usize]);
+    if image.texels().iter().all(|texel| texel[3] > 0) {
+        return found;
+    }
+    for start in image.bounds().texels() {
+        if claim(start) {
+            let mut bounds = TexelRect::sized(start, UVec2::ONE);
+            to_visit.push(start);
+            while let Some(texel) = to_visit.pop() {
+                let own = TexelRect::sized(texel, UVec2::ONE);
+                bounds = bounds.union(own);
+                to_visit.extend(own.grown(1).within(image.bounds()).texels().filter(|other| claim(*other)));
+            }
+            found.push(bounds);
+            if found.len() > MOST_ISLANDS {
+                return found;
+            }
+        }
+    }
+    let filed = RectIndex::new(&found);
+    let is_inside_another = |rect: TexelRect| {
+        filed.overlapping(rect).any(|other| found[other] != rect && rect.within(found[other]) == rect)
+    };
+    found.iter().copied().filter(|rect| !is_inside_another(*rect)).collect()
+}

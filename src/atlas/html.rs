@@ -1,0 +1,111 @@
+//! A check as one HTML file, with pictures of the worst frames in it.
+
+use base64::Engine;
+use image::RgbaImage;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::check::Checked;
+use super::diagnose::Place;
+use super::explain::Explanation;
+use super::export::png;
+use super::{Sheet, strip};
+use crate::support::{Progress, Result, text};
+
+const WORST_FRAMES: usize = 12;
+/// In pixels.
+const PICTURE_SIDE: u32 = 112;
+
+const STYLE: &str = "
+:root { color-scheme: light dark; --bad: light-dark(#be2a1e, #ff8070); --good: light-dark(#0e7844, #68d096); }
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem; }
+h1, h3 { overflow-wrap: anywhere; }
+.bad { color: var(--bad); } .good { color: var(--good); }
+section { background: #8881; border-radius: 6px; padding: .2rem 1rem .8rem; margin: .8rem 0; overflow-x: auto; }
+th, td { padding: .15rem .5rem; text-align: center; font-weight: normal; }
+th[scope=row] { text-align: left; opacity: .75; }
+";
+
+/// A page on several checks has a [`section`] for each.
+pub fn page(sections: &[Markup]) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width";
+                title { "Seamscope atlas check" }
+                style { (PreEscaped(STYLE)) }
+            }
+            body { @for section in sections { (section) } }
+        }
+    };
+    page.into_string()
+}
+
+pub fn section(title: &str, sheet: &Sheet, checked: &Checked, progress: &Progress) -> Result<Markup> {
+    let report = &checked.report;
+    let mut shown: Vec<usize> = report.findings.iter().filter_map(|finding| Some(finding.place?.frame)).collect();
+    shown.extend(report.worst_frames().into_iter().take(WORST_FRAMES));
+    let mut seen = rustc_hash::FxHashSet::default();
+    shown.retain(|frame| seen.insert(*frame));
+    let frames: Vec<Markup> =
+        shown.iter().map(|index| frame(sheet, checked, *index, progress)).collect::<Result<_>>()?;
+    Ok(html! {
+        h1 { (title) }
+        h2 class=(if report.passes() { "good" } else { "bad" }) { (report.headline()) }
+        p { (report.scope()) }
+        @for note in &sheet.notes { p { "Note: " (note) } }
+        table {
+            (header(report.max_lod))
+            tr { th scope="row" { "Frames that bleed" } @for count in &report.bleeding_frames { td { (count) } } }
+        }
+        @for finding in &report.findings {
+            section {
+                h3 .bad[finding.fails] { (if finding.fails { "Fault: " } else { "Note: " }) (finding.symptom) }
+                p { (finding.cause) " " strong { (finding.remedy) } }
+            }
+        }
+        @if !frames.is_empty() { h2 { "The worst frames" } }
+        @for frame in frames { (frame) }
+    })
+}
+
+fn header(max_lod: u32) -> Markup {
+    html! { tr { td {} @for lod in 0..=max_lod { th { "LOD " (lod) } } } }
+}
+
+fn frame(sheet: &Sheet, checked: &Checked, index: usize, progress: &Progress) -> Result<Markup> {
+    let (Checked { report, measurement, .. }, frame) = (checked, &sheet.frames[index]);
+    let at = |lod: u32| (lod, measurement.frames[index].worst_bleed(lod));
+    let (lod, (map, bleed)) = (1..=report.max_lod).map(at).fold(at(0), |a, b| if b.1.1 > a.1.1 { b } else { a });
+    let explained = Explanation::of_worst(sheet, measurement, Place { frame: index, lod, map });
+    let culprit = explained.and_then(|explained| explained.culprit).filter(|_| bleed > report.threshold);
+    let levels = checked.levels.of(sheet, frame.page, map, progress)?;
+    let pictures = strip::pictures(sheet, &report.conditions, &levels, (index, map), report.max_lod, PICTURE_SIDE);
+    let embedded = |picture: &RgbaImage| {
+        png(picture).map(|bytes| format!("data:image/png;base64,{}", base64::prelude::BASE64_STANDARD.encode(bytes)))
+    };
+    let row = |which: usize| pictures.iter().map(|pair| embedded(&pair[which])).collect::<Result<Vec<_>>>();
+    let (rows, numbers) = ([("In the atlas", row(0)?), ("Alone", row(1)?)], &report.frames[index]);
+    Ok(html! {
+        section {
+            h3 { (frame.label()) }
+            p {
+                (frame.rect) " on " (sheet.pages[frame.page].maps[&map].file) "."
+                @if let Some(other) = culprit { " To blame at LOD " (lod) ": " strong { (sheet.frames[other].label()) } "." }
+            }
+            table {
+                (header(report.max_lod))
+                @for (name, sources) in rows {
+                    tr { th scope="row" { (name) } @for source in sources { td { img src=(source) alt=(name); } } }
+                }
+                @for (name, values) in [("Bleed", &numbers.map(map).bleed), ("Reach", &numbers.reach), ("Halo", &numbers.halo)] {
+                    tr {
+                        th scope="row" { (name) }
+                        @for value in values { td .bad[name == "Bleed" && *value > report.threshold] { (text::percent(*value)) } }
+                    }
+                }
+            }
+        }
+    })
+}

@@ -1,0 +1,120 @@
+//! A texture's levels as a GPU holds them: made or the file's own, and compressed if asked.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use clap::ValueEnum;
+use glam::UVec2;
+use image::RgbaImage;
+use rustc_hash::FxHashMap;
+
+use super::mips::{Kernel, Recipe};
+use super::settings::Sampling;
+use super::texels::{self, Texels};
+use super::{CheckSettings, Compression, Conditions, Map, Sheet, TexelRect, Texture};
+use crate::support::{Progress, Result};
+
+/// The side of the part of a page on which recipes are tried against its own mips.
+const TRIAL_SIDE: u32 = 256;
+
+pub struct Levels {
+    /// From level 0, before [`Self::compression`].
+    pub plain: Vec<Arc<RgbaImage>>,
+    /// From level 0, as sampled.
+    pub sampled: Vec<Arc<RgbaImage>>,
+    /// None for a file that is compressed already.
+    pub compression: Compression,
+    /// How the mips were made; for a file's own, the recipe that comes nearest.
+    pub recipe: Recipe,
+}
+
+/// One sheet's levels under one set of conditions, each made when it is first asked for.
+pub struct LevelCache {
+    compress: Compression,
+    sampling: Sampling,
+    made: Mutex<FxHashMap<(usize, Map), Arc<Levels>>>,
+}
+
+impl LevelCache {
+    pub fn new(conditions: &Conditions) -> Self {
+        Self { compress: conditions.compress, sampling: conditions.sampling, made: Mutex::default() }
+    }
+
+    pub fn holds_for(&self, conditions: &Conditions) -> bool {
+        self.compress == conditions.compress
+            && self.sampling.recipe(Map::Colour) == conditions.sampling.recipe(Map::Colour)
+    }
+
+    pub fn of(&self, sheet: &Sheet, page: usize, map: Map, progress: &Progress) -> Result<Arc<Levels>> {
+        let made = || self.made.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(levels) = made().get(&(page, map)) {
+            return Ok(Arc::clone(levels));
+        }
+        let (texture, asked) = (&sheet.pages[page].maps[&map], self.sampling.recipe(map));
+        let (recipe, plain) = match &texture.stored {
+            Some(stored) => {
+                let busiest = sheet.frames_on(page).map(|(_, frame)| frame.rect).max_by_key(|rect| rect.area());
+                let recipe = fitted(texture, map, busiest.unwrap_or_default().min).unwrap_or(asked);
+                let mips = stored.mips.iter().take(*CheckSettings::LODS.end() as usize);
+                (recipe, std::iter::once(&texture.image).chain(mips).cloned().collect())
+            }
+            None => (asked, with_mips(Arc::clone(&texture.image), asked)),
+        };
+        let compression = if texture.is_compressed() { Compression::None } else { self.compress.for_map(map) };
+        let compressed = |level: &Arc<RgbaImage>| match compression {
+            Compression::None => Ok(Arc::clone(level)),
+            _ => compression.round_trip(level, map, progress).map(Arc::new),
+        };
+        let sampled = plain.iter().map(compressed).collect::<Result<_>>()?;
+        let levels = Arc::new(Levels { plain, sampled, compression, recipe });
+        made().insert((page, map), Arc::clone(&levels));
+        Ok(levels)
+    }
+}
+
+impl Levels {
+    /// The levels of the premultiplied art, against which a halo shows. They are in the space that the
+    /// sampler filters in.
+    pub fn premultiplied(&self, is_stored: bool, srgb: bool) -> Vec<Arc<RgbaImage>> {
+        let premultiply = |level: &Arc<RgbaImage>| {
+            let mut level = if srgb { texels::linearised(level) } else { RgbaImage::clone(level) };
+            level
+                .texels_mut()
+                .iter_mut()
+                .for_each(|texel| *texel = texels::rounded(texels::premultiplied(texels::unit(*texel))));
+            Arc::new(level)
+        };
+        if is_stored {
+            return self.plain.iter().map(premultiply).collect();
+        }
+        with_mips(premultiply(&self.plain[0]), Recipe { srgb: false, ..self.recipe })
+    }
+
+    /// A sampler stops at the last level that there is.
+    pub fn clamp(&self, lod: u32) -> u32 {
+        lod.min(self.sampled.len() as u32 - 1)
+    }
+}
+
+/// An image and its mips, as far as they can be measured.
+pub fn with_mips(base: Arc<RgbaImage>, recipe: Recipe) -> Vec<Arc<RgbaImage>> {
+    let mips = recipe.chain(&base, *CheckSettings::LODS.end());
+    std::iter::once(base).chain(mips.into_iter().map(Arc::new)).collect()
+}
+
+/// The recipe whose level 1 is nearest to the file's own, around a texel that has art beside it.
+fn fitted(texture: &Texture, map: Map, corner: UVec2) -> Option<Recipe> {
+    let own = texture.stored.as_ref()?.mips.first()?;
+    let part = TexelRect::sized(corner / 2, UVec2::ZERO).grown(TRIAL_SIDE / 4).within(own.bounds());
+    let fine = texture.image.cropped(part.scaled(UVec2::splat(2)).within(texture.image.bounds()));
+    let own = own.cropped(part);
+    let recipes = Kernel::value_variants().iter().flat_map(|&kernel| {
+        let plain = [false, true].map(|srgb| Recipe { kernel, srgb, ..Recipe::default() });
+        plain.map(|recipe| recipe.careful(map, false)).into_iter().chain(plain)
+    });
+    recipes.min_by_key(|recipe| {
+        let halved = recipe.halved(&fine);
+        let error: u32 = halved.iter().zip(own.iter()).map(|(made, own)| u32::from(made.abs_diff(*own))).sum();
+        // Box is by far the commonest, so another kernel has to be twice as near.
+        if recipe.kernel == Kernel::Box { error } else { 2 * error }
+    })
+}

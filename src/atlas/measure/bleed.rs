@@ -1,0 +1,170 @@
+//! Reach, bleed and fade under box mips and clamping. The best possible value of each is 0.
+//!
+//! Each is an image over the base texels, 0 inside the frame's own rect, carried through the mips and
+//! the filter. The images differ from frame to frame, so each frame has mips of its own. They cover only
+//! its footprint, and are made a row at a time, which keeps them in cache and never holds a whole level.
+
+use std::ops::Range;
+
+use glam::UVec2;
+use image::RgbaImage;
+
+use super::ring::{Foreign, Ring};
+use crate::atlas::footprint::Footprint;
+use crate::atlas::texels::{Texel, Texels};
+use crate::atlas::{Conditions, Map, TexelRect};
+
+/// What a texel outside the frame counts for, in the place of bleed.
+#[derive(Clone, Copy)]
+pub enum Quantity {
+    /// Its premultiplied distance from transparent or from the rect's nearest texel, whichever is less.
+    Colour { is_premultiplied: bool },
+    /// Its distance from the map's neutral value or from the rect's nearest texel, whichever is less.
+    Data { neutral: Texel },
+    /// The alpha that it lacks.
+    Fade,
+}
+
+impl Quantity {
+    pub fn bleed_in(map: Map, is_premultiplied: bool) -> Self {
+        if map == Map::Colour { Self::Colour { is_premultiplied } } else { Self::Data { neutral: map.neutral() } }
+    }
+
+    /// From 0 to 1. In integers, so that it is exact and every lane of a vector does the same.
+    #[inline(always)]
+    pub fn of(self, texel: Texel, nearest: Texel) -> f32 {
+        let channels = |texel: Texel, least_weight: i32| {
+            let bits = i32::from_le_bytes(texel);
+            let alpha = bits >> 24 & 255;
+            let weight = alpha.max(least_weight);
+            [(bits & 255) * weight, (bits >> 8 & 255) * weight, (bits >> 16 & 255) * weight, alpha * 255]
+        };
+        let apart = |[r, g, b, a]: [i32; 4], [other_r, other_g, other_b, other_a]: [i32; 4]| {
+            (r - other_r).abs().max((g - other_g).abs()).max((b - other_b).abs()).max((a - other_a).abs())
+        };
+        let scaled = match self {
+            Self::Colour { is_premultiplied } => {
+                let least_weight = 255 * i32::from(is_premultiplied);
+                let own @ [r, g, b, a] = channels(texel, least_weight);
+                r.max(g).max(b).max(a).min(apart(own, channels(nearest, least_weight)))
+            }
+            Self::Data { neutral } => {
+                let (own, [r, g, b, _]) = (channels(texel, 255), channels(neutral, 255));
+                apart(own, [r, g, b, own[3]]).min(apart(own, channels(nearest, 255)))
+            }
+            Self::Fade => 255 * 255 - channels(texel, 0)[3],
+        };
+        scaled as f32 * (1.0 / (255.0 * 255.0))
+    }
+}
+
+/// For each texel of a page, 1 if it is in any of the rects.
+pub fn coverage(page: UVec2, rects: &[TexelRect]) -> Vec<u8> {
+    let mut covered = vec![0; page.as_usizevec2().element_product()];
+    for rect in rects {
+        rect.rows().for_each(|y| covered[y as usize * page.x as usize..][rect.columns()].fill(1));
+    }
+    covered
+}
+
+/// One map of a page, as its frames see it.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub image: &'a RgbaImage,
+    /// As [`coverage`] makes it.
+    pub covered: &'a [u8],
+    pub quantity: Quantity,
+}
+
+impl Surroundings<'_> {
+    #[inline(always)]
+    pub fn rings(&self, rect: TexelRect, conditions: &Conditions, last_lod: u32) -> Vec<Ring> {
+        let page = self.image.size();
+        let mut window = Footprint::reach(rect, page, last_lod);
+        window.min -= window.min % Footprint::new(rect, page, last_lod).step;
+        let stage = |lod: u32| Stage::new(Footprint::under(conditions, rect, page, lod), window);
+        let mut stages: Vec<Stage> = (0..=last_lod).map(stage).collect();
+        for y in window.rows() {
+            self.base_row(rect, y, window.columns(), &mut stages[0].row);
+            cascade(&mut stages);
+        }
+        stages.into_iter().map(|stage| stage.ring).collect()
+    }
+
+    /// What one base texel counts for in a frame.
+    pub fn value(&self, rect: TexelRect, texel: UVec2) -> Foreign {
+        if rect.contains(texel) {
+            return Foreign::ZERO;
+        }
+        let covered = self.covered[texel.y as usize * self.image.width() as usize + texel.x as usize];
+        let nearest = self.image.at(texel.clamp(rect.min, rect.max - 1));
+        Foreign::new(covered.into(), self.quantity.of(self.image.at(texel), nearest))
+    }
+
+    /// [`Self::value`] for part of a row, in loops that vectorise.
+    #[inline(always)]
+    fn base_row(&self, rect: TexelRect, y: u32, columns: Range<usize>, out: &mut [Foreign]) {
+        let width = self.image.width() as usize;
+        let (texels, covered) = (self.image.row(y), &self.covered[y as usize * width..][..width]);
+        let nearest_y = y.clamp(rect.min.y, rect.max.y - 1);
+        let (nearest, Range { start: left, end: right }) = (self.image.row(nearest_y), rect.columns());
+        for (part, edge) in [(columns.start..left, nearest[left]), (right..columns.end, nearest[right - 1])] {
+            let sources = texels[part.clone()].iter().zip(&covered[part.clone()]);
+            for (value, (texel, covered)) in out[part.start - columns.start..].iter_mut().zip(sources) {
+                *value = Foreign::new(f32::from(*covered), self.quantity.of(*texel, edge));
+            }
+        }
+        let middle = &mut out[left - columns.start..right - columns.start];
+        if nearest_y == y {
+            middle.fill(Foreign::ZERO);
+        } else {
+            let sources = texels[left..right].iter().zip(&nearest[left..right]).zip(&covered[left..right]);
+            for (value, ((texel, edge), covered)) in middle.iter_mut().zip(sources) {
+                *value = Foreign::new(f32::from(*covered), self.quantity.of(*texel, *edge));
+            }
+        }
+    }
+}
+
+/// One level of the mips that are made row by row.
+struct Stage {
+    ring: Ring,
+    /// The texel at which `row` starts.
+    start: UVec2,
+    row: Vec<Foreign>,
+    /// Whether `row` holds the first of the two finer rows that it is the mean of.
+    is_half_made: bool,
+}
+
+impl Stage {
+    fn new(footprint: Footprint, window: TexelRect) -> Self {
+        let row = vec![Foreign::ZERO; (window.size().x / footprint.step.x) as usize];
+        Self { ring: Ring::new(footprint), start: window.min / footprint.step, row, is_half_made: false }
+    }
+}
+
+/// Passes the finished row of the first stage down as far as it completes coarser rows.
+#[inline(always)]
+fn cascade(mut stages: &mut [Stage]) {
+    while let [fine, coarser @ ..] = stages {
+        fine.ring.push_row(fine.start, &fine.row);
+        fine.start.y += 1;
+        let Some(coarse) = coarser.first_mut() else { return };
+        let ratio = coarse.ring.footprint.step / fine.ring.footprint.step;
+        let (weight, kept) = (1.0 / ratio.element_product() as f32, f32::from(coarse.is_half_made));
+        if ratio.x == 2 {
+            for (mean, [left, right]) in coarse.row.iter_mut().zip(fine.row.as_chunks().0) {
+                *mean = *mean * kept + (*left + *right) * weight;
+            }
+        } else {
+            for (mean, value) in coarse.row.iter_mut().zip(&fine.row) {
+                *mean = *mean * kept + *value * weight;
+            }
+        }
+        coarse.is_half_made = ratio.y == 2 && !coarse.is_half_made;
+        if coarse.is_half_made {
+            return;
+        }
+        stages = coarser;
+    }
+}

@@ -1,0 +1,181 @@
+//! Bleed where the levels aren't plain filtered copies of level 0: a file's own mips, and compression.
+//!
+//! The page is compared with one from which all that is foreign to the frame has been erased, put through
+//! the same mips and encoder. Only the blocks that the erasing changes are encoded again, so a frame that
+//! shares no block scores exactly 0, whatever the encoder's own error.
+
+use glam::{UVec2, Vec2, Vec4};
+use image::RgbaImage;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::bleed::Surroundings;
+use super::ring::{Foreign, Ring};
+use super::{MapMeasurement, PageJob};
+use crate::atlas::alone::{FRAMES_PER_BATCH, WindowMips};
+use crate::atlas::extend::Extended;
+use crate::atlas::footprint::Footprint;
+use crate::atlas::levels::Levels;
+use crate::atlas::settings::{Addressing, Sampling};
+use crate::atlas::texels::{self, Texel, Texels};
+use crate::atlas::{Compression, Conditions, Map, TexelRect, Texture};
+use crate::support::Result;
+
+/// In a file that is compressed already, a gutter may stray this far from its frame's edge and still
+/// count as that edge's own extension.
+const COMPRESSION_NOISE: f32 = 0.25;
+
+/// Replaces the bleed in `measured`, and adds the compression error.
+pub fn correct(job: &PageJob<'_>, map: Map, around: &Surroundings<'_>, measured: &mut [MapMeasurement]) -> Result<()> {
+    let texture = &job.sheet.pages[job.page].maps[&map];
+    let levels = &*job.levels.of(job.sheet, job.page, map, job.progress)?;
+    let stored_block = texture.stored.as_ref().map_or(UVec2::ONE, |stored| stored.block);
+    let sampling = Sampling { addressing: Addressing::Clamp, ..job.conditions.sampling };
+    let comparison = Comparison {
+        job,
+        conditions: Conditions { sampling, ..*job.conditions },
+        map,
+        texture,
+        around,
+        levels,
+        block: stored_block.max(UVec2::splat(levels.compression.block())),
+    };
+    for (rects, measured) in job.rects.chunks(FRAMES_PER_BATCH).zip(measured.chunks_mut(FRAMES_PER_BATCH)) {
+        job.progress.begin("Comparing with each frame alone", rects.len())?;
+        let isolate = |rect: &TexelRect| job.progress.advance(1).map(|()| comparison.isolate(*rect));
+        let mut frames: Vec<Isolated> = rects.par_iter().map(isolate).collect::<Result<_>>()?;
+        comparison.compress_together(&mut frames)?;
+        measured.par_iter_mut().zip(frames).for_each(|(measured, frame)| comparison.score(&frame, measured));
+    }
+    Ok(())
+}
+
+struct Comparison<'a> {
+    job: &'a PageJob<'a>,
+    conditions: Conditions,
+    map: Map,
+    texture: &'a Texture,
+    around: &'a Surroundings<'a>,
+    levels: &'a Levels,
+    block: UVec2,
+}
+
+/// One frame, alone.
+struct Isolated {
+    rect: TexelRect,
+    /// The page with what is foreign erased.
+    erased: WindowMips,
+    /// For a file's own mips, which may have been filtered frame by frame: the frame and its extension.
+    extended: Option<WindowMips>,
+    /// For each LOD and block that something foreign reaches, where its texels start in `texels`.
+    tainted: FxHashMap<(u32, UVec2), usize>,
+    /// Those blocks without what is foreign.
+    texels: Vec<Texel>,
+}
+
+impl Comparison<'_> {
+    fn footprint(&self, rect: TexelRect, lod: u32) -> Footprint {
+        Footprint::under(&self.conditions, rect, self.texture.image.size(), lod)
+    }
+
+    fn isolate(&self, rect: TexelRect) -> Isolated {
+        let (image, recipe, last_lod) = (self.around.image, self.levels.recipe, self.levels.clamp(self.job.last_lod));
+        let window = WindowMips::window(rect, image.size(), last_lod, self.block, recipe.kernel);
+        let extended = Extended::cut_from(image, rect, self.map, self.job.is_premultiplied()).image(window);
+        let (page, noise) = (image.cropped(window), if self.texture.is_compressed() { COMPRESSION_NOISE } else { 0.0 });
+        let mut erased = page.clone();
+        for ((texel, own), at) in erased.texels_mut().iter_mut().zip(extended.texels()).zip(window.texels()) {
+            let [reach, bleed] = self.around.value(rect, at).to_array();
+            if bleed > noise * (1.0 - reach) {
+                *texel = *own;
+            }
+        }
+        let mips = |base: RgbaImage| WindowMips::new(base, window, recipe, last_lod);
+        let (page, erased) = ((page.as_raw() != erased.as_raw()).then(|| mips(page)), mips(erased));
+        let (mut tainted, mut texels) = (FxHashMap::default(), Vec::new());
+        for (page, lod) in page.iter().flat_map(|page| std::iter::repeat(page).zip(0..=last_lod)) {
+            for block in self.footprint(rect, lod).texels().in_steps(self.block).texels() {
+                let in_block = || TexelRect::sized(block * self.block, self.block).texels();
+                if in_block().any(|texel| page.at(lod, texel) != erased.at(lod, texel)) {
+                    tainted.insert((lod, block), texels.len());
+                    texels.extend(in_block().map(|texel| erased.at(lod, texel)));
+                }
+            }
+        }
+        Isolated { rect, erased, extended: self.texture.stored.is_some().then(|| mips(extended)), tainted, texels }
+    }
+
+    /// Encodes all the frames' blocks as one tall image, since an encoder is slow to start.
+    fn compress_together(&self, frames: &mut [Isolated]) -> Result<()> {
+        let count: usize = frames.iter().map(|frame| frame.texels.len()).sum();
+        if self.levels.compression != Compression::None && count > 0 {
+            let mut stack = RgbaImage::new(self.block.x, count as u32 / self.block.x);
+            let blocks = frames.iter().flat_map(|frame| &frame.texels);
+            stack.texels_mut().iter_mut().zip(blocks).for_each(|(to, from)| *to = *from);
+            let stack = self.levels.compression.round_trip(&stack, self.map, self.job.progress)?;
+            let blocks = frames.iter_mut().flat_map(|frame| &mut frame.texels);
+            blocks.zip(stack.texels()).for_each(|(to, from)| *to = *from);
+        }
+        Ok(())
+    }
+
+    /// The largest difference in a channel, as it shows on screen.
+    fn distance(&self, a: Texel, b: Texel) -> f32 {
+        let shown = |texel: Texel| {
+            let stored = texels::unit(texel);
+            let is_srgb = self.conditions.sampling.recipe(self.map).srgb;
+            let value: Vec4 = if is_srgb { stored.map(texels::srgb_to_linear).with_w(stored.w) } else { stored };
+            if self.map == Map::Colour && !self.job.is_premultiplied() { texels::premultiplied(value) } else { value }
+        };
+        if a == b { 0.0 } else { (shown(a) - shown(b)).abs().max_element() }
+    }
+
+    fn score(&self, frame: &Isolated, measured: &mut MapMeasurement) {
+        let is_compressing = self.levels.compression != Compression::None;
+        for asked in 0..=self.job.last_lod {
+            let lod = self.levels.clamp(asked);
+            let (footprint, filtered) = (self.footprint(frame.rect, lod), &measured.rings[lod as usize]);
+            let (plain, sampled) = (&self.levels.plain[lod as usize], &self.levels.sampled[lod as usize]);
+            let unexplained = |texel: UVec2| {
+                let alone = std::iter::once(&frame.erased).chain(&frame.extended);
+                alone.map(|alone| self.distance(plain.at(texel), alone.at(lod, texel))).fold(1.0, f32::min)
+            };
+            // A file's own mips differ from the recipe's by this much even where nothing foreign can be.
+            let mismatch = match frame.extended {
+                Some(_) if !self.texture.is_compressed() => footprint
+                    .own
+                    .shrunk(self.levels.recipe.kernel.overhang())
+                    .texels()
+                    .map(unexplained)
+                    .fold(0.0, f32::max),
+                _ => 1.0,
+            };
+            let value = |texel: UVec2| {
+                let within = texel % self.block;
+                let bleed = match frame.tainted.get(&(lod, texel / self.block)) {
+                    Some(_) if !is_compressing => unexplained(texel),
+                    Some(start) => {
+                        let apart = frame.extended.as_ref().map(|extended| extended.at(lod, texel));
+                        let alone = frame.texels[start + (within.y * self.block.x + within.x) as usize];
+                        let is_kept_apart = self.levels.recipe.kernel.overhang() > 0 && apart == Some(plain.at(texel));
+                        if is_kept_apart { 0.0 } else { self.distance(sampled.at(texel), alone) }
+                    }
+                    None if mismatch < 1.0 => (unexplained(texel) - mismatch).max(0.0),
+                    None => 0.0,
+                };
+                Foreign::new(filtered.texel(texel + filtered.footprint.shift).x, bleed)
+            };
+            let intrusion = self.block.max_element() - 1 + self.levels.recipe.kernel.overhang();
+            let ring = Ring::from_fn(footprint, intrusion, value);
+            (measured.worst[asked as usize], measured.rings[asked as usize]) = (ring.worst(), ring);
+            if is_compressing {
+                let error = |texel: UVec2| {
+                    let (before, after) = (plain.at(texel), sampled.at(texel));
+                    let is_clear = self.map == Map::Colour && before[3] == 0;
+                    Vec2::new(self.distance(before, after), f32::from(is_clear) * texels::unit(after).w)
+                };
+                measured.error.push(footprint.texels().texels().map(error).fold(Vec2::ZERO, Vec2::max));
+            }
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Reach, bleed and fade under any kernel, addressing and anisotropy. Slower than [`super::bleed`].
+//!
+//! Every filter here is separable, so each axis lists the texels that it needs of each level, working
+//! down from the coarsest. The lists may have gaps, which is how a frame reads the page's opposite edge.
+
+use glam::UVec2;
+
+use super::bleed::Surroundings;
+use super::ring::{Foreign, Ring};
+use crate::atlas::footprint::Footprint;
+use crate::atlas::mips::Recipe;
+use crate::atlas::texels::Texels;
+use crate::atlas::{Conditions, Map, TexelRect};
+
+pub fn rings(around: &Surroundings<'_>, rect: TexelRect, conditions: &Conditions, last_lod: u32) -> Vec<Ring> {
+    let (recipe, anisotropy) = (conditions.sampling.recipe(Map::Colour), conditions.sampling.anisotropy);
+    let footprints: Vec<_> =
+        (0..=last_lod).map(|lod| Footprint::under(conditions, rect, around.image.size(), lod)).collect();
+    let axes = [0, 1].map(|axis| Axis::needed(&footprints, axis, recipe, anisotropy / 2));
+    let (weights, smear) = (recipe.kernel.weights(), smear(anisotropy));
+
+    let base_row = |y: &u32| axes[0][0].needed.iter().map(|x| around.value(rect, UVec2::new(*x, *y))).collect();
+    let mut level: Vec<Vec<Foreign>> = axes[1][0].needed.iter().map(base_row).collect();
+    let mut rings = Vec::new();
+    for (lod, footprint) in footprints.iter().enumerate() {
+        let (across, down) = (&axes[0][lod], &axes[1][lod]);
+        if lod > 0 {
+            let filtered = |taps: &[usize], value: &dyn Fn(usize) -> Foreign| -> Foreign {
+                taps.iter().zip(&weights).map(|(tap, weight)| value(*tap) * *weight).sum()
+            };
+            let narrow_row = |row: &Vec<Foreign>| across.taps.iter().map(|taps| filtered(taps, &|x| row[x])).collect();
+            let narrow: Vec<Vec<Foreign>> = level.iter().map(narrow_row).collect();
+            let row = |taps: &Vec<usize>| (0..across.needed.len()).map(|x| filtered(taps, &|y| narrow[y][x])).collect();
+            level = down.taps.iter().map(row).collect();
+        }
+        let corner = footprint.texels().min;
+        let value = |texel: UVec2| {
+            let (at, middle) = ((texel - corner).as_usizevec2(), smear.len() / 2);
+            // A negative lobe brings in what is foreign just as a positive one does.
+            let read = |x: usize, y: usize| level[down.read[at.y + y]][across.read[at.x + x]].abs();
+            let smeared = |tap: &dyn Fn(usize) -> Foreign| -> Foreign {
+                smear.iter().enumerate().map(|(offset, weight)| tap(offset) * *weight).sum()
+            };
+            smeared(&|x| read(x, middle)).max(smeared(&|y| read(middle, y))).min(Foreign::ONE)
+        };
+        rings.push(Ring::from_fn(*footprint, recipe.kernel.overhang() + anisotropy / 2, value));
+    }
+    rings
+}
+
+/// The weights, texel by texel, of this many bilinear taps in a line and one texel apart.
+fn smear(anisotropy: u32) -> Vec<f32> {
+    let weight = |texel: u32| if texel.is_multiple_of(anisotropy) { 0.5 } else { 1.0 } / anisotropy as f32;
+    if anisotropy == 1 { vec![1.0] } else { (0..=anisotropy).map(weight).collect() }
+}
+
+/// One axis of one level.
+struct Axis {
+    /// The texels that are worked out, in order.
+    needed: Vec<u32>,
+    /// For each of those, where the texels that it is filtered from are in the finer level's `needed`.
+    taps: Vec<Vec<usize>>,
+    /// For each texel that the samples read, margin included, where it is in `needed`.
+    read: Vec<usize>,
+}
+
+impl Axis {
+    /// Per level.
+    fn needed(footprints: &[Footprint], axis: usize, recipe: Recipe, margin: u32) -> Vec<Self> {
+        let mut levels: Vec<Self> = Vec::new();
+        for footprint in footprints.iter().rev() {
+            let (texels, length) = (footprint.texels(), footprint.level_size[axis]);
+            let first = i64::from(texels.min[axis]) - i64::from(footprint.shift + margin);
+            let read = (first..first + i64::from(texels.size()[axis] + 2 * margin))
+                .map(|texel| recipe.addressing.resolve(texel, length));
+            let coarser = levels.last().into_iter().flat_map(|coarser| &coarser.needed);
+            let mut needed: Vec<u32> = coarser.flat_map(|texel| recipe.sources(*texel, length)).collect();
+            needed.extend(read.clone());
+            needed.sort_unstable();
+            needed.dedup();
+            let place = |texel: u32| needed.partition_point(|other| *other < texel);
+            if let Some(coarser) = levels.last_mut() {
+                let taps = |texel: &u32| recipe.sources(*texel, length).map(place).collect();
+                coarser.taps = coarser.needed.iter().map(taps).collect();
+            }
+            levels.push(Self { read: read.map(place).collect(), taps: Vec::new(), needed });
+        }
+        levels.reverse();
+        levels
+    }
+}

@@ -1,0 +1,119 @@
+//! What is foreign to one frame at one level: an image over its footprint, stored without the
+//! frame's own texels, which are 0. `shaders/atlas_heat.wgsl` reads the same layout.
+
+use glam::{DVec2, UVec2, Vec2};
+
+use crate::atlas::TexelRect;
+use crate::atlas::footprint::Footprint;
+
+/// Reach in x and bleed in y, each from 0 to 1.
+pub type Foreign = Vec2;
+
+#[derive(Clone, Debug)]
+pub struct Ring {
+    pub footprint: Footprint,
+    /// The texels that the ring covers.
+    pub outer: TexelRect,
+    /// The part of `outer` that isn't stored.
+    pub hole: TexelRect,
+    /// Row by row, each row leaving out the hole.
+    pub values: Vec<Foreign>,
+}
+
+impl Ring {
+    /// A ring to fill with [`Self::push_row`].
+    pub fn new(footprint: Footprint) -> Self {
+        let outer = footprint.texels();
+        let hole = footprint.own.within(outer);
+        Self { footprint, outer, hole, values: Vec::with_capacity(outer.area() - hole.area()) }
+    }
+
+    /// A ring that also covers the outermost `intrusion` of the frame's own texels, which a wide kernel
+    /// or a block can taint.
+    pub fn from_fn(footprint: Footprint, intrusion: u32, value: impl Fn(UVec2) -> Foreign) -> Self {
+        let outer = footprint.texels();
+        let hole = footprint.own.shrunk(intrusion).within(outer);
+        let values = outer.texels().filter(|texel| !hole.contains(*texel)).map(value).collect();
+        Self { footprint, outer, hole, values }
+    }
+
+    /// Takes its part of a row of the level that starts at texel `start`. Rows come top to bottom.
+    pub fn push_row(&mut self, start: UVec2, row: &[Foreign]) {
+        let part = |from: u32, to: u32| &row[(from - start.x) as usize..(to - start.x) as usize];
+        if (self.hole.min.y..self.hole.max.y).contains(&start.y) {
+            self.values.extend_from_slice(part(self.outer.min.x, self.hole.min.x));
+            self.values.extend_from_slice(part(self.hole.max.x, self.outer.max.x));
+        } else if (self.outer.min.y..self.outer.max.y).contains(&start.y) {
+            self.values.extend_from_slice(part(self.outer.min.x, self.outer.max.x));
+        }
+    }
+
+    #[inline(always)]
+    pub fn texel(&self, texel: UVec2) -> Foreign {
+        if self.hole.contains(texel) {
+            return Foreign::ZERO;
+        }
+        let is_past_hole = (self.hole.min.y..self.hole.max.y).contains(&texel.y) && texel.x >= self.hole.max.x;
+        let hole_rows = texel.y.clamp(self.hole.min.y, self.hole.max.y) - self.hole.min.y + u32::from(is_past_hole);
+        let offset = texel - self.outer.min;
+        self.values[(offset.y * self.outer.size().x + offset.x - hole_rows * self.hole.size().x) as usize]
+    }
+
+    /// The sample at a position in the frame's rect, in base texels of a page of this size.
+    pub fn sample(&self, position: DVec2, page: UVec2) -> Foreign {
+        self.bilinear(self.footprint.sample_at(position, page))
+    }
+
+    fn bilinear(&self, sample: DVec2) -> Foreign {
+        self.footprint.taps(sample).into_iter().map(|(texel, weight)| self.texel(texel) * weight).sum()
+    }
+
+    /// The greatest reach and bleed of any sample in the rect.
+    pub fn worst(&self) -> Foreign {
+        let mut worst = Foreign::ZERO;
+        if self.values.iter().any(|value| *value != Foreign::ZERO) {
+            self.for_each_peak(|_, value| worst = worst.max(value));
+        }
+        worst
+    }
+
+    /// The position, in base texels, of the sample that bleeds most, or else of the one that reaches most.
+    pub fn worst_position(&self, page: UVec2) -> DVec2 {
+        let mut worst = (self.footprint.first_sample, Foreign::ZERO);
+        self.for_each_peak(|sample, value| {
+            if (value.y, value.x) > (worst.1.y, worst.1.x) {
+                worst = (sample, value);
+            }
+        });
+        self.footprint.position_of(worst.0, page)
+    }
+
+    /// A bilinear surface peaks at a texel's centre or where the rect's edge cuts it, so only those
+    /// samples are tried.
+    #[inline(always)]
+    fn for_each_peak(&self, mut visit: impl FnMut(DVec2, Foreign)) {
+        let Footprint { first_sample: first, last_sample: last, .. } = self.footprint;
+        // Each with the two texels that it lies between, and how far towards the second.
+        let stops = |axis: usize| {
+            let centres = first[axis].ceil() as u32..=last[axis] as u32;
+            let stops = std::iter::once(first[axis]).chain(centres.map(f64::from)).chain([last[axis]]);
+            stops.map(|stop| {
+                let low = stop as u32;
+                (stop, low, low + u32::from(stop > f64::from(low)), (stop - f64::from(low)) as f32)
+            })
+        };
+        let is_in_hole = |axis: usize, low: u32, high: u32| low >= self.hole.min[axis] && high < self.hole.max[axis];
+        let all_columns: Vec<_> = stops(0).collect();
+        let side_columns: Vec<_> = stops(0).filter(|(_, left, right, _)| !is_in_hole(0, *left, *right)).collect();
+        for (y, top, bottom, down) in stops(1) {
+            let column = |x: u32| {
+                let above = self.texel(UVec2::new(x, top));
+                if top == bottom { above } else { above.lerp(self.texel(UVec2::new(x, bottom)), down) }
+            };
+            for &(x, left, right, across) in if is_in_hole(1, top, bottom) { &side_columns } else { &all_columns } {
+                let value = if left == right { column(left) } else { column(left).lerp(column(right), across) };
+                visit(DVec2::new(x, y), value);
+            }
+        }
+    }
+}

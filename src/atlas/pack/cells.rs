@@ -1,0 +1,111 @@
+//! How much room a frame needs. Below, S is 2 to the coarsest LOD that is sampled.
+//!
+//! Samples in [a, b] up to that LOD depend on exactly the base texels
+//! [S·floor(a/S - 1/2), S·(ceil(b/S - 1/2) + 1)). So a cell aligned to S, of side S·(ceil(w/S) + 1) and with
+//! the content S/2 in, is enough, and no smaller one is. The minimal layout adds a texel for UV error.
+
+use glam::UVec2;
+
+use super::settings::{Layout, PackSettings};
+use crate::atlas::Compression;
+
+/// The side of the blocks that engines compress to on import.
+const USUAL_BLOCK: u32 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CellRule {
+    /// The texels from a cell's top left to its content, which is also the least on its other sides.
+    pub padding: u32,
+    /// Cells start and end on multiples of this.
+    pub alignment: u32,
+    /// Page sides are multiples of this.
+    pub page_step: u32,
+}
+
+impl CellRule {
+    pub fn of(settings: &PackSettings) -> Self {
+        let (step, sampling, block) = (1 << settings.max_lod, settings.sampling, block(settings));
+        let page_step = step * block;
+        if settings.layout == Layout::Formula {
+            let padding = Formula::at_lod(settings.max_lod, settings).padding;
+            return Self { padding, alignment: block, page_step };
+        }
+        let filtered = if sampling.anisotropy > 1 { step * (sampling.anisotropy + 1) } else { step / 2 };
+        let kernel = if settings.ships_mips() { 0 } else { sampling.kernel.spread(settings.max_lod) };
+        Self { padding: filtered + kernel + 1, alignment: page_step, page_step }
+    }
+
+    pub fn cell(&self, content: UVec2) -> UVec2 {
+        (content + 2 * self.padding).map(|side| side.next_multiple_of(self.alignment))
+    }
+}
+
+fn block(settings: &PackSettings) -> u32 {
+    if settings.compress == Compression::None && !settings.tight { USUAL_BLOCK } else { settings.compress.block() }
+}
+
+/// The published recipe, as published.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Formula {
+    /// L.
+    pub lod: u32,
+    /// p = S(g + r), rounded up to the block size.
+    pub padding: u32,
+    /// m = S·r: how far the published UVs lie inside the padded rect.
+    pub inset: u32,
+}
+
+impl Formula {
+    pub fn at_lod(lod: u32, settings: &PackSettings) -> Self {
+        let padding = ((settings.guard + settings.radius) << lod).next_multiple_of(block(settings));
+        Self { lod, padding, inset: settings.radius << lod }
+    }
+
+    /// For a pixel that spans this many texels: L = min(max(0, floor(log2 ρ)), last level).
+    pub fn for_footprint(texels: f32, last_level: u32, settings: &PackSettings) -> Self {
+        Self::at_lod((texels.log2().floor() as u32).min(last_level), settings)
+    }
+
+    /// Its first fault: trilinear filtering also reads this level, which may be past L.
+    pub fn trilinear_lod(texels: f32, last_level: u32) -> u32 {
+        (texels.log2().ceil() as u32).min(last_level)
+    }
+
+    /// The texels of padding that are left at a level.
+    pub fn padding_at(&self, level: u32) -> u32 {
+        self.padding.div_ceil(1 << level)
+    }
+
+    /// Its second fault: the published UVs take in padding, so art of this side fills only this share of
+    /// its quad.
+    pub fn drawn_share(&self, side: u32) -> f32 {
+        side as f32 / (side + 2 * (self.padding - self.inset)) as f32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_formula_gives_its_published_figures() {
+        let formula = Formula::for_footprint(16.0, 8, &PackSettings::default());
+        assert_eq!(formula, Formula { lod: 4, padding: 32, inset: 16 });
+        assert_eq!((formula.padding_at(4), formula.drawn_share(32)), (2, 0.5));
+        assert_eq!(Formula::for_footprint(0.3, 8, &PackSettings::default()).lod, 0);
+        assert_eq!(
+            (Formula::for_footprint(20.0, 8, &PackSettings::default()).lod, Formula::trilinear_lod(20.0, 8)),
+            (4, 5)
+        );
+    }
+
+    #[test]
+    fn tight_cells_have_the_proven_side() {
+        for (max_lod, side) in (0..=6).flat_map(|lod| (1..200).map(move |side| (lod, side))) {
+            let rule = CellRule::of(&PackSettings { max_lod, tight: true, ..PackSettings::default() });
+            let step: u32 = 1 << max_lod;
+            let expected = if max_lod == 0 { side + 2 } else { step * (u32::div_ceil(side + 2, step) + 1) };
+            assert_eq!((rule.cell(UVec2::splat(side)).x, rule.padding), (expected, step / 2 + 1));
+        }
+    }
+}

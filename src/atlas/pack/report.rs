@@ -1,0 +1,123 @@
+//! What a pack or a repair came to.
+
+use serde::Serialize;
+
+use crate::atlas::check::Report;
+use crate::atlas::diagnose::Finding;
+use crate::atlas::levels::LevelCache;
+use crate::atlas::measure::{self, Measurement};
+use crate::atlas::sheet::{Format, sides};
+use crate::atlas::{CheckSettings, Compression, Map, Sheet};
+use crate::support::{Progress, Result, text};
+
+#[derive(Debug, Serialize)]
+pub struct Outcome {
+    pub max_lod: u32,
+    /// The highest LOD up to `max_lod` to which no frame bleeds; null if one does at LOD 0.
+    pub clean_to_lod: Option<u32>,
+    /// The first LOD at which a frame bleeds, which may be past `max_lod`; null if none does up to LOD 8.
+    pub first_bleeding_lod: Option<u32>,
+    /// The texels in all pages of one map.
+    pub area: u64,
+    pub source_area: u64,
+    /// Whether rects have moved, so that UVs stored anywhere else must change.
+    pub moved: bool,
+    /// What an engine must be told on import for the result to hold.
+    pub import_settings: Vec<String>,
+    pub findings: Vec<Finding>,
+}
+
+impl Outcome {
+    /// `sheet` was made from `source`. More LODs are measured if none of `measurement`'s bleeds.
+    pub fn of(
+        sheet: &Sheet,
+        source: &Sheet,
+        (measurement, levels): (&Measurement, &LevelCache),
+        report: &Report,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let first_in = |measurement: &Measurement| {
+            let bleeds =
+                |lod: &u32| measurement.frames.iter().any(|frame| frame.worst_bleed(*lod).1 > report.threshold);
+            (0..=measurement.last_lod).find(bleeds)
+        };
+        let has_neighbours = (0..sheet.pages.len()).any(|page| sheet.rects_on(page).len() > 1);
+        let (mut first_bleeding_lod, mut measured) = (first_in(measurement), measurement.last_lod);
+        while first_bleeding_lod.is_none() && has_neighbours && measured < *CheckSettings::LODS.end() {
+            measured += 1;
+            first_bleeding_lod =
+                first_in(&measure::measure(sheet, &measurement.conditions, measured, levels, progress)?);
+        }
+        Ok(Self {
+            max_lod: report.max_lod,
+            clean_to_lod: report.clean_to_lod,
+            first_bleeding_lod,
+            area: sheet.area(),
+            source_area: source.area(),
+            moved: sheet.has_moved_from(source) && source.format != Format::Loose,
+            import_settings: import_settings(sheet, source, report, first_bleeding_lod),
+            findings: report.findings.clone(),
+        })
+    }
+
+    /// What the user should know, a sentence each.
+    pub fn advice(&self) -> impl Iterator<Item = String> {
+        let first = self.first_bleeding_lod.filter(|lod| *lod > self.max_lod);
+        let moved =
+            self.moved.then(|| "Rects have moved: the _uv.csv file has each frame's old and new UVs.".to_owned());
+        first
+            .map(|lod| format!("The first LOD that bleeds is {lod}."))
+            .into_iter()
+            .chain(moved)
+            .chain(self.import_settings.clone())
+    }
+}
+
+/// Such as "2 pages of up to 2048x2048".
+pub fn describe_pages(sheet: &Sheet) -> String {
+    let largest = sides(sheet.pages.iter().fold(glam::UVec2::ZERO, |most, page| most.max(page.size())));
+    match sheet.pages.len() {
+        1 => largest,
+        count => format!("{} of up to {largest}", text::counted(count, "page")),
+    }
+}
+
+fn import_settings(sheet: &Sheet, source: &Sheet, report: &Report, first_bleeding_lod: Option<u32>) -> Vec<String> {
+    let (page, sampling) = (&sheet.pages[0], report.conditions.sampling);
+    let longest = sheet.pages.iter().map(|page| page.size().max_element()).max().unwrap_or(1);
+    let mut settings = Vec::new();
+    if let Some(last) = first_bleeding_lod.and_then(|lod| lod.checked_sub(1)) {
+        settings.push(format!("Limit sampling to LOD {last}, and anisotropy to {}.", sampling.anisotropy));
+    }
+    settings.push(format!("Don't rescale the pages: allow a size of {longest}."));
+    settings.push(match page.colour().stored {
+        Some(_) => "Load the DDS or KTX2 file, and keep its own mips.".to_owned(),
+        None => format!("Make mips with the {} filter.", sampling.kernel),
+    });
+    let block = 4 << report.max_lod;
+    let is_aligned = |outer: &serde_json::Value| {
+        outer.as_array().into_iter().flatten().all(|side| side.as_u64().is_some_and(|side| side % block == 0))
+    };
+    if report.conditions.compress == Compression::None
+        && !sheet.frames.iter().filter_map(|frame| frame.fields.get("outer")).all(is_aligned)
+    {
+        settings.push("Don't block-compress: cells aren't aligned to the blocks of every level.".to_owned());
+    }
+    settings.extend(page.premultiplied.then(|| "Blend as premultiplied alpha.".to_owned()));
+    settings.extend(
+        page.maps
+            .keys()
+            .any(|map| !map.is_srgb() && *map != Map::Colour)
+            .then(|| "Import normal and data maps as linear.".to_owned()),
+    );
+    if let (Format::Grid, [first, second, ..]) = (source.format, &sheet.frames[..]) {
+        let spacing = (second.rect.min - first.rect.min).max_element()
+            - first.rect.size()[usize::from(second.rect.min.x == first.rect.min.x)];
+        settings.push(format!(
+            "Cut it as a grid of {} with margin {} and spacing {spacing}.",
+            sides(first.rect.size()),
+            first.rect.min.x
+        ));
+    }
+    settings
+}

@@ -1,0 +1,93 @@
+//! Small things done to RGBA8 texels and images.
+
+use glam::{UVec2, Vec4};
+use image::RgbaImage;
+
+use super::TexelRect;
+
+pub type Texel = [u8; 4];
+
+/// An image's texels as arrays, a row at a time.
+pub trait Texels {
+    fn size(&self) -> UVec2;
+    fn texels(&self) -> &[Texel];
+    fn texels_mut(&mut self) -> &mut [Texel];
+
+    #[inline(always)]
+    fn row(&self, y: u32) -> &[Texel] {
+        let width = self.size().x as usize;
+        &self.texels()[y as usize * width..][..width]
+    }
+
+    #[inline(always)]
+    fn row_mut(&mut self, y: u32) -> &mut [Texel] {
+        let width = self.size().x as usize;
+        &mut self.texels_mut()[y as usize * width..][..width]
+    }
+
+    #[inline(always)]
+    fn at(&self, texel: UVec2) -> Texel {
+        self.row(texel.y)[texel.x as usize]
+    }
+
+    fn bounds(&self) -> TexelRect {
+        TexelRect::sized(UVec2::ZERO, self.size())
+    }
+
+    fn cropped(&self, rect: TexelRect) -> RgbaImage {
+        let mut part = RgbaImage::new(rect.size().x, rect.size().y);
+        for (y, from) in (0..).zip(rect.rows()) {
+            part.row_mut(y).copy_from_slice(&self.row(from)[rect.columns()]);
+        }
+        part
+    }
+}
+
+impl Texels for RgbaImage {
+    #[inline(always)]
+    fn size(&self) -> UVec2 {
+        self.dimensions().into()
+    }
+
+    #[inline(always)]
+    fn texels(&self) -> &[Texel] {
+        self.as_raw().as_chunks().0
+    }
+
+    #[inline(always)]
+    fn texels_mut(&mut self) -> &mut [Texel] {
+        self.as_chunks_mut().0
+    }
+}
+
+/// Each channel from 0 to 1.
+#[inline(always)]
+pub fn unit(texel: Texel) -> Vec4 {
+    Vec4::from_array(texel.map(f32::from)) * (1.0 / 255.0)
+}
+
+#[inline(always)]
+pub fn rounded(value: Vec4) -> Texel {
+    (value * 255.0 + 0.5).to_array().map(|channel| channel as u8)
+}
+
+#[inline(always)]
+pub fn premultiplied(value: Vec4) -> Vec4 {
+    value * Vec4::splat(value.w).with_w(1.0)
+}
+
+pub fn srgb_to_linear(value: f32) -> f32 {
+    if value <= 0.040_45 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}
+
+pub fn linear_to_srgb(value: f32) -> f32 {
+    if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 }
+}
+
+/// The image with its colours in linear light, to the nearest 1/255.
+pub fn linearised(image: &RgbaImage) -> RgbaImage {
+    let table: [u8; 256] = std::array::from_fn(|value| (srgb_to_linear(value as f32 / 255.0) * 255.0).round() as u8);
+    let mut linear = image.clone();
+    linear.texels_mut().iter_mut().flat_map(|texel| &mut texel[..3]).for_each(|value| *value = table[*value as usize]);
+    linear
+}

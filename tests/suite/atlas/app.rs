@@ -1,0 +1,123 @@
+//! The workspace, driven as its users drive it.
+
+use egui::accesskit::Role;
+use egui::{Key, Modifiers};
+use egui_kittest::kittest::{NodeT, Queryable};
+use image::RgbaImage;
+use seamscope::atlas::Map;
+
+use super::{Scratch, assert_draws_the_same, load, loose_decals, noise, report};
+use crate::common::Window;
+
+fn lod(window: &Window) -> f64 {
+    window.0.get_by_role_and_label(Role::Slider, "LOD").accesskit_node().numeric_value().unwrap()
+}
+
+/// Of the worst finding.
+fn click_first(window: &mut Window, button: &str) {
+    window.0.get_all_by_label(button).next().unwrap().click();
+    window.settle();
+}
+
+fn share(picture: &RgbaImage, is_counted: impl Fn([u8; 4]) -> bool) -> f32 {
+    picture.pixels().filter(|pixel| is_counted(pixel.0)).count() as f32 / picture.pixels().len() as f32
+}
+
+#[test]
+fn the_lod_steps_by_key_slider_and_strip_and_the_tests_show_the_bleeding() {
+    let mut window = Window::open(&["sample:decals.json".into()]);
+    window.shows("Clean to LOD 1;");
+    let is_mixed = |pixel: [u8; 4]| pixel[..3].iter().any(|channel| (70..200).contains(channel));
+    window.click("View Neighbours");
+    let mixed_at_first = share(&window.picture("Atlas view"), is_mixed);
+    (0..4).for_each(|_| window.press(Modifiers::NONE, Key::CloseBracket));
+    assert_eq!(lod(&window), 4.0);
+    assert!(share(&window.picture("Atlas view"), is_mixed) > 2.0 * mixed_at_first);
+
+    let is_hot = |[red, _, blue, _]: [u8; 4]| red > 150 && blue < 100;
+    window.click("View Bleed");
+    let hot_at_4 = share(&window.picture("Atlas view"), is_hot);
+    window.click("Force LOD 0");
+    assert!(lod(&window) == 0.0 && hot_at_4 > 3.0 * share(&window.picture("Atlas view"), is_hot));
+
+    let slider = window.0.get_by_role_and_label(Role::Slider, "LOD").rect();
+    window.click_at(slider.left_center() + egui::vec2(slider.width() * 0.3, 0.0));
+    assert!(lod(&window) > 1.0 && lod(&window).fract() != 0.0, "the LOD is {}", lod(&window));
+    window.press(Modifiers::NONE, Key::OpenBracket);
+    let stepped = lod(&window);
+    window.press(Modifiers::NONE, Key::P);
+    assert!(stepped.fract() == 0.0 && lod(&window) != stepped, "it plays");
+}
+
+#[test]
+fn one_selection_runs_through_the_panels_and_the_worst_is_blamed_on_a_neighbour() {
+    let mut window = Window::open(&["sample:decals.json".into()]);
+    click_first(&mut window, "Go to the worst");
+    window.shows("WORST SAMPLE AT LOD");
+    let sheet = load("sample:decals.json");
+    let worst = report(&sheet, "").worst_frames()[0];
+    window.shows(&sheet.frames[worst].rect.to_string());
+    window.click_at(window.rect("Atlas view").center());
+    window.shows("PICKED SAMPLE");
+    click_first(&mut window, "Go to the worst");
+    window.click("Go to the neighbour to blame");
+    window.lacks(&sheet.frames[worst].rect.to_string());
+
+    window.enter("Search frames", "GEAR_g");
+    window.shows("1 of 32");
+    window.click("gear_green.png");
+    window.shows(&sheet.frames.iter().find(|frame| frame.name == "gear_green.png").unwrap().rect.to_string());
+    window.click("Padding calculator");
+    window.shows("drawn at 50% of its size");
+}
+
+#[test]
+fn an_artist_exports_clean_atlases_from_a_folder_of_decals_and_from_one_that_bleeds() {
+    let scratch = Scratch::new();
+    for (name, seed) in ["splat_red", "gear_steel", "vent_blue"].into_iter().zip(0..) {
+        let decal = image::open(loose_decals().join(format!("{name}.png"))).unwrap().into_rgba8();
+        scratch.save(&format!("내 데칼/{name}_normal.png"), &noise(decal.width(), decal.height(), true, seed));
+        scratch.save(&format!("내 데칼/{name}.png"), &decal);
+    }
+    let mut window = Window::open(&[scratch.path("내 데칼")]);
+    window.shows("Packing 3 loose images");
+    let export = |window: &mut Window, folder: &str, metadata: &str| {
+        window.shows("Clean to LOD 4");
+        window.enter("Export to", scratch.path(folder).to_str().unwrap());
+        window.click("Export");
+        window.shows(&format!("Wrote {metadata}"));
+        let sheet = load(scratch.path(folder).join(metadata));
+        assert!(report(&sheet, "").passes() && sheet.pages[0].maps.contains_key(&Map::Normal));
+        sheet
+    };
+    assert_draws_the_same(&load(scratch.path("내 데칼")), &export(&mut window, "packed", "atlas.json"));
+
+    window.enter("Path to open", "sample:decals_embossed.json");
+    window.shows("The gutter is too narrow");
+    window.click("Repair in place");
+    window.shows("The gutter is too narrow");
+    click_first(&mut window, "Try the remedy");
+    window.lacks("The gutter is too narrow");
+    assert_draws_the_same(
+        &load("sample:decals_embossed.json"),
+        &export(&mut window, "repacked", "decals_embossed.json"),
+    );
+    window.click("Show Before");
+    window.shows("The gutter is too narrow");
+
+    window.click("Scene");
+    let before = window.picture("Scene view");
+    window.click("Trilinear");
+    assert!(window.text().contains("Wipe") && window.picture("Scene view") != before);
+}
+
+#[test]
+fn the_remedies_that_are_settings_apply_in_place() {
+    let mut window = Window::open(&[]);
+    for (sample, symptom) in [("rotated", "wrong way round"), ("premultiplied", "mixed up")] {
+        window.enter("Path to open", &format!("sample:decals_{sample}.json"));
+        window.shows(symptom);
+        click_first(&mut window, "Try the remedy");
+        window.shows("Clean to LOD 4");
+    }
+}

@@ -1,0 +1,99 @@
+//! Files that other programs wrote.
+
+use seamscope::atlas::Map;
+use serde_json::{Value, json};
+
+use super::{Scratch, assert_draws_the_same, load, packed, report};
+use crate::common::{corpus, read_json, run};
+
+fn sheets() -> impl Iterator<Item = (std::path::PathBuf, Value)> {
+    let Value::Object(expected) = read_json(&corpus("atlas/sheets/expected.json")) else { panic!("it is an object") };
+    expected.into_iter().map(|(name, sheet)| (corpus("atlas/sheets").join(name), sheet))
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_sheet_agrees_with_an_independent_reader() {
+    for (path, expected) in sheets() {
+        let floored = |pair: &Value| [0, 1].map(|at| pair[at].as_f64().unwrap().floor() as i32);
+        let theirs = expected["frames"].as_array().unwrap().iter();
+        let theirs: Vec<_> = theirs
+            .map(|frame| json!([frame["rect"], frame["rotated"], floored(&frame["offset"]), frame["source_size"]]))
+            .collect();
+        let ours = load(&path)
+            .frames
+            .into_iter()
+            .map(|frame| json!([frame.rect.to_array(), frame.rotation != 0, frame.offset, frame.source_size]));
+        assert_eq!(ours.collect::<Vec<_>>(), theirs, "{}", path.display());
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_sheet_repacks_clean_with_its_art_unchanged() {
+    for (path, _) in sheets() {
+        let scratch = Scratch::new();
+        let printed = run(&[&"atlas", &"pack", &path, &"-o", &scratch.path(""), &"--json"]).exits(0).json();
+        let sheet = load(scratch.path(printed["metadata"].as_str().unwrap()));
+        assert_draws_the_same(&load(&path), &sheet);
+        assert_eq!(report(&sheet, "").headline(), "Clean to LOD 4", "{}", path.display());
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn sheets_with_no_metadata_are_guessed_rightly() {
+    assert_eq!(
+        load(corpus("atlas/sheets/kenney-rpg-grid/RPGpack_sheet.png")).frames[0].rect.size().to_array(),
+        [64, 64]
+    );
+    assert!(load(corpus("atlas/sheets/kenney-enemies-nometa/enemies_spritesheet.png")).frames.len() > 10);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn dds_and_ktx2_files_open_or_name_their_encoding() {
+    let files = ["dds", "ktx2"].into_iter().flat_map(|kind| corpus("atlas/gpu").join(kind).read_dir().unwrap());
+    for path in files.map(|file| file.unwrap().path()).filter(|path| !path.ends_with("LICENSE.md")) {
+        let (ran, name) = (run(&[&"atlas", &"check", &path, &"--json"]), path.to_str().unwrap());
+        match () {
+            () if name.ends_with("basis.ktx2") => ran.refuses(&["Basis Universal ETC1S"]),
+            () if name.contains("uastc") => ran.refuses(&["Basis Universal UASTC"]),
+            () => assert_eq!(ran.json()["method"], "alone", "{name}"),
+        }
+    }
+    assert_eq!(load(corpus("atlas/gpu/ktx2/astc_ldr_6x6_arraytex_7_mipmap.ktx2")).pages.len(), 7);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_space_sprites_take_under_half_of_the_formulas_area() {
+    let source = load(corpus("atlas/loose/space"));
+    let [tight, formula, usual] = ["--tight", "--tight --layout formula", ""].map(|typed| packed(&source, typed));
+    assert_eq!(source.frames.len(), 294);
+    assert!(
+        tight.area() <= 1340 * 1340 && tight.area() * 2 <= formula.area(),
+        "{} and {}",
+        tight.area(),
+        formula.area()
+    );
+    assert!(usual.pages.len() == 1 && usual.pages[0].size().max_element() <= 2048);
+    for sheet in [tight, formula, usual] {
+        assert_draws_the_same(&source, &sheet);
+        assert!(report(&sheet, "").passes());
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_scifi_decals_keep_their_normal_maps() {
+    let source = load(corpus("atlas/loose/scifi-decals"));
+    let sheet = packed(&source, "");
+    assert_eq!(sheet.frames.len(), 4);
+    for (old, new) in source.frames.iter().zip(&sheet.frames) {
+        let [x, y, width, height] = new.rect.to_array();
+        let normals = image::imageops::crop_imm(&*sheet.pages[new.page].maps[&Map::Normal].image, x, y, width, height);
+        assert!(normals.to_image() == *source.pages[old.page].maps[&Map::Normal].image);
+    }
+    assert!(report(&sheet, "").passes());
+}

@@ -1,0 +1,114 @@
+//! Each cause has a sample that shows it and a remedy that cures it.
+
+use seamscope::atlas::diagnose::{Place, Remedy};
+use seamscope::atlas::explain::{Explanation, Gutter};
+use seamscope::atlas::{self, CheckSettings, Map, ReadSettings, Sheet, check, pack, repair};
+use seamscope::open::source_at;
+use seamscope::support::Progress;
+
+use super::{Scratch, assert_draws_the_same, flags, load, noise, rect, report, sheet_of};
+
+fn kinds(report: &check::Report) -> Vec<&'static str> {
+    report.findings.iter().map(|finding| finding.kind).collect()
+}
+
+fn remedied(path: &str, sheet: &Sheet, remedy: Remedy) -> check::Report {
+    let (progress, mut settings) = (&Progress::default(), CheckSettings::default());
+    let sheet = match remedy {
+        Remedy::Repair => repair::repair(sheet, &flags(""), progress).unwrap(),
+        Remedy::Repack => {
+            let settings = pack::PackSettings { compress: settings.conditions(sheet).compress, ..flags("") };
+            pack::pack(sheet, &settings, progress).unwrap()
+        }
+        Remedy::SwapRotated => {
+            atlas::load(&source_at(path.as_ref()), &ReadSettings { swap_rotated: true, ..flags("") }, progress).unwrap()
+        }
+        Remedy::TreatAlphaAs(alpha) => {
+            settings.sampling.alpha = alpha;
+            sheet.clone()
+        }
+    };
+    check::check(&sheet, &settings, 0, progress).unwrap().report
+}
+
+#[test]
+fn each_sample_shows_its_own_cause_and_the_remedy_cures_it() {
+    let cases = [
+        ("", "narrow_gutter"),
+        ("_embossed", "narrow_gutter"),
+        ("_halo", "halo"),
+        ("_premultiplied", "alpha_mixed_up"),
+        ("_tiles_bc1", "compression"),
+        ("_rotated", "rotated_frames"),
+        ("_tiles_odd", "page_size"),
+        ("_tiles_faded", "fade"),
+        ("_shrunk", "uv_shrink"),
+        ("_pinned", "pinned_lod"),
+    ];
+    for (name, kind) in cases {
+        let path = format!("sample:decals{name}.json");
+        let sheet = load(&path);
+        let before = report(&sheet, "");
+        let finding = before.findings.iter().find(|finding| finding.kind == kind);
+        let finding = finding.unwrap_or_else(|| panic!("{path} has {:?}", kinds(&before)));
+        assert!(
+            kind == "narrow_gutter" || !kinds(&before).contains(&"narrow_gutter"),
+            "{path} has {:?}",
+            kinds(&before)
+        );
+        let after = remedied(&path, &sheet, finding.cured.unwrap());
+        assert!(after.findings.is_empty(), "{path} still has {:?}", after.findings);
+    }
+    assert_eq!(kinds(&report(&load("sample:decals_clean.json"), "")), [""; 0]);
+}
+
+#[test]
+fn check_exits_by_its_verdict_and_prints_a_line_for_each_file() {
+    let scratch = Scratch::new();
+    assert!(scratch.run("check sample:decals_clean.json").exits(0).stdout.contains("Clean to LOD 4"));
+    scratch.run("check sample:decals.json --max-lod 0").exits(0);
+    scratch.run("check sample:decals.json --threshold 1").exits(0);
+    scratch.run("check sample:decals_tiles_bc1.json --compress none").exits(0);
+    let ran = scratch.run("check sample:decals_halo.json sample:decals_tiles_bc1.json --json").exits(1);
+    let reports: Vec<serde_json::Value> = ran.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!([&reports[0]["method"], &reports[1]["method"]], ["filtered", "alone"]);
+    assert_eq!(reports[0]["frames"][0]["halo"].as_array().unwrap().len(), 5);
+    assert!(reports[1]["frames"][0]["compression_error"][0].as_f64().unwrap() > 0.0);
+}
+
+#[test]
+fn a_sample_is_explained_by_its_taps_and_blamed_on_the_neighbour_that_shows() {
+    // The nearer neighbour, above, is transparent.
+    let rects = [rect(8, 8, 8, 8), rect(18, 8, 8, 8), rect(8, 0, 20, 8)];
+    let texel = |x, y| [255 * u8::from(rects[1].contains(glam::uvec2(x, y))); 4].into();
+    let sheet = sheet_of(image::RgbaImage::from_fn(32, 32, texel), &rects);
+    let measurement = check::check(&sheet, &flags(""), 0, &Progress::default()).unwrap().measurement;
+    let worst = Explanation::of_worst(&sheet, &measurement, Place { frame: 0, lod: 2, map: Map::Colour }).unwrap();
+    assert_eq!((worst.position.x, worst.culprit), (16.0, Some(1)));
+    let taps: Vec<_> = worst.taps.iter().map(|tap| (tap.texel.x, tap.weight, tap.owners.clone())).collect();
+    assert_eq!(taps, [(3, 0.5, vec![(0, 1.0)]), (4, 0.5, vec![(1, 0.5)])]);
+    let gutter = Gutter::of(&sheet, &measurement.conditions, 1, 2);
+    assert_eq!((gutter.has, gutter.needs), (Some((0, 2)), 4));
+}
+
+#[test]
+fn a_repair_moves_no_rect_and_says_how_far_it_is_clean() {
+    let scratch = Scratch::new();
+    // Opaque tiles, 4 texels apart, with other art in the gutter: each can have 2, which is enough for LOD 2.
+    scratch.save("tiles.png", &noise(64, 64, true, 1));
+    let grid = "@tiles.png --grid 12x12 --margin 2 --spacing 4";
+    assert_eq!(scratch.run(&format!("check {grid} --json")).exits(1).json()["clean_to_lod"], serde_json::Value::Null);
+    let repaired = scratch.run(&format!("repair {grid} -o @out --json --container ktx2")).exits(0).json();
+    assert_eq!(repaired["frames"], scratch.run(&format!("info {grid} --json")).json()["frames"]);
+    assert_eq!([&repaired["clean_to_lod"], &repaired["first_bleeding_lod"]], [2, 3]);
+    scratch.run("check @out/tiles.json --max-lod 2").exits(0);
+    scratch.run("check @out/tiles.ktx2 --max-lod 2").exits(0);
+
+    let shrunk = scratch.run(&format!("repair {grid} -o @out --json --max-lod 3 --uv-shrink 4")).exits(0).json();
+    assert_eq!((&shrunk["clean_to_lod"], &shrunk["findings"][0]["kind"]), (&3.into(), &"uv_shrink".into()));
+    // 4x4 of 12x12 are left.
+    assert!((shrunk["findings"][0]["size"].as_f64().unwrap() - 8.0 / 9.0).abs() < 1e-6);
+
+    scratch.run("repair sample:decals_halo.json -o @out").exits(0);
+    assert_draws_the_same(&load("sample:decals_halo.json"), &load(scratch.path("out/decals_halo.json")));
+}

@@ -1,0 +1,192 @@
+//! Every metadata format, the containers, and images with no metadata.
+
+use image::RgbaImage;
+use seamscope::atlas::{Compression, Map};
+use seamscope::support::Progress;
+use serde_json::{Value, json};
+
+use super::{Scratch, load, noise, rect, report};
+use crate::common::{fixture, run};
+
+/// Each describes the same two frames, but for the last two.
+pub const FIXTURES: [&str; 10] = [
+    "hash.json",
+    "array.json",
+    "phaser.json",
+    "starling.xml",
+    "new.atlas",
+    "old.atlas",
+    "format2.plist",
+    "format3.plist",
+    "format0.plist",
+    "page.png.meta",
+];
+
+pub fn fixture_text(name: &str) -> String {
+    std::fs::read_to_string(fixture(&format!("atlas/{name}"))).unwrap()
+}
+
+/// A folder with one fixture and its page.
+pub fn with_fixture(name: &str) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.save("page.png", &noise(32, 16, false, 1));
+    scratch.write(name, fixture_text(name));
+    scratch
+}
+
+fn frames_of(name: &str) -> Value {
+    with_fixture(name).run(&format!("info @{name} --json")).exits(0).json()["frames"].take()
+}
+
+#[test]
+fn every_format_gives_the_same_two_frames() {
+    for name in &FIXTURES[..8] {
+        let (frames, rotation) = (frames_of(name), if name.ends_with(".atlas") { 270 } else { 90 });
+        let plain = json!({"name": "plain", "page": 0, "rect": [1, 2, 10, 6], "rotation": 0, "source_size": [10, 6], "offset": [0, 0]});
+        let turned = json!({"name": "turned", "page": 0, "rect": [14, 3, 5, 9], "rotation": rotation, "source_size": [12, 10], "offset": [2, 1]});
+        assert_eq!([&frames[0], &frames[1]], [&plain, &turned], "{name}");
+    }
+}
+
+#[test]
+fn plist_aliases_format_0_and_unity_are_read() {
+    let alias = &frames_of("format3.plist")[2];
+    assert_eq!((&alias["name"], &alias["rect"]), (&json!("again"), &json!([14, 3, 5, 9])));
+    assert_eq!(frames_of("format0.plist")[0]["offset"], json!([1, 0]));
+    let unity = frames_of("page.png.meta");
+    assert_eq!(
+        json!([unity[0]["name"], unity[0]["rect"], unity[1]["name"], unity[1]["rect"]]),
+        json!(["바위", [1, 2, 10, 6], "7", [14, 3, 5, 9]])
+    );
+}
+
+#[test]
+fn files_saved_on_windows_read_as_clean_ones_do() {
+    for name in FIXTURES {
+        let (scratch, is_unity) = (Scratch::new(), name.ends_with(".meta"));
+        let text = format!(
+            "\u{feff}{}",
+            fixture_text(name).replace('\n', "\r\n").replace(
+                "page.png",
+                if name.ends_with(".json") { "그림 폴더\\\\Page.png" } else { "그림 폴더\\Page.png" }
+            )
+        );
+        scratch
+            .save(if is_unity { "내 지도/PAGE.PNG" } else { "내 지도/그림 폴더/PAGE.PNG" }, &noise(32, 16, false, 1));
+        let path = scratch.write(&format!("내 지도/{}", name.to_uppercase()), text);
+        assert_eq!(run(&[&"atlas", &"info", &path, &"--json"]).exits(0).json()["frames"], frames_of(name), "{name}");
+    }
+}
+
+#[test]
+fn an_image_finds_its_metadata_and_a_wrong_name_falls_back_to_the_stem() {
+    let scratch = Scratch::new();
+    scratch.save("sheet.png", &noise(32, 16, false, 1));
+    scratch.save("sheet_N.png", &noise(16, 8, true, 2));
+    scratch.write("sheet.xml", fixture_text("starling.xml"));
+    for opened in ["sheet.png", "sheet_N.png", "sheet.xml"] {
+        let ran = scratch.run(&format!("info @{opened} --json")).exits(0);
+        assert_eq!(
+            ran.json()["pages"],
+            json!([{"file": "sheet.png", "size": [32, 16], "maps": {"normal": "sheet_N.png"}}])
+        );
+        assert!(ran.stderr.contains("\"page.png\" is missing") && ran.stderr.contains("resampled"), "{}", ran.stderr);
+    }
+    assert_eq!(scratch.run("info @sheet.xml --json --no-maps").json()["pages"][0].get("maps"), None);
+}
+
+#[test]
+fn a_grid_has_every_whole_cell() {
+    let info = with_fixture("hash.json").run("info @page.png --grid 8x5 --margin 2 --spacing 3 --json").exits(0).json();
+    let corners: Vec<_> =
+        info["frames"].as_array().unwrap().iter().map(|frame| [&frame["rect"][0], &frame["rect"][1]]).collect();
+    assert_eq!(json!(corners), json!([[2, 2], [13, 2], [24, 2], [2, 10], [13, 10], [24, 10]]));
+}
+
+#[test]
+fn with_no_metadata_a_grid_or_islands_are_proposed_as_a_guess() {
+    let scratch = Scratch::new();
+    let colours = noise(5, 4, true, 3);
+    let tiles =
+        load(scratch.save("tiles.png", &RgbaImage::from_fn(120, 80, |x, y| *colours.get_pixel(x / 24, y / 20))));
+    assert_eq!((tiles.frames.len(), tiles.frames[6].rect, tiles.is_guess), (20, rect(24, 20, 24, 20), true));
+
+    // A ring with a dot in it is one sprite.
+    let (ring, dot, bar) = (rect(2, 3, 11, 11), rect(7, 8, 1, 1), rect(20, 5, 17, 4));
+    let is_visible = |at| (ring.contains(at) && !ring.shrunk(2).contains(at)) || dot.contains(at) || bar.contains(at);
+    let sprites = RgbaImage::from_fn(41, 19, |x, y| [255 * u8::from(is_visible(glam::uvec2(x, y))); 4].into());
+    let islands = load(scratch.save("sprites.png", &sprites));
+    assert_eq!(islands.frames.iter().map(|frame| frame.rect).collect::<Vec<_>>(), [ring, bar]);
+    assert!(islands.notes[0].contains("a guess"));
+}
+
+#[test]
+fn block_decoding_agrees_with_a_second_decoder() {
+    type Decode = fn(&[u8], usize, usize, &mut [u32]) -> Result<(), &'static str>;
+    let formats: [(Compression, Decode); 4] = [
+        (Compression::Bc3, texture2ddecoder::decode_bc3),
+        (Compression::Bc7, texture2ddecoder::decode_bc7),
+        (Compression::Astc4x4, texture2ddecoder::decode_astc_4_4),
+        (Compression::Astc6x6, texture2ddecoder::decode_astc_6_6),
+    ];
+    let image = RgbaImage::from_fn(26, 14, |x, y| [9 * x as u8, 200 - 5 * y as u8, 70, 18 * y as u8].into());
+    for (format, decode) in formats {
+        let (progress, mut theirs) = (&Progress::default(), vec![0; 26 * 14]);
+        decode(&format.encode(&image, Map::Colour, progress).unwrap(), 26, 14, &mut theirs).unwrap();
+        for ((ours, theirs), source) in
+            format.round_trip(&image, Map::Colour, progress).unwrap().pixels().zip(theirs).zip(image.pixels())
+        {
+            let [blue, green, red, alpha] = theirs.to_le_bytes();
+            assert!(ours.0.iter().zip([red, green, blue, alpha]).all(|(a, b)| a.abs_diff(b) <= 2), "{format}");
+            assert!(
+                ours.0.iter().zip(source.0).all(|(a, b)| a.abs_diff(b) <= 32),
+                "{format} gave {ours:?} for {source:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn shipped_containers_have_a_full_chain_and_pass_their_own_check() {
+    let scratch = Scratch::new();
+    for (typed, file) in [
+        ("--container dds", "dds"),
+        ("--container ktx2 --kernel kaiser --srgb", "ktx2"),
+        ("--compress bc3 --container dds", "dds"),
+        ("--compress astc6x6", "ktx2"),
+    ] {
+        scratch.run(&format!("pack sample:decals_embossed.json --max-lod 2 -o @out {typed}")).exits(0);
+        let (png, shipped) =
+            (load(scratch.path("out/decals_embossed.png")), load(scratch.path(&format!("out/decals_embossed.{file}"))));
+        let (colour, normals) = (shipped.pages[0].colour(), &shipped.pages[0].maps[&Map::Normal]);
+        assert_eq!(colour.stored.as_ref().unwrap().mips.last().unwrap().dimensions(), (1, 1));
+        assert_eq!(colour.image == png.pages[0].colour().image, !typed.contains("compress"));
+        assert!(normals.file.ends_with(file) && shipped.frames.len() == png.frames.len());
+        let report = report(&shipped, "");
+        assert!(report.passes() && report.clean_to_lod == Some(2), "{typed}: {:?}", report.findings);
+    }
+}
+
+#[test]
+fn a_files_own_mips_are_what_is_measured() {
+    let scratch = Scratch::new();
+    // Level 0 has a wide gutter. In level 1, the texels beside the frame are red.
+    let level = |side: u32, beside: [u8; 4]| {
+        let own = rect(side / 4, side / 4, side / 4, side / 4);
+        RgbaImage::from_fn(side, side, |x, y| {
+            if own.contains(glam::uvec2(x, y)) { [0, 0, 200, 128] } else { beside }.into()
+        })
+    };
+    for (beside, bleed) in [([0, 0, 200, 0], 0.0), ([255, 0, 0, 255], 0.75)] {
+        let mut file = Vec::new();
+        dds::header::Header::new_image(32, 32, dds::Format::R8G8B8A8_UNORM)
+            .with_mipmap_count(2)
+            .write(&mut file)
+            .unwrap();
+        scratch.write("own.dds", [file, level(32, [0, 0, 200, 0]).into_raw(), level(16, beside).into_raw()].concat());
+        let path = scratch.write("own.json", r#"{"frames": {"a": {"frame": {"x": 8, "y": 8, "w": 8, "h": 8}}}}"#);
+        let report = report(&load(path), "");
+        assert_eq!(report.frames[0].colour.bleed, [0.0, bleed]);
+        assert_eq!(report.findings.first().map(|finding| finding.kind), (bleed > 0.0).then_some("own_mips"));
+    }
+}

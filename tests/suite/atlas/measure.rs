@@ -1,0 +1,136 @@
+//! The measurements, against a brute-force sampler and cases worked out by hand.
+
+use image::RgbaImage;
+use proptest::prelude::*;
+use seamscope::atlas::mips::Kernel;
+use seamscope::atlas::{Map, TexelRect, Texture, neighbours};
+
+use super::reference::{self, BOX, Plane, TENT};
+use super::{load, noise, rect, report, sheet_of};
+use crate::common::seeded;
+
+/// Far finer than the 1/255 that is promised.
+const TOLERANCE: f64 = 2e-4;
+
+/// A page of any size, odd or thin, with rects that may touch, overlap and repeat.
+fn atlases() -> impl Strategy<Value = (RgbaImage, Vec<TexelRect>)> {
+    (1..70_u32, 1..70_u32, any::<bool>(), any::<u64>()).prop_flat_map(|(width, height, is_opaque, seed)| {
+        let one = (0..width, 0..height, 1..24_u32, 1..24_u32)
+            .prop_map(move |(x, y, w, h)| rect(x, y, w.min(width - x), h.min(height - y)));
+        (Just(noise(width, height, is_opaque, seed)), proptest::collection::vec(one, 1..6))
+    })
+}
+
+#[track_caller]
+fn assert_near(found: f32, expected: f64, what: &str) {
+    assert!((f64::from(found) - expected).abs() < TOLERANCE, "{what} is {found}, not {expected}");
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn reach_and_bleed_equal_a_brute_force_samplers(
+        (page, rects) in atlases(),
+        (is_premultiplied, is_tent, repeats, shrink) in (any::<bool>(), prop::bool::weighted(0.25), prop::bool::weighted(0.25), 0..5_u32),
+    ) {
+        let shrink = shrink.saturating_sub(2);
+        let typed = format!(
+            "--max-lod 5 --alpha {} --kernel {} --addressing {} --uv-shrink {shrink}",
+            if is_premultiplied { "premultiplied" } else { "straight" },
+            if is_tent { "tent" } else { "box" },
+            if repeats { "repeat" } else { "clamp" },
+        );
+        for (own, frame) in rects.iter().zip(report(&sheet_of(page.clone(), &rects), &typed).frames) {
+            let mut base = Plane::foreign(&page, &rects, *own, is_premultiplied);
+            base.repeats = repeats;
+            let inset = ((own.size() - 1) / 2).min(glam::UVec2::splat(shrink));
+            for (lod, level) in base.chain(if is_tent { TENT } else { BOX }, 5).iter().enumerate() {
+                let worst = level.worst(TexelRect { min: own.min + inset, max: own.max - inset }, page.dimensions());
+                assert_near(frame.reach[lod], worst.x, "reach");
+                assert_near(frame.colour.bleed[lod], worst.y, "bleed");
+            }
+        }
+    }
+
+    #[test]
+    fn halo_equals_a_brute_force_samplers((page, rects) in atlases(), is_tent in any::<bool>()) {
+        let kernel = if is_tent { TENT } else { BOX };
+        let straight = Plane::of(&page).chain(kernel, 4);
+        let weighted = Plane::new(page.dimensions(), |x, y| reference::premultiplied(reference::straight(&page, x, y))).chain(kernel, 4);
+        for (own, frame) in rects.iter().zip(report(&sheet_of(page.clone(), &rects), if is_tent { "--kernel tent" } else { "" }).frames) {
+            for (lod, (straight, weighted)) in straight.iter().zip(&weighted).enumerate() {
+                let halo = |uv| (reference::premultiplied(straight.bilinear(uv)) - weighted.bilinear(uv)).abs().max_element();
+                let worst = straight.samples(*own, page.dimensions(), 2).into_iter().map(halo).fold(0.0, f64::max);
+                assert_near(frame.halo[lod], worst, "halo");
+            }
+        }
+    }
+}
+
+/// A black and a mid-grey opaque square of side 8, this many transparent texels apart, on a page of 64.
+fn two_tiles(gap: u32) -> seamscope::atlas::Sheet {
+    let rects = [rect(16, 16, 8, 8), rect(24 + gap, 16, 8, 8)];
+    let texel = |x, y| match rects.iter().position(|rect| rect.contains(glam::uvec2(x, y))) {
+        Some(0) => [0, 0, 0, 255],
+        Some(_) => [128, 128, 128, 255],
+        None => [0; 4],
+    };
+    sheet_of(RgbaImage::from_fn(64, 64, |x, y| texel(x, y).into()), &rects)
+}
+
+#[test]
+fn touching_tiles_take_half_of_each_other_and_fade_at_their_corners() {
+    let frame = &report(&two_tiles(0), "--max-lod 0").frames[0];
+    assert_near(frame.reach[0], 0.5, "reach");
+    assert_near(frame.colour.bleed[0], 0.5 * 128.0 / 255.0, "bleed");
+    assert_near(frame.fade[0], 0.75, "fade");
+    assert_eq!(frame.colour.texels_over, [8]);
+}
+
+#[test]
+fn each_sampler_setting_changes_what_is_reached() {
+    let bleed = |gap, typed: &str| report(&two_tiles(gap), typed).frames[0].colour.bleed.last().copied().unwrap();
+    assert_near(bleed(0, "--max-lod 0 --filter nearest"), 0.0, "bleed with one tap");
+    // sRGB 128 is 55/255 of the light.
+    assert_near(bleed(0, "--max-lod 0 --srgb"), 0.5 * 55.0 / 255.0, "bleed in linear light");
+    assert_near(bleed(2, "--max-lod 1"), 0.0, "bleed through a box");
+    assert!(bleed(2, "--max-lod 1 --kernel lanczos") > 0.01 && bleed(2, "--max-lod 1 --kernel kaiser") > 0.01);
+    // Eight taps along x from the edge: two are on the neighbour, and none is half on it.
+    assert_near(bleed(2, "--max-lod 0 --anisotropy 8"), 2.0 / 8.0 * 128.0 / 255.0, "bleed with anisotropy");
+}
+
+#[test]
+fn lanczos_has_the_weights_that_the_image_crate_gives_it() {
+    for (tap, weight) in Kernel::Lanczos.weights().into_iter().enumerate() {
+        let impulse =
+            image::Rgb32FImage::from_fn(64, 1, |x, _| [0.5 + f32::from(x == 27 + tap as u32) / 2.0; 3].into());
+        let halved = image::imageops::resize(&impulse, 32, 1, image::imageops::FilterType::Lanczos3);
+        assert_near(weight, f64::from(halved.get_pixel(16, 0)[0] - 0.5) * 2.0, "the weight");
+    }
+}
+
+#[test]
+fn a_data_map_bleeds_where_its_colour_map_does_not() {
+    let mut sheet =
+        sheet_of(RgbaImage::from_pixel(16, 8, [9, 9, 9, 255].into()), &[rect(0, 0, 8, 8), rect(8, 0, 8, 8)]);
+    // Its alpha of 0 is data, and hides nothing.
+    let normals = RgbaImage::from_fn(16, 8, |x, _| [if x < 8 { 128 } else { 230 }, 128, 255, 0].into());
+    sheet.pages[0].maps.insert(Map::Normal, Texture::new("test_normal.png", normals));
+    let report = report(&sheet, "--max-lod 0");
+    assert_near(report.frames[0].colour.bleed[0], 0.0, "colour bleed");
+    assert_near(report.frames[0].maps[&Map::Normal].bleed[0], 0.5 * 102.0 / 255.0, "normal bleed");
+    assert_eq!(report.findings[0].place.unwrap().map, Map::Normal);
+}
+
+#[test]
+fn in_the_neighbour_test_no_frame_reads_its_own_colour_from_another() {
+    let sheet = load("sample:decals.json");
+    let test = neighbours::test_image(&sheet, 0, 3);
+    let colour = |rect: TexelRect| test.get_pixel(rect.min.x, rect.min.y).0;
+    for (a, b) in sheet.frames.iter().flat_map(|a| sheet.frames.iter().map(move |b| (a.rect, b.rect))) {
+        // LOD 3 reaches at least 4 texels.
+        assert!(a == b || a.gap(b) >= 4 || colour(a) != colour(b), "{a} and {b} are alike");
+        assert!(colour(a).iter().all(|channel| [0, 255].contains(channel)));
+    }
+}

@@ -1,0 +1,226 @@
+//! What a pack guarantees.
+
+use image::{RgbaImage, imageops};
+use proptest::prelude::*;
+use seamscope::atlas::{Compression, Map, Sheet, TexelRect};
+use seamscope::support::Progress;
+use serde_json::json;
+
+use super::reference::{BOX, Plane, TENT};
+use super::{Scratch, assert_draws_the_same, load, loose_decals, loose_sheet, noise, packed, report};
+use crate::common::{run, seeded};
+
+pub fn cell_of(sheet: &Sheet, frame: usize) -> TexelRect {
+    let [x, y, width, height] = serde_json::from_value(sheet.frames[frame].fields["outer"].clone()).unwrap();
+    super::rect(x, y, width, height)
+}
+
+/// The frame's page, with every texel outside its cell changed.
+pub fn recoloured(sheet: &Sheet, frame: usize) -> RgbaImage {
+    let (mut page, cell) =
+        (RgbaImage::clone(&sheet.pages[sheet.frames[frame].page].colour().image), cell_of(sheet, frame));
+    let others = page.enumerate_pixels_mut().filter(|(x, y, _)| !cell.contains(glam::uvec2(*x, *y)));
+    others.for_each(|(_, _, texel)| texel.0 = texel.0.map(|channel| channel ^ 0x80));
+    page
+}
+
+/// The first LOD at which recolouring the rest of the page changes a sample of the frame.
+fn first_leak(sheet: &Sheet, frame: usize, kernel: &[f64], compression: Compression, last: u32) -> Option<u32> {
+    let page = &sheet.pages[sheet.frames[frame].page].colour().image;
+    let levels = |page: &RgbaImage| match compression {
+        Compression::None => Plane::of(page).chain(kernel, last),
+        _ => std::iter::once(page.clone())
+            .chain(seamscope::atlas::mips::Recipe::default().chain(page, last))
+            .map(|level| Plane::of(&compression.round_trip(&level, Map::Colour, &Progress::default()).unwrap()))
+            .collect(),
+    };
+    let leaks = |(a, b): (&Plane, &Plane)| {
+        let samples = a.samples(sheet.frames[frame].rect, page.dimensions(), 2);
+        samples.into_iter().any(|uv| !a.bilinear(uv).abs_diff_eq(b.bilinear(uv), 1e-9))
+    };
+    levels(page).iter().zip(&levels(&recoloured(sheet, frame))).position(leaks).map(|lod| lod as u32)
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn recolouring_the_others_changes_no_sample_and_visible_texels_come_back(
+        sprites in proptest::collection::vec((1..40_u32, 1..40_u32, any::<bool>(), any::<u64>()), 2..7),
+        max_lod in 0..4_u32,
+        (options, kernel, compression) in prop::sample::select(vec![
+            ("", BOX, Compression::None),
+            ("--rotate --trim", BOX, Compression::Bc1),
+            ("--metadata gdx --rotate", BOX, Compression::Bc3),
+            ("--tight", BOX, Compression::None),
+            ("--tight --rotate --max-size 64", BOX, Compression::None),
+            ("--tight --compress bc3", BOX, Compression::Bc3),
+            ("--tight --kernel tent", TENT, Compression::None),
+            ("--tight --layout formula", BOX, Compression::None),
+        ]),
+    ) {
+        let source = loose_sheet(sprites.iter().map(|(width, height, is_opaque, seed)| noise(*width, *height, *is_opaque, *seed)));
+        let sheet = packed(&source, &format!("--max-lod {max_lod} {options}"));
+        assert_draws_the_same(&source, &sheet);
+        for frame in 0..sheet.frames.len() {
+            prop_assert_eq!(first_leak(&sheet, frame, kernel, compression, max_lod), None);
+        }
+        let report = report(&sheet, if kernel == TENT { "--kernel tent" } else { "" });
+        prop_assert!(report.passes(), "{:?}", report.findings);
+    }
+}
+
+#[test]
+fn a_tight_pack_has_no_room_to_spare() {
+    let sheet = packed(&loose_sheet((0..9).map(|seed| noise(14, 14, true, seed))), "--tight --max-lod 2");
+    assert_eq!(sheet.pages[0].size().to_array(), [60, 60]);
+    assert_eq!(first_leak(&sheet, 4, BOX, Compression::None, 4), Some(3));
+    assert!(first_leak(&sheet, 4, BOX, Compression::Bc1, 2).is_some());
+}
+
+#[test]
+fn tiles_are_extruded_and_cut_outs_get_their_nearest_colour_under_a_transparent_gutter() {
+    let (red, blue) = ([200, 0, 0, 255], [0, 0, 200, 90]);
+    let tile = RgbaImage::from_fn(6, 6, |x, y| if (x, y) == (2, 2) { [1, 2, 3, 0] } else { red }.into());
+    let cut_out =
+        RgbaImage::from_fn(9, 1, |x, _| [red, [9, 9, 9, 0], blue][usize::from(x > 0) + usize::from(x == 8)].into());
+    let source = loose_sheet([tile, cut_out]);
+    let texel = |sheet: &Sheet, frame: usize, x: i32, y: i32| {
+        let at = sheet.frames[frame].rect.min.saturating_add_signed(glam::ivec2(x, y));
+        sheet.pages[0].colour().image.get_pixel(at.x, at.y).0
+    };
+    let sheet = packed(&source, "");
+    assert_eq!([texel(&sheet, 0, -9, -9), texel(&sheet, 0, 2, 2)], [red, [200, 0, 0, 0]]);
+    let row = [-5, 3, 5, 12].map(|x| texel(&sheet, 1, x, 4 * (x % 2 - 1)));
+    assert_eq!(row, [[200, 0, 0, 0], [200, 0, 0, 0], [0, 0, 200, 0], [0, 0, 200, 0]]);
+    let overridden = packed(&source, "--cut-out 0.png --tile 1.png");
+    assert_eq!([texel(&overridden, 0, -1, 0), texel(&overridden, 1, 9, 0)], [[200, 0, 0, 0], blue]);
+}
+
+#[test]
+fn trimming_keeps_half_a_step_and_is_off_unless_asked_for() {
+    let mut image = RgbaImage::new(64, 40);
+    imageops::replace(&mut image, &noise(10, 10, true, 1), 20, 3);
+    let source = loose_sheet([image]);
+    assert_eq!(packed(&source, "").frames[0].rect.size().to_array(), [64, 40]);
+    let frame = &packed(&source, "--trim").frames[0];
+    assert_eq!((frame.rect.size().to_array(), frame.offset.to_array()), ([26, 21], [12, 0]));
+}
+
+#[test]
+fn copies_are_stored_once_and_mirror_images_when_asked() {
+    let art = noise(11, 7, false, 1);
+    let source = loose_sheet([art.clone(), imageops::flip_horizontal(&art), art.clone(), imageops::rotate180(&art)]);
+    for (typed, stored) in [("", 3), ("--flip --rotate", 1)] {
+        let sheet = packed(&source, typed);
+        assert_eq!(sheet.rects_on(0).len(), stored);
+        assert_draws_the_same(&source, &sheet);
+    }
+}
+
+#[test]
+fn pages_are_powers_of_two_up_to_2048_unless_one_frame_needs_more() {
+    let flat = |width, height, shade| RgbaImage::from_pixel(width, height, [shade, 0, 0, 255].into());
+    let sizes = |sheet: Sheet| sheet.pages.iter().map(|page| page.size().to_array()).collect::<Vec<_>>();
+    assert_eq!(
+        sizes(packed(&loose_sheet((0..5).map(|shade| flat(1000, 1000, shade))), "")),
+        [[2048, 2048], [1024, 1024]]
+    );
+    assert_eq!(sizes(packed(&loose_sheet([flat(2100, 30, 0)]), "")), [[4096, 64]]);
+}
+
+#[test]
+fn the_same_input_gives_the_same_bytes_and_every_format_reads_back() {
+    let (scratch, source) = (Scratch::new(), load(loose_decals()));
+    for format in ["json", "gdx", "xml"] {
+        let pack = |folder: &str| {
+            let (out, more) =
+                (scratch.path(&format!("{folder}/{format}")), ["--max-size=512", "--rotate", "--trim", "--json"]);
+            run(&[
+                &"atlas",
+                &"pack",
+                &loose_decals(),
+                &"-o",
+                &out,
+                &"--metadata",
+                &format,
+                &more[0],
+                &more[1],
+                &more[2],
+                &more[3],
+            ])
+            .exits(0)
+            .json()
+        };
+        let printed = pack("first");
+        assert_eq!(printed, pack("second"));
+        let metadata = format!("first/{format}/{}", printed["metadata"].as_str().unwrap());
+        let info = scratch.run(&format!("info @{metadata} --json")).exits(0).json();
+        assert_eq!([&info["pages"], &info["frames"]], [&printed["pages"], &printed["frames"]]);
+        assert!(info["pages"].as_array().unwrap().len() > 1);
+        assert_draws_the_same(&source, &load(scratch.path(&metadata)));
+        scratch.run(&format!("check @{metadata}")).exits(0);
+    }
+    assert!(scratch.files("first") == scratch.files("second"));
+}
+
+#[test]
+fn maps_stay_together_and_each_is_treated_as_what_it_is() {
+    let scratch = Scratch::new();
+    let flat = |width, height, texel: [u8; 4]| RgbaImage::from_pixel(width, height, texel.into());
+    // The slope faces up, and its alpha is data.
+    let slope = [128, 218, 218, 0];
+    scratch.save("in/walls/tall_albedo.png", &noise(6, 50, false, 1));
+    scratch.save("in/walls/tall_Normal.png", &flat(6, 50, slope));
+    scratch.save("in/wide.png", &noise(50, 6, false, 2));
+    scratch.save("in/wide_orm.png", &flat(25, 3, [10, 20, 30, 255]));
+    scratch.save("in/button_normal.png", &noise(50, 6, true, 3));
+    let ran = scratch.run("pack @in -o @in/out --max-lod 1 --tight --rotate --container ktx2 --json").exits(0);
+    assert!(ran.stderr.contains("wide_orm.png is 25x3") && ran.stderr.contains("No normal map"), "{}", ran.stderr);
+    assert_eq!(ran.json()["pages"][0]["maps"], json!({"normal": "atlas_normal.png", "orm": "atlas_orm.png"}));
+
+    let sheet = load(scratch.path("in/out/atlas.ktx2"));
+    assert_eq!(
+        sheet.frames.iter().map(|frame| &*frame.name).collect::<Vec<_>>(),
+        ["button_normal.png", "walls/tall_albedo.png", "wide.png"]
+    );
+    let at = |frame: usize, map| {
+        sheet.pages[0].maps[&map].image.get_pixel(sheet.frames[frame].rect.min.x, sheet.frames[frame].rect.min.y).0
+    };
+    assert_eq!((sheet.frames[1].rotation, at(1, Map::Normal)), (90, [218, 127, 218, 0]));
+    assert_eq!([at(2, Map::Normal), at(2, Map::Orm)], [[128, 128, 255, 255], [10, 20, 30, 255]]);
+    for texel in sheet.pages[0].maps[&Map::Normal].stored.as_ref().unwrap().mips.iter().flat_map(|level| level.pixels())
+    {
+        let normal = glam::Vec3::from_array([0, 1, 2].map(|at| f32::from(texel[at]) / 127.5 - 1.0));
+        assert!((normal.length() - 1.0).abs() < 0.01, "{texel:?}");
+    }
+    // The first run's output is in the folder now, and isn't packed.
+    assert_eq!(
+        scratch.run("pack @in -o @in/out --no-maps --json").exits(0).json()["frames"].as_array().unwrap().len(),
+        5
+    );
+}
+
+#[test]
+fn shipped_mips_are_weighted_by_alpha() {
+    let checks = RgbaImage::from_fn(8, 8, |x, _| if x % 2 == 0 { [255, 0, 0, 255] } else { [0, 0, 255, 51] }.into());
+    let sheet = packed(&loose_sheet([checks]), "--max-lod 1 --container dds");
+    let at = sheet.frames[0].rect.min / 2 + 1;
+    assert_eq!(sheet.pages[0].colour().stored.as_ref().unwrap().mips[0].get_pixel(at.x, at.y).0, [213, 0, 43, 153]);
+}
+
+#[test]
+fn an_array_keeps_frames_apart_to_the_last_mip() {
+    let scratch = Scratch::new();
+    for kind in ["ktx2", "dds"] {
+        let printed = scratch
+            .run(&format!("pack sample:decals_embossed.json --array --container {kind} -o @{kind} --json"))
+            .exits(0)
+            .json();
+        assert_eq!(printed["first_bleeding_lod"], json!(null));
+        let sheet = load(scratch.path(&format!("{kind}/decals_embossed.json")));
+        assert_eq!((sheet.pages.len(), sheet.pages[7].maps.len(), sheet.inputs.len()), (8, 2, 3));
+        assert_draws_the_same(&load("sample:decals_embossed.json"), &sheet);
+        assert_eq!(report(&sheet, "--max-lod 8").clean_to_lod, Some(8));
+    }
+}
