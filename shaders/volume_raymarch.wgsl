@@ -184,7 +184,7 @@ fn march_errors(ray: Ray, behind: vec3f) -> vec3f {
         let opacity = 1.0 - exp(-density * settings.extinction * advance * ray.scene_per_voxel);
         let share = sqrt(abs(density_at(stop.place) - true_value) * settings.heat_scale);
         let is_in_smoke = smoothstep(0.15, 0.4, 1.0 - showing * (1.0 - opacity));
-        let solidity = mix(0.2, 1.0, is_in_smoke) * smoothstep(0.1, 0.4, showing) * smoothstep(0.02, 0.15, share);
+        let solidity = mix(0.12, 1.0, is_in_smoke) * smoothstep(0.1, 0.4, showing) * smoothstep(0.02, 0.15, share);
         heat = select(heat, vec2f(share, solidity), share * solidity > heat.x * heat.y);
         ghost += showing * opacity * light_at(stop.place.position).g;
         showing *= 1.0 - opacity;

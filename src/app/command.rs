@@ -13,7 +13,13 @@ pub enum Command {
     OpenFolder,
     TypePath,
     Reload,
+    SavePicture,
+    CopyPicture,
+    CopyReportCommand,
+    CopyPictureCommand,
     Quit,
+    Palette,
+    Shortcuts,
     OpenSample(&'static Sample),
     Show(Subject),
     ResetLayout,
@@ -56,14 +62,18 @@ impl Description {
 }
 
 impl Command {
-    pub const FILE_MENU: &[Self] = &[Self::OpenFile, Self::OpenFolder, Self::TypePath, Self::Reload, Self::Quit];
+    pub const OPEN_MENU: &[Self] = &[Self::OpenFile, Self::OpenFolder, Self::TypePath, Self::Reload];
+    pub const SHARE_MENU: &[Self] =
+        &[Self::SavePicture, Self::CopyPicture, Self::CopyReportCommand, Self::CopyPictureCommand];
+    pub const HELP_MENU: &[Self] = &[Self::Palette, Self::Shortcuts];
     pub const WINDOW_MENU: &[Self] = &[Self::ResetLayout, Self::ToggleTheme];
 
     /// Those that work in every workspace.
     pub fn of_shell() -> impl Iterator<Item = Self> {
         let subjects = || Subject::VARIANTS.iter().copied();
         let samples = subjects().flat_map(Sample::of).map(Self::OpenSample);
-        Self::FILE_MENU.iter().chain(Self::WINDOW_MENU).copied().chain(subjects().map(Self::Show)).chain(samples)
+        let menus = [Self::OPEN_MENU, Self::SHARE_MENU, Self::WINDOW_MENU, Self::HELP_MENU, &[Self::Quit]].concat();
+        subjects().map(Self::Show).chain(menus).chain(samples)
     }
 
     pub fn description(self) -> Description {
@@ -76,6 +86,21 @@ impl Command {
                 with_ctrl("Type a path", "Go to the path field, which works where there is no file dialog.", Key::L)
             }
             Self::Reload => with_ctrl("Reload", "Read the file again, keeping the view and the settings.", Key::R),
+            Self::SavePicture => {
+                with_ctrl("Save picture…", "Save the view that the pointer was last over as a PNG.", Key::S)
+            }
+            Self::CopyPicture => with_ctrl("Copy picture", "Copy the view that the pointer was last over.", Key::I),
+            Self::CopyReportCommand => Description::new(
+                "Copy report as command",
+                "Copy the command line that gives this report, for a script.",
+            ),
+            Self::CopyPictureCommand => {
+                Description::new("Copy picture as command", "Copy the command line that draws the main view.")
+            }
+            Self::Palette => with_ctrl("Command palette", "Find any command or sample by its name.", Key::K),
+            Self::Shortcuts => {
+                Description::new("Shortcuts", "List the keys, and what the pointer does.").key(Key::Questionmark)
+            }
             Self::Quit => with_ctrl("Quit", "Close Seamscope.", Key::Q),
             Self::OpenSample(sample) => Description::new(sample.name, sample.hint),
             Self::Show(Subject::Volume) => with_ctrl("Volume", "Sparse volume textures and their seams.", Key::Num1),
@@ -89,6 +114,28 @@ impl Command {
             Self::Atlas(action) => action.description(),
             Self::World(action) => action.description(),
         }
+    }
+
+    /// Its name where no menu says what kind of command it is.
+    pub fn title(self) -> String {
+        let kind = match self {
+            Self::OpenSample(_) => "Sample: ",
+            Self::Show(_) => "Go to ",
+            _ => "",
+        };
+        format!("{kind}{}", self.description().name)
+    }
+
+    /// Its shortcut as this system spells it, or nothing.
+    pub fn keys(self, ctx: &egui::Context) -> String {
+        let spelled = |shortcut: KeyboardShortcut| {
+            if shortcut.modifiers.is_none() {
+                shortcut.logical_key.symbol_or_name().to_owned()
+            } else {
+                ctx.format_shortcut(&shortcut)
+            }
+        };
+        self.shortcut().map(spelled).unwrap_or_default()
     }
 
     pub fn shortcut(self) -> Option<KeyboardShortcut> {
@@ -117,7 +164,7 @@ impl Command {
     }
 
     pub fn tooltip(self, ctx: &egui::Context) -> String {
-        let keys = self.shortcut().map(|shortcut| format!(" ({})", ctx.format_shortcut(&shortcut)));
+        let keys = self.shortcut().map(|_| format!(" ({})", self.keys(ctx)));
         format!("{}{}", self.description().help, keys.unwrap_or_default())
     }
 }

@@ -19,7 +19,14 @@ pub fn show(
 ) {
     egui::MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 7.0;
-        ui.menu_button("File", |ui| items(ui, Command::FILE_MENU, services));
+        ui.menu_button("File", |ui| {
+            items(ui, Command::OPEN_MENU, services);
+            opener.recent_menu(ui);
+            ui.separator();
+            items(ui, Command::SHARE_MENU, services);
+            ui.separator();
+            items(ui, &[Command::Quit], services);
+        });
         ui.menu_button("View", |ui| {
             items(ui, &workspace.commands(), services);
             ui.separator();
@@ -28,6 +35,7 @@ pub fn show(
             items(ui, Command::WINDOW_MENU, services);
         });
         ui.menu_button("Samples", |ui| samples(ui, services));
+        ui.menu_button("Help", |ui| items(ui, Command::HELP_MENU, services));
         ui.separator();
         for subject in Subject::VARIANTS {
             services.command_button(ui, Command::Show(*subject), |button| {
@@ -41,7 +49,7 @@ pub fn show(
 fn items(ui: &mut Ui, commands: &[Command], services: &mut Services) {
     ui.set_min_width(210.0);
     for command in commands {
-        let keys = command.shortcut().map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
+        let keys = command.keys(ui.ctx());
         services.command_button(ui, *command, |button| button.shortcut_text(keys));
     }
 }

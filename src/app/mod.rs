@@ -1,6 +1,7 @@
 //! The window. The UI is derived from the data each frame; no analysis lives here.
 
 mod atlas;
+mod capture;
 mod command;
 mod derived;
 mod dialog;
@@ -9,11 +10,13 @@ mod jobs;
 mod menu_bar;
 mod messages;
 mod opener;
+mod palette;
 mod services;
 mod shell;
 mod status_bar;
 mod theme;
 mod volume;
+mod watcher;
 mod widgets;
 mod workspace;
 mod world;
@@ -32,6 +35,7 @@ use crate::support::error::invalid;
 pub fn run(paths: Vec<PathBuf>) -> Result<()> {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("seamscope")
+        .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("icon.png")).unwrap_or_default())
         .with_inner_size([1280.0, 720.0])
         .with_min_inner_size([800.0, 480.0]);
     let wgpu_options = egui_wgpu::WgpuConfiguration { wgpu_setup: wgpu_setup(), ..Default::default() };

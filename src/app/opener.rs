@@ -1,6 +1,6 @@
-//! The ways that a path reaches the app while it runs: a dialog, the path field, and a drop.
+//! The ways that a path reaches the app while it runs: a dialog, the path field, the recent list and a drop.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::{Id, Key, TextEdit, Ui};
 use strum::VariantArray;
@@ -9,8 +9,13 @@ use super::dialog::{Dialog, typed_path};
 use super::services::Services;
 use crate::open::Subject;
 
+const RECENT_KEY: &str = "recent files";
+const MOST_RECENT: usize = 12;
+
 #[derive(Default)]
 pub struct Opener {
+    /// Newest first.
+    recent: Vec<PathBuf>,
     typed: String,
     entered: Option<PathBuf>,
     dialog: Dialog,
@@ -23,6 +28,31 @@ pub enum Pick {
 }
 
 impl Opener {
+    pub fn restored(storage: Option<&dyn eframe::Storage>) -> Self {
+        Self {
+            recent: storage.and_then(|storage| eframe::get_value(storage, RECENT_KEY)).unwrap_or_default(),
+            ..Self::default()
+        }
+    }
+
+    pub fn save(&self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, RECENT_KEY, &self.recent);
+    }
+
+    pub fn recent_menu(&mut self, ui: &mut Ui) {
+        ui.add_enabled_ui(!self.recent.is_empty(), |ui| {
+            ui.menu_button("Recent", |ui| {
+                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+                for path in &self.recent {
+                    let ending: PathBuf = path.iter().skip(path.iter().count().saturating_sub(2)).collect();
+                    if ui.button(ending.display().to_string()).on_hover_text(path.display().to_string()).clicked() {
+                        self.entered = Some(path.clone());
+                    }
+                }
+            })
+        });
+    }
+
     fn field_id() -> Id {
         Id::unique("path field")
     }
@@ -59,9 +89,15 @@ impl Opener {
         }
     }
 
-    /// The path that was typed has been accepted.
-    pub fn clear_field(&mut self) {
+    /// A path has found its workspace.
+    pub fn accept(&mut self, path: &Path) {
         self.typed.clear();
+        // Only text can be stored, and a sample has a menu of its own.
+        if let Some(path) = path.canonicalize().ok().filter(|path| path.to_str().is_some()) {
+            self.recent.retain(|other| *other != path);
+            self.recent.insert(0, path);
+            self.recent.truncate(MOST_RECENT);
+        }
     }
 
     /// The paths that have arrived since the last frame.

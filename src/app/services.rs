@@ -1,5 +1,7 @@
 //! What the shell lends to every workspace and panel.
 
+use std::time::Instant;
+
 use egui::{Button, Response, Ui};
 
 use super::command::Command;
@@ -17,6 +19,8 @@ pub struct Services {
     pub commands: Vec<Command>,
     /// What the status bar says of the thing under the pointer. Set anew each frame.
     pub status: Option<String>,
+    /// What was just done, and when.
+    pub last_notice: Option<(String, Instant)>,
 }
 
 impl Services {
@@ -29,7 +33,13 @@ impl Services {
             messages: Messages::default(),
             commands: Vec::new(),
             status: None,
+            last_notice: None,
         }
+    }
+
+    /// Says for a moment, in the status bar, what was just done.
+    pub fn notice(&mut self, text: String) {
+        self.last_notice = Some((text, Instant::now()));
     }
 
     /// A button that runs a command. `dress` can change how it looks.

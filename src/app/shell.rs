@@ -5,17 +5,21 @@ use std::path::{Path, PathBuf};
 use egui::{CentralPanel, Frame, Margin, Panel, Ui, ViewportCommand};
 
 use super::atlas::AtlasWorkspace;
+use super::capture::{Capture, Purpose};
 use super::command::Command;
 use super::opener::{Opener, Pick};
+use super::palette::{self, Outcome, Palette};
 use super::services::Services;
 use super::volume::VolumeWorkspace;
-use super::workspace::{AnyWorkspace, Docked};
+use super::watcher::Watcher;
+use super::workspace::{AnyWorkspace, CommandLines, Docked};
 use super::world::WorldWorkspace;
 use super::{menu_bar, status_bar, theme, widgets};
 use crate::open::{self, Asset, Subject};
 use crate::samples::Sample;
 use crate::support::Result;
 use crate::support::error::invalid;
+use crate::support::flags::CommandLine;
 
 const ACTIVE_KEY: &str = "workspace";
 
@@ -28,6 +32,15 @@ pub struct App {
     /// What to look for in each workspace's sample, while it is the asset shown.
     hints: [&'static str; 3],
     title: String,
+    /// One for each workspace.
+    watchers: [Watcher; 3],
+    capture: Capture,
+    dialog: Option<Dialog>,
+}
+
+enum Dialog {
+    Palette(Palette),
+    Shortcuts,
 }
 
 impl App {
@@ -44,9 +57,12 @@ impl App {
                 Box::new(Docked::<WorldWorkspace>::restored("world layout", storage)),
             ],
             active: storage.and_then(|storage| eframe::get_value(storage, ACTIVE_KEY)).unwrap_or_default(),
-            opener: Opener::default(),
+            opener: Opener::restored(storage),
             hints: [""; 3],
             title: String::new(),
+            watchers: Default::default(),
+            capture: Capture::default(),
+            dialog: None,
         };
         paths.iter().for_each(|path| app.open_path(path));
         Ok(app)
@@ -54,7 +70,7 @@ impl App {
 
     /// Whether the workspace in view is still waiting for any result.
     pub fn is_busy(&self) -> bool {
-        !self.services.commands.is_empty() || self.workspaces[self.active as usize].is_busy()
+        !self.services.commands.is_empty() || self.capture.is_busy() || self.workspaces[self.active as usize].is_busy()
     }
 
     /// The window's title, which names what is shown.
@@ -64,7 +80,7 @@ impl App {
 
     fn open_path(&mut self, path: &Path) {
         if let Some(asset) = self.services.messages.report(open::asset_at(path)) {
-            self.opener.clear_field();
+            self.opener.accept(path);
             self.open(asset, "");
         }
     }
@@ -80,6 +96,12 @@ impl App {
             Command::OpenFile => self.opener.show_dialog(Pick::File, &mut self.services),
             Command::OpenFolder => self.opener.show_dialog(Pick::Folder, &mut self.services),
             Command::TypePath => Opener::focus_field(ctx),
+            Command::SavePicture => self.capture.ask(Purpose::Save),
+            Command::CopyPicture => self.capture.ask(Purpose::Copy),
+            Command::CopyReportCommand => self.copy_command(|lines| lines.report),
+            Command::CopyPictureCommand => self.copy_command(|lines| lines.picture),
+            Command::Palette => self.dialog = Some(Dialog::Palette(Palette::default())),
+            Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
             Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
             Command::OpenSample(sample) => self.open((sample.asset)(), sample.hint),
             Command::Show(subject) => self.active = subject,
@@ -89,6 +111,42 @@ impl App {
             Command::Reload | Command::ResetLayout | Command::Volume(_) | Command::Atlas(_) | Command::World(_) => {
                 self.workspaces[self.active as usize].run(command)
             }
+        }
+    }
+
+    fn copy_command(&mut self, pick: fn(CommandLines) -> CommandLine) {
+        let lines = self.workspaces[self.active as usize]
+            .command_lines()
+            .ok_or_else(|| invalid!("Nothing is open to make a command of."));
+        if let Some(line) = self.services.messages.report(lines).map(|lines| pick(lines).to_string()) {
+            self.services.notice(format!("Copied: {line}"));
+            self.services.ctx.copy_text(line);
+        }
+    }
+
+    fn show_dialog(&mut self, ctx: &egui::Context) {
+        let own = self.workspaces[self.active as usize].commands();
+        let outcome = match &mut self.dialog {
+            None => return,
+            Some(Dialog::Palette(palette)) => palette.show(ctx, own.into_iter().chain(Command::of_shell())),
+            Some(Dialog::Shortcuts) => palette::shortcuts(ctx, &self.active.to_string(), &own),
+        };
+        if let Outcome::Chose(command) = outcome {
+            self.services.commands.push(command);
+        }
+        self.dialog.take_if(|_| !matches!(outcome, Outcome::Open));
+    }
+
+    /// Watches the files of what is shown, and takes pictures of it.
+    fn serve_workspace(&mut self, ctx: &egui::Context) {
+        let inputs = self.workspaces[self.active as usize].inputs();
+        self.capture.update(&inputs, &mut self.services);
+        if self.watchers[self.active as usize].has_changed(ctx, &inputs) {
+            // An error from catching the file half written no longer holds.
+            self.services.messages.clear();
+            self.services.notice("The file changed, and is read again.".to_owned());
+            self.services.commands.push(Command::Reload);
+            ctx.request_repaint();
         }
     }
 
@@ -141,6 +199,8 @@ impl eframe::App for App {
         }
         services.messages.report(services.gpu.check());
         services.messages.ui(ctx);
+        self.serve_workspace(ctx);
+        self.show_dialog(ctx);
         self.update_title(ctx);
         // A control may have changed what this frame had already drawn, or what work is due.
         if ctx.input(|input| {
@@ -152,6 +212,7 @@ impl eframe::App for App {
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
         eframe::set_value(storage, ACTIVE_KEY, &self.active);
+        self.opener.save(storage);
         self.workspaces.iter().for_each(|workspace| workspace.save(storage));
     }
 }

@@ -8,11 +8,17 @@ use super::services::Services;
 
 /// Quicker work isn't shown, or the bar would flicker with every change of a setting.
 const SHOWN_AFTER: Duration = Duration::from_millis(150);
+const NOTICE_LASTS: Duration = Duration::from_secs(4);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 /// `hint` is said while nothing is under the pointer.
 pub fn show(ui: &mut Ui, hint: &str, services: &mut Services) {
     let status = services.status.take().map_or_else(|| RichText::new(hint).weak(), RichText::new);
+    services.last_notice.take_if(|(_, since)| since.elapsed() > NOTICE_LASTS);
+    let status = services.last_notice.as_ref().map_or(status, |(notice, since)| {
+        ui.ctx().request_repaint_after(NOTICE_LASTS.saturating_sub(since.elapsed()));
+        RichText::new(notice).color(super::theme::palette(ui).good)
+    });
     let running = services.jobs.running();
     if !running.is_empty() {
         ui.ctx().request_repaint_after(PROGRESS_INTERVAL);

@@ -6,6 +6,13 @@ use super::command::Command;
 use super::dock::{Arrangement, Dock, Panel};
 use super::services::Services;
 use crate::open::Asset;
+use crate::support::Source;
+use crate::support::flags::CommandLine;
+
+pub struct CommandLines {
+    pub report: CommandLine,
+    pub picture: CommandLine,
+}
 
 pub trait Workspace {
     type Panel: Panel;
@@ -22,6 +29,16 @@ pub trait Workspace {
 
     /// The name of what is shown.
     fn title(&self) -> Option<String>;
+
+    /// The files that what is shown was read from. It is reloaded when one changes.
+    fn inputs(&self) -> Vec<Source> {
+        Vec::new()
+    }
+
+    /// The commands that give what is shown.
+    fn command_lines(&self) -> Option<CommandLines> {
+        None
+    }
 
     /// Takes finished work and starts what is due. Runs each frame before the panels.
     fn update(&mut self, services: &mut Services);
@@ -55,6 +72,8 @@ pub trait AnyWorkspace {
     fn is_started(&self) -> bool;
     fn open(&mut self, asset: Asset, services: &Services);
     fn title(&self) -> Option<String>;
+    fn inputs(&self) -> Vec<Source>;
+    fn command_lines(&self) -> Option<CommandLines>;
     fn run(&mut self, command: Command);
     fn ui(&mut self, ui: &mut Ui, services: &mut Services);
     fn panel_menu(&mut self, ui: &mut Ui);
@@ -83,6 +102,14 @@ impl<W: Workspace> AnyWorkspace for Docked<W> {
 
     fn title(&self) -> Option<String> {
         self.workspace.as_ref()?.title()
+    }
+
+    fn inputs(&self) -> Vec<Source> {
+        self.workspace.as_ref().map(W::inputs).unwrap_or_default()
+    }
+
+    fn command_lines(&self) -> Option<CommandLines> {
+        self.workspace.as_ref()?.command_lines()
     }
 
     fn run(&mut self, command: Command) {

@@ -10,7 +10,7 @@ mod world;
 
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::open::source_at;
 use crate::support::{Error, Result, Source};
@@ -40,6 +40,8 @@ pub enum Command {
     /// Block worlds and their occlusion culling
     #[command(subcommand)]
     World(Box<world::Command>),
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// The exit status, from best to worst.
@@ -62,6 +64,11 @@ impl Command {
             Self::Volume(command) => command.run(),
             Self::Atlas(command) => command.run(),
             Self::World(command) => command.run(),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Arguments::command(), "seamscope", &mut script);
+                print::to_stdout(&String::from_utf8_lossy(&script)).map(|()| Status::Fine)
+            }
         };
         progress_bar::finish();
         status

@@ -22,11 +22,15 @@ pub struct Output {
 impl Output {
     pub fn print(self, report: &impl Serialize, readable: impl FnOnce() -> String) -> Result<()> {
         let text = if self.json { serde_json::to_string(report).map_err(io::Error::from)? } else { readable() };
-        match progress_bar::suspend(|| writeln!(io::stdout(), "{}", text.trim_end())) {
-            // Whoever was reading, such as `head`, has all that they wanted.
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            written => written.in_file("standard output"),
-        }
+        to_stdout(&text)
+    }
+}
+
+pub fn to_stdout(text: &str) -> Result<()> {
+    match progress_bar::suspend(|| writeln!(io::stdout(), "{}", text.trim_end())) {
+        // Whoever was reading, such as `head`, has all that they wanted.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.in_file("standard output"),
     }
 }
 

@@ -50,6 +50,13 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error| {
             first_error.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| error.to_string());
         }));
+        let loss = Arc::clone(&error);
+        device.set_device_lost_callback(move |reason, cause| {
+            if reason != wgpu::DeviceLostReason::Destroyed {
+                *loss.lock().unwrap_or_else(PoisonError::into_inner) =
+                    Some(format!("the device was lost ({cause}); no file was changed, so start Seamscope again"));
+            }
+        });
         Self { device, queue, adapter: adapter.get_info(), error }
     }
 

@@ -21,7 +21,7 @@ pub const FILES: Bundle = bundle![
 pub const SAMPLES: &[Sample] = &[
     Sample {
         name: "Smoke plume",
-        hint: "A healthy texture: the Bleed view stays dark at every mip.",
+        hint: "The Bleed view stays dark at every mip, until you switch something on in Faults.",
         asset: || smoke(|_| ()),
     },
     Sample {

@@ -4,6 +4,7 @@ pub mod bits;
 pub mod camera;
 pub mod error;
 pub mod finding;
+pub mod flags;
 pub mod images;
 pub mod limits;
 pub mod output;

@@ -80,6 +80,12 @@ impl Sequence {
         Ok(if files.is_empty() { vec![source.clone()] } else { files })
     }
 
+    /// A frame's path with `#` for its number, which stands for the whole sequence. `None` for a sample.
+    pub fn pattern_of(frame: &Source) -> Option<Source> {
+        let (before, after) = Numbered::of(frame)?.family;
+        Some(frame.disk_path()?.with_file_name(format!("{before}#{after}")).into())
+    }
+
     /// A sentence on the gaps in the numbering, if there are any.
     pub fn gaps(&self) -> Option<String> {
         let gaps = self

@@ -11,7 +11,7 @@ use seamscope::open::Subject;
 use seamscope::samples::Sample;
 use strum::VariantArray;
 
-use crate::common::{Ran, Window, fixture, run};
+use crate::common::{Ran, Window, fixture, run, run_line};
 
 #[derive(Default)]
 struct Memory(HashMap<String, String>);
@@ -158,4 +158,79 @@ fn with_no_adapter_it_says_what_to_install_and_measuring_still_works() {
         .refuses(&["mesa-vulkan-drivers", "work without"]);
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     without_gpu(&["volume", "check", "sample:smoke_plume.vdb"]).exits(0);
+}
+
+#[test]
+fn the_palette_runs_a_command_by_name_and_the_question_mark_lists_the_keys() {
+    let mut window = Window::open(&[]);
+    window.run_command("zero bord");
+    window.shows("Borders are zero");
+    window.run_command("switch theme");
+    assert_eq!(window.0.ctx.theme(), egui::Theme::Light);
+    window.press(Modifiers::SHIFT, Key::Questionmark);
+    window.shows("Coarser mip");
+    window.press(Modifiers::NONE, Key::Escape);
+    window.lacks("Coarser mip");
+}
+
+#[test]
+fn a_file_that_changes_is_read_again_with_its_settings_and_joins_the_recent_list() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("sim.vdb");
+    std::fs::copy(fixture("volume/half_zip.vdb"), &path).unwrap();
+    let mut window = Window::open(std::slice::from_ref(&path));
+    window.click("Border 0");
+    let whole = std::fs::read(fixture("volume/levelset_half.vdb")).unwrap();
+    // Caught half written first, which must lose nothing.
+    for (bytes, awaited) in [(&whole[..9000], "cut short"), (&whole[..], "GRID SURFACE")] {
+        std::fs::write(&path, bytes).unwrap();
+        window.wait_for(awaited);
+        window.shows("Tiles have no border");
+    }
+    window.lacks("cut short");
+
+    let mut window = Window::restored(&[], Some(Box::leak(Box::new(stored(&mut window)))));
+    window.click("File");
+    window.click("Recent");
+    window.click(Path::new(folder.path().file_name().unwrap()).join("sim.vdb").to_str().unwrap());
+    assert_eq!(window.0.state().title(), "sim.vdb - Seamscope");
+}
+
+#[test]
+fn a_copied_command_gives_the_report_and_the_picture_whatever_the_file_is_called() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("-it's $(a) 연기; b.vdb");
+    std::fs::copy(fixture("volume/half_zip.vdb"), &path).unwrap();
+    let mut window = Window::open(&[path]);
+    for control in ["Tile 8", "Format unorm8", "Faults", "Border fill Zero", "Mip 1"] {
+        window.click(control);
+    }
+    let report = run_line(&(window.run_command("copy report").unwrap() + " --json"), folder.path()).exits(1).json();
+    window.shows(report["findings"][0]["symptom"].as_str().unwrap());
+
+    run_line(&window.run_command("copy picture as").unwrap(), folder.path()).exits(0);
+    window.0.remove_cursor();
+    window.press(Modifiers::COMMAND, Key::S);
+    window.enter("Save to", folder.path().join("saved").to_str().unwrap());
+    window.click("Save");
+    let [drawn, saved] =
+        ["volume.png", "saved.png"].map(|name| image::open(folder.path().join(name)).unwrap().into_luma8());
+    assert!(drawn.width().abs_diff(saved.width()) <= 1 && drawn.height().abs_diff(saved.height()) <= 1);
+    let differing = drawn
+        .enumerate_pixels()
+        .filter(|(x, y, pixel)| saved.get_pixel_checked(*x, *y).is_some_and(|other| other[0].abs_diff(pixel[0]) > 24));
+    assert!(differing.count() < 2000, "more than the axes and the caption differ");
+    assert!(drawn.pixels().filter(|pixel| pixel[0] > 100).count() > 20_000);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_and_a_closed_pipe_are_handled() {
+    let command = || std::process::Command::new(env!("CARGO_BIN_EXE_seamscope"));
+    let full = std::fs::File::create("/dev/full").unwrap();
+    Ran::of(command().args(["volume", "info", "sample:smoke_plume.vdb"]).stdout(full))
+        .refuses(&["standard output", "No space"]);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    Ran::of(command().args(["completions", "bash"]).stdout(writer)).exits(0);
 }

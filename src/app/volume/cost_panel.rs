@@ -63,7 +63,7 @@ impl CostPanel {
 
 fn layouts(ui: &mut Ui, cost: &Cost, model: &mut Model, shown: &Shown) {
     let (palette, svt, formats) = (theme::palette(ui), &shown.value.preview.svt, &cost.layouts[..3]);
-    Grid::new("layouts").spacing([4.0, 3.0]).min_col_width(26.0).show(ui, |ui| {
+    Grid::new("layouts").spacing([4.0, 3.0]).min_col_width(34.0).show(ui, |ui| {
         ui.label("");
         formats.iter().for_each(|layout| _ = ui.weak(layout.format.to_string()));
         for (index, layout) in cost.layouts.iter().enumerate() {

@@ -27,7 +27,7 @@ use strum::VariantArray;
 pub use self::action::Action;
 use self::cost_panel::CostPanel;
 use self::files_panel::FilesPanel;
-use self::model::Model;
+use self::model::{Model, Shown};
 use self::page_table_panel::PageTablePanel;
 use self::raymarch_panel::RaymarchPanel;
 use self::slice_panel::SlicePanel;
@@ -36,10 +36,13 @@ use super::command::Command;
 use super::dock::Arrangement;
 use super::services::Services;
 use super::widgets;
-use super::workspace::Workspace;
+use super::workspace::{CommandLines, Workspace};
 use crate::open::Asset;
 use crate::render::volume::{RaymarchView, VolumeRenderer};
+use crate::support::Source;
+use crate::support::flags::CommandLine;
 use crate::volume::formats::ReadSettings;
+use crate::volume::sequence::Sequence;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, VariantArray)]
 pub enum Panel {
@@ -117,6 +120,29 @@ impl Workspace for VolumeWorkspace {
 
     fn title(&self) -> Option<String> {
         Some(self.model.shown()?.value.file.file_name())
+    }
+
+    fn inputs(&self) -> Vec<Source> {
+        let inputs =
+            |shown: Shown| shown.value.volume.inputs.iter().chain(shown.key.reference.as_deref()).cloned().collect();
+        self.model.shown().map(inputs).unwrap_or_default()
+    }
+
+    fn command_lines(&self) -> Option<CommandLines> {
+        let (model, shown) = (&self.model, self.model.shown()?);
+        let reference = shown.key.reference.as_deref().map(CommandLine::path_of);
+        let start = |command: &str, file: &Source| {
+            CommandLine::new(["volume", command])
+                .file(file)
+                .settings(&model.settings(&shown))
+                .settings(&shown.key.read)
+                .option("reference", reference.as_ref())
+        };
+        let whole_sequence = shown.key.plan.as_ref().and_then(|_| Sequence::pattern_of(&shown.value.file));
+        let report = start("check", whole_sequence.as_ref().unwrap_or(&shown.value.file))
+            .option("budget", whole_sequence.as_ref().map(|_| model.playback.budget));
+        let picture = start("render", &shown.value.file).settings(&model.view).settings(&shown.key.look);
+        Some(CommandLines { report, picture: self.raymarch.with_camera(picture).option("output", Some("volume.png")) })
     }
 
     fn update(&mut self, services: &mut Services) {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use egui::{Align2, Pos2, Rect, Stroke, Ui};
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, UVec2};
 
 use super::model::{Model, Sampled, Shown, Truth};
 use super::progressive::Progressive;
@@ -14,7 +14,8 @@ use crate::app::widgets::picture::pixels_of;
 use crate::app::widgets::{self, orbit, overlay};
 use crate::render::colour_map;
 use crate::render::volume::{RaymarchSettings, RaymarchView, Shot, VolumeRenderer};
-use crate::support::camera::Camera;
+use crate::support::camera::{Camera, Orbit};
+use crate::support::flags::CommandLine;
 use crate::support::text;
 use crate::volume::check::CheckSettings;
 use crate::volume::inspect::{Pick, PickRay};
@@ -30,6 +31,8 @@ pub struct RaymarchPanel {
     hardware_time: Option<(PictureKey, Duration)>,
     /// A panel that is hidden in this frame has nothing to refine.
     is_on_screen: bool,
+    /// The camera and the size in pixels, as they last were.
+    framing: Option<(Orbit, UVec2)>,
 }
 
 impl RaymarchPanel {
@@ -39,6 +42,18 @@ impl RaymarchPanel {
 
     pub fn is_refining(&self) -> bool {
         self.is_on_screen && self.picture.is_refining()
+    }
+
+    /// Adds the flags that give this panel's camera.
+    pub fn with_camera(&self, line: CommandLine) -> CommandLine {
+        let Some((Orbit { target, distance, heading }, size)) = self.framing else { return line };
+        let numbers = |numbers: &[f64]| {
+            Some(numbers.iter().map(|number| (*number as f32).to_string()).collect::<Vec<_>>().join(","))
+        };
+        let line = line
+            .option("heading", numbers(&[heading.yaw, heading.pitch]))
+            .option("target", numbers(&target.to_array()));
+        line.option("distance", numbers(&[distance])).option("size", Some(format!("{}x{}", size.x, size.y)))
     }
 
     pub fn show(
@@ -59,6 +74,7 @@ impl RaymarchPanel {
             model.orbit = Some(orbit);
         }
         let camera = orbit.camera(aspect);
+        self.framing = Some((orbit, pixels_of(ui, rect)));
         model.viewpoint = look.viewpoint(&camera, height, model.view.mip);
 
         let (sampled, truth) = (model.sampled(shown), model.truth(shown, model.view.view));

@@ -78,6 +78,10 @@ impl Export {
         }
     }
 
+    pub fn forget_outcome(&mut self) {
+        self.outcome = None;
+    }
+
     pub fn is_running(&self) -> bool {
         self.task.is_running()
     }

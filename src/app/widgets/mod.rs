@@ -27,11 +27,34 @@ pub fn toolbar<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     Frame::new().inner_margin(margin).show(ui, |ui| ui.horizontal_wrapped(contents).inner).inner
 }
 
+/// The views drawn in this frame, by name, for taking a picture of one.
+#[derive(Clone, Default)]
+pub struct Canvases {
+    pub all: Vec<(String, egui::Rect)>,
+    pub hovered: Option<String>,
+}
+
+impl Canvases {
+    pub fn take(ctx: &egui::Context) -> Self {
+        ctx.data_mut(|data| data.remove_temp(Id::NULL)).unwrap_or_default()
+    }
+
+    fn add(response: &Response, name: &str) {
+        let is_hovered = response.hovered();
+        response.ctx.data_mut(|data| {
+            let canvases: &mut Self = data.get_temp_mut_or_default(Id::NULL);
+            canvases.all.push((name.to_owned(), response.rect));
+            canvases.hovered = is_hovered.then(|| name.to_owned()).or(canvases.hovered.take());
+        });
+    }
+}
+
 /// Takes the rest of a panel for a picture that the pointer can work on.
 pub fn canvas(ui: &mut Ui, name: &str) -> Response {
     let response = ui.allocate_rect(ui.available_rect_before_wrap(), Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, name));
     ui.painter().rect_filled(response.rect, 0.0, theme::CANVAS);
+    Canvases::add(&response, name);
     response
 }
 

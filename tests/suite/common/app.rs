@@ -49,6 +49,16 @@ impl Window {
         self.0.check_accessibility();
     }
 
+    /// For what comes from outside, such as a change on disk.
+    pub fn wait_for(&mut self, words: &str) {
+        let start = Instant::now();
+        while !self.text().contains(words) {
+            assert!(start.elapsed() < PATIENCE, "{words:?} never came:\n{}", self.text());
+            std::thread::sleep(Duration::from_millis(20));
+            self.settle();
+        }
+    }
+
     /// Clicks the control with this name. Of several, the last is the one on top.
     #[track_caller]
     pub fn click(&mut self, name: &str) {
@@ -84,6 +94,29 @@ impl Window {
         self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
         self.0.event(egui::Event::Text(text.to_owned()));
         self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    /// Runs a command by its name in the palette, and returns the text that it copied, if any.
+    pub fn run_command(&mut self, name: &str) -> Option<String> {
+        self.press(Modifiers::COMMAND, Key::K);
+        self.0.event(egui::Event::Text(name.to_owned()));
+        self.0.run_steps(2);
+        // Straight into one frame's input, so that the frame that runs the command is the next.
+        let enter = |pressed| egui::Event::Key {
+            key: Key::Enter,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: Modifiers::NONE,
+        };
+        self.0.input_mut().events.extend([enter(true), enter(false)]);
+        self.0.run_steps(2);
+        let copied = |command: &egui::OutputCommand| {
+            if let egui::OutputCommand::CopyText(text) = command { Some(text.clone()) } else { None }
+        };
+        let text = self.0.output().platform_output.commands.iter().find_map(copied);
+        self.settle();
+        text
     }
 
     /// Every name and text on screen, a line each.

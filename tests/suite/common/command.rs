@@ -15,6 +15,13 @@ pub fn run(arguments: &[&dyn AsRef<OsStr>]) -> Ran {
     Ran::of(command.args(arguments.iter().map(AsRef::as_ref)))
 }
 
+/// Runs a line that the app copied, as a shell would, in `folder`.
+pub fn run_line(line: &str, folder: &std::path::Path) -> Ran {
+    let words = shlex::split(line).unwrap();
+    assert_eq!(words[0], "seamscope");
+    Ran::of(Command::new(env!("CARGO_BIN_EXE_seamscope")).args(&words[1..]).current_dir(folder))
+}
+
 impl Ran {
     pub fn of(command: &mut Command) -> Self {
         let output = command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();

@@ -52,7 +52,8 @@ fn each_layout_costs_what_building_it_does() {
 
 #[test]
 fn a_dag_stores_a_repeated_shape_once() {
-    let values = (0..8).map(|index| (IVec3::new(index & 1, index >> 1 & 1, index >> 2) * 4 + 2, 1.0 + index as f32)).collect();
+    let values =
+        (0..8).map(|index| (IVec3::new(index & 1, index >> 1 & 1, index >> 2) * 4 + 2, 1.0 + index as f32)).collect();
     let (cost, _) = cost_of(&Voxels { background: 0.0, values });
     // Eight 4³ cubes that are all the same, under a root of a word and eight pointers; then eight texels.
     assert_eq!(cost.svdag, 8 + 4 * 9 + 8 * 2);

@@ -50,7 +50,8 @@ fn agrees_with_expected(folder: &Path) {
             };
             // Converting back to OpenVDB, as the expected values were made, transposes the matrix. The
             // file's own header has the voxel size of the grid that it was made from.
-            let placed = if name == "nano_rotated.nvdb" { &expected["files"]["xform_rotated.vdb"]["grids"][0] } else { theirs };
+            let placed =
+                if name == "nano_rotated.nvdb" { &expected["files"]["xform_rotated.vdb"]["grids"][0] } else { theirs };
             let probes = theirs["probes"].as_array().unwrap();
             let flags: Vec<String> =
                 probes.iter().map(|probe| format!("--probe={}", probe["ijk"]).replace(['[', ']'], "")).collect();
