@@ -57,7 +57,8 @@ impl Capture {
                     .max_by_key(weight)
                     .ok_or_else(|| invalid!("No view is open to take a picture of."));
                 self.taking = services.messages.report(view).map(|(name, rect)| {
-                    let ((sender, picture), rect, scale) = (bounded(1), rect.intersect(ctx.content_rect()), ctx.pixels_per_point());
+                    let ((sender, picture), rect, scale) =
+                        (bounded(1), rect.intersect(ctx.content_rect()), ctx.pixels_per_point());
                     ctx.request_screenshot(move |window| _ = sender.send(window.region(&rect, Some(scale))));
                     (purpose, name, picture)
                 });
@@ -76,7 +77,9 @@ impl Capture {
         let picture = match picture.try_recv() {
             Ok(picture) => picture,
             Err(TryRecvError::Empty) => return self.taking = Some((purpose, name, picture)),
-            Err(TryRecvError::Disconnected) => return _ = services.messages.report::<()>(Err(invalid!("This window can't be read back."))),
+            Err(TryRecvError::Disconnected) => {
+                return services.messages.show_error(&invalid!("This window can't be read back."));
+            }
         };
         if purpose == Purpose::Copy {
             services.notice(format!("Copied the {}.", name.to_lowercase()));

@@ -17,7 +17,7 @@ impl Messages {
         result.inspect_err(|error| self.show_error(error)).ok()
     }
 
-    fn show_error(&mut self, error: &Error) {
+    pub fn show_error(&mut self, error: &Error) {
         let text = error.to_string();
         if !matches!(error, Error::Cancelled) && !self.0.contains(&text) {
             self.0.push(text);
