@@ -24,15 +24,16 @@ const ENOUGH_ROOM: f64 = 22.0;
 
 impl View {
     pub fn home(world: &World, progress: &Progress) -> Result<Self> {
-        match world.extent {
-            Some(extent) => Ok(Self::of_model(extent)),
+        match world.opening {
+            Some(view) => Ok(view),
             None => Ok(Self::of_landscape(&Survey::of(world, progress)?, world.home.0 * 16 + 8)),
         }
     }
 
-    fn of_model([min, max]: [IVec3; 2]) -> Self {
+    /// From outside, with all of a box in view.
+    pub(super) fn of_model([min, max]: [IVec3; 2]) -> Self {
         let forward = Heading { yaw: -35.0, pitch: -24.0 }.direction();
-        let distance = ((max - min).as_dvec3().length() * 0.75).clamp(4.0, 140.0);
+        let distance = ((max - min).as_dvec3().length() * 0.82).clamp(4.0, 140.0);
         Self { eye: (min + max).as_dvec3() / 2.0 - forward * distance, forward }
     }
 
@@ -54,7 +55,7 @@ impl View {
                 }
             }
         }
-        Self { eye: best.1, forward: Heading { yaw: yaw(best.2), pitch: 2.0 }.direction() }
+        Self { eye: best.1, forward: Heading { yaw: yaw(best.2), pitch: 5.0 }.direction() }
     }
 }
 

@@ -4,14 +4,18 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use clap::{Args, ValueEnum};
-use glam::{IVec2, IVec3};
+use glam::IVec2;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::generate::{Terrain, Town};
 use super::section::Column;
+use super::views::View;
 use super::{Block, BlockPos, ColumnPos, formats};
 use crate::support::{InFile, Progress, Result, Source, text};
+
+/// In columns: far enough for varied views, and near enough to have world all round them.
+const VIEW_REACH: i32 = 7;
 
 #[derive(Args, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WorldSource {
@@ -37,7 +41,7 @@ pub enum Generator {
 }
 
 impl WorldSource {
-    pub const DEFAULT_SEED: i64 = 1;
+    pub const DEFAULT_SEED: i64 = 16;
 
     pub fn saved(path: impl Into<PathBuf>) -> Self {
         Self { path: Some(path.into()), generate: None, seed: Self::DEFAULT_SEED }
@@ -50,7 +54,10 @@ impl WorldSource {
     pub fn open(&self, progress: &Progress) -> Result<World> {
         match (&self.path, self.generate) {
             (Some(path), _) => formats::open(path, progress).in_file(path.display()),
-            (None, Some(Generator::Town)) => Ok(World::new(format!("Town, seed {}", self.seed), Town::new(self.seed))),
+            (None, Some(Generator::Town)) => Ok(World {
+                opening: Some(Town::OPENING),
+                ..World::new(format!("Town, seed {}", self.seed), Town::new(self.seed))
+            }),
             (None, _) => Ok(World::new(format!("Terrain, seed {}", self.seed), Terrain::new(self.seed))),
         }
     }
@@ -73,8 +80,10 @@ pub struct World {
     pub name: String,
     /// The middle of what there is to see.
     pub home: ColumnPos,
-    /// The corners of a model, which is looked at from outside. A landscape has none.
-    pub extent: Option<[IVec3; 2]>,
+    /// How many columns around that the named views keep within.
+    pub view_reach: i32,
+    /// Where the camera starts, if the lie of the land isn't to decide that.
+    pub opening: Option<View>,
     /// Counts that only its format has, by name.
     pub counts: Vec<(&'static str, usize)>,
     columns: Box<dyn Columns>,
@@ -89,7 +98,8 @@ impl World {
         Self {
             name,
             home: ColumnPos(IVec2::ZERO),
-            extent: None,
+            view_reach: VIEW_REACH,
+            opening: None,
             counts: Vec::new(),
             edits: Mutex::default(),
             columns: Box::new(columns),

@@ -18,10 +18,8 @@ pub const VERTICAL_FOV: f64 = 70.0;
 pub const ASPECT: f64 = 16.0 / 9.0;
 /// Just past Minecraft's world border, and far from where block coordinates overflow.
 pub const FARTHEST: f64 = 33_000_000.0;
-pub const EYE_HEIGHT: f64 = 1.62;
-/// Named views lie within this many columns of the world's home, so that there is world all round.
-const VIEW_COLUMNS: i32 = 7;
-pub const CAVE_ROOF_BLOCKS: usize = 15;
+const EYE_HEIGHT: f64 = 1.62;
+const CAVE_ROOF_BLOCKS: usize = 15;
 const TRIES_PER_VIEW: usize = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -88,8 +86,7 @@ impl ViewSet {
         let mut pair = |range: std::ops::RangeInclusive<i32>| {
             IVec2::new(random.random_range(range.clone()), random.random_range(range))
         };
-        let reach =
-            world.extent.map_or(VIEW_COLUMNS, |[min, max]| ((max - min).max_element() / 32 + 1).min(VIEW_COLUMNS));
+        let reach = world.view_reach;
         let (position, spot) = (ColumnPos(world.home.0 + pair(-reach..=reach)), pair(0..=15));
         let column = world.column(position)?;
         let block = |y: i32| column.block(IVec3::new(spot.x, y, spot.y));

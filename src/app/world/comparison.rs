@@ -65,7 +65,11 @@ impl ComparisonView {
 
     pub fn table(&self, ui: &mut Ui, frame: &Frame) {
         let Some(comparison) = &self.shown else { return };
-        section(ui, "Methods compared");
+        let is_elsewhere = |row: &MethodRow| [row.eye_x, row.eye_y, row.eye_z] != frame.camera.eye.to_array();
+        section(
+            ui,
+            if comparison.rows.iter().any(is_elsewhere) { "Methods, at an earlier place" } else { "Methods compared" },
+        );
         let measures: [Measure; 6] = [
             ("Drawn", |row| text::count(row.drawn)),
             ("÷ visible", |row| format!("{:.2}", row.drawn_per_visible)),
@@ -89,11 +93,8 @@ impl ComparisonView {
             }
         });
         if let Some((on, off)) = comparison.row(frame.settings.method).zip(comparison.row(Method::Frustum)) {
-            let [on_rate, off_rate] = [on, off].map(|row| text::value(row.frames_per_second));
-            let eye = glam::DVec3::new(on.eye_x, on.eye_y, on.eye_z);
-            ui.weak(format!(
-                "{on_rate} FPS with this culler and {off_rate} with culling off, at {TIMED_HEIGHT}p from {eye:.0}."
-            ));
+            let micros = |row: &MethodRow| row.draw_millis * 1e3 + row.cull_micros;
+            ui.weak(format!("{:.1} times as fast as with culling off, at {TIMED_HEIGHT}p.", micros(off) / micros(on)));
         }
     }
 

@@ -105,9 +105,11 @@ impl WorldRenderer {
 
     /// The least time that the camera's picture takes until the GPU is done, once its meshes are there.
     pub fn time_camera(&mut self, frame: &CulledFrame, target: &Target) -> Result<Duration> {
-        const DRAWINGS: usize = 3;
+        const DRAWINGS: usize = 5;
         let mut least = Duration::MAX;
         for _ in 0..DRAWINGS {
+            // The window draws on the same queue, and its frames must not be counted.
+            self.gpu.wait()?;
             let start = Instant::now();
             self.draw_camera(frame, target)?;
             self.gpu.wait()?;

@@ -128,8 +128,7 @@ impl Marks {
         // The bits of a float that isn't negative order as it does.
         boxes.sort_by_cached_key(|mark| std::cmp::Reverse((mark.ends[0] + mark.ends[1]).length_squared().to_bits()));
 
-        let [eye, far @ ..] =
-            frustum_corners(&frame.camera, frame.settings.distance).map(|corner| (corner - observer).as_vec3());
+        let [eye, far @ ..] = frustum_corners(&frame.camera, frame.reach).map(|corner| (corner - observer).as_vec3());
         let edges = (0..4).flat_map(|corner| [[eye, far[corner]], [far[corner], far[(corner + 1) % 4]]]);
         Self { boxes, flagged, lines: edges.map(|ends| Mark::new(ends, FRUSTUM_COLOUR)).collect() }
     }
@@ -137,18 +136,18 @@ impl Marks {
 
 /// The eye, and then the corners of a cross-section. The frustum has no far plane; this one is drawn
 /// where it doesn't dwarf the world.
-fn frustum_corners(camera: &Camera, distance: u32) -> [DVec3; 5] {
-    let corner = |x: f64, y: f64| camera.eye + camera.ray(DVec2::new(x, y)) * f64::from(distance) * 5.0;
+fn frustum_corners(camera: &Camera, reach: f64) -> [DVec3; 5] {
+    let corner = |x: f64, y: f64| camera.eye + camera.ray(DVec2::new(x, y)) * reach * 0.3;
     [camera.eye, corner(-1.0, -1.0), corner(1.0, -1.0), corner(1.0, 1.0), corner(-1.0, 1.0)]
 }
 
 impl ObserverSettings {
     /// The observer's usual place, from the culling camera's eye: high up behind its shoulder, or above.
     pub fn usual_orbit(&self, frame: &CulledFrame) -> Orbit {
-        let (yaw, reach) = (Heading::of(frame.camera.forward).yaw, f64::from(frame.settings.distance) * 16.0);
-        let target = Heading { yaw, pitch: 0.0 }.direction() * reach * 0.5 - DVec3::Y * 30.0;
+        let (yaw, reach) = (Heading::of(frame.camera.forward).yaw, frame.reach);
+        let target = Heading { yaw, pitch: 0.0 }.direction() * reach * 0.5 - DVec3::Y * reach * 0.15;
         let heading =
             if self.above { Heading { yaw, pitch: -89.0 } } else { Heading { yaw: yaw - 35.0, pitch: -32.0 } };
-        Orbit { target, distance: reach * 2.3 + 60.0, heading }
+        Orbit { target, distance: reach * 2.3 + 30.0, heading }
     }
 }

@@ -86,6 +86,8 @@ pub struct CulledFrame {
     /// Sections with faces that don't touch the frustum.
     pub outside: Vec<SectionPos>,
     pub funnel: Funnel,
+    /// In blocks: the render distance, or less where the world ends sooner.
+    pub reach: f64,
     /// The whole cull, frustum included, without the counting for the funnel.
     pub time: Duration,
     /// With the eye inside an opaque block, only the frustum culls.
@@ -140,7 +142,9 @@ pub fn run(snapshot: &Arc<Snapshot>, camera: &Camera, settings: &CullSettings) -
     let (frustum, drawn) = (Frustum::of(camera), outcome.drawn.iter().collect::<FxHashSet<_>>());
     let (mut funnel, mut occluded, mut outside) =
         (Funnel { drawn: drawn.len(), ..Funnel::default() }, Vec::new(), Vec::new());
-    for (position, column) in snapshot.columns_within(ColumnPos::containing(camera.eye), settings.distance) {
+    let (centre, mut farthest) = (ColumnPos::containing(camera.eye), 1);
+    for (position, column) in snapshot.columns_within(centre, settings.distance) {
+        farthest = position.distance(centre).max(farthest);
         funnel.loaded += snapshot.blocks(position).map_or(0, |blocks| blocks.sections().count());
         for chunk in column.chunks() {
             funnel.with_faces += 1;
@@ -166,6 +170,7 @@ pub fn run(snapshot: &Arc<Snapshot>, camera: &Camera, settings: &CullSettings) -
         occluded,
         outside,
         funnel,
+        reach: f64::from(farthest * 16),
         time,
         is_eye_buried: Scene { snapshot, camera, distance: settings.distance }.is_eye_buried(),
     }

@@ -7,6 +7,7 @@ use crate::support::error::invalid;
 use crate::support::{Result, Source};
 use crate::world::section::{Blocks, Column, SECTION_BLOCKS, Section, block_index};
 use crate::world::source::Columns;
+use crate::world::views::View;
 use crate::world::{Block, BlockPos, ColumnPos, SectionPos, World, limits};
 
 #[derive(Default)]
@@ -39,7 +40,9 @@ impl ModelBuilder {
         let middle = (min + max).xz() >> 5_i32;
         let home = columns.keys().copied().min_by_key(|at| (at.0.distance_squared(middle), at.0.to_array()));
         let mut world = World::new(name, Model { columns, source });
-        (world.home, world.extent, world.counts) = (home.unwrap_or(world.home), self.extent, self.counts);
+        world.view_reach = world.view_reach.min((max - min).xz().max_element() / 32 + 1);
+        (world.home, world.counts) = (home.unwrap_or(world.home), self.counts);
+        world.opening = Some(View::of_model([min, max]));
         Ok(world)
     }
 }

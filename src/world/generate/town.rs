@@ -1,13 +1,14 @@
 //! The generated town: a grid of streets with a tunnel under each, and on most lots a house whose
 //! walls and floors are one block thick.
 
-use glam::{IVec2, IVec3, Vec3Swizzles};
+use glam::{DVec3, IVec2, IVec3, Vec3Swizzles};
 use rand::RngExt;
 
 use super::{balloon, random_at};
 use crate::support::Result;
 use crate::world::section::{Column, Section};
 use crate::world::source::Columns;
+use crate::world::views::View;
 use crate::world::{Block, ColumnPos};
 
 const GROUND: i32 = 63;
@@ -41,6 +42,10 @@ struct House {
 }
 
 impl Town {
+    /// In a street, looking along it.
+    pub const OPENING: View =
+        View { eye: DVec3::new(3.5, GROUND as f64 + 3.0, 14.5), forward: DVec3::new(0.28, 0.0, -0.96) };
+
     pub fn new(seed: i64) -> Self {
         let block = Block::named;
         Self {
