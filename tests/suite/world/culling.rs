@@ -142,7 +142,7 @@ fn with_the_eye_inside_a_block_only_the_frustum_culls() {
 #[test]
 fn a_section_with_only_an_entity_is_a_candidate_and_can_be_hidden() {
     let world = generated(Generator::Terrain);
-    let balloon = ColumnPos(IVec2::ZERO).square(8).find_map(|position| {
+    let balloon = ColumnPos(IVec2::ZERO).square(16).find_map(|position| {
         let column = world.column(position)?;
         let (y, section) = column.sections().find(|(_, section)| !section.entities.is_empty())?;
         assert_eq!(section.filled.count(), 0);
