@@ -260,3 +260,9 @@ fn every_drawable_volume_of_the_corpus_fills_a_good_part_of_its_picture() {
         assert!(covered > 160 * 160 / 40, "{path:?} covers {covered} pixels");
     }
 }
+
+#[test]
+fn the_docs_give_the_function_that_the_raymarch_imports() {
+    let (_, shader) = include_str!("../../../shaders/svt.wgsl").split_once("seamscope::svt\n").unwrap();
+    assert!(include_str!("../../../docs/svt.md").contains(shader.trim()));
+}
