@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::{Args, Subcommand, ValueEnum};
+use glam::DVec3;
 
 use super::Status;
 use super::print::{self, Output};
@@ -47,7 +48,7 @@ pub enum Command {
 #[derive(Args, Debug)]
 pub struct Views {
     /// surface, cave, aerial, or a JSON file of [{"eye": [x,y,z], "forward": [x,y,z]}, ...]
-    #[arg(long, value_name = "SET|FILE", default_value = "surface")]
+    #[arg(long, value_name = "SET|FILE", default_value = "surface", conflicts_with_all = ["eye", "forward"])]
     views: PathBuf,
 
     /// How many views [default: 30 of a set, or all in a file]
@@ -57,10 +58,39 @@ pub struct Views {
     /// Picks other views of a set
     #[arg(long, value_name = "S", default_value_t = 1, allow_negative_numbers = true)]
     view_seed: i64,
+
+    #[command(flatten)]
+    single: Viewpoint,
+}
+
+#[derive(Args, Debug)]
+pub(super) struct Viewpoint {
+    /// Where the one camera is [default: where the app opens the world]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse::numbers::<f64, 3>)]
+    eye: Option<[f64; 3]>,
+
+    /// Which way the one camera looks
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse::numbers::<f64, 3>)]
+    forward: Option<[f64; 3]>,
+}
+
+impl Viewpoint {
+    pub(super) fn find(&self, world: &World) -> Result<View> {
+        match (self.eye.map(DVec3::from), self.forward.map(DVec3::from)) {
+            (Some(eye), Some(forward)) => View::new(eye, forward),
+            (eye, forward) => {
+                let home = View::home(world, &Progress::default())?;
+                View::new(eye.unwrap_or(home.eye), forward.unwrap_or(home.forward))
+            }
+        }
+    }
 }
 
 impl Views {
     fn find(&self, world: &World) -> Result<Vec<View>> {
+        if self.single.eye.or(self.single.forward).is_some() {
+            return Ok(vec![self.single.find(world)?]);
+        }
         match ViewSet::from_str(&self.views.to_string_lossy(), true) {
             Ok(set) => set.views(world, self.count.unwrap_or(30), self.view_seed as u64, &Progress::default()),
             Err(_) => {

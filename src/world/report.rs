@@ -38,7 +38,7 @@ pub struct Verdict {
     pub wrong: usize,
 }
 
-#[derive(clap::Args, Clone, Copy, Debug, Default)]
+#[derive(clap::Args, Clone, Copy, Debug, Default, Serialize)]
 pub struct ReportSettings {
     /// Cast 1280x720 rays to count the truly visible sections, and exit with 1 if any was culled
     #[arg(long)]

@@ -32,7 +32,8 @@ pub struct WorldSource {
     pub seed: i64,
 }
 
-#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Generator {
     /// Hills, cliffs, water, trees and caves, without end
     Terrain,

@@ -17,6 +17,7 @@ mod tour_player;
 
 use clap::ValueEnum;
 use egui::Ui;
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
@@ -31,10 +32,13 @@ use super::command::Command;
 use super::dock::Arrangement;
 use super::services::Services;
 use super::widgets;
-use super::workspace::Workspace;
+use super::workspace::{CommandLines, Workspace};
 use crate::open::Asset;
 use crate::render::world::WorldRenderer;
+use crate::support::Source;
+use crate::support::flags::CommandLine;
 use crate::world::cull::Method;
+use crate::world::report::ReportSettings;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, VariantArray)]
 pub enum Panel {
@@ -97,6 +101,29 @@ impl Workspace for WorldWorkspace {
 
     fn title(&self) -> Option<String> {
         Some(self.model.opened()?.value.world.name.clone())
+    }
+
+    fn inputs(&self) -> Vec<Source> {
+        self.model.inputs()
+    }
+
+    fn command_lines(&self) -> Option<CommandLines> {
+        let (source, frame) = (&self.model.opened()?.key, self.model.frame.as_ref()?);
+        let numbers = |vector: DVec3| Some(format!("{},{},{}", vector.x, vector.y, vector.z));
+        let start = |command: &str| {
+            let line = CommandLine::new(["world", command]);
+            let line = match &source.path {
+                Some(path) => line.file(&path.into()),
+                None => line.option("generate", source.generate).option("seed", Some(source.seed)),
+            };
+            let line = line.option("eye", numbers(frame.camera.eye)).option("forward", numbers(frame.camera.forward));
+            line.settings(&frame.settings)
+        };
+        let size = format!("{:.0}x720", 720.0 * frame.camera.aspect);
+        Some(CommandLines {
+            report: start("cull").settings(&ReportSettings { verify: self.model.rays.is_on, list: false }),
+            picture: start("render").option("size", Some(size)).option("output", Some("world.png")),
+        })
     }
 
     fn update(&mut self, services: &mut Services) {

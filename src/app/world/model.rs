@@ -270,11 +270,17 @@ impl Model {
             self.snapshot = snapshot;
         }
         if self.streamed != wanted {
+            // A reloaded world takes the place of the old one whole, so that the picture doesn't empty.
+            let is_reload = !is_same_world && self.streamed.as_ref().is_some_and(|(old, ..)| *old.key == *opened.key);
             self.streamed = wanted;
             let opened = opened.clone();
             self.streaming.start(&mut services.jobs, opened.value.world.name.clone(), move |progress, publish| {
                 let mut store = opened.value.store.lock().unwrap_or_else(PoisonError::into_inner);
-                store.stream(centre, distance, progress, |snapshot| publish(Arc::new(snapshot.clone())))
+                store.stream(centre, distance, progress, |snapshot| {
+                    if !is_reload {
+                        publish(Arc::new(snapshot.clone()));
+                    }
+                })
             });
         }
     }

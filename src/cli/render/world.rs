@@ -3,19 +3,19 @@
 use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 use image::{RgbaImage, imageops};
 
 use super::{PictureFile, with_gpu};
-use crate::cli::world::with_world;
+use crate::cli::world::{Viewpoint, with_world};
 use crate::render::Target;
 use crate::render::world::WorldRenderer;
 use crate::render::world::depth_picture::{MaskLayout, depth_picture, usual_depth_range};
 use crate::render::world::observer::{Observed, ObserverSettings};
 use crate::support::error::invalid;
-use crate::support::{Progress, Result, parse};
+use crate::support::{Progress, Result};
 use crate::world::cull::{self, CullSettings, CulledFrame};
-use crate::world::views::{ASPECT, View};
+use crate::world::views::ASPECT;
 use crate::world::{ColumnPos, Store, World, WorldSource, truth};
 
 #[derive(Args, Debug)]
@@ -29,13 +29,8 @@ pub struct WorldPicture {
     #[arg(long, value_enum, default_value_t = WorldView::Camera)]
     view: WorldView,
 
-    /// Where the camera is [default: where the app opens the world]
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse::numbers::<f64, 3>)]
-    eye: Option<[f64; 3]>,
-
-    /// Which way the camera looks
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse::numbers::<f64, 3>)]
-    forward: Option<[f64; 3]>,
+    #[command(flatten)]
+    camera: Viewpoint,
 
     /// In the observer view, cast rays to mark needless draws and wrong culls
     #[arg(long)]
@@ -111,14 +106,7 @@ impl WorldPicture {
     }
 
     fn cull(&self, world: &Arc<World>, aspect: f64) -> Result<CulledFrame> {
-        let progress = &Progress::default();
-        let view = match (self.eye.map(DVec3::from), self.forward.map(DVec3::from)) {
-            (Some(eye), Some(forward)) => View::new(eye, forward)?,
-            (eye, forward) => {
-                let home = View::home(world, progress)?;
-                View::new(eye.unwrap_or(home.eye), forward.unwrap_or(home.forward))?
-            }
-        };
+        let (view, progress) = (self.camera.find(world)?, &Progress::default());
         let snapshot =
             Store::new(Arc::clone(world)).around(ColumnPos::containing(view.eye), self.cull.distance, progress)?;
         Ok(cull::run(&snapshot, &view.camera(aspect), &self.cull))

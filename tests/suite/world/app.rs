@@ -166,3 +166,16 @@ fn bookmarks_save_as_a_views_file_that_the_command_line_takes() {
         run(&[&"world", &"cull", &folder.path().join("my hill"), &"--views", &path, &"--json"]).exits(0).json();
     assert_eq!(report["views"][1]["eye"], views[1]["eye"]);
 }
+
+#[test]
+fn the_copied_command_culls_with_the_same_camera_and_method() {
+    let (mut window, _folder) = on_a_save();
+    [Key::C, Key::W, Key::R].into_iter().for_each(|key| press(&mut window, key));
+    let words = shlex::split(&window.run_command("Copy report as command").unwrap()).unwrap();
+    assert!(words.contains(&"--method=sweep".to_owned()), "{words:?}");
+    let arguments: Vec<&dyn AsRef<std::ffi::OsStr>> =
+        words[1..].iter().map(|word| word as _).chain([&"--json" as _]).collect();
+    let view = &run(&arguments).exits(0).json()["views"][0];
+    let eye: glam::DVec3 = serde_json::from_value(view["eye"].clone()).unwrap();
+    assert_eq!((format!("{eye:.1}"), &view["wrong"]), (fact(&window, "Eye"), &0.into()));
+}
