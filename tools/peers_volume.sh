@@ -31,6 +31,7 @@ compare "\`volume check\`, against \`vdb_print -l\`" "$seamscope volume check $f
 compare "Lit 512x512 render of the smoke, against \`vdb_render\`" \
     "$seamscope volume render '$smoke' -o $scratch/ours.png --size 512x512 --heading 0,0 --target -7,40,0 --distance 222" \
     "vdb_render '$smoke' $scratch/peer.ppm -res 512x512 -translate -7,40,170"
-compare "1920x1080 raymarch of the plume, against no page skipping" \
-    "$seamscope volume render sample:smoke_plume.vdb -o $scratch/ours.png --size 1920x1080" \
-    "$seamscope volume render sample:smoke_plume.vdb -o $scratch/peer.png --size 1920x1080 --no-skip"
+/usr/bin/python3 tools/make_puffs.py "$scratch/puffs.vdb" >&2
+compare "1920x1080 render of scattered puffs, against \`--no-skip\`" \
+    "$seamscope volume render $scratch/puffs.vdb -o $scratch/ours.png --size 1920x1080" \
+    "$seamscope volume render $scratch/puffs.vdb -o $scratch/peer.png --size 1920x1080 --no-skip"

@@ -137,7 +137,7 @@ fn pick(model: &Model, sampled: &Sampled, shot: &Shot<'_>, camera: &Camera, rect
         direction: (look.voxels_to_scene.matrix3.inverse()
             * camera.ray(DVec2::new(on_screen.x.into(), (-on_screen.y).into())))
         .normalize(),
-        bounds: shot.bounds(model.viewpoint.eye),
+        bounds: shot.bounds(&model.viewpoint),
         density: model.view.density,
     };
     ray.most_telling_sample(CheckSettings::default().threshold)

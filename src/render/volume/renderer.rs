@@ -15,7 +15,7 @@ use crate::render::target::Start;
 use crate::render::{Gpu, Target, colour_map};
 use crate::support::camera::Camera;
 use crate::volume::settings::{Addressing, Sampling};
-use crate::volume::svt::Svt;
+use crate::volume::svt::{Svt, Viewpoint};
 
 /// All that a picture depends on, but for where it is seen from.
 #[derive(Clone, Copy)]
@@ -47,23 +47,29 @@ impl Shot<'_> {
         if self.settings.view.needs_truth() && self.truth.is_none() { RaymarchView::Shaded } else { self.settings.view }
     }
 
-    /// The corners of the part that is marched, as seen from `eye`, in voxels from the SVT's origin.
-    pub fn bounds(&self, eye: DVec3) -> [DVec3; 2] {
+    /// The corners of the part that is marched, in voxels from the SVT's origin.
+    pub fn bounds(&self, viewpoint: &Viewpoint) -> [DVec3; 2] {
         let (layout, data) = (self.svt.layout, self.look.look.data);
         if data.is_empty() {
             return [DVec3::ZERO; 2];
         }
         let ([low, high], table) =
             ([data.min.as_dvec3(), data.max.as_dvec3() + 1.0], (layout.pages * layout.tile).as_dvec3());
-        // A mip spreads data by up to one and a half of its voxels, and a fallback can use any mip.
-        let spread = 1.5 * f64::from(1 << (layout.mips - 1));
+        // A mip spreads data by up to one and a half of its voxels. A fallback can use any mip, and a fault
+        // can put data anywhere in a tile.
+        let farthest = (low - viewpoint.eye).abs().max((high - viewpoint.eye).abs()).length();
+        let spread = if self.has_faults() || self.svt.border == 0 || self.sampling.resident.is_some() {
+            1.5 * f64::from(1 << (layout.mips - 1)) + f64::from(layout.tile)
+        } else {
+            1.5 * f64::from(1 << viewpoint.mip_at(farthest).min(layout.mips - 1))
+        };
         let mut bounds = match self.sampling.addressing {
             Addressing::Background => [low - spread, high + spread].map(|corner| corner.clamp(DVec3::ZERO, table)),
             Addressing::Clamp | Addressing::Wrap | Addressing::Mirror => [-table, 2.0 * table],
         };
         if let Some(axis) = self.settings.clip.map(|axis| axis as usize) {
             let plane = low[axis] + (high[axis] - low[axis]) * f64::from(self.settings.clip_at);
-            bounds[usize::from(eye[axis] > plane)][axis] = plane;
+            bounds[usize::from(viewpoint.eye[axis] > plane)][axis] = plane;
         }
         bounds
     }

@@ -130,7 +130,7 @@ impl Uniforms {
         let [glow, true_glow] = Reading::pair(shot, emission, scale_of(emission));
         let (viewpoint, to_voxels) =
             (look.viewpoint(camera, screen_height, settings.mip), look.voxels_to_scene.matrix3.inverse());
-        let ([data_min, data_max], shadow_size) = (shot.bounds(viewpoint.eye), look.shadows.bounds.size().as_vec3());
+        let ([data_min, data_max], shadow_size) = (shot.bounds(&viewpoint), look.shadows.bounds.size().as_vec3());
         Self {
             rays: Rays::of(camera, to_voxels),
             to_scene: matrix3(look.voxels_to_scene.matrix3.as_mat3()),

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use glam::IVec3;
+use glam::{IVec3, USizeVec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -237,20 +237,36 @@ impl Level {
         for brick in voxels.coarser(LEAF_SIDE).cells() {
             let (part, source) = (part_of_brick(brick, voxels), self.voxels(brick));
             let (start, from, count) = (voxels.index_of(part.min), leaf_offset(part.min), part.size().as_usizevec3());
-            for z in 0..count.z {
-                for y in 0..count.y {
-                    let row = &mut out[start + (z * size.y + y) * size.x..][..count.x];
-                    match source {
-                        Voxels::Constant(value) => row.fill(value),
-                        Voxels::Varied(block) => {
-                            for (x, value) in row.iter_mut().enumerate() {
-                                *value = block[(from + (x << 6) + (y << 3) + z) % LEAF_VOXELS];
-                            }
-                        }
-                    }
+            let (out, pitches) = (&mut out[start..], [size.x, size.x * size.y]);
+            match (source, count.x) {
+                (Voxels::Constant(value), _) => each_row(out, count, pitches, |row, _| row.fill(value)),
+                // Whole bricks and borders of one voxel are nearly all, and a known width unrolls.
+                (Voxels::Varied(block), 8) => {
+                    each_row(out, count.with_x(8), pitches, |row, at| copy_row(block, from + at, row))
                 }
+                (Voxels::Varied(block), 1) => {
+                    each_row(out, count.with_x(1), pitches, |row, at| copy_row(block, from + at, row))
+                }
+                (Voxels::Varied(block), _) => each_row(out, count, pitches, |row, at| copy_row(block, from + at, row)),
             }
         }
+    }
+}
+
+/// Visits the rows of a box in an array, each with its offset in a block.
+#[inline(always)]
+fn each_row(out: &mut [f32], count: USizeVec3, pitches: [usize; 2], visit: impl Fn(&mut [f32], usize)) {
+    for y in 0..count.y {
+        for z in 0..count.z {
+            visit(&mut out[y * pitches[0] + z * pitches[1]..][..count.x], (y << 3) + z);
+        }
+    }
+}
+
+#[inline(always)]
+fn copy_row(block: &Block, from: usize, row: &mut [f32]) {
+    for (x, value) in row.iter_mut().enumerate() {
+        *value = block[(from + (x << 6)) % LEAF_VOXELS];
     }
 }
 

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use glam::{DVec3, IVec3};
 use rand::{RngExt, SeedableRng};
+use seamscope::support::camera::box_corners;
 use seamscope::support::{Progress, Source};
-use seamscope::volume::grid::Transform;
 use seamscope::volume::tree::Tree;
 use seamscope::volume::{Grid, SvtSettings, Volume, info::VolumeInfo};
 use serde_json::Value;
@@ -30,6 +30,20 @@ fn assert_close(ours: &Value, theirs: &Value, what: &str) {
     );
 }
 
+/// The expected values of a `.nvdb` come from converting it back to OpenVDB, which transposes a rotation.
+/// The file's own header has the world bounds and voxel size that its writer worked out.
+fn is_placed_as_its_header_says(path: &Path, affine: glam::DAffine3, ours: &Value) {
+    let bytes = std::fs::read(path).unwrap();
+    let doubles =
+        |at: usize, count: usize| Value::from(bytemuck::pod_collect_to_vec::<u8, f64>(&bytes[at..at + 8 * count]));
+    let bounds = numbers(&ours["bbox"]);
+    let corners = box_corners(DVec3::from_slice(&bounds), DVec3::from_slice(&bounds[3..]) + 1.0)
+        .map(|corner| affine.transform_point3(corner));
+    let world = [DVec3::min, DVec3::max].map(|pick| corners.into_iter().reduce(pick).unwrap().to_array());
+    assert_close(&world.as_flattened().into(), &doubles(56, 6), &format!("{path:?} world bounds"));
+    assert_close(&ours["voxel_size"], &doubles(128, 3), &format!("{path:?} voxel size"));
+}
+
 fn agrees_with_expected(folder: &Path) {
     let expected = read_json(&folder.join("expected.json"));
     let files = expected["files"]
@@ -48,10 +62,6 @@ fn agrees_with_expected(folder: &Path) {
             } else {
                 position
             };
-            // Converting back to OpenVDB, as the expected values were made, transposes the matrix. The
-            // file's own header has the voxel size of the grid that it was made from.
-            let placed =
-                if name == "nano_rotated.nvdb" { &expected["files"]["xform_rotated.vdb"]["grids"][0] } else { theirs };
             let probes = theirs["probes"].as_array().unwrap();
             let flags: Vec<String> =
                 probes.iter().map(|probe| format!("--probe={}", probe["ijk"]).replace(['[', ']'], "")).collect();
@@ -69,10 +79,18 @@ fn agrees_with_expected(folder: &Path) {
                 &probes.iter().map(|probe| probe["value"].clone()).collect(),
                 &format!("{name} probes"),
             );
-            assert_close(&ours["voxel_size"], &placed["voxel_size"], &format!("{name} voxel size"));
             assert_eq!(ours["level_set"], theirs["class"] == "level set", "{name}");
-            if let Transform::Affine(affine) = volume.grids[index].transform {
-                for point in placed["index_to_world"].as_array().unwrap() {
+            let affine = volume.grids[index].transform.index_to_world();
+            if name.ends_with(".nvdb") && theirs["map"] == "AffineMap" {
+                is_placed_as_its_header_says(&path, affine, ours);
+            } else {
+                assert_close(&ours["voxel_size"], &theirs["voxel_size"], &format!("{name} voxel size"));
+                for point in theirs["index_to_world"]
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .filter(|_| theirs["map"] != "NonlinearFrustumMap")
+                {
                     let world = affine.transform_point3(DVec3::from_slice(&numbers(&point["ijk"])));
                     assert_close(&world.to_array().into(), &point["xyz"], &format!("{name} transform"));
                 }
