@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::diagnose::{self, Finding};
@@ -21,6 +22,8 @@ pub struct Report {
     pub clean_to_lod: Option<u32>,
     /// How many frames bleed in any map, per LOD.
     pub bleeding_frames: Vec<usize>,
+    /// How many bleed at any LOD.
+    pub bleeding_total: usize,
     /// Worst first.
     pub findings: Vec<Finding>,
 }
@@ -109,13 +112,14 @@ impl Report {
     /// `measurement` goes at least as far as the settings' maximum LOD.
     pub fn of(sheet: &Sheet, measurement: &Measurement, settings: &CheckSettings) -> Self {
         let (max_lod, threshold) = (settings.max_lod(sheet), settings.threshold);
-        let (lods, frames) = (max_lod as usize + 1, sheet.frames.iter().zip(&measurement.frames));
+        let (lods, frames) = (max_lod as usize + 1, sheet.frames.par_iter().zip(&measurement.frames));
         let frames: Vec<_> =
             frames.map(|(frame, measured)| FrameReport::of(&frame.name, measured, lods, threshold)).collect();
         let bleeding_at = |lod: usize| frames.iter().filter(|frame| frame.bleed_at(lod) > threshold).count();
         let bleeding_frames: Vec<usize> = (0..lods).map(bleeding_at).collect();
         let clean_lods = bleeding_frames.iter().take_while(|count| **count == 0).count() as u32;
         Self {
+            bleeding_total: frames.iter().filter(|frame| frame.worst_bleed() > threshold).count(),
             frames,
             max_lod,
             threshold,

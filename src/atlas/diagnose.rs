@@ -175,7 +175,8 @@ impl Case<'_> {
             }
         };
         let mut by_cause: BTreeMap<Cause, Vec<(Place, f32)>> = BTreeMap::new();
-        faults.iter().for_each(|fault| by_cause.entry(cause_of(fault.0)).or_default().push(*fault));
+        let causes: Vec<Cause> = faults.par_iter().map(|(place, _)| cause_of(*place)).collect();
+        causes.into_iter().zip(&faults).for_each(|(cause, fault)| by_cause.entry(cause).or_default().push(*fault));
         by_cause.into_iter().filter_map(|(cause, faults)| Some(self.bleeding_from(cause, Tally::of(faults)?))).collect()
     }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch};
 use glam::UVec2;
 use image::RgbaImage;
 use rayon::prelude::*;
@@ -46,7 +47,7 @@ impl Extended {
     /// `art` has the size of `rect`, and isn't empty.
     pub fn new(mut art: RgbaImage, rect: TexelRect, map: Map, edge: Edge, is_premultiplied: bool) -> Self {
         if map == Map::Colour && !is_premultiplied {
-            dilate(&mut art);
+            dispatch!(Level::new(), _simd => dilate(&mut art));
         }
         let kept = match edge {
             Edge::CutOut if map == Map::Colour && is_premultiplied => [0; 4],
@@ -99,59 +100,68 @@ pub fn under_transparent(old: u32, new: u32) -> u32 {
     if old >> 24 == 0 { new & 0x00ff_ffff } else { old }
 }
 
-/// Paints each frame and what it reaches up to `max_lod`. A texel that several frames reach goes to the
-/// one that reaches it at the finest LOD, which keeps as many levels clean as the gutter allows.
-pub fn share_gutters(
-    page: &mut RgbaImage,
-    frames: &[Extended],
-    max_lod: u32,
-    merge: impl Fn(u32, u32) -> u32 + Copy + Sync,
-) {
-    let size = page.size();
-    // For each frame its rect, and then its reach at each LOD.
-    let shells = |frame: &Extended| -> Vec<TexelRect> {
-        let reaches = (0..=max_lod).map(|lod| Footprint::reach(frame.rect, size, lod));
-        std::iter::once(frame.rect).chain(reaches).collect()
-    };
-    let shells: Vec<_> = frames.par_iter().map(shells).collect();
-    let mut frames_by_band = vec![Vec::new(); size.y.div_ceil(BAND_ROWS) as usize];
-    for (frame, shells) in frames.iter().zip(&shells) {
-        let bands = shells[shells.len() - 1].in_steps(UVec2::splat(BAND_ROWS)).rows();
-        bands.for_each(|band| frames_by_band[band as usize].push((frame, shells)));
+/// Frames and what they reach up to a LOD. A texel that several frames reach goes to the one that reaches
+/// it at the finest LOD, which keeps as many levels clean as the gutter allows.
+pub struct Gutters<'a> {
+    /// Each with its rect, and then its reach at each LOD.
+    frames: Vec<(&'a Extended, Vec<TexelRect>)>,
+    shells: usize,
+}
+
+impl<'a> Gutters<'a> {
+    pub fn new(frames: &'a [Extended], page: UVec2, max_lod: u32) -> Self {
+        let with_shells = |frame: &'a Extended| {
+            let reaches = (0..=max_lod).map(|lod| Footprint::reach(frame.rect, page, lod));
+            (frame, std::iter::once(frame.rect).chain(reaches).collect())
+        };
+        Self { frames: frames.par_iter().map(with_shells).collect(), shells: max_lod as usize + 2 }
     }
-    let bands = page.texels_mut().par_chunks_mut((size.x * BAND_ROWS) as usize).zip(frames_by_band).enumerate();
-    bands.for_each(|(band, (texels, frames))| {
-        let top = band as u32 * BAND_ROWS;
-        for shell in (0..max_lod as usize + 2).rev() {
-            for (frame, shells) in &frames {
-                let (outer, inner) =
-                    (shells[shell], shell.checked_sub(1).map_or(TexelRect::default(), |at| shells[at]));
-                for y in outer.min.y.max(top)..outer.max.y.min(top + BAND_ROWS) {
-                    let row = &mut texels[((y - top) * size.x) as usize..];
-                    let mut paint =
-                        |columns: Range<usize>| frame.paint_row(y, columns.clone(), &mut row[columns], merge);
-                    if inner.rows().contains(&y) {
-                        paint(outer.columns().start..inner.columns().start);
-                        paint(inner.columns().end..outer.columns().end);
-                    } else {
-                        paint(outer.columns());
+
+    pub fn paint_page(&self, page: &mut RgbaImage) {
+        let width = page.width();
+        page.texels_mut().par_chunks_mut((width * BAND_ROWS) as usize).enumerate().for_each(|(band, texels)| {
+            let size = UVec2::new(width, texels.len() as u32 / width);
+            self.paint(TexelRect::sized(UVec2::new(0, band as u32 * BAND_ROWS), size), texels, replace);
+        });
+    }
+
+    /// `texels` are those of `window`. The outermost shells go first, so that inner ones cover them.
+    #[inline(always)]
+    pub fn paint(&self, window: TexelRect, texels: &mut [Texel], merge: impl Fn(u32, u32) -> u32 + Copy) {
+        let near: Vec<_> = self.frames.iter().filter(|(_, shells)| shells[self.shells - 1].overlaps(window)).collect();
+        let (left, width) = (window.min.x as usize, window.size().x as usize);
+        for shell in (0..self.shells).rev() {
+            for (frame, shells) in &near {
+                let outer = shells[shell].within(window);
+                let inner = shell.checked_sub(1).map_or(TexelRect::default(), |inner| shells[inner]).within(outer);
+                // What the shell adds: a strip above and below, and one on each side.
+                let sides = TexelRect { min: outer.min.with_y(inner.min.y), max: outer.max.with_y(inner.max.y) };
+                let strips = [
+                    TexelRect { max: outer.max.with_y(inner.min.y), ..outer },
+                    TexelRect { min: outer.min.with_y(inner.max.y), ..outer },
+                    TexelRect { max: sides.max.with_x(inner.min.x), ..sides },
+                    TexelRect { min: sides.min.with_x(inner.max.x), ..sides },
+                ];
+                for strip in strips.into_iter().filter(|strip| !strip.is_empty()) {
+                    for y in strip.rows() {
+                        let row = &mut texels[(y - window.min.y) as usize * width + strip.columns().start - left..];
+                        frame.paint_row(y, strip.columns(), &mut row[..strip.columns().len()], merge);
                     }
                 }
             }
         }
-    });
+    }
 }
 
 /// Puts the nearest visible colour under every transparent texel, by a 2-3 chamfer distance.
 ///
 /// A texel carries its distance in the top byte and its source's colour below, so that taking the nearer
 /// of two is one `min`, and a whole row is taken at once.
+#[inline(always)]
 fn dilate(art: &mut RgbaImage) {
     const UNREACHED: u32 = u32::MAX;
-    let further = |from: u32, steps: u32| {
-        let capped = ((from >> 24) + steps).min(254) << 24 | from & 0x00ff_ffff;
-        if from == UNREACHED { from } else { capped }
-    };
+    // Colours are taken up to 127 texels, and then any that got that far.
+    let further = |from: u32, steps: u32| from.saturating_add(steps << 24).min(from | 0xfe00_0000);
     let seed = |texel: &Texel| if texel[3] == 0 { UNREACHED } else { u32::from_le_bytes(*texel) & 0x00ff_ffff };
     let mut nearest: Vec<u32> = art.texels().iter().map(seed).collect();
     if !nearest.contains(&UNREACHED) || nearest.iter().all(|texel| *texel == UNREACHED) {
@@ -166,23 +176,20 @@ fn dilate(art: &mut RgbaImage) {
             end = start + length as usize;
             let [left, right] = [start.wrapping_sub(1), end].map(|x| row.get(x).copied().unwrap_or(UNREACHED));
             for (texel, x) in row[start..end].iter_mut().zip(0..length) {
-                *texel = further(left, 2 * (x + 1)).min(further(right, 2 * (length - x)));
+                *texel = further(left, 2 * (x + 1).min(127)).min(further(right, 2 * (length - x).min(127)));
             }
         }
     }
-    let spread = |from: &[u32], to: &mut [u32]| {
-        to.iter_mut().zip(from).for_each(|(to, from)| *to = further(*from, 2).min(*to));
-        to.iter_mut().zip(&from[1..]).for_each(|(to, from)| *to = further(*from, 3).min(*to));
-        to[1..].iter_mut().zip(from).for_each(|(to, from)| *to = further(*from, 3).min(*to));
-    };
-    let seams = (width..nearest.len()).step_by(width);
-    for seam in seams.clone() {
-        let (above, below) = nearest[seam - width..seam + width].split_at_mut(width);
-        spread(above, below);
-    }
-    for seam in seams.rev() {
-        let (above, below) = nearest[seam - width..seam + width].split_at_mut(width);
-        spread(below, above);
+    // With a spare texel at each end of a row, all of it takes from three texels of the next alike.
+    let mut neighbours = vec![UNREACHED; width + 2];
+    let rows = (0..nearest.len()).step_by(width);
+    let downwards = rows.clone().zip(rows.clone().skip(1));
+    for (from, to) in downwards.clone().chain(downwards.rev().map(|(above, below)| (below, above))) {
+        neighbours[1..=width].copy_from_slice(&nearest[from..from + width]);
+        let sources = neighbours.iter().zip(&neighbours[1..]).zip(&neighbours[2..]);
+        for (texel, ((left, middle), right)) in nearest[to..to + width].iter_mut().zip(sources) {
+            *texel = further(*left.min(right), 3).min(further(*middle, 2)).min(*texel);
+        }
     }
     for (texel, nearest) in art.texels_mut().iter_mut().zip(nearest) {
         *texel = under_transparent(u32::from_le_bytes(*texel), nearest).to_le_bytes();

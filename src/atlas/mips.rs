@@ -102,10 +102,7 @@ impl Recipe {
         let size = halved_size(fine.size());
         let mut coarse = RgbaImage::new(size.x, size.y);
         if self == Self::default() {
-            let mean = |taps: [Texel; 4]| -> Texel {
-                std::array::from_fn(|at| ((taps.iter().map(|tap| u16::from(tap[at])).sum::<u16>() + 2) / 4) as u8)
-            };
-            box_reduce(fine.texels(), fine.size(), coarse.texels_mut(), mean);
+            box_halve(fine, &mut coarse);
             return coarse;
         }
         let linear = &*LINEAR;
@@ -127,20 +124,21 @@ impl Recipe {
         coarse
     }
 
-    /// Filters an image of anything that `load` turns into eight numbers.
-    pub fn reduce<Fine: Copy + Sync, Coarse: Send>(
+    /// Filters an image of anything that `load` turns into vectors.
+    pub fn reduce<Fine: Copy + Sync, Coarse: Send, const N: usize>(
         self,
         fine: &[Fine],
         size: UVec2,
         coarse: &mut [Coarse],
-        load: impl Fn(Fine) -> [Vec4; 2] + Sync,
-        store: impl Fn([Vec4; 2]) -> Coarse + Sync,
+        load: impl Fn(Fine) -> [Vec4; N] + Sync,
+        store: impl Fn([Vec4; N]) -> Coarse + Sync,
     ) {
         let (weights, width) = (self.kernel.weights(), size.x as usize);
-        let added = |sum: [Vec4; 2], value: [Vec4; 2], weight: f32| [0, 1].map(|at| sum[at] + value[at] * weight);
+        let added =
+            |sum: [Vec4; N], value: [Vec4; N], weight: f32| std::array::from_fn(|at| sum[at] + value[at] * weight);
         let rows = coarse.par_chunks_mut(halved_size(size).x as usize).enumerate().with_min_len(ROWS_PER_TASK);
         rows.for_each(|(y, row)| {
-            let mut columns = vec![[Vec4::ZERO; 2]; width];
+            let mut columns = vec![[Vec4::ZERO; N]; width];
             for (source, weight) in self.sources(y as u32, size.y).zip(&weights) {
                 for (sum, texel) in columns.iter_mut().zip(&fine[source as usize * width..]) {
                     *sum = added(*sum, load(*texel), *weight);
@@ -148,22 +146,24 @@ impl Recipe {
             }
             for (texel, x) in row.iter_mut().zip(0..) {
                 let taps = self.sources(x, size.x).zip(&weights);
-                *texel = store(taps.fold([Vec4::ZERO; 2], |sum, (x, weight)| added(sum, columns[x as usize], *weight)));
+                *texel = store(taps.fold([Vec4::ZERO; N], |sum, (x, weight)| added(sum, columns[x as usize], *weight)));
             }
         });
     }
 }
 
-/// Makes each coarser texel from its 2x2 finer ones.
-pub fn box_reduce<Fine: Copy + Sync, Coarse: Send>(
-    fine: &[Fine],
-    size: UVec2,
-    coarse: &mut [Coarse],
-    mean: impl Fn([Fine; 4]) -> Coarse + Sync,
-) {
-    let width = size.x as usize;
-    let fine_row = |y: usize| &fine[y.min(size.y as usize - 1) * width..][..width];
-    let rows = coarse.par_chunks_mut(halved_size(size).x as usize).enumerate().with_min_len(ROWS_PER_TASK);
+/// The default recipe, in integers.
+fn box_halve(fine: &RgbaImage, coarse: &mut RgbaImage) {
+    // Two channels at a time, each with a byte to carry into.
+    let mean = |taps: [Texel; 4]| {
+        let alternate = |shift: u32| {
+            let sum: u32 = taps.iter().map(|tap| u32::from_le_bytes(*tap) >> shift & 0x00ff_00ff).sum();
+            ((sum + 0x0002_0002) >> 2 & 0x00ff_00ff) << shift
+        };
+        (alternate(0) | alternate(8)).to_le_bytes()
+    };
+    let (width, fine_row) = (coarse.width() as usize, |y: usize| fine.row((y as u32).min(fine.height() - 1)));
+    let rows = coarse.texels_mut().par_chunks_mut(width).enumerate().with_min_len(ROWS_PER_TASK);
     rows.for_each(|(y, row)| match (fine_row(2 * y), fine_row(2 * y + 1)) {
         ([above], [below]) => row[0] = mean([*above, *above, *below, *below]),
         (above, below) => {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::alone::filtered_apart;
 use super::export::{self, OutputSettings};
-use super::extend::{self, Extended};
+use super::extend::{Extended, Gutters};
 use super::settings::Usage;
 use super::sheet::Format;
 use super::{CheckSettings, Compression, Sheet, Texture};
@@ -57,7 +57,8 @@ pub fn repair(source: &Sheet, settings: &RepairSettings, progress: &Progress) ->
             };
             let arts: Vec<Extended> = rects.par_iter().map(cut).collect::<Result<_>>()?;
             let mut image = (*texture.image).clone();
-            extend::share_gutters(&mut image, &arts, max_lod, extend::replace);
+            let size = image.dimensions().into();
+            Gutters::new(&arts, size, max_lod).paint_page(&mut image);
             let frames: Vec<_> = arts.iter().map(|art| (art, None)).collect();
             let recipe = conditions.sampling.recipe(map).careful(map, page.premultiplied);
             let ships_mips = settings.output.container_for(&texture.file, conditions.compress).is_some();

@@ -229,6 +229,11 @@ pub struct Conditions {
 }
 
 impl Conditions {
+    /// For what is measured on part of a page, where nothing can wrap.
+    pub fn clamping(self) -> Self {
+        Self { sampling: Sampling { addressing: Addressing::Clamp, ..self.sampling }, ..self }
+    }
+
     /// The part of a rect that UVs address. At least a texel is left.
     pub fn sampled(&self, rect: TexelRect) -> TexelRect {
         let inset = (rect.size().saturating_sub(UVec2::ONE) / 2).min(UVec2::splat(self.uv_shrink));

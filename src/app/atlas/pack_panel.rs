@@ -119,11 +119,7 @@ fn result(ui: &mut Ui, fix: &mut Fix, original: Option<&Shown>, fixed: &Shown, s
     let (report, palette) = (&fixed.value.report, theme::palette(ui));
     ui.label(RichText::new(report.headline()).color(if report.passes() { palette.good } else { palette.warning }));
     let summary = |shown: &Shown| {
-        format!(
-            "{}, {} bleed",
-            describe_pages(&shown.value.sheet),
-            text::count(shown.value.report.worst_frames().len())
-        )
+        format!("{}, {} bleed", describe_pages(&shown.value.sheet), text::count(shown.value.report.bleeding_total))
     };
     let before = original.map(|original| ("Before", summary(original)));
     let source_area = fixed.key.source.as_ref().map_or(1, |source| source.area());

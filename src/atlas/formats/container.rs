@@ -6,6 +6,7 @@ use std::sync::Arc;
 use clap::ValueEnum;
 use ctt::FormatExt;
 use dds::Format as Dds;
+use dds::header::{AlphaMode, Dx10Header, DxgiFormat, Header};
 use glam::UVec2;
 use image::RgbaImage;
 use ktx2::Format as Vk;
@@ -98,11 +99,7 @@ fn read_dds(bytes: &[u8]) -> Result<Layers> {
         let levels = header.mipmap_count().get().min(size.max_element().max(1).ilog2() + 1);
         images.push((0..levels).map(read_level).collect::<Result<_>>()?);
     }
-    Ok(Layers {
-        images,
-        block: block_of(format),
-        premultiplied: header.alpha_mode() == dds::header::AlphaMode::Premultiplied,
-    })
+    Ok(Layers { images, block: block_of(format), premultiplied: header.alpha_mode() == AlphaMode::Premultiplied })
 }
 
 fn read_ktx2(bytes: &[u8]) -> Result<Layers> {
@@ -182,9 +179,20 @@ pub fn encode(
         levels.map(|level| Ok((compression.encode(level, map, progress)?, level.size()))).collect()
     };
     let encoded: Vec<_> = layers.iter().map(encode_layer).collect::<Result<_>>()?;
+    let is_premultiplied = is_premultiplied && map == Map::Colour;
+    if container == Container::Dds {
+        let (size, format) = (layers[0].image.size(), compression.formats().1);
+        let dxgi = DxgiFormat::try_from(format).map_err(|()| invalid!("a DDS file can't hold {compression}"))?;
+        let header = Dx10Header::new_image(size.x, size.y, if map.is_srgb() { dxgi.to_srgb() } else { dxgi })
+            .with_array_size(layers.len() as u32)
+            .with_alpha_mode(if is_premultiplied { AlphaMode::Premultiplied } else { AlphaMode::Straight });
+        let mut bytes = Vec::new();
+        Header::Dx10(header).with_mipmap_count(encoded[0].len() as u32).write(&mut bytes)?;
+        encoded.iter().flatten().for_each(|(data, _)| bytes.extend_from_slice(data));
+        return Ok(bytes);
+    }
     let color_space = if map.is_srgb() { ctt::ColorSpace::Srgb } else { ctt::ColorSpace::Linear };
-    let alpha =
-        if is_premultiplied && map == Map::Colour { ctt::AlphaMode::Premultiplied } else { ctt::AlphaMode::Straight };
+    let alpha = if is_premultiplied { ctt::AlphaMode::Premultiplied } else { ctt::AlphaMode::Straight };
     let image = ctt::ImageRef {
         surfaces: (encoded.iter())
             .map(|levels| levels.iter().map(|(data, size)| compression.surface(data, *size)).collect())
@@ -192,8 +200,7 @@ pub fn encode(
         kind: ctt::TextureKind::Texture2D,
         desc: ctt::FormatDesc { format: compression.formats().0.with_color_space(color_space), color_space, alpha },
     };
-    let wrapper = if container == Container::Dds { ctt::Container::Dds } else { ctt::Container::ktx2() };
-    match ctt::convert(image, ctt::ConvertSettings { container: wrapper, ..Default::default() }) {
+    match ctt::convert(image, ctt::ConvertSettings { container: ctt::Container::ktx2(), ..Default::default() }) {
         Ok(ctt::PipelineOutput::Encoded(bytes)) => Ok(bytes),
         Ok(ctt::PipelineOutput::Raw(_)) => Err(invalid!("the {container} writer made no file")),
         Err(error) => Err(invalid!("the {container} file can't be made: {error}")),

@@ -4,6 +4,7 @@
 //! the filter. The images differ from frame to frame, so each frame has mips of its own. They cover only
 //! its footprint, and are made a row at a time, which keeps them in cache and never holds a whole level.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use glam::UVec2;
@@ -28,6 +29,23 @@ pub enum Quantity {
 impl Quantity {
     pub fn bleed_in(map: Map, is_premultiplied: bool) -> Self {
         if map == Map::Colour { Self::Colour { is_premultiplied } } else { Self::Data { neutral: map.neutral() } }
+    }
+
+    /// With the kind of quantity decided once, and not for each texel.
+    #[inline(always)]
+    fn of_each<const N: usize>(self, texels: &[Texel], nearest: &[u32; N], out: &mut [f32; N]) {
+        macro_rules! each {
+            ($quantity:expr) => {
+                for lane in 0..N {
+                    out[lane] = $quantity.of(texels[lane], nearest[lane].to_le_bytes());
+                }
+            };
+        }
+        match self {
+            Self::Colour { is_premultiplied } => each!(Self::Colour { is_premultiplied }),
+            Self::Data { neutral } => each!(Self::Data { neutral }),
+            Self::Fade => each!(Self::Fade),
+        }
     }
 
     /// From 0 to 1. In integers, so that it is exact and every lane of a vector does the same.
@@ -101,26 +119,43 @@ impl Surroundings<'_> {
         Foreign::new(covered.into(), self.quantity.of(self.image.at(texel), nearest))
     }
 
-    /// [`Self::value`] for part of a row, in loops that vectorise.
+    /// [`Self::value`] for part of a row. Every texel takes the same steps, a whole vector at a time.
     #[inline(always)]
     fn base_row(&self, rect: TexelRect, y: u32, columns: Range<usize>, out: &mut [Foreign]) {
-        let width = self.image.width() as usize;
-        let (texels, covered) = (self.image.row(y), &self.covered[y as usize * width..][..width]);
+        const LANES: usize = 16;
         let nearest_y = y.clamp(rect.min.y, rect.max.y - 1);
-        let (nearest, Range { start: left, end: right }) = (self.image.row(nearest_y), rect.columns());
-        for (part, edge) in [(columns.start..left, nearest[left]), (right..columns.end, nearest[right - 1])] {
-            let sources = texels[part.clone()].iter().zip(&covered[part.clone()]);
-            for (value, (texel, covered)) in out[part.start - columns.start..].iter_mut().zip(sources) {
-                *value = Foreign::new(f32::from(*covered), self.quantity.of(*texel, edge));
-            }
+        let (texels, nearest) = (self.image.row(y), self.image.row(nearest_y));
+        let covered = &self.covered[y as usize * texels.len()..][..texels.len()];
+        let (left, right) = (rect.min.x, rect.max.x);
+        let [left_edge, right_edge] = [left, right - 1].map(|x| u32::from_le_bytes(nearest[x as usize]));
+        let own_width = if nearest_y == y { right - left } else { 0 };
+        if out.len() < LANES {
+            return out
+                .iter_mut()
+                .zip(columns)
+                .for_each(|(value, x)| *value = self.value(rect, UVec2::new(x as u32, y)));
         }
-        let middle = &mut out[left - columns.start..right - columns.start];
-        if nearest_y == y {
-            middle.fill(Foreign::ZERO);
-        } else {
-            let sources = texels[left..right].iter().zip(&nearest[left..right]).zip(&covered[left..right]);
-            for (value, ((texel, edge), covered)) in middle.iter_mut().zip(sources) {
-                *value = Foreign::new(f32::from(*covered), self.quantity.of(*texel, *edge));
+        // The last vector may overlap the one before.
+        for start in (0..out.len()).step_by(LANES) {
+            let start = start.min(out.len() - LANES);
+            let (out, first) = (&mut out[start..][..LANES], columns.start + start);
+            if first as u32 >= left && (first + LANES) as u32 <= left + own_width {
+                out.fill(Foreign::ZERO);
+                continue;
+            }
+            let (texels, nearest, covered) =
+                (&texels[first..][..LANES], &nearest[first..][..LANES], &covered[first..][..LANES]);
+            let (mut edges, mut reach, mut bleed) = ([0; LANES], [0.0; LANES], [0.0; LANES]);
+            for lane in 0..LANES {
+                let (x, above) = ((first + lane) as u32, u32::from_le_bytes(nearest[lane]));
+                edges[lane] =
+                    select_unpredictable(x < left, left_edge, select_unpredictable(x < right, above, right_edge));
+                reach[lane] = f32::from(covered[lane]);
+            }
+            self.quantity.of_each(texels, &edges, &mut bleed);
+            for lane in 0..LANES {
+                let is_own = ((first + lane) as u32).wrapping_sub(left) < own_width;
+                out[lane] = Foreign::new(reach[lane], bleed[lane]) * select_unpredictable(is_own, 0.0, 1.0);
             }
         }
     }

@@ -16,7 +16,6 @@ use crate::atlas::alone::{FRAMES_PER_BATCH, WindowMips};
 use crate::atlas::extend::Extended;
 use crate::atlas::footprint::Footprint;
 use crate::atlas::levels::Levels;
-use crate::atlas::settings::{Addressing, Sampling};
 use crate::atlas::texels::{self, Texel, Texels};
 use crate::atlas::{Compression, Conditions, Map, TexelRect, Texture};
 use crate::support::Result;
@@ -30,10 +29,9 @@ pub fn correct(job: &PageJob<'_>, map: Map, around: &Surroundings<'_>, measured:
     let texture = &job.sheet.pages[job.page].maps[&map];
     let levels = &*job.levels.of(job.sheet, job.page, map, job.progress)?;
     let stored_block = texture.stored.as_ref().map_or(UVec2::ONE, |stored| stored.block);
-    let sampling = Sampling { addressing: Addressing::Clamp, ..job.conditions.sampling };
     let comparison = Comparison {
         job,
-        conditions: Conditions { sampling, ..*job.conditions },
+        conditions: job.conditions.clamping(),
         map,
         texture,
         around,

@@ -1,121 +1,227 @@
 //! Halo: the dark or bright fringe from colour under transparent texels. The best possible value is 0.
 //!
 //! It is filtered RGB times filtered alpha, against filtered premultiplied RGB. That peaks between texel
-//! centres, so it is sampled on a half-texel grid. It is measured twice, as the page is and as it would be
-//! once dilated, since only the difference can be cured.
+//! centres, so it is sampled on a half-texel grid. The page is measured as it is and as it would be once
+//! dilated, since only the difference can be cured. It goes a tile at a time, so that no level is held whole.
 
-use glam::{UVec2, Vec4};
+use fearless_simd::{Level, dispatch};
+use glam::{UVec2, Vec2, Vec4};
 use image::RgbaImage;
+use rayon::prelude::*;
 
 use super::{FrameMeasurement, PageJob};
-use crate::atlas::Map;
-use crate::atlas::extend::{self, Extended};
+use crate::atlas::extend::{self, Extended, Gutters};
 use crate::atlas::footprint::Footprint;
-use crate::atlas::mips::{self, Kernel};
+use crate::atlas::mips::{self, Kernel, Recipe};
 use crate::atlas::texels::{Texel, Texels};
+use crate::atlas::{Map, TexelRect};
 use crate::support::Result;
 
-/// RGBA, and then RGBA times alpha, all scaled to [`FULL`].
-type Pair = [u16; 8];
-const FULL: u16 = 255 * 255;
+/// Its first mip stays in cache, and the texels shared with the next tiles are few.
+const TILE_SIDE: u32 = 512;
+/// What is left under this is rounding.
+const LEAST_HALO: f32 = 1e-5;
+
+/// Straight, premultiplied, and straight once dilated. Straight values run to 255, and the others to 255².
+type Values = [Vec4; 3];
+/// The halo in x, and in y what dilation leaves of it.
+type Halo = Vec2;
 
 pub fn measure(job: &PageJob<'_>, frames: &mut [FrameMeasurement]) -> Result<()> {
     let texture = job.sheet.pages[job.page].colour();
-    let (image, last_lod) = (&*texture.image, if texture.stored.is_some() { 0 } else { job.last_lod });
-    let halos = of_page(job, image, last_lod)?;
-    let mut dilated_halos = halos.clone();
-    if halos.iter().flatten().any(|halo| *halo > 0.0) {
-        let mut dilated = image.clone();
-        let arts = job.each_rect("Dilating", |rect| Extended::cut_from(image, rect, Map::Colour, false))?;
-        extend::share_gutters(&mut dilated, &arts, last_lod, extend::under_transparent);
-        drop(arts);
-        if dilated.as_raw() != image.as_raw() {
-            dilated_halos = of_page(job, &dilated, last_lod)?;
-        }
+    let (image, last_lod) = (&*job.as_filtered(&texture.image, Map::Colour), job.last_lod);
+    if image.texels().iter().all(|texel| texel[3] == u8::MAX) {
+        return Ok(());
     }
-    let mut own_halos = Vec::new();
+    let arts = job.each_rect("Dilating", |rect| Extended::cut_from(image, rect, Map::Colour, false))?;
+    let made_lods = if texture.stored.is_some() { 0 } else { last_lod };
+    let mut halos = of_image(job, image, Some(&Gutters::new(&arts, image.size(), made_lods)), 0, made_lods)?;
     if let Some(stored) = &texture.stored {
         // What a file's mips were filtered from is gone, so each counts as an image of its own.
-        for lod in (1..=job.last_lod).map(|lod| (lod as usize).min(stored.mips.len())) {
-            let level = job.as_filtered(lod.checked_sub(1).map_or(image, |mip| &stored.mips[mip]), Map::Colour);
-            own_halos.push(of_level(job, level.texels(), lod as u32)?);
+        for lod in (1..=last_lod).map(|lod| lod.min(stored.mips.len() as u32)) {
+            let level = lod.checked_sub(1).map(|mip| job.as_filtered(&stored.mips[mip as usize], Map::Colour));
+            let own = of_image(job, level.as_deref().unwrap_or(image), None, lod, 0)?;
+            halos.iter_mut().zip(own).for_each(|(halos, own)| halos.extend(own));
         }
     }
-    for (index, frame) in frames.iter_mut().enumerate() {
-        let per_lod = |halos: &[Vec<f32>]| halos.iter().chain(&own_halos).map(|level| level[index]).collect();
-        (frame.halo, frame.dilated_halo) = (per_lod(&halos), per_lod(&dilated_halos));
+    for (frame, halos) in frames.iter_mut().zip(halos) {
+        (frame.halo, frame.dilated_halo) = halos.iter().map(|halo| (halo.x, halo.y)).unzip();
     }
     Ok(())
 }
 
-/// Per LOD, and then per rect.
-fn of_page(job: &PageJob<'_>, image: &RgbaImage, last_lod: u32) -> Result<Vec<Vec<f32>>> {
-    let image = job.as_filtered(image, Map::Colour);
-    let mut halos = vec![of_level(job, image.texels(), 0)?];
-    let (mut level, mut size) = (Vec::new(), image.size());
-    for lod in 1..=last_lod {
-        level = if lod == 1 { halved(job, image.texels(), size) } else { halved(job, &level, size) };
-        size = mips::halved_size(size);
-        halos.push(of_level(job, &level, lod)?);
-    }
-    Ok(halos)
-}
+/// Per rect, the halo in an image that is level `first_lod`, and in this many mips made from it.
+fn of_image(
+    job: &PageJob<'_>,
+    image: &RgbaImage,
+    gutters: Option<&Gutters<'_>>,
+    first_lod: u32,
+    mips: u32,
+) -> Result<Vec<Vec<Halo>>> {
+    let (page, conditions) = (job.sheet.pages[job.page].size(), job.conditions.clamping());
+    let (recipe, step) = (conditions.sampling.recipe(Map::Colour), UVec2::splat(1 << mips));
+    let footprints = |rect: &TexelRect| -> Vec<Footprint> {
+        (first_lod..=first_lod + mips).map(|lod| Footprint::under(&conditions, *rect, page, lod)).collect()
+    };
+    let footprints: Vec<_> = job.rects.par_iter().map(footprints).collect();
+    // A page that the step doesn't divide slides its samples by up to a texel of the last level.
+    let reach = |rect: &TexelRect| rect.in_steps(UVec2::splat(1 << first_lod)).grown(3 * step.x);
+    let reaches: Vec<_> = job.rects.iter().map(reach).collect();
 
-/// A texel of some level.
-trait Sampled: Copy + Sync {
-    fn pair(self) -> Pair;
-    /// 0 if it is transparent, 2 if it is opaque, and else 1.
-    fn solidity(self) -> u8;
-
-    #[inline(always)]
-    fn values(self) -> [Vec4; 2] {
-        let values = self.pair().map(f32::from);
-        [Vec4::from_slice(&values[..4]), Vec4::from_slice(&values[4..])]
-    }
-}
-
-impl Sampled for Texel {
-    #[inline(always)]
-    fn pair(self) -> Pair {
-        let weights = [255, u16::from(self[3])];
-        std::array::from_fn(|lane| u16::from(self[lane % 4]) * weights[lane / 4])
-    }
-
-    #[inline(always)]
-    fn solidity(self) -> u8 {
-        let alpha = u32::from_le_bytes(self) >> 24;
-        u8::from(alpha > 0) + u8::from(alpha == 255)
-    }
-}
-
-impl Sampled for Pair {
-    #[inline(always)]
-    fn pair(self) -> Pair {
-        self
-    }
-
-    #[inline(always)]
-    fn solidity(self) -> u8 {
-        u8::from(self[3] > 0) + u8::from(self[3] >= FULL)
-    }
-}
-
-fn halved<T: Sampled>(job: &PageJob<'_>, fine: &[T], size: UVec2) -> Vec<Pair> {
-    let recipe = job.conditions.sampling.recipe(Map::Colour);
-    let mut coarse = vec![[0; 8]; mips::halved_size(size).as_usizevec2().element_product()];
-    if recipe.kernel == Kernel::Box {
-        let mean = |a: Pair, b: Pair| -> Pair {
-            std::array::from_fn(|lane| (u32::from(a[lane]) + u32::from(b[lane])).div_ceil(2) as u16)
+    let side = UVec2::splat(TILE_SIDE.max(4 * (step.x + recipe.kernel.spread(mips)).next_power_of_two()));
+    let tiles: Vec<_> =
+        image.bounds().in_steps(side).texels().map(|tile| TexelRect::sized(tile * side, side)).collect();
+    job.progress.begin("Measuring halo", tiles.len())?;
+    let measure_tile = |own: &TexelRect| {
+        let frames: Vec<usize> = (0..reaches.len()).filter(|frame| reaches[*frame].overlaps(*own)).collect();
+        let read = TexelRect { max: own.max + step, ..*own }.grown(recipe.kernel.spread(mips));
+        let tile = Tile { own: *own, window: read.in_steps(step).scaled(step).within(image.bounds()), recipe };
+        let near = frames.iter().map(|frame| &footprints[*frame][..]).collect::<Vec<_>>();
+        let halos = if frames.is_empty() {
+            Vec::new()
+        } else {
+            dispatch!(Level::new(), _simd => tile.measure(image, gutters, &near))
         };
-        mips::box_reduce(fine, size, &mut coarse, |[a, b, c, d]| {
-            mean(mean(a.pair(), b.pair()), mean(c.pair(), d.pair()))
-        });
-    } else {
-        let store =
-            |values: [Vec4; 2]| std::array::from_fn(|lane| ((values[lane / 4][lane % 4] + 0.5) as u16).min(FULL));
-        recipe.reduce(fine, size, &mut coarse, T::values, store);
+        job.progress.advance(1).map(|()| (frames, halos))
+    };
+    let mut worst = vec![vec![Halo::ZERO; mips as usize + 1]; job.rects.len()];
+    for (frames, levels) in tiles.par_iter().map(measure_tile).collect::<Result<Vec<_>>>()? {
+        for (lod, halos) in levels.into_iter().enumerate() {
+            frames.iter().zip(halos).for_each(|(frame, halo)| worst[*frame][lod] = worst[*frame][lod].max(halo));
+        }
     }
-    coarse
+    Ok(worst)
+}
+
+struct Tile {
+    /// It has the samples whose first tap is made from these texels.
+    own: TexelRect,
+    /// The texels that those samples depend on.
+    window: TexelRect,
+    recipe: Recipe,
+}
+
+impl Tile {
+    /// Per level, and then per frame. Each frame has a footprint for every level.
+    #[inline(always)]
+    fn measure(&self, image: &RgbaImage, gutters: Option<&Gutters<'_>>, frames: &[&[Footprint]]) -> Vec<Vec<Halo>> {
+        let plain = image.cropped(self.window);
+        let mut dilated = plain.clone();
+        if let Some(gutters) = gutters {
+            gutters.paint(self.window, dilated.texels_mut(), extend::under_transparent);
+        }
+        let base: Vec<[Texel; 2]> = plain.texels().iter().zip(dilated.texels()).map(|(a, b)| [*a, *b]).collect();
+        let (mut size, mut level) = (self.window.size(), Vec::new());
+        let mut halos = vec![self.of_level(&base, size, frames, 0)];
+        for lod in 1..frames[0].len() {
+            level = if lod == 1 { self.halved(&base, size) } else { self.halved(&level, size) };
+            size = mips::halved_size(size);
+            halos.push(self.of_level(&level, size, frames, lod));
+        }
+        halos
+    }
+
+    #[inline(always)]
+    fn halved<T: Sampled>(&self, fine: &[T], size: UVec2) -> Vec<Values> {
+        let (width, count) = (size.x as usize, mips::halved_size(size).as_usizevec2().element_product());
+        if self.recipe.kernel != Kernel::Box || size.min_element() == 1 {
+            let mut coarse = vec![[Vec4::ZERO; 3]; count];
+            self.recipe.reduce(fine, size, &mut coarse, T::values, |values| values);
+            return coarse;
+        }
+        let mut coarse = Vec::with_capacity(count);
+        for rows in fine.chunks_exact(2 * width) {
+            for ([a, b], [c, d]) in rows[..width].as_chunks().0.iter().zip(rows[width..].as_chunks().0) {
+                let [a, b, c, d] = [a.values(), b.values(), c.values(), d.values()];
+                let mean = |at: usize| (a[at] + b[at] + c[at] + d[at]) * 0.25;
+                coarse.push([mean(0), mean(1), mean(2)]);
+            }
+        }
+        coarse
+    }
+
+    #[inline(always)]
+    fn of_level<T: Sampled>(&self, level: &[T], size: UVec2, frames: &[&[Footprint]], lod: usize) -> Vec<Halo> {
+        // There is no halo among four transparent texels, or four opaque ones.
+        let width = size.x as usize;
+        let mut solidity = vec![1; level.len() + width + 1];
+        solidity.iter_mut().zip(level).for_each(|(solidity, texel)| *solidity = texel.solidity());
+        let corners = solidity.iter().zip(&solidity[1..]).zip(&solidity[width..]).zip(&solidity[width + 1..]);
+        let is_mixed: Vec<bool> = corners.map(|(((a, b), c), d)| (a + b + c + d) % 8 != 0).collect();
+
+        let mut halos = Vec::with_capacity(frames.len());
+        for footprints in frames {
+            let (columns, mut worst) = (self.spans(&footprints[lod], 0, lod), [Vec4::ZERO; 2]);
+            let Some(first) = columns.first().map(|column| column.texels[0]) else {
+                halos.push(Halo::ZERO);
+                continue;
+            };
+            for row in self.spans(&footprints[lod], 1, lod) {
+                let [above, below] = [&level[row.texels[0] * width..], &level[row.texels[1] * width..]];
+                let is_mixed = &is_mixed[row.texels[0] * width + first..][..columns.len()];
+                for (columns, is_mixed) in columns.chunks(64).zip(is_mixed.chunks(64)) {
+                    let mut left_to_do = bits(is_mixed);
+                    while left_to_do != 0 {
+                        let column = &columns[left_to_do.trailing_zeros() as usize];
+                        left_to_do &= left_to_do - 1;
+                        let [left, right] = column.texels;
+                        let taps =
+                            [above[left].values(), above[right].values(), below[left].values(), below[right].values()];
+                        raise_to_halo(&mut worst, taps, column.fractions(), row.fractions());
+                    }
+                }
+            }
+            let halo = Halo::from(worst.map(|worst| worst.truncate().max_element())) / (255.0 * 255.0);
+            halos.push(Halo::select(halo.cmpgt(Halo::splat(LEAST_HALO)), halo, Halo::ZERO));
+        }
+        halos
+    }
+
+    /// Those of a frame's spans along an axis that are this tile's, counted from the window's corner.
+    fn spans(&self, footprint: &Footprint, axis: usize, lod: usize) -> Vec<Span> {
+        let (first, last) = (footprint.first_sample[axis], footprint.last_sample[axis]);
+        let span = |low: u32| {
+            let (from, to) = ((first - f64::from(low)).max(0.0) as f32, (last - f64::from(low)) as f32);
+            let left = (low - (self.window.min[axis] >> lod)) as usize;
+            let mut span = Span { texels: [left, left + usize::from(to > 0.0)], fractions: [from; 3], count: 1 };
+            for (fraction, is_sampled) in
+                [(0.5, from < 0.5 && to > 0.5 && !footprint.is_nearest), (to, to > from && to < 1.0)]
+            {
+                span.fractions[span.count] = fraction;
+                span.count += usize::from(is_sampled);
+            }
+            span
+        };
+        ((first as u32).max(self.own.min[axis] >> lod)..(last as u32 + 1).min(self.own.max[axis] >> lod))
+            .map(span)
+            .collect()
+    }
+}
+
+/// Up to 64 flags as a mask, eight at a time.
+#[inline(always)]
+fn bits(flags: &[bool]) -> u64 {
+    const GATHER_LOW_BITS: u64 = 0x0102_0408_1020_4080;
+    let (groups, rest) = flags.as_chunks::<8>();
+    let byte = |group: &[bool; 8]| u64::from_le_bytes(group.map(u8::from)).wrapping_mul(GATHER_LOW_BITS) >> 56;
+    let last = rest.iter().rev().fold(0, |mask, flag| mask << 1 | u64::from(*flag));
+    groups.iter().rev().fold(last, |mask, group| mask << 8 | byte(group))
+}
+
+#[inline(always)]
+fn raise_to_halo(worst: &mut [Vec4; 2], taps: [Values; 4], acrosses: &[f32], downs: &[f32]) {
+    #[inline(always)]
+    fn mix(a: Values, b: Values, share: f32) -> Values {
+        [a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share, a[2] + (b[2] - a[2]) * share]
+    }
+    for down in downs {
+        let (left, right) = (mix(taps[0], taps[2], *down), mix(taps[1], taps[3], *down));
+        for across in acrosses {
+            let [straight, premultiplied, dilated] = mix(left, right, *across);
+            worst[0] = worst[0].max((straight * straight.w - premultiplied).abs());
+            worst[1] = worst[1].max((dilated * straight.w - premultiplied).abs());
+        }
+    }
 }
 
 /// The samples along one axis that lie between two texels.
@@ -126,52 +232,47 @@ struct Span {
     count: usize,
 }
 
-fn spans(footprint: &Footprint, axis: usize) -> Vec<Span> {
-    let (first, last) = (footprint.first_sample[axis], footprint.last_sample[axis]);
-    let span = |low: u32| {
-        let (from, to) = ((first - f64::from(low)).max(0.0) as f32, (last - f64::from(low)) as f32);
-        let mut span = Span { texels: [0; 2], fractions: [from; 3], count: 1 };
-        let halfway = (from < 0.5 && to > 0.5 && !footprint.is_nearest).then_some(0.5);
-        for fraction in halfway.into_iter().chain((to > from && to < 1.0).then_some(to)) {
-            span.fractions[span.count] = fraction;
-            span.count += 1;
-        }
-        let length = footprint.level_size[axis];
-        span.texels = [low, low + u32::from(to > 0.0)].map(|texel| match texel.wrapping_sub(footprint.shift) {
-            inside if inside < length => inside as usize,
-            _ => footprint.in_level(UVec2::splat(texel))[axis] as usize,
-        });
-        span
-    };
-    (first as u32..=last as u32).map(span).collect()
+impl Span {
+    #[inline(always)]
+    fn fractions(&self) -> &[f32] {
+        &self.fractions[..self.count]
+    }
 }
 
-fn of_level<T: Sampled>(job: &PageJob<'_>, level: &[T], lod: u32) -> Result<Vec<f32>> {
-    job.each_rect("Measuring halo", |rect| {
-        let footprint = Footprint::under(job.conditions, rect, job.sheet.pages[job.page].size(), lod);
-        let (columns, width) = (spans(&footprint, 0), footprint.level_size.x as usize);
-        let mix = |a: [Vec4; 2], b: [Vec4; 2], share: f32| [a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share];
-        let mut worst = Vec4::ZERO;
-        for row in spans(&footprint, 1) {
-            let [above, below] = row.texels.map(|y| &level[y * width..][..width]);
-            for column in &columns {
-                let [left, right] = column.texels;
-                let taps = [above[left], above[right], below[left], below[right]];
-                // There is none among four transparent texels, or four opaque ones.
-                if (taps[0].solidity() + taps[1].solidity() + taps[2].solidity() + taps[3].solidity()) % 8 == 0 {
-                    continue;
-                }
-                let taps = [taps[0].values(), taps[1].values(), taps[2].values(), taps[3].values()];
-                for down in &row.fractions[..row.count] {
-                    let (left, right) = (mix(taps[0], taps[2], *down), mix(taps[1], taps[3], *down));
-                    for across in &column.fractions[..column.count] {
-                        let [straight, premultiplied] = mix(left, right, *across);
-                        worst = worst.max((straight * (straight.w / f32::from(FULL)) - premultiplied).abs());
-                    }
-                }
-            }
+/// A texel of some level.
+trait Sampled: Copy + Sync {
+    fn values(self) -> Values;
+    /// 0 if it is transparent, 2 if it is opaque, and else 1.
+    fn solidity(self) -> u8;
+}
+
+/// As it is, and dilated.
+impl Sampled for [Texel; 2] {
+    #[inline(always)]
+    fn values(self) -> Values {
+        let mut lanes = [0.0; 8];
+        for (lane, byte) in lanes.iter_mut().zip(self.as_flattened()) {
+            *lane = f32::from(*byte);
         }
-        // What is left under a hundredth of a step is rounding.
-        Some(worst.truncate().max_element()).filter(|halo| *halo > 2.55).unwrap_or(0.0) / f32::from(FULL)
-    })
+        let straight = Vec4::from_slice(&lanes);
+        [straight, straight * straight.w, Vec4::from_slice(&lanes[4..])]
+    }
+
+    #[inline(always)]
+    fn solidity(self) -> u8 {
+        let alpha = bytemuck::cast::<_, [u32; 2]>(self)[0].to_le() >> 24;
+        u8::from(alpha > 0) + u8::from(alpha == 255)
+    }
+}
+
+impl Sampled for Values {
+    #[inline(always)]
+    fn values(self) -> Values {
+        self
+    }
+
+    #[inline(always)]
+    fn solidity(self) -> u8 {
+        u8::from(self[0].w != 0.0) + u8::from(self[0].w == 255.0)
+    }
 }

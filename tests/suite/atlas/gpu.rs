@@ -106,7 +106,9 @@ fn recolouring_the_others_changes_no_sample_of_a_packed_frame() {
     let source = loose_sheet((0..9).map(|seed| noise(14 + 8 * (seed as u32 % 2), 14, seed % 3 == 0, seed)));
     for (options, conditions) in [("--tight", ""), ("", "--compress bc3"), ("--tight --compress bc7", "--compress bc7")]
     {
-        let sheet = packed(&source, &format!("--max-lod 3 {options}"));
+        let mut sheet = packed(&source, &format!("--max-lod 3 {options}"));
+        // Shipped mips wouldn't follow the recolouring.
+        sheet.pages[0].maps.get_mut(&Map::Colour).unwrap().stored = None;
         let mut leaks_further = false;
         for frame in [0, 4, 7] {
             let mut other = sheet.clone();
@@ -117,7 +119,7 @@ fn recolouring_the_others_changes_no_sample_of_a_packed_frame() {
                 a != b
             };
             assert!(![0.0, 1.0, 2.5, 3.0].into_iter().any(differs), "{options}: frame {frame} changed");
-            leaks_further |= differs(4.0) || differs(6.0);
+            leaks_further |= differs(4.0);
         }
         assert!(leaks_further, "{options}: this test can't see a leak");
     }

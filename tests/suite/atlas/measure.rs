@@ -55,17 +55,33 @@ proptest! {
 
     #[test]
     fn halo_equals_a_brute_force_samplers((page, rects) in atlases(), is_tent in any::<bool>()) {
-        let kernel = if is_tent { TENT } else { BOX };
-        let straight = Plane::of(&page).chain(kernel, 4);
-        let weighted = Plane::new(page.dimensions(), |x, y| reference::premultiplied(reference::straight(&page, x, y))).chain(kernel, 4);
-        for (own, frame) in rects.iter().zip(report(&sheet_of(page.clone(), &rects), if is_tent { "--kernel tent" } else { "" }).frames) {
-            for (lod, (straight, weighted)) in straight.iter().zip(&weighted).enumerate() {
-                let halo = |uv| (reference::premultiplied(straight.bilinear(uv)) - weighted.bilinear(uv)).abs().max_element();
-                let worst = straight.samples(*own, page.dimensions(), 2).into_iter().map(halo).fold(0.0, f64::max);
-                assert_near(frame.halo[lod], worst, "halo");
-            }
+        assert_halo_is_exact(&page, &rects, is_tent);
+    }
+}
+
+fn assert_halo_is_exact(page: &RgbaImage, rects: &[TexelRect], is_tent: bool) {
+    let kernel = if is_tent { TENT } else { BOX };
+    let straight = Plane::of(page).chain(kernel, 4);
+    let weighted = Plane::new(page.dimensions(), |x, y| reference::premultiplied(reference::straight(page, x, y)))
+        .chain(kernel, 4);
+    for (own, frame) in
+        rects.iter().zip(report(&sheet_of(page.clone(), rects), if is_tent { "--kernel tent" } else { "" }).frames)
+    {
+        for (lod, (straight, weighted)) in straight.iter().zip(&weighted).enumerate() {
+            let halo =
+                |uv| (reference::premultiplied(straight.bilinear(uv)) - weighted.bilinear(uv)).abs().max_element();
+            let worst = straight.samples(*own, page.dimensions(), 2).into_iter().map(halo).fold(0.0, f64::max);
+            assert_near(frame.halo[lod], worst, "halo");
         }
     }
+}
+
+#[test]
+fn halo_is_exact_where_a_long_page_is_measured_in_parts() {
+    let along: Vec<_> = (0..150).map(|index| rect(490 + 4 * index, 5 + index % 9, 1 + index % 5, 2)).collect();
+    let down: Vec<_> = along.iter().map(|along| rect(along.min.y, along.min.x, 2, along.size().x)).collect();
+    assert_halo_is_exact(&noise(1101, 37, false, 1), &along, false);
+    assert_halo_is_exact(&noise(37, 1101, false, 2), &down, true);
 }
 
 /// A black and a mid-grey opaque square of side 8, this many transparent texels apart, on a page of 64.

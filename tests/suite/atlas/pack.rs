@@ -71,6 +71,23 @@ proptest! {
 }
 
 #[test]
+fn shipped_mips_of_a_wide_kernel_owe_nothing_to_the_other_frames() {
+    let shipped = |others: u64| {
+        let sprites = (0..9).map(|index| noise(20, 20, index % 2 == 0, if index == 4 { 0 } else { others + index }));
+        let sheet = packed(&loose_sheet(sprites), "--tight --max-lod 3 --kernel lanczos --compress bc7");
+        let mips = sheet.pages[0].colour().stored.clone().unwrap().mips;
+        let in_cell = |lod: u32| {
+            let level = Compression::Bc7.round_trip(&mips[lod as usize - 1], Map::Colour, &Progress::default());
+            let [x, y, width, height] = cell_of(&sheet, 4).to_array().map(|number| number >> lod);
+            imageops::crop_imm(&level.unwrap(), x, y, width, height).to_image()
+        };
+        [1, 2, 3, 4].map(in_cell)
+    };
+    let (a, b) = (shipped(10), shipped(20));
+    assert!(a[..3] == b[..3] && a[3] != b[3]);
+}
+
+#[test]
 fn a_tight_pack_has_no_room_to_spare() {
     let sheet = packed(&loose_sheet((0..9).map(|seed| noise(14, 14, true, seed))), "--tight --max-lod 2");
     assert_eq!(sheet.pages[0].size().to_array(), [60, 60]);
