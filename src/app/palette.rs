@@ -30,39 +30,45 @@ pub enum Outcome {
 
 impl Palette {
     pub fn show(&mut self, ctx: &egui::Context, available: impl Iterator<Item = Command>) -> Outcome {
+        let pressed = |key: Key| ctx.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        let (step, is_entered) =
+            (isize::from(pressed(Key::ArrowDown)) - isize::from(pressed(Key::ArrowUp)), pressed(Key::Enter));
+        let area = Modal::default_area(Id::unique("palette")).anchor(egui::Align2::CENTER_TOP, [0.0, 70.0]);
+        let dialog = Modal::new(Id::unique("palette")).area(area).show(ctx, |ui| {
+            ui.set_width(460.0);
+            // Before the field, and the search after it, so that nothing typed within one slow frame is lost.
+            let id = Id::unique("palette search");
+            ui.memory_mut(|memory| memory.request_focus(id));
+            let field = TextEdit::singleline(&mut self.search)
+                .id(id)
+                .hint_text("Type a command or a sample")
+                .background_color(theme::palette(ui).frame);
+            if ui.add(field.desired_width(f32::INFINITY)).accessible_name("Search commands").changed() {
+                self.highlighted = 0;
+            }
+            let found = self.find(available);
+            self.highlighted = self.highlighted.saturating_add_signed(step).min(found.len().saturating_sub(1));
+            let highlighted = found.get(self.highlighted).copied();
+            let list = ScrollArea::vertical()
+                .min_scrolled_height(340.0)
+                .max_height(340.0)
+                .show(ui, |ui| self.list(ui, &found, step != 0));
+            ui.separator();
+            ui.weak(highlighted.map_or("No command has these words.", |command| command.description().help));
+            list.inner.or(highlighted.filter(|_| is_entered))
+        });
+        dialog.inner.map_or(if dialog.should_close() { Outcome::Closed } else { Outcome::Open }, Outcome::Chose)
+    }
+
+    /// Those with every word of the search in their name, and then those with it in their help.
+    fn find(&self, available: impl Iterator<Item = Command>) -> Vec<Command> {
         let search = self.search.to_lowercase();
         let has_words = |text: String| search.split_whitespace().all(|word| text.to_lowercase().contains(word));
         let mut found: Vec<Command> = available
             .filter(|command| has_words(format!("{} {}", command.title(), command.description().help)))
             .collect();
         found.sort_by_key(|command| !has_words(command.title()));
-
-        let pressed = |key: Key| ctx.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        let step = isize::from(pressed(Key::ArrowDown)) - isize::from(pressed(Key::ArrowUp));
-        self.highlighted = self.highlighted.saturating_add_signed(step).min(found.len().saturating_sub(1));
-        let mut chosen = found.get(self.highlighted).copied().filter(|_| pressed(Key::Enter));
-
-        let area = Modal::default_area(Id::unique("palette")).anchor(egui::Align2::CENTER_TOP, [0.0, 70.0]);
-        let dialog = Modal::new(Id::unique("palette")).area(area).show(ctx, |ui| {
-            ui.set_width(460.0);
-            let field = TextEdit::singleline(&mut self.search)
-                .hint_text("Type a command or a sample")
-                .background_color(theme::palette(ui).frame);
-            let field = ui.add(field.desired_width(f32::INFINITY)).accessible_name("Search commands");
-            field.request_focus();
-            if field.changed() {
-                self.highlighted = 0;
-            }
-            ScrollArea::vertical()
-                .min_scrolled_height(340.0)
-                .max_height(340.0)
-                .show(ui, |ui| chosen = chosen.or(self.list(ui, &found, step != 0)));
-            ui.separator();
-            ui.weak(
-                found.get(self.highlighted).map_or("No command has these words.", |command| command.description().help),
-            );
-        });
-        chosen.map_or(if dialog.should_close() { Outcome::Closed } else { Outcome::Open }, Outcome::Chose)
+        found
     }
 
     fn list(&self, ui: &mut Ui, found: &[Command], has_moved: bool) -> Option<Command> {
