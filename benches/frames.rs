@@ -1,0 +1,70 @@
+//! `cargo bench --bench frames -- PATH...`: the UI thread's CPU time a frame, while the app loads each
+//! path and is then worked with keys and the pointer. It counts the driver's share of that thread too.
+#![allow(clippy::unwrap_used, clippy::print_stdout, reason = "a benchmark fails by panicking, and prints its figures")]
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use cpu_time::ThreadTime;
+use egui::{Event, Key, Modifiers, PointerButton, pos2};
+use egui_kittest::Harness;
+use seamscope::app::{self, App};
+
+struct Session {
+    harness: Harness<'static, App>,
+    frames: Vec<Duration>,
+}
+
+impl Session {
+    fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
+        self.harness.input_mut().events.extend(events);
+        let start = ThreadTime::now();
+        self.harness.step();
+        self.harness.ctx.tessellate(self.harness.output().shapes.clone(), 1.0);
+        self.frames.push(start.elapsed());
+        std::thread::sleep(Duration::from_millis(16));
+    }
+
+    fn settle(&mut self) {
+        let mut quiet = 0;
+        while quiet < 3 {
+            self.frame([]);
+            quiet = if self.harness.state().is_busy() { 0 } else { quiet + 1 };
+        }
+    }
+
+    fn print(&mut self, path: &std::path::Path, phase: &str) {
+        let mut frames = std::mem::take(&mut self.frames);
+        frames.sort();
+        let at = |share: f64| frames[((frames.len() - 1) as f64 * share) as usize].as_secs_f64() * 1e3;
+        let name = path.file_name().unwrap().display();
+        println!("| {name} | {phase} | {} | {:.1} ms | {:.1} ms | {:.1} ms |", frames.len(), at(0.5), at(0.95), at(1.0));
+    }
+}
+
+fn key(key: Key, pressed: bool) -> Event {
+    Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE }
+}
+
+fn main() {
+    println!("| Input | While | Frames | Median | 95th percentile | Worst |\n|---|---|---|---|---|---|");
+    for path in std::env::args_os().skip(1).filter(|argument| argument != "--bench").map(PathBuf::from) {
+        let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 60.0).wgpu_setup(app::wgpu_setup());
+        let harness = builder.build_eframe(|creation| App::new(creation, std::slice::from_ref(&path)).unwrap());
+        let mut session = Session { harness, frames: Vec::new() };
+        session.settle();
+        session.print(&path, "loading");
+
+        // Drags the main view and holds W, which flies in a world; steps the mip now and then.
+        let button = |pressed| Event::PointerButton { pos: pos2(600.0, 250.0), button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
+        session.frame([Event::PointerMoved(pos2(600.0, 250.0)), button(true), key(Key::W, true)]);
+        for frame in 0..200_u8 {
+            let step = if frame % 80 < 40 { Key::CloseBracket } else { Key::OpenBracket };
+            let keys = [key(step, true), key(step, false)].into_iter().filter(|_| frame % 10 == 0);
+            session.frame(keys.chain([Event::PointerMoved(pos2(600.0 + f32::from(frame), 250.0))]));
+        }
+        session.frame([button(false), key(Key::W, false)]);
+        session.settle();
+        session.print(&path, "working");
+    }
+}

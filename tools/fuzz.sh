@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Fuzzes every parser for a while each, starting from the fixtures. Needs cargo-fuzz.
+#
+# Usage: tools/fuzz.sh [SECONDS]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+seconds=${1:-60}
+fixtures=tests/fixtures
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+failed=0
+
+# The file to overwrite with each input, the folder of its companions, and the seeds.
+fuzz() {
+    local name=$1 companions=$2 && shift 2
+    mkdir -p "$scratch/$name/seeds"
+    cp -r "$companions" "$scratch/$name/beside"
+    cp "$@" "$scratch/$name/seeds"
+    echo "== $name"
+    # Safe Rust needs no sanitizer; overflow checks catch what it would get wrong.
+    SEAMSCOPE_FUZZ_FILE="$scratch/$name/beside/$name" RAYON_NUM_THREADS=1 \
+        cargo fuzz run --sanitizer none --debug-assertions --codegen-units 16 open "$scratch/$name/seeds" -- \
+        -max_total_time="$seconds" -timeout=10 -rss_limit_mb=2048 -artifact_prefix="fuzz/artifacts/$name-" 2>&1 |
+        grep -E -A1 'panicked|ERROR|^Done|Test unit written' || true
+    compgen -G "fuzz/artifacts/$name-*" >/dev/null && failed=1 || true
+}
+
+mkdir -p fuzz/artifacts "$scratch/nothing"
+fuzz input.vdb "$scratch/nothing" $fixtures/volume/{empty,single_voxel,half_zip,vec3_half,bool_then_float}.vdb
+fuzz input.nvdb "$scratch/nothing" $fixtures/volume/*.nvdb
+fuzz svt.json $fixtures/volume/svt_version_1 $fixtures/volume/svt_version_1/svt.json
+for extension in nrrd vox schem; do
+    fuzz "input.$extension" "$scratch/nothing" $fixtures/seeds/*."$extension"
+done
+fuzz r.0.0.mca "$scratch/nothing" $fixtures/seeds/*.mca
+for extension in ktx2 dds; do
+    fuzz "input.$extension" "$scratch/nothing" $fixtures/seeds/*."$extension"
+done
+for extension in json xml atlas plist; do
+    fuzz "page.$extension" $fixtures/seeds/page $fixtures/atlas/*."$extension"
+done
+fuzz page.png.meta $fixtures/seeds/page $fixtures/atlas/page.png.meta
+exit $failed

@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Takes docs/images from the real window, on the built-in samples.
+#
+# Needs Debian's xvfb, xdotool, imagemagick, libxkbcommon-x11-0, libxcursor1, libxi6 and libx11-xcb1.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+if [ "${1:-}" != --inside ]; then
+    cargo build --release
+    exec xvfb-run --auto-servernum --server-args='-screen 0 1400x800x24' tools/screenshots.sh --inside
+fi
+
+# No stored layout of the user's own.
+XDG_DATA_HOME=$(mktemp -d)
+export XDG_DATA_HOME
+"${CARGO_TARGET_DIR:-target}/release/seamscope" &
+trap 'kill $!; rm -r "$XDG_DATA_HOME"' EXIT
+window=$(xdotool search --sync --onlyvisible --name Seamscope | tail -n 1)
+sleep 2
+xdotool windowmove "$window" 0 0 windowfocus "$window"
+
+keys() { for key in "$@"; do xdotool key "$key" sleep 0.6; done; }
+click() { xdotool mousemove "$1" "$2" sleep 0.3 click 1 sleep 0.6; }
+palette() { keys ctrl+k && xdotool type --delay 60 "$1" && keys Return; }
+shot() {
+    xdotool mousemove 1399 799 sleep 5
+    import -window "$window" -strip "docs/images/$1.png"
+}
+
+shot volume
+palette 'sample clamped borders'
+keys v
+click 640 150
+shot volume-seam
+
+keys ctrl+2
+sleep 1
+keys bracketright bracketright
+shot atlas
+
+keys ctrl+3
+sleep 3
+shot world
