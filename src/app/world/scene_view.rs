@@ -35,7 +35,8 @@ impl Outside {
     /// The first section along a ray that has blocks or a box in the picture.
     pub fn section_along(&self, direction: DVec3) -> Option<SectionPos> {
         let observed = self.observed();
-        let shown = self.frame.outcome.drawn.iter().copied().chain(observed.occluded()).chain(observed.outside());
+        let boxed = observed.occluded().chain(observed.outside()).map(|(position, _)| position);
+        let shown = self.frame.outcome.drawn.iter().copied().chain(boxed);
         pick::section(&self.frame.snapshot, shown, self.camera.eye, direction)
     }
 }

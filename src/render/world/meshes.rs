@@ -25,10 +25,18 @@ const FIRST_CAPACITY: u64 = 1 << 20;
 pub struct MeshBuffer {
     quads: wgpu::Buffer,
     used: u64,
-    /// Each section's first quad. The weak pointer tells a rebuilt section from the one uploaded.
-    placed: FxHashMap<SectionPos, (Weak<Chunk>, u64)>,
+    placed: FxHashMap<SectionPos, Placed>,
     /// Two triangles for each of the most quads that a section can have.
     indices: wgpu::Buffer,
+}
+
+/// All that drawing a section takes, so that a frame doesn't read thousands of chunks.
+struct Placed {
+    /// Tells a rebuilt section from the one uploaded.
+    chunk: Weak<Chunk>,
+    first: u64,
+    solid_quads: usize,
+    quads: usize,
 }
 
 impl MeshBuffer {
@@ -46,26 +54,22 @@ impl MeshBuffer {
 
     /// Uploads what the frame lacks. Returns its solid draws, near to far, and its blended ones, far to near.
     pub fn prepare(&mut self, gpu: &Gpu, frame: &CulledFrame) -> Result<[Vec<DrawIndexedIndirectArgs>; 2]> {
-        let chunks: Vec<&Arc<Chunk>> =
-            frame.outcome.drawn.iter().filter_map(|position| frame.snapshot.chunk(*position)).collect();
-        let missing: u64 = chunks
-            .iter()
-            .filter(|chunk| self.place_of(chunk).is_none())
-            .map(|chunk| chunk.mesh.quads.len() as u64)
-            .sum();
-        if (self.used + missing) * QUAD_BYTES > self.quads.size() {
-            self.start_again(gpu, chunks.iter().map(|chunk| chunk.mesh.quads.len() as u64).sum())?;
-        }
         let (mut fresh, mut solid, mut blended): (Vec<Quad>, _, _) = Default::default();
-        for chunk in chunks {
-            let first = self.place_of(chunk).unwrap_or_else(|| {
-                let first = self.used + fresh.len() as u64;
-                fresh.extend_from_slice(&chunk.mesh.quads);
-                self.placed.insert(chunk.position, (Arc::downgrade(chunk), first));
-                first
-            });
-            add_draw(&mut solid, first, 0..chunk.mesh.solid_quads);
-            add_draw(&mut blended, first, chunk.mesh.solid_quads..chunk.mesh.quads.len());
+        for position in &frame.outcome.drawn {
+            let Some(chunk) = frame.snapshot.chunk(*position) else { continue };
+            if self.placed.get(position).is_none_or(|placed| placed.chunk.as_ptr() != Arc::as_ptr(chunk)) {
+                let (first, mesh) = (self.used + fresh.len() as u64, &chunk.mesh);
+                let (solid_quads, quads) = (mesh.solid_quads, mesh.quads.len());
+                if (first + quads as u64) * QUAD_BYTES > self.quads.size() {
+                    self.start_again(gpu, frame)?;
+                    return self.prepare(gpu, frame);
+                }
+                fresh.extend_from_slice(&mesh.quads);
+                self.placed.insert(*position, Placed { chunk: Arc::downgrade(chunk), first, solid_quads, quads });
+            }
+            let placed = &self.placed[position];
+            add_draw(&mut solid, placed.first, 0..placed.solid_quads);
+            add_draw(&mut blended, placed.first, placed.solid_quads..placed.quads);
         }
         gpu.queue.write_buffer(&self.quads, self.used * QUAD_BYTES, bytemuck::cast_slice(&fresh));
         self.used += fresh.len() as u64;
@@ -88,23 +92,17 @@ impl MeshBuffer {
         }
     }
 
-    fn place_of(&self, chunk: &Arc<Chunk>) -> Option<u64> {
-        self.placed
-            .get(&chunk.position)
-            .filter(|(uploaded, _)| uploaded.as_ptr() == Arc::as_ptr(chunk))
-            .map(|(_, first)| *first)
-    }
-
     /// Leaves room for several frames of this size, so that turning round doesn't fill it again.
-    fn start_again(&mut self, gpu: &Gpu, frame_quads: u64) -> Result<()> {
+    fn start_again(&mut self, gpu: &Gpu, frame: &CulledFrame) -> Result<()> {
+        self.placed.clear();
+        self.used = 0;
+        let frame_quads = frame.funnel.triangles_drawn as u64 / 2;
         let most = gpu.device.limits().max_storage_buffer_binding_size / QUAD_BYTES;
         Limit { what: "faces in one frame on this GPU (lower the render distance)", most }.check(frame_quads)?;
         let capacity = (4 * frame_quads).min(most);
         if capacity * QUAD_BYTES > self.quads.size() {
             self.quads = allocate(gpu, capacity);
         }
-        self.placed.clear();
-        self.used = 0;
         Ok(())
     }
 }

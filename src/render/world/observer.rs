@@ -49,17 +49,15 @@ pub struct Observed<'a> {
 }
 
 impl Observed<'_> {
-    /// The sections that are boxed as outside the frustum: only the top of each column, since all of
-    /// them would be a fog that hides the rest.
-    pub fn outside(&self) -> impl Iterator<Item = SectionPos> {
-        let top =
-            |position: &SectionPos| Some(self.frame.snapshot.column(position.column())?.chunks().next_back()?.position);
-        let shown = if self.settings.hide_outside { &[][..] } else { &self.frame.outside };
-        shown.iter().copied().filter(move |position| top(position) == Some(*position))
+    /// The sections that are boxed as outside the frustum, each with its bounds from the culling camera's eye.
+    pub fn outside(&self) -> impl Iterator<Item = (SectionPos, [Vec3; 2])> {
+        self.frame.outside_tops.iter().copied().filter(|_| !self.settings.hide_outside)
     }
 
-    pub fn occluded(&self) -> impl Iterator<Item = SectionPos> {
-        if self.settings.hide_occluded { &[][..] } else { &self.frame.occluded }.iter().copied()
+    /// The same for those boxed as occluded.
+    pub fn occluded(&self) -> impl Iterator<Item = (SectionPos, [Vec3; 2])> {
+        let bounds = self.frame.occluded_bounds.iter().copied();
+        self.frame.occluded.iter().copied().zip(bounds).filter(|_| !self.settings.hide_occluded)
     }
 
     /// Their corners, from the culling camera's eye.
@@ -108,22 +106,20 @@ impl Marks {
         let frame = observed.frame;
         // Culled sections are drawn a little smaller than they are, so that neighbours stand apart,
         // and drawn ones a little larger, so that their blocks don't hide the box.
-        let boxed = |colour: [u8; 4], growth: f32| {
-            move |position: SectionPos| {
-                let [min, max] = frame.snapshot.chunk(position)?.bounds_from(observer);
-                Some(Mark::new([min - growth, max + growth], colour))
-            }
-        };
-        let mut boxes: Vec<Mark> = observed.outside().filter_map(boxed(OUTSIDE_COLOUR, -0.4)).collect();
-        boxes.extend(observed.occluded().filter_map(boxed(OCCLUDED_COLOUR, -0.4)));
         let offset = (frame.camera.eye - observer).as_vec3();
-        let occluder = |[min, max]: [Vec3; 2]| Mark::new([min + offset - 0.05, max + offset + 0.05], OCCLUDER_COLOUR);
-        let mut flagged: Vec<Mark> = observed.occluders().into_iter().map(occluder).collect();
+        let boxed = |colour: [u8; 4], growth: f32| {
+            move |[min, max]: [Vec3; 2]| Mark::new([min + offset - growth, max + offset + growth], colour)
+        };
+        let mut boxes: Vec<Mark> =
+            observed.outside().map(|(_, bounds)| bounds).map(boxed(OUTSIDE_COLOUR, -0.4)).collect();
+        boxes.extend(observed.occluded().map(|(_, bounds)| bounds).map(boxed(OCCLUDED_COLOUR, -0.4)));
+        let mut flagged: Vec<Mark> = observed.occluders().into_iter().map(boxed(OCCLUDER_COLOUR, 0.05)).collect();
         if let Some(visible) = observed.visible {
-            let needless = frame.outcome.drawn.iter().copied().filter(|position| !visible.contains(position));
-            boxes.extend(needless.filter_map(boxed(NEEDLESS_COLOUR, 0.1)));
-            let wrong = frame.occluded.iter().copied().filter(|position| visible.contains(position));
-            flagged.extend(wrong.filter_map(boxed(WRONG_COLOUR, 0.1)));
+            let bounds = |position: &SectionPos| Some(frame.snapshot.chunk(*position)?.bounds_from(frame.camera.eye));
+            let needless = frame.outcome.drawn.iter().filter(|position| !visible.contains(position));
+            boxes.extend(needless.filter_map(bounds).map(boxed(NEEDLESS_COLOUR, 0.1)));
+            let wrong = frame.occluded.iter().filter(|position| visible.contains(position));
+            flagged.extend(wrong.filter_map(bounds).map(boxed(WRONG_COLOUR, 0.1)));
         }
         // The bits of a float that isn't negative order as it does.
         boxes.sort_by_cached_key(|mark| std::cmp::Reverse((mark.ends[0] + mark.ends[1]).length_squared().to_bits()));

@@ -11,6 +11,7 @@ mod trace;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use glam::Vec3;
 use rustc_hash::FxHashSet;
 pub use settings::{CullSettings, Method, OutlineSettings, Shrink};
 pub use thread::{CullThread, Request};
@@ -83,8 +84,12 @@ pub struct CulledFrame {
     pub trace: Option<Trace>,
     /// Candidates that the culler removed.
     pub occluded: Vec<SectionPos>,
-    /// Sections with faces that don't touch the frustum.
-    pub outside: Vec<SectionPos>,
+    /// The bounds of each of those, from the eye. They are gathered here, off the UI thread, since
+    /// there can be ten thousand and each is a cache miss.
+    pub occluded_bounds: Vec<[Vec3; 2]>,
+    /// The top sections of columns, where they miss the frustum, with their bounds from the eye. All
+    /// that are outside would be a fog that hides the rest.
+    pub outside_tops: Vec<(SectionPos, [Vec3; 2])>,
     pub funnel: Funnel,
     /// In blocks: the render distance, or less where the world ends sooner.
     pub reach: f64,
@@ -140,21 +145,22 @@ pub fn run(snapshot: &Arc<Snapshot>, camera: &Camera, settings: &CullSettings) -
     let time = start.elapsed();
 
     let (frustum, drawn) = (Frustum::of(camera), outcome.drawn.iter().collect::<FxHashSet<_>>());
-    let (mut funnel, mut occluded, mut outside) =
-        (Funnel { drawn: drawn.len(), ..Funnel::default() }, Vec::new(), Vec::new());
+    let mut funnel = Funnel { drawn: drawn.len(), ..Funnel::default() };
+    let (mut occluded, mut occluded_bounds, mut outside_tops) = (Vec::new(), Vec::new(), Vec::new());
     let (centre, mut farthest) = (ColumnPos::containing(camera.eye), 1);
     for (position, column) in snapshot.columns_within(centre, settings.distance) {
         farthest = position.distance(centre).max(farthest);
         funnel.loaded += snapshot.blocks(position).map_or(0, |blocks| blocks.sections().count());
-        for chunk in column.chunks() {
+        for (from_top, chunk) in column.chunks().rev().enumerate() {
             funnel.with_faces += 1;
-            let triangles = 2 * chunk.mesh.quads.len();
+            let (triangles, bounds) = (2 * chunk.mesh.quads.len(), chunk.bounds_from(camera.eye));
             if drawn.contains(&chunk.position) {
                 funnel.triangles_drawn += triangles;
-            } else if frustum.touches(chunk.bounds_from(camera.eye)) {
+            } else if frustum.touches(bounds) {
                 occluded.push(chunk.position);
+                occluded_bounds.push(bounds);
             } else {
-                outside.push(chunk.position);
+                outside_tops.extend((from_top == 0).then_some((chunk.position, bounds)));
                 continue;
             }
             funnel.in_frustum += 1;
@@ -168,7 +174,8 @@ pub fn run(snapshot: &Arc<Snapshot>, camera: &Camera, settings: &CullSettings) -
         outcome,
         trace: None,
         occluded,
-        outside,
+        occluded_bounds,
+        outside_tops,
         funnel,
         reach: f64::from(farthest * 16),
         time,

@@ -30,6 +30,11 @@ fn assert_never_wrong(snapshot: &Arc<Snapshot>, view: View, distance: u32) -> (V
         assert!(in_order.eq(&drawn), "{method} draws only candidates, in their order, from {view:?}");
         drawn.len()
     };
+    // With pixels this large, filling any that isn't wholly covered soon hides something.
+    let mut coarse = baseline.settings;
+    (coarse.method, coarse.outline.buffer) = (Method::Outline, glam::uvec2(16, 8));
+    let drawn = cull::cull(snapshot, &baseline.camera, &coarse, &mut None).drawn;
+    assert!(visible.iter().all(|section| drawn.contains(section)), "a coarse outline is wrong from {view:?}");
     let drawn = CULLERS.map(drawn_by);
     (visible, drawn)
 }
