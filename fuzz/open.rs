@@ -2,8 +2,11 @@
 //! name picks the parser, and what lies beside the file serves as its images or textures.
 #![no_main]
 
+use std::fs::File;
+use std::io::Write;
 use std::path::PathBuf;
 
+use flate2::{Compression, write::GzEncoder};
 use seamscope::open::{Asset, asset_at};
 use seamscope::support::{Progress, Result};
 use seamscope::{atlas, volume, world};
@@ -21,7 +24,14 @@ fn open(asset: Asset, progress: &Progress) -> Result<()> {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let path = PathBuf::from(std::env::var_os("SEAMSCOPE_FUZZ_FILE").expect("SEAMSCOPE_FUZZ_FILE is set"));
-    std::fs::write(&path, bytes).expect("the file can be written");
+    let mut file = File::create(&path).expect("the file can be made");
+    // A schematic's checksum would stop nearly every input before the parser.
+    let written = if path.extension().is_some_and(|extension| extension == "schem") {
+        GzEncoder::new(&mut file, Compression::none()).write_all(bytes)
+    } else {
+        file.write_all(bytes)
+    };
+    written.expect("the file can be written");
     // A refusal is a right answer; only a panic, a hang or a huge allocation is not.
     let _ = asset_at(&path).and_then(|asset| open(asset, &Progress::default()));
 });

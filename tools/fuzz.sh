@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fuzzes every parser for a while each, starting from the fixtures. Needs cargo-fuzz.
+# Fuzzes every parser for a while each, starting from the fixtures. Needs cargo-fuzz and python3-pil.
 #
 # Usage: tools/fuzz.sh [SECONDS]
 set -euo pipefail
@@ -25,19 +25,21 @@ fuzz() {
     compgen -G "fuzz/artifacts/$name-*" >/dev/null && failed=1 || true
 }
 
+seeds=$scratch/seeds
+tools/make_fuzz_seeds.py "$seeds"
 mkdir -p fuzz/artifacts "$scratch/nothing"
 fuzz input.vdb "$scratch/nothing" $fixtures/volume/{empty,single_voxel,half_zip,vec3_half,bool_then_float}.vdb
 fuzz input.nvdb "$scratch/nothing" $fixtures/volume/*.nvdb
 fuzz svt.json $fixtures/volume/svt_version_1 $fixtures/volume/svt_version_1/svt.json
 for extension in nrrd vox schem; do
-    fuzz "input.$extension" "$scratch/nothing" $fixtures/seeds/*."$extension"
+    fuzz "input.$extension" "$scratch/nothing" "$seeds"/*."$extension"
 done
-fuzz r.0.0.mca "$scratch/nothing" $fixtures/seeds/*.mca
+fuzz r.0.0.mca "$scratch/nothing" "$seeds"/*.mca
 for extension in ktx2 dds; do
-    fuzz "input.$extension" "$scratch/nothing" $fixtures/seeds/*."$extension"
+    fuzz "input.$extension" "$scratch/nothing" "$seeds"/*."$extension"
 done
 for extension in json xml atlas plist; do
-    fuzz "page.$extension" $fixtures/seeds/page $fixtures/atlas/*."$extension"
+    fuzz "page.$extension" "$seeds"/page $fixtures/atlas/*."$extension"
 done
-fuzz page.png.meta $fixtures/seeds/page $fixtures/atlas/page.png.meta
+fuzz page.png.meta "$seeds"/page $fixtures/atlas/page.png.meta
 exit $failed

@@ -1,0 +1,78 @@
+#!/usr/bin/python3
+"""Writes a small valid file of each format that has no fixture, for tools/fuzz.sh to start from.
+
+Nothing is compressed, so that a changed byte reaches the parser. Usage: make_fuzz_seeds.py DIR (needs python3-pil)
+"""
+import struct
+import sys
+from pathlib import Path
+
+from PIL import Image
+
+
+def nbt(value: object) -> tuple[int, bytes]:
+    """The tag number and payload. A tuple is an array of longs."""
+    match value:
+        case int():
+            return 2, struct.pack(">h", value)
+        case bytes():
+            return 7, struct.pack(">i", len(value)) + value
+        case str():
+            return 8, struct.pack(">H", len(value)) + value.encode()
+        case list():
+            return 9, struct.pack(">bi", nbt(value[0])[0], len(value)) + b"".join(nbt(item)[1] for item in value)
+        case tuple():
+            return 12, struct.pack(f">i{len(value)}q", len(value), *value)
+        case _:
+            return 10, b"".join(named(name, item) for name, item in value.items()) + b"\0"
+
+
+def named(name: str, value: object) -> bytes:
+    tag, payload = nbt(value)
+    return bytes([tag]) + nbt(name)[1] + payload
+
+
+def region(chunk: dict) -> bytes:
+    payload = named("", chunk)
+    sectors = len(payload) // 4096 + 1
+    header = struct.pack(">I", 2 << 8 | sectors).ljust(8192, b"\0")
+    return header + (struct.pack(">Ib", len(payload) + 1, 3) + payload).ljust(sectors * 4096, b"\0")
+
+
+def vox_chunk(name: bytes, content: bytes, children: bytes = b"") -> bytes:
+    return name + struct.pack("<ii", len(content), len(children)) + content + children
+
+
+palette = [{"Name": "minecraft:air"}, {"Name": "minecraft:stone"}]
+indices = (0x0101_0101,) * 256
+modern = {"Y": 0, "block_states": {"palette": palette, "data": indices}}
+spanning = {"Y": 0, "Palette": palette, "BlockStates": indices}
+numbered = {"Y": 0, "Blocks": b"\1\0" * 2048, "Data": bytes(2048)}
+schematic = {"Width": 2, "Height": 2, "Length": 2, "Palette": {"minecraft:air": 0, "minecraft:stone": 1}, "BlockData": b"\0\1" * 4}
+model = [
+    vox_chunk(b"SIZE", struct.pack("<3i", 4, 4, 4)),
+    vox_chunk(b"XYZI", struct.pack("<i8B", 2, 0, 0, 0, 1, 3, 2, 1, 9)),
+    vox_chunk(b"nTRN", struct.pack("<8i2si5s", 0, 0, 1, -1, 0, 1, 1, 2, b"_t", 5, b"1 2 3")),
+    vox_chunk(b"nSHP", struct.pack("<5i", 1, 0, 1, 0, 0)),
+]
+nrrd = b"NRRD0004\ntype: uint8\ndimension: 3\nsizes: 2 2 2\nspace directions: (1,0,0) (0,2,0) (0,0,1)\nspace origin: (1,2,3)\n"
+# 4x4 RGBA8 with one level, and a data format descriptor of one block with no samples.
+ktx2 = b"\xabKTX 20\xbb\r\n\x1a\n" + struct.pack("<13I5Q", 37, 1, 4, 4, 0, 0, 1, 1, 0, 104, 28, 0, 0, 0, 0, 132, 64, 64)
+ktx2 += struct.pack("<IIHH4B4B8B", 28, 0, 2, 24, 1, 1, 1, 0, 0, 0, 0, 0, 4, *[0] * 7) + bytes(range(64))
+
+folder = Path(sys.argv[1])
+(folder / "page").mkdir(parents=True)
+for name, content in {
+    "modern.mca": region({"DataVersion": 3000, "Status": "full", "sections": [modern]}),
+    "spanning.mca": region({"DataVersion": 2000, "Level": {"Status": "full", "Sections": [spanning]}}),
+    "numbered.mca": region({"Level": {"Sections": [numbered]}}),
+    "blocks.schem": named("Schematic", schematic),
+    "placed.vox": b"VOX " + struct.pack("<i", 150) + vox_chunk(b"MAIN", b"", b"".join(model)),
+    "raw.nrrd": nrrd + b"encoding: raw\n\n" + bytes(range(8)),
+    "text.nrrd": nrrd + b"encoding: text\n\n0 1 2 3 4 5 6 7\n",
+    "plain.ktx2": ktx2,
+}.items():
+    (folder / name).write_bytes(content)
+page = Image.radial_gradient("L").resize((32, 16)).convert("RGBA")
+page.save(folder / "page/page.png")
+page.resize((4, 4)).save(folder / "plain.dds")
