@@ -38,7 +38,13 @@ impl Session {
         frames.sort();
         let at = |share: f64| frames[((frames.len() - 1) as f64 * share) as usize].as_secs_f64() * 1e3;
         let name = path.file_name().unwrap().display();
-        println!("| {name} | {phase} | {} | {:.1} ms | {:.1} ms | {:.1} ms |", frames.len(), at(0.5), at(0.95), at(1.0));
+        println!(
+            "| {name} | {phase} | {} | {:.1} ms | {:.1} ms | {:.1} ms |",
+            frames.len(),
+            at(0.5),
+            at(0.95),
+            at(1.0)
+        );
     }
 }
 
@@ -49,14 +55,20 @@ fn key(key: Key, pressed: bool) -> Event {
 fn main() {
     println!("| Input | While | Frames | Median | 95th percentile | Worst |\n|---|---|---|---|---|---|");
     for path in std::env::args_os().skip(1).filter(|argument| argument != "--bench").map(PathBuf::from) {
-        let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 60.0).wgpu_setup(app::wgpu_setup());
+        let builder =
+            Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 60.0).wgpu_setup(app::wgpu_setup());
         let harness = builder.build_eframe(|creation| App::new(creation, std::slice::from_ref(&path)).unwrap());
         let mut session = Session { harness, frames: Vec::new() };
         session.settle();
         session.print(&path, "loading");
 
         // Drags the main view and holds W, which flies in a world; steps the mip now and then.
-        let button = |pressed| Event::PointerButton { pos: pos2(600.0, 250.0), button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
+        let button = |pressed| Event::PointerButton {
+            pos: pos2(600.0, 250.0),
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
         session.frame([Event::PointerMoved(pos2(600.0, 250.0)), button(true), key(Key::W, true)]);
         for frame in 0..200_u8 {
             let step = if frame % 80 < 40 { Key::CloseBracket } else { Key::OpenBracket };

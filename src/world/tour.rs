@@ -26,7 +26,7 @@ const ROCK_COST: u32 = 150;
 /// In blocks.
 const CLEARANCE: f64 = 3.5;
 const LONGEST_APPROACH: u32 = 56;
-const SHORT_OF_HILL: usize = 5;
+const SHORT_OF_HILL: usize = 10;
 const SUMMIT: f64 = 55.0;
 /// In blocks a second.
 const SURFACE_SPEED: f64 = 10.0;

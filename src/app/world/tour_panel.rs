@@ -27,7 +27,7 @@ impl TourPanel {
         Action::Bookmark.button(ui, false, services);
         bookmarks(ui, model);
         if model.bookmarks.is_empty() {
-            ui.weak("Bookmarks save as a views file, which world cull --views measures.");
+            ui.weak("Bookmarks save as a views file, which the command line can measure.");
         } else if let Some(path) = self.export.show(ui, "Save views", Destination::File("views.json"), services) {
             let (views, inputs) = (model.bookmarks.clone(), model.inputs());
             self.export.start(services, path, move |path, _| {
