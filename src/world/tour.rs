@@ -18,6 +18,8 @@ use crate::support::{Error, Progress, Result};
 const RATE: f64 = 10.0;
 /// Each view is averaged with those this many seconds before and after it, twice over.
 const SMOOTHING: f64 = 0.3;
+/// The share of the way that each view turns to where it wants to look.
+const TURN_PER_VIEW: f64 = 0.1;
 const CAVES_TRIED: usize = 24;
 /// How many blocks are searched for a way out of each.
 const SEARCHED_BLOCKS: usize = 30_000;
@@ -26,7 +28,7 @@ const ROCK_COST: u32 = 150;
 /// In blocks.
 const CLEARANCE: f64 = 3.5;
 const LONGEST_APPROACH: u32 = 56;
-const SHORT_OF_HILL: usize = 10;
+const SHORT_OF_HILL: usize = 7;
 const SUMMIT: f64 = 55.0;
 /// In blocks a second.
 const SURFACE_SPEED: f64 = 10.0;
@@ -80,10 +82,11 @@ impl Tour {
             tour.begin(Leg::Surface);
             tour.follow(&over_ground(&survey, tour.last().eye, *mouth), SURFACE_SPEED);
             tour.begin(Leg::Cave);
-            let above = tour.last().eye;
+            let (above, entered) = (tour.last().eye, tour.views.len());
             tour.follow(&[above].into_iter().chain(way_out.iter().rev().copied()).collect::<Vec<_>>(), CAVE_SPEED);
             tour.turn(7.0, 180.0, 0.0);
             tour.follow(&way_out, 2.0 * CAVE_SPEED);
+            tour.look_into_the_open(&survey, entered);
         }
         tour.begin(Leg::Aerial);
         let last = tour.last();
@@ -137,7 +140,6 @@ impl Tour {
     /// Flies along points, turning by degrees to look a little way ahead.
     fn follow(&mut self, points: &[DVec3], speed: f64) {
         const LOOK_AHEAD: f64 = 8.0;
-        const TURN_PER_VIEW: f64 = 0.12;
         let mut reached = vec![0.0];
         points.windows(2).for_each(|ends| reached.push(reached[reached.len() - 1] + ends[0].distance(ends[1])));
         let length = reached[reached.len() - 1];
@@ -151,10 +153,24 @@ impl Tour {
             let onward = point_at(share * length + LOOK_AHEAD) - eye;
             if onward.xz().length() > 1.0 {
                 let wanted = Heading::of(onward.normalize());
-                let yaw = (wanted.yaw - heading.yaw + 180.0).rem_euclid(360.0) - 180.0;
-                heading.turn(yaw * TURN_PER_VIEW, (wanted.pitch * 0.5 - heading.pitch) * TURN_PER_VIEW);
+                heading = turned_towards(heading, Heading { pitch: wanted.pitch * 0.5, ..wanted });
             }
             self.views.push(View { eye, forward: heading.direction() });
+        }
+    }
+
+    /// Turns the views from `first` on away from the rock, towards the most room near their own direction.
+    fn look_into_the_open(&mut self, survey: &Survey, first: usize) {
+        let mut heading = Heading::of(self.views[first - 1].forward);
+        for view in &mut self.views[first..] {
+            let merit = |other: &Heading| {
+                let direction = other.direction();
+                let steadiness = 4.0 + direction.dot(view.forward) + direction.dot(heading.direction());
+                (room(survey, view.eye, direction) * steadiness * 100.0) as u32
+            };
+            let wanted = all_round().max_by_key(merit).unwrap_or(heading);
+            heading = turned_towards(heading, wanted);
+            view.forward = heading.direction();
         }
     }
 
@@ -174,6 +190,25 @@ impl Tour {
             }
         }
     }
+}
+
+fn turned_towards(mut heading: Heading, wanted: Heading) -> Heading {
+    let yaw = (wanted.yaw - heading.yaw + 180.0).rem_euclid(360.0) - 180.0;
+    heading.turn(yaw * TURN_PER_VIEW, (wanted.pitch - heading.pitch) * TURN_PER_VIEW);
+    heading
+}
+
+fn all_round() -> impl Iterator<Item = Heading> {
+    (0..24).flat_map(|step| [-40.0, -15.0, 10.0].map(|pitch| Heading { yaw: f64::from(step) * 15.0, pitch }))
+}
+
+/// How many blocks of air lie in a direction, up to as many as make a good view.
+fn room(survey: &Survey, eye: DVec3, direction: DVec3) -> f64 {
+    let is_open = |step: &u32| {
+        let block = survey.block(BlockPos::containing(eye + direction * f64::from(*step)).0);
+        block.is_some_and(|block| !block.is_opaque())
+    };
+    (1..=24).take_while(is_open).count() as f64
 }
 
 /// The shares of a stretch at which it has views, ending with 1.
@@ -209,15 +244,18 @@ fn over_ground(survey: &Survey, from: DVec3, to: DVec3) -> Vec<DVec3> {
     [from].into_iter().chain(lowest.iter().map(eased)).collect()
 }
 
-/// The centres of the blocks from one of these caves out to the open air, by the easiest way of all.
+/// The centres of the blocks from one of these caves out to the open air, by the best way of all.
 fn best_way_out(survey: &Survey, caves: &[View], progress: &Progress) -> Result<Vec<DVec3>> {
     progress.begin("Finding a cave", caves.len())?;
     let mut ways = Vec::new();
     for cave in caves {
-        ways.extend(way_out(survey, BlockPos::containing(cave.eye).0));
+        // A hall is worth a longer way than a crawl is.
+        let roominess = all_round().map(|heading| room(survey, cave.eye, heading.direction())).sum::<f64>().max(1.0);
+        let way = way_out(survey, BlockPos::containing(cave.eye).0);
+        ways.extend(way.map(|(cost, way)| (f64::from(cost) / (roominess * roominess), way)));
         progress.advance(1)?;
     }
-    let easiest = ways.into_iter().min_by_key(|(cost, _)| *cost);
+    let easiest = ways.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
     Ok(easiest.map(|(_, way)| way.iter().map(|at| at.as_dvec3() + 0.5).collect()).unwrap_or_default())
 }
 

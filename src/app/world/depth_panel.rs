@@ -94,10 +94,13 @@ impl DepthPanel {
         canvas.image(self.picture.texture(ui, (frame.clone(), look, false), picture));
         canvas.grid(DVec2::ONE);
         if let Some(chunk) = selected {
+            // One mesh, since separate rectangles are feathered and would show seams.
+            let mut footprint = egui::Mesh::default();
             for (row, span) in outline::footprint(&frame.camera, buffer.size(), chunk).1 {
                 let [min, max] = [(span.start, row), (span.end, row + 1)].map(|(x, y)| DVec2::new(x as f64, y as f64));
-                canvas.painter.rect_filled(canvas.rect_of(min, max), 0.0, FOOTPRINT);
+                footprint.add_colored_rect(canvas.rect_of(min, max), FOOTPRINT);
             }
+            canvas.painter.add(footprint);
             let witness = frame.trace.as_ref()?.witnesses.get(&chunk.position);
             if let Some(witness) = witness.filter(|witness| witness.face.is_none()) {
                 overlay::ring(&canvas.painter, canvas.to_screen(witness.pixel.as_dvec2() + 0.5));
