@@ -83,8 +83,9 @@ impl Levels {
                 .for_each(|texel| *texel = texels::rounded(texels::premultiplied(texels::unit(*texel))));
             Arc::new(level)
         };
-        if is_stored {
-            return self.plain.iter().map(premultiply).collect();
+        // Against anything but themselves, these levels would show their own error as a halo.
+        if is_stored || self.compression != Compression::None {
+            return self.sampled.iter().map(premultiply).collect();
         }
         with_mips(premultiply(&self.plain[0]), Recipe { srgb: false, ..self.recipe })
     }

@@ -10,6 +10,7 @@ use crate::atlas::export::{self, OutputSettings};
 use crate::atlas::pack::{self, PackSettings};
 use crate::atlas::repair::{self, RepairSettings};
 use crate::atlas::{CheckSettings, Sheet};
+use crate::support::flags::CommandLine;
 use crate::support::text;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,6 +91,23 @@ impl Fix {
         };
         let key = SceneKey { sheet: made.value.clone(), source: Some(source.clone()), check, viewed_lod };
         super::model::follow_scene(&mut self.scene, services, key, "Checking the result");
+    }
+
+    /// The command that makes the last result, from one that `start` begins.
+    pub fn command_line(&self, start: impl Fn(&str) -> CommandLine) -> Option<CommandLine> {
+        Some(match &self.made.last()?.key.1 {
+            Plan::Repair(settings) => start("repair").settings(settings),
+            Plan::Pack(settings) => {
+                let line =
+                    start("pack").settings(&PackSettings { tile: Vec::new(), cut_out: Vec::new(), ..settings.clone() });
+                let edges = settings
+                    .tile
+                    .iter()
+                    .map(|name| ("tile", name))
+                    .chain(settings.cut_out.iter().map(|name| ("cut-out", name)));
+                edges.fold(line, |line, (flag, name)| line.option(flag, Some(name)))
+            }
+        })
     }
 
     /// Writes the result that is shown.

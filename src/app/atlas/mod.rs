@@ -13,6 +13,8 @@ mod scene_panel;
 mod settings_panel;
 mod strip_panel;
 
+use std::path::Path;
+
 use egui::Ui;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
@@ -29,9 +31,11 @@ use super::command::Command;
 use super::dock::Arrangement;
 use super::services::Services;
 use super::widgets;
-use super::workspace::Workspace;
+use super::workspace::{CommandLines, Workspace};
 use crate::open::Asset;
 use crate::render::atlas::AtlasRenderer;
+use crate::support::Source;
+use crate::support::flags::CommandLine;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, VariantArray)]
 pub enum Panel {
@@ -54,6 +58,7 @@ pub struct AtlasWorkspace {
     strip: StripPanel,
     scene: ScenePanel,
     pack: PackPanel,
+    was_fixing: bool,
 }
 
 impl Workspace for AtlasWorkspace {
@@ -72,6 +77,7 @@ impl Workspace for AtlasWorkspace {
             strip: StripPanel::default(),
             scene: ScenePanel::default(),
             pack: PackPanel::default(),
+            was_fixing: false,
         }
     }
 
@@ -93,6 +99,32 @@ impl Workspace for AtlasWorkspace {
 
     fn title(&self) -> Option<String> {
         Some(self.model.loaded()?.key.source.file_name())
+    }
+
+    fn inputs(&self) -> Vec<Source> {
+        self.model.loaded().map(|loaded| loaded.value.inputs.clone()).unwrap_or_default()
+    }
+
+    /// For a fix, the report is that of making it, and the picture is of what that writes.
+    fn command_lines(&self) -> Option<CommandLines> {
+        let folder = CommandLine::path_of(&"fixed".into());
+        let (loaded, shown, view) = (self.model.loaded()?, self.model.shown()?, &self.model.view);
+        let start =
+            |command: &str| CommandLine::new(["atlas", command]).file(&loaded.key.source).settings(&loaded.key.read);
+        let (report, picture) = match self.model.fix.command_line(start).filter(|_| shown.key.source.is_some()) {
+            Some(making) => {
+                let page = Path::new(&folder).join(&shown.value.sheet.pages[0].colour().file);
+                (making.option("output", Some(&folder)), CommandLine::new(["atlas", "render"]).file(&page.into()))
+            }
+            None => (start("check").settings(&shown.key.check), start("render")),
+        };
+        let picture = picture.settings(&shown.key.check).settings(view).option("output", Some("atlas_view.png"));
+        Some(CommandLines { report, picture })
+    }
+
+    fn panel_to_reveal(&mut self) -> Option<Panel> {
+        let is_fixing = self.model.fix.way.is_some();
+        (!std::mem::replace(&mut self.was_fixing, is_fixing) && is_fixing).then_some(Panel::Pack)
     }
 
     fn update(&mut self, services: &mut Services) {

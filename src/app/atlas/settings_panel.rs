@@ -107,7 +107,7 @@ fn grid(ui: &mut Ui, settings: &mut ReadSettings, first_cell: UVec2, page_size: 
     let mut is_grid = settings.grid.is_some();
     form::checkbox(ui, "Cut as a grid", help("grid"), &mut is_grid);
     settings.grid = is_grid.then(|| settings.grid.unwrap_or(first_cell.min(page_size)));
-    let Some(cell) = &mut settings.grid else { return };
+    let Some(cell) = &mut settings.grid else { return (settings.margin, settings.spacing) = (0, 0) };
     let number = |ui: &mut Ui, name: &str, value: &mut u32, range| {
         ui.add(DragValue::new(value).range(range).update_while_editing(false)).accessible_name(name)
     };

@@ -7,7 +7,7 @@ use image::RgbaImage;
 use seamscope::atlas::Map;
 
 use super::{Scratch, assert_draws_the_same, load, loose_decals, noise, report};
-use crate::common::Window;
+use crate::common::{Window, run_line};
 
 fn lod(window: &Window) -> f64 {
     window.0.get_by_role_and_label(Role::Slider, "LOD").accesskit_node().numeric_value().unwrap()
@@ -120,4 +120,22 @@ fn the_remedies_that_are_settings_apply_in_place() {
         click_first(&mut window, "Try the remedy");
         window.shows("Clean to LOD 4");
     }
+}
+
+#[test]
+fn a_copied_command_gives_what_is_shown() {
+    let scratch = Scratch::new();
+    let mut window = Window::open(&["sample:decals_tiles_bc1.json".into()]);
+    let report = run_line(&(window.run_command("copy report").unwrap() + " --json"), &scratch.path("")).exits(1).json();
+    window.shows(report["findings"][0]["symptom"].as_str().unwrap());
+    run_line(&window.run_command("copy picture as").unwrap(), &scratch.path("")).exits(0);
+
+    window.click("Repack");
+    window.click("Tight");
+    window.click("Edge Cut-out");
+    let line = window.run_command("copy report").unwrap();
+    assert!(
+        ["atlas pack", "--max-lod=1", "--tight", "--compress=bc1", "--cut-out="].iter().all(|part| line.contains(part)),
+        "{line}"
+    );
 }
