@@ -117,11 +117,14 @@ impl<'a> Gutters<'a> {
         Self { frames: frames.par_iter().map(with_shells).collect(), shells: max_lod as usize + 2 }
     }
 
-    pub fn paint_page(&self, page: &mut RgbaImage) {
+    pub fn paint_page(&self, page: &mut RgbaImage, map: Map) {
+        // A neutral gutter in a data map harms no frame, while one frame's edge there bleeds into the next.
+        let is_harmless = |texel: u32| map != Map::Colour && texel == u32::from_le_bytes(map.neutral());
+        let merge = |old: u32, new: u32| if is_harmless(old) { old } else { new };
         let width = page.width();
         page.texels_mut().par_chunks_mut((width * BAND_ROWS) as usize).enumerate().for_each(|(band, texels)| {
             let size = UVec2::new(width, texels.len() as u32 / width);
-            self.paint(TexelRect::sized(UVec2::new(0, band as u32 * BAND_ROWS), size), texels, replace);
+            self.paint(TexelRect::sized(UVec2::new(0, band as u32 * BAND_ROWS), size), texels, merge);
         });
     }
 

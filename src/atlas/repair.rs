@@ -58,7 +58,7 @@ pub fn repair(source: &Sheet, settings: &RepairSettings, progress: &Progress) ->
             let arts: Vec<Extended> = rects.par_iter().map(cut).collect::<Result<_>>()?;
             let mut image = (*texture.image).clone();
             let size = image.dimensions().into();
-            Gutters::new(&arts, size, max_lod).paint_page(&mut image);
+            Gutters::new(&arts, size, max_lod).paint_page(&mut image, map);
             let frames: Vec<_> = arts.iter().map(|art| (art, None)).collect();
             let recipe = conditions.sampling.recipe(map).careful(map, page.premultiplied);
             let ships_mips = settings.output.container_for(&texture.file, conditions.compress).is_some();

@@ -16,8 +16,13 @@ pub(super) fn read(sheet: &mut Sheet, source: &Source, text: &str, pages: &mut P
     let mut bytes = Vec::new();
     source.open()?.read_to_end(&mut bytes)?;
     let content = if bytes.starts_with(b"bplist") { &bytes } else { text.as_bytes() };
-    let parsed = plist::Value::from_reader(Cursor::new(content))
-        .map_err(|error| if error.is_eof() { Error::CutShort } else { invalid!("the plist can't be read: {error}") })?;
+    let parsed = plist::Value::from_reader(Cursor::new(content)).map_err(|error| {
+        if error.is_eof() || content.is_empty() {
+            Error::CutShort
+        } else {
+            invalid!("the plist can't be read: {error}")
+        }
+    })?;
     let Ok(Value::Object(mut document)) = serde_json::to_value(parsed) else { return Ok(()) };
     let Some(Value::Object(frames)) = document.shift_remove("frames") else { return Ok(()) };
     let mut metadata = match document.shift_remove("metadata") {
