@@ -80,7 +80,8 @@ fn the_heatmaps_show_the_models_values() {
     let (clamped, wrapped, straight) = (foreign(false), foreign(true), Plane::of(&page).halved(BOX));
     let weighted =
         Plane::new(page.dimensions(), |x, y| reference::premultiplied(reference::straight(&page, x, y))).halved(BOX);
-    let cases: [(&str, &str, &dyn Fn(DVec2) -> f64); 4] = [
+    type Model<'a> = &'a dyn Fn(DVec2) -> f64;
+    let cases: [(&str, &str, Model<'_>); 4] = [
         ("reach --lod 3", "", &|uv| clamped.bilinear(uv).x),
         ("bleed --lod 3", "", &|uv| clamped.bilinear(uv).y),
         ("reach --lod 3", "--addressing repeat", &|uv| wrapped.bilinear(uv).x),
