@@ -15,8 +15,8 @@ pub enum Command {
     Reload,
     SavePicture,
     CopyPicture,
-    CopyReportCommand,
-    CopyPictureCommand,
+    CopyReportLine,
+    CopyPictureLine,
     Quit,
     Palette,
     Shortcuts,
@@ -64,7 +64,7 @@ impl Description {
 impl Command {
     pub const OPEN_MENU: &[Self] = &[Self::OpenFile, Self::OpenFolder, Self::TypePath, Self::Reload];
     pub const SHARE_MENU: &[Self] =
-        &[Self::SavePicture, Self::CopyPicture, Self::CopyReportCommand, Self::CopyPictureCommand];
+        &[Self::SavePicture, Self::CopyPicture, Self::CopyReportLine, Self::CopyPictureLine];
     pub const HELP_MENU: &[Self] = &[Self::Palette, Self::Shortcuts];
     pub const WINDOW_MENU: &[Self] = &[Self::ResetLayout, Self::ToggleTheme];
 
@@ -90,11 +90,11 @@ impl Command {
                 with_ctrl("Save picture…", "Save the view that the pointer was last over as a PNG.", Key::S)
             }
             Self::CopyPicture => with_ctrl("Copy picture", "Copy the view that the pointer was last over.", Key::I),
-            Self::CopyReportCommand => Description::new(
+            Self::CopyReportLine => Description::new(
                 "Copy report as command",
                 "Copy the command line that gives this report, for a script.",
             ),
-            Self::CopyPictureCommand => {
+            Self::CopyPictureLine => {
                 Description::new("Copy picture as command", "Copy the command line that draws the main view.")
             }
             Self::Palette => with_ctrl("Command palette", "Find any command or sample by its name.", Key::K),

@@ -31,14 +31,10 @@ pub trait Workspace {
     fn title(&self) -> Option<String>;
 
     /// The files that what is shown was read from. It is reloaded when one changes.
-    fn inputs(&self) -> Vec<Source> {
-        Vec::new()
-    }
+    fn inputs(&self) -> Vec<Source>;
 
     /// The commands that give what is shown.
-    fn command_lines(&self) -> Option<CommandLines> {
-        None
-    }
+    fn command_lines(&self) -> Option<CommandLines>;
 
     /// Takes finished work and starts what is due. Runs each frame before the panels.
     fn update(&mut self, services: &mut Services);

@@ -6,6 +6,7 @@ pub mod error;
 pub mod finding;
 pub mod flags;
 pub mod images;
+pub mod ktx;
 pub mod limits;
 pub mod output;
 pub mod parse;

@@ -37,10 +37,11 @@ impl Export {
     ) -> Option<PathBuf> {
         let hint = if matches!(destination, Destination::Folder) { "Folder to write to" } else { "File to write" };
         let field = TextEdit::singleline(&mut self.typed).hint_text(hint).background_color(theme::palette(ui).frame);
-        ui.add(field.desired_width(f32::INFINITY)).accessible_name(format!("{action} to"));
+        ui.add(field.desired_width(f32::INFINITY)).on_hover_text(hint).accessible_name(format!("{action} to"));
         let path = typed_path(&self.typed).filter(|_| !self.is_running());
         let buttons = ui.horizontal_wrapped(|ui| {
-            if ui.button("Browse…").accessible_name(format!("Browse for {action}")).clicked() {
+            let browse = ui.button("Browse…").on_hover_text("Choose where to write, in a dialog.");
+            if browse.accessible_name(format!("Browse for {action}")).clicked() {
                 let dialog = rfd::AsyncFileDialog::new();
                 match destination {
                     Destination::Folder => self.dialog.open(services, || dialog.pick_folder()),

@@ -18,7 +18,7 @@ use crate::atlas::texels::Texels;
 use crate::atlas::{Compression, Map, Texture, compress, limits};
 use crate::support::error::invalid;
 use crate::support::limits::IMAGE_SIDE;
-use crate::support::{Error, Progress, Result, Source};
+use crate::support::{Error, Progress, Result, Source, ktx};
 
 pub const EXTENSIONS: &[&str] = &["dds", "ktx2"];
 
@@ -103,10 +103,7 @@ fn read_dds(bytes: &[u8]) -> Result<Layers> {
 }
 
 fn read_ktx2(bytes: &[u8]) -> Result<Layers> {
-    let reader = ktx2::Reader::new(bytes).map_err(|error| match error {
-        ktx2::ParseError::UnexpectedEnd => Error::CutShort,
-        error => invalid!("the KTX2 file can't be read: {error}"),
-    })?;
+    let reader = ktx::reader(bytes)?;
     let header = reader.header();
     let Some(vulkan) = header.format else {
         let is_etc1s = header.supercompression_scheme == Some(ktx2::SupercompressionScheme::BasisLZ);

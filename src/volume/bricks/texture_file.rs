@@ -8,7 +8,7 @@ use ktx2::Format;
 
 use crate::support::error::invalid;
 use crate::support::limits::Limit;
-use crate::support::{Error, InFile, Result, Source, text};
+use crate::support::{Error, InFile, Result, Source, ktx, text};
 use crate::volume::limits;
 use crate::volume::svt::TexelFormat;
 
@@ -88,8 +88,7 @@ impl Texture {
     }
 
     fn from_ktx2(bytes: &[u8]) -> Result<Self> {
-        let reader =
-            ktx2::Reader::new(bytes).map_err(|error| invalid!("this KTX2 file is damaged or cut short ({error})"))?;
+        let reader = ktx::reader(bytes)?;
         let header = reader.header();
         let (texel, ..) = *FORMATS
             .iter()

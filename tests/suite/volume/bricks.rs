@@ -218,6 +218,18 @@ fn an_entry_outside_the_atlas_is_found_and_blames_no_neighbour() {
     assert_eq!(faults_in(&export.check(None).exits(1).json()), ["bad_entry"]);
 }
 
+#[test]
+fn a_damaged_format_descriptor_is_refused() {
+    let mut export = Export::of(SOURCE, &[]);
+    let descriptor = u32::from_le_bytes(export.atlas.0[48..52].try_into().unwrap()) as usize;
+    // The first side of a texel block, less one.
+    export.atlas.0[descriptor + 16] = u8::MAX;
+    let path = export.path("tiles_a.ktx2");
+    std::fs::write(&path, &export.atlas.0).unwrap();
+    export.check(None).refuses(&["tiles_a.ktx2", "256 texels wide"]);
+    run(&[&"atlas", &"info", &path]).refuses(&["tiles_a.ktx2", "256 texels wide"]);
+}
+
 /// As another engine might have it: slots by number, -1 for empty, no background tile, one mip, no KTX2.
 #[test]
 fn a_dump_in_another_form_is_read_from_a_short_description() {
