@@ -4,6 +4,8 @@
 //! centres, so it is sampled on a half-texel grid. The page is measured as it is and as it would be once
 //! dilated, since only the difference can be cured. It goes a tile at a time, so that no level is held whole.
 
+use std::cell::Cell;
+
 use fearless_simd::{Level, dispatch};
 use glam::{UVec2, Vec2, Vec4};
 use image::RgbaImage;
@@ -80,7 +82,11 @@ fn of_image(
         let halos = if frames.is_empty() {
             Vec::new()
         } else {
-            dispatch!(Level::new(), _simd => tile.measure(image, gutters, &near))
+            // Taken, not borrowed: a thread that waits inside one tile may start another.
+            let mut scratch = SCRATCH.take();
+            let halos = dispatch!(Level::new(), _simd => tile.measure(image, gutters, &near, &mut scratch));
+            SCRATCH.set(scratch);
+            halos
         };
         job.progress.advance(1).map(|()| (frames, halos))
     };
@@ -91,6 +97,19 @@ fn of_image(
         }
     }
     Ok(worst)
+}
+
+/// Kept from tile to tile: buffers this large go back to the kernel when freed, and fault in again.
+#[derive(Default)]
+struct Scratch {
+    dilated: Vec<Texel>,
+    base: Vec<[Texel; 2]>,
+    /// The odd levels and the even ones.
+    mips: [Vec<Values>; 2],
+}
+
+thread_local! {
+    static SCRATCH: Cell<Scratch> = Cell::default();
 }
 
 struct Tile {
@@ -104,32 +123,49 @@ struct Tile {
 impl Tile {
     /// Per level, and then per frame. Each frame has a footprint for every level.
     #[inline(always)]
-    fn measure(&self, image: &RgbaImage, gutters: Option<&Gutters<'_>>, frames: &[&[Footprint]]) -> Vec<Vec<Halo>> {
-        let plain = image.cropped(self.window);
-        let mut dilated = plain.clone();
+    fn measure(
+        &self,
+        image: &RgbaImage,
+        gutters: Option<&Gutters<'_>>,
+        frames: &[&[Footprint]],
+        scratch: &mut Scratch,
+    ) -> Vec<Vec<Halo>> {
+        let Scratch { dilated, base, mips: [odd, even] } = scratch;
+        let (TexelRect { min, max }, mut size) = (self.window, self.window.size());
+        let rows = (min.y..max.y).map(|y| &image.row(y)[min.x as usize..max.x as usize]);
+        dilated.clear();
+        rows.clone().for_each(|row| dilated.extend_from_slice(row));
         if let Some(gutters) = gutters {
-            gutters.paint(self.window, dilated.texels_mut(), extend::under_transparent);
+            gutters.paint(self.window, dilated, extend::under_transparent);
         }
-        let base: Vec<[Texel; 2]> = plain.texels().iter().zip(dilated.texels()).map(|(a, b)| [*a, *b]).collect();
-        let (mut size, mut level) = (self.window.size(), Vec::new());
-        let mut halos = vec![self.of_level(&base, size, frames, 0)];
+        base.clear();
+        for (plain, dilated) in rows.zip(dilated.chunks_exact(size.x as usize)) {
+            base.extend(plain.iter().zip(dilated).map(|(a, b)| [*a, *b]));
+        }
+        let mut halos = vec![self.of_level(base, size, frames, 0)];
+        let (mut fine, mut coarse) = (even, odd);
         for lod in 1..frames[0].len() {
-            level = if lod == 1 { self.halved(&base, size) } else { self.halved(&level, size) };
+            if lod == 1 {
+                self.halve(base, size, coarse)
+            } else {
+                self.halve(fine, size, coarse)
+            }
             size = mips::halved_size(size);
-            halos.push(self.of_level(&level, size, frames, lod));
+            halos.push(self.of_level(coarse, size, frames, lod));
+            (fine, coarse) = (coarse, fine);
         }
         halos
     }
 
     #[inline(always)]
-    fn halved<T: Sampled>(&self, fine: &[T], size: UVec2) -> Vec<Values> {
+    fn halve<T: Sampled>(&self, fine: &[T], size: UVec2, coarse: &mut Vec<Values>) {
         let (width, count) = (size.x as usize, mips::halved_size(size).as_usizevec2().element_product());
+        coarse.clear();
+        coarse.reserve(count);
         if self.recipe.kernel != Kernel::Box || size.min_element() == 1 {
-            let mut coarse = vec![[Vec4::ZERO; 3]; count];
-            self.recipe.reduce(fine, size, &mut coarse, T::values, |values| values);
-            return coarse;
+            coarse.resize(count, [Vec4::ZERO; 3]);
+            return self.recipe.reduce(fine, size, coarse, T::values, |values| values);
         }
-        let mut coarse = Vec::with_capacity(count);
         for rows in fine.chunks_exact(2 * width) {
             for ([a, b], [c, d]) in rows[..width].as_chunks().0.iter().zip(rows[width..].as_chunks().0) {
                 let [a, b, c, d] = [a.values(), b.values(), c.values(), d.values()];
@@ -137,7 +173,6 @@ impl Tile {
                 coarse.push([mean(0), mean(1), mean(2)]);
             }
         }
-        coarse
     }
 
     #[inline(always)]
