@@ -82,6 +82,8 @@ pub fn install(ctx: &egui::Context) {
             style.spacing.item_spacing = vec2(6.0, 5.0);
             style.spacing.button_padding = vec2(7.0, 2.0);
             style.spacing.tooltip_width = 320.0;
+            // With no handle showing, a panel that scrolls looks cut off.
+            style.spacing.scroll.dormant_handle_opacity = 0.4;
             style.interaction.selectable_labels = false;
             style.text_styles.insert(TextStyle::Small, FontId::proportional(11.0));
             style.text_styles.insert(TextStyle::Heading, FontId::proportional(16.0));

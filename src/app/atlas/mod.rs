@@ -85,7 +85,7 @@ impl Workspace for AtlasWorkspace {
         use Arrangement::{Column, Row, Tabs};
         let below = Row(vec![(0.52, Tabs(vec![Panel::Frames])), (0.48, Tabs(vec![Panel::LodStrip]))]);
         Row(vec![
-            (0.19, Column(vec![(0.47, Tabs(vec![Panel::Settings])), (0.53, Tabs(vec![Panel::Pack]))])),
+            (0.19, Column(vec![(0.53, Tabs(vec![Panel::Settings])), (0.47, Tabs(vec![Panel::Pack]))])),
             (0.59, Column(vec![(0.7, Tabs(vec![Panel::Atlas, Panel::Scene])), (0.3, below)])),
             (0.22, Column(vec![(0.46, Tabs(vec![Panel::Findings])), (0.54, Tabs(vec![Panel::Inspector]))])),
         ])
