@@ -19,15 +19,15 @@ fuzz() {
     echo "== $name"
     # Safe Rust needs no sanitizer; overflow checks catch what it would get wrong.
     SEAMSCOPE_FUZZ_FILE="$scratch/$name/beside/$name" RAYON_NUM_THREADS=1 \
-        cargo fuzz run --sanitizer none --debug-assertions --codegen-units 16 open "$scratch/$name/seeds" -- \
-        -max_total_time="$seconds" -timeout=10 -rss_limit_mb=2048 -artifact_prefix="fuzz/artifacts/$name-" 2>&1 |
+        cargo fuzz run --fuzz-dir .fuzz --sanitizer none --debug-assertions --codegen-units 16 open "$scratch/$name/seeds" -- \
+        -max_total_time="$seconds" -timeout=10 -rss_limit_mb=2048 -artifact_prefix=".fuzz/artifacts/$name-" 2>&1 |
         grep -E -A1 'panicked|ERROR|^Done|Test unit written' || true
-    compgen -G "fuzz/artifacts/$name-*" >/dev/null && failed=1 || true
+    compgen -G ".fuzz/artifacts/$name-*" >/dev/null && failed=1 || true
 }
 
 seeds=$scratch/seeds
 tools/make_fuzz_seeds.py "$seeds"
-mkdir -p fuzz/artifacts "$scratch/nothing"
+mkdir -p .fuzz/artifacts "$scratch/nothing"
 fuzz input.vdb "$scratch/nothing" $fixtures/volume/{empty,single_voxel,half_zip,vec3_half,bool_then_float}.vdb
 fuzz input.nvdb "$scratch/nothing" $fixtures/volume/*.nvdb
 fuzz svt.json $fixtures/volume/svt_version_1 $fixtures/volume/svt_version_1/svt.json
