@@ -14,7 +14,7 @@ XDG_DATA_HOME=$(mktemp -d)
 export XDG_DATA_HOME
 "${CARGO_TARGET_DIR:-target}/release/seamscope" &
 trap 'kill $!; rm -r "$XDG_DATA_HOME"' EXIT
-window=$(xdotool search --sync --onlyvisible --name Seamscope | tail -n 1)
+window=$(timeout 30 xdotool search --sync --onlyvisible --name Seamscope | tail -n 1)
 sleep 2
 xdotool windowmove "$window" 0 0 windowfocus "$window"
 
