@@ -8,6 +8,7 @@ use std::time::Duration;
 use cpu_time::ThreadTime;
 use egui::{Event, Key, Modifiers, PointerButton, pos2};
 use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
 use seamscope::app::{self, App};
 
 struct Session {
@@ -78,5 +79,24 @@ fn main() {
         session.frame([button(false), key(Key::W, false)]);
         session.settle();
         session.print(&path, "working");
+
+        // Each view has a shader of its own, and each of these settings rebuilds the texture.
+        for _ in 0..8 {
+            session.frame([key(Key::V, true), key(Key::V, false)]);
+            session.settle();
+        }
+        for control in ["Tile 32", "Format unorm8", "Border 0", "Tile atlas axis X", "Slice", "Slice Error", "Cost"] {
+            if let Some(control) = session.harness.query_all_by_label(control).next_back() {
+                control.click_accesskit();
+            }
+            session.settle();
+        }
+        session.print(&path, "changing views and settings");
+
+        if session.harness.query_by_label("Timeline view").is_some() {
+            session.frame([key(Key::P, true), key(Key::P, false)]);
+            (0..300).for_each(|_| session.frame([]));
+            session.print(&path, "playing");
+        }
     }
 }

@@ -108,6 +108,11 @@ impl<Key: Clone + PartialEq + Send + Sync + 'static, T: Send + Sync + 'static> D
         self.last().filter(|made| made.key == *key)
     }
 
+    /// Whether the job for this key failed or was cancelled.
+    pub fn has_given_up(&self, key: &Key) -> bool {
+        self.asked.as_ref() == Some(key) && !self.is_running() && self.made_from(key).is_none()
+    }
+
     /// The key of the job that is running.
     pub fn pending(&self) -> Option<Key> {
         self.asked.clone().filter(|_| self.is_running())

@@ -12,14 +12,15 @@ use super::palette::{self, Outcome, Palette};
 use super::services::Services;
 use super::volume::VolumeWorkspace;
 use super::watcher::Watcher;
+use super::window::Handover;
 use super::workspace::{AnyWorkspace, CommandLines, Docked};
 use super::world::WorldWorkspace;
 use super::{menu_bar, status_bar, theme, widgets};
 use crate::open::{self, Asset, Subject};
 use crate::samples::Sample;
-use crate::support::Result;
 use crate::support::error::invalid;
 use crate::support::flags::CommandLine;
+use crate::support::{Error, Result};
 
 const ACTIVE_KEY: &str = "workspace";
 
@@ -36,6 +37,7 @@ pub struct App {
     watchers: [Watcher; 3],
     capture: Capture,
     dialog: Option<Dialog>,
+    handover: Handover,
 }
 
 enum Dialog {
@@ -49,8 +51,10 @@ impl App {
             creation.wgpu_render_state.as_ref().ok_or_else(|| invalid!("the window has no wgpu device"))?;
         theme::install(&creation.egui_ctx);
         let storage = creation.storage;
+        let services = Services::new(&creation.egui_ctx, render_state);
         let mut app = Self {
-            services: Services::new(&creation.egui_ctx, render_state),
+            handover: Handover { loss: services.gpu.loss.clone(), opened: Default::default() },
+            services,
             workspaces: [
                 Box::new(Docked::<VolumeWorkspace>::restored("volume layout", storage)),
                 Box::new(Docked::<AtlasWorkspace>::restored("atlas layout", storage)),
@@ -70,7 +74,20 @@ impl App {
 
     /// Whether the workspace in view is still waiting for any result.
     pub fn is_busy(&self) -> bool {
-        !self.services.commands.is_empty() || self.capture.is_busy() || self.workspaces[self.active as usize].is_busy()
+        let is_shell_busy = !self.services.commands.is_empty() || self.services.gpu.is_compiling();
+        is_shell_busy || self.capture.is_busy() || self.workspaces[self.active as usize].is_busy()
+    }
+
+    pub fn handover(&self) -> Handover {
+        self.handover.clone()
+    }
+
+    /// For a window that stands in for one whose device was lost.
+    pub fn tell_of_loss(&mut self, loss: &Error) {
+        self.services.messages.show_error(&invalid!(
+            "The window was opened again because {loss}. No file was changed. The layout and the files are as they \
+             were, and the settings are the defaults."
+        ));
     }
 
     /// The window's title, which names what is shown.
@@ -82,12 +99,14 @@ impl App {
         if let Some(asset) = self.services.messages.report(open::asset_at(path)) {
             self.opener.accept(path);
             self.open(asset, "");
+            self.handover.opened.borrow_mut().push((self.active, path.to_owned()));
         }
     }
 
     fn open(&mut self, asset: Asset, hint: &'static str) {
         self.active = asset.subject();
         self.hints[self.active as usize] = hint;
+        self.handover.opened.borrow_mut().retain(|(subject, _)| *subject != self.active);
         self.workspaces[self.active as usize].open(asset, &self.services);
     }
 
@@ -174,10 +193,8 @@ impl App {
             self.title = title;
         }
     }
-}
 
-impl eframe::App for App {
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+    fn show(&mut self, ui: &mut Ui) {
         let ctx = &ui.ctx().clone();
         self.take_input(ctx);
         let (workspace, services) = (&mut *self.workspaces[self.active as usize], &mut self.services);
@@ -207,6 +224,19 @@ impl eframe::App for App {
             input.events.iter().any(|event| !matches!(event, egui::Event::PointerMoved(_) | egui::Event::MouseMoved(_)))
         }) {
             ctx.request_repaint();
+        }
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        if !self.services.gpu.is_lost() {
+            self.show(ui);
+        }
+        // Nothing can be painted any more, and egui would panic in trying. Closing stores the layouts.
+        if self.handover.loss.check().is_err() {
+            ui.ctx().graphics_mut(|shapes| *shapes = Default::default());
+            ui.ctx().send_viewport_cmd(ViewportCommand::Close);
         }
     }
 

@@ -19,14 +19,15 @@ pub fn show(ui: &mut Ui, hint: &str, services: &mut Services) {
         ui.ctx().request_repaint_after(NOTICE_LASTS.saturating_sub(since.elapsed()));
         RichText::new(notice).color(super::theme::palette(ui).good)
     });
-    let running = services.jobs.running();
-    if !running.is_empty() {
+    if services.jobs.running().next().is_some() {
         ui.ctx().request_repaint_after(PROGRESS_INTERVAL);
     }
-    let work = |ui: &mut Ui| match running.iter().find(|job| job.started.elapsed() > SHOWN_AFTER) {
+    let mut cancelled = None;
+    let work = |ui: &mut Ui| match services.jobs.running().find(|job| job.started.elapsed() > SHOWN_AFTER) {
         Some(job) => {
             if ui.small_button("Cancel").on_hover_text("Stop this work, and keep what is shown.").clicked() {
                 job.progress.cancel();
+                cancelled = Some(format!("Cancelled: {}.", job.label));
             }
             ui.add(ProgressBar::new(job.progress.fraction()).desired_width(120.0).desired_height(8.0))
                 .accessible_name("Progress");
@@ -40,4 +41,7 @@ pub fn show(ui: &mut Ui, hint: &str, services: &mut Services) {
         }
     };
     Sides::new().shrink_left().show(ui, |ui| ui.add(Label::new(status).truncate()), work);
+    if let Some(notice) = cancelled {
+        services.notice(notice);
+    }
 }

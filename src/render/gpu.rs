@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::UVec3;
-use wgpu::util::DeviceExt;
 
+use super::loss::Loss;
 use crate::support::Result;
 use crate::support::error::invalid;
 
@@ -16,8 +16,16 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub adapter: wgpu::AdapterInfo,
-    /// The first error since the last [`Self::check`]. wgpu would panic on it otherwise.
-    error: Arc<Mutex<Option<String>>>,
+    pub loss: Loss,
+    shared: Arc<Shared>,
+}
+
+#[derive(Default)]
+struct Shared {
+    /// The first error since the last [`Gpu::check`]. wgpu would panic on it otherwise.
+    error: Mutex<Option<String>>,
+    /// Each pass holds a clone of this while it is compiled.
+    compiling: Arc<()>,
 }
 
 impl Gpu {
@@ -45,40 +53,55 @@ impl Gpu {
     }
 
     pub fn new(adapter: &wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        let error: Arc<Mutex<Option<String>>> = Arc::default();
-        let first_error = Arc::clone(&error);
+        let shared = Arc::<Shared>::default();
+        let reported = Arc::clone(&shared);
         device.on_uncaptured_error(Arc::new(move |error| {
-            first_error.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| error.to_string());
+            reported.error.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| error.to_string());
         }));
-        let loss = Arc::clone(&error);
-        device.set_device_lost_callback(move |reason, cause| {
-            if reason != wgpu::DeviceLostReason::Destroyed {
-                *loss.lock().unwrap_or_else(PoisonError::into_inner) =
-                    Some(format!("the device was lost ({cause}); no file was changed, so start Seamscope again"));
-            }
-        });
-        Self { device, queue, adapter: adapter.get_info(), error }
+        Self { loss: Loss::of(&device), device, queue, adapter: adapter.get_info(), shared }
     }
 
-    /// Fails if the device has reported an error since the last call.
+    /// Fails if the device is lost, or has reported an error since the last call.
     pub fn check(&self) -> Result<()> {
-        let error = self.error.lock().unwrap_or_else(PoisonError::into_inner).take();
+        self.loss.check()?;
+        let error = self.shared.error.lock().unwrap_or_else(PoisonError::into_inner).take();
         error.map_or(Ok(()), |error| Err(invalid!("{} failed: {error}", self.adapter.name)))
     }
 
     /// Blocks until all submitted work is done.
     pub fn wait(&self) -> Result<()> {
-        self.device
-            .poll(wgpu::PollType::wait_indefinitely())
-            .map_err(|error| invalid!("{} stopped answering: {error}", self.adapter.name))?;
+        let polled = self.loss.guard(|| self.device.poll(wgpu::PollType::wait_indefinitely()))?;
+        polled.map_err(|error| invalid!("{} stopped answering: {error}", self.adapter.name))?;
         self.check()
     }
 
+    /// Asks the device, without waiting for it.
+    pub fn is_lost(&self) -> bool {
+        self.loss.guard(|| self.device.poll(wgpu::PollType::Poll)).and_then(|_| self.loss.check()).is_err()
+    }
+
+    /// Whether a drawing might have to wait for a [`super::pass::Pass`].
+    pub fn is_compiling(&self) -> bool {
+        Arc::strong_count(&self.shared.compiling) > 1
+    }
+
+    /// [`Self::is_compiling`] holds until this is dropped.
+    pub(super) fn begin_compiling(&self) -> Arc<()> {
+        Arc::clone(&self.shared.compiling)
+    }
+
     pub fn buffer<T: bytemuck::Pod>(&self, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {
+        let contents: &[u8] = bytemuck::cast_slice(items);
         // An empty buffer can't be bound.
-        let spare = [T::zeroed()];
-        let contents = bytemuck::cast_slice(if items.is_empty() { &spare } else { items });
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+        let size = (contents.len().max(size_of::<T>()) as u64).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT);
+        let buffer =
+            self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: true });
+        // Where this fails, `check` has the cause; wgpu's `create_buffer_init` would panic.
+        if let Ok(mut mapped) = buffer.get_mapped_range_mut(..) {
+            mapped.slice(..contents.len()).copy_from_slice(contents);
+        }
+        buffer.unmap();
+        buffer
     }
 
     pub fn uniform(&self, value: impl bytemuck::Pod) -> wgpu::Buffer {

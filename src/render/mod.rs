@@ -5,6 +5,7 @@
 pub mod atlas;
 pub mod colour_map;
 pub mod gpu;
+pub mod loss;
 pub mod pass;
 pub mod shaders;
 pub mod target;

@@ -1,6 +1,11 @@
 //! A pipeline with its one bind group, described in a few lines.
+//!
+//! Composing a shader and making its pipeline takes longer than a frame may, so each pass is compiled on
+//! a thread of its own. Compiling every variant at start-up was rejected: the raymarch alone has 256.
 
 use std::borrow::Cow;
+use std::sync::{Arc, LazyLock};
+use std::thread::{self, JoinHandle};
 
 use super::shaders::Shader;
 use super::{Gpu, Target};
@@ -20,7 +25,7 @@ pub enum Binding {
 
 pub struct PassDescriptor<'a> {
     pub shader: Shader,
-    pub switches: &'a [&'a str],
+    pub switches: &'a [&'static str],
     pub bindings: &'a [Binding],
     /// How many `vec4f` each instance has.
     pub instance_vectors: u32,
@@ -49,17 +54,62 @@ impl<'a> PassDescriptor<'a> {
 }
 
 pub struct Pass {
-    pipeline: wgpu::RenderPipeline,
-    layout: wgpu::BindGroupLayout,
+    compiled: Arc<LazyLock<Compiled, Box<dyn FnOnce() -> Compiled + Send>>>,
+    compiler: Option<JoinHandle<()>>,
 }
 
 impl Pass {
     pub const STRIP: wgpu::PrimitiveTopology = wgpu::PrimitiveTopology::TriangleStrip;
 
-    /// # Panics
-    /// If the shader doesn't compile, which a test rules out for every variant.
+    /// Returns at once. [`Gpu::is_compiling`] holds until the pass is ready.
     pub fn new(gpu: &Gpu, descriptor: &PassDescriptor<'_>) -> Self {
-        let (device, label) = (&gpu.device, Some(descriptor.shader.file));
+        let (switches, bindings) = (descriptor.switches.to_vec(), descriptor.bindings.to_vec());
+        let rest = PassDescriptor { switches: &[], bindings: &[], ..*descriptor };
+        let (device, compiling) = (gpu.device.clone(), gpu.begin_compiling());
+        let compile: Box<dyn FnOnce() -> Compiled + Send> = Box::new(move || {
+            Compiled::new(&device, &PassDescriptor { switches: &switches, bindings: &bindings, ..rest })
+        });
+        let compiled = Arc::new(LazyLock::new(compile));
+        let shared = Arc::clone(&compiled);
+        let compiler = thread::spawn(move || {
+            LazyLock::force(&shared);
+            drop(compiling);
+        });
+        Self { compiled, compiler: Some(compiler) }
+    }
+
+    /// Makes this the pass that draws next, once it is ready. `resources` go with its bindings, in order.
+    ///
+    /// # Panics
+    /// If the shader doesn't compile, which a test rules out.
+    pub fn bind(&self, gpu: &Gpu, recording: &mut wgpu::RenderPass<'_>, resources: &[&dyn Resource]) {
+        let Compiled { pipeline, layout } = &**self.compiled;
+        let entries: Vec<_> = resources
+            .iter()
+            .zip(0..)
+            .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource: resource.binding() })
+            .collect();
+        let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries });
+        recording.set_pipeline(pipeline);
+        recording.set_bind_group(0, &group, &[]);
+    }
+}
+
+/// The program must not end while a thread is inside the driver.
+impl Drop for Pass {
+    fn drop(&mut self) {
+        self.compiler.take().map(JoinHandle::join);
+    }
+}
+
+struct Compiled {
+    pipeline: wgpu::RenderPipeline,
+    layout: wgpu::BindGroupLayout,
+}
+
+impl Compiled {
+    fn new(device: &wgpu::Device, descriptor: &PassDescriptor<'_>) -> Self {
+        let label = Some(descriptor.shader.file);
         let composed = descriptor.shader.compose(descriptor.switches).unwrap_or_else(|error| panic!("{error}"));
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label,
@@ -113,25 +163,6 @@ impl Pass {
             cache: None,
         });
         Self { pipeline, layout }
-    }
-
-    /// Makes this the pass that draws next. `resources` go with its bindings, in order.
-    pub fn bind(&self, gpu: &Gpu, recording: &mut wgpu::RenderPass<'_>, resources: &[&dyn Resource]) {
-        let entries: Vec<_> = resources
-            .iter()
-            .zip(0..)
-            .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource: resource.binding() })
-            .collect();
-        recording.set_pipeline(&self.pipeline);
-        recording.set_bind_group(
-            0,
-            &gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: None,
-                layout: &self.layout,
-                entries: &entries,
-            }),
-            &[],
-        );
     }
 }
 

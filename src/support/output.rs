@@ -10,16 +10,18 @@ use super::error::invalid;
 use super::{InFile, Result, Source};
 
 /// Files that replace those of the same names together, once all are written. Dropped before
-/// [`Self::commit`], it leaves earlier output as it was.
+/// [`Self::commit`], it leaves earlier output as it was, and nothing of its own.
 pub struct Batch<'a> {
     inputs: &'a [Source],
     staged: Vec<(TempPath, PathBuf)>,
+    /// Those that weren't there before, each after its parent.
+    new_folders: Vec<PathBuf>,
 }
 
 impl<'a> Batch<'a> {
     /// None of `inputs` will be overwritten.
     pub fn new(inputs: &'a [Source]) -> Self {
-        Self { inputs, staged: Vec::new() }
+        Self { inputs, staged: Vec::new(), new_folders: Vec::new() }
     }
 
     pub fn add(&mut self, path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -30,22 +32,32 @@ impl<'a> Batch<'a> {
         if path.is_dir() {
             return Err(invalid!("a folder has this name")).in_file(path.display());
         }
-        self.staged.push((stage(path, write).in_file(path.display())?, path.to_owned()));
+        let folder = Path::new(".").join(path.parent().unwrap_or(path));
+        let missing: Vec<&Path> = folder.ancestors().take_while(|folder| !folder.exists()).collect();
+        self.new_folders.extend(missing.into_iter().rev().map(Path::to_owned));
+        self.staged.push((stage(&folder, write).in_file(path.display())?, path.to_owned()));
         Ok(())
     }
 
-    pub fn commit(self) -> Result<()> {
+    pub fn commit(mut self) -> Result<()> {
         self.staged
-            .into_iter()
+            .drain(..)
             .try_for_each(|(staged, path)| staged.persist(&path).map_err(io::Error::from).in_file(path.display()))
     }
 }
 
-fn stage(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<TempPath> {
-    let folder = Path::new(".").join(path.parent().unwrap_or(path));
-    std::fs::create_dir_all(&folder)?;
+impl Drop for Batch<'_> {
+    fn drop(&mut self) {
+        self.staged.clear();
+        // Only a folder that is still empty can be removed.
+        self.new_folders.iter().rev().for_each(|folder| _ = std::fs::remove_dir(folder));
+    }
+}
+
+fn stage(folder: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<TempPath> {
+    std::fs::create_dir_all(folder)?;
     // Made like any other file, since a temporary file's own permissions are private.
-    let mut file = tempfile::Builder::new().make_in(&folder, |name| std::fs::File::create_new(name))?;
+    let mut file = tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
     let mut writer = BufWriter::new(file.as_file_mut());
     write(&mut writer)?;
     writer.into_inner()?.sync_all()?;

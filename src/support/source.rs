@@ -4,9 +4,11 @@ use std::fmt;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
+use super::error::invalid;
 use super::limits::Limit;
-use super::{InFile, Result};
+use super::{Error, InFile, Result};
 
 /// Files compiled into the program, by name.
 pub type Bundle = &'static [(&'static str, &'static [u8])];
@@ -72,6 +74,21 @@ impl Source {
             Self::Disk(path) => Ok(fs::metadata(path).in_file(self)?.len()),
             Self::BuiltIn { bundle, index } => Ok(bundle[*index].1.len() as u64),
         }
+    }
+
+    /// What changes whenever a file is written. `None` for anything but a file on disk.
+    fn stamp(&self) -> Option<(u64, SystemTime)> {
+        let metadata = fs::metadata(self.disk_path()?).ok().filter(fs::Metadata::is_file)?;
+        Some((metadata.len(), metadata.modified().ok()?))
+    }
+
+    /// Runs `read`, and fails if the file was written meanwhile: halves of two files can pass for a whole one.
+    pub fn read_unchanged<T>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
+        let (before, result) = (self.stamp(), read());
+        if self.stamp() == before || matches!(result, Err(Error::Cancelled)) {
+            return result.in_file(self);
+        }
+        Err(invalid!("the file changed while it was read; try again once it is written")).in_file(self)
     }
 
     /// The whole file as text: UTF-8, or what its byte order mark says.

@@ -6,6 +6,7 @@
 
 mod atlas;
 mod common;
+mod mishaps;
 mod shaders;
 mod shell;
 mod volume;

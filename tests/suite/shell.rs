@@ -1,8 +1,6 @@
 //! The frame around the workspaces: opening, errors, layouts.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
 use egui::accesskit::Role;
 use egui::{Key, Modifiers};
@@ -12,44 +10,6 @@ use seamscope::samples::Sample;
 use strum::VariantArray;
 
 use crate::common::{Ran, Window, fixture, run, run_line};
-
-#[derive(Default)]
-struct Memory(HashMap<String, String>);
-
-impl eframe::Storage for Memory {
-    fn get_string(&self, key: &str) -> Option<String> {
-        self.0.get(key).cloned()
-    }
-
-    fn set_string(&mut self, key: &str, value: String) {
-        self.0.insert(key.to_owned(), value);
-    }
-
-    fn remove_string(&mut self, key: &str) {
-        self.0.remove(key);
-    }
-
-    fn flush(&mut self) {}
-}
-
-#[derive(Debug)]
-struct Dropped(PathBuf);
-
-impl egui::DroppedFile for Dropped {
-    fn path(&self) -> &Path {
-        &self.0
-    }
-
-    fn bytes(&self) -> Result<Vec<u8>, String> {
-        Err("the app reads files by their paths".to_owned())
-    }
-}
-
-fn stored(window: &mut Window) -> Memory {
-    let mut memory = Memory::default();
-    eframe::App::save(window.0.state_mut(), &mut memory);
-    memory
-}
 
 #[test]
 fn each_workspace_starts_on_its_sample_and_then_rests() {
@@ -86,7 +46,7 @@ fn a_file_finds_its_workspace_by_argument_by_path_field_and_by_drop() {
     window.enter("Path to open", &format!("\"{}\"", fixture("volume/half_zip.vdb").display()));
     assert_eq!(window.0.state().title(), "half_zip.vdb - Seamscope");
     window.press(Modifiers::COMMAND, Key::Num2);
-    window.0.input_mut().dropped_files.push(Arc::new(Dropped(fixture("volume/tiles.vdb"))));
+    window.drop_file(&fixture("volume/tiles.vdb"));
     window.settle();
     assert_eq!(window.0.state().title(), "tiles.vdb - Seamscope");
 }
@@ -125,7 +85,7 @@ fn layouts_persist_and_reset() {
     window.lacks("Border 0");
     assert!(window.rect("Raymarch view").width() > wide_open.width() + 100.0, "a closed panel gives up its room");
 
-    let mut window = Window::restored(&[], Some(Box::leak(Box::new(stored(&mut window)))));
+    let mut window = Window::restored(&[], Some(Box::leak(Box::new(window.stored()))));
     window.lacks("Border 0");
     window.click("View");
     window.click("Reset layout");
@@ -135,7 +95,7 @@ fn layouts_persist_and_reset() {
 
 #[test]
 fn unreadable_preferences_give_the_defaults() {
-    let mut memory = stored(&mut Window::open(&[]));
+    let mut memory = Window::open(&[]).stored();
     assert!(memory.0.len() >= 3);
     memory.0.values_mut().for_each(|value| value.truncate(value.len() / 2));
     Window::restored(&[], Some(Box::leak(Box::new(memory)))).shows("Raymarch view");
@@ -189,7 +149,7 @@ fn a_file_that_changes_is_read_again_with_its_settings_and_joins_the_recent_list
     }
     window.lacks("cut short");
 
-    let mut window = Window::restored(&[], Some(Box::leak(Box::new(stored(&mut window)))));
+    let mut window = Window::restored(&[], Some(Box::leak(Box::new(window.stored()))));
     window.click("File");
     window.click("Recent");
     window.click(Path::new(folder.path().file_name().unwrap()).join("sim.vdb").to_str().unwrap());

@@ -36,7 +36,13 @@ impl CostPanel {
     pub fn show(&mut self, ui: &mut Ui, model: &mut Model, shown: &Shown) {
         self.was_on_screen = true;
         let Some(cost) = self.cost.made_from(&svt_of(shown)) else {
-            ui.weak(if model.playback.is_playing { "Pause to see this frame's cost." } else { "Counting…" });
+            if model.playback.is_playing {
+                ui.weak("Pause to see this frame's cost.");
+            } else if !self.cost.has_given_up(&svt_of(shown)) {
+                ui.weak("Counting…");
+            } else if ui.button("Count again").on_hover_text("The last count didn't finish.").clicked() {
+                self.cost = Derived::default();
+            }
             return;
         };
         let (cost, palette) = (&cost.value, theme::palette(ui));

@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, model: &Model, shown: &Shown) {
         format!("{} = {}, {verdict}", coding.label, text::value(trace.value)),
     );
 
-    let stored = sampler.svt.stored_table.as_ref().unwrap_or(sampler.table).entry(lookup.page);
+    let stored = sampler.stored_entry(lookup.page);
     let level = if lookup.atlas_level > 0 { format!(" at level {}", lookup.atlas_level) } else { String::new() };
     let mut rows = vec![
         ("Reference", format!("{} ({} before rounding)", text::value(trace.reference), text::value(trace.exact))),

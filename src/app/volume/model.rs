@@ -181,6 +181,17 @@ impl Model {
             .cloned()
     }
 
+    /// Why a view that compares with the true volume doesn't yet, or won't.
+    pub fn missing_truth(&self, shown: &Shown, view: RaymarchView) -> Option<&'static str> {
+        let is_exact = view.needs_exact_truth();
+        let reason = if self.truths[usize::from(is_exact)].has_given_up(&truth_key(shown, is_exact)) {
+            "There is no copy of the true volume to compare with. Reload to make it again."
+        } else {
+            "Copying the true volume…"
+        };
+        (view.needs_truth() && self.truth(shown, view).is_none()).then_some(reason)
+    }
+
     pub fn is_busy(&self) -> bool {
         let is_deriving = self.scene.is_running() || self.report.is_running() || self.streamed.is_running();
         is_deriving || self.truths.iter().any(Derived::is_running) || self.playback.is_busy()
@@ -223,7 +234,7 @@ impl Model {
         if before.is_none_or(|before| before.key.source != shown.key.source) {
             self.sampling = self.opening_sampling;
         }
-        match before.filter(|before| before.key.source.to_string() == shown.key.source.to_string()) {
+        match before.filter(|before| before.key.is_of_same_path(&shown.key)) {
             Some(before)
                 if before.key.look.up == shown.key.look.up && before.key.svt.channels == shown.key.svt.channels => {}
             Some(_) => self.orbit = None,

@@ -60,11 +60,13 @@ impl PageTablePanel {
             }),
         );
         canvas.grid(DVec2::ONE);
+        canvas.values(DVec2::ONE, |pixel| {
+            format!("{:08x}", sampler.stored_entry(Page { mip, index: slice.cell_at(pixel) }).0)
+        });
 
         let hovered = canvas.hovered().map(|at| Page { mip, index: slice.cell_at(at.as_uvec2()) });
         if let Some(page) = hovered {
-            let (entry, stored) =
-                (sampler.table.entry(page), sampler.svt.stored_table.as_ref().unwrap_or(sampler.table).entry(page));
+            let (entry, stored) = (sampler.table.entry(page), sampler.stored_entry(page));
             let state = PageState::of(sampler.svt, page, entry);
             services.status = Some(format!(
                 "Page {} of mip {mip}: {state}. Entry {:#010x} = slot {}, mip {}",

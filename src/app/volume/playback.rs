@@ -93,6 +93,9 @@ impl Playback {
         self.plan.follow(services, sequence.clone(), "Timeline", move |sequence, progress| {
             Plan::scan(sequence, &read, progress)
         });
+        if self.plan.has_given_up(sequence) {
+            (self.plan, self.wants_plan) = (Derived::default(), false);
+        }
         let Some(plan) = self.plan.made_from(sequence).cloned() else { return };
         if self.applied_plan.replace(plan.clone()).as_ref() != Some(&plan) {
             // Opened whole, a sequence is best seen first at its fullest: frame 0 is often empty.
@@ -112,7 +115,7 @@ impl Playback {
                 (Some(key.0.key.frames.iter().map(|_| OnceLock::new()).collect()), Derived::default());
         }
         let (costs, read) = (self.costs.clone().unwrap_or_default(), shown.key.read);
-        self.costing.follow(services, key, "Timeline", move |(plan, settings), progress| {
+        self.costing.follow(services, key.clone(), "Timeline", move |(plan, settings), progress| {
             progress.begin("Measuring frames", costs.len())?;
             for (frame, cost) in plan.key.frames.iter().zip(costs.iter()) {
                 let measured = plan.value.cost(&frame.source, &read, settings, &progress.within())?;
@@ -121,6 +124,9 @@ impl Playback {
             }
             Ok(())
         });
+        if self.costing.has_given_up(&key) {
+            (self.costed, self.wants_plan) = (None, false);
+        }
     }
 
     /// No frame is dropped: a sequence too heavy for its rate plays slower.

@@ -8,7 +8,7 @@ use egui::{Rect, Ui};
 use glam::UVec2;
 
 use crate::app::services::Services;
-use crate::app::widgets::picture::{Surface, pixels_of};
+use crate::app::widgets::picture::{Drawn, Redraw, Surface, pixels_of};
 use crate::render::Target;
 use crate::support::Result;
 
@@ -17,7 +17,8 @@ const FRAME_BUDGET: Duration = Duration::from_millis(30);
 const COARSEST_SCALE: f64 = 0.1;
 
 pub struct Progressive<Key> {
-    drawn: Option<(Key, UVec2)>,
+    drawn: Drawn<Key>,
+    redraw: Redraw,
     draft: Option<Surface>,
     sharp: Option<Surface>,
     sharp_rows: u32,
@@ -30,7 +31,8 @@ pub struct Progressive<Key> {
 impl<Key> Default for Progressive<Key> {
     fn default() -> Self {
         Self {
-            drawn: None,
+            drawn: Drawn::default(),
+            redraw: Redraw::Never,
             draft: None,
             sharp: None,
             sharp_rows: 0,
@@ -42,7 +44,11 @@ impl<Key> Default for Progressive<Key> {
 
 impl<Key: PartialEq> Progressive<Key> {
     pub fn is_refining(&self) -> bool {
-        self.drawn.as_ref().is_some_and(|(_, size)| self.sharp_rows < size.y)
+        self.redraw == Redraw::Soon || self.sharp_share() < 1.0
+    }
+
+    fn sharp_share(&self) -> f32 {
+        self.drawn.size().map_or(1.0, |size| self.sharp_rows as f32 / size.y as f32)
     }
 
     /// What the finished picture took at full resolution.
@@ -60,33 +66,26 @@ impl<Key: PartialEq> Progressive<Key> {
         draw: impl FnOnce(&Target, Range<u32>),
     ) {
         let size = pixels_of(ui, rect);
-        let wanted = Some((key, size));
-        let has_changed = self.drawn != wanted;
-        if has_changed {
-            (self.drawn, self.sharp_rows, self.sharp_time) = (wanted, 0, Duration::ZERO);
+        self.redraw = self.drawn.update(key, size, services);
+        if self.redraw == Redraw::Now {
+            (self.sharp_rows, self.sharp_time) = (0, Duration::ZERO);
         }
-        if self.is_refining() {
-            let advanced = self.advance(size, has_changed, services, draw);
+        if self.redraw != Redraw::Soon && self.is_refining() {
+            let advanced = self.advance(size, services, draw);
             if services.messages.report(advanced).is_none() {
                 self.sharp_rows = size.y;
             }
             ui.ctx().request_repaint();
         }
-        if let Some(draft) = self.draft.as_ref().filter(|_| self.is_refining()) {
+        if let Some(draft) = self.draft.as_ref().filter(|_| self.sharp_share() < 1.0) {
             draft.paint(ui, rect, 1.0);
         }
         if let Some(sharp) = &self.sharp {
-            sharp.paint(ui, rect, self.sharp_rows as f32 / size.y as f32);
+            sharp.paint(ui, rect, self.sharp_share());
         }
     }
 
-    fn advance(
-        &mut self,
-        size: UVec2,
-        has_changed: bool,
-        services: &Services,
-        draw: impl FnOnce(&Target, Range<u32>),
-    ) -> Result<()> {
+    fn advance(&mut self, size: UVec2, services: &Services, draw: impl FnOnce(&Target, Range<u32>)) -> Result<()> {
         let pixels = |size: UVec2| size.as_dvec2().element_product();
         let affordable = FRAME_BUDGET.as_secs_f64() / self.seconds_per_pixel / pixels(size);
         let timed = |surface: &Surface, rows: Range<u32>| {
@@ -94,10 +93,10 @@ impl<Key: PartialEq> Progressive<Key> {
             draw(&surface.target, rows);
             services.gpu.wait().map(|()| start.elapsed())
         };
-        if has_changed && affordable < 1.0 {
+        if self.redraw == Redraw::Now && affordable < 1.0 {
             let draft_size = (size.as_dvec2() * affordable.sqrt().max(COARSEST_SCALE)).ceil().as_uvec2();
             let time = timed(Surface::sized(&mut self.draft, draft_size, services)?, 0..draft_size.y)?;
-            // One slow frame may have been a shader being compiled, so the estimate rises by steps.
+            // One slow frame may have been the driver finishing a shader, so the estimate rises by steps.
             self.seconds_per_pixel = (time.as_secs_f64() / pixels(draft_size)).min(2.0 * self.seconds_per_pixel);
             return Ok(());
         }

@@ -83,6 +83,7 @@ impl RaymarchPanel {
         let hardware_time = self.hardware_time.as_ref().filter(|(timed, _)| *timed == key).map(|(_, time)| *time);
         let software_filter = model.view.software_filter && hardware_time.is_some();
         let shot = sampled.shot(truth.as_ref(), RaymarchSettings { software_filter, ..model.view });
+        renderer.prepare_raymarch(&shot);
         self.picture.show(ui, rect, services, (key.clone(), software_filter), |target, rows| {
             renderer.raymarch(&shot, &camera, height, target, rows)
         });
@@ -105,6 +106,9 @@ impl RaymarchPanel {
         }
         marks(ui, rect, model, &sampled, &camera);
         legend(ui, rect, &shot);
+        if let Some(reason) = model.missing_truth(shown, model.view.view) {
+            overlay::caption(ui, rect, Align2::LEFT_BOTTOM, reason);
+        }
         if response.hovered() {
             services.status = Some("Click to inspect a sample. Drag to orbit, right-drag to pan, scroll to zoom. F frames; [ and ] step the mip.".to_owned());
         }
@@ -184,7 +188,7 @@ fn legend(ui: &Ui, rect: Rect, shot: &Shot<'_>) {
         RaymarchView::Fallback => overlay::categories(ui, rect, "Mips coarser than wanted", mips),
         RaymarchView::Steps => {
             overlay::legend(ui, rect, "Steps along the ray", &colour_map::HEAT, |share| {
-                format!("{:.0}", share * share * RaymarchView::MOST_STEPS_SHOWN)
+                format!("{:.0}", share * share * settings.most_steps as f32)
             });
         }
         RaymarchView::Wipe => {

@@ -35,6 +35,16 @@ pub struct Request {
     pub look: LookSettings,
 }
 
+impl Request {
+    pub fn is_of_same_path(&self, other: &Self) -> bool {
+        self.source.to_string() == other.source.to_string()
+    }
+
+    fn is_reload_of(&self, other: &Self) -> bool {
+        self.source != other.source && self.is_of_same_path(other)
+    }
+}
+
 pub struct Scene {
     pub file: Source,
     pub sequence: Option<InSequence>,
@@ -48,8 +58,25 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// Keeps each stage of `last` whose settings haven't changed.
     pub fn make(gpu: &Gpu, request: &Request, last: Option<&Made<Request, Self>>, progress: &Progress) -> Result<Self> {
+        let scene = Self::from_stages(gpu, request, last, progress);
+        let Some(last) = last.filter(|last| request.is_reload_of(&last.key)) else { return scene };
+        // A file caught half written may well have its first grids, and must not replace a whole one.
+        let was_whole = formats::damage(&last.value.volume).is_ok();
+        let is_as_whole = |scene: Self| match formats::damage(&scene.volume).in_file(&scene.file) {
+            Err(damage) if was_whole => Err(damage),
+            _ => Ok(scene),
+        };
+        scene.and_then(is_as_whole).map_err(|error| invalid!("{error}. What was read before stays open."))
+    }
+
+    /// Keeps each stage of `last` whose settings haven't changed.
+    fn from_stages(
+        gpu: &Gpu,
+        request: &Request,
+        last: Option<&Made<Request, Self>>,
+        progress: &Progress,
+    ) -> Result<Self> {
         let last = last.filter(|last| last.key.source == request.source && last.key.read == request.read);
         let (file, sequence) = locate(request, last.map(|last| &last.value))?;
         let load = |file: &Source| match &request.plan {

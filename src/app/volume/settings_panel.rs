@@ -156,6 +156,16 @@ fn raymarch(ui: &mut Ui, view: &mut RaymarchSettings, shown: &Shown) {
             slider.logarithmic(true).custom_formatter(|share, _| text::value(share as f32))
         });
     });
+    if view.view == RaymarchView::Steps {
+        form::slider(
+            ui,
+            "Most steps",
+            help("most_steps"),
+            &mut view.most_steps,
+            RaymarchSettings::STEP_COUNTS,
+            |slider| slider.logarithmic(true),
+        );
+    }
     if view.view == RaymarchView::Wipe {
         form::slider(ui, "Wipe at", help("wipe"), &mut view.wipe, RaymarchSettings::SHARES, |slider| {
             slider.fixed_decimals(2)

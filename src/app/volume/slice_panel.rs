@@ -89,18 +89,18 @@ impl SlicePanel {
             mip,
         };
         let truth = model.truth(shown, settings.view);
-        self.picture.show(
-            ui,
-            rect,
-            services,
-            (sampled.clone(), truth.clone(), plane, settings.heat_range()),
-            |target| {
-                renderer.slice(&sampled.shot(truth.as_ref(), settings), &plane, target);
-                Ok(())
-            },
-        );
+        let shot = sampled.shot(truth.as_ref(), settings);
+        renderer.prepare_slice(&shot);
+        let key = (sampled.clone(), truth.clone(), plane, settings.heat_range());
+        self.picture.show(ui, rect, services, key, |target| {
+            renderer.slice(&shot, &plane, target);
+            Ok(())
+        });
         if mip == 0 && !model.slice_shows_errors {
             canvas.grid(DVec2::splat(layout.tile.into()));
+        }
+        if let Some(reason) = model.missing_truth(shown, settings.view) {
+            overlay::caption(ui, rect, egui::Align2::LEFT_BOTTOM, reason);
         }
 
         let hovered =

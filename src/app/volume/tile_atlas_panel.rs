@@ -66,6 +66,7 @@ impl TileAtlasPanel {
         canvas.image(self.picture.texture(ui, key, || painter.picture(slice)));
         canvas.grid(DVec2::splat(side.into()));
         canvas.grid(DVec2::ONE);
+        canvas.values(DVec2::ONE, |pixel| text::value(svt.texel(channel, 0, slice.cell_at(pixel))));
 
         let hovered = canvas
             .hovered()

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Button, RichText, TextEdit, Ui};
+use egui::{Button, TextEdit, Ui};
 
 use crate::app::dialog::{Dialog, typed_path};
-use crate::app::jobs::Task;
+use crate::app::jobs::{Failed, Task};
 use crate::app::services::Services;
 use crate::app::theme;
 use crate::support::{Progress, Result};
@@ -17,12 +17,17 @@ pub enum Destination {
     File(&'static str),
 }
 
-#[derive(Default)]
 pub struct Export {
     typed: String,
     dialog: Dialog,
     task: Task<String>,
-    outcome: Option<String>,
+    outcome: Option<Result<String, Failed>>,
+}
+
+impl Default for Export {
+    fn default() -> Self {
+        Self { typed: String::new(), dialog: Dialog::default(), task: Task::to_completion(), outcome: None }
+    }
 }
 
 impl Export {
@@ -49,11 +54,17 @@ impl Export {
                 }
             }
             ui.add_enabled(path.is_some(), Button::new(action))
-                .on_disabled_hover_text("Say where to write first.")
+                .on_disabled_hover_text(if self.is_running() {
+                    "It is being written."
+                } else {
+                    "Say where to write first."
+                })
                 .clicked()
         });
-        if let Some(outcome) = &self.outcome {
-            ui.label(RichText::new(outcome).color(theme::palette(ui).good));
+        match &self.outcome {
+            Some(Ok(written)) => _ = ui.colored_label(theme::palette(ui).good, written),
+            Some(Err(Failed { was_cancelled: true })) => super::notes(ui, ["Cancelled. Nothing was written."]),
+            Some(Err(_)) | None => {}
         }
         path.filter(|_| buttons.inner)
     }
@@ -75,7 +86,7 @@ impl Export {
             self.typed = path.display().to_string();
         }
         if let Some(outcome) = self.task.poll(&mut services.messages) {
-            self.outcome = outcome.ok();
+            self.outcome = Some(outcome);
         }
     }
 

@@ -1,6 +1,6 @@
 //! A 2D view: drag pans, and the wheel zooms at the pointer.
 
-use egui::{Color32, Painter, Pos2, Rect, Response, Stroke, StrokeKind, Ui, pos2};
+use egui::{Color32, FontId, Painter, Pos2, Rect, Response, Stroke, StrokeKind, Ui, pos2};
 use glam::{DVec2, UVec2};
 
 use super::{canvas, zoom_input};
@@ -11,6 +11,8 @@ use crate::support::camera::FlatView;
 const ZOOMS: std::ops::RangeInclusive<f64> = 0.01..=400.0;
 /// In points. Lines any closer would hide the picture.
 const FINEST_GRID: f32 = 7.0;
+/// In points: room for nine letters.
+const SMALLEST_LABELLED: f32 = 60.0;
 
 #[derive(Default)]
 pub struct FlatPane {
@@ -109,6 +111,22 @@ impl FlatCanvas {
         }
         for row in first.y..=last.y {
             self.painter.hline(seen.x_range(), self.to_screen(pitch * f64::from(row)).y, stroke);
+        }
+    }
+
+    /// Writes each cell's value on it, once the zoom leaves room. A cell is `pitch` texels wide.
+    pub fn values(&self, pitch: DVec2, text_of: impl Fn(UVec2) -> String) {
+        if ((pitch.min_element() * self.points_per_texel) as f32) < SMALLEST_LABELLED {
+            return;
+        }
+        let [first, last] =
+            [self.response.rect.min, self.response.rect.max].map(|corner| (self.to_texels(corner) / pitch).as_uvec2());
+        let end = (last + 1).min((self.image_size.as_dvec2() / pitch).round().as_uvec2());
+        for cell in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| UVec2::new(x, y))) {
+            let galley = self.painter.layout_no_wrap(text_of(cell), FontId::monospace(10.0), theme::OVERLAY_TEXT);
+            let card = Rect::from_center_size(self.to_screen((cell.as_dvec2() + 0.5) * pitch), galley.size());
+            self.painter.rect_filled(card.expand(2.0), 2.0, theme::OVERLAY_FILL);
+            self.painter.galley(card.min, galley, theme::OVERLAY_TEXT);
         }
     }
 

@@ -1,5 +1,7 @@
 //! Pictures as egui textures. Each is made again only when what it shows has changed.
 
+use std::time::Duration;
+
 use egui::{Color32, ColorImage, Rect, TextureFilter, TextureHandle, TextureId, TextureOptions, Ui, pos2};
 use glam::UVec2;
 use image::RgbaImage;
@@ -51,19 +53,58 @@ impl Drop for Surface {
     }
 }
 
+/// What a picture was last drawn from, and its size in pixels.
+pub struct Drawn<Key>(Option<(Key, UVec2)>);
+
+/// When a picture is to be drawn again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Redraw {
+    Never,
+    Now,
+    /// Once the shaders are compiled. The old picture stays meanwhile.
+    Soon,
+}
+
+impl<Key> Default for Drawn<Key> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<Key: PartialEq> Drawn<Key> {
+    /// Takes on the key and the size if it answers [`Redraw::Now`].
+    pub fn update(&mut self, key: Key, size: UVec2, services: &Services) -> Redraw {
+        let wanted = Some((key, size));
+        if self.0 == wanted {
+            Redraw::Never
+        } else if services.gpu.is_compiling() {
+            services.ctx.request_repaint_after(Duration::from_millis(10));
+            Redraw::Soon
+        } else {
+            self.0 = wanted;
+            Redraw::Now
+        }
+    }
+
+    pub fn size(&self) -> Option<UVec2> {
+        self.0.as_ref().map(|(_, size)| *size)
+    }
+}
+
 /// A picture drawn by the GPU. `Key` is all that it depends on, but for its size.
 pub struct GpuPicture<Key> {
     surface: Option<Surface>,
-    drawn: Option<(Key, UVec2)>,
+    drawn: Drawn<Key>,
 }
 
 impl<Key> Default for GpuPicture<Key> {
     fn default() -> Self {
-        Self { surface: None, drawn: None }
+        Self { surface: None, drawn: Drawn::default() }
     }
 }
 
 impl<Key: PartialEq> GpuPicture<Key> {
+    /// The passes that `draw` uses are made before this call, so that it never waits for one.
     pub fn show(
         &mut self,
         ui: &Ui,
@@ -73,11 +114,9 @@ impl<Key: PartialEq> GpuPicture<Key> {
         draw: impl FnOnce(&Target) -> Result<()>,
     ) {
         let size = pixels_of(ui, rect);
-        let wanted = Some((key, size));
-        if self.drawn != wanted {
+        if self.drawn.update(key, size, services) == Redraw::Now {
             let drawn = Surface::sized(&mut self.surface, size, services).and_then(|surface| draw(&surface.target));
             services.messages.report(drawn);
-            self.drawn = wanted;
         }
         if let Some(surface) = &self.surface {
             surface.paint(ui, rect, 1.0);

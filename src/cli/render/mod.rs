@@ -47,5 +47,5 @@ fn with_gpu<T>(load: impl FnOnce() -> Result<T>) -> Result<(T, Gpu)> {
     let starting = thread::spawn(Gpu::headless);
     let loaded = load();
     let gpu = starting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-    Ok((loaded?, gpu?))
+    Ok((loaded?, gpu.inspect(|gpu| gpu.loss.silence_panics())?))
 }

@@ -3,10 +3,13 @@
 mod renderer;
 mod settings;
 pub mod shaders;
+mod shot;
 pub mod slices;
 mod textures;
 mod uniforms;
+mod variants;
 
-pub use renderer::{Shot, SlicePlane, VolumeRenderer};
+pub use renderer::VolumeRenderer;
 pub use settings::{RaymarchSettings, RaymarchView};
+pub use shot::{Shot, SlicePlane};
 pub use textures::{LookTextures, SvtShape, SvtTextures, TruthTextures};

@@ -31,6 +31,10 @@ pub struct RaymarchSettings {
     #[arg(long, value_name = "SHARE", value_parser = within(Self::RANGES))]
     pub range: Option<f32>,
 
+    /// The count at the top of the Steps view's heatmap
+    #[arg(long, value_name = "N", default_value_t = 400, value_parser = within(Self::STEP_COUNTS))]
+    pub most_steps: u32,
+
     /// Where the wipe stands, from 0 at the left to 1 at the right
     #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = within(Self::SHARES))]
     pub wipe: f32,
@@ -60,6 +64,7 @@ impl RaymarchSettings {
     pub const DENSITIES: RangeInclusive<f32> = 0.01..=100.0;
     pub const STEPS: RangeInclusive<f32> = 0.25..=4.0;
     pub const RANGES: RangeInclusive<f32> = 0.0001..=1.0;
+    pub const STEP_COUNTS: RangeInclusive<u32> = 10..=10_000;
     pub const SHARES: RangeInclusive<f32> = 0.0..=1.0;
 
     /// By default the most that a missing border can do, or that rounding to 8 bits can.
@@ -93,9 +98,6 @@ pub enum RaymarchView {
 }
 
 impl RaymarchView {
-    /// The top of the scale of [`Self::Steps`].
-    pub const MOST_STEPS_SHOWN: f32 = 400.0;
-
     pub fn is_error(self) -> bool {
         matches!(self, Self::Bleed | Self::Quantisation)
     }

@@ -1,7 +1,7 @@
 //! Slices of the page table and of the tile atlas, a pixel to an entry or texel.
 //!
-//! They are coloured on the CPU from the bytes that the GPU samples: a slice is small, and hovering
-//! needs the same lookups anyway.
+//! They are coloured on the CPU from the bytes that the GPU samples, a tile at a time: a slice is small,
+//! and hovering needs the same lookups anyway.
 
 use clap::ValueEnum;
 use glam::{DVec2, DVec3, IVec2, IVec3, UVec2, UVec3};
@@ -80,14 +80,24 @@ impl Slice {
         (cells.min[across]..=cells.max[across]).contains(&(self.layer as i32)).then_some(corners)
     }
 
-    fn paint(self, colour: impl Fn(IVec3) -> [u8; 4]) -> RgbaImage {
-        let size = self.picture_size();
-        let mut image = RgbaImage::new(size.x, size.y);
-        // Not in rayon's pool, where a frame would wait behind whatever is being built.
-        for (x, y, pixel) in image.enumerate_pixels_mut() {
-            pixel.0 = colour(self.cell_at(UVec2::new(x, y)));
-        }
-        image
+    fn cells(self) -> Bounds {
+        let (mut min, mut size) = (IVec3::ZERO, self.size);
+        (min[self.axis as usize], size[self.axis as usize]) = (self.layer as i32, 1);
+        Bounds::sized(min, size)
+    }
+
+    fn blank(self, colour: [u8; 4]) -> RgbaImage {
+        RgbaImage::from_pixel(self.picture_size().x, self.picture_size().y, colour.into())
+    }
+
+    /// Colours some of its cells. `colour` is also given each one's place in an array over `cells`.
+    /// Not in rayon's pool, where a frame would wait behind whatever is being built.
+    fn paint(self, image: &mut RgbaImage, cells: Bounds, colour: impl Fn(usize, IVec3) -> [u8; 4]) {
+        let ([right, up], top, mut index) = (self.picture_axes(), image.height() - 1, 0);
+        cells.cells().for_each(|cell| {
+            image.put_pixel(cell[right] as u32, top - cell[up] as u32, colour(index, cell).into());
+            index += 1;
+        });
     }
 }
 
@@ -104,14 +114,15 @@ pub enum PageState {
 
 impl PageState {
     pub fn of(svt: &Svt, page: Page, entry: Entry) -> Self {
+        if entry == Entry::EMPTY {
+            return Self::Empty;
+        }
         match svt.tile_in(entry.slot()) {
             None => Self::Broken,
-            _ if entry == Entry::EMPTY => Self::Empty,
             _ if entry.mip() > page.mip => Self::Fallback,
             Some(TileUse::Data(_)) => Self::Resident,
             Some(TileUse::Fringe(_)) => Self::Fringe,
-            Some(TileUse::Constant(_)) => Self::Constant,
-            Some(TileUse::Background | TileUse::Free) => Self::Constant,
+            Some(TileUse::Constant(_) | TileUse::Background | TileUse::Free) => Self::Constant,
         }
     }
 
@@ -131,10 +142,12 @@ impl PageState {
 pub const FREE_SLOT_COLOUR: [u8; 4] = [0x26, 0x29, 0x31, 0xff];
 
 pub fn page_table_picture(svt: &Svt, table: &PageTable, mip: u32, slice: Slice) -> RgbaImage {
-    slice.paint(|index| {
+    let mut image = slice.blank(PageState::Empty.colour());
+    slice.paint(&mut image, slice.cells(), |_, index| {
         let page = Page { mip, index };
         PageState::of(svt, page, table.entry(page)).colour()
-    })
+    });
+    image
 }
 
 #[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -172,45 +185,63 @@ impl AtlasPainter<'_> {
 
     /// Values and errors are coloured by their square roots, which shows the small ones.
     pub fn picture(&self, slice: Slice) -> RgbaImage {
-        let (svt, coding) = (self.svt, self.svt.channel(self.channel));
-        let (side, inside) = (svt.slot_side() as i32, svt.inside_of_slot());
+        let is_shown = |seam: &&Seam| seam.cause != Cause::Streaming && self.colouring == AtlasColouring::Error;
         // Worst first, so collected backwards the worst of each slot stays.
-        let seams = self
-            .seams
-            .iter()
-            .rev()
-            .filter(|seam| seam.cause != Cause::Streaming && self.colouring == AtlasColouring::Error);
-        let seam_errors: FxHashMap<UVec3, f32> = seams.map(|seam| (seam.slot.0, seam.error)).collect();
-        let heat = |error: f32| colour_map::HEAT.at((error / self.heat_range).sqrt());
-        slice.paint(|texel| {
-            let (slot, in_slot) = (Slot((texel / side).as_uvec3()), texel % side);
-            let (tile, value) = (self.tile_in(slot), svt.texel(self.channel, 0, texel));
-            let share = ((value - coding.range[0]) / coding.span()).sqrt();
-            let ghost = mix([30, 30, 34, 255], [110, 110, 116, 255], share);
-            let colour = match (self.colouring, tile.page()) {
-                _ if tile == TileUse::Free => return FREE_SLOT_COLOUR,
-                (AtlasColouring::Values, _) => colour_map::VALUE.at(share),
-                (_, None) => ghost,
-                (AtlasColouring::Mips, Some(page)) => {
-                    mix([0, 0, 0, 255], colour_map::CATEGORY.entry(page.mip), 0.55 + 0.45 * share)
-                }
-                (AtlasColouring::Error, Some(page)) => {
-                    let Some(seam_error) = seam_errors.get(&slot.0) else { return ghost };
-                    let truth = self
-                        .truth
-                        .level(self.channel, page.mip)
-                        .voxel(svt.layout.voxels_of(page).min + in_slot - inside.min);
-                    let error = (value - coding.quantise(truth)).abs() / coding.span();
-                    return if error == 0.0 { mix(ghost, heat(*seam_error), 0.3) } else { heat(error) };
-                }
-            };
-            if self.tints_borders && !inside.contains(in_slot) { mix(colour, [u8::MAX; 4], 0.2) } else { colour }
-        })
+        let seam_errors: FxHashMap<UVec3, f32> =
+            self.seams.iter().rev().filter(is_shown).map(|seam| (seam.slot.0, seam.error)).collect();
+        let mut image = slice.blank(FREE_SLOT_COLOUR);
+        for slot in slice.cells().coarser(self.svt.slot_side()).cells().map(|slot| Slot(slot.as_uvec3())) {
+            if self.tile_in(slot) != TileUse::Free {
+                self.paint_slot(&mut image, slice, slot, seam_errors.get(&slot.0).copied());
+            }
+        }
+        image
+    }
+
+    fn paint_slot(&self, image: &mut RgbaImage, slice: Slice, slot: Slot, seam_error: Option<f32>) {
+        let (svt, coding) = (self.svt, self.svt.channel(self.channel));
+        let texels = svt.texels_of(slot).intersection(slice.cells());
+        let inside = svt.texels_of(slot).grown(-(svt.border as i32));
+        let (mut bytes, mut values) = (Vec::new(), Vec::new());
+        svt.gather_texels(self.channel, 0, texels, &mut bytes);
+        coding.decode(&bytes, &mut values);
+
+        let (low, per_unit) = (coding.range[0], coding.span().recip());
+        let share = |index: usize| ((values[index] - low) * per_unit).sqrt();
+        let ghost = |index: usize| mix([30, 30, 34, 255], [110, 110, 116, 255], share(index));
+        let tinted = |texel: IVec3, colour: [u8; 4]| {
+            if self.tints_borders && !inside.contains(texel) { mix(colour, [u8::MAX; 4], 0.2) } else { colour }
+        };
+        match (self.colouring, self.tile_in(slot).page(), seam_error) {
+            (AtlasColouring::Values, ..) => {
+                let map = &*colour_map::VALUE;
+                slice.paint(image, texels, |index, texel| tinted(texel, map.at(share(index))));
+            }
+            (AtlasColouring::Mips, Some(page), _) => {
+                let colour = colour_map::CATEGORY.entry(page.mip);
+                let shaded = |index: usize| mix([0, 0, 0, 255], colour, 0.55 + 0.45 * share(index));
+                slice.paint(image, texels, |index, texel| tinted(texel, shaded(index)));
+            }
+            (AtlasColouring::Error, Some(page), Some(seam_error)) => {
+                let (voxels, mut truth) =
+                    (texels.map(|texel| texel - inside.min + svt.layout.voxels_of(page).min), Vec::new());
+                self.truth.level(self.channel, page.mip).gather(voxels, &mut truth);
+                coding.encode(&truth, &mut bytes);
+                coding.decode(&bytes, &mut truth);
+                let heat = |error: f32| colour_map::HEAT.at((error / self.heat_range).sqrt());
+                let of_tile = heat(seam_error);
+                slice.paint(image, texels, |index, _| match (values[index] - truth[index]).abs() * per_unit {
+                    0.0 => mix(ghost(index), of_tile, 0.3),
+                    error => heat(error),
+                });
+            }
+            (AtlasColouring::Error, ..) => slice.paint(image, texels, |index, _| ghost(index)),
+            (AtlasColouring::Mips, None, _) => slice.paint(image, texels, |index, texel| tinted(texel, ghost(index))),
+        }
     }
 }
 
 fn mix(from: [u8; 4], to: [u8; 4], share: f32) -> [u8; 4] {
-    std::array::from_fn(|lane| {
-        (f32::from(from[lane]) + (f32::from(to[lane]) - f32::from(from[lane])) * share.min(1.0)) as u8
-    })
+    let share = u32::from((share * 255.0) as u8);
+    std::array::from_fn(|lane| ((u32::from(from[lane]) * (255 - share) + u32::from(to[lane]) * share) / 255) as u8)
 }

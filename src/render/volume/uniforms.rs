@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, Vec3};
 
-use super::{RaymarchView, Shot, SlicePlane, SvtShape};
+use super::{Shot, SlicePlane, SvtShape};
 use crate::render::shaders::{Matrix3, Rays, matrix3};
 use crate::support::camera::Camera;
 use crate::volume::light::peak_deviation;
@@ -151,7 +151,7 @@ impl Uniforms {
             skips_empty_pages: (!settings.no_skip).into(),
             view: shot.view().tint().unwrap_or(0),
             wipe: settings.wipe * 2.0 - 1.0,
-            most_steps_shown: RaymarchView::MOST_STEPS_SHOWN,
+            most_steps_shown: settings.most_steps as f32,
             ..Self::shared(shot, [if look.is_surface { 0.0 } else { background }, peak])
         }
     }

@@ -87,7 +87,7 @@ pub fn export(volume: &Volume, preview: &Preview, folder: &Path, progress: &Prog
     batch.add(&folder.join(FILE_NAME), |out| {
         serde_json::to_writer_pretty(&mut *out, &description).map_err(Into::into).and_then(|()| writeln!(out))
     })?;
-    batch.commit().map(|()| exported)
+    progress.advance(0).and_then(|()| batch.commit()).map(|()| exported)
 }
 
 fn channel_spec((channel, source): (&Channel, &ChannelSource)) -> ChannelSpec {

@@ -68,7 +68,7 @@ pub fn has_volume_extension(source: &Source) -> bool {
 
 /// Loads every grid that can be read. Fails if damage leaves none.
 pub fn load(source: &Source, settings: &ReadSettings, progress: &Progress) -> Result<Volume> {
-    let mut volume = read(source, settings, progress).in_file(source)?;
+    let mut volume = source.read_unchanged(|| read(source, settings, progress))?;
     if volume.grids.is_empty() {
         damage(&volume).in_file(source)?;
     }

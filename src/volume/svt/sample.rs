@@ -1,4 +1,4 @@
-//! Sampling an SVT on the CPU, step for step as `shaders/svt.wgsl` and `svt_faults.wgsl` do.
+//! Sampling an SVT on the CPU, step for step as `shaders/svt.wgsl` and `volume_sample.wgsl` do.
 
 use glam::{DVec3, IVec3};
 use half::f16;
@@ -43,6 +43,11 @@ impl<'a> Sampler<'a> {
     /// With every tile resident, and no fault in the coordinates.
     pub fn exact(svt: &'a Svt) -> Self {
         Self { svt, table: &svt.table, settings: Sampling::EXACT }
+    }
+
+    /// A page's entry as the user knows it: for another engine's table, in that engine's own bits.
+    pub fn stored_entry(&self, page: Page) -> Entry {
+        self.svt.stored_table.as_ref().unwrap_or(self.table).entry(page)
     }
 
     /// `position` is in index space, where voxel i has its centre at i + 0.5.

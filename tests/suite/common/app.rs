@@ -1,6 +1,8 @@
 //! The whole app, driven through its accessibility tree with no display.
 
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::accesskit::Role;
@@ -13,8 +15,41 @@ use seamscope::app::{self, App};
 /// Only so that a hang fails instead of stopping the suite.
 const PATIENCE: Duration = Duration::from_secs(180);
 
+/// The preferences, in place of their file.
+#[derive(Default)]
+pub struct Memory(pub HashMap<String, String>);
+
+impl eframe::Storage for Memory {
+    fn get_string(&self, key: &str) -> Option<String> {
+        self.0.get(key).cloned()
+    }
+
+    fn set_string(&mut self, key: &str, value: String) {
+        self.0.insert(key.to_owned(), value);
+    }
+
+    fn remove_string(&mut self, key: &str) {
+        self.0.remove(key);
+    }
+
+    fn flush(&mut self) {}
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        Err("the app reads files by their paths".to_owned())
+    }
+}
+
 /// Each action returns once the app has finished all that it started.
-pub struct Window(pub Harness<'static, App>);
+pub struct Window(pub Harness<'static, App>, pub wgpu::Device);
 
 impl Window {
     pub fn open(paths: &[PathBuf]) -> Self {
@@ -22,6 +57,7 @@ impl Window {
     }
 
     pub fn restored(paths: &[PathBuf], storage: Option<&'static dyn eframe::Storage>) -> Self {
+        let mut device = None;
         let harness = Harness::builder()
             // Names in other scripts come from the system's fonts, which a test harness lacks.
             .allow_missing_glyphs()
@@ -30,11 +66,29 @@ impl Window {
             .wgpu_setup(app::wgpu_setup())
             .build_eframe(|creation| {
                 creation.storage = storage;
+                device = creation.wgpu_render_state.as_ref().map(|state| state.device.clone());
                 App::new(creation, paths).unwrap()
             });
-        let mut window = Self(harness);
+        let mut window = Self(harness, device.unwrap());
         window.settle();
         window
+    }
+
+    /// What the app would store on closing.
+    pub fn stored(&mut self) -> Memory {
+        let mut memory = Memory::default();
+        eframe::App::save(self.0.state_mut(), &mut memory);
+        memory
+    }
+
+    /// Runs frames until `is_done`, while the app may still be busy.
+    pub fn step_until(&mut self, is_done: impl Fn(&Self) -> bool) {
+        let start = Instant::now();
+        while !is_done(self) {
+            assert!(start.elapsed() < PATIENCE, "it never came to that:\n{}", self.text());
+            std::thread::sleep(Duration::from_millis(5));
+            self.0.step();
+        }
     }
 
     /// Also fails if any control on screen has no accessible name.
@@ -51,12 +105,8 @@ impl Window {
 
     /// For what comes from outside, such as a change on disk.
     pub fn wait_for(&mut self, words: &str) {
-        let start = Instant::now();
-        while !self.text().contains(words) {
-            assert!(start.elapsed() < PATIENCE, "{words:?} never came:\n{}", self.text());
-            std::thread::sleep(Duration::from_millis(20));
-            self.settle();
-        }
+        self.step_until(|window| window.text().contains(words));
+        self.settle();
     }
 
     /// Clicks the control with this name. Of several, the last is the one on top.
@@ -80,6 +130,11 @@ impl Window {
             });
         }
         self.settle();
+    }
+
+    /// Doesn't wait for it to load.
+    pub fn drop_file(&mut self, path: &Path) {
+        self.0.input_mut().dropped_files.push(Arc::new(Dropped(path.to_owned())));
     }
 
     pub fn press(&mut self, modifiers: Modifiers, key: Key) {

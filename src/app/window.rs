@@ -1,0 +1,93 @@
+//! The native window, and opening it again on a new device if the GPU's is lost.
+
+use std::cell::{OnceCell, RefCell};
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::App;
+use crate::open::Subject;
+use crate::render::Gpu;
+use crate::render::gpu::NO_ADAPTER;
+use crate::render::loss::Loss;
+use crate::support::error::invalid;
+use crate::support::{Error, Result};
+
+/// A second loss this soon will come again, from the same file or the same driver.
+const SOONEST_SECOND_LOSS: Duration = Duration::from_secs(60);
+
+/// What outlives a window, so that the next can take up where it stopped.
+#[derive(Clone)]
+pub struct Handover {
+    pub loss: Loss,
+    /// The path that each workspace was last given, the newest last.
+    pub(super) opened: Rc<RefCell<Vec<(Subject, PathBuf)>>>,
+}
+
+impl Handover {
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.opened.borrow().iter().map(|(_, path)| path.clone()).collect()
+    }
+}
+
+/// Opens the window on `paths`, or on the samples, and returns when it is closed.
+pub fn run(mut paths: Vec<PathBuf>) -> Result<()> {
+    let mut last_loss: Option<(Error, Instant)> = None;
+    loop {
+        let handover = show(&paths, last_loss.as_ref().map(|(loss, _)| loss))?;
+        let Err(loss) = handover.loss.check() else { return Ok(()) };
+        if last_loss.is_some_and(|(_, then)| then.elapsed() < SOONEST_SECOND_LOSS) {
+            return Err(invalid!("{loss} again. No file was changed; update its driver, or try WGPU_BACKEND=gl"));
+        }
+        (paths, last_loss) = (handover.paths(), Some((loss, Instant::now())));
+    }
+}
+
+fn show(paths: &[PathBuf], last_loss: Option<&Error>) -> Result<Handover> {
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id("seamscope")
+        .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("icon.png")).unwrap_or_default())
+        .with_inner_size([1280.0, 720.0])
+        .with_min_inner_size([800.0, 480.0]);
+    let wgpu_options = egui_wgpu::WgpuConfiguration { wgpu_setup: wgpu_setup(), ..Default::default() };
+    let options = eframe::NativeOptions { viewport, wgpu_options, ..Default::default() };
+    let handover = OnceCell::new();
+    let create: eframe::AppCreator<'_> = Box::new(|creation| {
+        let mut app = App::new(creation, paths)?;
+        handover.get_or_init(|| app.handover()).loss.silence_panics();
+        if let Some(loss) = last_loss {
+            app.tell_of_loss(loss);
+        }
+        Ok(Box::new(app))
+    });
+    let ended = panic::catch_unwind(AssertUnwindSafe(|| eframe::run_native("Seamscope", options, create)));
+    match (ended, handover.into_inner()) {
+        (Ok(Ok(())), handover) => handover.ok_or_else(|| invalid!("the window closed before it opened")),
+        (Ok(Err(error)), _) => Err(explain(error)),
+        // A loss in the midst of egui's painting leaves no event loop to open another window in.
+        (Err(panic), handover) => match handover.and_then(|handover| handover.loss.check().err()) {
+            Some(loss) => Err(invalid!("{loss}. No file was changed; start Seamscope again")),
+            None => panic::resume_unwind(panic),
+        },
+    }
+}
+
+fn explain(error: eframe::Error) -> Error {
+    match error {
+        eframe::Error::Wgpu(cause) => invalid!("{NO_ADAPTER} ({cause})"),
+        eframe::Error::WinitEventLoop(_) | eframe::Error::Winit(_) => invalid!(
+            "no window can be opened: there is no display, or its libraries are missing (on Debian and Ubuntu: apt install \
+             libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1). The volume, atlas and world commands need no display; see \
+             seamscope --help"
+        ),
+        other => invalid!("the window failed: {other}"),
+    }
+}
+
+/// The device that the app needs, for eframe and for a test harness.
+pub fn wgpu_setup() -> egui_wgpu::WgpuSetup {
+    let defaults = egui_wgpu::WgpuSetupCreateNew::without_display_handle();
+    egui_wgpu::WgpuSetupCreateNew { device_descriptor: Arc::new(Gpu::device_descriptor), ..defaults }.into()
+}

@@ -1,0 +1,45 @@
+//! A lost device: a driver that was reset or updated, or a GPU that was unplugged.
+//!
+//! wgpu and egui panic in several calls on such a device. Those panics are no bugs of ours, so they are
+//! turned into the error that they stand for.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, OnceLock};
+
+use crate::support::Result;
+use crate::support::error::invalid;
+
+/// Why a device was lost, once it is. That is for good.
+#[derive(Clone, Default)]
+pub struct Loss(Arc<OnceLock<String>>);
+
+impl Loss {
+    pub fn of(device: &wgpu::Device) -> Self {
+        let (loss, name) = (Self::default(), device.adapter_info().name);
+        let message = Arc::clone(&loss.0);
+        device.set_device_lost_callback(move |_, cause| {
+            let cause = if cause.is_empty() { cause } else { format!(" ({cause})") };
+            message.get_or_init(|| format!("the GPU device, {name}, was lost{cause}"));
+        });
+        loss
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.0.get().map_or(Ok(()), |message| Err(invalid!("{message}")))
+    }
+
+    /// Runs `work`, and takes a panic on a lost device for that loss.
+    pub fn guard<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        panic::catch_unwind(AssertUnwindSafe(work)).or_else(|panic| self.check().map(|()| panic::resume_unwind(panic)))
+    }
+
+    /// Keeps panics off the console from the loss on, for as long as anything holds the device.
+    pub fn silence_panics(&self) {
+        let (message, report) = (Arc::downgrade(&self.0), panic::take_hook());
+        panic::set_hook(Box::new(move |panic| {
+            if message.upgrade().is_none_or(|message| message.get().is_none()) {
+                report(panic);
+            }
+        }));
+    }
+}

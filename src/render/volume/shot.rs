@@ -1,0 +1,70 @@
+//! What a picture of a volume is of.
+
+use glam::DVec3;
+
+use super::{LookTextures, RaymarchSettings, RaymarchView, SvtTextures, TruthTextures};
+use crate::volume::settings::{Addressing, Sampling};
+use crate::volume::svt::{Svt, Viewpoint};
+
+/// All that a picture depends on, but for where it is seen from.
+#[derive(Clone, Copy)]
+pub struct Shot<'a> {
+    pub svt: &'a Svt,
+    pub textures: &'a SvtTextures,
+    pub look: &'a LookTextures,
+    /// Without it, a view that needs it shows the shaded picture.
+    pub truth: Option<&'a TruthTextures>,
+    pub sampling: Sampling,
+    pub settings: RaymarchSettings,
+}
+
+/// A rectangle through the volume, in voxels of mip 0 from the SVT's origin.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SlicePlane {
+    pub centre: DVec3,
+    /// From the centre to the picture's right edge, and to its top.
+    pub right: DVec3,
+    pub up: DVec3,
+    /// What lies outside these corners isn't drawn.
+    pub bounds: [DVec3; 2],
+    pub mip: u32,
+}
+
+impl Shot<'_> {
+    /// The view that can be drawn with what there is.
+    pub fn view(&self) -> RaymarchView {
+        if self.settings.view.needs_truth() && self.truth.is_none() { RaymarchView::Shaded } else { self.settings.view }
+    }
+
+    /// The corners of the part that is marched, in voxels from the SVT's origin.
+    pub fn bounds(&self, viewpoint: &Viewpoint) -> [DVec3; 2] {
+        let (layout, data) = (self.svt.layout, self.look.look.data);
+        if data.is_empty() {
+            return [DVec3::ZERO; 2];
+        }
+        let ([low, high], table) =
+            ([data.min.as_dvec3(), data.max.as_dvec3() + 1.0], (layout.pages * layout.tile).as_dvec3());
+        // A mip spreads data by up to one and a half of its voxels. A fallback can use any mip, and a fault
+        // can put data anywhere in a tile.
+        let farthest = (low - viewpoint.eye).abs().max((high - viewpoint.eye).abs()).length();
+        let spread = if self.has_faults() || self.svt.border == 0 || self.sampling.resident.is_some() {
+            1.5 * f64::from(1 << (layout.mips - 1)) + f64::from(layout.tile)
+        } else {
+            1.5 * f64::from(1 << viewpoint.mip_at(farthest).min(layout.mips - 1))
+        };
+        let mut bounds = match self.sampling.addressing {
+            Addressing::Background => [low - spread, high + spread].map(|corner| corner.clamp(DVec3::ZERO, table)),
+            Addressing::Clamp | Addressing::Wrap | Addressing::Mirror => [-table, 2.0 * table],
+        };
+        if let Some(axis) = self.settings.clip.map(|axis| axis as usize) {
+            let plane = low[axis] + (high[axis] - low[axis]) * f64::from(self.settings.clip_at);
+            bounds[usize::from(viewpoint.eye[axis] > plane)][axis] = plane;
+        }
+        bounds
+    }
+
+    pub(super) fn has_faults(&self) -> bool {
+        let is_unusual = self.svt.has_atlas_mips() || !self.svt.has_background_tile();
+        is_unusual || self.sampling.moves_samples() || self.sampling.addressing != Addressing::Background
+    }
+}

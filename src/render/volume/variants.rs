@@ -1,0 +1,56 @@
+//! Which variant of a shader draws a shot. Each is compiled when it is first needed.
+
+use rustc_hash::FxHashMap;
+
+use super::{RaymarchView, Shot, shaders};
+use crate::render::Gpu;
+use crate::render::pass::{Binding, Pass, PassDescriptor};
+use crate::render::shaders::Shader;
+
+/// Those of `volume_sample.wgsl`.
+const BINDINGS: [Binding; 10] = {
+    use Binding::{PageTable, Sampler, Texture2d, Texture3d, Unfiltered3d, Uniform};
+    [Uniform, PageTable, Texture3d, Texture3d, Texture3d, PageTable, Unfiltered3d, Unfiltered3d, Texture2d, Sampler]
+};
+
+pub struct Variant {
+    shader: Shader,
+    switches: Vec<&'static str>,
+}
+
+impl Variant {
+    pub fn of_raymarch(shot: &Shot<'_>) -> Self {
+        let (view, look) = (shot.view(), &shot.look.look);
+        let switches = [
+            ("FAULTS", shot.has_faults()),
+            ("SOFTWARE", shot.settings.software_filter || view.is_error()),
+            ("SURFACE", look.is_surface),
+            ("GLOW", look.emission.is_some() && !look.is_surface && !view.is_error()),
+            ("ERROR", view.is_error()),
+            ("TINT", view.tint().is_some()),
+            ("WIPE", view == RaymarchView::Wipe),
+            ("BOXES", shot.settings.tile_boxes),
+        ];
+        Self::new(shaders::RAYMARCH, &switches)
+    }
+
+    pub fn of_slice(shot: &Shot<'_>) -> Self {
+        let is_error = shot.view().is_error();
+        Self::new(shaders::SLICE, &[("FAULTS", shot.has_faults()), ("SOFTWARE", is_error), ("ERROR", is_error)])
+    }
+
+    fn new(shader: Shader, switches: &[(&'static str, bool)]) -> Self {
+        Self { shader, switches: switches.iter().filter_map(|(name, is_on)| is_on.then_some(*name)).collect() }
+    }
+}
+
+/// By file and switches.
+#[derive(Default)]
+pub struct Passes(FxHashMap<(&'static str, Vec<&'static str>), Pass>);
+
+impl Passes {
+    pub fn of(&mut self, gpu: &Gpu, Variant { shader, switches }: &Variant) -> &Pass {
+        let compile = || Pass::new(gpu, &PassDescriptor { switches, ..PassDescriptor::new(*shader, &BINDINGS) });
+        self.0.entry((shader.file, switches.clone())).or_insert_with(compile)
+    }
+}
