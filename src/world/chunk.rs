@@ -8,7 +8,7 @@ use super::mask::Mask;
 use super::mesh::Mesh;
 use super::neighbourhood::{Face, Neighbourhood};
 use super::occluders::Occluders;
-use super::slices::{SLICE_AXES, Slices};
+use super::slices::{Patch, Slices, patch_of};
 
 #[derive(Debug)]
 pub struct Chunk {
@@ -17,8 +17,8 @@ pub struct Chunk {
     pub bounds: [IVec3; 2],
     pub occluders: Occluders,
     pub slices: Box<Slices>,
-    /// For the slices along each axis, one past the greatest v of any opaque block.
-    pub opaque_heights: [u8; 3],
+    /// Seen along each axis, the rectangle around all that is opaque or drawn.
+    pub silhouettes: [Patch; 3],
     pub connections: Connections,
     pub mesh: Mesh,
 }
@@ -30,13 +30,13 @@ impl Chunk {
         let faces: [Mask; 6] = std::array::from_fn(|index| around.visible_faces(Face::from_index(index)));
         let exposed = faces.iter().fold(Mask::EMPTY, union);
         let shown = section.entities.iter().fold(exposed.clone(), |shown, entity| union(shown, &entity.mask()));
-        let opaque_bounds = section.opaque.bounds();
+        let (bounds, filled_bounds) = (shown.bounds()?, union(shown.clone(), &section.opaque).bounds()?);
         Some(Self {
             position,
-            bounds: shown.bounds()?,
+            bounds,
             occluders: Occluders::new(&section.opaque, &exposed),
             slices: Box::new(Slices::new(&section.opaque, &shown)),
-            opaque_heights: SLICE_AXES.map(|[_, v]| opaque_bounds.map_or(0, |[_, max]| max[v] as u8)),
+            silhouettes: std::array::from_fn(|axis| patch_of(filled_bounds, axis)),
             connections: Connections::new(&section.opaque),
             mesh: Mesh::new(position, around, &faces, &exposed),
         })

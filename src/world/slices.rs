@@ -26,6 +26,8 @@ pub struct Slices {
     /// By axis and then depth.
     pub opaque: [[Slice; 16]; 3],
     pub slabs: [[Slab; SLABS]; 3],
+    /// For each slice of `opaque`, one past the greatest v that it has.
+    pub tops: [[u8; 16]; 3],
 }
 
 /// What is drawn in four slices, seen along their axis.
@@ -41,8 +43,14 @@ impl Slices {
     pub fn new(opaque: &Mask, shown: &Mask) -> Self {
         let shown = slices_of(shown);
         let slabs = from_fn(|axis| from_fn(|slab| Slab::new(&shown[axis][slab * SLAB_SLICES..][..SLAB_SLICES])));
-        Self { opaque: slices_of(opaque), slabs }
+        let opaque = slices_of(opaque);
+        Self { tops: opaque.map(|slices| slices.map(top_of)), opaque, slabs }
     }
+}
+
+fn top_of(slice: Slice) -> u8 {
+    let [low, high] = [0, 16].map(|band| slice[band..][..16].iter().fold(0, |any, byte| any | byte));
+    16 - u16::from_le_bytes([low, high]).leading_zeros() as u8
 }
 
 fn slices_of(mask: &Mask) -> [[Slice; 16]; 3] {

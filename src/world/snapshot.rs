@@ -4,7 +4,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::Vec3Swizzles;
+use glam::{IVec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chunk::Chunk;
@@ -18,7 +18,7 @@ pub struct Snapshot {
     /// The built columns and their neighbours. `None` where the world has no column.
     pub(super) loaded: FxHashMap<ColumnPos, Option<Arc<Column>>>,
     pub(super) built: FxHashMap<ColumnPos, BuiltColumn>,
-    layers: Range<i32>,
+    extent: [IVec3; 2],
     /// How many of the world's edits it has.
     edits: usize,
 }
@@ -77,7 +77,12 @@ impl Snapshot {
 
     /// The y of the sections outside which all is air.
     pub fn layers(&self) -> Range<i32> {
-        self.layers.clone()
+        self.extent[0].y..self.extent[1].y
+    }
+
+    /// The lowest section, and one past the highest, of a box around all that has been built.
+    pub fn extent(&self) -> [IVec3; 2] {
+        self.extent
     }
 
     pub fn chunk(&self, position: SectionPos) -> Option<&Arc<Chunk>> {
@@ -126,9 +131,11 @@ impl Snapshot {
     }
 
     pub(super) fn insert(&mut self, position: ColumnPos, column: BuiltColumn) {
-        let (all, own) = (self.layers(), column.layers());
-        if !own.is_empty() {
-            self.layers = if all.is_empty() { own } else { all.start.min(own.start)..all.end.max(own.end) };
+        let layers = column.layers();
+        if !layers.is_empty() {
+            let [first, end] = [position.section(layers.start).0, position.section(layers.end - 1).0 + 1];
+            let [all_first, all_end] = if self.layers().is_empty() { [first, end] } else { self.extent };
+            self.extent = [all_first.min(first), all_end.max(end)];
         }
         self.built.insert(position, column);
     }

@@ -11,6 +11,7 @@ mod trace;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use fearless_simd::Level;
 use glam::Vec3;
 use rustc_hash::FxHashSet;
 pub use settings::{CullSettings, Method, OutlineSettings, Shrink};
@@ -112,7 +113,7 @@ pub fn cull(snapshot: &Snapshot, camera: &Camera, settings: &CullSettings, trace
     let culler: &dyn Culler = match settings.method {
         _ if scene.is_eye_buried() => &FrustumCuller,
         Method::Outline => &OutlineCuller(settings.outline),
-        Method::Sweep => &SweepCuller,
+        Method::Sweep => &SweepCuller(Level::new()),
         Method::Graph => &GraphCuller,
         Method::Frustum => &FrustumCuller,
     };

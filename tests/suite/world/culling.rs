@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use fearless_simd::Level;
 use glam::{DVec3, IVec2, IVec3};
 use proptest::prelude::*;
 use seamscope::support::Progress;
-use seamscope::world::cull::{self, Method, Shrink};
+use seamscope::world::cull::sweep::SweepCuller;
+use seamscope::world::cull::{self, Culler, Method, Shrink};
 use seamscope::world::explain::{Explanation, Fate};
 use seamscope::world::source::Generator;
 use seamscope::world::truth::Visible;
@@ -16,6 +18,15 @@ use super::scenes::{RAYS, Scene, around, awkward_views, culled, generated, setti
 use crate::common::seeded;
 
 const CULLERS: [Method; 3] = [Method::Outline, Method::Sweep, Method::Graph];
+
+/// Those that this processor has besides its best.
+fn older_instruction_sets() -> impl Iterator<Item = Level> {
+    #[cfg(target_arch = "x86_64")]
+    let between = [Level::new().as_avx2().map(Level::Avx2), Level::new().as_sse4_2().map(Level::Sse4_2)];
+    #[cfg(not(target_arch = "x86_64"))]
+    let between: [Option<Level>; 0] = [];
+    between.into_iter().flatten().chain([Level::baseline()])
+}
 
 /// Returns the truth, and how many sections each of [`CULLERS`] drew.
 #[track_caller]
@@ -35,6 +46,12 @@ fn assert_never_wrong(snapshot: &Arc<Snapshot>, view: View, distance: u32) -> (V
     (coarse.method, coarse.outline.buffer) = (Method::Outline, glam::uvec2(16, 8));
     let drawn = cull::cull(snapshot, &baseline.camera, &coarse, &mut None).drawn;
     assert!(visible.iter().all(|section| drawn.contains(section)), "a coarse outline is wrong from {view:?}");
+    let scene = cull::Scene { snapshot, camera: &baseline.camera, distance };
+    for level in older_instruction_sets().filter(|_| !baseline.is_eye_buried) {
+        let drawn = SweepCuller(level).cull(&scene, &mut None).drawn;
+        assert!(visible.iter().all(|section| drawn.contains(section)), "{level:?} is wrong from {view:?}");
+        assert!(drawn.len().abs_diff(drawn_by(Method::Sweep)) <= 1, "{level:?} differs from {view:?}");
+    }
     let drawn = CULLERS.map(drawn_by);
     (visible, drawn)
 }

@@ -1,213 +1,168 @@
-//! A layer of sections as an occluder: scaling one of its planes onto the mask.
+//! A layer of sections as an occluder: closing the pixels that one of its sixteen planes covers.
 //!
-//! The slices of neighbouring sections are first joined into lines, so that their borders leave no
-//! crack. A line has a byte for each block along u, holding eight rows. One byte shuffle then scales
-//! all eight at once, and each bit of the result, gathered across the bytes, is 64 pixels of a row.
+//! Plane n lies in front of slice n, counted from the eye's side, and stands for the slices on both its
+//! sides: a ray that crosses it has met both.
 
 use std::ops::Range;
 
-use fearless_simd::{Bytes, Simd, SimdBase, SimdMask, i8x64, u8x16, u8x32, u8x64, u16x16};
+use fearless_simd::{Select, Simd, SimdBase, SimdFloat, f32x16, u8x32, u16x16, u64x4};
 use glam::{DVec2, IVec2};
 
-use super::open_mask::{HALF, OpenMask, ROUNDING, Row};
-use crate::world::chunk::Chunk;
+use super::footprint::{Footprint, Viewpoint, block_at};
+use super::lines::Lines;
+use super::open_mask::{HALF, OpenMask, ROUNDING, Row, SIDE, is_empty};
 use crate::world::neighbourhood::Face;
-use crate::world::slices::Slice;
+use crate::world::slices::{SLAB_SLICES, Slice, Slices};
 
-/// The widest that a pixel can be, in bytes of a line, for 16 pixels to lie within 16 bytes. Farther
-/// out, lines are halved until it holds.
-const WIDEST_PIXEL: f64 = 0.92;
-/// Past this many halvings a pixel is wider than half a section, and nothing is closed.
-const MOST_HALVINGS: u32 = 3;
 /// In blocks. Nearer planes, and those behind the eye, close nothing.
-const NEAREST_PLANE: f64 = 1e-3;
-/// Bits after the point, of a place along a line and of one within a shuffle.
-const FRACTION: u32 = 32;
-const LANE_FRACTION: u32 = 12;
+const NEAREST_PLANE: f32 = 1e-3;
+/// Beyond this many blocks only every second plane is used, which still takes in every slice.
+const EVERY_SECOND_BEYOND: f64 = 64.0;
+/// Beyond this many, where a block is less than a pixel, only one plane of each slab is.
+const EVERY_FOURTH_BEYOND: f64 = 128.0;
 
-#[derive(Default)]
 pub struct Layer<'a> {
-    axis: usize,
+    face: Face,
     /// In blocks from the lowest corner of the first section.
     eye: DVec2,
-    halvings: u32,
-    /// Bytes from one line to the next. Each has clear bytes on both sides, which stand for all beyond.
-    pitch: usize,
-    /// Each section's slices, with its place from the first. Solid sections have none.
-    sections: Vec<(IVec2, &'a [Slice; 16])>,
-    solids: Vec<IVec2>,
-    /// One past the highest row of blocks that may be opaque.
-    top: usize,
-    /// Two for each row of sections.
-    lines: Vec<u8>,
-    halved: Vec<u8>,
+    /// The depth of the first plane.
+    near: f64,
+    viewpoint: Viewpoint,
+    /// Each section's slices, with their start in the lines. Solid sections have none.
+    sections: Vec<(usize, &'a [Slice; 16])>,
+    solids: Vec<usize>,
+    /// For each slice, one past the highest row of blocks that may be opaque.
+    tops: [u16; 16],
+    /// The open columns of the mask that the sections lie over.
+    columns: Row,
+    /// For each plane, the first row of the mask that it may close, and one past the last.
+    first_rows: [i32; 16],
+    end_rows: [i32; 16],
+    lines: Lines,
     /// For each row of blocks, the pixels whose whole width it covers.
     covered: Vec<Row>,
 }
 
 impl<'a> Layer<'a> {
+    /// With room for what most views need.
+    pub fn new() -> Self {
+        let (eye, near, viewpoint, tops, columns, first_rows, end_rows) = Default::default();
+        let (sections, solids, covered) = (Vec::with_capacity(64), Vec::with_capacity(64), Vec::with_capacity(256));
+        let (face, lines) = (Face::from_index(0), Lines::new());
+        Self { face, eye, near, viewpoint, sections, solids, tops, columns, first_rows, end_rows, lines, covered }
+    }
+
     #[inline(always)]
     pub fn begin(&mut self, face: Face, eye: DVec2, near: f64, sections_along_u: usize) {
-        let halvings = (((near + 15.0) / HALF / WIDEST_PIXEL).ceil() as u32).next_power_of_two().ilog2();
-        (self.axis, self.eye, self.halvings, self.top) = (face.axis, eye, halvings, 0);
-        let padding = 16 << halvings.min(MOST_HALVINGS);
-        self.pitch = (16 * sections_along_u).next_multiple_of(2 * padding) + 2 * padding;
+        (self.face, self.eye, self.near, self.viewpoint) = (face, eye, near, Viewpoint::new(eye, near));
+        (self.tops, self.columns) = Default::default();
+        self.lines.lay_out(near + 15.0, sections_along_u);
         self.sections.clear();
         self.solids.clear();
     }
 
+    /// Takes a section that lies over `columns`, with its place from the first. A solid one has no slices.
     #[inline(always)]
-    pub fn add(&mut self, place: IVec2, chunk: &'a Chunk) {
-        let height = usize::from(chunk.opaque_heights[self.axis]);
-        if height > 0 {
-            self.sections.push((place, &chunk.slices.opaque[self.axis]));
-            self.top = self.top.max(place.y as usize * 16 + height);
-        }
-    }
-
-    #[inline(always)]
-    pub fn add_solid(&mut self, place: IVec2) {
-        self.solids.push(place);
-        self.top = self.top.max(place.y as usize * 16 + 16);
-    }
-
-    /// Writes what is the same at every plane.
-    #[inline(always)]
-    pub fn finish(&mut self) {
-        if self.halvings > MOST_HALVINGS {
-            self.top = 0;
+    pub fn add<S: Simd>(&mut self, simd: S, place: IVec2, slices: Option<&'a Slices>, columns: u64x4<S>) {
+        let own = slices.map_or([16; 16], |slices| slices.tops[self.face.axis]);
+        if own == [0; 16] || self.lines.is_too_far() {
             return;
         }
-        let rows = self.top.next_multiple_of(16);
-        self.lines.clear();
-        self.lines.resize(rows / 8 * self.pitch, 0);
-        self.halved.resize(self.halved.len().max(self.lines.len() / 2), 0);
-        self.covered.resize(self.covered.len().max(rows), Row::default());
-        for index in 0..self.solids.len() {
-            self.write(self.solids[index], &[u8::MAX; 32]);
+        let own = u16x16::from_fn(simd, |slice| own[slice].into());
+        let tops = own.simd_eq(0).select(own, own + 16 * place.y as u16);
+        self.tops = tops.max(u16x16::load_array(simd, self.tops)).to_array();
+        self.columns.0 = (self.columns.load(simd) | columns).to_array();
+        match slices {
+            Some(slices) => self.sections.push((self.lines.start_of(place), &slices.opaque[self.face.axis])),
+            None => self.solids.push(self.lines.start_of(place)),
         }
     }
 
+    /// Works out the rows of all the planes at once, and writes what is the same in each.
     #[inline(always)]
-    fn write(&mut self, place: IVec2, slice: &Slice) {
-        let start = 2 * place.y as usize * self.pitch + (16 << self.halvings) + 16 * place.x as usize;
-        self.lines[start..][..16].copy_from_slice(&slice[..16]);
-        self.lines[start + self.pitch..][..16].copy_from_slice(&slice[16..]);
+    pub fn finish<S: Simd>(&mut self, simd: S) {
+        let tops = u16x16::load_array(simd, self.tops);
+        let tops = if self.face.is_positive { tops } else { tops.reverse() };
+        let tops = tops.max(tops.shift_elements_right::<1>(0));
+        let depths = f32x16::from_fn(simd, |plane| plane as f32) + self.near as f32;
+        let scales = f32x16::splat(simd, HALF as f32) / depths.max(NEAREST_PLANE);
+        // Both ends are drawn in by more than the margins and rounding, so no row looks past the lines.
+        let (bottom, inset) = (-self.eye.y as f32, 4.0 * ROUNDING);
+        let heights = f32x16::from_fn(simd, |plane| tops[plane].into()) + (bottom - NEAREST_PLANE);
+        let first = (scales * (bottom + NEAREST_PLANE) + (HALF as f32 + inset)).ceil();
+        let end = depths.simd_ge(NEAREST_PLANE).select(scales * heights + (HALF as f32 - inset), first);
+        for (rows, edge) in [(&mut self.first_rows, first), (&mut self.end_rows, end)] {
+            *rows = simd.cvt_i32_f32x16(edge.max(0.0).min(SIDE as f32)).to_array();
+        }
+
+        let block_rows = usize::from(tops.reduce_max()).next_multiple_of(16);
+        self.covered.resize(self.covered.len().max(block_rows), Row::default());
+        self.lines.clear(block_rows / 8);
+        self.lines.write(self.solids.iter().map(|start| (*start, [u8::MAX; 32])));
     }
 
-    /// Closes each pixel whose whole footprint, on the plane between two slices, lies against opaque
-    /// blocks of either. Returns the rows of the mask that may have changed.
+    /// A bit for each plane of a slab that is worth its time.
     #[inline(always)]
-    pub fn close<S: Simd>(&mut self, simd: S, open: &mut OpenMask, slices: [usize; 2], depth: f64) -> Range<usize> {
-        if depth < NEAREST_PLANE {
-            return 0..0;
-        }
-        // In blocks: a pixel's size, its margin, and where the mask's first pixel starts.
-        let (size, origin) = (depth / HALF, self.eye - depth);
-        let margin = size * f64::from(ROUNDING) + 1e-6;
-        let first = (((2.0 * margin - origin.y) / size).ceil() as usize).max(open.live.start);
-        let end = (((self.top as f64 - 2.0 * margin - origin.y) / size) as usize).min(open.live.end);
+    pub fn planes_of(&self, slab: usize) -> u16 {
+        let first = slab * SLAB_SLICES;
+        let planes = match self.near + first as f64 {
+            // The one that reaches higher, since that is where a thin wall would be.
+            EVERY_FOURTH_BEYOND.. if self.end_rows[first + 1] > self.end_rows[first + 3] => 0b0010,
+            EVERY_FOURTH_BEYOND.. => 0b1000,
+            EVERY_SECOND_BEYOND.. => 0b1010,
+            _ => 0b1111,
+        };
+        planes << first
+    }
+
+    /// Closes each pixel whose whole footprint on a plane lies against opaque blocks. Returns the rows
+    /// of the mask that may have changed.
+    #[inline(always)]
+    pub fn close<S: Simd>(&mut self, simd: S, open: &mut OpenMask, plane: usize) -> Range<usize> {
+        let first = (self.first_rows[plane] as usize).max(open.live.start);
+        let end = (self.end_rows[plane] as usize).min(open.live.end);
         if first >= end {
             return 0..0;
         }
-        let (step, reach) = (fixed(size), fixed(size + 2.0 * margin));
-        let lowest = fixed(origin.y + first as f64 * size - margin);
-        let highest = lowest + step * (end - 1 - first) as i64 + reach;
-        let bands = whole(lowest) / 8..whole(highest) / 8 + 1;
+        // The slice before the first is in another layer, so that one stands alone.
+        let sides = [plane.saturating_sub(1), plane];
+        let [before, after] = sides.map(|slice| if self.face.is_positive { slice % 16 } else { 15 - slice % 16 });
+        self.lines.write(self.sections.iter().map(
+            #[inline(always)]
+            |(start, slices)| {
+                let either = u8x32::load_array_ref(simd, &slices[before]) | u8x32::load_array_ref(simd, &slices[after]);
+                (*start, either.to_array())
+            },
+        ));
 
-        self.join(simd, slices, &bands);
-        for strip in 0..4 {
-            if open.columns.0[strip] != 0 {
-                self.scale(simd, strip, [origin.x - margin, size, margin], &bands);
-            }
+        let footprint = self.viewpoint.footprint(plane);
+        let bands = block_at(footprint.edges_of(first)[0]) / 8..block_at(footprint.edges_of(end - 1)[1]) / 8 + 1;
+        self.lines.scale(simd, &footprint, bands.clone(), &self.columns, &mut self.covered);
+        // What made the plane this high is often out of view, or covers no whole pixel.
+        let mut top = 8 * bands.end;
+        while top > 8 * bands.start && is_empty(self.covered[top - 1].load(simd) & self.columns.load(simd)) {
+            top -= 1;
         }
-        let mut low = lowest;
-        for row in &mut open.rows[first..end] {
-            let (from, to) = (whole(low), whole(low + reach));
-            let mut covered = self.covered[from].load(simd) & self.covered[to].load(simd);
-            if self.halvings > 0 {
-                for between in from + 1..to {
-                    covered &= self.covered[between].load(simd);
-                }
-            }
-            row.0 = (row.load(simd) & !covered).to_array();
-            low += step;
-        }
+        self.close_rows(simd, &mut open.rows[first..end], &footprint, first, &self.covered[..top]);
+        open.trim(simd);
         first..end
     }
 
+    /// Closes the pixels that every row of blocks under them covers. `rows` start at row `first`.
     #[inline(always)]
-    fn join<S: Simd>(&mut self, simd: S, [before, after]: [usize; 2], bands: &Range<usize>) {
-        let section_rows = bands.start as i32 / 2..(bands.end as i32 + 1) / 2;
-        for index in 0..self.sections.len() {
-            let (place, slices) = self.sections[index];
-            if section_rows.contains(&place.y) {
-                let either = u8x32::load_array_ref(simd, &slices[before]) | u8x32::load_array_ref(simd, &slices[after]);
-                self.write(place, &either.to_array());
+    fn close_rows<S: Simd>(&self, simd: S, rows: &mut [Row], footprint: &Footprint, first: usize, covered: &[Row]) {
+        let (columns, is_halved, [mut low, mut high]) =
+            (self.columns.load(simd), self.lines.is_halved(), footprint.edges_of(first));
+        for row in rows {
+            let Some(highest) = covered.get(block_at(high)) else { return };
+            let mut closed = columns & covered[block_at(low)].load(simd) & highest.load(simd);
+            if is_halved {
+                for between in block_at(low) + 1..block_at(high) {
+                    closed &= covered[between].load(simd);
+                }
             }
-        }
-        for halving in 1..=self.halvings {
-            let pitch = self.pitch >> halving;
-            for at in (bands.start * pitch..bands.end * pitch).step_by(16) {
-                let source = if halving == 1 { &self.lines } else { &self.halved };
-                let (low, high) = simd.split_u8x32(u8x32::from_slice(simd, &source[2 * at..][..32]));
-                let both = simd.unzip_low_u8x16(low, high) & simd.unzip_high_u8x16(low, high);
-                both.store_slice(&mut self.halved[at..][..16]);
-            }
+            row.0 = (row.load(simd) & !closed).to_array();
+            (low, high) = (low + footprint.step, high + footprint.step);
         }
     }
-
-    /// Fills one word of [`Self::covered`] for the rows of `bands`. The numbers are in blocks: where
-    /// the mask's first pixel starts with its margin, a pixel's size, and the margin.
-    #[inline(always)]
-    fn scale<S: Simd>(&mut self, simd: S, strip: usize, blocks: [f64; 3], bands: &Range<usize>) {
-        let [origin, step, margin] = blocks.map(|blocks| fixed(blocks) >> self.halvings);
-        let (lines, pitch) = (if self.halvings == 0 { &self.lines } else { &self.halved }, self.pitch >> self.halvings);
-        // Each group of 16 pixels reads 16 bytes. A pixel's first byte is rounded down and its last up.
-        let coarse = |value: i64| (value >> (FRACTION - LANE_FRACTION)) as u16;
-        let lanes = u16x16::from_fn(simd, |lane| lane as u16);
-        let ramps = [lanes * coarse(step), (lanes + 1) * (coarse(step) + 1) + (coarse(2 * margin) + 2)];
-        let (mut windows, mut starts) = ([0; 4], [0; 4]);
-        for group in 0..4 {
-            let start = origin + step * (64 * strip + 16 * group) as i64;
-            windows[group] = ((start >> FRACTION) + 16).clamp(0, pitch as i64 - 16) as usize;
-            starts[group] = coarse(start) & ((1 << LANE_FRACTION) - 1);
-        }
-        let (firsts, lasts) = (byte_indices(simd, ramps[0], starts), byte_indices(simd, ramps[1], starts));
-        for band in bands.clone() {
-            let line = &lines[band * pitch..][..pitch];
-            let low = simd.combine_u8x16(window(simd, line, windows[0]), window(simd, line, windows[1]));
-            let high = simd.combine_u8x16(window(simd, line, windows[2]), window(simd, line, windows[3]));
-            let bytes = simd.combine_u8x32(low, high);
-            let both = simd.swizzle_dyn_within_blocks_u8x64(bytes, firsts)
-                & simd.swizzle_dyn_within_blocks_u8x64(bytes, lasts);
-            let mut rows: i8x64<S> = both.bitcast();
-            for covered in self.covered[8 * band..][..8].iter_mut().rev() {
-                covered.0[strip] = rows.simd_lt(0).to_bitmask();
-                rows += rows;
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn window<S: Simd>(simd: S, line: &[u8], start: usize) -> u8x16<S> {
-    u8x16::from_slice(simd, &line[start..][..16])
-}
-
-#[inline(always)]
-fn byte_indices<S: Simd>(simd: S, ramp: u16x16<S>, starts: [u16; 4]) -> u8x64<S> {
-    let low = simd.combine_u16x16(ramp + starts[0], ramp + starts[1]);
-    let high = simd.combine_u16x16(ramp + starts[2], ramp + starts[3]);
-    simd.relaxed_narrow_u16x32(low >> LANE_FRACTION, high >> LANE_FRACTION)
-}
-
-#[inline(always)]
-fn fixed(blocks: f64) -> i64 {
-    (blocks * (1_u64 << FRACTION) as f64) as i64
-}
-
-#[inline(always)]
-fn whole(fixed: i64) -> usize {
-    (fixed >> FRACTION) as usize
 }

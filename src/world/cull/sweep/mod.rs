@@ -7,8 +7,11 @@
 //! they cover wholly. No depth is kept, because whatever is tested lies beyond all that has closed.
 
 mod face_trace;
+mod footprint;
 mod layer;
+mod lines;
 mod open_mask;
+mod window;
 
 use std::ops::Range;
 
@@ -18,36 +21,35 @@ use glam::{DVec2, IVec2, IVec3};
 pub use self::face_trace::{FaceTrace, direction, reproject};
 use self::layer::Layer;
 pub use self::open_mask::SIDE;
-use self::open_mask::{HALF, OpenMask, Window};
+use self::open_mask::{HALF, OpenMask};
+use self::window::{Corner, Window};
 use super::frustum::{Frustum, MARGIN, drawing_order};
 use super::{Culler, Outcome, Scene, Stage, Trace};
+use crate::support::bits::set_bits;
 use crate::world::chunk::Chunk;
 use crate::world::neighbourhood::Face;
-use crate::world::slices::{SLAB_SLICES, SLABS, SLICE_AXES, patch_of};
+use crate::world::slices::{SLAB_SLICES, SLABS, SLICE_AXES};
 use crate::world::snapshot::Cell;
 use crate::world::{BlockPos, SectionPos};
 
-/// Beyond this many blocks only every second plane closes pixels. Each stands for the slices on both
-/// its sides, so no wall is missed, as it would be with fewer still.
-const THINNED_BEYOND: f64 = 96.0;
-
-pub struct SweepCuller;
+/// With the vector instructions to use.
+pub struct SweepCuller(pub Level);
 
 impl Culler for SweepCuller {
     fn cull(&self, scene: &Scene<'_>, trace: &mut Option<Trace>) -> Outcome {
-        let (mut sweep, level) = (Sweep::new(scene), Level::new());
+        let mut sweep = Sweep::new(scene);
         for face in (0..6).map(Face::from_index) {
-            dispatch!(level, simd => sweep.look_through(simd, face, trace));
+            dispatch!(self.0, simd => sweep.look_through(simd, face, trace));
         }
         // A section on the edge between two faces is found by both.
         let mut found = sweep.found;
         found.sort_unstable_by_key(|(order, _)| *order);
-        found.dedup_by_key(|(_, section)| *section);
+        found.dedup_by_key(|(_, chunk)| chunk.position);
         Trace::lap(trace, Stage::Tests);
         if let Some(trace) = trace {
             trace.depth = Some(reproject(&trace.faces, scene.camera, f32::MAX));
         }
-        Outcome { drawn: found.into_iter().map(|(_, section)| section).collect(), ..Outcome::default() }
+        Outcome { drawn: found.iter().map(|(_, chunk)| chunk.position).collect(), ..Outcome::default() }
     }
 }
 
@@ -60,23 +62,24 @@ struct Sweep<'a> {
     limits: [IVec3; 2],
     open: OpenMask,
     layer: Layer<'a>,
-    /// The layer's sections that may yet show, each with its corner from the eye along u and v.
-    undecided: Vec<(&'a Chunk, [f32; 2])>,
+    /// The layer's sections that may yet show, each with its corner.
+    undecided: Vec<(&'a Chunk, Corner)>,
     /// Each with its place in the drawing order.
-    found: Vec<(u64, SectionPos)>,
+    found: Vec<(u64, &'a Chunk)>,
 }
 
 impl<'a> Sweep<'a> {
     fn new(scene: &'a Scene<'a>) -> Self {
         let origin = BlockPos::containing(scene.camera.eye).section();
-        let (reach, layers) = (IVec3::splat(scene.distance as i32), scene.snapshot.layers());
+        let (reach, [first, end]) =
+            (IVec3::splat(scene.distance as i32), scene.snapshot.extent().map(|side| side - origin.0));
         Self {
             scene,
             frustum: Frustum::of(scene.camera),
             origin,
-            limits: [(-reach).with_y(layers.start - origin.0.y), (reach + 1).with_y(layers.end - origin.0.y)],
+            limits: [first.max(-reach).with_y(first.y), end.min(reach + 1).with_y(end.y)],
             open: OpenMask::default(),
-            layer: Layer::default(),
+            layer: Layer::new(),
             undecided: Vec::with_capacity(128),
             found: Vec::with_capacity(512),
         }
@@ -108,7 +111,11 @@ impl<'a> Sweep<'a> {
             for slab in 0..SLABS {
                 let slab_near = near + (slab * SLAB_SLICES) as f64;
                 self.test(simd, face, if face.is_positive { slab } else { SLABS - 1 - slab }, slab_near, trace);
-                self.close(simd, face, slab, near, trace);
+                // With nothing left to hide, closing only completes the picture of the masks.
+                if step + 1 == steps.end && self.undecided.is_empty() && trace.is_none() {
+                    break;
+                }
+                self.close(simd, slab, near, trace);
             }
         }
     }
@@ -130,52 +137,61 @@ impl<'a> Sweep<'a> {
         self.layer.begin(face, eye - (first * 16).as_dvec2(), near, along_u.len());
         self.undecided.clear();
 
-        let window = Window::new(near, near + 16.0);
-        let mut at = self.origin.0 + face.normal() * step;
+        let window = Window::new(near, near + 16.0, &self.open);
+        let (middle, [across_u, across_v]) = (self.origin.0 + face.normal() * step, [u, v].map(|axis| IVec3::AXES[axis]));
         for section_u in along_u {
-            at[u] = self.origin.0[u] + section_u;
-            let mut column = self.scene.snapshot.column(SectionPos(at).column());
-            for section_v in along_v.clone() {
-                at[v] = self.origin.0[v] + section_v;
+            let mut column = self.scene.snapshot.column(SectionPos(middle + across_u * section_u).column());
+            let sky = column.map_or(along_v.start, |column| column.layers().end - self.origin.0.y);
+            for section_v in along_v.start..if axis == 1 { along_v.end } else { along_v.end.min(sky) } {
+                let at = middle + across_u * section_u + across_v * section_v;
                 if axis == 1 {
                     column = self.scene.snapshot.column(SectionPos(at).column());
                 }
                 let place = IVec2::new(section_u, section_v);
-                match column.map_or(&Cell::Clear, |column| column.cell(at.y)) {
-                    Cell::Clear => {}
-                    Cell::Solid => self.layer.add_solid(place - first),
-                    Cell::Shown(chunk) => {
-                        self.layer.add(place - first, chunk);
-                        let corner = ((place * 16).as_dvec2() - eye).as_vec2().to_array();
-                        if self.open.meets(simd, window.pixels(simd, corner, patch_of(chunk.bounds, axis))) {
-                            self.undecided.push((chunk, corner));
-                        }
-                    }
+                let cell = column.map_or(&Cell::Clear, |column| column.cell(at.y));
+                let silhouette = match cell {
+                    Cell::Clear => continue,
+                    Cell::Solid => [0, 0, 16, 16],
+                    Cell::Shown(chunk) => chunk.silhouettes[axis],
+                };
+                let corner =
+                    Corner::new((section_u * 16) as f32 - eye.x as f32, (section_v * 16) as f32 - eye.y as f32);
+                let pixels = window.pixels(simd, corner, silhouette);
+                // Behind closed pixels, a section can neither show nor close any more.
+                if self.open.meets(simd, pixels) {
+                    self.layer.add(
+                        simd,
+                        place - first,
+                        cell.chunk().map(|chunk| &*chunk.slices),
+                        self.open.columns_of(simd, pixels),
+                    );
+                    self.undecided.extend(cell.chunk().map(|chunk| (&**chunk, corner)));
                 }
             }
         }
-        self.layer.finish();
+        self.layer.finish(simd);
     }
 
     /// Finds the undecided sections that show in their slab number `slab`, which starts at depth `near`.
     #[inline(always)]
     fn test<S: Simd>(&mut self, simd: S, face: Face, slab: usize, near: f64, trace: &mut Option<Trace>) {
         let far = near + SLAB_SLICES as f64;
-        if far + f64::from(MARGIN) <= 0.0 {
+        if self.undecided.is_empty() || far + f64::from(MARGIN) <= 0.0 {
             return;
         }
-        let (window, mut kept) = (Window::new(near, far), 0);
+        let (window, mut kept) = (Window::new(near, far, &self.open), 0);
         'sections: for index in 0..self.undecided.len() {
             let (chunk, corner) = self.undecided[index];
             let slab = &chunk.slices.slabs[face.axis][slab];
-            if !slab.patches().is_empty() && self.open.meets(simd, window.pixels(simd, corner, slab.bounds)) {
+            // The bounds are a shortcut, which a few patches don't need.
+            if slab.patches().len() <= 2 || self.open.meets(simd, window.pixels(simd, corner, slab.bounds)) {
                 for patch in slab.patches() {
                     let pixels = window.pixels(simd, corner, *patch);
                     if !self.open.meets(simd, pixels) {
                         continue;
                     }
                     if self.frustum.touches(chunk.bounds_from(self.scene.camera.eye)) {
-                        self.found.push((drawing_order(chunk.position, self.origin), chunk.position));
+                        self.found.push((drawing_order(chunk.position, self.origin), chunk));
                         if let Some(trace) = trace {
                             let witness = face_trace::witness(face, &self.open, pixels);
                             trace.witnesses.extend(witness.map(|witness| (chunk.position, witness)));
@@ -193,21 +209,18 @@ impl<'a> Sweep<'a> {
 
     /// Closes pixels at the planes in front of the slices of a slab, counted from the layer's near side.
     #[inline(always)]
-    fn close<S: Simd>(&mut self, simd: S, face: Face, slab: usize, near: f64, trace: &mut Option<Trace>) {
-        let first = slab * SLAB_SLICES;
-        let stride = if near + first as f64 > THINNED_BEYOND { 2 } else { 1 };
-        for plane in (first + stride - 1..first + SLAB_SLICES).step_by(stride) {
-            let depth = near + plane as f64;
-            // The slice before the first is in another layer, so that one stands alone.
-            let slices =
-                [plane.saturating_sub(1), plane].map(|slice| if face.is_positive { slice } else { 15 - slice });
-            let rows = self.layer.close(simd, &mut self.open, slices, depth);
+    fn close<S: Simd>(&mut self, simd: S, slab: usize, near: f64, trace: &mut Option<Trace>) {
+        for plane in set_bits(self.layer.planes_of(slab)) {
+            let rows = self.layer.close(simd, &mut self.open, plane);
             Trace::lap(trace, Stage::Occluders);
             if let Some(trace) = trace {
-                trace.faces.last_mut().into_iter().for_each(|face| face.record(&self.open, rows.clone(), depth));
+                trace
+                    .faces
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|face| face.record(&self.open, rows.clone(), near + plane as f64));
                 trace.skip();
             }
         }
-        self.open.trim();
     }
 }

@@ -4,11 +4,11 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Simd, SimdBase, SimdFloat, SimdMask, f32x4, f32x16, u64x4};
+use fearless_simd::{Simd, SimdBase, SimdFloat, SimdMask, f32x16, u64x4, u64x8};
 
-use crate::world::cull::frustum::{Frustum, MARGIN};
+use crate::world::cull::frustum::Frustum;
 use crate::world::neighbourhood::Face;
-use crate::world::slices::{Patch, SLICE_AXES};
+use crate::world::slices::SLICE_AXES;
 
 pub const SIDE: usize = 256;
 pub const HALF: f64 = SIDE as f64 / 2.0;
@@ -34,11 +34,6 @@ impl Row {
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> u64x4<S> {
         u64x4::load_array_ref(simd, &self.0)
-    }
-
-    #[inline(always)]
-    fn is_empty(&self) -> bool {
-        self.0[0] | self.0[1] | self.0[2] | self.0[3] == 0
     }
 
     pub fn has(&self, x: usize) -> bool {
@@ -95,75 +90,73 @@ impl OpenMask {
             }
         }
         self.live = 0..SIDE;
-        self.trim();
+        self.trim(simd);
         !self.live.is_empty()
     }
 
     /// Drops closed rows from both ends of [`Self::live`].
     #[inline(always)]
-    pub fn trim(&mut self) {
-        while !self.live.is_empty() && self.rows[self.live.start].is_empty() {
-            self.live.start += 1;
+    pub fn trim<S: Simd>(&mut self, simd: S) {
+        let Range { mut start, mut end } = self.live;
+        while start < end && is_empty(self.rows[start % SIDE].load(simd)) {
+            start += 1;
         }
-        while !self.live.is_empty() && self.rows[self.live.end - 1].is_empty() {
-            self.live.end -= 1;
+        while start < end && is_empty(self.rows[(end - 1) % SIDE].load(simd)) {
+            end -= 1;
         }
+        self.live = start..end;
     }
 
     /// The columns and rows around all that is open, if anything is.
     #[inline(always)]
     pub fn bounds<S: Simd>(&mut self, simd: S) -> Option<[Range<usize>; 2]> {
-        self.columns.0 = self.union(simd, self.live.clone()).to_array();
+        let mut any = u64x8::splat(simd, 0);
+        for rows in &self.rows.as_chunks::<4>().0[self.live.start / 4..self.live.end.div_ceil(4)] {
+            any |= simd.combine_u64x4(rows[0].load(simd), rows[1].load(simd))
+                | simd.combine_u64x4(rows[2].load(simd), rows[3].load(simd));
+        }
+        let (even, odd) = simd.split_u64x8(any);
+        self.columns.0 = (even | odd).to_array();
         let words = self.columns.0;
         let [first, last] = [words.iter().position(|word| *word != 0)?, words.iter().rposition(|word| *word != 0)?];
         let columns = first * 64 + words[first].trailing_zeros() as usize..last * 64 + words[last].ilog2() as usize + 1;
         Some([columns, self.live.clone()])
     }
 
-    /// Whether any of these pixels is open.
+    /// Those of these pixels' columns that may be open.
     #[inline(always)]
-    pub fn meets<S: Simd>(&self, simd: S, [left, bottom, right, top]: Pixels) -> bool {
-        let rows = self.union(simd, bottom.max(self.live.start)..top.min(self.live.end));
-        !(rows & span(simd, left, right)).simd_eq(0).all_true()
+    pub fn columns_of<S: Simd>(&self, simd: S, [left, _, right, _]: Pixels) -> u64x4<S> {
+        self.columns.load(simd) & span(simd, left, right)
     }
 
+    /// Whether any of these pixels is open. It looks from the top, where the sky is.
     #[inline(always)]
-    fn union<S: Simd>(&self, simd: S, rows: Range<usize>) -> u64x4<S> {
-        let mut any = u64x4::splat(simd, 0);
-        for row in self.rows.get(rows).unwrap_or_default() {
-            any |= row.load(simd);
+    pub fn meets<S: Simd>(&self, simd: S, pixels: Pixels) -> bool {
+        let [_, bottom, _, mut top] = pixels;
+        let columns = self.columns_of(simd, pixels);
+        if is_empty(columns) {
+            return false;
         }
-        any
+        while top > bottom {
+            let mut any = u64x4::splat(simd, 0);
+            for down in 1..=4 {
+                any |= self.rows[((top as isize - down).max(bottom as isize)) as usize % SIDE].load(simd);
+            }
+            if !is_empty(any & columns) {
+                return true;
+            }
+            top = top.saturating_sub(4);
+        }
+        false
     }
+}
+
+#[inline(always)]
+pub fn is_empty<S: Simd>(pixels: u64x4<S>) -> bool {
+    pixels.simd_eq(0).all_true()
 }
 
 #[inline(always)]
 fn span<S: Simd>(simd: S, left: usize, right: usize) -> u64x4<S> {
     FROM[left].load(simd) & !FROM[right].load(simd)
-}
-
-/// Projects patches that lie between two depths.
-pub struct Window {
-    /// Pixels to a block at each.
-    scales: [f32; 2],
-}
-
-impl Window {
-    #[inline(always)]
-    pub fn new(near: f64, far: f64) -> Self {
-        // What reaches the eye's own depth spreads over the whole of its side of the mask.
-        let depths = [near - f64::from(MARGIN), far + f64::from(MARGIN)];
-        Self { scales: depths.map(|depth| (HALF / depth.max(1e-9)) as f32) }
-    }
-
-    /// Every pixel that a patch touches. `corner` is its section's, from the eye.
-    #[inline(always)]
-    pub fn pixels<S: Simd>(&self, simd: S, [u, v]: [f32; 2], patch: Patch) -> Pixels {
-        // The far sides are mirrored, so that all four are a least value.
-        let sides = f32x4::load_array(simd, patch.map(f32::from)) + f32x4::load_array(simd, [u, v, u, v]);
-        let sides = sides * f32x4::load_array(simd, [1.0, 1.0, -1.0, -1.0]) - MARGIN;
-        let least = (sides * self.scales[0]).min(sides * self.scales[1]) + (HALF as f32 - ROUNDING);
-        let [left, bottom, right, top] = simd.cvt_i32_f32x4(least.max(0.0).min(SIDE as f32)).to_array();
-        [left as usize, bottom as usize, SIDE - right as usize, SIDE - top as usize]
-    }
 }

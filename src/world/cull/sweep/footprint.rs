@@ -1,0 +1,60 @@
+//! Where the mask's pixels fall on a plane of blocks. It is in fixed point, so that stepping from pixel
+//! to pixel is exact and a pixel's block is a shift away.
+
+use glam::{DVec2, I64Vec2};
+
+use super::open_mask::{HALF, ROUNDING};
+
+/// Bits after the point.
+pub const FRACTION: u32 = 32;
+const BLOCK: f64 = (1_u64 << FRACTION) as f64;
+/// A millionth of a block, which covers what a step's rounding adds up to across the mask.
+const LEAST_MARGIN: i64 = 1 << (FRACTION - 20);
+
+/// The eye as a layer of sections sees it.
+#[derive(Clone, Copy, Default)]
+pub struct Viewpoint {
+    /// From the lowest corner of the first section.
+    eye: I64Vec2,
+    /// The depth of the first plane.
+    near: i64,
+}
+
+pub struct Footprint {
+    /// The lowest corner of the first pixel, margin included.
+    pub origin: I64Vec2,
+    /// From one pixel to the next.
+    pub step: i64,
+    /// Those on both sides of a pixel, together.
+    pub margins: i64,
+}
+
+impl Viewpoint {
+    #[inline(always)]
+    pub fn new(eye: DVec2, near: f64) -> Self {
+        Self { eye: (eye * BLOCK).as_i64vec2(), near: (near * BLOCK) as i64 }
+    }
+
+    #[inline(always)]
+    pub fn footprint(self, plane: usize) -> Footprint {
+        let depth = self.near + ((plane as i64) << FRACTION);
+        let step = depth / HALF as i64;
+        let margin = step / ROUNDING.recip() as i64 + LEAST_MARGIN;
+        Footprint { origin: self.eye - depth - margin, step, margins: 2 * margin }
+    }
+}
+
+impl Footprint {
+    /// The lower and the upper edge of a row of pixels, margins included.
+    #[inline(always)]
+    pub fn edges_of(&self, row: usize) -> [i64; 2] {
+        let low = self.origin.y + self.step * row as i64;
+        [low, low + self.step + self.margins]
+    }
+}
+
+/// The block that a place is in, which must not be negative.
+#[inline(always)]
+pub fn block_at(place: i64) -> usize {
+    (place as u64 >> FRACTION) as usize
+}

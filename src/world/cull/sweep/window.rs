@@ -1,0 +1,52 @@
+//! The pixels of a mask that a patch of blocks touches.
+
+use fearless_simd::{Simd, SimdBase, SimdFloat, f32x4};
+
+use super::open_mask::{HALF, OpenMask, Pixels, ROUNDING, SIDE};
+use crate::world::cull::frustum::MARGIN;
+use crate::world::slices::Patch;
+
+/// A section's lowest corner from the eye, ready to be added to the sides of its patches.
+#[derive(Clone, Copy)]
+pub struct Corner([f32; 4]);
+
+/// The far sides of a patch are mirrored, so that all four are a least value.
+const MIRROR: [f32; 4] = [1.0, 1.0, -1.0, -1.0];
+
+impl Corner {
+    #[inline(always)]
+    pub fn new(u: f32, v: f32) -> Self {
+        Self([u, v, -u, -v].map(|side| side - MARGIN))
+    }
+}
+
+/// Projects patches that lie between two depths onto the live rows of a mask.
+pub struct Window {
+    /// Pixels to a block at each.
+    scales: [f32; 2],
+    /// How many pixels are cut off each side.
+    cuts: [f32; 4],
+}
+
+impl Window {
+    #[inline(always)]
+    pub fn new(near: f64, far: f64, open: &OpenMask) -> Self {
+        // What reaches the eye's own depth spreads over the whole of its side of the mask.
+        let depths = [near - f64::from(MARGIN), far + f64::from(MARGIN)];
+        Self {
+            scales: depths.map(|depth| HALF as f32 / (depth as f32).max(1e-9)),
+            cuts: [0, open.live.start as i32, 0, (SIDE - open.live.end) as i32].map(|cut| cut as f32),
+        }
+    }
+
+    /// Every pixel that a patch touches.
+    #[inline(always)]
+    pub fn pixels<S: Simd>(&self, simd: S, corner: Corner, patch: Patch) -> Pixels {
+        let sides = f32x4::load_array(simd, patch.map(f32::from)).mul_add(MIRROR, corner.0);
+        let centre = HALF as f32 - ROUNDING;
+        let least = sides.mul_add(self.scales[0], centre).min(sides.mul_add(self.scales[1], centre));
+        let cut = simd.cvt_i32_f32x4(least.max(self.cuts).min(SIDE as f32));
+        let [left, bottom, right, top] = cut.to_array().map(|side| side as u32 as usize);
+        [left, bottom, SIDE - right, SIDE - top]
+    }
+}
