@@ -21,6 +21,7 @@ pub mod map;
 pub mod measure;
 pub mod mips;
 pub mod neighbours;
+pub mod outcome;
 pub mod pack;
 pub mod rect;
 pub mod repair;

@@ -46,6 +46,12 @@ pub enum Format {
     Loose,
 }
 
+impl Format {
+    pub fn is_gdx(self) -> bool {
+        matches!(self, Self::Gdx | Self::OldGdx)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Sheet {
     pub format: Format,
@@ -159,6 +165,11 @@ impl Frame {
         self.source_size != self.upright_size() || self.offset != IVec2::ZERO
     }
 
+    /// Its borders are counted from the edges of its rect, as it lies.
+    pub fn is_nine_patch(&self) -> bool {
+        ["split", "scale9Borders", "borders"].iter().any(|key| self.fields.contains_key(*key))
+    }
+
     /// The name, with the index by which libGDX tells the frames of an animation apart.
     pub fn label(&self) -> Cow<'_, str> {
         let index = self.fields.get("index").and_then(|index| index.as_str()).filter(|index| *index != "-1");
@@ -209,6 +220,15 @@ impl Sheet {
     /// The texels in all pages of one map.
     pub fn area(&self) -> u64 {
         self.pages.iter().map(|page| page.size().as_u64vec2().element_product()).sum()
+    }
+
+    /// Such as "2 pages of up to 2048x2048".
+    pub fn describe_pages(&self) -> String {
+        let largest = sides(self.pages.iter().fold(UVec2::ZERO, |most, page| most.max(page.size())));
+        match self.pages.len() {
+            1 => largest,
+            count => format!("{} of up to {largest}", text::counted(count, "page")),
+        }
     }
 
     /// Whether any frame is elsewhere than in the sheet that this one was made from.

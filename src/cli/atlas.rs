@@ -11,7 +11,7 @@ use super::{Status, check_each};
 use crate::atlas::check::{self, Checked, Report};
 use crate::atlas::export::{self, OutputSettings, Written};
 use crate::atlas::info::SheetInfo;
-use crate::atlas::pack::report::{Outcome, describe_pages};
+use crate::atlas::outcome::Outcome;
 use crate::atlas::pack::{self, PackSettings};
 use crate::atlas::repair::{self, RepairSettings};
 use crate::atlas::sheet::sides;
@@ -218,7 +218,7 @@ fn deliver(
             "{}: {} on {}. {}.\n{}\n{}",
             folder.join(&written.metadata).display(),
             text::counted(sheet.frames.len(), "frame"),
-            describe_pages(sheet),
+            sheet.describe_pages(),
             report.headline(),
             outcome.advice().collect::<Vec<_>>().join("\n"),
             print::findings(&report.findings)

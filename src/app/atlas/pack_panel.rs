@@ -15,7 +15,6 @@ use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::{facts, section};
 use crate::atlas::export::OutputSettings;
 use crate::atlas::pack::cells::{CellRule, Formula};
-use crate::atlas::pack::report::describe_pages;
 use crate::atlas::pack::{Layout, PackSettings};
 use crate::atlas::sheet::{Format, sides};
 use crate::atlas::{CheckSettings, Sheet};
@@ -119,7 +118,7 @@ fn result(ui: &mut Ui, fix: &mut Fix, original: Option<&Shown>, fixed: &Shown, s
     let (report, palette) = (&fixed.value.report, theme::palette(ui));
     ui.label(RichText::new(report.headline()).color(if report.passes() { palette.good } else { palette.warning }));
     let summary = |shown: &Shown| {
-        format!("{}, {} bleed", describe_pages(&shown.value.sheet), text::count(shown.value.report.bleeding_total))
+        format!("{}, {} bleed", shown.value.sheet.describe_pages(), text::count(shown.value.report.bleeding_total))
     };
     let before = original.map(|original| ("Before", summary(original)));
     let source_area = fixed.key.source.as_ref().map_or(1, |source| source.area());

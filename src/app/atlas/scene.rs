@@ -7,7 +7,7 @@ use crate::app::derived::{Made, Same};
 use crate::atlas::check::Report;
 use crate::atlas::levels::{LevelCache, Levels};
 use crate::atlas::measure::{self, Measurement};
-use crate::atlas::pack::report::Outcome;
+use crate::atlas::outcome::Outcome;
 use crate::atlas::{CheckSettings, Map, Sheet};
 use crate::render::Gpu;
 use crate::render::atlas::{FrameBuffers, PageTexture};

@@ -6,7 +6,6 @@ use glam::UVec2;
 use super::model::Model;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::{facts, section};
-use crate::atlas::pack::report::describe_pages;
 use crate::atlas::settings::{Sampling, Usage};
 use crate::atlas::sheet::Format;
 use crate::atlas::{CheckSettings, ReadSettings, Sheet};
@@ -34,7 +33,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, sheet: &Sheet) {
 
     section(ui, "Frames");
     let found = format!("{}{}", text::count(sheet.frames.len()), if sheet.is_guess { ", guessed" } else { "" });
-    let pages = (sheet.format != Format::Loose).then(|| ("Pages", describe_pages(sheet)));
+    let pages = (sheet.format != Format::Loose).then(|| ("Pages", sheet.describe_pages()));
     facts(ui, [("Read as", sheet.format.to_string()), ("Frames", found)].into_iter().chain(pages));
     if let Some(request) = &mut model.request {
         reading(ui, &mut request.read, sheet);

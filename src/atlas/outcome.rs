@@ -2,13 +2,13 @@
 
 use serde::Serialize;
 
-use crate::atlas::check::Report;
-use crate::atlas::diagnose::Finding;
-use crate::atlas::levels::LevelCache;
-use crate::atlas::measure::{self, Measurement};
-use crate::atlas::sheet::{Format, sides};
-use crate::atlas::{CheckSettings, Compression, Map, Sheet};
-use crate::support::{Progress, Result, text};
+use super::check::Report;
+use super::diagnose::Finding;
+use super::levels::LevelCache;
+use super::measure::{self, Measurement};
+use super::sheet::{Format, sides};
+use super::{CheckSettings, Compression, Map, Sheet};
+use crate::support::{Progress, Result};
 
 #[derive(Debug, Serialize)]
 pub struct Outcome {
@@ -70,15 +70,6 @@ impl Outcome {
             .into_iter()
             .chain(moved)
             .chain(self.import_settings.clone())
-    }
-}
-
-/// Such as "2 pages of up to 2048x2048".
-pub fn describe_pages(sheet: &Sheet) -> String {
-    let largest = sides(sheet.pages.iter().fold(glam::UVec2::ZERO, |most, page| most.max(page.size())));
-    match sheet.pages.len() {
-        1 => largest,
-        count => format!("{} of up to {largest}", text::counted(count, "page")),
     }
 }
 

@@ -1,0 +1,117 @@
+//! What goes wrong at transparent texels: halos, mixed-up conventions, fading tiles and stray alpha.
+
+use glam::UVec3;
+use image::RgbaImage;
+use rayon::prelude::*;
+
+use super::{Case, Finding, Place, Remedy, Tally};
+use crate::atlas::Map;
+use crate::atlas::settings::Alpha;
+use crate::atlas::texels::{Texel, Texels};
+use crate::support::text;
+
+/// Dilations differ in which of two equally near colours they pick, which alone moves a frame's worst
+/// halo. Only a gain of more than this share of it shows that a page lacks dilation.
+const LEAST_CURED_SHARE: f32 = 1.0 / 3.0;
+
+impl Case<'_> {
+    pub(super) fn halo(&self) -> Option<Finding> {
+        let curable = |place: Place| {
+            let (measured, lod) = (&self.measurement.frames[place.frame], place.lod as usize);
+            let (halo, left) = (measured.halo[lod], measured.dilated_halo[lod]);
+            f32::from(halo - left > self.settings.threshold.max(halo * LEAST_CURED_SHARE)) * halo
+        };
+        let tally = self.over_threshold(curable)?;
+        let left = self.measurement.frames[tally.place.frame].dilated_halo[tally.place.lod as usize];
+        let words = [
+            "The colour under transparent texels isn't the art's own, and filtering mixes it into the edge.".to_owned(),
+            format!("Repair in place: dilation lowers the worst to {}, and moves no rect.", text::percent(left)),
+        ];
+        // An encoder changes the colour under transparent texels, however well it was dilated.
+        let fails = !self.sheet.pages[self.sheet.frames[tally.place.frame].page].colour().is_compressed();
+        Some(tally.finding("halo", fails, tally.symptom("show", " a halo"), words, Remedy::Repair))
+    }
+
+    pub(super) fn alpha_mixed_up(&self, fails: bool) -> Option<Finding> {
+        let halo = |place: Place| self.measurement.frames[place.frame].halo[place.lod as usize];
+        let has_halo = self.over_threshold(halo).is_some();
+        let sampling = self.settings.sampling;
+        let (index, page, (truth, share)) = self.sheet.pages.iter().enumerate().find_map(|(index, page)| {
+            let is_premultiplied = sampling.is_premultiplied(page);
+            let evidence = (is_premultiplied || has_halo).then(|| alpha_evidence(&page.colour().image))??;
+            ((evidence.0 == Alpha::Premultiplied) != is_premultiplied).then_some((index, page, evidence))
+        })?;
+        let (frame, _) = self.sheet.frames_on(index).max_by(|(a, _), (b, _)| {
+            self.measurement.frames[*a].halo[0].total_cmp(&self.measurement.frames[*b].halo[0])
+        })?;
+        let tally = Tally { frames: 0, first_lod: 0, size: share, place: Place { frame, lod: 0, map: Map::Colour } };
+        let file = &page.colour().file;
+        let (symptom, cause, name) = match truth {
+            Alpha::Premultiplied => (
+                "Dark edges",
+                "looks premultiplied, since no colour exceeds its alpha, but is read as straight",
+                "premultiplied",
+            ),
+            _ => (
+                "Bright edges",
+                "has colours that exceed their alpha, so it is straight, but is read as premultiplied",
+                "straight",
+            ),
+        };
+        let words = [
+            format!("{file} {cause}."),
+            format!("Blend it as {name} in the engine, and check it with --alpha {name}."),
+        ];
+        let symptom = format!("{symptom}: straight and premultiplied alpha are mixed up");
+        Some(tally.finding("alpha_mixed_up", fails, symptom, words, Remedy::TreatAlphaAs(truth)))
+    }
+
+    pub(super) fn fade(&self) -> Option<Finding> {
+        let tally = self.over_threshold(|place| self.measurement.frames[place.frame].fade[place.lod as usize])?;
+        let words = [
+            "Their edges are opaque and the gutter is transparent, so seams show between tiles.".to_owned(),
+            "Repair in place, which extends each tile's edge into the gutter.".to_owned(),
+        ];
+        Some(tally.finding("fade", false, tally.symptom("fade", " at the edge"), words, Remedy::Repair))
+    }
+
+    pub(super) fn added_alpha(&self) -> Option<Finding> {
+        let errors = |place: Place| &self.measurement.frames[place.frame].map(Map::Colour).error;
+        let tally = self.over_threshold(|place| errors(place).get(place.lod as usize).map_or(0.0, |error| error.y))?;
+        let words = [
+            format!(
+                "{} gives alpha to transparent texels that share a block with visible ones.",
+                self.measurement.conditions.compress
+            ),
+            "Use BC3, whose alpha keeps an exact 0, or smaller blocks, or clip low alpha in the shader.".to_owned(),
+        ];
+        let finding = tally.finding("added_alpha", false, tally.symptom("gain", " stray alpha"), words, Remedy::Repack);
+        Some(Finding { cured: None, ..finding })
+    }
+}
+
+/// The alpha convention that an image's texels bear out, if they are clear on it, and the share that do.
+fn alpha_evidence(image: &RgbaImage) -> Option<(Alpha, f32)> {
+    /// Rounding and lossy files put a premultiplied colour this far over its alpha.
+    const SLACK: u32 = 8;
+    const FEWEST_SOFT_TEXELS: u32 = 64;
+    let count = |texels: &[Texel]| {
+        let mut counts = [0_u32; 3];
+        for bits in texels.iter().map(|texel| u32::from_le_bytes(*texel)) {
+            let (colour, alpha) = ((bits & 255).max(bits >> 8 & 255).max(bits >> 16 & 255), bits >> 24);
+            let is_soft = (16..192).contains(&alpha);
+            counts[0] += u32::from(is_soft);
+            counts[1] += u32::from(is_soft & (colour > alpha + SLACK));
+            // Black is the same either way, so only colours that follow their alpha up count.
+            counts[2] += u32::from(is_soft & (colour > alpha / 2));
+        }
+        UVec3::from(counts)
+    };
+    let [soft, over, bright] = image.texels().par_chunks(1 << 16).map(count).sum::<UVec3>().to_array();
+    let [over, bright] = [over, bright].map(|count| count as f32 / soft.max(1) as f32);
+    match soft >= FEWEST_SOFT_TEXELS {
+        true if over > 0.25 => Some((Alpha::Straight, over)),
+        true if over == 0.0 && bright > 0.25 => Some((Alpha::Premultiplied, bright)),
+        _ => None,
+    }
+}

@@ -1,0 +1,42 @@
+//! Carrying a sheet from one metadata format to another.
+
+use glam::BVec2;
+
+use crate::atlas::sheet::{Format, about_frames};
+use crate::atlas::{Frame, Sheet};
+use crate::support::Result;
+use crate::support::error::invalid;
+
+/// Makes `format` the sheet's, or says which frame it can't hold.
+pub fn convert(sheet: &mut Sheet, format: Format) -> Result<()> {
+    let family = |format: Format| match format {
+        Format::JsonArray | Format::JsonPages | Format::Plist => Format::JsonHash,
+        Format::OldGdx => Format::Gdx,
+        other => other,
+    };
+    if family(sheet.format) != family(format) {
+        let is_nested = |frame: &&Frame| frame.fields.values().any(serde_json::Value::is_object);
+        let lost = format!("Nested fields, such as pivots, have no place in {format}");
+        sheet.notes.extend(about_frames(&lost, sheet.frames.iter().filter(is_nested)));
+        for frame in &mut sheet.frames {
+            frame.name = frame.label().into_owned();
+            frame.fields.shift_remove("index");
+        }
+        // What one format says of a page means something else in another.
+        sheet.pages.iter_mut().for_each(|page| page.fields.retain(|key, _| key == "layer"));
+        sheet.fields.clear();
+    }
+    sheet.format = format;
+    let can_hold =
+        |frame: &&Frame| if format.is_gdx() { frame.flip == BVec2::FALSE } else { matches!(frame.rotation, 0 | 90) };
+    if let Some(frame) = sheet.frames.iter().find(|frame| !can_hold(frame)) {
+        return Err(invalid!(
+            "frame {:?} is turned or flipped in a way that {format} can't say; repack it",
+            frame.label()
+        ));
+    }
+    match sheet.repeats().next().filter(|_| format == Format::JsonHash) {
+        Some(frame) => Err(invalid!("the name {:?} is repeated, and {format} holds each name once", frame.name)),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,53 @@
+//! Which files a pack or a repair writes.
+
+use clap::{Args, ValueEnum};
+use serde::{Deserialize, Serialize};
+
+use crate::atlas::formats::container::Container;
+use crate::atlas::sheet::Format;
+use crate::atlas::{Compression, Sheet};
+
+#[derive(Args, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[command(next_help_heading = "File options")]
+pub struct OutputSettings {
+    /// The metadata to write [default: that of the input, or TexturePacker JSON]
+    #[arg(long, value_enum, value_name = "FORMAT")]
+    pub metadata: Option<Metadata>,
+
+    /// Also write each page in this kind of file, with all its mips [default: KTX2 with --compress]
+    #[arg(long, value_enum, value_name = "FORMAT")]
+    pub container: Option<Container>,
+
+    /// What the files are called, without an extension [default: as the input, or atlas]
+    #[arg(long)]
+    pub name: Option<String>,
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Metadata {
+    /// TexturePacker JSON, for PixiJS, Phaser, Godot and most others
+    Json,
+    /// The .atlas of libGDX and Spine
+    Gdx,
+    /// Starling and Sparrow XML
+    Xml,
+}
+
+impl OutputSettings {
+    pub fn format_for(&self, source: &Sheet) -> Format {
+        use Format::{Gdx, JsonArray, JsonHash, JsonPages, OldGdx, Starling, Unity};
+        match (self.metadata, source.format) {
+            (None | Some(Metadata::Json), same @ (JsonArray | JsonPages)) => same,
+            (None | Some(Metadata::Gdx), same @ (Gdx | OldGdx)) | (None, same @ (Starling | Unity)) => same,
+            (None | Some(Metadata::Json), _) => JsonHash,
+            (Some(Metadata::Gdx), _) => Gdx,
+            (Some(Metadata::Xml), _) => Starling,
+        }
+    }
+
+    /// The kind of file that the mips of the page with this name are shipped in, if any.
+    pub fn container_for(&self, file: &str, compress: Compression) -> Option<Container> {
+        let for_blocks = (compress != Compression::None).then_some(Container::Ktx2);
+        self.container.or(Container::of_file(file)).or(for_blocks)
+    }
+}
