@@ -33,7 +33,7 @@ pub fn benchmarks(criterion: &mut Criterion) {
     for (size, sheet) in [("small", tiled(1)), ("large", tiled(9))] {
         let settings = CheckSettings::default();
         criterion.bench_function(&format!("atlas check/{size}"), |bencher| {
-            bencher.iter(|| check(&sheet, &settings, 0, progress).unwrap())
+            bencher.iter(|| check(&sheet, &settings, progress).unwrap())
         });
         let settings = PackSettings::default();
         criterion.bench_function(&format!("atlas pack/{size}"), |bencher| {

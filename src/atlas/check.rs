@@ -99,12 +99,10 @@ pub struct Checked {
     pub report: Report,
 }
 
-/// Measures `further` LODs past those that the report is on.
-pub fn check(sheet: &Sheet, settings: &CheckSettings, further: u32, progress: &Progress) -> Result<Checked> {
+pub fn check(sheet: &Sheet, settings: &CheckSettings, progress: &Progress) -> Result<Checked> {
     let conditions = settings.conditions(sheet);
-    let (levels, last_lod) = (LevelCache::new(&conditions), settings.max_lod(sheet) + further);
-    let measurement =
-        measure::measure(sheet, &conditions, last_lod.min(*CheckSettings::LODS.end()), &levels, progress)?;
+    let levels = LevelCache::new(&conditions);
+    let measurement = measure::measure(sheet, &conditions, settings.max_lod(sheet), &levels, progress)?;
     Ok(Checked { report: Report::of(sheet, &measurement, settings), levels, measurement })
 }
 

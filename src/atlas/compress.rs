@@ -40,6 +40,12 @@ pub enum Compression {
     Astc12x12,
 }
 
+/// One level's blocks, row by row.
+pub struct Encoded {
+    pub size: UVec2,
+    pub data: Vec<u8>,
+}
+
 impl Compression {
     pub fn for_map(self, map: Map) -> Self {
         if self == Self::Bc5 && map != Map::Normal { Self::Bc7 } else { self }

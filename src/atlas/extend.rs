@@ -3,16 +3,10 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
-use glam::UVec2;
 use image::RgbaImage;
-use rayon::prelude::*;
 
-use super::footprint::Footprint;
 use super::texels::{Texel, Texels};
 use super::{Map, TexelRect};
-
-/// The rows of a page that one task paints.
-const BAND_ROWS: u32 = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Edge {
@@ -98,62 +92,6 @@ pub fn replace(_: u32, new: u32) -> u32 {
 /// A way to merge texels: only the colour under a transparent one changes.
 pub fn under_transparent(old: u32, new: u32) -> u32 {
     if old >> 24 == 0 { new & 0x00ff_ffff } else { old }
-}
-
-/// Frames and what they reach up to a LOD. A texel that several frames reach goes to the one that reaches
-/// it at the finest LOD, which keeps as many levels clean as the gutter allows.
-pub struct Gutters<'a> {
-    /// Each with its rect, and then its reach at each LOD.
-    frames: Vec<(&'a Extended, Vec<TexelRect>)>,
-    shells: usize,
-}
-
-impl<'a> Gutters<'a> {
-    pub fn new(frames: &'a [Extended], page: UVec2, max_lod: u32) -> Self {
-        let with_shells = |frame: &'a Extended| {
-            let reaches = (0..=max_lod).map(|lod| Footprint::reach(frame.rect, page, lod));
-            (frame, std::iter::once(frame.rect).chain(reaches).collect())
-        };
-        Self { frames: frames.par_iter().map(with_shells).collect(), shells: max_lod as usize + 2 }
-    }
-
-    pub fn paint_page(&self, page: &mut RgbaImage, map: Map) {
-        // A neutral gutter in a data map harms no frame, while one frame's edge there bleeds into the next.
-        let is_harmless = |texel: u32| map != Map::Colour && texel == u32::from_le_bytes(map.neutral());
-        let merge = |old: u32, new: u32| if is_harmless(old) { old } else { new };
-        let width = page.width();
-        page.texels_mut().par_chunks_mut((width * BAND_ROWS) as usize).enumerate().for_each(|(band, texels)| {
-            let size = UVec2::new(width, texels.len() as u32 / width);
-            self.paint(TexelRect::sized(UVec2::new(0, band as u32 * BAND_ROWS), size), texels, merge);
-        });
-    }
-
-    /// `texels` are those of `window`. The outermost shells go first, so that inner ones cover them.
-    #[inline(always)]
-    pub fn paint(&self, window: TexelRect, texels: &mut [Texel], merge: impl Fn(u32, u32) -> u32 + Copy) {
-        let near: Vec<_> = self.frames.iter().filter(|(_, shells)| shells[self.shells - 1].overlaps(window)).collect();
-        let (left, width) = (window.min.x as usize, window.size().x as usize);
-        for shell in (0..self.shells).rev() {
-            for (frame, shells) in &near {
-                let outer = shells[shell].within(window);
-                let inner = shell.checked_sub(1).map_or(TexelRect::default(), |inner| shells[inner]).within(outer);
-                // What the shell adds: a strip above and below, and one on each side.
-                let sides = TexelRect { min: outer.min.with_y(inner.min.y), max: outer.max.with_y(inner.max.y) };
-                let strips = [
-                    TexelRect { max: outer.max.with_y(inner.min.y), ..outer },
-                    TexelRect { min: outer.min.with_y(inner.max.y), ..outer },
-                    TexelRect { max: sides.max.with_x(inner.min.x), ..sides },
-                    TexelRect { min: sides.min.with_x(inner.max.x), ..sides },
-                ];
-                for strip in strips.into_iter().filter(|strip| !strip.is_empty()) {
-                    for y in strip.rows() {
-                        let row = &mut texels[(y - window.min.y) as usize * width + strip.columns().start - left..];
-                        frame.paint_row(y, strip.columns(), &mut row[..strip.columns().len()], merge);
-                    }
-                }
-            }
-        }
-    }
 }
 
 /// Puts the nearest visible colour under every transparent texel, by a 2-3 chamfer distance.

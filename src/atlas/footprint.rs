@@ -96,7 +96,14 @@ impl Footprint {
 
     /// The base texels that any sample at any level up to `max_lod` depends on.
     pub fn reach(rect: TexelRect, page: UVec2, max_lod: u32) -> TexelRect {
-        let levels = (0..=max_lod).map(|lod| Self::new(rect, page, lod));
-        levels.map(|footprint| footprint.texels().scaled(footprint.step)).fold(rect, TexelRect::union)
+        Self::reaches(rect, page).nth(max_lod as usize).unwrap_or(rect)
+    }
+
+    /// [`Self::reach`] for each LOD from 0.
+    pub fn reaches(rect: TexelRect, page: UVec2) -> impl Iterator<Item = TexelRect> {
+        (0..).map(move |lod| Self::new(rect, page, lod)).scan(rect, |reach, footprint| {
+            *reach = reach.union(footprint.texels().scaled(footprint.step));
+            Some(*reach)
+        })
     }
 }

@@ -5,8 +5,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use clap::ValueEnum;
 use glam::UVec2;
 use image::RgbaImage;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::compress::{Encoded, decode};
 use super::mips::{Kernel, Recipe};
 use super::settings::Sampling;
 use super::texels::{self, Texels};
@@ -21,6 +23,8 @@ pub struct Levels {
     pub plain: Vec<Arc<RgbaImage>>,
     /// From level 0, as sampled.
     pub sampled: Vec<Arc<RgbaImage>>,
+    /// What the encoder made of each level, kept for the export. Empty with no compression.
+    pub blocks: Vec<Vec<u8>>,
     /// None for a file that is compressed already.
     pub compression: Compression,
     /// How the mips were made; for a file's own, the recipe that comes nearest.
@@ -44,6 +48,29 @@ impl LevelCache {
             && self.sampling.recipe(Map::Colour) == conditions.sampling.recipe(Map::Colour)
     }
 
+    /// Makes the levels of every page now, if they are compressed, so that two users don't each encode them.
+    pub fn compress_all(&self, sheet: &Sheet, progress: &Progress) -> Result<()> {
+        let pages = sheet.pages.par_iter().enumerate().filter(|_| self.compress != Compression::None);
+        pages.try_for_each(|(index, page)| {
+            page.maps.keys().try_for_each(|map| self.of(sheet, index, *map, progress).map(drop))
+        })
+    }
+
+    /// Every level of a texture whose mips are shipped, as a file holds them, with their sizes.
+    pub fn encoded(&self, sheet: &Sheet, page: usize, map: Map, progress: &Progress) -> Result<Vec<Encoded>> {
+        let texture = &sheet.pages[page].maps[&map];
+        let made = (self.compress != Compression::None).then(|| self.of(sheet, page, map, progress)).transpose()?;
+        let levels = std::iter::once(&texture.image).chain(texture.stored.iter().flat_map(|stored| &stored.mips));
+        let encode = |(lod, level): (usize, &Arc<RgbaImage>)| {
+            let kept = made.as_ref().and_then(|made| made.blocks.get(lod).cloned());
+            Ok(Encoded {
+                size: level.size(),
+                data: kept.map_or_else(|| self.compress.encode(level, map, progress), Ok)?,
+            })
+        };
+        levels.enumerate().map(encode).collect()
+    }
+
     pub fn of(&self, sheet: &Sheet, page: usize, map: Map, progress: &Progress) -> Result<Arc<Levels>> {
         let made = || self.made.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(levels) = made().get(&(page, map)) {
@@ -60,12 +87,15 @@ impl LevelCache {
             None => (asked, with_mips(Arc::clone(&texture.image), asked)),
         };
         let compression = if texture.is_compressed() { Compression::None } else { self.compress.for_map(map) };
-        let compressed = |level: &Arc<RgbaImage>| match compression {
-            Compression::None => Ok(Arc::clone(level)),
-            _ => compression.round_trip(level, map, progress).map(Arc::new),
-        };
-        let sampled = plain.iter().map(compressed).collect::<Result<_>>()?;
-        let levels = Arc::new(Levels { plain, sampled, compression, recipe });
+        let (mut sampled, mut blocks): (Vec<Arc<RgbaImage>>, _) = (Vec::clone(&plain), Vec::new());
+        if compression != Compression::None {
+            let compress = |level: &Arc<RgbaImage>| {
+                let blocks = compression.encode(level, map, progress)?;
+                Ok((Arc::new(decode(&blocks, level.size(), compression.formats().1)?), blocks))
+            };
+            (sampled, blocks) = plain.par_iter().map(compress).collect::<Result<Vec<_>>>()?.into_iter().unzip();
+        }
+        let levels = Arc::new(Levels { plain, sampled, blocks, compression, recipe });
         made().insert((page, map), Arc::clone(&levels));
         Ok(levels)
     }

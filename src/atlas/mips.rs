@@ -120,33 +120,34 @@ impl Recipe {
             }
             texels::rounded(if self.srgb { colour.map(texels::linear_to_srgb) } else { colour }.extend(mean.w))
         };
-        self.reduce(fine.texels(), fine.size(), coarse.texels_mut(), load, store);
+        self.reduce(fine, &mut coarse, load, store);
         coarse
     }
 
-    /// Filters an image of anything that `load` turns into vectors.
-    pub fn reduce<Fine: Copy + Sync, Coarse: Send, const N: usize>(
+    /// Filters what `load` makes of each texel, down the columns and then along the rows.
+    fn reduce(
         self,
-        fine: &[Fine],
-        size: UVec2,
-        coarse: &mut [Coarse],
-        load: impl Fn(Fine) -> [Vec4; N] + Sync,
-        store: impl Fn([Vec4; N]) -> Coarse + Sync,
+        fine: &RgbaImage,
+        coarse: &mut RgbaImage,
+        load: impl Fn(Texel) -> [Vec4; 2] + Sync,
+        store: impl Fn([Vec4; 2]) -> Texel + Sync,
     ) {
-        let (weights, width) = (self.kernel.weights(), size.x as usize);
+        let (weights, size, width) = (self.kernel.weights(), fine.size(), coarse.width());
         let added =
-            |sum: [Vec4; N], value: [Vec4; N], weight: f32| std::array::from_fn(|at| sum[at] + value[at] * weight);
-        let rows = coarse.par_chunks_mut(halved_size(size).x as usize).enumerate().with_min_len(ROWS_PER_TASK);
+            |sum: [Vec4; 2], value: [Vec4; 2], weight: f32| [sum[0] + value[0] * weight, sum[1] + value[1] * weight];
+        let across: Vec<u32> = (0..width).flat_map(|x| self.sources(x, size.x)).collect();
+        let rows = coarse.texels_mut().par_chunks_mut(width as usize).enumerate().with_min_len(ROWS_PER_TASK);
         rows.for_each(|(y, row)| {
-            let mut columns = vec![[Vec4::ZERO; N]; width];
+            let mut columns = vec![[Vec4::ZERO; 2]; size.x as usize];
             for (source, weight) in self.sources(y as u32, size.y).zip(&weights) {
-                for (sum, texel) in columns.iter_mut().zip(&fine[source as usize * width..]) {
+                for (sum, texel) in columns.iter_mut().zip(fine.row(source)) {
                     *sum = added(*sum, load(*texel), *weight);
                 }
             }
-            for (texel, x) in row.iter_mut().zip(0..) {
-                let taps = self.sources(x, size.x).zip(&weights);
-                *texel = store(taps.fold([Vec4::ZERO; N], |sum, (x, weight)| added(sum, columns[x as usize], *weight)));
+            for (texel, sources) in row.iter_mut().zip(across.chunks_exact(weights.len())) {
+                let taps = sources.iter().zip(&weights);
+                *texel =
+                    store(taps.fold([Vec4::ZERO; 2], |sum, (x, weight)| added(sum, columns[*x as usize], *weight)));
             }
         });
     }

@@ -13,6 +13,7 @@ pub mod export;
 pub mod extend;
 pub mod footprint;
 pub mod formats;
+pub mod gutters;
 pub mod html;
 pub mod info;
 pub mod levels;

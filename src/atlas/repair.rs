@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::alone::filtered_apart;
 use super::export::{self, OutputSettings};
-use super::extend::{Extended, Gutters};
+use super::extend::Extended;
+use super::gutters::{self, Claim};
 use super::settings::Usage;
 use super::sheet::Format;
 use super::{CheckSettings, Compression, Sheet, Texture};
@@ -52,14 +53,14 @@ pub fn repair(source: &Sheet, settings: &RepairSettings, progress: &Progress) ->
         page.premultiplied = conditions.sampling.is_premultiplied(page);
         for (&map, texture) in &mut page.maps {
             progress.begin("Extending edges", rects.len())?;
-            let cut = |rect: &_| {
-                progress.advance(1).map(|()| Extended::cut_from(&texture.image, *rect, map, page.premultiplied))
-            };
-            let arts: Vec<Extended> = rects.par_iter().map(cut).collect::<Result<_>>()?;
             let mut image = (*texture.image).clone();
-            let size = image.dimensions().into();
-            Gutters::new(&arts, size, max_lod).paint_page(&mut image, map);
-            let frames: Vec<_> = arts.iter().map(|art| (art, None)).collect();
+            let claim = |rect: &_| {
+                let art = Extended::cut_from(&image, *rect, map, page.premultiplied);
+                progress.advance(1).map(|()| Claim::new(art, image.dimensions().into(), max_lod))
+            };
+            let claims: Vec<Claim> = rects.par_iter().map(claim).collect::<Result<_>>()?;
+            gutters::paint_page(&claims, &mut image, map);
+            let frames: Vec<_> = claims.iter().map(|claim| (&claim.art, None)).collect();
             let recipe = conditions.sampling.recipe(map).careful(map, page.premultiplied);
             let ships_mips = settings.output.container_for(&texture.file, conditions.compress).is_some();
             let stored = ships_mips.then(|| filtered_apart(&image, &frames, recipe, max_lod, progress)).transpose()?;

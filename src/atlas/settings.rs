@@ -204,6 +204,11 @@ impl CheckSettings {
         stated.or(held).unwrap_or(Self::USUAL_LOD).min(*Self::LODS.end())
     }
 
+    /// One more than is checked, which is where a clean atlas usually starts to bleed.
+    pub fn lod_past_max(&self, sheet: &Sheet) -> u32 {
+        (self.max_lod(sheet) + 1).min(*Self::LODS.end())
+    }
+
     pub fn pin_lod(&self, sheet: &Sheet) -> Option<u32> {
         self.usage.pin_lod.or(sheet.usage.pin_lod)
     }

@@ -2,6 +2,7 @@
 
 use glam::{UVec2, Vec4};
 use image::RgbaImage;
+use rayon::prelude::*;
 
 use super::TexelRect;
 
@@ -34,6 +35,17 @@ pub trait Texels {
         TexelRect::sized(UVec2::ZERO, self.size())
     }
 
+    /// Reads a texel of each cache line in a rect. Rows lie too far apart for the CPU to fetch them ahead, and
+    /// here the misses overlap, where in a long loop each would be waited for.
+    fn prefetch(&self, rect: TexelRect) {
+        const TEXELS_PER_LINE: usize = 16;
+        let mut read = 0;
+        for row in rect.rows().map(|y| &self.row(y)[rect.columns()]) {
+            read ^= row.chunks(TEXELS_PER_LINE).fold(row[row.len() - 1][0], |read, line| read ^ line[0][0]);
+        }
+        std::hint::black_box(read);
+    }
+
     fn cropped(&self, rect: TexelRect) -> RgbaImage {
         let mut part = RgbaImage::new(rect.size().x, rect.size().y);
         for (y, from) in (0..).zip(rect.rows()) {
@@ -58,6 +70,15 @@ impl Texels for RgbaImage {
     fn texels_mut(&mut self) -> &mut [Texel] {
         self.as_chunks_mut().0
     }
+}
+
+/// Works on an image of this size in parallel: `work` gets a band of whole rows, and its texels.
+pub fn in_bands<T: Send>(texels: &mut [T], size: UVec2, work: impl Fn(TexelRect, &mut [T]) + Sync) {
+    const BAND_ROWS: u32 = 128;
+    texels.par_chunks_mut((size.x * BAND_ROWS) as usize).enumerate().for_each(|(band, texels)| {
+        let corner = UVec2::new(0, band as u32 * BAND_ROWS);
+        work(TexelRect::sized(corner, size.with_y(texels.len() as u32 / size.x)), texels);
+    });
 }
 
 /// Each channel from 0 to 1.

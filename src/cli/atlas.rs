@@ -8,14 +8,15 @@ use serde::Serialize;
 
 use super::print::{self, Output};
 use super::{Status, check_each};
-use crate::atlas::check::{self, Checked, Report};
+use crate::atlas::check::{self, Report};
 use crate::atlas::export::{self, OutputSettings, Written};
 use crate::atlas::info::SheetInfo;
+use crate::atlas::levels::LevelCache;
 use crate::atlas::outcome::Outcome;
 use crate::atlas::pack::{self, PackSettings};
 use crate::atlas::repair::{self, RepairSettings};
 use crate::atlas::sheet::sides;
-use crate::atlas::{self, CheckSettings, Frame, Page, ReadSettings, Sheet, formats, html};
+use crate::atlas::{self, CheckSettings, Frame, Page, ReadSettings, Sheet, formats, html, measure};
 use crate::open::source_at;
 use crate::support::{InFile, Progress, Result, Source, output, text};
 
@@ -165,7 +166,7 @@ fn check_all(
     let inputs = RefCell::new(files.iter().map(Source::from).collect::<Vec<_>>());
     let status = check_each(files, |source| {
         let sheet = load(source, read)?;
-        let checked = check::check(&sheet, settings, 0, progress).in_file(source)?;
+        let checked = check::check(&sheet, settings, progress).in_file(source)?;
         if html.is_some() {
             sections.borrow_mut().push(html::section(&source.to_string(), &sheet, &checked, progress)?);
             inputs.borrow_mut().extend(sheet.inputs.iter().cloned());
@@ -175,7 +176,10 @@ fn check_all(
             let (worst, findings) = (worst_frames(&sheet, report), print::findings(&report.findings));
             format!("{source}: {}.\n{}\n{worst}{findings}", report.headline(), report.scope())
         })?;
-        Ok(Status::of_check(report.passes()))
+        let status = Status::of_check(report.passes());
+        // Freeing thousands of frames' measurements needn't hold up the next file, or the exit.
+        rayon::spawn(move || drop((sheet, checked)));
+        Ok(status)
     });
     let sections = sections.into_inner();
     if let Some(path) = html.filter(|_| !sections.is_empty()) {
@@ -210,9 +214,18 @@ fn deliver(
 ) -> Result<Status> {
     let progress = &Progress::default();
     print::warn(folder.display(), &sheet.notes);
-    let Checked { levels, measurement, report } = check::check(sheet, check, 1, progress)?;
-    let outcome = &Outcome::of(sheet, source, (&measurement, &levels), &report, progress)?;
-    let written = &export::write(sheet, source, &measurement.conditions, files, folder, progress)?;
+    let conditions = &check.conditions(sheet);
+    let levels = &LevelCache::new(conditions);
+    levels.compress_all(sheet, progress)?;
+    let judge = || -> Result<_> {
+        let measurement = &measure::measure(sheet, conditions, check.lod_past_max(sheet), levels, progress)?;
+        let report = Report::of(sheet, measurement, check);
+        Ok((Outcome::of(sheet, source, (measurement, levels), &report, progress)?, report))
+    };
+    // The files are written whatever the verdict, so neither waits for the other.
+    let (written, judged) =
+        rayon::join(|| export::write(sheet, source, (conditions, levels), files, folder, progress), judge);
+    let (written, (outcome, report)) = (&written?, &judged?);
     output.print(&Made { info: SheetInfo::of(sheet), written, outcome }, || {
         format!(
             "{}: {} on {}. {}.\n{}\n{}",

@@ -114,8 +114,9 @@ impl Fix {
     pub fn start_export(&mut self, services: &mut Services, folder: PathBuf) {
         let (Some(made), Some(shown)) = (self.made.last().cloned(), self.shown().cloned()) else { return };
         self.export.start(services, folder, move |folder, progress| {
-            let ((source, plan), conditions) = (&made.key, &shown.value.measurement.conditions);
-            let written = export::write(&made.value, source, conditions, plan.output(), folder, progress)?;
+            let ((source, plan), Scene { measurement, cache, .. }) = (&made.key, &shown.value);
+            let written =
+                export::write(&made.value, source, (&measurement.conditions, cache), plan.output(), folder, progress)?;
             Ok(format!("Wrote {} and {}.", written.metadata, text::counted(written.files.len() - 1, "other file")))
         });
     }

@@ -29,7 +29,7 @@ pub struct Scene {
     pub report: Report,
     /// For a repaired or packed sheet.
     pub outcome: Option<Outcome>,
-    cache: Arc<LevelCache>,
+    pub cache: Arc<LevelCache>,
     /// By page and map.
     images: BTreeMap<(usize, Map), Image>,
 }
@@ -52,8 +52,8 @@ impl Scene {
         let cache = last.map_or_else(|| Arc::new(LevelCache::new(&conditions)), |last| Arc::clone(&last.cache));
         let same_textures = last.filter(|last| last.measurement.conditions.sampling == conditions.sampling);
 
-        // One more than is checked, so that the step past the last clean LOD shows at once.
-        let last_lod = (key.check.max_lod(sheet) + 1).min(*CheckSettings::LODS.end()).max(key.viewed_lod);
+        // So that the step past the last clean LOD shows at once.
+        let last_lod = key.check.lod_past_max(sheet).max(key.viewed_lod);
         let same_rings =
             last.filter(|last| last.measurement.conditions == conditions && last.measurement.last_lod >= last_lod);
         let measurement = match same_rings {

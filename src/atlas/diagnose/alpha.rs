@@ -1,5 +1,6 @@
 //! What goes wrong at transparent texels: halos, mixed-up conventions, fading tiles and stray alpha.
 
+use fearless_simd::{Level, dispatch};
 use glam::UVec3;
 use image::RgbaImage;
 use rayon::prelude::*;
@@ -95,7 +96,8 @@ fn alpha_evidence(image: &RgbaImage) -> Option<(Alpha, f32)> {
     /// Rounding and lossy files put a premultiplied colour this far over its alpha.
     const SLACK: u32 = 8;
     const FEWEST_SOFT_TEXELS: u32 = 64;
-    let count = |texels: &[Texel]| {
+    #[inline(always)]
+    fn count(texels: &[Texel]) -> UVec3 {
         let mut counts = [0_u32; 3];
         for bits in texels.iter().map(|texel| u32::from_le_bytes(*texel)) {
             let (colour, alpha) = ((bits & 255).max(bits >> 8 & 255).max(bits >> 16 & 255), bits >> 24);
@@ -106,7 +108,8 @@ fn alpha_evidence(image: &RgbaImage) -> Option<(Alpha, f32)> {
             counts[2] += u32::from(is_soft & (colour > alpha / 2));
         }
         UVec3::from(counts)
-    };
+    }
+    let count = |texels| dispatch!(Level::new(), _simd => count(texels));
     let [soft, over, bright] = image.texels().par_chunks(1 << 16).map(count).sum::<UVec3>().to_array();
     let [over, bright] = [over, bright].map(|count| count as f32 / soft.max(1) as f32);
     match soft >= FEWEST_SOFT_TEXELS {

@@ -44,16 +44,19 @@ impl Case<'_> {
             let Frame { page, rect, rotation, .. } = frames[place.frame];
             let (texture, size) = (&self.sheet.pages[page].maps[&place.map], self.sheet.pages[page].size());
             let filtered = self.measurement.frames[place.frame].map(place.map).filtered_bleed[place.lod as usize];
-            let if_divisible =
-                Footprint::reach(rect, size.map(|side| side.next_multiple_of(1 << place.lod)), place.lod);
-            if is_swapped && (rotation != 0 || filed[page].has_other(rect, Footprint::reach(rect, size, place.lod))) {
+            let (reach, divisible) = (
+                |size| Footprint::reach(rect, size, place.lod),
+                size.map(|side| side.next_multiple_of(1 << place.lod)),
+            );
+            if is_swapped && (rotation != 0 || filed[page].has_other(rect, reach(size))) {
                 Cause::SwappedSize
             } else if filtered <= self.settings.threshold {
                 let is_compressed =
                     texture.is_compressed() || self.measurement.conditions.compress != Compression::None;
                 if is_compressed { Cause::Compression } else { Cause::OwnMips }
-            } else if if_divisible != Footprint::reach(rect, size, place.lod)
-                && !filed[page].has_other(rect, if_divisible)
+            } else if divisible != size
+                && reach(divisible) != reach(size)
+                && !filed[page].has_other(rect, reach(divisible))
             {
                 Cause::PageSize
             } else if is_only_rotated {

@@ -10,16 +10,18 @@ use std::io;
 use std::path::Path;
 
 use image::{ImageEncoder, RgbaImage, codecs::png::PngEncoder};
+use rayon::prelude::*;
 use serde::Serialize;
 
 pub(super) use self::convert::convert;
 pub(super) use self::names::name_files;
 pub use self::settings::{Metadata, OutputSettings};
 use self::uv_table::uv_table;
-use super::formats::container::{self, Container};
+use super::formats::container::{self, Container, Content};
 use super::formats::{Document, gdx, json, starling, unity};
+use super::levels::LevelCache;
 use super::sheet::Format;
-use super::{Conditions, Map, Sheet, Texture};
+use super::{Conditions, Map, Sheet};
 use crate::support::output::Batch;
 use crate::support::{Progress, Result, Source};
 
@@ -31,11 +33,12 @@ pub struct Written {
     pub files: Vec<String>,
 }
 
-/// Writes `sheet`, which was made from `source` and has its frames in their order.
+/// Writes `sheet`, which was made from `source` and has its frames in their order. `levels` are its own
+/// under those conditions.
 pub fn write(
     sheet: &Sheet,
     source: &Sheet,
-    conditions: &Conditions,
+    (conditions, levels): (&Conditions, &LevelCache),
     settings: &OutputSettings,
     folder: &Path,
     progress: &Progress,
@@ -51,34 +54,40 @@ pub fn write(
         documents
             .push((format!("{}_uv.csv", sheet.name), uv_table(sheet, source, conditions).map_err(io::Error::from)?));
     }
-    let mut written = Written { metadata: documents[0].0.clone(), files: Vec::new() };
-    let mut batch = Batch::new(&source.inputs);
-    let mut add = |name: String, bytes: &[u8]| {
-        batch.add(&folder.join(&name), |out| out.write_all(bytes)).map(|()| written.files.push(name))
-    };
-    documents.into_iter().try_for_each(|(name, bytes)| add(name, &bytes))?;
 
     // The layers of an array are pages that share a file.
-    let mut files: BTreeMap<(&str, Map, bool), Vec<&Texture>> = BTreeMap::new();
-    for page in &sheet.pages {
-        for (map, texture) in &page.maps {
-            files.entry((&texture.file, *map, page.premultiplied)).or_default().push(texture);
-        }
+    let mut files: BTreeMap<(&str, Map), Vec<usize>> = BTreeMap::new();
+    for (index, page) in sheet.pages.iter().enumerate() {
+        page.maps.iter().for_each(|(map, texture)| files.entry((&texture.file, *map)).or_default().push(index));
     }
-    for ((file, map, is_premultiplied), layers) in files {
-        progress.begin("Writing", 1)?;
-        let own = Container::of_file(file);
+    let encode = |(&(file, map), pages): (&(&str, Map), &Vec<usize>)| -> Result<Vec<Document>> {
+        let (page, own) = (&sheet.pages[pages[0]], Container::of_file(file));
+        let mut encoded = Vec::new();
         if own.is_none() {
-            add(file.to_owned(), &png(&layers[0].image)?)?;
+            encoded.push((file.to_owned(), png(&page.maps[&map].image)?));
         }
         let asked = settings.container_for(file, conditions.compress).filter(|asked| Some(*asked) != own);
         for kind in own.into_iter().chain(asked) {
-            let bytes = container::encode(kind, &layers, map, conditions.compress, is_premultiplied, progress)?;
-            add(format!("{}.{kind}", Source::from(file).stem()), &bytes)?;
+            let layers = pages.par_iter().map(|page| levels.encoded(sheet, *page, map, progress));
+            let content = Content {
+                map,
+                compression: conditions.compress,
+                is_premultiplied: page.premultiplied,
+                is_filtered_as_srgb: conditions.sampling.recipe(map).srgb,
+            };
+            let bytes = container::write(kind, &layers.collect::<Result<Vec<_>>>()?, content)?;
+            encoded.push((format!("{}.{kind}", Source::from(file).stem()), bytes));
         }
-    }
-    progress.advance(1)?;
-    batch.commit().map(|()| written)
+        progress.advance(1).map(|()| encoded)
+    };
+    progress.begin("Writing", files.len())?;
+    documents.extend(files.par_iter().map(encode).collect::<Result<Vec<_>>>()?.into_iter().flatten());
+
+    let mut batch = Batch::new(&source.inputs);
+    documents.iter().try_for_each(|(name, bytes)| batch.add(&folder.join(name), |out| out.write_all(bytes)))?;
+    progress.advance(0)?;
+    batch.commit()?;
+    Ok(Written { metadata: documents[0].0.clone(), files: documents.into_iter().map(|(name, _)| name).collect() })
 }
 
 pub(super) fn png(image: &RgbaImage) -> Result<Vec<u8>> {

@@ -13,12 +13,12 @@ use ktx2::Format as Vk;
 use serde::{Deserialize, Serialize};
 
 use super::page::Decoded;
+use crate::atlas::compress::Encoded;
 use crate::atlas::sheet::Stored;
-use crate::atlas::texels::Texels;
 use crate::atlas::{Compression, Map, Texture, compress, limits};
 use crate::support::error::invalid;
 use crate::support::limits::IMAGE_SIDE;
-use crate::support::{Error, Progress, Result, Source, ktx};
+use crate::support::{Error, Result, Source, ktx};
 
 pub const EXTENSIONS: &[&str] = &["dds", "ktx2"];
 
@@ -161,45 +161,54 @@ fn dds_format(format: Vk) -> Option<Dds> {
     known.find(|(vulkan, _)| *vulkan == format).map(|(_, dds)| dds)
 }
 
-/// A file of one texture, or an array of several of one size.
-pub fn encode(
-    container: Container,
-    layers: &[&Texture],
-    map: Map,
-    compression: Compression,
-    is_premultiplied: bool,
-    progress: &Progress,
-) -> Result<Vec<u8>> {
-    let compression = compression.for_map(map);
-    let encode_layer = |texture: &&Texture| -> Result<Vec<(Vec<u8>, UVec2)>> {
-        let levels = std::iter::once(&texture.image).chain(texture.stored.iter().flat_map(|stored| &stored.mips));
-        levels.map(|level| Ok((compression.encode(level, map, progress)?, level.size()))).collect()
-    };
-    let encoded: Vec<_> = layers.iter().map(encode_layer).collect::<Result<_>>()?;
-    let is_premultiplied = is_premultiplied && map == Map::Colour;
-    if container == Container::Dds {
-        let (size, format) = (layers[0].image.size(), compression.formats().1);
-        let dxgi = DxgiFormat::try_from(format).map_err(|()| invalid!("a DDS file can't hold {compression}"))?;
-        let header = Dx10Header::new_image(size.x, size.y, if map.is_srgb() { dxgi.to_srgb() } else { dxgi })
-            .with_array_size(layers.len() as u32)
-            .with_alpha_mode(if is_premultiplied { AlphaMode::Premultiplied } else { AlphaMode::Straight });
-        let mut bytes = Vec::new();
-        Header::Dx10(header).with_mipmap_count(encoded[0].len() as u32).write(&mut bytes)?;
-        encoded.iter().flatten().for_each(|(data, _)| bytes.extend_from_slice(data));
-        return Ok(bytes);
-    }
+/// What a file says of its texels.
+#[derive(Clone, Copy)]
+pub struct Content {
+    pub map: Map,
+    pub compression: Compression,
+    pub is_premultiplied: bool,
+    /// Whether the engine is known to filter in linear light.
+    pub is_filtered_as_srgb: bool,
+}
+
+/// A file of one texture, or an array of several of one size. Each layer has its levels.
+pub fn write(container: Container, layers: &[Vec<Encoded>], content: Content) -> Result<Vec<u8>> {
+    let (map, compression) = (content.map, content.compression.for_map(content.map));
+    let content = Content { compression, is_premultiplied: content.is_premultiplied && map == Map::Colour, ..content };
+    if container == Container::Dds { write_dds(layers, content) } else { write_ktx2(layers, content) }
+}
+
+fn write_dds(layers: &[Vec<Encoded>], content: Content) -> Result<Vec<u8>> {
+    let (Content { map, compression, is_premultiplied, .. }, size) = (content, layers[0][0].size);
+    let dxgi =
+        DxgiFormat::try_from(compression.formats().1).map_err(|()| invalid!("a DDS file can't hold {compression}"))?;
+    let header = Dx10Header::new_image(size.x, size.y, if map.is_srgb() { dxgi.to_srgb() } else { dxgi })
+        .with_array_size(layers.len() as u32)
+        .with_alpha_mode(if is_premultiplied { AlphaMode::Premultiplied } else { AlphaMode::Straight });
+    // Many readers know these formats only by the old header, which can't say sRGB or premultiplied.
+    let is_old = matches!(compression, Compression::None | Compression::Bc1 | Compression::Bc3)
+        && !is_premultiplied
+        && !content.is_filtered_as_srgb;
+    let header = header.to_dx9().filter(|_| is_old).map_or(Header::Dx10(header), Header::Dx9);
+    let mut bytes = Vec::new();
+    header.with_mipmap_count(layers[0].len() as u32).write(&mut bytes)?;
+    layers.iter().flatten().for_each(|level| bytes.extend_from_slice(&level.data));
+    Ok(bytes)
+}
+
+fn write_ktx2(layers: &[Vec<Encoded>], Content { map, compression, is_premultiplied, .. }: Content) -> Result<Vec<u8>> {
     let color_space = if map.is_srgb() { ctt::ColorSpace::Srgb } else { ctt::ColorSpace::Linear };
     let alpha = if is_premultiplied { ctt::AlphaMode::Premultiplied } else { ctt::AlphaMode::Straight };
     let image = ctt::ImageRef {
-        surfaces: (encoded.iter())
-            .map(|levels| levels.iter().map(|(data, size)| compression.surface(data, *size)).collect())
+        surfaces: (layers.iter())
+            .map(|levels| levels.iter().map(|level| compression.surface(&level.data, level.size)).collect())
             .collect(),
         kind: ctt::TextureKind::Texture2D,
         desc: ctt::FormatDesc { format: compression.formats().0.with_color_space(color_space), color_space, alpha },
     };
     match ctt::convert(image, ctt::ConvertSettings { container: ctt::Container::ktx2(), ..Default::default() }) {
         Ok(ctt::PipelineOutput::Encoded(bytes)) => Ok(bytes),
-        Ok(ctt::PipelineOutput::Raw(_)) => Err(invalid!("the {container} writer made no file")),
-        Err(error) => Err(invalid!("the {container} file can't be made: {error}")),
+        Ok(ctt::PipelineOutput::Raw(_)) => Err(invalid!("the KTX2 writer made no file")),
+        Err(error) => Err(invalid!("the KTX2 file can't be made: {error}")),
     }
 }

@@ -23,7 +23,7 @@ use crate::support::{InFile, Progress, Result, Source, images, limits};
 
 const METADATA_EXTENSIONS: &[&str] = &["json", "xml", "atlas", "plist", "meta"];
 
-/// A metadata file's name and content.
+/// A file's name and content.
 pub type Document = (String, Vec<u8>);
 
 pub fn extensions() -> Vec<&'static str> {

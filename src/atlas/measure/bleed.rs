@@ -10,6 +10,7 @@ use std::ops::Range;
 use glam::UVec2;
 use image::RgbaImage;
 
+use super::coverage::Coverage;
 use super::ring::{Foreign, Ring};
 use crate::atlas::footprint::Footprint;
 use crate::atlas::texels::{Texel, Texels};
@@ -76,21 +77,11 @@ impl Quantity {
     }
 }
 
-/// For each texel of a page, 1 if it is in any of the rects.
-pub fn coverage(page: UVec2, rects: &[TexelRect]) -> Vec<u8> {
-    let mut covered = vec![0; page.as_usizevec2().element_product()];
-    for rect in rects {
-        rect.rows().for_each(|y| covered[y as usize * page.x as usize..][rect.columns()].fill(1));
-    }
-    covered
-}
-
 /// One map of a page, as its frames see it.
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
     pub image: &'a RgbaImage,
-    /// As [`coverage`] makes it.
-    pub covered: &'a [u8],
+    pub covered: &'a Coverage,
     pub quantity: Quantity,
 }
 
@@ -102,6 +93,7 @@ impl Surroundings<'_> {
         window.min -= window.min % Footprint::new(rect, page, last_lod).step;
         let stage = |lod: u32| Stage::new(Footprint::under(conditions, rect, page, lod), window);
         let mut stages: Vec<Stage> = (0..=last_lod).map(stage).collect();
+        self.image.prefetch(window);
         for y in window.rows() {
             self.base_row(rect, y, window.columns(), &mut stages[0].row);
             cascade(&mut stages);
@@ -114,18 +106,17 @@ impl Surroundings<'_> {
         if rect.contains(texel) {
             return Foreign::ZERO;
         }
-        let covered = self.covered[texel.y as usize * self.image.width() as usize + texel.x as usize];
+        let covered = self.covered.bits_from(texel.x as usize, texel.y) & 1;
         let nearest = self.image.at(texel.clamp(rect.min, rect.max - 1));
-        Foreign::new(covered.into(), self.quantity.of(self.image.at(texel), nearest))
+        Foreign::new(covered as f32, self.quantity.of(self.image.at(texel), nearest))
     }
 
     /// [`Self::value`] for part of a row. Every texel takes the same steps, a whole vector at a time.
     #[inline(always)]
-    fn base_row(&self, rect: TexelRect, y: u32, columns: Range<usize>, out: &mut [Foreign]) {
+    pub fn base_row(&self, rect: TexelRect, y: u32, columns: Range<usize>, out: &mut [Foreign]) {
         const LANES: usize = 16;
         let nearest_y = y.clamp(rect.min.y, rect.max.y - 1);
         let (texels, nearest) = (self.image.row(y), self.image.row(nearest_y));
-        let covered = &self.covered[y as usize * texels.len()..][..texels.len()];
         let (left, right) = (rect.min.x, rect.max.x);
         let [left_edge, right_edge] = [left, right - 1].map(|x| u32::from_le_bytes(nearest[x as usize]));
         let own_width = if nearest_y == y { right - left } else { 0 };
@@ -144,13 +135,13 @@ impl Surroundings<'_> {
                 continue;
             }
             let (texels, nearest, covered) =
-                (&texels[first..][..LANES], &nearest[first..][..LANES], &covered[first..][..LANES]);
+                (&texels[first..][..LANES], &nearest[first..][..LANES], self.covered.bits_from(first, y));
             let (mut edges, mut reach, mut bleed) = ([0; LANES], [0.0; LANES], [0.0; LANES]);
             for lane in 0..LANES {
                 let (x, above) = ((first + lane) as u32, u32::from_le_bytes(nearest[lane]));
                 edges[lane] =
                     select_unpredictable(x < left, left_edge, select_unpredictable(x < right, above, right_edge));
-                reach[lane] = f32::from(covered[lane]);
+                reach[lane] = (covered >> lane & 1) as f32;
             }
             self.quantity.of_each(texels, &edges, &mut bleed);
             for lane in 0..LANES {

@@ -16,6 +16,7 @@ use crate::atlas::alone::{FRAMES_PER_BATCH, WindowMips};
 use crate::atlas::extend::Extended;
 use crate::atlas::footprint::Footprint;
 use crate::atlas::levels::Levels;
+use crate::atlas::settings::Addressing;
 use crate::atlas::texels::{self, Texel, Texels};
 use crate::atlas::{Compression, Conditions, Map, TexelRect, Texture};
 use crate::support::Result;
@@ -74,6 +75,15 @@ struct Isolated {
 impl Comparison<'_> {
     fn footprint(&self, rect: TexelRect, lod: u32) -> Footprint {
         Footprint::under(&self.conditions, rect, self.texture.image.size(), lod)
+    }
+
+    /// Whether the frame's samples are those that the comparison takes: bilinear, and not wrapping round the page.
+    fn sees_all(&self, rect: TexelRect) -> bool {
+        let (sampling, page) = (self.job.conditions.sampling, self.texture.image.bounds());
+        let reach =
+            Footprint::reach(rect, page.max, self.job.last_lod).grown(sampling.kernel.spread(self.job.last_lod));
+        let wraps = sampling.addressing == Addressing::Repeat && reach.within(page.shrunk(1)) != reach;
+        sampling.anisotropy == 1 && !wraps
     }
 
     fn isolate(&self, rect: TexelRect) -> Isolated {
@@ -163,8 +173,11 @@ impl Comparison<'_> {
                 };
                 Foreign::new(filtered.texel(texel + filtered.footprint.shift).x, bleed)
             };
-            let intrusion = self.block.max_element() - 1 + self.levels.recipe.kernel.overhang();
-            let ring = Ring::from_fn(footprint, intrusion, value);
+            let sampling = self.job.conditions.sampling;
+            let overhang = self.levels.recipe.kernel.overhang().max(sampling.kernel.overhang());
+            let intrusion = self.block.max_element() - 1 + overhang + sampling.anisotropy / 2;
+            let compared = Ring::from_fn(footprint, intrusion, value);
+            let ring = if self.sees_all(frame.rect) { compared } else { with_filtered(&compared, filtered, intrusion) };
             (measured.worst[asked as usize], measured.rings[asked as usize]) = (ring.worst(), ring);
             if is_compressing {
                 let error = |texel: UVec2| {
@@ -176,4 +189,13 @@ impl Comparison<'_> {
             }
         }
     }
+}
+
+/// The greater of the two at each texel. Only `filtered` has what anisotropy and wrapping bring in.
+fn with_filtered(compared: &Ring, filtered: &Ring, intrusion: u32) -> Ring {
+    Ring::from_fn(filtered.footprint, intrusion, |texel| {
+        let in_level = filtered.footprint.in_level(texel);
+        let compared = if compared.outer.contains(in_level) { compared.texel(in_level) } else { Foreign::ZERO };
+        filtered.texel(texel).max(compared)
+    })
 }

@@ -12,6 +12,7 @@ use crate::atlas::mips::Recipe;
 use crate::atlas::texels::Texels;
 use crate::atlas::{Conditions, Map, TexelRect};
 
+#[inline(always)]
 pub fn rings(around: &Surroundings<'_>, rect: TexelRect, conditions: &Conditions, last_lod: u32) -> Vec<Ring> {
     let (recipe, anisotropy) = (conditions.sampling.recipe(Map::Colour), conditions.sampling.anisotropy);
     let footprints: Vec<_> =
@@ -19,33 +20,54 @@ pub fn rings(around: &Surroundings<'_>, rect: TexelRect, conditions: &Conditions
     let axes = [0, 1].map(|axis| Axis::needed(&footprints, axis, recipe, anisotropy / 2));
     let (weights, smear) = (recipe.kernel.weights(), smear(anisotropy));
 
-    let base_row = |y: &u32| axes[0][0].needed.iter().map(|x| around.value(rect, UVec2::new(*x, *y))).collect();
-    let mut level: Vec<Vec<Foreign>> = axes[1][0].needed.iter().map(base_row).collect();
+    let mut level = vec![Foreign::ZERO; axes[0][0].needed.len() * axes[1][0].needed.len()];
+    let runs: Vec<&[u32]> = axes[0][0].needed.chunk_by(|x, next| x + 1 == *next).collect();
+    let mut filled = 0;
+    for y in &axes[1][0].needed {
+        for run in &runs {
+            let columns = run[0] as usize..run[0] as usize + run.len();
+            around.base_row(rect, *y, columns, &mut level[filled..][..run.len()]);
+            filled += run.len();
+        }
+    }
     let mut rings = Vec::new();
     for (lod, footprint) in footprints.iter().enumerate() {
         let (across, down) = (&axes[0][lod], &axes[1][lod]);
         if lod > 0 {
-            let filtered = |taps: &[usize], value: &dyn Fn(usize) -> Foreign| -> Foreign {
-                taps.iter().zip(&weights).map(|(tap, weight)| value(*tap) * *weight).sum()
-            };
-            let narrow_row = |row: &Vec<Foreign>| across.taps.iter().map(|taps| filtered(taps, &|x| row[x])).collect();
-            let narrow: Vec<Vec<Foreign>> = level.iter().map(narrow_row).collect();
-            let row = |taps: &Vec<usize>| (0..across.needed.len()).map(|x| filtered(taps, &|y| narrow[y][x])).collect();
-            level = down.taps.iter().map(row).collect();
+            level = halved(&level, axes[0][lod - 1].needed.len(), [across, down], &weights);
         }
         let corner = footprint.texels().min;
         let value = |texel: UVec2| {
             let (at, middle) = ((texel - corner).as_usizevec2(), smear.len() / 2);
             // A negative lobe brings in what is foreign just as a positive one does.
-            let read = |x: usize, y: usize| level[down.read[at.y + y]][across.read[at.x + x]].abs();
-            let smeared = |tap: &dyn Fn(usize) -> Foreign| -> Foreign {
-                smear.iter().enumerate().map(|(offset, weight)| tap(offset) * *weight).sum()
-            };
-            smeared(&|x| read(x, middle)).max(smeared(&|y| read(middle, y))).min(Foreign::ONE)
+            let read =
+                |x: usize, y: usize| level[down.read[at.y + y] * across.needed.len() + across.read[at.x + x]].abs();
+            let along_x: Foreign = smear.iter().enumerate().map(|(x, weight)| read(x, middle) * *weight).sum();
+            let along_y: Foreign = smear.iter().enumerate().map(|(y, weight)| read(middle, y) * *weight).sum();
+            along_x.max(along_y).min(Foreign::ONE)
         };
         rings.push(Ring::from_fn(*footprint, recipe.kernel.overhang() + anisotropy / 2, value));
     }
     rings
+}
+
+/// Down the columns and then along the rows. `fine` has rows of this width.
+#[inline(always)]
+fn halved(fine: &[Foreign], width: usize, [across, down]: [&Axis; 2], weights: &[f32]) -> Vec<Foreign> {
+    let mut coarse = Vec::with_capacity(across.needed.len() * down.needed.len());
+    let mut row = vec![Foreign::ZERO; width];
+    for rows in down.taps.chunks_exact(weights.len()) {
+        row.fill(Foreign::ZERO);
+        for (y, weight) in rows.iter().zip(weights) {
+            for (sum, value) in row.iter_mut().zip(&fine[y * width..]) {
+                *sum += *value * *weight;
+            }
+        }
+        for columns in across.taps.chunks_exact(weights.len()) {
+            coarse.push(columns.iter().zip(weights).map(|(x, weight)| row[*x] * *weight).sum());
+        }
+    }
+    coarse
 }
 
 /// The weights, texel by texel, of this many bilinear taps in a line and one texel apart.
@@ -58,8 +80,8 @@ fn smear(anisotropy: u32) -> Vec<f32> {
 struct Axis {
     /// The texels that are worked out, in order.
     needed: Vec<u32>,
-    /// For each of those, where the texels that it is filtered from are in the finer level's `needed`.
-    taps: Vec<Vec<usize>>,
+    /// For each of those in turn, where the texels that it is filtered from are in the finer level's `needed`.
+    taps: Vec<usize>,
     /// For each texel that the samples read, margin included, where it is in `needed`.
     read: Vec<usize>,
 }
@@ -80,8 +102,8 @@ impl Axis {
             needed.dedup();
             let place = |texel: u32| needed.partition_point(|other| *other < texel);
             if let Some(coarser) = levels.last_mut() {
-                let taps = |texel: &u32| recipe.sources(*texel, length).map(place).collect();
-                coarser.taps = coarser.needed.iter().map(taps).collect();
+                let taps = |texel: &u32| recipe.sources(*texel, length).map(place);
+                coarser.taps = coarser.needed.iter().flat_map(taps).collect();
             }
             levels.push(Self { read: read.map(place).collect(), taps: Vec::new(), needed });
         }

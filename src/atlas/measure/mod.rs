@@ -4,6 +4,7 @@
 
 mod bleed;
 mod compared;
+mod coverage;
 mod halo;
 mod kernels;
 pub mod ring;
@@ -21,6 +22,7 @@ use serde::Serialize;
 
 pub use self::bleed::Quantity;
 use self::bleed::Surroundings;
+use self::coverage::Coverage;
 use self::ring::{Foreign, Ring};
 use super::extend::Edge;
 use super::levels::LevelCache;
@@ -71,7 +73,8 @@ pub struct MapMeasurement {
 }
 
 impl MapMeasurement {
-    fn new(rings: Vec<Ring>, lods: usize) -> Self {
+    fn new(mut rings: Vec<Ring>, lods: usize) -> Self {
+        rings.iter_mut().for_each(Ring::shed_if_clear);
         let mut worst: Vec<Foreign> = rings.iter().map(Ring::worst).collect();
         worst.resize(lods, Foreign::ZERO);
         Self { filtered_bleed: worst.iter().map(|worst| worst.y).collect(), worst, rings, error: Vec::new() }
@@ -142,7 +145,7 @@ struct PageJob<'a> {
 impl PageJob<'_> {
     fn measure(&self) -> Result<Vec<FrameMeasurement>> {
         let (page, lods) = (&self.sheet.pages[self.page], self.last_lod as usize + 1);
-        let covered = &bleed::coverage(page.size(), self.rects);
+        let covered = &Coverage::new(page.size(), self.rects);
         let mut frames: Vec<_> = self.rects.iter().map(|_| FrameMeasurement::empty(lods)).collect();
         for (&map, texture) in &page.maps {
             let quantity = Quantity::bleed_in(map, self.is_premultiplied());
@@ -189,7 +192,7 @@ impl PageJob<'_> {
         if sampling.kernel == Kernel::Box && sampling.anisotropy == 1 && sampling.addressing == Addressing::Clamp {
             dispatch!(Level::new(), _simd => around.rings(rect, self.conditions, self.last_lod))
         } else {
-            kernels::rings(around, rect, self.conditions, self.last_lod)
+            dispatch!(Level::new(), _simd => kernels::rings(around, rect, self.conditions, self.last_lod))
         }
     }
 }

@@ -33,7 +33,11 @@ impl Ring {
     pub fn from_fn(footprint: Footprint, intrusion: u32, value: impl Fn(UVec2) -> Foreign) -> Self {
         let outer = footprint.texels();
         let hole = footprint.own.shrunk(intrusion).within(outer);
-        let values = outer.texels().filter(|texel| !hole.contains(*texel)).map(value).collect();
+        let mut values = Vec::with_capacity(outer.area() - hole.area());
+        for y in outer.rows() {
+            let gap = if hole.rows().contains(&y) { hole.min.x..hole.max.x } else { outer.max.x..outer.max.x };
+            values.extend((outer.min.x..gap.start).chain(gap.end..outer.max.x).map(|x| value(UVec2::new(x, y))));
+        }
         Self { footprint, outer, hole, values }
     }
 
@@ -45,6 +49,13 @@ impl Ring {
             self.values.extend_from_slice(part(self.hole.max.x, self.outer.max.x));
         } else if (self.outer.min.y..self.outer.max.y).contains(&start.y) {
             self.values.extend_from_slice(part(self.outer.min.x, self.outer.max.x));
+        }
+    }
+
+    /// Stores nothing if all is 0, as in a clean atlas it mostly is.
+    pub fn shed_if_clear(&mut self) {
+        if self.values.iter().fold(Foreign::ZERO, |sum, value| sum + *value) == Foreign::ZERO {
+            (self.hole, self.values) = (self.outer, Vec::new());
         }
     }
 

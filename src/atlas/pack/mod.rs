@@ -45,9 +45,9 @@ pub fn pack(source: &Sheet, settings: &PackSettings, progress: &Progress) -> Res
     }
     let mut by_page = vec![Vec::new(); sizes.len()];
     placed.iter().for_each(|piece| by_page[piece.page].push(piece));
-    for (index, (size, pieces)) in sizes.into_iter().zip(by_page).enumerate() {
-        sheet.pages.push(job.page(index, size, &pieces, progress)?);
-    }
+    let pages = sizes.into_par_iter().zip(by_page).enumerate();
+    sheet.pages =
+        pages.map(|(index, (size, pieces))| job.page(index, size, &pieces, progress)).collect::<Result<_>>()?;
     export::convert(&mut sheet, job.format)?;
     export::name_files(&mut sheet, source, &settings.output)?;
     Ok(sheet)

@@ -11,7 +11,7 @@ use super::place::Spot;
 use crate::atlas::alone::filtered_apart;
 use crate::atlas::extend::{self, Extended};
 use crate::atlas::sheet::{Fields, Format, turned_size};
-use crate::atlas::texels::Texels;
+use crate::atlas::texels::{self, Texels};
 use crate::atlas::{Frame, Map, Page, TexelRect, Texture};
 use crate::support::{Progress, Result};
 
@@ -75,17 +75,19 @@ impl Job<'_> {
         let ships_mips =
             self.settings.ships_mips() || (self.source.format != Format::Loose && like.colour().stored.is_some());
         let texture = |(slot, &map): (usize, &Map)| {
-            progress.begin("Extending edges", pieces.len())?;
+            progress.begin("Extending edges", 1)?;
             let mut image = RgbaImage::new(size.x, size.y);
-            if map != Map::Colour {
-                image.texels_mut().fill(map.neutral());
-            }
-            for Placed { cell, maps, .. } in pieces {
-                for y in cell.rows() {
-                    maps[slot].paint_row(y, cell.columns(), &mut image.row_mut(y)[cell.columns()], extend::replace);
+            texels::in_bands(image.texels_mut(), size, |band, texels| {
+                if map != Map::Colour {
+                    texels.fill(map.neutral());
                 }
-                progress.advance(1)?;
-            }
+                for Placed { cell, maps, .. } in pieces {
+                    for y in cell.within(band).rows() {
+                        let row = &mut texels[((y - band.min.y) * size.x) as usize..][cell.columns()];
+                        maps[slot].paint_row(y, cell.columns(), row, extend::replace);
+                    }
+                }
+            });
             let frames: Vec<_> = pieces.iter().map(|piece| (&piece.maps[slot], Some(piece.cell))).collect();
             let recipe = self.settings.sampling.recipe(map).careful(map, self.is_premultiplied);
             let stored = ships_mips.then(|| filtered_apart(&image, &frames, recipe, self.settings.max_lod, progress));

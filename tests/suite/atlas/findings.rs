@@ -28,7 +28,7 @@ fn remedied(path: &str, sheet: &Sheet, remedy: Remedy) -> check::Report {
             sheet.clone()
         }
     };
-    check::check(&sheet, &settings, 0, progress).unwrap().report
+    check::check(&sheet, &settings, progress).unwrap().report
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn a_sample_is_explained_by_its_taps_and_blamed_on_the_neighbour_that_shows() {
     let rects = [rect(8, 8, 8, 8), rect(18, 8, 8, 8), rect(8, 0, 20, 8)];
     let texel = |x, y| [255 * u8::from(rects[1].contains(glam::uvec2(x, y))); 4].into();
     let sheet = sheet_of(image::RgbaImage::from_fn(32, 32, texel), &rects);
-    let measurement = check::check(&sheet, &flags(""), 0, &Progress::default()).unwrap().measurement;
+    let measurement = check::check(&sheet, &flags(""), &Progress::default()).unwrap().measurement;
     let worst = Explanation::of_worst(&sheet, &measurement, Place { frame: 0, lod: 2, map: Map::Colour }).unwrap();
     assert_eq!((worst.position.x, worst.culprit), (16.0, Some(1)));
     let taps: Vec<_> = worst.taps.iter().map(|tap| (tap.texel.x, tap.weight, tap.owners.clone())).collect();

@@ -23,7 +23,7 @@ const ZOOM: u32 = 2;
 fn draw(sheet: &Sheet, area: TexelRect, view: &str, conditions: &str) -> RgbaImage {
     static RENDERER: LazyLock<AtlasRenderer> = LazyLock::new(|| AtlasRenderer::new(gpu()));
     let (view, progress): (AtlasViewSettings, _) = (flags(view), &Progress::default());
-    let checked = check(sheet, &flags(conditions), 1, progress).unwrap();
+    let checked = check(sheet, &flags(&format!("--max-lod 5 {conditions}")), progress).unwrap();
     let levels = checked.levels.of(sheet, 0, Map::Colour, progress).unwrap();
     let texture =
         PageTexture::upload(gpu(), sheet, (0, Map::Colour), &levels, &checked.measurement.conditions).unwrap();

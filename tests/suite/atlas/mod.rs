@@ -35,7 +35,7 @@ fn load(path: impl AsRef<Path>) -> Sheet {
 }
 
 fn report(sheet: &Sheet, typed: &str) -> Report {
-    check(sheet, &flags(typed), 0, &Progress::default()).unwrap().report
+    check(sheet, &flags(typed), &Progress::default()).unwrap().report
 }
 
 fn packed(source: &Sheet, typed: &str) -> Sheet {

@@ -1,0 +1,169 @@
+//! Halo: the dark or bright fringe from colour under transparent texels. The best possible value is 0.
+//!
+//! It is filtered RGB times filtered alpha, against filtered premultiplied RGB. That peaks between texel
+//! centres, so it is sampled on a half-texel grid. The page is measured as it is and as it would be once
+//! dilated, since only the difference can be cured. It goes a tile at a time, so that no level is held whole.
+
+mod levels;
+mod samples;
+
+use std::cell::Cell;
+
+use fearless_simd::{Level, Simd, dispatch};
+use glam::{UVec2, Vec2};
+use image::RgbaImage;
+use rayon::prelude::*;
+
+use self::levels::{Base, Mip};
+use super::{FrameMeasurement, PageJob};
+use crate::atlas::extend::Extended;
+use crate::atlas::footprint::Footprint;
+use crate::atlas::gutters::Claim;
+use crate::atlas::mips::Kernel;
+use crate::atlas::texels::Texels;
+use crate::atlas::{Map, TexelRect};
+use crate::support::Result;
+
+/// Its first mip stays in cache, and the texels shared with the next tiles are few.
+const TILE_SIDE: u32 = 256;
+
+/// The halo in x, and in y what dilation leaves of it.
+type Halo = Vec2;
+
+pub fn measure(job: &PageJob<'_>, frames: &mut [FrameMeasurement]) -> Result<()> {
+    let texture = job.sheet.pages[job.page].colour();
+    if texture.image.texels().iter().all(|texel| texel[3] == u8::MAX) {
+        return Ok(());
+    }
+    let image = &*job.as_filtered(&texture.image, Map::Colour);
+    let made_lods = if texture.stored.is_some() { 0 } else { job.last_lod };
+    let mut halos = Pass { job, image, first_lod: 0, mips: made_lods, dilates: true }.measure()?;
+    if let Some(stored) = &texture.stored {
+        // What a file's mips were filtered from is gone, so each counts as an image of its own.
+        for lod in (1..=job.last_lod).map(|lod| lod.min(stored.mips.len() as u32)) {
+            let level = lod.checked_sub(1).map(|mip| job.as_filtered(&stored.mips[mip as usize], Map::Colour));
+            let pass = Pass { job, image: level.as_deref().unwrap_or(image), first_lod: lod, mips: 0, dilates: false };
+            halos.iter_mut().zip(pass.measure()?).for_each(|(halos, own)| halos.extend(own));
+        }
+    }
+    for (frame, halos) in frames.iter_mut().zip(halos) {
+        (frame.halo, frame.dilated_halo) = halos.iter().map(|halo| (halo.x, halo.y)).unzip();
+    }
+    Ok(())
+}
+
+/// The measuring of an image that is level `first_lod`, and of this many mips made from it.
+struct Pass<'a> {
+    job: &'a PageJob<'a>,
+    image: &'a RgbaImage,
+    first_lod: u32,
+    mips: u32,
+    dilates: bool,
+}
+
+/// Kept from tile to tile: buffers this large go back to the kernel when freed, and fault in again.
+#[derive(Default)]
+struct Scratch {
+    base: Base,
+    /// The odd levels and the even ones.
+    mips: [Mip; 2],
+}
+
+thread_local! {
+    static SCRATCH: Cell<Scratch> = Cell::default();
+}
+
+impl Pass<'_> {
+    /// Per rect, and then per level.
+    fn measure(&self) -> Result<Vec<Vec<Halo>>> {
+        let (rects, step) = (self.job.rects, 1 << self.mips);
+        let side = UVec2::splat(TILE_SIDE.max(4 * (step + self.kernel().spread(self.mips)).next_power_of_two()));
+        let grid = self.image.bounds().in_steps(side);
+        let tiles: Vec<_> = grid.texels().map(|tile| TexelRect::sized(tile * side, side)).collect();
+        self.job.progress.begin("Measuring halo", tiles.len())?;
+
+        let mut worst = vec![vec![Halo::ZERO; self.mips as usize + 1]; rects.len()];
+        let (mut claims, mut claimed): (Vec<Claim>, _) = (Vec::new(), 0);
+        // A few rows of tiles at a time, so that only the frames near them are held dilated.
+        for tiles in tiles.chunks((4 * rayon::current_num_threads()).next_multiple_of(grid.max.x as usize)) {
+            let band = self.window(tiles[0].union(tiles[tiles.len() - 1]));
+            if self.dilates {
+                claims.retain(|claim| self.reach(claim.art.rect).overlaps(band));
+                let reached = rects.partition_point(|rect| self.reach(*rect).min.y < band.max.y);
+                claims.par_extend(rects[claimed..reached].par_iter().map(|rect| self.claim(*rect)));
+                claimed = reached;
+            }
+            let near: Vec<usize> = (0..rects.len()).filter(|frame| self.reach(rects[*frame]).overlaps(band)).collect();
+            let measure_tile = |tile: &TexelRect| {
+                let frames: Vec<_> = near.iter().copied().filter(|at| self.reach(rects[*at]).overlaps(*tile)).collect();
+                let mut scratch = SCRATCH.take();
+                let halos = dispatch!(Level::new(), simd => self.of_tile(simd, *tile, &frames, &claims, &mut scratch));
+                SCRATCH.set(scratch);
+                self.job.progress.advance(1).map(|()| (frames, halos))
+            };
+            for (frames, levels) in tiles.par_iter().with_max_len(1).map(measure_tile).collect::<Result<Vec<_>>>()? {
+                for (mip, halos) in levels.into_iter().enumerate() {
+                    frames.iter().zip(halos).for_each(|(at, halo)| worst[*at][mip] = worst[*at][mip].max(halo));
+                }
+            }
+        }
+        Ok(worst)
+    }
+
+    fn kernel(&self) -> Kernel {
+        self.job.conditions.sampling.kernel
+    }
+
+    /// All of the image that a frame may read. A page that the step doesn't divide slides its samples by
+    /// up to a texel of the last level.
+    #[inline(always)]
+    fn reach(&self, rect: TexelRect) -> TexelRect {
+        TexelRect { min: rect.min >> self.first_lod, max: (rect.max >> self.first_lod) + 1 }.grown(3 << self.mips)
+    }
+
+    /// A tile has the samples whose first tap is made from its texels. They depend on these.
+    fn window(&self, tile: TexelRect) -> TexelRect {
+        let step = UVec2::splat(1 << self.mips);
+        let read = TexelRect { max: tile.max + step, ..tile }.grown(self.kernel().spread(self.mips));
+        read.in_steps(step).scaled(step).within(self.image.bounds())
+    }
+
+    fn claim(&self, rect: TexelRect) -> Claim {
+        Claim::new(Extended::cut_from(self.image, rect, Map::Colour, false), self.image.size(), self.mips)
+    }
+
+    /// Per level, and then per frame.
+    #[inline(always)]
+    fn of_tile<S: Simd>(
+        &self,
+        simd: S,
+        tile: TexelRect,
+        frames: &[usize],
+        claims: &[Claim],
+        Scratch { base, mips: [odd, even] }: &mut Scratch,
+    ) -> Vec<Vec<Halo>> {
+        if frames.is_empty() {
+            return Vec::new();
+        }
+        let (window, weights) = (self.window(tile), self.kernel().weights());
+        let (page, conditions) = (self.job.sheet.pages[self.job.page].size(), self.job.conditions.clamping());
+        let spans = |mip: u32| -> Vec<_> {
+            let footprint = |at: &usize| Footprint::under(&conditions, self.job.rects[*at], page, self.first_lod + mip);
+            let own = TexelRect { min: tile.min >> mip, max: tile.max >> mip };
+            frames.iter().map(|at| samples::Spans::of(&footprint(at), own, window.min >> mip)).collect()
+        };
+        base.load(self.image, window, claims);
+        let mut halos = vec![samples::worst(simd, base, &spans(0))];
+        let (mut fine, mut coarse) = (even, odd);
+        for mip in 1..=self.mips {
+            if mip == 1 {
+                coarse.halve(simd, base, &weights)
+            } else {
+                coarse.halve(simd, fine, &weights)
+            }
+            halos.push(samples::worst(simd, coarse, &spans(mip)));
+            (fine, coarse) = (coarse, fine);
+        }
+        halos
+    }
+}

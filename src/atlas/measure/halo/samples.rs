@@ -1,0 +1,143 @@
+//! The worst halo among a frame's samples in one level of a tile. Each lane of a vector is a column.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use glam::UVec2;
+
+use super::Halo;
+use super::levels::{Planes, WIDEST};
+use crate::atlas::TexelRect;
+use crate::atlas::footprint::Footprint;
+
+/// What is left under this is rounding.
+const LEAST_HALO: f32 = 1e-5;
+
+/// A frame's samples along one axis, counted from the corner of the tile's window.
+pub struct Spans {
+    /// The texels at which the tile's samples have their first tap.
+    texels: Range<usize>,
+    first: f64,
+    last: f64,
+    /// How far between two texels the half-texel grid has a sample.
+    middle: f32,
+}
+
+impl Spans {
+    /// Across and down. `tile` and `corner` are in the level's texels.
+    pub fn of(footprint: &Footprint, tile: TexelRect, corner: UVec2) -> [Self; 2] {
+        let (first, last) = (footprint.first_sample, footprint.last_sample);
+        let own = TexelRect { min: first.as_uvec2(), max: last.as_uvec2() + 1 }.within(tile);
+        [0, 1].map(|axis| Self {
+            texels: (own.min[axis] - corner[axis]) as usize..(own.max[axis] - corner[axis]) as usize,
+            first: first[axis] - f64::from(corner[axis]),
+            last: last[axis] - f64::from(corner[axis]),
+            middle: if footprint.is_nearest { 0.0 } else { 0.5 },
+        })
+    }
+
+    /// How far from a texel towards the next each sample is. Some may be the same.
+    #[inline(always)]
+    fn fractions(&self, texel: usize) -> [f32; 3] {
+        let (from, to) = ((self.first - texel as f64).max(0.0) as f32, (self.last - texel as f64) as f32);
+        let middle = self.middle.min(to).max(from);
+        [from, middle, if to < 1.0 { to } else { middle }]
+    }
+}
+
+#[inline(always)]
+pub fn worst<S: Simd>(simd: S, level: &impl Planes, frames: &[[Spans; 2]]) -> Vec<Halo> {
+    let mut halos = Vec::with_capacity(frames.len());
+    for [columns, rows] in frames {
+        let mut halo = Halo::ZERO;
+        for x in columns.texels.clone().step_by(S::f32s::LEN).filter(|_| !rows.texels.is_empty()) {
+            halo = halo.max(in_columns(simd, level, x, columns, rows) / (255.0 * 255.0));
+        }
+        halos.push(Halo::select(halo.cmpgt(Halo::splat(LEAST_HALO)), halo, Halo::ZERO));
+    }
+    halos
+}
+
+/// In the vector of columns that starts at `x`.
+#[inline(always)]
+fn in_columns<S: Simd>(simd: S, level: &impl Planes, x: usize, columns: &Spans, rows: &Spans) -> Halo {
+    let (lanes, zero) = (S::f32s::LEN, S::f32s::splat(simd, 0.0));
+    let count = lanes.min(columns.texels.end - x);
+    let is_sampled = S::mask32s::from_bitmask(simd, (1 << count) - 1);
+    let mut fractions = [[0.0; WIDEST]; 3];
+    for (lane, x) in (x..x + count).enumerate() {
+        [fractions[0][lane], fractions[1][lane], fractions[2][lane]] = columns.fractions(x);
+    }
+    let has_third = fractions[1] != fractions[2];
+    let mut across = [zero; 3];
+    for (across, fractions) in across.iter_mut().zip(&fractions) {
+        *across = S::f32s::from_slice(simd, &fractions[..lanes]);
+    }
+
+    let mut worst = [zero; 2];
+    for top in rows.texels.clone() {
+        let bottom = (top + 1).min(level.size().y as usize - 1);
+        let alphas = [
+            level.alpha(simd, x, top),
+            level.alpha(simd, x + 1, top),
+            level.alpha(simd, x, bottom),
+            level.alpha(simd, x + 1, bottom),
+        ];
+        // There is no halo among four transparent texels, or four opaque ones.
+        let least = alphas[0].min(alphas[1]).min(alphas[2].min(alphas[3]));
+        let most = alphas[0].max(alphas[1]).max(alphas[2].max(alphas[3]));
+        let is_plain = least.simd_eq(most) & (most.simd_eq(0.0) | most.simd_eq(255.0));
+        if (is_plain | !is_sampled).all_true() {
+            continue;
+        }
+        let down = rows.fractions(top);
+        for channel in 0..3 {
+            let [top_left, top_right, bottom_left, bottom_right] = [
+                level.channel(simd, x, top, channel),
+                level.channel(simd, x + 1, top, channel),
+                level.channel(simd, x, bottom, channel),
+                level.channel(simd, x + 1, bottom, channel),
+            ];
+            let [top_left, top_right, bottom_left, bottom_right] = [
+                Taps::<S>(top_left, alphas[0]),
+                Taps(top_right, alphas[1]),
+                Taps(bottom_left, alphas[2]),
+                Taps(bottom_right, alphas[3]),
+            ];
+            for down in &down[..2 + usize::from(down[1] != down[2])] {
+                let down = S::f32s::splat(simd, *down);
+                let (left, right) = (top_left.mix(bottom_left, down), top_right.mix(bottom_right, down));
+                left.mix(right, across[0]).raise(&mut worst);
+                left.mix(right, across[1]).raise(&mut worst);
+                if has_third {
+                    left.mix(right, across[2]).raise(&mut worst);
+                }
+            }
+        }
+    }
+    Halo::new(is_sampled.select(worst[0], zero).reduce_max(), is_sampled.select(worst[1], zero).reduce_max())
+}
+
+/// What [`Planes::channel`] gives, with alpha.
+#[derive(Clone, Copy)]
+struct Taps<S: Simd>([S::f32s; 3], S::f32s);
+
+impl<S: Simd> Taps<S> {
+    #[inline(always)]
+    fn mix(self, other: Self, share: S::f32s) -> Self {
+        let (Self(a, alpha), Self(b, other_alpha)) = (self, other);
+        let channel = [
+            (b[0] - a[0]).mul_add(share, a[0]),
+            (b[1] - a[1]).mul_add(share, a[1]),
+            (b[2] - a[2]).mul_add(share, a[2]),
+        ];
+        Self(channel, (other_alpha - alpha).mul_add(share, alpha))
+    }
+
+    #[inline(always)]
+    fn raise(self, worst: &mut [S::f32s; 2]) {
+        let Self([straight, premultiplied, dilated], alpha) = self;
+        worst[0] = worst[0].max(straight.mul_sub(alpha, premultiplied).abs());
+        worst[1] = worst[1].max(dilated.mul_sub(alpha, premultiplied).abs());
+    }
+}
