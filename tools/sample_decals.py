@@ -1,6 +1,7 @@
 """The sample decals, with soft edges and holes: loose, packed with room, and packed with each kind of fault."""
 
 import json
+import struct
 from collections.abc import Callable, Container
 from pathlib import Path
 
@@ -209,6 +210,17 @@ class Atlas:
         self.describe(path.with_suffix(".json"), path.with_suffix(".png").name, **more)
 
 
+def write_dds(path: Path, page: Image.Image) -> None:
+    """Uncompressed, with mips made as an image editor scales: by a filter wider than 2x2."""
+    levels = [page]
+    while max(levels[-1].size) > 1:
+        levels.append(levels[-1].resize([max(side // 2, 1) for side in levels[-1].size], Image.Resampling.BILINEAR))
+    has_fields, has_mips, is_rgba = 0x2100F, 0x401008, 0x41
+    header = struct.pack("<4s7I44x", b"DDS ", 124, has_fields, page.height, page.width, 4 * page.width, 0, len(levels))
+    header += struct.pack("<9I16x", 32, is_rgba, 0, 32, 0xFF, 0xFF00, 0xFF0000, 0xFF000000, has_mips)
+    path.write_bytes(header + b"".join(level.tobytes() for level in levels))
+
+
 def write(folder: Path) -> None:
     decals = {
         f"{draw.__name__}_{name}.png": flatten(draw(COLOURS[name]), int(RANDOM.choice(sides)))
@@ -223,6 +235,7 @@ def write(folder: Path) -> None:
     clean.write(folder / "decals_clean")
     crowded.describe(folder / "decals_shrunk.json", "decals.png", maxLod=3, uvShrink=11)
     clean.describe(folder / "decals_pinned.json", "decals_clean.png", pinLod=3)
+    clean.describe(folder / "decals_stray_alpha.json", "decals_clean.png", maxLod=2, compress="astc4x4")
 
     few = dict(list(decals.items())[::3])
     spaced = Atlas(few, (512, 320), roomy, 9)
@@ -250,3 +263,6 @@ def write(folder: Path) -> None:
     grid.write(folder / "decals_tiles_faded", grid.page(extend=False))
     Atlas(tiles, (335, 207), roomy, 9).write(folder / "decals_tiles_odd")
     Atlas(tiles, (256, 160), lambda side: side + 4, 2).write(folder / "decals_tiles_bc1", maxLod=1, compress="bc1")
+    six = Atlas(dict(list(tiles.items())[:6]), (192, 128), roomy, 9)
+    write_dds(folder / "decals_tiles_mips.dds", six.page())
+    six.describe(folder / "decals_tiles_mips.json", "decals_tiles_mips.dds", maxLod=4)

@@ -47,6 +47,9 @@ pub struct Encoded {
 }
 
 impl Compression {
+    /// The side of the blocks that engines compress to on import.
+    pub const USUAL_BLOCK: u32 = 4;
+
     pub fn for_map(self, map: Map) -> Self {
         if self == Self::Bc5 && map != Map::Normal { Self::Bc7 } else { self }
     }

@@ -6,7 +6,7 @@ use super::diagnose::Place;
 use super::footprint::Footprint;
 use super::measure::{Measurement, Quantity};
 use super::texels::Texels;
-use super::{Conditions, Sheet, TexelRect};
+use super::{Conditions, Frame, Sheet, TexelRect};
 
 #[derive(Clone, Debug)]
 pub struct Explanation {
@@ -31,9 +31,11 @@ pub struct Tap {
 /// The free texels around a frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Gutter {
-    /// As far as the nearest other frame, which is given too.
+    /// As far as the nearest other frame.
+    pub all_round: Option<u32>,
+    /// On the side with the least to spare, as far as the frame there, which is given too.
     pub has: Option<(u32, usize)>,
-    /// As far as its samples reach, where it lies now.
+    /// As far as its samples reach on that side. It has less only if they reach another frame.
     pub needs: u32,
 }
 
@@ -84,13 +86,32 @@ impl Explanation {
 impl Gutter {
     pub fn of(sheet: &Sheet, conditions: &Conditions, index: usize, max_lod: u32) -> Self {
         let (page, rect) = (sheet.frames[index].page, sheet.frames[index].rect);
-        let others = sheet.frames_on(page).filter(|(_, other)| other.rect != rect && !other.rect.is_empty());
+        let others = || sheet.frames_on(page).filter(|(_, other)| other.rect != rect && !other.rect.is_empty());
         let reach = reach(sheet, conditions, index, max_lod);
+        let (before, after) = (rect.min - reach.min, reach.max - rect.max);
+        let towards = |(other, frame): (usize, &Frame)| {
+            let sides = [0, 1].into_iter().flat_map(|axis| {
+                let gaps = [
+                    rect.min[axis].checked_sub(frame.rect.max[axis]),
+                    frame.rect.min[axis].checked_sub(rect.max[axis]),
+                ];
+                gaps.into_iter().zip([before[axis], after[axis]]).filter_map(|(gap, needs)| Some((gap?, needs)))
+            });
+            // Enough room along either axis keeps two frames apart. Rects that overlap have none.
+            let (has, needs) = sides.max_by_key(|side| spare(*side)).unwrap_or((0, before.max(after).max_element()));
+            (has, needs, other)
+        };
+        let tightest = others().map(towards).min_by_key(|(has, needs, _)| spare((*has, *needs)));
         Self {
-            has: others.map(|(other, frame)| (frame.rect.gap(rect), other)).min(),
-            needs: (rect.min - reach.min).max(reach.max - rect.max).max_element(),
+            all_round: others().map(|(_, frame)| frame.rect.gap(rect)).min(),
+            has: tightest.map(|(has, _, other)| (has, other)),
+            needs: tightest.map_or(before.max(after).max_element(), |(_, needs, _)| needs),
         }
     }
+}
+
+fn spare((has, needs): (u32, u32)) -> i64 {
+    i64::from(has) - i64::from(needs)
 }
 
 /// The base texels on which a frame's samples depend up to a LOD, kernel and anisotropy included.
@@ -98,5 +119,5 @@ pub fn reach(sheet: &Sheet, conditions: &Conditions, index: usize, lod: u32) -> 
     let (frame, sampling) = (&sheet.frames[index], conditions.sampling);
     let page = sheet.pages[frame.page].colour().image.bounds();
     let boxed = Footprint::reach(conditions.sampled(frame.rect), page.max, lod);
-    boxed.grown(sampling.kernel.spread(lod) + ((sampling.anisotropy / 2) << lod)).within(page).union(frame.rect)
+    boxed.grown(sampling.spread(lod)).within(page).union(frame.rect)
 }

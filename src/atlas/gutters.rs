@@ -17,8 +17,9 @@ pub struct Claim {
 }
 
 impl Claim {
-    pub fn new(art: Extended, page: UVec2, max_lod: u32) -> Self {
-        let reaches = Footprint::reaches(art.rect, page).take(max_lod as usize + 1);
+    /// `spread` is how much further than box mips and a bilinear sample it reaches at a LOD.
+    pub fn new(art: Extended, page: UVec2, max_lod: u32, spread: impl Fn(u32) -> u32) -> Self {
+        let reaches = Footprint::reaches(art.rect, page).zip(0..=max_lod).map(|(reach, lod)| reach.grown(spread(lod)));
         Self { shells: std::iter::once(art.rect).chain(reaches).collect(), art }
     }
 

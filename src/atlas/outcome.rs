@@ -1,13 +1,16 @@
 //! What a pack or a repair came to.
 
+use glam::UVec2;
 use serde::Serialize;
 
 use super::check::Report;
 use super::diagnose::Finding;
+use super::footprint::Footprint;
 use super::levels::LevelCache;
 use super::measure::{self, Measurement};
+use super::rect::RectIndex;
 use super::sheet::{Format, sides};
-use super::{CheckSettings, Compression, Map, Sheet};
+use super::{CheckSettings, Compression, Sheet, TexelRect};
 use crate::support::{Progress, Result};
 
 #[derive(Debug, Serialize)]
@@ -65,9 +68,13 @@ impl Outcome {
         let first = self.first_bleeding_lod.filter(|lod| *lod > self.max_lod);
         let moved =
             self.moved.then(|| "Rects have moved: the _uv.csv file has each frame's old and new UVs.".to_owned());
+        let short = (self.findings.iter().any(|finding| finding.kind == "narrow_gutter")).then(|| {
+            format!("The gutters are too narrow for LOD {}: repack, or crop the art with a UV shrink.", self.max_lod)
+        });
         first
             .map(|lod| format!("The first LOD that bleeds is {lod}."))
             .into_iter()
+            .chain(short)
             .chain(moved)
             .chain(self.import_settings.clone())
     }
@@ -85,21 +92,13 @@ fn import_settings(sheet: &Sheet, source: &Sheet, report: &Report, first_bleedin
         Some(_) => "Load the DDS or KTX2 file, and keep its own mips.".to_owned(),
         None => format!("Make mips with the {} filter.", sampling.kernel),
     });
-    let block = 4 << report.max_lod;
-    let is_aligned = |outer: &serde_json::Value| {
-        outer.as_array().into_iter().flatten().all(|side| side.as_u64().is_some_and(|side| side % block == 0))
-    };
-    if report.conditions.compress == Compression::None
-        && !sheet.frames.iter().filter_map(|frame| frame.fields.get("outer")).all(is_aligned)
-    {
-        settings.push("Don't block-compress: cells aren't aligned to the blocks of every level.".to_owned());
+    let is_sharing = |lod: u32| (0..sheet.pages.len()).any(|page| shares_blocks(sheet, page, lod));
+    if report.conditions.compress == Compression::None && report.clean_to_lod.is_some_and(is_sharing) {
+        settings.push("Don't block-compress: frames would share blocks.".to_owned());
     }
     settings.extend(page.premultiplied.then(|| "Blend as premultiplied alpha.".to_owned()));
     settings.extend(
-        page.maps
-            .keys()
-            .any(|map| !map.is_srgb() && *map != Map::Colour)
-            .then(|| "Import normal and data maps as linear.".to_owned()),
+        page.maps.keys().any(|map| !map.is_srgb()).then(|| "Import normal and data maps as linear.".to_owned()),
     );
     if let (Format::Grid, [first, second, ..]) = (source.format, &sheet.frames[..]) {
         let spacing = (second.rect.min - first.rect.min).max_element()
@@ -111,4 +110,16 @@ fn import_settings(sheet: &Sheet, source: &Sheet, report: &Report, first_bleedin
         ));
     }
     settings
+}
+
+/// Whether two frames' samples read the same block of the usual size, in any level up to this one.
+fn shares_blocks(sheet: &Sheet, page: usize, max_lod: u32) -> bool {
+    let (rects, size) = (sheet.rects_on(page), sheet.pages[page].size());
+    let block = UVec2::splat(Compression::USUAL_BLOCK);
+    (0..=max_lod).any(|lod| {
+        let blocks = |rect: &TexelRect| Footprint::new(*rect, size, lod).texels().in_steps(block).scaled(block << lod);
+        let blocks: Vec<_> = rects.iter().map(blocks).collect();
+        let filed = RectIndex::new(&blocks);
+        blocks.iter().enumerate().any(|(own, area)| filed.overlapping(*area).any(|other| other != own))
+    })
 }

@@ -41,7 +41,8 @@ pub fn repair(source: &Sheet, settings: &RepairSettings, progress: &Progress) ->
         return Err(invalid!("loose images have no gutter to repair; pack them"));
     }
     let (max_lod, conditions) = (settings.check.max_lod(source), settings.check.conditions(source));
-    let mut sheet = Sheet { notes: Vec::new(), ..source.clone() };
+    let mut sheet =
+        Sheet { notes: Vec::from_iter(export::decompression_note(source, conditions.compress)), ..source.clone() };
     sheet.usage.uv_shrink = Some(conditions.uv_shrink).filter(|texels| *texels > 0);
     sheet.usage.compress = Some(conditions.compress).filter(|format| *format != Compression::None);
     let is_renamed = export::name_files(&mut sheet, source, &settings.output)?;
@@ -56,7 +57,9 @@ pub fn repair(source: &Sheet, settings: &RepairSettings, progress: &Progress) ->
             let mut image = (*texture.image).clone();
             let claim = |rect: &_| {
                 let art = Extended::cut_from(&image, *rect, map, page.premultiplied);
-                progress.advance(1).map(|()| Claim::new(art, image.dimensions().into(), max_lod))
+                progress.advance(1).map(|()| {
+                    Claim::new(art, image.dimensions().into(), max_lod, |lod| conditions.sampling.spread(lod))
+                })
             };
             let claims: Vec<Claim> = rects.par_iter().map(claim).collect::<Result<_>>()?;
             gutters::paint_page(&claims, &mut image, map);

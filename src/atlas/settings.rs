@@ -113,6 +113,11 @@ impl Sampling {
         self.alpha == Alpha::Premultiplied || (self.alpha == Alpha::Auto && page.premultiplied)
     }
 
+    /// The base texels that the kernel and anisotropy add on each side of a frame's reach at this LOD.
+    pub fn spread(&self, lod: u32) -> u32 {
+        self.kernel.spread(lod) + ((self.anisotropy / 2) << lod)
+    }
+
     /// How the engine makes this map's mips.
     pub fn recipe(&self, map: Map) -> Recipe {
         Recipe {

@@ -8,10 +8,12 @@ use super::extend::Extended;
 use super::footprint::Footprint;
 use super::levels::Levels;
 use super::texels::{self, Texel, Texels};
-use super::{Conditions, Map, Sheet};
+use super::{Conditions, Map, Sheet, TexelRect};
 
 /// The side of a checkerboard's square, in pixels.
 const SQUARE: u32 = 8;
+/// Along each side of a pixel.
+const MOST_SAMPLES: UVec2 = UVec2::splat(4);
 
 /// For each LOD up to `last_lod`, the frame in its page and the frame alone, over a checkerboard and
 /// `side` pixels along the longer side. `levels` are those of `map`. None for a frame with an empty rect.
@@ -41,13 +43,20 @@ pub fn pictures(
     };
     let picture = |lod: u32, texel_at: &dyn Fn(UVec2) -> Texel| {
         let footprint = Footprint::under(conditions, rect, page.size(), lod);
+        // A pixel that spans several texels averages them, or fine art would sparkle.
+        let within =
+            TexelRect::sized(UVec2::ZERO, (sampled.size() / footprint.step / size).clamp(UVec2::ONE, MOST_SAMPLES));
         RgbaImage::from_fn(size.x, size.y, |x, y| {
-            // The outermost pixels show the edge itself, where bleeding is worst.
-            let share = UVec2::new(x, y).as_dvec2() / (size - 1).max(UVec2::ONE).as_dvec2();
-            let sample = footprint.sample_at(sampled.min.as_dvec2() + share * sampled.size().as_dvec2(), page.size());
-            let tap = |(texel, weight)| texels::unit(texel_at(footprint.in_level(texel))) * weight;
-            texels::rounded(over_checkerboard(footprint.taps(sample).into_iter().map(tap).sum(), UVec2::new(x, y)))
-                .into()
+            let shown = |part: UVec2| {
+                // The outermost samples show the edge itself, where bleeding is worst.
+                let share = (UVec2::new(x, y) * within.max + part).as_dvec2()
+                    / (size * within.max - 1).max(UVec2::ONE).as_dvec2();
+                let sample =
+                    footprint.sample_at(sampled.min.as_dvec2() + share * sampled.size().as_dvec2(), page.size());
+                let tap = |(texel, weight)| texels::unit(texel_at(footprint.in_level(texel))) * weight;
+                over_checkerboard(footprint.taps(sample).into_iter().map(tap).sum(), UVec2::new(x, y))
+            };
+            texels::rounded(within.texels().map(shown).sum::<Vec4>() / within.area() as f32).into()
         })
     };
     let pair = |lod: u32| {

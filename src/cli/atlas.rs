@@ -164,11 +164,11 @@ fn check_all(
 ) -> Result<Status> {
     let (sections, progress) = (RefCell::new(Vec::new()), &Progress::default());
     let inputs = RefCell::new(files.iter().map(Source::from).collect::<Vec<_>>());
-    let status = check_each(files, |source| {
+    let check_one = |source: &Source| {
         let sheet = load(source, read)?;
         let checked = check::check(&sheet, settings, progress).in_file(source)?;
         if html.is_some() {
-            sections.borrow_mut().push(html::section(&source.to_string(), &sheet, &checked, progress)?);
+            sections.borrow_mut().push(html::section(source.to_string(), &sheet, &checked, progress)?);
             inputs.borrow_mut().extend(sheet.inputs.iter().cloned());
         }
         let report = &checked.report;
@@ -180,10 +180,15 @@ fn check_all(
         // Freeing thousands of frames' measurements needn't hold up the next file, or the exit.
         rayon::spawn(move || drop((sheet, checked)));
         Ok(status)
+    };
+    let status = check_each(files, |source| {
+        check_one(source)
+            .inspect_err(|error| sections.borrow_mut().push(html::Section::failed(source.to_string(), error)))
     });
-    let sections = sections.into_inner();
-    if let Some(path) = html.filter(|_| !sections.is_empty()) {
-        output::write_atomically(path, &inputs.into_inner(), |out| out.write_all(html::page(&sections).as_bytes()))?;
+    let (sections, inputs) = (sections.into_inner(), inputs.into_inner());
+    // With nothing checked, an earlier report stays.
+    if let Some(path) = html.filter(|_| sections.iter().any(html::Section::was_checked)) {
+        output::write_atomically(path, &inputs, |out| out.write_all(html::page(&sections).as_bytes()))?;
     }
     Ok(status)
 }

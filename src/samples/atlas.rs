@@ -20,10 +20,13 @@ pub const FILES: Bundle = bundle![
     "decals_rotated.json",
     "decals_rotated.png",
     "decals_shrunk.json",
+    "decals_stray_alpha.json",
     "decals_tiles_bc1.json",
     "decals_tiles_bc1.png",
     "decals_tiles_faded.json",
     "decals_tiles_faded.png",
+    "decals_tiles_mips.dds",
+    "decals_tiles_mips.json",
     "decals_tiles_odd.json",
     "decals_tiles_odd.png",
 ];
@@ -56,6 +59,16 @@ pub const SAMPLES: &[Sample] = &[
         "decals_tiles_bc1.json",
         "Broken by compression",
         "Clean until BC1 puts two tiles in one block: turn Blocks on and zoom in."
+    ),
+    sample!(
+        "decals_stray_alpha.json",
+        "Stray alpha",
+        "ASTC gives transparent texels a little alpha: zoom in on an edge in the Alpha view."
+    ),
+    sample!(
+        "decals_tiles_mips.json",
+        "A file's own mips bleed",
+        "The gutters suit box mips, but this DDS file's were made with a wider filter: step the LOD."
     ),
     sample!(
         "decals_rotated.json",

@@ -13,9 +13,10 @@ use crate::app::widgets::flat_pane::FlatCanvas;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::picture::GpuPicture;
 use crate::app::widgets::{self, overlay};
+use crate::atlas::measure::FrameMeasurement;
 use crate::atlas::sheet::sides;
 use crate::atlas::texels::Texels;
-use crate::atlas::{Compression, TexelRect, explain};
+use crate::atlas::{Compression, Map, TexelRect, explain};
 use crate::render::atlas::{AtlasRenderer, AtlasView, AtlasViewSettings};
 use crate::render::colour_map;
 use crate::support::camera::FlatView;
@@ -84,6 +85,9 @@ impl AtlasPanel {
         let legend = |title| {
             overlay::legend(ui, rect, title, &colour_map::HEAT, |share| text::percent(share * share * view.range))
         };
+        if let Some(all_clear) = all_clear(scene, &view) {
+            overlay::caption(ui, rect, Align2::CENTER_TOP, all_clear);
+        }
         match (view.view, image.levels.compression) {
             (AtlasView::Bleed, _) => legend("Bleed: foreign colour that shows"),
             (AtlasView::Reach, _) => legend("Reach: share from other frames"),
@@ -97,6 +101,22 @@ impl AtlasPanel {
             _ => {}
         }
     }
+}
+
+/// Why a heatmap has no heat.
+fn all_clear(scene: &Scene, view: &AtlasViewSettings) -> Option<String> {
+    let Scene { sheet, measurement, report, .. } = scene;
+    let lod = Some(view.lod.ceil() as usize).filter(|lod| *lod <= measurement.last_lod as usize)?;
+    let (what, size): (_, fn(&FrameMeasurement, Map, usize) -> f32) = match view.view {
+        AtlasView::Bleed => ("bleeds", |frame, map, lod| frame.map(map).worst[lod].y),
+        AtlasView::Reach => ("reaches another", |frame, map, lod| frame.map(map).worst[lod].x),
+        AtlasView::Halo => ("has a halo", |frame, map, lod| f32::from(map == Map::Colour) * frame.halo[lod]),
+        _ => return None,
+    };
+    let is_clear =
+        |frame: &FrameMeasurement| (view.lod as usize..=lod).all(|lod| size(frame, view.map, lod) <= report.threshold);
+    let mut frames = sheet.frames_on(view.page).map(|(index, _)| &*measurement.frames[index]);
+    frames.all(is_clear).then(|| format!("No frame here {what} at this LOD."))
 }
 
 /// A line across a picture that can be dragged, with a caption on each side.
@@ -175,11 +195,14 @@ fn marks(canvas: &FlatCanvas, model: &Model, scene: &Scene) {
             focus.place.frame,
             model.view.lod.ceil() as u32,
         );
-        let gutter = focus
-            .gutter
-            .has
-            .filter(|(texels, _)| *texels > 0)
-            .map(|(texels, _)| (rect.grown(texels), "gutter", GUTTER, Align2::LEFT_TOP));
+        let gutter = focus.gutter.all_round.filter(|texels| *texels > 0).map(|texels| {
+            (
+                rect.grown(texels).within(scene.sheet.pages[model.view.page].colour().image.bounds()),
+                "gutter",
+                GUTTER,
+                Align2::LEFT_TOP,
+            )
+        });
         for (area, name, colour, align) in gutter.into_iter().chain([(reach, "reach", REACH, Align2::RIGHT_TOP)]) {
             let area = on_screen(area);
             let corners = [area.left_top(), area.right_top(), area.right_bottom(), area.left_bottom(), area.left_top()];

@@ -2,6 +2,7 @@
 
 use egui::Ui;
 
+use super::fix::Way;
 use super::model::Model;
 use super::scene::{Scene, Shown};
 use crate::app::widgets::findings::{self, Action};
@@ -10,6 +11,10 @@ use crate::render::atlas::AtlasView;
 
 pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
     let Scene { sheet, report, .. } = &shown.value;
+    if shown.key.source.is_some() {
+        let made = if model.fix.way == Some(Way::Repair) { "repair" } else { "pack" };
+        ui.weak(format!("After the {made}. Export it in the Pack panel."));
+    }
     if !report.passes() {
         ui.label(egui::RichText::new(report.headline()).heading().strong()).on_hover_text(report.scope());
     }
@@ -23,8 +28,11 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
                 .iter()
                 .find(|finding| finding.place.as_ref().is_some_and(|own| std::ptr::eq(own, place)));
             model.go_to(sheet, place.frame);
-            (model.view.lod, model.view.map) = (place.lod as f32, place.map);
-            model.view.view = match finding.map(|finding| finding.kind) {
+            let kind = finding.map(|finding| finding.kind);
+            model.step_to(place.lod as f32);
+            model.view.map = place.map;
+            model.view.blocks |= matches!(kind, Some("compression" | "added_alpha"));
+            model.view.view = match kind {
                 Some("halo" | "alpha_mixed_up") => AtlasView::Halo,
                 Some("fade" | "added_alpha") => AtlasView::Alpha,
                 Some("uv_shrink" | "pinned_lod") => AtlasView::Colour,

@@ -66,10 +66,10 @@ impl Query {
         }
     }
 
-    fn rows(&self, frames: &[FrameReport]) -> Vec<usize> {
-        let search = self.search.to_lowercase();
+    fn rows(&self, Scene { sheet, report, .. }: &Scene) -> Vec<usize> {
+        let (search, frames) = (self.search.to_lowercase(), &report.frames);
         let mut rows: Vec<usize> =
-            (0..frames.len()).filter(|row| frames[*row].name.to_lowercase().contains(&search)).collect();
+            (0..frames.len()).filter(|row| sheet.frames[*row].label().to_lowercase().contains(&search)).collect();
         // Shares are never negative, so they order as their bits do.
         let largest_first = |value: f32| std::cmp::Reverse(value.to_bits());
         match self.order {
@@ -109,8 +109,13 @@ impl FramesPanel {
         });
         let wanted = Some((shown.clone(), self.query.clone()));
         if self.listed != wanted {
-            (self.rows, self.listed) = (self.query.rows(frames), wanted);
+            // Another result has the selected frame in another row.
+            self.followed.take_if(|_| self.listed.as_ref().is_some_and(|(listed, _)| listed != shown));
+            (self.rows, self.listed) = (self.query.rows(&shown.value), wanted);
             ui.ctx().request_repaint();
+        }
+        if self.rows.is_empty() {
+            return widgets::placeholder(ui, "No frame has that in its name.");
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         self.header(ui, lods);
@@ -130,7 +135,7 @@ impl FramesPanel {
                     model.go_to(sheet, index);
                     self.followed = Some(index);
                     if let Some(lod) = (0..lods).find(|lod| cell(response.rect, lods, *lod).contains(pointer)) {
-                        model.view.lod = lod as f32;
+                        model.step_to(lod as f32);
                         model.view.view = match self.query.column {
                             Column::Bleed => AtlasView::Bleed,
                             Column::Reach => AtlasView::Reach,

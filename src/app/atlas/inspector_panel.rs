@@ -1,6 +1,7 @@
 //! Why a sample of the selected frame has its value; with no frame selected, the whole atlas.
 
 use egui::{Ui, vec2};
+use glam::UVec2;
 
 use super::fix::Way;
 use super::model::{Focus, Model};
@@ -12,7 +13,7 @@ use crate::atlas::extend::Edge;
 use crate::atlas::pack::PackSettings;
 use crate::atlas::sheet::sides;
 use crate::atlas::texels::Texels;
-use crate::atlas::{Frame, Sheet};
+use crate::atlas::{Frame, Sheet, TexelRect};
 use crate::support::text;
 
 /// How many of the frames under one tap are named.
@@ -56,12 +57,12 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
         rows.push(("Gutter", format!("{has}, needs {} for LOD {}", gutter.needs, report.max_lod)));
     }
     facts(ui, rows);
-    if let Some(culprit) = focus.and_then(|focus| sample(ui, focus, scene, model.probe.is_some())) {
-        model.go_to(sheet, culprit);
-    }
     if model.fix.way == Some(Way::Repack) {
         section(ui, "When packed");
         edge_override(ui, &mut model.fix.pack, frame);
+    }
+    if let Some(culprit) = focus.and_then(|focus| sample(ui, focus, scene, model.probe.is_some())) {
+        model.go_to(sheet, culprit);
     }
     let maps = &report.frames[index].maps;
     if !maps.is_empty() {
@@ -93,24 +94,24 @@ fn sample(ui: &mut Ui, focus: &Focus, scene: &Scene, is_probed: bool) -> Option<
         })
     });
     let levels = &scene.image(page, place.map).levels;
-    let level = &levels.sampled[levels.clamp(place.lod) as usize];
+    let lod = levels.clamp(place.lod) as usize;
     for tap in &explanation.taps {
-        let value = level.at(tap.texel.min(level.size() - 1));
+        let texel = tap.texel.min(levels.sampled[lod].size() - 1);
+        let (value, plain) = (levels.sampled[lod].at(texel), levels.plain[lod].at(texel));
+        let mut details = format!("RGBA {}; {}", text::list(value), owners(sheet, place.frame, &tap.owners));
+        if value != plain {
+            let corner = texel - texel % levels.compression.block();
+            let block = TexelRect::sized(corner, UVec2::splat(levels.compression.block()));
+            details +=
+                &format!(". It was {} before {}, in the block of {block}", text::list(plain), levels.compression);
+        }
         ui.horizontal_top(|ui| {
             let (swatch, _) = ui.allocate_exact_size(vec2(14.0, 28.0), egui::Sense::hover());
             ui.painter().rect_filled(swatch, 2.0, theme::opaque(value));
             ui.vertical(|ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 ui.label(format!("{} of texel {}, {}", text::percent(tap.weight), tap.texel.x, tap.texel.y));
-                ui.label(
-                    egui::RichText::new(format!(
-                        "RGBA {}; {}",
-                        text::list(value),
-                        owners(sheet, place.frame, &tap.owners)
-                    ))
-                    .small()
-                    .weak(),
-                );
+                ui.label(egui::RichText::new(details).small().weak());
             });
         });
     }

@@ -11,7 +11,7 @@ use crate::atlas::diagnose::{Place, Remedy};
 use crate::atlas::explain::{Explanation, Gutter};
 use crate::atlas::levels::Levels;
 use crate::atlas::sheet::Format;
-use crate::atlas::{self, CheckSettings, ReadSettings, Sheet, mips};
+use crate::atlas::{self, CheckSettings, Compression, ReadSettings, Sheet, mips};
 use crate::render::atlas::{AtlasView, AtlasViewSettings, PageTexture};
 use crate::support::Source;
 
@@ -175,6 +175,7 @@ impl Model {
             Remedy::Repack => (self.fix.way, self.shows_fixed) = (Some(Way::Repack), true),
             Remedy::SwapRotated => self.request.iter_mut().for_each(|request| request.read.swap_rotated ^= true),
             Remedy::TreatAlphaAs(alpha) => self.check.sampling.alpha = alpha,
+            Remedy::Uncompressed => self.check.usage.compress = Some(Compression::None),
         }
     }
 

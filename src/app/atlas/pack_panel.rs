@@ -3,22 +3,25 @@
 use egui::{CollapsingHeader, DragValue, RichText, Ui};
 use glam::UVec2;
 
-use super::Action;
 use super::fix::{Fix, Way};
 use super::model::Model;
 use super::scene::Shown;
+use super::{Action, settings_panel};
 use crate::app::command::Command;
 use crate::app::services::Services;
 use crate::app::theme;
 use crate::app::widgets::export::Destination;
 use crate::app::widgets::form::{self, Choice, Help};
-use crate::app::widgets::{facts, section};
+use crate::app::widgets::{facts, notes, section};
 use crate::atlas::export::OutputSettings;
 use crate::atlas::pack::cells::{CellRule, Formula};
 use crate::atlas::pack::{Layout, PackSettings};
 use crate::atlas::sheet::{Format, sides};
 use crate::atlas::{CheckSettings, Sheet};
 use crate::support::text;
+
+const THE_TWO_WAYS: &str =
+    "A repair keeps every rect where it is, and is as clean as the gutters allow. A repack is clean to the max LOD.";
 
 pub struct PackPanel {
     /// For the calculator: the texels that one pixel spans, and a decal's side.
@@ -48,9 +51,15 @@ impl PackPanel {
         let original = model.original().cloned();
         let fix = &mut model.fix;
         match (fix.way, fix.shown().cloned()) {
-            (None, _) => _ = ui.weak("A repair keeps every rect where it is, and is as clean as the gutters allow. A repack is clean to the max LOD."),
+            (None, _) => _ = ui.weak(THE_TWO_WAYS),
             (_, Some(shown)) => result(ui, fix, original.as_ref(), &shown, services),
             (_, None) => _ = ui.weak(if fix.is_busy() { "Working…" } else { "These settings can't be met." }),
+        }
+        if fix.way == Some(Way::Repair) {
+            section(ui, "If it still bleeds");
+            settings_panel::uv_shrink(ui, "Shrink UVs", &mut model.check, source);
+            let findings = fix.shown().into_iter().flat_map(|shown| &shown.value.report.findings);
+            notes(ui, findings.filter(|finding| finding.kind == "uv_shrink").map(|finding| &finding.symptom));
         }
         if fix.way == Some(Way::Repack) {
             section(ui, "Layout");
@@ -91,8 +100,13 @@ impl PackPanel {
         );
         let cell = |layout: Layout, max_lod: u32| {
             sides(
-                CellRule::of(&PackSettings { layout, max_lod, tight: true, ..pack.clone() })
-                    .cell(UVec2::splat(self.decal_side)),
+                CellRule::of(&PackSettings {
+                    layout,
+                    max_lod,
+                    tight: pack.tight || layout == Layout::Minimal,
+                    ..pack.clone()
+                })
+                .cell(UVec2::splat(self.decal_side)),
             )
         };
         let rows = [
@@ -104,13 +118,13 @@ impl PackPanel {
             ("Minimal cell", format!("{} for LOD {needed}", cell(Layout::Minimal, needed))),
         ];
         facts(ui, rows);
-        let faults = [
-            (needed > formula.lod).then(|| format!("Trilinear filtering also reads LOD {needed}, which the formula leaves out.")),
-            (formula.padding > formula.inset).then(|| {
-                format!("With the published inset this decal is drawn at {} of its size, so exported UVs address the content.", text::percent(formula.drawn_share(self.decal_side)))
-            }),
-        ];
-        crate::app::widgets::notes(ui, faults.into_iter().flatten());
+        let level = format!("Trilinear filtering also reads LOD {needed}, which the formula leaves out.");
+        let share = text::percent(formula.drawn_share(self.decal_side));
+        let inset = format!(
+            "With the published inset this decal is drawn at {share} of its size, so exported UVs address the content."
+        );
+        notes(ui, (needed > formula.lod).then_some(level));
+        notes(ui, (formula.padding > formula.inset).then_some(inset));
     }
 }
 

@@ -1,6 +1,6 @@
 //! The Atlas workspace's settings.
 
-use egui::{DragValue, Ui};
+use egui::{DragValue, Slider, Ui};
 use glam::UVec2;
 
 use super::model::Model;
@@ -21,9 +21,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, sheet: &Sheet) {
     section(ui, "View");
     let (help, view) = (Help::of::<AtlasViewSettings>, &mut model.view);
     form::dropdown_row(ui, "Show", help("view"), &mut view.view, form::variants());
-    form::slider(ui, "Heat range", help("range"), &mut view.range, AtlasViewSettings::RANGES, |slider| {
-        slider.logarithmic(true).max_decimals(2)
-    });
+    form::slider(ui, "Heat range", help("range"), &mut view.range, AtlasViewSettings::RANGES, as_percent);
     ui.horizontal_wrapped(|ui| {
         form::checkbox(ui, "Rects", help("outlines"), &mut view.outlines);
         form::checkbox(ui, "Blocks", help("blocks"), &mut view.blocks);
@@ -41,6 +39,12 @@ pub fn show(ui: &mut Ui, model: &mut Model, sheet: &Sheet) {
 
     section(ui, "Engine");
     engine(ui, &mut model.check, sheet);
+}
+
+/// For a share, as the findings and the legend give it.
+fn as_percent(slider: Slider<'_>) -> Slider<'_> {
+    let typed = |text: &str| text.trim_end_matches(['%', ' ']).trim().parse().ok().map(|percent: f64| percent / 100.0);
+    slider.logarithmic(true).custom_formatter(|share, _| text::percent(share as f32)).custom_parser(typed)
 }
 
 /// Shows the value that holds, and makes it the setting once the user changes it.
@@ -61,13 +65,12 @@ fn check(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
         form::dropdown_row(ui, "Compress", help("compress"), format, form::variants());
     });
     form::slider(ui, "Threshold", help("threshold"), &mut settings.threshold, CheckSettings::THRESHOLDS, |slider| {
-        slider.logarithmic(true).smallest_positive(0.001).custom_formatter(|share, _| format!("{share:.4}"))
+        as_percent(slider).smallest_positive(0.001)
     });
 }
 
 fn engine(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
-    let (help, conditions) = (Help::of::<CheckSettings>, settings.conditions(sheet));
-    let sampling = &mut settings.sampling;
+    let (help, sampling) = (Help::of::<CheckSettings>, &mut settings.sampling);
     form::dropdown_row(ui, "Mip kernel", help("kernel"), &mut sampling.kernel, form::variants());
     form::dropdown_row(ui, "Alpha", help("alpha"), &mut sampling.alpha, form::variants());
     form::dropdown_row(ui, "Filter", help("filter"), &mut sampling.filter, form::variants());
@@ -75,13 +78,18 @@ fn engine(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
     form::dropdown_row(ui, "Anisotropy", help("anisotropy"), &mut sampling.anisotropy, anisotropies);
     form::dropdown_row(ui, "Addressing", help("addressing"), &mut sampling.addressing, form::variants());
     form::checkbox(ui, "Filter in linear light (sRGB)", help("srgb"), &mut sampling.srgb);
-    overriding(&mut settings.usage.uv_shrink, conditions.uv_shrink, |texels| {
-        form::slider(ui, "UV shrink", help("uv_shrink"), texels, Usage::SHRINKS, |slider| slider.logarithmic(true));
-    });
+    uv_shrink(ui, "UV shrink", settings, sheet);
     let unpinned =
         Choice::new(None, sheet.usage.pin_lod.map_or("No".to_owned(), |lod| format!("{lod}, as the file says")));
     let lods = std::iter::once(unpinned).chain(CheckSettings::LODS.map(|lod| Choice::new(Some(lod), lod)));
     form::dropdown_row(ui, "Pinned LOD", help("pin_lod"), &mut settings.usage.pin_lod, lods.collect());
+}
+
+pub fn uv_shrink(ui: &mut Ui, label: &str, settings: &mut CheckSettings, sheet: &Sheet) {
+    let (help, holding) = (Help::of::<CheckSettings>("uv_shrink"), settings.conditions(sheet).uv_shrink);
+    overriding(&mut settings.usage.uv_shrink, holding, |texels| {
+        form::slider(ui, label, help, texels, Usage::SHRINKS, |slider| slider.logarithmic(true));
+    });
 }
 
 fn reading(ui: &mut Ui, settings: &mut ReadSettings, sheet: &Sheet) {

@@ -90,7 +90,10 @@ impl StripPanel {
             };
             centred(room.top() + LINE / 2.0, format!("LOD {lod}"), palette.text);
             for (row, (_, values)) in rows.iter().enumerate() {
-                let is_fault = row == 0 && values[lod] > report.threshold;
+                let is_fault = match row {
+                    0 => values[lod] > report.threshold,
+                    _ => shown.value.measurement.frames[index].lacks_dilation(lod as u32, report.threshold),
+                };
                 centred(
                     number_middle(row),
                     text::percent(values[lod]),
@@ -113,8 +116,13 @@ impl StripPanel {
                     );
                 }
             }
-            if response.on_hover_text("Force this LOD in the atlas view.").clicked() {
-                model.view.lod = lod as f32;
+            if response
+                .on_hover_text(
+                    "Force this LOD in the atlas view. Faults are red; other halo is what dilation can't remove.",
+                )
+                .clicked()
+            {
+                model.step_to(lod as f32);
             }
         }
     }

@@ -11,16 +11,11 @@ use crate::atlas::settings::Alpha;
 use crate::atlas::texels::{Texel, Texels};
 use crate::support::text;
 
-/// Dilations differ in which of two equally near colours they pick, which alone moves a frame's worst
-/// halo. Only a gain of more than this share of it shows that a page lacks dilation.
-const LEAST_CURED_SHARE: f32 = 1.0 / 3.0;
-
 impl Case<'_> {
     pub(super) fn halo(&self) -> Option<Finding> {
         let curable = |place: Place| {
-            let (measured, lod) = (&self.measurement.frames[place.frame], place.lod as usize);
-            let (halo, left) = (measured.halo[lod], measured.dilated_halo[lod]);
-            f32::from(halo - left > self.settings.threshold.max(halo * LEAST_CURED_SHARE)) * halo
+            let measured = &self.measurement.frames[place.frame];
+            f32::from(measured.lacks_dilation(place.lod, self.settings.threshold)) * measured.halo[place.lod as usize]
         };
         let tally = self.over_threshold(curable)?;
         let left = self.measurement.frames[tally.place.frame].dilated_halo[tally.place.lod as usize];
@@ -84,10 +79,12 @@ impl Case<'_> {
                 "{} gives alpha to transparent texels that share a block with visible ones.",
                 self.measurement.conditions.compress
             ),
-            "Use BC3, whose alpha keeps an exact 0, or smaller blocks, or clip low alpha in the shader.".to_owned(),
+            format!(
+                "Discard alpha up to {} in the shader, or leave the page uncompressed. BC1 adds none, but has no soft edges.",
+                text::percent(tally.size)
+            ),
         ];
-        let finding = tally.finding("added_alpha", false, tally.symptom("gain", " stray alpha"), words, Remedy::Repack);
-        Some(Finding { cured: None, ..finding })
+        Some(tally.finding("added_alpha", false, tally.symptom("gain", " stray alpha"), words, Remedy::Uncompressed))
     }
 }
 

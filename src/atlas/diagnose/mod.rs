@@ -30,6 +30,7 @@ pub enum Remedy {
     Repack,
     SwapRotated,
     TreatAlphaAs(Alpha),
+    Uncompressed,
 }
 
 /// Faults before notes. Within each, those that explain others come first, and then the largest.

@@ -1,9 +1,9 @@
-//! Carrying a sheet from one metadata format to another.
+//! Carrying a sheet from one format to another.
 
 use glam::BVec2;
 
 use crate::atlas::sheet::{Format, about_frames};
-use crate::atlas::{Frame, Sheet};
+use crate::atlas::{Compression, Frame, Sheet};
 use crate::support::Result;
 use crate::support::error::invalid;
 
@@ -39,4 +39,15 @@ pub fn convert(sheet: &mut Sheet, format: Format) -> Result<()> {
         Some(frame) => Err(invalid!("the name {:?} is repeated, and {format} holds each name once", frame.name)),
         None => Ok(()),
     }
+}
+
+/// For a source whose blocks won't be in what is made from it.
+pub fn decompression_note(source: &Sheet, compress: Compression) -> Option<String> {
+    let compressed = source.pages.iter().flat_map(|page| page.maps.values()).find(|texture| texture.is_compressed())?;
+    (compress == Compression::None).then(|| {
+        format!(
+            "{} is block-compressed. The result isn't, since encoding it again loses quality; set --compress to do so.",
+            compressed.file
+        )
+    })
 }

@@ -13,7 +13,7 @@ use image::{ImageEncoder, RgbaImage, codecs::png::PngEncoder};
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub(super) use self::convert::convert;
+pub(super) use self::convert::{convert, decompression_note};
 pub(super) use self::names::name_files;
 pub use self::settings::{Metadata, OutputSettings};
 use self::uv_table::uv_table;

@@ -182,17 +182,23 @@ fn write_dds(layers: &[Vec<Encoded>], content: Content) -> Result<Vec<u8>> {
     let (Content { map, compression, is_premultiplied, .. }, size) = (content, layers[0][0].size);
     let dxgi =
         DxgiFormat::try_from(compression.formats().1).map_err(|()| invalid!("a DDS file can't hold {compression}"))?;
+    // Many readers know these formats only by the old header, which can't say sRGB, premultiplied or array.
+    let is_old = matches!(compression, Compression::None | Compression::Bc1 | Compression::Bc3)
+        && !(is_premultiplied || content.is_filtered_as_srgb || layers.len() > 1);
+    // With that header, some take raw texels as BGRA whatever it says.
+    let is_bgra = is_old && compression == Compression::None;
+    let dxgi = if is_bgra { DxgiFormat::B8G8R8A8_UNORM } else { dxgi };
     let header = Dx10Header::new_image(size.x, size.y, if map.is_srgb() { dxgi.to_srgb() } else { dxgi })
         .with_array_size(layers.len() as u32)
         .with_alpha_mode(if is_premultiplied { AlphaMode::Premultiplied } else { AlphaMode::Straight });
-    // Many readers know these formats only by the old header, which can't say sRGB or premultiplied.
-    let is_old = matches!(compression, Compression::None | Compression::Bc1 | Compression::Bc3)
-        && !is_premultiplied
-        && !content.is_filtered_as_srgb;
     let header = header.to_dx9().filter(|_| is_old).map_or(Header::Dx10(header), Header::Dx9);
     let mut bytes = Vec::new();
     header.with_mipmap_count(layers[0].len() as u32).write(&mut bytes)?;
+    let header_length = bytes.len();
     layers.iter().flatten().for_each(|level| bytes.extend_from_slice(&level.data));
+    if is_bgra {
+        bytes[header_length..].as_chunks_mut::<4>().0.iter_mut().for_each(|texel| texel.swap(0, 2));
+    }
     Ok(bytes)
 }
 

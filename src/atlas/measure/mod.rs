@@ -99,6 +99,15 @@ impl FrameMeasurement {
         bleeds.fold((Map::Colour, 0.0), |worst, other| if other.1 > worst.1 { other } else { worst })
     }
 
+    /// Whether dilation would lower the halo at this LOD enough to count as a fault.
+    pub fn lacks_dilation(&self, lod: u32, threshold: f32) -> bool {
+        /// Dilations differ in which of two equally near colours they pick, which alone moves a frame's worst
+        /// halo. Only a gain of more than this share of it shows that a page lacks dilation.
+        const LEAST_CURED_SHARE: f32 = 1.0 / 3.0;
+        let (halo, left) = (self.halo[lod as usize], self.dilated_halo[lod as usize]);
+        halo - left > threshold.max(halo * LEAST_CURED_SHARE)
+    }
+
     fn empty(lods: usize) -> Self {
         let (maps, zeros) = ([(Map::Colour, MapMeasurement::new(Vec::new(), lods))].into(), vec![0.0; lods]);
         Self { maps, halo: zeros.clone(), dilated_halo: zeros.clone(), fade: zeros }

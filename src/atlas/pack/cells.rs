@@ -9,9 +9,6 @@ use glam::UVec2;
 use super::settings::{Layout, PackSettings};
 use crate::atlas::Compression;
 
-/// The side of the blocks that engines compress to on import.
-const USUAL_BLOCK: u32 = 4;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CellRule {
     /// The texels from a cell's top left to its content, which is also the least on its other sides.
@@ -41,7 +38,11 @@ impl CellRule {
 }
 
 fn block(settings: &PackSettings) -> u32 {
-    if settings.compress == Compression::None && !settings.tight { USUAL_BLOCK } else { settings.compress.block() }
+    if settings.compress == Compression::None && !settings.tight {
+        Compression::USUAL_BLOCK
+    } else {
+        settings.compress.block()
+    }
 }
 
 /// The published recipe, as published.

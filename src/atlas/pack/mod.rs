@@ -33,6 +33,7 @@ pub fn pack(source: &Sheet, settings: &PackSettings, progress: &Progress) -> Res
     let cut = |frame: &mut Frame| progress.advance(1).map(|()| job.cut(frame));
     let arts: Vec<Art> = sheet.frames.par_iter_mut().map(cut).collect::<Result<_>>()?;
     sheet.notes.extend(job.notes(&arts));
+    sheet.notes.extend(export::decompression_note(source, settings.compress));
     let (pieces, piece_of_frame) = job.distinct(arts, &mut sheet.frames);
 
     let (sizes, spots) = job.arrange(&pieces, progress)?;

@@ -83,8 +83,4 @@ impl AtlasView {
     pub fn has_companion(self) -> bool {
         matches!(self, Self::Neighbours | Self::Halo | Self::Compression)
     }
-
-    pub fn is_heatmap(self) -> bool {
-        matches!(self, Self::Bleed | Self::Reach | Self::Halo)
-    }
 }

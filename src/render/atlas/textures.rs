@@ -12,7 +12,7 @@ use crate::atlas::levels::{self, Levels};
 use crate::atlas::measure::Measurement;
 use crate::atlas::settings::{Addressing, Filter, Sampling};
 use crate::atlas::texels::Texels;
-use crate::atlas::{Conditions, Map, Sheet, TexelRect, neighbours};
+use crate::atlas::{Compression, Conditions, Map, Sheet, TexelRect, neighbours};
 use crate::render::{Gpu, target};
 use crate::support::{InFile, Result};
 
@@ -51,7 +51,7 @@ impl PageTexture {
             is_premultiplied: map == Map::Colour && sampling.is_premultiplied(page),
             is_opaque: map != Map::Colour,
             is_srgb,
-            block: if block == UVec2::ONE { UVec2::splat(4) } else { block },
+            block: if block == UVec2::ONE { UVec2::splat(Compression::USUAL_BLOCK) } else { block },
             sampling,
         })
     }

@@ -63,6 +63,8 @@ fn one_selection_runs_through_the_panels_and_the_worst_is_blamed_on_a_neighbour(
     window.click("Go to the neighbour to blame");
     window.lacks(&sheet.frames[worst].rect.to_string());
 
+    window.enter("Search frames", "gears");
+    window.shows("No frame has that");
     window.enter("Search frames", "GEAR_g");
     window.shows("1 of 32");
     window.click("gear_green.png");
@@ -95,6 +97,7 @@ fn an_artist_exports_clean_atlases_from_a_folder_of_decals_and_from_one_that_ble
     window.enter("Path to open", "sample:decals_embossed.json");
     window.shows("The gutter is too narrow");
     window.click("Repair in place");
+    window.shows("After the repair");
     window.shows("The gutter is too narrow");
     click_first(&mut window, "Try the remedy");
     window.lacks("The gutter is too narrow");
@@ -138,4 +141,12 @@ fn a_copied_command_gives_what_is_shown() {
         ["atlas pack", "--max-lod=1", "--tight", "--compress=bc1", "--cut-out="].iter().all(|part| line.contains(part)),
         "{line}"
     );
+}
+
+#[test]
+fn an_engineer_follows_a_seam_to_the_block_that_made_it() {
+    let mut window = Window::open(&["sample:decals_tiles_bc1.json".into()]);
+    click_first(&mut window, "Go to the worst");
+    window.shows("before bc1, in the block of 4x4 at");
+    assert!(window.run_command("copy picture as").unwrap().contains("--blocks"));
 }

@@ -23,6 +23,10 @@ fn remedied(path: &str, sheet: &Sheet, remedy: Remedy) -> check::Report {
         Remedy::SwapRotated => {
             atlas::load(&source_at(path.as_ref()), &ReadSettings { swap_rotated: true, ..flags("") }, progress).unwrap()
         }
+        Remedy::Uncompressed => {
+            settings.usage.compress = Some(atlas::Compression::None);
+            sheet.clone()
+        }
         Remedy::TreatAlphaAs(alpha) => {
             settings.sampling.alpha = alpha;
             sheet.clone()
@@ -39,6 +43,8 @@ fn each_sample_shows_its_own_cause_and_the_remedy_cures_it() {
         ("_halo", "halo"),
         ("_premultiplied", "alpha_mixed_up"),
         ("_tiles_bc1", "compression"),
+        ("_stray_alpha", "added_alpha"),
+        ("_tiles_mips", "own_mips"),
         ("_rotated", "rotated_frames"),
         ("_tiles_odd", "page_size"),
         ("_tiles_faded", "fade"),
@@ -114,4 +120,92 @@ fn a_repair_moves_no_rect_and_says_how_far_it_is_clean() {
 
     scratch.run("repair sample:decals_halo.json -o @out").exits(0);
     assert_draws_the_same(&load("sample:decals_halo.json"), &load(scratch.path("out/decals_halo.json")));
+}
+
+#[test]
+fn a_repair_changes_nothing_inside_the_rects_of_a_data_map() {
+    let source = load("sample:decals_embossed.json");
+    let repaired = repair::repair(&source, &flags(""), &Progress::default()).unwrap();
+    let [old, new] = [&source, &repaired].map(|sheet| &sheet.pages[0].maps[&Map::Normal].image);
+    for texel in source.frames.iter().flat_map(|frame| frame.rect.texels()) {
+        assert_eq!(old[texel.into()], new[texel.into()], "at {texel}");
+    }
+}
+
+#[test]
+fn a_repair_gives_each_free_texel_to_the_frame_that_reads_it_at_the_finest_lod() {
+    let rects = [rect(3, 5, 70, 20), rect(90, 120, 50, 30), rect(81, 9, 9, 140), rect(170, 60, 5, 5)];
+    let (page, junk) = (noise(192, 256, true, 1), [1, 2, 3, 4]);
+    let inside = |x, y| rects.iter().any(|rect| rect.contains(glam::uvec2(x, y)));
+    let page = image::RgbaImage::from_fn(192, 256, |x, y| if inside(x, y) { page[(x, y)] } else { junk.into() });
+    let repaired = repair::repair(&sheet_of(page.clone(), &rects), &flags(""), &Progress::default()).unwrap();
+    for (x, y, found) in repaired.pages[0].colour().image.enumerate_pixels() {
+        let at = glam::uvec2(x, y);
+        // Samples in [a, b] read the texels from floor(a/S - 1/2) to ceil(b/S - 1/2).
+        let reads = |rect: &&atlas::TexelRect, lod: u32| {
+            let [first, last] = [rect.min, rect.max].map(|edge| edge.as_dvec2() / f64::from(1 << lod) - 0.5);
+            (at >> lod).as_dvec2().clamp(first.floor(), last.ceil()) == (at >> lod).as_dvec2()
+        };
+        let mut readers = (0..=4).map(|lod| rects.iter().filter(|rect| reads(rect, lod)).collect::<Vec<_>>());
+        match readers.find(|readers| !readers.is_empty()).filter(|_| !inside(x, y)) {
+            Some(readers) => {
+                assert!(readers.iter().any(|rect| page[at.clamp(rect.min, rect.max - 1).into()] == *found), "at {at}")
+            }
+            None => assert_eq!(*found, page[(x, y)], "at {at}"),
+        }
+    }
+}
+
+#[test]
+fn a_repair_extends_edges_as_far_as_the_kernel_and_anisotropy_reach() {
+    let sheet = sheet_of(noise(128, 128, true, 1), &[rect(56, 56, 16, 16)]);
+    for typed in ["--max-lod 2 --kernel lanczos", "--max-lod 2 --anisotropy 8"] {
+        let repaired = repair::repair(&sheet, &flags(typed), &Progress::default()).unwrap();
+        assert_eq!([report(&sheet, typed).clean_to_lod, report(&repaired, typed).clean_to_lod], [None, Some(2)]);
+    }
+}
+
+#[test]
+fn a_frame_lacks_gutter_only_if_it_reaches_another() {
+    let source = load(super::loose_decals());
+    let sheet = super::packed(&source, "--tight --max-lod 3");
+    for lod in [3, 4] {
+        let report = report(&sheet, &format!("--max-lod {lod}"));
+        for (index, frame) in report.frames.iter().enumerate() {
+            let gutter = Gutter::of(&sheet, &report.conditions, index, lod);
+            assert_eq!(
+                gutter.has.unwrap().0 < gutter.needs,
+                frame.reach[lod as usize] > 0.0,
+                "{}: {gutter:?}",
+                frame.name
+            );
+        }
+    }
+}
+
+#[test]
+fn a_fix_says_what_would_undo_it() {
+    let scratch = Scratch::new();
+    let warns = |typed: &str| scratch.run(&format!("{typed} -o @out")).exits(0).stdout.contains("Don't block-compress");
+    assert!(!warns("pack sample:decals.json") && warns("pack sample:decals.json --tight"));
+    assert!(warns("repair sample:decals_clean.json") && !warns("repair sample:decals_clean.json --max-lod 2"));
+    assert!(scratch.run("repair sample:decals.json -o @out").exits(0).stdout.contains("too narrow for LOD 4"));
+
+    scratch.run("pack sample:decals_embossed.json --compress bc3 -o @blocks").exits(0);
+    let ran = scratch.run("repair @blocks/decals_embossed.ktx2 -o @again --compress none").exits(0);
+    assert!(ran.stderr.contains("decals_embossed.ktx2 is block-compressed"), "{}", ran.stderr);
+}
+
+#[test]
+fn the_html_report_lists_every_files_verdict_first() {
+    let scratch = Scratch::new();
+    scratch.run("check sample:decals_clean.json sample:decals_halo.json @gone.json --report @all.html").exits(2);
+    let page = scratch.text("all.html");
+    let list = page.split_once("</nav>").unwrap().0;
+    assert!(
+        ["1 of 3 files pass", "Clean to LOD 4", "Halos, but", "Not checked"].iter().all(|part| list.contains(part))
+    );
+    assert!(page.contains(r#"<td class="bad">"#), "the halos are marked");
+    scratch.run("check @gone.json --report @all.html").exits(2);
+    assert_eq!(scratch.text("all.html"), page);
 }

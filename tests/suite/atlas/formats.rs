@@ -168,6 +168,23 @@ fn shipped_containers_have_a_full_chain_and_pass_their_own_check() {
 }
 
 #[test]
+fn a_dds_file_has_the_old_header_unless_it_needs_the_new() {
+    let scratch = Scratch::new();
+    // The four-character code, and after DX10 the DXGI format.
+    for (typed, code, dxgi) in [
+        ("--compress bc1", b"DXT1", None),
+        ("--compress bc3", b"DXT5", None),
+        ("", &[0; 4], None),
+        ("--compress bc3 --srgb", b"DX10", Some(78)),
+        ("--compress bc7", b"DX10", Some(99)),
+    ] {
+        scratch.run(&format!("pack sample:decals_embossed.json --max-lod 1 --container dds -o @out {typed}")).exits(0);
+        let file = std::fs::read(scratch.path("out/decals_embossed.dds")).unwrap();
+        assert_eq!((&file[84..88], dxgi.map(|_| file[128])), (&code[..], dxgi), "{typed}");
+    }
+}
+
+#[test]
 fn a_files_own_mips_are_what_is_measured() {
     let scratch = Scratch::new();
     // Level 0 has a wide gutter. In level 1, the texels beside the frame are red.

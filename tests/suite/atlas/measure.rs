@@ -117,6 +117,40 @@ fn each_sampler_setting_changes_what_is_reached() {
 }
 
 #[test]
+fn compressing_hides_nothing_that_anisotropy_or_wrapping_bring_in() {
+    // Each has whole blocks to itself.
+    let apart = two_tiles(4);
+    let at_the_edges = sheet_of(
+        RgbaImage::from_fn(32, 8, |x, _| if x < 16 { [0, 0, 0, 255] } else { [255; 4] }.into()),
+        &[rect(0, 0, 8, 8), rect(24, 0, 8, 8)],
+    );
+    // Of sixteen taps from the edge, four are on the neighbour. A wrapped sample is half on it.
+    for (sheet, typed, bleed) in
+        [(&apart, "--anisotropy 16", 0.25 * 128.0 / 255.0), (&at_the_edges, "--addressing repeat", 0.5)]
+    {
+        let found =
+            |typed: &str| report(sheet, &format!("--max-lod 0 --compress bc3 {typed}")).frames[0].colour.bleed[0];
+        assert_near(found(""), 0.0, "bleed without it");
+        assert_near(found(typed), bleed, typed);
+    }
+}
+
+#[test]
+fn dilated_halo_is_the_halo_of_the_repaired_page() {
+    let rects: Vec<_> = (0..40).map(|index| rect(7 + 29 * (index % 20), 3 + 61 * index, 20 + index, 70)).collect();
+    let sheet = sheet_of(noise(640, 2500, false, 1), &rects);
+    let repaired = seamscope::atlas::repair::repair(&sheet, &super::flags(""), &Default::default()).unwrap();
+    // A repair also clears the gutter's alpha, which dilation doesn't.
+    let mut dilated = RgbaImage::clone(&sheet.pages[0].colour().image);
+    for (texel, new) in dilated.pixels_mut().zip(repaired.pages[0].colour().image.pixels()) {
+        *texel = if texel[3] == 0 { [new[0], new[1], new[2], 0].into() } else { *texel };
+    }
+    for (before, after) in report(&sheet, "").frames.iter().zip(report(&sheet_of(dilated, &rects), "").frames) {
+        (0..=4).for_each(|lod| assert_near(before.dilated_halo[lod], after.halo[lod].into(), "dilated halo"));
+    }
+}
+
+#[test]
 fn lanczos_has_the_weights_that_the_image_crate_gives_it() {
     for (tap, weight) in Kernel::Lanczos.weights().into_iter().enumerate() {
         let impulse =

@@ -129,7 +129,7 @@ impl Pass<'_> {
     }
 
     fn claim(&self, rect: TexelRect) -> Claim {
-        Claim::new(Extended::cut_from(self.image, rect, Map::Colour, false), self.image.size(), self.mips)
+        Claim::new(Extended::cut_from(self.image, rect, Map::Colour, false), self.image.size(), self.mips, |_| 0)
     }
 
     /// Per level, and then per frame.
