@@ -1,4 +1,4 @@
-//! The limits on a world. `docs/world-files.md` lists them for users.
+//! The limits on a world. `docs/formats.md` lists them for users.
 
 use crate::support::limits::Limit;
 

@@ -23,7 +23,7 @@ const WATERY: [&str; 6] = ["water", "bubble_column", "kelp", "kelp_plant", "seag
 
 /// A number for a name, the same in every world of this process. What meshing asks of every block
 /// is in its high bits, so that it takes no lookup.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::NoUninit)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
 pub struct Block(u16);
 

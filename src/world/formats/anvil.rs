@@ -1,5 +1,7 @@
 //! A chunk's NBT, as every version of Minecraft Java from 1.2 on writes it.
 
+use fearless_simd::{Level, Simd, SimdBase, dispatch, u8x16};
+
 use super::nbt::Nbt;
 use crate::support::error::invalid;
 use crate::support::{Error, Result};
@@ -13,31 +15,31 @@ const FIRST_PADDED_VERSION: i64 = 2529;
 
 /// Whether the first bytes of a chunk already say that the game hasn't finished generating it.
 pub fn starts_unfinished(start: &[u8]) -> bool {
-    Nbt::start(start).is_ok_and(is_unfinished)
+    Nbt::start(start).is_ok_and(|root| is_unfinished(root.field(&["Status"])))
 }
 
 /// Before 1.13 a chunk has no status, and is saved only once it has its terrain.
-fn is_unfinished(level: Nbt<'_>) -> bool {
-    let status = level.field(&["Status"]).and_then(Nbt::text);
-    status.is_some_and(|status| !FINISHED.contains(&status.trim_start_matches("minecraft:")))
+fn is_unfinished(status: Option<Nbt<'_>>) -> bool {
+    status.and_then(Nbt::text).is_some_and(|status| !FINISHED.contains(&status.trim_start_matches("minecraft:")))
 }
 
 /// `None` for a chunk that the game hasn't finished generating.
 pub fn decode(nbt: &[u8]) -> Result<Option<Column>> {
     let root = Nbt::root(nbt)?;
     // Before 1.18 everything is one level down.
-    let old = root.field(&["Level"]);
-    let level = old.unwrap_or(root);
-    if is_unfinished(level) {
+    let [status, listed] = root.fields_named([&["Status"], &["sections", "Sections"]]);
+    let old = listed.is_none().then(|| root.field(&["Level"])).flatten();
+    let [status, listed] = old.map_or([status, listed], |level| level.fields_named([&["Status"], &["Sections"]]));
+    if is_unfinished(status) {
         return Ok(None);
     }
     let version = || root.field(&["DataVersion"]).and_then(Nbt::number);
     let is_padded = old.is_none() || version() >= Some(FIRST_PADDED_VERSION);
-    let listed = level.field(&["sections", "Sections"]).ok_or_else(|| invalid!("it has no list of sections"))?;
     let mut sections = Vec::new();
-    for tag in listed.items() {
-        let Some(section) = section(tag, is_padded)? else { continue };
-        let y = tag.field(&["Y"]).and_then(Nbt::number).and_then(|y| i8::try_from(y).ok());
+    for tag in listed.ok_or_else(|| invalid!("it has no list of sections"))?.items() {
+        let [y, states] = tag.fields_named([&["Y"], &["block_states"]]);
+        let Some(section) = section(states.unwrap_or(tag), is_padded)? else { continue };
+        let y = y.and_then(Nbt::number).and_then(|y| i8::try_from(y).ok());
         let y = i32::from(y.ok_or_else(|| invalid!("a section has no height"))?);
         if sections.iter().any(|(other, _)| *other == y) {
             return Err(invalid!("two sections have the same height"));
@@ -49,15 +51,14 @@ pub fn decode(nbt: &[u8]) -> Result<Option<Column>> {
 
 /// `None` for one that holds only light.
 fn section(tag: Nbt<'_>, is_padded: bool) -> Result<Option<Section>> {
-    let states = tag.field(&["block_states"]).unwrap_or(tag);
-    let Some(entries) = states.field(&["palette", "Palette"]) else {
+    let Some(entries) = tag.field(&["palette", "Palette"]) else {
         return tag.field(&["Blocks"]).map(|numbers| numbered(tag, numbers)).transpose();
     };
     let palette = entries.items().take(SECTION_BLOCKS).map(palette_entry).collect::<Result<Vec<_>>>()?;
     if let [only] = palette[..] {
         return Ok(Some(Section::uniform(only)));
     }
-    let longs = states.field(&["data", "BlockStates"]).and_then(Nbt::longs).ok_or_else(too_few_blocks)?;
+    let longs = tag.field(&["data", "BlockStates"]).and_then(Nbt::longs).ok_or_else(too_few_blocks)?;
     Ok(Some(Section::new(unpack(longs, palette, is_padded)?)))
 }
 
@@ -75,8 +76,9 @@ fn unpack(longs: &[[u8; 8]], mut palette: Vec<Block>, is_padded: bool) -> Result
     palette.resize(1 << bits, Block::NONE);
     let mut blocks = Box::new([Block::AIR; SECTION_BLOCKS]);
     match bits {
-        4 => unpack_padded::<4, 16>(longs, &palette, &mut blocks),
+        4 => dispatch!(Level::new(), simd => unpack_nibbles(simd, longs, &palette, &mut blocks)),
         5 if is_padded => unpack_padded::<5, 12>(longs, &palette, &mut blocks),
+        6 if is_padded => unpack_padded::<6, 10>(longs, &palette, &mut blocks),
         _ => {
             let long = |index: usize| longs.get(index).map_or(0, |long| u128::from(u64::from_be_bytes(*long)));
             for (index, block) in blocks.iter_mut().enumerate() {
@@ -92,7 +94,25 @@ fn unpack(longs: &[[u8; 8]], mut palette: Vec<Block>, is_padded: bool) -> Result
     Ok(blocks)
 }
 
-/// For the two widths that nearly all sections have, which unroll.
+/// For the width that most sections have. The palette's low and high bytes each fit one shuffle.
+#[inline(always)]
+fn unpack_nibbles<S: Simd>(simd: S, longs: &[[u8; 8]], palette: &[Block], blocks: &mut Blocks) {
+    let palette: &[[u8; 2]] = bytemuck::cast_slice(&palette[..16]);
+    let (first, second) =
+        (u8x16::from_fn(simd, |index| palette[index][0]), u8x16::from_fn(simd, |index| palette[index][1]));
+    let lowest_first = u8x16::from_fn(simd, |byte| byte as u8 ^ 7);
+    let bytes = bytemuck::cast_slice_mut::<Block, u8>(blocks).as_chunks_mut::<32>().0;
+    for (pair, runs) in longs.as_flattened().as_chunks::<16>().0.iter().zip(bytes.as_chunks_mut::<2>().0) {
+        let pair = u8x16::load_array_ref(simd, pair).swizzle_dyn(lowest_first);
+        let (one, other) = (pair & 15).interleave(pair >> 4);
+        for (indices, run) in [one, other].into_iter().zip(runs) {
+            let (low, high) = first.swizzle_dyn(indices).interleave(second.swizzle_dyn(indices));
+            simd.combine_u8x16(low, high).store_array(run);
+        }
+    }
+}
+
+/// For the next most common widths, which unroll.
 fn unpack_padded<const BITS: usize, const PER_LONG: usize>(longs: &[[u8; 8]], palette: &[Block], blocks: &mut Blocks) {
     let palette = &palette[..1 << BITS];
     let run = |long: &[u8; 8]| -> [Block; PER_LONG] {

@@ -4,6 +4,7 @@ use std::io::{self, BufRead, Cursor, Read};
 
 use byteorder::{LE, ReadBytesExt};
 use flate2::bufread::{GzDecoder, ZlibDecoder};
+use twox_hash::XxHash32;
 
 use crate::support::Result;
 use crate::support::error::invalid;
@@ -12,6 +13,9 @@ use crate::world::limits;
 
 const LZ4_MAGIC: [u8; 8] = *b"LZ4Block";
 const LZ4_STORED: u8 = 0x10;
+const LZ4_SEED: u32 = 0x9747_b28c;
+/// lz4-java drops the top four bits of the hash.
+const LZ4_CHECKED_BITS: u32 = 0x0fff_ffff;
 
 pub fn unpacking<'a>(kind: u8, packed: impl BufRead + 'a) -> Result<Box<dyn Read + 'a>> {
     Ok(match kind {
@@ -35,7 +39,7 @@ fn unpack_lz4(mut packed: impl Read) -> Result<Vec<u8>> {
     loop {
         packed.read_exact(&mut magic)?;
         let method = packed.read_u8()? & 0xf0;
-        let (packed_bytes, bytes, _checksum) =
+        let (packed_bytes, bytes, checksum) =
             (packed.read_u32::<LE>()?, packed.read_u32::<LE>()?, packed.read_u32::<LE>()?);
         if magic != LZ4_MAGIC {
             return Err(invalid!("its LZ4 framing is damaged"));
@@ -50,6 +54,8 @@ fn unpack_lz4(mut packed: impl Read) -> Result<Vec<u8>> {
         }
         if block.len() != bytes as usize {
             return Err(invalid!("an LZ4 block is not of the length that it states"));
+        } else if XxHash32::oneshot(LZ4_SEED, &block) & LZ4_CHECKED_BITS != checksum {
+            return Err(invalid!("an LZ4 block doesn't match its checksum"));
         }
         unpacked.extend(block);
     }

@@ -14,11 +14,14 @@ const LIST: u8 = 9;
 const COMPOUND: u8 = 10;
 const INT_ARRAY: u8 = 11;
 const LONG_ARRAY: u8 = 12;
+/// Of the tags from 1 to 6: four whole numbers and two floats.
+const NUMBER_BYTES: [usize; 6] = [1, 2, 4, 8, 4, 8];
 
 /// Each accessor gives nothing for a value of another type.
 #[derive(Clone, Copy)]
 pub struct Nbt<'a> {
     tag: u8,
+    /// May run on past the value, whose end is found only when something after it is wanted.
     payload: &'a [u8],
 }
 
@@ -26,99 +29,150 @@ impl<'a> Nbt<'a> {
     /// Checks the structure of the whole.
     pub fn root(bytes: &'a [u8]) -> Result<Self> {
         let root = Self::start(bytes)?;
-        take_value(&mut { root.payload }, COMPOUND, 0)
+        match skip(root.payload, COMPOUND, 0) {
+            Ok(_) => Ok(root),
+            Err(Damage::CutShort) => Err(Error::CutShort),
+            Err(Damage::TooDeep) => limits::NBT_DEPTH.check(limits::NBT_DEPTH.most + 1).map(|()| root),
+            Err(Damage::Tag(tag)) => Err(invalid!("its NBT is damaged: there is no tag of type {tag}")),
+        }
     }
 
-    /// The root of bytes that may stop anywhere. Its fields stop at the first that isn't whole.
-    pub fn start(mut bytes: &'a [u8]) -> Result<Self> {
-        if take(&mut bytes, 1)? != [COMPOUND] {
-            return Err(invalid!("it doesn't start as NBT does"));
+    /// The root of bytes that may stop anywhere. Its fields stop after the first that isn't whole.
+    pub fn start(bytes: &'a [u8]) -> Result<Self> {
+        match bytes.split_first().ok_or(Error::CutShort)? {
+            (&COMPOUND, rest) => {
+                Ok(Self { tag: COMPOUND, payload: counted::<2>(rest, 1).map_err(|_| Error::CutShort)?.1 })
+            }
+            _ => Err(invalid!("it doesn't start as NBT does")),
         }
-        take_counted::<2>(&mut bytes, 1)?;
-        Ok(Self { tag: COMPOUND, payload: bytes })
     }
 
     /// A compound's names and values.
     pub fn fields(self) -> impl Iterator<Item = (&'a [u8], Self)> {
-        let mut rest = if self.tag == COMPOUND { self.payload } else { &[] };
+        let (mut rest, mut last_tag) = (if self.tag == COMPOUND { self.payload } else { &[] }, None);
         std::iter::from_fn(move || {
-            let tag = take(&mut rest, 1).ok().filter(|tag| *tag != [END])?[0];
-            Some((take_counted::<2>(&mut rest, 1).ok()?, take_value(&mut rest, tag, 0).ok()?))
+            let (&tag, named) = last_tag
+                .map_or(Ok(rest), |tag| skip(rest, tag, 0))
+                .ok()?
+                .split_first()
+                .filter(|(tag, _)| **tag != END)?;
+            let (name, payload) = counted::<2>(named, 1).ok()?;
+            (rest, last_tag) = (payload, Some(tag));
+            Some((name, Self { tag, payload }))
         })
     }
 
     /// The first field of a compound that has one of these names.
+    #[inline]
     pub fn field(self, names: &[&str]) -> Option<Self> {
         self.fields().find(|(name, _)| names.iter().any(|wanted| wanted.as_bytes() == *name)).map(|(_, value)| value)
     }
 
+    /// As [`Self::field`] for several, in one pass.
+    #[inline]
+    pub fn fields_named<const N: usize>(self, names: [&[&str]; N]) -> [Option<Self>; N] {
+        let mut found = [None; N];
+        for (name, value) in self.fields() {
+            if let Some(index) = names.iter().position(|names| names.iter().any(|wanted| wanted.as_bytes() == name)) {
+                found[index].get_or_insert(value);
+            }
+            if found.iter().all(Option::is_some) {
+                break;
+            }
+        }
+        found
+    }
+
     /// A list's values.
     pub fn items(self) -> impl Iterator<Item = Self> {
-        let (tag, mut rest) = if self.tag == LIST { (self.payload[0], &self.payload[5..]) } else { (END, &[][..]) };
-        std::iter::from_fn(move || if rest.is_empty() { None } else { take_value(&mut rest, tag, 0).ok() })
+        let (tag, count, mut payload) = list(self.payload).ok().filter(|_| self.tag == LIST).unwrap_or_default();
+        (0..count).map_while(move |index| {
+            payload = if index == 0 { payload } else { skip(payload, tag, 0).ok()? };
+            Some(Self { tag, payload })
+        })
     }
 
     /// A whole number of any width.
     pub fn number(self) -> Option<i64> {
-        let (first, rest) = self.payload.split_first().filter(|_| (1..=4).contains(&self.tag))?;
+        let width = *NUMBER_BYTES[..4].get(usize::from(self.tag).checked_sub(1)?)?;
+        let (first, rest) = self.payload.get(..width)?.split_first()?;
         Some(rest.iter().fold(i64::from(*first as i8), |number, byte| number << 8 | i64::from(*byte)))
     }
 
     pub fn text(self) -> Option<&'a str> {
-        str::from_utf8(self.payload.get(2..).filter(|_| self.tag == STRING)?).ok()
+        str::from_utf8(self.array::<2>(STRING, 1)?).ok()
     }
 
     pub fn bytes(self) -> Option<&'a [u8]> {
-        self.payload.get(4..).filter(|_| self.tag == BYTE_ARRAY)
+        self.array::<4>(BYTE_ARRAY, 1)
     }
 
     /// Each is big-endian.
     pub fn longs(self) -> Option<&'a [[u8; 8]]> {
-        Some(self.payload.get(4..).filter(|_| self.tag == LONG_ARRAY)?.as_chunks().0)
+        Some(self.array::<4>(LONG_ARRAY, 8)?.as_chunks().0)
+    }
+
+    fn array<const COUNT_BYTES: usize>(self, tag: u8, size: usize) -> Option<&'a [u8]> {
+        counted::<COUNT_BYTES>(self.payload, size).ok().filter(|_| self.tag == tag).map(|(items, _)| items)
     }
 }
 
-#[inline]
-fn take<'a>(rest: &mut &'a [u8], count: usize) -> Result<&'a [u8]> {
-    rest.split_off(..count).map_or_else(|| Err(Error::CutShort), Ok)
+/// Small, so that walking the bytes stays in registers.
+#[derive(Clone, Copy)]
+enum Damage {
+    CutShort,
+    TooDeep,
+    Tag(u8),
 }
 
+type Walked<T> = std::result::Result<T, Damage>;
+
 #[inline]
-fn take_count<const BYTES: usize>(rest: &mut &[u8]) -> Result<usize> {
-    Ok(take(rest, BYTES)?.iter().fold(0, |count, byte| count << 8 | usize::from(*byte)))
+fn count<const BYTES: usize>(bytes: &[u8]) -> Walked<(usize, &[u8])> {
+    let (count, rest) = bytes.split_first_chunk::<BYTES>().ok_or(Damage::CutShort)?;
+    Ok((count.iter().fold(0, |count, byte| count << 8 | usize::from(*byte)), rest))
 }
 
-/// A count, and then that many items of a size.
+/// The items of a size that follow their count, and then the rest.
 #[inline]
-fn take_counted<'a, const BYTES: usize>(rest: &mut &'a [u8], size: usize) -> Result<&'a [u8]> {
-    let count = take_count::<BYTES>(rest)?;
-    take(rest, count.saturating_mul(size))
+fn counted<const BYTES: usize>(bytes: &[u8], size: usize) -> Walked<(&[u8], &[u8])> {
+    let (count, rest) = count::<BYTES>(bytes)?;
+    rest.split_at_checked(count.saturating_mul(size)).ok_or(Damage::CutShort)
 }
 
-fn take_value<'a>(rest: &mut &'a [u8], tag: u8, depth: u64) -> Result<Nbt<'a>> {
-    let start = *rest;
+/// The tag of a list's items, their count, and their bytes.
+#[inline]
+fn list(bytes: &[u8]) -> Walked<(u8, usize, &[u8])> {
+    let (tag, rest) = bytes.split_first().ok_or(Damage::CutShort)?;
+    count::<4>(rest).map(|(count, rest)| (*tag, count, rest))
+}
+
+/// What follows a value.
+#[inline(always)]
+fn skip(bytes: &[u8], tag: u8, depth: u64) -> Walked<&[u8]> {
     match tag {
-        1..=6 => _ = take(rest, [1, 2, 4, 8, 4, 8][usize::from(tag - 1)])?,
-        STRING => _ = take_counted::<2>(rest, 1)?,
-        BYTE_ARRAY => _ = take_counted::<4>(rest, 1)?,
-        INT_ARRAY => _ = take_counted::<4>(rest, 4)?,
-        LONG_ARRAY => _ = take_counted::<4>(rest, 8)?,
-        LIST => {
-            limits::NBT_DEPTH.check(depth)?;
-            let item = take(rest, 1)?[0];
-            // Every value takes a byte at least, so a false count soon runs out of them.
-            for _ in 0..take_count::<4>(rest)? {
-                take_value(rest, item, depth + 1)?;
-            }
-        }
-        COMPOUND => {
-            limits::NBT_DEPTH.check(depth)?;
-            while let &[field @ 1..=u8::MAX] = take(rest, 1)? {
-                take_counted::<2>(rest, 1)?;
-                take_value(rest, field, depth + 1)?;
-            }
-        }
-        _ => return Err(invalid!("its NBT is damaged: there is no tag of type {tag}")),
+        STRING => Ok(counted::<2>(bytes, 1)?.1),
+        LIST | COMPOUND => skip_nested(bytes, tag, depth),
+        1..=6 => bytes.get(NUMBER_BYTES[usize::from(tag - 1)]..).ok_or(Damage::CutShort),
+        BYTE_ARRAY => Ok(counted::<4>(bytes, 1)?.1),
+        INT_ARRAY => Ok(counted::<4>(bytes, 4)?.1),
+        LONG_ARRAY => Ok(counted::<4>(bytes, 8)?.1),
+        _ => Err(Damage::Tag(tag)),
     }
-    Ok(Nbt { tag, payload: &start[..start.len() - rest.len()] })
+}
+
+fn skip_nested(mut bytes: &[u8], tag: u8, depth: u64) -> Walked<&[u8]> {
+    if depth > limits::NBT_DEPTH.most {
+        return Err(Damage::TooDeep);
+    } else if tag == LIST {
+        // Every value takes a byte at least, so a false count soon runs out of them.
+        let (item, count, rest) = list(bytes)?;
+        return (0..count).try_fold(rest, |rest, _| skip(rest, item, depth + 1));
+    }
+    loop {
+        match bytes.split_first().ok_or(Damage::CutShort)? {
+            (&END, rest) => return Ok(rest),
+            (&field, named) => bytes = skip(counted::<2>(named, 1)?.1, field, depth + 1)?,
+        }
+    }
 }

@@ -98,13 +98,13 @@ pub fn gzip(bytes: &[u8]) -> Vec<u8> {
 
 /// With its compression type.
 pub fn packed(kind: u8, nbt: &[u8]) -> (u8, Vec<u8>) {
-    let lz4_block = |method: u8, body: &[u8], bytes: usize| {
+    let lz4_block = |method: u8, body: &[u8], unpacked: &[u8]| {
         [
             b"LZ4Block",
             &[method | 6][..],
             &(body.len() as u32).to_le_bytes(),
-            &(bytes as u32).to_le_bytes(),
-            &[0; 4],
+            &(unpacked.len() as u32).to_le_bytes(),
+            &(twox_hash::XxHash32::oneshot(0x9747_b28c, unpacked) << 4 >> 4).to_le_bytes(),
             body,
         ]
         .concat()
@@ -118,11 +118,11 @@ pub fn packed(kind: u8, nbt: &[u8]) -> (u8, Vec<u8>) {
         }
         4 => {
             let (stored, rest) = nbt.split_at(nbt.len().min(20));
-            let blocks = rest.chunks(1000).map(|part| lz4_block(0x20, &lz4_flex::block::compress(part), part.len()));
-            [lz4_block(0x10, stored, stored.len())]
+            let blocks = rest.chunks(1000).map(|part| lz4_block(0x20, &lz4_flex::block::compress(part), part));
+            [lz4_block(0x10, stored, stored)]
                 .into_iter()
                 .chain(blocks)
-                .chain([lz4_block(0x10, &[], 0)])
+                .chain([lz4_block(0x10, &[], &[])])
                 .flatten()
                 .collect()
         }
