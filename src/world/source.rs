@@ -1,7 +1,7 @@
 //! Where a world's columns come from: a save, or a generator.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use clap::{Args, ValueEnum};
 use glam::IVec2;
@@ -91,7 +91,7 @@ pub struct World {
     /// The columns that were skipped, each with the cause.
     damaged: Mutex<FxHashMap<ColumnPos, String>>,
     /// Every block placed or broken, oldest first. They live only here, and never reach a file.
-    edits: Mutex<Vec<(BlockPos, Block)>>,
+    edits: Arc<Mutex<Vec<(BlockPos, Block)>>>,
 }
 
 impl World {
@@ -102,7 +102,7 @@ impl World {
             view_reach: VIEW_REACH,
             opening: None,
             counts: Vec::new(),
-            edits: Mutex::default(),
+            edits: Arc::default(),
             columns: Box::new(columns),
             damaged: Mutex::default(),
         }
@@ -123,6 +123,11 @@ impl World {
     /// Places a block, or with air breaks one. [`super::Snapshot::catch_up`] shows it.
     pub fn edit(&self, position: BlockPos, block: Block) {
         self.edits.lock().unwrap_or_else(PoisonError::into_inner).push((position, block));
+    }
+
+    /// For a world read again: it has the edits of the old one, those made from now on too.
+    pub fn sharing_edits_of(self, old: &Self) -> Self {
+        Self { edits: Arc::clone(&old.edits), ..self }
     }
 
     /// All but the first `skipped`.

@@ -96,6 +96,8 @@ pub struct Model {
     streamed: Option<(OpenedWorld, ColumnPos, u32, usize)>,
     edits: usize,
     snapshot: Arc<Snapshot>,
+    /// Whether the snapshot is from before the world was reloaded.
+    is_snapshot_stale: bool,
     culler: CullThread,
     asked: Option<Request>,
     /// Whether a panel has wanted the frame's trace since the last update.
@@ -130,6 +132,7 @@ impl Model {
             streamed: None,
             edits: 0,
             snapshot: Arc::default(),
+            is_snapshot_stale: false,
             culler: CullThread::spawn(move || ctx.request_repaint()),
             asked: None,
             is_watched: false,
@@ -246,9 +249,14 @@ impl Model {
 
     fn open_world(&mut self, services: &mut Services) -> Option<OpenedWorld> {
         let before = self.opened().cloned();
-        let open = |source: &Same<WorldSource>, _: Option<&_>, progress: &Progress| {
-            let world = Arc::new(source.open(progress)?);
-            Ok(Opened { home: View::home(&world, progress)?, store: Mutex::new(Store::new(Arc::clone(&world))), world })
+        let open = |source: &Same<WorldSource>, last: Option<&Made<Same<WorldSource>, Opened>>, progress: &Progress| {
+            let world = source.open(progress)?;
+            let (home, world) = match last.filter(|last| *last.key == **source) {
+                Some(reloaded) => (reloaded.value.home, world.sharing_edits_of(&reloaded.value.world)),
+                None => (View::home(&world, progress)?, world),
+            };
+            let world = Arc::new(world);
+            Ok(Opened { home, store: Mutex::new(Store::new(Arc::clone(&world))), world })
         };
         self.opened.update(services, self.source.as_mut()?, |_| "Opening the world".to_owned(), open);
         let opened = self.opened()?.clone();
@@ -267,11 +275,14 @@ impl Model {
         let wanted = Some((opened.clone(), centre, distance, self.edits));
         let is_same_world = self.streamed.as_ref().is_some_and(|(streamed, ..)| streamed == opened);
         if let Some(Ok(snapshot)) = self.streaming.poll(&mut services.messages).filter(|_| is_same_world) {
-            self.snapshot = snapshot;
+            (self.snapshot, self.is_snapshot_stale) = (snapshot, false);
         }
         if self.streamed != wanted {
+            if !is_same_world {
+                self.is_snapshot_stale = self.streamed.as_ref().is_some_and(|(old, ..)| *old.key == *opened.key);
+            }
             // A reloaded world takes the place of the old one whole, so that the picture doesn't empty.
-            let is_reload = !is_same_world && self.streamed.as_ref().is_some_and(|(old, ..)| *old.key == *opened.key);
+            let is_reload = self.is_snapshot_stale;
             self.streamed = wanted;
             let opened = opened.clone();
             self.streaming.start(&mut services.jobs, opened.value.world.name.clone(), move |progress, publish| {

@@ -61,14 +61,18 @@ impl TourPlayer {
 
     /// Returns where the camera should go.
     pub fn update(&mut self, opened: &OpenedWorld, services: &mut Services) -> Option<View> {
-        if self.plan.last().is_some_and(|plan| plan.key != *opened) || (self.second.is_none() && self.tour().is_none())
-        {
+        // A reload keeps the plan, since a running game saves every few minutes.
+        let planned_for = self.plan.last().map(|plan| plan.key.clone()).filter(|old| *old.key == *opened.key);
+        if planned_for.is_none() && (self.tour().is_some() || self.second.is_none()) {
             self.plan = Derived::default();
         }
         let second = self.second?;
-        self.plan.follow(services, opened.clone(), "Planning the tour", |opened, progress| {
-            Tour::plan(&opened.value.world, opened.value.home, progress)
-        });
+        self.plan.follow(
+            services,
+            planned_for.unwrap_or_else(|| opened.clone()),
+            "Planning the tour",
+            |opened, progress| Tour::plan(&opened.value.world, opened.value.home, progress),
+        );
         let Some(plan) = self.plan.last().cloned() else {
             if !self.plan.is_running() {
                 self.leave();

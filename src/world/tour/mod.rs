@@ -1,13 +1,10 @@
 //! The tour: a smooth flight over the surface, up to a hill, down into a cave by its own mouth, and up high.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::collections::hash_map::Entry;
+mod cave;
+mod gaze;
 
-use glam::{DVec3, IVec3, Vec3Swizzles};
-use rustc_hash::FxHashMap;
+use glam::{DVec3, Vec3Swizzles};
 
-use super::neighbourhood::Face;
 use super::survey::Survey;
 use super::views::{View, ViewSet};
 use super::{BlockPos, World};
@@ -21,15 +18,14 @@ const SMOOTHING: f64 = 0.3;
 /// The share of the way that each view turns to where it wants to look.
 const TURN_PER_VIEW: f64 = 0.1;
 const CAVES_TRIED: usize = 24;
-/// How many blocks are searched for a way out of each.
-const SEARCHED_BLOCKS: usize = 30_000;
-/// What a step through rock costs, in steps through open air.
-const ROCK_COST: u32 = 150;
 /// In blocks.
 const CLEARANCE: f64 = 3.5;
 const LONGEST_APPROACH: u32 = 56;
 const SHORT_OF_HILL: usize = 7;
 const SUMMIT: f64 = 55.0;
+const SECONDS_IN_CAVE: f64 = 7.0;
+/// In degrees to each side.
+const GLANCE: f64 = 20.0;
 /// In blocks a second.
 const SURFACE_SPEED: f64 = 10.0;
 const CAVE_SPEED: f64 = 5.0;
@@ -66,7 +62,7 @@ impl Tour {
         let survey = Survey::of(world, progress)?;
         let way_out = match ViewSet::Cave.views(world, CAVES_TRIED, 1, progress) {
             Err(Error::Cancelled) => return Err(Error::Cancelled),
-            caves => best_way_out(&survey, &caves.unwrap_or_default(), progress)?,
+            caves => cave::best_way_out(&survey, &caves.unwrap_or_default(), progress)?,
         };
         let mut tour = Self { views: vec![home], legs: Vec::new() };
         tour.begin(Leg::Surface);
@@ -81,12 +77,7 @@ impl Tour {
         if let Some(mouth) = way_out.last() {
             tour.begin(Leg::Surface);
             tour.follow(&over_ground(&survey, tour.last().eye, *mouth), SURFACE_SPEED);
-            tour.begin(Leg::Cave);
-            let (above, entered) = (tour.last().eye, tour.views.len());
-            tour.follow(&[above].into_iter().chain(way_out.iter().rev().copied()).collect::<Vec<_>>(), CAVE_SPEED);
-            tour.turn(7.0, 180.0, 0.0);
-            tour.follow(&way_out, 2.0 * CAVE_SPEED);
-            tour.look_into_the_open(&survey, entered);
+            tour.visit_cave(&survey, &way_out);
         }
         tour.begin(Leg::Aerial);
         let last = tour.last();
@@ -121,6 +112,26 @@ impl Tour {
         if self.legs.last().is_none_or(|(last, _)| *last != leg) {
             self.legs.push((leg, self.seconds()));
         }
+    }
+
+    /// Flies in by the way out, looks around, and flies back.
+    fn visit_cave(&mut self, survey: &Survey, way_out: &[DVec3]) {
+        let (above, start) = (self.last().eye, self.views.len() - 1);
+        self.follow(&[above].into_iter().chain(way_out.iter().rev().copied()).collect::<Vec<_>>(), CAVE_SPEED);
+        let arrived = self.views.len();
+        self.turn(SECONDS_IN_CAVE, 180.0, 0.0);
+        self.follow(way_out, 2.0 * CAVE_SPEED);
+        gaze::look_into_the_open(survey, &mut self.views[start..]);
+        // The best view of a place is one view, which would stand still.
+        for (view, share) in self.views[arrived..].iter_mut().zip(shares(SECONDS_IN_CAVE)) {
+            let mut heading = Heading::of(view.forward);
+            heading.turn(GLANCE * (share * std::f64::consts::TAU).sin(), 0.0);
+            view.forward = heading.direction();
+        }
+        let is_well_down =
+            |view: &View| cave::is_sunken(survey, BlockPos::containing(view.eye + DVec3::Y * CLEARANCE).0);
+        let entered = start + self.views[start..].iter().position(is_well_down).unwrap_or(0);
+        self.legs.push((Leg::Cave, entered as f64 / RATE));
     }
 
     /// Adds a stretch that turns by `yaw` degrees and ends at `pitch`.
@@ -159,21 +170,6 @@ impl Tour {
         }
     }
 
-    /// Turns the views from `first` on away from the rock, towards the most room near their own direction.
-    fn look_into_the_open(&mut self, survey: &Survey, first: usize) {
-        let mut heading = Heading::of(self.views[first - 1].forward);
-        for view in &mut self.views[first..] {
-            let merit = |other: &Heading| {
-                let direction = other.direction();
-                let steadiness = 4.0 + direction.dot(view.forward) + direction.dot(heading.direction());
-                (room(survey, view.eye, direction) * steadiness * 100.0) as u32
-            };
-            let wanted = all_round().max_by_key(merit).unwrap_or(heading);
-            heading = turned_towards(heading, wanted);
-            view.forward = heading.direction();
-        }
-    }
-
     /// Rounds the corners, but for those where that would take the eye into a block.
     fn smooth(&mut self, survey: &Survey) {
         let reach = (SMOOTHING * RATE) as usize;
@@ -196,19 +192,6 @@ fn turned_towards(mut heading: Heading, wanted: Heading) -> Heading {
     let yaw = (wanted.yaw - heading.yaw + 180.0).rem_euclid(360.0) - 180.0;
     heading.turn(yaw * TURN_PER_VIEW, (wanted.pitch - heading.pitch) * TURN_PER_VIEW);
     heading
-}
-
-fn all_round() -> impl Iterator<Item = Heading> {
-    (0..24).flat_map(|step| [-40.0, -15.0, 10.0].map(|pitch| Heading { yaw: f64::from(step) * 15.0, pitch }))
-}
-
-/// How many blocks of air lie in a direction, up to as many as make a good view.
-fn room(survey: &Survey, eye: DVec3, direction: DVec3) -> f64 {
-    let is_open = |step: &u32| {
-        let block = survey.block(BlockPos::containing(eye + direction * f64::from(*step)).0);
-        block.is_some_and(|block| !block.is_opaque())
-    };
-    (1..=24).take_while(is_open).count() as f64
 }
 
 /// The shares of a stretch at which it has views, ending with 1.
@@ -238,53 +221,8 @@ fn over_ground(survey: &Survey, from: DVec3, to: DVec3) -> Vec<DVec3> {
     };
     let lowest: Vec<DVec3> = (1..=steps as u32).map(|step| lifted(from.lerp(to, f64::from(step) / steps))).collect();
     let eased = |point: &DVec3| {
-        let heights = lowest.iter().chain([&from]).map(|other| other.y - 0.5 * (*other - *point).xz().length());
+        let heights = lowest.iter().chain([&from, &to]).map(|other| other.y - 0.5 * (*other - *point).xz().length());
         point.with_y(heights.fold(point.y, f64::max))
     };
     [from].into_iter().chain(lowest.iter().map(eased)).collect()
-}
-
-/// The centres of the blocks from one of these caves out to the open air, by the best way of all.
-fn best_way_out(survey: &Survey, caves: &[View], progress: &Progress) -> Result<Vec<DVec3>> {
-    progress.begin("Finding a cave", caves.len())?;
-    let mut ways = Vec::new();
-    for cave in caves {
-        // A hall is worth a longer way than a crawl is.
-        let roominess = all_round().map(|heading| room(survey, cave.eye, heading.direction())).sum::<f64>().max(1.0);
-        let way = way_out(survey, BlockPos::containing(cave.eye).0);
-        ways.extend(way.map(|(cost, way)| (f64::from(cost) / (roominess * roominess), way)));
-        progress.advance(1)?;
-    }
-    let easiest = ways.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
-    Ok(easiest.map(|(_, way)| way.iter().map(|at| at.as_dvec3() + 0.5).collect()).unwrap_or_default())
-}
-
-/// Searches the air towards the sky, keeping away from walls. A cave that has no mouth nearby is left
-/// straight up through the rock, from where that is thinnest. Returns the cost too.
-fn way_out(survey: &Survey, start: IVec3) -> Option<(u32, Vec<IVec3>)> {
-    let steps = || (0..6).map(|face| Face::from_index(face).normal());
-    let is_rock = |at: IVec3| survey.block(at).is_none_or(|block| block.is_opaque());
-    let depth = |at: IVec3| Some((survey.top(at.xz())? + 2 - at.y).max(0) as u32);
-    let mut came_from = FxHashMap::from_iter([(start, start)]);
-    let mut waiting = BinaryHeap::from([Reverse((0, 0, start.to_array()))]);
-    let mut best = (ROCK_COST * depth(start)?, start);
-    while let Some(Reverse((_, cost, at))) = waiting.pop().filter(|_| came_from.len() < SEARCHED_BLOCKS) {
-        let at = IVec3::from(at);
-        best = std::cmp::min_by_key(best, (cost + ROCK_COST * depth(at)?, at), |(cost, _)| *cost);
-        if depth(at) == Some(0) {
-            break;
-        }
-        for next in steps().map(|step| at + step).filter(|next| !is_rock(*next)) {
-            let (Some(left), Entry::Vacant(unseen)) = (depth(next), came_from.entry(next)) else { continue };
-            unseen.insert(at);
-            let cost = cost + 1 + 3 * steps().filter(|step| is_rock(next + *step)).count() as u32;
-            // Overstating what is left finds a good way much sooner than the best one.
-            waiting.push(Reverse((cost + 8 * left, cost, next.to_array())));
-        }
-    }
-    let (cost, end) = best;
-    let mut way: Vec<IVec3> = std::iter::successors(Some(end), |at| (*at != start).then(|| came_from[at])).collect();
-    way.reverse();
-    way.extend((1..=depth(end)? as i32).map(|up| end + IVec3::Y * up));
-    Some((cost, way))
 }

@@ -120,6 +120,31 @@ fn an_edit_shows_in_the_next_frame() {
 }
 
 #[test]
+fn a_save_that_changes_reloads_with_the_camera_and_the_edits_kept() {
+    let (mut window, folder) = on_a_save();
+    press(&mut window, Key::W);
+    window.click("Tool Place");
+    let at = window.rect("Camera view").center_bottom() - egui::vec2(0.0, 30.0);
+    window.click_at(at);
+    window.shows("bricks at");
+    let (eye, loaded, file) =
+        (fact(&window, "Eye"), count(&window, "Loaded"), folder.path().join("my hill/region/r.0.0.mca"));
+
+    // The chunk in the corner leaves the index.
+    let mut bytes = std::fs::read(&file).unwrap();
+    bytes[..4].fill(0);
+    std::fs::write(&file, &bytes).unwrap();
+    window.step_until(|window| count(window, "Loaded") != loaded);
+    window.settle();
+    assert_eq!((fact(&window, "Eye"), count(&window, "Loaded")), (eye, loaded - 3));
+    window.wait_for("bricks at");
+
+    std::fs::write(&file, &bytes[..5000]).unwrap();
+    window.wait_for("can't be read");
+    assert_eq!(count(&window, "Loaded"), loaded - 3);
+}
+
+#[test]
 fn a_presenter_runs_the_tour_on_a_save_freezes_it_and_exports_the_statistics() {
     let (mut window, folder) = on_a_save();
     let home = fact(&window, "Eye");

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::{DVec3, IVec2, IVec3};
+use glam::{DVec2, DVec3, IVec2, IVec3};
 use seamscope::support::{Error, Progress};
 use seamscope::world::mesh::Quad;
 use seamscope::world::source::Generator;
 use seamscope::world::tour::{Leg, Tour};
-use seamscope::world::views::{View, ViewSet};
-use seamscope::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot, Store};
+use seamscope::world::views::{ASPECT, View, ViewSet};
+use seamscope::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot, Store, pick};
 
 use super::scenes::{Scene, around, generated};
 
@@ -104,4 +104,16 @@ fn the_tour_is_smooth_and_goes_underground_through_the_air() {
     let is_rock = |at: DVec3| snapshot.block(BlockPos::containing(at)).is_opaque();
     let roof = |view: &View| (1..200).filter(|up| is_rock(view.eye + DVec3::Y * f64::from(*up))).count();
     assert!(views.iter().any(|view| roof(view) >= 15) && !views.iter().any(|view| is_rock(view.eye)));
+
+    let in_cave = views.iter().zip(0..).filter(|(_, tenth)| tour.leg_at(f64::from(*tenth) / 10.0) == Leg::Cave);
+    for (view, tenth) in in_cave {
+        let camera = view.camera(ASPECT);
+        let rays = (0..15)
+            .map(|index| camera.ray(DVec2::new(f64::from(index % 5) / 2.5 - 0.8, f64::from(index / 5) / 2.0 - 0.5)));
+        let deep = rays.filter(|ray| pick::block(&snapshot, view.eye, *ray, 4.0, Block::is_opaque).is_none());
+        assert!(deep.count() >= 3, "only a wall shows after {tenth} tenths of a second");
+    }
+    let entering = tour.view_at(tour.legs[3].1).eye;
+    let is_walled = |side: &DVec3| (1..10).any(|step| is_rock(entering + *side * f64::from(step)));
+    assert!([DVec3::X, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Z].iter().all(is_walled), "the caption comes early");
 }

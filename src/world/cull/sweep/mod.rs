@@ -138,7 +138,8 @@ impl<'a> Sweep<'a> {
         self.undecided.clear();
 
         let window = Window::new(near, near + 16.0, &self.open);
-        let (middle, [across_u, across_v]) = (self.origin.0 + face.normal() * step, [u, v].map(|axis| IVec3::AXES[axis]));
+        let (middle, [across_u, across_v]) =
+            (self.origin.0 + face.normal() * step, [u, v].map(|axis| IVec3::AXES[axis]));
         for section_u in along_u {
             let mut column = self.scene.snapshot.column(SectionPos(middle + across_u * section_u).column());
             let sky = column.map_or(along_v.start, |column| column.layers().end - self.origin.0.y);
