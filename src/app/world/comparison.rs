@@ -74,7 +74,7 @@ impl ComparisonView {
             ("Drawn", |row| text::count(row.drawn)),
             ("÷ visible", |row| format!("{:.2}", row.drawn_per_visible)),
             ("Wrong", |row| text::count(row.wrong)),
-            ("Cull ms", |row| format!("{:.2}", row.cull_micros / 1e3)),
+            ("Cull µs", |row| text::count(row.cull_micros.round() as u64)),
             ("Draw ms", |row| format!("{:.1}", row.draw_millis)),
             ("FPS", |row| format!("{:.0}", row.frames_per_second)),
         ];
