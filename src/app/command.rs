@@ -129,7 +129,8 @@ impl Command {
     /// Its shortcut as this system spells it, or nothing.
     pub fn keys(self, ctx: &egui::Context) -> String {
         let spelled = |shortcut: KeyboardShortcut| {
-            if shortcut.modifiers.is_none() {
+            // A lone dot is too small to read.
+            if shortcut.modifiers.is_none() && ![Key::Comma, Key::Period].contains(&shortcut.logical_key) {
                 shortcut.logical_key.symbol_or_name().to_owned()
             } else {
                 ctx.format_shortcut(&shortcut)

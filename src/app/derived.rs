@@ -67,7 +67,7 @@ impl<Key: Clone + PartialEq + Send + Sync + 'static, T: Send + Sync + 'static> D
         make: impl FnOnce(&Key, Option<&Made<Key, T>>, &Progress) -> Result<T> + Send + 'static,
     ) {
         match self.task.poll(&mut services.messages) {
-            Some(Ok(made)) => self.made = Some(Same::new(made)),
+            Some(Ok(made)) => services.janitor.keep(self.made.insert(Same::new(made)).0.clone()),
             Some(Err(_)) if self.asked.as_ref() == Some(wanted) => {
                 if let Some(made) = &self.made {
                     *wanted = made.key.clone();

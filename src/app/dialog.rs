@@ -42,6 +42,10 @@ impl Dialog {
 /// A path as people type or paste it: perhaps in quotes, perhaps from `~`. `None` for a blank.
 pub fn typed_path(text: &str) -> Option<PathBuf> {
     let path = Some(text.trim().trim_matches(['"', '\''])).filter(|path| !path.is_empty())?;
-    let in_home = path.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+    let in_home = path
+        .strip_prefix('~')
+        .and_then(|rest| rest.strip_prefix(std::path::is_separator))
+        .zip(std::env::home_dir())
+        .map(|(rest, home)| home.join(rest));
     Some(in_home.unwrap_or_else(|| path.into()))
 }

@@ -6,6 +6,7 @@ mod command;
 mod derived;
 mod dialog;
 mod dock;
+mod janitor;
 mod jobs;
 mod menu_bar;
 mod messages;

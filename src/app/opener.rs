@@ -93,7 +93,7 @@ impl Opener {
     pub fn accept(&mut self, path: &Path) {
         self.typed.clear();
         // Only text can be stored, and a sample has a menu of its own.
-        if let Some(path) = path.canonicalize().ok().filter(|path| path.to_str().is_some()) {
+        if let Some(path) = std::path::absolute(path).ok().filter(|path| path.to_str().is_some() && path.exists()) {
             self.recent.retain(|other| *other != path);
             self.recent.insert(0, path);
             self.recent.truncate(MOST_RECENT);

@@ -5,6 +5,7 @@ use std::time::Instant;
 use egui::{Button, Response, Ui};
 
 use super::command::Command;
+use super::janitor::Janitor;
 use super::jobs::Jobs;
 use super::messages::Messages;
 use crate::render::Gpu;
@@ -14,6 +15,7 @@ pub struct Services {
     pub gpu: Gpu,
     pub render_state: egui_wgpu::RenderState,
     pub jobs: Jobs,
+    pub janitor: Janitor,
     pub messages: Messages,
     /// Run at the start of the next frame.
     pub commands: Vec<Command>,
@@ -30,6 +32,7 @@ impl Services {
             gpu: Gpu::new(&render_state.adapter, render_state.device.clone(), render_state.queue.clone()),
             render_state: render_state.clone(),
             jobs: Jobs::new(ctx),
+            janitor: Janitor::default(),
             messages: Messages::default(),
             commands: Vec::new(),
             status: None,

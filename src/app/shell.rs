@@ -219,6 +219,7 @@ impl App {
         self.serve_workspace(ctx);
         self.show_dialog(ctx);
         self.update_title(ctx);
+        self.services.janitor.sweep();
         // A control may have changed what this frame had already drawn, or what work is due.
         if ctx.input(|input| {
             input.events.iter().any(|event| !matches!(event, egui::Event::PointerMoved(_) | egui::Event::MouseMoved(_)))

@@ -118,7 +118,13 @@ fn each_volume(
     progress: &Progress,
     work: impl Fn(&Source, &Volume) -> Result<Status>,
 ) -> Result<Status> {
-    let files = paths.iter().map(|path| Sequence::files_at(&source_at(path))).collect::<Result<Vec<_>>>()?.concat();
+    let (mut files, mut status) = (Vec::new(), Status::Fine);
+    for path in paths {
+        match Sequence::files_at(&source_at(path)) {
+            Ok(found) => files.extend(found),
+            Err(error) => status = report_error(&error),
+        }
+    }
     let sequence = Sequence::of(&files).filter(|_| holds_still);
     print::warn(paths[0].display(), sequence.as_ref().and_then(Sequence::gaps));
     let plan = sequence.map(|sequence| Plan::scan(&sequence, read, progress)).transpose()?;
@@ -129,11 +135,7 @@ fn each_volume(
         let status = work(source, &volume)?;
         formats::damage(&volume).in_file(source).map(|()| status)
     };
-    Ok(files
-        .iter()
-        .map(|source| one(source).unwrap_or_else(|error| report_error(&error)))
-        .max()
-        .unwrap_or(Status::Fine))
+    Ok(files.iter().map(|source| one(source).unwrap_or_else(|error| report_error(&error))).fold(status, Status::max))
 }
 
 fn preview(source: &Source, volume: &Volume, settings: &SvtSettings, progress: &Progress) -> Result<Preview> {

@@ -11,6 +11,10 @@ use crate::support::error::invalid;
 pub const NO_ADAPTER: &str = "no graphics adapter was found. Install your GPU's driver, or a software one (on Debian and Ubuntu: \
     apt install mesa-vulkan-drivers). The info, check and cull commands work without one";
 
+/// A larger 3D texture goes up in pieces, each waited for. A staging buffer of its whole size would double its
+/// memory, and be freed in the midst of some frame.
+const UPLOAD_PIECE_BYTES: usize = 8 << 20;
+
 #[derive(Clone)]
 pub struct Gpu {
     pub device: wgpu::Device,
@@ -35,17 +39,23 @@ impl Gpu {
             label: Some("seamscope"),
             required_features: adapter.features() & wgpu::Features::FLOAT32_FILTERABLE,
             required_limits: adapter.limits(),
+            // Small blocks: freeing a large one would cost a whole frame.
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         }
     }
 
     /// A device of its own, which needs no display.
     pub fn headless() -> Result<Self> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
-        let adapter = pollster::block_on(
-            instance.request_adapter(&wgpu::RequestAdapterOptions { power_preference, ..Default::default() }),
-        );
+        let adapter_among = |backends: wgpu::Backends| {
+            let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+            descriptor.backends &= backends;
+            let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+            pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&options))
+        };
+        // Merely starting GL takes a tenth of a small render's time.
+        let adapter = adapter_among(wgpu::Backends::PRIMARY).or_else(|_| adapter_among(wgpu::Backends::SECONDARY));
         let adapter = adapter.map_err(|_| invalid!("{NO_ADAPTER}"))?;
         let opened = pollster::block_on(adapter.request_device(&Self::device_descriptor(&adapter)));
         let (device, queue) = opened.map_err(|error| invalid!("{} can't be used: {error}", adapter.get_info().name))?;
@@ -70,14 +80,18 @@ impl Gpu {
 
     /// Blocks until all submitted work is done.
     pub fn wait(&self) -> Result<()> {
-        let polled = self.loss.guard(|| self.device.poll(wgpu::PollType::wait_indefinitely()))?;
-        polled.map_err(|error| invalid!("{} stopped answering: {error}", self.adapter.name))?;
-        self.check()
+        self.poll(wgpu::PollType::wait_indefinitely()).and_then(|()| self.check())
     }
 
     /// Asks the device, without waiting for it.
     pub fn is_lost(&self) -> bool {
-        self.loss.guard(|| self.device.poll(wgpu::PollType::Poll)).and_then(|_| self.loss.check()).is_err()
+        let _ = self.poll(wgpu::PollType::Poll);
+        self.loss.check().is_err()
+    }
+
+    fn poll(&self, how: wgpu::PollType) -> Result<()> {
+        let polled = self.loss.guard(|| self.device.poll(how))?;
+        polled.map(drop).map_err(|error| invalid!("{} stopped answering: {error}", self.adapter.name))
     }
 
     /// Whether a drawing might have to wait for a [`super::pass::Pass`].
@@ -130,12 +144,18 @@ impl Gpu {
             let size = (size >> mip_level).max(UVec3::ONE);
             let bytes_per_row = format.block_copy_size(None).map(|bytes| bytes * size.x);
             let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: Some(size.y) };
-            self.queue.write_texture(
-                wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() },
-                texels,
-                layout,
-                extent(size),
-            );
+            let layer_bytes = (texels.len() / size.z as usize).max(1);
+            let layers = (UPLOAD_PIECE_BYTES / layer_bytes).max(1);
+            for (piece, z) in texels.chunks(layers * layer_bytes).zip((0..).step_by(layers)) {
+                if z > 0 {
+                    self.queue.submit([]);
+                    // `check` reports whatever goes wrong.
+                    let _ = self.poll(wgpu::PollType::wait_indefinitely());
+                }
+                let origin = wgpu::Origin3d { z, ..wgpu::Origin3d::ZERO };
+                let place = wgpu::TexelCopyTextureInfo { mip_level, origin, ..texture.as_image_copy() };
+                self.queue.write_texture(place, piece, layout, extent(size.with_z((piece.len() / layer_bytes) as u32)));
+            }
         }
         texture.create_view(&wgpu::TextureViewDescriptor::default())
     }

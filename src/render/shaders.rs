@@ -1,5 +1,7 @@
 //! The WGSL sources, and joining a pass with the pieces that it imports.
 
+use std::sync::{LazyLock, Mutex, PoisonError};
+
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, Mat3A, Vec3A};
 use naga_oil::compose::{ComposableModuleDescriptor, Composer, NagaModuleDescriptor, ShaderDefValue};
@@ -38,17 +40,28 @@ pub fn pieces() -> impl Iterator<Item = &'static Shader> {
     [SHARED, volume::shaders::PIECES, atlas::shaders::PIECES, world::shaders::PIECES].into_iter().flatten()
 }
 
+/// With every piece added. Making it is most of the time that a first shader takes.
+static COMPOSER: LazyLock<Result<Mutex<Composer>, String>> = LazyLock::new(|| {
+    let mut composer = Composer::default();
+    for piece in pieces() {
+        let descriptor =
+            ComposableModuleDescriptor { source: piece.source, file_path: piece.file, ..Default::default() };
+        if let Err(error) = composer.add_composable_module(descriptor) {
+            return Err(error.emit_to_string(&composer));
+        }
+    }
+    Ok(Mutex::new(composer))
+});
+
+/// Does now the part of composing that needs no device, for a caller that would otherwise be idle.
+pub fn warm_up() {
+    LazyLock::force(&COMPOSER);
+}
+
 impl Shader {
     /// The validated variant with these switches on, or the compiler's message.
     pub fn compose(&self, switches: &[&str]) -> Result<wgpu::naga::Module, String> {
-        let mut composer = Composer::default();
-        for piece in pieces() {
-            let descriptor =
-                ComposableModuleDescriptor { source: piece.source, file_path: piece.file, ..Default::default() };
-            if let Err(error) = composer.add_composable_module(descriptor) {
-                return Err(error.emit_to_string(&composer));
-            }
-        }
+        let mut composer = COMPOSER.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner);
         let shader_defs = switches.iter().map(|switch| ((*switch).to_owned(), ShaderDefValue::Bool(true))).collect();
         let descriptor =
             NagaModuleDescriptor { source: self.source, file_path: self.file, shader_defs, ..Default::default() };

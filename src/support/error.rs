@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io;
 
+use super::text::count;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
@@ -16,7 +18,7 @@ pub enum Error {
     /// Damaged or unsupported input, or settings that can't be met.
     #[error("{0}")]
     Invalid(String),
-    #[error("{what}: {found} is past the limit of {limit}")]
+    #[error("{what}: {} is past the limit of {}", count(*.found), count(*.limit))]
     PastLimit { what: &'static str, found: u64, limit: u64 },
     #[error("{file}: {cause}")]
     InFile { file: String, cause: Box<Error> },

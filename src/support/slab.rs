@@ -3,6 +3,7 @@
 //! Filling a fresh `Vec` of a hundred megabytes is bound by page faults, and huge pages take one
 //! fault where ordinary pages take 512.
 
+use std::io::Read;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
@@ -27,6 +28,15 @@ impl<T: Pod> Slab<T> {
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
         Ok(Self { memory, element: PhantomData })
+    }
+}
+
+impl Slab<u8> {
+    /// The next `len` bytes. Only pages that are written take memory, so a length that lies costs nothing.
+    pub fn read_from(mut reader: impl Read, len: usize) -> Result<Self> {
+        let mut bytes = Self::zeroed(len)?;
+        reader.read_exact(&mut bytes)?;
+        Ok(bytes)
     }
 }
 

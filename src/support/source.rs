@@ -8,6 +8,7 @@ use std::time::SystemTime;
 
 use super::error::invalid;
 use super::limits::Limit;
+use super::slab::Slab;
 use super::{Error, InFile, Result};
 
 /// Files compiled into the program, by name.
@@ -124,6 +125,12 @@ impl Source {
         let mut bytes = Vec::with_capacity(len as usize);
         self.open()?.take(limit.most).read_to_end(&mut bytes).in_file(self)?;
         Ok(bytes)
+    }
+
+    /// As [`Self::read_bytes`], and quicker for a file of many megabytes.
+    pub fn read_slab(&self, limit: Limit) -> Result<Slab<u8>> {
+        let len = self.byte_len()?;
+        limit.check(len).and_then(|()| Slab::read_from(self.open()?, len as usize)).in_file(self)
     }
 
     /// The file that this one refers to by a relative name, if it exists. Names written on Windows

@@ -1,5 +1,7 @@
 //! Boxes on a lattice of voxels, bricks or pages.
 
+use std::ops::Range;
+
 use glam::{IVec3, UVec3};
 
 /// The cells from `min` to `max`, both included.
@@ -69,6 +71,12 @@ impl Bounds {
     pub fn cell_at(self, index: usize) -> IVec3 {
         let size = self.size().as_usizevec3();
         self.min + glam::usizevec3(index % size.x, index / size.x % size.y, index / size.x / size.y).as_ivec3()
+    }
+
+    /// The rows along x of `part`, as places in an array over this box.
+    pub fn rows_of(self, part: Self) -> impl Iterator<Item = Range<usize>> {
+        let (starts, width) = (Self { max: part.max.with_x(part.min.x), ..part }, part.size().x as usize);
+        starts.cells().map(move |start| self.index_of(start)).map(move |start| start..start + width)
     }
 
     /// Every cell, x fastest.

@@ -7,6 +7,7 @@ pub mod bounds;
 pub mod bricks;
 pub mod check;
 pub mod cost;
+pub mod crop;
 pub mod formats;
 pub mod grid;
 pub mod info;

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use glam::IVec3;
+
 use super::bricks::Bricks;
 use super::grid::Transform;
 use super::svt::{Channels, Svt, TrueMips};
 use super::{SvtSettings, Volume, reduce};
+use crate::support::limits::Limit;
 use crate::support::{Error, Progress, Result, text};
 
 #[derive(Clone, Debug)]
@@ -16,15 +19,18 @@ pub struct Preview {
     pub svt: Arc<Svt>,
     /// What the user should know about how the volume is shown.
     pub notes: Vec<String>,
-    /// Whether the volume's resolution was lowered to fit.
-    pub is_reduced: bool,
+    /// How often the volume's resolution was halved to fit.
+    pub halvings: u32,
 }
 
 impl Preview {
     /// Fails if the volume is past a limit. An `svt.json` is taken as it is, whatever the settings.
     pub fn exact(volume: &Volume, settings: &SvtSettings, progress: &Progress) -> Result<Self> {
         if let Some(Bricks { svt, mips }) = volume.bricks.clone() {
-            return Ok(Self { settings: settings.without_sampling(), mips, svt, notes: Vec::new(), is_reduced: false });
+            let settings = settings.without_sampling();
+            let note = "An svt.json is taken as it is, so the options that build a texture have no effect.";
+            let notes = (settings != SvtSettings::default()).then(|| note.to_owned()).into_iter().collect();
+            return Ok(Self { settings, mips, svt, notes, halvings: 0 });
         }
         let mips = TrueMips::build(Channels::choose(volume, &settings.channels)?, settings.tile, progress)?;
         Self::from_mips(Arc::new(mips), settings, progress)
@@ -44,7 +50,7 @@ impl Preview {
         let has_same_mips = |previous: &&Self| {
             previous.settings.channels == settings.channels && previous.settings.tile == settings.tile
         };
-        let mut built = match previous.filter(|previous| !previous.is_reduced).filter(has_same_mips) {
+        let mut built = match previous.filter(|previous| previous.halvings == 0).filter(has_same_mips) {
             Some(previous) => Self::from_mips(Arc::clone(&previous.mips), settings, progress),
             None => Self::exact(volume, settings, progress),
         };
@@ -54,7 +60,7 @@ impl Preview {
                 Err(refusal @ Error::PastLimit { .. }) if halvings < i32::BITS => first_refusal.get_or_insert(refusal),
                 Err(error) => return Err(error),
                 Ok(mut preview) => {
-                    preview.is_reduced = first_refusal.is_some();
+                    preview.halvings = halvings;
                     preview.notes.extend(
                         first_refusal
                             .map(|refusal| format!("Shown from mip {halvings}, the finest that fits ({refusal}).")),
@@ -68,13 +74,17 @@ impl Preview {
         }
     }
 
+    /// A `--region` of the original volume, small enough to show as it is, around a voxel of this preview.
+    pub fn region_around(&self, voxel: IVec3) -> [i32; 6] {
+        const REACH: i32 = 256;
+        let middle = voxel.saturating_mul(IVec3::splat(2_i32.saturating_pow(self.halvings)));
+        let corners = [-REACH, REACH - 1].map(|offset| middle.saturating_add(IVec3::splat(offset)).to_array());
+        bytemuck::cast(corners)
+    }
+
     fn within_side(self, largest_side: u32) -> Result<Self> {
-        let side = self.svt.atlas_size.max(self.svt.layout.pages).max_element();
-        let limit = crate::support::limits::Limit {
-            what: "texels along a side of a 3D texture on this GPU",
-            most: largest_side.into(),
-        };
-        limit.check(side.into()).map(|()| self)
+        let limit = Limit { what: "texels along a side of a 3D texture on this GPU", most: largest_side.into() };
+        limit.check(self.svt.longest_side().into()).map(|()| self)
     }
 
     fn from_mips(mips: Arc<TrueMips>, settings: &SvtSettings, progress: &Progress) -> Result<Self> {
@@ -93,6 +103,6 @@ impl Preview {
                 ));
             }
         }
-        Ok(Self { settings: settings.without_sampling(), mips, svt, notes, is_reduced: false })
+        Ok(Self { settings: settings.without_sampling(), mips, svt, notes, halvings: 0 })
     }
 }

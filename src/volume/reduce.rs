@@ -44,8 +44,7 @@ pub fn halved(grid: &Grid) -> Result<Grid> {
             );
         }
         for (leaf, block) in tree.leaves.iter_mut().zip(tree.blocks.iter().skip(component).step_by(fine.components)) {
-            let own = Leaf::differing(leaf.origin, block, background);
-            leaf.active = std::array::from_fn(|word| leaf.active[word] | own.active[word]);
+            leaf.include(&Leaf::differing(leaf.origin, block, background));
         }
     }
 

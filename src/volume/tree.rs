@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use glam::IVec3;
+use glam::{IVec3, Mat4, Vec4};
 
 use super::bounds::Bounds;
 use super::statistics::Statistics;
@@ -26,8 +26,25 @@ pub fn leaf_offset(voxel: IVec3) -> usize {
 
 /// A block from 8³ values that have x fastest.
 pub fn transposed(values: &[f32]) -> Block {
-    let values = &values[..LEAF_VOXELS];
-    std::array::from_fn(|offset| values[(offset & 7) << 6 | offset & 0o70 | offset >> 6])
+    let mut block = [0.0; LEAF_VOXELS];
+    transpose_into(&values[..LEAF_VOXELS], &mut block, [8, 64]);
+    block
+}
+
+/// Swaps the fastest and the slowest axis of 8³ values, 4x4 at a time in vector registers. `pitches` are the
+/// steps in `out` along its middle and its slowest axis.
+#[inline]
+pub fn transpose_into(values: &[f32], out: &mut [f32], pitches: [usize; 2]) {
+    let fours = values[..LEAF_VOXELS].as_chunks::<4>().0;
+    for middle in 0..8 {
+        for (slow, fast) in [(0, 0), (0, 4), (4, 0), (4, 4)] {
+            let row = |row: usize| fours[(slow + row) * 16 + middle * 2 + fast / 4];
+            let rows = [row(0), row(1), row(2), row(3)];
+            for (row, turned) in Mat4::from_cols_array_2d(&rows).transpose().to_cols_array_2d().iter().enumerate() {
+                out[(fast + row) * pitches[1] + middle * pitches[0] + slow..][..4].copy_from_slice(turned);
+            }
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -43,13 +60,16 @@ impl Leaf {
 
     /// A leaf that is active where `block` isn't the background.
     pub fn differing(origin: IVec3, block: &Block, background: f32) -> Self {
-        let slabs = block.as_chunks::<64>().0;
-        Self {
-            origin,
-            active: std::array::from_fn(|x| {
-                slabs[x].iter().zip(0..).fold(0, |word, (value, bit)| word | u64::from(*value != background) << bit)
-            }),
-        }
+        let word = |slab: &[f32; 64]| {
+            let differing = |four: &[f32; 4]| u64::from(Vec4::from(*four).cmpne(Vec4::splat(background)).bitmask());
+            slab.as_chunks().0.iter().rev().fold(0, |word, four| word << 4 | differing(four))
+        };
+        Self { origin, active: std::array::from_fn(|x| word(&block.as_chunks().0[x])) }
+    }
+
+    /// Also active wherever `other` is.
+    pub fn include(&mut self, other: &Self) {
+        self.active = std::array::from_fn(|word| self.active[word] | other.active[word]);
     }
 
     pub fn active_count(&self) -> u64 {

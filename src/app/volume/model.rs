@@ -155,6 +155,13 @@ impl Model {
         self.panel_to_reveal = pick.map(|_| Panel::Inspector);
     }
 
+    /// Reads only this `--region` of the file, or all of it again.
+    pub fn show_region(&mut self, region: Option<[i32; 6]>) {
+        if let Some(request) = &mut self.request {
+            (request.read.region, request.plan) = (region, None);
+        }
+    }
+
     pub fn step_frame(&mut self, shown: &Shown, step: isize) {
         if let Some(request) = &mut self.request {
             self.playback.step(request, shown, step);
@@ -235,6 +242,7 @@ impl Model {
             self.sampling = self.opening_sampling;
         }
         match before.filter(|before| before.key.is_of_same_path(&shown.key)) {
+            Some(before) if before.key.read != shown.key.read => (self.orbit, self.selection) = (None, None),
             Some(before)
                 if before.key.look.up == shown.key.look.up && before.key.svt.channels == shown.key.svt.channels => {}
             Some(_) => self.orbit = None,

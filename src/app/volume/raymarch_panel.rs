@@ -21,6 +21,9 @@ use crate::volume::check::CheckSettings;
 use crate::volume::inspect::{Pick, PickRay};
 use crate::volume::look::Look;
 
+/// More would wrap the toolbar in a window 1280 points wide.
+const MOST_MIP_BUTTONS: u32 = 7;
+
 /// All that the picture depends on, but for the filter.
 type PictureKey = (Sampled, Option<Truth>, RaymarchSettings, Camera);
 
@@ -67,6 +70,7 @@ impl RaymarchPanel {
         self.is_on_screen = true;
         let look = &shown.value.look.look;
         widgets::toolbar(ui, |ui| controls(ui, &mut model.view, shown.value.preview.svt.layout.mips));
+        part_shown(ui, model, shown);
         let response = widgets::canvas(ui, "Raymarch view");
         let (rect, aspect, height) = (response.rect, orbit::aspect(response.rect), pixels_of(ui, response.rect).y);
         let mut orbit = model.orbit.unwrap_or_else(|| look.framing(Look::HEADING, aspect));
@@ -122,13 +126,41 @@ fn controls(ui: &mut Ui, view: &mut RaymarchSettings, mips: u32) {
     ui.weak("Mip");
     view.mip = view.mip.map(|mip| mip.min(mips - 1));
     let forced = (0..mips).map(|mip| Choice::new(Some(mip), mip));
-    form::buttons(
-        ui,
-        "Mip",
-        help("mip"),
-        &mut view.mip,
-        std::iter::once(Choice::new(None, "Auto")).chain(forced).collect(),
-    );
+    let choices = std::iter::once(Choice::new(None, "Auto")).chain(forced).collect();
+    if mips <= MOST_MIP_BUTTONS {
+        form::buttons(ui, "Mip", help("mip"), &mut view.mip, choices);
+    } else {
+        form::dropdown(ui, "Mip", help("mip"), 60.0, &mut view.mip, choices);
+    }
+}
+
+/// Says so if this isn't the whole volume as it is, and offers the other way to see it.
+fn part_shown(ui: &mut Ui, model: &mut Model, shown: &Shown) {
+    let (preview, region) = (&shown.value.preview, shown.key.read.region);
+    if preview.halvings == 0 && region.is_none() {
+        return;
+    }
+    widgets::toolbar(ui, |ui| {
+        if let Some(corners) = region {
+            widgets::notes(ui, [format!("Only the voxels from {:?} to {:?} are shown.", &corners[..3], &corners[3..])]);
+            if ui.button("Show the whole").clicked() {
+                model.show_region(None);
+            }
+            return;
+        }
+        widgets::notes(
+            ui,
+            [format!("Too large to show as it is: each voxel here is the mean of {}³.", 1_u64 << preview.halvings)],
+        );
+        let button = ui
+            .button("Show this part in full")
+            .on_hover_text("Read only what lies around the selection, or the middle of the view, at full resolution.");
+        if button.clicked() {
+            let middle = shown.value.look.look.middle + preview.svt.layout.origin;
+            let voxel = model.selection.map_or(middle, |pick| pick.position.floor().as_ivec3());
+            model.show_region(Some(preview.region_around(voxel)));
+        }
+    });
 }
 
 fn pick(model: &Model, sampled: &Sampled, shot: &Shot<'_>, camera: &Camera, rect: Rect, pointer: Pos2) -> Option<Pick> {

@@ -58,7 +58,7 @@ impl SlicePanel {
         };
         let coding = sampled.sampler().svt.channel(look.channel);
         widgets::toolbar(ui, |ui| {
-            ui.small(format!("{}, mip {mip}", coding.label));
+            ui.small(format!("{} at mip {mip}:", coding.label));
             if model.slice_shows_errors {
                 overlay::inline_legend(
                     ui,

@@ -118,7 +118,19 @@ pub fn notes(ui: &mut Ui, notes: impl IntoIterator<Item = impl Into<String>>) {
 
 /// Fills a panel that has nothing to show, and says why.
 pub fn placeholder(ui: &mut Ui, text: &str) {
-    Frame::new().inner_margin(theme::PANEL_MARGIN).show(ui, |ui| ui.centered_and_justified(|ui| ui.weak(text)));
+    Frame::new().inner_margin(theme::PANEL_MARGIN).show(ui, |ui| {
+        // A label in a justified layout would have its letters spread out.
+        let text = ui.painter().layout_job(egui::text::LayoutJob {
+            halign: egui::Align::Center,
+            ..egui::text::LayoutJob::simple(
+                text.to_owned(),
+                egui::TextStyle::Body.resolve(ui.style()),
+                theme::palette(ui).weak_text,
+                ui.available_width(),
+            )
+        });
+        ui.centered_and_justified(|ui| ui.label(text))
+    });
 }
 
 /// What a panel says before its workspace has anything.

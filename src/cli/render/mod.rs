@@ -14,7 +14,7 @@ use image::RgbaImage;
 pub use volume::VolumePicture;
 pub use world::WorldPicture;
 
-use crate::render::Gpu;
+use crate::render::{Gpu, shaders};
 use crate::support::error::invalid;
 use crate::support::{InFile, Result, Source, output, parse};
 
@@ -46,6 +46,7 @@ impl PictureFile {
 fn with_gpu<T>(load: impl FnOnce() -> Result<T>) -> Result<(T, Gpu)> {
     let starting = thread::spawn(Gpu::headless);
     let loaded = load();
+    shaders::warm_up();
     let gpu = starting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     Ok((loaded?, gpu.inspect(|gpu| gpu.loss.silence_panics())?))
 }

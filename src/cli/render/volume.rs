@@ -14,11 +14,11 @@ use crate::render::volume::{LookTextures, RaymarchSettings, Shot, SvtTextures, T
 use crate::support::camera::Heading;
 use crate::support::error::invalid;
 use crate::support::{InFile, Result, parse, text};
-use crate::volume::formats;
 use crate::volume::look::{Look, LookSettings};
 use crate::volume::preview::Preview;
 use crate::volume::sequence::Sequence;
 use crate::volume::svt::Residency;
+use crate::volume::{Volume, formats};
 
 #[derive(Args, Debug)]
 pub struct VolumePicture {
@@ -59,11 +59,19 @@ impl VolumePicture {
                     .in_file(file.display());
             }
         };
-        let (mut volume, gpu) = with_gpu(|| formats::load(source, read, progress))?;
-        print::warn(source, formats::damage(&volume).err());
+        let fit = |volume: &Volume, largest_side: u32| -> Result<(Preview, Look)> {
+            let preview = Preview::fitted(volume, settings, None, largest_side, progress).in_file(source)?;
+            let look = Look::fitted(&preview.mips, &self.look, volume.z_up, None).in_file(source)?;
+            Ok((preview, look))
+        };
+        // Nearly every volume fits every device, so it is built before this one's limit is known.
+        let load = || formats::load(source, read, progress).and_then(|volume| Ok((fit(&volume, u32::MAX)?, volume)));
+        let ((built, mut volume), gpu) = with_gpu(load)?;
         let largest_side = gpu.device.limits().max_texture_dimension_3d;
-        let Preview { svt, mips, notes, .. } =
-            &Preview::fitted(&volume, settings, None, largest_side, progress).in_file(source)?;
+        let (preview, look) =
+            if built.0.svt.longest_side() <= largest_side { built } else { fit(&volume, largest_side)? };
+        let Preview { svt, mips, notes, .. } = &preview;
+        print::warn(source, formats::damage(&volume).err());
         let last_mip = svt.layout.mips - 1;
         print::warn(source, notes);
         print::warn(
@@ -73,7 +81,7 @@ impl VolumePicture {
                 .filter(|mip| *mip > last_mip)
                 .map(|_| format!("Its last mip is {last_mip}, which is shown.")),
         );
-        let look = LookTextures::upload(&gpu, Look::fitted(mips, &self.look, volume.z_up, None).in_file(source)?);
+        let look = LookTextures::upload(&gpu, look);
         let reference = self
             .reference
             .as_deref()

@@ -202,9 +202,9 @@ impl AtlasPainter<'_> {
         let (svt, coding) = (self.svt, self.svt.channel(self.channel));
         let texels = svt.texels_of(slot).intersection(slice.cells());
         let inside = svt.texels_of(slot).grown(-(svt.border as i32));
-        let (mut bytes, mut values) = (Vec::new(), Vec::new());
+        let mut bytes = Vec::new();
         svt.gather_texels(self.channel, 0, texels, &mut bytes);
-        coding.decode(&bytes, &mut values);
+        let values = coding.decoded(&bytes);
 
         let (low, per_unit) = (coding.range[0], coding.span().recip());
         let share = |index: usize| ((values[index] - low) * per_unit).sqrt();

@@ -28,9 +28,9 @@ pub struct Exported {
 /// All the files appear together, or none does.
 pub fn export(volume: &Volume, preview: &Preview, folder: &Path, progress: &Progress) -> Result<Exported> {
     let Preview { svt, mips, .. } = preview;
-    if preview.is_reduced {
+    if preview.halvings > 0 {
         return Err(invalid!(
-            "this volume is past a limit and is only shown at a coarser mip, so it can't be exported"
+            "this volume is past a limit and is only shown at a coarser mip, so only a region of it can be exported"
         ));
     }
     if !svt.has_background_tile() {

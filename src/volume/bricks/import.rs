@@ -9,10 +9,11 @@ use super::texture_file::{Texel, Texture};
 use super::{Bricks, truth};
 use crate::support::error::invalid;
 use crate::support::limits::METADATA_BYTES;
-use crate::support::slab::Slab;
 use crate::support::{Error, InFile, Progress, Result, Source, text};
 use crate::volume::grid::Transform;
-use crate::volume::svt::{Attribute, COMPONENT_SUFFIXES, Channel, Entry, Layout, Page, PageTable, Slot, Svt, TileUse};
+use crate::volume::svt::{
+    Attribute, COMPONENT_SUFFIXES, Channel, Entry, Layout, Page, PageTable, Slot, Svt, TexelFormat, TileUse,
+};
 use crate::volume::{Volume, limits};
 
 pub fn import(source: &Source, progress: &Progress) -> Result<Volume> {
@@ -126,19 +127,13 @@ fn attribute(spec: &AttributeSpec, all: &[ChannelSpec], mut texture: Texture, ke
         Ok(Channel { label, format, scale, bias, background: bias, range: [bias; 2] })
     };
     texture.levels.truncate(if keeps_levels { usize::MAX } else { 1 });
-    let level = |texels: Vec<u8>| Slab::zeroed(texels.len()).map(|mut slab| (slab.copy_from_slice(&texels), slab).1);
-    Ok(Attribute {
-        channels: spec.channels.iter().map(channel).collect::<Result<_>>()?,
-        levels: texture.levels.into_iter().map(level).collect::<Result<_>>()?,
-    })
+    Ok(Attribute { channels: spec.channels.iter().map(channel).collect::<Result<_>>()?, levels: texture.levels })
 }
 
 fn assemble(description: &Description, stored: &Texture, atlas_size: UVec3, attributes: Vec<Attribute>) -> Result<Svt> {
     let (tile, border, fields) = (description.tile, description.border, description.entry.unwrap_or(EntryFields::OURS));
     let (entry_bytes, slots) = (stored.texel.bytes(), atlas_size / (tile + 2 * border));
-    if entry_bytes > 4
-        || !matches!(stored.texel, Texel::Entry(_) | Texel::Values(crate::volume::svt::TexelFormat::Unorm8, _))
-    {
+    if entry_bytes > 4 || !matches!(stored.texel, Texel::Entry(_) | Texel::Values(TexelFormat::Unorm8, _)) {
         return Err(invalid!("its page table holds values, and not integer entries"));
     }
     if slots.min_element() == 0 || slots.max_element() > Slot::PER_AXIS {

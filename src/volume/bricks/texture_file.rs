@@ -8,6 +8,7 @@ use ktx2::Format;
 
 use crate::support::error::invalid;
 use crate::support::limits::Limit;
+use crate::support::slab::Slab;
 use crate::support::{Error, InFile, Result, Source, ktx, text};
 use crate::volume::limits;
 use crate::volume::svt::TexelFormat;
@@ -53,7 +54,7 @@ pub struct Texture {
     pub texel: Texel,
     pub size: UVec3,
     /// At least one, each x fastest.
-    pub levels: Vec<Vec<u8>>,
+    pub levels: Vec<Slab<u8>>,
 }
 
 fn level_size(size: UVec3, level: usize) -> UVec3 {
@@ -75,7 +76,7 @@ fn unsupported(format: impl std::fmt::Debug) -> Error {
 impl Texture {
     /// `raw` is what the description says of the file, in case it has no header.
     pub fn read(source: &Source, raw: Option<(UVec3, Texel)>) -> Result<Self> {
-        let bytes = source.read_bytes(FILE_BYTES)?;
+        let bytes = source.read_slab(FILE_BYTES)?;
         let texture = match (source.extension().as_str(), raw) {
             ("ktx2", _) => Self::from_ktx2(&bytes),
             ("dds", _) => Self::from_dds(&bytes),
@@ -105,12 +106,7 @@ impl Texture {
                 ),
                 Some(scheme) => return Err(unsupported(scheme)),
             };
-            let (wanted, mut texels) = (level_bytes(size, index, texel)?, Vec::new());
-            if stored.take(wanted as u64).read_to_end(&mut texels)? < wanted {
-                Err(Error::CutShort)
-            } else {
-                Ok(texels)
-            }
+            Slab::read_from(stored, level_bytes(size, index, texel)?)
         };
         Ok(Self {
             texel,
@@ -156,7 +152,7 @@ impl Texture {
             let level = rest
                 .split_off(..level_bytes(size, levels.len(), texel)?)
                 .filter(|_| levels.len() <= size.max_element().ilog2() as usize);
-            levels.push(level.ok_or_else(mismatch)?.to_vec());
+            levels.push(level.ok_or_else(mismatch).and_then(|level| Slab::read_from(level, level.len()))?);
         }
         Ok(Self { texel, size, levels })
     }

@@ -6,6 +6,7 @@ use glam::IVec3;
 
 use super::Bricks;
 use super::description::ChannelSpec;
+use crate::support::error::invalid;
 use crate::support::{Progress, Result};
 use crate::volume::bounds::Bounds;
 use crate::volume::grid::Transform;
@@ -27,7 +28,7 @@ pub(super) fn from_tiles(
         let chain = (0..tiled_mips)
             .map(|mip| progress.advance(1).and_then(|()| level_of(svt, channel, mip)))
             .collect::<Result<Vec<_>>>()?;
-        let (label, tree) = (svt.channel(channel).label.clone(), chain[0].shifted(layout.origin)?.to_tree()?);
+        let (label, tree) = (svt.channel(channel).label.clone(), chain[0].to_tree(layout.origin)?);
         let grid =
             Grid { name: label.clone(), is_level_set: spec.level_set, transform, tree: Arc::new(tree), held: None };
         sources.push(ChannelSource { grid, component: 0, grid_label: label.clone(), label });
@@ -91,8 +92,10 @@ fn level_of(svt: &Svt, channel: usize, mip: u32) -> Result<Level> {
                 values = part.cells().map(without_tile).collect();
             }
             // What isn't finite stays background here, and so shows as a wrong value in its tile.
-            for (voxel, value) in part.cells().zip(&values).filter(|(_, value)| value.is_finite()) {
-                out[voxels.index_of(voxel)] = *value;
+            for (place, row) in voxels.rows_of(part).zip(values.chunks(part.size().x as usize)) {
+                for (voxel, value) in out[place].iter_mut().zip(row) {
+                    *voxel = if value.is_finite() { *value } else { coding.background };
+                }
             }
         }
     })
@@ -122,7 +125,7 @@ pub fn reference_mips(bricks: &Bricks, source: &Volume, progress: &Progress) -> 
         sources.retain(is_described);
     }
     if channels.iter().count() != bricks.svt.channels().count() {
-        return Err(crate::support::error::invalid!("its grids don't match the channels of the bricks one for one"));
+        return Err(invalid!("its grids don't match the channels of the bricks one for one"));
     }
     TrueMips::on_layout(channels, bricks.svt.layout, progress)
 }

@@ -55,12 +55,12 @@ pub(super) struct Texels<'a> {
 
 impl Texels<'_> {
     pub fn cause(&self, entry: Entry) -> Cause {
-        let (bytes, tile) = (self.coding.format.bytes(), self.svt.layout.tile);
+        let tile = self.svt.layout.tile;
         let inside = Bounds::cube(IVec3::ZERO, tile);
         let (block, background) = (inside.grown(1), self.coding.quantise(self.coding.background));
-        let value = |texels: &[u8], texel: IVec3| self.coding.decode_one(&texels[block.index_of(texel) * bytes..]);
-        let (stored, truth) = (|texel: IVec3| value(self.stored, texel), |texel: IVec3| value(self.truth, texel));
-        let differs = |region: &Bounds| region.cells().any(|texel| stored(texel) != truth(texel));
+        let [stored, truth] = [self.stored, self.truth].map(|texels| self.coding.decoded(texels));
+        let differs = |region: &Bounds| block.rows_of(*region).any(|row| stored[row.clone()] != truth[row]);
+        let stored = |texel: IVec3| stored[block.index_of(texel)];
 
         if entry == Entry::EMPTY {
             let own = if self.svt.border == 0 { inside } else { block };

@@ -17,6 +17,8 @@ use crate::volume::svt::{Entry, Lookup, Page, Sampler, Slot, TrueMips};
 
 /// In voxels. Probes on a face are this far inside, so that they belong to the page and not to the next.
 const HAIR: f64 = 1e-6;
+/// Errors are searched in runs of this many, which the processor works on side by side.
+const RUN: usize = 64;
 
 /// Where a page's samples are most wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -160,17 +162,19 @@ impl<'a> Probe<'a> {
         let in_atlas = Resampling::at(lookups.iter().map(|lookup| lookup.atlas_position));
         let in_truth = Resampling::at(lookups.iter().map(|lookup| lookup.position / f64::from(1 << mip)));
         self.gather(channel, (mip, in_truth.cells), (lookups[0].entry, lookups[0].atlas_level, in_atlas.cells));
-        let [stored, truth] =
-            [(&in_atlas, &self.stored_texels), (&in_truth, &self.true_texels)].map(|(resampling, texels)| {
-                let mut values = Vec::new();
-                coding.decode(texels, &mut values);
-                resampling.apply(values)
-            });
-        // Magnitudes order as their bits do, with NaN above all.
-        let errors = || stored.iter().zip(&truth).map(|(stored, truth)| (stored - truth).abs().to_bits());
-        let worst = errors().fold(0, u32::max);
-        let index = errors().position(|error| error == worst).unwrap_or_default();
-        let error = Some(f32::from_bits(worst) / coding.span()).filter(|error| error.is_finite()).unwrap_or(1.0);
+        let (stored, truth) = (coding.decoded(&self.stored_texels), coding.decoded(&self.true_texels));
+        let (mut errors, truth) = (in_atlas.apply(stored), in_truth.apply(truth));
+        errors.iter_mut().zip(truth).for_each(|(error, truth)| *error = (*error - truth).abs());
+        // Magnitudes order as their bits do, with NaN above all. As signed numbers, they compare in vectors.
+        let errors: &[i32] = bytemuck::cast_slice(&errors);
+        let worst_of_runs: Vec<i32> = errors.chunks(RUN).map(|run| run.iter().copied().fold(0, i32::max)).collect();
+        let worst = worst_of_runs.iter().copied().fold(0, i32::max);
+        let find = |errors: &[i32]| errors.iter().position(|error| *error == worst).unwrap_or_default();
+        let start = find(&worst_of_runs) * RUN;
+        let index = start + find(&errors[start..]);
+        let error = Some(f32::from_bits(worst.cast_unsigned()) / coding.span())
+            .filter(|error| error.is_finite())
+            .unwrap_or(1.0);
         (Bounds::cube(IVec3::ZERO, lookups.len() as u32).cell_at(index), error)
     }
 }
@@ -200,6 +204,14 @@ impl Resampling {
         for (axis, side) in self.cells.size().as_usizevec3().to_array().into_iter().enumerate() {
             let mut resampled = Vec::with_capacity(values.len() / side * self.taps.len());
             for line in values.chunks_exact(run * side) {
+                if run == 1 {
+                    let sample = |(cell, weight): &(IVec3, glam::Vec3)| {
+                        let (low, high) = (line[cell.x as usize], line[cell.x as usize + 1]);
+                        low + (high - low) * weight.x
+                    };
+                    resampled.extend(self.taps.iter().map(sample));
+                    continue;
+                }
                 for (cell, weight) in &self.taps {
                     let (low, high) = line[cell[axis] as usize * run..][..2 * run].split_at(run);
                     let weight = weight[axis];

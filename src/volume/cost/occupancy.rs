@@ -20,8 +20,7 @@ impl Occupancy {
                 .par_iter()
                 .map(|(voxels, values)| Leaf::differing(voxels.min, &values.to_block(), level.background));
             for mask in masks.collect::<Vec<_>>() {
-                let union = bricks.entry(mask.origin >> 3).or_insert(mask);
-                union.active = std::array::from_fn(|word| union.active[word] | mask.active[word]);
+                bricks.entry(mask.origin >> 3).or_insert(mask).include(&mask);
             }
         }
         Self(bricks)

@@ -4,6 +4,7 @@
 //! or is split into one stream for each byte of the value type.
 
 use byteorder::{LE, ReadBytesExt};
+use rayon::prelude::*;
 
 use crate::support::error::invalid;
 use crate::support::{Error, Result};
@@ -14,6 +15,8 @@ const STORED: u8 = 0x02;
 const BIT_SHUFFLED: u8 = 0x04;
 const UNSPLIT: u8 = 0x10;
 const CODEC_LZ4: u8 = 1;
+/// A VDB has a frame for each node, and a NanoVDB one for its whole grid, which is worth sharing out.
+const SHARED_OUT_FROM: usize = 1 << 20;
 
 fn damaged() -> Error {
     invalid!("a Blosc block is damaged")
@@ -38,7 +41,7 @@ pub fn decompress(frame: &[u8], out: &mut [u8], scratch: &mut Vec<u8>) -> Result
             "a Blosc block uses a codec other than LZ4 with byte shuffle; save the file again with OpenVDB"
         ));
     }
-    for (index, block) in out.chunks_mut(block_bytes).enumerate() {
+    let unpack = |scratch: &mut Vec<u8>, (index, block): (usize, &mut [u8])| {
         let split =
             flags & UNSPLIT == 0 && type_size <= 16 && block_bytes / type_size >= 128 && block.len() == block_bytes;
         let stream_bytes = block.len() / if split { type_size } else { 1 };
@@ -54,8 +57,13 @@ pub fn decompress(frame: &[u8], out: &mut [u8], scratch: &mut Vec<u8>) -> Result
             }
         }
         unshuffle(scratch, block, if flags & SHUFFLED != 0 { type_size } else { 1 });
+        Ok(())
+    };
+    if total_bytes < SHARED_OUT_FROM {
+        out.chunks_mut(block_bytes).enumerate().try_for_each(|block| unpack(scratch, block))
+    } else {
+        out.par_chunks_mut(block_bytes).enumerate().try_for_each_init(Vec::new, unpack)
     }
-    Ok(())
 }
 
 /// Interleaves `type_size` planes of bytes. Bytes past the last whole value are not shuffled.

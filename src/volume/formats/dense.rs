@@ -7,7 +7,7 @@ use super::Scalar;
 use crate::support::{Error, Progress, Result};
 use crate::volume::bounds::Bounds;
 use crate::volume::limits;
-use crate::volume::tree::{Block, LEAF_SIDE, LEAF_VOXELS, Leaf, Tree};
+use crate::volume::tree::{LEAF_SIDE, LEAF_VOXELS, Leaf, Tree, transposed};
 
 /// What a dense file's grid is called, so that it is taken for smoke.
 pub const GRID_NAME: &str = "density";
@@ -40,37 +40,44 @@ impl Dense<'_> {
         // Read twice, which costs less than holding every leaf twice.
         let lattice = Bounds::sized(IVec3::ZERO, self.size).coarser(LEAF_SIDE);
         progress.begin("Finding voxels", 1)?;
-        let leaf_at = |index: usize| {
-            let origin = lattice.cell_at(index) * LEAF_SIDE as i32;
-            let masks = self.blocks(origin).map(|block| Leaf::differing(origin, &block, 0.0).active);
-            Some(Leaf {
-                origin,
-                active: std::array::from_fn(|word| masks.iter().fold(0, |any, mask| any | mask[word])),
-            })
-            .filter(|leaf| leaf.active_count() > 0)
-        };
-        let leaves = (0..lattice.cell_count() as usize).into_par_iter().filter_map(leaf_at).collect();
+        let origins =
+            (0..lattice.cell_count() as usize).into_par_iter().map(|index| lattice.cell_at(index) * LEAF_SIDE as i32);
+        let has_data =
+            |origin: &IVec3| self.rows(*origin).any(|(_, row)| row.iter().fold(0, |any, byte| any | byte) != 0);
+        let leaves = origins.filter(has_data).map(|origin| Leaf { origin, active: [0; 8] }).collect();
         let mut tree = Tree::new(self.components, [0.0; 3], leaves, Vec::new())?;
         progress.begin("Reading voxels", tree.leaves.len())?;
-        tree.blocks.par_chunks_mut(self.components).zip(&tree.leaves).try_for_each(|(blocks, leaf)| {
-            blocks.copy_from_slice(&self.blocks(leaf.origin)[..self.components]);
+        let buffers = || (vec![0; LEAF_VOXELS * self.voxel_bytes()], vec![0.0; LEAF_VOXELS * self.components]);
+        let leaves = tree.blocks.par_chunks_mut(self.components).zip(&mut tree.leaves);
+        leaves.try_for_each_init(buffers, |(bytes, values), (blocks, leaf)| {
+            bytes.fill(0);
+            for (voxel, row) in self.rows(leaf.origin) {
+                bytes[voxel * self.voxel_bytes()..][..row.len()].copy_from_slice(row);
+            }
+            self.scalar.convert(bytes, values);
+            for (component, block) in blocks.iter_mut().enumerate() {
+                *block = match self.components {
+                    1 => transposed(values),
+                    step => transposed(&values[component..].iter().step_by(step).copied().collect::<Vec<_>>()),
+                };
+                leaf.include(&Leaf::differing(leaf.origin, block, 0.0));
+            }
             progress.advance(1)
         })?;
         Ok(tree)
     }
 
-    fn blocks(&self, origin: IVec3) -> [Block; 3] {
-        let (size, origin) = (self.size.as_usizevec3(), origin.as_usizevec3());
-        let (part, voxel_bytes) = ((size - origin).min(USizeVec3::splat(8)), self.components * self.scalar.bytes());
-        let (mut blocks, mut row) = ([[0.0; LEAF_VOXELS]; 3], [0.0; 24]);
-        for (z, y) in (0..part.z).flat_map(|z| (0..part.y).map(move |y| (z, y))) {
+    fn voxel_bytes(&self) -> usize {
+        self.components * self.scalar.bytes()
+    }
+
+    /// The rows along x of the leaf at `origin`, each with its first voxel's place among 8³ that have x fastest.
+    fn rows(&self, origin: IVec3) -> impl Iterator<Item = (usize, &[u8])> {
+        let (size, origin, voxel_bytes) = (self.size.as_usizevec3(), origin.as_usizevec3(), self.voxel_bytes());
+        let part = (size - origin).min(USizeVec3::splat(8));
+        (0..part.z).flat_map(move |z| (0..part.y).map(move |y| (z, y))).map(move |(z, y)| {
             let start = ((origin.z + z) * size.y + origin.y + y) * size.x + origin.x;
-            let row = &mut row[..part.x * self.components];
-            self.scalar.convert(&self.bytes[start * voxel_bytes..][..part.x * voxel_bytes], row);
-            for (x, voxel) in row.chunks_exact(self.components).enumerate() {
-                blocks.iter_mut().zip(voxel).for_each(|(block, value)| block[x << 6 | y << 3 | z] = *value);
-            }
-        }
-        blocks
+            (z << 6 | y << 3, &self.bytes[start * voxel_bytes..][..part.x * voxel_bytes])
+        })
     }
 }

@@ -4,6 +4,7 @@ use std::io::{self, Read, SeekFrom};
 
 use byteorder::{LE, ReadBytesExt};
 
+use crate::support::slab::Slab;
 use crate::support::source::Reader;
 use crate::support::{Error, Result, Source};
 
@@ -50,6 +51,10 @@ impl Input {
         let start = out.len();
         out.resize(start + bytes as usize, 0);
         Ok(self.read_exact(&mut out[start..])?)
+    }
+
+    pub fn read_slab(&mut self, bytes: u64) -> Result<Slab<u8>> {
+        self.expect(bytes).and_then(|()| Slab::read_from(self, bytes as usize))
     }
 
     pub fn read_string(&mut self) -> Result<String> {

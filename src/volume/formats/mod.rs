@@ -11,21 +11,26 @@ mod slices;
 mod vdb;
 
 use clap::Args;
-use glam::{UVec2, UVec3};
+use glam::{IVec3, UVec2, UVec3};
 pub use scalar::Scalar;
 use serde::{Deserialize, Serialize};
 
-use super::{Volume, bricks};
+use super::bounds::Bounds;
+use super::{Volume, bricks, crop};
 use crate::support::error::invalid;
 use crate::support::{InFile, Progress, Result, Source, images, parse};
 
 /// Those that mean a volume and nothing else. Images and JSON can be volumes too.
 pub const EXTENSIONS: &[&str] = &["vdb", "nvdb", "nrrd", "nhdr", "raw"];
 
-/// What a file without a header can't say of itself. Its name is asked first.
+/// Which part of a file to read, and what one without a header can't say of itself.
 #[derive(Args, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[command(next_help_heading = "Files without a header")]
+#[command(next_help_heading = "Reading")]
 pub struct ReadSettings {
+    /// Keep only the 8x8x8 leaves that this box of voxels touches, both corners included
+    #[arg(long, value_name = "I,J,K,I,J,K", allow_hyphen_values = true, value_parser = parse::numbers::<i32, 6>)]
+    pub region: Option<[i32; 6]>,
+
     /// The size of a .raw volume, x fastest [default: from a name such as head_256x256x128.raw]
     #[arg(long, value_name = "XxYxZ", value_parser = parse_dims)]
     pub dims: Option<UVec3>,
@@ -71,6 +76,14 @@ pub fn load(source: &Source, settings: &ReadSettings, progress: &Progress) -> Re
     let mut volume = source.read_unchanged(|| read(source, settings, progress))?;
     if volume.grids.is_empty() {
         damage(&volume).in_file(source)?;
+    }
+    if let Some(corners) = settings.region {
+        if volume.bricks.is_some() {
+            return Err(invalid!("an svt.json is read whole; leave out --region")).in_file(source);
+        }
+        let [a, b] = [&corners[..3], &corners[3..]].map(IVec3::from_slice);
+        let crop = |grid| crop::cropped(grid, Bounds { min: a.min(b), max: a.max(b) });
+        volume.grids = volume.grids.iter().map(crop).collect::<Result<_>>().in_file(source)?;
     }
     volume.inputs.push(source.clone());
     Ok(volume)

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Scalar;
 use super::dense::{self, Dense};
 use crate::support::error::invalid;
+use crate::support::slab::Slab;
 use crate::support::source::Reader;
 use crate::support::{Error, Progress, Result, Source, parse};
 use crate::volume::grid::Transform;
@@ -90,7 +91,7 @@ impl Header {
     }
 
     /// The values as little-endian bytes, and their type.
-    fn read_data(&self, mut reader: Box<dyn Reader>, scalar: Scalar, len: u64) -> Result<(Vec<u8>, Scalar)> {
+    fn read_data(&self, mut reader: Box<dyn Reader>, scalar: Scalar, len: u64) -> Result<(Slab<u8>, Scalar)> {
         for _ in 0..self.numbers::<u64>("lineskip")?.first().copied().unwrap_or(0) {
             if reader.skip_until(b'\n')? == 0 {
                 return Err(Error::CutShort);
@@ -113,10 +114,10 @@ impl Header {
             let words = text.split([' ', '\t', '\r', '\n', ',']).filter(|word| !word.is_empty());
             let values = words
                 .map(|word| word.parse::<f32>().map_err(|_| invalid!("its data has {word:?}, which is not a number")));
-            return Ok((bytemuck::cast_slice(&values.collect::<Result<Vec<f32>>>()?).to_vec(), Scalar::F32));
+            let bytes = values.map(|value| value.map(f32::to_le_bytes)).collect::<Result<Vec<_>>>()?.concat();
+            return Ok((Slab::read_from(&bytes[..], bytes.len())?, Scalar::F32));
         }
-        let mut bytes = Vec::new();
-        data.take(len).read_to_end(&mut bytes)?;
+        let mut bytes = Slab::read_from(data, len as usize)?;
         if self.field("endian").is_some_and(|endian| endian.eq_ignore_ascii_case("big")) {
             bytes.chunks_exact_mut(scalar.bytes()).for_each(<[u8]>::reverse);
         }

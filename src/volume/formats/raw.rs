@@ -33,7 +33,7 @@ pub fn read(source: &Source, settings: &ReadSettings, progress: &Progress) -> Re
             text::list(lengths)
         ));
     };
-    let bytes = source.read_bytes(limits::DENSE_BYTES)?;
+    let bytes = source.read_slab(limits::DENSE_BYTES)?;
     Ok(Volume::of(vec![Grid::new(
         dense::GRID_NAME,
         Dense { bytes: &bytes, scalar, size, components: 1 }.to_tree(progress)?,

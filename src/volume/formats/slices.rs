@@ -2,21 +2,25 @@
 //!
 //! Slices go along z, and the top of a picture is the highest y. Values run from 0 to 1.
 
-use glam::{UVec2, UVec3};
-use image::DynamicImage;
+use glam::UVec2;
+use image::{DynamicImage, FlatSamples, GenericImageView};
+use rayon::prelude::*;
 
 use super::dense::{self, Dense};
 use super::{ReadSettings, Scalar, sides_in_name};
 use crate::support::error::invalid;
+use crate::support::slab::Slab;
 use crate::support::{InFile, Progress, Result, Source, images};
 use crate::volume::sequence::Numbered;
 use crate::volume::{Grid, Volume};
 
 const LANE_NAMES: [&str; 4] = ["red", "green", "blue", "alpha"];
 
-/// Red, green, blue and alpha, each x fastest.
-#[derive(Default)]
-struct Lanes([Vec<u16>; 4]);
+/// A picture, or one cell of a flipbook.
+struct Slice<'a> {
+    image: &'a DynamicImage,
+    top_left: UVec2,
+}
 
 pub fn read_flipbook(source: &Source, settings: &ReadSettings, progress: &Progress) -> Result<Volume> {
     let no_layout = || {
@@ -37,59 +41,93 @@ pub fn read_flipbook(source: &Source, settings: &ReadSettings, progress: &Progre
             image.height()
         ));
     }
-    let mut lanes = Lanes::default();
-    for slice in 0..cells.element_product() {
-        lanes.push(&image.crop_imm(slice % cells.x * cell.x, slice / cells.x * cell.y, cell.x, cell.y));
-    }
-    lanes.into_volume(cell.extend(cells.element_product()), progress)
+    let slice = |index: u32| Slice { image: &image, top_left: UVec2::new(index % cells.x, index / cells.x) * cell };
+    to_volume(&(0..cells.element_product()).map(slice).collect::<Vec<_>>(), cell, progress)
 }
 
 pub fn read_folder(mut files: Vec<Source>, progress: &Progress) -> Result<Volume> {
     files.retain(|file| images::EXTENSIONS.contains(&file.extension().as_str()));
     files.sort_by_cached_key(|file| (Numbered::of(file).map(|name| name.number), file.file_name()));
-    let (mut lanes, mut first_size) = (Lanes::default(), None);
+    let no_slices = || invalid!("there is no volume here: looked for svt.json, numbered volume files and slice images");
+    let first = UVec2::from(images::decode(files.first().ok_or_else(no_slices)?)?.dimensions());
+    dense::byte_len(first.extend(files.len() as u32), LANE_NAMES.len(), Scalar::U16)?;
     progress.begin("Reading slices", files.len())?;
-    for file in &files {
+    let decode = |file: &Source| {
         let image = images::decode(file)?;
-        let size = UVec2::new(image.width(), image.height());
-        let first = *first_size.get_or_insert(size);
-        dense::byte_len(first.extend(files.len() as u32), 4, Scalar::U16)?;
+        let size = UVec2::from(image.dimensions());
         if size != first {
             return Err(invalid!("this slice is {}x{}, but the first is {}x{}", size.x, size.y, first.x, first.y))
                 .in_file(file);
         }
-        lanes.push(&image);
-        progress.advance(1)?;
-    }
-    let size = first_size.ok_or_else(|| {
-        invalid!("there is no volume here: looked for svt.json, numbered volume files and slice images")
-    })?;
-    Ok(Volume { inputs: files.clone(), ..lanes.into_volume(size.extend(files.len() as u32), progress)? })
+        progress.advance(1).map(|()| image)
+    };
+    let images: Vec<DynamicImage> = files.par_iter().map(decode).collect::<Result<_>>()?;
+    let slices: Vec<Slice<'_>> = images.iter().map(|image| Slice { image, top_left: UVec2::ZERO }).collect();
+    Ok(Volume { inputs: files, ..to_volume(&slices, first, progress)? })
 }
 
-impl Lanes {
-    fn push(&mut self, slice: &DynamicImage) {
-        let texels = slice.flipv().into_rgba16();
-        for (lane, values) in self.0.iter_mut().enumerate() {
-            values.extend(texels.pixels().map(|texel| texel[lane]));
+/// A grid for each lane that says something new. If there is one, it is the density.
+fn to_volume(slices: &[Slice<'_>], sides: UVec2, progress: &Progress) -> Result<Volume> {
+    let size = sides.extend(slices.len() as u32);
+    let values_of = |lane: usize| {
+        let mut values = Slab::zeroed(size.as_usizevec3().element_product())?;
+        let layers = values.par_chunks_mut(sides.element_product() as usize).zip(slices);
+        layers.for_each(|(layer, slice)| slice.copy_lane(lane, sides.x as usize, layer));
+        progress.advance(0).map(|()| values)
+    };
+    let mut lanes: Vec<(usize, Slab<u16>)> = Vec::new();
+    for lane in (0..LANE_NAMES.len()).filter(|lane| slices.iter().any(|slice| slice.has_own(*lane))) {
+        let values = values_of(lane)?;
+        if values.iter().any(|value| *value != values[0]) && lanes.iter().all(|(_, other)| other[..] != values[..]) {
+            lanes.push((lane, values));
+        }
+    }
+    if lanes.is_empty() {
+        lanes.push((0, values_of(0)?));
+    }
+    let grid = |(lane, values): &(usize, Slab<u16>)| {
+        let dense = Dense { bytes: bytemuck::cast_slice(values), scalar: Scalar::U16, size, components: 1 };
+        let mut tree = dense.to_tree(progress)?;
+        tree.blocks.par_iter_mut().for_each(|block| *block = block.map(|value| value / f32::from(u16::MAX)));
+        Ok(Grid::new(if lanes.len() == 1 { dense::GRID_NAME } else { LANE_NAMES[*lane] }, tree))
+    };
+    Ok(Volume::of(lanes.iter().map(grid).collect::<Result<_>>()?))
+}
+
+impl Slice<'_> {
+    /// A grey picture's green and blue are its red, and one with no alpha is opaque.
+    fn has_own(&self, lane: usize) -> bool {
+        let colour = self.image.color();
+        [true, colour.has_color(), colour.has_color(), colour.has_alpha()][lane]
+    }
+
+    /// Fills `layer`, whose rows are `width` long and go upwards.
+    fn copy_lane(&self, lane: usize, width: usize, layer: &mut [u16]) {
+        let channel = match (lane, self.has_own(lane)) {
+            (3, false) => return layer.fill(u16::MAX),
+            (3, true) => self.image.color().channel_count() - 1,
+            (_, false) => 0,
+            (_, true) => lane as u8,
+        };
+        match (self.image.as_flat_samples_u8(), self.image.as_flat_samples_u16()) {
+            (Some(samples), _) => self.copy_channel(&samples, channel, width, layer, |value| u16::from(value) * 257),
+            (_, Some(samples)) => self.copy_channel(&samples, channel, width, layer, |value| value),
+            (None, None) => Slice { image: &self.image.to_rgba16().into(), ..*self }.copy_lane(lane, width, layer),
         }
     }
 
-    /// A grid for each lane that says something new. If there is one, it is the density.
-    fn into_volume(self, size: UVec3, progress: &Progress) -> Result<Volume> {
-        let is_new = |lane: &usize| {
-            self.0[*lane].iter().any(|value| *value != self.0[*lane][0]) && !self.0[..*lane].contains(&self.0[*lane])
-        };
-        let lanes = Some((0..4).filter(is_new).collect::<Vec<_>>())
-            .filter(|lanes| !lanes.is_empty())
-            .unwrap_or_else(|| vec![0]);
-        let grid = |lane: &usize| {
-            let mut tree =
-                Dense { bytes: bytemuck::cast_slice(&self.0[*lane]), scalar: Scalar::U16, size, components: 1 }
-                    .to_tree(progress)?;
-            tree.blocks.as_flattened_mut().iter_mut().for_each(|value| *value /= f32::from(u16::MAX));
-            Ok(Grid::new(if lanes.len() == 1 { dense::GRID_NAME } else { LANE_NAMES[*lane] }, tree))
-        };
-        Ok(Volume::of(lanes.iter().map(grid).collect::<Result<_>>()?))
+    fn copy_channel<T: Copy>(
+        &self,
+        samples: &FlatSamples<&[T]>,
+        channel: u8,
+        width: usize,
+        layer: &mut [u16],
+        widen: impl Fn(T) -> u16,
+    ) {
+        for (row, y) in layer.chunks_mut(width).rev().zip(self.top_left.y..) {
+            let start = samples.in_bounds_index(channel, self.top_left.x, y);
+            let stored = samples.samples[start..].iter().step_by(samples.layout.width_stride);
+            row.iter_mut().zip(stored).for_each(|(value, stored)| *value = widen(*stored));
+        }
     }
 }

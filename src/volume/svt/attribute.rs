@@ -107,6 +107,12 @@ impl Channel {
         out.iter_mut().for_each(|value| *value = *value * scale + bias);
     }
 
+    pub fn decoded(&self, texels: &[u8]) -> Vec<f32> {
+        let mut values = Vec::new();
+        self.decode(texels, &mut values);
+        values
+    }
+
     /// The value of the texel that `bytes` starts with.
     #[inline]
     pub fn decode_one(&self, bytes: &[u8]) -> f32 {

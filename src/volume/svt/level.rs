@@ -14,7 +14,7 @@ use super::ChannelSource;
 use crate::support::Result;
 use crate::volume::bounds::Bounds;
 use crate::volume::limits;
-use crate::volume::tree::{Block, LEAF_SIDE, LEAF_VOXELS, Leaf, Tile, Tree, leaf_offset, transposed};
+use crate::volume::tree::{Block, LEAF_SIDE, LEAF_VOXELS, Leaf, Tile, Tree, leaf_offset, transpose_into, transposed};
 
 #[derive(Debug)]
 enum Brick {
@@ -81,28 +81,30 @@ impl Level {
     }
 
     /// The same values, with `offset` added to their coordinates.
-    pub fn shifted(&self, offset: IVec3) -> Result<Self> {
+    fn shifted(&self, offset: IVec3) -> Result<Self> {
         let regions: Vec<Bounds> =
             self.occupied_bricks().map(|(voxels, _)| voxels.map(|voxel| voxel + offset)).collect();
         Self::gathered(self.background, &regions, |voxels, out| self.gather(voxels.map(|voxel| voxel - offset), out))
     }
 
-    /// As a grid's values, active where they aren't background.
-    pub fn to_tree(&self) -> Result<Tree> {
-        let (mut leaves, mut blocks, mut tiles) = (Vec::new(), Vec::new(), Vec::new());
-        for (Bounds { min: origin, .. }, voxels) in self.occupied_bricks() {
+    /// As a grid's values, active where they aren't background, with `offset` added to their coordinates.
+    pub fn to_tree(&self, offset: IVec3) -> Result<Tree> {
+        if offset & 7 != IVec3::ZERO {
+            return self.shifted(offset)?.to_tree(IVec3::ZERO);
+        }
+        let (mut varied, mut tiles) = (Vec::new(), Vec::new());
+        for (origin, voxels) in self.occupied_bricks().map(|(bounds, voxels)| (bounds.min + offset, voxels)) {
             match voxels {
                 Voxels::Constant(value) => {
                     tiles.push(Tile { origin, side: LEAF_SIDE, value: [value, 0.0, 0.0], active: true })
                 }
-                Voxels::Varied(block) => {
-                    leaves.push(Leaf::differing(origin, block, self.background));
-                    blocks.push(block);
-                }
+                Voxels::Varied(block) => varied.push((origin, block)),
             }
         }
+        let leaves =
+            varied.par_iter().map(|(origin, block)| Leaf::differing(*origin, block, self.background)).collect();
         let mut tree = Tree::new(1, [self.background, 0.0, 0.0], leaves, tiles)?;
-        tree.blocks.iter_mut().zip(blocks).for_each(|(to, from)| *to = *from);
+        tree.blocks.par_iter_mut().zip(varied).for_each(|(to, (_, from))| *to = *from);
         Ok(tree)
     }
 
@@ -236,11 +238,15 @@ impl Level {
         let size = voxels.size().as_usizevec3();
         for brick in voxels.coarser(LEAF_SIDE).cells() {
             let (part, source) = (part_of_brick(brick, voxels), self.voxels(brick));
+            if let Voxels::Varied(block) = source {
+                warm(block, part);
+            }
             let (start, from, count) = (voxels.index_of(part.min), leaf_offset(part.min), part.size().as_usizevec3());
             let (out, pitches) = (&mut out[start..], [size.x, size.x * size.y]);
             match (source, count.x) {
                 (Voxels::Constant(value), _) => each_row(out, count, pitches, |row, _| row.fill(value)),
-                // Whole bricks and borders of one voxel are nearly all, and a known width unrolls.
+                (Voxels::Varied(block), _) if count == USizeVec3::splat(8) => transpose_into(block, out, pitches),
+                // Nearly all the rest is borders of one voxel, and a known width unrolls.
                 (Voxels::Varied(block), 8) => {
                     each_row(out, count.with_x(8), pitches, |row, at| copy_row(block, from + at, row))
                 }
@@ -250,6 +256,17 @@ impl Level {
                 (Voxels::Varied(block), _) => each_row(out, count, pitches, |row, at| copy_row(block, from + at, row)),
             }
         }
+    }
+}
+
+/// Reads from each cache line that a part of a block lies in. The misses then overlap, where the strided
+/// copy would wait for them one by one.
+#[inline(always)]
+fn warm(block: &Block, part: Bounds) {
+    const LINE: usize = 16;
+    let (first, last) = (leaf_offset(part.min), leaf_offset(part.max));
+    if part.size().y > 1 {
+        std::hint::black_box(block[first..=last].iter().step_by(LINE).fold(0, |bits, value| bits | value.to_bits()));
     }
 }
 

@@ -71,6 +71,11 @@ impl Svt {
         self.layout.tile + 2 * self.border
     }
 
+    /// Of the atlas or the page table, in texels.
+    pub fn longest_side(&self) -> u32 {
+        self.atlas_size.max(self.layout.pages).max_element()
+    }
+
     /// The atlas's size in slots.
     pub fn slots(&self) -> UVec3 {
         self.atlas_size / self.slot_side()

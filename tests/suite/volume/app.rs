@@ -1,11 +1,13 @@
 //! The Volume workspace, used as a person would.
 
+use egui::accesskit::Role;
 use egui::{Key, Modifiers, vec2};
+use egui_kittest::kittest::Queryable;
 
 use super::gpu::hot_pixels;
 use super::sequences::write_sequence;
 use super::{SMOKE, faults_in};
-use crate::common::{Window, fixture, run};
+use crate::common::{Window, fixture, run, run_line};
 
 #[test]
 fn taking_the_border_away_lights_the_heatmap_and_the_remedy_darkens_it() {
@@ -40,6 +42,38 @@ fn the_keys_force_the_mip() {
 }
 
 #[test]
+fn a_stepped_mip_or_layer_shows_in_the_very_next_frame() {
+    let mut window = Window::open(&[]);
+    window.click("Slice");
+    window.0.get_by_role_and_label(Role::Slider, "Slice layer").focus();
+    window.settle();
+    for key in [Key::ArrowRight, Key::CloseBracket] {
+        let before = window.picture("Slice view");
+        let event =
+            |pressed| egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
+        window.0.input_mut().events.extend([true, false].map(event));
+        window.0.step();
+        let next = window.picture("Slice view");
+        window.settle();
+        assert!(next != before && next == window.picture("Slice view"), "{key:?}");
+    }
+}
+
+#[test]
+fn a_changed_setting_reads_no_file_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("smoke.vdb");
+    std::fs::copy(fixture("volume/half_zip.vdb"), &path).unwrap();
+    let mut window = Window::open(std::slice::from_ref(&path));
+    std::fs::remove_file(path).unwrap();
+    for control in ["Tile 8", "Format f32", "Up Z", "Border 0"] {
+        window.click(control);
+    }
+    window.shows("Tiles have no border");
+    window.lacks("That didn't work");
+}
+
+#[test]
 fn every_panel_and_view_draws() {
     let mut window = Window::open(&[fixture("volume/levelset_half.vdb")]);
     for control in [
@@ -70,6 +104,18 @@ fn every_panel_and_view_draws() {
     window.click("Switch all off");
     window.lacks("This is streaming");
     window.lacks("That didn't work");
+}
+
+#[test]
+fn part_of_a_volume_past_a_limit_can_be_seen_in_full() {
+    let mut window = Window::open(&[fixture("volume/far_apart.vdb")]);
+    window.shows("each voxel here is the mean of 32³");
+    window.click("Show this part in full");
+    window.lacks("the finest that fits");
+    let report = run_line(&(window.run_command("copy report").unwrap() + " --json"), &fixture("")).exits(0).json();
+    assert!(report["pages"][0].as_u64() > Some(10), "one blob of the two has {}", report["pages"]);
+    window.click("Show the whole");
+    window.shows("the finest that fits");
 }
 
 /// An engineer has a dump with a seam, finds the texels to blame, and puts the check in a script.

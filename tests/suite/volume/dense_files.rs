@@ -119,6 +119,32 @@ fn a_flipbook_and_a_folder_of_slices_are_the_same_volume() {
 }
 
 #[test]
+fn slices_of_mixed_kinds_give_a_grid_for_each_lane_that_differs() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    image::RgbImage::from_fn(3, 2, |x, y| image::Rgb([51 * x as u8, 51 * x as u8, 255 * y as u8]))
+        .save(path("0.png"))
+        .unwrap();
+    image::ImageBuffer::from_pixel(3, 2, image::LumaA([13_107_u16, 26_214])).save(path("1.png")).unwrap();
+    let volume = load(folder.path());
+    let at = |voxel: [i32; 3]| volume.grids.iter().map(|grid| grid.tree.probe(voxel.into())[0]).collect::<Vec<_>>();
+    assert_eq!(volume.grids.iter().map(|grid| grid.name.as_str()).collect::<Vec<_>>(), ["red", "blue", "alpha"]);
+    assert_eq!([at([2, 0, 0]), at([1, 1, 0]), at([2, 1, 1])], [[0.4, 1.0, 1.0], [0.2, 0.0, 1.0], [0.2, 0.2, 0.4]]);
+}
+
+#[test]
+fn a_nrrd_of_vectors_keeps_its_components_apart() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("wind.nrrd");
+    let vectors = values().flat_map(|value| [value, 0, 255 - value]);
+    let header = b"NRRD0004\ntype: uchar\nsizes: 3 11 9 6\nencoding: raw\n\n";
+    std::fs::write(&path, header.iter().copied().chain(vectors).collect::<Vec<u8>>()).unwrap();
+    let tree = load(path).grids.remove(0).tree;
+    assert_eq!(tree.statistics().active_voxels, 11 * 9 * 6);
+    assert_eq!(tree.probe(IVec3::new(9, 2, 5)), [value(9, 2, 5), 0, 255 - value(9, 2, 5)].map(f32::from));
+}
+
+#[test]
 #[ignore = "needs the corpus"]
 fn the_corpus_agrees_with_pynrrd() {
     let expected = read_json(&corpus("volume/real/expected.json"));

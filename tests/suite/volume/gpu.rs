@@ -232,6 +232,13 @@ fn skipping_software_filtering_and_the_wipe_leave_a_healthy_picture_as_it_is() {
     }
 }
 
+/// Its atlas is larger than one piece of an upload.
+#[test]
+fn a_large_atlas_draws_as_a_small_one_does() {
+    let large = render(SMOKE, &["--format", "f32", "--attribute-a", "density,density,density"]);
+    assert!(differing(&render(SMOKE, &[]), &large) < 10);
+}
+
 #[test]
 fn a_picture_is_never_written_over_its_input() {
     let folder = tempfile::tempdir().unwrap();

@@ -162,6 +162,22 @@ fn a_tile_that_is_not_resident_falls_back_to_its_nearest_resident_ancestor() {
 }
 
 #[test]
+fn the_mips_are_made_again_only_for_other_channels_or_another_tile_size() {
+    let (volume, defaults) = (load(fixture("volume/vec3_half.vdb")), SvtSettings::default());
+    let first = build(&volume, &defaults);
+    let one_channel = ChannelMapping { grid: Some("vel.y".to_owned()), ..Default::default() };
+    for (settings, keeps_them) in [
+        (SvtSettings { border: 2, format: TexelFormat::Unorm8, no_fringe: true, ..defaults.clone() }, true),
+        (SvtSettings { tile: 8, ..defaults.clone() }, false),
+        (SvtSettings { channels: one_channel, ..defaults.clone() }, false),
+    ] {
+        let next = Preview::fitted(&volume, &settings, Some(&first), 2048, &Progress::default()).unwrap();
+        assert_eq!(std::sync::Arc::ptr_eq(&first.mips, &next.mips), keeps_them, "{settings:?}");
+        assert_eq!(next.svt.attributes[0].levels[0][..], build(&volume, &settings).svt.attributes[0].levels[0][..]);
+    }
+}
+
+#[test]
 fn addressing_repeats_or_mirrors_the_table() {
     let voxels = Voxels { background: 0.0, values: [(IVec3::new(3, 4, 5), 1.0)].into() };
     let svt = build(&voxels.volume(), &SvtSettings::default()).svt;

@@ -57,4 +57,7 @@ fn a_frame_that_cannot_be_read_is_named_and_the_rest_are_checked() {
     let ran = run(&[&"volume", &"check", &folder.path(), &"--json"]);
     assert_eq!(ran.stdout.lines().count(), 4);
     ran.refuses(&["연기_11.vdb", "cut short"]);
+    let ran = run(&[&"volume", &"check", &folder.path().join("gone_#.vdb"), &fixture("volume/tiles.vdb"), &"--json"]);
+    assert_eq!(ran.stdout.lines().count(), 1);
+    ran.refuses(&["gone_#.vdb", "no file matches"]);
 }

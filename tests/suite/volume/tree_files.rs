@@ -204,6 +204,30 @@ fn a_volume_past_a_limit_is_refused_by_check_and_export() {
 }
 
 #[test]
+fn a_region_keeps_the_leaves_and_the_part_of_a_tile_that_it_touches() {
+    let info = |name: &str, flags: &[&str]| {
+        let (path, probes) = (fixture("volume").join(name), ["--json", "--probe=20,19,18"]);
+        let mut arguments: Vec<&dyn AsRef<OsStr>> = vec![&"volume", &"info", &path];
+        arguments.extend(probes.iter().chain(flags).map(|flag| flag as &dyn AsRef<OsStr>));
+        run(&arguments).exits(0).json()["grids"][0].clone()
+    };
+    let part = info("far_apart.vdb", &["--region", "-9,-9,-9,99,99,99"]);
+    let rest = info("far_apart.vdb", &["--region", "-999,999,-999,-200000,99999,-9999"]);
+    let whole = info("far_apart.vdb", &[]);
+    for field in ["active_voxels", "sum"] {
+        let [part, rest] = [&part, &rest].map(|grid| grid[field].as_f64().unwrap());
+        assert!(part > 0.0 && rest > 0.0 && part + rest == whole[field].as_f64().unwrap(), "{field}");
+    }
+    assert!(part["probes"] == whole["probes"] && rest["probes"] != whole["probes"]);
+
+    let root = &load(fixture("volume/root_tile.vdb")).grids[0];
+    let corner = root.tree.tiles.iter().find(|tile| tile.side == 4096).unwrap().origin + 1000;
+    let region = format!("--region={},{}", corner + 3, corner + IVec3::new(300, 17, 8)).replace(['[', ']', ' '], "");
+    assert_eq!(info("root_tile.vdb", &[&region])["active_voxels"], 304 * 24 * 16);
+    run(&[&"volume", &"check", &fixture("volume/root_tile.vdb"), &region]).exits(0);
+}
+
+#[test]
 fn values_that_are_not_finite_are_counted_and_spoil_nothing() {
     let voxels = [(0, 0.5), (1, f32::NAN), (2, f32::INFINITY), (3, 2.0), (4, f32::NEG_INFINITY)]
         .map(|(x, value)| (IVec3::X * x, value));

@@ -9,6 +9,7 @@ use byteorder::{LE, ReadBytesExt};
 use super::blosc;
 use super::input::Input;
 use crate::support::error::invalid;
+use crate::support::slab::Slab;
 use crate::support::{Error, Progress, Result, Source};
 use crate::volume::grid::SkippedGrid;
 use crate::volume::{Volume, limits};
@@ -81,32 +82,25 @@ fn read_segment_header(input: &mut Input) -> Result<(u16, Vec<Entry>)> {
     Ok((codec, (0..count).map(|_| entry()).collect::<Result<_>>()?))
 }
 
-fn read_buffer(input: &mut Input, entry: &Entry, codec: u16) -> Result<Vec<u8>> {
+fn read_buffer(input: &mut Input, entry: &Entry, codec: u16) -> Result<Slab<u8>> {
     limits::DENSE_BYTES.check(entry.buffer_bytes)?;
-    let mut buffer = Vec::new();
+    let len = entry.buffer_bytes as usize;
     match codec {
-        0 => input.append(entry.buffer_bytes, &mut buffer)?,
+        0 => input.read_slab(entry.buffer_bytes),
         1 => {
             let packed_bytes = input.read_u64::<LE>()?;
-            flate2::read::ZlibDecoder::new(input.take(packed_bytes))
-                .take(entry.buffer_bytes)
-                .read_to_end(&mut buffer)?;
+            Slab::read_from(flate2::read::ZlibDecoder::new(input.take(packed_bytes)), len)
         }
+        // LZ4 can't do better than this, so a larger size is damage and is not allocated.
+        2 if entry.buffer_bytes / 256 > entry.stored_bytes => Err(invalid!("a Blosc block is damaged")),
         2 => {
-            while (buffer.len() as u64) < entry.buffer_bytes {
-                let (packed_bytes, mut frame) = (input.read_u64::<LE>()?, Vec::new());
-                input.append(packed_bytes, &mut frame)?;
-                let (start, bytes) =
-                    (buffer.len(), (entry.buffer_bytes as usize - buffer.len()).min(BLOSC_CHUNK_BYTES));
-                // LZ4 can't do better than this, so a larger size is damage and is not allocated.
-                if bytes / 256 > frame.len() {
-                    return Err(invalid!("a Blosc block is damaged"));
-                }
-                buffer.resize(start + bytes, 0);
-                blosc::decompress(&frame, &mut buffer[start..], &mut Vec::new())?;
+            let mut buffer = Slab::zeroed(len)?;
+            for chunk in buffer.chunks_mut(BLOSC_CHUNK_BYTES) {
+                let packed_bytes = input.read_u64::<LE>()?;
+                blosc::decompress(&input.read_slab(packed_bytes)?, chunk, &mut Vec::new())?;
             }
+            Ok(buffer)
         }
-        _ => return Err(invalid!("its codec {codec} is not supported")),
+        _ => Err(invalid!("its codec {codec} is not supported")),
     }
-    Ok(buffer)
 }

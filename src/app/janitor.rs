@@ -1,0 +1,32 @@
+//! Frees large values off the UI thread. Giving a volume's memory back takes longer than a frame may.
+
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+
+#[derive(Default)]
+pub struct Janitor {
+    kept: Vec<Arc<dyn Send + Sync>>,
+    freeing: Option<JoinHandle<()>>,
+}
+
+impl Janitor {
+    /// Holds on to `value`, so that no panel is the last to let go of it.
+    pub fn keep(&mut self, value: Arc<dyn Send + Sync>) {
+        self.kept.push(value);
+    }
+
+    /// Frees what nothing else holds any more. Runs once a frame.
+    pub fn sweep(&mut self) {
+        if self.freeing.as_ref().is_none_or(JoinHandle::is_finished) {
+            let unused: Vec<_> = self.kept.extract_if(.., |value| Arc::strong_count(value) == 1).collect();
+            self.freeing = (!unused.is_empty()).then(|| thread::spawn(move || drop(unused)));
+        }
+    }
+}
+
+/// The program must not end while a thread is inside the driver, freeing a texture.
+impl Drop for Janitor {
+    fn drop(&mut self) {
+        self.freeing.take().map(JoinHandle::join);
+    }
+}
