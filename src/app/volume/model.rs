@@ -250,8 +250,7 @@ impl Model {
                 (self.orbit, self.selection) = (None, None);
                 self.view = RaymarchSettings { view: self.view.view, ..RaymarchSettings::default() };
                 self.playback.begin(shown);
-                self.panel_to_reveal =
-                    shown.value.sequence.as_ref().filter(|_| self.playback.wants_plan).map(|_| Panel::Timeline);
+                self.panel_to_reveal = shown.value.sequence.as_ref().map(|_| Panel::Timeline);
             }
         }
         let last_mip = shown.value.preview.svt.layout.mips - 1;

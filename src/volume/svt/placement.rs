@@ -90,7 +90,7 @@ fn classify(mips: &TrueMips, page: Page, border: u32) -> Option<Content> {
 fn arrange(tiles: usize) -> UVec3 {
     let tiles = tiles as u32;
     let root = f64::from(tiles).cbrt().ceil() as u32;
-    let near_root = || (root - root / 4).max(1)..=(root + root / 4).min(Slot::PER_AXIS).max(root);
+    let near_root = || (root - (root / 4).max(1)).max(1)..=(root + root / 4).min(Slot::PER_AXIS).max(root);
     let boxes = near_root()
         .flat_map(|x| near_root().filter(move |y| *y <= x).map(move |y| UVec3::new(x, y, tiles.div_ceil(x * y))));
     boxes

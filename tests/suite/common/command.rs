@@ -11,8 +11,13 @@ pub struct Ran {
 
 /// Takes strings and paths alike: `run(&[&"volume", &"info", &path])`.
 pub fn run(arguments: &[&dyn AsRef<OsStr>]) -> Ran {
+    run_with(arguments, &[""; 0])
+}
+
+/// As [`run`], with `flags` after the arguments.
+pub fn run_with(arguments: &[&dyn AsRef<OsStr>], flags: &[impl AsRef<OsStr>]) -> Ran {
     let mut command = Command::new(env!("CARGO_BIN_EXE_seamscope"));
-    Ran::of(command.args(arguments.iter().map(AsRef::as_ref)))
+    Ran::of(command.args(arguments.iter().map(AsRef::as_ref)).args(flags))
 }
 
 /// Runs a line that the app copied, as a shell would, in `folder`.

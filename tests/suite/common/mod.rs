@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 pub use app::Window;
-pub use command::{Ran, run, run_line};
+pub use command::{Ran, run, run_line, run_with};
 use proptest::test_runner::{Config, RngSeed};
 use seamscope::render::Gpu;
 

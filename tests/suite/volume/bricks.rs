@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::{faults_in, load, trilinear};
-use crate::common::{Ran, fixture, read_json, run};
+use crate::common::{Ran, fixture, read_json, run, run_with};
 
 const SOURCE: &str = "volume/half_blosc.vdb";
 
@@ -67,9 +67,7 @@ impl Export {
     fn of(source: &str, flags: &[&str]) -> Self {
         let (folder, source) = (tempfile::tempdir().unwrap(), fixture(source));
         let out = folder.path();
-        let mut arguments: Vec<&dyn AsRef<std::ffi::OsStr>> = vec![&"volume", &"export", &source, &"-o", &out];
-        arguments.extend(flags.iter().map(|flag| flag as &dyn AsRef<std::ffi::OsStr>));
-        run(&arguments).exits(0);
+        run_with(&[&"volume", &"export", &source, &"-o", &out], flags).exits(0);
         let description = read_json(&folder.path().join("svt.json"));
         let [table, atlas] = [&description["page_table"], &description["attributes"][0]["file"]]
             .map(|name| Ktx2(std::fs::read(folder.path().join(name.as_str().unwrap())).unwrap()));
@@ -216,6 +214,49 @@ fn an_entry_outside_the_atlas_is_found_and_blames_no_neighbour() {
     export.table.0[at + 2] = 200;
     std::fs::write(export.path("page_table.ktx2"), &export.table.0).unwrap();
     assert_eq!(faults_in(&export.check(None).exits(1).json()), ["bad_entry"]);
+}
+
+#[test]
+fn a_background_tile_that_is_not_clear_is_found() {
+    let mut export = Export::of(SOURCE, &["--tile", "8"]);
+    let at = export.atlas.offset(0, IVec3::splat(5));
+    export.atlas.0[at..at + 2].copy_from_slice(&half::f16::ONE.to_le_bytes());
+    std::fs::write(export.path("tiles_a.ktx2"), &export.atlas.0).unwrap();
+    assert_eq!(faults_in(&export.check(None).exits(1).json()), ["dirty_background"]);
+}
+
+#[test]
+fn the_source_shows_a_tile_that_is_missing() {
+    let mut export = Export::of(SOURCE, &["--tile", "8"]);
+    let at = export.table.offset(0, export.middle_page());
+    export.table.0[at..at + 4].fill(0);
+    std::fs::write(export.path("page_table.ktx2"), &export.table.0).unwrap();
+    let report = export.check(Some(&fixture(SOURCE))).exits(1).json();
+    let missing = report["findings"].as_array().unwrap().iter().find(|finding| finding["kind"] == "missing_tile");
+    assert_eq!(missing.unwrap()["place"]["page"], json!({"mip": 0, "index": export.middle_page()}));
+}
+
+/// Another engine's origin need not be a multiple of anything, and its entries need not name a mip.
+#[test]
+fn bricks_at_any_origin_and_without_mips_in_their_entries_match_their_source() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    for (name, shift) in [("first.nrrd", 0), ("moved.nrrd", 3)] {
+        let voxels =
+            (0..30 * 9 * 9).map(|index| if (2..22).contains(&(index % 30 - shift)) { (index - shift) % 97 } else { 0 });
+        let header = "NRRD0004\ntype: uchar\nsizes: 30 9 9\nspace: RAS\nencoding: raw\n\n".bytes();
+        std::fs::write(path(name), header.chain(voxels.map(|value: i32| value as u8)).collect::<Vec<_>>()).unwrap();
+    }
+    run(&[&"volume", &"export", &path("first.nrrd"), &"-o", &path("out"), &"--tile", &"8"]).exits(0);
+    let mut description = read_json(&path("out/svt.json"));
+    assert!(description["z_up"] == true && description["mips"].as_u64() > Some(1));
+    description["origin"][0] = (description["origin"][0].as_i64().unwrap() + 3).into();
+    description["entry"] = json!({"x": [0, 8], "y": [8, 8], "z": [16, 8]});
+    std::fs::write(path("out/svt.json"), description.to_string()).unwrap();
+    run(&[&"volume", &"check", &path("out"), &"--reference", &path("moved.nrrd")]).exits(0);
+    run(&[&"volume", &"check", &path("out"), &"--reference", &path("first.nrrd")]).exits(1);
+    let bounds = |name: &str| load(path(name)).grids[0].tree.statistics().bounds;
+    assert_eq!(bounds("out"), bounds("moved.nrrd"));
 }
 
 #[test]

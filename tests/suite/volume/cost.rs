@@ -6,7 +6,8 @@ use glam::IVec3;
 use proptest::prelude::*;
 use seamscope::support::Progress;
 use seamscope::volume::SvtSettings;
-use seamscope::volume::cost::{Cost, nanovdb_bytes};
+use seamscope::volume::cost::{Bytes, Cost, nanovdb_bytes};
+use seamscope::volume::svt::TexelFormat;
 
 use super::{SMOKE, Voxels, build, load, sparse_voxels};
 use crate::common::{fixture, run, seeded};
@@ -47,6 +48,28 @@ fn each_layout_costs_what_building_it_does() {
             layout["bytes"],
             built["bytes"]["tiles"].as_u64().unwrap() + built["bytes"]["page_table"].as_u64().unwrap()
         );
+    }
+}
+
+#[test]
+fn the_bytes_of_two_voxels_are_those_counted_by_hand() {
+    let (cost, _) = cost_of(&Voxels::of([([3, 4, 5], 1.0), ([6, 5, 6], 0.5)]));
+    let tile = 18 * 18 * 18;
+    // The background tile and one more, of halves; a 4x2x2 box; a bit for each texel of the one tile, and two halves.
+    assert_eq!(
+        cost.bytes,
+        Bytes { tiles: 2 * tile * 2, page_table: 4, dense: 4 * 2 * 2 * 2, streamed: tile / 8 + 2 * 2 }
+    );
+}
+
+#[test]
+fn the_smallest_layout_is_recommended_unless_it_loses_faint_smoke() {
+    for (voxels, format) in [(Voxels::of([([3, 4, 5], 1.0)]), TexelFormat::Unorm8), (Voxels::faint(), TexelFormat::F16)]
+    {
+        let (cost, _) = cost_of(&voxels);
+        let best = cost.layouts[cost.recommended.unwrap()];
+        assert_eq!(best.format, format);
+        assert!(cost.layouts.iter().all(|other| other.format != format || other.bytes >= best.bytes));
     }
 }
 

@@ -56,12 +56,13 @@ fn nrrd_reads_the_same_in_every_encoding() {
     ];
     for (name, fields, data) in cases {
         let header = format!(
-            "NRRD0004\n# a: comment\ndimension: 3\nsizes: 11 9 6\nspace directions: (2,0,0) (0, 3, 0) (0,0,4)\nnote:=x\n{fields}\n"
+            "NRRD0004\n# a: comment\ndimension: 3\nsizes: 11 9 6\nspace directions: (2,0,0) (0, 3, 0) (0,0,4)\nspace origin: (10,20,-30)\nnote:=x\n{fields}\n"
         );
         for header in [header.clone(), format!("\u{feff}{}", header.replace('\n', "\r\n"))] {
             std::fs::write(folder.path().join(name), [header.as_bytes(), &data].concat()).unwrap();
             holds_the_values(&folder.path().join(name), 1.0);
-            assert_eq!(load(folder.path().join(name)).grids[0].transform.voxel_size().to_array(), [2.0, 3.0, 4.0]);
+            let to_world = load(folder.path().join(name)).grids[0].transform.index_to_world();
+            assert_eq!(to_world.transform_point3(glam::DVec3::ONE).to_array(), [12.0, 23.0, -26.0]);
         }
     }
 }

@@ -5,12 +5,13 @@ use proptest::prelude::*;
 use seamscope::open::{Asset, Subject};
 use seamscope::samples::Sample;
 use seamscope::volume::SvtSettings;
-use seamscope::volume::inspect::{Pick, Trace};
+use seamscope::volume::inspect::{Pick, PickRay, Trace};
+use seamscope::volume::look::Look;
 use seamscope::volume::settings::{BorderFill, MipSource, Precision};
-use seamscope::volume::svt::{Sampler, TexelFormat};
+use seamscope::volume::svt::{Sampler, TexelFormat, Viewpoint};
 
-use super::{SMOKE, build, check, faults_in, load, sparse_voxels};
-use crate::common::{corpus, run, seeded};
+use super::{SMOKE, Voxels, build, check, faults_in, load, sparse_voxels};
+use crate::common::{corpus, run, run_with, seeded};
 
 #[test]
 fn the_command_line_names_each_fault() {
@@ -28,12 +29,50 @@ fn the_command_line_names_each_fault() {
         (&["--unit-range"], &["clipped"]),
     ];
     for (flags, faults) in cases {
-        let mut arguments: Vec<&dyn AsRef<std::ffi::OsStr>> = vec![&"volume", &"check", &SMOKE, &"--json"];
-        arguments.extend(flags.iter().map(|flag| flag as &dyn AsRef<std::ffi::OsStr>));
-        let report = run(&arguments).exits(i32::from(!faults.is_empty())).json();
+        let report =
+            run_with(&[&"volume", &"check", &SMOKE, &"--json"], flags).exits(i32::from(!faults.is_empty())).json();
         assert_eq!(faults_in(&report), faults, "{flags:?}");
         assert_eq!(report["errors"]["seam"] == 0.0, faults.is_empty() || faults == ["clipped"], "{flags:?}");
     }
+}
+
+#[test]
+fn the_threshold_decides_whether_a_seam_fails() {
+    let check =
+        |threshold: &str| run(&[&"volume", &"check", &SMOKE, &"--border", &"0", &"--threshold", &threshold, &"--json"]);
+    let seam = check("1").exits(0).json()["errors"]["seam"].as_f64().unwrap();
+    check(&(seam + 0.001).to_string()).exits(0);
+    check(&(seam - 0.001).to_string()).exits(1);
+}
+
+#[test]
+fn smoke_that_8_bits_round_away_is_counted_and_noted() {
+    let settings = SvtSettings { format: TexelFormat::Unorm8, ..Default::default() };
+    let report = check(&build(&Voxels::faint().volume(), &settings), &settings);
+    assert_eq!(report.quantisation[0].voxels_zeroed, 200);
+    assert!((report.quantisation[0].density_lost - 0.2 / 1.2).abs() < 1e-5);
+    assert!(report.passes() && report.findings[0].kind == "rounded_away");
+}
+
+#[test]
+fn a_click_picks_the_seam_on_its_ray_and_otherwise_the_near_side_of_the_smoke() {
+    let voxels = Voxels::of((10..40).flat_map(|x| (0..25).map(move |index| ([x, 4 + index % 5, 4 + index / 5], 1.0))));
+    let picked_x = |border_fill: BorderFill| {
+        let preview = build(&voxels.volume(), &SvtSettings { border_fill, ..Default::default() });
+        let eye = DVec3::new(-50.0, 6.5, 6.5) - preview.svt.layout.origin.as_dvec3();
+        let ray = PickRay {
+            sampler: Sampler::exact(&preview.svt),
+            truth: &preview.mips,
+            look: &Look::fitted(&preview.mips, &Default::default(), false, None).unwrap(),
+            viewpoint: Viewpoint::all_round(eye),
+            direction: DVec3::new(1.0, 1e-4, 1e-4).normalize(),
+            bounds: [DVec3::ZERO, DVec3::splat(64.0)],
+            density: 1.0,
+        };
+        ray.most_telling_sample(0.001).unwrap().position.x
+    };
+    assert!((10.0..12.0).contains(&picked_x(BorderFill::Copy)));
+    assert!((picked_x(BorderFill::Zero) - 16.0).abs() < 0.6);
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! The GPU's samples and pictures, against the CPU model.
 
-use std::ffi::OsStr;
 use std::path::Path;
 
 use glam::{DVec3, UVec2, Vec4};
@@ -20,7 +19,7 @@ use seamscope::volume::settings::{Addressing, BorderFill, MipSource, Precision};
 use seamscope::volume::svt::{Residency, Sampler, TexelFormat, Viewpoint};
 
 use super::{SMOKE, build, load};
-use crate::common::{corpus, fixture, gpu, run};
+use crate::common::{corpus, fixture, gpu, run, run_with};
 
 /// Samples through the very function that the docs give to users.
 const PROBE: Shader = Shader {
@@ -183,9 +182,7 @@ fn the_error_that_the_shader_shows_is_the_one_that_is_measured_for_every_fault()
 fn render(file: impl AsRef<Path>, flags: &[&str]) -> RgbaImage {
     let (folder, file) = (tempfile::tempdir().unwrap(), file.as_ref());
     let path = folder.path().join("picture.png");
-    let mut arguments: Vec<&dyn AsRef<OsStr>> = vec![&"volume", &"render", &file, &"-o", &path, &"--size", &"160x160"];
-    arguments.extend(flags.iter().map(|flag| flag as &dyn AsRef<OsStr>));
-    run(&arguments).exits(0);
+    run_with(&[&"volume", &"render", &file, &"-o", &path, &"--size", &"160x160"], flags).exits(0);
     image::open(path).unwrap().into_rgba8()
 }
 

@@ -8,6 +8,7 @@ mod faults;
 mod gpu;
 mod model;
 mod sequences;
+mod slices;
 mod tree_files;
 
 use std::collections::HashMap;
@@ -32,6 +33,19 @@ struct Voxels {
 }
 
 impl Voxels {
+    fn of(values: impl IntoIterator<Item = ([i32; 3], f32)>) -> Self {
+        Self { background: 0.0, values: values.into_iter().map(|(voxel, value)| (voxel.into(), value)).collect() }
+    }
+
+    /// One voxel of 1, and 200 of a thousandth, which 8 bits can't hold.
+    fn faint() -> Self {
+        Self::of(
+            (0..200)
+                .map(|index| ([2 + index % 10, 2 + index / 10 % 10, 2 + index / 100], 0.001))
+                .chain([([5; 3], 1.0)]),
+        )
+    }
+
     fn volume(&self) -> Volume {
         Volume::of(vec![Grid::new("density", Tree::from_voxels(self.background, self.values.clone()).unwrap())])
     }

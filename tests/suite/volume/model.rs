@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use glam::{DVec3, IVec3};
 use proptest::prelude::*;
 use seamscope::support::Progress;
+use seamscope::volume::look::Look;
 use seamscope::volume::preview::Preview;
 use seamscope::volume::settings::{Addressing, ChannelMapping, Sampling};
 use seamscope::volume::svt::{Channels, Entry, Residency, Sampler, TexelFormat, TileUse, Viewpoint};
@@ -159,6 +160,50 @@ fn a_tile_that_is_not_resident_falls_back_to_its_nearest_resident_ancestor() {
         }
         assert!(fallbacks > 0);
     }
+}
+
+#[test]
+fn streaming_keeps_what_the_camera_faces_and_of_that_the_nearest() {
+    let svt = build(&Voxels::of((0..8).map(|page| ([page * 16 + 8, 8, 8], 1.0))).volume(), &SvtSettings::default()).svt;
+    let position = |page: i32| DVec3::new(f64::from(page) * 16.0 + 8.0, 8.0, 8.0);
+    let eye = position(3) + DVec3::X * 8.0 - svt.layout.origin.as_dvec3();
+    for (forward, first_three) in [(DVec3::X, [3, 4, 5]), (DVec3::NEG_X, [2, 3, 4])] {
+        let viewpoint = Viewpoint { forward, half_angle: 0.2, ..Viewpoint::all_round(eye) };
+        let resident_pages = |tiles: u64| {
+            let table = Residency::within_budget(&svt, (tiles * svt.tile_bytes()) as f32 / 1e6, &viewpoint).table;
+            (0..8).filter(|page| table.entry(svt.layout.page_at(position(*page), 0)).mip() == 0).collect::<Vec<_>>()
+        };
+        // The two pages that the eye stands between, and then the next ahead.
+        assert_eq!((0..40).map(resident_pages).find(|pages| pages.len() == 3).unwrap(), first_three);
+    }
+}
+
+#[test]
+fn halves_hold_values_far_outside_their_own_range() {
+    for size in [1e-9, 3e7] {
+        let preview =
+            build(&Voxels::of([([3, 4, 5], size), ([4, 4, 5], size / 3.0)]).volume(), &SvtSettings::default());
+        let sample = Sampler::exact(&preview.svt).sample(0, DVec3::new(4.5, 4.5, 5.5), 0);
+        assert!((sample * 3.0 / size - 1.0).abs() < 1e-3, "{sample} for a third of {size}");
+    }
+}
+
+#[test]
+fn a_volume_with_z_up_is_stood_upright() {
+    let preview = build(&Voxels::of([([3, 4, 5], 1.0)]).volume(), &SvtSettings::default());
+    let centre = DVec3::new(3.5, 4.5, 5.5) - preview.svt.layout.origin.as_dvec3();
+    let in_scene = |z_up: bool| {
+        Look::fitted(&preview.mips, &Default::default(), z_up, None).unwrap().voxels_to_scene.transform_point3(centre)
+    };
+    assert_eq!([false, true].map(in_scene), [DVec3::new(3.0, 4.0, 5.0), DVec3::new(3.0, 5.0, -4.0)]);
+}
+
+#[test]
+fn a_halved_voxel_lies_in_the_middle_of_the_eight_that_it_stands_for() {
+    let halved = seamscope::volume::reduce::halved(&Voxels::of([([-3, 4, 7], 8.0)]).volume().grids[0]).unwrap();
+    let voxel = IVec3::new(-2, 2, 3);
+    assert_eq!(halved.tree.probe(voxel)[0], 1.0);
+    assert_eq!(halved.transform.index_to_world().transform_point3(voxel.as_dvec3()), DVec3::new(-3.5, 4.5, 6.5));
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! `.vdb` and `.nvdb` files, against what OpenVDB reads from them.
 
-use std::ffi::OsStr;
 use std::path::Path;
 
 use glam::{DVec3, IVec3};
@@ -12,7 +11,7 @@ use seamscope::volume::{Grid, SvtSettings, Volume, info::VolumeInfo};
 use serde_json::Value;
 
 use super::{build, check, load};
-use crate::common::{corpus, fixture, read_json, run};
+use crate::common::{corpus, fixture, read_json, run, run_with};
 
 fn numbers(value: &Value) -> Vec<f64> {
     value
@@ -65,9 +64,7 @@ fn agrees_with_expected(folder: &Path) {
             let probes = theirs["probes"].as_array().unwrap();
             let flags: Vec<String> =
                 probes.iter().map(|probe| format!("--probe={}", probe["ijk"]).replace(['[', ']'], "")).collect();
-            let mut arguments: Vec<&dyn AsRef<OsStr>> = vec![&"volume", &"info", &path, &"--json"];
-            arguments.extend(flags.iter().map(|flag| flag as &dyn AsRef<OsStr>));
-            let ours = &run(&arguments).exits(0).json()["grids"][index];
+            let ours = &run_with(&[&"volume", &"info", &path, &"--json"], &flags).exits(0).json()["grids"][index];
             for field in ["name", "active_voxels", "bbox"] {
                 assert_eq!(ours[field], theirs[field], "{name} {field}");
             }
@@ -113,6 +110,14 @@ fn the_corpus_agrees_with_openvdb() {
     agrees_with_expected(&corpus("volume/real"));
     let points = run(&[&"volume", &"info", &corpus("volume/real/gaffer_points.vdb"), &"--json"]).exits(0).json();
     assert_eq!(points["skipped"], serde_json::json!([{"name": "points", "reason": "point grid"}]));
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn embergen_files_have_z_up() {
+    for name in ["embergen_fire_a_0.vdb", "embergen_fire_a_2.vdb", "openvdb_smoke.vdb"] {
+        assert_eq!(load(corpus("volume/real").join(name)).z_up, name.starts_with("embergen"), "{name}");
+    }
 }
 
 /// Loads damaged bytes, and where they load, reads all that loaded. Returns whether damage was noticed.
@@ -206,10 +211,10 @@ fn a_volume_past_a_limit_is_refused_by_check_and_export() {
 #[test]
 fn a_region_keeps_the_leaves_and_the_part_of_a_tile_that_it_touches() {
     let info = |name: &str, flags: &[&str]| {
-        let (path, probes) = (fixture("volume").join(name), ["--json", "--probe=20,19,18"]);
-        let mut arguments: Vec<&dyn AsRef<OsStr>> = vec![&"volume", &"info", &path];
-        arguments.extend(probes.iter().chain(flags).map(|flag| flag as &dyn AsRef<OsStr>));
-        run(&arguments).exits(0).json()["grids"][0].clone()
+        run_with(&[&"volume", &"info", &fixture("volume").join(name), &"--json", &"--probe=20,19,18"], flags)
+            .exits(0)
+            .json()["grids"][0]
+            .clone()
     };
     let part = info("far_apart.vdb", &["--region", "-9,-9,-9,99,99,99"]);
     let rest = info("far_apart.vdb", &["--region", "-999,999,-999,-200000,99999,-9999"]);
