@@ -1,7 +1,7 @@
 //! A page at a forced LOD.
 
 use egui::{Align2, Color32, FontId, Shape, Slider, Stroke, StrokeKind, Ui};
-use glam::{DVec2, UVec2};
+use glam::DVec2;
 
 use super::Action;
 use super::model::{Companion, Model};
@@ -25,8 +25,6 @@ use crate::support::text;
 /// The views that the toolbar offers; the others are in the settings.
 pub const MAIN_VIEWS: [AtlasView; 5] =
     [AtlasView::Colour, AtlasView::Neighbours, AtlasView::Bleed, AtlasView::Reach, AtlasView::Halo];
-/// In points: from this size on, a texel has its values written on it.
-const LABELLED_TEXEL: f32 = 64.0;
 const BLAME: Color32 = Color32::from_rgb(255, 110, 96);
 const REACH: Color32 = Color32::from_rgb(250, 200, 80);
 const GUTTER: Color32 = Color32::from_rgb(110, 220, 160);
@@ -65,8 +63,11 @@ impl AtlasPanel {
         if canvas.view.zoom > 2.0 {
             canvas.grid(pitch);
         }
-        if view.view != AtlasView::Neighbours {
-            texel_values(&canvas, level, pitch);
+        if view.view != AtlasView::Neighbours && canvas.view.zoom >= 16.0 {
+            canvas.values(pitch, |texel| {
+                let [red, green, blue, alpha] = level.at(texel);
+                format!("{red:3} {green:3}\n{blue:3} {alpha:3}")
+            });
         }
         if canvas.response.clicked() {
             let frame = canvas.hovered().and_then(|at| scene.sheet.frame_at(view.page, at.as_uvec2()));
@@ -234,28 +235,6 @@ fn marks(canvas: &FlatCanvas, model: &Model, scene: &Scene) {
             Color32::WHITE,
             Stroke::new(1.5, Color32::BLACK),
         );
-    }
-}
-
-fn texel_values(canvas: &FlatCanvas, level: &image::RgbaImage, pitch: DVec2) {
-    let (origin, view) = (canvas.to_screen(DVec2::ZERO), canvas.response.rect);
-    let texel_size = canvas.to_screen(pitch) - origin;
-    if texel_size.min_elem() < LABELLED_TEXEL || canvas.view.zoom < 16.0 {
-        return;
-    }
-    let [min, max] = [view.min, view.max]
-        .map(|corner| (corner - origin) / texel_size)
-        .map(|at| UVec2::new(at.x as u32, at.y as u32));
-    for texel in (TexelRect { min, max: max + 1 }).within(level.bounds()).texels() {
-        let [red, green, blue, alpha] = level.at(texel);
-        let galley = canvas.painter.layout_no_wrap(
-            format!("{red:3} {green:3}\n{blue:3} {alpha:3}"),
-            FontId::monospace(10.0),
-            theme::OVERLAY_TEXT,
-        );
-        let card = egui::Rect::from_center_size(canvas.to_screen((texel.as_dvec2() + 0.5) * pitch), galley.size());
-        canvas.painter.rect_filled(card.expand(2.0), 2.0, theme::OVERLAY_FILL);
-        canvas.painter.galley(card.min, galley, theme::OVERLAY_TEXT);
     }
 }
 

@@ -1,6 +1,6 @@
 //! A sequence's frames: play, scrub, and what each streams against the budget.
 
-use egui::{Align2, DragValue, FontId, Rect, Sense, Stroke, Ui, pos2};
+use egui::{Align2, Color32, DragValue, FontId, Rect, Sense, Stroke, Ui, pos2};
 
 use super::Action;
 use super::model::{Model, Shown};
@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown, services: &mut Servic
     widgets::toolbar(ui, |ui| {
         let palette = theme::palette(ui);
         for (colour, name) in
-            [(palette.accent, "Streamed"), (palette.bad, "Over budget"), (palette.hovered, "On the GPU")]
+            [(palette.accent, "Streamed"), (palette.bad, "Over budget"), (on_gpu_colour(ui), "On the GPU")]
         {
             overlay::swatch(ui, colour, name);
         }
@@ -95,6 +95,11 @@ fn verdict(ui: &mut Ui, playback: &mut Playback, sequence: &Sequence, costs: &[O
     };
 }
 
+fn on_gpu_colour(ui: &Ui) -> Color32 {
+    let palette = theme::palette(ui);
+    palette.frame.lerp_to_gamma(palette.weak_text, 0.4)
+}
+
 /// Frames lie by their numbers, so that gaps show.
 struct Chart<'a> {
     rect: Rect,
@@ -129,7 +134,7 @@ impl Chart<'_> {
         painter.rect_filled(rect, 2.0, palette.frame);
         for (frame, bytes) in costs.iter().enumerate().filter_map(|(frame, cost)| Some((frame, (*cost)??))) {
             let colour = if bytes.streamed as f32 > budget * 1e6 { palette.bad } else { palette.accent };
-            let mut bars = [(bytes.resident(), palette.hovered), (bytes.streamed, colour)];
+            let mut bars = [(bytes.resident(), on_gpu_colour(ui)), (bytes.streamed, colour)];
             bars.sort_by_key(|(bytes, _)| std::cmp::Reverse(*bytes));
             for (bytes, colour) in bars {
                 painter.rect_filled(
@@ -140,7 +145,10 @@ impl Chart<'_> {
             }
         }
         if budget * 1e6 < top {
-            painter.hline(rect.x_range(), height_of(budget * 1e6), Stroke::new(1.0, palette.warning));
+            let y = height_of(budget * 1e6);
+            painter.hline(rect.x_range(), y, Stroke::new(1.0, palette.strong_text));
+            let font = FontId::proportional(11.0);
+            painter.text(pos2(rect.right() - 4.0, y - 1.0), Align2::RIGHT_BOTTOM, "Budget", font, palette.strong_text);
         }
         if !costs.is_empty() {
             painter.text(
