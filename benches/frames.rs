@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use cpu_time::ThreadTime;
+use egui::accesskit::{Action, ActionData, ActionRequest, Role};
 use egui::{Event, Key, Modifiers, PointerButton, pos2};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use seamscope::app::{self, App};
 
 struct Session {
@@ -32,6 +33,27 @@ impl Session {
             self.frame([]);
             quiet = if self.harness.state().is_busy() { 0 } else { quiet + 1 };
         }
+    }
+
+    fn has(&self, view: &str) -> bool {
+        self.harness.query_by_label(view).is_some()
+    }
+
+    fn set_slider(&mut self, name: &str, value: f64) {
+        let (target_node, target_tree) =
+            self.harness.get_by_role_and_label(Role::Slider, name).accesskit_node().locate();
+        let (action, data) = (Action::SetValue, Some(ActionData::NumericValue(value)));
+        self.frame([Event::AccessKitActionRequest(ActionRequest { action, target_tree, target_node, data })]);
+        self.settle();
+        assert_eq!(
+            self.harness.get_by_role_and_label(Role::Slider, name).accesskit_node().numeric_value(),
+            Some(value)
+        );
+    }
+
+    fn press(&mut self, pressed: Key) {
+        self.frame([key(pressed, true), key(pressed, false)]);
+        self.settle();
     }
 
     fn print(&mut self, path: &std::path::Path, phase: &str) {
@@ -61,6 +83,9 @@ fn main() {
         let harness = builder.build_eframe(|creation| App::new(creation, std::slice::from_ref(&path)).unwrap());
         let mut session = Session { harness, frames: Vec::new() };
         session.settle();
+        if session.has("Camera view") {
+            session.set_slider("Distance", 32.0);
+        }
         session.print(&path, "loading");
 
         // Drags the main view and holds W, which flies in a world; steps the mip now and then.
@@ -82,7 +107,16 @@ fn main() {
 
         // Each view has a shader of its own, and each of these settings rebuilds the texture.
         for _ in 0..8 {
-            session.frame([key(Key::V, true), key(Key::V, false)]);
+            session.press(Key::V);
+        }
+        if session.has("Camera view") {
+            // Every culler, the rays, the overlay, a broken block, and then a reload.
+            [Key::C, Key::R, Key::C, Key::C, Key::C, Key::R, Key::O, Key::G]
+                .into_iter()
+                .for_each(|key| session.press(key));
+            session.frame([Event::PointerMoved(pos2(600.0, 250.0)), button(true), button(false)]);
+            session.settle();
+            session.harness.key_press_modifiers(Modifiers::COMMAND, Key::R);
             session.settle();
         }
         for control in ["Tile 32", "Format unorm8", "Border 0", "Tile atlas axis X", "Slice", "Slice Error", "Cost"] {
@@ -93,7 +127,7 @@ fn main() {
         }
         session.print(&path, "changing views and settings");
 
-        if session.harness.query_by_label("Timeline view").is_some() {
+        if session.has("Timeline view") {
             session.frame([key(Key::P, true), key(Key::P, false)]);
             (0..300).for_each(|_| session.frame([]));
             session.print(&path, "playing");

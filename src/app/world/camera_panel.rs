@@ -30,7 +30,7 @@ impl CameraPanel {
         model: &mut Model,
         frame: &Frame,
         marks: ObserverSettings,
-        renderer: &mut WorldRenderer,
+        renderer: &WorldRenderer,
         services: &mut Services,
     ) {
         let response = widgets::canvas(ui, "Camera view");
@@ -45,9 +45,11 @@ impl CameraPanel {
 
         let marks = ObserverSettings { hide_outside: true, ..marks };
         let outside = model.frozen.map(|_| Outside::new(model, frame, model.flight.camera(), marks));
-        self.picture.show(ui, rect, services, (frame.clone(), outside.clone()), |target| match &outside {
-            Some(outside) => renderer.draw_observer(&outside.observed(), &outside.camera, target),
-            None => renderer.draw_camera(frame, target),
+        self.picture.show(ui, rect, services, (frame.clone(), outside.clone()), |target| {
+            frame.meshes().map(|meshes| match &outside {
+                Some(outside) => renderer.draw_observer(&outside.observed(), meshes, &outside.camera, target),
+                None => renderer.draw_camera(frame, meshes, target),
+            })
         });
         if model.is_depth_overlaid && outside.is_none() {
             self.overlay_depth(ui, rect, model, frame);

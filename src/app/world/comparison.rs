@@ -9,7 +9,7 @@ use crate::app::services::Services;
 use crate::app::theme;
 use crate::app::widgets::export::{Destination, Export};
 use crate::app::widgets::section;
-use crate::render::world::WorldRenderer;
+use crate::render::world::{MeshBuffer, WorldRenderer};
 use crate::render::{Gpu, Target};
 use crate::support::{Progress, Result, text};
 use crate::world::compare::{self, Comparison, MethodRow};
@@ -32,8 +32,9 @@ pub struct ComparisonView {
 
 fn compare(frame: &Frame, gpu: &Gpu, progress: &Progress) -> Result<Comparison> {
     let width = (f64::from(TIMED_HEIGHT) * frame.camera.aspect.clamp(0.25, 4.0)) as u32;
-    let (mut renderer, target) = (WorldRenderer::new(gpu), Target::new(gpu, UVec2::new(width, TIMED_HEIGHT))?);
-    Comparison::of(frame, progress, |frame| renderer.time_camera(frame, &target))
+    let mut buffer = MeshBuffer::new(gpu);
+    let (renderer, target) = (WorldRenderer::new(gpu), Target::new(gpu, UVec2::new(width, TIMED_HEIGHT))?);
+    Comparison::of(frame, progress, |frame| renderer.time_camera(frame, &buffer.upload(frame)?, &target))
 }
 
 impl ComparisonView {

@@ -3,6 +3,7 @@
 mod action;
 mod camera_panel;
 mod comparison;
+mod culling;
 mod depth_panel;
 mod flight;
 mod inspector_panel;
@@ -72,7 +73,7 @@ impl Workspace for WorldWorkspace {
 
     fn new(services: &Services) -> Self {
         Self {
-            model: Model::new(&services.ctx),
+            model: Model::new(services),
             renderer: WorldRenderer::new(&services.gpu),
             camera: CameraPanel::default(),
             depth: DepthPanel::default(),
@@ -178,9 +179,9 @@ impl Workspace for WorldWorkspace {
         let model = &mut self.model;
         match panel {
             Panel::Settings => widgets::scrolling(ui, |ui| settings_panel::show(ui, model, services)),
-            Panel::Camera => self.camera.show(ui, model, &frame, self.observer.settings, &mut self.renderer, services),
+            Panel::Camera => self.camera.show(ui, model, &frame, self.observer.settings, &self.renderer, services),
             Panel::DepthBuffer => self.depth.show(ui, model, &frame, services),
-            Panel::Observer => self.observer.show(ui, model, &frame, &mut self.renderer, services),
+            Panel::Observer => self.observer.show(ui, model, &frame, &self.renderer, services),
             Panel::Statistics => {
                 widgets::scrolling(ui, |ui| statistics_panel::show(ui, model, &frame, &mut self.comparison, services))
             }

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::Serialize;
 
+use super::culling::{CullThread, ReadyFrame, Request};
 use super::flight::Flight;
 use super::rays::Rays;
 use super::tour_player::TourPlayer;
@@ -14,14 +15,14 @@ use crate::app::services::Services;
 use crate::render::world::depth_picture::usual_depth_range;
 use crate::support::camera::Camera;
 use crate::support::{Progress, Source};
-use crate::world::cull::{CullSettings, CullThread, CulledFrame, Method, Request};
+use crate::world::cull::{CullSettings, CulledFrame, Method};
 use crate::world::views::{View, ViewSet};
 use crate::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot, Store, World, WorldSource};
 
 /// How many frames the statistics look back.
 pub const HISTORY: usize = 240;
 
-pub type Frame = Same<CulledFrame>;
+pub type Frame = Same<ReadyFrame>;
 
 pub struct Opened {
     pub world: Arc<World>,
@@ -109,8 +110,8 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn new(ctx: &egui::Context) -> Self {
-        let (ctx, settings) = (ctx.clone(), CullSettings::default());
+    pub fn new(services: &Services) -> Self {
+        let settings = CullSettings::default();
         Self {
             source: None,
             settings,
@@ -133,7 +134,7 @@ impl Model {
             edits: 0,
             snapshot: Arc::default(),
             is_snapshot_stale: false,
-            culler: CullThread::spawn(move || ctx.request_repaint()),
+            culler: CullThread::spawn(services),
             asked: None,
             is_watched: false,
             to_visit: None,
@@ -199,7 +200,10 @@ impl Model {
 
     pub fn is_busy(&self) -> bool {
         let is_working = self.opened.is_running() || self.streaming.is_running() || self.finding_view.is_running();
-        is_working || self.rays.is_busy() || self.tour.is_busy() || self.asked != self.frame.as_deref().map(Request::of)
+        is_working
+            || self.rays.is_busy()
+            || self.tour.is_busy()
+            || self.asked != self.frame.as_ref().map(|frame| Request::of(frame))
     }
 
     pub fn update(&mut self, services: &mut Services) {
@@ -214,20 +218,24 @@ impl Model {
         }
         let camera = self.frozen.unwrap_or_else(|| self.flight.camera());
         self.stream(&opened, ColumnPos::containing(camera.eye), services);
-        self.cull(&opened.value.world, camera);
+        self.cull(&opened.value.world, camera, services);
         self.rays.update(self.frame.as_ref(), services);
     }
 
-    fn cull(&mut self, world: &World, camera: Camera) {
+    fn cull(&mut self, world: &World, camera: Camera, services: &mut Services) {
         if !self.snapshot.has_edits_of(world) {
             Arc::make_mut(&mut self.snapshot).catch_up(world);
         }
         let (snapshot, is_traced) = (Arc::clone(&self.snapshot), std::mem::take(&mut self.is_watched));
         let wanted = Request { snapshot, camera, settings: self.settings, is_traced };
-        let is_current = |frame: &CulledFrame| frame.snapshot.has_edits_of(world);
-        // An edit doesn't wait its turn on the culling thread.
+        if self.asked.as_ref() != Some(&wanted) {
+            self.culler.request(wanted.clone());
+            self.asked = Some(wanted);
+        }
+        let is_current = |frame: &ReadyFrame| frame.snapshot.has_edits_of(world);
+        // An edit shows in this very frame.
         let finished = match &self.frame {
-            Some(shown) if !is_current(shown) => Some(wanted.run()),
+            Some(shown) if !is_current(shown) => self.culler.wait_for(is_current),
             _ => self.culler.take().filter(is_current),
         };
         if let Some(frame) = finished {
@@ -239,11 +247,7 @@ impl Model {
                 cull_micros: frame.time.as_nanos() as f64 / 1e3,
             });
             self.history.drain(..self.history.len().saturating_sub(HISTORY));
-            self.frame = Some(Same::new(frame));
-        }
-        if self.asked.as_ref() != Some(&wanted) {
-            self.culler.request(wanted.clone());
-            self.asked = Some(wanted);
+            services.janitor.keep(self.frame.insert(Same::new(frame)).0.clone());
         }
     }
 
@@ -275,6 +279,7 @@ impl Model {
         let wanted = Some((opened.clone(), centre, distance, self.edits));
         let is_same_world = self.streamed.as_ref().is_some_and(|(streamed, ..)| streamed == opened);
         if let Some(Ok(snapshot)) = self.streaming.poll(&mut services.messages).filter(|_| is_same_world) {
+            services.janitor.keep(snapshot.clone());
             (self.snapshot, self.is_snapshot_stale) = (snapshot, false);
         }
         if self.streamed != wanted {

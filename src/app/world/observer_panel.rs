@@ -33,7 +33,7 @@ impl ObserverPanel {
         ui: &mut Ui,
         model: &mut Model,
         frame: &Frame,
-        renderer: &mut WorldRenderer,
+        renderer: &WorldRenderer,
         services: &mut Services,
     ) {
         self.toolbar(ui, model, services);
@@ -48,7 +48,7 @@ impl ObserverPanel {
         let camera = Orbit { target: orbit.target + frame.camera.eye, ..orbit }.camera(orbit::aspect(response.rect));
         let outside = Outside::new(model, frame, camera, self.settings);
         self.picture.show(ui, response.rect, services, outside.clone(), |target| {
-            renderer.draw_observer(&outside.observed(), &camera, target)
+            frame.meshes().map(|meshes| renderer.draw_observer(&outside.observed(), meshes, &camera, target))
         });
         scene_view::outline_selection(ui, &response, &camera, model, frame);
         orbit::axis_gizmo(&ui.painter_at(response.rect), &camera, response.rect, DVec3::AXES);

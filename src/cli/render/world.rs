@@ -9,9 +9,9 @@ use image::{RgbaImage, imageops};
 use super::{PictureFile, with_gpu};
 use crate::cli::world::{Viewpoint, with_world};
 use crate::render::Target;
-use crate::render::world::WorldRenderer;
 use crate::render::world::depth_picture::{MaskLayout, depth_picture, usual_depth_range};
 use crate::render::world::observer::{Observed, ObserverSettings};
+use crate::render::world::{MeshBuffer, WorldRenderer};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result};
 use crate::world::cull::{self, CullSettings, CulledFrame};
@@ -75,9 +75,10 @@ impl WorldPicture {
             }
             let (frame, gpu) =
                 with_gpu(|| self.cull(world, if self.view == WorldView::Camera { aspect } else { ASPECT }))?;
-            let (mut renderer, target) = (WorldRenderer::new(&gpu), Target::new(&gpu, size)?);
+            let (renderer, target) = (WorldRenderer::new(&gpu), Target::new(&gpu, size)?);
+            let meshes = MeshBuffer::new(&gpu).upload(&frame)?;
             if self.view == WorldView::Camera {
-                renderer.draw_camera(&frame, &target)?;
+                renderer.draw_camera(&frame, &meshes, &target);
             } else {
                 let mut orbit = self.observer.usual_orbit(&frame);
                 orbit.target += frame.camera.eye;
@@ -86,7 +87,7 @@ impl WorldPicture {
                 let frame = frame.traced();
                 let observed =
                     Observed { frame: &frame, visible: visible.as_ref(), settings: self.observer, replay: 1.0 };
-                renderer.draw_observer(&observed, &orbit.camera(aspect), &target)?;
+                renderer.draw_observer(&observed, &meshes, &orbit.camera(aspect), &target);
             }
             self.picture.write(&world.inputs(), &target.image(&gpu)?)
         })

@@ -1,7 +1,8 @@
 //! The one buffer that holds every section's quads.
 //!
-//! A mesh is appended when it is first drawn. When the buffer is full it starts again with only what
-//! the frame needs, which costs one upload of a frame's meshes and needs no free list.
+//! A mesh is appended when it is first drawn. When the buffer is full a new one starts with only what
+//! the frame needs, which costs one upload of a frame's meshes and needs no free list. Nothing is ever
+//! overwritten, so one thread can upload the next frame while another draws the last.
 
 use std::sync::{Arc, Weak};
 
@@ -22,7 +23,18 @@ use crate::world::section::SECTION_BLOCKS;
 const QUAD_BYTES: u64 = size_of::<Quad>() as u64;
 const FIRST_CAPACITY: u64 = 1 << 20;
 
+/// What a frame draws.
+pub struct Meshes {
+    quads: wgpu::Buffer,
+    indices: wgpu::Buffer,
+    /// Near to far.
+    pub(super) solid: Vec<DrawIndexedIndirectArgs>,
+    /// Far to near.
+    pub(super) blended: Vec<DrawIndexedIndirectArgs>,
+}
+
 pub struct MeshBuffer {
+    gpu: Gpu,
     quads: wgpu::Buffer,
     used: u64,
     placed: FxHashMap<SectionPos, Placed>,
@@ -45,6 +57,7 @@ impl MeshBuffer {
             .flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner))
             .collect();
         Self {
+            gpu: gpu.clone(),
             quads: allocate(gpu, FIRST_CAPACITY),
             used: 0,
             placed: FxHashMap::default(),
@@ -52,8 +65,8 @@ impl MeshBuffer {
         }
     }
 
-    /// Uploads what the frame lacks. Returns its solid draws, near to far, and its blended ones, far to near.
-    pub fn prepare(&mut self, gpu: &Gpu, frame: &CulledFrame) -> Result<[Vec<DrawIndexedIndirectArgs>; 2]> {
+    /// Uploads what the frame lacks.
+    pub fn upload(&mut self, frame: &CulledFrame) -> Result<Meshes> {
         let (mut fresh, mut solid, mut blended): (Vec<Quad>, _, _) = Default::default();
         for position in &frame.outcome.drawn {
             let Some(chunk) = frame.snapshot.chunk(*position) else { continue };
@@ -61,8 +74,8 @@ impl MeshBuffer {
                 let (first, mesh) = (self.used + fresh.len() as u64, &chunk.mesh);
                 let (solid_quads, quads) = (mesh.solid_quads, mesh.quads.len());
                 if (first + quads as u64) * QUAD_BYTES > self.quads.size() {
-                    self.start_again(gpu, frame)?;
-                    return self.prepare(gpu, frame);
+                    self.start_again(frame)?;
+                    return self.upload(frame);
                 }
                 fresh.extend_from_slice(&mesh.quads);
                 self.placed.insert(*position, Placed { chunk: Arc::downgrade(chunk), first, solid_quads, quads });
@@ -71,13 +84,25 @@ impl MeshBuffer {
             add_draw(&mut solid, placed.first, 0..placed.solid_quads);
             add_draw(&mut blended, placed.first, placed.solid_quads..placed.quads);
         }
-        gpu.queue.write_buffer(&self.quads, self.used * QUAD_BYTES, bytemuck::cast_slice(&fresh));
+        self.gpu.queue.write_buffer(&self.quads, self.used * QUAD_BYTES, bytemuck::cast_slice(&fresh));
         self.used += fresh.len() as u64;
         blended.reverse();
-        Ok([solid, blended])
+        Ok(Meshes { quads: self.quads.clone(), indices: self.indices.clone(), solid, blended })
     }
 
-    pub fn draw(
+    /// Leaves room for several frames of this size, so that turning round doesn't fill it again.
+    fn start_again(&mut self, frame: &CulledFrame) -> Result<()> {
+        self.placed.clear();
+        let frame_quads = frame.funnel.triangles_drawn as u64 / 2;
+        let most = self.gpu.device.limits().max_storage_buffer_binding_size / QUAD_BYTES;
+        Limit { what: "faces in one frame on this GPU (lower the render distance)", most }.check(frame_quads)?;
+        (self.quads, self.used) = (allocate(&self.gpu, (4 * frame_quads).max(FIRST_CAPACITY).min(most)), 0);
+        Ok(())
+    }
+}
+
+impl Meshes {
+    pub(super) fn draw(
         &self,
         gpu: &Gpu,
         recording: &mut wgpu::RenderPass<'_>,
@@ -90,20 +115,6 @@ impl MeshBuffer {
             recording.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
             recording.multi_draw_indexed_indirect(&gpu.buffer(BufferUsages::INDIRECT, draws), 0, draws.len() as u32);
         }
-    }
-
-    /// Leaves room for several frames of this size, so that turning round doesn't fill it again.
-    fn start_again(&mut self, gpu: &Gpu, frame: &CulledFrame) -> Result<()> {
-        self.placed.clear();
-        self.used = 0;
-        let frame_quads = frame.funnel.triangles_drawn as u64 / 2;
-        let most = gpu.device.limits().max_storage_buffer_binding_size / QUAD_BYTES;
-        Limit { what: "faces in one frame on this GPU (lower the render distance)", most }.check(frame_quads)?;
-        let capacity = (4 * frame_quads).min(most);
-        if capacity * QUAD_BYTES > self.quads.size() {
-            self.quads = allocate(gpu, capacity);
-        }
-        Ok(())
     }
 }
 

@@ -15,7 +15,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, IVec3, Vec2, Vec3};
 use wgpu::{BlendState, BufferUsages, CompareFunction};
 
-use self::meshes::MeshBuffer;
+pub use self::meshes::{MeshBuffer, Meshes};
 use self::observer::{Marks, Observed};
 use super::pass::{Binding, Pass, PassDescriptor};
 use super::shaders::{Matrix3, Rays, matrix3};
@@ -28,7 +28,6 @@ use crate::world::cull::CulledFrame;
 
 pub struct WorldRenderer {
     gpu: Gpu,
-    meshes: MeshBuffer,
     sky: Pass,
     solid: Pass,
     blended: Pass,
@@ -82,7 +81,6 @@ impl WorldRenderer {
         };
         Self {
             gpu: gpu.clone(),
-            meshes: MeshBuffer::new(gpu),
             sky: Pass::new(gpu, &sky),
             solid: blocks(None, Some(wgpu::Face::Back), true),
             // Water is seen from below too.
@@ -94,40 +92,32 @@ impl WorldRenderer {
     }
 
     /// What the culling camera sees, drawing only what the culler passed.
-    pub fn draw_camera(&mut self, frame: &CulledFrame, target: &Target) -> Result<()> {
-        self.draw(frame, &frame.camera, (frame.settings.distance * 16) as f32, &Marks::default(), target)
+    pub fn draw_camera(&self, frame: &CulledFrame, meshes: &Meshes, target: &Target) {
+        self.draw(meshes, &frame.camera, (frame.settings.distance * 16) as f32, &Marks::default(), target)
     }
 
     /// The same frame from `observer`, with what was culled marked.
-    pub fn draw_observer(&mut self, observed: &Observed<'_>, observer: &Camera, target: &Target) -> Result<()> {
-        self.draw(observed.frame, observer, 0.0, &Marks::of(observed, observer.eye), target)
+    pub fn draw_observer(&self, observed: &Observed<'_>, meshes: &Meshes, observer: &Camera, target: &Target) {
+        self.draw(meshes, observer, 0.0, &Marks::of(observed, observer.eye), target)
     }
 
-    /// The least time that the camera's picture takes until the GPU is done, once its meshes are there.
-    pub fn time_camera(&mut self, frame: &CulledFrame, target: &Target) -> Result<Duration> {
+    /// The least time that the camera's picture takes until the GPU is done.
+    pub fn time_camera(&self, frame: &CulledFrame, meshes: &Meshes, target: &Target) -> Result<Duration> {
         const DRAWINGS: usize = 5;
         let mut least = Duration::MAX;
         for _ in 0..DRAWINGS {
             // The window draws on the same queue, and its frames must not be counted.
             self.gpu.wait()?;
             let start = Instant::now();
-            self.draw_camera(frame, target)?;
+            self.draw_camera(frame, meshes, target);
             self.gpu.wait()?;
             least = least.min(start.elapsed());
         }
         Ok(least)
     }
 
-    fn draw(
-        &mut self,
-        frame: &CulledFrame,
-        camera: &Camera,
-        fog_distance: f32,
-        marks: &Marks,
-        target: &Target,
-    ) -> Result<()> {
+    fn draw(&self, meshes: &Meshes, camera: &Camera, fog_distance: f32, marks: &Marks, target: &Target) {
         let gpu = &self.gpu;
-        let [solid_draws, blended_draws] = self.meshes.prepare(gpu, frame)?;
         let eye_section = BlockPos::containing(camera.eye).section();
         let uniforms = gpu.uniform(Uniforms {
             rays: Rays::of(camera, DMat3::IDENTITY),
@@ -140,10 +130,10 @@ impl WorldRenderer {
             padding: [0.0; 2],
         });
         target.draw(gpu, Start::ClearedWithDepth, |recording| {
-            self.meshes.draw(gpu, recording, &self.solid, &uniforms, &solid_draws);
+            meshes.draw(gpu, recording, &self.solid, &uniforms, &meshes.solid);
             self.sky.bind(gpu, recording, &[&uniforms]);
             recording.draw(0..3, 0..1);
-            self.meshes.draw(gpu, recording, &self.blended, &uniforms, &blended_draws);
+            meshes.draw(gpu, recording, &self.blended, &uniforms, &meshes.blended);
             for (pass, marks, vertices) in
                 [(&self.boxes, &marks.boxes, 14), (&self.flagged, &marks.flagged, 14), (&self.lines, &marks.lines, 4)]
             {
@@ -154,6 +144,5 @@ impl WorldRenderer {
                 }
             }
         });
-        Ok(())
     }
 }

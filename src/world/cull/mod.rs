@@ -5,7 +5,6 @@ mod graph;
 pub mod outline;
 mod settings;
 pub mod sweep;
-mod thread;
 mod trace;
 
 use std::sync::Arc;
@@ -15,7 +14,6 @@ use fearless_simd::Level;
 use glam::Vec3;
 use rustc_hash::FxHashSet;
 pub use settings::{CullSettings, Method, OutlineSettings, Shrink};
-pub use thread::{CullThread, Request};
 pub use trace::{Cube, Stage, Trace, Witness};
 
 use self::frustum::{Frustum, FrustumCuller};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, IVec2, IVec3, UVec2};
 use image::RgbaImage;
 use seamscope::render::Target;
-use seamscope::render::world::WorldRenderer;
+use seamscope::render::world::{MeshBuffer, WorldRenderer};
 use seamscope::support::Progress;
 use seamscope::world::cull::{CulledFrame, Method};
 use seamscope::world::source::Generator;
@@ -17,15 +17,15 @@ use super::files::open;
 use super::scenes::{Scene, around, awkward_views, culled, generated, noise, world_of};
 use crate::common::{corpus, gpu};
 
-struct Painter(WorldRenderer, Target);
+struct Painter(WorldRenderer, Target, MeshBuffer);
 
 impl Painter {
     fn new() -> Self {
-        Self(WorldRenderer::new(gpu()), Target::new(gpu(), UVec2::new(384, 216)).unwrap())
+        Self(WorldRenderer::new(gpu()), Target::new(gpu(), UVec2::new(384, 216)).unwrap(), MeshBuffer::new(gpu()))
     }
 
     fn picture(&mut self, frame: &CulledFrame) -> RgbaImage {
-        self.0.draw_camera(frame, &self.1).unwrap();
+        self.0.draw_camera(frame, &self.2.upload(frame).unwrap(), &self.1);
         self.1.image(gpu()).unwrap()
     }
 
@@ -80,6 +80,24 @@ fn leaving_out_a_visible_section_does_change_the_picture() {
     let whole = painter.picture(&frame);
     frame.outcome.drawn.remove(0);
     assert!(painter.picture(&frame) != whole);
+}
+
+#[test]
+fn a_frame_keeps_its_meshes_while_later_ones_fill_the_buffer_many_times() {
+    let (mut painter, stone) = (Painter::new(), Block::named("stone"));
+    let view = View { eye: DVec3::new(8.0, 80.0, 8.0), forward: DVec3::NEG_Y };
+    let frame_of = |seed: u64| {
+        let world = world_of(0..3, move |at| if noise(seed, at).is_multiple_of(2) { stone } else { Block::AIR });
+        culled(&around(&world, view.eye, 2), view, Method::Frustum, 2)
+    };
+    let first = frame_of(1);
+    let (picture, meshes) = (painter.picture(&first), painter.2.upload(&first).unwrap());
+    let later: Vec<CulledFrame> = (2..8).map(frame_of).collect();
+    assert!(later.iter().map(|frame| frame.funnel.triangles_drawn / 2).sum::<usize>() > 2 << 20);
+    later.iter().for_each(|frame| drop(painter.2.upload(frame).unwrap()));
+    painter.0.draw_camera(&first, &meshes, &painter.1);
+    assert!(painter.1.image(gpu()).unwrap() == picture && painter.picture(&first) == picture);
+    assert!(painter.picture(&later[5]) != picture);
 }
 
 #[test]
