@@ -1,25 +1,30 @@
-//! Writes each input to the file that `SEAMSCOPE_FUZZ_FILE` names, and opens it as the app would. The
+//! Writes each input to the file that `SEAMSCOPE_FUZZ_FILE` names, and checks it as a build script would. The
 //! name picks the parser, and what lies beside the file serves as its images or textures.
 #![no_main]
 
 use std::fs::File;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
+use clap::{CommandFactory, FromArgMatches};
 use flate2::{Compression, write::GzEncoder};
+use seamscope::cli::Arguments;
 use seamscope::open::{Asset, asset_at};
-use seamscope::support::{Progress, Result};
-use seamscope::{atlas, volume, world};
+use seamscope::support::Result;
 
-fn open(asset: Asset, progress: &Progress) -> Result<()> {
-    match asset {
-        Asset::Volume(source, _) => {
-            volume::info::VolumeInfo::of(&volume::load(&source, &Default::default(), progress)?, &[]);
-        }
-        Asset::Atlas(source) => drop(atlas::load(&source, &Default::default(), progress)?),
-        Asset::World(source) => drop(world::info::WorldInfo::of(&source.open(progress)?, &[], progress)?),
-    }
-    Ok(())
+/// What a parser lets through must not trip the measurements either.
+fn check(path: &Path) -> Result<()> {
+    static PARSER: LazyLock<std::sync::Mutex<clap::Command>> = LazyLock::new(|| Arguments::command().into());
+    let words = match asset_at(path)? {
+        Asset::Volume(..) => "seamscope volume check --json",
+        Asset::Atlas(_) => "seamscope atlas check --json",
+        Asset::World(_) => "seamscope world cull --json --method=sweep --distance=1 --eye=-3,9,2 --forward=1,-0.2,0.3",
+    };
+    let words = words.split(' ').map(Path::new).chain([path]).map(Path::as_os_str);
+    let matches = PARSER.lock().expect("nothing has panicked").try_get_matches_from_mut(words);
+    let arguments = matches.and_then(|matches| Arguments::from_arg_matches(&matches)).expect("the command is valid");
+    arguments.command.expect("it has a command").run().map(drop)
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -33,5 +38,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     written.expect("the file can be written");
     // A refusal is a right answer; only a panic, a hang or a huge allocation is not.
-    let _ = asset_at(&path).and_then(|asset| open(asset, &Progress::default()));
+    let _ = check(&path);
 });

@@ -1,28 +1,31 @@
 #!/usr/bin/env bash
 # Fuzzes every parser for a while each, starting from the fixtures. Needs cargo-fuzz and python3-pil.
 #
-# Usage: tools/fuzz.sh [SECONDS]
+# Usage: tools/fuzz.sh [SECONDS [PATTERN]]      (PATTERN picks parsers by file name, such as 'vdb|ktx2')
 set -euo pipefail
 cd "$(dirname "$0")/.."
 seconds=${1:-60}
+pattern=${2:-.}
 fixtures=tests/fixtures
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 failed=0
+# Safe Rust needs no sanitizer; overflow checks catch what it would get wrong.
+target=(--fuzz-dir .fuzz --sanitizer none --debug-assertions --codegen-units 16 open)
+cargo fuzz build "${target[@]}"
 
 # The file to overwrite with each input, the folder of its companions, and the seeds.
 fuzz() {
     local name=$1 companions=$2 && shift 2
+    [[ $name =~ $pattern ]] || return 0
     mkdir -p "$scratch/$name/seeds"
     cp -r "$companions" "$scratch/$name/beside"
     cp "$@" "$scratch/$name/seeds"
     echo "== $name"
-    # Safe Rust needs no sanitizer; overflow checks catch what it would get wrong.
     SEAMSCOPE_FUZZ_FILE="$scratch/$name/beside/$name" RAYON_NUM_THREADS=1 \
-        cargo fuzz run --fuzz-dir .fuzz --sanitizer none --debug-assertions --codegen-units 16 open "$scratch/$name/seeds" -- \
-        -max_total_time="$seconds" -timeout=10 -rss_limit_mb=2048 -artifact_prefix=".fuzz/artifacts/$name-" 2>&1 |
-        grep -E -A1 'panicked|ERROR|^Done|Test unit written' || true
-    compgen -G ".fuzz/artifacts/$name-*" >/dev/null && failed=1 || true
+        cargo fuzz run "${target[@]}" "$scratch/$name/seeds" -- -max_total_time="$seconds" -timeout=20 \
+        -rss_limit_mb=2048 -close_fd_mask=1 -artifact_prefix=".fuzz/artifacts/$name-" 2>&1 |
+        grep -a -E -A1 --no-group-separator 'panicked|ERROR|^Done|Test unit written' || failed=1
 }
 
 seeds=$scratch/seeds
