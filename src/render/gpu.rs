@@ -11,7 +11,7 @@ use crate::support::error::invalid;
 pub const NO_ADAPTER: &str = "no graphics adapter was found. Install your GPU's driver, or a software one (on Debian and Ubuntu: \
     apt install mesa-vulkan-drivers). The info, check and cull commands work without one";
 
-/// A larger 3D texture goes up in pieces, each waited for. A staging buffer of its whole size would double its
+/// A larger texture goes up in pieces, each waited for. A staging buffer of its whole size would double its
 /// memory, and be freed in the midst of some frame.
 const UPLOAD_PIECE_BYTES: usize = 8 << 20;
 
@@ -144,17 +144,24 @@ impl Gpu {
             let size = (size >> mip_level).max(UVec3::ONE);
             let bytes_per_row = format.block_copy_size(None).map(|bytes| bytes * size.x);
             let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: Some(size.y) };
-            let layer_bytes = (texels.len() / size.z as usize).max(1);
-            let layers = (UPLOAD_PIECE_BYTES / layer_bytes).max(1);
-            for (piece, z) in texels.chunks(layers * layer_bytes).zip((0..).step_by(layers)) {
-                if z > 0 {
+            // Layers of a 3D texture, and rows of a flat one.
+            let axis = if size.z > 1 { UVec3::Z } else { UVec3::Y };
+            let part_bytes = (texels.len() / size.dot(axis) as usize).max(1);
+            let parts = (UPLOAD_PIECE_BYTES / part_bytes).max(1);
+            for (piece, start) in texels.chunks(parts * part_bytes).zip((0..).step_by(parts)) {
+                if start > 0 {
                     self.queue.submit([]);
                     // `check` reports whatever goes wrong.
                     let _ = self.poll(wgpu::PollType::wait_indefinitely());
                 }
-                let origin = wgpu::Origin3d { z, ..wgpu::Origin3d::ZERO };
-                let place = wgpu::TexelCopyTextureInfo { mip_level, origin, ..texture.as_image_copy() };
-                self.queue.write_texture(place, piece, layout, extent(size.with_z((piece.len() / layer_bytes) as u32)));
+                let UVec3 { x, y, z } = axis * UVec3::splat(start);
+                let place = wgpu::TexelCopyTextureInfo {
+                    mip_level,
+                    origin: wgpu::Origin3d { x, y, z },
+                    ..texture.as_image_copy()
+                };
+                let piece_size = size * (1 - axis) + axis * (piece.len() / part_bytes) as u32;
+                self.queue.write_texture(place, piece, layout, extent(piece_size));
             }
         }
         texture.create_view(&wgpu::TextureViewDescriptor::default())

@@ -9,5 +9,6 @@ mod common;
 mod mishaps;
 mod shaders;
 mod shell;
+mod uploads;
 mod volume;
 mod world;
