@@ -139,8 +139,9 @@ def flatten(layers: Layers, side: int) -> Image.Image:
 
 
 def dilated(picture: Image.Image) -> Image.Image:
+    """Scaling rounds the colours of faint texels to pure red or green, so those are replaced too."""
     texels = np.array(picture)
-    rows, columns = ndimage.distance_transform_edt(texels[..., 3] == 0, return_distances=False, return_indices=True)
+    rows, columns = ndimage.distance_transform_edt(texels[..., 3] < 24, return_distances=False, return_indices=True)
     texels[..., :3] = texels[rows, columns, :3]
     return Image.fromarray(texels)
 
