@@ -65,7 +65,7 @@ pub fn page(sections: &[Section]) -> String {
             body {
                 @if sections.len() > 1 {
                     nav {
-                        h1 { (text::count(sections.iter().filter(|section| section.passes == Some(true)).count())) " of " (text::counted(sections.len(), "file")) " pass" }
+                        h1 { (text::count(sections.iter().filter(|section| section.passes == Some(true)).count())) " of " (text::counted(sections.len(), "file")) " passed" }
                         ul {
                             @for (index, section) in sections.iter().enumerate() {
                                 li { a href={ "#file-" (index) } { (section.title) } ": " span class=(section.class()) { (section.verdict) } }

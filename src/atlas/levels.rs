@@ -9,14 +9,16 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::compress::{Encoded, decode};
+use super::footprint::Footprint;
 use super::mips::{Kernel, Recipe};
 use super::settings::Sampling;
 use super::texels::{self, Texels};
 use super::{CheckSettings, Compression, Conditions, Map, Sheet, TexelRect, Texture};
 use crate::support::{Progress, Result};
 
-/// The side of the part of a page on which recipes are tried against its own mips.
-const TRIAL_SIDE: u32 = 256;
+/// Recipes are tried against a page's own mips in up to this many frames, on this much of each's level 1.
+const TRIAL_FRAMES: usize = 8;
+const TRIAL_SIDE: u32 = 32;
 
 pub struct Levels {
     /// From level 0, before [`Self::compression`].
@@ -79,8 +81,7 @@ impl LevelCache {
         let (texture, asked) = (&sheet.pages[page].maps[&map], self.sampling.recipe(map));
         let (recipe, plain) = match &texture.stored {
             Some(stored) => {
-                let busiest = sheet.frames_on(page).map(|(_, frame)| frame.rect).max_by_key(|rect| rect.area());
-                let recipe = fitted(texture, map, busiest.unwrap_or_default().min).unwrap_or(asked);
+                let recipe = fitted(texture, map, asked, &sheet.rects_on(page)).unwrap_or(asked);
                 let mips = stored.mips.iter().take(*CheckSettings::LODS.end() as usize);
                 (recipe, std::iter::once(&texture.image).chain(mips).cloned().collect())
             }
@@ -132,20 +133,27 @@ pub fn with_mips(base: Arc<RgbaImage>, recipe: Recipe) -> Vec<Arc<RgbaImage>> {
     std::iter::once(base).chain(mips.into_iter().map(Arc::new)).collect()
 }
 
-/// The recipe whose level 1 is nearest to the file's own, around a texel that has art beside it.
-fn fitted(texture: &Texture, map: Map, corner: UVec2) -> Option<Recipe> {
-    let own = texture.stored.as_ref()?.mips.first()?;
-    let part = TexelRect::sized(corner / 2, UVec2::ZERO).grown(TRIAL_SIDE / 4).within(own.bounds());
-    let fine = texture.image.cropped(part.scaled(UVec2::splat(2)).within(texture.image.bounds()));
-    let own = own.cropped(part);
-    let recipes = Kernel::value_variants().iter().flat_map(|&kernel| {
-        let plain = [false, true].map(|srgb| Recipe { kernel, srgb, ..Recipe::default() });
-        plain.map(|recipe| recipe.careful(map, false)).into_iter().chain(plain)
-    });
+/// The recipe whose level 1 is nearest to the file's own. Only texels well inside a frame count, since those
+/// round it may have been filtered apart from their neighbours.
+fn fitted(texture: &Texture, map: Map, asked: Recipe, rects: &[TexelRect]) -> Option<Recipe> {
+    let (own, margin) = (texture.stored.as_ref()?.mips.first()?, Kernel::Lanczos.overhang().div_ceil(2));
+    let inside = rects.iter().map(|rect| Footprint::new(*rect, texture.image.size(), 1).own);
+    let inside: Vec<_> = inside.filter(|inside| !inside.shrunk(margin).is_empty()).collect();
+    let trial = |inside: &TexelRect| {
+        let part = TexelRect::sized(inside.min, inside.size().min(UVec2::splat(TRIAL_SIDE)));
+        (texture.image.cropped(part.scaled(UVec2::splat(2))), own.cropped(part.shrunk(margin)))
+    };
+    let trials: Vec<_> = inside.iter().step_by(inside.len().div_ceil(TRIAL_FRAMES).max(1)).map(trial).collect();
+    let others = Kernel::value_variants()
+        .iter()
+        .flat_map(|&kernel| [false, true].map(|srgb| Recipe { kernel, srgb, ..Recipe::default() }));
+    let recipes = std::iter::once(asked).chain(others).flat_map(|plain| [plain.careful(map, false), plain]);
     recipes.min_by_key(|recipe| {
-        let halved = recipe.halved(&fine);
-        let error: u32 = halved.iter().zip(own.iter()).map(|(made, own)| u32::from(made.abs_diff(*own))).sum();
-        // Box is by far the commonest, so another kernel has to be twice as near.
-        if recipe.kernel == Kernel::Box { error } else { 2 * error }
+        let error = |(fine, own): &(RgbaImage, RgbaImage)| -> u32 {
+            let made = recipe.halved(fine).cropped(TexelRect::sized(UVec2::splat(margin), own.size()));
+            made.iter().zip(own.iter()).map(|(made, own)| u32::from(made.abs_diff(*own))).sum()
+        };
+        // Another kernel than the engine's has to be twice as near.
+        trials.iter().map(error).sum::<u32>() * if recipe.kernel == asked.kernel { 1 } else { 2 }
     })
 }

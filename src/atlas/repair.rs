@@ -1,16 +1,20 @@
 //! Repair in place: the remedy that moves no rect, so that meshes and projectors keep their UVs.
 
 use clap::Args;
+use image::RgbaImage;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::alone::filtered_apart;
 use super::export::{self, OutputSettings};
-use super::extend::Extended;
+use super::extend::{Edge, Extended};
 use super::gutters::{self, Claim};
+use super::levels::LevelCache;
+use super::measure::{self, FrameMeasurement, Quantity};
 use super::settings::Usage;
 use super::sheet::Format;
-use super::{CheckSettings, Compression, Sheet, Texture};
+use super::texels::Texels;
+use super::{CheckSettings, Compression, Conditions, Frame, Map, Sheet, TexelRect, Texture, explain};
 use crate::support::error::invalid;
 use crate::support::parse::default_from_flags;
 use crate::support::{Progress, Result};
@@ -49,8 +53,15 @@ pub fn repair(source: &Sheet, settings: &RepairSettings, progress: &Progress) ->
     if source.format != Format::Plist || is_renamed || settings.output.metadata.is_some() {
         export::convert(&mut sheet, settings.output.format_for(source))?;
     }
+    let clean = clean_frames(source, &settings.check, progress)?;
     for (index, page) in sheet.pages.iter_mut().enumerate() {
         let rects = source.rects_on(index);
+        let kept = |(frame, _): (usize, _)| {
+            let lod = if clean.get(frame) == Some(&true) { max_lod } else { 0 };
+            Kept { rect: source.frames[frame].rect, reach: explain::reach(source, &conditions, frame, lod) }
+        };
+        let frames = source.frames_on(index).filter(|(_, frame)| !frame.rect.is_empty() && !clean.is_empty());
+        let kept_clean: Vec<Kept> = frames.map(kept).collect();
         page.premultiplied = conditions.sampling.is_premultiplied(page);
         for (&map, texture) in &mut page.maps {
             progress.begin("Extending edges", rects.len())?;
@@ -63,6 +74,9 @@ pub fn repair(source: &Sheet, settings: &RepairSettings, progress: &Progress) ->
             };
             let claims: Vec<Claim> = rects.par_iter().map(claim).collect::<Result<_>>()?;
             gutters::paint_page(&claims, &mut image, map);
+            if map == Map::Colour {
+                kept_clean.iter().for_each(|kept| kept.restore(&mut image, &texture.image, page.premultiplied));
+            }
             let frames: Vec<_> = claims.iter().map(|claim| (&claim.art, None)).collect();
             let recipe = conditions.sampling.recipe(map).careful(map, page.premultiplied);
             let ships_mips = settings.output.container_for(&texture.file, conditions.compress).is_some();
@@ -71,4 +85,43 @@ pub fn repair(source: &Sheet, settings: &RepairSettings, progress: &Progress) ->
         }
     }
     Ok(sheet)
+}
+
+/// For each frame, whether its colour is clean to the max LOD before compression. Empty if there is no tile,
+/// since only a tile's edge makes a gutter visible.
+fn clean_frames(sheet: &Sheet, settings: &CheckSettings, progress: &Progress) -> Result<Vec<bool>> {
+    let is_tile = |frame: &Frame| {
+        !frame.rect.is_empty() && Edge::of(&sheet.pages[frame.page].colour().image, frame.rect) == Edge::Tile
+    };
+    if !sheet.frames.iter().any(is_tile) {
+        return Ok(Vec::new());
+    }
+    let conditions = Conditions { compress: Compression::None, ..settings.conditions(sheet) };
+    let measured =
+        measure::measure(sheet, &conditions, settings.max_lod(sheet), &LevelCache::new(&conditions), progress)?;
+    let is_clean = |frame: &FrameMeasurement| {
+        frame.map(Map::Colour).filtered_bleed.iter().all(|bleed| *bleed <= settings.threshold)
+    };
+    Ok(measured.frames.iter().map(|frame| is_clean(frame)).collect())
+}
+
+/// Texels that another tile's edge mustn't bleed into: all that a clean frame reads, and what any other reads
+/// at LOD 0. Bleeding is a fault, and the fade that this leaves is only a note.
+struct Kept {
+    rect: TexelRect,
+    reach: TexelRect,
+}
+
+impl Kept {
+    fn restore(&self, repaired: &mut RgbaImage, source: &RgbaImage, is_premultiplied: bool) {
+        let bleed = |texel, edge| Quantity::Colour { is_premultiplied }.of(texel, edge);
+        for at in self.reach.texels().filter(|at| !self.rect.contains(*at)) {
+            let (old, new, edge) =
+                (source.at(at), repaired.at(at), source.at(at.clamp(self.rect.min, self.rect.max - 1)));
+            if bleed(old, edge) == 0.0 && bleed(new, edge) > 0.0 {
+                let cleared = if is_premultiplied { [0; 4] } else { [new[0], new[1], new[2], 0] };
+                repaired.put_pixel(at.x, at.y, cleared.into());
+            }
+        }
+    }
 }

@@ -159,16 +159,22 @@ impl PageJob<'_> {
         for (&map, texture) in &page.maps {
             let quantity = Quantity::bleed_in(map, self.is_premultiplied());
             let around = Surroundings { image: &self.as_filtered(&texture.image, map), covered, quantity };
-            let mut measured =
-                self.each_rect("Measuring bleed", |rect| MapMeasurement::new(self.rings(&around, rect), lods))?;
+            let mut measured = self.each_rect("Measuring bleed", |rect| {
+                MapMeasurement::new(self.rings(&around, rect, self.conditions), lods)
+            })?;
             if texture.stored.is_some() || self.conditions.compress != Compression::None {
                 compared::correct(self, map, &Surroundings { image: &texture.image, ..around }, &mut measured)?;
             }
             frames.iter_mut().zip(measured).for_each(|(frame, measured)| _ = frame.maps.insert(map, measured));
         }
         let around = Surroundings { image: &page.colour().image, covered, quantity: Quantity::Fade };
+        let mut conditions = *self.conditions;
+        if page.colour().stored.is_some() {
+            // A file's own mips may be filtered frame by frame, and then no kernel reaches further than a box.
+            conditions.sampling.kernel = Kernel::Box;
+        }
         let fades = self.each_rect("Measuring fade", |rect| match Edge::of(around.image, rect) {
-            Edge::Tile => self.rings(&around, rect).iter().map(|ring| ring.worst().y).collect(),
+            Edge::Tile => self.rings(&around, rect, &conditions).iter().map(|ring| ring.worst().y).collect(),
             Edge::CutOut => vec![0.0; lods],
         })?;
         frames.iter_mut().zip(fades).for_each(|(frame, fade)| frame.fade = fade);
@@ -196,12 +202,12 @@ impl PageJob<'_> {
         self.rects.par_iter().map(|rect| self.progress.advance(1).map(|()| work(*rect))).collect()
     }
 
-    fn rings(&self, around: &Surroundings<'_>, rect: TexelRect) -> Vec<Ring> {
-        let sampling = self.conditions.sampling;
+    fn rings(&self, around: &Surroundings<'_>, rect: TexelRect, conditions: &Conditions) -> Vec<Ring> {
+        let sampling = conditions.sampling;
         if sampling.kernel == Kernel::Box && sampling.anisotropy == 1 && sampling.addressing == Addressing::Clamp {
-            dispatch!(Level::new(), _simd => around.rings(rect, self.conditions, self.last_lod))
+            dispatch!(Level::new(), _simd => around.rings(rect, conditions, self.last_lod))
         } else {
-            dispatch!(Level::new(), _simd => kernels::rings(around, rect, self.conditions, self.last_lod))
+            dispatch!(Level::new(), _simd => kernels::rings(around, rect, conditions, self.last_lod))
         }
     }
 }

@@ -97,3 +97,16 @@ fn the_scifi_decals_keep_their_normal_maps() {
     }
     assert!(report(&sheet, "").passes());
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn shipped_mips_of_real_tiles_pass_with_every_kernel_stated_or_not() {
+    let source = load(corpus("atlas/sheets/kenney-tiles-xml/tiles_spritesheet.xml"));
+    for kernel in ["tent", "kaiser", "lanczos"].map(|kernel| format!("--kernel {kernel}")) {
+        let sheet = packed(&source, &format!("--max-lod 2 --container dds {kernel}"));
+        for typed in [&*kernel, ""] {
+            let findings = report(&sheet, typed).findings;
+            assert!(findings.is_empty(), "{kernel}, checked with {typed:?}: {findings:?}");
+        }
+    }
+}

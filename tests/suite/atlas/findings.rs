@@ -209,3 +209,25 @@ fn the_html_report_lists_every_files_verdict_first() {
     scratch.run("check @gone.json --report @all.html").exits(2);
     assert_eq!(scratch.text("all.html"), page);
 }
+
+#[test]
+fn a_repair_extends_no_tile_into_a_frame_that_was_clean() {
+    let tiles = |gap: u32| {
+        let rects = [rect(8, 8, 8, 8), rect(16 + gap, 8, 8, 8)];
+        let texel = |x, y| {
+            rects
+                .iter()
+                .position(|rect| rect.contains(glam::uvec2(x, y)))
+                .map_or([0; 4], |tile| [255 * tile as u8, 0, 0, 255])
+        };
+        sheet_of(image::RgbaImage::from_fn(32, 32, |x, y| texel(x, y).into()), &rects)
+    };
+    // The alpha of the gutter beside the first tile.
+    for (gap, typed, clean_to_lod, alpha) in
+        [(1, "", 0, 0), (2, "--max-lod 1", 1, 0), (2, "--max-lod 0", 0, 255), (2, "", 0, 255)]
+    {
+        let repaired = repair::repair(&tiles(gap), &flags(typed), &Progress::default()).unwrap();
+        let found = (report(&repaired, typed).clean_to_lod, repaired.pages[0].colour().image[(16, 12)][3]);
+        assert_eq!(found, (Some(clean_to_lod), alpha), "{gap} apart, {typed}");
+    }
+}
