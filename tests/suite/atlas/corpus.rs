@@ -110,3 +110,14 @@ fn shipped_mips_of_real_tiles_pass_with_every_kernel_stated_or_not() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_ktx2_file_that_is_stored_bottom_up_is_read_top_down() {
+    let (path, scratch) = (corpus("atlas/gpu/ktx2/orient-up-metadata.ktx2"), Scratch::new());
+    let mut file = std::fs::read(&path).unwrap();
+    let value = file.windows(17).position(|bytes| bytes == b"KTXorientation\0rd").unwrap();
+    file[value + 16] = b'u';
+    let [down, up] = [path, scratch.write("up.ktx2", file)].map(|path| load(path).pages[0].colour().image.clone());
+    assert!(down != up && image::imageops::flip_vertical(&*down) == *up);
+}

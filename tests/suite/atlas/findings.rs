@@ -6,7 +6,7 @@ use seamscope::atlas::{self, CheckSettings, Map, ReadSettings, Sheet, check, pac
 use seamscope::open::source_at;
 use seamscope::support::Progress;
 
-use super::{Scratch, assert_draws_the_same, flags, load, noise, rect, report, sheet_of};
+use super::{Scratch, flags, load, rect, red_among_green, report, sheet_of};
 
 fn kinds(report: &check::Report) -> Vec<&'static str> {
     report.findings.iter().map(|finding| finding.kind).collect()
@@ -98,74 +98,6 @@ fn a_sample_is_explained_by_its_taps_and_blamed_on_the_neighbour_that_shows() {
 }
 
 #[test]
-fn a_repair_moves_no_rect_and_says_how_far_it_is_clean() {
-    let scratch = Scratch::new();
-    // Opaque tiles, 4 texels apart, with other art in the gutter: each can have 2, which is enough for LOD 2.
-    scratch.save("tiles.png", &noise(64, 64, true, 1));
-    let grid = "@tiles.png --grid 12x12 --margin 2 --spacing 4";
-    assert_eq!(scratch.run(&format!("check {grid} --json")).exits(1).json()["clean_to_lod"], serde_json::Value::Null);
-    let repaired = scratch.run(&format!("repair {grid} -o @out --json --container ktx2")).exits(0).json();
-    assert_eq!(repaired["frames"], scratch.run(&format!("info {grid} --json")).json()["frames"]);
-    assert_eq!([&repaired["clean_to_lod"], &repaired["first_bleeding_lod"]], [2, 3]);
-    scratch.run("check @out/tiles.json --max-lod 2").exits(0);
-    scratch.run("check @out/tiles.ktx2 --max-lod 2").exits(0);
-
-    let shrunk = scratch.run(&format!("repair {grid} -o @out --json --max-lod 3 --uv-shrink 4")).exits(0).json();
-    assert_eq!((&shrunk["clean_to_lod"], &shrunk["findings"][0]["kind"]), (&3.into(), &"uv_shrink".into()));
-    // 4x4 of 12x12 are left.
-    assert!((shrunk["findings"][0]["size"].as_f64().unwrap() - 8.0 / 9.0).abs() < 1e-6);
-
-    let embossed = scratch.run("repair sample:decals_embossed.json -o @out --json").exits(0).json();
-    assert_eq!(embossed["clean_to_lod"], 1, "it is as clean as it was, in its normal map too");
-
-    scratch.run("repair sample:decals_halo.json -o @out").exits(0);
-    assert_draws_the_same(&load("sample:decals_halo.json"), &load(scratch.path("out/decals_halo.json")));
-}
-
-#[test]
-fn a_repair_changes_nothing_inside_the_rects_of_a_data_map() {
-    let source = load("sample:decals_embossed.json");
-    let repaired = repair::repair(&source, &flags(""), &Progress::default()).unwrap();
-    let [old, new] = [&source, &repaired].map(|sheet| &sheet.pages[0].maps[&Map::Normal].image);
-    for texel in source.frames.iter().flat_map(|frame| frame.rect.texels()) {
-        assert_eq!(old[texel.into()], new[texel.into()], "at {texel}");
-    }
-}
-
-#[test]
-fn a_repair_gives_each_free_texel_to_the_frame_that_reads_it_at_the_finest_lod() {
-    let rects = [rect(3, 5, 70, 20), rect(90, 120, 50, 30), rect(81, 9, 9, 140), rect(170, 60, 5, 5)];
-    let (page, junk) = (noise(192, 256, true, 1), [1, 2, 3, 4]);
-    let inside = |x, y| rects.iter().any(|rect| rect.contains(glam::uvec2(x, y)));
-    let page = image::RgbaImage::from_fn(192, 256, |x, y| if inside(x, y) { page[(x, y)] } else { junk.into() });
-    let repaired = repair::repair(&sheet_of(page.clone(), &rects), &flags(""), &Progress::default()).unwrap();
-    for (x, y, found) in repaired.pages[0].colour().image.enumerate_pixels() {
-        let at = glam::uvec2(x, y);
-        // Samples in [a, b] read the texels from floor(a/S - 1/2) to ceil(b/S - 1/2).
-        let reads = |rect: &&atlas::TexelRect, lod: u32| {
-            let [first, last] = [rect.min, rect.max].map(|edge| edge.as_dvec2() / f64::from(1 << lod) - 0.5);
-            (at >> lod).as_dvec2().clamp(first.floor(), last.ceil()) == (at >> lod).as_dvec2()
-        };
-        let mut readers = (0..=4).map(|lod| rects.iter().filter(|rect| reads(rect, lod)).collect::<Vec<_>>());
-        match readers.find(|readers| !readers.is_empty()).filter(|_| !inside(x, y)) {
-            Some(readers) => {
-                assert!(readers.iter().any(|rect| page[at.clamp(rect.min, rect.max - 1).into()] == *found), "at {at}")
-            }
-            None => assert_eq!(*found, page[(x, y)], "at {at}"),
-        }
-    }
-}
-
-#[test]
-fn a_repair_extends_edges_as_far_as_the_kernel_and_anisotropy_reach() {
-    let sheet = sheet_of(noise(128, 128, true, 1), &[rect(56, 56, 16, 16)]);
-    for typed in ["--max-lod 2 --kernel lanczos", "--max-lod 2 --anisotropy 8"] {
-        let repaired = repair::repair(&sheet, &flags(typed), &Progress::default()).unwrap();
-        assert_eq!([report(&sheet, typed).clean_to_lod, report(&repaired, typed).clean_to_lod], [None, Some(2)]);
-    }
-}
-
-#[test]
 fn a_frame_lacks_gutter_only_if_it_reaches_another() {
     let source = load(super::loose_decals());
     let sheet = super::packed(&source, "--tight --max-lod 3");
@@ -211,23 +143,36 @@ fn the_html_report_lists_every_files_verdict_first() {
 }
 
 #[test]
-fn a_repair_extends_no_tile_into_a_frame_that_was_clean() {
-    let tiles = |gap: u32| {
-        let rects = [rect(8, 8, 8, 8), rect(16 + gap, 8, 8, 8)];
-        let texel = |x, y| {
-            rects
-                .iter()
-                .position(|rect| rect.contains(glam::uvec2(x, y)))
-                .map_or([0; 4], |tile| [255 * tile as u8, 0, 0, 255])
-        };
-        sheet_of(image::RgbaImage::from_fn(32, 32, |x, y| texel(x, y).into()), &rects)
-    };
-    // The alpha of the gutter beside the first tile.
-    for (gap, typed, clean_to_lod, alpha) in
-        [(1, "", 0, 0), (2, "--max-lod 1", 1, 0), (2, "--max-lod 0", 0, 255), (2, "", 0, 255)]
-    {
-        let repaired = repair::repair(&tiles(gap), &flags(typed), &Progress::default()).unwrap();
-        let found = (report(&repaired, typed).clean_to_lod, repaired.pages[0].colour().image[(16, 12)][3]);
-        assert_eq!(found, (Some(clean_to_lod), alpha), "{gap} apart, {typed}");
-    }
+fn a_finding_counts_each_frame_once_and_points_at_the_worst() {
+    let report = report(&load("sample:decals.json"), "");
+    let bleeds = || report.frames.iter().map(|frame| frame.colour.bleed.iter().copied().fold(0.0, f32::max));
+    let (count, worst) = (bleeds().filter(|bleed| *bleed > 2.0 / 255.0).count(), bleeds().fold(0.0, f32::max));
+    assert_eq!(kinds(&report), ["narrow_gutter", "halo"], "the largest is first");
+    let (finding, place) = (&report.findings[0], report.findings[0].place.unwrap());
+    assert!(finding.symptom.starts_with(&format!("{count} frames bleed, first at LOD 2")), "{}", finding.symptom);
+    assert_eq!([finding.size, report.frames[place.frame].colour.bleed[place.lod as usize]], [worst; 2]);
+}
+
+#[test]
+fn bleeding_between_rotated_frames_alone_is_blamed_on_their_padding() {
+    let mut sheet = red_among_green(64, &[rect(4, 4, 8, 8), rect(12, 4, 8, 8), rect(4, 40, 8, 8), rect(40, 40, 8, 8)]);
+    assert_eq!(kinds(&report(&sheet, "--max-lod 1"))[0], "narrow_gutter");
+    sheet.frames[..2].iter_mut().for_each(|frame| frame.rotation = 90);
+    assert_eq!(kinds(&report(&sheet, "--max-lod 1"))[0], "rotated_frames");
+}
+
+#[test]
+fn straight_alpha_that_is_read_as_premultiplied_is_told_from_its_colours() {
+    let finding = &report(&load("sample:decals_clean.json"), "--alpha premultiplied").findings[0];
+    assert_eq!((finding.fails, finding.cured), (true, Some(Remedy::TreatAlphaAs(atlas::settings::Alpha::Straight))));
+}
+
+#[test]
+fn the_strip_shows_a_neighbours_colour_in_the_atlas_and_not_alone() {
+    let (sheet, progress) = (red_among_green(32, &[rect(8, 8, 8, 8), rect(16, 8, 8, 8)]), &Progress::default());
+    let checked = check::check(&sheet, &flags(""), progress).unwrap();
+    let levels = checked.levels.of(&sheet, 0, Map::Colour, progress).unwrap();
+    let [in_atlas, alone] =
+        &atlas::strip::pictures(&sheet, &checked.report.conditions, &levels, (0, Map::Colour), 1, 16)[1];
+    assert_eq!([in_atlas[(15, 8)].0, alone[(15, 8)].0], [[128, 128, 0, 255], [255, 0, 0, 255]]);
 }

@@ -3,10 +3,11 @@
 use image::RgbaImage;
 use proptest::prelude::*;
 use seamscope::atlas::mips::Kernel;
+use seamscope::atlas::sheet::Stored;
 use seamscope::atlas::{Map, TexelRect, Texture, neighbours};
 
 use super::reference::{self, BOX, Plane, TENT};
-use super::{load, noise, rect, report, sheet_of};
+use super::{load, noise, rect, repaired, report, sheet_of};
 use crate::common::seeded;
 
 /// Far finer than the 1/255 that is promised.
@@ -68,10 +69,7 @@ fn assert_halo_is_exact(page: &RgbaImage, rects: &[TexelRect], is_tent: bool) {
         rects.iter().zip(report(&sheet_of(page.clone(), rects), if is_tent { "--kernel tent" } else { "" }).frames)
     {
         for (lod, (straight, weighted)) in straight.iter().zip(&weighted).enumerate() {
-            let halo =
-                |uv| (reference::premultiplied(straight.bilinear(uv)) - weighted.bilinear(uv)).abs().max_element();
-            let worst = straight.samples(*own, page.dimensions(), 2).into_iter().map(halo).fold(0.0, f64::max);
-            assert_near(frame.halo[lod], worst, "halo");
+            assert_near(frame.halo[lod], straight.halo(weighted, *own, page.dimensions()), "halo");
         }
     }
 }
@@ -137,9 +135,11 @@ fn compressing_hides_nothing_that_anisotropy_or_wrapping_bring_in() {
 
 #[test]
 fn dilated_halo_is_the_halo_of_the_repaired_page() {
-    let rects: Vec<_> = (0..40).map(|index| rect(7 + 29 * (index % 20), 3 + 61 * index, 20 + index, 70)).collect();
+    let mut rects: Vec<_> = (0..40).map(|index| rect(7 + 29 * (index % 20), 3 + 61 * index, 20 + index, 70)).collect();
+    // Pairs that share a gutter, wherever a page might be cut into parts.
+    rects.extend((1..19).flat_map(|cut| [rect(628, 128 * cut - 20, 4, 20), rect(628, 128 * cut + 12, 4, 2)]));
     let sheet = sheet_of(noise(640, 2500, false, 1), &rects);
-    let repaired = seamscope::atlas::repair::repair(&sheet, &super::flags(""), &Default::default()).unwrap();
+    let repaired = repaired(&sheet, "");
     // A repair also clears the gutter's alpha, which dilation doesn't.
     let mut dilated = RgbaImage::clone(&sheet.pages[0].colour().image);
     for (texel, new) in dilated.pixels_mut().zip(repaired.pages[0].colour().image.pixels()) {
@@ -148,6 +148,39 @@ fn dilated_halo_is_the_halo_of_the_repaired_page() {
     for (before, after) in report(&sheet, "").frames.iter().zip(report(&sheet_of(dilated, &rects), "").frames) {
         (0..=4).for_each(|lod| assert_near(before.dilated_halo[lod], after.halo[lod].into(), "dilated halo"));
     }
+}
+
+#[test]
+fn there_is_no_halo_in_premultiplied_art_or_in_one_unfiltered_texel() {
+    let sheet = sheet_of(noise(32, 32, false, 1), &[rect(4, 4, 20, 20)]);
+    let halo = |typed: &str| {
+        report(&sheet, &format!("--max-lod 1 {typed}")).frames[0]
+            .halo
+            .iter()
+            .map(|halo| *halo > 0.0)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        [halo(""), halo("--filter nearest"), halo("--alpha premultiplied")],
+        [[true; 2], [false, true], [false; 2]]
+    );
+}
+
+#[test]
+fn the_halo_of_a_files_own_mip_is_that_of_its_own_texels() {
+    let (own, mip) = (rect(5, 4, 20, 21), noise(16, 16, false, 2));
+    let mut sheet = sheet_of(noise(32, 32, false, 1), &[own]);
+    let stored = Stored { mips: vec![mip.clone().into()], block: glam::UVec2::ONE };
+    sheet.pages[0].maps.get_mut(&Map::Colour).unwrap().stored = Some(stored);
+    let weighted = Plane::new((16, 16), |x, y| reference::premultiplied(reference::straight(&mip, x, y)));
+    assert_near(report(&sheet, "").frames[0].halo[1], Plane::of(&mip).halo(&weighted, own, (32, 32)), "halo");
+}
+
+#[test]
+fn srgb_mips_are_means_of_light() {
+    let stripes = RgbaImage::from_fn(2, 2, |x, _| [255 * x as u8; 4].into());
+    let recipe = seamscope::atlas::mips::Recipe { srgb: true, ..Default::default() };
+    assert_eq!(recipe.halved(&stripes)[(0, 0)].0, [188, 188, 188, 128]);
 }
 
 #[test]
@@ -170,7 +203,7 @@ fn a_data_map_bleeds_where_its_colour_map_does_not() {
     let report = report(&sheet, "--max-lod 0");
     assert_near(report.frames[0].colour.bleed[0], 0.0, "colour bleed");
     assert_near(report.frames[0].maps[&Map::Normal].bleed[0], 0.5 * 102.0 / 255.0, "normal bleed");
-    assert_eq!(report.findings[0].place.unwrap().map, Map::Normal);
+    assert_eq!((report.findings[0].place.unwrap().map, report.clean_to_lod), (Map::Normal, None));
 }
 
 #[test]

@@ -2,14 +2,17 @@
 
 mod app;
 mod bad_input;
+mod compression;
 mod corpus;
 mod findings;
 mod formats;
 mod gpu;
+mod maps;
 mod measure;
 mod pack;
 mod reference;
 mod repack;
+mod repair;
 
 use std::path::{Path, PathBuf};
 
@@ -40,6 +43,20 @@ fn report(sheet: &Sheet, typed: &str) -> Report {
 
 fn packed(source: &Sheet, typed: &str) -> Sheet {
     atlas::pack::pack(source, &flags(typed), &Progress::default()).unwrap()
+}
+
+fn repaired(source: &Sheet, typed: &str) -> Sheet {
+    atlas::repair::repair(source, &flags(typed), &Progress::default()).unwrap()
+}
+
+/// Opaque red in the first rect, opaque green in the others, and transparent between them.
+fn red_among_green(side: u32, rects: &[TexelRect]) -> Sheet {
+    let texel = |x, y| match rects.iter().position(|rect| rect.contains(UVec2::new(x, y))) {
+        Some(0) => [255, 0, 0, 255],
+        Some(_) => [0, 255, 0, 255],
+        None => [0; 4],
+    };
+    sheet_of(RgbaImage::from_fn(side, side, |x, y| texel(x, y).into()), rects)
 }
 
 fn loose_decals() -> PathBuf {

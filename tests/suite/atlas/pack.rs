@@ -182,43 +182,6 @@ fn the_same_input_gives_the_same_bytes_and_every_format_reads_back() {
 }
 
 #[test]
-fn maps_stay_together_and_each_is_treated_as_what_it_is() {
-    let scratch = Scratch::new();
-    let flat = |width, height, texel: [u8; 4]| RgbaImage::from_pixel(width, height, texel.into());
-    // The slope faces up, and its alpha is data.
-    let slope = [128, 218, 218, 0];
-    scratch.save("in/walls/tall_albedo.png", &noise(6, 50, false, 1));
-    scratch.save("in/walls/tall_Normal.png", &flat(6, 50, slope));
-    scratch.save("in/wide.png", &noise(50, 6, false, 2));
-    scratch.save("in/wide_orm.png", &flat(25, 3, [10, 20, 30, 255]));
-    scratch.save("in/button_normal.png", &noise(50, 6, true, 3));
-    let ran = scratch.run("pack @in -o @in/out --max-lod 1 --tight --rotate --container ktx2 --json").exits(0);
-    assert!(ran.stderr.contains("wide_orm.png is 25x3") && ran.stderr.contains("No normal map"), "{}", ran.stderr);
-    assert_eq!(ran.json()["pages"][0]["maps"], json!({"normal": "atlas_normal.png", "orm": "atlas_orm.png"}));
-
-    let sheet = load(scratch.path("in/out/atlas.ktx2"));
-    assert_eq!(
-        sheet.frames.iter().map(|frame| &*frame.name).collect::<Vec<_>>(),
-        ["button_normal.png", "walls/tall_albedo.png", "wide.png"]
-    );
-    let at = |frame: usize, map| {
-        sheet.pages[0].maps[&map].image.get_pixel(sheet.frames[frame].rect.min.x, sheet.frames[frame].rect.min.y).0
-    };
-    assert_eq!((sheet.frames[1].rotation, at(1, Map::Normal)), (90, [218, 127, 218, 0]));
-    assert_eq!([at(2, Map::Normal), at(2, Map::Orm)], [[128, 128, 255, 255], [10, 20, 30, 255]]);
-    for texel in sheet.pages[0].maps[&Map::Normal].stored.as_ref().unwrap().mips.iter().flat_map(|level| level.pixels())
-    {
-        let normal = glam::Vec3::from_array([0, 1, 2].map(|at| f32::from(texel[at]) / 127.5 - 1.0));
-        assert!((normal.length() - 1.0).abs() < 0.01, "{texel:?}");
-    }
-    // The first run's output is in the folder now, and isn't packed.
-    assert_eq!(
-        scratch.run("pack @in -o @in/out --no-maps --json").exits(0).json()["frames"].as_array().unwrap().len(),
-        5
-    );
-}
-
-#[test]
 fn shipped_mips_are_weighted_by_alpha() {
     let checks = RgbaImage::from_fn(8, 8, |x, _| if x % 2 == 0 { [255, 0, 0, 255] } else { [0, 0, 255, 51] }.into());
     let sheet = packed(&loose_sheet([checks]), "--max-lod 1 --container dds");
@@ -240,4 +203,33 @@ fn an_array_keeps_frames_apart_to_the_last_mip() {
         assert_draws_the_same(&load("sample:decals_embossed.json"), &sheet);
         assert_eq!(report(&sheet, "--max-lod 8").clean_to_lod, Some(8));
     }
+}
+
+#[test]
+fn premultiplied_art_keeps_light_with_no_alpha_and_gets_a_black_gutter() {
+    let scratch = Scratch::new();
+    let glow = [90, 40, 0, 0];
+    scratch.save("in/glow.png", &RgbaImage::from_fn(20, 4, |x, _| if x < 6 { glow } else { [0; 4] }.into()));
+    scratch.run("pack @in -o @out --alpha premultiplied --trim --max-lod 0").exits(0);
+    let sheet = load(scratch.path("out/atlas.json"));
+    let (page, rect) = (&sheet.pages[0], sheet.frames[0].rect);
+    assert_eq!((page.premultiplied, rect.to_array()), (true, [1, 1, 6, 4]));
+    assert_eq!([0, 1].map(|x| page.colour().image[(x, 2)].0), [[0; 4], glow]);
+}
+
+#[test]
+fn a_pack_for_anisotropy_is_clean_under_it() {
+    let source = loose_sheet((0..4).map(|seed| noise(10, 10, true, seed)));
+    let passes =
+        |typed: &str| report(&packed(&source, &format!("--tight --max-lod 2 {typed}")), "--anisotropy 8").passes();
+    assert!(passes("--anisotropy 8") && !passes(""));
+}
+
+#[test]
+fn the_first_lod_that_bleeds_is_found_however_far_past_the_maximum() {
+    let scratch = Scratch::new();
+    let printed =
+        scratch.run("pack sample:decals.json -o @out --max-lod 0 --layout formula --guard 8 --json").exits(0).json();
+    let clean_to_lod = report(&load(scratch.path("out/decals.json")), "--max-lod 8").clean_to_lod.unwrap();
+    assert!(clean_to_lod > 1 && printed["first_bleeding_lod"] == clean_to_lod + 1, "{}", printed["first_bleeding_lod"]);
 }

@@ -91,6 +91,12 @@ impl Plane {
         vs.iter().flat_map(|v| us.iter().map(|u| DVec2::new(*u, *v))).collect()
     }
 
+    /// Of straight colours, against the same level of the premultiplied ones.
+    pub fn halo(&self, weighted: &Self, rect: TexelRect, page: (u32, u32)) -> f64 {
+        let halo = |uv| (premultiplied(self.bilinear(uv)) - weighted.bilinear(uv)).abs().max_element();
+        self.samples(rect, page, 2).into_iter().map(halo).fold(0.0, f64::max)
+    }
+
     pub fn worst(&self, rect: TexelRect, page: (u32, u32)) -> DVec4 {
         self.samples(rect, page, 4).into_iter().map(|uv| self.bilinear(uv)).fold(DVec4::ZERO, DVec4::max)
     }

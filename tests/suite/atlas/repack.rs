@@ -4,7 +4,7 @@ use seamscope::atlas::sheet::Format;
 use serde_json::json;
 
 use super::formats::{FIXTURES, fixture_text, with_fixture};
-use super::{Scratch, assert_draws_the_same, load, noise};
+use super::{Scratch, assert_draws_the_same, load, noise, packed, rect, sheet_of};
 use crate::common::read_json;
 
 #[test]
@@ -91,4 +91,29 @@ fn a_polygon_takes_its_uvs_along_and_leaves_its_neighbours_behind() {
     assert_eq!(sheet.frames[0].fields["verticesUV"], json!([[9, 9], [19, 9], [9, 19]]));
     let alpha = |x: u32, y: u32| sheet.pages[0].colour().image.get_pixel(9 + x, 9 + y)[3];
     assert_eq!([alpha(0, 0), alpha(4, 5), alpha(5, 5), alpha(9, 9)], [255, 255, 0, 0]);
+}
+
+#[test]
+fn a_nine_patch_is_not_trimmed() {
+    let page = image::RgbaImage::from_fn(32, 32, |x, y| [255 * u8::from((x, y) == (16, 16)); 4].into());
+    let mut source = sheet_of(page, &[rect(0, 0, 32, 32); 2]);
+    source.frames[0].fields.insert("scale9Borders".to_owned(), json!({"x": 4, "y": 4, "w": 24, "h": 24}));
+    let sizes: Vec<_> = packed(&source, "--trim --max-lod 0").frames.iter().map(|frame| frame.rect.size().x).collect();
+    assert_eq!(sizes, [32, 1]);
+}
+
+#[test]
+fn each_animation_goes_with_its_first_frame_and_tagged_frames_stay_on_one_page() {
+    let scratch = Scratch::new();
+    scratch.save("page.png", &noise(32, 16, true, 1));
+    let frames = json!({"a": {"frame": {"x": 0, "y": 0, "w": 16, "h": 16}}, "b": {"frame": {"x": 16, "y": 0, "w": 16, "h": 16}}});
+    scratch
+        .write("page.json", json!({"frames": frames, "animations": {"to": ["a", "b"], "fro": ["b", "a"]}}).to_string());
+    scratch.run("pack @page.json -o @out --max-size 64").exits(0);
+    let animations =
+        ["out/page.json", "out/page-1.json"].map(|name| read_json(&scratch.path(name))["animations"].take());
+    assert_eq!(animations, [json!({"to": ["a", "b"]}), json!({"fro": ["b", "a"]})]);
+
+    scratch.write("page.json", json!({"frames": frames, "meta": {"frameTags": [{"from": 0, "to": 1}]}}).to_string());
+    assert!(scratch.run("pack @page.json -o @out --max-size 64").exits(2).stderr.contains("don't fit one page"));
 }
