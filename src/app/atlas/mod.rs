@@ -2,6 +2,7 @@
 
 mod action;
 mod atlas_panel;
+mod debuts;
 mod findings_panel;
 mod fix;
 mod frames_panel;
@@ -21,6 +22,7 @@ use strum::VariantArray;
 
 pub use self::action::Action;
 use self::atlas_panel::AtlasPanel;
+use self::debuts::Debuts;
 use self::fix::Way;
 use self::frames_panel::FramesPanel;
 use self::model::Model;
@@ -58,6 +60,7 @@ pub struct AtlasWorkspace {
     strip: StripPanel,
     scene: ScenePanel,
     pack: PackPanel,
+    debuts: Debuts,
     was_fixing: bool,
 }
 
@@ -77,6 +80,7 @@ impl Workspace for AtlasWorkspace {
             strip: StripPanel::default(),
             scene: ScenePanel::default(),
             pack: PackPanel::default(),
+            debuts: Debuts::default(),
             was_fixing: false,
         }
     }
@@ -128,6 +132,7 @@ impl Workspace for AtlasWorkspace {
     }
 
     fn update(&mut self, services: &mut Services) {
+        self.debuts.begin_frame();
         self.model.update(services);
         self.strip.update(services, &self.model);
     }
@@ -159,6 +164,14 @@ impl Workspace for AtlasWorkspace {
 
     fn panel_ui(&mut self, panel: Panel, ui: &mut Ui, services: &mut Services) {
         let (is_busy, model) = (self.is_busy(), &mut self.model);
+        let has_content = match panel {
+            Panel::Settings | Panel::Pack => model.loaded().is_some(),
+            _ => model.shown().is_some(),
+        };
+        if has_content && !self.debuts.admits(panel) {
+            ui.ctx().request_repaint();
+            return widgets::nothing_open(ui, true);
+        }
         match (panel, model.loaded(), model.shown()) {
             (Panel::Settings, Some(loaded), _) => {
                 widgets::scrolling(ui, |ui| settings_panel::show(ui, model, &loaded.value))
@@ -177,6 +190,6 @@ impl Workspace for AtlasWorkspace {
     }
 
     fn is_busy(&self) -> bool {
-        self.model.is_busy() || self.strip.is_busy()
+        self.model.is_busy() || self.strip.is_busy() || self.debuts.has_waiting()
     }
 }
