@@ -57,6 +57,10 @@ impl<Key, T> Default for Derived<Key, T> {
 }
 
 impl<Key: Clone + PartialEq + Send + Sync + 'static, T: Send + Sync + 'static> Derived<Key, T> {
+    pub fn holding(made: Same<Made<Key, T>>) -> Self {
+        Self { made: Some(made), ..Self::default() }
+    }
+
     /// Starts `make` if `wanted` is new. It is given the last value, to reuse the stages that still hold.
     /// If it fails or is cancelled, `wanted` goes back to the key of what is still shown.
     pub fn update(

@@ -18,9 +18,9 @@ use super::world::WorldWorkspace;
 use super::{menu_bar, status_bar, theme, widgets};
 use crate::open::{self, Asset, Subject};
 use crate::samples::Sample;
+use crate::support::Result;
 use crate::support::error::invalid;
 use crate::support::flags::CommandLine;
-use crate::support::{Error, Result};
 
 const ACTIVE_KEY: &str = "workspace";
 
@@ -53,7 +53,7 @@ impl App {
         let storage = creation.storage;
         let services = Services::new(&creation.egui_ctx, render_state);
         let mut app = Self {
-            handover: Handover { loss: services.gpu.loss.clone(), opened: Default::default() },
+            handover: Handover { loss: services.gpu.loss.clone(), setups: Default::default() },
             services,
             workspaces: [
                 Box::new(Docked::<VolumeWorkspace>::restored("volume layout", storage)),
@@ -83,11 +83,15 @@ impl App {
     }
 
     /// For a window that stands in for one whose device was lost.
-    pub fn tell_of_loss(&mut self, loss: &Error) {
-        self.services.messages.show_error(&invalid!(
-            "The window was opened again because {loss}. No file was changed. The layout and the files are as they \
-             were, and the settings are the defaults."
-        ));
+    pub fn take_over(&mut self, last: &Handover) {
+        for (workspace, setup) in self.workspaces.iter_mut().zip(last.setups.take()) {
+            setup.into_iter().for_each(|setup| workspace.resume(setup, &self.services));
+        }
+        self.services.messages.report(last.loss.check().map_err(|loss| {
+            invalid!(
+                "The window was opened again because {loss}. No file was changed, and the settings are as they were."
+            )
+        }));
     }
 
     /// The window's title, which names what is shown.
@@ -99,14 +103,12 @@ impl App {
         if let Some(asset) = self.services.messages.report(open::asset_at(path)) {
             self.opener.accept(path);
             self.open(asset, "");
-            self.handover.opened.borrow_mut().push((self.active, path.to_owned()));
         }
     }
 
     fn open(&mut self, asset: Asset, hint: &'static str) {
         self.active = asset.subject();
         self.hints[self.active as usize] = hint;
-        self.handover.opened.borrow_mut().retain(|(subject, _)| *subject != self.active);
         self.workspaces[self.active as usize].open(asset, &self.services);
     }
 
@@ -236,6 +238,7 @@ impl eframe::App for App {
         }
         // Nothing can be painted any more, and egui would panic in trying. Closing stores the layouts.
         if self.handover.loss.check().is_err() {
+            self.handover.setups.set(self.workspaces.each_ref().map(|workspace| workspace.setup()));
             ui.ctx().graphics_mut(|shapes| *shapes = Default::default());
             ui.ctx().send_viewport_cmd(ViewportCommand::Close);
         }

@@ -54,7 +54,7 @@ const LIGHT: Palette = Palette {
     hovered: Color32::from_rgb(206, 213, 223),
     text: Color32::from_rgb(36, 41, 50),
     strong_text: Color32::BLACK,
-    weak_text: Color32::from_rgb(88, 96, 110),
+    weak_text: Color32::from_rgb(70, 78, 92),
     accent: Color32::from_rgb(22, 104, 196),
     selected: Color32::from_rgb(168, 206, 248),
     good: Color32::from_rgb(14, 120, 68),

@@ -17,6 +17,7 @@ pub struct Watcher {
     /// As the workspace gave them, to tell cheaply that they are the same.
     inputs: Vec<PathBuf>,
     files: BTreeSet<PathBuf>,
+    extensions: BTreeSet<String>,
     /// Folders, since programs often save by replacing the file.
     folders: BTreeSet<PathBuf>,
     changes: Option<(RecommendedWatcher, Receiver<PathBuf>)>,
@@ -31,24 +32,32 @@ impl Watcher {
             self.inputs = paths().map(Path::to_owned).collect();
             self.watch(ctx);
         }
-        if self
-            .changes
-            .iter()
-            .flat_map(|(_, changes)| changes.try_iter())
-            .filter(|path| self.files.contains(path))
-            .count()
-            > 0
-        {
+        let changed = self.changes.iter().flat_map(|(_, changes)| changes.try_iter());
+        if changed.filter(|path| self.calls_for_reload(path)).count() > 0 {
             self.last_change = Some(Instant::now());
         }
         self.last_change.inspect(|_| ctx.request_repaint_after(QUIET));
         self.last_change.take_if(|changed| changed.elapsed() >= QUIET).is_some()
     }
 
+    /// Below a folder that was opened whole, a file like the others counts when it comes or goes too. A
+    /// lone file that is gone is left on screen, and is most likely about to be saved again.
+    fn calls_for_reload(&self, path: &Path) -> bool {
+        if path.ancestors().skip(1).any(|folder| self.files.contains(folder)) {
+            self.extensions.contains(&Source::from(path).extension())
+        } else {
+            self.files.contains(path) && path.is_file()
+        }
+    }
+
     /// Where the system can't watch, files simply aren't reloaded until the user asks.
     fn watch(&mut self, ctx: &egui::Context) {
         self.files = self.inputs.iter().filter_map(|path| path.canonicalize().ok()).collect();
-        let folders = self.files.iter().filter_map(|file| Some(file.parent()?.to_owned())).collect();
+        let extensions = self.files.iter().map(|file| Source::from(file).extension());
+        self.extensions = extensions.filter(|extension| !extension.is_empty()).collect();
+        let folder_of =
+            |path: &PathBuf| if path.is_dir() { Some(path.clone()) } else { Some(path.parent()?.to_owned()) };
+        let folders = self.files.iter().filter_map(folder_of).collect();
         if std::mem::replace(&mut self.folders, folders) == self.folders {
             return;
         }
@@ -56,7 +65,7 @@ impl Watcher {
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             for path in event
                 .into_iter()
-                .filter(|event| event.kind.is_create() || event.kind.is_modify())
+                .filter(|event| event.kind.is_create() || event.kind.is_modify() || event.kind.is_remove())
                 .flat_map(|event| event.paths)
             {
                 if sender.send(path).is_ok() {

@@ -1,6 +1,6 @@
 //! The native window, and opening it again on a new device if the GPU's is lost.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::App;
-use crate::open::Subject;
+use super::workspace::AnySetup;
 use crate::render::Gpu;
 use crate::render::gpu::NO_ADAPTER;
 use crate::render::loss::Loss;
@@ -22,30 +22,23 @@ const SOONEST_SECOND_LOSS: Duration = Duration::from_secs(60);
 #[derive(Clone)]
 pub struct Handover {
     pub loss: Loss,
-    /// The path that each workspace was last given, the newest last.
-    pub(super) opened: Rc<RefCell<Vec<(Subject, PathBuf)>>>,
-}
-
-impl Handover {
-    pub fn paths(&self) -> Vec<PathBuf> {
-        self.opened.borrow().iter().map(|(_, path)| path.clone()).collect()
-    }
+    /// Each workspace's setup, from the moment of the loss.
+    pub(super) setups: Rc<Cell<[Option<AnySetup>; 3]>>,
 }
 
 /// Opens the window on `paths`, or on the samples, and returns when it is closed.
-pub fn run(mut paths: Vec<PathBuf>) -> Result<()> {
-    let mut last_loss: Option<(Error, Instant)> = None;
-    loop {
-        let handover = show(&paths, last_loss.as_ref().map(|(loss, _)| loss))?;
-        let Err(loss) = handover.loss.check() else { return Ok(()) };
-        if last_loss.is_some_and(|(_, then)| then.elapsed() < SOONEST_SECOND_LOSS) {
+pub fn run(paths: Vec<PathBuf>) -> Result<()> {
+    let (mut handover, mut last_loss) = (show(&paths, None)?, None::<Instant>);
+    while let Err(loss) = handover.loss.check() {
+        if last_loss.replace(Instant::now()).is_some_and(|then| then.elapsed() < SOONEST_SECOND_LOSS) {
             return Err(invalid!("{loss} again. No file was changed; update its driver, or try WGPU_BACKEND=gl"));
         }
-        (paths, last_loss) = (handover.paths(), Some((loss, Instant::now())));
+        handover = show(&[], Some(handover))?;
     }
+    Ok(())
 }
 
-fn show(paths: &[PathBuf], last_loss: Option<&Error>) -> Result<Handover> {
+fn show(paths: &[PathBuf], last: Option<Handover>) -> Result<Handover> {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("seamscope")
         .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("icon.png")).unwrap_or_default())
@@ -57,8 +50,8 @@ fn show(paths: &[PathBuf], last_loss: Option<&Error>) -> Result<Handover> {
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
         let mut app = App::new(creation, paths)?;
         handover.get_or_init(|| app.handover()).loss.silence_panics();
-        if let Some(loss) = last_loss {
-            app.tell_of_loss(loss);
+        if let Some(last) = last {
+            app.take_over(&last);
         }
         Ok(Box::new(app))
     });

@@ -1,5 +1,7 @@
 //! What the shell asks of a workspace.
 
+use std::any::Any;
+
 use egui::Ui;
 
 use super::command::Command;
@@ -16,6 +18,8 @@ pub struct CommandLines {
 
 pub trait Workspace {
     type Panel: Panel;
+    /// What the user has opened and set, with nothing of the GPU in it.
+    type Setup: 'static;
 
     /// The commands that only this workspace runs, in the order of the View menu.
     fn commands() -> Vec<Command>;
@@ -26,6 +30,11 @@ pub trait Workspace {
 
     /// Starts to load an asset of its own subject. If that fails, the one before stays.
     fn open(&mut self, asset: Asset);
+
+    fn setup(&self) -> Option<Self::Setup>;
+
+    /// Goes on, in a new window, from where another stopped.
+    fn resume(&mut self, setup: Self::Setup);
 
     /// The name of what is shown.
     fn title(&self) -> Option<String>;
@@ -62,11 +71,16 @@ pub struct Docked<W: Workspace> {
     dock: Dock<W::Panel>,
 }
 
+/// A [`Workspace::Setup`] without its type.
+pub type AnySetup = Box<dyn Any>;
+
 /// [`Docked`] without its types, so that the shell can hold all three alike.
 pub trait AnyWorkspace {
     fn commands(&self) -> Vec<Command>;
     fn is_started(&self) -> bool;
     fn open(&mut self, asset: Asset, services: &Services);
+    fn setup(&self) -> Option<AnySetup>;
+    fn resume(&mut self, setup: AnySetup, services: &Services);
     fn title(&self) -> Option<String>;
     fn inputs(&self) -> Vec<Source>;
     fn command_lines(&self) -> Option<CommandLines>;
@@ -94,6 +108,16 @@ impl<W: Workspace> AnyWorkspace for Docked<W> {
 
     fn open(&mut self, asset: Asset, services: &Services) {
         self.workspace.get_or_insert_with(|| W::new(services)).open(asset);
+    }
+
+    fn setup(&self) -> Option<AnySetup> {
+        Some(Box::new(self.workspace.as_ref()?.setup()?))
+    }
+
+    fn resume(&mut self, setup: AnySetup, services: &Services) {
+        if let Ok(setup) = setup.downcast() {
+            self.workspace.insert(W::new(services)).resume(*setup);
+        }
     }
 
     fn title(&self) -> Option<String> {

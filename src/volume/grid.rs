@@ -76,13 +76,19 @@ pub enum Transform {
 }
 
 impl Transform {
-    /// Refuses a map from a file that can't be inverted.
+    /// Refuses a map from a file that can't be inverted, or drawn.
     pub fn check(affine: DAffine3) -> Result<DAffine3> {
         if affine.is_finite() && affine.matrix3.determinant().is_normal() {
-            Ok(affine)
+            Self::check_voxel_size(Self::Affine(affine).voxel_size()).map(|_| affine)
         } else {
             Err(invalid!("its transform is flat or not finite"))
         }
+    }
+
+    /// The GPU has only 32-bit floats.
+    pub fn check_voxel_size(size: DVec3) -> Result<DVec3> {
+        let fits = size.as_vec3().to_array().iter().all(|side| side.is_normal());
+        if fits { Ok(size) } else { Err(invalid!("its transform gives voxels a size of {:?}", size.to_array())) }
     }
 
     /// The world length of each index axis.

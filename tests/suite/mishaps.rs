@@ -11,26 +11,40 @@ use seamscope::support::{Error, Progress, Source};
 use crate::common::{Window, fixture};
 
 #[test]
-fn a_lost_device_closes_the_window_and_the_next_takes_up_its_files() {
+fn a_lost_device_closes_the_window_and_the_next_goes_on_as_it_was() {
     let paths = ["sample:decals_clean.png".into(), fixture("volume/half_zip.vdb")];
-    for workspace in [Key::Num1, Key::Num2, Key::Num3] {
+    let changes: [(Key, &[Key], &str); 3] = [
+        (Key::Num1, &[Key::CloseBracket, Key::V], "Border 0"),
+        (Key::Num2, &[Key::CloseBracket, Key::V], "Repack"),
+        (Key::Num3, &[Key::C, Key::W, Key::B], "Remove bookmark 1"),
+    ];
+    let commands = |window: &mut Window| {
+        ["report", "picture"].map(|kind| window.run_command(&format!("Copy {kind} as command")).unwrap())
+    };
+    for (workspace, keys, control) in changes {
         let mut window = Window::open(&paths);
         window.press(Modifiers::COMMAND, workspace);
+        let defaults = commands(&mut window);
+        keys.iter().for_each(|key| window.press(Modifiers::NONE, *key));
+        window.click(control);
+        window.press(Modifiers::NONE, Key::B);
+        let changed = commands(&mut window);
+        assert_ne!(changed, defaults);
+
         window.1.destroy();
-        window.0.key_press(Key::CloseBracket);
         window.step_until(|window| {
             window.0.output().viewport_output.values().any(|output| output.commands.contains(&ViewportCommand::Close))
         });
         assert!(window.0.output().shapes.is_empty(), "egui can't paint on a lost device");
-        assert_eq!(window.0.state().handover().paths(), paths);
 
-        if workspace == Key::Num1 {
-            let handover = window.0.state().handover();
-            let mut next = Window::restored(&handover.paths(), Some(Box::leak(Box::new(window.stored()))));
-            next.0.state_mut().tell_of_loss(&handover.loss.check().unwrap_err());
-            next.wait_for("was lost");
-            assert_eq!(next.0.state().title(), "half_zip.vdb - Seamscope");
-        }
+        let (handover, stored) = (window.0.state().handover(), Box::leak(Box::new(window.stored())));
+        let mut next = Window::restored(&[], Some(stored));
+        next.0.state_mut().take_over(&handover);
+        next.wait_for("was lost");
+        assert_eq!(next.0.state().title(), window.0.state().title());
+        next.click("Dismiss");
+        assert_eq!(commands(&mut next), changed);
+        assert_eq!(next.text().contains("Bookmark 1"), workspace == Key::Num3);
     }
 }
 

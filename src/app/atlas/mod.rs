@@ -34,6 +34,7 @@ use super::dock::Arrangement;
 use super::services::Services;
 use super::widgets;
 use super::workspace::{CommandLines, Workspace};
+use crate::atlas::sheet::Format;
 use crate::open::Asset;
 use crate::render::atlas::AtlasRenderer;
 use crate::support::Source;
@@ -66,6 +67,7 @@ pub struct AtlasWorkspace {
 
 impl Workspace for AtlasWorkspace {
     type Panel = Panel;
+    type Setup = model::Setup;
 
     fn commands() -> Vec<Command> {
         Action::VARIANTS.iter().copied().map(Command::Atlas).collect()
@@ -101,12 +103,23 @@ impl Workspace for AtlasWorkspace {
         }
     }
 
+    fn setup(&self) -> Option<Self::Setup> {
+        self.model.setup()
+    }
+
+    fn resume(&mut self, setup: Self::Setup) {
+        self.model.resume(setup);
+    }
+
     fn title(&self) -> Option<String> {
         Some(self.model.loaded()?.key.source.file_name())
     }
 
     fn inputs(&self) -> Vec<Source> {
-        self.model.loaded().map(|loaded| loaded.value.inputs.clone()).unwrap_or_default()
+        // With the folder that was opened, so that an image added to it is noticed.
+        let Some(loaded) = self.model.loaded() else { return Vec::new() };
+        let folder = (loaded.value.format == Format::Loose).then(|| &*loaded.key.source);
+        loaded.value.inputs.iter().chain(folder).cloned().collect()
     }
 
     /// For a fix, the report is that of making it, and the picture is of what that writes.

@@ -10,6 +10,7 @@ use crate::app::widgets::flat_pane::FlatPane;
 use crate::atlas::diagnose::{Place, Remedy};
 use crate::atlas::explain::{Explanation, Gutter};
 use crate::atlas::levels::Levels;
+use crate::atlas::pack::PackSettings;
 use crate::atlas::sheet::Format;
 use crate::atlas::{self, CheckSettings, Compression, ReadSettings, Sheet, mips};
 use crate::render::atlas::{AtlasView, AtlasViewSettings, PageTexture};
@@ -96,7 +97,37 @@ pub fn follow_scene(scene: &mut Derived<SceneKey, Scene>, services: &mut Service
     });
 }
 
+pub struct Setup {
+    loaded: Same<Made<Request, Same<Sheet>>>,
+    check: CheckSettings,
+    view: AtlasViewSettings,
+    selection: Option<usize>,
+    way: Option<Way>,
+    pack: PackSettings,
+    shows_fixed: bool,
+}
+
 impl Model {
+    pub fn setup(&self) -> Option<Setup> {
+        let Self { check, view, selection, shows_fixed, .. } = *self;
+        Some(Setup {
+            loaded: self.loaded()?,
+            check,
+            view,
+            selection,
+            way: self.fix.way,
+            pack: self.fix.pack.clone(),
+            shows_fixed,
+        })
+    }
+
+    /// A sheet holds nothing of the GPU, so it stays as it was read.
+    pub fn resume(&mut self, Setup { loaded, check, view, selection, way, pack, shows_fixed }: Setup) {
+        (self.check, self.view, self.selection, self.shows_fixed) = (check, view, selection, shows_fixed);
+        (self.fix.way, self.fix.pack, self.fitted_to) = (way, pack, Some(loaded.value.clone()));
+        (self.request, self.loaded) = (Some(loaded.key.clone()), Derived::holding(loaded));
+    }
+
     pub fn open(&mut self, source: Source) {
         self.request = Some(Request { source: Same::new(source), read: ReadSettings::default() });
     }

@@ -75,6 +75,7 @@ pub struct VolumeWorkspace {
 
 impl Workspace for VolumeWorkspace {
     type Panel = Panel;
+    type Setup = model::Setup;
 
     fn commands() -> Vec<Command> {
         Action::VARIANTS.iter().copied().map(Command::Volume).collect()
@@ -116,6 +117,14 @@ impl Workspace for VolumeWorkspace {
         if let Asset::Volume(source, settings) = asset {
             self.model.open(source, ReadSettings::default(), &settings.unwrap_or_default());
         }
+    }
+
+    fn setup(&self) -> Option<Self::Setup> {
+        self.model.setup()
+    }
+
+    fn resume(&mut self, setup: Self::Setup) {
+        self.model.resume(setup);
     }
 
     fn title(&self) -> Option<String> {

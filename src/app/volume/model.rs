@@ -83,6 +83,8 @@ pub struct Model {
     pub slice_shows_errors: bool,
     /// What the asset that is loading is meant to be sampled with.
     opening_sampling: Sampling,
+    /// Taken up once its scene is there.
+    resumed: Option<Setup>,
     scene: Derived<Request, Scene>,
     report: Derived<ReportKey, Report>,
     /// Quantised, and exact.
@@ -103,6 +105,7 @@ impl Default for Model {
             panel_to_reveal: None,
             slice_shows_errors: false,
             opening_sampling: Sampling::EXACT,
+            resumed: None,
             scene: Derived::default(),
             report: Derived::default(),
             truths: Default::default(),
@@ -111,7 +114,24 @@ impl Default for Model {
     }
 }
 
+pub struct Setup {
+    request: Request,
+    sampling: Sampling,
+    view: RaymarchSettings,
+    orbit: Option<Orbit>,
+    selection: Option<Pick>,
+}
+
 impl Model {
+    pub fn setup(&self) -> Option<Setup> {
+        let Self { sampling, view, orbit, selection, .. } = *self;
+        Some(Setup { request: self.request.clone()?, sampling, view, orbit, selection })
+    }
+
+    pub fn resume(&mut self, setup: Setup) {
+        (self.request, self.resumed) = (Some(setup.request.clone()), Some(setup));
+    }
+
     pub fn open(&mut self, source: Source, read: ReadSettings, settings: &SvtSettings) {
         let (source, svt) = (Same::new(source), settings.without_sampling());
         self.request = Some(Request {
@@ -252,6 +272,11 @@ impl Model {
                 self.playback.begin(shown);
                 self.panel_to_reveal = shown.value.sequence.as_ref().map(|_| Panel::Timeline);
             }
+        }
+        if let Some(Setup { sampling, view, orbit, selection, .. }) =
+            self.resumed.take().filter(|setup| setup.request == shown.key)
+        {
+            (self.sampling, self.view, self.orbit, self.selection) = (sampling, view, orbit, selection);
         }
         let last_mip = shown.value.preview.svt.layout.mips - 1;
         self.selection = self.selection.map(|pick| Pick { mip: pick.mip.min(last_mip), ..pick });

@@ -66,6 +66,7 @@ pub struct WorldWorkspace {
 
 impl Workspace for WorldWorkspace {
     type Panel = Panel;
+    type Setup = model::Setup;
 
     fn commands() -> Vec<Command> {
         Action::VARIANTS.iter().copied().map(Command::World).collect()
@@ -98,6 +99,14 @@ impl Workspace for WorldWorkspace {
         if let Asset::World(source) = asset {
             self.model.open(source);
         }
+    }
+
+    fn setup(&self) -> Option<Self::Setup> {
+        self.model.setup()
+    }
+
+    fn resume(&mut self, setup: Self::Setup) {
+        self.model.resume(setup);
     }
 
     fn title(&self) -> Option<String> {

@@ -71,6 +71,14 @@ impl DepthLook {
     }
 }
 
+pub struct Setup {
+    opened: OpenedWorld,
+    settings: CullSettings,
+    view: View,
+    bookmarks: Vec<View>,
+    selection: Option<SectionPos>,
+}
+
 pub struct Model {
     pub source: Option<Same<WorldSource>>,
     pub settings: CullSettings,
@@ -145,6 +153,24 @@ impl Model {
 
     pub fn open(&mut self, source: WorldSource) {
         self.source = Some(Same::new(source));
+    }
+
+    pub fn setup(&self) -> Option<Setup> {
+        let Self { settings, selection, .. } = *self;
+        Some(Setup {
+            opened: self.opened()?.clone(),
+            settings,
+            view: self.flight.view(),
+            bookmarks: self.bookmarks.clone(),
+            selection,
+        })
+    }
+
+    /// A world holds nothing of the GPU, so it stays open as it is, with its edits.
+    pub fn resume(&mut self, Setup { opened, settings, view, bookmarks, selection }: Setup) {
+        (self.source, self.opened) = (Some(opened.key.clone()), Derived::holding(opened));
+        (self.settings, self.bookmarks, self.selection) = (settings, bookmarks, selection);
+        self.flight.go_to(view);
     }
 
     pub fn reload(&mut self) {

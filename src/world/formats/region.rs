@@ -28,7 +28,11 @@ const PEEKED_BYTES: u64 = 64;
 /// Where the overworld's regions may lie below the folder that was opened.
 const REGION_FOLDERS: [&str; 3] = ["dimensions/minecraft/overworld/region", "region", ""];
 
-pub struct Regions(FxHashMap<IVec2, Region>);
+pub struct Regions {
+    regions: FxHashMap<IVec2, Region>,
+    /// If all the files in it were asked for.
+    folder: Option<PathBuf>,
+}
 
 struct Region {
     path: PathBuf,
@@ -46,14 +50,15 @@ impl Regions {
             regions.insert(position, Region { path, has_chunk });
             progress.advance(1)?;
         }
-        Ok(Self(regions))
+        let folder = regions.values().next().and_then(|region| region.path.parent()).filter(|_| path.is_dir());
+        Ok(Self { folder: folder.map(Path::to_owned), regions })
     }
 }
 
 impl Columns for Regions {
     fn column(&self, ColumnPos(position): ColumnPos) -> Result<Option<Column>> {
         let within = position & (CHUNKS_PER_SIDE - 1);
-        match self.0.get(&(position >> 5)) {
+        match self.regions.get(&(position >> 5)) {
             Some(region) if region.has_chunk[within.y as usize] >> within.x & 1 != 0 => {
                 read_column(&region.path, position).in_file(Source::from(&region.path).file_name())
             }
@@ -63,7 +68,7 @@ impl Columns for Regions {
 
     fn stored(&self) -> Option<Vec<ColumnPos>> {
         let mut stored = Vec::new();
-        for (position, region) in &self.0 {
+        for (position, region) in &self.regions {
             for (row, z) in region.has_chunk.iter().zip(0..) {
                 stored.extend(
                     crate::support::bits::set_bits(*row)
@@ -75,7 +80,7 @@ impl Columns for Regions {
     }
 
     fn inputs(&self) -> Vec<Source> {
-        self.0.values().map(|region| Source::from(&region.path)).collect()
+        self.regions.values().map(|region| &region.path).chain(&self.folder).map(Source::from).collect()
     }
 }
 

@@ -150,3 +150,18 @@ fn an_engineer_follows_a_seam_to_the_block_that_made_it() {
     window.shows("before bc1, in the block of 4x4 at");
     assert!(window.run_command("copy picture as").unwrap().contains("--blocks"));
 }
+
+#[test]
+fn an_image_added_to_an_open_folder_joins_it_and_a_removed_one_leaves() {
+    let folder = tempfile::tempdir().unwrap();
+    let save =
+        |name: &str| image::RgbaImage::from_pixel(8, 8, image::Rgba([200; 4])).save(folder.path().join(name)).unwrap();
+    ["first.png", "second.png"].into_iter().for_each(save);
+    let mut window = Window::open(&[folder.path().to_owned()]);
+    window.shows("second.png");
+    save("third.png");
+    window.wait_for("third.png");
+    std::fs::remove_file(folder.path().join("second.png")).unwrap();
+    window.step_until(|window| !window.text().contains("second.png"));
+    window.lacks("That didn't work");
+}

@@ -179,6 +179,17 @@ fn a_damaged_grid_is_named_while_the_others_load() {
 }
 
 #[test]
+fn a_voxel_too_large_for_its_length_to_be_taken_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut bytes) =
+        (folder.path().join("vast.vdb"), std::fs::read(fixture("volume/single_voxel.vdb")).unwrap());
+    let scale = bytes.windows(8).position(|window| window == b"ScaleMap").unwrap() + 8;
+    bytes[scale..][..8].copy_from_slice(&1e200_f64.to_le_bytes());
+    std::fs::write(&path, bytes).unwrap();
+    run(&[&"volume", &"check", &path]).refuses(&["vast.vdb", "gives voxels a size of"]);
+}
+
+#[test]
 fn files_of_other_kinds_are_refused_by_name() {
     let folder = tempfile::tempdir().unwrap();
     for (name, cause) in [

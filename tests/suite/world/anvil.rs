@@ -106,7 +106,7 @@ fn a_save_opens_on_its_surface_and_is_never_written() {
 fn a_chunk_packed_by_lz4_java_loads_and_one_changed_letter_is_caught() {
     // A section of stone under one of dirt, through `LZ4BlockOutputStream` of lz4-java 1.8.0.
     let mut body = b"LZ4Block&Z\0\0\0{\0\0\0\x0dh\xc7\x03\xf0\x22\x0a\0\0\x09\0\x08sections\x0a\0\0\0\x02\x01\0\x01Y\0\
-        \x0a\0\x0cblock_states\x09\0\x07palette#\0\xf0\x03\x01\x08\0\x04Name\0\x05stone\0\0\04\0\x1f\x014\
+        \x0a\0\x0cblock_states\x09\0\x07palette#\0\xf0\x03\x01\x08\0\x04Name\0\x05stone\0\0\x004\0\x1f\x014\
         \0\x13\x90\x04dirt\0\0\0\0LZ4Block\x16\0\0\0\0\0\0\0\0\0\0\0\0"
         .to_vec();
     let folder = tempfile::tempdir().unwrap();

@@ -4,7 +4,7 @@ use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
-use super::files::hill_save;
+use super::files::{ZLIB, hill_save, packed, region, stone};
 use crate::common::{Window, read_json, run};
 
 fn on_a_save() -> (Window, TempDir) {
@@ -139,9 +139,19 @@ fn a_save_that_changes_reloads_with_the_camera_and_the_edits_kept() {
     assert_eq!((fact(&window, "Eye"), count(&window, "Loaded")), (eye, loaded - 3));
     window.wait_for("bricks at");
 
+    // A region that the game has only just begun.
+    std::fs::write(file.with_file_name("r.-1.0.mca"), region(&vec![packed(ZLIB, &stone()); 32])).unwrap();
+    window.step_until(|window| count(window, "Loaded") > loaded);
+    window.settle();
+    let loaded = count(&window, "Loaded");
+
+    std::fs::remove_file(file.with_file_name("r.-1.0.mca")).unwrap();
+    window.step_until(|window| count(window, "Loaded") < loaded);
+    window.settle();
+    let loaded = count(&window, "Loaded");
     std::fs::write(&file, &bytes[..5000]).unwrap();
     window.wait_for("can't be read");
-    assert_eq!(count(&window, "Loaded"), loaded - 3);
+    assert_eq!(count(&window, "Loaded"), loaded);
 }
 
 #[test]

@@ -22,9 +22,8 @@ pub fn read(input: &mut Input) -> Result<Transform> {
     let placement = Transform::Affine(read_affine(input, &second_kind)?);
     // The near plane is one unit wide, and its voxels are square.
     let extent = max - min;
-    Ok(Transform::Frustum {
-        voxel_size: placement.voxel_size() * DVec3::new(1.0 / extent.x, 1.0 / extent.x, depth / extent.z),
-    })
+    let voxel_size = placement.voxel_size() * DVec3::new(1.0 / extent.x, 1.0 / extent.x, depth / extent.z);
+    Ok(Transform::Frustum { voxel_size: Transform::check_voxel_size(voxel_size)? })
 }
 
 fn read_affine(input: &mut Input, kind: &str) -> Result<DAffine3> {

@@ -157,8 +157,8 @@ impl<'a> Layer<'a> {
             let Some(highest) = covered.get(block_at(high)) else { return };
             let mut closed = columns & covered[block_at(low)].load(simd) & highest.load(simd);
             if is_halved {
-                for between in block_at(low) + 1..block_at(high) {
-                    closed &= covered[between].load(simd);
+                for between in &covered[block_at(low)..block_at(high)] {
+                    closed &= between.load(simd);
                 }
             }
             row.0 = (row.load(simd) & !closed).to_array();
