@@ -13,6 +13,7 @@ mod rays;
 mod scene_view;
 mod settings_panel;
 mod statistics_panel;
+mod streaming;
 mod tour_panel;
 mod tour_player;
 

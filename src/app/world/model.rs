@@ -1,38 +1,29 @@
 //! What the World workspace's panels share: the world, the camera, the newest culled frame and the selection.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::culling::{CullThread, ReadyFrame, Request};
 use super::flight::Flight;
 use super::rays::Rays;
+use super::streaming::{Opened, OpenedWorld, Streaming};
 use super::tour_player::TourPlayer;
-use crate::app::derived::{Derived, Made, Same};
+use crate::app::derived::{Derived, Same};
 use crate::app::jobs::Task;
 use crate::app::services::Services;
 use crate::render::world::depth_picture::usual_depth_range;
+use crate::support::Source;
 use crate::support::camera::Camera;
-use crate::support::{Progress, Source};
 use crate::world::cull::{CullSettings, CulledFrame, Method};
 use crate::world::views::{View, ViewSet};
-use crate::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot, Store, World, WorldSource};
+use crate::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot, World, WorldSource};
 
 /// How many frames the statistics look back.
 pub const HISTORY: usize = 240;
 
 pub type Frame = Same<ReadyFrame>;
-
-pub struct Opened {
-    pub world: Arc<World>,
-    pub home: View,
-    /// Held by the one streaming job that runs.
-    store: Mutex<Store>,
-}
-
-/// A new source, even an equal one, opens the world again.
-pub type OpenedWorld = Same<Made<Same<WorldSource>, Opened>>;
 
 /// What is kept of a past frame: a row of the history's CSV.
 #[derive(Clone, Copy, Serialize)]
@@ -100,13 +91,7 @@ pub struct Model {
     /// The method that switching culling on goes back to.
     last_culler: Method,
     opened: Derived<Same<WorldSource>, Opened>,
-    streaming: Task<Arc<Snapshot>>,
-    /// What streaming was last started for. The last number counts edits.
-    streamed: Option<(OpenedWorld, ColumnPos, u32, usize)>,
-    edits: usize,
-    snapshot: Arc<Snapshot>,
-    /// Whether the snapshot is from before the world was reloaded.
-    is_snapshot_stale: bool,
+    streaming: Streaming,
     culler: CullThread,
     asked: Option<Request>,
     /// Whether a panel has wanted the frame's trace since the last update.
@@ -137,11 +122,7 @@ impl Model {
             bookmarks: Vec::new(),
             last_culler: settings.method,
             opened: Derived::default(),
-            streaming: Task::default(),
-            streamed: None,
-            edits: 0,
-            snapshot: Arc::default(),
-            is_snapshot_stale: false,
+            streaming: Streaming::default(),
             culler: CullThread::spawn(services),
             asked: None,
             is_watched: false,
@@ -209,10 +190,9 @@ impl Model {
     }
 
     /// Places a block, or with air breaks one. It shows in the next frame.
-    pub fn edit(&mut self, position: BlockPos, block: Block) {
+    pub fn edit(&self, position: BlockPos, block: Block) {
         if let Some(opened) = self.opened() {
             opened.value.world.edit(position, block);
-            self.edits += 1;
         }
     }
 
@@ -225,7 +205,7 @@ impl Model {
     }
 
     pub fn is_busy(&self) -> bool {
-        let is_working = self.opened.is_running() || self.streaming.is_running() || self.finding_view.is_running();
+        let is_working = self.opened.is_running() || self.streaming.is_busy() || self.finding_view.is_running();
         is_working
             || self.rays.is_busy()
             || self.tour.is_busy()
@@ -243,16 +223,14 @@ impl Model {
             self.tour.leave();
         }
         let camera = self.frozen.unwrap_or_else(|| self.flight.camera());
-        self.stream(&opened, ColumnPos::containing(camera.eye), services);
-        self.cull(&opened.value.world, camera, services);
+        let snapshot =
+            self.streaming.update(&opened, ColumnPos::containing(camera.eye), self.settings.distance, services);
+        self.cull(&opened.value.world, snapshot, camera, services);
         self.rays.update(self.frame.as_ref(), services);
     }
 
-    fn cull(&mut self, world: &World, camera: Camera, services: &mut Services) {
-        if !self.snapshot.has_edits_of(world) {
-            Arc::make_mut(&mut self.snapshot).catch_up(world);
-        }
-        let (snapshot, is_traced) = (Arc::clone(&self.snapshot), std::mem::take(&mut self.is_watched));
+    fn cull(&mut self, world: &World, snapshot: Arc<Snapshot>, camera: Camera, services: &mut Services) {
+        let is_traced = std::mem::take(&mut self.is_watched);
         let wanted = Request { snapshot, camera, settings: self.settings, is_traced };
         if self.asked.as_ref() != Some(&wanted) {
             self.culler.request(wanted.clone());
@@ -279,52 +257,16 @@ impl Model {
 
     fn open_world(&mut self, services: &mut Services) -> Option<OpenedWorld> {
         let before = self.opened().cloned();
-        let open = |source: &Same<WorldSource>, last: Option<&Made<Same<WorldSource>, Opened>>, progress: &Progress| {
-            let world = source.open(progress)?;
-            let (home, world) = match last.filter(|last| *last.key == **source) {
-                Some(reloaded) => (reloaded.value.home, world.sharing_edits_of(&reloaded.value.world)),
-                None => (View::home(&world, progress)?, world),
-            };
-            let world = Arc::new(world);
-            Ok(Opened { home, store: Mutex::new(Store::new(Arc::clone(&world))), world })
-        };
-        self.opened.update(services, self.source.as_mut()?, |_| "Opening the world".to_owned(), open);
+        self.opened.update(services, self.source.as_mut()?, |_| "Opening the world".to_owned(), Opened::of);
         let opened = self.opened()?.clone();
         if before.is_none_or(|before| *before.key != *opened.key) {
             self.go_to(opened.value.home);
             self.finding_view.cancel();
-            (self.frozen, self.selection, self.snapshot, self.visits) = Default::default();
+            (self.frozen, self.selection, self.visits) = Default::default();
             self.history.clear();
             self.bookmarks.clear();
         }
         Some(opened)
-    }
-
-    fn stream(&mut self, opened: &OpenedWorld, centre: ColumnPos, services: &mut Services) {
-        let distance = self.settings.distance;
-        let wanted = Some((opened.clone(), centre, distance, self.edits));
-        let is_same_world = self.streamed.as_ref().is_some_and(|(streamed, ..)| streamed == opened);
-        if let Some(Ok(snapshot)) = self.streaming.poll(&mut services.messages).filter(|_| is_same_world) {
-            services.janitor.keep(snapshot.clone());
-            (self.snapshot, self.is_snapshot_stale) = (snapshot, false);
-        }
-        if self.streamed != wanted {
-            if !is_same_world {
-                self.is_snapshot_stale = self.streamed.as_ref().is_some_and(|(old, ..)| *old.key == *opened.key);
-            }
-            // A reloaded world takes the place of the old one whole, so that the picture doesn't empty.
-            let is_reload = self.is_snapshot_stale;
-            self.streamed = wanted;
-            let opened = opened.clone();
-            self.streaming.start(&mut services.jobs, opened.value.world.name.clone(), move |progress, publish| {
-                let mut store = opened.value.store.lock().unwrap_or_else(PoisonError::into_inner);
-                store.stream(centre, distance, progress, |snapshot| {
-                    if !is_reload {
-                        publish(Arc::new(snapshot.clone()));
-                    }
-                })
-            });
-        }
     }
 
     fn find_view(&mut self, opened: &OpenedWorld, services: &mut Services) {

@@ -1,6 +1,6 @@
 //! Playing the tour. It is planned when it is first asked for.
 
-use super::model::OpenedWorld;
+use super::streaming::OpenedWorld;
 use crate::app::derived::Derived;
 use crate::app::services::Services;
 use crate::world::tour::{Leg, Tour};

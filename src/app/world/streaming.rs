@@ -1,0 +1,92 @@
+//! An open world, and keeping the part of it around the camera in memory.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::app::derived::{Made, Same};
+use crate::app::jobs::Task;
+use crate::app::services::Services;
+use crate::support::{Progress, Result};
+use crate::world::views::View;
+use crate::world::{ColumnPos, Snapshot, Store, World, WorldSource};
+
+pub struct Opened {
+    pub world: Arc<World>,
+    pub home: View,
+    /// Held by the one streaming job that runs.
+    store: Mutex<Store>,
+}
+
+/// A new source, even an equal one, opens the world again.
+pub type OpenedWorld = Same<Made<Same<WorldSource>, Opened>>;
+
+impl Opened {
+    /// If `last` is the same world, this is a reload, which keeps its home and its edits.
+    pub fn of(
+        source: &Same<WorldSource>,
+        last: Option<&Made<Same<WorldSource>, Self>>,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let world = source.open(progress)?;
+        let (home, world) = match last.filter(|last| *last.key == **source) {
+            Some(reloaded) => (reloaded.value.home, world.sharing_edits_of(&reloaded.value.world)),
+            None => (View::home(&world, progress)?, world),
+        };
+        let world = Arc::new(world);
+        Ok(Self { home, store: Mutex::new(Store::new(Arc::clone(&world))), world })
+    }
+}
+
+#[derive(Default)]
+pub struct Streaming {
+    task: Task<Arc<Snapshot>>,
+    /// The world, centre and distance that the task was last started for.
+    started: Option<(OpenedWorld, ColumnPos, u32)>,
+    snapshot: Arc<Snapshot>,
+    /// Whether the snapshot is from before the world was reloaded.
+    is_stale: bool,
+}
+
+impl Streaming {
+    pub fn is_busy(&self) -> bool {
+        self.task.is_running()
+    }
+
+    /// Returns all that has arrived, with every edit in it.
+    pub fn update(
+        &mut self,
+        opened: &OpenedWorld,
+        centre: ColumnPos,
+        distance: u32,
+        services: &mut Services,
+    ) -> Arc<Snapshot> {
+        match self.started.as_ref().map(|(old, ..)| old) {
+            Some(old) if old == opened => {
+                if let Some(Ok(snapshot)) = self.task.poll(&mut services.messages) {
+                    services.janitor.keep(snapshot.clone());
+                    (self.snapshot, self.is_stale) = (snapshot, false);
+                }
+            }
+            Some(old) if *old.key == *opened.key => self.is_stale = true,
+            _ => *self = Self::default(),
+        }
+        let is_edited = !self.snapshot.has_edits_of(&opened.value.world);
+        if is_edited {
+            Arc::make_mut(&mut self.snapshot).catch_up(&opened.value.world);
+        }
+        let wanted = Some((opened.clone(), centre, distance));
+        if self.started != wanted || is_edited {
+            self.started = wanted;
+            // A reloaded world takes the place of the old one whole, so that the picture doesn't empty.
+            let (opened, is_shown_in_parts) = (opened.clone(), !self.is_stale);
+            self.task.start(&mut services.jobs, opened.value.world.name.clone(), move |progress, publish| {
+                let mut store = opened.value.store.lock().unwrap_or_else(PoisonError::into_inner);
+                store.stream(centre, distance, progress, |snapshot| {
+                    if is_shown_in_parts {
+                        publish(Arc::new(snapshot.clone()));
+                    }
+                })
+            });
+        }
+        Arc::clone(&self.snapshot)
+    }
+}
