@@ -3,6 +3,7 @@
 mod atlas;
 mod capture;
 mod command;
+mod debuts;
 mod derived;
 mod dialog;
 mod dock;

@@ -5,8 +5,10 @@ use std::any::Any;
 use egui::Ui;
 
 use super::command::Command;
+use super::debuts::Debuts;
 use super::dock::{Arrangement, Dock, Panel};
 use super::services::Services;
+use super::widgets;
 use crate::open::Asset;
 use crate::support::Source;
 use crate::support::flags::CommandLine;
@@ -54,6 +56,9 @@ pub trait Workspace {
     /// One of [`Self::commands`].
     fn run(&mut self, command: Command);
 
+    /// Whether a panel has more to draw than a placeholder.
+    fn has_content(&self, panel: Self::Panel) -> bool;
+
     fn panel_ui(&mut self, panel: Self::Panel, ui: &mut Ui, services: &mut Services);
 
     /// A panel to bring to the front of its tabs, since it now has something to say.
@@ -69,6 +74,7 @@ pub trait Workspace {
 pub struct Docked<W: Workspace> {
     workspace: Option<W>,
     dock: Dock<W::Panel>,
+    debuts: Debuts<W::Panel>,
 }
 
 /// A [`Workspace::Setup`] without its type.
@@ -93,7 +99,7 @@ pub trait AnyWorkspace {
 
 impl<W: Workspace> Docked<W> {
     pub fn restored(storage_key: &'static str, storage: Option<&dyn eframe::Storage>) -> Self {
-        Self { workspace: None, dock: Dock::restored(storage_key, W::arrangement(), storage) }
+        Self { workspace: None, debuts: Debuts::new(), dock: Dock::restored(storage_key, W::arrangement(), storage) }
     }
 }
 
@@ -145,7 +151,15 @@ impl<W: Workspace> AnyWorkspace for Docked<W> {
         if let Some(workspace) = &mut self.workspace {
             workspace.update(services);
             workspace.panel_to_reveal().into_iter().for_each(|panel| self.dock.reveal(panel));
-            self.dock.ui(ui, &mut |panel, ui| workspace.panel_ui(panel, ui, services));
+            self.debuts.begin_frame();
+            self.dock.ui(ui, &mut |panel, ui| {
+                if !workspace.has_content(panel) || self.debuts.admits(panel) {
+                    workspace.panel_ui(panel, ui, services);
+                } else {
+                    widgets::nothing_open(ui, true);
+                    ui.ctx().request_repaint();
+                }
+            });
         }
     }
 
@@ -158,6 +172,6 @@ impl<W: Workspace> AnyWorkspace for Docked<W> {
     }
 
     fn is_busy(&self) -> bool {
-        self.workspace.as_ref().is_some_and(W::is_busy)
+        self.debuts.has_waiting() || self.workspace.as_ref().is_some_and(W::is_busy)
     }
 }

@@ -2,7 +2,6 @@
 
 mod action;
 mod atlas_panel;
-mod debuts;
 mod findings_panel;
 mod fix;
 mod frames_panel;
@@ -22,7 +21,6 @@ use strum::VariantArray;
 
 pub use self::action::Action;
 use self::atlas_panel::AtlasPanel;
-use self::debuts::Debuts;
 use self::fix::Way;
 use self::frames_panel::FramesPanel;
 use self::model::Model;
@@ -61,7 +59,6 @@ pub struct AtlasWorkspace {
     strip: StripPanel,
     scene: ScenePanel,
     pack: PackPanel,
-    debuts: Debuts,
     was_fixing: bool,
 }
 
@@ -82,7 +79,6 @@ impl Workspace for AtlasWorkspace {
             strip: StripPanel::default(),
             scene: ScenePanel::default(),
             pack: PackPanel::default(),
-            debuts: Debuts::default(),
             was_fixing: false,
         }
     }
@@ -145,7 +141,6 @@ impl Workspace for AtlasWorkspace {
     }
 
     fn update(&mut self, services: &mut Services) {
-        self.debuts.begin_frame();
         self.model.update(services);
         self.strip.update(services, &self.model);
     }
@@ -175,16 +170,15 @@ impl Workspace for AtlasWorkspace {
         }
     }
 
+    fn has_content(&self, panel: Panel) -> bool {
+        match panel {
+            Panel::Settings | Panel::Pack => self.model.loaded().is_some(),
+            _ => self.model.shown().is_some(),
+        }
+    }
+
     fn panel_ui(&mut self, panel: Panel, ui: &mut Ui, services: &mut Services) {
         let (is_busy, model) = (self.is_busy(), &mut self.model);
-        let has_content = match panel {
-            Panel::Settings | Panel::Pack => model.loaded().is_some(),
-            _ => model.shown().is_some(),
-        };
-        if has_content && !self.debuts.admits(panel) {
-            ui.ctx().request_repaint();
-            return widgets::nothing_open(ui, true);
-        }
         match (panel, model.loaded(), model.shown()) {
             (Panel::Settings, Some(loaded), _) => {
                 widgets::scrolling(ui, |ui| settings_panel::show(ui, model, &loaded.value))
@@ -203,6 +197,6 @@ impl Workspace for AtlasWorkspace {
     }
 
     fn is_busy(&self) -> bool {
-        self.model.is_busy() || self.strip.is_busy() || self.debuts.has_waiting()
+        self.model.is_busy() || self.strip.is_busy()
     }
 }

@@ -193,6 +193,10 @@ impl Workspace for VolumeWorkspace {
         }
     }
 
+    fn has_content(&self, _: Panel) -> bool {
+        self.model.shown().is_some()
+    }
+
     fn panel_ui(&mut self, panel: Panel, ui: &mut Ui, services: &mut Services) {
         let (is_busy, model) = (self.is_busy(), &mut self.model);
         match (panel, model.shown()) {

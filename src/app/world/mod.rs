@@ -184,6 +184,10 @@ impl Workspace for WorldWorkspace {
         }
     }
 
+    fn has_content(&self, _: Panel) -> bool {
+        self.model.frame.is_some()
+    }
+
     fn panel_ui(&mut self, panel: Panel, ui: &mut Ui, services: &mut Services) {
         let Some(frame) = self.model.frame.clone() else { return widgets::nothing_open(ui, self.is_busy()) };
         let model = &mut self.model;

@@ -1,16 +1,17 @@
 //! Lets one panel a frame be drawn for the first time. That rasterises its glyphs, which for all the panels
 //! at once takes longer than a frame may.
 
-use super::Panel;
-
-#[derive(Default)]
-pub struct Debuts {
+pub struct Debuts<Panel> {
     drawn: Vec<Panel>,
     /// How many have asked in this frame.
     asked: usize,
 }
 
-impl Debuts {
+impl<Panel: Copy + PartialEq> Debuts<Panel> {
+    pub fn new() -> Self {
+        Self { drawn: Vec::new(), asked: 0 }
+    }
+
     pub fn begin_frame(&mut self) {
         self.asked = 0;
     }
