@@ -12,12 +12,12 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use seamscope::app::{self, App};
 
-struct Session {
+struct Driver {
     harness: Harness<'static, App>,
     frames: Vec<Duration>,
 }
 
-impl Session {
+impl Driver {
     fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
         self.harness.input_mut().events.extend(events);
         let start = ThreadTime::now();
@@ -81,12 +81,12 @@ fn main() {
         let builder =
             Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 60.0).wgpu_setup(app::wgpu_setup());
         let harness = builder.build_eframe(|creation| App::new(creation, std::slice::from_ref(&path)).unwrap());
-        let mut session = Session { harness, frames: Vec::new() };
-        session.settle();
-        if session.has("Camera view") {
-            session.set_slider("Distance", 32.0);
+        let mut driver = Driver { harness, frames: Vec::new() };
+        driver.settle();
+        if driver.has("Camera view") {
+            driver.set_slider("Distance", 32.0);
         }
-        session.print(&path, "loading");
+        driver.print(&path, "loading");
 
         // Drags the main view and holds W, which flies in a world; steps the mip now and then.
         let button = |pressed| Event::PointerButton {
@@ -95,42 +95,42 @@ fn main() {
             pressed,
             modifiers: Modifiers::NONE,
         };
-        session.frame([Event::PointerMoved(pos2(600.0, 250.0)), button(true), key(Key::W, true)]);
+        driver.frame([Event::PointerMoved(pos2(600.0, 250.0)), button(true), key(Key::W, true)]);
         for frame in 0..200_u8 {
             let step = if frame % 80 < 40 { Key::CloseBracket } else { Key::OpenBracket };
             let keys = [key(step, true), key(step, false)].into_iter().filter(|_| frame % 10 == 0);
-            session.frame(keys.chain([Event::PointerMoved(pos2(600.0 + f32::from(frame), 250.0))]));
+            driver.frame(keys.chain([Event::PointerMoved(pos2(600.0 + f32::from(frame), 250.0))]));
         }
-        session.frame([button(false), key(Key::W, false)]);
-        session.settle();
-        session.print(&path, "working");
+        driver.frame([button(false), key(Key::W, false)]);
+        driver.settle();
+        driver.print(&path, "working");
 
         // Each view has a shader of its own, and each of these settings rebuilds the texture.
         for _ in 0..8 {
-            session.press(Key::V);
+            driver.press(Key::V);
         }
-        if session.has("Camera view") {
+        if driver.has("Camera view") {
             // Every culler, the rays, the overlay, a broken block, and then a reload.
             [Key::C, Key::R, Key::C, Key::C, Key::C, Key::R, Key::O, Key::G]
                 .into_iter()
-                .for_each(|key| session.press(key));
-            session.frame([Event::PointerMoved(pos2(600.0, 250.0)), button(true), button(false)]);
-            session.settle();
-            session.harness.key_press_modifiers(Modifiers::COMMAND, Key::R);
-            session.settle();
+                .for_each(|key| driver.press(key));
+            driver.frame([Event::PointerMoved(pos2(600.0, 250.0)), button(true), button(false)]);
+            driver.settle();
+            driver.harness.key_press_modifiers(Modifiers::COMMAND, Key::R);
+            driver.settle();
         }
         for control in ["Tile 32", "Format unorm8", "Border 0", "Tile atlas axis X", "Slice", "Slice Error", "Cost"] {
-            if let Some(control) = session.harness.query_all_by_label(control).next_back() {
+            if let Some(control) = driver.harness.query_all_by_label(control).next_back() {
                 control.click_accesskit();
             }
-            session.settle();
+            driver.settle();
         }
-        session.print(&path, "changing views and settings");
+        driver.print(&path, "changing views and settings");
 
-        if session.has("Timeline view") {
-            session.frame([key(Key::P, true), key(Key::P, false)]);
-            (0..300).for_each(|_| session.frame([]));
-            session.print(&path, "playing");
+        if driver.has("Timeline view") {
+            driver.frame([key(Key::P, true), key(Key::P, false)]);
+            (0..300).for_each(|_| driver.frame([]));
+            driver.print(&path, "playing");
         }
     }
 }
