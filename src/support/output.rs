@@ -76,8 +76,10 @@ pub fn write_atomically(
 }
 
 pub fn write_png(path: &Path, inputs: &[Source], image: &RgbaImage) -> Result<()> {
-    write_atomically(path, inputs, |out| {
-        let colour = image::ExtendedColorType::Rgba8;
-        PngEncoder::new(out).write_image(image, image.width(), image.height(), colour).map_err(io::Error::other)
-    })
+    write_atomically(path, inputs, |out| encode_png(image, out))
+}
+
+pub fn encode_png(image: &RgbaImage, out: impl Write) -> io::Result<()> {
+    let colour = image::ExtendedColorType::Rgba8;
+    PngEncoder::new(out).write_image(image, image.width(), image.height(), colour).map_err(io::Error::other)
 }

@@ -1,8 +1,11 @@
 //! Playing the tour. It is planned when it is first asked for.
 
+use std::sync::Arc;
+
 use super::streaming::OpenedWorld;
 use crate::app::derived::Derived;
 use crate::app::services::Services;
+use crate::world::WorldSource;
 use crate::world::tour::{Leg, Tour};
 use crate::world::views::View;
 
@@ -11,7 +14,8 @@ const LONGEST_STEP: f32 = 0.5;
 
 #[derive(Default)]
 pub struct TourPlayer {
-    plan: Derived<OpenedWorld, Tour>,
+    /// By the source alone, so that a reload keeps the plan and lets go of the old world.
+    plan: Derived<WorldSource, Tour>,
     /// How far the tour has come, while the camera is on it.
     second: Option<f64>,
     is_playing: bool,
@@ -61,18 +65,14 @@ impl TourPlayer {
 
     /// Returns where the camera should go.
     pub fn update(&mut self, opened: &OpenedWorld, services: &mut Services) -> Option<View> {
-        // A reload keeps the plan, since a running game saves every few minutes.
-        let planned_for = self.plan.last().map(|plan| plan.key.clone()).filter(|old| *old.key == *opened.key);
-        if planned_for.is_none() && (self.tour().is_some() || self.second.is_none()) {
+        let is_for_another = self.plan.last().is_some_and(|plan| plan.key != *opened.key);
+        if is_for_another || (self.second.is_none() && self.tour().is_none()) {
             self.plan = Derived::default();
         }
-        let second = self.second?;
-        self.plan.follow(
-            services,
-            planned_for.unwrap_or_else(|| opened.clone()),
-            "Planning the tour",
-            |opened, progress| Tour::plan(&opened.value.world, opened.value.home, progress),
-        );
+        let (second, world, home) = (self.second?, Arc::clone(&opened.value.world), opened.value.home);
+        self.plan.follow(services, (*opened.key).clone(), "Planning the tour", move |_, progress| {
+            Tour::plan(&world, home, progress)
+        });
         let Some(plan) = self.plan.last().cloned() else {
             if !self.plan.is_running() {
                 self.leave();

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use image::{ImageEncoder, RgbaImage, codecs::png::PngEncoder};
+use image::RgbaImage;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -22,7 +22,7 @@ use super::formats::{Document, gdx, json, starling, unity};
 use super::levels::LevelCache;
 use super::sheet::Format;
 use super::{Conditions, Map, Sheet};
-use crate::support::output::Batch;
+use crate::support::output::{self, Batch};
 use crate::support::{Progress, Result, Source};
 
 #[derive(Debug, Serialize)]
@@ -91,7 +91,7 @@ pub fn write(
 }
 
 pub(super) fn png(image: &RgbaImage) -> Result<Vec<u8>> {
-    let (mut bytes, colour) = (Vec::new(), image::ExtendedColorType::Rgba8);
-    PngEncoder::new(&mut bytes).write_image(image, image.width(), image.height(), colour).map_err(io::Error::other)?;
+    let mut bytes = Vec::new();
+    output::encode_png(image, &mut bytes)?;
     Ok(bytes)
 }

@@ -65,7 +65,7 @@ impl<'a> Nbt<'a> {
     /// The first field of a compound that has one of these names.
     #[inline]
     pub fn field(self, names: &[&str]) -> Option<Self> {
-        self.fields().find(|(name, _)| names.iter().any(|wanted| wanted.as_bytes() == *name)).map(|(_, value)| value)
+        self.fields_named([names])[0]
     }
 
     /// As [`Self::field`] for several, in one pass.
