@@ -14,6 +14,7 @@ pub mod progress;
 pub mod slab;
 pub mod source;
 pub mod text;
+pub mod text_file;
 
 pub use error::{Error, InFile, Result};
 pub use progress::Progress;

@@ -9,6 +9,7 @@ use std::time::SystemTime;
 use super::error::invalid;
 use super::limits::Limit;
 use super::slab::Slab;
+use super::text_file::TextFile;
 use super::{Error, InFile, Result};
 
 /// Files compiled into the program, by name.
@@ -94,14 +95,21 @@ impl Source {
 
     /// The whole file as text: UTF-8, or what its byte order mark says.
     pub fn read_text(&self, limit: Limit) -> Result<String> {
-        Ok(encoding_rs::UTF_8.decode(&self.read_bytes(limit)?).0.into_owned())
+        let file = TextFile::decode(&self.read_bytes(limit)?, None).in_file(self)?;
+        Ok(file.text)
+    }
+
+    /// Such as `.DS_Store`, and the `._name` that macOS leaves beside each file on other systems' disks.
+    pub fn is_hidden(&self) -> bool {
+        self.path().file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
     }
 
     pub fn is_folder(&self) -> bool {
         self.disk_path().is_some_and(Path::is_dir)
     }
 
-    /// The files in this folder, or for a file, those in the folder that it is in. In no order.
+    /// The files in this folder, or for a file, those in the folder that it is in. In no order, and
+    /// without hidden ones.
     pub fn files_around(&self) -> Result<Vec<Self>> {
         let path = match self {
             Self::BuiltIn { bundle, .. } => {
@@ -116,6 +124,7 @@ impl Source {
             .map(|entry| folder.join(entry.file_name()))
             .filter(|path| path.is_file())
             .map(Self::Disk)
+            .filter(|file| !file.is_hidden())
             .collect())
     }
 
