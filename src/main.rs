@@ -1,19 +1,19 @@
 //! Parses the arguments, then hands over to the command line or the app.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
-use clap::Parser;
 use seamscope::cli::{self, Arguments, Status};
-use seamscope::support::Result;
+use seamscope::support::{Result, output};
 
-fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+fn main() {
+    let arguments = Arguments::from_command_line();
     let result = match arguments.command {
         Some(command) => command.run(),
         None => open_window(arguments.paths).map(|()| Status::Fine),
     };
-    ExitCode::from(result.unwrap_or_else(|error| cli::report_error(&error)) as u8)
+    let status = result.unwrap_or_else(|error| cli::report_error(&error));
+    // The window may have been closed in the middle of an export.
+    output::exit(status as i32)
 }
 
 #[cfg(feature = "gpu")]

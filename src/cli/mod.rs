@@ -6,6 +6,7 @@ mod progress_bar;
 #[cfg(feature = "gpu")]
 mod render;
 mod volume;
+mod volume_files;
 mod world;
 
 use std::path::PathBuf;
@@ -27,6 +28,17 @@ pub struct Arguments {
 
     #[command(subcommand)]
     pub command: Option<Command>,
+}
+
+impl Arguments {
+    /// Exits on a mistake, or with the help. A shell's `*` can put any file's name among the arguments.
+    pub fn from_command_line() -> Self {
+        Self::try_parse().unwrap_or_else(|mistake| {
+            // The message quotes the arguments, so it is made again from ones that are safe to show.
+            let shown = std::env::args_os().map(|argument| print::name(argument.display()));
+            Self::try_parse_from(shown).err().unwrap_or(mistake).exit()
+        })
+    }
 }
 
 #[derive(Subcommand, Debug)]

@@ -6,16 +6,18 @@ use clap::{Args, Subcommand};
 use glam::IVec3;
 
 use super::print::{self, Output};
+use super::volume_files::VolumeFiles;
 use super::{Status, progress_bar, report_error};
 use crate::open::source_at;
 use crate::support::error::invalid;
+use crate::support::output::FolderSettings;
 use crate::support::{InFile, Progress, Result, Source, parse, text};
+use crate::volume::bricks::{Exported, FramesExport};
 use crate::volume::check::{CheckSettings, Report, Subject};
 use crate::volume::cost::Cost;
 use crate::volume::formats::{self, ReadSettings};
 use crate::volume::info::{Components, GridInfo, VolumeInfo};
 use crate::volume::preview::Preview;
-use crate::volume::sequence::{Plan, Sequence};
 use crate::volume::svt::{Residency, Sampler, TrueMips, Viewpoint};
 use crate::volume::{SvtSettings, Volume, bricks};
 
@@ -41,11 +43,10 @@ pub enum Command {
         #[command(flatten)]
         output: Output,
     },
-    /// Write the sparse volume texture as svt.json and KTX2 files
+    /// Write the sparse volume texture as svt.json and KTX2 files, in a subfolder for each frame of a sequence
     Export {
-        /// The folder to write to. Each frame of a sequence gets a folder in it
-        #[arg(short = 'o', long = "output", value_name = "DIR")]
-        folder: PathBuf,
+        #[command(flatten)]
+        folder: FolderSettings,
         #[command(flatten)]
         input: Input,
         #[command(flatten)]
@@ -90,17 +91,20 @@ impl Command {
         match self {
             Self::Info { file, probe, read, output } => {
                 let probes: Vec<IVec3> = probe.into_iter().map(IVec3::from).collect();
-                each_volume(&[file], &read, false, progress, |source, volume| info(source, volume, &probes, output))
+                Ok(VolumeFiles::find(&[file], &read)
+                    .each(progress, |source, volume| info(source, volume, &probes, output)))
             }
-            Self::Check(check) => each_volume(&check.files, &check.read, true, progress, |source, volume| {
-                check.one(source, volume, progress)
-            }),
+            Self::Check(check) => {
+                let volumes = VolumeFiles::find(&check.files, &check.read).held_still(progress)?;
+                Ok(volumes.each(progress, |source, volume| check.one(source, volume, progress)))
+            }
             Self::Cost { input, output } => {
-                each_volume(std::slice::from_ref(&input.file), &input.read, true, progress, |source, volume| {
+                let volumes = input.files().held_still(progress)?;
+                Ok(volumes.each(progress, |source, volume| {
                     let preview = preview(source, volume, &input.svt, progress)?;
                     let cost = Cost::of(&preview.svt, &preview.mips, &input.svt, progress)?;
                     output.print(&print::of_file(source, &cost), || cost_tables(source, &cost)).map(|()| Status::Fine)
-                })
+                }))
             }
             Self::Export { folder, input, output } => export(&input, &folder, output, progress),
             #[cfg(feature = "gpu")]
@@ -109,33 +113,10 @@ impl Command {
     }
 }
 
-/// Works on every volume that `paths` stand for, whatever happens to the ones before it. With
-/// `holds_still`, the frames of a sequence share one origin, one set of channels and one range.
-fn each_volume(
-    paths: &[PathBuf],
-    read: &ReadSettings,
-    holds_still: bool,
-    progress: &Progress,
-    work: impl Fn(&Source, &Volume) -> Result<Status>,
-) -> Result<Status> {
-    let (mut files, mut status) = (Vec::new(), Status::Fine);
-    for path in paths {
-        match Sequence::files_at(&source_at(path)) {
-            Ok(found) => files.extend(found),
-            Err(error) => status = report_error(&error),
-        }
+impl Input {
+    fn files(&self) -> VolumeFiles<'_> {
+        VolumeFiles::find(std::slice::from_ref(&self.file), &self.read)
     }
-    let sequence = Sequence::of(&files).filter(|_| holds_still);
-    print::warn(paths[0].display(), sequence.as_ref().and_then(Sequence::gaps));
-    let plan = sequence.map(|sequence| Plan::scan(&sequence, read, progress)).transpose()?;
-    let one = |source: &Source| {
-        let volume = plan
-            .as_ref()
-            .map_or_else(|| formats::load(source, read, progress), |plan| plan.load(source, read, progress))?;
-        let status = work(source, &volume)?;
-        formats::damage(&volume).in_file(source).map(|()| status)
-    };
-    Ok(files.iter().map(|source| one(source).unwrap_or_else(|error| report_error(&error))).fold(status, Status::max))
 }
 
 fn preview(source: &Source, volume: &Volume, settings: &SvtSettings, progress: &Progress) -> Result<Preview> {
@@ -162,13 +143,16 @@ fn info(source: &Source, volume: &Volume, probes: &[IVec3], output: Output) -> R
             .map(String::from)
             .into_iter()
             .chain(probe_headers);
-        let skipped = info.skipped.iter().map(|grid| format!("Skipped {:?}: {}\n", grid.name, grid.reason));
+        let skipped =
+            info.skipped.iter().map(|grid| format!("Skipped {:?}: {}\n", grid.name, print::name(&grid.reason)));
         format!(
-            "{source}\n{}{}",
+            "{}\n{}{}",
+            print::name(source),
             print::table(header.collect::<Vec<_>>(), info.grids.iter().map(grid_row)),
             skipped.collect::<String>()
         )
     })?;
+    print::warn(source, &volume.notes);
     let non_finite = info.grids.iter().filter(|grid| grid.non_finite > 0);
     print::warn(
         source,
@@ -261,19 +245,68 @@ fn cost_tables(source: &Source, cost: &Cost) -> String {
         print::table(["Tile", "Format", "Size", "Quantisation", "Density lost"], layouts),
         print::table(["Structure", "Size"], structures),
     ];
-    format!("{source}\n{}\n{}", tables.join("\n"), cost.advice().join("\n"))
+    format!("{}\n{}\n{}", print::name(source), tables.join("\n"), print::lines(cost.advice()))
 }
 
-fn export(input: &Input, folder: &Path, output: Output, progress: &Progress) -> Result<Status> {
-    let is_several = Sequence::files_at(&source_at(&input.file))?.len() > 1;
-    each_volume(std::slice::from_ref(&input.file), &input.read, true, progress, |source, volume| {
-        formats::damage(volume).in_file(source)?;
-        let folder = if is_several { folder.join(source.file_name().replace('.', "_")) } else { folder.to_owned() };
-        let exported = bricks::export(volume, &preview(source, volume, &input.svt, progress)?, &folder, progress)
-            .in_file(source)?;
-        let sentence = || {
-            format!("Wrote {} to {} ({}).", text::list(&exported.files), folder.display(), text::bytes(exported.bytes))
-        };
-        output.print(&print::of_file(source, &exported), sentence).map(|()| Status::Fine)
+fn export(input: &Input, settings: &FolderSettings, output: Output, progress: &Progress) -> Result<Status> {
+    let volumes = input.files();
+    let source = match &volumes.files[..] {
+        [] => return Ok(volumes.status()),
+        [only] => only,
+        _ => return export_frames(volumes, input, settings, output, progress),
+    };
+    let (volume, preview) = build_whole(&volumes, source, &input.svt, progress)?;
+    let (exported, stale) = bricks::export(&volume, &preview, settings, progress).in_file(source)?;
+    print_exported(source, &exported, &settings.folder, output)?;
+    print::stale(&stale);
+    Ok(Status::Fine)
+}
+
+/// A volume that can't be built is reported, and the others go on. A failure to write stops them all.
+fn export_frames(
+    volumes: VolumeFiles<'_>,
+    input: &Input,
+    settings: &FolderSettings,
+    output: Output,
+    progress: &Progress,
+) -> Result<Status> {
+    let mut export = FramesExport::new(&volumes.files, settings)?;
+    let volumes = volumes.held_still(progress)?;
+    let mut status = Status::Fine;
+    let mut added = Vec::new();
+    for source in &volumes.files {
+        match build_whole(&volumes, source, &input.svt, progress) {
+            Ok((volume, preview)) => {
+                let exported = export.add(source, &volume, &preview, progress).in_file(source)?;
+                added.push((source, exported));
+            }
+            Err(error) => status = report_error(&error),
+        }
+    }
+    let stale = export.commit()?;
+    for (source, exported) in added {
+        print_exported(source, &exported, &settings.folder.join(bricks::subfolder_of(source)), output)?;
+    }
+    print::stale(&stale);
+    Ok(status)
+}
+
+/// Fails if any grid is damaged, since an export without it would pass for a whole one.
+fn build_whole(
+    volumes: &VolumeFiles<'_>,
+    source: &Source,
+    settings: &SvtSettings,
+    progress: &Progress,
+) -> Result<(Volume, Preview)> {
+    let volume = volumes.load(source, progress)?;
+    formats::damage(&volume).in_file(source)?;
+    let preview = preview(source, &volume, settings, progress)?;
+    Ok((volume, preview))
+}
+
+fn print_exported(source: &Source, exported: &Exported, folder: &Path, output: Output) -> Result<()> {
+    output.print(&print::of_file(source, exported), || {
+        let files = text::list(&exported.files);
+        format!("Wrote {files} to {} ({}).", print::name(folder.display()), text::bytes(exported.bytes))
     })
 }

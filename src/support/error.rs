@@ -2,8 +2,9 @@
 
 use std::fmt::Display;
 use std::io;
+use std::path::PathBuf;
 
-use super::text::count;
+use super::text::{count, first_few};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -20,6 +21,13 @@ pub enum Error {
     Invalid(String),
     #[error("{what}: {} is past the limit of {}", count(*.found), count(*.limit))]
     PastLimit { what: &'static str, found: u64, limit: u64 },
+    /// Nothing was written. With force, these files would be replaced.
+    #[error(
+        "this would replace what Seamscope didn't write as this output, or what was changed since: {}; \
+         choose another folder, or give --force",
+        first_few(.files.iter().map(|file| file.display()))
+    )]
+    WouldReplace { files: Vec<PathBuf> },
     #[error("{file}: {cause}")]
     InFile { file: String, cause: Box<Error> },
 }
@@ -48,7 +56,7 @@ pub trait InFile<T> {
 impl<T, E: Into<Error>> InFile<T> for Result<T, E> {
     fn in_file(self, file: impl Display) -> Result<T> {
         self.map_err(|error| match error.into() {
-            error @ (Error::Cancelled | Error::InFile { .. }) => error,
+            error @ (Error::Cancelled | Error::WouldReplace { .. } | Error::InFile { .. }) => error,
             cause => Error::InFile { file: file.to_string(), cause: Box::new(cause) },
         })
     }

@@ -52,6 +52,17 @@ pub fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
+/// As [`list`], for items that may be too many to read: `a, b and 90 more`.
+pub fn first_few<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    const MOST: usize = 10;
+    let mut items = items.into_iter();
+    let named = list(items.by_ref().take(MOST));
+    match items.count() {
+        0 => named,
+        more => format!("{named} and {} more", count(more)),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

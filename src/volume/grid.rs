@@ -15,6 +15,8 @@ pub struct Volume {
     /// In file order.
     pub grids: Vec<Grid>,
     pub skipped: Vec<SkippedGrid>,
+    /// Sentences on how it was read.
+    pub notes: Vec<String>,
     /// Whether the program that wrote the file has z up.
     pub z_up: bool,
     /// Every file that was read.

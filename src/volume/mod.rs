@@ -10,6 +10,7 @@ pub mod cost;
 pub mod crop;
 pub mod formats;
 pub mod grid;
+pub mod grouping;
 pub mod info;
 pub mod inspect;
 pub mod light;

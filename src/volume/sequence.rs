@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::cost::Bytes;
 use super::formats::{self, ReadSettings};
 use super::grid::Extent;
+use super::grouping::Grouping;
 use super::svt::{Channels, TrueMips};
 use super::tree::Tree;
 use super::{Grid, SvtSettings, Volume, limits};
@@ -27,6 +28,11 @@ impl Numbered {
         let after = format!("{}.{}", &stem[through_number.len()..], source.extension());
         Some(Self { family: (before.to_owned(), after), number: through_number[before.len()..].parse().ok()? })
     }
+
+    fn pattern(&self) -> String {
+        let (before, after) = &self.family;
+        format!("{before}#{after}")
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -44,28 +50,34 @@ pub struct Sequence {
 impl Sequence {
     /// These files, if there are several and their names differ only in a number.
     pub fn of(files: &[Source]) -> Option<Self> {
-        let names: Vec<Numbered> = files.iter().map(Numbered::of).collect::<Option<_>>()?;
-        let mut frames: Vec<Frame> = files
-            .iter()
-            .zip(&names)
-            .map(|(source, name)| Frame { number: name.number, source: source.clone() })
-            .collect();
-        frames.sort_by_key(|frame| frame.number);
-        let is_one_family =
-            names.iter().all(|name| name.family == names[0].family) && files.iter().all(formats::has_volume_extension);
-        (frames.len() > 1 && is_one_family && frames.is_sorted_by(|a, b| a.number < b.number))
-            .then_some(Self { frames })
+        Grouping::of_volumes(files).sequences.into_iter().find(|sequence| sequence.frames.len() == files.len())
     }
 
     /// The sequence that a file is a frame of.
     pub fn around(file: &Source) -> Option<Self> {
-        Self::of(&family_of(file, &Numbered::of(file)?).ok()?)
+        let family = family_of(file, &Numbered::of(file)?).ok()?;
+        let has_file = |sequence: &Self| {
+            let mut names = sequence.sources().map(Source::file_name);
+            // A file that opens under a name which the folder doesn't list is on a disk that ignores case.
+            let is_listed = family.iter().any(|other| other.file_name() == file.file_name());
+            !is_listed || names.any(|name| name == file.file_name())
+        };
+        Grouping::of_volumes(&family).sequences.into_iter().find(has_file)
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.frames.iter().map(|frame| &frame.source)
+    }
+
+    /// Such as `smoke_#.vdb`, in lower case.
+    pub fn name(&self) -> String {
+        self.sources().next().and_then(Numbered::of).map(|name| name.pattern()).unwrap_or_default()
     }
 
     /// The files that a path stands for: a folder's volumes, those that match a name with `#`, `%04d` or
-    /// `*` for the number, or else the path itself.
+    /// `*` for the number, or else the path itself. The longest sequence comes first, and strays last.
     pub fn files_at(source: &Source) -> Result<Vec<Source>> {
-        let mut files = if source.is_folder() {
+        let files: Vec<Source> = if source.is_folder() {
             source.files_around()?.into_iter().filter(formats::has_volume_extension).collect()
         } else if let Some(name) = pattern(source).filter(|_| source.byte_len().is_err()) {
             Some(family_of(source, &name)?)
@@ -76,14 +88,17 @@ impl Sequence {
             Vec::new()
         };
         limits::SEQUENCE_FRAMES.check(files.len() as u64).in_file(source)?;
-        files.sort_by_cached_key(|file| (Numbered::of(file).map(|name| (name.family, name.number)), file.file_name()));
-        Ok(if files.is_empty() { vec![source.clone()] } else { files })
+        if files.is_empty() {
+            return Ok(vec![source.clone()]);
+        }
+        let Grouping { sequences, mut strays } = Grouping::of_volumes(&files);
+        strays.sort_by_cached_key(Source::file_name);
+        Ok(sequences.iter().flat_map(Self::sources).cloned().chain(strays).collect())
     }
 
     /// A frame's path with `#` for its number, which stands for the whole sequence. `None` for a sample.
     pub fn pattern_of(frame: &Source) -> Option<Source> {
-        let (before, after) = Numbered::of(frame)?.family;
-        Some(frame.disk_path()?.with_file_name(format!("{before}#{after}")).into())
+        Some(frame.disk_path()?.with_file_name(Numbered::of(frame)?.pattern()).into())
     }
 
     /// A sentence on the gaps in the numbering, if there are any.

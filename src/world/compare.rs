@@ -9,7 +9,8 @@ use serde::Serialize;
 use super::cull::{self, CullSettings, CulledFrame, Method};
 use super::report::Verdict;
 use super::truth;
-use crate::support::{Progress, Result, Source, output};
+use crate::support::output::{self, FileKind};
+use crate::support::{Progress, Result, Source};
 
 #[derive(Clone, Debug)]
 pub struct Comparison {
@@ -83,6 +84,7 @@ impl Comparison {
 
 /// Writes any rows as CSV, whole or not at all.
 pub fn write_csv(rows: &[impl Serialize], path: &Path, inputs: &[Source]) -> Result<()> {
+    output::check_file(path, FileKind::Csv, inputs)?;
     output::write_atomically(path, inputs, |out| {
         let mut table = csv::Writer::from_writer(out);
         rows.iter().try_for_each(|row| table.serialize(row))?;

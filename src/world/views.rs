@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::{Block, ColumnPos, World};
 use crate::support::camera::{Camera, Heading};
 use crate::support::error::invalid;
-use crate::support::{InFile, Progress, Result, Source, limits, output};
+use crate::support::output::{self, FileKind};
+use crate::support::{InFile, Progress, Result, Source, limits};
 
 pub const VERTICAL_FOV: f64 = 70.0;
 /// Of every view that isn't shown in a window.
@@ -54,6 +55,7 @@ impl View {
     }
 
     pub fn write_all(views: &[Self], path: &Path, inputs: &[Source]) -> Result<()> {
+        output::check_file(path, FileKind::Json, inputs)?;
         output::write_atomically(path, inputs, |out| Ok(serde_json::to_writer_pretty(out, views)?))
     }
 

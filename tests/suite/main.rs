@@ -7,8 +7,10 @@
 mod atlas;
 mod common;
 mod mishaps;
+mod outputs;
 mod shaders;
 mod shell;
+mod terminal;
 mod uploads;
 mod volume;
 mod world;

@@ -86,7 +86,8 @@ impl FilesPanel {
         ui.weak("The texture as it is shown: svt.json, a page table and tile atlases.");
         if let Some(folder) = self.export.show(ui, "Export", Destination::Folder, services) {
             self.export.start(services, folder, move |folder, progress| {
-                let exported = bricks::export(&shown.value.volume, &shown.value.preview, folder, progress)?;
+                let folder = &crate::support::output::FolderSettings::new(folder);
+                let (exported, _) = bricks::export(&shown.value.volume, &shown.value.preview, folder, progress)?;
                 Ok(format!("Wrote {} ({}).", text::list(exported.files), text::bytes(exported.bytes)))
             });
         }

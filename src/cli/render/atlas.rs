@@ -39,7 +39,9 @@ pub struct AtlasPicture {
 impl AtlasPicture {
     pub fn render(self) -> Result<()> {
         let (source, view, progress) = (source_at(&self.file), self.view, &Progress::default());
+        self.picture.check(std::slice::from_ref(&source))?;
         let (sheet, gpu) = &with_gpu(|| load(&source, &self.read))?;
+        self.picture.check(&sheet.inputs)?;
         let pages = text::counted(sheet.pages.len(), "page");
         let page = match sheet.pages.get(view.page) {
             _ if sheet.format == Format::Loose => Err(invalid!("loose images have no page to draw; pack them first")),

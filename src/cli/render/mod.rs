@@ -15,8 +15,8 @@ pub use volume::VolumePicture;
 pub use world::WorldPicture;
 
 use crate::render::{Gpu, shaders};
-use crate::support::error::invalid;
-use crate::support::{InFile, Result, Source, output, parse};
+use crate::support::output::FileKind;
+use crate::support::{Result, Source, output, parse};
 
 #[derive(Args, Debug)]
 struct PictureFile {
@@ -34,10 +34,12 @@ impl PictureFile {
         self.size.unwrap_or(UVec2::new(1280, 720))
     }
 
+    /// Refuses a name that can't be written to, before the slow work.
+    fn check(&self, inputs: &[Source]) -> Result<()> {
+        output::check_file(&self.output, FileKind::Png, inputs)
+    }
+
     fn write(&self, inputs: &[Source], image: &RgbaImage) -> Result<()> {
-        if !["png", ""].contains(&Source::from(&self.output).extension().as_str()) {
-            return Err(invalid!("pictures are written as PNG; end the name with .png")).in_file(self.output.display());
-        }
         output::write_png(&self.output, inputs, image)
     }
 }

@@ -59,6 +59,7 @@ impl VolumePicture {
                     .in_file(file.display());
             }
         };
+        self.picture.check(std::slice::from_ref(source))?;
         let fit = |volume: &Volume, largest_side: u32| -> Result<(Preview, Look)> {
             let preview = Preview::fitted(volume, settings, None, largest_side, progress).in_file(source)?;
             let look = Look::fitted(&preview.mips, &self.look, volume.z_up, None).in_file(source)?;

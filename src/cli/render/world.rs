@@ -56,6 +56,7 @@ enum WorldView {
 
 impl WorldPicture {
     pub fn render(self) -> Result<()> {
+        self.picture.check(&[])?;
         with_world(&self.world, |world| {
             let size = self.picture.size();
             let aspect = f64::from(size.x) / f64::from(size.y);

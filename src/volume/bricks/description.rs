@@ -33,6 +33,14 @@ pub struct Description {
     pub atlas_mips: bool,
 }
 
+impl Description {
+    /// As an export writes it.
+    pub fn to_text(&self) -> Result<String> {
+        let json = serde_json::to_string_pretty(self).map_err(std::io::Error::from)?;
+        Ok(json + "\n")
+    }
+}
+
 fn first_version() -> u32 {
     1
 }

@@ -1,21 +1,21 @@
 //! Writing an SVT as `svt.json` and KTX2 files.
 
-use std::path::Path;
-
 use serde::Serialize;
 
-use super::FILE_NAME;
 use super::description::{AttributeSpec, ChannelSpec, Description, TextureSpec, VERSION};
 use super::texture_file::{Texel, to_ktx2};
+use super::{FILE_NAME, earlier};
 use crate::support::error::invalid;
-use crate::support::output::Batch;
+use crate::support::output::{FolderSettings, OutputFolder, Stale};
 use crate::support::{Progress, Result};
 use crate::volume::Volume;
 use crate::volume::preview::Preview;
 use crate::volume::svt::{Channel, ChannelSource};
 
-const TABLE_FILE: &str = "page_table.ktx2";
-const ATLAS_FILES: [&str; 2] = ["tiles_a.ktx2", "tiles_b.ktx2"];
+/// A folder has room for one export, whatever it is made from.
+const OUTPUT_NAME: &str = "volume.svt";
+pub const TABLE_FILE: &str = "page_table.ktx2";
+pub const ATLAS_FILES: [&str; 2] = ["tiles_a.ktx2", "tiles_b.ktx2"];
 
 /// The report of `volume export`.
 #[derive(Debug, Serialize)]
@@ -25,8 +25,27 @@ pub struct Exported {
     pub bytes: u64,
 }
 
-/// All the files appear together, or none does.
-pub fn export(volume: &Volume, preview: &Preview, folder: &Path, progress: &Progress) -> Result<Exported> {
+/// All the files appear together and replace an earlier export whole, or none does.
+pub fn export(
+    volume: &Volume,
+    preview: &Preview,
+    settings: &FolderSettings,
+    progress: &Progress,
+) -> Result<(Exported, Stale)> {
+    let mut output = OutputFolder::new(settings, OUTPUT_NAME, &volume.inputs)?;
+    output.adopt(earlier::files_in);
+    let exported = add_files(&mut output, "", volume, preview, progress)?;
+    Ok((exported, output.commit()?))
+}
+
+/// `prefix` goes before each file's name.
+pub fn add_files(
+    output: &mut OutputFolder,
+    prefix: &str,
+    volume: &Volume,
+    preview: &Preview,
+    progress: &Progress,
+) -> Result<Exported> {
     let Preview { svt, mips, .. } = preview;
     if preview.halvings > 0 {
         return Err(invalid!(
@@ -36,12 +55,13 @@ pub fn export(volume: &Volume, preview: &Preview, folder: &Path, progress: &Prog
     if !svt.has_background_tile() {
         return Err(invalid!("this atlas has no background tile in slot 0, which an export needs"));
     }
-    let (mut batch, mut exported) = (Batch::new(&volume.inputs), Exported { files: vec![FILE_NAME], bytes: 0 });
+    let mut exported = Exported { files: vec![FILE_NAME], bytes: 0 };
     progress.begin("Writing textures", svt.attributes.len() + 1)?;
     let mut write = |file: &'static str, bytes: Vec<u8>| {
         exported.files.push(file);
         exported.bytes += bytes.len() as u64;
-        batch.add(&folder.join(file), |out| out.write_all(&bytes)).and_then(|()| progress.advance(1))
+        output.add(&format!("{prefix}{file}"), &bytes)?;
+        progress.advance(1)
     };
     write(
         TABLE_FILE,
@@ -84,10 +104,9 @@ pub fn export(volume: &Volume, preview: &Preview, folder: &Path, progress: &Prog
         z_up: volume.z_up,
         atlas_mips: svt.has_atlas_mips(),
     };
-    batch.add(&folder.join(FILE_NAME), |out| {
-        serde_json::to_writer_pretty(&mut *out, &description).map_err(Into::into).and_then(|()| writeln!(out))
-    })?;
-    progress.advance(0).and_then(|()| batch.commit()).map(|()| exported)
+    output.add(&format!("{prefix}{FILE_NAME}"), description.to_text()?.as_bytes())?;
+    progress.advance(0)?;
+    Ok(exported)
 }
 
 fn channel_spec((channel, source): (&Channel, &ChannelSource)) -> ChannelSpec {

@@ -2,7 +2,9 @@
 //! dump from another engine is described in it.
 
 mod description;
+mod earlier;
 mod export;
+mod frames;
 mod import;
 mod texture_file;
 mod truth;
@@ -10,6 +12,7 @@ mod truth;
 use std::sync::Arc;
 
 pub use export::{Exported, export};
+pub use frames::{FramesExport, subfolder_of};
 pub use import::import;
 pub use truth::reference_mips;
 

@@ -10,7 +10,8 @@ use super::dense::{self, Dense};
 use super::{ReadSettings, Scalar, sides_in_name};
 use crate::support::error::invalid;
 use crate::support::slab::Slab;
-use crate::support::{InFile, Progress, Result, Source, images};
+use crate::support::{InFile, Progress, Result, Source, images, text};
+use crate::volume::grouping::Grouping;
 use crate::volume::sequence::Numbered;
 use crate::volume::{Grid, Volume};
 
@@ -45,9 +46,10 @@ pub fn read_flipbook(source: &Source, settings: &ReadSettings, progress: &Progre
     to_volume(&(0..cells.element_product()).map(slice).collect::<Vec<_>>(), cell, progress)
 }
 
-pub fn read_folder(mut files: Vec<Source>, progress: &Progress) -> Result<Volume> {
-    files.retain(|file| images::EXTENSIONS.contains(&file.extension().as_str()));
-    files.sort_by_cached_key(|file| (Numbered::of(file).map(|name| name.number), file.file_name()));
+pub fn read_folder(mut inputs: Vec<Source>, progress: &Progress) -> Result<Volume> {
+    inputs.retain(|file| images::EXTENSIONS.contains(&file.extension().as_str()));
+    inputs.sort_by_cached_key(|file| (Numbered::of(file).map(|name| name.number), file.file_name()));
+    let (files, note) = without_strays(&inputs);
     let no_slices = || invalid!("there is no volume here: looked for svt.json, numbered volume files and slice images");
     let first = UVec2::from(images::decode(files.first().ok_or_else(no_slices)?)?.dimensions());
     dense::byte_len(first.extend(files.len() as u32), LANE_NAMES.len(), Scalar::U16)?;
@@ -63,7 +65,20 @@ pub fn read_folder(mut files: Vec<Source>, progress: &Progress) -> Result<Volume
     };
     let images: Vec<DynamicImage> = files.par_iter().map(decode).collect::<Result<_>>()?;
     let slices: Vec<Slice<'_>> = images.iter().map(|image| Slice { image, top_left: UVec2::ZERO }).collect();
-    Ok(Volume { inputs: files, ..to_volume(&slices, first, progress)? })
+    Ok(Volume { inputs, notes: note.into_iter().collect(), ..to_volume(&slices, first, progress)? })
+}
+
+/// Where at least half of the images are numbered alike, the others would shift them, and a note names those.
+fn without_strays(images: &[Source]) -> (Vec<Source>, Option<String>) {
+    let grouping = Grouping::of(images);
+    let Some((slices, others)) = grouping.sequences.split_first() else { return (images.to_vec(), None) };
+    if 2 * slices.frames.len() < images.len() {
+        return (images.to_vec(), None);
+    }
+    let strays = grouping.strays.iter().chain(others.iter().flat_map(|other| other.sources()));
+    let names = text::first_few(strays.map(Source::file_name));
+    let note = (!names.is_empty()).then(|| format!("The slices are {}. Left out: {names}.", slices.name()));
+    (slices.sources().cloned().collect(), note)
 }
 
 /// A grid for each lane that says something new. If there is one, it is the density.

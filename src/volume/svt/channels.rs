@@ -48,7 +48,7 @@ pub fn grid_label(volume: &Volume, index: usize) -> String {
 #[derive(Clone, Debug)]
 pub struct Channels {
     pub attributes: Vec<Vec<ChannelSource>>,
-    /// Grids that the default mapping left out, each with the reason.
+    /// What was left out in reading the volume or by the default mapping, each with the reason.
     pub notes: Vec<String>,
 }
 
@@ -73,7 +73,7 @@ impl Channels {
             }
             attributes.push(channels);
         }
-        let chosen = Self { attributes, notes: Vec::new() };
+        let chosen = Self { attributes, notes: volume.notes.clone() };
         let first = chosen.first();
         if let Some(other) = chosen.iter().find(|other| !other.grid.transform.matches(&first.grid.transform)) {
             return Err(invalid!(
@@ -91,7 +91,8 @@ impl Channels {
             .or_else(|| position(|grid| grid.tree.components == 1))
             .or_else(|| position(|_| true))
             .ok_or_else(|| no_grid(volume))?;
-        let (mut attributes, mut notes) = (vec![Vec::new(), Vec::new()], Vec::new());
+        let mut attributes = vec![Vec::new(), Vec::new()];
+        let mut notes = volume.notes.clone();
         for index in std::iter::once(lead).chain((0..volume.grids.len()).filter(|index| *index != lead)) {
             let channels = ChannelSource::all_of(volume, index);
             let label = grid_label(volume, index);

@@ -326,7 +326,7 @@ fn a_dump_in_another_form_is_read_from_a_short_description() {
 fn an_export_never_overwrites_its_input() {
     let export = Export::of(SOURCE, &[]);
     run(&[&"volume", &"export", &export.path("svt.json"), &"-o", &export.folder.path()]).refuses(&["is an input"]);
-    assert_eq!(export.folder.path().read_dir().unwrap().count(), 3);
+    assert_eq!(export.folder.path().read_dir().unwrap().count(), 4, "three files and their record");
 }
 
 /// Users keep their exports, so one written by the first release stays among the fixtures.

@@ -4,6 +4,7 @@ mod app;
 mod bricks;
 mod cost;
 mod dense_files;
+mod exports;
 mod faults;
 mod gpu;
 mod model;

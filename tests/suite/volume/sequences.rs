@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use seamscope::support::Source;
+use seamscope::volume::sequence::Sequence;
 use serde_json::Value;
 
 use super::faults_in;
@@ -40,9 +42,7 @@ fn origin_channels_and_range_hold_still_across_a_sequence() {
     let (folder, out) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     write_sequence(folder.path());
     run(&[&"volume", &"export", &folder.path(), &"-o", &out.path(), &"--format", &"unorm8"]).exits(0);
-    let descriptions: Vec<Value> =
-        out.path().read_dir().unwrap().map(|frame| read_json(&frame.unwrap().path().join("svt.json"))).collect();
-    assert_eq!(descriptions.len(), 4);
+    let descriptions = [9, 10, 12, 13].map(|number| read_json(&out.path().join(format!("연기_{number}_vdb/svt.json"))));
     assert_eq!(descriptions[0]["attributes"][0]["channels"].as_array().unwrap().len(), 4);
     for field in ["origin", "mips", "attributes"] {
         assert!(descriptions.iter().all(|description| description[field] == descriptions[0][field]), "{field}");
@@ -60,4 +60,45 @@ fn a_frame_that_cannot_be_read_is_named_and_the_rest_are_checked() {
     let ran = run(&[&"volume", &"check", &folder.path().join("gone_#.vdb"), &fixture("volume/tiles.vdb"), &"--json"]);
     assert_eq!(ran.stdout.lines().count(), 1);
     ran.refuses(&["gone_#.vdb", "no file matches"]);
+}
+
+#[test]
+fn a_stray_file_is_named_and_does_not_move_the_frames() {
+    let frames = ["smoke_0001.vdb", "smoke_0002.vdb", "smoke_0003.vdb"];
+    let folder = tempfile::tempdir().unwrap();
+    let copy =
+        |from: &str, to: &str| std::fs::copy(fixture("volume/moving").join(from), folder.path().join(to)).unwrap();
+    let export = || {
+        let out = tempfile::tempdir().unwrap();
+        let ran = run(&[&"volume", &"export", &folder.path(), &"-o", &out.path()]).exits(0);
+        (frames.map(|frame| read_json(&out.path().join(frame.replace('.', "_")).join("svt.json"))), ran.stderr)
+    };
+    frames.iter().for_each(|frame| _ = copy(frame, frame));
+    let (alone, warnings) = export();
+    assert_eq!(warnings, "");
+    assert!(alone.iter().all(|frame| frame["origin"] == alone[0]["origin"]));
+
+    let strays = ["smoke_0002 copy.vdb", "smoke_2.vdb", "ground.vdb", "fire_0001.vdb"];
+    strays.iter().for_each(|stray| _ = copy(frames[2], stray));
+    std::fs::write(folder.path().join("._smoke_0004.vdb"), "not a volume").unwrap();
+    let (among_strays, warnings) = export();
+    assert_eq!(among_strays, alone);
+    assert!(strays.iter().all(|stray| warnings.contains(&format!("{stray}: It is not a frame"))), "{warnings}");
+    assert_eq!(warnings.lines().count(), strays.len(), "{warnings}");
+
+    // The window opens the first file, with the sequence around it.
+    let first = &Sequence::files_at(&folder.path().into()).unwrap()[0];
+    assert_eq!(Sequence::around(first).unwrap().sources().map(Source::file_name).collect::<Vec<_>>(), frames);
+    assert!(Sequence::around(&folder.path().join("smoke_2.vdb").into()).is_none());
+}
+
+#[test]
+fn sequences_of_one_name_in_two_folders_each_hold_still() {
+    let first = fixture("volume/moving");
+    let second = tempfile::tempdir().unwrap();
+    for frame in ["smoke_0001.vdb", "smoke_0002.vdb"] {
+        std::fs::copy(fixture("volume/vec3_half.vdb"), second.path().join(frame)).unwrap();
+    }
+    let apart = [&first, second.path()].map(|folder| run(&[&"volume", &"check", &folder, &"--json"]).stdout);
+    assert_eq!(run(&[&"volume", &"check", &first, &second.path(), &"--json"]).exits(0).stdout, apart.concat());
 }

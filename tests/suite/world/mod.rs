@@ -13,3 +13,7 @@ mod pictures;
 mod scenes;
 mod streaming;
 mod truth;
+
+pub fn small_schematic() -> Vec<u8> {
+    files::gzip(&files::schematic(2))
+}

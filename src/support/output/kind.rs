@@ -1,0 +1,36 @@
+//! Which extensions fit a file that the user names.
+
+use std::path::Path;
+
+use crate::support::error::invalid;
+use crate::support::{Result, Source};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "UPPERCASE")]
+pub enum FileKind {
+    Png,
+    Html,
+    Csv,
+    Json,
+}
+
+impl FileKind {
+    /// The usual one first.
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Png => &["png"],
+            Self::Html => &["html", "htm"],
+            Self::Csv => &["csv"],
+            Self::Json => &["json"],
+        }
+    }
+
+    /// Another kind's extension is most often an input in the output's place. A name with none claims nothing.
+    pub(super) fn check(self, path: &Path) -> Result<()> {
+        let extension = Source::from(path).extension();
+        if extension.is_empty() || self.extensions().contains(&extension.as_str()) {
+            return Ok(());
+        }
+        Err(invalid!("this output is written as {self}; end the name with .{}", self.extensions()[0]))
+    }
+}

@@ -1,0 +1,101 @@
+//! Temporary files and the folders made for them. One list holds them all, so that an interrupt can remove them.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+
+/// What a shell reports for a program that Ctrl+C ended.
+const INTERRUPTED: i32 = 130;
+
+static UNFINISHED: Mutex<Unfinished> = Mutex::new(Unfinished { files: BTreeSet::new(), folders: BTreeSet::new() });
+
+/// What must go if the program ends now.
+pub struct Unfinished {
+    files: BTreeSet<PathBuf>,
+    folders: BTreeSet<PathBuf>,
+}
+
+impl Unfinished {
+    /// An interrupt waits for as long as this is held.
+    pub fn lock() -> MutexGuard<'static, Self> {
+        UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A new, hidden file in `folder`, which is made if need be.
+    pub fn create_file(&mut self, folder: &Path) -> io::Result<(File, PathBuf)> {
+        watch_for_interrupts();
+        let missing = folder.ancestors().take_while(|folder| !folder.exists());
+        self.folders.extend(missing.map(Path::to_owned));
+        // Made like any other file, since a temporary file's own permissions are private.
+        let created = fs::create_dir_all(folder).and_then(|()| self.create_with(folder, |name| File::create_new(name)));
+        created.inspect_err(|_| self.remove_new_folders(folder))
+    }
+
+    /// Lets `create` make a file in `folder`, under a name that is free.
+    pub fn create_with<T>(
+        &mut self,
+        folder: &Path,
+        create: impl FnMut(&Path) -> io::Result<T>,
+    ) -> io::Result<(T, PathBuf)> {
+        let named = tempfile::Builder::new().prefix(".seamscope-").suffix(".tmp").make_in(folder, create)?;
+        let (created, path) = named.keep()?;
+        self.files.insert(path.clone());
+        Ok((created, path))
+    }
+
+    /// Removes a temporary file, and the folders that were made only for it.
+    pub fn remove(&mut self, file: &Path) {
+        if self.files.remove(file) {
+            let _ = fs::remove_file(file);
+            self.remove_new_folders(file);
+        }
+    }
+
+    /// The file and its folders are there to stay.
+    pub fn keep(&mut self, file: &Path) {
+        self.files.remove(file);
+        for folder in file.ancestors() {
+            self.folders.remove(folder);
+        }
+    }
+
+    fn remove_new_folders(&mut self, innermost: &Path) {
+        for folder in innermost.ancestors() {
+            // Only a folder that is empty can be removed.
+            if self.folders.contains(folder) && (fs::remove_dir(folder).is_ok() || !folder.exists()) {
+                self.folders.remove(folder);
+            }
+        }
+    }
+}
+
+/// Ends the program. Output that other threads are writing is either in place whole, or leaves no trace.
+pub fn exit(status: i32) -> ! {
+    // Held to the end, so that no thread starts another file.
+    let mut unfinished = Unfinished::lock();
+    for file in unfinished.files.clone() {
+        unfinished.remove(&file);
+    }
+    std::process::exit(status)
+}
+
+/// Until there is a first file to remove, signals are best left to end the program by themselves.
+fn watch_for_interrupts() {
+    static WATCHING: Once = Once::new();
+    WATCHING.call_once(|| {
+        if !ignores_hangups() {
+            // Output can be written without a handler, so failing to set one is no reason to stop.
+            let _ = ctrlc::set_handler(|| exit(INTERRUPTED));
+        }
+    });
+}
+
+/// As under `nohup`, which a handler would undo: `ctrlc` takes all of its signals or none. Only Linux tells.
+fn ignores_hangups() -> bool {
+    const HANGUP_BIT: u128 = 1;
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    ignored.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok()).is_some_and(|mask| mask & HANGUP_BIT != 0)
+}

@@ -1,0 +1,44 @@
+//! Recognising an export that has no record, as those of Seamscope 0.1.0 don't.
+//!
+//! Users also write `svt.json` by hand, beside textures from their own engine. So a file counts only if it
+//! is what an export of its content would be.
+
+use std::path::Path;
+
+use super::FILE_NAME;
+use super::description::{Description, TextureSpec};
+use super::export::{ATLAS_FILES, TABLE_FILE};
+use super::texture_file::{Texture, to_ktx2};
+use crate::support::{Result, Source, limits};
+
+/// The names of the exported files in `folder`.
+pub fn files_in(folder: &Path) -> Vec<String> {
+    let is_our_texture = |name: &&str| is_exported_texture(&folder.join(name)).unwrap_or(false);
+    if !is_exported_description(&folder.join(FILE_NAME)).unwrap_or(false) || !is_our_texture(&TABLE_FILE) {
+        return Vec::new();
+    }
+    // An atlas that the description doesn't name was left by the export before it.
+    let atlases = ATLAS_FILES.into_iter().filter(is_our_texture);
+    [FILE_NAME, TABLE_FILE].into_iter().chain(atlases).map(str::to_owned).collect()
+}
+
+fn is_exported_description(path: &Path) -> Option<bool> {
+    let text = path.is_file().then(|| Source::from(path).read_text(limits::METADATA_BYTES))?.ok()?;
+    let description: Description = serde_json::from_str(&text).ok()?;
+    let names_our_table = matches!(&description.page_table, TextureSpec::Named(name) if name == TABLE_FILE);
+    let names_our_atlases = description.attributes.iter().zip(ATLAS_FILES).all(|(spec, name)| spec.file == name);
+    // A number's last digits may not survive parsing, and version control may change the ends of lines.
+    let form = |text: &str| text.replace(|letter: char| letter.is_ascii_digit() || letter == '\r', "");
+    let has_our_form = form(&description.to_text().ok()?) == form(&text);
+    Some(names_our_table && names_our_atlases && description.entry.is_none() && has_our_form)
+}
+
+fn is_exported_texture(path: &Path) -> Result<bool> {
+    if !path.is_file() {
+        return Ok(false);
+    }
+    let texture = Texture::read(&path.into(), None)?;
+    let exported = to_ktx2(texture.texel, texture.size, texture.levels.iter().map(|level| &level[..]))?;
+    drop(texture);
+    Ok(std::fs::read(path)? == exported)
+}
