@@ -57,10 +57,17 @@ impl Input {
         self.expect(bytes).and_then(|()| Slab::read_from(self, bytes as usize))
     }
 
-    pub fn read_string(&mut self) -> Result<String> {
-        let (len, mut bytes) = (self.read_u32::<LE>()?, Vec::new());
+    /// Bytes that follow their count.
+    pub fn read_counted(&mut self) -> Result<Vec<u8>> {
+        let len = self.read_u32::<LE>()?;
+        let mut bytes = Vec::new();
         self.append(len.into(), &mut bytes)?;
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
+        Ok(bytes)
+    }
+
+    /// For keywords and metadata, which are only held against ASCII. An author's name in another encoding is harmless.
+    pub fn read_string(&mut self) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.read_counted()?).into_owned())
     }
 
     pub fn read_mask<const WORDS: usize>(&mut self) -> Result<[u64; WORDS]> {

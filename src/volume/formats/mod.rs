@@ -2,6 +2,7 @@
 
 mod blosc;
 mod dense;
+mod grid_name;
 mod input;
 mod nanovdb;
 mod nrrd;

@@ -11,12 +11,15 @@ use super::dense::{self, Dense};
 use crate::support::error::invalid;
 use crate::support::slab::Slab;
 use crate::support::source::Reader;
+use crate::support::text_file::TextFile;
 use crate::support::{Error, Progress, Result, Source, parse};
 use crate::volume::grid::Transform;
 use crate::volume::{Grid, Volume};
 
 /// Real headers are a few hundred bytes, or with diffusion gradients a few thousand.
 const LONGEST_HEADER: u64 = 1 << 20;
+
+const DATA_FILE: &str = "datafile";
 
 /// By name, in lower case and without spaces, since both spellings are allowed.
 struct Header(FxHashMap<String, String>);
@@ -25,7 +28,7 @@ pub fn read(source: &Source, progress: &Progress) -> Result<Volume> {
     let mut reader = source.open()?;
     let header = Header::read(&mut reader)?;
     let mut inputs = Vec::new();
-    if let Some(name) = header.field("datafile") {
+    if let Some(name) = header.field(DATA_FILE) {
         let file = source.sibling(name).ok_or_else(|| {
             invalid!("its data file {name:?} is missing (lists and patterns of files are not supported)")
         })?;
@@ -48,18 +51,30 @@ pub fn read(source: &Source, progress: &Progress) -> Result<Volume> {
 
 impl Header {
     fn read(reader: &mut dyn Reader) -> Result<Self> {
-        let mut lines = reader
-            .take(LONGEST_HEADER)
-            .split(b'\n')
-            .map(|line| line.map(|line| encoding_rs::UTF_8.decode(&line).0.trim().to_owned()));
-        if !lines.next().transpose()?.is_some_and(|magic| magic.starts_with("NRRD")) {
+        let mut lines = reader.take(LONGEST_HEADER).split(b'\n');
+        let magic = lines.next().transpose()?.unwrap_or_default();
+        if !TextFile::decode(&magic, None).is_ok_and(|magic| magic.text.trim().starts_with("NRRD")) {
             return Err(invalid!("this is not a NRRD file"));
         }
-        let lines = lines
-            .take_while(|line| !matches!(line, Ok(line) if line.is_empty()))
-            .collect::<io::Result<Vec<String>>>()?;
-        let fields = lines.iter().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(": "));
-        Ok(Self(fields.map(|(name, value)| (name.to_lowercase().replace(' ', ""), value.trim().to_owned())).collect()))
+        let mut fields = FxHashMap::default();
+        for line in lines {
+            let line = line?;
+            let line = line.trim_ascii();
+            if line.is_empty() {
+                break;
+            }
+            let Some(colon) = line.windows(2).position(|pair| pair == b": ") else { continue };
+            let name = String::from_utf8_lossy(&line[..colon]).to_lowercase().replace(' ', "");
+            let value = line[colon + 1..].trim_ascii();
+            // A file's name is the only free text that is used. Comments and labels may be in any encoding.
+            let value = if name == DATA_FILE {
+                TextFile::decode(value, None)?.text
+            } else {
+                String::from_utf8_lossy(value).into_owned()
+            };
+            fields.insert(name, value);
+        }
+        Ok(Self(fields))
     }
 
     fn field(&self, name: &str) -> Option<&str> {
@@ -110,7 +125,9 @@ impl Header {
         };
         io::copy(&mut data.by_ref().take(skip.max(0) as u64), &mut io::sink())?;
         if ["ascii", "text", "txt"].contains(&encoding.as_str()) {
-            let text = io::read_to_string(data)?;
+            let mut stored = Vec::new();
+            data.read_to_end(&mut stored)?;
+            let text = TextFile::decode(&stored, None)?.text;
             let words = text.split([' ', '\t', '\r', '\n', ',']).filter(|word| !word.is_empty());
             let values = words
                 .map(|word| word.parse::<f32>().map_err(|_| invalid!("its data has {word:?}, which is not a number")));

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, Simd, SimdBase, dispatch, u8x16};
 
-use super::nbt::Nbt;
+use super::nbt::{Nbt, block_name};
 use crate::support::error::invalid;
 use crate::support::{Error, Result};
 use crate::world::Block;
@@ -64,8 +64,9 @@ fn section(tag: Nbt<'_>, is_padded: bool) -> Result<Option<Section>> {
 
 /// From 26.3 an entry may be a plain name, or have it under `id` or no key at all.
 fn palette_entry(entry: Nbt<'_>) -> Result<Block> {
-    let name = entry.field(&["Name", "id", ""]).unwrap_or(entry).text();
-    name.map(Block::named).ok_or_else(|| invalid!("a block in a palette has no name"))
+    let name = entry.field(&["Name", "id", ""]).unwrap_or(entry).string();
+    let name = name.ok_or_else(|| invalid!("a block in a palette has no name"))?;
+    block_name(name).map(Block::named)
 }
 
 fn unpack(longs: &[[u8; 8]], mut palette: Vec<Block>, is_padded: bool) -> Result<Box<Blocks>> {

@@ -100,7 +100,12 @@ impl<'a> Nbt<'a> {
     }
 
     pub fn text(self) -> Option<&'a str> {
-        str::from_utf8(self.array::<2>(STRING, 1)?).ok()
+        str::from_utf8(self.string()?).ok()
+    }
+
+    /// A string's bytes, in Java's form of UTF-8.
+    pub fn string(self) -> Option<&'a [u8]> {
+        self.array::<2>(STRING, 1)
     }
 
     pub fn bytes(self) -> Option<&'a [u8]> {
@@ -145,6 +150,15 @@ fn counted<const BYTES: usize>(bytes: &[u8], size: usize) -> Walked<(&[u8], &[u8
 fn list(bytes: &[u8]) -> Walked<(u8, usize, &[u8])> {
     let (tag, rest) = bytes.split_first().ok_or(Damage::CutShort)?;
     count::<4>(rest).map(|(count, rest)| (*tag, count, rest))
+}
+
+pub fn block_name(bytes: &[u8]) -> Result<&str> {
+    str::from_utf8(bytes).map_err(|_| {
+        invalid!(
+            "the block name \"{}\" is not valid UTF-8; save it again from the game or an editor",
+            bytes.escape_ascii()
+        )
+    })
 }
 
 /// What follows a value.

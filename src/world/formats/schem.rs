@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::compression;
 use super::model::ModelBuilder;
-use super::nbt::Nbt;
+use super::nbt::{Nbt, block_name};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result, Source};
 use crate::world::{Block, limits};
@@ -24,8 +24,11 @@ pub fn read(source: &Source, progress: &Progress) -> Result<ModelBuilder> {
     let (width, height, length) = (width?, height?, length?);
 
     let entries = blocks.field(&["Palette"]).ok_or_else(|| missing("Palette"))?.fields();
-    let palette: FxHashMap<i64, Block> =
-        entries.filter_map(|(name, index)| Some((index.number()?, Block::named(str::from_utf8(name).ok()?)))).collect();
+    let mut palette: FxHashMap<i64, Block> = FxHashMap::default();
+    for (name, index) in entries {
+        let block = Block::named(block_name(name)?);
+        palette.extend(index.number().map(|index| (index, block)));
+    }
     let mut data = blocks.field(&["BlockData", "Data"]).and_then(Nbt::bytes).ok_or_else(|| missing("block data"))?;
 
     let mut model = ModelBuilder::default();

@@ -115,6 +115,14 @@ fn a_flipbook_and_a_folder_of_slices_are_the_same_volume() {
             .unwrap();
     }
     holds_the_values(&slices, 255.0);
+    for stray in ["preview.png", "slice8 copy.png", "._slice6.png"] {
+        image::GrayImage::new(11, 9).save(slices.join(stray)).unwrap();
+    }
+    holds_the_values(&slices, 255.0);
+    for command in ["info", "check"] {
+        let warnings = run(&[&"volume", &command, &slices]).exits(0).stderr;
+        assert!(warnings.contains("Left out: preview.png, slice8 copy.png."), "{warnings}");
+    }
     image::GrayImage::new(4, 4).save(slices.join("slice13.png")).unwrap();
     run(&[&"volume", &"info", &slices]).refuses(&["slice13.png", "4x4", "11x9"]);
 }
@@ -131,6 +139,18 @@ fn slices_of_mixed_kinds_give_a_grid_for_each_lane_that_differs() {
     let at = |voxel: [i32; 3]| volume.grids.iter().map(|grid| grid.tree.probe(voxel.into())[0]).collect::<Vec<_>>();
     assert_eq!(volume.grids.iter().map(|grid| grid.name.as_str()).collect::<Vec<_>>(), ["red", "blue", "alpha"]);
     assert_eq!([at([2, 0, 0]), at([1, 1, 0]), at([2, 1, 1])], [[0.4, 1.0, 1.0], [0.2, 0.0, 1.0], [0.2, 0.2, 0.4]]);
+}
+
+#[test]
+fn a_nrrd_may_have_comments_in_any_encoding_but_not_the_name_of_its_data() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("head.nhdr");
+    std::fs::write(folder.path().join("tête.raw"), values().collect::<Vec<u8>>()).unwrap();
+    let header = b"NRRD0004\n# par Andr\xe9\ncontent: t\xeate\ntype: uchar\nsizes: 11 9 6\nencoding: raw\ndata file: ";
+    std::fs::write(&path, [header, "tête.raw\n".as_bytes()].concat()).unwrap();
+    holds_the_values(&path, 1.0);
+    std::fs::write(&path, [header, &b"t\xeate.raw\n"[..]].concat()).unwrap();
+    run(&[&"volume", &"info", &path]).refuses(&["head.nhdr", "save it as UTF-8"]);
 }
 
 #[test]

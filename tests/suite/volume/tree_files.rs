@@ -259,3 +259,20 @@ fn values_that_are_not_finite_are_counted_and_spoil_nothing() {
     let errors = check(&preview, &SvtSettings::default()).errors;
     assert!(errors.seam == 0.0 && errors.quantisation < 1e-3);
 }
+
+#[test]
+fn a_grid_whose_name_is_not_utf8_is_refused_and_the_others_are_read() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, others) in [("bool_then_float.vdb", 1), ("nano_tiles.nvdb", 0)] {
+        let original = fixture("volume").join(name);
+        let grid = load(&original).grids.pop().unwrap().name;
+        let mut bytes = std::fs::read(original).unwrap();
+        let start = bytes.windows(grid.len()).position(|found| found == grid.as_bytes()).unwrap();
+        bytes[start] = 0xe9;
+        let path = folder.path().join(name);
+        std::fs::write(&path, bytes).unwrap();
+        let ran = run(&[&"volume", &"info", &path, &"--json"]);
+        assert_eq!(ran.stdout.matches("active_voxels").count(), others);
+        ran.refuses(&[name, "xe9", "not valid UTF-8", "rename the grid"]);
+    }
+}

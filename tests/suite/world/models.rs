@@ -21,6 +21,16 @@ fn both_versions_of_schematic_put_their_lowest_corner_at_the_origin() {
 }
 
 #[test]
+fn a_block_name_that_is_not_utf8_is_refused() {
+    let mut bytes = schematic(2);
+    let start = bytes.windows(8).position(|found| found == b"block_7[").unwrap();
+    bytes[start] = 0xe9;
+    let folder = tempfile::tempdir().unwrap();
+    run(&[&"world", &"info", &write(&folder, "house.schem", &gzip(&bytes))])
+        .refuses(&["\\xe9lock_7", "not valid UTF-8"]);
+}
+
+#[test]
 fn a_lone_vox_model_stands_upright() {
     let found =
         info("lone.vox", &Vox::default().model([4, 4, 4], &[[1, 2, 3, 16], [0, 0, 0, 1]]).file(), ["1,3,-2", "0,0,0"]);

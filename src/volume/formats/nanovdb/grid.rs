@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use crate::support::error::invalid;
 use crate::support::{Error, Progress, Result};
 use crate::volume::formats::Scalar;
+use crate::volume::formats::grid_name::GridName;
 use crate::volume::grid::Transform;
 use crate::volume::tree::{Block, LEAF_SIDE, LEAF_VOXELS, Leaf, Tile, Tree, Value};
 use crate::volume::{Grid, limits};
@@ -56,12 +57,12 @@ fn field<T: Pod>(buffer: &[u8], at: usize) -> Result<T> {
     buffer.get(at..).and_then(|rest| rest.get(..size_of::<T>())).map(bytemuck::pod_read_unaligned).ok_or_else(damaged)
 }
 
-pub fn until_nul(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes.split(|byte| *byte == 0).next().unwrap_or_default()).into_owned()
+pub fn until_nul(bytes: &[u8]) -> GridName {
+    GridName::decode(bytes.split(|byte| *byte == 0).next().unwrap_or_default())
 }
 
 /// From the first [`NAME_END`] bytes.
-pub fn size_and_name(header: &[u8]) -> Result<(u64, String)> {
+pub fn size_and_name(header: &[u8]) -> Result<(u64, GridName)> {
     Ok((field::<u64>(header, SIZE)?.max(NAME_END as u64), until_nul(&header[NAME..])))
 }
 

@@ -7,6 +7,7 @@ use std::io::Read;
 use byteorder::{LE, ReadBytesExt};
 
 use super::blosc;
+use super::grid_name::GridName;
 use super::input::Input;
 use crate::support::error::invalid;
 use crate::support::slab::Slab;
@@ -21,7 +22,7 @@ const UNUSED_ENTRY_BYTES: [u64; 2] = [120, 36];
 const BLOSC_CHUNK_BYTES: usize = 1 << 30;
 
 struct Entry {
-    name: String,
+    name: GridName,
     buffer_bytes: u64,
     stored_bytes: u64,
 }
@@ -32,13 +33,17 @@ pub fn read(source: &Source, progress: &Progress) -> Result<Volume> {
         let (codec, entries) = read_segment_header(&mut input)?;
         for entry in entries {
             let end = input.position().saturating_add(entry.stored_bytes);
-            let loaded = input.expect(entry.stored_bytes).and_then(|()| read_buffer(&mut input, &entry, codec));
-            match loaded.and_then(|buffer| grid::read(&buffer, &entry.name, progress)) {
+            let loaded = entry
+                .name
+                .check()
+                .and(input.expect(entry.stored_bytes))
+                .and_then(|()| read_buffer(&mut input, &entry, codec));
+            match loaded.and_then(|buffer| grid::read(&buffer, &entry.name.text, progress)) {
                 Ok(Ok(grid)) => volume.grids.push(grid),
-                Ok(Err(reason)) => volume.skipped.push(SkippedGrid { name: entry.name, reason, damaged: false }),
+                Ok(Err(reason)) => volume.skipped.push(SkippedGrid { name: entry.name.text, reason, damaged: false }),
                 Err(Error::Cancelled) => return Err(Error::Cancelled),
                 Err(cause) => {
-                    volume.skipped.push(SkippedGrid { name: entry.name, reason: cause.to_string(), damaged: true })
+                    volume.skipped.push(SkippedGrid { name: entry.name.text, reason: cause.to_string(), damaged: true })
                 }
             }
             input.seek_to(end.min(input.len()))?;

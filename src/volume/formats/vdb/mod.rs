@@ -12,6 +12,7 @@ use byteorder::{LE, ReadBytesExt};
 use rustc_hash::FxHashMap;
 
 use self::values::Encoding;
+use super::grid_name::GridName;
 use super::input::Input;
 use crate::support::error::invalid;
 use crate::support::{Error, Progress, Result, Source};
@@ -80,7 +81,7 @@ pub fn read(source: &Source, progress: &Progress) -> Result<Volume> {
 }
 
 struct Descriptor {
-    unique_name: String,
+    unique_name: GridName,
     tree_type: String,
     /// The grid whose tree this one shares, or empty.
     instance_of: String,
@@ -89,14 +90,16 @@ struct Descriptor {
 
 impl Descriptor {
     fn read(input: &mut Input) -> Result<Self> {
-        let (unique_name, tree_type, instance_of) = (input.read_string()?, input.read_string()?, input.read_string()?);
+        let unique_name = GridName::decode(&input.read_counted()?);
+        let tree_type = input.read_string()?;
+        let instance_of = GridName::decode(&input.read_counted()?).text;
         // The offsets of the grid and of its values, which a reader that goes in order arrives at anyway.
         input.skip(16)?;
         Ok(Self { unique_name, tree_type, instance_of, end: input.read_u64::<LE>()? })
     }
 
     fn name(&self) -> &str {
-        self.unique_name.split(REPEAT_SEPARATOR).next().unwrap_or_default()
+        self.unique_name.text.split(REPEAT_SEPARATOR).next().unwrap_or_default()
     }
 
     fn reason_to_skip(&self) -> String {
@@ -129,7 +132,8 @@ impl GridReader<'_> {
                 .cloned()
                 .ok_or_else(|| invalid!("it shares the values of grid {parent:?}, which didn't load"))?,
         };
-        self.trees.insert(descriptor.unique_name.clone(), Arc::clone(&tree));
+        self.trees.insert(descriptor.unique_name.text.clone(), Arc::clone(&tree));
+        descriptor.unique_name.check()?;
         let is_level_set = tree.components == 1 && metadata.get("class").is_some_and(|class| class == "level set");
         Ok(Some(Grid { name: descriptor.name().to_owned(), is_level_set, transform, tree, held: None }))
     }
