@@ -23,8 +23,8 @@ pub enum Error {
     PastLimit { what: &'static str, found: u64, limit: u64 },
     /// Nothing was written. With force, these files would be replaced.
     #[error(
-        "this would replace what Seamscope didn't write as this output, or what was changed since: {}; \
-         choose another folder, or give --force",
+        "{}: already there, and not written by Seamscope for this output, or changed since; \
+         choose another folder, or give --force to replace",
         first_few(.files.iter().map(|file| file.display()))
     )]
     WouldReplace { files: Vec<PathBuf> },

@@ -56,13 +56,9 @@ impl Sequence {
     /// The sequence that a file is a frame of.
     pub fn around(file: &Source) -> Option<Self> {
         let family = family_of(file, &Numbered::of(file)?).ok()?;
-        let has_file = |sequence: &Self| {
-            let mut names = sequence.sources().map(Source::file_name);
-            // A file that opens under a name which the folder doesn't list is on a disk that ignores case.
-            let is_listed = family.iter().any(|other| other.file_name() == file.file_name());
-            !is_listed || names.any(|name| name == file.file_name())
-        };
-        Grouping::of_volumes(&family).sequences.into_iter().find(has_file)
+        let Grouping { sequences, strays } = Grouping::of_volumes(&family);
+        let is_stray = strays.iter().any(|stray| stray.file_name() == file.file_name());
+        sequences.into_iter().next().filter(|_| !is_stray)
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &Source> {

@@ -30,17 +30,18 @@ impl FramesExport {
             let frames: Vec<Source> = sequence.sources().cloned().collect();
             let mut output = OutputFolder::new(settings, &sequence.name(), &frames)?;
             output.adopt(|folder| earlier_frames(folder, sequence, files));
-            export.expect(output, &frames);
+            export.include(output, &frames);
         }
-        for stray in strays.chunks(1) {
-            let mut output = OutputFolder::new(settings, &stray[0].file_name(), stray)?;
-            output.adopt(|folder| earlier_files(folder, &subfolder_of(&stray[0])));
-            export.expect(output, stray);
+        for stray in &strays {
+            let alone = std::slice::from_ref(stray);
+            let mut output = OutputFolder::new(settings, &stray.file_name(), alone)?;
+            output.adopt(|folder| earlier_files(folder, &subfolder_of(stray)));
+            export.include(output, alone);
         }
         Ok(export)
     }
 
-    fn expect(&mut self, output: OutputFolder, files: &[Source]) {
+    fn include(&mut self, output: OutputFolder, files: &[Source]) {
         self.pending.extend(files.iter().map(|file| (subfolder_of(file), self.outputs.len())));
         self.outputs.push(output);
     }

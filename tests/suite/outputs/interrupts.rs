@@ -16,15 +16,19 @@ fn hold_export(launcher: &str, frames: &Path, out: &Path) -> (Child, UnixStream)
     stderr.set_nonblocking(true).unwrap();
     while stderr.write(b".").is_ok() {}
     stderr.set_nonblocking(false).unwrap();
+    let files_before = count_files(out);
     let mut command = Command::new(launcher);
     command.args([env!("CARGO_BIN_EXE_seamscope"), "volume", "export", "--tile", "8"]).arg(frames).arg("-o").arg(out);
     let mut child = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(OwnedFd::from(stderr)).spawn().unwrap();
-    let is_temporary = |entry: walkdir::DirEntry| entry.path().extension().is_some_and(|extension| extension == "tmp");
-    while !walkdir::WalkDir::new(out).into_iter().flatten().any(is_temporary) {
+    while count_files(out) == files_before {
         assert_eq!(child.try_wait().unwrap(), None);
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
     (child, unread)
+}
+
+fn count_files(folder: &Path) -> usize {
+    walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file()).count()
 }
 
 fn send(signal: &str, child: &Child) {
