@@ -15,6 +15,7 @@ mod opener;
 mod palette;
 mod services;
 mod shell;
+mod stale;
 mod status_bar;
 mod theme;
 mod volume;

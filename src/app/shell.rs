@@ -18,9 +18,9 @@ use super::world::WorldWorkspace;
 use super::{menu_bar, status_bar, theme, widgets};
 use crate::open::{self, Asset, Subject};
 use crate::samples::Sample;
-use crate::support::Result;
 use crate::support::error::invalid;
 use crate::support::flags::CommandLine;
+use crate::support::{Result, Source};
 
 const ACTIVE_KEY: &str = "workspace";
 
@@ -64,7 +64,7 @@ impl App {
             opener: Opener::restored(storage),
             hints: [""; 3],
             title: String::new(),
-            watchers: Default::default(),
+            watchers: [Subject::Volume, Subject::Atlas, Subject::World].map(Watcher::new),
             capture: Capture::default(),
             dialog: None,
         };
@@ -75,7 +75,8 @@ impl App {
     /// Whether the workspace in view is still waiting for any result.
     pub fn is_busy(&self) -> bool {
         let is_shell_busy = !self.services.commands.is_empty() || self.services.gpu.is_compiling();
-        is_shell_busy || self.capture.is_busy() || self.workspaces[self.active as usize].is_busy()
+        let is_watcher_busy = self.watchers[self.active as usize].is_busy();
+        is_shell_busy || is_watcher_busy || self.capture.is_busy() || self.workspaces[self.active as usize].is_busy()
     }
 
     pub fn handover(&self) -> Handover {
@@ -158,16 +159,13 @@ impl App {
         self.dialog.take_if(|_| !matches!(outcome, Outcome::Open));
     }
 
-    /// Watches the files of what is shown, and takes pictures of it.
-    fn serve_workspace(&mut self, ctx: &egui::Context) {
-        let inputs = self.workspaces[self.active as usize].inputs();
-        self.capture.update(&inputs, &mut self.services);
-        if self.watchers[self.active as usize].has_changed(ctx, &inputs) {
+    fn reload_if_changed(&mut self, ctx: &egui::Context, inputs: &[Source]) {
+        let workspace = &mut self.workspaces[self.active as usize];
+        if self.watchers[self.active as usize].calls_for_reload(ctx, inputs, workspace.is_busy()) {
             // An error from catching the file half written no longer holds.
             self.services.messages.clear();
             self.services.notice("The file changed, and is read again.".to_owned());
-            self.services.commands.push(Command::Reload);
-            ctx.request_repaint();
+            workspace.run(Command::Reload);
         }
     }
 
@@ -199,6 +197,9 @@ impl App {
     fn show(&mut self, ui: &mut Ui) {
         let ctx = &ui.ctx().clone();
         self.take_input(ctx);
+        let inputs = self.workspaces[self.active as usize].inputs();
+        self.reload_if_changed(ctx, &inputs);
+        let on_disk = self.watchers[self.active as usize].stale();
         let (workspace, services) = (&mut *self.workspaces[self.active as usize], &mut self.services);
         let bar = Frame::new().fill(theme::palette(ui).frame).inner_margin(Margin::symmetric(theme::PANEL_MARGIN, 4));
         Panel::top("menu bar")
@@ -206,19 +207,20 @@ impl App {
             .show(ui, |ui| menu_bar::show(ui, self.active, workspace, &mut self.opener, services));
         // Its room is taken first and filled last, so that it says what the panels found in this same frame.
         let status_room = Panel::bottom("status bar").frame(bar).exact_size(26.0).show(ui, |ui| ui.max_rect()).inner;
-        CentralPanel::no_frame()
+        let stale = CentralPanel::no_frame()
             .frame(Frame::new().fill(theme::palette(ui).frame))
-            .show(ui, |ui| workspace.ui(ui, services));
+            .show(ui, |ui| workspace.ui(ui, on_disk, services))
+            .inner;
         let mut status_ui =
             Ui::new(ctx.clone(), egui::Id::unique("status"), egui::UiBuilder::new().max_rect(status_room));
-        status_bar::show(&mut status_ui, self.hints[self.active as usize], services);
+        status_bar::show(&mut status_ui, self.hints[self.active as usize], stale.as_ref(), services);
 
         if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
             widgets::drop_hint(ctx);
         }
         services.messages.report(services.gpu.check());
         services.messages.ui(ctx);
-        self.serve_workspace(ctx);
+        self.capture.update(&inputs, &mut self.services);
         self.show_dialog(ctx);
         self.update_title(ctx);
         self.services.janitor.sweep();

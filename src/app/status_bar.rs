@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use egui::{Label, ProgressBar, RichText, Sides, Ui};
 
+use super::command::Command;
 use super::services::Services;
+use super::stale::Stale;
+use super::widgets;
 
 /// Quicker work isn't shown, or the bar would flicker with every change of a setting.
 const SHOWN_AFTER: Duration = Duration::from_millis(150);
@@ -12,12 +15,24 @@ const NOTICE_LASTS: Duration = Duration::from_secs(4);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 /// `hint` is said while nothing is under the pointer.
-pub fn show(ui: &mut Ui, hint: &str, services: &mut Services) {
+pub fn show(ui: &mut Ui, hint: &str, stale: Option<&Stale>, services: &mut Services) {
+    ui.horizontal(|ui| {
+        match stale {
+            Some(stale) if stale.is_lasting() => widgets::stale::explain(ui, stale, Command::Reload, services),
+            // What is under the pointer may be a figure of the last check.
+            Some(stale) if services.status.is_some() => widgets::notes(ui, [stale.to_string()]),
+            _ => {}
+        }
+        status_and_work(ui, hint, services);
+    });
+}
+
+fn status_and_work(ui: &mut Ui, hint: &str, services: &mut Services) {
     let status = services.status.take().map_or_else(|| RichText::new(hint).weak(), RichText::new);
     services.last_notice.take_if(|(_, since)| since.elapsed() > NOTICE_LASTS);
     let status = services.last_notice.as_ref().map_or(status, |(notice, since)| {
         ui.ctx().request_repaint_after(NOTICE_LASTS.saturating_sub(since.elapsed()));
-        RichText::new(notice).color(super::theme::palette(ui).good)
+        RichText::new(notice).strong()
     });
     if services.jobs.running().next().is_some() {
         ui.ctx().request_repaint_after(PROGRESS_INTERVAL);

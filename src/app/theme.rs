@@ -62,8 +62,22 @@ const LIGHT: Palette = Palette {
     bad: Color32::from_rgb(190, 42, 30),
 };
 
+/// On the `Ui` around a result that may no longer hold.
+pub const STALE_TAG: &str = "stale";
+const STALE_DARK: Palette = Palette { good: DARK.weak_text, ..DARK };
+const STALE_LIGHT: Palette = Palette { good: LIGHT.weak_text, ..LIGHT };
+
+pub fn is_stale(ui: &Ui) -> bool {
+    ui.stack().iter().any(|level| level.tags().contains(STALE_TAG))
+}
+
+/// Around a stale result `good` is grey, so that no panel can show a stale green.
 pub fn palette(ui: &Ui) -> &'static Palette {
-    palette_of(ui.visuals())
+    match (is_stale(ui), ui.visuals().dark_mode) {
+        (true, true) => &STALE_DARK,
+        (true, false) => &STALE_LIGHT,
+        (false, _) => palette_of(ui.visuals()),
+    }
 }
 
 pub fn palette_of(visuals: &Visuals) -> &'static Palette {

@@ -2,12 +2,14 @@
 
 use std::any::Any;
 
-use egui::Ui;
+use egui::{Frame, Margin, Ui};
 
 use super::command::Command;
 use super::debuts::Debuts;
 use super::dock::{Arrangement, Dock, Panel};
 use super::services::Services;
+use super::stale::Stale;
+use super::theme;
 use super::widgets;
 use crate::open::Asset;
 use crate::support::Source;
@@ -16,6 +18,18 @@ use crate::support::flags::CommandLine;
 pub struct CommandLines {
     pub report: CommandLine,
     pub picture: CommandLine,
+}
+
+/// What a panel shows, which decides when it is out of date.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shows {
+    Controls,
+    /// What the files hold, without a verdict.
+    Files,
+    /// Figures of the check.
+    Figures,
+    /// The check's verdict. This panel also says why that is stale.
+    Verdict,
 }
 
 pub trait Workspace {
@@ -59,6 +73,14 @@ pub trait Workspace {
     /// Whether a panel has more to draw than a placeholder.
     fn has_content(&self, panel: Self::Panel) -> bool;
 
+    fn shows(panel: Self::Panel) -> Shows;
+
+    /// Why what is shown may not be what the files hold now.
+    fn stale_files(&self) -> Option<Stale>;
+
+    /// Why the check that is shown isn't that of the settings that are.
+    fn stale_check(&self) -> Option<Stale>;
+
     fn panel_ui(&mut self, panel: Self::Panel, ui: &mut Ui, services: &mut Services);
 
     /// A panel to bring to the front of its tabs, since it now has something to say.
@@ -91,7 +113,8 @@ pub trait AnyWorkspace {
     fn inputs(&self) -> Vec<Source>;
     fn command_lines(&self) -> Option<CommandLines>;
     fn run(&mut self, command: Command);
-    fn ui(&mut self, ui: &mut Ui, services: &mut Services);
+    /// `on_disk` is what the watcher has seen. Returns why the verdict is stale, if it is.
+    fn ui(&mut self, ui: &mut Ui, on_disk: Option<Stale>, services: &mut Services) -> Option<Stale>;
     fn panel_menu(&mut self, ui: &mut Ui);
     fn save(&self, storage: &mut dyn eframe::Storage);
     fn is_busy(&self) -> bool;
@@ -147,20 +170,33 @@ impl<W: Workspace> AnyWorkspace for Docked<W> {
         }
     }
 
-    fn ui(&mut self, ui: &mut Ui, services: &mut Services) {
-        if let Some(workspace) = &mut self.workspace {
-            workspace.update(services);
-            workspace.panel_to_reveal().into_iter().for_each(|panel| self.dock.reveal(panel));
-            self.debuts.begin_frame();
-            self.dock.ui(ui, &mut |panel, ui| {
-                if !workspace.has_content(panel) || self.debuts.admits(panel) {
-                    workspace.panel_ui(panel, ui, services);
-                } else {
-                    widgets::nothing_open(ui, true);
-                    ui.ctx().request_repaint();
-                }
-            });
-        }
+    fn ui(&mut self, ui: &mut Ui, on_disk: Option<Stale>, services: &mut Services) -> Option<Stale> {
+        let workspace = self.workspace.as_mut()?;
+        workspace.update(services);
+        workspace.panel_to_reveal().into_iter().for_each(|panel| self.dock.reveal(panel));
+        let stale_files = on_disk.or_else(|| workspace.stale_files());
+        let stale_check = stale_files.clone().or_else(|| workspace.stale_check());
+        self.debuts.begin_frame();
+        self.dock.ui(ui, &mut |panel, ui| {
+            let has_content = workspace.has_content(panel);
+            if has_content && !self.debuts.admits(panel) {
+                widgets::nothing_open(ui, true);
+                return ui.ctx().request_repaint();
+            }
+            let stale = match W::shows(panel) {
+                Shows::Controls => None,
+                Shows::Files => stale_files.as_ref(),
+                Shows::Figures | Shows::Verdict => stale_check.as_ref(),
+            };
+            if W::shows(panel) == Shows::Verdict && stale.is_some_and(Stale::is_lasting) {
+                let margin = Margin { bottom: 0, ..Margin::same(theme::PANEL_MARGIN) };
+                Frame::new()
+                    .inner_margin(margin)
+                    .show(ui, |ui| widgets::stale::card(ui, stale, Command::Reload, services));
+            }
+            widgets::stale::panel(ui, stale.filter(|_| has_content), |ui| workspace.panel_ui(panel, ui, services));
+        });
+        stale_check
     }
 
     fn panel_menu(&mut self, ui: &mut Ui) {

@@ -86,7 +86,7 @@ impl AtlasPanel {
         let legend = |title| {
             overlay::legend(ui, rect, title, &colour_map::HEAT, |share| text::percent(share * share * view.range))
         };
-        if let Some(all_clear) = all_clear(scene, &view) {
+        if let Some(all_clear) = all_clear(scene, &view).filter(|_| !theme::is_stale(ui)) {
             overlay::caption(ui, rect, Align2::CENTER_TOP, all_clear);
         }
         match (view.view, image.levels.compression) {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::scene::{Scene, SceneKey, Shown};
 use crate::app::derived::{Derived, Same};
 use crate::app::services::Services;
+use crate::app::stale::Stale;
 use crate::app::widgets::export::Export;
 use crate::atlas::export::{self, OutputSettings};
 use crate::atlas::pack::{self, PackSettings};
@@ -41,7 +42,6 @@ pub struct Fix {
     /// Its max LOD, compression and sampling follow the check's. A repair takes its file options.
     pub pack: PackSettings,
     pub export: Export,
-    wanted: Option<(Same<Sheet>, Plan)>,
     made: Derived<(Same<Sheet>, Plan), Same<Sheet>>,
     scene: Derived<SceneKey, Scene>,
 }
@@ -58,10 +58,13 @@ impl Fix {
         self.way.and(self.scene.last())
     }
 
+    pub fn stale(&self) -> Option<Stale> {
+        self.made.stale().or_else(|| self.scene.stale())
+    }
+
     /// Whether the result that is shown is that of the settings that are.
     pub fn is_current(&self) -> bool {
-        let made = self.wanted.as_ref().and_then(|wanted| self.made.made_from(wanted));
-        made.zip(self.shown()).is_some_and(|(made, shown)| made.value == shown.key.sheet) && !self.scene.is_running()
+        self.shown().is_some() && self.stale().is_none()
     }
 
     pub fn is_busy(&self) -> bool {
@@ -78,7 +81,7 @@ impl Fix {
             Some(Way::Repack) => Plan::Pack(self.pack.clone()),
             None => return self.restart(None),
         };
-        let wanted = self.wanted.insert((source.clone(), plan)).clone();
+        let wanted = (source.clone(), plan);
         self.made.follow(services, wanted, "Fixing the atlas", |(source, plan), progress| match plan {
             Plan::Repair(settings) => repair::repair(source, settings, progress).map(Same::new),
             Plan::Pack(settings) => pack::pack(source, settings, progress).map(Same::new),

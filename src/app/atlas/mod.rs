@@ -30,8 +30,9 @@ use self::strip_panel::StripPanel;
 use super::command::Command;
 use super::dock::Arrangement;
 use super::services::Services;
+use super::stale::Stale;
 use super::widgets;
-use super::workspace::{CommandLines, Workspace};
+use super::workspace::{CommandLines, Shows, Workspace};
 use crate::atlas::sheet::Format;
 use crate::open::Asset;
 use crate::render::atlas::AtlasRenderer;
@@ -177,6 +178,24 @@ impl Workspace for AtlasWorkspace {
         }
     }
 
+    fn shows(panel: Panel) -> Shows {
+        match panel {
+            Panel::Settings => Shows::Controls,
+            Panel::Atlas | Panel::Frames | Panel::Inspector | Panel::LodStrip | Panel::Scene | Panel::Pack => {
+                Shows::Figures
+            }
+            Panel::Findings => Shows::Verdict,
+        }
+    }
+
+    fn stale_files(&self) -> Option<Stale> {
+        self.model.stale_files()
+    }
+
+    fn stale_check(&self) -> Option<Stale> {
+        self.model.stale_check()
+    }
+
     fn panel_ui(&mut self, panel: Panel, ui: &mut Ui, services: &mut Services) {
         let (is_busy, model) = (self.is_busy(), &mut self.model);
         match (panel, model.loaded(), model.shown()) {
@@ -192,6 +211,7 @@ impl Workspace for AtlasWorkspace {
             (Panel::LodStrip, _, Some(shown)) => self.strip.show(ui, model, &shown),
             (Panel::Findings, _, Some(shown)) => widgets::scrolling(ui, |ui| findings_panel::show(ui, model, &shown)),
             (Panel::Inspector, _, Some(shown)) => widgets::scrolling(ui, |ui| inspector_panel::show(ui, model, &shown)),
+            (_, Some(_), None) if !is_busy => widgets::placeholder(ui, "There is no check to show."),
             _ => widgets::nothing_open(ui, is_busy),
         }
     }

@@ -4,8 +4,9 @@ use glam::DVec2;
 
 use super::fix::{Fix, Way};
 use super::scene::{Scene, SceneKey, Shown};
-use crate::app::derived::{Derived, Made, Same};
+use crate::app::derived::{Derived, Made, ReadsFiles, Same};
 use crate::app::services::Services;
+use crate::app::stale::Stale;
 use crate::app::widgets::flat_pane::FlatPane;
 use crate::atlas::diagnose::{Place, Remedy};
 use crate::atlas::explain::{Explanation, Gutter};
@@ -24,6 +25,12 @@ pub struct Request {
     /// A new one, even of the same path, reads the files again.
     pub source: Same<Source>,
     pub read: ReadSettings,
+}
+
+impl ReadsFiles for Request {
+    fn is_same_reading(&self, other: &Self) -> bool {
+        self.source == other.source
+    }
 }
 
 /// A view's second texture is made from the levels, the view, and the LOD whose reach it allows for.
@@ -135,7 +142,20 @@ impl Model {
     pub fn reload(&mut self) {
         if let Some(request) = &mut self.request {
             request.source = Same::new(Source::clone(&request.source));
+            self.loaded.expire();
         }
+    }
+
+    pub fn stale_files(&self) -> Option<Stale> {
+        self.loaded.expiry()
+    }
+
+    /// The Pack panel and the scene show the original beside its fix, so both must be current.
+    pub fn stale_check(&self) -> Option<Stale> {
+        self.loaded.last()?;
+        let is_original_alone = self.original().is_some() && self.fix.shown().is_none();
+        let of_fix = self.fix.stale().filter(|_| !is_original_alone);
+        self.loaded.stale().or_else(|| self.original.stale()).or(of_fix)
     }
 
     /// What was read, with the request for it.

@@ -16,13 +16,9 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
     let (scene, layout) = (&shown.value, &shown.value.preview.svt.layout);
     match model.report(shown) {
         None if model.playback.is_playing => _ = ui.weak("Pause to check this frame."),
-        None => {
-            _ = ui.weak(if model.is_busy() {
-                "Checking…"
-            } else {
-                "The check was cancelled. Reload to run it again."
-            })
-        }
+        None if model.is_busy() => _ = ui.weak("Checking…"),
+        // The card above says why there is no report.
+        None => {}
         Some(report) => {
             let (pages, mips) = (
                 text::counted(report.value.measurement.pages_checked, "page"),

@@ -19,6 +19,8 @@ mod summary_panel;
 mod tile_atlas_panel;
 mod timeline_panel;
 
+use std::path::Path;
+
 use clap::ValueEnum;
 use egui::Ui;
 use serde::{Deserialize, Serialize};
@@ -35,8 +37,9 @@ use self::tile_atlas_panel::TileAtlasPanel;
 use super::command::Command;
 use super::dock::Arrangement;
 use super::services::Services;
+use super::stale::Stale;
 use super::widgets;
-use super::workspace::{CommandLines, Workspace};
+use super::workspace::{CommandLines, Shows, Workspace};
 use crate::open::Asset;
 use crate::render::volume::{RaymarchView, VolumeRenderer};
 use crate::support::Source;
@@ -132,9 +135,15 @@ impl Workspace for VolumeWorkspace {
     }
 
     fn inputs(&self) -> Vec<Source> {
-        let inputs =
-            |shown: Shown| shown.value.volume.inputs.iter().chain(shown.key.reference.as_deref()).cloned().collect();
-        self.model.shown().map(inputs).unwrap_or_default()
+        let Some(shown) = self.model.shown() else { return Vec::new() };
+        let mut inputs = shown.value.volume.inputs.clone();
+        inputs.extend(shown.key.reference.as_deref().cloned());
+        // The timeline's verdict is on every frame, so the folder that holds them is an input too.
+        if shown.value.sequence.is_some() && self.model.playback.wants_plan {
+            let folder = shown.value.file.disk_path().and_then(Path::parent);
+            inputs.extend(folder.map(|folder| Path::new(".").join(folder).into()));
+        }
+        inputs
     }
 
     fn command_lines(&self) -> Option<CommandLines> {
@@ -195,6 +204,23 @@ impl Workspace for VolumeWorkspace {
 
     fn has_content(&self, _: Panel) -> bool {
         self.model.shown().is_some()
+    }
+
+    fn shows(panel: Panel) -> Shows {
+        match panel {
+            Panel::Settings | Panel::Faults | Panel::Files => Shows::Controls,
+            Panel::Raymarch | Panel::PageTable | Panel::TileAtlas | Panel::Slice => Shows::Files,
+            Panel::Timeline | Panel::Summary | Panel::Inspector | Panel::Cost => Shows::Figures,
+            Panel::Findings => Shows::Verdict,
+        }
+    }
+
+    fn stale_files(&self) -> Option<Stale> {
+        self.model.stale_files()
+    }
+
+    fn stale_check(&self) -> Option<Stale> {
+        self.model.stale_check()
     }
 
     fn panel_ui(&mut self, panel: Panel, ui: &mut Ui, services: &mut Services) {

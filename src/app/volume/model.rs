@@ -7,6 +7,7 @@ use super::playback::Playback;
 use super::scene::{Request, Scene};
 use crate::app::derived::{Derived, Made, Same};
 use crate::app::services::Services;
+use crate::app::stale::Stale;
 use crate::render::volume::{RaymarchSettings, RaymarchView, Shot, SvtTextures, TruthTextures};
 use crate::support::Source;
 use crate::support::camera::Orbit;
@@ -153,7 +154,21 @@ impl Model {
             (request.source, request.reference, request.plan) =
                 (again(&request.source), request.reference.as_ref().map(again), None);
             self.opening_sampling = self.sampling;
+            self.scene.expire();
         }
+    }
+
+    pub fn stale_files(&self) -> Option<Stale> {
+        self.scene.expiry()
+    }
+
+    pub fn stale_check(&self) -> Option<Stale> {
+        let shown = self.scene.last()?;
+        if self.playback.is_playing {
+            // No frame is checked meanwhile, and the timeline depends on the layout alone.
+            return self.request.as_ref().filter(|request| request.svt != shown.key.svt).map(|_| Stale::Checking);
+        }
+        self.scene.stale().or_else(|| self.streamed.stale()).or_else(|| self.report.stale())
     }
 
     pub fn shown(&self) -> Option<Shown> {
@@ -194,9 +209,10 @@ impl Model {
         Sampled { shown: shown.clone(), streamed: streamed.cloned(), sampling: self.sampling }
     }
 
-    /// The last report on this SVT, which stays while one for other sampling is made.
+    /// The last report on this SVT, which stays while one for other sampling is made. None is made
+    /// while a sequence plays.
     pub fn report(&self, shown: &Shown) -> Option<Checked> {
-        self.report.last().filter(|report| report.key.0 == svt_of(shown)).cloned()
+        self.report.last().filter(|report| report.key.0 == svt_of(shown) && !self.playback.is_playing).cloned()
     }
 
     /// The copy of the true volume that a view compares with, if it needs one and it is there.

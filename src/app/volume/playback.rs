@@ -87,6 +87,7 @@ impl Playback {
         let Some((sequence, _)) =
             shown.value.sequence.as_ref().filter(|_| self.wants_plan && request.source == shown.key.source)
         else {
+            self.forget_costs();
             return self.is_playing = false;
         };
         let read = request.read;
@@ -96,7 +97,7 @@ impl Playback {
         if self.plan.has_given_up(sequence) {
             (self.plan, self.wants_plan) = (Derived::default(), false);
         }
-        let Some(plan) = self.plan.made_from(sequence).cloned() else { return };
+        let Some(plan) = self.plan.made_from(sequence).cloned() else { return self.forget_costs() };
         if self.applied_plan.replace(plan.clone()).as_ref() != Some(&plan) {
             // Opened whole, a sequence is best seen first at its fullest: frame 0 is often empty.
             let is_whole = shown.key.source.file_name() != shown.value.file.file_name();
@@ -125,8 +126,16 @@ impl Playback {
             Ok(())
         });
         if self.costing.has_given_up(&key) {
-            (self.costed, self.wants_plan) = (None, false);
+            self.forget_costs();
+            self.wants_plan = false;
         }
+    }
+
+    /// Costs that aren't kept up with the files and the settings must not stay on the chart.
+    fn forget_costs(&mut self) {
+        self.costs = None;
+        self.costed = None;
+        self.costing = Derived::default();
     }
 
     /// No frame is dropped: a sequence too heavy for its rate plays slower.

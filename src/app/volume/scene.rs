@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::app::derived::{Made, Same};
+use crate::app::derived::{Made, ReadsFiles, Same};
 use crate::render::Gpu;
 use crate::render::volume::{LookTextures, SvtTextures};
 use crate::support::error::invalid;
@@ -42,6 +42,12 @@ impl Request {
 
     fn is_reload_of(&self, other: &Self) -> bool {
         self.source != other.source && self.is_of_same_path(other)
+    }
+}
+
+impl ReadsFiles for Request {
+    fn is_same_reading(&self, other: &Self) -> bool {
+        self.source == other.source
     }
 }
 

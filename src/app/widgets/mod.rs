@@ -7,6 +7,7 @@ pub mod form;
 pub mod orbit;
 pub mod overlay;
 pub mod picture;
+pub mod stale;
 
 use egui::{
     Align2, Color32, FontId, Frame, Grid, Id, Label, LayerId, Margin, Order, Response, RichText, ScrollArea, Sense, Ui,
@@ -37,6 +38,13 @@ pub struct Canvases {
 impl Canvases {
     pub fn take(ctx: &egui::Context) -> Self {
         ctx.data_mut(|data| data.remove_temp(Id::NULL)).unwrap_or_default()
+    }
+
+    /// Whether a view drawn so far lies at this point.
+    fn cover(ctx: &egui::Context, point: egui::Pos2) -> bool {
+        ctx.data_mut(|data| {
+            data.get_temp_mut_or_default::<Self>(Id::NULL).all.iter().any(|(_, rect)| rect.contains(point))
+        })
     }
 
     fn add(response: &Response, name: &str) {

@@ -33,8 +33,9 @@ use self::tour_panel::TourPanel;
 use super::command::Command;
 use super::dock::Arrangement;
 use super::services::Services;
+use super::stale::Stale;
 use super::widgets;
-use super::workspace::{CommandLines, Workspace};
+use super::workspace::{CommandLines, Shows, Workspace};
 use crate::open::Asset;
 use crate::render::world::WorldRenderer;
 use crate::support::Source;
@@ -186,6 +187,22 @@ impl Workspace for WorldWorkspace {
 
     fn has_content(&self, _: Panel) -> bool {
         self.model.frame.is_some()
+    }
+
+    fn shows(panel: Panel) -> Shows {
+        match panel {
+            Panel::Settings | Panel::Tour => Shows::Controls,
+            Panel::Camera | Panel::DepthBuffer | Panel::Observer | Panel::Inspector => Shows::Figures,
+            Panel::Statistics => Shows::Verdict,
+        }
+    }
+
+    fn stale_files(&self) -> Option<Stale> {
+        self.model.stale_files()
+    }
+
+    fn stale_check(&self) -> Option<Stale> {
+        self.model.stale_check()
     }
 
     fn panel_ui(&mut self, panel: Panel, ui: &mut Ui, services: &mut Services) {

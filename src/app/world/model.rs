@@ -13,6 +13,7 @@ use super::tour_player::TourPlayer;
 use crate::app::derived::{Derived, Same};
 use crate::app::jobs::Task;
 use crate::app::services::Services;
+use crate::app::stale::Stale;
 use crate::render::world::depth_picture::usual_depth_range;
 use crate::support::Source;
 use crate::support::camera::Camera;
@@ -156,6 +157,16 @@ impl Model {
 
     pub fn reload(&mut self) {
         self.source = self.source.as_deref().cloned().map(Same::new);
+        self.opened.expire();
+    }
+
+    pub fn stale_files(&self) -> Option<Stale> {
+        self.opened.expiry().or_else(|| self.streaming.stale_files())
+    }
+
+    pub fn stale_check(&self) -> Option<Stale> {
+        self.opened.last()?;
+        self.opened.stale().or_else(|| self.streaming.stale_check())
     }
 
     pub fn opened(&self) -> Option<&OpenedWorld> {

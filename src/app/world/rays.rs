@@ -9,6 +9,7 @@ use super::model::Frame;
 use crate::app::derived::Same;
 use crate::app::jobs::Task;
 use crate::app::services::Services;
+use crate::app::stale::Stale;
 use crate::world::report::Verdict;
 use crate::world::truth::{self, Visible};
 
@@ -51,6 +52,11 @@ impl Rays {
         let (cast, visible) = self.cast.as_ref()?;
         let judged = if self.visible_in(frame).is_some() { frame } else { cast };
         Some((Verdict::of(judged, visible), judged.funnel.drawn))
+    }
+
+    /// While the verdict is that of an earlier frame.
+    pub fn stale(&self, frame: &Frame) -> Option<Stale> {
+        (self.cast.is_some() && self.visible_in(frame).is_none()).then_some(Stale::Checking)
     }
 
     pub fn is_busy(&self) -> bool {

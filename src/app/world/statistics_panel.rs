@@ -9,7 +9,7 @@ use super::comparison::ComparisonView;
 use super::model::{Frame, HISTORY, Model, PastFrame};
 use crate::app::services::Services;
 use crate::app::theme;
-use crate::app::widgets::{bar, facts, overlay, section};
+use crate::app::widgets::{bar, facts, overlay, section, stale};
 use crate::support::text;
 use crate::world::cull::Stage;
 
@@ -21,8 +21,10 @@ pub fn show(ui: &mut Ui, model: &mut Model, frame: &Frame, comparison: &mut Comp
         Action::CastRays.button(ui, model.rays.is_on, services);
         Action::Compare.button(ui, false, services);
     });
-    sections(ui, model, frame);
-    comparison.table(ui, frame);
+    section(ui, "Sections");
+    sections(ui, frame);
+    truth(ui, model, frame);
+    comparison.table(ui, frame, services);
 
     section(ui, "Triangles");
     let (all, drawn) = (funnel.triangles_in_frustum, funnel.triangles_drawn);
@@ -41,23 +43,32 @@ pub fn show(ui: &mut Ui, model: &mut Model, frame: &Frame, comparison: &mut Comp
     comparison.exports(ui, model, frame, services);
 }
 
-fn sections(ui: &mut Ui, model: &Model, frame: &Frame) {
-    let (funnel, palette, verdict) = (frame.funnel, theme::palette(ui), model.rays.verdict(frame));
-    section(ui, "Sections");
+fn sections(ui: &mut Ui, frame: &Frame) {
+    let funnel = frame.funnel;
+    let palette = theme::palette(ui);
     let stages = [
         ("Loaded", funnel.loaded, palette.weak_text),
         ("With faces", funnel.with_faces, palette.weak_text),
         ("In frustum", funnel.in_frustum, palette.warning),
         ("Drawn", funnel.drawn, palette.accent),
     ];
-    let truth = verdict.map(|(verdict, _)| ("Truly visible", verdict.visible, palette.good));
-    for (name, count, colour) in stages.into_iter().chain(truth) {
-        bar(ui, name, count as f32 / funnel.loaded.max(1) as f32, &text::count(count), colour);
+    for (name, count, colour) in stages {
+        stage(ui, frame, name, count, colour);
     }
-    if let Some((verdict, drawn)) = verdict {
+}
+
+fn stage(ui: &mut Ui, frame: &Frame, name: &str, count: usize, colour: Color32) {
+    bar(ui, name, count as f32 / frame.funnel.loaded.max(1) as f32, &text::count(count), colour);
+}
+
+/// The funnel's last stage, once rays have been cast.
+fn truth(ui: &mut Ui, model: &Model, frame: &Frame) {
+    let Some((verdict, drawn)) = model.rays.verdict(frame) else { return };
+    stale::part(ui, model.rays.stale(frame).as_ref(), |ui| {
+        stage(ui, frame, "Truly visible", verdict.visible, theme::palette(ui).good);
         let ratio = format!("{:.2}", verdict.ratio(drawn));
         facts(ui, [("Drawn ÷ visible", ratio), ("Wrongly culled", text::count(verdict.wrong))]);
-    }
+    });
 }
 
 /// Where the cull's time went, and the cubes that it drew.

@@ -3,8 +3,9 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::app::derived::{Made, Same};
-use crate::app::jobs::Task;
+use crate::app::jobs::{Failed, Task};
 use crate::app::services::Services;
+use crate::app::stale::Stale;
 use crate::support::{Progress, Result};
 use crate::world::views::View;
 use crate::world::{ColumnPos, Snapshot, Store, World, WorldSource};
@@ -44,11 +45,22 @@ pub struct Streaming {
     snapshot: Arc<Snapshot>,
     /// Whether the snapshot is from before the world was reloaded.
     is_stale: bool,
+    /// How the task ended, if that was before all had arrived.
+    failure: Option<Failed>,
 }
 
 impl Streaming {
     pub fn is_busy(&self) -> bool {
         self.task.is_running()
+    }
+
+    pub fn stale_files(&self) -> Option<Stale> {
+        self.is_stale.then(|| self.failure.map_or(Stale::Reloading, Stale::of_reload))
+    }
+
+    /// The figures are of only a part of what is in range.
+    pub fn stale_check(&self) -> Option<Stale> {
+        self.failure.map(Stale::of_check)
     }
 
     /// Returns all that has arrived, with every edit in it.
@@ -60,12 +72,15 @@ impl Streaming {
         services: &mut Services,
     ) -> Arc<Snapshot> {
         match self.started.as_ref().map(|(old, ..)| old) {
-            Some(old) if old == opened => {
-                if let Some(Ok(snapshot)) = self.task.poll(&mut services.messages) {
+            Some(old) if old == opened => match self.task.poll(&mut services.messages) {
+                Some(Ok(snapshot)) => {
                     services.janitor.keep(snapshot.clone());
-                    (self.snapshot, self.is_stale) = (snapshot, false);
+                    self.snapshot = snapshot;
+                    self.is_stale = false;
                 }
-            }
+                Some(Err(failure)) => self.failure = Some(failure),
+                None => {}
+            },
             Some(old) if *old.key == *opened.key => self.is_stale = true,
             _ => *self = Self::default(),
         }
@@ -76,6 +91,7 @@ impl Streaming {
         let wanted = Some((opened.clone(), centre, distance));
         if self.started != wanted || is_edited {
             self.started = wanted;
+            self.failure = None;
             // A reloaded world takes the place of the old one whole, so that the picture doesn't empty.
             let (opened, is_shown_in_parts) = (opened.clone(), !self.is_stale);
             self.task.start(&mut services.jobs, opened.value.world.name.clone(), move |progress, publish| {
