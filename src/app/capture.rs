@@ -7,13 +7,14 @@ use egui::{ColorImage, Id, Modal, Rect};
 use image::RgbaImage;
 
 use super::services::Services;
-use super::widgets::Canvases;
 use super::widgets::export::{Destination, Export};
+use super::widgets::{self, Canvases};
 use crate::support::error::invalid;
 use crate::support::{Source, output};
 
 /// The menu that asked must have faded before the picture is taken.
 const FRAMES_TO_CLEAR: u32 = 3;
+const NO_VIEW: &str = "No view is in sight to take a picture of. Open one from the View menu, enlarge the window, or zoom out with Ctrl and -.";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -27,7 +28,7 @@ pub struct Capture {
     last_hovered: Option<String>,
     asked: Option<(Purpose, u32)>,
     /// Waiting for the screenshot.
-    taking: Option<(Purpose, String, Receiver<ColorImage>)>,
+    taking: Option<(Purpose, String, Receiver<Option<ColorImage>>)>,
     /// Waiting to be saved.
     taken: Option<(String, Arc<ColorImage>)>,
     export: Export,
@@ -42,27 +43,21 @@ impl Capture {
         self.asked.is_some() || self.taking.is_some() || self.export.is_running()
     }
 
+    /// Whether a picture is being taken to be saved.
+    pub fn is_dialog_coming(&self) -> bool {
+        matches!(self.asked, Some((Purpose::Save, _))) || matches!(self.taking, Some((Purpose::Save, ..)))
+    }
+
     /// Runs after the panels. `inputs` are never written over.
     pub fn update(&mut self, inputs: &[Source], services: &mut Services) {
         let (ctx, canvases) = (&services.ctx.clone(), Canvases::take(&services.ctx));
         self.last_hovered = canvases.hovered.or(self.last_hovered.take());
         self.receive(services);
+        if self.is_dialog_coming() {
+            self.export.type_ahead(ctx);
+        }
         match self.asked.take() {
-            Some((purpose, 0)) => {
-                let weight =
-                    |(name, rect): &(String, Rect)| (Some(name) == self.last_hovered.as_ref(), rect.area() as u32);
-                let view = canvases
-                    .all
-                    .into_iter()
-                    .max_by_key(weight)
-                    .ok_or_else(|| invalid!("No view is open to take a picture of."));
-                self.taking = services.messages.report(view).map(|(name, rect)| {
-                    let ((sender, picture), rect, scale) =
-                        (bounded(1), rect.intersect(ctx.content_rect()), ctx.pixels_per_point());
-                    ctx.request_screenshot(move |window| _ = sender.send(window.region(&rect, Some(scale))));
-                    (purpose, name, picture)
-                });
-            }
+            Some((purpose, 0)) => self.take(purpose, canvases.all, services),
             waiting => self.asked = waiting.map(|(purpose, frames)| (purpose, frames - 1)),
         }
         if self.asked.is_some() || self.taking.is_some() {
@@ -72,10 +67,22 @@ impl Capture {
         self.save_dialog(inputs, services);
     }
 
+    fn take(&mut self, purpose: Purpose, views: Vec<(String, Rect)>, services: &mut Services) {
+        let weight = |(name, rect): &(String, Rect)| (Some(name) == self.last_hovered.as_ref(), rect.area() as u32);
+        let Some((name, rect)) = views.into_iter().max_by_key(weight) else {
+            return services.messages.show_error(&invalid!("{NO_VIEW}"));
+        };
+        let in_pixels = rect * services.ctx.pixels_per_point();
+        let (sender, picture) = bounded(1);
+        services.ctx.request_screenshot(move |window| _ = sender.send(cropped(&window, in_pixels)));
+        self.taking = Some((purpose, name, picture));
+    }
+
     fn receive(&mut self, services: &mut Services) {
         let Some((purpose, name, picture)) = self.taking.take() else { return };
         let picture = match picture.try_recv() {
-            Ok(picture) => picture,
+            Ok(Some(picture)) => picture,
+            Ok(None) => return services.messages.show_error(&invalid!("{NO_VIEW}")),
             Err(TryRecvError::Empty) => return self.taking = Some((purpose, name, picture)),
             Err(TryRecvError::Disconnected) => {
                 return services.messages.show_error(&invalid!("This window can't be read back."));
@@ -86,13 +93,14 @@ impl Capture {
             services.ctx.copy_image(picture);
         } else {
             self.taken = Some((name, Arc::new(picture)));
+            self.export.focus();
         }
     }
 
     fn save_dialog(&mut self, inputs: &[Source], services: &mut Services) {
         let Some((name, picture)) = self.taken.clone() else { return };
         let dialog = Modal::new(Id::unique("save picture")).show(&services.ctx.clone(), |ui| {
-            ui.set_width(380.0);
+            widgets::set_dialog_width(ui, 380.0);
             ui.heading(format!("{name}, {}x{}", picture.width(), picture.height()));
             let path = self.export.show(ui, "Save", Destination::File("seamscope.png"), services);
             ui.separator();
@@ -117,4 +125,11 @@ impl Capture {
             });
         }
     }
+}
+
+/// `None` if none of `pixels` is in the window, which may have shrunk since they were asked for.
+fn cropped(window: &ColorImage, pixels: Rect) -> Option<ColorImage> {
+    let whole = Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(window.width() as f32, window.height() as f32));
+    let part = pixels.intersect(whole);
+    (part.size().min_elem() >= 1.0).then(|| window.region(&part, None))
 }

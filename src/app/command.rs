@@ -143,27 +143,6 @@ impl Command {
         self.description().shortcut
     }
 
-    /// Takes the key presses of those `available` out of this frame's input, in the order typed.
-    pub fn pressed(ctx: &egui::Context, available: impl Iterator<Item = Self>) -> Vec<Self> {
-        let is_typing = ctx.text_edit_focused();
-        let bound = available.filter_map(|command| Some((command, command.shortcut()?)));
-        let mut bound: Vec<_> = bound.filter(|(_, shortcut)| !is_typing || shortcut.modifiers.command).collect();
-        // A shortcut also matches with Shift held, which some keyboards need; those that ask for it go first.
-        bound.sort_by_key(|(_, shortcut)| !shortcut.modifiers.shift);
-        let mut pressed = Vec::new();
-        ctx.input_mut(|input| {
-            input.events.retain(|event| {
-                let egui::Event::Key { key, modifiers, pressed: true, .. } = event else { return true };
-                let found = bound.iter().find(|(_, shortcut)| {
-                    shortcut.logical_key == *key && modifiers.matches_logically(shortcut.modifiers)
-                });
-                pressed.extend(found.map(|(command, _)| *command));
-                found.is_none()
-            });
-        });
-        pressed
-    }
-
     pub fn tooltip(self, ctx: &egui::Context) -> String {
         let keys = self.shortcut().map(|_| format!(" ({})", self.keys(ctx)));
         format!("{}{}", self.description().help, keys.unwrap_or_default())

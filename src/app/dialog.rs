@@ -3,17 +3,22 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::jobs::Task;
+use super::jobs::{Jobs, Task};
 use super::services::Services;
 use crate::support::error::invalid;
 
 /// A missing dialog answers as Cancel does, but sooner than any person can.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
+const JOB_LABEL: &str = "Waiting for the dialog";
 
 #[derive(Default)]
 pub struct Dialog(Task<Option<PathBuf>>);
 
 impl Dialog {
+    pub fn is_any_open(jobs: &mut Jobs) -> bool {
+        jobs.running().any(|job| job.label == JOB_LABEL)
+    }
+
     /// Does nothing if this dialog is open already.
     pub fn open<F>(&mut self, services: &mut Services, show: impl FnOnce() -> F)
     where
@@ -24,13 +29,11 @@ impl Dialog {
         }
         // Made here and awaited there, since macOS opens dialogs only from the main thread.
         let (opened, picked) = (Instant::now(), show());
-        self.0.start(&mut services.jobs, "Waiting for the dialog".to_owned(), move |_, _| {
-            match pollster::block_on(picked) {
-                None if opened.elapsed() < QUICKEST_CANCEL => {
-                    Err(invalid!("This desktop has no file dialog. Type the path in the field instead."))
-                }
-                file => Ok(file.map(|file| file.path().to_owned())),
+        self.0.start(&mut services.jobs, JOB_LABEL.to_owned(), move |_, _| match pollster::block_on(picked) {
+            None if opened.elapsed() < QUICKEST_CANCEL => {
+                Err(invalid!("This desktop has no file dialog. Type the path in the field instead."))
             }
+            file => Ok(file.map(|file| file.path().to_owned())),
         });
     }
 

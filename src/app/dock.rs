@@ -1,16 +1,21 @@
 //! A workspace's tree of panels, which can be dragged, split, tabbed, closed and reset.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 use egui::{Color32, Stroke, Ui, Visuals};
 use egui_tiles::{
-    Behavior, Container, Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
+    Behavior, Container, Linear, LinearDir, Shares, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree,
+    UiResponse,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use strum::VariantArray;
 
 use super::theme;
+
+/// Far wider than dragging a splitter can make them.
+const SOUND_SHARES: RangeInclusive<f32> = 1e-3..=1e3;
 
 /// A workspace's panels, as an enum. Stored layouts hold the variants' names, so those must stay.
 pub trait Panel: Copy + PartialEq + Display + VariantArray + Serialize + DeserializeOwned {}
@@ -62,10 +67,9 @@ impl<P: Panel> Dock<P> {
         arrangement: Arrangement<P>,
         storage: Option<&dyn eframe::Storage>,
     ) -> Self {
+        let default = arrangement.tree(storage_key);
         let stored = storage.and_then(|storage| eframe::get_value::<Tree<P>>(storage, storage_key));
-        let tree = stored
-            .filter(|tree| tree.tiles.tiles().any(Tile::is_pane))
-            .unwrap_or_else(|| arrangement.tree(storage_key));
+        let tree = stored.and_then(|stored| mended(stored, &default)).unwrap_or(default);
         let mut dock = Self { storage_key, arrangement, tree };
         dock.add_missing_panels();
         dock
@@ -125,6 +129,35 @@ impl<P: Panel> Dock<P> {
     }
 }
 
+/// A stored layout with its unsound numbers replaced. `None` if no panel can be reached in it.
+fn mended<P: Panel>(mut tree: Tree<P>, default: &Tree<P>) -> Option<Tree<P>> {
+    tree.gc(&mut Look { panel_ui: &mut |_, _| {} });
+    tree.set_width(f32::INFINITY);
+    tree.set_height(f32::INFINITY);
+    for (id, tile) in tree.tiles.iter_mut() {
+        match tile {
+            Tile::Container(Container::Linear(linear)) => {
+                let default_shares = match default.tiles.get_container(*id) {
+                    Some(Container::Linear(default)) => &default.shares,
+                    _ => &Shares::default(),
+                };
+                for child in &linear.children {
+                    if !SOUND_SHARES.contains(&linear.shares[*child]) {
+                        linear.shares[*child] = default_shares[*child];
+                    }
+                }
+            }
+            Tile::Container(Container::Grid(grid)) => {
+                let shares = grid.col_shares.iter_mut().chain(&mut grid.row_shares);
+                shares.filter(|share| !SOUND_SHARES.contains(*share)).for_each(|share| *share = 1.0);
+            }
+            Tile::Container(Container::Tabs(_)) | Tile::Pane(_) => {}
+        }
+    }
+    let has_panel = tree.tiles.tiles().any(Tile::is_pane);
+    has_panel.then_some(tree)
+}
+
 struct Look<'a, P> {
     panel_ui: &'a mut dyn FnMut(P, &mut Ui),
 }
@@ -133,7 +166,10 @@ impl<P: Panel> Behavior<P> for Look<'_, P> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, panel: &mut P) -> UiResponse {
         ui.painter().rect_filled(ui.max_rect(), 0.0, theme::palette(ui).panel);
         ui.shrink_clip_rect(ui.max_rect());
-        (self.panel_ui)(*panel, ui);
+        // In a small window at a large zoom, the tabs can take all the room.
+        if ui.clip_rect().size().min_elem() >= 1.0 {
+            (self.panel_ui)(*panel, ui);
+        }
         UiResponse::None
     }
 

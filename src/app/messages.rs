@@ -2,7 +2,7 @@
 
 use egui::{Align2, Area, Frame, Id, RichText, Stroke, vec2};
 
-use super::theme;
+use super::{theme, widgets};
 use crate::support::{Error, Result};
 
 /// Older ones make room, so that they never cover the work.
@@ -37,7 +37,7 @@ impl Messages {
             .anchor(Align2::CENTER_BOTTOM, vec2(0.0, -36.0))
             .order(egui::Order::Foreground)
             .show(ctx, |ui| {
-                ui.set_width(560.0);
+                widgets::set_dialog_width(ui, 560.0);
                 let palette = theme::palette(ui);
                 self.0.retain(|text| {
                     let card = Frame::popup(ui.style()).stroke(Stroke::new(1.0, palette.bad)).inner_margin(10);

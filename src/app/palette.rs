@@ -4,7 +4,7 @@ use egui::{Button, Grid, Id, Key, Modal, Modifiers, RichText, ScrollArea, TextEd
 
 use super::command::Command;
 use super::theme;
-use super::widgets::section;
+use super::widgets::{section, set_dialog_width};
 
 const POINTER_HELP: [(&str, &str); 6] = [
     ("Drag", "Pan a 2D view, orbit a 3D one, or look round in the world"),
@@ -35,7 +35,7 @@ impl Palette {
             (isize::from(pressed(Key::ArrowDown)) - isize::from(pressed(Key::ArrowUp)), pressed(Key::Enter));
         let area = Modal::default_area(Id::unique("palette")).anchor(egui::Align2::CENTER_TOP, [0.0, 70.0]);
         let dialog = Modal::new(Id::unique("palette")).area(area).show(ctx, |ui| {
-            ui.set_width(460.0);
+            set_dialog_width(ui, 460.0);
             // Before the field, and the search after it, so that nothing typed within one slow frame is lost.
             let id = Id::unique("palette search");
             ui.memory_mut(|memory| memory.request_focus(id));

@@ -7,6 +7,7 @@ use egui::{Button, Response, Ui};
 use super::command::Command;
 use super::janitor::Janitor;
 use super::jobs::Jobs;
+use super::keyboard::Keyboard;
 use super::messages::Messages;
 use crate::render::Gpu;
 
@@ -16,6 +17,7 @@ pub struct Services {
     pub render_state: egui_wgpu::RenderState,
     pub jobs: Jobs,
     pub janitor: Janitor,
+    pub keyboard: Keyboard,
     pub messages: Messages,
     /// Run at the start of the next frame.
     pub commands: Vec<Command>,
@@ -33,6 +35,7 @@ impl Services {
             render_state: render_state.clone(),
             jobs: Jobs::new(ctx),
             janitor: Janitor::default(),
+            keyboard: Keyboard::default(),
             messages: Messages::default(),
             commands: Vec::new(),
             status: None,

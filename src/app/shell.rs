@@ -7,6 +7,7 @@ use egui::{CentralPanel, Frame, Margin, Panel, Ui, ViewportCommand};
 use super::atlas::AtlasWorkspace;
 use super::capture::{Capture, Purpose};
 use super::command::Command;
+use super::keyboard::Owner;
 use super::opener::{Opener, Pick};
 use super::palette::{self, Outcome, Palette};
 use super::services::Services;
@@ -15,7 +16,7 @@ use super::watcher::Watcher;
 use super::window::Handover;
 use super::workspace::{AnyWorkspace, CommandLines, Docked};
 use super::world::WorldWorkspace;
-use super::{menu_bar, status_bar, theme, widgets};
+use super::{dialog, menu_bar, status_bar, theme, widgets};
 use crate::open::{self, Asset, Subject};
 use crate::samples::Sample;
 use crate::support::error::invalid;
@@ -169,9 +170,24 @@ impl App {
         }
     }
 
+    /// A dialog has the keys from the moment that it is asked for, before it is on screen.
+    fn claim_on_keys(&mut self) -> Owner {
+        if dialog::Dialog::is_any_open(&mut self.services.jobs) {
+            Owner::SystemDialog
+        } else if self.dialog.is_some() || self.capture.is_dialog_coming() {
+            Owner::Dialog
+        } else {
+            Owner::Workspace
+        }
+    }
+
     fn take_input(&mut self, ctx: &egui::Context) {
-        let available = Command::of_shell().chain(self.workspaces[self.active as usize].commands());
-        for command in [std::mem::take(&mut self.services.commands), Command::pressed(ctx, available)].concat() {
+        for command in std::mem::take(&mut self.services.commands) {
+            self.run(command, ctx);
+        }
+        let available: Vec<_> = Command::of_shell().chain(self.workspaces[self.active as usize].commands()).collect();
+        let claimed = self.claim_on_keys();
+        for command in self.services.keyboard.take_commands(ctx, claimed, &available) {
             self.run(command, ctx);
         }
         let paths = self.opener.take_paths(&mut self.services);
@@ -223,6 +239,7 @@ impl App {
         self.capture.update(&inputs, &mut self.services);
         self.show_dialog(ctx);
         self.update_title(ctx);
+        self.services.keyboard.end_frame(ctx);
         self.services.janitor.sweep();
         // A control may have changed what this frame had already drawn, or what work is due.
         if ctx.input(|input| {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::App;
+use super::preferences::{self, Preferences};
 use super::workspace::AnySetup;
 use crate::render::Gpu;
 use crate::render::gpu::NO_ADAPTER;
@@ -15,6 +16,7 @@ use crate::render::loss::Loss;
 use crate::support::error::invalid;
 use crate::support::{Error, Result};
 
+const APP_ID: &str = "seamscope";
 /// A second loss this soon will come again, from the same file or the same driver.
 const SOONEST_SECOND_LOSS: Duration = Duration::from_secs(60);
 
@@ -39,13 +41,16 @@ pub fn run(paths: Vec<PathBuf>) -> Result<()> {
 }
 
 fn show(paths: &[PathBuf], last: Option<Handover>) -> Result<Handover> {
-    let viewport = egui::ViewportBuilder::default()
-        .with_app_id("seamscope")
-        .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("icon.png")).unwrap_or_default())
-        .with_inner_size([1280.0, 720.0])
-        .with_min_inner_size([800.0, 480.0]);
-    let wgpu_options = egui_wgpu::WgpuConfiguration { wgpu_setup: wgpu_setup(), ..Default::default() };
-    let options = eframe::NativeOptions { viewport, wgpu_options, ..Default::default() };
+    let ctx = egui::Context::default();
+    preferences::restore_memory(&ctx, &Preferences::of_app(APP_ID));
+    let zoom = ctx.zoom_factor();
+    let icon = eframe::icon_data::from_png_bytes(include_bytes!("icon.png")).unwrap_or_default();
+    let options = eframe::NativeOptions {
+        viewport: egui::ViewportBuilder::default().with_app_id(APP_ID).with_icon(icon),
+        window_builder: Some(Box::new(move |stored| preferences::sound_window(stored, zoom))),
+        wgpu_options: egui_wgpu::WgpuConfiguration { wgpu_setup: wgpu_setup(), ..Default::default() },
+        ..Default::default()
+    };
     let handover = OnceCell::new();
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
         let mut app = App::new(creation, paths)?;
@@ -55,7 +60,8 @@ fn show(paths: &[PathBuf], last: Option<Handover>) -> Result<Handover> {
         }
         Ok(Box::new(app))
     });
-    let ended = panic::catch_unwind(AssertUnwindSafe(|| eframe::run_native("Seamscope", options, create)));
+    let ended =
+        panic::catch_unwind(AssertUnwindSafe(|| eframe::run_native_ext("Seamscope", options, Some(ctx), create)));
     match (ended, handover.into_inner()) {
         (Ok(Ok(())), handover) => handover.ok_or_else(|| invalid!("the window closed before it opened")),
         (Ok(Err(error)), _) => Err(explain(error)),

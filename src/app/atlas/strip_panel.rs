@@ -58,8 +58,8 @@ impl StripPanel {
         let (report, palette, font) = (&shown.value.report, theme::palette(ui), FontId::proportional(11.5));
         let (lods, numbers) = (report.max_lod as usize + 1, &report.frames[index]);
         let rows = [("Bleed", &numbers.map(model.view.map).bleed), ("Halo", &numbers.halo)];
-        let room = ui.available_rect_before_wrap().shrink(5.0);
-        let width = (room.width() - LABEL_WIDTH) / lods as f32;
+        let room = widgets::room_left(ui, 5.0);
+        let width = (room.width() - LABEL_WIDTH).max(0.0) / lods as f32;
         let side = ((room.height() - 3.0 * LINE) / 2.0 - 3.0).min(width - 4.0).clamp(8.0, 256.0);
         let pixels = ((side * ui.pixels_per_point()) as u32).next_multiple_of(SIDE_STEP);
         if std::mem::replace(&mut self.side, pixels) != pixels {

@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown, services: &mut Servic
         widgets::notes(ui, sequence.gaps());
     });
 
-    let response = ui.allocate_rect(ui.available_rect_before_wrap().shrink(6.0), Sense::click_and_drag());
+    let response = ui.allocate_rect(widgets::room_left(ui, 6.0), Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "Timeline view"));
     let chart = Chart { rect: response.rect, sequence };
     chart.paint(ui, &costs, playback.budget, *current);

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Button, TextEdit, Ui};
+use egui::{Button, Event, TextEdit, Ui};
 
 use crate::app::dialog::{Dialog, typed_path};
 use crate::app::jobs::{Failed, Task};
@@ -19,6 +19,7 @@ pub enum Destination {
 
 pub struct Export {
     typed: String,
+    wants_focus: bool,
     dialog: Dialog,
     task: Task<String>,
     outcome: Option<Result<String, Failed>>,
@@ -26,7 +27,13 @@ pub struct Export {
 
 impl Default for Export {
     fn default() -> Self {
-        Self { typed: String::new(), dialog: Dialog::default(), task: Task::to_completion(), outcome: None }
+        Self {
+            typed: String::new(),
+            wants_focus: false,
+            dialog: Dialog::default(),
+            task: Task::to_completion(),
+            outcome: None,
+        }
     }
 }
 
@@ -42,7 +49,13 @@ impl Export {
     ) -> Option<PathBuf> {
         let hint = if matches!(destination, Destination::Folder) { "Folder to write to" } else { "File to write" };
         let field = TextEdit::singleline(&mut self.typed).hint_text(hint).background_color(theme::palette(ui).frame);
-        ui.add(field.desired_width(f32::INFINITY)).on_hover_text(hint).accessible_name(format!("{action} to"));
+        let id = ui.make_persistent_id(action);
+        // A dialog's first pass only measures it, and would lose the focus again.
+        if self.wants_focus && ui.is_enabled() && !ui.is_sizing_pass() {
+            self.wants_focus = false;
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
+        ui.add(field.id(id).desired_width(f32::INFINITY)).on_hover_text(hint).accessible_name(format!("{action} to"));
         let path = typed_path(&self.typed).filter(|_| !self.is_running());
         let buttons = ui.horizontal_wrapped(|ui| {
             let browse = ui.button("Browse…").on_hover_text("Choose where to write, in a dialog.");
@@ -88,6 +101,22 @@ impl Export {
         if let Some(outcome) = self.task.poll(&mut services.messages) {
             self.outcome = Some(outcome);
         }
+    }
+
+    /// Keeps what is typed before the field is on screen.
+    pub fn type_ahead(&mut self, ctx: &egui::Context) {
+        ctx.input(|input| {
+            for event in &input.events {
+                if let Event::Text(text) | Event::Paste(text) = event {
+                    self.typed.push_str(text);
+                }
+            }
+        });
+    }
+
+    /// Gives the field the keys once it is on screen.
+    pub fn focus(&mut self) {
+        self.wants_focus = true;
     }
 
     pub fn forget_outcome(&mut self) {

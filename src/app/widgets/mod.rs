@@ -28,7 +28,7 @@ pub fn toolbar<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     Frame::new().inner_margin(margin).show(ui, |ui| ui.horizontal_wrapped(contents).inner).inner
 }
 
-/// The views drawn in this frame, by name, for taking a picture of one.
+/// The views drawn in this frame, by name and with the part of each that is in sight, for taking a picture of one.
 #[derive(Clone, Default)]
 pub struct Canvases {
     pub all: Vec<(String, egui::Rect)>,
@@ -48,18 +48,35 @@ impl Canvases {
     }
 
     fn add(response: &Response, name: &str) {
+        let in_sight = response.interact_rect.intersect(response.ctx.content_rect());
+        if in_sight.size().min_elem() <= 1.0 {
+            return;
+        }
         let is_hovered = response.hovered();
         response.ctx.data_mut(|data| {
             let canvases: &mut Self = data.get_temp_mut_or_default(Id::NULL);
-            canvases.all.push((name.to_owned(), response.rect));
+            canvases.all.push((name.to_owned(), in_sight));
             canvases.hovered = is_hovered.then(|| name.to_owned()).or(canvases.hovered.take());
         });
     }
 }
 
+/// The rest of a panel, less a margin. Where the controls have taken it all, this is one point out of sight,
+/// so that no view divides by a size of 0.
+pub fn room_left(ui: &Ui, margin: f32) -> egui::Rect {
+    let room = ui.available_rect_before_wrap().shrink(margin);
+    egui::Rect::from_min_size(room.min, room.size().max(egui::Vec2::splat(1.0)))
+}
+
+/// Makes a dialog this wide, or as wide as the window has room for.
+pub fn set_dialog_width(ui: &mut Ui, width: f32) {
+    const MARGINS: f32 = 32.0;
+    ui.set_width(width.min(ui.ctx().content_rect().width() - MARGINS).max(1.0));
+}
+
 /// Takes the rest of a panel for a picture that the pointer can work on.
 pub fn canvas(ui: &mut Ui, name: &str) -> Response {
-    let response = ui.allocate_rect(ui.available_rect_before_wrap(), Sense::click_and_drag());
+    let response = ui.allocate_rect(room_left(ui, 0.0), Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, name));
     ui.painter().rect_filled(response.rect, 0.0, theme::CANVAS);
     Canvases::add(&response, name);

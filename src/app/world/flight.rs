@@ -3,6 +3,7 @@
 use egui::{Key, Response};
 use glam::DVec3;
 
+use crate::app::keyboard::Keyboard;
 use crate::support::camera::{Camera, Heading};
 use crate::world::views::{ASPECT, FARTHEST, View};
 
@@ -41,23 +42,15 @@ impl Flight {
 
     /// Moves by the keys that are down: WASD, Q and E for down and up, and Shift for speed. Returns
     /// whether it moved.
-    pub fn fly(&mut self, ctx: &egui::Context) -> bool {
-        if ctx.text_edit_focused() {
-            return false;
-        }
+    pub fn fly(&mut self, ctx: &egui::Context, keyboard: &Keyboard) -> bool {
         let camera = self.camera();
-        let step = ctx.input(|input| {
-            // A tap can begin and end within one slow frame.
-            let is_down =
-                |key: Key| f64::from(!input.modifiers.command && (input.key_down(key) || input.key_pressed(key)));
-            let axis = |ahead: Key, back: Key| is_down(ahead) - is_down(back);
-            let direction = camera.forward * axis(Key::W, Key::S)
-                + camera.right() * axis(Key::D, Key::A)
-                + DVec3::Y * axis(Key::E, Key::Q);
-            direction.normalize_or_zero()
-                * f64::from(input.stable_dt.min(LONGEST_STEP))
-                * if input.modifiers.shift { SPRINT } else { 1.0 }
-        });
+        let axis = |ahead: Key, back: Key| f64::from(keyboard.is_held(ahead)) - f64::from(keyboard.is_held(back));
+        let direction = camera.forward * axis(Key::W, Key::S)
+            + camera.right() * axis(Key::D, Key::A)
+            + DVec3::Y * axis(Key::E, Key::Q);
+        let seconds = f64::from(ctx.input(|input| input.stable_dt.min(LONGEST_STEP)));
+        let sprint = if ctx.input(|input| input.modifiers.shift) { SPRINT } else { 1.0 };
+        let step = direction.normalize_or_zero() * seconds * sprint;
         if step != DVec3::ZERO {
             self.eye = (self.eye + step * self.speed).clamp(DVec3::splat(-FARTHEST), DVec3::splat(FARTHEST));
             ctx.request_repaint();

@@ -230,7 +230,7 @@ impl Model {
             self.frozen = None;
             self.flight.go_to(view);
         }
-        if self.flight.fly(&services.ctx) && self.frozen.is_none() {
+        if self.flight.fly(&services.ctx, &services.keyboard) && self.frozen.is_none() {
             self.tour.leave();
         }
         let camera = self.frozen.unwrap_or_else(|| self.flight.camera());
