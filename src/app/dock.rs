@@ -125,13 +125,20 @@ impl<P: Panel> Dock<P> {
         if !self.tree.tiles.iter().any(|(id, tile)| tile.is_pane() && self.tree.is_visible(*id)) {
             return super::widgets::placeholder(ui, "Every panel is closed. Reopen them from the View menu.");
         }
-        self.tree.ui(&mut Look { panel_ui }, ui);
+        let mut look = Look { panel_ui, closing: Vec::new() };
+        self.tree.ui(&mut look, ui);
+        while let Some(id) = look.closing.pop() {
+            match self.tree.tiles.get_container(id) {
+                Some(container) => look.closing.extend(container.children()),
+                None => self.tree.set_visible(id, false),
+            }
+        }
     }
 }
 
 /// A stored layout with its unsound numbers replaced. `None` if no panel can be reached in it.
 fn mended<P: Panel>(mut tree: Tree<P>, default: &Tree<P>) -> Option<Tree<P>> {
-    tree.gc(&mut Look { panel_ui: &mut |_, _| {} });
+    tree.gc(&mut Look { panel_ui: &mut |_, _| {}, closing: Vec::new() });
     tree.set_width(f32::INFINITY);
     tree.set_height(f32::INFINITY);
     for (id, tile) in tree.tiles.iter_mut() {
@@ -160,6 +167,8 @@ fn mended<P: Panel>(mut tree: Tree<P>, default: &Tree<P>) -> Option<Tree<P>> {
 
 struct Look<'a, P> {
     panel_ui: &'a mut dyn FnMut(P, &mut Ui),
+    /// Hidden once the frame is drawn, since the splitters beside them still need their rects.
+    closing: Vec<TileId>,
 }
 
 impl<P: Panel> Behavior<P> for Look<'_, P> {
@@ -181,14 +190,8 @@ impl<P: Panel> Behavior<P> for Look<'_, P> {
         true
     }
 
-    fn on_tab_close(&mut self, tiles: &mut Tiles<P>, id: TileId) -> bool {
-        let mut closing = vec![id];
-        while let Some(id) = closing.pop() {
-            match tiles.get_container(id) {
-                Some(container) => closing.extend(container.children()),
-                None => tiles.set_visible(id, false),
-            }
-        }
+    fn on_tab_close(&mut self, _: &mut Tiles<P>, id: TileId) -> bool {
+        self.closing.push(id);
         false
     }
 

@@ -13,4 +13,5 @@ mod shell;
 mod terminal;
 mod uploads;
 mod volume;
+mod window;
 mod world;

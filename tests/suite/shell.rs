@@ -94,6 +94,16 @@ fn layouts_persist_and_reset() {
 }
 
 #[test]
+fn every_panel_can_be_closed_by_its_tab() {
+    let mut window = Window::open(&[]);
+    while window.0.query_all_by_label("Close").next().is_some() {
+        window.0.get_all_by_label("Close").next().unwrap().click_accesskit();
+        window.settle();
+    }
+    window.shows("Every panel is closed");
+}
+
+#[test]
 fn unreadable_preferences_give_the_defaults() {
     let mut memory = Window::open(&[]).stored();
     assert!(memory.0.len() >= 3);

@@ -29,7 +29,7 @@ use strum::VariantArray;
 pub use self::action::Action;
 use self::cost_panel::CostPanel;
 use self::files_panel::FilesPanel;
-use self::model::{Model, Shown};
+use self::model::Model;
 use self::page_table_panel::PageTablePanel;
 use self::raymarch_panel::RaymarchPanel;
 use self::slice_panel::SlicePanel;

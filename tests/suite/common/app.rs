@@ -1,39 +1,21 @@
 //! The whole app, driven through its accessibility tree with no display.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::accesskit::Role;
-use egui::{Key, Modifiers, Pos2, Rect};
+use egui::{Color32, Key, Modifiers, Pos2, Rect, Shape};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use image::RgbaImage;
-use seamscope::app::{self, App};
+use seamscope::app::{self, App, Preferences};
 
 /// Only so that a hang fails instead of stopping the suite.
 const PATIENCE: Duration = Duration::from_secs(180);
 
-/// The preferences, in place of their file.
-#[derive(Default)]
-pub struct Memory(pub HashMap<String, String>);
-
-impl eframe::Storage for Memory {
-    fn get_string(&self, key: &str) -> Option<String> {
-        self.0.get(key).cloned()
-    }
-
-    fn set_string(&mut self, key: &str, value: String) {
-        self.0.insert(key.to_owned(), value);
-    }
-
-    fn remove_string(&mut self, key: &str) {
-        self.0.remove(key);
-    }
-
-    fn flush(&mut self) {}
-}
+/// Of a verdict that all is well, in the dark theme.
+const GREEN: Color32 = Color32::from_rgb(104, 208, 150);
 
 #[derive(Debug)]
 struct Dropped(PathBuf);
@@ -58,6 +40,7 @@ impl Window {
 
     pub fn restored(paths: &[PathBuf], storage: Option<&'static dyn eframe::Storage>) -> Self {
         let mut device = None;
+        let mut theme = egui::Theme::Dark;
         let harness = Harness::builder()
             // Names in other scripts come from the system's fonts, which a test harness lacks.
             .allow_missing_glyphs()
@@ -66,17 +49,23 @@ impl Window {
             .wgpu_setup(app::wgpu_setup())
             .build_eframe(|creation| {
                 creation.storage = storage;
+                if let Some(storage) = storage {
+                    app::restore_memory(&creation.egui_ctx, storage);
+                    theme = creation.egui_ctx.theme();
+                }
                 device = creation.wgpu_render_state.as_ref().map(|state| state.device.clone());
                 App::new(creation, paths).unwrap()
             });
+        // The harness has set its own meanwhile.
+        harness.ctx.set_theme(theme);
         let mut window = Self(harness, device.unwrap());
         window.settle();
         window
     }
 
     /// What the app would store on closing.
-    pub fn stored(&mut self) -> Memory {
-        let mut memory = Memory::default();
+    pub fn stored(&mut self) -> Preferences {
+        let mut memory = Preferences::default();
         eframe::App::save(self.0.state_mut(), &mut memory);
         memory
     }
@@ -109,12 +98,23 @@ impl Window {
         self.settle();
     }
 
+    pub fn wait_until_current(&mut self) {
+        self.step_until(|window| !["Out of date", "Checking…"].iter().any(|badge| window.text().contains(badge)));
+        self.settle();
+    }
+
     /// Clicks the control with this name. Of several, the last is the one on top.
     #[track_caller]
     pub fn click(&mut self, name: &str) {
         let mut controls = self.0.query_all_by_label(name).filter(|node| node.accesskit_node().role() != Role::Label);
         controls.next_back().unwrap_or_else(|| panic!("no control is called {name:?} among: {}", self.text())).click();
         drop(controls);
+        self.settle();
+    }
+
+    /// As assistive tools do, which also reach what is scrolled out of sight.
+    pub fn click_unseen(&mut self, name: &str) {
+        self.0.get_by_label(name).click_accesskit();
         self.settle();
     }
 
@@ -193,6 +193,28 @@ impl Window {
     #[track_caller]
     pub fn lacks(&self, words: &str) {
         assert!(!self.text().contains(words), "{words:?} is on screen:\n{}", self.text());
+    }
+
+    /// All that is written in green, a line each.
+    pub fn green_text(&self) -> String {
+        let texts = self.0.output().shapes.iter().filter_map(|clipped| match &clipped.shape {
+            Shape::Text(text) => Some(&text.galley),
+            _ => None,
+        });
+        let green = texts.filter(|galley| galley.job.sections.iter().any(|section| section.format.color == GREEN));
+        green.map(|galley| galley.text()).collect::<Vec<_>>().join("\n")
+    }
+
+    #[track_caller]
+    pub fn is_green(&self, verdict: &str) {
+        assert!(self.green_text().contains(verdict), "{verdict:?} is not in green:\n{}", self.text());
+        self.lacks("Out of date");
+    }
+
+    #[track_caller]
+    pub fn is_stale(&self, reason: &str) {
+        assert_eq!(self.green_text(), "");
+        [reason, "Out of date", "Check again"].into_iter().for_each(|words| self.shows(words));
     }
 
     pub fn rect(&self, name: &str) -> Rect {

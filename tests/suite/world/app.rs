@@ -1,11 +1,11 @@
 //! The World workspace, driven as its users drive it.
 
 use egui::{Key, Modifiers};
-use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
 use super::files::{ZLIB, hill_save, packed, region, stone};
 use crate::common::{Window, read_json, run};
+use crate::window::reloading::survives_clean_builds;
 
 fn on_a_save() -> (Window, TempDir) {
     let folder = tempfile::tempdir().unwrap();
@@ -175,8 +175,7 @@ fn a_presenter_runs_the_tour_on_a_save_freezes_it_and_exports_the_statistics() {
     let mut export = |action: &str, name: &str| {
         let path = folder.path().join(name);
         window.enter(&format!("{action} to"), path.to_str().unwrap());
-        window.0.get_by_label(action).click_accesskit();
-        window.settle();
+        window.click_unseen(action);
         let mut table = csv::Reader::from_path(path).unwrap();
         table.deserialize().collect::<Result<Vec<std::collections::HashMap<String, String>>, _>>().unwrap()
     };
@@ -213,4 +212,43 @@ fn the_copied_command_culls_with_the_same_camera_and_method() {
     let view = &run(&arguments).exits(0).json()["views"][0];
     let eye: glam::DVec3 = serde_json::from_value(view["eye"].clone()).unwrap();
     assert_eq!((format!("{eye:.1}"), &view["wrong"]), (fact(&window, "Eye"), &0.into()));
+}
+
+#[test]
+fn a_save_survives_clean_builds() {
+    let damage = |save: &std::path::Path| {
+        std::fs::write(save.join("region/r.-1.0.mca"), region(&vec![(ZLIB, b"not a chunk".to_vec()); 32])).unwrap();
+    };
+    survives_clean_builds(hill_save, damage, "can't be read; the first");
+}
+
+#[test]
+fn a_comparison_is_out_of_date_once_the_view_or_a_setting_changes() {
+    let (mut window, _folder) = on_a_save();
+    press(&mut window, Key::M);
+    press(&mut window, Key::C);
+    window.shows("with culling off");
+    window.lacks("Out of date");
+
+    press(&mut window, Key::W);
+    window.is_stale("has changed since");
+    window.click("Check again");
+    window.lacks("Out of date");
+
+    press(&mut window, Key::Z);
+    window.click("Method Outline");
+    window.click("Buffer");
+    window.click("64x32");
+    window.is_stale("has changed since");
+}
+
+#[test]
+fn the_rays_of_an_earlier_view_are_marked_until_the_next_have_been_cast() {
+    let (mut window, _folder) = on_a_save();
+    press(&mut window, Key::R);
+    window.0.key_press(Key::W);
+    window.step_until(|window| window.text().contains("Checking…"));
+    window.shows("Wrongly culled");
+    window.settle();
+    window.lacks("Checking…");
 }

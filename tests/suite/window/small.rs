@@ -1,0 +1,73 @@
+//! The smallest window, zoomed in until its panels have no room.
+
+use egui::{Key, Modifiers};
+
+use crate::common::Window;
+
+const WORKSPACES: [Key; 3] = [Key::Num1, Key::Num2, Key::Num3];
+
+/// The harness takes its size in points.
+fn zoom_smallest_window(window: &mut Window, zoom: f32) {
+    window.0.ctx.set_zoom_factor(zoom);
+    window.0.step();
+    window.0.set_size(egui::vec2(800.0, 480.0) / zoom);
+    window.settle();
+}
+
+#[test]
+fn a_picture_is_of_what_is_in_sight_or_is_refused_in_words() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::open(&[]);
+    let mut outcomes = Vec::new();
+    for zoom in [1.9, 2.8, 5.0] {
+        zoom_smallest_window(&mut window, zoom);
+        for workspace in WORKSPACES {
+            window.press(Modifiers::COMMAND, workspace);
+            window.press(Modifiers::COMMAND, Key::I);
+            let is_refused = window.text().contains("No view is in sight");
+            assert!(is_refused || window.text().contains("Copied the"), "{}", window.text());
+            window.press(Modifiers::NONE, Key::Escape);
+
+            window.press(Modifiers::COMMAND, Key::S);
+            if is_refused {
+                window.shows("No view is in sight");
+            } else {
+                let path = folder.path().join(format!("{}.png", outcomes.len()));
+                window.enter("Save to", path.to_str().unwrap());
+                window.click_unseen("Save");
+                let (width, height) = image::image_dimensions(path).unwrap();
+                assert!((1..=800).contains(&width) && (1..=480).contains(&height), "{width}x{height}");
+            }
+            window.press(Modifiers::NONE, Key::Escape);
+            outcomes.push(is_refused);
+        }
+    }
+    assert!(outcomes.contains(&true) && outcomes.contains(&false), "{outcomes:?}");
+}
+
+#[test]
+fn every_panel_copes_with_no_room_and_comes_back() {
+    let tabs = [
+        (Key::Num1, "Timeline", "Timeline view"),
+        (Key::Num1, "Slice", "Slice view"),
+        (Key::Num2, "Scene", "Scene view"),
+        (Key::Num3, "Tour", "Camera view"),
+    ];
+    let mut window = Window::open(&["sample:fireball_01.vdb".into()]);
+    for (workspace, tab, view) in tabs {
+        window.press(Modifiers::COMMAND, workspace);
+        window.click(tab);
+        window.0.remove_cursor();
+        let before = window.rect(view);
+        for zoom in [1.9, 3.4, 5.0] {
+            zoom_smallest_window(&mut window, zoom);
+            window.0.render().unwrap();
+            window.lacks("That didn't work");
+        }
+        window.0.ctx.set_zoom_factor(1.0);
+        window.0.step();
+        window.0.set_size(egui::vec2(1280.0, 720.0));
+        window.settle();
+        assert_eq!(window.rect(view), before);
+    }
+}
