@@ -9,8 +9,9 @@ use image::RgbaImage;
 use super::services::Services;
 use super::widgets::export::{Destination, Export};
 use super::widgets::{self, Canvases};
+use crate::support::Source;
 use crate::support::error::invalid;
-use crate::support::{Source, output};
+use crate::support::output::{self, FileKind};
 
 /// The menu that asked must have faded before the picture is taken.
 const FRAMES_TO_CLEAR: u32 = 3;
@@ -111,17 +112,11 @@ impl Capture {
             self.export.forget_outcome();
         }
         if let Some(path) = dialog.inner.0 {
-            let inputs = inputs.to_vec();
-            self.export.start(services, path, move |path, _| {
-                let path = if Source::from(path).extension() == "png" {
-                    path.to_owned()
-                } else {
-                    path.with_added_extension("png")
-                };
+            self.export.start_file(services, path, FileKind::Png, inputs.to_vec(), move |path, inputs, _| {
                 let image = RgbaImage::from_fn(picture.width() as u32, picture.height() as u32, |x, y| {
                     picture[(x as usize, y as usize)].to_opaque().to_array().into()
                 });
-                output::write_png(&path, &inputs, &image).map(|()| format!("Saved {}.", path.display()))
+                output::write_png(path, inputs, &image).map(|()| format!("Saved {}.", path.display()))
             });
         }
     }

@@ -165,7 +165,7 @@ impl App {
         if self.watchers[self.active as usize].calls_for_reload(ctx, inputs, workspace.is_busy()) {
             // An error from catching the file half written no longer holds.
             self.services.messages.clear();
-            self.services.notice("The file changed, and is read again.".to_owned());
+            self.services.notice("The files changed on disk.".to_owned());
             workspace.run(Command::Reload);
         }
     }

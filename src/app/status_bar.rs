@@ -16,6 +16,9 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 /// `hint` is said while nothing is under the pointer.
 pub fn show(ui: &mut Ui, hint: &str, stale: Option<&Stale>, services: &mut Services) {
+    // The bar is lower than a usual row of buttons.
+    ui.spacing_mut().button_padding.y = 0.0;
+    ui.spacing_mut().interact_size.y = ui.available_height();
     ui.horizontal(|ui| {
         match stale {
             Some(stale) if stale.is_lasting() => widgets::stale::explain(ui, stale, Command::Reload, services),

@@ -116,7 +116,8 @@ impl Fix {
     /// Writes the result that is shown.
     pub fn start_export(&mut self, services: &mut Services, folder: PathBuf) {
         let (Some(made), Some(shown)) = (self.made.last().cloned(), self.shown().cloned()) else { return };
-        self.export.start(services, folder, move |folder, progress| {
+        self.export.start_folder(services, folder, move |destination, progress| {
+            let folder = &destination.folder;
             let ((source, plan), Scene { measurement, cache, .. }) = (&made.key, &shown.value);
             let written =
                 export::write(&made.value, source, (&measurement.conditions, cache), plan.output(), folder, progress)?;

@@ -85,10 +85,14 @@ impl FilesPanel {
         section(ui, "Export");
         ui.weak("The texture as it is shown: svt.json, a page table and tile atlases.");
         if let Some(folder) = self.export.show(ui, "Export", Destination::Folder, services) {
-            self.export.start(services, folder, move |folder, progress| {
-                let folder = &crate::support::output::FolderSettings::new(folder);
-                let (exported, _) = bricks::export(&shown.value.volume, &shown.value.preview, folder, progress)?;
-                Ok(format!("Wrote {} ({}).", text::list(exported.files), text::bytes(exported.bytes)))
+            self.export.start_folder(services, folder, move |folder, progress| {
+                let (exported, earlier) = bricks::export(&shown.value.volume, &shown.value.preview, folder, progress)?;
+                let mut written = format!("Wrote {} ({}).", text::list(exported.files), text::bytes(exported.bytes));
+                if !earlier.left.is_empty() {
+                    let left = text::first_few(earlier.left.iter().map(|file| file.display()));
+                    written += &format!(" Left from an earlier export: {left}.");
+                }
+                Ok(written)
             });
         }
     }

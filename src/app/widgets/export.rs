@@ -1,14 +1,19 @@
-//! Writing something out: where to, a button, and what came of it. The work runs to completion.
+//! Writing something out: where to, a button, and what came of it. The work runs to completion, and
+//! asks before it replaces anyone's file.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use egui::{Button, Event, TextEdit, Ui};
 
+use super::replace_question::{self, Answer};
 use crate::app::dialog::{Dialog, typed_path};
 use crate::app::jobs::{Failed, Task};
 use crate::app::services::Services;
 use crate::app::theme;
-use crate::support::{Progress, Result};
+use crate::support::error::invalid;
+use crate::support::output::{self, FileKind, FolderSettings};
+use crate::support::{Error, InFile, Progress, Result, Source};
 
 #[derive(Clone, Copy)]
 pub enum Destination {
@@ -17,12 +22,24 @@ pub enum Destination {
     File(&'static str),
 }
 
+/// Writes, with force or without, and returns a sentence on what it wrote.
+type Write = Arc<dyn Fn(bool, &Progress) -> Result<String> + Send + Sync>;
+
+enum Outcome {
+    Written(String),
+    /// These files are in the way, and the user has yet to say whether to write again with force.
+    Asking(Vec<PathBuf>, Write),
+    Cancelled,
+}
+
 pub struct Export {
     typed: String,
     wants_focus: bool,
     dialog: Dialog,
-    task: Task<String>,
-    outcome: Option<Result<String, Failed>>,
+    /// A file that the system's dialog has just been told to replace.
+    confirmed: Option<PathBuf>,
+    task: Task<Outcome>,
+    outcome: Option<Outcome>,
 }
 
 impl Default for Export {
@@ -31,6 +48,7 @@ impl Default for Export {
             typed: String::new(),
             wants_focus: false,
             dialog: Dialog::default(),
+            confirmed: None,
             task: Task::to_completion(),
             outcome: None,
         }
@@ -75,31 +93,73 @@ impl Export {
                 .clicked()
         });
         match &self.outcome {
-            Some(Ok(written)) => _ = ui.colored_label(theme::palette(ui).good, written),
-            Some(Err(Failed { was_cancelled: true })) => super::notes(ui, ["Cancelled. Nothing was written."]),
-            Some(Err(_)) | None => {}
+            Some(Outcome::Written(written)) => _ = ui.colored_label(theme::palette(ui).good, written),
+            Some(Outcome::Cancelled) => super::notes(ui, ["Cancelled. Nothing was written."]),
+            Some(Outcome::Asking(..)) | None => {}
         }
         path.filter(|_| buttons.inner)
     }
 
-    /// `write` returns a sentence on what it wrote.
-    pub fn start(
+    /// `write` returns a sentence on what it wrote. A name without an extension gets that of `kind`.
+    pub fn start_file(
         &mut self,
         services: &mut Services,
-        path: PathBuf,
-        write: impl FnOnce(&Path, &Progress) -> Result<String> + Send + 'static,
+        typed: PathBuf,
+        kind: FileKind,
+        inputs: Vec<Source>,
+        write: impl Fn(&Path, &[Source], &Progress) -> Result<String> + Send + Sync + 'static,
     ) {
-        self.outcome = None;
-        self.task.start(&mut services.jobs, "Exporting".to_owned(), move |progress, _| write(&path, progress));
+        let path = if typed.extension().is_some() { typed.clone() } else { typed.with_extension(kind.extensions()[0]) };
+        let is_confirmed = self.confirmed.take().is_some_and(|confirmed| confirmed == path);
+        let write = move |force: bool, progress: &Progress| {
+            // As typed, so that a folder's name is refused and doesn't become a file's.
+            output::check_file(&typed, kind, &inputs)?;
+            output::check_file(&path, kind, &inputs)?;
+            if !force && is_taken(&path)? {
+                return Err(Error::WouldReplace { files: vec![path.clone()] });
+            }
+            write(&path, &inputs, progress)
+        };
+        self.start(services, Arc::new(write), is_confirmed);
     }
 
-    /// Takes what has finished. Runs each frame, whether or not the widget is in view.
+    /// `write` returns a sentence on what it wrote. It is run again with force if the user agrees to that.
+    pub fn start_folder(
+        &mut self,
+        services: &mut Services,
+        folder: PathBuf,
+        write: impl Fn(&FolderSettings, &Progress) -> Result<String> + Send + Sync + 'static,
+    ) {
+        let write =
+            move |force: bool, progress: &Progress| write(&FolderSettings { folder: folder.clone(), force }, progress);
+        self.start(services, Arc::new(write), false);
+    }
+
+    fn start(&mut self, services: &mut Services, write: Write, force: bool) {
+        self.outcome = None;
+        self.task.start(&mut services.jobs, "Exporting".to_owned(), move |progress, _| match write(force, progress) {
+            Err(Error::WouldReplace { files }) => Ok(Outcome::Asking(files, write)),
+            result => result.map(Outcome::Written),
+        });
+    }
+
+    /// Takes what has finished, and asks what must be asked. Runs each frame, whether or not the widget is in view.
     pub fn update(&mut self, services: &mut Services) {
         if let Some(path) = self.dialog.poll(services) {
             self.typed = path.display().to_string();
+            self.confirmed = path.is_file().then_some(path);
         }
-        if let Some(outcome) = self.task.poll(&mut services.messages) {
-            self.outcome = Some(outcome);
+        match self.task.poll(&mut services.messages) {
+            Some(Ok(outcome)) => self.outcome = Some(outcome),
+            Some(Err(Failed { was_cancelled: true })) => self.outcome = Some(Outcome::Cancelled),
+            Some(Err(_)) | None => {}
+        }
+        if let Some(Outcome::Asking(files, write)) = &self.outcome {
+            match replace_question::show(&services.ctx, files) {
+                Some(Answer::Replace) => self.start(services, Arc::clone(write), true),
+                Some(Answer::Keep) => self.outcome = Some(Outcome::Cancelled),
+                None => {}
+            }
         }
     }
 
@@ -126,4 +186,14 @@ impl Export {
     pub fn is_running(&self) -> bool {
         self.task.is_running()
     }
+}
+
+/// Whether writing at `path` would replace something.
+fn is_taken(path: &Path) -> Result<bool> {
+    // The system finds nothing at `new/../a.png`, though writing there replaces `a.png`.
+    let steps_back = |folder: &Path| folder.components().next_back() == Some(Component::ParentDir);
+    if path.ancestors().any(|folder| steps_back(folder) && !folder.exists()) {
+        return Err(invalid!("the folder before .. doesn't exist; leave both out")).in_file(path.display());
+    }
+    Ok(path.symlink_metadata().is_ok())
 }

@@ -7,6 +7,7 @@ pub mod form;
 pub mod orbit;
 pub mod overlay;
 pub mod picture;
+mod replace_question;
 pub mod stale;
 
 use egui::{

@@ -17,6 +17,7 @@ use crate::app::widgets::{section, stale};
 use crate::render::world::{MeshBuffer, WorldRenderer};
 use crate::render::{Gpu, Target};
 use crate::support::camera::Camera;
+use crate::support::output::FileKind;
 use crate::support::{Progress, Result, text};
 use crate::world::Snapshot;
 use crate::world::compare::{self, Comparison, MethodRow};
@@ -118,16 +119,23 @@ impl ComparisonView {
     pub fn exports(&mut self, ui: &mut Ui, model: &Model, frame: &Frame, services: &mut Services) {
         section(ui, "Export as CSV");
         if let Some(path) = self.methods_export.show(ui, "Export methods", Destination::File("methods.csv"), services) {
-            let (frame, gpu, inputs) = (frame.clone(), services.gpu.clone(), model.inputs());
-            self.methods_export.start(services, path, move |path, progress| {
-                compare::write_csv(&compare(&frame, &gpu, progress)?.rows, path, &inputs)?;
-                Ok(format!("Wrote every method on this frame to {}.", path.display()))
-            });
+            let frame = frame.clone();
+            let gpu = services.gpu.clone();
+            self.methods_export.start_file(
+                services,
+                path,
+                FileKind::Csv,
+                model.inputs(),
+                move |path, inputs, progress| {
+                    compare::write_csv(&compare(&frame, &gpu, progress)?.rows, path, inputs)?;
+                    Ok(format!("Wrote every method on this frame to {}.", path.display()))
+                },
+            );
         }
         if let Some(path) = self.history_export.show(ui, "Export history", Destination::File("history.csv"), services) {
-            let (rows, inputs) = (Vec::from(model.history.clone()), model.inputs());
-            self.history_export.start(services, path, move |path, _| {
-                compare::write_csv(&rows, path, &inputs)?;
+            let rows = Vec::from(model.history.clone());
+            self.history_export.start_file(services, path, FileKind::Csv, model.inputs(), move |path, inputs, _| {
+                compare::write_csv(&rows, path, inputs)?;
                 Ok(format!("Wrote {} to {}.", text::counted(rows.len(), "frame"), path.display()))
             });
         }

@@ -8,6 +8,7 @@ use crate::app::services::Services;
 use crate::app::widgets::export::{Destination, Export};
 use crate::app::widgets::form::{self, Help};
 use crate::app::widgets::section;
+use crate::support::output::FileKind;
 use crate::support::text;
 use crate::world::views::View;
 
@@ -29,9 +30,9 @@ impl TourPanel {
         if model.bookmarks.is_empty() {
             ui.weak("Bookmarks save as a views file, which the command line can measure.");
         } else if let Some(path) = self.export.show(ui, "Save views", Destination::File("views.json"), services) {
-            let (views, inputs) = (model.bookmarks.clone(), model.inputs());
-            self.export.start(services, path, move |path, _| {
-                View::write_all(&views, path, &inputs)?;
+            let views = model.bookmarks.clone();
+            self.export.start_file(services, path, FileKind::Json, model.inputs(), move |path, inputs, _| {
+                View::write_all(&views, path, inputs)?;
                 Ok(format!("Wrote {} to {}.", text::counted(views.len(), "view"), path.display()))
             });
         }

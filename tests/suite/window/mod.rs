@@ -2,6 +2,7 @@
 
 mod keys;
 pub mod reloading;
+mod saving;
 mod small;
 mod stale;
 mod stored;

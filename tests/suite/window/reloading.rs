@@ -75,5 +75,5 @@ fn hidden_and_temporary_files_cause_no_reload() {
     // A loss calls for no reload either, and once that is seen, so have the files before it been.
     fs::rename(&images, folder.path().join("moved")).unwrap();
     window.wait_for("no longer there");
-    window.lacks("is read again");
+    window.lacks("changed on disk");
 }

@@ -1,0 +1,40 @@
+//! Asking whether files may be replaced.
+
+use std::path::PathBuf;
+
+use egui::{Id, Label, Modal, ScrollArea};
+
+use crate::support::text;
+
+/// More would be slow to lay out, and nobody would read them.
+const MOST_LISTED: usize = 100;
+
+pub enum Answer {
+    Replace,
+    Keep,
+}
+
+/// `None` while the question is open. Enter answers nothing, so that a key meant for the path can't lose a file.
+pub fn show(ctx: &egui::Context, files: &[PathBuf]) -> Option<Answer> {
+    let dialog = Modal::new(Id::unique("replace question")).show(ctx, |ui| {
+        super::set_dialog_width(ui, 440.0);
+        ui.heading(format!("Replace {}?", text::counted(files.len(), "file")));
+        ScrollArea::vertical().max_height(ctx.content_rect().height() / 3.0).show(ui, |ui| {
+            for file in files.iter().take(MOST_LISTED) {
+                ui.add(Label::new(file.display().to_string()).wrap());
+            }
+            if files.len() > MOST_LISTED {
+                ui.weak(format!("and {} more", text::count(files.len() - MOST_LISTED)));
+            }
+        });
+        super::notes(ui, ["What is there now will be lost."]);
+        ui.separator();
+        let buttons = ui.horizontal(|ui| {
+            let keep = ui.button("Don't replace").clicked().then_some(Answer::Keep);
+            let replace = ui.button("Replace").clicked().then_some(Answer::Replace);
+            keep.or(replace)
+        });
+        buttons.inner
+    });
+    if dialog.should_close() { Some(Answer::Keep) } else { dialog.inner }
+}
