@@ -17,6 +17,7 @@ const ZOOMS: RangeInclusive<f32> = 0.2..=5.0;
 const FIRST_SIZE: Vec2 = vec2(1280.0, 720.0);
 const LEAST_SIZE: Vec2 = vec2(800.0, 480.0);
 const FARTHEST_POSITION: f32 = 30_000.0;
+const LONGEST_SCROLL: f32 = 1e8;
 
 /// What is stored, by key.
 #[derive(Default)]
@@ -56,11 +57,7 @@ impl Storage for Preferences {
 /// a panel is scrolled.
 pub fn restore_memory(ctx: &egui::Context, storage: &dyn Storage) {
     let Some(stored) = eframe::get_value::<Memory>(storage, MEMORY_KEY) else { return };
-    // Each widget's state stays text until that widget asks for it, so only the text can be checked.
-    let has_sound_widgets = storage.get_string(MEMORY_KEY).is_some_and(|text| {
-        let widgets = text.split_once("data:").map_or("", |(_, widgets)| widgets);
-        !widgets.split([':', ',', '(', ')', '-']).any(|number| matches!(number, "NaN" | "inf"))
-    });
+    let has_sound_widgets = storage.get_string(MEMORY_KEY).is_some_and(|text| has_sound_widgets(&text));
     ctx.memory_mut(|memory| {
         memory.options.theme_preference = stored.options.theme_preference;
         if ZOOMS.contains(&stored.options.zoom_factor) {
@@ -70,6 +67,14 @@ pub fn restore_memory(ctx: &egui::Context, storage: &dyn Storage) {
             memory.data = stored.data;
         }
     });
+}
+
+/// Each widget's state stays text until that widget asks for it, so only the text can be checked.
+fn has_sound_widgets(memory: &str) -> bool {
+    let Some((_, widgets)) = memory.split_once("data:") else { return false };
+    let is_id = |word: &str| word.parse::<u64>().is_ok();
+    let words = widgets.split([':', ',', '(', ')']).filter(|word| !is_id(word));
+    words.filter_map(|word| word.parse::<f32>().ok()).all(|length| length.abs() < LONGEST_SCROLL)
 }
 
 /// `window` has the stored size and position, if any, in points that `zoom` scales.

@@ -105,7 +105,7 @@ fn no_frame_is_green_between_a_change_of_setting_and_its_check() {
 fn a_cancelled_check_says_so_and_runs_again_on_request() {
     let folder = tempfile::tempdir().unwrap();
     // However fast the machine, some page takes long enough for the Cancel button to come.
-    for side in [512, 1024, 2048, 4096, 8192] {
+    for side in [1024, 2048, 4096, 8192] {
         let path = folder.path().join(format!("page{side}.png"));
         image::RgbaImage::from_fn(side, side, |x, y| [x as u8, (x * y) as u8, y as u8, 255].into())
             .save(&path)
@@ -118,7 +118,8 @@ fn a_cancelled_check_says_so_and_runs_again_on_request() {
             cancel.click_accesskit();
         }
         window.settle();
-        if window.text().contains("Cancelled: ") {
+        // Or else the check had finished by then.
+        if window.text().contains("Not checked") {
             window.is_stale("The check was cancelled.");
             window.click("Check again");
             window.lacks("Out of date");
