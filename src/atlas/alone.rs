@@ -6,13 +6,13 @@ use glam::UVec2;
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use super::TexelRect;
 use super::extend::Extended;
 use super::footprint::Footprint;
 use super::mips::{self, Kernel, Recipe};
 use super::settings::Addressing;
 use super::sheet::Stored;
 use super::texels::{Texel, Texels};
+use super::{TexelRect, Texture, deep};
 use crate::support::{Progress, Result};
 
 /// How many frames' mips are held at once.
@@ -45,10 +45,37 @@ impl WindowMips {
     }
 }
 
+/// Gives a page the mips that are shipped with it, as [`filtered_apart`] makes them, at its own depth.
+pub fn give_mips(
+    texture: &mut Texture,
+    frames: &[(&Extended, Option<TexelRect>)],
+    recipe: Recipe,
+    max_lod: u32,
+    progress: &Progress,
+) -> Result<()> {
+    let stored = filtered_apart(&texture.image, frames, recipe, max_lod, progress)?;
+    texture.deep.truncate(1);
+    if let Some(base) = texture.deep.first().cloned() {
+        // Float normals may be signed, and then aren't what renormalising takes them for.
+        let exact_recipe = Recipe { renormalised: recipe.renormalised && !texture.encoding.depth.is_float(), ..recipe };
+        let mut exact = deep::as_floats(&base).into_owned();
+        for (apart, together) in stored.mips.iter().zip(recipe.chain(&texture.image, u32::MAX)) {
+            exact = exact_recipe.halved_exactly(&exact);
+            let level = deep::deepened(apart, |at, texel| match texel == together.at(at) {
+                true => deep::at(&exact, at),
+                false => deep::widened(texel),
+            });
+            texture.deep.push(Arc::new(level.into()));
+        }
+    }
+    texture.stored = Some(stored);
+    Ok(())
+}
+
 /// A page's whole chain, in which each frame's texels up to `max_lod` are filtered from that frame alone.
 /// They are those that its samples read, and those of its cell if it has one. A texel that two frames claim
 /// stays a blend of both.
-pub fn filtered_apart(
+fn filtered_apart(
     page: &RgbaImage,
     frames: &[(&Extended, Option<TexelRect>)],
     recipe: Recipe,

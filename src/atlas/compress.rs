@@ -40,12 +40,6 @@ pub enum Compression {
     Astc12x12,
 }
 
-/// One level's blocks, row by row.
-pub struct Encoded {
-    pub size: UVec2,
-    pub data: Vec<u8>,
-}
-
 impl Compression {
     /// The side of the blocks that engines compress to on import.
     pub const USUAL_BLOCK: u32 = 4;
@@ -145,7 +139,7 @@ impl Compression {
     }
 
     /// Describes one level's encoded bytes to `ctt`.
-    pub(super) fn surface(self, data: &[u8], size: UVec2) -> ctt::SurfaceRef<'_> {
+    fn surface(self, data: &[u8], size: UVec2) -> ctt::SurfaceRef<'_> {
         let stride = size.x.div_ceil(self.block()) * self.formats().0.bytes_per_block().unwrap_or(4) as u32;
         ctt::SurfaceRef { data, width: size.x, height: size.y, depth: 1, stride, slice_stride: 0 }
     }

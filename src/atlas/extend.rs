@@ -38,21 +38,22 @@ pub struct Extended {
 }
 
 impl Extended {
-    /// `art` has the size of `rect`, and isn't empty.
-    pub fn new(mut art: RgbaImage, rect: TexelRect, map: Map, edge: Edge, is_premultiplied: bool) -> Self {
-        if map == Map::Colour && !is_premultiplied {
+    /// `art` has the size of `rect`, and isn't empty. Where colour under alpha 0 would show, as it does in a
+    /// premultiplied page, none is put there.
+    pub fn new(mut art: RgbaImage, rect: TexelRect, map: Map, edge: Edge, shows_hidden_colour: bool) -> Self {
+        if map == Map::Colour && !shows_hidden_colour {
             dispatch!(Level::new(), _simd => dilate(&mut art));
         }
         let kept = match edge {
-            Edge::CutOut if map == Map::Colour && is_premultiplied => [0; 4],
+            Edge::CutOut if map == Map::Colour && shows_hidden_colour => [0; 4],
             Edge::CutOut if map == Map::Colour => [255, 255, 255, 0],
             _ => [255; 4],
         };
         Self { rect, art, gutter_mask: u32::from_le_bytes(kept) }
     }
 
-    pub fn cut_from(image: &RgbaImage, rect: TexelRect, map: Map, is_premultiplied: bool) -> Self {
-        Self::new(image.cropped(rect), rect, map, Edge::of(image, rect), is_premultiplied)
+    pub fn cut_from(image: &RgbaImage, rect: TexelRect, map: Map, shows_hidden_colour: bool) -> Self {
+        Self::new(image.cropped(rect), rect, map, Edge::of(image, rect), shows_hidden_colour)
     }
 
     /// Writes these columns of row `y` of the page into `out`, each as `merge(old, new)`.

@@ -3,10 +3,10 @@
 use glam::UVec2;
 use image::RgbaImage;
 
+use super::TexelRect;
 use super::extend::Extended;
 use super::footprint::Footprint;
 use super::texels::{self, Texel, Texels};
-use super::{Map, TexelRect};
 
 /// A frame with what it reaches. A texel that several frames reach goes to the one that reaches it at the
 /// finest LOD, which keeps as many levels clean as the gutter allows. Of equals, the last has it.
@@ -28,10 +28,8 @@ impl Claim {
     }
 }
 
-pub fn paint_page(claims: &[Claim], page: &mut RgbaImage, map: Map) {
-    // A neutral gutter in a data map harms no frame, while one frame's edge there bleeds into the next.
-    let is_harmless = |texel: u32| map != Map::Colour && texel == u32::from_le_bytes(map.neutral());
-    let merge = |old: u32, new: u32| if is_harmless(old) { old } else { new };
+/// Each texel that a frame reaches becomes `merge(old, new)`.
+pub fn paint_page(claims: &[Claim], page: &mut RgbaImage, merge: impl Fn(u32, u32) -> u32 + Copy + Sync) {
     let size = page.size();
     texels::in_bands(page.texels_mut(), size, |band, texels| paint(claims, band, texels, merge));
 }

@@ -7,7 +7,6 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::check::Checked;
 use super::diagnose::Place;
 use super::explain::Explanation;
-use super::export::png;
 use super::{Sheet, strip};
 use crate::support::{Error, Progress, Result, text};
 
@@ -132,7 +131,12 @@ fn frame(sheet: &Sheet, checked: &Checked, index: usize, progress: &Progress) ->
     let levels = checked.levels.of(sheet, frame.page, map, progress)?;
     let pictures = strip::pictures(sheet, &report.conditions, &levels, (index, map), report.max_lod, PICTURE_SIDE);
     let embedded = |picture: &RgbaImage| {
-        png(picture).map(|bytes| format!("data:image/png;base64,{}", base64::prelude::BASE64_STANDARD.encode(bytes)))
+        let mut bytes = Vec::new();
+        crate::support::output::encode_png(picture, &mut bytes)?;
+        Ok::<_, crate::support::Error>(format!(
+            "data:image/png;base64,{}",
+            base64::prelude::BASE64_STANDARD.encode(bytes)
+        ))
     };
     let row = |which: usize| pictures.iter().map(|pair| embedded(&pair[which])).collect::<Result<Vec<_>>>();
     let (rows, numbers) = ([("In the atlas", row(0)?), ("Alone", row(1)?)], &report.frames[index]);

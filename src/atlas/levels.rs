@@ -8,7 +8,7 @@ use image::RgbaImage;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::compress::{Encoded, decode};
+use super::compress::decode;
 use super::footprint::Footprint;
 use super::mips::{Kernel, Recipe};
 use super::settings::Sampling;
@@ -56,21 +56,6 @@ impl LevelCache {
         pages.try_for_each(|(index, page)| {
             page.maps.keys().try_for_each(|map| self.of(sheet, index, *map, progress).map(drop))
         })
-    }
-
-    /// Every level of a texture whose mips are shipped, as a file holds them, with their sizes.
-    pub fn encoded(&self, sheet: &Sheet, page: usize, map: Map, progress: &Progress) -> Result<Vec<Encoded>> {
-        let texture = &sheet.pages[page].maps[&map];
-        let made = (self.compress != Compression::None).then(|| self.of(sheet, page, map, progress)).transpose()?;
-        let levels = std::iter::once(&texture.image).chain(texture.stored.iter().flat_map(|stored| &stored.mips));
-        let encode = |(lod, level): (usize, &Arc<RgbaImage>)| {
-            let kept = made.as_ref().and_then(|made| made.blocks.get(lod).cloned());
-            Ok(Encoded {
-                size: level.size(),
-                data: kept.map_or_else(|| self.compress.encode(level, map, progress), Ok)?,
-            })
-        };
-        levels.enumerate().map(encode).collect()
     }
 
     pub fn of(&self, sheet: &Sheet, page: usize, map: Map, progress: &Progress) -> Result<Arc<Levels>> {

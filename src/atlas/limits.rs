@@ -1,6 +1,11 @@
 //! The limits on an atlas. `docs/formats.md` lists them for users.
 
-use crate::support::limits::Limit;
+use glam::UVec2;
+
+use super::encoding::Depth;
+use crate::support::Result;
+use crate::support::error::invalid;
+use crate::support::limits::{IMAGE_SIDE, Limit};
 
 /// A 4096² page cut into 8² cells.
 pub const ATLAS_FRAMES: Limit = Limit::new("frames in one atlas", 1 << 18);
@@ -9,4 +14,20 @@ pub const ATLAS_TEXELS: Limit = Limit::new("texels in all the images of one atla
 /// What Direct3D and most Vulkan drivers allow.
 pub const ARRAY_LAYERS: Limit = Limit::new("layers in a texture array", 2048);
 /// The largest page, uncompressed and with all its mips.
-pub const CONTAINER_BYTES: Limit = Limit::new("bytes in a DDS or KTX2 file", 3 << 29);
+pub const IMAGE_BYTES: Limit = Limit::new("bytes in an image file", 3 << 29);
+/// A texel of more than 8 bits is held as four floats and as four bytes, so it counts as five.
+pub const DEEP_TEXEL_WEIGHT: u64 = 5;
+
+/// What a texel of this depth counts for towards [`ATLAS_TEXELS`].
+pub fn texel_weight(depth: Depth) -> u64 {
+    if depth == Depth::Byte { 1 } else { DEEP_TEXEL_WEIGHT }
+}
+
+/// Before an image is decoded. Each of its texels counts for `weight`.
+pub fn check_image(size: UVec2, weight: u64) -> Result<()> {
+    IMAGE_SIDE.check(size.max_element().into())?;
+    if size.min_element() == 0 {
+        return Err(invalid!("the image is empty"));
+    }
+    ATLAS_TEXELS.check(size.as_u64vec2().element_product().saturating_mul(weight))
+}

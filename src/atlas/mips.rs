@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Map;
+use super::deep::{self, DeepImage, DeepTexel};
 use super::settings::Addressing;
 use super::texels::{self, Texel, Texels};
 
@@ -109,45 +110,62 @@ impl Recipe {
         let load = |texel: Texel| {
             let stored = texels::unit(texel);
             let light = || Vec3::from_array([0, 1, 2].map(|at| linear[usize::from(texel[at])])).extend(stored.w);
-            let value = if self.srgb { light() } else { stored };
-            [value, texels::premultiplied(value)]
+            if self.srgb { light() } else { stored }
         };
-        let store = |[mean, premultiplied]: [Vec4; 2]| {
-            let is_seen = self.weighted && mean.w > 0.1 / 255.0;
-            let mut colour = if is_seen { premultiplied.truncate() / mean.w } else { mean.truncate() };
-            if self.renormalised {
-                colour = (colour * 2.0 - 1.0).normalize_or(Vec3::Z) * 0.5 + 0.5;
-            }
-            texels::rounded(if self.srgb { colour.map(texels::linear_to_srgb) } else { colour }.extend(mean.w))
-        };
-        self.reduce(fine, &mut coarse, load, store);
+        self.reduce(fine.texels(), fine.size(), coarse.texels_mut(), load, texels::rounded);
         coarse
     }
 
-    /// Filters what `load` makes of each texel, down the columns and then along the rows.
-    fn reduce(
+    /// As [`Self::halved`], for an image of more than 8 bits.
+    pub fn halved_exactly(self, fine: &DeepImage) -> DeepImage {
+        let fine_size = UVec2::from(fine.dimensions());
+        let size = halved_size(fine_size);
+        let mut coarse = DeepImage::new(size.x, size.y);
+        let load = |texel: DeepTexel| {
+            let stored = Vec4::from(texel);
+            if self.srgb { stored.map(texels::srgb_to_linear).with_w(stored.w) } else { stored }
+        };
+        self.reduce(deep::texels_of(fine), fine_size, coarse.as_chunks_mut().0, load, |value| value.to_array());
+        coarse
+    }
+
+    /// A texel's stored value, from the plain mean of its sources and from their premultiplied mean.
+    fn resolved(self, [mean, premultiplied]: [Vec4; 2]) -> Vec4 {
+        let is_seen = self.weighted && mean.w > 0.1 / 255.0;
+        let mut colour = if is_seen { premultiplied.truncate() / mean.w } else { mean.truncate() };
+        if self.renormalised {
+            colour = (colour * 2.0 - 1.0).normalize_or(Vec3::Z) * 0.5 + 0.5;
+        }
+        if self.srgb { colour.map(texels::linear_to_srgb) } else { colour }.extend(mean.w)
+    }
+
+    /// Filters what `load` makes of each texel of an image of this size, down the columns and then along the rows.
+    fn reduce<T: Copy + Send + Sync>(
         self,
-        fine: &RgbaImage,
-        coarse: &mut RgbaImage,
-        load: impl Fn(Texel) -> [Vec4; 2] + Sync,
-        store: impl Fn([Vec4; 2]) -> Texel + Sync,
+        fine: &[T],
+        size: UVec2,
+        coarse: &mut [T],
+        load: impl Fn(T) -> Vec4 + Sync,
+        store: impl Fn(Vec4) -> T + Sync,
     ) {
-        let (weights, size, width) = (self.kernel.weights(), fine.size(), coarse.width());
+        let weights = self.kernel.weights();
+        let width = halved_size(size).x;
         let added =
             |sum: [Vec4; 2], value: [Vec4; 2], weight: f32| [sum[0] + value[0] * weight, sum[1] + value[1] * weight];
         let across: Vec<u32> = (0..width).flat_map(|x| self.sources(x, size.x)).collect();
-        let rows = coarse.texels_mut().par_chunks_mut(width as usize).enumerate().with_min_len(ROWS_PER_TASK);
+        let rows = coarse.par_chunks_mut(width as usize).enumerate().with_min_len(ROWS_PER_TASK);
         rows.for_each(|(y, row)| {
             let mut columns = vec![[Vec4::ZERO; 2]; size.x as usize];
             for (source, weight) in self.sources(y as u32, size.y).zip(&weights) {
-                for (sum, texel) in columns.iter_mut().zip(fine.row(source)) {
-                    *sum = added(*sum, load(*texel), *weight);
+                for (sum, texel) in columns.iter_mut().zip(&fine[source as usize * size.x as usize..]) {
+                    let value = load(*texel);
+                    *sum = added(*sum, [value, texels::premultiplied(value)], *weight);
                 }
             }
             for (texel, sources) in row.iter_mut().zip(across.chunks_exact(weights.len())) {
                 let taps = sources.iter().zip(&weights);
-                *texel =
-                    store(taps.fold([Vec4::ZERO; 2], |sum, (x, weight)| added(sum, columns[*x as usize], *weight)));
+                let means = taps.fold([Vec4::ZERO; 2], |sum, (x, weight)| added(sum, columns[*x as usize], *weight));
+                *texel = store(self.resolved(means));
             }
         });
     }

@@ -5,9 +5,12 @@
 //! new sheet from an old one, and [`export`] writes it.
 
 pub mod alone;
+pub mod alpha;
 pub mod check;
 pub mod compress;
+pub mod deep;
 pub mod diagnose;
+pub mod encoding;
 pub mod explain;
 pub mod export;
 pub mod extend;

@@ -10,8 +10,8 @@ use super::levels::LevelCache;
 use super::measure::{self, Measurement};
 use super::rect::RectIndex;
 use super::sheet::{Format, sides};
-use super::{CheckSettings, Compression, Sheet, TexelRect};
-use crate::support::{Progress, Result};
+use super::{CheckSettings, Compression, Map, Sheet, TexelRect};
+use crate::support::{Progress, Result, text};
 
 #[derive(Debug, Serialize)]
 pub struct Outcome {
@@ -28,6 +28,18 @@ pub struct Outcome {
     /// What an engine must be told on import for the result to hold.
     pub import_settings: Vec<String>,
     pub findings: Vec<Finding>,
+    /// Every file that was taken as a map, and not as art of its own.
+    pub source_maps: Vec<SourceMap>,
+    /// The files in a folder of loose images that weren't packed.
+    pub left_out: Vec<String>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct SourceMap {
+    pub file: String,
+    pub map: Map,
+    /// The colour image that it belongs to.
+    pub of: String,
 }
 
 impl Outcome {
@@ -60,6 +72,8 @@ impl Outcome {
             moved: sheet.has_moved_from(source) && source.format != Format::Loose,
             import_settings: import_settings(sheet, source, report, first_bleeding_lod),
             findings: report.findings.clone(),
+            source_maps: source_maps(source),
+            left_out: source.left_out.clone(),
         })
     }
 
@@ -71,13 +85,27 @@ impl Outcome {
         let short = (self.findings.iter().any(|finding| finding.kind == "narrow_gutter")).then(|| {
             format!("The gutters are too narrow for LOD {}: repack, or crop the art with a UV shrink.", self.max_lod)
         });
+        let maps = self.source_maps.iter().map(|taken| format!("{} ({} of {})", taken.file, taken.map, taken.of));
+        let maps = (!self.source_maps.is_empty()).then(|| format!("Taken as maps: {}.", text::list(maps)));
         first
             .map(|lod| format!("The first LOD that bleeds is {lod}."))
             .into_iter()
+            .chain(maps)
             .chain(short)
             .chain(moved)
             .chain(self.import_settings.clone())
     }
+}
+
+fn source_maps(source: &Sheet) -> Vec<SourceMap> {
+    let mut maps = Vec::new();
+    // The layers of an array all have the first one's files.
+    for page in source.pages.iter().take(if source.pages[0].is_layer() { 1 } else { usize::MAX }) {
+        for (map, texture) in page.maps.iter().skip(1) {
+            maps.push(SourceMap { file: texture.file.clone(), map: *map, of: page.colour().file.clone() });
+        }
+    }
+    maps
 }
 
 fn import_settings(sheet: &Sheet, source: &Sheet, report: &Report, first_bleeding_lod: Option<u32>) -> Vec<String> {
@@ -88,7 +116,8 @@ fn import_settings(sheet: &Sheet, source: &Sheet, report: &Report, first_bleedin
         settings.push(format!("Limit sampling to LOD {last}, and anisotropy to {}.", sampling.anisotropy));
     }
     settings.push(format!("Don't rescale the pages: allow a size of {longest}."));
-    settings.push(match page.colour().stored {
+    settings.push(match &page.colour().stored {
+        Some(stored) if stored.mips.is_empty() => "Make no mips: the DDS or KTX2 file has none, as before.".to_owned(),
         Some(_) => "Load the DDS or KTX2 file, and keep its own mips.".to_owned(),
         None => format!("Make mips with the {} filter.", sampling.kernel),
     });
@@ -96,11 +125,19 @@ fn import_settings(sheet: &Sheet, source: &Sheet, report: &Report, first_bleedin
     if report.conditions.compress == Compression::None && report.clean_to_lod.is_some_and(is_sharing) {
         settings.push("Don't block-compress: frames would share blocks.".to_owned());
     }
+    settings.extend(part_blocks(sheet, report.conditions.compress));
     settings.extend(page.premultiplied.then(|| "Blend as premultiplied alpha.".to_owned()));
     settings.extend(
-        page.maps.keys().any(|map| !map.is_srgb()).then(|| "Import normal and data maps as linear.".to_owned()),
+        page.maps
+            .keys()
+            .any(|map| !map.is_srgb() && !map.is_other())
+            .then(|| "Import normal and data maps as linear.".to_owned()),
     );
-    if let (Format::Grid, [first, second, ..]) = (source.format, &sheet.frames[..]) {
+    if let [first, second, ..] = &sheet.frames[..]
+        && source.format == Format::Grid
+        && sheet.pages.len() == 1
+        && !sheet.is_guess
+    {
         let spacing = (second.rect.min - first.rect.min).max_element()
             - first.rect.size()[usize::from(second.rect.min.x == first.rect.min.x)];
         settings.push(format!(
@@ -110,6 +147,17 @@ fn import_settings(sheet: &Sheet, source: &Sheet, report: &Report, first_bleedin
         ));
     }
     settings
+}
+
+/// For a page that a repair can't make larger, since UVs are shares of its size.
+fn part_blocks(sheet: &Sheet, compress: Compression) -> Option<String> {
+    let block = compress.block();
+    let page = sheet.pages.iter().find(|page| page.size() % block != UVec2::ZERO)?;
+    Some(format!(
+        "Level 0 is not whole blocks: {} is no multiple of {block}x{block}, so WebGPU and Direct3D 11 won't load it \
+         as {compress}. A repack makes it whole.",
+        sides(page.size())
+    ))
 }
 
 /// Whether two frames' samples read the same block of the usual size, in any level up to this one.

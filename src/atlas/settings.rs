@@ -1,6 +1,7 @@
 //! How an atlas is read and how it is checked.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use glam::UVec2;
@@ -10,7 +11,7 @@ use super::mips::{Kernel, Recipe};
 use super::{Compression, Map, Page, Sheet, TexelRect};
 use crate::support::parse::{self, default_from_flags, one_of, within};
 
-#[derive(Args, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Args, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[command(next_help_heading = "Reading options")]
 pub struct ReadSettings {
     /// Cut the image into cells of this size, instead of reading its metadata
@@ -25,7 +26,7 @@ pub struct ReadSettings {
     #[arg(long, default_value_t = 0, requires = "grid", value_parser = within(Self::GAPS))]
     pub spacing: u32,
 
-    /// How to find the frames of an image that has no metadata
+    /// How to find the frames of an image that has no metadata. Islands or whole confirms them for a pack
     #[arg(long, value_enum, default_value_t)]
     pub guess: Guess,
 
@@ -36,6 +37,14 @@ pub struct ReadSettings {
     /// Treat files such as rock_normal.png as ordinary images, and not as maps of rock.png
     #[arg(long)]
     pub no_maps: bool,
+
+    /// An image that shares the layout, whatever it is called. It is checked, repaired and moved with its page
+    #[arg(long, value_name = "IMAGE")]
+    pub with_map: Vec<PathBuf>,
+
+    /// An image that doesn't share the layout, whatever it is called
+    #[arg(long, value_name = "IMAGE")]
+    pub not_map: Vec<PathBuf>,
 }
 
 impl ReadSettings {

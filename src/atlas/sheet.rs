@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{BVec2, IVec2, UVec2, Vec2Swizzles};
-use image::RgbaImage;
+use image::{DynamicImage, RgbaImage};
 use rustc_hash::FxHashSet;
 
+use super::encoding::Encoding;
+use super::formats::{Confirmation, Original, Unplaced};
 use super::settings::Usage;
 use super::texels::Texels;
 use super::{Map, TexelRect, limits};
@@ -16,6 +18,9 @@ use crate::support::{Result, Source, text};
 
 /// Metadata that Seamscope doesn't interpret, in file order, kept so that it can be written back.
 pub type Fields = serde_json::Map<String, serde_json::Value>;
+
+/// What a pack says of each frame's cell.
+pub const CELL_FIELDS: [&str; 2] = ["padding", "outer"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub enum Format {
@@ -50,6 +55,11 @@ impl Format {
     pub fn is_gdx(self) -> bool {
         matches!(self, Self::Gdx | Self::OldGdx)
     }
+
+    /// Whether it has words for how the frame is turned and flipped.
+    pub fn can_say(self, frame: &Frame) -> bool {
+        if self.is_gdx() { frame.flip == BVec2::FALSE } else { matches!(frame.rotation, 0 | 90) }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -63,10 +73,18 @@ pub struct Sheet {
     pub fields: Fields,
     /// What the metadata says of how the atlas is used.
     pub usage: Usage,
-    /// The metadata as it was read, for the formats that are written by editing or copying it.
-    pub original: Option<Arc<[u8]>>,
+    /// The user's own metadata files, which are written by editing them. With none, new ones are made.
+    pub originals: Vec<Arc<Original>>,
+    /// Whether rotated frames were read with their sides swapped, and so differ from what the metadata says.
+    pub has_swapped_sides: bool,
     /// Whether the frames were guessed from the image.
     pub is_guess: bool,
+    /// What would confirm a guess, unless the user has.
+    pub unconfirmed: Option<Confirmation>,
+    /// Images that share the layout, or may, and that aren't among the maps.
+    pub unplaced: Vec<Unplaced>,
+    /// The files in a folder of loose images that aren't in the sheet.
+    pub left_out: Vec<String>,
     /// Every file that was read.
     pub inputs: Vec<Source>,
     /// What the user should know about how the files were understood.
@@ -78,6 +96,10 @@ pub struct Page {
     /// Always has [`Map::Colour`], and all are of one size.
     pub maps: BTreeMap<Map, Texture>,
     pub premultiplied: bool,
+    /// Whether a file or a flag says if it is premultiplied. What is only inferred isn't written down.
+    pub is_alpha_stated: bool,
+    /// In a sheet that was made from another, the page whose metadata and file names it takes over.
+    pub source_page: usize,
     pub fields: Fields,
 }
 
@@ -88,6 +110,13 @@ pub struct Texture {
     pub image: Arc<RgbaImage>,
     /// For a DDS or KTX2 file, whose levels an engine takes as they are.
     pub stored: Option<Stored>,
+    /// The exact values of each level from 0, where they have more than 8 bits.
+    pub deep: Vec<Arc<DynamicImage>>,
+    pub encoding: Arc<Encoding>,
+    /// The file that it is in, for as long as it is unchanged.
+    pub read_from: Option<Source>,
+    /// The size in its file, if it was resampled to that of its colour image.
+    pub resampled_from: Option<UVec2>,
 }
 
 #[derive(Clone, Debug)]
@@ -112,12 +141,63 @@ pub struct Frame {
     pub source_size: UVec2,
     /// Where the upright trimmed art sits in `source_size`, from the top left.
     pub offset: IVec2,
+    /// Whether the metadata gives fractions of a texel. A pack keeps them, by only moving such a frame.
+    pub has_fractions: bool,
+    /// Whether it is blended so that colour under alpha 0 shows, as in Spine's multiply and screen. It gets none.
+    pub shows_hidden_colour: bool,
     pub fields: Fields,
 }
 
+/// Some of a sheet's pages and their frames, as a sheet of its own.
+pub struct Part {
+    pub sheet: Sheet,
+    /// The index in the whole sheet of each of its frames.
+    pub frames: Vec<usize>,
+}
+
+impl Part {
+    pub fn whole(sheet: Sheet) -> Self {
+        Self { frames: (0..sheet.frames.len()).collect(), sheet }
+    }
+}
+
 impl Texture {
-    pub fn new(file: &str, image: RgbaImage) -> Self {
-        Self { file: file.to_owned(), image: Arc::new(image), stored: None }
+    pub fn new(file: &str, image: impl Into<Arc<RgbaImage>>) -> Self {
+        Self {
+            file: file.to_owned(),
+            image: image.into(),
+            stored: None,
+            deep: Vec::new(),
+            encoding: Arc::default(),
+            read_from: None,
+            resampled_from: None,
+        }
+    }
+
+    /// Level 0, and any mips of its own.
+    pub fn level_count(&self) -> usize {
+        1 + self.stored.as_ref().map_or(0, |stored| stored.mips.len())
+    }
+
+    /// `lod` is below [`Self::level_count`].
+    pub fn level(&self, lod: usize) -> &RgbaImage {
+        match &self.stored {
+            Some(stored) if lod > 0 => &stored.mips[lod - 1],
+            _ => &self.image,
+        }
+    }
+
+    /// Drops any mips past this many levels.
+    pub fn keep_levels(&mut self, count: usize) {
+        self.deep.truncate(count);
+        if let Some(stored) = &mut self.stored {
+            stored.mips.truncate(count - 1);
+        }
+    }
+
+    /// What it counts for towards the limit on an atlas's texels.
+    pub fn weight(&self) -> u64 {
+        self.image.texels().len() as u64 * limits::texel_weight(self.encoding.depth)
     }
 
     pub fn is_compressed(&self) -> bool {
@@ -127,7 +207,24 @@ impl Texture {
 
 impl Page {
     pub fn new(colour: Texture) -> Self {
-        Self { maps: [(Map::Colour, colour)].into(), premultiplied: false, fields: Fields::new() }
+        let stated = colour.encoding.is_premultiplied;
+        Self {
+            maps: [(Map::Colour, colour)].into(),
+            premultiplied: stated == Some(true),
+            is_alpha_stated: stated.is_some(),
+            source_page: 0,
+            fields: Fields::new(),
+        }
+    }
+
+    /// Whether new metadata and containers are to say that it is premultiplied.
+    pub fn is_stated_premultiplied(&self) -> bool {
+        self.premultiplied && self.is_alpha_stated
+    }
+
+    /// Whether it is a layer of a texture array.
+    pub fn is_layer(&self) -> bool {
+        self.fields.contains_key("layer")
     }
 
     pub fn colour(&self) -> &Texture {
@@ -147,14 +244,18 @@ impl Page {
 impl Frame {
     /// An upright, untrimmed frame.
     pub fn new(name: String, page: usize, rect: TexelRect) -> Self {
-        let (source_size, offset) = (rect.size(), IVec2::ZERO);
-        Self { name, page, rect, rotation: 0, flip: BVec2::FALSE, source_size, offset, fields: Fields::new() }
-    }
-
-    /// From a rect that has the upright size, as most formats give it.
-    pub fn turned(name: String, page: usize, upright: TexelRect, rotation: u16) -> Self {
-        let rect = TexelRect::sized(upright.min, turned_size(upright.size(), rotation));
-        Self { rect, rotation, ..Self::new(name, page, upright) }
+        Self {
+            name,
+            page,
+            rect,
+            rotation: 0,
+            flip: BVec2::FALSE,
+            source_size: rect.size(),
+            offset: IVec2::ZERO,
+            has_fractions: false,
+            shows_hidden_colour: false,
+            fields: Fields::new(),
+        }
     }
 
     pub fn upright_size(&self) -> UVec2 {
@@ -168,6 +269,11 @@ impl Frame {
     /// Its borders are counted from the edges of its rect, as it lies.
     pub fn is_nine_patch(&self) -> bool {
         ["split", "scale9Borders", "borders"].iter().any(|key| self.fields.contains_key(*key))
+    }
+
+    /// Whether a pack wrote its `padding` and `outer`.
+    pub fn has_cell_fields(&self) -> bool {
+        CELL_FIELDS.iter().all(|key| self.fields.contains_key(*key))
     }
 
     /// The name, with the index by which libGDX tells the frames of an animation apart.
@@ -190,10 +296,51 @@ impl Sheet {
             frames: Vec::new(),
             fields: Fields::new(),
             usage: Usage::default(),
-            original: None,
+            originals: Vec::new(),
+            has_swapped_sides: false,
             is_guess: false,
+            unconfirmed: None,
+            unplaced: Vec::new(),
+            left_out: Vec::new(),
             inputs: Vec::new(),
             notes: Vec::new(),
+        }
+    }
+
+    pub fn add_page(&mut self, page: Page) -> usize {
+        let index = self.pages.len();
+        self.pages.push(Page { source_page: index, ..page });
+        index
+    }
+
+    /// A part for each page.
+    pub fn by_page(&self) -> Vec<Part> {
+        let part = |page: &Page| Part {
+            sheet: Self {
+                pages: vec![page.clone()],
+                usage: self.usage,
+                is_guess: self.is_guess,
+                ..Self::new(self.format, &self.name)
+            },
+            frames: Vec::new(),
+        };
+        let mut parts: Vec<Part> = self.pages.iter().map(part).collect();
+        for (index, frame) in self.frames.iter().enumerate() {
+            parts[frame.page].sheet.frames.push(Frame { page: 0, ..frame.clone() });
+            parts[frame.page].frames.push(index);
+        }
+        parts
+    }
+
+    pub fn textures(&self) -> impl Iterator<Item = &Texture> {
+        self.pages.iter().flat_map(|page| page.maps.values())
+    }
+
+    /// Refuses a sheet with an image that couldn't be written again whole.
+    pub fn ensure_wholly_read(&self) -> Result<()> {
+        match self.textures().find_map(|texture| Some((&texture.file, texture.encoding.unread?))) {
+            Some((file, unread)) => Err(invalid!("{file} has {unread}, which would be lost; save a plain copy of it")),
+            None => Ok(()),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Subcommand};
+use clap::Subcommand;
 use serde::Serialize;
 
 use super::print::{self, Output};
@@ -18,6 +18,7 @@ use crate::atlas::repair::{self, RepairSettings};
 use crate::atlas::sheet::sides;
 use crate::atlas::{self, CheckSettings, Frame, Page, ReadSettings, Sheet, formats, html, measure};
 use crate::open::source_at;
+use crate::support::output::{FileKind, FolderSettings};
 use crate::support::{InFile, Progress, Result, Source, output, text};
 
 /// How many frames the readable report of a check lists.
@@ -54,7 +55,7 @@ pub enum Command {
         /// The image or its metadata
         file: PathBuf,
         #[command(flatten)]
-        folder: Folder,
+        folder: FolderSettings,
         #[command(flatten)]
         settings: RepairSettings,
         #[command(flatten)]
@@ -68,7 +69,7 @@ pub enum Command {
         #[arg(value_name = "INPUT", required = true)]
         inputs: Vec<PathBuf>,
         #[command(flatten)]
-        folder: Folder,
+        folder: FolderSettings,
         #[command(flatten)]
         settings: PackSettings,
         #[command(flatten)]
@@ -79,13 +80,6 @@ pub enum Command {
     /// Draw a page at a forced LOD to a PNG
     #[cfg(feature = "gpu")]
     Render(super::render::AtlasPicture),
-}
-
-#[derive(Args, Debug)]
-pub struct Folder {
-    /// The folder to write to
-    #[arg(short = 'o', long = "output", value_name = "DIR")]
-    folder: PathBuf,
 }
 
 /// What `pack` and `repair` print.
@@ -111,7 +105,7 @@ impl Command {
                 let source = load(&source_at(&file), &read)?;
                 let sheet = repair::repair(&source, &settings, progress).in_file(file.display())?;
                 // How far a repair gets depends on the gutter that was there, so it is a result and not a fault.
-                deliver(&sheet, &source, &settings.check_of(&source), &settings.output, &folder.folder, output)
+                deliver(&sheet, &source, &settings.check_of(&source), &settings.output, &folder, output)
                     .map(|_| Status::Fine)
             }
             Self::Pack { inputs, folder, settings, read, output } => {
@@ -119,7 +113,7 @@ impl Command {
                 let source = formats::load_inputs(&inputs, &folder.folder, &read, progress)?;
                 print::warn(&inputs[0], &source.notes);
                 let sheet = pack::pack(&source, &settings, progress).in_file(&inputs[0])?;
-                deliver(&sheet, &source, &settings.check(), &settings.output, &folder.folder, output)
+                deliver(&sheet, &source, &settings.check(), &settings.output, &folder, output)
             }
             #[cfg(feature = "gpu")]
             Self::Render(picture) => picture.render().map(|()| Status::Fine),
@@ -164,6 +158,9 @@ fn check_all(
 ) -> Result<Status> {
     let (sections, progress) = (RefCell::new(Vec::new()), &Progress::default());
     let inputs = RefCell::new(files.iter().map(Source::from).collect::<Vec<_>>());
+    if let Some(path) = html {
+        output::check_file(path, FileKind::Html, &inputs.borrow())?;
+    }
     let check_one = |source: &Source| {
         let sheet = load(source, read)?;
         let checked = check::check(&sheet, settings, progress).in_file(source)?;
@@ -174,7 +171,7 @@ fn check_all(
         let report = &checked.report;
         output.print(&print::of_file(source, report), || {
             let (worst, findings) = (worst_frames(&sheet, report), print::findings(&report.findings));
-            format!("{source}: {}.\n{}\n{worst}{findings}", report.headline(), report.scope())
+            format!("{}: {}.\n{}\n{worst}{findings}", print::name(source), report.headline(), report.scope())
         })?;
         let status = Status::of_check(report.passes());
         // Freeing thousands of frames' measurements needn't hold up the next file, or the exit.
@@ -214,11 +211,11 @@ fn deliver(
     source: &Sheet,
     check: &CheckSettings,
     files: &OutputSettings,
-    folder: &Path,
+    folder: &FolderSettings,
     output: Output,
 ) -> Result<Status> {
     let progress = &Progress::default();
-    print::warn(folder.display(), &sheet.notes);
+    print::warn(folder.folder.display(), &sheet.notes);
     let conditions = &check.conditions(sheet);
     let levels = &LevelCache::new(conditions);
     levels.compress_all(sheet, progress)?;
@@ -231,14 +228,15 @@ fn deliver(
     let (written, judged) =
         rayon::join(|| export::write(sheet, source, (conditions, levels), files, folder, progress), judge);
     let (written, (outcome, report)) = (&written?, &judged?);
+    print::stale(&written.stale);
     output.print(&Made { info: SheetInfo::of(sheet), written, outcome }, || {
         format!(
             "{}: {} on {}. {}.\n{}\n{}",
-            folder.join(&written.metadata).display(),
+            print::name(folder.folder.join(&written.metadata).display()),
             text::counted(sheet.frames.len(), "frame"),
             sheet.describe_pages(),
             report.headline(),
-            outcome.advice().collect::<Vec<_>>().join("\n"),
+            print::lines(outcome.advice()),
             print::findings(&report.findings)
         )
     })?;

@@ -1,6 +1,6 @@
 //! Settings as the command line that would give them.
 
-use clap::{Arg, Args};
+use clap::{Arg, ArgAction, Args};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -48,11 +48,13 @@ impl CommandLine {
             else {
                 continue;
             };
-            self.0.push(if flag.get_action().takes_values() {
-                format!("--{long}={}", spelled(flag, &value))
-            } else {
-                format!("--{long}")
-            });
+            match (flag.get_action(), &value) {
+                (ArgAction::Append, Value::Array(items)) if flag.get_value_delimiter().is_none() => {
+                    self.0.extend(items.iter().map(|item| format!("--{long}={}", spelled(flag, item))));
+                }
+                (action, _) if action.takes_values() => self.0.push(format!("--{long}={}", spelled(flag, &value))),
+                _ => self.0.push(format!("--{long}")),
+            }
         }
         self
     }

@@ -104,6 +104,14 @@ impl Source {
         self.path().file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
     }
 
+    /// However each path is spelled.
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        match (self.disk_path(), other.disk_path()) {
+            (Some(own), Some(other)) => own == other || same_file::is_same_file(own, other).unwrap_or(false),
+            _ => self.to_string() == other.to_string(),
+        }
+    }
+
     pub fn is_folder(&self) -> bool {
         self.disk_path().is_some_and(Path::is_dir)
     }

@@ -119,6 +119,7 @@ impl Fix {
         self.export.start_folder(services, folder, move |destination, progress| {
             let folder = &destination.folder;
             let ((source, plan), Scene { measurement, cache, .. }) = (&made.key, &shown.value);
+            let folder = &crate::support::output::FolderSettings::new(folder);
             let written =
                 export::write(&made.value, source, (&measurement.conditions, cache), plan.output(), folder, progress)?;
             Ok(format!("Wrote {} and {}.", written.metadata, text::counted(written.files.len() - 1, "other file")))

@@ -14,10 +14,11 @@ use crate::app::widgets::export::Destination;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::{facts, notes, section};
 use crate::atlas::export::OutputSettings;
+use crate::atlas::formats::Unplaced;
 use crate::atlas::pack::cells::{CellRule, Formula};
 use crate::atlas::pack::{Layout, PackSettings};
 use crate::atlas::sheet::{Format, sides};
-use crate::atlas::{CheckSettings, Sheet};
+use crate::atlas::{CheckSettings, ReadSettings, Sheet};
 use crate::support::text;
 
 const THE_TWO_WAYS: &str =
@@ -52,6 +53,11 @@ impl PackPanel {
         let fix = &mut model.fix;
         match (fix.way, fix.shown().cloned()) {
             (None, _) => _ = ui.weak(THE_TWO_WAYS),
+            (Some(Way::Repack), _) if is_in_doubt(source) => {
+                if let Some(request) = &mut model.request {
+                    doubts(ui, source, &mut request.read);
+                }
+            }
             (_, Some(shown)) => result(ui, fix, original.as_ref(), &shown, services),
             (_, None) => _ = ui.weak(if fix.is_busy() { "Working…" } else { "These settings can't be met." }),
         }
@@ -125,6 +131,39 @@ impl PackPanel {
         );
         notes(ui, (needed > formula.lod).then_some(level));
         notes(ui, (formula.padding > formula.inset).then_some(inset));
+    }
+}
+
+/// Whether a repack waits for the user to say something about the sheet.
+fn is_in_doubt(source: &Sheet) -> bool {
+    source.unconfirmed.is_some() || source.unplaced.iter().any(Unplaced::stops_a_pack)
+}
+
+/// Each question that stands before a repack, with its answers.
+fn doubts(ui: &mut Ui, source: &Sheet, read: &mut ReadSettings) {
+    if let Some(guess) = source.unconfirmed {
+        notes(ui, [format!("The frames are a guess ({guess}), and a repack would cut the image up by them.")]);
+        let confirm = ui.button("These frames are right").on_hover_text("If they aren't, correct them in Settings.");
+        if confirm.clicked() {
+            guess.apply_to(read);
+        }
+    }
+    for unplaced in source.unplaced.iter().filter(|unplaced| unplaced.stops_a_pack()) {
+        notes(ui, [format!("{unplaced}.")]);
+        let lookalike = match unplaced {
+            Unplaced::Lookalike(image) => image.disk_path().and_then(|path| std::path::absolute(path).ok()),
+            _ => None,
+        };
+        ui.horizontal_wrapped(|ui| match lookalike {
+            Some(path) => {
+                for (label, named) in [("Move it too", &mut read.with_map), ("Leave it", &mut read.not_map)] {
+                    if ui.button(label).on_hover_text(path.display().to_string()).clicked() {
+                        named.push(path.clone());
+                    }
+                }
+            }
+            None => read.no_maps |= ui.button("Move the page alone").clicked(),
+        });
     }
 }
 

@@ -1,21 +1,20 @@
 //! What goes wrong at transparent texels: halos, mixed-up conventions, fading tiles and stray alpha.
 
-use fearless_simd::{Level, dispatch};
-use glam::UVec3;
 use image::RgbaImage;
-use rayon::prelude::*;
 
 use super::{Case, Finding, Place, Remedy, Tally};
 use crate::atlas::Map;
+use crate::atlas::alpha::Evidence;
 use crate::atlas::settings::Alpha;
-use crate::atlas::texels::{Texel, Texels};
 use crate::support::text;
 
 impl Case<'_> {
     pub(super) fn halo(&self) -> Option<Finding> {
         let curable = |place: Place| {
             let measured = &self.measurement.frames[place.frame];
-            f32::from(measured.lacks_dilation(place.lod, self.settings.threshold)) * measured.halo[place.lod as usize]
+            let is_curable = !self.sheet.frames[place.frame].shows_hidden_colour
+                && measured.lacks_dilation(place.lod, self.settings.threshold);
+            f32::from(is_curable) * measured.halo[place.lod as usize]
         };
         let tally = self.over_threshold(curable)?;
         let left = self.measurement.frames[tally.place.frame].dilated_halo[tally.place.lod as usize];
@@ -90,28 +89,12 @@ impl Case<'_> {
 
 /// The alpha convention that an image's texels bear out, if they are clear on it, and the share that do.
 fn alpha_evidence(image: &RgbaImage) -> Option<(Alpha, f32)> {
-    /// Rounding and lossy files put a premultiplied colour this far over its alpha.
-    const SLACK: u32 = 8;
-    const FEWEST_SOFT_TEXELS: u32 = 64;
-    #[inline(always)]
-    fn count(texels: &[Texel]) -> UVec3 {
-        let mut counts = [0_u32; 3];
-        for bits in texels.iter().map(|texel| u32::from_le_bytes(*texel)) {
-            let (colour, alpha) = ((bits & 255).max(bits >> 8 & 255).max(bits >> 16 & 255), bits >> 24);
-            let is_soft = (16..192).contains(&alpha);
-            counts[0] += u32::from(is_soft);
-            counts[1] += u32::from(is_soft & (colour > alpha + SLACK));
-            // Black is the same either way, so only colours that follow their alpha up count.
-            counts[2] += u32::from(is_soft & (colour > alpha / 2));
-        }
-        UVec3::from(counts)
-    }
-    let count = |texels| dispatch!(Level::new(), _simd => count(texels));
-    let [soft, over, bright] = image.texels().par_chunks(1 << 16).map(count).sum::<UVec3>().to_array();
-    let [over, bright] = [over, bright].map(|count| count as f32 / soft.max(1) as f32);
-    match soft >= FEWEST_SOFT_TEXELS {
-        true if over > 0.25 => Some((Alpha::Straight, over)),
-        true if over == 0.0 && bright > 0.25 => Some((Alpha::Premultiplied, bright)),
-        _ => None,
+    /// A page that is said to be premultiplied may have some light that outshines its alpha.
+    const MOST_GLOWING_SHARE: f32 = 0.25;
+    let evidence = Evidence::in_image(image);
+    let straight_share = evidence.straight_share();
+    match evidence.is_premultiplied()? {
+        true => Some((Alpha::Premultiplied, 1.0 - straight_share)),
+        false => (straight_share > MOST_GLOWING_SHARE).then_some((Alpha::Straight, straight_share)),
     }
 }

@@ -10,7 +10,7 @@ use crate::atlas::explain::Explanation;
 use crate::atlas::footprint::Footprint;
 use crate::atlas::rect::RectIndex;
 use crate::atlas::sheet::sides;
-use crate::atlas::{Compression, Frame, TexelRect};
+use crate::atlas::{Compression, Frame, Map, TexelRect};
 
 /// Why one frame bleeds at one LOD.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,7 +43,9 @@ impl Case<'_> {
         let cause_of = |place: Place| {
             let Frame { page, rect, rotation, .. } = frames[place.frame];
             let (texture, size) = (&self.sheet.pages[page].maps[&place.map], self.sheet.pages[page].size());
-            let filtered = self.measurement.frames[place.frame].map(place.map).filtered_bleed[place.lod as usize];
+            let measured = &self.measurement.frames[place.frame];
+            let tint = if place.map == Map::Colour { measured.tint[place.lod as usize] } else { 0.0 };
+            let filtered = measured.map(place.map).filtered_bleed[place.lod as usize].max(tint);
             let (reach, divisible) = (
                 |size| Footprint::reach(rect, size, place.lod),
                 size.map(|side| side.next_multiple_of(1 << place.lod)),
@@ -92,7 +94,9 @@ impl Case<'_> {
         let explained = Explanation::of_worst(self.sheet, self.measurement, tally.place);
         let culprit = explained.and_then(|explained| explained.culprit);
         let culprit = culprit.map_or("the gutter".to_owned(), |other| format!("{:?}", frames[other].label()));
-        let worst = format!("At LOD {lod}, {:?} takes {map} from {culprit}.", frames[frame].label());
+        let is_tint = map == Map::Colour && self.measurement.frames[frame].tint[lod as usize] >= tally.size;
+        let from = if is_tint { "from under the transparent texels round" } else { "from" };
+        let worst = format!("At LOD {lod}, {:?} takes {map} {from} {culprit}.", frames[frame].label());
         let step = 1 << self.max_lod;
         let repack = format!("Repack into cells aligned to {step} texels, with {} free on each side.", step / 2 + 1);
         let (kind, why, remedy, cure) = match cause {

@@ -1,7 +1,5 @@
 //! Carrying a sheet from one format to another.
 
-use glam::BVec2;
-
 use crate::atlas::sheet::{Format, about_frames};
 use crate::atlas::{Compression, Frame, Sheet};
 use crate::support::Result;
@@ -26,25 +24,27 @@ pub fn convert(sheet: &mut Sheet, format: Format) -> Result<()> {
         sheet.pages.iter_mut().for_each(|page| page.fields.retain(|key, _| key == "layer"));
         sheet.fields.clear();
     }
+    if sheet.format != format {
+        sheet.originals.clear();
+    }
     sheet.format = format;
-    let can_hold =
-        |frame: &&Frame| if format.is_gdx() { frame.flip == BVec2::FALSE } else { matches!(frame.rotation, 0 | 90) };
-    if let Some(frame) = sheet.frames.iter().find(|frame| !can_hold(frame)) {
+    if let Some(frame) = sheet.frames.iter().find(|frame| !format.can_say(frame)) {
         return Err(invalid!(
             "frame {:?} is turned or flipped in a way that {format} can't say; repack it",
             frame.label()
         ));
     }
-    match sheet.repeats().next().filter(|_| format == Format::JsonHash) {
+    match sheet.repeats().next().filter(|_| format == Format::JsonHash && sheet.originals.is_empty()) {
         Some(frame) => Err(invalid!("the name {:?} is repeated, and {format} holds each name once", frame.name)),
         None => Ok(()),
     }
 }
 
 /// For a source whose blocks won't be in what is made from it.
-pub fn decompression_note(source: &Sheet, compress: Compression) -> Option<String> {
-    let compressed = source.pages.iter().flat_map(|page| page.maps.values()).find(|texture| texture.is_compressed())?;
-    (compress == Compression::None).then(|| {
+pub fn decompression_note(made: &Sheet, source: &Sheet, compress: Compression) -> Option<String> {
+    let compressed = source.textures().find(|texture| texture.is_compressed())?;
+    let is_copied = made.textures().all(|texture| texture.read_from.is_some());
+    (compress == Compression::None && !is_copied).then(|| {
         format!(
             "{} is block-compressed. The result isn't, since encoding it again loses quality; set --compress to do so.",
             compressed.file

@@ -3,7 +3,7 @@
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 
-use crate::atlas::formats::container::Container;
+use crate::atlas::formats::images::Container;
 use crate::atlas::sheet::Format;
 use crate::atlas::{Compression, Sheet};
 
@@ -35,19 +35,19 @@ pub enum Metadata {
 
 impl OutputSettings {
     pub fn format_for(&self, source: &Sheet) -> Format {
-        use Format::{Gdx, JsonArray, JsonHash, JsonPages, OldGdx, Starling, Unity};
+        use Format::{Gdx, Grid, JsonArray, JsonHash, JsonPages, Loose, OldGdx, Plain, Starling};
         match (self.metadata, source.format) {
-            (None | Some(Metadata::Json), same @ (JsonArray | JsonPages)) => same,
-            (None | Some(Metadata::Gdx), same @ (Gdx | OldGdx)) | (None, same @ (Starling | Unity)) => same,
-            (None | Some(Metadata::Json), _) => JsonHash,
+            (None | Some(Metadata::Json), Plain | Grid | Loose) => JsonHash,
+            (None, same) => same,
+            (Some(Metadata::Json), same @ (JsonArray | JsonPages)) | (Some(Metadata::Gdx), same @ OldGdx) => same,
+            (Some(Metadata::Json), _) => JsonHash,
             (Some(Metadata::Gdx), _) => Gdx,
             (Some(Metadata::Xml), _) => Starling,
         }
     }
 
-    /// The kind of file that the mips of the page with this name are shipped in, if any.
-    pub fn container_for(&self, file: &str, compress: Compression) -> Option<Container> {
-        let for_blocks = (compress != Compression::None).then_some(Container::Ktx2);
-        self.container.or(Container::of_file(file)).or(for_blocks)
+    /// The kind of file that is to hold the mips of a page that isn't in one already.
+    pub fn asked_container(&self, compress: Compression) -> Option<Container> {
+        self.container.or((compress != Compression::None).then_some(Container::Ktx2))
     }
 }

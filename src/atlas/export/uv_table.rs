@@ -4,10 +4,19 @@ use glam::DVec2;
 
 use crate::atlas::{Conditions, Frame, Sheet, TexelRect};
 
-/// Each frame's old and new UV scale and offset, for V counted from the top and from the bottom.
-pub fn uv_table(sheet: &Sheet, source: &Sheet, conditions: &Conditions) -> csv::Result<Vec<u8>> {
+pub fn file_name(sheet_name: &str) -> String {
+    format!("{sheet_name}_uv.csv")
+}
+
+pub fn header() -> Vec<String> {
     const COLUMNS: [&str; 8] =
         ["page", "rotation", "flip", "scale_u", "scale_v", "offset_u", "offset_v_top", "offset_v_bottom"];
+    let numbers = ["old", "new"].into_iter().flat_map(|age| COLUMNS.map(|column| format!("{age}_{column}")));
+    std::iter::once("name".to_owned()).chain(numbers).collect()
+}
+
+/// Each frame's old and new UV scale and offset, for V counted from the top and from the bottom.
+pub fn content(sheet: &Sheet, source: &Sheet, conditions: &Conditions) -> csv::Result<Vec<u8>> {
     let cells = |sheet: &Sheet, frame: &Frame, rect: TexelRect| {
         let [scale, offset]: [DVec2; 2] =
             [rect.size(), rect.min].map(|texels| texels.as_dvec2() / sheet.pages[frame.page].size().as_dvec2());
@@ -17,8 +26,7 @@ pub fn uv_table(sheet: &Sheet, source: &Sheet, conditions: &Conditions) -> csv::
         [frame.page.to_string(), frame.rotation.to_string(), flip.collect()].into_iter().chain(uvs)
     };
     let mut table = csv::Writer::from_writer(Vec::new());
-    let header = ["old", "new"].into_iter().flat_map(|age| COLUMNS.map(|column| format!("{age}_{column}")));
-    table.write_record(std::iter::once("name".to_owned()).chain(header))?;
+    table.write_record(header())?;
     for (old, new) in source.frames.iter().zip(&sheet.frames) {
         // A spreadsheet would run a name that starts as a formula does.
         let guard = if new.name.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };

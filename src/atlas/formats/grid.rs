@@ -13,6 +13,7 @@ pub fn cut(sheet: &mut Sheet, cell: UVec2, settings: &ReadSettings) -> Result<()
     let pitch = cell + settings.spacing;
     sheet.format = Format::Grid;
     sheet.frames.clear();
+    sheet.originals.clear();
     for (index, page) in sheet.pages.iter().enumerate() {
         let cells = TexelRect::sized(
             UVec2::ZERO,

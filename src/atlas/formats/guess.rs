@@ -1,5 +1,8 @@
 //! Proposing frames for an image that has no metadata.
 
+use std::fmt;
+use std::sync::Arc;
+
 use glam::UVec2;
 use image::RgbaImage;
 
@@ -18,32 +21,75 @@ const SEAM_CONTRAST: f64 = 2.5;
 /// With more islands than this the image is speckle, not sprites.
 const MOST_ISLANDS: usize = 20_000;
 
+/// A guess at the frames, as the user can confirm it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Confirmation {
+    Grid(UVec2),
+    Islands(usize),
+    Whole,
+}
+
+impl Confirmation {
+    pub fn flag(self) -> String {
+        match self {
+            Self::Grid(cell) => format!("--grid {}", sides(cell)),
+            Self::Islands(_) => "--guess islands".to_owned(),
+            Self::Whole => "--guess whole".to_owned(),
+        }
+    }
+
+    pub fn apply_to(self, settings: &mut ReadSettings) {
+        match self {
+            Self::Grid(cell) => settings.grid = Some(cell),
+            Self::Islands(_) => settings.guess = Guess::Islands,
+            Self::Whole => settings.guess = Guess::Whole,
+        }
+    }
+}
+
+impl fmt::Display for Confirmation {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Grid(cell) => write!(out, "a grid of {} cells", sides(cell)),
+            Self::Islands(count) => write!(out, "{} of visible texels", text::counted(count, "island")),
+            Self::Whole => out.write_str("one frame"),
+        }
+    }
+}
+
 pub fn frames(sheet: &mut Sheet, guess: Guess) -> Result<()> {
     let is_single = sheet.pages.len() == 1;
-    let image = std::sync::Arc::clone(&sheet.pages[0].colour().image);
+    let image = Arc::clone(&sheet.pages[0].colour().image);
     let cell = (guess == Guess::Auto && is_single).then(|| cell_size(&image)).flatten();
     let islands = if guess != Guess::Whole && is_single && cell.is_none() { islands(&image) } else { Vec::new() };
     let found = if let Some(cell) = cell {
         grid::cut(sheet, cell, &ReadSettings::default())?;
-        format!("a grid of {} cells", sides(cell))
+        Confirmation::Grid(cell)
     } else if (2..=MOST_ISLANDS).contains(&islands.len()) {
-        sheet
-            .frames
-            .extend(islands.iter().zip(0..).map(|(rect, index)| Frame::new(format!("island_{index}"), 0, *rect)));
-        text::counted(islands.len(), "island") + " of visible texels"
+        let frame = |(index, rect): (usize, &TexelRect)| Frame::new(format!("island_{index}"), 0, *rect);
+        sheet.frames = islands.iter().enumerate().map(frame).collect();
+        Confirmation::Islands(islands.len())
     } else {
         let name =
             |layer: usize| if is_single { sheet.pages[0].colour().file.clone() } else { format!("layer_{layer}") };
         sheet.frames = (0..sheet.pages.len()).map(|page| Frame::new(name(page), page, image.bounds())).collect();
-        if is_single { "one frame" } else { "a frame on each layer" }.to_owned()
+        Confirmation::Whole
     };
     sheet.is_guess = guess != Guess::Whole;
+    let is_lone_sprite = islands.len() == 1 && has_clear_corners(&image);
+    sheet.unconfirmed = (guess == Guess::Auto && !is_lone_sprite).then_some(found);
     if sheet.is_guess {
-        sheet
-            .notes
-            .push(format!("No metadata was found, so the frames are a guess: {found}. Set a grid to correct it."));
+        let on_layers = if is_single { "" } else { " on each layer" };
+        sheet.notes.push(format!(
+            "No metadata was found, so the frames are a guess: {found}{on_layers}. Set a grid to correct it."
+        ));
     }
     Ok(())
+}
+
+fn has_clear_corners(image: &RgbaImage) -> bool {
+    let last = image.size() - 1;
+    [UVec2::ZERO, last.with_x(0), last.with_y(0), last].into_iter().all(|corner| image.at(corner)[3] == 0)
 }
 
 /// The smallest cell along whose borders the image changes far more than elsewhere, on both axes.

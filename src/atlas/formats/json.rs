@@ -8,13 +8,14 @@ use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Value, json};
 
 use super::page::Pages;
-use super::{document_name, rect_of, size_of, with_usage};
+use super::stated::{StatedFrame, set_offset};
+use super::{Original, document_name, with_usage};
 use crate::atlas::sheet::{Fields, Format};
 use crate::atlas::{Frame, Sheet};
 use crate::support::error::invalid;
-use crate::support::{Error, InFile, Result, Source, limits};
+use crate::support::{Error, InFile, Result, Source};
 
-const LINKS: &str = "related_multi_packs";
+pub(super) const LINKS: &str = "related_multi_packs";
 
 /// A whole file, or one of the pages in its `textures`.
 #[derive(Deserialize)]
@@ -40,6 +41,7 @@ struct Entry {
     frame: Rect,
     #[serde(default)]
     rotated: bool,
+    trimmed: Option<Value>,
     #[serde(default)]
     flip_x: bool,
     #[serde(default)]
@@ -66,34 +68,42 @@ struct Size {
     h: f64,
 }
 
-pub(super) fn read(sheet: &mut Sheet, source: &Source, text: &str, pages: &mut Pages<'_>) -> Result<()> {
-    let mut document = parse(text)?;
+pub(super) fn read(sheet: &mut Sheet, original: Original, pages: &mut Pages<'_>) -> Result<()> {
+    let first = original.source.clone();
+    let mut document = parse(original.text())?;
     sheet.format = document.frames.as_ref().map_or(Format::JsonPages, |frames| frames.format);
     if document.frames.is_none() {
         sheet.fields = document.fields;
-        let mut textures = document.textures.into_iter();
-        return textures.try_for_each(|texture| add_page(sheet, source, texture.frames, texture.fields, pages));
+        for texture in document.textures {
+            add_page(sheet, &first, texture.frames, texture.fields, pages)?;
+        }
+        original.keep_in(sheet);
+        return Ok(());
     }
 
     let mut meta = take_meta(&mut document);
-    let linked = meta.shift_remove(LINKS);
-    add_page(sheet, source, document.frames, meta, pages)?;
+    let links = meta.shift_remove(LINKS);
+    add_page(sheet, &first, document.frames, meta, pages)?;
     sheet.fields = document.fields;
-    for name in linked.iter().filter_map(Value::as_array).flatten().filter_map(Value::as_str) {
-        let pack = source.sibling(name).ok_or_else(|| invalid!("its linked pack {name:?} is missing"))?;
-        if sheet.inputs.iter().all(|input| input.to_string() != pack.to_string()) {
-            let mut document = parse(&pack.read_text(limits::METADATA_BYTES)?).in_file(&pack)?;
-            let mut meta = take_meta(&mut document);
-            meta.shift_remove(LINKS);
-            add_page(sheet, &pack, document.frames, meta, pages).in_file(&pack)?;
-            // Each pack has its share of such things as `animations`.
-            for (key, value) in document.fields {
-                match (sheet.fields.entry(key).or_insert(value.clone()), value) {
-                    (Value::Object(all), Value::Object(share)) => all.extend(share),
-                    _ => continue,
-                }
-            }
-            sheet.inputs.push(pack);
+    original.keep_in(sheet);
+    for name in links.iter().filter_map(Value::as_array).flatten().filter_map(Value::as_str) {
+        if let Some(linked) = Original::read_linked(&first, name, sheet)? {
+            add_linked_page(sheet, &linked, pages).in_file(&linked.source)?;
+            linked.keep_in(sheet);
+        }
+    }
+    Ok(())
+}
+
+fn add_linked_page(sheet: &mut Sheet, linked: &Original, pages: &mut Pages<'_>) -> Result<()> {
+    let mut document = parse(linked.text())?;
+    let mut meta = take_meta(&mut document);
+    meta.shift_remove(LINKS);
+    add_page(sheet, &linked.source, document.frames, meta, pages)?;
+    // Each pack has its share of such things as `animations`.
+    for (key, value) in document.fields {
+        if let (Value::Object(all), Value::Object(share)) = (sheet.fields.entry(key).or_insert(value.clone()), value) {
+            all.extend(share);
         }
     }
     Ok(())
@@ -120,17 +130,21 @@ fn add_page(
 ) -> Result<()> {
     let image = fields.shift_remove("image");
     let page = pages.add(sheet, source, image.as_ref().and_then(Value::as_str), fields)?;
-    for mut entry in frames.into_iter().flat_map(|frames| frames.entries) {
-        let name = entry.filename.unwrap_or_else(|| sheet.frames.len().to_string());
-        let upright = rect_of([entry.frame.x, entry.frame.y, entry.frame.w, entry.frame.h], &name)?;
-        entry.fields.shift_remove("trimmed");
-        sheet.frames.push(Frame {
-            flip: BVec2::new(entry.flip_x, entry.flip_y),
-            source_size: entry.source_size.map_or(Ok(upright.size()), |size| size_of([size.w, size.h], &name))?,
-            offset: entry.sprite_source_size.map_or(DVec2::ZERO, |rect| DVec2::new(rect.x, rect.y)).floor().as_ivec2(),
-            fields: entry.fields,
-            ..Frame::turned(name, page, upright, if entry.rotated { 90 } else { 0 })
-        });
+    for entry in frames.into_iter().flat_map(|frames| frames.entries) {
+        // PixiJS and Phaser then ignore whatever the entry says of trimming.
+        let may_be_trimmed = entry.trimmed != Some(Value::Bool(false));
+        let stated = StatedFrame {
+            name: entry.filename.unwrap_or_else(|| sheet.frames.len().to_string()),
+            corner: DVec2::new(entry.frame.x, entry.frame.y),
+            size: DVec2::new(entry.frame.w, entry.frame.h),
+            rotation: if entry.rotated { 90 } else { 0 },
+            source_size: entry.source_size.filter(|_| may_be_trimmed).map(|size| DVec2::new(size.w, size.h)),
+        };
+        let mut frame = pages.frame(sheet, page, stated)?;
+        if let Some(rect) = entry.sprite_source_size.filter(|_| may_be_trimmed) {
+            set_offset(&mut frame, DVec2::new(rect.x, rect.y));
+        }
+        sheet.frames.push(Frame { flip: BVec2::new(entry.flip_x, entry.flip_y), fields: entry.fields, ..frame });
     }
     Ok(())
 }
@@ -173,8 +187,11 @@ fn page_fields(sheet: &Sheet, index: usize) -> Fields {
     fields.extend(with_usage(page.fields.clone(), &sheet.usage));
     fields.entry("format").or_insert("RGBA8888".into());
     fields.insert("size".to_owned(), json!({"w": page.size().x, "h": page.size().y}));
-    fields.entry("scale").or_insert(1.into());
-    fields.extend(page.premultiplied.then(|| ("premultipliedAlpha".to_owned(), true.into())));
+    // PixiJS takes the scale from a name such as `ui@2x`, unless the file states one.
+    if !sheet.name.contains('@') {
+        fields.entry("scale").or_insert(1.into());
+    }
+    fields.extend(page.is_stated_premultiplied().then(|| ("premultipliedAlpha".to_owned(), true.into())));
     fields
 }
 

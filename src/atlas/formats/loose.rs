@@ -1,4 +1,4 @@
-//! Loose images, as a sheet with a page for each. Files that differ only by a map suffix are one frame.
+//! Loose images, as a sheet with a page for each. An image and its maps are one frame.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -7,117 +7,184 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{is_folder, is_image, page};
+use super::images::{self, is_image};
+use super::map_sets::{Candidate, is_among};
+use super::page;
+use crate::atlas::map::MapName;
 use crate::atlas::sheet::Format;
 use crate::atlas::texels::Texels;
 use crate::atlas::{Frame, Map, Page, ReadSettings, Sheet, Texture, limits};
 use crate::support::error::invalid;
-use crate::support::{InFile, Progress, Result, Source};
+use crate::support::{InFile, Progress, Result, Source, text};
+
+/// What a sheet of loose images is called.
+pub const NAME: &str = "atlas";
 
 /// How far into a folder to look before saying what it holds.
 pub const FILES_GLANCED_AT: usize = 2000;
 
-/// An image, with its path below the input that it came from.
-type Named = (String, Source);
+/// Engines keep one of these beside every asset, so naming them would bury the rest.
+const SIDECAR_EXTENSIONS: [&str; 2] = ["meta", "import"];
+
+/// What is in the inputs, each by its path below the input that it came from.
+#[derive(Default)]
+struct Listing {
+    images: Vec<(String, Source)>,
+    left_out: Vec<String>,
+}
 
 pub fn has_images(folder: &Path) -> bool {
     entries(folder, None).take(FILES_GLANCED_AT).flatten().any(|entry| is_image(&entry.path().into()))
 }
 
-/// All below `folder` in the order of their names, but for hidden ones and those in `left_out`.
-fn entries(folder: &Path, left_out: Option<&Path>) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
+/// All below `folder` in the order of their names, through links too, but for hidden ones and those in `output`.
+fn entries(folder: &Path, output: Option<&Path>) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
     let is_wanted = move |entry: &DirEntry| {
-        let is_left_out = |other: &Path| same_file::is_same_file(entry.path(), other).unwrap_or(false);
-        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        entry.depth() == 0 || !(is_hidden || entry.file_type().is_dir() && left_out.is_some_and(is_left_out))
+        let source = Source::from(entry.path());
+        let is_output = entry.file_type().is_dir() && output.is_some_and(|output| source.is_same_file(&output.into()));
+        entry.depth() == 0 || !(source.is_hidden() || is_output)
     };
-    WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_wanted)
+    WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted)
 }
 
-pub fn read(inputs: &[Source], left_out: Option<&Path>, settings: &ReadSettings, progress: &Progress) -> Result<Sheet> {
-    let mut images: Vec<Named> = Vec::new();
+pub fn read(inputs: &[Source], output: Option<&Path>, settings: &ReadSettings, progress: &Progress) -> Result<Sheet> {
+    let mut listing = Listing::default();
     for input in inputs {
-        images.extend(list(input, left_out).in_file(input)?);
+        listing.add(input, output).in_file(input)?;
     }
-    limits::ATLAS_FRAMES.check(images.len() as u64)?;
-    let mut first_of_name = BTreeMap::new();
-    for (name, source) in &images {
-        if let Some(first) = first_of_name.insert(name, source) {
-            return Err(invalid!("the name {name:?} is repeated: {first} and {source} would both be that frame"));
-        }
-    }
-    let sets = if settings.no_maps {
-        images.iter().map(|image| vec![(Map::Colour, image)]).collect()
-    } else {
-        grouped(&images)
-    };
+    listing.ensure_distinct_names()?;
 
-    progress.begin("Reading images", sets.len())?;
-    let texels = AtomicU64::new(0);
-    let decode = |(name, source): &Named| -> Result<(Texture, bool)> {
-        let mut decoded = page::decode(source)?;
-        let texture = Texture { file: name.clone(), stored: None, ..decoded.layers.swap_remove(0) };
-        let count = texture.image.texels().len() as u64;
-        limits::ATLAS_TEXELS.check(texels.fetch_add(count, Relaxed) + count)?;
-        Ok((texture, decoded.premultiplied))
-    };
-    let read_set = |set: &Vec<(Map, &Named)>| -> Result<(Page, Vec<String>)> {
-        let (colour, premultiplied) = decode(set[0].1)?;
-        let (mut page, mut notes) = (Page { premultiplied, ..Page::new(colour) }, Vec::new());
-        for (map, image) in &set[1..] {
-            page.maps.insert(*map, page::fitted(decode(image)?.0, page.size(), &mut notes));
-        }
-        progress.advance(1).map(|()| (page, notes))
-    };
-    let mut sheet = Sheet::new(Format::Loose, "atlas");
-    for (page, notes) in sets.par_iter().map(read_set).collect::<Result<Vec<_>>>()? {
-        sheet.frames.push(Frame::new(page.colour().file.clone(), sheet.pages.len(), page.colour().image.bounds()));
-        sheet.pages.push(page);
-        sheet.notes.extend(notes);
+    let mut sheet = Sheet::new(Format::Loose, NAME);
+    let textures = decode_all(&listing.images, progress)?;
+    for texture in &textures {
+        sheet.notes.extend(
+            texture.encoding.unread.map(|unread| format!("{} has {unread}, which are left out.", texture.file)),
+        );
     }
-    sheet.inputs = images.into_iter().map(|(_, source)| source).collect();
+    for set in grouped(&textures, settings) {
+        let colour = textures[set[&Map::Colour]].clone();
+        sheet.frames.push(Frame::new(colour.file.clone(), sheet.pages.len(), colour.image.bounds()));
+        let mut page = Page::new(colour);
+        for (map, index) in set.into_iter().skip(1) {
+            page.maps.insert(map, page::fitted(textures[index].clone(), page.size(), &mut sheet.notes));
+        }
+        sheet.add_page(page);
+    }
+    if !listing.left_out.is_empty() {
+        sheet.notes.push(format!("Left out, as no image that can be read: {}.", text::list(&listing.left_out)));
+    }
+    sheet.left_out = listing.left_out;
+    sheet.inputs = listing.images.into_iter().map(|(_, source)| source).collect();
     Ok(sheet)
 }
 
-fn list(input: &Source, left_out: Option<&Path>) -> Result<Vec<Named>> {
-    input.byte_len()?;
-    let Some(folder) = input.disk_path().filter(|_| is_folder(input)) else {
-        if !is_image(input) {
-            return Err(invalid!("this is not an image; an atlas is repacked on its own, with no other input"));
+impl Listing {
+    fn add(&mut self, input: &Source, output: Option<&Path>) -> Result<()> {
+        input.byte_len()?;
+        let Some(folder) = input.disk_path().filter(|_| input.is_folder()) else {
+            if !is_image(input) {
+                return Err(invalid!("this is not an image; an atlas is repacked on its own, with no other input"));
+            }
+            self.images.push((input.file_name(), input.clone()));
+            return Ok(());
+        };
+        let name_of = |path: &Path| {
+            let parts = path.strip_prefix(folder).unwrap_or(path).iter().map(|part| part.to_string_lossy());
+            parts.collect::<Vec<_>>().join("/")
+        };
+        let earlier_count = self.images.len();
+        for entry in entries(folder, output) {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) => self.add_file(name_of(entry.path()), entry.path().into())?,
+                // A link that leads nowhere, or back to a folder that is being read.
+                Err(error) => match error.path().filter(|path| path.is_symlink()) {
+                    Some(link) if Source::from(link).is_hidden() => {}
+                    Some(link) => self.left_out.push(name_of(link)),
+                    None => return Err(std::io::Error::from(error).into()),
+                },
+            }
         }
-        return Ok(vec![(input.file_name(), input.clone())]);
-    };
-    let mut images = Vec::new();
-    for entry in entries(folder, left_out) {
-        let path = entry.map_err(std::io::Error::from)?.into_path();
-        if is_image(&Source::from(&path)) && !path.is_dir() {
-            let parts = path.strip_prefix(folder).unwrap_or(&path).iter().map(|part| part.to_string_lossy());
-            images.push((parts.collect::<Vec<_>>().join("/"), Source::from(&path)));
-        }
+        if self.images.len() == earlier_count { Err(invalid!("there are no images in this folder")) } else { Ok(()) }
     }
-    if images.is_empty() { Err(invalid!("there are no images in this folder")) } else { Ok(images) }
+
+    fn add_file(&mut self, name: String, file: Source) -> Result<()> {
+        if is_image(&file) {
+            self.images.push((name, file));
+        } else if !SIDECAR_EXTENSIONS.contains(&file.extension().as_str()) {
+            self.left_out.push(name);
+        }
+        limits::ATLAS_FRAMES.check(self.images.len() as u64)
+    }
+
+    fn ensure_distinct_names(&self) -> Result<()> {
+        let mut first_of_name = BTreeMap::new();
+        for (name, source) in &self.images {
+            if let Some(first) = first_of_name.insert(name, source) {
+                return Err(invalid!("the name {name:?} is repeated: {first} and {source} would both be that frame"));
+            }
+        }
+        Ok(())
+    }
 }
 
-/// Each set has its colour image first. A map with no colour image, or one whose place is taken, is an
-/// ordinary image.
-fn grouped(images: &[Named]) -> Vec<Vec<(Map, &Named)>> {
-    let role = |(name, _): &Named| {
-        let stem = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem).to_lowercase();
-        let (base, map) = Map::split(&stem);
-        (base.to_owned(), map)
+/// Level 0 of the first layer of each.
+fn decode_all(files: &[(String, Source)], progress: &Progress) -> Result<Vec<Texture>> {
+    progress.begin("Reading images", files.len())?;
+    let total_weight = AtomicU64::new(0);
+    let decode = |(name, source): &(String, Source)| {
+        let mut layers = images::read(source)?;
+        let has_more_layers = layers.len() > 1;
+        let mut texture = Texture { file: name.clone(), stored: None, ..layers.swap_remove(0) };
+        texture.deep.truncate(1);
+        if has_more_layers {
+            std::sync::Arc::make_mut(&mut texture.encoding).unread = Some("layers after its first");
+        }
+        limits::ATLAS_TEXELS.check(total_weight.fetch_add(texture.weight(), Relaxed) + texture.weight())?;
+        progress.advance(1).map(|()| texture)
     };
-    let roles: Vec<_> = images.iter().map(role).collect();
+    files.par_iter().map(decode).collect()
+}
+
+/// The index of each map of each frame, in the order of the colour images. An image that is no map of another is a
+/// frame of its own.
+fn grouped(textures: &[Texture], settings: &ReadSettings) -> Vec<BTreeMap<Map, usize>> {
+    let stem_of = |texture: &Texture| texture.file.rsplit_once('.').map_or("", |(stem, _)| stem).to_lowercase();
+    let stems: Vec<String> = textures.iter().map(stem_of).collect();
+    let is_named_in =
+        |index: usize, named: &[_]| textures[index].read_from.as_ref().is_some_and(|file| is_among(file, named));
     let mut colours: BTreeMap<&str, usize> = BTreeMap::new();
-    for (index, (base, _)) in roles.iter().enumerate().filter(|(_, (_, map))| *map == Map::Colour) {
-        colours.entry(base).or_insert(index);
+    // By the stem that they would be maps of, so that `robot_arm` is settled before `robot_arm_normal` asks for it.
+    let mut claimants: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    for (index, stem) in stems.iter().enumerate() {
+        match MapName::parse(stem) {
+            name if name.map == Map::Colour => _ = colours.entry(name.base).or_insert(index),
+            _ if settings.no_maps || is_named_in(index, &settings.not_map) => _ = colours.entry(stem).or_insert(index),
+            name => claimants.entry(name.base).or_default().push(index),
+        }
     }
-    let mut sets: Vec<_> = images.iter().map(|image| vec![(Map::Colour, image)]).collect();
-    for (index, (base, map)) in roles.iter().enumerate() {
-        if let Some(&colour) = colours.get(base.as_str())
-            && sets[colour].iter().all(|(taken, _)| taken != map)
-        {
-            sets[colour].push((*map, &images[index]));
-            sets[index].clear();
+
+    let mut sets: Vec<BTreeMap<Map, usize>> = (0..textures.len()).map(|index| [(Map::Colour, index)].into()).collect();
+    for (base, indices) in claimants {
+        if let Some(&colour) = colours.get(base) {
+            let candidate = |index: usize| Candidate {
+                name: MapName::parse(&stems[index]),
+                image: &textures[index].image,
+                colour: &textures[colour].image,
+            };
+            let is_evident = |index: usize| is_named_in(index, &settings.with_map) || candidate(index).is_evident();
+            let is_a_set = stems[colour] != base || indices.iter().any(|index| is_evident(*index));
+            for &index in &indices {
+                let map = candidate(index).name.map;
+                let is_map = is_evident(index) || (is_a_set && candidate(index).is_possible());
+                if is_map && !sets[colour].contains_key(&map) {
+                    sets[colour].insert(map, index);
+                    sets[index].clear();
+                }
+            }
+        }
+        for index in indices.into_iter().filter(|index| !sets[*index].is_empty()) {
+            colours.entry(&stems[index]).or_insert(index);
         }
     }
     sets.retain(|set| !set.is_empty());

@@ -1,25 +1,38 @@
 //! Atlas files. Opening an image finds its metadata, and opening metadata finds its images.
 
-pub mod container;
+mod companions;
+pub mod edit;
 pub mod gdx;
 mod grid;
 mod guess;
+pub mod images;
 pub mod json;
 mod loose;
+mod map_sets;
+mod original;
 mod page;
 mod plist;
+mod spine;
 pub mod starling;
+mod stated;
 pub mod unity;
+mod xml;
 
-use glam::{UVec2, Vec2Swizzles};
+use std::path::Path;
+
 use serde_json::Value;
 
+pub use self::companions::{Unplaced, ensure_all_move};
+pub use self::guess::Confirmation;
+use self::images::is_image;
+pub use self::original::Original;
 use self::page::Pages;
+use super::map::MapName;
 use super::settings::Usage;
 use super::sheet::{Fields, Format};
-use super::{CheckSettings, Map, ReadSettings, Sheet, TexelRect};
+use super::{CheckSettings, ReadSettings, Sheet, deep};
 use crate::support::error::invalid;
-use crate::support::{InFile, Progress, Result, Source, images, limits};
+use crate::support::{InFile, Progress, Result, Source};
 
 const METADATA_EXTENSIONS: &[&str] = &["json", "xml", "atlas", "plist", "meta"];
 
@@ -27,28 +40,15 @@ const METADATA_EXTENSIONS: &[&str] = &["json", "xml", "atlas", "plist", "meta"];
 pub type Document = (String, Vec<u8>);
 
 pub fn extensions() -> Vec<&'static str> {
-    METADATA_EXTENSIONS.iter().copied().chain(image_extensions()).collect()
-}
-
-fn image_extensions() -> impl Iterator<Item = &'static str> {
-    images::EXTENSIONS.iter().chain(container::EXTENSIONS).copied()
-}
-
-fn is_image(source: &Source) -> bool {
-    image_extensions().any(|known| known == source.extension())
-}
-
-fn is_folder(source: &Source) -> bool {
-    source.disk_path().is_some_and(std::path::Path::is_dir)
+    METADATA_EXTENSIONS.iter().copied().chain(images::extensions()).collect()
 }
 
 /// Whether a folder is one of images, and not a world.
 pub fn claims_folder(folder: &Source) -> bool {
-    let is_save = |path: &std::path::Path| {
+    let is_save = |path: &Path| {
         let entries = walkdir::WalkDir::new(path).max_depth(2).into_iter().flatten();
-        entries
-            .take(loose::FILES_GLANCED_AT)
-            .any(|entry| entry.file_name() == "level.dat" || Source::from(entry.path()).extension() == "mca")
+        let mut files = entries.take(loose::FILES_GLANCED_AT).map(|entry| Source::from(entry.path()));
+        files.any(|file| !file.is_hidden() && (file.file_name() == "level.dat" || file.extension() == "mca"))
     };
     folder.disk_path().is_some_and(|path| !is_save(path) && loose::has_images(path))
 }
@@ -56,7 +56,7 @@ pub fn claims_folder(folder: &Source) -> bool {
 /// An atlas, an image, or a folder of loose images. With a grid in `settings`, the frames are its cells,
 /// whatever the metadata says.
 pub fn load(source: &Source, settings: &ReadSettings, progress: &Progress) -> Result<Sheet> {
-    if is_folder(source) {
+    if source.is_folder() {
         return loose::read(std::slice::from_ref(source), None, settings, progress);
     }
     progress.begin("Reading the atlas", 1)?;
@@ -72,19 +72,17 @@ pub fn load(source: &Source, settings: &ReadSettings, progress: &Progress) -> Re
 
 /// What a pack takes: one atlas, or any number of images and folders. `output` is left out of a folder,
 /// so that a second run doesn't pack the first one's pages.
-pub fn load_inputs(
-    inputs: &[Source],
-    output: &std::path::Path,
-    settings: &ReadSettings,
-    progress: &Progress,
-) -> Result<Sheet> {
+pub fn load_inputs(inputs: &[Source], output: &Path, settings: &ReadSettings, progress: &Progress) -> Result<Sheet> {
     match inputs {
-        [only] if !is_folder(only) && settings.grid.is_some() => load(only, settings, progress),
-        [only] if !is_folder(only) => match described(only, settings).in_file(only)? {
-            Some(mut sheet) => finish(&mut sheet, settings).in_file(only).map(|()| sheet),
-            None if settings.guess == super::settings::Guess::Islands => load(only, settings, progress),
-            None => loose::read(inputs, Some(output), settings, progress),
-        },
+        [only] if !only.is_folder() => {
+            let mut sheet = load(only, settings, progress)?;
+            if sheet.format == Format::Plain && sheet.unconfirmed.is_none() && sheet.frames.len() == 1 {
+                // One whole image is a sprite to pack, and has no layout to keep.
+                sheet.format = Format::Loose;
+                loose::NAME.clone_into(&mut sheet.name);
+            }
+            Ok(sheet)
+        }
         _ => loose::read(inputs, Some(output), settings, progress),
     }
 }
@@ -93,12 +91,8 @@ fn finish(sheet: &mut Sheet, settings: &ReadSettings) -> Result<()> {
     if let Some(cell) = settings.grid {
         grid::cut(sheet, cell, settings)?;
     }
-    for frame in sheet.frames.iter_mut().filter(|frame| settings.swap_rotated && frame.rotation % 180 == 90) {
-        if frame.source_size == frame.upright_size() {
-            frame.source_size = frame.source_size.yx();
-        }
-        frame.rect = TexelRect::sized(frame.rect.min, frame.rect.size().yx());
-    }
+    sheet.notes.extend(deep::clamping_note(sheet));
+    sheet.has_swapped_sides = settings.swap_rotated;
     let usages: Vec<Usage> = sheet.pages.iter_mut().map(|page| take_usage(&mut page.fields)).collect();
     sheet.usage = usages.first().copied().unwrap_or_default();
     sheet.validate()
@@ -120,14 +114,14 @@ fn described(source: &Source, settings: &ReadSettings) -> Result<Option<Sheet>> 
     }
     // A later page or a map has more in its name than its metadata has.
     let own = source.stem();
-    let colour = if settings.no_maps { own.as_str() } else { Map::split(&own).0 };
+    let colour = if settings.no_maps { own.as_str() } else { MapName::parse(&own).base };
     let unnumbered = colour.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let mut stems = vec![own.as_str(), colour, unnumbered, unnumbered.trim_end_matches(['-', '_'])];
     stems.dedup();
     let names =
         stems.iter().flat_map(|stem| METADATA_EXTENSIONS.iter().map(move |extension| format!("{stem}.{extension}")));
     let names = names.chain([format!("{}.meta", source.file_name())]);
-    for metadata in names.filter_map(|name| source.sibling(&name)) {
+    for metadata in names.filter_map(|name| source.sibling(&name)).filter(|metadata| !metadata.is_hidden()) {
         let is_this_image = |input: &Source| input.file_name().to_lowercase() == source.file_name().to_lowercase();
         match read_metadata(&metadata, &mut Pages::new(Some(source), settings)).in_file(&metadata) {
             Ok(Some(sheet)) if sheet.inputs.iter().any(is_this_image) => return Ok(Some(sheet)),
@@ -140,7 +134,9 @@ fn described(source: &Source, settings: &ReadSettings) -> Result<Option<Sheet>> 
 
 fn undescribed(source: &Source, settings: &ReadSettings) -> Result<Sheet> {
     let mut sheet = Sheet::new(Format::Plain, &source.stem());
-    Pages::new(None, settings).add_every_layer(&mut sheet, source)?;
+    let mut pages = Pages::new(None, settings);
+    pages.add_every_layer(&mut sheet, source)?;
+    companions::attach(&mut sheet, &mut pages)?;
     if settings.grid.is_none() {
         guess::frames(&mut sheet, settings.guess)?;
     }
@@ -149,9 +145,7 @@ fn undescribed(source: &Source, settings: &ReadSettings) -> Result<Sheet> {
 
 /// `None` for a well-formed file that is not an atlas's.
 fn read_metadata(source: &Source, pages: &mut Pages<'_>) -> Result<Option<Sheet>> {
-    let text = source.read_text(limits::METADATA_BYTES)?;
     let mut sheet = Sheet::new(Format::Plain, &source.stem());
-    sheet.inputs.push(source.clone());
     let read = match source.extension().as_str() {
         "xml" => starling::read,
         "atlas" => gdx::read,
@@ -159,15 +153,27 @@ fn read_metadata(source: &Source, pages: &mut Pages<'_>) -> Result<Option<Sheet>
         "meta" => unity::read,
         _ => json::read,
     };
-    read(&mut sheet, source, &text, pages)?;
-    Ok((!sheet.pages.is_empty()).then_some(sheet))
+    read(&mut sheet, Original::read(source)?, pages)?;
+    if sheet.pages.is_empty() {
+        return Ok(None);
+    }
+    companions::attach(&mut sheet, pages)?;
+    Ok(Some(sheet))
+}
+
+/// The fields that say how an atlas is used, each with its value if it has one.
+fn usage_fields(usage: &Usage) -> [(&'static str, Option<Value>); 4] {
+    [
+        ("maxLod", usage.max_lod.map(Value::from)),
+        ("uvShrink", usage.uv_shrink.map(Value::from)),
+        ("pinLod", usage.pin_lod.map(Value::from)),
+        ("compress", usage.compress.map(|format| format.to_string().into())),
+    ]
 }
 
 /// A page's fields, with those that say how the atlas is used.
 fn with_usage(mut fields: Fields, usage: &Usage) -> Fields {
-    let numbers = [("maxLod", usage.max_lod), ("uvShrink", usage.uv_shrink), ("pinLod", usage.pin_lod)];
-    fields.extend(numbers.into_iter().filter_map(|(key, number)| Some((key.to_owned(), number?.into()))));
-    fields.extend(usage.compress.map(|format| ("compress".to_owned(), format.to_string().into())));
+    fields.extend(usage_fields(usage).into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))));
     fields
 }
 
@@ -197,28 +203,4 @@ fn plain_text(value: &Value) -> Option<String> {
 /// The name of the metadata file for a page, in formats that have one for each.
 fn document_name(sheet: &Sheet, page: usize, extension: &str) -> String {
     if page == 0 { format!("{}.{extension}", sheet.name) } else { format!("{}-{page}.{extension}", sheet.name) }
-}
-
-/// A coordinate or size from metadata. Some packers write them with a fraction; halves round down.
-fn texel_count(number: f64, what: &str, frame: &str) -> Result<u32> {
-    if (0.0..=f64::from(i32::MAX)).contains(&number) {
-        Ok(number as u32)
-    } else {
-        Err(invalid!("frame {frame:?} has a {what} of {number}"))
-    }
-}
-
-fn rect_of([x, y, width, height]: [f64; 4], frame: &str) -> Result<TexelRect> {
-    let min = UVec2::new(texel_count(x, "left edge", frame)?, texel_count(y, "top edge", frame)?);
-    Ok(TexelRect::sized(min, size_of([width, height], frame)?))
-}
-
-fn size_of([width, height]: [f64; 2], frame: &str) -> Result<UVec2> {
-    Ok(UVec2::new(texel_count(width, "width", frame)?, texel_count(height, "height", frame)?))
-}
-
-/// `N` numbers among commas, braces and spaces, such as `{{0,0},{4,4}}`.
-fn numbers_in<const N: usize>(text: &str, key: &str, frame: &str) -> Result<[f64; N]> {
-    crate::support::parse::numbers(&text.replace(['{', '}'], ""))
-        .map_err(|expected| invalid!("frame {frame:?} has {key} {text:?}: {expected}"))
 }

@@ -8,6 +8,7 @@ mod coverage;
 mod halo;
 mod kernels;
 pub mod ring;
+mod tint;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -57,6 +58,8 @@ pub struct FrameMeasurement {
     pub halo: Vec<f32>,
     /// The halo that would be left after dilation.
     pub dilated_halo: Vec<f32>,
+    /// The part of the halo that is a neighbour's colour, where that is the worst of the bleed.
+    pub tint: Vec<f32>,
     pub fade: Vec<f32>,
 }
 
@@ -110,7 +113,7 @@ impl FrameMeasurement {
 
     fn empty(lods: usize) -> Self {
         let (maps, zeros) = ([(Map::Colour, MapMeasurement::new(Vec::new(), lods))].into(), vec![0.0; lods]);
-        Self { maps, halo: zeros.clone(), dilated_halo: zeros.clone(), fade: zeros }
+        Self { maps, halo: zeros.clone(), dilated_halo: zeros.clone(), tint: zeros.clone(), fade: zeros }
     }
 }
 
@@ -180,6 +183,7 @@ impl PageJob<'_> {
         frames.iter_mut().zip(fades).for_each(|(frame, fade)| frame.fade = fade);
         if !self.is_premultiplied() {
             halo::measure(self, &mut frames)?;
+            tint::measure(self, &mut frames)?;
         }
         Ok(frames)
     }

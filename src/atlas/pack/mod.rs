@@ -3,111 +3,112 @@
 mod arrange;
 mod art;
 pub mod cells;
+mod job;
 mod pages;
 mod pieces;
 mod place;
 mod settings;
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashMap;
+use serde_json::Value;
 
-use rayon::prelude::*;
-
-use self::art::Art;
-use self::cells::CellRule;
-use self::pages::Placed;
+use self::job::Job;
 pub use self::settings::{Layout, PackSettings};
+use super::formats::Unplaced;
 use super::settings::Usage;
-use super::sheet::Format;
-use super::{Compression, Frame, Map, Sheet, export, limits};
+use super::sheet::{Format, Part};
+use super::{CheckSettings, Compression, Page, Sheet, Texture, alpha, export, formats, limits};
 use crate::support::error::invalid;
-use crate::support::{Progress, Result};
+use crate::support::{Progress, Result, text};
 
 /// A new sheet with the frames of `source`, in their order.
 pub fn pack(source: &Sheet, settings: &PackSettings, progress: &Progress) -> Result<Sheet> {
-    let job = Job::new(source, settings)?;
-    let mut sheet = Sheet { pages: Vec::new(), notes: Vec::new(), is_guess: false, ..source.clone() };
-    let compress = Some(settings.compress).filter(|format| *format != Compression::None);
-    sheet.usage = Usage { max_lod: Some(settings.max_lod), compress, ..Usage::default() };
-
-    progress.begin("Finding the content", source.frames.len())?;
-    let cut = |frame: &mut Frame| progress.advance(1).map(|()| job.cut(frame));
-    let arts: Vec<Art> = sheet.frames.par_iter_mut().map(cut).collect::<Result<_>>()?;
-    sheet.notes.extend(job.notes(&arts));
-    sheet.notes.extend(export::decompression_note(source, settings.compress));
-    let (pieces, piece_of_frame) = job.distinct(arts, &mut sheet.frames);
-
-    let (sizes, spots) = job.arrange(&pieces, progress)?;
-    limits::ATLAS_TEXELS
-        .check(sizes.iter().map(|size| size.as_u64vec2().element_product()).sum::<u64>() * job.maps.len() as u64)?;
-    let placed: Vec<Placed> =
-        pieces.into_par_iter().zip(spots).map(|(piece, spot)| job.settle(piece, spot, &sizes)).collect();
-    for (frame, piece) in sheet.frames.iter_mut().zip(piece_of_frame) {
-        job.point_at(frame, &placed[piece]);
+    ensure_packable(source, settings)?;
+    let settled = alpha::settled(source, settings.sampling.alpha);
+    let format = if settings.array { Format::JsonPages } else { settings.output.format_for(source) };
+    let has_layers = settings.array || source.pages.iter().any(Page::is_layer);
+    let mut sheet = Sheet { pages: Vec::new(), is_guess: false, ..settled.clone() };
+    if has_layers || format != source.format {
+        sheet.originals.clear();
     }
-    let mut by_page = vec![Vec::new(); sizes.len()];
-    placed.iter().for_each(|piece| by_page[piece.page].push(piece));
-    let pages = sizes.into_par_iter().zip(by_page).enumerate();
-    sheet.pages =
-        pages.map(|(index, (size, pieces))| job.page(index, size, &pieces, progress)).collect::<Result<_>>()?;
-    export::convert(&mut sheet, job.format)?;
+    sheet.usage = usage(&sheet, source, settings);
+
+    // A game may load one page without the others, so each is packed on its own.
+    let parts =
+        if has_layers || source.format == Format::Loose { vec![Part::whole(settled)] } else { settled.by_page() };
+    for part in parts {
+        let packed = Job::new(&part.sheet, settings, format, sheet.originals.is_empty())?.run(progress)?;
+        for (index, mut frame) in part.frames.into_iter().zip(packed.frames) {
+            frame.page += sheet.pages.len();
+            sheet.frames[index] = frame;
+        }
+        sheet.pages.extend(packed.pages);
+        limits::ATLAS_TEXELS.check(sheet.textures().map(Texture::weight).sum())?;
+        for note in packed.notes {
+            if !sheet.notes.contains(&note) {
+                sheet.notes.push(note);
+            }
+        }
+    }
+
+    sheet.notes.extend(export::decompression_note(&sheet, source, settings.compress));
+    sheet.notes.extend(split_animations_note(&sheet, source));
+    export::convert(&mut sheet, format)?;
     export::name_files(&mut sheet, source, &settings.output)?;
+    sheet.notes.extend(stale_copy_notes(source, settings));
     Ok(sheet)
 }
 
-struct Job<'a> {
-    source: &'a Sheet,
-    settings: &'a PackSettings,
-    format: Format,
-    rule: CellRule,
-    /// Every map that any frame has.
-    maps: Vec<Map>,
-    is_premultiplied: bool,
-    /// Whether frames must keep their size and pose, and a cell each.
-    is_rigid: bool,
-    is_grid: bool,
-    may_turn: bool,
-    may_flip: bool,
+fn ensure_packable(source: &Sheet, settings: &PackSettings) -> Result<()> {
+    if let Some(guess) = source.unconfirmed {
+        return Err(invalid!(
+            "its frames are a guess ({guess}), and a pack would cut it up by them. Confirm them with {}, or give the \
+             right ones with --grid WxH or --guess",
+            guess.flag()
+        ));
+    }
+    if let Some(frame) = source.repeats().next() {
+        return Err(invalid!("the name {:?} is repeated, so an engine would lose a frame; rename one", frame.label()));
+    }
+    let is_a_frame = |name: &&String| source.frames.iter().any(|frame| frame.label() == **name);
+    if let Some(name) = settings.tile.iter().chain(&settings.cut_out).find(|name| !is_a_frame(name)) {
+        return Err(invalid!("there is no frame called {name:?}"));
+    }
+    if source.format != Format::Loose {
+        source.ensure_wholly_read()?;
+    }
+    formats::ensure_all_move(source)
 }
 
-impl<'a> Job<'a> {
-    fn new(source: &'a Sheet, settings: &'a PackSettings) -> Result<Self> {
-        if let Some(frame) = source.repeats().next() {
-            return Err(invalid!(
-                "the name {:?} is repeated, so an engine would lose a frame; rename one",
-                frame.label()
-            ));
-        }
-        let is_a_frame = |name: &&String| source.frames.iter().any(|frame| frame.label() == **name);
-        if let Some(name) = settings.tile.iter().chain(&settings.cut_out).find(|name| !is_a_frame(name)) {
-            return Err(invalid!("there is no frame called {name:?}"));
-        }
-        let is_premultiplied = settings.sampling.is_premultiplied(&source.pages[0]);
-        if let Some(page) =
-            source.pages.iter().find(|page| settings.sampling.is_premultiplied(page) != is_premultiplied)
-        {
-            let files = [&page.colour().file, &source.pages[0].colour().file];
-            return Err(invalid!(
-                "only one of {} and {} is premultiplied; say which they are with --alpha",
-                files[0],
-                files[1]
-            ));
-        }
-        let format = if settings.array { Format::JsonPages } else { settings.output.format_for(source) };
-        let is_grid = source.format == Format::Grid && source.pages.len() == 1 && !settings.array;
-        let is_rigid = is_grid || format == Format::Unity;
-        let has = |is_so: fn(&Frame) -> bool| source.frames.iter().any(is_so);
-        let maps: BTreeSet<Map> = source.pages.iter().flat_map(|page| page.maps.keys().copied()).collect();
-        Ok(Self {
-            source,
-            settings,
-            format,
-            rule: CellRule::of(settings),
-            maps: maps.into_iter().collect(),
-            is_premultiplied,
-            is_rigid,
-            is_grid,
-            may_turn: !is_rigid && (settings.rotate || has(|frame| frame.rotation != 0)),
-            may_flip: !is_rigid && !format.is_gdx() && (settings.flip || has(|frame| frame.flip.any())),
-        })
+/// What the new metadata promises. The user's own gets a max LOD only where a check would assume another.
+fn usage(sheet: &Sheet, source: &Sheet, settings: &PackSettings) -> Usage {
+    let has_own_mips = settings.ships_mips() || source.textures().any(|texture| texture.encoding.has_mips());
+    let is_assumed = settings.max_lod == CheckSettings::USUAL_LOD && !has_own_mips && source.usage.max_lod.is_none();
+    let goes_unsaid = is_assumed && !sheet.originals.is_empty();
+    Usage {
+        max_lod: (!goes_unsaid).then_some(settings.max_lod),
+        compress: Some(settings.compress).filter(|format| *format != Compression::None),
+        ..Usage::default()
     }
+}
+
+/// For each copy of an old page in a format that the pack doesn't write.
+fn stale_copy_notes(source: &Sheet, settings: &PackSettings) -> impl Iterator<Item = String> {
+    let shipped = settings.output.asked_container(settings.compress).map(|container| container.to_string());
+    let is_stale = move |image: &&Unplaced| matches!(image, Unplaced::Copy(copy) if Some(copy.extension()) != shipped);
+    source.unplaced.iter().filter(is_stale).map(|copy| format!("{copy}: make it again from the new one."))
+}
+
+/// For a page that `--max-size` has split.
+fn split_animations_note(sheet: &Sheet, source: &Sheet) -> Option<String> {
+    let animations = sheet.fields.get("animations")?.as_object().filter(|_| sheet.pages.len() > source.pages.len())?;
+    let page_of: FxHashMap<&str, usize> = sheet.frames.iter().map(|frame| (frame.name.as_str(), frame.page)).collect();
+    let is_split = |frames: &Value| {
+        let mut pages = frames.as_array().into_iter().flatten().filter_map(|name| page_of.get(name.as_str()?));
+        let first = pages.next();
+        pages.any(|page| Some(page) != first)
+    };
+    let split: Vec<&String> = animations.iter().filter(|(_, frames)| is_split(frames)).map(|(name, _)| name).collect();
+    (!split.is_empty())
+        .then(|| format!("PixiJS loses the frames that an animation has on other pages, as in {}.", text::list(split)))
 }

@@ -31,15 +31,16 @@ pub struct PackSettings {
     #[arg(long)]
     pub trim: bool,
 
-    /// Turn frames a quarter where that packs better. On already if the input has rotated frames
+    /// Turn frames a quarter where that packs better. Otherwise each stays as it was stored
     #[arg(long)]
     pub rotate: bool,
 
-    /// Store mirror images once, with a flip that the engine must apply. On already if the input has flips
+    /// Store mirror images once, with a flip that the engine must apply
     #[arg(long)]
     pub flip: bool,
 
-    /// The longest side of a page [default: 2048, or what the largest frame needs; 16384 with --tight]
+    /// The longest side of a page, past which there are several [default: for an atlas or with --tight, as long as
+    /// it takes; for loose images 2048, or what the largest needs]
     #[arg(long, value_name = "TEXELS", value_parser = within(Self::PAGE_SIDES))]
     pub max_size: Option<u32>,
 
@@ -62,6 +63,10 @@ pub struct PackSettings {
     /// Green points down in normal maps, as DirectX has it. Matters only for rotated and flipped frames
     #[arg(long)]
     pub green_down: bool,
+
+    /// Add each frame's padding and cell to the input's own metadata, as new metadata has them
+    #[arg(long)]
+    pub mark_cells: bool,
 
     /// For the formula: g, the texels of guard that must be left at every level
     #[arg(long, value_name = "G", default_value_t = 1, value_parser = within(Self::FORMULA_TERMS))]
@@ -92,7 +97,7 @@ impl PackSettings {
 
     /// Whether the engine takes mips from the pack, and doesn't make its own.
     pub fn ships_mips(&self) -> bool {
-        self.array || self.output.container_for("", self.compress).is_some()
+        self.array || self.output.asked_container(self.compress).is_some()
     }
 }
 

@@ -60,7 +60,11 @@ fn an_input_is_never_overwritten_and_a_failure_leaves_earlier_output_whole() {
     for command in ["pack", "repair"] {
         scratch.run(&format!("{command} @hash.json -o @.")).refuses(&["is an input"]);
     }
-    scratch.run("check @hash.json --report @page.png").refuses(&["is an input"]);
+    scratch.run("check @hash.json --report @page.png").refuses(&["page.png"]);
+    scratch.run("render @hash.json -o @new/../page.png").refuses(&["is an input"]);
+    scratch.run("repair @hash.json -o @new/.. --force").refuses(&["is an input"]);
+    scratch.run("check --report @hash.json @hash.json").refuses(&["is an input"]);
+    scratch.run("check --report @other.json @hash.json").refuses(&[".html"]);
     assert!(scratch.files("") == before);
 
     scratch.run("pack @hash.json -o @out --max-lod 1").exits(0);
@@ -78,13 +82,14 @@ fn nothing_is_written_outside_the_folder_whatever_the_names_say() {
         "in/a.json",
         fixture_text("hash.json").replace("page.png", "../page.png").replace("\"plain\"", "\"../../x\""),
     );
-    for command in ["pack", "repair"] {
+    for command in ["repair", "pack"] {
         scratch.run(&format!("{command} @in/a.json -o @deep/out")).exits(0);
     }
     scratch.run("pack @in/a.json -o @deep/out --name ../x").refuses(&["plain file name"]);
-    let files: Vec<_> =
-        scratch.files("").into_iter().map(|(path, _)| path.to_str().unwrap().replace('\\', "/")).collect();
-    assert_eq!(files, ["deep/out/a.json", "deep/out/a_uv.csv", "deep/out/page.png", "in/a.json", "page.png"]);
+    assert_eq!(
+        scratch.names(""),
+        ["deep/out/a.json", "deep/out/a_uv.csv", "deep/out/page.png", "in/a.json", "page.png"]
+    );
 }
 
 #[test]
@@ -102,6 +107,15 @@ fn names_stay_text_in_html_xml_and_csv() {
     assert_eq!(super::load(scratch.path("out/a.xml")).frames[0].name, name);
     let row = csv::Reader::from_path(scratch.path("out/a_uv.csv")).unwrap().records().next().unwrap().unwrap();
     assert_eq!((&row[0], row.len()), (format!("'{name}").as_str(), 17));
+}
+
+/// A refusal is a right answer for a damaged file, and a panic is not.
+fn edit_if_packed(source: &atlas::Sheet) {
+    if let Ok(sheet) = atlas::pack::pack(source, &flags("--max-lod 0 --trim --rotate"), &Progress::default())
+        && !sheet.originals.is_empty()
+    {
+        let _ = atlas::formats::edit::edit(&sheet, source);
+    }
 }
 
 #[test]
@@ -124,7 +138,10 @@ fn cut_and_damaged_files_are_refused_or_read_and_never_panic() {
         let mut refused = 0;
         for bytes in cut.chain(damaged) {
             match atlas::load(&scratch.write(&name, bytes).into(), &flags(""), &Progress::default()) {
-                Ok(sheet) => assert_eq!(report(&sheet, "--max-lod 2").frames.len(), sheet.frames.len()),
+                Ok(sheet) => {
+                    assert_eq!(report(&sheet, "--max-lod 2").frames.len(), sheet.frames.len());
+                    edit_if_packed(&sheet);
+                }
                 Err(error) => refused += usize::from(error.to_string().contains(&name)),
             }
         }

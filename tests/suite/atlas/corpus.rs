@@ -1,6 +1,8 @@
 //! Files that other programs wrote.
 
 use seamscope::atlas::Map;
+use seamscope::atlas::extend::Edge;
+use seamscope::atlas::texels::Texels;
 use serde_json::{Value, json};
 
 use super::{Scratch, assert_draws_the_same, load, packed, report};
@@ -37,6 +39,42 @@ fn every_sheet_repacks_clean_with_its_art_unchanged() {
         let sheet = load(scratch.path(printed["metadata"].as_str().unwrap()));
         assert_draws_the_same(&load(&path), &sheet);
         assert_eq!(report(&sheet, "").headline(), "Clean to LOD 4", "{}", path.display());
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn no_tile_of_a_real_sheet_bleeds_more_after_a_repair_and_no_art_changes() {
+    for (path, _) in sheets() {
+        let source = load(&path);
+        let result = super::repaired(&source, "");
+        assert_draws_the_same(&source, &result);
+        let [before, after] = [&source, &result].map(|sheet| report(sheet, ""));
+        for ((frame, before), after) in source.frames.iter().zip(before.frames).zip(after.frames) {
+            let is_tile = Edge::of(&source.pages[frame.page].colour().image, frame.rect) == Edge::Tile;
+            let has_grown =
+                |before: &[f32], after: &[f32]| before.iter().zip(after).any(|(old, new)| *new > old + 0.008);
+            let bleeds_more = is_tile && has_grown(&before.colour.bleed, &after.colour.bleed);
+            assert!(!bleeds_more && !has_grown(&before.halo, &after.halo), "{} in {}", frame.name, path.display());
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_maps_of_real_unity_sheets_move_with_their_frames() {
+    let sprites = corpus("projects/unity/Assets/Normal Mapping/Sprites/sprites.png");
+    let decals = corpus("projects/decals-unity/fasteners - DiffuseAlpha.png");
+    for (path, map_count) in [(sprites, 1), (decals, 2)] {
+        let source =
+            seamscope::atlas::load(&path.into(), &super::flags("--guess islands"), &Default::default()).unwrap();
+        let result = packed(&source, "");
+        assert_eq!(result.pages[0].maps.len(), 1 + map_count);
+        for (old, new) in source.frames.iter().zip(&result.frames) {
+            for (map, texture) in source.pages[0].maps.iter().skip(1) {
+                assert!(texture.image.cropped(old.rect) == result.pages[0].maps[map].image.cropped(new.rect));
+            }
+        }
     }
 }
 

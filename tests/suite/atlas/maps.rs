@@ -60,7 +60,7 @@ fn normals_follow_the_surface_when_a_frame_is_turned_or_mirrored() {
             let mut source = sheet_of(heights, &[rect(0, 0, 16, 16)]);
             source.pages[0].maps.insert(Map::Normal, Texture::new("test_normal.png", normals));
             (source.frames[0].rotation, source.frames[0].flip) = (rotation, flip.into());
-            let sheet = packed(&source, typed);
+            let sheet = packed(&source, &format!("--flip {typed}"));
             assert!(sheet.frames[0].rotation == 0 && !sheet.frames[0].flip.any());
             for at in sheet.frames[0].rect.shrunk(1).texels() {
                 let (found, expected) = (

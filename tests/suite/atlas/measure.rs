@@ -139,7 +139,8 @@ fn dilated_halo_is_the_halo_of_the_repaired_page() {
     // Pairs that share a gutter, wherever a page might be cut into parts.
     rects.extend((1..19).flat_map(|cut| [rect(628, 128 * cut - 20, 4, 20), rect(628, 128 * cut + 12, 4, 2)]));
     let sheet = sheet_of(noise(640, 2500, false, 1), &rects);
-    let repaired = repaired(&sheet, "");
+    // With a threshold of 1, the repair holds nothing back.
+    let repaired = repaired(&sheet, "--threshold 1");
     // A repair also clears the gutter's alpha, which dilation doesn't.
     let mut dilated = RgbaImage::clone(&sheet.pages[0].colour().image);
     for (texel, new) in dilated.pixels_mut().zip(repaired.pages[0].colour().image.pixels()) {

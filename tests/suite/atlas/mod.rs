@@ -4,9 +4,16 @@ mod app;
 mod bad_input;
 mod compression;
 mod corpus;
+mod depth;
+mod documents;
+mod drop_in;
 mod findings;
+mod folders;
 mod formats;
 mod gpu;
+mod guesses;
+mod hidden_colour;
+mod map_files;
 mod maps;
 mod measure;
 mod pack;
@@ -118,6 +125,20 @@ fn assert_draws_the_same(source: &Sheet, result: &Sheet) {
     }
 }
 
+/// A copy of a folder below `tests/fixtures/atlas`.
+fn copy_of(folder: &str) -> Scratch {
+    let scratch = Scratch::new();
+    for file in crate::common::fixture("atlas").join(folder).read_dir().unwrap().flatten() {
+        std::fs::copy(file.path(), scratch.path("").join(file.file_name())).unwrap();
+    }
+    scratch
+}
+
+/// A copy of an input that once came to harm.
+fn case(name: &str) -> Scratch {
+    copy_of(&format!("cases/{name}"))
+}
+
 /// A folder that goes away with the test.
 struct Scratch(tempfile::TempDir);
 
@@ -144,6 +165,16 @@ impl Scratch {
 
     fn text(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn bytes(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    /// Of the files below a folder, but for hidden ones.
+    fn names(&self, folder: &str) -> Vec<String> {
+        let names = self.files(folder).into_iter().map(|(path, _)| path.to_str().unwrap().replace('\\', "/"));
+        names.filter(|name| !name.starts_with('.') && !name.contains("/.")).collect()
     }
 
     /// Every file below a folder, with its content.

@@ -1,6 +1,5 @@
 //! A repack keeps all that it doesn't need to change.
 
-use seamscope::atlas::sheet::Format;
 use serde_json::json;
 
 use super::formats::{FIXTURES, fixture_text, with_fixture};
@@ -14,10 +13,7 @@ fn every_format_keeps_its_frames_their_order_and_their_fields() {
         let printed = scratch.run(&format!("{command} @{name} -o @out --json")).exits(0).json();
         let (old, new) =
             (load(scratch.path(name)), load(scratch.path("out").join(printed["metadata"].as_str().unwrap())));
-        assert_eq!(
-            new.format,
-            if old.format == Format::Plist && command == "pack" { Format::JsonHash } else { old.format }
-        );
+        assert_eq!(new.format, old.format);
         assert_draws_the_same(&old, &new);
         assert_eq!(new.fields, old.fields, "{name}");
         let kept = old.pages[0].fields.iter().filter(|(key, _)| *key != "size");
@@ -68,7 +64,7 @@ fn a_grid_stays_a_grid() {
 #[test]
 fn old_and_new_uvs_are_written_for_both_origins() {
     let scratch = with_fixture("hash.json");
-    let ran = scratch.run("pack @hash.json -o @out --max-lod 2").exits(0);
+    let ran = scratch.run("pack @hash.json -o @out --max-lod 2 --mark-cells").exits(0);
     assert!(ran.stdout.contains("Rects have moved"));
     // 10x6 at 1, 2 of 32x16, and then at 3, 3.
     let row = "plain,0,0,,0.3125,0.375,0.03125,0.125,0.5,0,0,,0.3125,0.375,0.09375,0.1875,0.4375";

@@ -1,8 +1,13 @@
 //! What a repair changes, and what it leaves.
 
+use glam::DVec3;
+use image::RgbaImage;
+use proptest::prelude::*;
 use seamscope::atlas::{Map, TexelRect};
 
+use super::reference::{BOX, Plane, premultiplied, straight};
 use super::{Scratch, assert_draws_the_same, load, noise, rect, red_among_green, repaired, report, sheet_of};
+use crate::common::seeded;
 
 #[test]
 fn a_repair_moves_no_rect_and_says_how_far_it_is_clean() {
@@ -41,11 +46,12 @@ fn a_repair_changes_nothing_inside_the_rects_of_a_data_map() {
 
 #[test]
 fn a_repair_gives_each_free_texel_to_the_frame_that_reads_it_at_the_finest_lod() {
+    // With a threshold of 1 nothing counts as worse, so nothing is held back.
     let rects = [rect(3, 5, 70, 20), rect(90, 120, 50, 30), rect(81, 9, 9, 140), rect(170, 60, 5, 5)];
     let (page, junk) = (noise(192, 256, true, 1), [1, 2, 3, 4]);
     let inside = |x, y| rects.iter().any(|rect| rect.contains(glam::uvec2(x, y)));
     let page = image::RgbaImage::from_fn(192, 256, |x, y| if inside(x, y) { page[(x, y)] } else { junk.into() });
-    let repaired = repaired(&sheet_of(page.clone(), &rects), "");
+    let repaired = repaired(&sheet_of(page.clone(), &rects), "--threshold 1");
     for (x, y, found) in repaired.pages[0].colour().image.enumerate_pixels() {
         let at = glam::uvec2(x, y);
         // Samples in [a, b] read the texels from floor(a/S - 1/2) to ceil(b/S - 1/2).
@@ -77,12 +83,59 @@ fn a_repair_extends_no_tile_into_a_frame_that_was_clean() {
     let tiles = |gap: u32| red_among_green(32, &[rect(8, 8, 8, 8), rect(16 + gap, 8, 8, 8)]);
     // The alpha of the gutter beside the first tile.
     for (gap, typed, clean_to_lod, alpha) in
-        [(1, "", 0, 0), (2, "--max-lod 1", 1, 0), (2, "--max-lod 0", 0, 255), (2, "", 0, 255)]
+        [(1, "", 0, 0), (2, "--max-lod 1", 1, 0), (2, "--max-lod 0", 0, 255), (2, "", 1, 0)]
     {
         let repaired = repaired(&tiles(gap), typed);
         let found = (report(&repaired, typed).clean_to_lod, repaired.pages[0].colour().image[(16, 12)][3]);
         assert_eq!(found, (Some(clean_to_lod), alpha), "{gap} apart, {typed}");
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn no_frame_looks_worse_at_any_lod(
+        sides in proptest::collection::vec((3..14_u32, 3..14_u32, any::<bool>()), 2..6),
+        gap in 0..6_u32,
+        gutter in prop::sample::select(vec![[0; 4], [0, 0, 0, 255], [255, 255, 255, 0], [90, 90, 90, 128]]),
+        seed in any::<u64>(),
+    ) {
+        let mut page = RgbaImage::from_pixel(96, 32, gutter.into());
+        let mut rects: Vec<TexelRect> = Vec::new();
+        for (index, (width, height, is_tile)) in (0..).zip(sides) {
+            let own = rect(rects.last().map_or(1, |last| last.max.x + gap), 5, width, height);
+            let [red, green, blue, _] = noise(1, 1, true, seed ^ index)[(0, 0)].0;
+            for at in own.texels() {
+                let is_visible = is_tile || own.shrunk(1).contains(at);
+                page.put_pixel(at.x, at.y, if is_visible { [red, green, blue, 255] } else { [0; 4] }.into());
+            }
+            rects.push(own);
+        }
+        let result = repaired(&sheet_of(page.clone(), &rects), "--max-lod 3 --alpha straight");
+        let result = &*result.pages[0].colour().image;
+        for own in &rects {
+            let is_tile = page[own.min.into()][3] == 255;
+            for (lod, (old, new)) in faults(&page, &rects, *own).into_iter().zip(faults(result, &rects, *own)).enumerate() {
+                // Bleed, fade and halo.
+                let grown = (new - old) * DVec3::new(1.0, f64::from(is_tile), 1.0);
+                prop_assert!(grown.max_element() < 2.5 / 255.0, "{own} at LOD {lod}: {old} became {new}");
+            }
+        }
+    }
+}
+
+/// A frame's bleed, fade and halo at LOD 0 to 3, by the reference sampler.
+fn faults(page: &RgbaImage, rects: &[TexelRect], own: TexelRect) -> Vec<DVec3> {
+    let size = page.dimensions();
+    let foreign = Plane::foreign(page, rects, own, false).chain(BOX, 3);
+    let plain = Plane::of(page).chain(BOX, 3);
+    let weighted = Plane::new(size, |x, y| premultiplied(straight(page, x, y))).chain(BOX, 3);
+    let at_lod = |lod: usize| {
+        let worst = foreign[lod].worst(own, size);
+        DVec3::new(worst.y, worst.z, plain[lod].halo(&weighted[lod], own, size))
+    };
+    (0..=3).map(at_lod).collect()
 }
 
 #[test]

@@ -1,0 +1,158 @@
+//! Named values that stand together in the user's text: a JSON object, an element's attributes, a libGDX block or a
+//! plist's dictionary.
+
+use std::borrow::Cow;
+
+use glam::DVec2;
+use serde_json::Value;
+
+use super::text::{self, Edits};
+use crate::atlas::formats::{plain_text, xml};
+use crate::support::Result;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Syntax {
+    Json,
+    Attributes,
+    Gdx,
+    Plist,
+}
+
+#[derive(Clone)]
+pub struct Entry<'a> {
+    pub key: Cow<'a, str>,
+    /// As it is spelled: with JSON's quotes and a plist's tags, and without an attribute's quotes.
+    pub value: &'a str,
+    /// Its key and its value.
+    pub whole: &'a str,
+}
+
+pub struct Record<'a> {
+    pub syntax: Syntax,
+    /// What comes before its first entry: a brace, a tag's name, a block's name.
+    pub opening: &'a str,
+    pub entries: Vec<Entry<'a>>,
+}
+
+/// A field's key and its new value. With none, the field is removed.
+pub type FieldChange = (&'static str, Option<Value>);
+
+impl<'a> Record<'a> {
+    /// Of a repeated key, the last counts.
+    pub fn get(&self, key: &str) -> Option<&'a str> {
+        self.entries.iter().rev().find(|entry| entry.key == key).map(|entry| entry.value)
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.get(key).is_some()
+    }
+
+    /// Sets the numbers in a field from the one at `first`, if there is such a field.
+    pub fn set_numbers(&self, edits: &mut Edits<'_>, key: &str, first: usize, values: &[f64]) {
+        if let Some(value) = self.get(key) {
+            edits.set_numbers(value, first, values);
+        }
+    }
+
+    /// For a pair of numbers that are two fields.
+    pub fn set_pair(&self, edits: &mut Edits<'_>, keys: [&str; 2], pair: DVec2) {
+        for (key, number) in keys.into_iter().zip(pair.to_array()) {
+            self.set_numbers(edits, key, 0, &[number]);
+        }
+    }
+
+    /// Moves the point that a field starts with.
+    pub fn shift_point(&self, edits: &mut Edits<'_>, key: &str, step: DVec2) {
+        if let Some(value) = self.get(key) {
+            edits.shift_numbers(value, |index| step.to_array().get(index).copied());
+        }
+    }
+
+    /// Moves every point in a field.
+    pub fn shift_points(&self, edits: &mut Edits<'_>, key: &str, step: DVec2) {
+        if let Some(value) = self.get(key) {
+            edits.shift_numbers(value, |index| Some(step[index % 2]));
+        }
+    }
+
+    /// Moves a point whose coordinates are two fields.
+    pub fn shift_pair(&self, edits: &mut Edits<'_>, keys: [&str; 2], step: DVec2) {
+        for (key, step) in keys.into_iter().zip(step.to_array()) {
+            if let Some(value) = self.get(key) {
+                edits.shift_numbers(value, |index| (index == 0).then_some(step));
+            }
+        }
+    }
+
+    /// Replaces, adds and removes fields. New ones go last. A record takes this once.
+    pub fn change(&self, edits: &mut Edits<'_>, changes: &[FieldChange]) -> Result<()> {
+        let change_of = |entry: &Entry<'_>| changes.iter().find(|(key, _)| entry.key == *key).map(|(_, value)| value);
+        let is_kept: Vec<bool> = self.entries.iter().map(|entry| change_of(entry) != Some(&None)).collect();
+        self.retain(edits, &is_kept);
+        for entry in &self.entries {
+            if let Some(Some(value)) = change_of(entry) {
+                edits.replace(entry.value, self.spelled(value)?);
+            }
+        }
+
+        let last = self.entries.last().map(|entry| entry.whole);
+        let space = match (self.syntax, last.map(|last| edits.space_before(last))) {
+            (Syntax::Attributes, None) => " ",
+            (Syntax::Gdx, None) => edits.line_break(),
+            (_, space) => space.unwrap_or_default(),
+        };
+        let mut needs_comma = is_kept.contains(&true);
+        for (key, value) in changes.iter().filter(|(key, _)| !self.has(key)) {
+            let Some(value) = value else { continue };
+            let value = self.spelled(value)?;
+            let entry = match self.syntax {
+                Syntax::Json => format!("{}{space}\"{key}\": {value}", if needs_comma { "," } else { "" }),
+                Syntax::Attributes => format!("{space}{key}=\"{value}\""),
+                Syntax::Gdx => format!("{space}{key}:{value}"),
+                Syntax::Plist => format!("{space}<key>{key}</key>{space}{value}"),
+            };
+            edits.insert_after(last.unwrap_or(self.opening), entry);
+            needs_comma = true;
+        }
+        Ok(())
+    }
+
+    /// Removes the entries that aren't kept.
+    pub fn retain(&self, edits: &mut Edits<'_>, is_kept: &[bool]) {
+        let mut follows_kept = false;
+        for (index, (entry, is_kept)) in self.entries.iter().zip(is_kept).enumerate() {
+            follows_kept |= *is_kept;
+            if *is_kept {
+                continue;
+            }
+            if self.syntax != Syntax::Json {
+                edits.remove_with_space(entry.whole);
+                continue;
+            }
+            // It takes one comma with it.
+            let part = match self.entries.get(index + 1) {
+                _ if follows_kept => {
+                    edits.spanning(edits.between(self.entries[index - 1].whole, entry.whole), entry.whole)
+                }
+                Some(next) => edits.spanning(entry.whole, edits.between(entry.whole, next.whole)),
+                None => entry.whole,
+            };
+            edits.replace(part, "");
+        }
+    }
+
+    fn spelled(&self, value: &Value) -> Result<String> {
+        let text = plain_text(value).unwrap_or_default();
+        Ok(match (self.syntax, value) {
+            (Syntax::Json, _) => value.to_string(),
+            (Syntax::Gdx, _) => text,
+            (Syntax::Attributes, _) => xml::escaped(&text)?,
+            (Syntax::Plist, Value::Bool(_)) => format!("<{text}/>"),
+            (Syntax::Plist, Value::Number(number)) if number.is_f64() => {
+                format!("<real>{}</real>", text::spelled(number.as_f64().unwrap_or_default()))
+            }
+            (Syntax::Plist, Value::Number(_)) => format!("<integer>{text}</integer>"),
+            (Syntax::Plist, _) => format!("<string>{}</string>", xml::escaped(&text)?),
+        })
+    }
+}

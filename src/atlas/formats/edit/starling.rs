@@ -1,0 +1,79 @@
+//! Editing Starling XML.
+
+use std::borrow::Cow;
+
+use quick_xml::events::attributes::Attribute;
+
+use super::change::{FrameChange, PageChange};
+use super::record::{Entry, Record, Syntax};
+use super::text::Edits;
+use crate::atlas::formats::starling::{FRAME_ELEMENT, NEXT, PAGE_ELEMENT};
+use crate::atlas::formats::xml::{self, Element, Tree};
+use crate::support::Result;
+
+/// `next` is the file that follows this one, if any does, where that has changed.
+pub fn edit(text: &str, pages: &[PageChange<'_>], next: Option<Option<&str>>) -> Result<String> {
+    let tree = Tree::parse(text)?;
+    let atlases = tree.outermost(PAGE_ELEMENT);
+    let edit_page = |index: usize, page: &PageChange<'_>| {
+        let atlas = atlases[index];
+        let mut edits = Edits::new(atlas.whole);
+        edit_atlas(&mut edits, atlas, page, next)?;
+        for (element, change) in tree.outermost_in(atlas, FRAME_ELEMENT).into_iter().zip(&page.frames) {
+            match change {
+                Some(change) => edit_frame(&mut edits, &record_of(element)?, change)?,
+                None => edits.remove_with_space(element.whole),
+            }
+        }
+        edits.finish()
+    };
+    let sections: Vec<&str> = atlases.iter().map(|atlas| atlas.whole).collect();
+    super::edit_sections(text, &sections, pages, "\n", edit_page)
+}
+
+fn edit_atlas(
+    edits: &mut Edits<'_>,
+    atlas: Element<'_>,
+    page: &PageChange<'_>,
+    next: Option<Option<&str>>,
+) -> Result<()> {
+    let record = record_of(atlas)?;
+    if let Some(size) = page.new_size() {
+        record.set_pair(edits, ["width", "height"], size);
+    }
+    let attributes = atlas.attributes()?;
+    let image = attributes.iter().find(|attribute| attribute.key.0 == "imagePath").map(xml::value_of).transpose()?;
+    let mut fields = page.usage.clone();
+    fields.extend(page.new_file(image.as_deref()).map(|file| ("imagePath", Some(file.into()))));
+    fields.extend(next.map(|next| (NEXT, next.map(Into::into))));
+    record.change(edits, &fields)
+}
+
+fn edit_frame(edits: &mut Edits<'_>, record: &Record<'_>, change: &FrameChange<'_>) -> Result<()> {
+    let new = change.new;
+    record.shift_pair(edits, ["x", "y"], change.step());
+    let mut fields = change.pose_and_cell();
+    if change.was_resized() {
+        record.set_pair(edits, ["width", "height"], new.rect.size().as_dvec2());
+    }
+    if change.was_trimmed() {
+        fields.push(("frameX", Some((-i64::from(new.offset.x)).into())));
+        fields.push(("frameY", Some((-i64::from(new.offset.y)).into())));
+        fields.push(("frameWidth", Some(new.source_size.x.into())));
+        fields.push(("frameHeight", Some(new.source_size.y.into())));
+    } else if change.was_resized() {
+        record.set_pair(edits, ["frameWidth", "frameHeight"], new.source_size.as_dvec2());
+    }
+    record.change(edits, &fields)
+}
+
+fn record_of(element: Element<'_>) -> Result<Record<'_>> {
+    let tag = Edits::new(element.tag);
+    let entry = |Attribute { key, value }| {
+        let Cow::Borrowed(value) = value else { unreachable!("a value that isn't unescaped is borrowed") };
+        let closing_quote = &tag.between(value, &element.tag[element.tag.len()..])[..1];
+        Entry { key: key.0.into(), value, whole: tag.spanning(key.0, closing_quote) }
+    };
+    let entries = element.attributes()?.into_iter().map(entry).collect();
+    Ok(Record { syntax: Syntax::Attributes, opening: element.name, entries })
+}

@@ -1,0 +1,221 @@
+//! What DDS and KTX2 files have in common: layers, their own mips, and raw or block-compressed texels.
+
+use std::sync::Arc;
+
+use clap::ValueEnum;
+use dds::{ColorFormat, Format as Dds, ImageViewMut, Precision, Size};
+use glam::UVec2;
+use image::{DynamicImage, RgbaImage, imageops};
+use ktx2::Format as Vk;
+use serde::{Deserialize, Serialize};
+
+use super::raster::{self, Lanes, Raster};
+use crate::atlas::deep::{self, DeepImage};
+use crate::atlas::encoding::{Channels, ContainerHeader, Depth, Encoding};
+use crate::atlas::sheet::Stored;
+use crate::atlas::{Compression, Map, Texture, compress, limits};
+use crate::support::error::invalid;
+use crate::support::{Progress, Result, Source};
+
+/// The raw formats of more than 8 bits that are written.
+const DEEP_FORMATS: [(Depth, Lanes, Vk, Dds); 9] = [
+    (Depth::Word, raster::GREY, Vk::R16_UNORM, Dds::R16_UNORM),
+    (Depth::Word, raster::RED_GREEN, Vk::R16G16_UNORM, Dds::R16G16_UNORM),
+    (Depth::Word, raster::RGBA, Vk::R16G16B16A16_UNORM, Dds::R16G16B16A16_UNORM),
+    (Depth::Half, raster::GREY, Vk::R16_SFLOAT, Dds::R16_FLOAT),
+    (Depth::Half, raster::RED_GREEN, Vk::R16G16_SFLOAT, Dds::R16G16_FLOAT),
+    (Depth::Half, raster::RGBA, Vk::R16G16B16A16_SFLOAT, Dds::R16G16B16A16_FLOAT),
+    (Depth::Float, raster::GREY, Vk::R32_SFLOAT, Dds::R32_FLOAT),
+    (Depth::Float, raster::RED_GREEN, Vk::R32G32_SFLOAT, Dds::R32G32_FLOAT),
+    (Depth::Float, raster::RGBA, Vk::R32G32B32A32_SFLOAT, Dds::R32G32B32A32_FLOAT),
+];
+
+const SIGNED_FORMATS: [Dds; 8] = [
+    Dds::R8_SNORM,
+    Dds::R8G8_SNORM,
+    Dds::R8G8B8A8_SNORM,
+    Dds::R16_SNORM,
+    Dds::R16G16_SNORM,
+    Dds::R16G16B16A16_SNORM,
+    Dds::BC4_SNORM,
+    Dds::BC5_SNORM,
+];
+
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Container {
+    /// For Vulkan, WebGPU and glTF
+    Ktx2,
+    /// For Direct3D
+    Dds,
+}
+
+impl Container {
+    pub fn of_file(name: &str) -> Option<Self> {
+        Self::from_str(&Source::from(name).extension(), true).ok()
+    }
+}
+
+/// Every format that is written, as each container names it.
+pub(super) fn written_formats() -> impl Iterator<Item = (Vk, Dds)> {
+    let of_eight_bits = Compression::value_variants().iter().map(|compression| compression.formats());
+    of_eight_bits.chain(DEEP_FORMATS.map(|(_, _, vulkan, dds)| (vulkan, dds)))
+}
+
+/// How a file of this format holds its texels.
+pub(super) fn encoding_of(format: Dds, header: ContainerHeader, is_cube_map: bool) -> Encoding {
+    let known = DEEP_FORMATS.iter().find(|(.., dds)| *dds == format);
+    let depth = match format.precision() {
+        Precision::U8 => Depth::Byte,
+        Precision::U16 => Depth::Word,
+        _ if matches!(format, Dds::BC6H_UF16 | Dds::BC6H_SF16) => Depth::Half,
+        _ => Depth::Float,
+    };
+    let channels = match known {
+        Some((_, raster::GREY, ..)) => Channels::Grey,
+        Some((_, raster::RED_GREEN, ..)) => Channels::RedGreen,
+        _ => Channels::Rgb,
+    };
+    let unread = match is_cube_map {
+        true => Some("the faces of a cube map"),
+        false => SIGNED_FORMATS.contains(&format).then_some("signed values"),
+    };
+    Encoding {
+        depth: known.map_or(depth, |(depth, ..)| *depth),
+        channels,
+        lacks_alpha: channels != Channels::Rgb,
+        container: Some(header),
+        unread,
+        ..Encoding::default()
+    }
+}
+
+pub(super) fn check_size(size: UVec2, layers: u32, encoding: &Encoding) -> Result<()> {
+    limits::ARRAY_LAYERS.check(layers.into())?;
+    limits::check_image(size, u64::from(layers) * limits::texel_weight(encoding.depth))
+}
+
+/// One layer from the bytes of its levels.
+pub(super) fn decode_layer(levels: &[&[u8]], size: UVec2, format: Dds, encoding: &Arc<Encoding>) -> Result<Texture> {
+    let is_bottom_up = encoding.container.as_ref().is_some_and(|header| header.is_bottom_up);
+    let mut images: Vec<Arc<RgbaImage>> = Vec::new();
+    let mut exact_images: Vec<Arc<DynamicImage>> = Vec::new();
+    for (data, lod) in levels.iter().zip(0_u32..) {
+        let size = (size >> lod).max(UVec2::ONE);
+        if encoding.depth == Depth::Byte {
+            let image = compress::decode(data, size, format)?;
+            images.push(Arc::new(if is_bottom_up { imageops::flip_vertical(&image) } else { image }));
+        } else {
+            let exact = decode_exactly(data, size, format)?;
+            let exact = if is_bottom_up { imageops::flip_vertical(&exact) } else { exact };
+            images.push(Arc::new(deep::narrowed_image(&exact)));
+            exact_images.push(Arc::new(exact.into()));
+        }
+    }
+    let (image, mips) = images.split_first().ok_or_else(|| invalid!("the image is empty"))?;
+    let block = match dds::PixelInfo::from(format) {
+        dds::PixelInfo::Block(block) => UVec2::new(block.size().0.into(), block.size().1.into()),
+        _ => UVec2::ONE,
+    };
+    Ok(Texture {
+        stored: Some(Stored { mips: mips.to_vec(), block }),
+        deep: exact_images,
+        encoding: Arc::clone(encoding),
+        ..Texture::new("", Arc::clone(image))
+    })
+}
+
+fn decode_exactly(mut data: &[u8], size: UVec2, format: Dds) -> Result<DeepImage> {
+    let mut image = DeepImage::new(size.x, size.y);
+    let bytes = bytemuck::cast_slice_mut(&mut image);
+    let view = ImageViewMut::new(bytes, Size::new(size.x, size.y), ColorFormat::RGBA_F32);
+    dds::decode(&mut data, view.ok_or_else(|| invalid!("the image is empty"))?, format, &Default::default())
+        .map_err(|error| invalid!("its texels can't be decoded: {error}"))?;
+    Ok(image)
+}
+
+/// One map of a page, or of every layer of an array, on its way into a DDS or KTX2 file.
+pub struct Shipment<'a> {
+    /// All of one size, and with their mips.
+    pub layers: Vec<&'a Texture>,
+    pub map: Map,
+    pub compression: Compression,
+    /// For each layer, the blocks of any first levels that are compressed already.
+    pub blocks: Vec<&'a [Vec<u8>]>,
+    /// Whether the file is to say that it is.
+    pub is_premultiplied: bool,
+    /// Whether the engine is known to filter in linear light.
+    pub is_filtered_as_srgb: bool,
+}
+
+/// What either container is written from.
+pub(super) struct Content {
+    pub size: UVec2,
+    pub formats: (Vk, Dds),
+    /// Per layer, and then per level.
+    pub layers: Vec<Vec<Vec<u8>>>,
+    pub is_srgb: bool,
+    /// Whether it matters that the file says if it is sRGB.
+    pub must_state_srgb: bool,
+    pub is_premultiplied: bool,
+    pub header: ContainerHeader,
+}
+
+impl Shipment<'_> {
+    pub fn write(&self, container: Container, progress: &Progress) -> Result<Vec<u8>> {
+        let first = self.layers[0];
+        let mut header = first.encoding.container.clone().unwrap_or_default();
+        header.is_bottom_up &= container == Container::Ktx2;
+        let compression = self.compression.for_map(self.map);
+        let deep_format = self.deep_format().filter(|_| compression == Compression::None);
+
+        let encode_level = |layer: usize, lod: usize| -> Result<Vec<u8>> {
+            let texture = self.layers[layer];
+            if compression == Compression::None {
+                let (depth, lanes) =
+                    deep_format.map_or((Depth::Byte, raster::RGBA), |(depth, lanes, ..)| (depth, lanes));
+                let raster = Raster::new(texture, lod, lanes, depth);
+                let rows = raster.bytes.chunks(raster.size.x as usize * lanes.len() * depth.bytes());
+                return Ok(if header.is_bottom_up {
+                    rows.rev().flatten().copied().collect()
+                } else {
+                    raster.bytes.into()
+                });
+            }
+            match self.blocks[layer].get(lod) {
+                _ if header.is_bottom_up => {
+                    compression.encode(&imageops::flip_vertical(texture.level(lod)), self.map, progress)
+                }
+                Some(blocks) => Ok(blocks.clone()),
+                None => compression.encode(texture.level(lod), self.map, progress),
+            }
+        };
+        let encode_layer = |layer: usize| (0..first.level_count()).map(|lod| encode_level(layer, lod)).collect();
+        let content = Content {
+            size: first.image.dimensions().into(),
+            formats: deep_format.map_or(compression.formats(), |(_, _, vulkan, dds)| (vulkan, dds)),
+            layers: (0..self.layers.len()).map(encode_layer).collect::<Result<_>>()?,
+            is_srgb: header.is_srgb.unwrap_or(self.map.is_srgb()) && deep_format.is_none(),
+            must_state_srgb: self.is_filtered_as_srgb || header.is_srgb == Some(true),
+            is_premultiplied: self.is_premultiplied && self.map == Map::Colour,
+            header,
+        };
+        match container {
+            Container::Dds => super::dds::write(&content),
+            Container::Ktx2 => super::ktx2::write(&content),
+        }
+    }
+
+    fn deep_format(&self) -> Option<(Depth, Lanes, Vk, Dds)> {
+        let encoding = &self.layers[0].encoding;
+        let all_fit = |lanes: Lanes| self.layers.iter().all(|layer| raster::lanes_for(layer) == lanes);
+        // A sampler reads one channel as red, so a grey image stays grey only in all three.
+        let is_like_its_source = encoding.container.is_some() || self.map != Map::Colour;
+        let lanes = match encoding.channels {
+            Channels::Grey if is_like_its_source && all_fit(raster::GREY) => raster::GREY,
+            Channels::RedGreen if all_fit(raster::RGB) => raster::RED_GREEN,
+            _ => raster::RGBA,
+        };
+        DEEP_FORMATS.into_iter().find(|format| format.0 == encoding.depth && format.1 == lanes)
+    }
+}

@@ -1,0 +1,148 @@
+//! Image files of every kind, read with all that it takes to write their like again.
+
+mod container;
+mod dds;
+mod exr;
+mod ktx2;
+pub(in crate::atlas) mod png;
+mod raster;
+mod tiff;
+
+use std::io::Cursor;
+use std::sync::Arc;
+
+use image::codecs::{bmp::BmpEncoder, gif::GifDecoder, hdr::HdrEncoder, tga::TgaEncoder};
+use image::codecs::{webp::WebPDecoder, webp::WebPEncoder};
+use image::{AnimationDecoder, DynamicImage, ImageEncoder, ImageFormat, ImageResult};
+
+pub use self::container::{Container, Shipment};
+use self::raster::Raster;
+use crate::atlas::encoding::{Channels, ColourSpace, Depth, Encoding};
+use crate::atlas::{Texture, deep, limits};
+use crate::support::error::invalid;
+use crate::support::{InFile, Result, Source, images};
+
+/// Those that can be written with no loss.
+const LOSSLESS_EXTENSIONS: &[&str] = &["png", "tga", "webp", "bmp", "tif", "tiff", "exr", "hdr", "dds", "ktx2"];
+const OTHER_EXTENSIONS: &[&str] = &["jpg", "jpeg", "gif"];
+
+const ANIMATION: &str = "the frames of an animation after its first";
+
+pub fn extensions() -> impl Iterator<Item = &'static str> {
+    LOSSLESS_EXTENSIONS.iter().chain(OTHER_EXTENSIONS).copied()
+}
+
+pub fn is_image(source: &Source) -> bool {
+    let extension = source.extension();
+    extensions().any(|known| known == extension)
+}
+
+pub fn can_write(file: &str) -> bool {
+    LOSSLESS_EXTENSIONS.contains(&Source::from(file).extension().as_str())
+}
+
+/// The layers of a file: one, but for a texture array or a cube map.
+pub fn read(source: &Source) -> Result<Vec<Texture>> {
+    let read = || {
+        let bytes = source.read_bytes(limits::IMAGE_BYTES)?;
+        if bytes.is_empty() {
+            return Err(invalid!("the image is empty: the file has no bytes"));
+        }
+        match source.extension().as_str() {
+            "dds" => dds::read(&bytes),
+            "ktx2" => ktx2::read(&bytes),
+            "exr" => Ok(vec![exr::read(&bytes)?]),
+            extension => Ok(vec![read_common(&bytes, extension)?]),
+        }
+    };
+    let mut layers = read().in_file(source)?;
+    for layer in &mut layers {
+        layer.file = source.file_name();
+        layer.read_from = Some(source.clone());
+    }
+    Ok(layers)
+}
+
+/// The kinds that the `image` crate decodes.
+fn read_common(bytes: &[u8], extension: &str) -> Result<Texture> {
+    let format = image::guess_format(bytes).ok();
+    if format == Some(ImageFormat::Tiff) {
+        return tiff::read(bytes);
+    }
+    let (image, profile) = images::decode_with_profile(Cursor::new(bytes), extension)?;
+    let mut encoding = Encoding { colour_space: ColourSpace { profile, png_chunks: Vec::new() }, ..layout_of(&image) };
+    match format {
+        Some(ImageFormat::Png) => png::read_chunks(bytes, &mut encoding),
+        Some(format) if is_animated(bytes, format).unwrap_or(false) => encoding.unread = Some(ANIMATION),
+        _ => {}
+    }
+    Ok(texture_of(image, encoding))
+}
+
+fn is_animated(bytes: &[u8], format: ImageFormat) -> ImageResult<bool> {
+    Ok(match format {
+        ImageFormat::Gif => GifDecoder::new(Cursor::new(bytes))?.into_frames().nth(1).is_some(),
+        ImageFormat::WebP => WebPDecoder::new(Cursor::new(bytes))?.has_animation(),
+        _ => false,
+    })
+}
+
+fn layout_of(image: &DynamicImage) -> Encoding {
+    let colour = image.color();
+    let depth = match colour.bytes_per_pixel() / colour.channel_count() {
+        1 => Depth::Byte,
+        2 => Depth::Word,
+        _ => Depth::Float,
+    };
+    let channels = if colour.has_color() { Channels::Rgb } else { Channels::Grey };
+    Encoding { depth, channels, lacks_alpha: !colour.has_alpha(), ..Encoding::default() }
+}
+
+fn texture_of(image: DynamicImage, encoding: Encoding) -> Texture {
+    let mut texture = if encoding.depth == Depth::Byte {
+        Texture::new("", image.into_rgba8())
+    } else {
+        let narrowed = deep::narrowed_image(&deep::as_floats(&image));
+        Texture { deep: vec![Arc::new(image)], ..Texture::new("", narrowed) }
+    };
+    texture.encoding = Arc::new(encoding);
+    texture
+}
+
+/// Level 0, as the kind of file that its name says. For DDS and KTX2 there is [`Shipment`].
+pub fn write(texture: &Texture) -> Result<Vec<u8>> {
+    let extension = Source::from(&texture.file).extension();
+    let written = match extension.as_str() {
+        "tif" | "tiff" => tiff::write(texture),
+        "exr" => exr::write(texture),
+        "png" => png::write(texture),
+        _ => write_common(texture, &extension).map_err(|error| invalid!("the image can't be encoded: {error}")),
+    };
+    written.in_file(&texture.file)
+}
+
+fn write_common(texture: &Texture, extension: &str) -> ImageResult<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut lanes = raster::lanes_for(texture);
+    // Few readers take grey with alpha from these kinds of file.
+    if lanes == raster::GREY_ALPHA {
+        lanes = raster::RGBA;
+    }
+    match extension {
+        "hdr" => Raster::new(texture, 0, raster::RGB, Depth::Float).encode(HdrEncoder::new(&mut bytes))?,
+        "tga" => Raster::new(texture, 0, lanes, Depth::Byte).encode(TgaEncoder::new(&mut bytes))?,
+        "bmp" => Raster::new(texture, 0, lanes, Depth::Byte).encode(BmpEncoder::new(&mut bytes))?,
+        _ => {
+            let encoder = with_profile(WebPEncoder::new_lossless(&mut bytes), &texture.encoding)?;
+            Raster::new(texture, 0, lanes, Depth::Byte).encode(encoder)?;
+        }
+    }
+    Ok(bytes)
+}
+
+fn with_profile<Encoder: ImageEncoder>(mut encoder: Encoder, encoding: &Encoding) -> ImageResult<Encoder> {
+    if let Some(profile) = &encoding.colour_space.profile {
+        encoder.set_icc_profile(profile.clone()).map_err(image::ImageError::Unsupported)?;
+    }
+    Ok(encoder)
+}

@@ -1,0 +1,58 @@
+//! One of the user's metadata files, as it was read.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::xml;
+use crate::atlas::Sheet;
+use crate::support::error::invalid;
+use crate::support::text_file::TextFile;
+use crate::support::{InFile, Result, Source, limits};
+
+#[derive(Debug)]
+pub struct Original {
+    pub source: Source,
+    pub bytes: Vec<u8>,
+    /// `None` for a binary plist.
+    pub text_file: Option<TextFile>,
+    /// The pages that it describes.
+    pub pages: Range<usize>,
+}
+
+impl Original {
+    pub fn read(source: &Source) -> Result<Self> {
+        let bytes = source.read_bytes(limits::METADATA_BYTES)?;
+        let text_file = match source.extension().as_str() {
+            "plist" if bytes.starts_with(b"bplist") => Ok(None),
+            "plist" | "xml" => xml::decode(&bytes).map(Some),
+            _ => TextFile::decode(&bytes, None).map(Some),
+        };
+        Ok(Self { source: source.clone(), text_file: text_file.in_file(source)?, bytes, pages: 0..0 })
+    }
+
+    /// The file that this one names as holding more pages. `None` if the sheet has it already.
+    pub fn read_linked(first: &Source, name: &str, sheet: &Sheet) -> Result<Option<Self>> {
+        let linked = first.sibling(name).ok_or_else(|| invalid!("its linked pack {name:?} is missing"))?;
+        let is_read = sheet.originals.iter().any(|original| original.source.is_same_file(&linked));
+        if is_read { Ok(None) } else { Self::read(&linked).map(Some) }
+    }
+
+    pub fn text(&self) -> &str {
+        self.text_file.as_ref().map_or("", |file| &file.text)
+    }
+
+    /// Edited text, saved as this file was.
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        match &self.text_file {
+            Some(file) if file.text != text => file.encode(text),
+            _ => self.bytes.clone(),
+        }
+    }
+
+    /// Files it as describing the pages that no earlier file does.
+    pub fn keep_in(self, sheet: &mut Sheet) {
+        let first_page = sheet.originals.last().map_or(0, |earlier| earlier.pages.end);
+        sheet.inputs.insert(sheet.originals.len(), self.source.clone());
+        sheet.originals.push(Arc::new(Self { pages: first_page..sheet.pages.len(), ..self }));
+    }
+}
