@@ -1,30 +1,58 @@
-//! Writes each input to the file that `SEAMSCOPE_FUZZ_FILE` names, and checks it as a build script would. The
-//! name picks the parser, and what lies beside the file serves as its images or textures.
+//! Writes each input to the file that `SEAMSCOPE_FUZZ_FILE` names, and checks and fixes it as a build script
+//! would. The name picks the parser, and what lies beside the file serves as its images or textures.
 #![no_main]
 
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
 use clap::{CommandFactory, FromArgMatches};
 use flate2::{Compression, write::GzEncoder};
-use seamscope::cli::Arguments;
+use seamscope::cli::{Arguments, Status};
 use seamscope::open::{Asset, asset_at};
-use seamscope::support::Result;
+use seamscope::support::{Error, Result};
 
-/// What a parser lets through must not trip the measurements either.
-fn check(path: &Path) -> Result<()> {
-    static PARSER: LazyLock<std::sync::Mutex<clap::Command>> = LazyLock::new(|| Arguments::command().into());
-    let words = match asset_at(path)? {
-        Asset::Volume(..) => "seamscope volume check --json",
-        Asset::Atlas(_) => "seamscope atlas check --json",
-        Asset::World(_) => "seamscope world cull --json --method=sweep --distance=1 --eye=-3,9,2 --forward=1,-0.2,0.3",
+/// What a parser lets through must not trip the measurements either, nor a fix.
+fn exercise(path: &Path) -> Result<()> {
+    let commands: &[&str] = match asset_at(path)? {
+        Asset::Volume(..) => &["volume check"],
+        Asset::Atlas(_) => &[
+            "atlas check",
+            "atlas repair --max-lod=1",
+            "atlas repair --max-lod=0 --swap-rotated --metadata=gdx",
+            "atlas pack --max-lod=1 --guess=islands",
+            "atlas pack --max-lod=0 --guess=whole --trim --rotate --flip --tight --max-size=16 --mark-cells",
+        ],
+        Asset::World(_) => &["world cull --method=sweep --distance=1 --eye=-3,9,2 --forward=1,-0.2,0.3"],
     };
-    let words = words.split(' ').map(Path::new).chain([path]).map(Path::as_os_str);
+    run(commands[0], &[path])?;
+    let folder = path.with_file_name("fixed");
+    for command in &commands[1..] {
+        if run(command, &[path, Path::new("--output"), &folder]).is_ok() {
+            assert_opens(&folder.join(path.file_name().expect("it is a file")));
+        }
+    }
+    Ok(())
+}
+
+/// Whatever a fix writes in place of the input can be read again.
+fn assert_opens(written: &Path) {
+    if written.exists() {
+        run("atlas info", &[written]).expect("what was written can be read");
+    }
+}
+
+fn run(command: &str, paths: &[&Path]) -> Result<()> {
+    static PARSER: LazyLock<Mutex<clap::Command>> = LazyLock::new(|| Arguments::command().into());
+    let words = ["seamscope"].into_iter().chain(command.split(' ')).chain(["--json"]).map(Path::new);
+    let words = words.chain(paths.iter().copied()).map(Path::as_os_str);
     let matches = PARSER.lock().expect("nothing has panicked").try_get_matches_from_mut(words);
     let arguments = matches.and_then(|matches| Arguments::from_arg_matches(&matches)).expect("the command is valid");
-    arguments.command.expect("it has a command").run().map(drop)
+    match arguments.command.expect("it has a command").run()? {
+        Status::CouldNotRun => Err(Error::Invalid("it was refused".to_owned())),
+        _ => Ok(()),
+    }
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -38,5 +66,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     written.expect("the file can be written");
     // A refusal is a right answer; only a panic, a hang or a huge allocation is not.
-    let _ = check(&path);
+    let _ = exercise(&path);
 });

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fuzzes every parser for a while each, starting from the fixtures. Needs cargo-fuzz and python3-pil.
+# Fuzzes every parser, with the check and the fixes behind it, for a while each, starting from the fixtures. Needs cargo-fuzz and python3-pil.
 #
 # Usage: tools/fuzz.sh [SECONDS [PATTERN]]      (PATTERN picks parsers by file name, such as 'vdb|ktx2')
 set -euo pipefail
@@ -38,7 +38,7 @@ for extension in nrrd vox schem; do
     fuzz "input.$extension" "$scratch/nothing" "$seeds"/*."$extension"
 done
 fuzz r.0.0.mca "$scratch/nothing" "$seeds"/*.mca
-for extension in ktx2 dds; do
+for extension in ktx2 dds png tiff; do
     fuzz "input.$extension" "$scratch/nothing" "$seeds"/*."$extension"
 done
 for extension in json xml atlas plist; do

@@ -76,3 +76,7 @@ for name, content in {
 page = Image.radial_gradient("L").resize((32, 16)).convert("RGBA")
 page.save(folder / "page/page.png")
 page.resize((4, 4)).save(folder / "plain.dds")
+small = page.resize((6, 5))
+small.save(folder / "plain.png", compress_level=0)
+for mode in ("RGBA", "LA", "F"):
+    small.convert(mode).save(folder / f"{mode}.tiff")

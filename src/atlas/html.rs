@@ -8,7 +8,7 @@ use super::check::Checked;
 use super::diagnose::Place;
 use super::explain::Explanation;
 use super::{Sheet, strip};
-use crate::support::{Error, Progress, Result, text};
+use crate::support::{Error, Progress, Result, output, text};
 
 const WORST_FRAMES: usize = 12;
 /// In pixels.
@@ -132,11 +132,8 @@ fn frame(sheet: &Sheet, checked: &Checked, index: usize, progress: &Progress) ->
     let pictures = strip::pictures(sheet, &report.conditions, &levels, (index, map), report.max_lod, PICTURE_SIDE);
     let embedded = |picture: &RgbaImage| {
         let mut bytes = Vec::new();
-        crate::support::output::encode_png(picture, &mut bytes)?;
-        Ok::<_, crate::support::Error>(format!(
-            "data:image/png;base64,{}",
-            base64::prelude::BASE64_STANDARD.encode(bytes)
-        ))
+        output::encode_png(picture, &mut bytes)?;
+        Ok::<_, Error>(format!("data:image/png;base64,{}", base64::prelude::BASE64_STANDARD.encode(bytes)))
     };
     let row = |which: usize| pictures.iter().map(|pair| embedded(&pair[which])).collect::<Result<Vec<_>>>();
     let (rows, numbers) = ([("In the atlas", row(0)?), ("Alone", row(1)?)], &report.frames[index]);

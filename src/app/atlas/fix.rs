@@ -6,7 +6,7 @@ use super::scene::{Scene, SceneKey, Shown};
 use crate::app::derived::{Derived, Same};
 use crate::app::services::Services;
 use crate::app::stale::Stale;
-use crate::app::widgets::export::Export;
+use crate::app::widgets::export::{Export, left_behind};
 use crate::atlas::export::{self, OutputSettings};
 use crate::atlas::pack::{self, PackSettings};
 use crate::atlas::repair::{self, RepairSettings};
@@ -100,29 +100,19 @@ impl Fix {
     pub fn command_line(&self, start: impl Fn(&str) -> CommandLine) -> Option<CommandLine> {
         Some(match &self.made.last()?.key.1 {
             Plan::Repair(settings) => start("repair").settings(settings),
-            Plan::Pack(settings) => {
-                let line =
-                    start("pack").settings(&PackSettings { tile: Vec::new(), cut_out: Vec::new(), ..settings.clone() });
-                let edges = settings
-                    .tile
-                    .iter()
-                    .map(|name| ("tile", name))
-                    .chain(settings.cut_out.iter().map(|name| ("cut-out", name)));
-                edges.fold(line, |line, (flag, name)| line.option(flag, Some(name)))
-            }
+            Plan::Pack(settings) => start("pack").settings(settings),
         })
     }
 
     /// Writes the result that is shown.
     pub fn start_export(&mut self, services: &mut Services, folder: PathBuf) {
         let (Some(made), Some(shown)) = (self.made.last().cloned(), self.shown().cloned()) else { return };
-        self.export.start_folder(services, folder, move |destination, progress| {
-            let folder = &destination.folder;
+        self.export.start_folder(services, folder, move |folder, progress| {
             let ((source, plan), Scene { measurement, cache, .. }) = (&made.key, &shown.value);
-            let folder = &crate::support::output::FolderSettings::new(folder);
             let written =
                 export::write(&made.value, source, (&measurement.conditions, cache), plan.output(), folder, progress)?;
-            Ok(format!("Wrote {} and {}.", written.metadata, text::counted(written.files.len() - 1, "other file")))
+            let others = text::counted(written.files.len() - 1, "other file");
+            Ok(format!("Wrote {} and {others}.{}", written.metadata, left_behind(&written.stale)))
         });
     }
 }

@@ -8,7 +8,7 @@ use crate::app::derived::Same;
 use crate::app::dialog::{Dialog, typed_path};
 use crate::app::services::Services;
 use crate::app::theme;
-use crate::app::widgets::export::{Destination, Export};
+use crate::app::widgets::export::{Destination, Export, left_behind};
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::section;
 use crate::open::source_at;
@@ -87,12 +87,8 @@ impl FilesPanel {
         if let Some(folder) = self.export.show(ui, "Export", Destination::Folder, services) {
             self.export.start_folder(services, folder, move |folder, progress| {
                 let (exported, earlier) = bricks::export(&shown.value.volume, &shown.value.preview, folder, progress)?;
-                let mut written = format!("Wrote {} ({}).", text::list(exported.files), text::bytes(exported.bytes));
-                if !earlier.left.is_empty() {
-                    let left = text::first_few(earlier.left.iter().map(|file| file.display()));
-                    written += &format!(" Left from an earlier export: {left}.");
-                }
-                Ok(written)
+                let files = text::list(exported.files);
+                Ok(format!("Wrote {files} ({}).{}", text::bytes(exported.bytes), left_behind(&earlier)))
             });
         }
     }

@@ -12,8 +12,8 @@ use crate::app::jobs::{Failed, Task};
 use crate::app::services::Services;
 use crate::app::theme;
 use crate::support::error::invalid;
-use crate::support::output::{self, FileKind, FolderSettings};
-use crate::support::{Error, InFile, Progress, Result, Source};
+use crate::support::output::{self, FileKind, FolderSettings, Stale};
+use crate::support::{Error, InFile, Progress, Result, Source, text};
 
 #[derive(Clone, Copy)]
 pub enum Destination {
@@ -196,4 +196,12 @@ fn is_taken(path: &Path) -> Result<bool> {
         return Err(invalid!("the folder before .. doesn't exist; leave both out")).in_file(path.display());
     }
     Ok(path.symlink_metadata().is_ok())
+}
+
+/// A sentence to add to that on what was written, if files of an earlier export had to stay.
+pub fn left_behind(earlier: &Stale) -> String {
+    if earlier.left.is_empty() {
+        return String::new();
+    }
+    format!(" Left from an earlier export: {}.", text::first_few(earlier.left.iter().map(|file| file.display())))
 }

@@ -76,9 +76,12 @@ pub fn load_inputs(inputs: &[Source], output: &Path, settings: &ReadSettings, pr
     match inputs {
         [only] if !only.is_folder() => {
             let mut sheet = load(only, settings, progress)?;
-            if sheet.format == Format::Plain && sheet.unconfirmed.is_none() && sheet.frames.len() == 1 {
-                // One whole image is a sprite to pack, and has no layout to keep.
+            let is_one_image = sheet.format == Format::Plain && sheet.frames.len() == 1;
+            if is_one_image && sheet.unconfirmed.is_none() {
+                sheet.ensure_wholly_read().in_file(only)?;
+                // It is a sprite to pack, with no layout to keep. Others of its name and size are then sprites too.
                 sheet.format = Format::Loose;
+                sheet.unplaced.retain(|_| !sheet.is_guess);
                 loose::NAME.clone_into(&mut sheet.name);
             }
             Ok(sheet)

@@ -26,7 +26,7 @@ fn share(picture: &RgbaImage, is_counted: impl Fn([u8; 4]) -> bool) -> f32 {
 #[test]
 fn the_lod_steps_by_key_slider_and_strip_and_the_tests_show_the_bleeding() {
     let mut window = Window::open(&["sample:decals.json".into()]);
-    window.shows("Clean to LOD 1;");
+    window.shows("Clean to LOD 0;");
     let is_mixed = |pixel: [u8; 4]| pixel[..3].iter().any(|channel| (70..200).contains(channel));
     window.click("View Neighbours");
     let mixed_at_first = share(&window.picture("Atlas view"), is_mixed);
@@ -112,6 +112,23 @@ fn an_artist_exports_clean_atlases_from_a_folder_of_decals_and_from_one_that_ble
     let before = window.picture("Scene view");
     window.click("Trilinear");
     assert!(window.text().contains("Wipe") && window.picture("Scene view") != before);
+}
+
+#[test]
+fn a_repack_asks_about_a_guess_and_a_lookalike_and_its_copied_command_has_the_answers() {
+    let scratch = super::case("fonts");
+    scratch.save("f_team colours.png", &noise(32, 32, true, 1));
+    let mut window = Window::open(&[scratch.path("f.png")]);
+    window.run_command("repack");
+    window.shows("a repack would cut the image up");
+    window.click("These frames are right");
+    window.shows("f_team colours.png may share the layout");
+    window.click("Move it too");
+    window.shows("Taken as maps: f_team colours.png");
+    let copied = window.run_command("copy report").unwrap();
+    let (command, _) = copied.split_once(" --output=").unwrap();
+    let printed = run_line(&format!("{command} -o out --json"), &scratch.path("")).exits(0).json();
+    assert_eq!(printed["pages"][0]["maps"]["other1"], "f_team colours.png");
 }
 
 #[test]

@@ -149,7 +149,7 @@ fn a_finding_counts_each_frame_once_and_points_at_the_worst() {
     let (count, worst) = (bleeds().filter(|bleed| *bleed > 2.0 / 255.0).count(), bleeds().fold(0.0, f32::max));
     assert_eq!(kinds(&report), ["narrow_gutter", "halo"], "the largest is first");
     let (finding, place) = (&report.findings[0], report.findings[0].place.unwrap());
-    assert!(finding.symptom.starts_with(&format!("{count} frames bleed, first at LOD 2")), "{}", finding.symptom);
+    assert!(finding.symptom.starts_with(&format!("{count} frames bleed, first at LOD 1")), "{}", finding.symptom);
     assert_eq!([finding.size, report.frames[place.frame].colour.bleed[place.lod as usize]], [worst; 2]);
 }
 

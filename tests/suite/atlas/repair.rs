@@ -28,7 +28,8 @@ fn a_repair_moves_no_rect_and_says_how_far_it_is_clean() {
     assert!((shrunk["findings"][0]["size"].as_f64().unwrap() - 8.0 / 9.0).abs() < 1e-6);
 
     let embossed = scratch.run("repair sample:decals_embossed.json -o @out --json").exits(0).json();
-    assert_eq!(embossed["clean_to_lod"], 1, "it is as clean as it was, in its normal map too");
+    let before = scratch.run("check sample:decals_embossed.json --json").json();
+    assert_eq!(embossed["clean_to_lod"], before["clean_to_lod"], "it is as clean as it was, in its normal map too");
 
     scratch.run("repair sample:decals_halo.json -o @out").exits(0);
     assert_draws_the_same(&load("sample:decals_halo.json"), &load(scratch.path("out/decals_halo.json")));
