@@ -12,7 +12,7 @@ use crate::app::services::Services;
 use crate::app::theme;
 use crate::app::widgets::export::Destination;
 use crate::app::widgets::form::{self, Choice, Help};
-use crate::app::widgets::{facts, notes, section};
+use crate::app::widgets::{facts, notes, section, stale};
 use crate::atlas::export::OutputSettings;
 use crate::atlas::formats::Unplaced;
 use crate::atlas::pack::cells::{CellRule, Formula};
@@ -59,7 +59,8 @@ impl PackPanel {
                 }
             }
             (_, Some(shown)) => result(ui, fix, original.as_ref(), &shown, services),
-            (_, None) => _ = ui.weak(if fix.is_busy() { "Working…" } else { "These settings can't be met." }),
+            (_, None) if fix.is_busy() => _ = ui.weak("Working…"),
+            (_, None) => stale::card(ui, fix.stale().as_ref(), Command::Reload, services),
         }
         if fix.way == Some(Way::Repair) {
             section(ui, "If it still bleeds");

@@ -1,10 +1,11 @@
 //! Loose images, as a sheet with a page for each. An image and its maps are one frame.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use walkdir::{DirEntry, WalkDir};
 
 use super::images::{self, is_image};
@@ -15,7 +16,7 @@ use crate::atlas::sheet::Format;
 use crate::atlas::texels::Texels;
 use crate::atlas::{Frame, Map, Page, ReadSettings, Sheet, Texture, limits};
 use crate::support::error::invalid;
-use crate::support::{InFile, Progress, Result, Source, text};
+use crate::support::{InFile, Progress, Result, Source, output, text};
 
 /// What a sheet of loose images is called.
 pub const NAME: &str = "atlas";
@@ -47,6 +48,12 @@ fn entries(folder: &Path, output: Option<&Path>) -> impl Iterator<Item = walkdir
     WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted)
 }
 
+/// The files of the atlases that were packed or repaired into a folder. Their pages aren't sprites.
+fn our_atlases_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let has_metadata = |files: &Vec<PathBuf>| files.iter().any(|file| !is_image(&file.into()));
+    output::recorded_outputs(folder).into_iter().filter(has_metadata).flatten()
+}
+
 pub fn read(inputs: &[Source], output: Option<&Path>, settings: &ReadSettings, progress: &Progress) -> Result<Sheet> {
     let mut listing = Listing::default();
     for input in inputs {
@@ -71,7 +78,10 @@ pub fn read(inputs: &[Source], output: Option<&Path>, settings: &ReadSettings, p
         sheet.add_page(page);
     }
     if !listing.left_out.is_empty() {
-        sheet.notes.push(format!("Left out, as no image that can be read: {}.", text::list(&listing.left_out)));
+        sheet.notes.push(format!(
+            "Left out, as no image that can be read or as earlier output: {}.",
+            text::list(&listing.left_out)
+        ));
     }
     sheet.left_out = listing.left_out;
     sheet.inputs = listing.images.into_iter().map(|(_, source)| source).collect();
@@ -93,9 +103,11 @@ impl Listing {
             parts.collect::<Vec<_>>().join("/")
         };
         let earlier_count = self.images.len();
+        let mut our_atlases: FxHashSet<PathBuf> = FxHashSet::default();
         for entry in entries(folder, output) {
             match entry {
-                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) if entry.file_type().is_dir() => our_atlases.extend(our_atlases_in(entry.path())),
+                Ok(entry) if our_atlases.contains(entry.path()) => self.left_out.push(name_of(entry.path())),
                 Ok(entry) => self.add_file(name_of(entry.path()), entry.path().into())?,
                 // A link that leads nowhere, or back to a folder that is being read.
                 Err(error) => match error.path().filter(|path| path.is_symlink()) {

@@ -19,6 +19,7 @@ pub use self::batch::Batch;
 pub use self::folder::{FolderSettings, OutputFolder, Stale, check_distinct};
 pub use self::kind::FileKind;
 use self::place::Inputs;
+pub use self::record::recorded_outputs;
 pub use self::temporary::exit;
 use super::{InFile, Result, Source};
 

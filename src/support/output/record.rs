@@ -55,3 +55,9 @@ impl Record {
         writeln!(out)
     }
 }
+
+/// The files of each output that was written to this folder.
+pub fn recorded_outputs(folder: &Path) -> Vec<Vec<PathBuf>> {
+    let records = Record::all_in(folder).into_iter().filter_map(|path| Record::read(&path));
+    records.map(|record| record.files.keys().map(|name| folder.join(name)).collect()).collect()
+}

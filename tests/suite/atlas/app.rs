@@ -76,9 +76,12 @@ fn one_selection_runs_through_the_panels_and_the_worst_is_blamed_on_a_neighbour(
 #[test]
 fn an_artist_exports_clean_atlases_from_a_folder_of_decals_and_from_one_that_bleeds() {
     let scratch = Scratch::new();
-    for (name, seed) in ["splat_red", "gear_steel", "vent_blue"].into_iter().zip(0..) {
+    for name in ["splat_red", "gear_steel", "vent_blue"] {
         let decal = image::open(loose_decals().join(format!("{name}.png"))).unwrap().into_rgba8();
-        scratch.save(&format!("내 데칼/{name}_normal.png"), &noise(decal.width(), decal.height(), true, seed));
+        scratch.save(
+            &format!("내 데칼/{name}_normal.png"),
+            &RgbaImage::from_pixel(decal.width(), decal.height(), [128, 128, 255, 255].into()),
+        );
         scratch.save(&format!("내 데칼/{name}.png"), &decal);
     }
     let mut window = Window::open(&[scratch.path("내 데칼")]);

@@ -29,6 +29,11 @@ fn a_pack_takes_every_image_or_names_what_it_left_out() {
     assert_eq!(load(scratch.path("out/atlas.json")).frames.iter().map(|frame| &frame.name).collect::<Vec<_>>(), frames);
     assert_eq!(ran.json()["left_out"], json!(left_out));
     assert!(ran.stderr.contains("notes.psd"));
+
+    scratch.run("pack @in -o @in/packed").exits(0);
+    let again = scratch.run("pack @in -o @out --json").exits(0).json();
+    assert_eq!(again["frames"], ran.json()["frames"]);
+    assert!(again["left_out"].to_string().contains("packed/atlas.png"));
 }
 
 #[test]

@@ -96,6 +96,16 @@ fn an_image_finds_its_metadata_and_a_wrong_name_falls_back_to_the_stem() {
 }
 
 #[test]
+fn a_png_may_lack_its_end_chunk_but_no_texels() {
+    let scratch = with_fixture("hash.json");
+    let whole = scratch.bytes("page.png");
+    scratch.write("page.png", &whole[..whole.len() - 12]);
+    assert!(*load(scratch.path("hash.json")).pages[0].colour().image == noise(32, 16, false, 1));
+    scratch.write("page.png", &whole[..whole.len() - 40]);
+    scratch.run("info @hash.json").refuses(&["page.png", "cut short"]);
+}
+
+#[test]
 fn a_grid_has_every_whole_cell() {
     let info = with_fixture("hash.json").run("info @page.png --grid 8x5 --margin 2 --spacing 3 --json").exits(0).json();
     let corners: Vec<_> =

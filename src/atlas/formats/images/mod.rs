@@ -44,10 +44,11 @@ pub fn can_write(file: &str) -> bool {
 /// The layers of a file: one, but for a texture array or a cube map.
 pub fn read(source: &Source) -> Result<Vec<Texture>> {
     let read = || {
-        let bytes = source.read_bytes(limits::IMAGE_BYTES)?;
+        let mut bytes = source.read_bytes(limits::IMAGE_BYTES)?;
         if bytes.is_empty() {
             return Err(invalid!("the image is empty: the file has no bytes"));
         }
+        png::end_if_unended(&mut bytes);
         match source.extension().as_str() {
             "dds" => dds::read(&bytes),
             "ktx2" => ktx2::read(&bytes),

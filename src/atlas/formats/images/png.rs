@@ -8,11 +8,12 @@ use crate::atlas::encoding::{Depth, Encoding};
 use crate::support::Result;
 use crate::support::error::invalid;
 
-const SIGNATURE_BYTES: usize = 8;
+const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
+const END_CHUNK: &[u8] = b"\0\0\0\0IEND\xae\x42\x60\x82";
 /// A length, a kind and a checksum.
 const CHUNK_FRAME_BYTES: usize = 12;
 /// Where the first chunk, which is always IHDR, ends.
-const HEADER_END: usize = SIGNATURE_BYTES + CHUNK_FRAME_BYTES + 13;
+const HEADER_END: usize = SIGNATURE.len() + CHUNK_FRAME_BYTES + 13;
 
 const COLOUR_CHUNKS: [&[u8]; 7] = [b"iCCP", b"sRGB", b"gAMA", b"cHRM", b"cICP", b"mDCV", b"cLLI"];
 const NOTE_CHUNKS: [&[u8]; 4] = [b"pHYs", b"tEXt", b"zTXt", b"iTXt"];
@@ -32,11 +33,18 @@ impl<'a> Chunk<'a> {
 
 /// As far as they are whole.
 pub fn chunks(file: &[u8]) -> impl Iterator<Item = Chunk<'_>> {
-    let mut rest = file.get(SIGNATURE_BYTES..).unwrap_or_default();
+    let mut rest = file.get(SIGNATURE.len()..).unwrap_or_default();
     std::iter::from_fn(move || {
         let length = u32::from_be_bytes(*rest.first_chunk()?) as usize;
         rest.split_off(..length.checked_add(CHUNK_FRAME_BYTES)?).map(Chunk)
     })
+}
+
+/// Some optimisers leave the empty last chunk off, and browsers don't miss it. A file that lacks any texels still fails.
+pub(super) fn end_if_unended(file: &mut Vec<u8>) {
+    if file.starts_with(SIGNATURE) && chunks(file).last().is_some_and(|chunk| chunk.kind() == b"IDAT") {
+        file.extend_from_slice(END_CHUNK);
+    }
 }
 
 pub(super) fn read_chunks(file: &[u8], encoding: &mut Encoding) {
