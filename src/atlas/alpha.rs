@@ -15,7 +15,7 @@ use crate::support::text;
 /// Rounding and lossy files put a premultiplied colour this far over its alpha.
 const SLACK: u32 = 8;
 /// A palette or a lossy encoder puts a few texels further over still.
-const MOST_STRAY_SHARE: f64 = 0.02;
+const MOST_STRAY_SHARE: f64 = 0.01;
 /// Fewer soft texels than this could all be dark by chance.
 const FEWEST_WITNESSES: u64 = 16;
 /// Above this alpha, hardly any colour can exceed it.
@@ -121,7 +121,7 @@ pub fn settled(sheet: &Sheet, asked: Alpha) -> Sheet {
     if !inferred.is_empty() {
         let files = if sheet.format == Format::Loose { "the images".to_owned() } else { text::list(inferred) };
         settled.notes.push(format!(
-            "No colour in {files} exceeds its alpha, so it is treated as premultiplied, and gets no colour under \
+            "Hardly any colour in {files} exceeds its alpha, so it is treated as premultiplied, and gets no colour under \
              alpha 0. If the engine blends it as straight, say so with --alpha straight."
         ));
     }

@@ -104,6 +104,7 @@ impl Encoding {
         let mut shared = Self { png_notes: Vec::new(), container: None, unread: None, ..first };
         for other in encodings {
             shared.depth = shared.depth.holding(other.depth);
+            shared.exr.take_if(|_| other.exr.is_none());
             shared.lacks_alpha &= other.lacks_alpha;
             if shared.channels != other.channels {
                 shared.channels = Channels::Rgb;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
+use glam::UVec2;
 use image::RgbaImage;
 
 use super::texels::{Texel, Texels};
@@ -73,6 +74,12 @@ impl Extended {
         let mask = if nearest_y == y { u32::MAX } else { self.gutter_mask };
         let sources = &art[start.clamp(own.start, own.end) - own.start..];
         middle.iter_mut().zip(sources).for_each(|(texel, new)| put(texel, *new, mask));
+    }
+
+    /// The art's texel that is nearest to one of the page.
+    #[inline(always)]
+    pub fn nearest(&self, texel: UVec2) -> Texel {
+        self.art.at(texel.clamp(self.rect.min, self.rect.max - 1) - self.rect.min)
     }
 
     /// This part of a page on which the frame is alone.

@@ -57,7 +57,8 @@ impl Outcome {
             (0..=measurement.last_lod).find(bleeds)
         };
         let has_neighbours = (0..sheet.pages.len()).any(|page| sheet.rects_on(page).len() > 1);
-        let (mut first_bleeding_lod, mut measured) = (first_in(measurement), measurement.last_lod);
+        let mut first_bleeding_lod = first_in(measurement);
+        let mut measured = measurement.last_tinted_lod;
         while first_bleeding_lod.is_none() && has_neighbours && measured < *CheckSettings::LODS.end() {
             measured += 1;
             first_bleeding_lod =

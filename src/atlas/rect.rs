@@ -85,6 +85,16 @@ impl TexelRect {
         (self.min.y..self.max.y).flat_map(move |y| (self.min.x..self.max.x).map(move |x| UVec2::new(x, y)))
     }
 
+    /// The texels of `outer` that aren't in this rect.
+    pub fn ring_in(self, outer: Self) -> impl Iterator<Item = UVec2> {
+        let hole = self.within(outer);
+        let above = Self { min: outer.min, max: outer.max.with_y(hole.min.y) };
+        let below = Self { min: outer.min.with_y(hole.max.y), max: outer.max };
+        let left = Self { min: hole.min.with_x(outer.min.x), max: hole.max.with_x(hole.min.x) };
+        let right = Self { min: hole.min.with_x(hole.max.x), max: hole.max.with_x(outer.max.x) };
+        [above, below, left, right].into_iter().flat_map(Self::texels)
+    }
+
     /// x, y, width, height.
     pub fn to_array(self) -> [u32; 4] {
         [self.min.x, self.min.y, self.size().x, self.size().y]

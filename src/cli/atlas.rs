@@ -220,7 +220,14 @@ fn deliver(
     let levels = &LevelCache::new(conditions);
     levels.compress_all(sheet, progress)?;
     let judge = || -> Result<_> {
-        let measurement = &measure::measure(sheet, conditions, check.lod_past_max(sheet), levels, progress)?;
+        let measurement = &measure::measure_ahead(
+            sheet,
+            conditions,
+            check.max_lod(sheet),
+            check.lod_past_max(sheet),
+            levels,
+            progress,
+        )?;
         let report = Report::of(sheet, measurement, check);
         Ok((Outcome::of(sheet, source, (measurement, levels), &report, progress)?, report))
     };

@@ -3,6 +3,7 @@
 use std::io::{BufRead, Seek};
 
 use glam::UVec2;
+use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
 
 use super::error::invalid;
@@ -11,12 +12,19 @@ use super::{Error, InFile, Result, Source, limits};
 pub const EXTENSIONS: &[&str] = &["png", "tga", "jpg", "jpeg", "webp"];
 
 pub fn decode(source: &Source) -> Result<DynamicImage> {
-    let (image, _) = decode_with_profile(source.open()?, &source.extension()).in_file(source)?;
-    Ok(image)
+    Ok(decode_with_tags(source.open()?, &source.extension()).in_file(source)?.image)
 }
 
-/// The image, and its ICC profile if it has one.
-pub fn decode_with_profile(bytes: impl BufRead + Seek, extension: &str) -> Result<(DynamicImage, Option<Vec<u8>>)> {
+pub struct Tagged {
+    /// As it is stored.
+    pub image: DynamicImage,
+    /// Its ICC profile.
+    pub profile: Option<Vec<u8>>,
+    /// Whether a tag tells viewers to turn or mirror it.
+    pub is_reoriented: bool,
+}
+
+pub fn decode_with_tags(bytes: impl BufRead + Seek, extension: &str) -> Result<Tagged> {
     let mut decoder = decoder(bytes, extension)?;
     let (width, height) = decoder.dimensions();
     limits::IMAGE_SIDE.check(width.max(height).into())?;
@@ -24,7 +32,8 @@ pub fn decode_with_profile(bytes: impl BufRead + Seek, extension: &str) -> Resul
         return Err(invalid!("the image is empty"));
     }
     let profile = decoder.icc_profile().unwrap_or_default();
-    Ok((DynamicImage::from_decoder(decoder).map_err(explain)?, profile))
+    let is_reoriented = decoder.orientation().is_ok_and(|orientation| orientation != Orientation::NoTransforms);
+    Ok(Tagged { image: DynamicImage::from_decoder(decoder).map_err(explain)?, profile, is_reoriented })
 }
 
 fn decoder<'a>(bytes: impl BufRead + Seek + 'a, extension: &str) -> Result<impl ImageDecoder + 'a> {

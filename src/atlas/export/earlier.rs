@@ -6,9 +6,10 @@ use serde_json::Value;
 
 use super::names::split_extension;
 use super::uv_table;
+use crate::atlas::formats::Original;
 use crate::atlas::formats::images::{self, png};
 use crate::atlas::sheet::Format;
-use crate::atlas::{ReadSettings, Sheet, Texture, formats, limits};
+use crate::atlas::{ReadSettings, Sheet, Texture, formats, limits, mips};
 use crate::support::{Progress, Source, ktx};
 
 /// How that version's PNG encoder starts its data: with its one fixed Huffman table, or stored where that is smaller.
@@ -16,29 +17,30 @@ const PNG_DATA_STARTS: [&[u8]; 3] =
     [&[0x78, 0x01, 0xed, 0xc0, 0x03, 0xa0, 0x24, 0x59], &[0x78, 0x01, 0x00], &[0x78, 0x01, 0x01]];
 const XML_START: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<TextureAtlas imagePath=";
 
-/// The files in `folder` that it wrote for an atlas of this name, in whichever format.
-pub fn files(folder: &Path, name: &str) -> Vec<String> {
-    let mut files = Vec::new();
-    for extension in ["json", "xml", "atlas", "plist", "png.meta"] {
-        let metadata = Source::from(folder.join(format!("{name}.{extension}")));
-        let sheet = formats::load(&metadata, &ReadSettings::default(), &Progress::default());
-        files.extend(sheet.iter().flat_map(files_of));
-    }
+/// The files in `folder` that it wrote for an atlas of this name, in whichever format. `source` is what the new output
+/// is made from.
+pub fn files(folder: &Path, name: &str, source: &Sheet) -> Vec<String> {
     let table = uv_table::file_name(name);
     let content = Source::from(folder.join(&table)).read_bytes(limits::IMAGE_BYTES);
-    if content.is_ok_and(|content| content.starts_with(uv_table::header().join(",").as_bytes())) {
-        files.push(table);
+    let has_our_table = content.is_ok_and(|content| content.starts_with(uv_table::header().join(",").as_bytes()));
+    let mut files = Vec::from_iter(has_our_table.then_some(table));
+    for extension in ["json", "xml", "atlas", "plist", "png.meta"] {
+        let metadata = Source::from(folder.join(format!("{name}.{extension}")));
+        if let Ok(sheet) = formats::load(&metadata, &ReadSettings::default(), &Progress::default())
+            && sheet.originals.iter().all(|original| is_our_metadata(sheet.format, original, source, has_our_table))
+        {
+            files.extend(files_of(&sheet));
+        }
     }
     files
 }
 
 fn files_of(sheet: &Sheet) -> Vec<String> {
     let is_marked = sheet.usage.max_lod.is_some() && sheet.frames.iter().all(|frame| frame.has_cell_fields());
-    let has_our_layout = sheet.originals.iter().all(|original| is_laid_out_as_ours(sheet.format, original.text()));
     let images: Vec<&Texture> = sheet.textures().filter(|texture| could_be_ours(texture)).collect();
     // A DDS file bears no mark, so it proves nothing by itself.
     let is_proof = |texture: &&Texture| split_extension(&texture.file).1 != "dds";
-    if !has_our_layout || !(is_marked || images.iter().any(is_proof)) {
+    if !is_marked && !images.iter().any(is_proof) {
         return Vec::new();
     }
     let metadata = sheet.originals.iter().map(|original| original.source.file_name());
@@ -46,14 +48,21 @@ fn files_of(sheet: &Sheet) -> Vec<String> {
     metadata.chain(images.iter().map(|texture| texture.file.clone())).chain(copies).collect()
 }
 
-/// The other formats were copied, or have no spacing to tell by.
-fn is_laid_out_as_ours(format: Format, text: &str) -> bool {
+fn is_our_metadata(format: Format, original: &Original, source: &Sheet, has_our_table: bool) -> bool {
+    let text = original.text();
     match format {
         Format::JsonHash | Format::JsonArray | Format::JsonPages => {
             serde_json::from_str::<Value>(text).is_ok_and(|document| format!("{document:#}\n") == text)
         }
         Format::Starling => text.starts_with(XML_START),
-        _ => true,
+        // It always wrote a filter, and never a space among the numbers of a rect.
+        Format::Gdx | Format::OldGdx => {
+            let is_rect = |line: &&str| line.starts_with("bounds:") || line.starts_with("  xy:");
+            let mut rects = text.lines().filter(is_rect).peekable();
+            text.contains("\nfilter:") && rects.peek().is_some() && rects.all(|line| !line.contains(", "))
+        }
+        // A repair copied these, and a pack changed only numbers.
+        _ => has_our_table || source.originals.iter().any(|own| own.bytes == original.bytes),
     }
 }
 
@@ -65,9 +74,7 @@ fn could_be_ours(texture: &Texture) -> bool {
             chunk.kind() == b"IDAT" && PNG_DATA_STARTS.iter().any(|start| chunk.data().starts_with(start))
         }),
         "ktx2" => ktx::reader(&bytes).is_ok_and(|file| file.writer().is_some_and(|writer| writer.starts_with("ctt "))),
-        "dds" => {
-            texture.level_count() == crate::atlas::mips::last_level(texture.image.dimensions().into()) as usize + 1
-        }
+        "dds" => texture.level_count() == mips::last_level(texture.image.dimensions().into()) as usize + 1,
         _ => false,
     }
 }

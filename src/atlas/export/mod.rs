@@ -51,7 +51,7 @@ pub fn write(
     }
     documents.extend(ImageFiles { sheet, conditions, levels, settings, progress }.encode()?);
 
-    output.adopt(|folder| earlier::files(folder, &sheet.name));
+    output.adopt(|folder| earlier::files(folder, &sheet.name, source));
     let mut files = Vec::new();
     for (name, bytes) in &documents {
         let name = name.trim_start_matches("./");

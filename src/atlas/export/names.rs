@@ -93,7 +93,14 @@ impl Namer<'_> {
             return self.settings.container.or(Container::of_file(&old_name)).unwrap_or(Container::Ktx2).to_string();
         }
         let is_copied = texture.read_from.is_some();
-        let usual = if texture.encoding.depth.is_float() { "exr" } else { "png" };
+        let encoding = &texture.encoding;
+        // Readers take an EXR's alpha as premultiplied.
+        let suits_exr = encoding.exr.is_some() || encoding.lacks_alpha || encoding.is_premultiplied == Some(true);
+        let usual = match encoding.depth.is_float() {
+            false => "png",
+            true if suits_exr => "exr",
+            true => "tiff",
+        };
         old.filter(|_| is_copied || images::can_write(&old_name)).unwrap_or(usual).to_owned()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use glam::UVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::map_sets::{Candidate, is_among};
@@ -135,9 +136,9 @@ impl Finder<'_, '_> {
     fn attach_by_name(&mut self, page: usize) -> Result<()> {
         let colour = self.sheet.pages[page].colour().clone();
         let Some(colour_source) = &colour.read_from else { return Ok(()) };
-        let colour_stem = colour_source.stem().to_lowercase();
+        let (colour_stem, scale) = stem_and_scale(colour_source);
         let colour_name = MapName::parse(&colour_stem);
-        let relatives = self.relatives(colour_source, colour_name.base)?;
+        let relatives = self.relatives(colour_source, colour_name.base, &scale)?;
 
         // What is named as a map of an atlas with metadata is hardly ever a sprite.
         let mut is_a_set = colour_name.suffix.is_some() || !self.sheet.originals.is_empty();
@@ -165,12 +166,20 @@ impl Finder<'_, '_> {
 
         for (stem, image) in relatives.iter().filter(|(_, image)| !self.taken.contains(&image.to_string())) {
             // The next sheet of a series has only a number more.
-            let is_copy = |other: &Texture| Source::from(&other.file).stem().to_lowercase() == *stem;
+            let is_copy = |other: &Texture| stem_and_scale(&Source::from(&other.file)).0 == *stem;
             let is_next = stem[colour_name.base.len()..].trim_start_matches(SEPARATORS).parse::<u32>().is_ok();
-            let has_same_size = || support::images::size(image).is_ok_and(|size| size == colour.image.size());
+            // A map may be coarser or finer than its page, but so is any icon, so its name must say that it is one.
+            let fits = |size: UVec2| {
+                let page = colour.image.size();
+                size == page
+                    || (size.x * page.y == size.y * page.x && sounds_like_a_map(&stem[colour_name.base.len()..]))
+            };
             if self.sheet.pages[page].maps.values().any(is_copy) {
                 self.sheet.unplaced.push(Unplaced::Copy(image.clone()));
-            } else if !is_next && has_same_size() {
+            } else if !is_next
+                && support::images::size(image)
+                    .is_ok_and(|size| size.max_element() <= u32::from(u16::MAX) && fits(size))
+            {
                 self.sheet.unplaced.push(Unplaced::Lookalike(image.clone()));
             }
         }
@@ -179,11 +188,11 @@ impl Finder<'_, '_> {
 
     /// The images beside `colour` whose stem is `base`, or goes on from it, and that aren't atlases themselves.
     /// Those of its own format come first.
-    fn relatives(&mut self, colour: &Source, base: &str) -> Result<Vec<(String, Source)>> {
+    fn relatives(&mut self, colour: &Source, base: &str, scale: &str) -> Result<Vec<(String, Source)>> {
         let folder = colour.disk_path().and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
         if !self.listed.contains_key(&folder) {
             let images = colour.files_around()?.into_iter().filter(images::is_image);
-            self.listed.insert(folder.clone(), images.map(|image| (image.stem().to_lowercase(), image)).collect());
+            self.listed.insert(folder.clone(), images.map(|image| (stem_and_scale(&image).0, image)).collect());
         }
         let settings = self.pages.settings;
         let is_page = |image: &Source| {
@@ -191,7 +200,9 @@ impl Finder<'_, '_> {
             pages.any(|page| page.to_string() == image.to_string())
         };
         let is_relative = |(stem, image): &&(String, Source)| {
-            stem.strip_prefix(base).is_some_and(|rest| rest.is_empty() || rest.starts_with(SEPARATORS))
+            stem.strip_prefix(base)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with(SEPARATORS) || sounds_like_a_map(rest))
+                && stem_and_scale(image).1 == scale
                 && !is_page(image)
                 && !is_among(image, &settings.not_map)
                 && !is_among(image, &settings.with_map)
@@ -225,13 +236,29 @@ impl Finder<'_, '_> {
     }
 }
 
+/// In lower case. The scale is an ending such as `@2x`, which comes after a map's suffix.
+fn stem_and_scale(image: &Source) -> (String, String) {
+    let mut stem = image.stem().to_lowercase();
+    let scale = stem.rfind('@').filter(|_| stem.ends_with('x')).map(|at| stem.split_off(at));
+    (stem, scale.unwrap_or_default())
+}
+
+/// Whether what follows a page's name is a word for some map, though perhaps of no kind that is known here.
+fn sounds_like_a_map(ending: &str) -> bool {
+    const OTHER_WORDS: [&str; 5] = ["spec", "specular", "gloss", "glow", "smoothness"];
+    const SHORTEST: usize = 4;
+    let word = ending.trim_start_matches(SEPARATORS);
+    let mut known = Map::ALL.iter().skip(1).flat_map(|map| map.suffixes()).chain(&OTHER_WORDS);
+    word.len() >= SHORTEST && known.any(|known| *known == word)
+}
+
 /// Whether an image has metadata of its own, or is a later page or a map of one that has.
 fn is_of_another_atlas(image: &Source, own_base: &str) -> bool {
-    let stem = image.stem().to_lowercase();
+    let (stem, scale) = stem_and_scale(image);
     let base = MapName::parse(&stem).base;
     let unnumbered = base.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end_matches(SEPARATORS);
     let is_described = |stem: &str| {
-        DESCRIPTION_EXTENSIONS.iter().any(|extension| image.sibling(&format!("{stem}.{extension}")).is_some())
+        DESCRIPTION_EXTENSIONS.iter().any(|extension| image.sibling(&format!("{stem}{scale}.{extension}")).is_some())
     };
     [&stem, base, unnumbered].into_iter().any(|stem| stem != own_base && is_described(stem))
         || (base != own_base && unity::has_sprites(image))

@@ -11,7 +11,7 @@ use super::page::Pages;
 use super::stated::{StatedFrame, set_offset};
 use super::{Original, document_name, with_usage};
 use crate::atlas::sheet::{Fields, Format};
-use crate::atlas::{Frame, Sheet};
+use crate::atlas::{Frame, Map, Sheet};
 use crate::support::error::invalid;
 use crate::support::{Error, InFile, Result, Source};
 
@@ -185,6 +185,9 @@ fn page_fields(sheet: &Sheet, index: usize) -> Fields {
     let page = &sheet.pages[index];
     let mut fields = Fields::from_iter([("image".to_owned(), page.colour().file.as_str().into())]);
     fields.extend(with_usage(page.fields.clone(), &sheet.usage));
+    if let Some((stated, normals)) = fields.get_mut("normalMap").zip(page.maps.get(&Map::Normal)) {
+        *stated = normals.file.as_str().into();
+    }
     fields.entry("format").or_insert("RGBA8888".into());
     fields.insert("size".to_owned(), json!({"w": page.size().x, "h": page.size().y}));
     // PixiJS takes the scale from a name such as `ui@2x`, unless the file states one.

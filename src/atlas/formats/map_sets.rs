@@ -11,8 +11,8 @@ use crate::atlas::texels::{self, Texel, Texels};
 use crate::support::Source;
 
 /// Suffixes that sprites have too. Any other says by itself that the file is a map.
-const EVERYDAY_WORDS: [&str; 12] =
-    ["normal", "normals", "norm", "nor", "n", "arm", "mask", "emit", "rough", "metallic", "height", "ao"];
+const EVERYDAY_WORDS: [&str; 13] =
+    ["normal", "normals", "norm", "nor", "n", "arm", "mask", "emit", "rough", "metallic", "height", "disp", "ao"];
 
 /// Along each side of an image.
 const MOST_SAMPLES: u32 = 64;
@@ -40,8 +40,7 @@ impl Candidate<'_> {
 
     /// Where other names show that the images are a set of maps. A sprite has an outline, and a map needs none.
     pub fn is_possible(&self) -> bool {
-        let has = |is_so: fn(&Texel) -> bool| self.image.texels().iter().any(is_so);
-        !(has(|texel| texel[3] == 0) && has(|texel| texel[3] > 0))
+        !has_outline(self.image)
     }
 
     pub fn has_same_shape(&self) -> bool {
@@ -55,7 +54,8 @@ impl Candidate<'_> {
             Map::Normal => self.holds_directions(),
             // Three unrelated channels can look like anything.
             Map::Orm => false,
-            Map::Mask | Map::Emissive if self.is_possible() => true,
+            // A sprite of the same set would have an outline too.
+            Map::Mask | Map::Emissive if self.is_possible() && has_outline(self.colour) => true,
             _ => self.is_grey() && (self.is_possible() || self.has_same_outline()),
         }
     }
@@ -86,14 +86,22 @@ impl Candidate<'_> {
     /// Either each is of unit length, or on the whole they face the viewer, as painted and two-channel ones do.
     fn holds_directions(&self) -> bool {
         const LENGTH_ERROR: f32 = 0.05;
+        const LEAST_LENGTH: f32 = 0.85;
         const MEAN_LEAN: f32 = 0.15;
         let directions: Vec<Vec3> =
             self.shown().into_iter().map(|texel| texels::unit(texel).truncate() * 2.0 - 1.0).collect();
         let is_unit = |direction: &Vec3| (direction.length() - 1.0).abs() < LENGTH_ERROR && direction.z > -LENGTH_ERROR;
         let mean = directions.iter().sum::<Vec3>() / directions.len().max(1) as f32;
-        let faces_viewer = mean.truncate().abs().max_element() < MEAN_LEAN && (mean.z > 0.5 || mean.z < -0.99);
+        let is_long = mostly(directions.iter().map(|direction| direction.length() > LEAST_LENGTH));
+        let faces_viewer =
+            is_long && mean.truncate().abs().max_element() < MEAN_LEAN && (mean.z > 0.5 || mean.z < -0.99);
         faces_viewer || mostly(directions.iter().map(is_unit))
     }
+}
+
+fn has_outline(image: &RgbaImage) -> bool {
+    let has = |is_so: fn(&Texel) -> bool| image.texels().iter().any(is_so);
+    has(|texel| texel[3] == 0) && has(|texel| texel[3] > 0)
 }
 
 /// True of no votes, since nothing then speaks against the name.

@@ -12,6 +12,7 @@ mod map_sets;
 mod original;
 mod page;
 mod plist;
+mod sharers;
 mod spine;
 pub mod starling;
 mod stated;
@@ -27,6 +28,7 @@ pub use self::guess::Confirmation;
 use self::images::is_image;
 pub use self::original::Original;
 use self::page::Pages;
+pub use self::sharers::sharers;
 use super::map::MapName;
 use super::settings::Usage;
 use super::sheet::{Fields, Format};
@@ -81,7 +83,7 @@ pub fn load_inputs(inputs: &[Source], output: &Path, settings: &ReadSettings, pr
                 sheet.ensure_wholly_read().in_file(only)?;
                 // It is a sprite to pack, with no layout to keep. Others of its name and size are then sprites too.
                 sheet.format = Format::Loose;
-                sheet.unplaced.retain(|_| !sheet.is_guess);
+                sheet.unplaced.retain(|image| !(sheet.is_guess && matches!(image, Unplaced::Lookalike(_))));
                 loose::NAME.clone_into(&mut sheet.name);
             }
             Ok(sheet)

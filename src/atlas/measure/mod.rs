@@ -37,6 +37,8 @@ pub struct Measurement {
     pub conditions: Conditions,
     /// LODs 0 to this were measured.
     pub last_lod: u32,
+    /// Past this one, bleed leaves out tint.
+    pub last_tinted_lod: u32,
     /// In the sheet's order. Frames with the same rect share one.
     pub frames: Vec<Arc<FrameMeasurement>>,
 }
@@ -132,15 +134,28 @@ pub fn measure(
     levels: &LevelCache,
     progress: &Progress,
 ) -> Result<Measurement> {
+    measure_ahead(sheet, conditions, last_lod, last_lod, levels, progress)
+}
+
+/// As [`measure`] up to `last_tinted_lod`. The LODs after it get all but their tint, which is slow, and needless
+/// if they only have to show that something bleeds.
+pub fn measure_ahead(
+    sheet: &Sheet,
+    conditions: &Conditions,
+    last_tinted_lod: u32,
+    last_lod: u32,
+    levels: &LevelCache,
+    progress: &Progress,
+) -> Result<Measurement> {
     let mut measured = FxHashMap::default();
     for page in 0..sheet.pages.len() {
         let rects = sheet.rects_on(page);
-        let job = PageJob { sheet, page, rects: &rects, conditions, last_lod, levels, progress };
+        let job = PageJob { sheet, page, rects: &rects, conditions, last_lod, last_tinted_lod, levels, progress };
         measured.extend(rects.iter().map(|rect| (page, *rect)).zip(job.measure()?.into_iter().map(Arc::new)));
     }
     let empty = Arc::new(FrameMeasurement::empty(last_lod as usize + 1));
     let frames = sheet.frames.iter().map(|frame| measured.get(&(frame.page, frame.rect)).unwrap_or(&empty));
-    Ok(Measurement { conditions: *conditions, last_lod, frames: frames.cloned().collect() })
+    Ok(Measurement { conditions: *conditions, last_lod, last_tinted_lod, frames: frames.cloned().collect() })
 }
 
 /// The measuring of one page. Every list that it makes follows `rects`.
@@ -150,6 +165,7 @@ struct PageJob<'a> {
     rects: &'a [TexelRect],
     conditions: &'a Conditions,
     last_lod: u32,
+    last_tinted_lod: u32,
     levels: &'a LevelCache,
     progress: &'a Progress,
 }

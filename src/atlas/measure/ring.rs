@@ -61,13 +61,25 @@ impl Ring {
 
     #[inline(always)]
     pub fn texel(&self, texel: UVec2) -> Foreign {
+        self.index_of(texel).map_or(Foreign::ZERO, |index| self.values[index])
+    }
+
+    /// Makes a texel's bleed at least this, unless it is in the hole.
+    pub fn raise_bleed(&mut self, texel: UVec2, bleed: f32) {
+        if let Some(index) = self.index_of(texel) {
+            self.values[index].y = self.values[index].y.max(bleed);
+        }
+    }
+
+    #[inline(always)]
+    fn index_of(&self, texel: UVec2) -> Option<usize> {
         if self.hole.contains(texel) {
-            return Foreign::ZERO;
+            return None;
         }
         let is_past_hole = (self.hole.min.y..self.hole.max.y).contains(&texel.y) && texel.x >= self.hole.max.x;
         let hole_rows = texel.y.clamp(self.hole.min.y, self.hole.max.y) - self.hole.min.y + u32::from(is_past_hole);
         let offset = texel - self.outer.min;
-        self.values[(offset.y * self.outer.size().x + offset.x - hole_rows * self.hole.size().x) as usize]
+        Some((offset.y * self.outer.size().x + offset.x - hole_rows * self.hole.size().x) as usize)
     }
 
     /// The sample at a position in the frame's rect, in base texels of a page of this size.

@@ -4,10 +4,9 @@
 //! it. Dilation gives those texels the nearest frame's colour, which may be a neighbour's. The page is compared with
 //! one that has the frame's own colour there.
 
-use glam::{DVec2, UVec2, Vec3};
+use glam::{UVec2, Vec4};
 use image::RgbaImage;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::ring::{Foreign, Ring};
 use super::{FrameMeasurement, PageJob};
@@ -54,7 +53,7 @@ pub fn measure(job: &PageJob<'_>, frames: &mut [FrameMeasurement]) -> Result<()>
 fn suspect_lods(job: &PageJob<'_>, texture: &Texture, frames: &[FrameMeasurement]) -> Vec<Vec<u32>> {
     let last_held = texture.stored.as_ref().map_or(u32::MAX, |stored| stored.mips.len() as u32);
     let mut suspects = vec![Vec::new(); frames.len()];
-    for lod in 0..=job.last_lod.min(last_held) {
+    for lod in 0..=job.last_tinted_lod.min(last_held) {
         let has_room =
             |frame: &FrameMeasurement| frame.halo[lod as usize] > frame.map(Map::Colour).worst[lod as usize].y;
         if !frames.iter().any(has_room) {
@@ -95,32 +94,25 @@ impl Pass<'_> {
         for &lod in lods {
             let footprint = Footprint::under(&self.job.conditions.clamping(), art.rect, page.size(), lod);
             let intrusion = self.recipe.kernel.overhang() + 1;
-            let peaks = peaks(&footprint, intrusion, |texel| {
-                let mut sampled = tinted.at(lod, texel);
-                let mut tint = (texels::unit(sampled) - texels::unit(untinted.at(lod, texel))).truncate();
-                if let Some(alone) = &alone {
-                    // A file's own mips may have been filtered frame by frame.
-                    let expected = sampled;
-                    sampled = self.texture.level(lod as usize).at(texel);
-                    let is_nearer =
-                        |other: &WindowMips| distance(sampled, other.at(lod, texel)) <= distance(sampled, expected);
-                    if is_nearer(alone) || is_nearer(&untinted) {
-                        tint = Vec3::ZERO;
-                    }
-                }
-                (texels::unit(sampled).w, tint)
-            });
+            let level =
+                Level { texture: self.texture, lod, tinted: &tinted, untinted: &untinted, alone: alone.as_ref() };
+            let cells = level.tinted_cells(&footprint, intrusion);
             let halo = frame.halo[lod as usize];
-            let tint = peaks.values().copied().fold(0.0, f32::max).min(halo);
+            let tint = cells.iter().map(|(_, shown)| *shown).fold(0.0, f32::max).min(halo);
             frame.tint[lod as usize] = tint;
             if let Some(measured) = frame.maps.get_mut(&Map::Colour)
                 && tint > measured.worst[lod as usize].y
             {
+                // Each texel gets the most that shows in any sample near it, so the ring peaks where the tint does.
                 let visible = &measured.rings[lod as usize];
-                measured.rings[lod as usize] = Ring::from_fn(footprint, intrusion, |texel| {
-                    let reach = visible.texel(texel + visible.footprint.shift).x;
-                    Foreign::new(reach, peaks.get(&texel).map_or(0.0, |peak| peak.min(halo)))
-                });
+                let reach = |texel: UVec2| Foreign::new(visible.texel(texel + visible.footprint.shift).x, 0.0);
+                let mut ring = Ring::from_fn(footprint, intrusion + 1, reach);
+                for (cell, shown) in cells {
+                    for texel in TexelRect::sized(cell, UVec2::splat(2)).within(ring.outer).texels() {
+                        ring.raise_bleed(texel, shown.min(halo));
+                    }
+                }
+                measured.rings[lod as usize] = ring;
                 measured.worst[lod as usize].y = tint;
             }
         }
@@ -128,23 +120,81 @@ impl Pass<'_> {
 
     /// This part of the page with the frame's own colour in place of its neighbours' hidden ones, if there are any.
     fn untinted(&self, art: &Extended, window: TexelRect) -> Option<RgbaImage> {
-        let mut part = art.image(window);
-        let mut is_tinted = false;
-        for (row, y) in (0..).zip(window.rows()) {
-            let found = &self.texture.image.row(y)[window.columns()];
-            let nearest = &self.dilated.row(y)[window.columns()];
-            for (x, ((own, found), nearest)) in
-                (window.min.x..).zip(part.row_mut(row).iter_mut().zip(found).zip(nearest))
-            {
-                let is_neighbours = is_hidden_colour(*found)
-                    && distance(*found, *nearest) * NEARER_BY < distance(*found, *own)
-                    && !art.rect.contains(UVec2::new(x, y));
-                *own = if is_neighbours { [own[0], own[1], own[2], 0] } else { *found };
-                is_tinted |= is_neighbours;
+        let page = &*self.texture.image;
+        let mut part: Option<RgbaImage> = None;
+        for at in art.rect.ring_in(window) {
+            let found = page.at(at);
+            if !is_hidden_colour(found) {
+                continue;
+            }
+            let [red, green, blue, _] = art.nearest(at);
+            let own = [red, green, blue, 0];
+            if found != own && distance(found, self.dilated.at(at)) * NEARER_BY < distance(found, own) {
+                let within = at - window.min;
+                part.get_or_insert_with(|| page.cropped(window)).put_pixel(within.x, within.y, own.into());
             }
         }
-        is_tinted.then_some(part)
+        part
     }
+}
+
+/// One level round one frame, with and without its neighbours' hidden colours.
+struct Level<'a> {
+    texture: &'a Texture,
+    lod: u32,
+    tinted: &'a WindowMips,
+    untinted: &'a WindowMips,
+    /// For a file's own mips, which may have been filtered frame by frame.
+    alone: Option<&'a WindowMips>,
+}
+
+impl Level<'_> {
+    /// How far the neighbours move a texel's colour, with its alpha in w.
+    fn tint_and_alpha(&self, texel: UVec2) -> Vec4 {
+        let tinted = self.tinted.at(self.lod, texel);
+        let untinted = self.untinted.at(self.lod, texel);
+        let tint = texels::unit(tinted) - texels::unit(untinted);
+        let Some(alone) = self.alone else { return tint.with_w(texels::unit(tinted).w) };
+        let stored = self.texture.level(self.lod as usize).at(texel);
+        let is_nearer = |other: Texel| distance(stored, other) <= distance(stored, tinted);
+        let is_kept_apart = is_nearer(alone.at(self.lod, texel)) || is_nearer(untinted);
+        if is_kept_apart { Vec4::ZERO } else { tint }.with_w(texels::unit(stored).w)
+    }
+
+    /// Each square of four texels between which a sample is tinted, by its first texel, with the most that shows
+    /// there. Only the frame's outermost `intrusion` texels can be tinted.
+    fn tinted_cells(&self, footprint: &Footprint, intrusion: u32) -> Vec<(UVec2, f32)> {
+        let read = footprint.texels();
+        let first_taps = TexelRect { min: read.min, max: footprint.last_sample.as_uvec2() + 1 };
+        let inside = footprint.own.shrunk(intrusion).within(first_taps);
+        let mut cells = Vec::new();
+        for cell in inside.ring_in(first_taps) {
+            let taps = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|offset| (cell + offset).min(read.max - 1));
+            if taps.iter().all(|tap| self.tinted.at(self.lod, *tap) == self.untinted.at(self.lod, *tap)) {
+                continue;
+            }
+            let [top_left, top_right, bottom_left, bottom_right] = taps.map(|tap| self.tint_and_alpha(tap));
+            let mut shown: f32 = 0.0;
+            for down in stops(footprint, 1, cell.y) {
+                for across in stops(footprint, 0, cell.x) {
+                    let sample = top_left.lerp(top_right, across).lerp(bottom_left.lerp(bottom_right, across), down);
+                    shown = shown.max(sample.w * sample.truncate().abs().max_element());
+                }
+            }
+            if shown > 0.0 {
+                cells.push((cell, shown));
+            }
+        }
+        cells
+    }
+}
+
+/// Where the samples are between a texel and the next, along an axis. Filtered alpha times filtered colour peaks
+/// between their centres, so the middle is one, unless the frame ends before it.
+fn stops(footprint: &Footprint, axis: usize, texel: u32) -> [f32; 3] {
+    let first = (footprint.first_sample[axis] - f64::from(texel)).max(0.0) as f32;
+    let last = (footprint.last_sample[axis] - f64::from(texel)).min(1.0) as f32;
+    if footprint.is_nearest { [0.0; 3] } else { [first, 0.5_f32.clamp(first, last), last] }
 }
 
 /// Black is what is there where nothing was put, so it makes a halo and is nobody's.
@@ -157,45 +207,4 @@ fn is_hidden_colour(texel: Texel) -> bool {
 #[inline(always)]
 fn distance(a: Texel, b: Texel) -> u16 {
     a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2])).into()
-}
-
-/// For each texel that a tinted sample reads, the most that shows in any such sample. Filtered alpha times filtered
-/// colour peaks between texel centres, so the samples are half a texel apart. Only the frame's outermost `intrusion`
-/// texels can be tinted.
-fn peaks(
-    footprint: &Footprint,
-    intrusion: u32,
-    alpha_and_tint: impl Fn(UVec2) -> (f32, Vec3),
-) -> FxHashMap<UVec2, f32> {
-    let stops = |axis: usize| -> Vec<f64> {
-        let first = footprint.first_sample[axis];
-        let last = footprint.last_sample[axis];
-        let halves = ((first * 2.0).ceil() as u32..=(last * 2.0) as u32).map(|half| f64::from(half) / 2.0);
-        [first, last].into_iter().chain(halves).filter(|stop| !footprint.is_nearest || stop.fract() == 0.0).collect()
-    };
-    let inside = footprint.own.shrunk(intrusion);
-    let is_inside =
-        |axis: usize, stop: f64| stop > f64::from(inside.min[axis]) - 1.0 && stop < f64::from(inside.max[axis]);
-    let columns = stops(0);
-    let side_columns: Vec<f64> = columns.iter().copied().filter(|x| !is_inside(0, *x)).collect();
-
-    let mut peaks: FxHashMap<UVec2, f32> = FxHashMap::default();
-    for y in stops(1) {
-        for x in if is_inside(1, y) { &side_columns } else { &columns } {
-            let taps = footprint.taps(DVec2::new(*x, y));
-            let mut alpha = 0.0;
-            let mut tint = Vec3::ZERO;
-            for (texel, weight) in taps.into_iter().filter(|(_, weight)| *weight > 0.0) {
-                let (own_alpha, own_tint) = alpha_and_tint(texel);
-                alpha += own_alpha * weight;
-                tint += own_tint * weight;
-            }
-            let shown = alpha * tint.abs().max_element();
-            for (texel, _) in taps.into_iter().filter(|_| shown > 0.0) {
-                let peak = peaks.entry(texel).or_default();
-                *peak = peak.max(shown);
-            }
-        }
-    }
-    peaks
 }

@@ -24,6 +24,7 @@ use crate::support::{Progress, Result, text};
 /// A new sheet with the frames of `source`, in their order.
 pub fn pack(source: &Sheet, settings: &PackSettings, progress: &Progress) -> Result<Sheet> {
     ensure_packable(source, settings)?;
+    let sharer_notes = sharer_notes(source, settings)?;
     let settled = alpha::settled(source, settings.sampling.alpha);
     let format = if settings.array { Format::JsonPages } else { settings.output.format_for(source) };
     let has_layers = settings.array || source.pages.iter().any(Page::is_layer);
@@ -52,6 +53,7 @@ pub fn pack(source: &Sheet, settings: &PackSettings, progress: &Progress) -> Res
     }
 
     sheet.notes.extend(export::decompression_note(&sheet, source, settings.compress));
+    sheet.notes.extend(sharer_notes);
     sheet.notes.extend(split_animations_note(&sheet, source));
     export::convert(&mut sheet, format)?;
     export::name_files(&mut sheet, source, &settings.output)?;
@@ -78,6 +80,22 @@ fn ensure_packable(source: &Sheet, settings: &PackSettings) -> Result<()> {
         source.ensure_wholly_read()?;
     }
     formats::ensure_all_move(source)
+}
+
+/// Other metadata for the old pages doesn't fit the new ones. If it has sprites of its own, they would be lost with
+/// a page of the same name.
+fn sharer_notes(source: &Sheet, settings: &PackSettings) -> Result<Vec<String>> {
+    let mut notes = Vec::new();
+    for sharer in formats::sharers(source).iter().filter(|_| settings.output.name.is_none()) {
+        let file = sharer.metadata.file_name();
+        if !sharer.other_rects.is_empty() {
+            return Err(invalid!(
+                "{file} has other frames on the same page; give the new one its own name with --name"
+            ));
+        }
+        notes.push(format!("{file} describes the old page too, and doesn't fit the new one."));
+    }
+    Ok(notes)
 }
 
 /// What the new metadata promises. The user's own gets a max LOD only where a check would assume another.

@@ -6,7 +6,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::UVec2;
 use image::RgbaImage;
 use rustc_hash::FxHashSet;
 
@@ -175,7 +174,7 @@ impl Guard<'_> {
         let can_hide = map == Map::Colour && !page.premultiplied;
         let can_fade = map == Map::Colour && self.is_tile(frame);
         let bleed = Quantity::bleed_in(map, page.premultiplied);
-        for at in outside(rect, self.reach(frame, lod)) {
+        for at in rect.ring_in(self.reach(frame, lod)) {
             let old = old_image.at(at);
             let new = image.at(at);
             let edge = old_image.at(at.clamp(rect.min, rect.max - 1));
@@ -190,11 +189,10 @@ impl Guard<'_> {
     fn put_back_hidden(&self, frame: usize, lod: u32, image: &mut RgbaImage) {
         let old_image = &*self.source.pages[0].colour().image;
         let rect = self.source.frames[frame].rect;
-        let reach = self.reach(frame, lod);
-        let own_colours = Extended::cut_from(old_image, rect, Map::Colour, false).image(reach);
-        for at in outside(rect, reach) {
+        let art = Extended::cut_from(old_image, rect, Map::Colour, false);
+        for at in rect.ring_in(self.reach(frame, lod)) {
             let new = image.at(at);
-            if new[3] == 0 && new[..3] != own_colours.at(at - reach.min)[..3] {
+            if new[3] == 0 && new[..3] != art.nearest(at)[..3] {
                 image.put_pixel(at.x, at.y, old_image.at(at).into());
             }
         }
@@ -206,17 +204,8 @@ fn is_tile_sheet(sheet: &Sheet) -> bool {
     let image = &sheet.pages[0].colour().image;
     let rects = sheet.rects_on(0);
     let is_like_a_tile = |rect: &&TexelRect| {
-        let edge = || outside(rect.shrunk(1).within(**rect), **rect);
+        let edge = || rect.shrunk(1).ring_in(**rect);
         2 * edge().filter(|at| image.at(*at)[3] == u8::MAX).count() > edge().count()
     };
     3 * rects.iter().filter(is_like_a_tile).count() >= rects.len()
-}
-
-/// The texels of `reach` that aren't in `rect`, which lies in it.
-fn outside(rect: TexelRect, reach: TexelRect) -> impl Iterator<Item = UVec2> {
-    let above = TexelRect { min: reach.min, max: reach.max.with_y(rect.min.y) };
-    let below = TexelRect { min: reach.min.with_y(rect.max.y), max: reach.max };
-    let left = TexelRect { min: rect.min.with_x(reach.min.x), max: rect.max.with_x(rect.min.x) };
-    let right = TexelRect { min: rect.min.with_x(rect.max.x), max: rect.max.with_x(reach.max.x) };
-    [above, below, left, right].into_iter().flat_map(TexelRect::texels)
 }

@@ -10,7 +10,7 @@ use self::page::PageRepair;
 use super::export::{self, OutputSettings};
 use super::settings::Usage;
 use super::sheet::{Format, about_frames};
-use super::{CheckSettings, Compression, Sheet, alpha};
+use super::{CheckSettings, Compression, Frame, Sheet, alpha, formats};
 use crate::support::error::invalid;
 use crate::support::parse::default_from_flags;
 use crate::support::{Progress, Result};
@@ -47,19 +47,24 @@ pub fn repair(source: &Sheet, settings: &RepairSettings, progress: &Progress) ->
     sheet.usage.uv_shrink = Some(conditions.uv_shrink).filter(|texels| *texels > 0);
     sheet.usage.compress = Some(conditions.compress).filter(|format| *format != Compression::None);
 
+    // Other metadata's frames on these pages are repaired too, and then left out of the result.
+    for (page, rect) in formats::sharers(source).into_iter().flat_map(|sharer| sharer.other_rects) {
+        sheet.frames.push(Frame::new(String::new(), page, rect));
+    }
     let mut held_back = Vec::new();
     for (index, part) in sheet.by_page().iter().enumerate() {
         let repaired = PageRepair { source: &part.sheet, check, output: &settings.output, progress }.run()?;
         sheet.pages[index] = repaired.page;
         held_back.extend(repaired.held_back.into_iter().map(|frame| part.frames[frame]));
     }
+    sheet.frames.truncate(source.frames.len());
 
     let problem = format!(
         "Left partly as it was, since more would look worse at some LOD up to {}. A repack makes room, and a lower \
          --max-lod needs less",
         check.max_lod(source)
     );
-    sheet.notes.extend(about_frames(&problem, held_back.iter().map(|frame| &source.frames[*frame])));
+    sheet.notes.extend(about_frames(&problem, held_back.iter().filter_map(|frame| source.frames.get(*frame))));
     if source.is_guess {
         sheet.notes.push("The frames are a guess, so only the colour under alpha 0 is changed.".to_owned());
     }

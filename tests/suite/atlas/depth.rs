@@ -162,6 +162,14 @@ fn what_cannot_be_written_again_whole_is_refused() {
     dds::header::Header::new_cube_map(4, 4, dds::Format::R8G8B8A8_UNORM).write(&mut file).unwrap();
     scratch.write("sky.dds", [file, vec![9; 6 * 64]].concat());
     scratch.run("repair @sky.dds -o @out").refuses(&["cube map"]);
+
+    let mut file = std::io::Cursor::new(Vec::new());
+    let mut encoder = tiff::encoder::TiffEncoder::new(&mut file).unwrap();
+    let mut image = encoder.new_image::<tiff::encoder::colortype::Gray8>(2, 2).unwrap();
+    image.encoder().write_tag(tiff::tags::Tag::Orientation, 3_u16).unwrap();
+    image.write_data(&[1, 2, 3, 4]).unwrap();
+    scratch.write("turned.tif", file.into_inner());
+    scratch.run("repair @turned.tif -o @out").refuses(&["turn or mirror"]);
 }
 
 #[test]

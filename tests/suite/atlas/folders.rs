@@ -84,6 +84,15 @@ fn the_users_own_atlas_of_the_same_name_is_not_taken_for_ours() {
 }
 
 #[test]
+fn a_page_from_our_encoder_does_not_make_the_users_metadata_ours() {
+    let scratch = with_fixture("hash.json");
+    scratch.save("out/mine.png", &noise(8, 8, true, 1));
+    scratch.write("out/hash.atlas", "mine.png\nhand\nbounds:0,0,4,4\n");
+    scratch.run("pack @hash.json -o @out").exits(0);
+    assert_eq!(scratch.names("out"), ["hash.atlas", "hash.json", "hash_uv.csv", "mine.png", "page.png"]);
+}
+
+#[test]
 fn names_stay_text_in_the_terminal_and_in_xml() {
     let scratch = case("control_characters");
     for command in

@@ -4,8 +4,8 @@ use image::RgbaImage;
 use seamscope::atlas::texels::Texels;
 use serde_json::{Value, json};
 
-use super::formats::with_fixture;
-use super::{Scratch, case, load, noise};
+use super::formats::{fixture_text, with_fixture};
+use super::{Scratch, assert_draws_the_same, case, load, noise};
 
 fn frame_names(printed: &Value) -> Vec<&str> {
     printed["frames"].as_array().unwrap().iter().map(|frame| frame["name"].as_str().unwrap()).collect()
@@ -17,7 +17,9 @@ fn a_file_is_a_map_only_if_it_can_be_one() {
     let flat = |texel: [u8; 4]| RgbaImage::from_pixel(32, 32, texel.into());
     for (name, texel) in [
         ("button", [40, 90, 200, 255]),
-        ("button_normal", [100, 150, 240, 255]),
+        ("button_normal", [120, 140, 220, 255]),
+        ("gas", [40, 200, 90, 255]),
+        ("gas_mask", [120, 80, 20, 255]),
         ("sword", [200, 200, 210, 255]),
         ("sword_rough", [120, 80, 20, 255]),
         ("wall", [90, 60, 50, 255]),
@@ -28,8 +30,19 @@ fn a_file_is_a_map_only_if_it_can_be_one() {
         scratch.save(&format!("{name}.png"), &flat(texel));
     }
     let printed = scratch.run("pack @. -o @out --json").exits(0).json();
-    let frames =
-        ["button", "button_normal", "robot", "robot_arm", "robot_head", "robot_leg", "sword", "sword_rough", "wall"];
+    let frames = [
+        "button",
+        "button_normal",
+        "gas",
+        "gas_mask",
+        "robot",
+        "robot_arm",
+        "robot_head",
+        "robot_leg",
+        "sword",
+        "sword_rough",
+        "wall",
+    ];
     assert_eq!(frame_names(&printed), frames.map(|name| format!("{name}.png")));
     let maps = json!([
         {"file": "robot_arm_normal.png", "map": "normal", "of": "robot_arm.png"},
@@ -76,7 +89,12 @@ fn a_secondary_texture_moves_with_the_frames_or_the_pack_is_refused() {
     assert_moved(&project, "Assets/Hero/u.png", "Assets/Lights/shine.png", "out/shine.png");
     let rects = |name: &str| load(project.path(name)).frames.iter().map(|frame| frame.rect).collect::<Vec<_>>();
     assert_eq!(rects("out/shine.png.meta"), rects("out/u.png.meta"));
-    project.run("pack @out/shine.png -o @again").refuses(&["secondary texture of u.png"]);
+    project.run("pack @Assets/Lights/shine.png -o @again").refuses(&["secondary texture of u.png"]);
+
+    // A single sprite has them too.
+    project.write("Assets/Hero/u.png.meta", meta.replace("spriteMode: 2", "spriteMode: 1"));
+    let printed = project.run("pack @Assets/Hero/u.png -o @single --guess whole --json").exits(0).json();
+    assert_eq!(printed["source_maps"][0]["file"], "shine.png");
 }
 
 #[test]
@@ -95,6 +113,35 @@ fn an_image_that_may_share_the_layout_is_asked_about() {
     assert_moved(&scratch, "hash.json", "page_team.png", "out/page_team.png");
     scratch.run("pack @hash.json -o @out --not-map @page_team.png").exits(0);
     assert_eq!(scratch.names("out"), ["hash.json", "hash_uv.csv", "page.png"]);
+}
+
+#[test]
+fn maps_are_noticed_however_they_are_named() {
+    let scratch = Scratch::new();
+    scratch.save("page@2x.png", &noise(32, 16, false, 1));
+    scratch.write("page@2x.json", fixture_text("hash.json").replace("page.png", "page@2x.png"));
+    scratch.save("page_n@2x.png", &noise(32, 16, true, 2));
+    scratch.save("page_n.png", &noise(16, 8, true, 2));
+    scratch.run("pack @page@2x.json -o @out").exits(0);
+    assert_moved(&scratch, "page@2x.json", "page_n@2x.png", "out/page_n@2x.png");
+
+    for (name, width) in [("pageNormal.png", 32), ("page_spec.png", 16)] {
+        let scratch = with_fixture("hash.json");
+        scratch.save(name, &noise(width, width / 2, true, 2));
+        scratch.run("pack @hash.json -o @out").refuses(&[name, "--with-map"]);
+    }
+}
+
+#[test]
+fn the_sprites_of_other_metadata_on_the_same_page_are_not_gutter() {
+    let scratch = with_fixture("hash.json");
+    let frames = json!({"other": {"frame": {"x": 20, "y": 2, "w": 6, "h": 6}}});
+    scratch.write("more.json", json!({"frames": frames, "meta": {"image": "page.png"}}).to_string());
+    scratch.run("repair @hash.json -o @out").exits(0);
+    scratch.write("out/more.json", scratch.bytes("more.json"));
+    assert_draws_the_same(&load(scratch.path("more.json")), &load(scratch.path("out/more.json")));
+    scratch.run("pack @hash.json -o @packed").refuses(&["more.json", "--name"]);
+    scratch.run("pack @hash.json -o @packed --name new").exits(0);
 }
 
 #[test]

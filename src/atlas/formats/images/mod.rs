@@ -20,6 +20,7 @@ use self::raster::Raster;
 use crate::atlas::encoding::{Channels, ColourSpace, Depth, Encoding};
 use crate::atlas::{Texture, deep, limits};
 use crate::support::error::invalid;
+use crate::support::images::Tagged;
 use crate::support::{InFile, Result, Source, images};
 
 /// Those that can be written with no loss.
@@ -27,6 +28,7 @@ const LOSSLESS_EXTENSIONS: &[&str] = &["png", "tga", "webp", "bmp", "tif", "tiff
 const OTHER_EXTENSIONS: &[&str] = &["jpg", "jpeg", "gif"];
 
 const ANIMATION: &str = "the frames of an animation after its first";
+const ORIENTATION: &str = "tags that turn or mirror it";
 
 pub fn extensions() -> impl Iterator<Item = &'static str> {
     LOSSLESS_EXTENSIONS.iter().chain(OTHER_EXTENSIONS).copied()
@@ -70,8 +72,9 @@ fn read_common(bytes: &[u8], extension: &str) -> Result<Texture> {
     if format == Some(ImageFormat::Tiff) {
         return tiff::read(bytes);
     }
-    let (image, profile) = images::decode_with_profile(Cursor::new(bytes), extension)?;
+    let Tagged { image, profile, is_reoriented } = images::decode_with_tags(Cursor::new(bytes), extension)?;
     let mut encoding = Encoding { colour_space: ColourSpace { profile, png_chunks: Vec::new() }, ..layout_of(&image) };
+    encoding.unread = is_reoriented.then_some(ORIENTATION);
     match format {
         Some(ImageFormat::Png) => png::read_chunks(bytes, &mut encoding),
         Some(format) if is_animated(bytes, format).unwrap_or(false) => encoding.unread = Some(ANIMATION),
@@ -99,7 +102,9 @@ fn layout_of(image: &DynamicImage) -> Encoding {
     Encoding { depth, channels, lacks_alpha: !colour.has_alpha(), ..Encoding::default() }
 }
 
-fn texture_of(image: DynamicImage, encoding: Encoding) -> Texture {
+fn texture_of(image: DynamicImage, mut encoding: Encoding) -> Texture {
+    // Inks are decoded to RGB, which their profile doesn't describe.
+    encoding.colour_space.profile.take_if(|profile| profile.get(16..20) == Some(b"CMYK"));
     let mut texture = if encoding.depth == Depth::Byte {
         Texture::new("", image.into_rgba8())
     } else {

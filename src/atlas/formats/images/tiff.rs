@@ -31,6 +31,7 @@ pub fn read(bytes: &[u8]) -> Result<Texture> {
     let is_float = first_of(Tag::SampleFormat) == Some(SampleFormat::IEEEFP.to_u16());
     let is_interleaved = first_of(Tag::PlanarConfiguration) != Some(PlanarConfiguration::Planar.to_u16());
     let is_associated = first_of(Tag::ExtraSamples) == Some(ExtraSamples::AssociatedAlpha.to_u16());
+    let is_reoriented = first_of(Tag::Orientation).is_some_and(|orientation| orientation > 1);
     let lane_count = usize::from(first_of(Tag::SamplesPerPixel).unwrap_or(1));
     let profile = decoder.get_tag_u8_vec(Tag::IccProfile).ok();
     let has_more_images = decoder.more_images();
@@ -39,7 +40,7 @@ pub fn read(bytes: &[u8]) -> Result<Texture> {
     let (image, mut encoding) = if is_beyond_image_crate {
         read_samples(decoder, lane_count)?
     } else {
-        let (image, _) = images::decode_with_profile(Cursor::new(bytes), "tiff")?;
+        let image = images::decode_with_tags(Cursor::new(bytes), "tiff")?.image;
         let encoding = super::layout_of(&image);
         (image, encoding)
     };
@@ -47,6 +48,8 @@ pub fn read(bytes: &[u8]) -> Result<Texture> {
     encoding.is_premultiplied = is_associated.then_some(true);
     if has_more_images {
         encoding.unread = Some("the images after its first");
+    } else if is_reoriented {
+        encoding.unread = Some(super::ORIENTATION);
     } else if lane_count > raster::RGBA.len() {
         encoding.unread = Some("the channels after its fourth");
     }

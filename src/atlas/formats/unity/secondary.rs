@@ -10,7 +10,7 @@ use crate::atlas::formats::images::is_image;
 use crate::atlas::sheet::Format;
 use crate::atlas::{Map, Sheet};
 use crate::support::error::invalid;
-use crate::support::{Result, Source, limits};
+use crate::support::{InFile, Result, Source, limits};
 
 /// The folders of a project whose assets can refer to each other.
 const ASSET_FOLDERS: [&str; 2] = ["Assets", "Packages"];
@@ -22,13 +22,14 @@ pub struct Secondary {
     pub file: Option<Source>,
 }
 
-/// None for a sheet that isn't Unity's.
+/// Those of the first page, whether or not Unity cuts it into sprites.
 pub fn secondary_textures(sheet: &Sheet) -> Result<Vec<Secondary>> {
-    let Some(original) = sheet.originals.first().filter(|_| sheet.format == Format::Unity) else {
+    let Some(meta) = sheet.pages[0].colour().read_from.as_ref().and_then(super::meta_beside) else {
         return Ok(Vec::new());
     };
-    // Parsing a large `.meta` a second time is slow, and most have none.
-    if !original.text().contains("- texture:") {
+    // Parsing a large `.meta` is slow, and most have none.
+    let text = meta.read_text(limits::METADATA_BYTES).unwrap_or_default();
+    if !text.contains("- texture:") {
         return Ok(Vec::new());
     }
     let found = |stated: &SecondaryTexture| {
@@ -40,37 +41,38 @@ pub fn secondary_textures(sheet: &Sheet) -> Result<Vec<Secondary>> {
             "_EmissionTex" | "_EmissionMap" | "_Emission" => Map::Emissive,
             _ => Map::Other(0),
         };
-        Some(Secondary { name, map, file: image_with_guid(guid, &original.source) })
+        Some(Secondary { name, map, file: image_with_guid(guid, &meta) })
     };
-    Ok(Meta::parse(original.text())?.secondary_textures().iter().filter_map(found).collect())
+    Ok(Meta::parse(&text).in_file(&meta)?.secondary_textures().iter().filter_map(found).collect())
 }
 
-/// Refuses a sheet whose page is a secondary texture of another beside it, which would stay as it is.
+/// Refuses a sheet whose page is a secondary texture of another, which would stay as it is.
 pub fn ensure_not_secondary(sheet: &Sheet) -> Result<()> {
     let page = sheet.pages[0].colour().read_from.as_ref().filter(|_| sheet.format != Format::Loose);
     let Some(own_meta) = page.and_then(super::meta_beside) else { return Ok(()) };
     let Some(reference) = guid_in(&own_meta).map(|guid| format!("guid: {guid},")) else { return Ok(()) };
-    let refers_to_page = |meta: &Source| {
-        is_image_meta(meta) && meta.read_text(limits::METADATA_BYTES).is_ok_and(|text| text.contains(&reference))
-    };
-    match own_meta.files_around()?.iter().filter(|meta| !meta.is_same_file(&own_meta)).find(|meta| refers_to_page(meta))
-    {
+    let refers_to_page =
+        |meta: &Source| meta.read_text(limits::METADATA_BYTES).is_ok_and(|text| text.contains(&reference));
+    match image_metas_round(&own_meta).filter(refers_to_page).find(|meta| !meta.is_same_file(&own_meta)) {
         Some(meta) => Err(invalid!("it is a secondary texture of {}; pack that, and this moves with it", meta.stem())),
         None => Ok(()),
     }
 }
 
-/// Looks beside `meta` first, and then through the rest of its project.
 fn image_with_guid(guid: &str, meta: &Source) -> Option<Source> {
-    let path = std::path::absolute(meta.disk_path()?).ok()?;
+    let found = image_metas_round(meta).find(|meta| guid_in(meta).is_some_and(|other| other == guid))?;
+    found.sibling(&found.stem())
+}
+
+/// Those beside `meta` first, and then all in its project.
+fn image_metas_round(meta: &Source) -> impl Iterator<Item = Source> {
+    let path = meta.disk_path().and_then(|path| std::path::absolute(path).ok()).unwrap_or_default();
     let is_asset_folder = |folder: &&Path| ASSET_FOLDERS.iter().any(|name| folder.ends_with(name));
     let project = path.ancestors().find(is_asset_folder).and_then(Path::parent);
-    let asset_folders = project.into_iter().flat_map(|project| ASSET_FOLDERS.map(|name| project.join(name)));
-    let in_project = asset_folders.flat_map(WalkDir::new).flatten().map(|entry| Source::from(entry.path()));
-
-    let mut metas = meta.files_around().ok()?.into_iter().chain(in_project).filter(is_image_meta);
-    let found = metas.find(|meta| guid_in(meta).is_some_and(|other| other == guid))?;
-    found.sibling(&found.stem())
+    let asset_folders = project.map(|project| ASSET_FOLDERS.map(|name| project.join(name)));
+    let in_project = asset_folders.into_iter().flatten().flat_map(WalkDir::new).flatten();
+    let beside = meta.files_around().unwrap_or_default();
+    beside.into_iter().chain(in_project.map(|entry| Source::from(entry.path()))).filter(is_image_meta)
 }
 
 fn is_image_meta(file: &Source) -> bool {
