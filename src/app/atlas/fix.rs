@@ -78,6 +78,8 @@ impl Fix {
         (self.pack.compress, self.pack.sampling) = (conditions.compress, conditions.sampling);
         let plan = match self.way {
             Some(Way::Repair) => Plan::Repair(RepairSettings { check: *check, output: self.pack.output.clone() }),
+            // The Pack panel asks them.
+            Some(Way::Repack) if source.has_open_questions() => return self.restart(self.way),
             Some(Way::Repack) => Plan::Pack(self.pack.clone()),
             None => return self.restart(None),
         };

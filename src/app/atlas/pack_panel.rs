@@ -53,9 +53,9 @@ impl PackPanel {
         let fix = &mut model.fix;
         match (fix.way, fix.shown().cloned()) {
             (None, _) => _ = ui.weak(THE_TWO_WAYS),
-            (Some(Way::Repack), _) if is_in_doubt(source) => {
+            (Some(Way::Repack), _) if source.has_open_questions() => {
                 if let Some(request) = &mut model.request {
-                    doubts(ui, source, &mut request.read);
+                    questions(ui, source, &mut request.read);
                 }
             }
             (_, Some(shown)) => result(ui, fix, original.as_ref(), &shown, services),
@@ -135,13 +135,8 @@ impl PackPanel {
     }
 }
 
-/// Whether a repack waits for the user to say something about the sheet.
-fn is_in_doubt(source: &Sheet) -> bool {
-    source.unconfirmed.is_some() || source.unplaced.iter().any(Unplaced::stops_a_pack)
-}
-
 /// Each question that stands before a repack, with its answers.
-fn doubts(ui: &mut Ui, source: &Sheet, read: &mut ReadSettings) {
+fn questions(ui: &mut Ui, source: &Sheet, read: &mut ReadSettings) {
     if let Some(guess) = source.unconfirmed {
         notes(ui, [format!("The frames are a guess ({guess}), and a repack would cut the image up by them.")]);
         let confirm = ui.button("These frames are right").on_hover_text("If they aren't, correct them in Settings.");

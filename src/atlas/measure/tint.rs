@@ -26,9 +26,13 @@ const NEARER_BY: u16 = 4;
 
 pub fn measure(job: &PageJob<'_>, frames: &mut [FrameMeasurement]) -> Result<()> {
     let texture = job.sheet.pages[job.page].colour();
+    // A fold has no branch, so it takes a whole vector of texels at a time.
+    let hides_colour = |texels: &[Texel]| texels.iter().fold(false, |any, texel| any | is_hidden_colour(*texel));
+    if !texture.image.texels().par_chunks(1 << 14).any(hides_colour) {
+        return Ok(());
+    }
     let suspect_lods = suspect_lods(job, texture, frames);
-    let hides_colour = || texture.image.texels().par_iter().any(|texel| is_hidden_colour(*texel));
-    if suspect_lods.iter().all(Vec::is_empty) || !hides_colour() {
+    if suspect_lods.iter().all(Vec::is_empty) {
         return Ok(());
     }
     let sampling = job.conditions.sampling;
@@ -36,8 +40,8 @@ pub fn measure(job: &PageJob<'_>, frames: &mut [FrameMeasurement]) -> Result<()>
         let art = Extended::cut_from(&texture.image, rect, Map::Colour, false);
         Claim::new(art, texture.image.size(), job.last_lod, |lod| sampling.spread(lod))
     })?;
-    let mut dilated = RgbaImage::clone(&texture.image);
-    gutters::paint_page(&claims, &mut dilated, extend::under_transparent);
+    let mut dilated = RgbaImage::new(texture.image.width(), texture.image.height());
+    gutters::paint_page(&claims, &mut dilated, extend::replace);
     let recipe = match texture.stored {
         Some(_) => job.levels.of(job.sheet, job.page, Map::Colour, job.progress)?.recipe,
         None => sampling.recipe(Map::Colour),
@@ -75,7 +79,7 @@ fn suspect_lods(job: &PageJob<'_>, texture: &Texture, frames: &[FrameMeasurement
 struct Pass<'a> {
     job: &'a PageJob<'a>,
     texture: &'a Texture,
-    /// The page with each frame's colour under the transparent texels that are nearest to it.
+    /// At each texel that a frame reaches, the colour that dilating the nearest frame gives it.
     dilated: RgbaImage,
     recipe: Recipe,
 }
@@ -200,7 +204,7 @@ fn stops(footprint: &Footprint, axis: usize, texel: u32) -> [f32; 3] {
 /// Black is what is there where nothing was put, so it makes a halo and is nobody's.
 #[inline(always)]
 fn is_hidden_colour(texel: Texel) -> bool {
-    texel[3] == 0 && texel != [0; 4]
+    (1..1 << 24).contains(&u32::from_le_bytes(texel))
 }
 
 /// The largest difference in a colour channel.

@@ -124,6 +124,7 @@ fn a_repack_asks_about_a_guess_and_a_lookalike_and_its_copied_command_has_the_an
     let mut window = Window::open(&[scratch.path("f.png")]);
     window.run_command("repack");
     window.shows("a repack would cut the image up");
+    window.lacks("That didn't work");
     window.click("These frames are right");
     window.shows("f_team colours.png may share the layout");
     window.click("Move it too");

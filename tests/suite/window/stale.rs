@@ -9,8 +9,10 @@ use egui_kittest::kittest::Queryable;
 use super::{write_clean_atlas, write_clean_volume};
 use crate::common::{Window, fixture};
 
-const CLEAN_FILES: [(fn(&Path) -> PathBuf, &str); 2] =
-    [(write_clean_volume, "No seams"), (write_clean_atlas, "Clean to LOD")];
+/// Writes a file in a folder, and returns its path.
+type Writer = fn(&Path) -> PathBuf;
+
+const CLEAN_FILES: [(Writer, &str); 2] = [(write_clean_volume, "No seams"), (write_clean_atlas, "Clean to LOD")];
 
 #[test]
 fn a_verdict_is_out_of_date_while_its_file_is_broken_or_gone() {

@@ -1,0 +1,78 @@
+//! One sprite: where it is on its page, and how it is stored there.
+
+use std::borrow::Cow;
+
+use glam::{BVec2, IVec2, UVec2, Vec2Swizzles};
+
+use super::Fields;
+use crate::atlas::TexelRect;
+
+/// What a pack says of each frame's cell.
+pub const CELL_FIELDS: [&str; 2] = ["padding", "outer"];
+
+#[derive(Clone, Debug)]
+pub struct Frame {
+    pub name: String,
+    pub page: usize,
+    /// As stored in the page.
+    pub rect: TexelRect,
+    /// The clockwise angle in degrees by which the art was turned when stored.
+    pub rotation: u16,
+    /// The axes along which the art was mirrored, before it was turned.
+    pub flip: BVec2,
+    /// The upright size before trimming.
+    pub source_size: UVec2,
+    /// Where the upright trimmed art sits in `source_size`, from the top left.
+    pub offset: IVec2,
+    /// Whether the metadata gives fractions of a texel. A pack keeps them, by only moving such a frame.
+    pub has_fractions: bool,
+    /// Whether it is blended so that colour under alpha 0 shows, as in Spine's multiply and screen. It gets none.
+    pub shows_hidden_colour: bool,
+    pub fields: Fields,
+}
+
+impl Frame {
+    /// An upright, untrimmed frame.
+    pub fn new(name: String, page: usize, rect: TexelRect) -> Self {
+        Self {
+            name,
+            page,
+            rect,
+            rotation: 0,
+            flip: BVec2::FALSE,
+            source_size: rect.size(),
+            offset: IVec2::ZERO,
+            has_fractions: false,
+            shows_hidden_colour: false,
+            fields: Fields::new(),
+        }
+    }
+
+    pub fn upright_size(&self) -> UVec2 {
+        turned_size(self.rect.size(), self.rotation)
+    }
+
+    pub fn is_trimmed(&self) -> bool {
+        self.source_size != self.upright_size() || self.offset != IVec2::ZERO
+    }
+
+    /// Its borders are counted from the edges of its rect, as it lies.
+    pub fn is_nine_patch(&self) -> bool {
+        ["split", "scale9Borders", "borders"].iter().any(|key| self.fields.contains_key(*key))
+    }
+
+    /// Whether a pack wrote its `padding` and `outer`.
+    pub fn has_cell_fields(&self) -> bool {
+        CELL_FIELDS.iter().all(|key| self.fields.contains_key(*key))
+    }
+
+    /// The name, with the index by which libGDX tells the frames of an animation apart.
+    pub fn label(&self) -> Cow<'_, str> {
+        let index = self.fields.get("index").and_then(|index| index.as_str()).filter(|index| *index != "-1");
+        index.map_or(Cow::Borrowed(&self.name), |index| format!("{}_{index}", self.name).into())
+    }
+}
+
+pub fn turned_size(size: UVec2, rotation: u16) -> UVec2 {
+    if rotation % 180 == 90 { size.yx() } else { size }
+}

@@ -1,0 +1,203 @@
+//! An atlas: pages, the frames on them, and whatever else its metadata said.
+
+mod format;
+mod frame;
+mod page;
+
+use std::sync::Arc;
+
+use glam::UVec2;
+use rustc_hash::FxHashSet;
+
+pub use self::format::Format;
+pub use self::frame::{CELL_FIELDS, Frame, turned_size};
+pub use self::page::{Page, Stored, Texture};
+use super::formats::{Confirmation, Original, Unplaced};
+use super::settings::Usage;
+use super::{TexelRect, limits};
+use crate::support::error::invalid;
+use crate::support::{Result, Source, text};
+
+/// Metadata that Seamscope doesn't interpret, in file order, kept so that it can be written back.
+pub type Fields = serde_json::Map<String, serde_json::Value>;
+
+#[derive(Clone, Debug)]
+pub struct Sheet {
+    pub format: Format,
+    /// The file that it was read from or is written as, without its extension.
+    pub name: String,
+    pub pages: Vec<Page>,
+    /// In the metadata's order. Aliases are frames too.
+    pub frames: Vec<Frame>,
+    pub fields: Fields,
+    /// What the metadata says of how the atlas is used.
+    pub usage: Usage,
+    /// The user's own metadata files, which are written by editing them. With none, new ones are made.
+    pub originals: Vec<Arc<Original>>,
+    /// Whether rotated frames were read with their sides swapped, and so differ from what the metadata says.
+    pub has_swapped_sides: bool,
+    /// Whether the frames were guessed from the image.
+    pub is_guess: bool,
+    /// What would confirm a guess, unless the user has.
+    pub unconfirmed: Option<Confirmation>,
+    /// Images that share the layout, or may, and that aren't among the maps.
+    pub unplaced: Vec<Unplaced>,
+    /// The files in a folder of loose images that aren't in the sheet.
+    pub left_out: Vec<String>,
+    /// Every file that was read.
+    pub inputs: Vec<Source>,
+    /// What the user should know about how the files were understood.
+    pub notes: Vec<String>,
+}
+
+/// Some of a sheet's pages and their frames, as a sheet of its own.
+pub struct Part {
+    pub sheet: Sheet,
+    /// The index in the whole sheet of each of its frames.
+    pub frames: Vec<usize>,
+}
+
+impl Part {
+    pub fn whole(sheet: Sheet) -> Self {
+        Self { frames: (0..sheet.frames.len()).collect(), sheet }
+    }
+}
+
+impl Sheet {
+    pub fn new(format: Format, name: &str) -> Self {
+        Self {
+            format,
+            name: name.to_owned(),
+            pages: Vec::new(),
+            frames: Vec::new(),
+            fields: Fields::new(),
+            usage: Usage::default(),
+            originals: Vec::new(),
+            has_swapped_sides: false,
+            is_guess: false,
+            unconfirmed: None,
+            unplaced: Vec::new(),
+            left_out: Vec::new(),
+            inputs: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    pub fn add_page(&mut self, page: Page) -> usize {
+        let index = self.pages.len();
+        self.pages.push(Page { source_page: index, ..page });
+        index
+    }
+
+    /// A part for each page.
+    pub fn by_page(&self) -> Vec<Part> {
+        let part = |page: &Page| Part {
+            sheet: Self {
+                pages: vec![page.clone()],
+                usage: self.usage,
+                is_guess: self.is_guess,
+                ..Self::new(self.format, &self.name)
+            },
+            frames: Vec::new(),
+        };
+        let mut parts: Vec<Part> = self.pages.iter().map(part).collect();
+        for (index, frame) in self.frames.iter().enumerate() {
+            parts[frame.page].sheet.frames.push(Frame { page: 0, ..frame.clone() });
+            parts[frame.page].frames.push(index);
+        }
+        parts
+    }
+
+    pub fn textures(&self) -> impl Iterator<Item = &Texture> {
+        self.pages.iter().flat_map(|page| page.maps.values())
+    }
+
+    /// Whether a repack has to wait for the user to confirm its frames, or to say what shares its layout.
+    pub fn has_open_questions(&self) -> bool {
+        self.unconfirmed.is_some() || self.unplaced.iter().any(Unplaced::stops_a_pack)
+    }
+
+    /// Refuses a sheet with an image that couldn't be written again whole.
+    pub fn ensure_wholly_read(&self) -> Result<()> {
+        match self.textures().find_map(|texture| Some((&texture.file, texture.encoding.unread?))) {
+            Some((file, unread)) => Err(invalid!("{file} has {unread}, which would be lost; save a plain copy of it")),
+            None => Ok(()),
+        }
+    }
+
+    /// The frames on a page, with their indices.
+    pub fn frames_on(&self, page: usize) -> impl Iterator<Item = (usize, &Frame)> {
+        self.frames.iter().enumerate().filter(move |(_, frame)| frame.page == page)
+    }
+
+    /// The rects on a page that aren't empty, each once, from the top.
+    pub fn rects_on(&self, page: usize) -> Vec<TexelRect> {
+        let mut rects: Vec<_> = self.frames_on(page).map(|(_, frame)| frame.rect).collect();
+        rects.retain(|rect| !rect.is_empty());
+        rects.sort_unstable_by_key(|rect| (rect.min.y, rect.to_array()));
+        rects.dedup();
+        rects
+    }
+
+    /// The smallest frame that holds a texel.
+    pub fn frame_at(&self, page: usize, texel: UVec2) -> Option<usize> {
+        let holding = self.frames_on(page).filter(|(_, frame)| frame.rect.contains(texel));
+        holding.min_by_key(|(_, frame)| frame.rect.area()).map(|(index, _)| index)
+    }
+
+    /// The texels in all pages of one map.
+    pub fn area(&self) -> u64 {
+        self.pages.iter().map(|page| page.size().as_u64vec2().element_product()).sum()
+    }
+
+    /// Such as "2 pages of up to 2048x2048".
+    pub fn describe_pages(&self) -> String {
+        let largest = sides(self.pages.iter().fold(UVec2::ZERO, |most, page| most.max(page.size())));
+        match self.pages.len() {
+            1 => largest,
+            count => format!("{} of up to {largest}", text::counted(count, "page")),
+        }
+    }
+
+    /// Whether any frame is elsewhere than in the sheet that this one was made from.
+    pub fn has_moved_from(&self, source: &Self) -> bool {
+        self.frames.iter().zip(&source.frames).any(|(new, old)| (new.page, new.rect) != (old.page, old.rect))
+    }
+
+    /// The frames whose name an earlier one has.
+    pub fn repeats(&self) -> impl Iterator<Item = &Frame> {
+        let mut names = FxHashSet::default();
+        self.frames.iter().filter(move |frame| !names.insert(frame.label()))
+    }
+
+    /// Refuses frames that can't be measured, and notes those that an engine would misread.
+    pub(super) fn validate(&mut self) -> Result<()> {
+        limits::ATLAS_FRAMES.check(self.frames.len() as u64)?;
+        if self.frames.is_empty() {
+            return Err(invalid!("it lists no frames"));
+        }
+        for Frame { name, page, rect, rotation, .. } in &self.frames {
+            let (file, size) = (&self.pages[*page].colour().file, self.pages[*page].size());
+            if rect.max.cmpgt(size).any() {
+                let hint = if rotation % 180 == 90 { "; it is rotated, so try --swap-rotated" } else { "" };
+                return Err(invalid!("frame {name:?} ({rect}) lies outside {file}, which is {}{hint}", sides(size)));
+            }
+        }
+        let repeated = about_frames("Repeated name, of which an engine keeps one", self.repeats());
+        let empty = self.frames.iter().filter(|frame| frame.rect.is_empty());
+        self.notes.extend(repeated.into_iter().chain(about_frames("Empty rect, with nothing to measure", empty)));
+        Ok(())
+    }
+}
+
+/// A note that names the first few frames with a problem, if any has it.
+pub(super) fn about_frames<'a>(problem: &str, frames: impl Iterator<Item = &'a Frame>) -> Option<String> {
+    let frames: Vec<&Frame> = frames.collect();
+    let named = text::list(frames.iter().take(5).map(|frame| format!("{:?}", frame.label())));
+    (!frames.is_empty()).then(|| format!("{problem}: {named} ({}).", text::counted(frames.len(), "frame")))
+}
+
+/// A size such as `1024x512`.
+pub fn sides(size: UVec2) -> String {
+    format!("{}x{}", size.x, size.y)
+}

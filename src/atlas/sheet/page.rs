@@ -1,0 +1,129 @@
+//! A page, and the image of each of its maps.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::UVec2;
+use image::{DynamicImage, RgbaImage};
+
+use super::Fields;
+use crate::atlas::encoding::Encoding;
+use crate::atlas::texels::Texels;
+use crate::atlas::{Map, limits};
+use crate::support::Source;
+
+#[derive(Clone, Debug)]
+pub struct Page {
+    /// Always has [`Map::Colour`], and all are of one size.
+    pub maps: BTreeMap<Map, Texture>,
+    pub premultiplied: bool,
+    /// Whether a file or a flag says if it is premultiplied. What is only inferred isn't written down.
+    pub is_alpha_stated: bool,
+    /// In a sheet that was made from another, the page whose metadata and file names it takes over.
+    pub source_page: usize,
+    pub fields: Fields,
+}
+
+#[derive(Clone, Debug)]
+pub struct Texture {
+    /// The image's name, relative to the metadata.
+    pub file: String,
+    pub image: Arc<RgbaImage>,
+    /// For a DDS or KTX2 file, whose levels an engine takes as they are.
+    pub stored: Option<Stored>,
+    /// The exact values of each level from 0, where they have more than 8 bits.
+    pub deep: Vec<Arc<DynamicImage>>,
+    pub encoding: Arc<Encoding>,
+    /// The file that it is in, for as long as it is unchanged.
+    pub read_from: Option<Source>,
+    /// The size in its file, if it was resampled to that of its colour image.
+    pub resampled_from: Option<UVec2>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stored {
+    /// From level 1.
+    pub mips: Vec<Arc<RgbaImage>>,
+    /// The texels in one compressed block; 1x1 if they aren't compressed.
+    pub block: UVec2,
+}
+
+impl Page {
+    pub fn new(colour: Texture) -> Self {
+        let stated = colour.encoding.is_premultiplied;
+        Self {
+            maps: [(Map::Colour, colour)].into(),
+            premultiplied: stated == Some(true),
+            is_alpha_stated: stated.is_some(),
+            source_page: 0,
+            fields: Fields::new(),
+        }
+    }
+
+    /// Whether new metadata and containers are to say that it is premultiplied.
+    pub fn is_stated_premultiplied(&self) -> bool {
+        self.premultiplied && self.is_alpha_stated
+    }
+
+    /// Whether it is a layer of a texture array.
+    pub fn is_layer(&self) -> bool {
+        self.fields.contains_key("layer")
+    }
+
+    pub fn colour(&self) -> &Texture {
+        &self.maps[&Map::Colour]
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.colour().image.size()
+    }
+
+    /// `map` if the page has it, and else the colour map.
+    pub fn map_or_colour(&self, map: Map) -> Map {
+        if self.maps.contains_key(&map) { map } else { Map::Colour }
+    }
+}
+
+impl Texture {
+    pub fn new(file: &str, image: impl Into<Arc<RgbaImage>>) -> Self {
+        Self {
+            file: file.to_owned(),
+            image: image.into(),
+            stored: None,
+            deep: Vec::new(),
+            encoding: Arc::default(),
+            read_from: None,
+            resampled_from: None,
+        }
+    }
+
+    /// Level 0, and any mips of its own.
+    pub fn level_count(&self) -> usize {
+        1 + self.stored.as_ref().map_or(0, |stored| stored.mips.len())
+    }
+
+    /// `lod` is below [`Self::level_count`].
+    pub fn level(&self, lod: usize) -> &RgbaImage {
+        match &self.stored {
+            Some(stored) if lod > 0 => &stored.mips[lod - 1],
+            _ => &self.image,
+        }
+    }
+
+    /// Drops any mips past this many levels.
+    pub fn keep_levels(&mut self, count: usize) {
+        self.deep.truncate(count);
+        if let Some(stored) = &mut self.stored {
+            stored.mips.truncate(count - 1);
+        }
+    }
+
+    /// What it counts for towards the limit on an atlas's texels.
+    pub fn weight(&self) -> u64 {
+        self.image.texels().len() as u64 * limits::texel_weight(self.encoding.depth)
+    }
+
+    pub fn is_compressed(&self) -> bool {
+        self.stored.as_ref().is_some_and(|stored| stored.block != UVec2::ONE)
+    }
+}
