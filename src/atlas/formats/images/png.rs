@@ -40,7 +40,7 @@ pub fn chunks(file: &[u8]) -> impl Iterator<Item = Chunk<'_>> {
     })
 }
 
-/// Some optimisers leave the empty last chunk off, and browsers don't miss it. A file that lacks any texels still fails.
+/// Some files lack the empty last chunk, and most image tools open them. One that lacks any texels still fails.
 pub(super) fn end_if_unended(file: &mut Vec<u8>) {
     if file.starts_with(SIGNATURE) && chunks(file).last().is_some_and(|chunk| chunk.kind() == b"IDAT") {
         file.extend_from_slice(END_CHUNK);
