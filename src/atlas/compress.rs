@@ -145,11 +145,22 @@ impl Compression {
     }
 }
 
-pub fn decode(mut data: &[u8], size: UVec2, format: dds::Format) -> Result<RgbaImage> {
-    let mut image = RgbaImage::new(size.x, size.y);
-    let view = ImageViewMut::new(&mut image, Size::new(size.x, size.y), ColorFormat::RGBA_U8);
+/// Fills `texels`, which are those of an image of this size in the layout of `colour`.
+pub fn decode_into(
+    texels: &mut [u8],
+    colour: ColorFormat,
+    mut data: &[u8],
+    size: UVec2,
+    format: dds::Format,
+) -> Result<()> {
+    let view = ImageViewMut::new(texels, Size::new(size.x, size.y), colour);
     dds::decode(&mut data, view.ok_or_else(|| invalid!("the image is empty"))?, format, &Default::default())
-        .map_err(|error| invalid!("its texels can't be decoded: {error}"))?;
+        .map_err(|error| invalid!("its texels can't be decoded: {error}"))
+}
+
+pub fn decode(data: &[u8], size: UVec2, format: dds::Format) -> Result<RgbaImage> {
+    let mut image = RgbaImage::new(size.x, size.y);
+    decode_into(&mut image, ColorFormat::RGBA_U8, data, size, format)?;
     if matches!(format, dds::Format::BC5_UNORM | dds::Format::BC5_SNORM) {
         // A shader works a normal's z out from its x and y.
         for texel in image.texels_mut() {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use glam::UVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::map_sets::{Candidate, is_among};
+use super::map_sets::{Candidate, is_among, is_same_shape};
 use super::page::{Pages, fitted};
 use super::{images, unity};
 use crate::atlas::map::{MapName, SEPARATORS};
@@ -21,7 +21,7 @@ const DESCRIPTION_EXTENSIONS: [&str; 6] = ["json", "xml", "atlas", "plist", "fnt
 /// An image that a pack would leave behind.
 #[derive(Clone, Debug)]
 pub enum Unplaced {
-    /// It has a page's size and starts with its name.
+    /// It starts with a page's name, and has its size or a map's name.
     Lookalike(Source),
     /// A Unity secondary texture of this name, whose file wasn't found.
     Secondary(String),
@@ -165,21 +165,10 @@ impl Finder<'_, '_> {
         }
 
         for (stem, image) in relatives.iter().filter(|(_, image)| !self.taken.contains(&image.to_string())) {
-            // The next sheet of a series has only a number more.
             let is_copy = |other: &Texture| stem_and_scale(&Source::from(&other.file)).0 == *stem;
-            let is_next = stem[colour_name.base.len()..].trim_start_matches(SEPARATORS).parse::<u32>().is_ok();
-            // A map may be coarser or finer than its page, but so is any icon, so its name must say that it is one.
-            let fits = |size: UVec2| {
-                let page = colour.image.size();
-                size == page
-                    || (size.x * page.y == size.y * page.x && sounds_like_a_map(&stem[colour_name.base.len()..]))
-            };
             if self.sheet.pages[page].maps.values().any(is_copy) {
                 self.sheet.unplaced.push(Unplaced::Copy(image.clone()));
-            } else if !is_next
-                && support::images::size(image)
-                    .is_ok_and(|size| size.max_element() <= u32::from(u16::MAX) && fits(size))
-            {
+            } else if is_lookalike(image, &stem[colour_name.base.len()..], colour.image.size()) {
                 self.sheet.unplaced.push(Unplaced::Lookalike(image.clone()));
             }
         }
@@ -234,6 +223,17 @@ impl Finder<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// Whether an image may share the layout of a page of this size. `ending` is what follows the page's name in its own.
+fn is_lookalike(image: &Source, ending: &str, page: UVec2) -> bool {
+    // The next sheet of a series has only a number more.
+    if ending.trim_start_matches(SEPARATORS).parse::<u32>().is_ok() {
+        return false;
+    }
+    // A map may be coarser or finer than its page, but so is any icon, so its name must say that it is one.
+    let fits = |size: UVec2| size == page || (is_same_shape(size, page) && sounds_like_a_map(ending));
+    support::images::size(image).is_ok_and(|size| size.max_element() <= u32::from(u16::MAX) && fits(size))
 }
 
 /// In lower case. The scale is an ending such as `@2x`, which comes after a map's suffix.

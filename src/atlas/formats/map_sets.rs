@@ -44,9 +44,7 @@ impl Candidate<'_> {
     }
 
     pub fn has_same_shape(&self) -> bool {
-        let own = self.image.size().as_u64vec2();
-        let colour = self.colour.size().as_u64vec2();
-        own.x * colour.y == own.y * colour.x
+        is_same_shape(self.image.size(), self.colour.size())
     }
 
     fn holds_its_kind(&self) -> bool {
@@ -97,6 +95,11 @@ impl Candidate<'_> {
             is_long && mean.truncate().abs().max_element() < MEAN_LEAN && (mean.z > 0.5 || mean.z < -0.99);
         faces_viewer || mostly(directions.iter().map(is_unit))
     }
+}
+
+/// Whether one size is the other, scaled.
+pub fn is_same_shape(size: UVec2, other: UVec2) -> bool {
+    u64::from(size.x) * u64::from(other.y) == u64::from(size.y) * u64::from(other.x)
 }
 
 fn has_outline(image: &RgbaImage) -> bool {

@@ -86,7 +86,10 @@ fn ensure_packable(source: &Sheet, settings: &PackSettings) -> Result<()> {
 /// a page of the same name.
 fn sharer_notes(source: &Sheet, settings: &PackSettings) -> Result<Vec<String>> {
     let mut notes = Vec::new();
-    for sharer in formats::sharers(source).iter().filter(|_| settings.output.name.is_none()) {
+    if settings.output.name.is_some() {
+        return Ok(notes);
+    }
+    for sharer in formats::sharers(source) {
         let file = sharer.metadata.file_name();
         if !sharer.other_rects.is_empty() {
             return Err(invalid!(

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use clap::ValueEnum;
-use dds::{ColorFormat, Format as Dds, ImageViewMut, Precision, Size};
+use dds::{ColorFormat, Format as Dds, Precision};
 use glam::UVec2;
 use image::{DynamicImage, RgbaImage, imageops};
 use ktx2::Format as Vk;
@@ -125,12 +125,9 @@ pub(super) fn decode_layer(levels: &[&[u8]], size: UVec2, format: Dds, encoding:
     })
 }
 
-fn decode_exactly(mut data: &[u8], size: UVec2, format: Dds) -> Result<DeepImage> {
+fn decode_exactly(data: &[u8], size: UVec2, format: Dds) -> Result<DeepImage> {
     let mut image = DeepImage::new(size.x, size.y);
-    let bytes = bytemuck::cast_slice_mut(&mut image);
-    let view = ImageViewMut::new(bytes, Size::new(size.x, size.y), ColorFormat::RGBA_F32);
-    dds::decode(&mut data, view.ok_or_else(|| invalid!("the image is empty"))?, format, &Default::default())
-        .map_err(|error| invalid!("its texels can't be decoded: {error}"))?;
+    compress::decode_into(bytemuck::cast_slice_mut(&mut image), ColorFormat::RGBA_F32, data, size, format)?;
     Ok(image)
 }
 
