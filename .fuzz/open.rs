@@ -10,7 +10,7 @@ use std::sync::{LazyLock, Mutex};
 use clap::{CommandFactory, FromArgMatches};
 use flate2::{Compression, write::GzEncoder};
 use seamscope::cli::{Arguments, Status};
-use seamscope::open::{Asset, asset_at};
+use seamscope::project::{Asset, asset_at};
 use seamscope::support::{Error, Result};
 
 /// What a parser lets through must not trip the measurements either, nor a fix.

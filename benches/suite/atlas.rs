@@ -5,10 +5,10 @@ use std::sync::Arc;
 use criterion::Criterion;
 use glam::UVec2;
 use image::RgbaImage;
-use seamscope::atlas::check::check;
-use seamscope::atlas::pack::{PackSettings, pack};
+use seamscope::atlas::fix::pack::{PackSettings, pack};
+use seamscope::atlas::report::check::check;
 use seamscope::atlas::{self, CheckSettings, Frame, Map, ReadSettings, Sheet, TexelRect};
-use seamscope::open::source_at;
+use seamscope::project::source_at;
 use seamscope::support::Progress;
 
 /// The sample that bleeds, repeated this many times each way. No two copies are quite alike.

@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use criterion::Criterion;
-use seamscope::open::source_at;
+use seamscope::project::source_at;
 use seamscope::support::Progress;
 use seamscope::volume::check::{CheckSettings, Report, Subject};
 use seamscope::volume::preview::Preview;

@@ -9,10 +9,11 @@ use criterion::Criterion;
 use fastanvil::{CurrentJavaChunk, Region};
 use seamscope::support::Progress;
 use seamscope::world::cull::{self, CullSettings, Method};
-use seamscope::world::info::WorldInfo;
+use seamscope::world::report::info::WorldInfo;
+use seamscope::world::report::truth;
 use seamscope::world::source::Generator;
 use seamscope::world::views::{ASPECT, ViewSet};
-use seamscope::world::{ColumnPos, Store, WorldSource, truth};
+use seamscope::world::{ColumnPos, Store, WorldSource};
 
 pub fn benchmarks(criterion: &mut Criterion) {
     for distance in [12, 32] {

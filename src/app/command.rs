@@ -4,8 +4,8 @@ use egui::{Key, KeyboardShortcut, Modifiers};
 use strum::VariantArray;
 
 use super::{atlas, volume, world};
-use crate::open::Subject;
-use crate::samples::Sample;
+use crate::project::Subject;
+use crate::project::samples::Sample;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {

@@ -5,10 +5,10 @@ use std::time::Instant;
 use egui::{Button, Response, Ui};
 
 use super::command::Command;
-use super::janitor::Janitor;
-use super::jobs::Jobs;
-use super::keyboard::Keyboard;
-use super::messages::Messages;
+use super::shell::keyboard::Keyboard;
+use super::shell::messages::Messages;
+use super::tasks::janitor::Janitor;
+use super::tasks::jobs::Jobs;
 use crate::render::Gpu;
 
 pub struct Services {

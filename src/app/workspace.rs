@@ -5,15 +5,14 @@ use std::any::Any;
 use egui::{Frame, Margin, Ui};
 
 use super::command::Command;
-use super::debuts::Debuts;
-use super::dock::{Arrangement, Dock, Panel};
 use super::services::Services;
-use super::stale::Stale;
-use super::theme;
-use super::widgets;
-use crate::open::Asset;
+use super::shell::dock::{Arrangement, Dock, Panel};
+use super::shell::first_draws::FirstDraws;
+use super::tasks::stale::Stale;
+use super::{theme, widgets};
+use crate::project::Asset;
 use crate::support::Source;
-use crate::support::flags::CommandLine;
+use crate::support::settings::flags::CommandLine;
 
 pub struct CommandLines {
     pub report: CommandLine,
@@ -96,7 +95,7 @@ pub trait Workspace {
 pub struct Docked<W: Workspace> {
     workspace: Option<W>,
     dock: Dock<W::Panel>,
-    debuts: Debuts<W::Panel>,
+    first_draws: FirstDraws<W::Panel>,
 }
 
 /// A [`Workspace::Setup`] without its type.
@@ -122,7 +121,11 @@ pub trait AnyWorkspace {
 
 impl<W: Workspace> Docked<W> {
     pub fn restored(storage_key: &'static str, storage: Option<&dyn eframe::Storage>) -> Self {
-        Self { workspace: None, debuts: Debuts::new(), dock: Dock::restored(storage_key, W::arrangement(), storage) }
+        Self {
+            workspace: None,
+            first_draws: FirstDraws::new(),
+            dock: Dock::restored(storage_key, W::arrangement(), storage),
+        }
     }
 }
 
@@ -176,10 +179,10 @@ impl<W: Workspace> AnyWorkspace for Docked<W> {
         workspace.panel_to_reveal().into_iter().for_each(|panel| self.dock.reveal(panel));
         let stale_files = on_disk.or_else(|| workspace.stale_files());
         let stale_check = stale_files.clone().or_else(|| workspace.stale_check());
-        self.debuts.begin_frame();
+        self.first_draws.begin_frame();
         self.dock.ui(ui, &mut |panel, ui| {
             let has_content = workspace.has_content(panel);
-            if has_content && !self.debuts.admits(panel) {
+            if has_content && !self.first_draws.admits(panel) {
                 widgets::nothing_open(ui, true);
                 return ui.ctx().request_repaint();
             }
@@ -208,6 +211,6 @@ impl<W: Workspace> AnyWorkspace for Docked<W> {
     }
 
     fn is_busy(&self) -> bool {
-        self.debuts.has_waiting() || self.workspace.as_ref().is_some_and(W::is_busy)
+        self.first_draws.has_waiting() || self.workspace.as_ref().is_some_and(W::is_busy)
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::encoding::Depth;
+use super::sheet::encoding::Depth;
 use crate::support::Result;
 use crate::support::error::invalid;
 use crate::support::limits::{IMAGE_SIDE, Limit};

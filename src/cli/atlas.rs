@@ -8,18 +8,19 @@ use serde::Serialize;
 
 use super::print::{self, Output};
 use super::{Status, check_each};
-use crate::atlas::check::{self, Report};
-use crate::atlas::export::{self, OutputSettings, Written};
-use crate::atlas::info::SheetInfo;
-use crate::atlas::levels::LevelCache;
-use crate::atlas::outcome::Outcome;
-use crate::atlas::pack::{self, PackSettings};
-use crate::atlas::repair::{self, RepairSettings};
+use crate::atlas::fix::export::{self, OutputSettings, Written};
+use crate::atlas::fix::outcome::Outcome;
+use crate::atlas::fix::pack::{self, PackSettings};
+use crate::atlas::fix::repair::{self, RepairSettings};
+use crate::atlas::report::check::{self, Report};
+use crate::atlas::report::html;
+use crate::atlas::report::info::SheetInfo;
+use crate::atlas::sampling::levels::LevelCache;
 use crate::atlas::sheet::sides;
-use crate::atlas::{self, CheckSettings, Frame, Page, ReadSettings, Sheet, formats, html, measure};
-use crate::open::source_at;
-use crate::support::output::{FileKind, FolderSettings};
-use crate::support::{InFile, Progress, Result, Source, output, text};
+use crate::atlas::{self, CheckSettings, Frame, Page, ReadSettings, Sheet, formats, measure};
+use crate::project::source_at;
+use crate::support::output::{self, FileKind, FolderSettings};
+use crate::support::{InFile, Progress, Result, Source, text};
 
 /// How many frames the readable report of a check lists.
 const WORST_FRAMES: usize = 10;

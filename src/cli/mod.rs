@@ -13,7 +13,7 @@ use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::open::source_at;
+use crate::project::source_at;
 use crate::support::{Error, Result, Source};
 
 /// Shows what a real-time renderer hides: seams in sparse volume textures, bleeding in atlases, and

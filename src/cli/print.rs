@@ -98,8 +98,8 @@ fn cells(row: impl IntoIterator<Item = impl Display>) -> Vec<String> {
     row.into_iter().map(name).collect()
 }
 
-pub fn findings<Place, Settings>(findings: &[Finding<Place, Settings>]) -> String {
-    let paragraph = |finding: &Finding<Place, Settings>| {
+pub fn findings<Kind: std::fmt::Display, Place, Change>(findings: &[Finding<Kind, Place, Change>]) -> String {
+    let paragraph = |finding: &Finding<Kind, Place, Change>| {
         let label = if finding.fails { "FAULT" } else { "Note" };
         let [symptom, cause, remedy] = [&finding.symptom, &finding.cause, &finding.remedy].map(name);
         format!("\n{label}: {symptom}\n  Cause:  {cause}\n  Remedy: {remedy}\n")

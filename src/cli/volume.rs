@@ -8,18 +8,19 @@ use glam::IVec3;
 use super::print::{self, Output};
 use super::volume_files::VolumeFiles;
 use super::{Status, progress_bar, report_error};
-use crate::open::source_at;
+use crate::project::source_at;
 use crate::support::error::invalid;
 use crate::support::output::FolderSettings;
-use crate::support::{InFile, Progress, Result, Source, parse, text};
-use crate::volume::bricks::{Exported, FramesExport};
+use crate::support::settings::parse;
+use crate::support::{InFile, Progress, Result, Source, text};
+use crate::volume::bricks::{self, Exported, FramesExport};
 use crate::volume::check::{CheckSettings, Report, Subject};
 use crate::volume::cost::Cost;
 use crate::volume::formats::{self, ReadSettings};
-use crate::volume::info::{Components, GridInfo, VolumeInfo};
+use crate::volume::grid::info::{Components, GridInfo, VolumeInfo};
 use crate::volume::preview::Preview;
 use crate::volume::svt::{Residency, Sampler, TrueMips, Viewpoint};
-use crate::volume::{SvtSettings, Volume, bricks};
+use crate::volume::{SvtSettings, Volume};
 
 #[derive(Subcommand, Debug)]
 pub enum Command {

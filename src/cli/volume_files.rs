@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use rustc_hash::FxHashMap;
 
 use super::{Status, print, report_error};
-use crate::open::source_at;
+use crate::project::source_at;
 use crate::support::{InFile, Progress, Result, Source};
 use crate::volume::Volume;
 use crate::volume::formats::{self, ReadSettings};
-use crate::volume::grouping::Grouping;
+use crate::volume::sequence::grouping::Grouping;
 use crate::volume::sequence::{Plan, Sequence};
 
 pub struct VolumeFiles<'a> {

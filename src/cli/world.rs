@@ -8,9 +8,10 @@ use glam::DVec3;
 
 use super::Status;
 use super::print::{self, Output};
-use crate::support::{Progress, Result, parse, text};
+use crate::support::settings::parse;
+use crate::support::{Progress, Result, text};
 use crate::world::cull::CullSettings;
-use crate::world::info::WorldInfo;
+use crate::world::report::info::WorldInfo;
 use crate::world::report::{Report, ReportSettings, ViewReport};
 use crate::world::views::{View, ViewSet};
 use crate::world::{BlockPos, World, WorldSource};

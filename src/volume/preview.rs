@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::IVec3;
 
 use super::bricks::Bricks;
-use super::grid::Transform;
+use super::grid::{Transform, reduce};
 use super::svt::{Channels, Svt, TrueMips};
-use super::{SvtSettings, Volume, reduce};
+use super::{SvtSettings, Volume};
 use crate::support::limits::Limit;
 use crate::support::{Error, Progress, Result, text};
 

@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use clap::{Args, ValueEnum};
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::blocks::section::Column;
 use super::generate::{Terrain, Town};
-use super::section::Column;
 use super::views::View;
 use super::{Block, BlockPos, ColumnPos, formats};
 use crate::support::{InFile, Progress, Result, Source, text};
@@ -17,22 +16,27 @@ use crate::support::{InFile, Progress, Result, Source, text};
 /// In columns: far enough for varied views, and near enough to have world all round them.
 const VIEW_REACH: i32 = 7;
 
-#[derive(Args, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct WorldSource {
     /// A Minecraft Java save folder, its region folder, or an .mca, .schem or .vox file
-    #[arg(value_name = "WORLD", required_unless_present = "generate", conflicts_with = "generate")]
+    #[cfg_attr(
+        feature = "cli",
+        arg(value_name = "WORLD", required_unless_present = "generate", conflicts_with = "generate")
+    )]
     pub path: Option<PathBuf>,
 
     /// Generate a world instead of loading one
-    #[arg(long, value_enum, value_name = "KIND")]
+    #[cfg_attr(feature = "cli", arg(long, value_enum, value_name = "KIND"))]
     pub generate: Option<Generator>,
 
     /// What the generated world grows from
-    #[arg(long, value_name = "N", default_value_t = Self::DEFAULT_SEED, allow_negative_numbers = true)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", default_value_t = Self::DEFAULT_SEED, allow_negative_numbers = true))]
     pub seed: i64,
 }
 
-#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[strum(serialize_all = "lowercase")]
 pub enum Generator {
     /// Hills, cliffs, water, trees and caves, without end

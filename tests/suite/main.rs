@@ -4,14 +4,24 @@
 //! `SEAMSCOPE_CORPUS` set to the folder that holds those files.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+#[cfg(feature = "gpu")]
 mod atlas;
 mod common;
+#[cfg(feature = "gpu")]
 mod mishaps;
+#[cfg(feature = "cli")]
 mod outputs;
+#[cfg(feature = "gpu")]
 mod shaders;
+#[cfg(feature = "gpu")]
 mod shell;
+#[cfg(feature = "cli")]
 mod terminal;
+#[cfg(feature = "gpu")]
 mod uploads;
+#[cfg(feature = "gpu")]
 mod volume;
+#[cfg(feature = "gpu")]
 mod window;
+#[cfg(feature = "gpu")]
 mod world;

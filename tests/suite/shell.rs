@@ -5,8 +5,8 @@ use std::path::Path;
 use egui::accesskit::Role;
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
-use seamscope::open::Subject;
-use seamscope::samples::Sample;
+use seamscope::project::Subject;
+use seamscope::project::samples::Sample;
 use strum::VariantArray;
 
 use crate::common::{Ran, Window, fixture, run, run_line};

@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 
 use super::scene::{Scene, SceneKey, Shown};
-use crate::app::derived::{Derived, Same};
 use crate::app::services::Services;
-use crate::app::stale::Stale;
+use crate::app::tasks::derived::{ByIdentity, Derived};
+use crate::app::tasks::stale::Stale;
 use crate::app::widgets::export::{Export, left_behind};
-use crate::atlas::export::{self, OutputSettings};
-use crate::atlas::pack::{self, PackSettings};
-use crate::atlas::repair::{self, RepairSettings};
+use crate::atlas::fix::export::{self, OutputSettings};
+use crate::atlas::fix::pack::{self, PackSettings};
+use crate::atlas::fix::repair::{self, RepairSettings};
 use crate::atlas::{CheckSettings, Sheet};
-use crate::support::flags::CommandLine;
+use crate::support::settings::flags::CommandLine;
 use crate::support::text;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +42,7 @@ pub struct Fix {
     /// Its max LOD, compression and sampling follow the check's. A repair takes its file options.
     pub pack: PackSettings,
     pub export: Export,
-    made: Derived<(Same<Sheet>, Plan), Same<Sheet>>,
+    made: Derived<(ByIdentity<Sheet>, Plan), ByIdentity<Sheet>>,
     scene: Derived<SceneKey, Scene>,
 }
 
@@ -71,7 +71,13 @@ impl Fix {
         self.made.is_running() || self.scene.is_running() || self.export.is_running()
     }
 
-    pub fn update(&mut self, services: &mut Services, source: &Same<Sheet>, check: &CheckSettings, viewed_lod: u32) {
+    pub fn update(
+        &mut self,
+        services: &mut Services,
+        source: &ByIdentity<Sheet>,
+        check: &CheckSettings,
+        viewed_lod: u32,
+    ) {
         self.export.update(services);
         let conditions = check.conditions(source);
         self.pack.max_lod = check.usage.max_lod.or(source.usage.max_lod).unwrap_or(CheckSettings::USUAL_LOD);
@@ -85,8 +91,8 @@ impl Fix {
         };
         let wanted = (source.clone(), plan);
         self.made.follow(services, wanted, "Fixing the atlas", |(source, plan), progress| match plan {
-            Plan::Repair(settings) => repair::repair(source, settings, progress).map(Same::new),
-            Plan::Pack(settings) => pack::pack(source, settings, progress).map(Same::new),
+            Plan::Repair(settings) => repair::repair(source, settings, progress).map(ByIdentity::new),
+            Plan::Pack(settings) => pack::pack(source, settings, progress).map(ByIdentity::new),
         });
         let Some(made) = self.made.last() else { return };
         let (source, plan) = &made.key;

@@ -1,17 +1,10 @@
 //! The Atlas workspace.
 
 mod action;
-mod atlas_panel;
-mod findings_panel;
 mod fix;
-mod frames_panel;
-mod inspector_panel;
 mod model;
-mod pack_panel;
+pub mod panels;
 mod scene;
-mod scene_panel;
-mod settings_panel;
-mod strip_panel;
 
 use std::path::Path;
 
@@ -20,24 +13,24 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 pub use self::action::Action;
-use self::atlas_panel::AtlasPanel;
 use self::fix::Way;
-use self::frames_panel::FramesPanel;
 use self::model::Model;
-use self::pack_panel::PackPanel;
-use self::scene_panel::ScenePanel;
-use self::strip_panel::StripPanel;
+use self::panels::frames::FramesPanel;
+use self::panels::pack::PackPanel;
+use self::panels::page::AtlasPanel;
+use self::panels::scene::ScenePanel;
+use self::panels::strip::StripPanel;
 use super::command::Command;
-use super::dock::Arrangement;
 use super::services::Services;
-use super::stale::Stale;
+use super::shell::dock::Arrangement;
+use super::tasks::stale::Stale;
 use super::widgets;
 use super::workspace::{CommandLines, Shows, Workspace};
 use crate::atlas::sheet::Format;
-use crate::open::Asset;
+use crate::project::Asset;
 use crate::render::atlas::AtlasRenderer;
 use crate::support::Source;
-use crate::support::flags::CommandLine;
+use crate::support::settings::flags::CommandLine;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, VariantArray)]
 pub enum Panel {
@@ -154,7 +147,7 @@ impl Workspace for AtlasWorkspace {
         let Command::Atlas(action) = command else { return };
         let (last_lod, model) = (self.model.last_lod(), &mut self.model);
         match action {
-            Action::NextView => model.view.view = widgets::next_of(&atlas_panel::MAIN_VIEWS, model.view.view),
+            Action::NextView => model.view.view = widgets::next_of(&panels::page::MAIN_VIEWS, model.view.view),
             Action::FinerMip => model.step_to((model.view.lod.ceil() - 1.0).max(0.0)),
             Action::CoarserMip => model.step_to((model.view.lod.floor() + 1.0).min(last_lod)),
             Action::PlayLods => model.set_playing(!model.is_playing()),
@@ -200,7 +193,7 @@ impl Workspace for AtlasWorkspace {
         let (is_busy, model) = (self.is_busy(), &mut self.model);
         match (panel, model.loaded(), model.shown()) {
             (Panel::Settings, Some(loaded), _) => {
-                widgets::scrolling(ui, |ui| settings_panel::show(ui, model, &loaded.value))
+                widgets::scrolling(ui, |ui| panels::settings::show(ui, model, &loaded.value))
             }
             (Panel::Pack, Some(loaded), _) => {
                 widgets::scrolling(ui, |ui| self.pack.show(ui, model, &loaded.value, services))
@@ -209,8 +202,10 @@ impl Workspace for AtlasWorkspace {
             (Panel::Scene, _, Some(shown)) => self.scene.show(ui, model, &shown, services),
             (Panel::Frames, _, Some(shown)) => self.frames.show(ui, model, &shown),
             (Panel::LodStrip, _, Some(shown)) => self.strip.show(ui, model, &shown),
-            (Panel::Findings, _, Some(shown)) => widgets::scrolling(ui, |ui| findings_panel::show(ui, model, &shown)),
-            (Panel::Inspector, _, Some(shown)) => widgets::scrolling(ui, |ui| inspector_panel::show(ui, model, &shown)),
+            (Panel::Findings, _, Some(shown)) => widgets::scrolling(ui, |ui| panels::findings::show(ui, model, &shown)),
+            (Panel::Inspector, _, Some(shown)) => {
+                widgets::scrolling(ui, |ui| panels::inspector::show(ui, model, &shown))
+            }
             (_, Some(_), None) if !is_busy => widgets::placeholder(ui, "There is no check to show."),
             _ => widgets::nothing_open(ui, is_busy),
         }

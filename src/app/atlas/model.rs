@@ -4,18 +4,19 @@ use glam::DVec2;
 
 use super::fix::{Fix, Way};
 use super::scene::{Scene, SceneKey, Shown};
-use crate::app::derived::{Derived, Made, ReadsFiles, Same};
 use crate::app::services::Services;
-use crate::app::stale::Stale;
+use crate::app::tasks::derived::{ByIdentity, Derived, Made, ReadsFiles};
+use crate::app::tasks::stale::Stale;
 use crate::app::widgets::flat_pane::FlatPane;
-use crate::atlas::diagnose::{Place, Remedy};
-use crate::atlas::explain::{Explanation, Gutter};
-use crate::atlas::levels::Levels;
-use crate::atlas::pack::PackSettings;
+use crate::atlas::fix::pack::PackSettings;
+use crate::atlas::measure::explain::{Explanation, Gutter};
+use crate::atlas::report::diagnose::{Place, Remedy};
+use crate::atlas::sampling::levels::Levels;
 use crate::atlas::sheet::Format;
-use crate::atlas::{self, CheckSettings, Compression, ReadSettings, Sheet, mips};
+use crate::atlas::{self, CheckSettings, Compression, ReadSettings, Sheet};
 use crate::render::atlas::{AtlasView, AtlasViewSettings, PageTexture};
 use crate::support::Source;
+use crate::texture::mips;
 
 /// How fast the forced LOD sweeps when it plays.
 const LODS_PER_SECOND: f64 = 1.0;
@@ -23,7 +24,7 @@ const LODS_PER_SECOND: f64 = 1.0;
 #[derive(Clone, PartialEq)]
 pub struct Request {
     /// A new one, even of the same path, reads the files again.
-    pub source: Same<Source>,
+    pub source: ByIdentity<Source>,
     pub read: ReadSettings,
 }
 
@@ -34,8 +35,8 @@ impl ReadsFiles for Request {
 }
 
 /// A view's second texture is made from the levels, the view, and the LOD whose reach it allows for.
-type CompanionKey = (Same<Levels>, AtlasView, u32);
-pub type Companion = Same<Made<CompanionKey, Option<PageTexture>>>;
+type CompanionKey = (ByIdentity<Levels>, AtlasView, u32);
+pub type Companion = ByIdentity<Made<CompanionKey, Option<PageTexture>>>;
 
 /// The sample of the selected frame that the panels explain.
 pub struct Focus {
@@ -66,11 +67,11 @@ pub struct Model {
     playing_since: Option<f64>,
     viewed_lod: u32,
     shown: Option<Shown>,
-    loaded: Derived<Request, Same<Sheet>>,
+    loaded: Derived<Request, ByIdentity<Sheet>>,
     original: Derived<SceneKey, Scene>,
     companion: Derived<CompanionKey, Option<PageTexture>>,
     /// The sheet that the selection and the pane were last fitted to, unless another atlas was opened since.
-    fitted_to: Option<Same<Sheet>>,
+    fitted_to: Option<ByIdentity<Sheet>>,
 }
 
 impl Default for Model {
@@ -105,7 +106,7 @@ pub fn follow_scene(scene: &mut Derived<SceneKey, Scene>, services: &mut Service
 }
 
 pub struct Setup {
-    loaded: Same<Made<Request, Same<Sheet>>>,
+    loaded: ByIdentity<Made<Request, ByIdentity<Sheet>>>,
     check: CheckSettings,
     view: AtlasViewSettings,
     selection: Option<usize>,
@@ -136,12 +137,12 @@ impl Model {
     }
 
     pub fn open(&mut self, source: Source) {
-        self.request = Some(Request { source: Same::new(source), read: ReadSettings::default() });
+        self.request = Some(Request { source: ByIdentity::new(source), read: ReadSettings::default() });
     }
 
     pub fn reload(&mut self) {
         if let Some(request) = &mut self.request {
-            request.source = Same::new(Source::clone(&request.source));
+            request.source = ByIdentity::new(Source::clone(&request.source));
             self.loaded.expire();
         }
     }
@@ -159,7 +160,7 @@ impl Model {
     }
 
     /// What was read, with the request for it.
-    pub fn loaded(&self) -> Option<Same<Made<Request, Same<Sheet>>>> {
+    pub fn loaded(&self) -> Option<ByIdentity<Made<Request, ByIdentity<Sheet>>>> {
         self.loaded.last().cloned()
     }
 
@@ -260,11 +261,11 @@ impl Model {
         }
     }
 
-    fn update_loaded(&mut self, services: &mut Services) -> Option<Same<Made<Request, Same<Sheet>>>> {
+    fn update_loaded(&mut self, services: &mut Services) -> Option<ByIdentity<Made<Request, ByIdentity<Sheet>>>> {
         let before = self.loaded();
         let label = |request: &Request| request.source.file_name();
         self.loaded.update(services, self.request.as_mut()?, label, |request, _, progress| {
-            atlas::load(&request.source, &request.read, progress).map(Same::new)
+            atlas::load(&request.source, &request.read, progress).map(ByIdentity::new)
         });
         let loaded = self.loaded()?;
         if before.is_none_or(|before| before.key.source.to_string() != loaded.key.source.to_string()) {

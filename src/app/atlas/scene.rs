@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::app::derived::{Made, Same};
-use crate::atlas::check::Report;
-use crate::atlas::levels::{LevelCache, Levels};
+use crate::app::tasks::derived::{ByIdentity, Made};
+use crate::atlas::fix::outcome::Outcome;
 use crate::atlas::measure::{self, Measurement};
-use crate::atlas::outcome::Outcome;
+use crate::atlas::report::check::Report;
+use crate::atlas::sampling::levels::{LevelCache, Levels};
 use crate::atlas::{CheckSettings, Map, Sheet};
 use crate::render::Gpu;
 use crate::render::atlas::{FrameBuffers, PageTexture};
@@ -15,16 +15,16 @@ use crate::support::{Progress, Result};
 
 #[derive(Clone, PartialEq)]
 pub struct SceneKey {
-    pub sheet: Same<Sheet>,
+    pub sheet: ByIdentity<Sheet>,
     /// What a repaired or packed sheet was made from.
-    pub source: Option<Same<Sheet>>,
+    pub source: Option<ByIdentity<Sheet>>,
     pub check: CheckSettings,
     /// The coarsest LOD that has been looked at, which may be past the one that is checked.
     pub viewed_lod: u32,
 }
 
 pub struct Scene {
-    pub sheet: Same<Sheet>,
+    pub sheet: ByIdentity<Sheet>,
     pub measurement: Arc<Measurement>,
     pub report: Report,
     /// For a repaired or packed sheet.
@@ -37,12 +37,12 @@ pub struct Scene {
 /// One map of one page.
 #[derive(Clone)]
 pub struct Image {
-    pub levels: Same<Levels>,
+    pub levels: ByIdentity<Levels>,
     pub texture: PageTexture,
     pub frames: FrameBuffers,
 }
 
-pub type Shown = Same<Made<SceneKey, Scene>>;
+pub type Shown = ByIdentity<Made<SceneKey, Scene>>;
 
 impl Scene {
     /// Keeps each stage of `last` whose settings haven't changed.
@@ -62,7 +62,7 @@ impl Scene {
         };
         let image = |at: (usize, Map)| {
             progress.begin("Making mips", 1)?;
-            let levels = Same(cache.of(sheet, at.0, at.1, progress)?);
+            let levels = ByIdentity(cache.of(sheet, at.0, at.1, progress)?);
             let texture = match same_textures {
                 Some(last) => last.images[&at].texture.clone(),
                 None => PageTexture::upload(gpu, sheet, at, &levels, &conditions)?,

@@ -1,23 +1,11 @@
 //! The Volume workspace.
 
 mod action;
-mod cost_panel;
-mod faults_panel;
-mod files_panel;
-mod findings_panel;
-mod inspector_panel;
 mod model;
-mod page_table_panel;
+pub mod panels;
 mod playback;
 mod progressive;
-mod raymarch_panel;
 mod scene;
-mod settings_panel;
-mod slice_panel;
-mod slice_view;
-mod summary_panel;
-mod tile_atlas_panel;
-mod timeline_panel;
 
 use std::path::Path;
 
@@ -27,23 +15,23 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 pub use self::action::Action;
-use self::cost_panel::CostPanel;
-use self::files_panel::FilesPanel;
 use self::model::Model;
-use self::page_table_panel::PageTablePanel;
-use self::raymarch_panel::RaymarchPanel;
-use self::slice_panel::SlicePanel;
-use self::tile_atlas_panel::TileAtlasPanel;
+use self::panels::cost::CostPanel;
+use self::panels::files::FilesPanel;
+use self::panels::raymarch::RaymarchPanel;
+use self::panels::slices::page_table::PageTablePanel;
+use self::panels::slices::sampled::SlicePanel;
+use self::panels::slices::tile_atlas::TileAtlasPanel;
 use super::command::Command;
-use super::dock::Arrangement;
 use super::services::Services;
-use super::stale::Stale;
+use super::shell::dock::Arrangement;
+use super::tasks::stale::Stale;
 use super::widgets;
 use super::workspace::{CommandLines, Shows, Workspace};
-use crate::open::Asset;
+use crate::project::Asset;
 use crate::render::volume::{RaymarchView, VolumeRenderer};
 use crate::support::Source;
-use crate::support::flags::CommandLine;
+use crate::support::settings::flags::CommandLine;
 use crate::volume::formats::ReadSettings;
 use crate::volume::sequence::Sequence;
 
@@ -228,16 +216,16 @@ impl Workspace for VolumeWorkspace {
         match (panel, model.shown()) {
             (Panel::Files, _) => widgets::scrolling(ui, |ui| self.files.show(ui, model, services)),
             (_, None) => widgets::nothing_open(ui, is_busy),
-            (Panel::Settings, Some(shown)) => widgets::scrolling(ui, |ui| settings_panel::show(ui, model, &shown)),
-            (Panel::Faults, Some(shown)) => widgets::scrolling(ui, |ui| faults_panel::show(ui, model, &shown)),
+            (Panel::Settings, Some(shown)) => widgets::scrolling(ui, |ui| panels::settings::show(ui, model, &shown)),
+            (Panel::Faults, Some(shown)) => widgets::scrolling(ui, |ui| panels::faults::show(ui, model, &shown)),
             (Panel::Raymarch, Some(shown)) => self.raymarch.show(ui, model, &shown, &mut self.renderer, services),
             (Panel::PageTable, Some(shown)) => self.page_table.show(ui, model, &shown, services),
-            (Panel::Timeline, Some(shown)) => timeline_panel::show(ui, model, &shown, services),
+            (Panel::Timeline, Some(shown)) => panels::timeline::show(ui, model, &shown, services),
             (Panel::TileAtlas, Some(shown)) => self.tile_atlas.show(ui, model, &shown, services),
             (Panel::Slice, Some(shown)) => self.slice.show(ui, model, &shown, &mut self.renderer, services),
-            (Panel::Findings, Some(shown)) => widgets::scrolling(ui, |ui| findings_panel::show(ui, model, &shown)),
-            (Panel::Summary, Some(shown)) => widgets::scrolling(ui, |ui| summary_panel::show(ui, model, &shown)),
-            (Panel::Inspector, Some(shown)) => widgets::scrolling(ui, |ui| inspector_panel::show(ui, model, &shown)),
+            (Panel::Findings, Some(shown)) => widgets::scrolling(ui, |ui| panels::findings::show(ui, model, &shown)),
+            (Panel::Summary, Some(shown)) => widgets::scrolling(ui, |ui| panels::summary::show(ui, model, &shown)),
+            (Panel::Inspector, Some(shown)) => widgets::scrolling(ui, |ui| panels::inspector::show(ui, model, &shown)),
             (Panel::Cost, Some(shown)) => widgets::scrolling(ui, |ui| self.cost.show(ui, model, &shown)),
         }
     }

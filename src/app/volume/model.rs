@@ -5,32 +5,32 @@ use std::sync::Arc;
 use super::Panel;
 use super::playback::Playback;
 use super::scene::{Request, Scene};
-use crate::app::derived::{Derived, Made, Same};
 use crate::app::services::Services;
-use crate::app::stale::Stale;
+use crate::app::tasks::derived::{ByIdentity, Derived, Made};
+use crate::app::tasks::stale::Stale;
 use crate::render::volume::{RaymarchSettings, RaymarchView, Shot, SvtTextures, TruthTextures};
 use crate::support::Source;
 use crate::support::camera::Orbit;
 use crate::volume::SvtSettings;
 use crate::volume::check::{CheckSettings, Report, Subject};
 use crate::volume::formats::ReadSettings;
-use crate::volume::inspect::Pick;
-use crate::volume::look::LookSettings;
-use crate::volume::settings::Sampling;
+use crate::volume::shading::inspect::Pick;
+use crate::volume::shading::look::LookSettings;
+use crate::volume::svt::settings::Sampling;
 use crate::volume::svt::{Residency, Sampler, Svt, TrueMips, Viewpoint};
 
-pub type Shown = Same<Made<Request, Scene>>;
+pub type Shown = ByIdentity<Made<Request, Scene>>;
 
-type StreamKey = (Same<Svt>, f32, Viewpoint);
+type StreamKey = (ByIdentity<Svt>, f32, Viewpoint);
 /// A residency, and its page table on the GPU.
-pub type Streamed = Same<Made<StreamKey, (Residency, SvtTextures)>>;
+pub type Streamed = ByIdentity<Made<StreamKey, (Residency, SvtTextures)>>;
 
 /// With whether the copy is the one before rounding.
-type TruthKey = (Same<Svt>, Same<TrueMips>, bool);
-pub type Truth = Same<Made<TruthKey, TruthTextures>>;
+type TruthKey = (ByIdentity<Svt>, ByIdentity<TrueMips>, bool);
+pub type Truth = ByIdentity<Made<TruthKey, TruthTextures>>;
 
-type ReportKey = (Same<Svt>, Same<TrueMips>, Sampling, Option<Streamed>);
-pub type Checked = Same<Made<ReportKey, Report>>;
+type ReportKey = (ByIdentity<Svt>, ByIdentity<TrueMips>, Sampling, Option<Streamed>);
+pub type Checked = ByIdentity<Made<ReportKey, Report>>;
 
 /// An SVT as it is being sampled. Every picture of it depends on all of this.
 #[derive(Clone, PartialEq)]
@@ -65,7 +65,7 @@ impl Sampled {
     }
 
     fn report_key(&self) -> ReportKey {
-        (svt_of(&self.shown), Same(Arc::clone(self.shown.value.truth())), self.sampling, self.streamed.clone())
+        (svt_of(&self.shown), ByIdentity(Arc::clone(self.shown.value.truth())), self.sampling, self.streamed.clone())
     }
 }
 
@@ -134,7 +134,7 @@ impl Model {
     }
 
     pub fn open(&mut self, source: Source, read: ReadSettings, settings: &SvtSettings) {
-        let (source, svt) = (Same::new(source), settings.without_sampling());
+        let (source, svt) = (ByIdentity::new(source), settings.without_sampling());
         self.request = Some(Request {
             source,
             read,
@@ -150,7 +150,7 @@ impl Model {
 
     pub fn reload(&mut self) {
         if let Some(request) = &mut self.request {
-            let again = |source: &Same<Source>| Same::new(Source::clone(source));
+            let again = |source: &ByIdentity<Source>| ByIdentity::new(Source::clone(source));
             (request.source, request.reference, request.plan) =
                 (again(&request.source), request.reference.as_ref().map(again), None);
             self.opening_sampling = self.sampling;
@@ -328,10 +328,10 @@ impl Model {
     }
 }
 
-pub fn svt_of(shown: &Shown) -> Same<Svt> {
-    Same(Arc::clone(&shown.value.preview.svt))
+pub fn svt_of(shown: &Shown) -> ByIdentity<Svt> {
+    ByIdentity(Arc::clone(&shown.value.preview.svt))
 }
 
 fn truth_key(shown: &Shown, is_exact: bool) -> TruthKey {
-    (svt_of(shown), Same(Arc::clone(shown.value.truth())), is_exact)
+    (svt_of(shown), ByIdentity(Arc::clone(shown.value.truth())), is_exact)
 }

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::model::Shown;
 use super::scene::{Planned, Request, Scene};
-use crate::app::derived::{Derived, Same};
 use crate::app::services::Services;
+use crate::app::tasks::derived::{ByIdentity, Derived};
 use crate::volume::SvtSettings;
 use crate::volume::cost::Bytes;
 use crate::volume::sequence::{Plan, Sequence};
@@ -23,7 +23,7 @@ pub struct Playback {
     pub wants_plan: bool,
     pub costs: Option<FrameCosts>,
     last_advance: Instant,
-    plan: Derived<Same<Sequence>, Plan>,
+    plan: Derived<ByIdentity<Sequence>, Plan>,
     /// The plan last handed to the request. One that fails there isn't handed over again.
     applied_plan: Option<Planned>,
     costed: Option<(Planned, SvtSettings)>,

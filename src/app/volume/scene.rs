@@ -2,34 +2,34 @@
 
 use std::sync::Arc;
 
-use crate::app::derived::{Made, ReadsFiles, Same};
+use crate::app::tasks::derived::{ByIdentity, Made, ReadsFiles};
 use crate::render::Gpu;
 use crate::render::volume::{LookTextures, SvtTextures};
 use crate::support::error::invalid;
 use crate::support::{InFile, Progress, Result, Source};
 use crate::volume::formats::{self, ReadSettings};
-use crate::volume::look::{Look, LookSettings};
 use crate::volume::preview::Preview;
 use crate::volume::sequence::{Plan, Sequence};
+use crate::volume::shading::look::{Look, LookSettings};
 use crate::volume::svt::TrueMips;
 use crate::volume::{SvtSettings, Volume, bricks};
 
 /// A sequence's plan, made from the sequence.
-pub type Planned = Same<Made<Same<Sequence>, Plan>>;
+pub type Planned = ByIdentity<Made<ByIdentity<Sequence>, Plan>>;
 
 /// A sequence, and a frame's place in it.
-pub type InSequence = (Same<Sequence>, usize);
+pub type InSequence = (ByIdentity<Sequence>, usize);
 
 #[derive(Clone, PartialEq)]
 pub struct Request {
     /// What the user opened. A new one, even of the same path, reads the files again.
-    pub source: Same<Source>,
+    pub source: ByIdentity<Source>,
     pub read: ReadSettings,
     /// An index into the sequence, in place of the file that was opened.
     pub frame: Option<usize>,
     pub plan: Option<Planned>,
     /// For an `svt.json`, the volume that it was made from.
-    pub reference: Option<Same<Source>>,
+    pub reference: Option<ByIdentity<Source>>,
     /// With exact sampling, since sampling changes no texel.
     pub svt: SvtSettings,
     pub look: LookSettings,
@@ -151,7 +151,7 @@ fn locate(request: &Request, last: Option<&Scene>) -> Result<(Source, Option<InS
         Some(last) => (last.file.clone(), last.sequence.as_ref().map(|(sequence, _)| sequence.clone())),
         None => {
             let files = Sequence::files_at(&request.source)?;
-            (files[0].clone(), Sequence::of(&files).or_else(|| Sequence::around(&files[0])).map(Same::new))
+            (files[0].clone(), Sequence::of(&files).or_else(|| Sequence::around(&files[0])).map(ByIdentity::new))
         }
     };
     let Some(sequence) = sequence else { return Ok((opened, None)) };

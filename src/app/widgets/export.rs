@@ -7,9 +7,9 @@ use std::sync::Arc;
 use egui::{Button, Event, TextEdit, Ui};
 
 use super::replace_question::{self, Answer};
-use crate::app::dialog::{Dialog, typed_path};
-use crate::app::jobs::{Failed, Task};
 use crate::app::services::Services;
+use crate::app::shell::dialog::{Dialog, typed_path};
+use crate::app::tasks::jobs::{Failed, Task};
 use crate::app::theme;
 use crate::support::error::invalid;
 use crate::support::output::{self, FileKind, FolderSettings, Stale};

@@ -6,18 +6,18 @@ use crate::app::theme;
 use crate::support::finding::Finding;
 
 /// What the user asked of a finding.
-pub enum Action<'a, Place, Settings> {
+pub enum Action<'a, Place, Change> {
     GoTo(&'a Place),
-    Try(&'a Settings),
+    Try(&'a Change),
 }
 
 /// With no findings, says `all_clear` and what was `checked`.
-pub fn show<'a, Place, Settings>(
+pub fn show<'a, Kind, Place, Change>(
     ui: &mut Ui,
-    findings: &'a [Finding<Place, Settings>],
+    findings: &'a [Finding<Kind, Place, Change>],
     all_clear: &str,
     checked: &str,
-) -> Option<Action<'a, Place, Settings>> {
+) -> Option<Action<'a, Place, Change>> {
     let palette = theme::palette(ui);
     if !findings.iter().any(|finding| finding.fails) {
         card(ui, |ui| {
@@ -36,8 +36,8 @@ pub fn show<'a, Place, Settings>(
                 if let Some(place) = finding.place.as_ref().filter(|_| ui.button("Go to the worst").clicked()) {
                     action = Some(Action::GoTo(place));
                 }
-                if let Some(cured) = finding.cured.as_ref().filter(|_| ui.button("Try the remedy").clicked()) {
-                    action = Some(Action::Try(cured));
+                if let Some(change) = finding.change.as_ref().filter(|_| ui.button("Try the remedy").clicked()) {
+                    action = Some(Action::Try(change));
                 }
             });
         });

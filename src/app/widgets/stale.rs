@@ -5,7 +5,7 @@ use egui::{Align2, FontId, Frame, Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder
 use super::Canvases;
 use crate::app::command::Command;
 use crate::app::services::Services;
-use crate::app::stale::Stale;
+use crate::app::tasks::stale::Stale;
 use crate::app::theme;
 
 const BADGE_INSET: f32 = 8.0;

@@ -1,20 +1,12 @@
 //! The World workspace.
 
 mod action;
-mod camera_panel;
-mod comparison;
 mod culling;
-mod depth_panel;
 mod flight;
-mod inspector_panel;
 mod model;
-mod observer_panel;
+pub mod panels;
 mod rays;
-mod scene_view;
-mod settings_panel;
-mod statistics_panel;
 mod streaming;
-mod tour_panel;
 mod tour_player;
 
 use clap::ValueEnum;
@@ -24,22 +16,22 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 pub use self::action::Action;
-use self::camera_panel::CameraPanel;
-use self::comparison::ComparisonView;
-use self::depth_panel::DepthPanel;
 use self::model::{Model, Tool};
-use self::observer_panel::ObserverPanel;
-use self::tour_panel::TourPanel;
+use self::panels::camera::CameraPanel;
+use self::panels::comparison::ComparisonView;
+use self::panels::depth::DepthPanel;
+use self::panels::observer::ObserverPanel;
+use self::panels::tour::TourPanel;
 use super::command::Command;
-use super::dock::Arrangement;
 use super::services::Services;
-use super::stale::Stale;
+use super::shell::dock::Arrangement;
+use super::tasks::stale::Stale;
 use super::widgets;
 use super::workspace::{CommandLines, Shows, Workspace};
-use crate::open::Asset;
+use crate::project::Asset;
 use crate::render::world::WorldRenderer;
 use crate::support::Source;
-use crate::support::flags::CommandLine;
+use crate::support::settings::flags::CommandLine;
 use crate::world::cull::Method;
 use crate::world::report::ReportSettings;
 
@@ -209,14 +201,14 @@ impl Workspace for WorldWorkspace {
         let Some(frame) = self.model.frame.clone() else { return widgets::nothing_open(ui, self.is_busy()) };
         let model = &mut self.model;
         match panel {
-            Panel::Settings => widgets::scrolling(ui, |ui| settings_panel::show(ui, model, services)),
+            Panel::Settings => widgets::scrolling(ui, |ui| panels::settings::show(ui, model, services)),
             Panel::Camera => self.camera.show(ui, model, &frame, self.observer.settings, &self.renderer, services),
             Panel::DepthBuffer => self.depth.show(ui, model, &frame, services),
             Panel::Observer => self.observer.show(ui, model, &frame, &self.renderer, services),
             Panel::Statistics => {
-                widgets::scrolling(ui, |ui| statistics_panel::show(ui, model, &frame, &mut self.comparison, services))
+                widgets::scrolling(ui, |ui| panels::statistics::show(ui, model, &frame, &mut self.comparison, services))
             }
-            Panel::Inspector => inspector_panel::show(ui, model, &frame),
+            Panel::Inspector => panels::inspector::show(ui, model, &frame),
             Panel::Tour => widgets::scrolling(ui, |ui| self.tour.show(ui, model, services)),
         }
     }

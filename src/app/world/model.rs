@@ -10,10 +10,10 @@ use super::flight::Flight;
 use super::rays::Rays;
 use super::streaming::{Opened, OpenedWorld, Streaming};
 use super::tour_player::TourPlayer;
-use crate::app::derived::{Derived, Same};
-use crate::app::jobs::Task;
 use crate::app::services::Services;
-use crate::app::stale::Stale;
+use crate::app::tasks::derived::{ByIdentity, Derived};
+use crate::app::tasks::jobs::Task;
+use crate::app::tasks::stale::Stale;
 use crate::render::world::depth_picture::usual_depth_range;
 use crate::support::Source;
 use crate::support::camera::Camera;
@@ -24,7 +24,7 @@ use crate::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot, World, Worl
 /// How many frames the statistics look back.
 pub const HISTORY: usize = 240;
 
-pub type Frame = Same<ReadyFrame>;
+pub type Frame = ByIdentity<ReadyFrame>;
 
 /// What is kept of a past frame: a row of the history's CSV.
 #[derive(Clone, Copy, Serialize)]
@@ -72,7 +72,7 @@ pub struct Setup {
 }
 
 pub struct Model {
-    pub source: Option<Same<WorldSource>>,
+    pub source: Option<ByIdentity<WorldSource>>,
     pub settings: CullSettings,
     pub flight: Flight,
     /// The culling camera, while it is held.
@@ -91,7 +91,7 @@ pub struct Model {
     pub bookmarks: Vec<View>,
     /// The method that switching culling on goes back to.
     last_culler: Method,
-    opened: Derived<Same<WorldSource>, Opened>,
+    opened: Derived<ByIdentity<WorldSource>, Opened>,
     streaming: Streaming,
     culler: CullThread,
     asked: Option<Request>,
@@ -134,7 +134,7 @@ impl Model {
     }
 
     pub fn open(&mut self, source: WorldSource) {
-        self.source = Some(Same::new(source));
+        self.source = Some(ByIdentity::new(source));
     }
 
     pub fn setup(&self) -> Option<Setup> {
@@ -156,7 +156,7 @@ impl Model {
     }
 
     pub fn reload(&mut self) {
-        self.source = self.source.as_deref().cloned().map(Same::new);
+        self.source = self.source.as_deref().cloned().map(ByIdentity::new);
         self.opened.expire();
     }
 
@@ -262,7 +262,7 @@ impl Model {
                 cull_micros: frame.time.as_nanos() as f64 / 1e3,
             });
             self.history.drain(..self.history.len().saturating_sub(HISTORY));
-            services.janitor.keep(self.frame.insert(Same::new(frame)).0.clone());
+            services.janitor.keep(self.frame.insert(ByIdentity::new(frame)).0.clone());
         }
     }
 

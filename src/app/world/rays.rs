@@ -6,18 +6,18 @@
 use std::sync::Arc;
 
 use super::model::Frame;
-use crate::app::derived::Same;
-use crate::app::jobs::Task;
 use crate::app::services::Services;
-use crate::app::stale::Stale;
+use crate::app::tasks::derived::ByIdentity;
+use crate::app::tasks::jobs::Task;
+use crate::app::tasks::stale::Stale;
 use crate::world::report::Verdict;
-use crate::world::truth::{self, Visible};
+use crate::world::report::truth::{self, Visible};
 
 #[derive(Default)]
 pub struct Rays {
     pub is_on: bool,
-    casting: Task<(Frame, Same<Visible>)>,
-    cast: Option<(Frame, Same<Visible>)>,
+    casting: Task<(Frame, ByIdentity<Visible>)>,
+    cast: Option<(Frame, ByIdentity<Visible>)>,
 }
 
 impl Rays {
@@ -35,13 +35,13 @@ impl Rays {
         if self.visible_in(&frame).is_none() && !self.casting.is_running() {
             self.casting.start(&mut services.jobs, "Finding the truth".to_owned(), move |progress, _| {
                 let visible = frame.truly_visible(truth::RAYS, progress)?;
-                Ok((frame, Same::new(visible)))
+                Ok((frame, ByIdentity::new(visible)))
             });
         }
     }
 
     /// The truth of this very view, whichever method culled it.
-    pub fn visible_in(&self, frame: &Frame) -> Option<&Same<Visible>> {
+    pub fn visible_in(&self, frame: &Frame) -> Option<&ByIdentity<Visible>> {
         let (cast, visible) = self.cast.as_ref()?;
         let is_same_view = (cast.camera, cast.settings.distance) == (frame.camera, frame.settings.distance);
         (is_same_view && Arc::ptr_eq(&cast.snapshot, &frame.snapshot)).then_some(visible)

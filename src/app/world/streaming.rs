@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::app::derived::{Made, Same};
-use crate::app::jobs::{Failed, Task};
 use crate::app::services::Services;
-use crate::app::stale::Stale;
+use crate::app::tasks::derived::{ByIdentity, Made};
+use crate::app::tasks::jobs::{Failed, Task};
+use crate::app::tasks::stale::Stale;
 use crate::support::{Progress, Result};
 use crate::world::views::View;
 use crate::world::{ColumnPos, Snapshot, Store, World, WorldSource};
@@ -18,13 +18,13 @@ pub struct Opened {
 }
 
 /// A new source, even an equal one, opens the world again.
-pub type OpenedWorld = Same<Made<Same<WorldSource>, Opened>>;
+pub type OpenedWorld = ByIdentity<Made<ByIdentity<WorldSource>, Opened>>;
 
 impl Opened {
     /// If `last` is the same world, this is a reload, which keeps its home and its edits.
     pub fn of(
-        source: &Same<WorldSource>,
-        last: Option<&Made<Same<WorldSource>, Self>>,
+        source: &ByIdentity<WorldSource>,
+        last: Option<&Made<ByIdentity<WorldSource>, Self>>,
         progress: &Progress,
     ) -> Result<Self> {
         let world = source.open(progress)?;

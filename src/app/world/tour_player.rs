@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::streaming::OpenedWorld;
-use crate::app::derived::Derived;
 use crate::app::services::Services;
+use crate::app::tasks::derived::Derived;
 use crate::world::WorldSource;
-use crate::world::tour::{Leg, Tour};
 use crate::world::views::View;
+use crate::world::views::tour::{Leg, Tour};
 
 /// In seconds. On a machine that draws slower than this, the tour slows down instead of skipping.
 const LONGEST_STEP: f32 = 0.5;

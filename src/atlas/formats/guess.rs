@@ -7,12 +7,12 @@ use glam::UVec2;
 use image::RgbaImage;
 
 use super::grid;
-use crate::atlas::rect::RectIndex;
-use crate::atlas::settings::Guess;
+use crate::atlas::sampling::settings::Guess;
 use crate::atlas::sheet::sides;
-use crate::atlas::texels::{Texel, Texels};
 use crate::atlas::{Frame, ReadSettings, Sheet, TexelRect};
 use crate::support::{Result, text};
+use crate::texture::rect::RectIndex;
+use crate::texture::texels::{Texel, Texels};
 
 /// Smaller cells would be the texels of enlarged pixel art, or compressed blocks.
 const SMALLEST_CELL: u32 = 16;

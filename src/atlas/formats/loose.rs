@@ -8,15 +8,15 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use walkdir::{DirEntry, WalkDir};
 
+use super::beside::map_sets::{Candidate, is_among};
 use super::images::{self, is_image};
-use super::map_sets::{Candidate, is_among};
 use super::page;
-use crate::atlas::map::MapName;
 use crate::atlas::sheet::Format;
-use crate::atlas::texels::Texels;
+use crate::atlas::sheet::map::MapName;
 use crate::atlas::{Frame, Map, Page, ReadSettings, Sheet, Texture, limits};
 use crate::support::error::invalid;
 use crate::support::{InFile, Progress, Result, Source, output, text};
+use crate::texture::texels::Texels;
 
 /// What a sheet of loose images is called.
 pub const NAME: &str = "atlas";

@@ -1,40 +1,31 @@
 //! Atlas files. Opening an image finds its metadata, and opening metadata finds its images.
 
-mod companions;
+pub mod beside;
 pub mod edit;
-pub mod gdx;
 mod grid;
 mod guess;
 pub mod images;
-pub mod json;
 mod loose;
-mod map_sets;
-mod original;
+pub mod metadata;
 mod page;
-mod plist;
-mod sharers;
-mod spine;
-pub mod starling;
-mod stated;
-pub mod unity;
-mod xml;
 
 use std::path::Path;
 
 use serde_json::Value;
 
-pub use self::companions::{Unplaced, ensure_all_move};
+pub use self::beside::companions::{Unplaced, ensure_all_move};
+pub use self::beside::sharers::sharers;
 pub use self::guess::Confirmation;
 use self::images::is_image;
-pub use self::original::Original;
+pub use self::metadata::original::Original;
 use self::page::Pages;
-pub use self::sharers::sharers;
-use super::map::MapName;
-use super::settings::Usage;
+use super::sampling::settings::Usage;
+use super::sheet::map::MapName;
 use super::sheet::{Fields, Format};
-use super::{CheckSettings, ReadSettings, Sheet, deep};
+use super::{CheckSettings, ReadSettings, Sheet};
 use crate::support::error::invalid;
 use crate::support::{InFile, Progress, Result, Source};
+use crate::texture::deep;
 
 const METADATA_EXTENSIONS: &[&str] = &["json", "xml", "atlas", "plist", "meta"];
 
@@ -96,7 +87,7 @@ fn finish(sheet: &mut Sheet, settings: &ReadSettings) -> Result<()> {
     if let Some(cell) = settings.grid {
         grid::cut(sheet, cell, settings)?;
     }
-    sheet.notes.extend(deep::clamping_note(sheet));
+    sheet.notes.extend(clamping_note(sheet));
     sheet.has_swapped_sides = settings.swap_rotated;
     let usages: Vec<Usage> = sheet.pages.iter_mut().map(|page| take_usage(&mut page.fields)).collect();
     sheet.usage = usages.first().copied().unwrap_or_default();
@@ -141,7 +132,7 @@ fn undescribed(source: &Source, settings: &ReadSettings) -> Result<Sheet> {
     let mut sheet = Sheet::new(Format::Plain, &source.stem());
     let mut pages = Pages::new(None, settings);
     pages.add_every_layer(&mut sheet, source)?;
-    companions::attach(&mut sheet, &mut pages)?;
+    beside::companions::attach(&mut sheet, &mut pages)?;
     if settings.grid.is_none() {
         guess::frames(&mut sheet, settings.guess)?;
     }
@@ -152,17 +143,17 @@ fn undescribed(source: &Source, settings: &ReadSettings) -> Result<Sheet> {
 fn read_metadata(source: &Source, pages: &mut Pages<'_>) -> Result<Option<Sheet>> {
     let mut sheet = Sheet::new(Format::Plain, &source.stem());
     let read = match source.extension().as_str() {
-        "xml" => starling::read,
-        "atlas" => gdx::read,
-        "plist" => plist::read,
-        "meta" => unity::read,
-        _ => json::read,
+        "xml" => metadata::starling::read,
+        "atlas" => metadata::gdx::read,
+        "plist" => metadata::plist::read,
+        "meta" => metadata::unity::read,
+        _ => metadata::json::read,
     };
     read(&mut sheet, Original::read(source)?, pages)?;
     if sheet.pages.is_empty() {
         return Ok(None);
     }
-    companions::attach(&mut sheet, pages)?;
+    beside::companions::attach(&mut sheet, pages)?;
     Ok(Some(sheet))
 }
 
@@ -189,8 +180,19 @@ fn take_usage(fields: &mut Fields) -> Usage {
         max_lod: number("maxLod", CheckSettings::LODS.end()),
         pin_lod: number("pinLod", CheckSettings::LODS.end()),
         uv_shrink: number("uvShrink", Usage::SHRINKS.end()),
-        compress: take("compress").and_then(|name| clap::ValueEnum::from_str(&name, true).ok()),
+        compress: take("compress").and_then(|name| name.parse().ok()),
     }
+}
+
+/// For a sheet with floats that the 8-bit copy can't tell apart.
+fn clamping_note(sheet: &Sheet) -> Option<String> {
+    let is_past_range = |image| deep::as_floats(image).iter().any(|value| !(0.0..=1.0).contains(value));
+    let mut floats = sheet.textures().filter(|texture| texture.encoding.depth.is_float());
+    let clamped = floats.find(|texture| texture.deep.first().is_some_and(|image| is_past_range(image)))?;
+    Some(format!(
+        "{} has values outside 0 to 1. A fix keeps them, but bleed between them isn't measured.",
+        clamped.file
+    ))
 }
 
 /// A field as formats without nesting hold it. `None` for one that they can't.

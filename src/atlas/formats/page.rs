@@ -6,13 +6,14 @@ use glam::UVec2;
 use image::imageops::{self, FilterType};
 use rustc_hash::FxHashMap;
 
-use super::stated::StatedFrame;
+use super::metadata::stated::StatedFrame;
 use super::{images, plain_text};
 use crate::atlas::sheet::{Fields, sides};
-use crate::atlas::texels::Texels;
-use crate::atlas::{Frame, Page, ReadSettings, Sheet, Texture, deep, limits};
+use crate::atlas::{Frame, Page, ReadSettings, Sheet, Texture, limits};
 use crate::support::error::invalid;
 use crate::support::{InFile, Result, Source};
+use crate::texture::deep;
+use crate::texture::texels::Texels;
 
 const PREMULTIPLIED_KEYS: [&str; 3] = ["premultipliedAlpha", "premultiplyAlpha", "pma"];
 

@@ -12,9 +12,9 @@ use image::RgbaImage;
 
 use super::coverage::Coverage;
 use super::ring::{Foreign, Ring};
-use crate::atlas::footprint::Footprint;
-use crate::atlas::texels::{Texel, Texels};
+use crate::atlas::sampling::footprint::Footprint;
 use crate::atlas::{Conditions, Map, TexelRect};
+use crate::texture::texels::{Texel, Texels};
 
 /// What a texel outside the frame counts for, in the place of bleed.
 #[derive(Clone, Copy)]

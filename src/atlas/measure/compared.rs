@@ -12,14 +12,14 @@ use rustc_hash::FxHashMap;
 use super::bleed::Surroundings;
 use super::ring::{Foreign, Ring};
 use super::{MapMeasurement, PageJob};
-use crate::atlas::alone::{FRAMES_PER_BATCH, WindowMips};
-use crate::atlas::extend::Extended;
-use crate::atlas::footprint::Footprint;
-use crate::atlas::levels::Levels;
-use crate::atlas::settings::Addressing;
-use crate::atlas::texels::{self, Texel, Texels};
+use crate::atlas::fix::extend::Extended;
+use crate::atlas::sampling::alone::{FRAMES_PER_BATCH, WindowMips};
+use crate::atlas::sampling::footprint::Footprint;
+use crate::atlas::sampling::levels::Levels;
 use crate::atlas::{Compression, Conditions, Map, TexelRect, Texture};
 use crate::support::Result;
+use crate::texture::Addressing;
+use crate::texture::texels::{self, Texel, Texels};
 
 /// In a file that is compressed already, a gutter may stray this far from its frame's edge and still
 /// count as that edge's own extension.
@@ -120,7 +120,7 @@ impl Comparison<'_> {
             let mut stack = RgbaImage::new(self.block.x, count as u32 / self.block.x);
             let blocks = frames.iter().flat_map(|frame| &frame.texels);
             stack.texels_mut().iter_mut().zip(blocks).for_each(|(to, from)| *to = *from);
-            let stack = self.levels.compression.round_trip(&stack, self.map, self.job.progress)?;
+            let stack = self.levels.compression.round_trip(&stack, self.map.meaning(), self.job.progress)?;
             let blocks = frames.iter_mut().flat_map(|frame| &mut frame.texels);
             blocks.zip(stack.texels()).for_each(|(to, from)| *to = *from);
         }

@@ -7,10 +7,10 @@ use glam::UVec2;
 
 use super::bleed::Surroundings;
 use super::ring::{Foreign, Ring};
-use crate::atlas::footprint::Footprint;
-use crate::atlas::mips::Recipe;
-use crate::atlas::texels::Texels;
+use crate::atlas::sampling::footprint::Footprint;
 use crate::atlas::{Conditions, Map, TexelRect};
+use crate::texture::mips::Recipe;
+use crate::texture::texels::Texels;
 
 #[inline(always)]
 pub fn rings(around: &Surroundings<'_>, rect: TexelRect, conditions: &Conditions, last_lod: u32) -> Vec<Ring> {

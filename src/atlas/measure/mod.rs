@@ -5,8 +5,10 @@
 mod bleed;
 mod compared;
 mod coverage;
+pub mod explain;
 mod halo;
 mod kernels;
+pub mod neighbours;
 pub mod ring;
 mod tint;
 
@@ -25,12 +27,13 @@ pub use self::bleed::Quantity;
 use self::bleed::Surroundings;
 use self::coverage::Coverage;
 use self::ring::{Foreign, Ring};
-use super::extend::Edge;
-use super::levels::LevelCache;
-use super::mips::Kernel;
-use super::settings::Addressing;
-use super::{Compression, Conditions, Map, Sheet, TexelRect, texels};
+use super::fix::extend::Edge;
+use super::sampling::levels::LevelCache;
+use super::{Compression, Conditions, Map, Sheet, TexelRect};
 use crate::support::{Progress, Result};
+use crate::texture::Addressing;
+use crate::texture::mips::Kernel;
+use crate::texture::texels;
 
 #[derive(Debug)]
 pub struct Measurement {

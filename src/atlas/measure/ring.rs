@@ -4,7 +4,7 @@
 use glam::{DVec2, UVec2, Vec2};
 
 use crate::atlas::TexelRect;
-use crate::atlas::footprint::Footprint;
+use crate::atlas::sampling::footprint::Footprint;
 
 /// Reach in x and bleed in y, each from 0 to 1.
 pub type Foreign = Vec2;

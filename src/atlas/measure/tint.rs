@@ -10,15 +10,15 @@ use rayon::prelude::*;
 
 use super::ring::{Foreign, Ring};
 use super::{FrameMeasurement, PageJob};
-use crate::atlas::alone::WindowMips;
-use crate::atlas::extend::{self, Extended};
-use crate::atlas::footprint::Footprint;
-use crate::atlas::gutters::{self, Claim};
-use crate::atlas::mips::Recipe;
-use crate::atlas::rect::RectIndex;
-use crate::atlas::texels::{self, Texel, Texels};
+use crate::atlas::fix::extend::{self, Extended};
+use crate::atlas::fix::gutters::{self, Claim};
+use crate::atlas::sampling::alone::WindowMips;
+use crate::atlas::sampling::footprint::Footprint;
 use crate::atlas::{Map, TexelRect, Texture};
 use crate::support::Result;
+use crate::texture::mips::Recipe;
+use crate::texture::rect::RectIndex;
+use crate::texture::texels::{self, Texel, Texels};
 
 /// A hidden colour is a neighbour's if it is this many times nearer to what dilating the neighbour gives than to the
 /// frame's own. Other tools' dilations differ from ours, so it needn't be equal.

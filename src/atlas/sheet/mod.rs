@@ -1,7 +1,10 @@
 //! An atlas: pages, the frames on them, and whatever else its metadata said.
 
+pub mod alpha;
+pub mod encoding;
 mod format;
 mod frame;
+pub mod map;
 mod page;
 
 use std::sync::Arc;
@@ -13,7 +16,7 @@ pub use self::format::Format;
 pub use self::frame::{CELL_FIELDS, Frame, turned_size};
 pub use self::page::{Page, Stored, Texture};
 use super::formats::{Confirmation, Original, Unplaced};
-use super::settings::Usage;
+use super::sampling::settings::Usage;
 use super::{TexelRect, limits};
 use crate::support::error::invalid;
 use crate::support::{Result, Source, text};

@@ -7,10 +7,10 @@ use glam::UVec2;
 use image::{DynamicImage, RgbaImage};
 
 use super::Fields;
-use crate::atlas::encoding::Encoding;
-use crate::atlas::texels::Texels;
+use super::encoding::Encoding;
 use crate::atlas::{Map, limits};
 use crate::support::Source;
+use crate::texture::texels::Texels;
 
 #[derive(Clone, Debug)]
 pub struct Page {

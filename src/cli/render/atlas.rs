@@ -6,12 +6,12 @@ use clap::Args;
 use glam::DVec2;
 
 use super::{PictureFile, with_gpu};
-use crate::atlas::levels::LevelCache;
-use crate::atlas::settings::Filter;
+use crate::atlas::sampling::levels::LevelCache;
+use crate::atlas::sampling::settings::Filter;
 use crate::atlas::sheet::Format;
 use crate::atlas::{CheckSettings, Map, ReadSettings, measure};
 use crate::cli::atlas::load;
-use crate::open::source_at;
+use crate::project::source_at;
 use crate::render::Target;
 use crate::render::atlas::scene::{self, SceneRenderer, SceneSettings, Side};
 use crate::render::atlas::{AtlasRenderer, AtlasViewSettings, FrameBuffers, PageTexture};

@@ -15,8 +15,9 @@ pub use volume::VolumePicture;
 pub use world::WorldPicture;
 
 use crate::render::{Gpu, shaders};
-use crate::support::output::FileKind;
-use crate::support::{Result, Source, output, parse};
+use crate::support::output::{self, FileKind};
+use crate::support::settings::parse;
+use crate::support::{Result, Source};
 
 #[derive(Args, Debug)]
 struct PictureFile {

@@ -15,8 +15,9 @@ use crate::render::world::{MeshBuffer, WorldRenderer};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result};
 use crate::world::cull::{self, CullSettings, CulledFrame};
+use crate::world::report::truth;
 use crate::world::views::ASPECT;
-use crate::world::{ColumnPos, Store, World, WorldSource, truth};
+use crate::world::{ColumnPos, Store, World, WorldSource};
 
 #[derive(Args, Debug)]
 pub struct WorldPicture {

@@ -17,8 +17,8 @@ use super::pass::{Binding, Pass, PassDescriptor};
 use super::target::Start;
 use super::{Gpu, Target, colour_map};
 use crate::atlas::TexelRect;
-use crate::atlas::footprint::Footprint;
-use crate::atlas::settings::{Filter, Sampling};
+use crate::atlas::sampling::footprint::Footprint;
+use crate::atlas::sampling::settings::{Filter, Sampling};
 use crate::support::camera::FlatView;
 
 pub struct AtlasRenderer {

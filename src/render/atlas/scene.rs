@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec2, Vec3, Vec4, vec3};
 
 use super::{PageTexture, shaders, textures};
-use crate::atlas::settings::{Filter, Sampling};
+use crate::atlas::sampling::settings::{Filter, Sampling};
 use crate::atlas::{Conditions, Sheet};
 use crate::render::pass::{Binding, Pass, PassDescriptor};
 use crate::render::shaders::{Matrix3, matrix3};

@@ -6,29 +6,29 @@ use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 
 use crate::atlas::{CheckSettings, Map};
-use crate::support::parse::{default_from_flags, within};
+use crate::support::settings::parse::within;
 
 #[derive(Args, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[command(next_help_heading = "View options")]
 pub struct AtlasViewSettings {
     /// What the picture shows
-    #[arg(long, value_enum, default_value_t = AtlasView::Colour)]
+    #[arg(long, value_enum, default_value_t = Self::default().view)]
     pub view: AtlasView,
 
     /// The mip level to sample everywhere. A fraction blends two levels, as trilinear filtering does
-    #[arg(long, value_name = "X", default_value_t = 0.0, value_parser = within(Self::LODS))]
+    #[arg(long, value_name = "X", default_value_t = Self::default().lod, value_parser = within(Self::LODS))]
     pub lod: f32,
 
     /// Which page to show, counted from 0
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = Self::default().page)]
     pub page: usize,
 
     /// Which of the page's images to show
-    #[arg(long, value_enum, default_value_t = Map::Colour)]
+    #[arg(long, value_enum, default_value_t = Self::default().map)]
     pub map: Map,
 
     /// The reach, bleed or halo at the top of the heatmap
-    #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = within(Self::RANGES))]
+    #[arg(long, value_name = "SHARE", default_value_t = Self::default().range, value_parser = within(Self::RANGES))]
     pub range: f32,
 
     /// Outline each frame's rect
@@ -40,7 +40,7 @@ pub struct AtlasViewSettings {
     pub blocks: bool,
 
     /// Where the picture changes from before to after, as a share of its width
-    #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = within(Self::WIPES))]
+    #[arg(long, value_name = "SHARE", default_value_t = Self::default().wipe, value_parser = within(Self::WIPES))]
     pub wipe: f32,
 }
 
@@ -50,7 +50,20 @@ impl AtlasViewSettings {
     pub const WIPES: RangeInclusive<f32> = 0.0..=1.0;
 }
 
-default_from_flags!(AtlasViewSettings);
+impl Default for AtlasViewSettings {
+    fn default() -> Self {
+        Self {
+            view: AtlasView::Colour,
+            lod: 0.0,
+            page: 0,
+            map: Map::Colour,
+            range: 0.5,
+            outlines: false,
+            blocks: false,
+            wipe: 0.5,
+        }
+    }
+}
 
 #[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum AtlasView {

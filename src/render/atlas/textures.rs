@@ -8,13 +8,14 @@ use image::RgbaImage;
 use wgpu::{AddressMode, BufferUsages, FilterMode, MipmapFilterMode, TextureFormat};
 
 use super::AtlasView;
-use crate::atlas::levels::{self, Levels};
-use crate::atlas::measure::Measurement;
-use crate::atlas::settings::{Addressing, Filter, Sampling};
-use crate::atlas::texels::Texels;
-use crate::atlas::{Compression, Conditions, Map, Sheet, TexelRect, neighbours};
+use crate::atlas::measure::{Measurement, neighbours};
+use crate::atlas::sampling::levels::{self, Levels};
+use crate::atlas::sampling::settings::{Filter, Sampling};
+use crate::atlas::{Compression, Conditions, Map, Sheet, TexelRect};
 use crate::render::{Gpu, target};
 use crate::support::{InFile, Result};
+use crate::texture::Addressing;
+use crate::texture::texels::Texels;
 
 /// One map of one page, with its mips.
 #[derive(Clone)]

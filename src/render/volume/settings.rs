@@ -6,13 +6,13 @@ use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 
 use super::slices::Axis;
-use crate::support::parse::{default_from_flags, within};
+use crate::support::settings::parse::within;
 
 #[derive(Args, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[command(next_help_heading = "View options")]
 pub struct RaymarchSettings {
     /// What the picture shows
-    #[arg(long, value_enum, default_value_t = RaymarchView::Shaded)]
+    #[arg(long, value_enum, default_value_t = Self::default().view)]
     pub view: RaymarchView,
 
     /// Sample this mip everywhere, instead of choosing by distance
@@ -20,11 +20,11 @@ pub struct RaymarchSettings {
     pub mip: Option<u32>,
 
     /// Makes the smoke thicker or thinner than the density fitted to the data
-    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = within(Self::DENSITIES))]
+    #[arg(long, value_name = "FACTOR", default_value_t = Self::default().density, value_parser = within(Self::DENSITIES))]
     pub density: f32,
 
     /// Makes the steps along a ray longer or shorter than those fitted to the data. Shorter is smoother and slower
-    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = within(Self::STEPS))]
+    #[arg(long, value_name = "FACTOR", default_value_t = Self::default().step, value_parser = within(Self::STEPS))]
     pub step: f32,
 
     /// The error at the top of the heatmap, as a share of the value range [default: 0.5, or for quantisation 0.002]
@@ -32,11 +32,11 @@ pub struct RaymarchSettings {
     pub range: Option<f32>,
 
     /// The count at the top of the Steps view's heatmap
-    #[arg(long, value_name = "N", default_value_t = 400, value_parser = within(Self::STEP_COUNTS))]
+    #[arg(long, value_name = "N", default_value_t = Self::default().most_steps, value_parser = within(Self::STEP_COUNTS))]
     pub most_steps: u32,
 
     /// Where the wipe stands, from 0 at the left to 1 at the right
-    #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = within(Self::SHARES))]
+    #[arg(long, value_name = "SHARE", default_value_t = Self::default().wipe, value_parser = within(Self::SHARES))]
     pub wipe: f32,
 
     /// Cut away the near side of a plane across this axis
@@ -44,7 +44,7 @@ pub struct RaymarchSettings {
     pub clip: Option<Axis>,
 
     /// Where the clip plane stands, from 0 to 1 through the data
-    #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = within(Self::SHARES))]
+    #[arg(long, value_name = "SHARE", default_value_t = Self::default().clip_at, value_parser = within(Self::SHARES))]
     pub clip_at: f32,
 
     /// Draw the edges of every page that has a tile
@@ -73,7 +73,24 @@ impl RaymarchSettings {
     }
 }
 
-default_from_flags!(RaymarchSettings);
+impl Default for RaymarchSettings {
+    fn default() -> Self {
+        Self {
+            view: RaymarchView::Shaded,
+            mip: None,
+            density: 1.0,
+            step: 1.0,
+            range: None,
+            most_steps: 400,
+            wipe: 0.5,
+            clip: None,
+            clip_at: 0.5,
+            tile_boxes: false,
+            software_filter: false,
+            no_skip: false,
+        }
+    }
+}
 
 #[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{LookTextures, RaymarchSettings, RaymarchView, SvtTextures, TruthTextures};
-use crate::volume::settings::{Addressing, Sampling};
+use crate::volume::svt::settings::{Addressing, Sampling};
 use crate::volume::svt::{Svt, Viewpoint};
 
 /// All that a picture depends on, but for where it is seen from.

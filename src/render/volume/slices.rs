@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::render::colour_map;
-use crate::volume::bounds::Bounds;
 use crate::volume::check::{Cause, Seam};
+use crate::volume::grid::bounds::Bounds;
 use crate::volume::svt::{Entry, Page, PageTable, Slot, Svt, TileUse, TrueMips};
 
 /// The axis that a slice lies across.

@@ -9,7 +9,7 @@ use crate::render::Gpu;
 use crate::support::error::invalid;
 use crate::support::{Progress, Result};
 use crate::volume::SvtSettings;
-use crate::volume::look::Look;
+use crate::volume::shading::look::Look;
 use crate::volume::svt::{Attribute, Channel, Entry, PageTable, Slot, Svt, TexelFormat, TrueMips};
 
 /// `SvtShape` of `svt.wgsl`.

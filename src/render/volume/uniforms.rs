@@ -6,10 +6,10 @@ use glam::{DMat3, Vec3};
 use super::{Shot, SlicePlane, SvtShape};
 use crate::render::shaders::{Matrix3, Rays, matrix3};
 use crate::support::camera::Camera;
-use crate::volume::light::peak_deviation;
-use crate::volume::look::SUN;
-use crate::volume::settings::Precision;
+use crate::volume::shading::light::peak_deviation;
+use crate::volume::shading::look::SUN;
 use crate::volume::svt::Channel;
+use crate::volume::svt::settings::Precision;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

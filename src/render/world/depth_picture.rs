@@ -7,7 +7,7 @@ use crate::render::colour_map;
 use crate::world::cull::CulledFrame;
 use crate::world::cull::outline::DepthBuffer;
 use crate::world::cull::sweep::{FaceTrace, SIDE};
-use crate::world::slices::SLICE_AXES;
+use crate::world::store::slices::SLICE_AXES;
 
 /// Where nothing occludes.
 pub const OPEN_COLOUR: [u8; 4] = [0x00, 0x00, 0x00, 0xff];

@@ -15,10 +15,10 @@ use crate::render::pass::Pass;
 use crate::support::Result;
 use crate::support::limits::Limit;
 use crate::world::SectionPos;
-use crate::world::chunk::Chunk;
+use crate::world::blocks::section::SECTION_BLOCKS;
 use crate::world::cull::CulledFrame;
-use crate::world::mesh::Quad;
-use crate::world::section::SECTION_BLOCKS;
+use crate::world::store::chunk::Chunk;
+use crate::world::store::mesh::Quad;
 
 const QUAD_BYTES: u64 = size_of::<Quad>() as u64;
 const FIRST_CAPACITY: u64 = 1 << 20;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::support::camera::{Camera, Heading, Orbit};
 use crate::world::SectionPos;
 use crate::world::cull::{CulledFrame, sweep};
-use crate::world::truth::Visible;
+use crate::world::report::truth::Visible;
 
 pub const OCCLUDED_COLOUR: [u8; 4] = [0xf0, 0x8a, 0x3c, 34];
 pub const OUTSIDE_COLOUR: [u8; 4] = [0x78, 0x84, 0x9c, 26];

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use clap::Args;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::digest::Digest;
@@ -13,14 +12,15 @@ use super::{Batch, place};
 use crate::support::error::invalid;
 use crate::support::{Error, InFile, Result, Source};
 
-#[derive(Args, Clone, Debug)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct FolderSettings {
     /// The folder to write to. Earlier output of the same name is replaced whole
-    #[arg(short = 'o', long = "output", value_name = "DIR")]
+    #[cfg_attr(feature = "cli", arg(short = 'o', long = "output", value_name = "DIR"))]
     pub folder: PathBuf,
 
     /// Also replace files that Seamscope didn't write, or that were changed since. Inputs are never replaced
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub force: bool,
 }
 

@@ -5,6 +5,8 @@
 mod batch;
 mod digest;
 mod folder;
+#[cfg(feature = "cli")]
+mod interrupts;
 mod kind;
 mod place;
 mod record;

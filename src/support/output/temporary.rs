@@ -4,10 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
-
-/// What a shell reports for a program that Ctrl+C ended.
-const INTERRUPTED: i32 = 130;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 static UNFINISHED: Mutex<Unfinished> = Mutex::new(Unfinished { files: BTreeSet::new(), folders: BTreeSet::new() });
 
@@ -25,7 +22,8 @@ impl Unfinished {
 
     /// A new, hidden file in `folder`, which is made if need be.
     pub fn create_file(&mut self, folder: &Path) -> io::Result<(File, PathBuf)> {
-        watch_for_interrupts();
+        #[cfg(feature = "cli")]
+        super::interrupts::watch();
         let missing = folder.ancestors().take_while(|folder| !folder.exists());
         self.folders.extend(missing.map(Path::to_owned));
         // Made like any other file, since a temporary file's own permissions are private.
@@ -79,23 +77,4 @@ pub fn exit(status: i32) -> ! {
         unfinished.remove(&file);
     }
     std::process::exit(status)
-}
-
-/// Until there is a first file to remove, signals are best left to end the program by themselves.
-fn watch_for_interrupts() {
-    static WATCHING: Once = Once::new();
-    WATCHING.call_once(|| {
-        if !ignores_hangups() {
-            // Output can be written without a handler, so failing to set one is no reason to stop.
-            let _ = ctrlc::set_handler(|| exit(INTERRUPTED));
-        }
-    });
-}
-
-/// As under `nohup`, which a handler would undo: `ctrlc` takes all of its signals or none. Only Linux tells.
-fn ignores_hangups() -> bool {
-    const HANGUP_BIT: u128 = 1;
-    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    ignored.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok()).is_some_and(|mask| mask & HANGUP_BIT != 0)
 }

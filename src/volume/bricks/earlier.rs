@@ -1,19 +1,22 @@
 //! Recognising an export that has no record, as those of Seamscope 0.1.0 don't.
 //!
 //! Users also write `svt.json` by hand, beside textures from their own engine. So a file counts only if it
-//! is what an export of its content would be.
+//! has the form that an export gives it, and names our writer.
 
 use std::path::Path;
 
 use super::FILE_NAME;
 use super::description::{Description, TextureSpec};
 use super::export::{ATLAS_FILES, TABLE_FILE};
-use super::texture_file::{Texture, to_ktx2};
-use crate::support::{Result, Source, limits};
+use super::texture_file;
+use crate::support::{Source, limits};
 
 /// The names of the exported files in `folder`.
 pub fn files_in(folder: &Path) -> Vec<String> {
-    let is_our_texture = |name: &&str| is_exported_texture(&folder.join(name)).unwrap_or(false);
+    let is_our_texture = |name: &&str| {
+        let path = folder.join(name);
+        path.is_file() && texture_file::is_exported(&path.as_path().into()).unwrap_or(false)
+    };
     if !is_exported_description(&folder.join(FILE_NAME)).unwrap_or(false) || !is_our_texture(&TABLE_FILE) {
         return Vec::new();
     }
@@ -31,14 +34,4 @@ fn is_exported_description(path: &Path) -> Option<bool> {
     let form = |text: &str| text.replace(|letter: char| letter.is_ascii_digit() || letter == '\r', "");
     let has_our_form = form(&description.to_text().ok()?) == form(&text);
     Some(names_our_table && names_our_atlases && description.entry.is_none() && has_our_form)
-}
-
-fn is_exported_texture(path: &Path) -> Result<bool> {
-    if !path.is_file() {
-        return Ok(false);
-    }
-    let texture = Texture::read(&path.into(), None)?;
-    let exported = to_ktx2(texture.texel, texture.size, texture.levels.iter().map(|level| &level[..]))?;
-    drop(texture);
-    Ok(std::fs::read(path)? == exported)
 }

@@ -10,8 +10,8 @@ use crate::support::error::invalid;
 use crate::support::output::{self, FolderSettings, OutputFolder, Stale};
 use crate::support::{Progress, Result, Source};
 use crate::volume::Volume;
-use crate::volume::grouping::Grouping;
 use crate::volume::preview::Preview;
+use crate::volume::sequence::grouping::Grouping;
 use crate::volume::sequence::{Numbered, Sequence};
 
 /// Nothing appears in the folder until [`Self::commit`].

@@ -1,15 +1,16 @@
 //! Uncompressed 3D textures in KTX2, DDS and raw files.
 
-use std::io::Read;
-
-use dds::header::{DxgiFormat, Header};
+use dds::header::DxgiFormat;
 use glam::UVec3;
 use ktx2::Format;
 
 use crate::support::error::invalid;
 use crate::support::limits::Limit;
 use crate::support::slab::Slab;
-use crate::support::{Error, InFile, Result, Source, ktx, text};
+use crate::support::{Error, InFile, Result, Source, text};
+use crate::texture::dds_file::DdsFile;
+use crate::texture::ktx2_file::{self, Annotations, Ktx2File};
+use crate::texture::mips;
 use crate::volume::limits;
 use crate::volume::svt::TexelFormat;
 
@@ -57,13 +58,9 @@ pub struct Texture {
     pub levels: Vec<Slab<u8>>,
 }
 
-fn level_size(size: UVec3, level: usize) -> UVec3 {
-    size.map(|side| side.checked_shr(level as u32).unwrap_or(0).max(1))
-}
-
-fn level_bytes(size: UVec3, level: usize, texel: Texel) -> Result<usize> {
+fn level_bytes(size: UVec3, texel: Texel) -> Result<usize> {
     limits::TEXTURE_SIDE_3D.check(size.max_element().into())?;
-    let bytes = level_size(size, level).as_u64vec3().element_product() * texel.bytes() as u64;
+    let bytes = size.as_u64vec3().element_product() * texel.bytes() as u64;
     limits::TILE_ATLAS_BYTES.check(bytes).map(|()| bytes as usize)
 }
 
@@ -80,7 +77,7 @@ impl Texture {
         let texture = match (source.extension().as_str(), raw) {
             ("ktx2", _) => Self::from_ktx2(&bytes),
             ("dds", _) => Self::from_dds(&bytes),
-            (_, Some((size, texel))) => Self::from_packed(&bytes, size, texel, None),
+            (_, Some((size, texel))) => Self::from_raw(&bytes, size.max(UVec3::ONE), texel),
             (_, None) => {
                 Err(invalid!("a raw texture needs its \"size\" in the description, and an atlas its \"format\" too"))
             }
@@ -89,91 +86,54 @@ impl Texture {
     }
 
     fn from_ktx2(bytes: &[u8]) -> Result<Self> {
-        let reader = ktx::reader(bytes)?;
-        let header = reader.header();
-        let (texel, ..) = *FORMATS
-            .iter()
-            .find(|(_, format, _)| Some(*format) == header.format)
-            .ok_or_else(|| unsupported(header.format))?;
-        let size = UVec3::new(header.pixel_width, header.pixel_height, header.pixel_depth).max(UVec3::ONE);
-        let level = |(index, level): (usize, ktx2::Level<'_>)| {
-            let stored: Box<dyn Read> = match header.supercompression_scheme {
-                None => Box::new(level.data),
-                Some(ktx2::SupercompressionScheme::ZLIB) => Box::new(flate2::bufread::ZlibDecoder::new(level.data)),
-                Some(ktx2::SupercompressionScheme::Zstandard) => Box::new(
-                    ruzstd::decoding::StreamingDecoder::new(level.data)
-                        .map_err(|error| invalid!("its Zstandard data is damaged ({error})"))?,
-                ),
-                Some(scheme) => return Err(unsupported(scheme)),
-            };
-            Slab::read_from(stored, level_bytes(size, index, texel)?)
-        };
-        Ok(Self {
-            texel,
-            size,
-            levels: reader
-                .levels()
-                .take(size.max_element().ilog2() as usize + 1)
-                .enumerate()
-                .map(level)
-                .collect::<Result<_>>()?,
-        })
+        let file = Ktx2File::read(bytes)?;
+        let stated = file.format()?;
+        let (texel, ..) =
+            *FORMATS.iter().find(|(_, format, _)| *format == stated).ok_or_else(|| unsupported(stated))?;
+        Ok(Self { texel, size: file.size(), levels: file.levels(|size| level_bytes(size, texel))? })
     }
 
-    fn from_dds(mut bytes: &[u8]) -> Result<Self> {
-        let header = Header::read(&mut bytes, &Default::default())
-            .map_err(|error| invalid!("this DDS file is damaged or cut short ({error})"))?;
-        let header = header.to_dx10().ok_or_else(|| unsupported("of before Direct3D 10"))?;
-        let (texel, ..) = *FORMATS
-            .iter()
-            .find(|(.., format)| *format == header.dxgi_format)
-            .ok_or_else(|| unsupported(header.dxgi_format))?;
-        Self::from_packed(
-            bytes,
-            UVec3::new(header.width, header.height, header.depth.unwrap_or(1)),
-            texel,
-            Some(header.mipmap_count.get() as usize),
-        )
+    fn from_dds(bytes: &[u8]) -> Result<Self> {
+        let mut file = DdsFile::read(bytes)?;
+        let stated = file.header.to_dx10().ok_or_else(|| unsupported("of before Direct3D 10"))?.dxgi_format;
+        let (texel, ..) = *FORMATS.iter().find(|(.., format)| *format == stated).ok_or_else(|| unsupported(stated))?;
+        level_bytes(file.size(), texel)?;
+        let levels = file.next_layer()?.into_iter().map(|level| Slab::read_from(level, level.len()));
+        Ok(Self { texel, size: file.size(), levels: levels.collect::<Result<_>>()? })
     }
 
-    /// Levels one after another: `count` of them, or with none, exactly as many as there are bytes for.
-    fn from_packed(bytes: &[u8], size: UVec3, texel: Texel, count: Option<usize>) -> Result<Self> {
-        let (mut rest, mut levels, size) = (bytes, Vec::new(), size.max(UVec3::ONE));
-        let first_bytes = level_bytes(size, 0, texel)?;
-        let mismatch = || {
-            invalid!(
+    /// Levels one after another, exactly as many as there are bytes for.
+    fn from_raw(bytes: &[u8], size: UVec3, texel: Texel) -> Result<Self> {
+        let mut rest = bytes;
+        let mut levels = Vec::new();
+        for level in 0..mips::full_level_count(size) {
+            let length = level_bytes(mips::level_size(size, level), texel)?;
+            let Some(texels) = rest.split_off(..length) else { break };
+            levels.push(Slab::read_from(texels, length)?);
+        }
+        if levels.is_empty() || !rest.is_empty() {
+            return Err(invalid!(
                 "it has {} bytes of texels, which are not whole levels of {}, whose first takes {}",
                 text::count(bytes.len()),
                 text::sides(size),
-                text::count(first_bytes)
-            )
-        };
-        while count.map_or(!rest.is_empty() || levels.is_empty(), |count| levels.len() < count) {
-            let level = rest
-                .split_off(..level_bytes(size, levels.len(), texel)?)
-                .filter(|_| levels.len() <= size.max_element().ilog2() as usize);
-            levels.push(level.ok_or_else(mismatch).and_then(|level| Slab::read_from(level, level.len()))?);
+                text::count(level_bytes(size, texel)?)
+            ));
         }
         Ok(Self { texel, size, levels })
     }
 }
 
+/// Whether the file is one that an export could have written.
+pub fn is_exported(source: &Source) -> Result<bool> {
+    let bytes = source.read_slab(FILE_BYTES)?;
+    let file = Ktx2File::read(&bytes)?;
+    let header = file.header();
+    let is_plain_3d = header.pixel_depth > 0 && header.supercompression_scheme.is_none();
+    let has_our_format = FORMATS.iter().any(|(_, format, _)| Some(*format) == header.format);
+    Ok(is_plain_3d && has_our_format && file.has_our_writer())
+}
+
 pub fn to_ktx2<'a>(texel: Texel, size: UVec3, levels: impl IntoIterator<Item = &'a [u8]>) -> Result<Vec<u8>> {
     let (_, format, _) = *FORMATS.iter().find(|(other, ..)| *other == texel).ok_or_else(|| unsupported(texel))?;
-    let surface = |(level, data): (usize, &'a [u8])| {
-        let [width, height, depth] = level_size(size, level).to_array();
-        let stride = width * texel.bytes() as u32;
-        ctt::SurfaceRef { data, width, height, depth, stride, slice_stride: stride * height }
-    };
-    let desc = ctt::FormatDesc { format, color_space: ctt::ColorSpace::Linear, alpha: ctt::AlphaMode::Straight };
-    let image = ctt::ImageRef {
-        surfaces: vec![levels.into_iter().enumerate().map(surface).collect()],
-        kind: ctt::TextureKind::Texture3D,
-        desc,
-    };
-    match ctt::convert(image, ctt::ConvertSettings { container: ctt::Container::Ktx2(None), ..Default::default() }) {
-        Ok(ctt::PipelineOutput::Encoded(bytes)) => Ok(bytes),
-        Ok(ctt::PipelineOutput::Raw(_)) => Err(invalid!("no KTX2 file was made")),
-        Err(error) => Err(invalid!("no KTX2 file can be made: {error}")),
-    }
+    ktx2_file::write(format, size, &[levels.into_iter().collect()], &Annotations::default())
 }

@@ -8,9 +8,9 @@ use super::Bricks;
 use super::description::ChannelSpec;
 use crate::support::error::invalid;
 use crate::support::{Progress, Result};
-use crate::volume::bounds::Bounds;
 use crate::volume::grid::Transform;
-use crate::volume::settings::ChannelMapping;
+use crate::volume::grid::bounds::Bounds;
+use crate::volume::svt::settings::ChannelMapping;
 use crate::volume::svt::{ChannelSource, Channels, Entry, Level, Page, Sampler, Svt, TileUse, TrueMips};
 use crate::volume::{Grid, Volume};
 

@@ -4,7 +4,7 @@
 use glam::{DVec3, IVec3};
 
 use super::seam::Seam;
-use crate::volume::bounds::Bounds;
+use crate::volume::grid::bounds::Bounds;
 use crate::volume::svt::{Channel, Entry, Lookup, Svt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]

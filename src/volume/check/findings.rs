@@ -5,10 +5,10 @@ use super::quantisation::Loss;
 use super::seam::Seam;
 use crate::support::{finding, text};
 use crate::volume::SvtSettings;
-use crate::volume::settings::{BorderFill, MipSource, Sampling};
 use crate::volume::svt::TexelFormat;
+use crate::volume::svt::settings::{BorderFill, MipSource, Sampling};
 
-pub type Finding = finding::Finding<Seam, SvtSettings>;
+pub type Finding = finding::Finding<&'static str, Seam, SvtSettings>;
 
 /// Rounding alone stays below this share of a channel's total.
 const NOTABLE_LOSS: f32 = 0.01;
@@ -32,7 +32,7 @@ pub fn of_seams(seams: &[&Seam], settings: &SvtSettings) -> Vec<Finding> {
             cause: format!("{explanation} The worst is {place}."),
             remedy: remedy.to_owned(),
             place: Some(worst),
-            cured: Some(cured(*cause, settings.clone())).filter(|cured| cured != settings),
+            change: Some(cured(*cause, settings.clone())).filter(|cured| cured != settings),
         })
     };
     <Cause as strum::VariantArray>::VARIANTS.iter().filter_map(of_cause).collect()
@@ -150,7 +150,7 @@ pub fn of_loss(loss: &Loss, settings: &SvtSettings) -> Option<Finding> {
         cause: cause.to_owned(),
         remedy: remedy.to_owned(),
         place: None,
-        cured: Some(cured).filter(|cured| cured != settings),
+        change: Some(cured).filter(|cured| cured != settings),
     })
 }
 
@@ -168,7 +168,7 @@ pub fn of_plain_import(loss: &Loss, [low, high]: [f32; 2]) -> Option<Finding> {
         cause: format!("Its values run from {} to {}. Here nothing is clipped.", text::value(low), text::value(high)),
         remedy: "In an engine, import it as f16, or remap its range.".to_owned(),
         place: None,
-        cured: None,
+        change: None,
     })
 }
 
@@ -187,6 +187,6 @@ pub fn of_budget(streamed_bytes: u64, megabytes: f32, settings: &SvtSettings) ->
         cause: "A frame streams its occupancy bits and every voxel that isn't background, at every mip.".to_owned(),
         remedy: "Store unorm8, leave out grids that aren't rendered, or lower the resolution.".to_owned(),
         place: None,
-        cured: Some(smaller).filter(|smaller| smaller != settings),
+        change: Some(smaller).filter(|smaller| smaller != settings),
     })
 }

@@ -6,7 +6,6 @@ mod quantisation;
 mod seam;
 
 pub use cause::Cause;
-use clap::Args;
 pub use findings::Finding;
 pub use quantisation::Loss;
 pub use seam::{Measurement, Seam};
@@ -15,21 +14,27 @@ use serde::{Deserialize, Serialize};
 use super::SvtSettings;
 use super::cost::{self, Bytes};
 use super::svt::{Channel, Sampler, TrueMips};
-use crate::support::parse::{default_from_flags, within};
+#[cfg(feature = "cli")]
+use crate::support::settings::parse::within;
 use crate::support::{Progress, Result};
 
-#[derive(Args, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct CheckSettings {
     /// The seam error above which the check fails, as a share of the value range
-    #[arg(long, value_name = "X", default_value_t = 1.0 / 1024.0, value_parser = within(0.0..=1.0_f32))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "X", default_value_t = Self::default().threshold, value_parser = within(0.0..=1.0_f32)))]
     pub threshold: f32,
 
     /// Fail a frame that streams more than this many megabytes
-    #[arg(long, value_name = "MB", value_parser = within(0.0..=1e6_f32))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "MB", value_parser = within(0.0..=1e6_f32)))]
     pub budget: Option<f32>,
 }
 
-default_from_flags!(CheckSettings);
+impl Default for CheckSettings {
+    fn default() -> Self {
+        Self { threshold: 1.0 / 1024.0, budget: None }
+    }
+}
 
 /// What is checked.
 pub struct Subject<'a> {
@@ -115,7 +120,7 @@ impl Report {
         if subject.settings.is_none() {
             findings
                 .iter_mut()
-                .for_each(|finding| _ = finding.cured.take_if(|cured| cured.sampling == sampler.settings));
+                .for_each(|finding| _ = finding.change.take_if(|cured| cured.sampling == sampler.settings));
         }
         findings.sort_by(|a, b| b.fails.cmp(&a.fails).then(b.size.total_cmp(&a.size)));
         Ok(Self {

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::volume::grid::tree::LEAF_VOXELS;
 use crate::volume::svt::{Channel, Level, TrueMips, Voxels};
-use crate::volume::tree::LEAF_VOXELS;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Loss {

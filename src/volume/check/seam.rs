@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::cause::{self, Cause, Texels};
 use crate::support::{Progress, Result};
-use crate::volume::bounds::Bounds;
+use crate::volume::grid::bounds::Bounds;
 use crate::volume::svt::{Entry, Lookup, Page, Sampler, Slot, TrueMips};
 
 /// In voxels. Probes on a face are this far inside, so that they belong to the page and not to the next.

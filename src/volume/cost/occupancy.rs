@@ -4,9 +4,9 @@ use glam::IVec3;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::volume::bounds::Bounds;
+use crate::volume::grid::bounds::Bounds;
+use crate::volume::grid::tree::{LEAF_SIDE, Leaf, leaf_offset};
 use crate::volume::svt::TrueMips;
-use crate::volume::tree::{LEAF_SIDE, Leaf, leaf_offset};
 
 /// A mask for each 8³ brick with any, by the brick's coordinates.
 pub struct Occupancy(pub FxHashMap<IVec3, Leaf>);

@@ -4,7 +4,7 @@ use glam::IVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::occupancy::Occupancy;
-use crate::volume::tree::{Leaf, Tree};
+use crate::volume::grid::tree::{Leaf, Tree};
 
 /// A pointer, or an octree node's child mask with the place of its first child.
 const WORD: u64 = 4;

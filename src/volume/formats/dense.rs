@@ -5,9 +5,9 @@ use rayon::prelude::*;
 
 use super::Scalar;
 use crate::support::{Error, Progress, Result};
-use crate::volume::bounds::Bounds;
+use crate::volume::grid::bounds::Bounds;
+use crate::volume::grid::tree::{LEAF_SIDE, LEAF_VOXELS, Leaf, Tree, transposed};
 use crate::volume::limits;
-use crate::volume::tree::{LEAF_SIDE, LEAF_VOXELS, Leaf, Tree, transposed};
 
 /// What a dense file's grid is called, so that it is taken for smoke.
 pub const GRID_NAME: &str = "density";

@@ -11,40 +11,44 @@ mod scalar;
 mod slices;
 mod vdb;
 
-use clap::Args;
 use glam::{IVec3, UVec2, UVec3};
 pub use scalar::Scalar;
 use serde::{Deserialize, Serialize};
 
-use super::bounds::Bounds;
-use super::{Volume, bricks, crop};
+use super::grid::bounds::Bounds;
+use super::grid::crop;
+use super::{Volume, bricks};
 use crate::support::error::invalid;
-use crate::support::{InFile, Progress, Result, Source, images, parse};
+use crate::support::settings::parse;
+use crate::support::{InFile, Progress, Result, Source};
+use crate::texture::images;
 
 /// Those that mean a volume and nothing else. Images and JSON can be volumes too.
 pub const EXTENSIONS: &[&str] = &["vdb", "nvdb", "nrrd", "nhdr", "raw"];
 
 /// Which part of a file to read, and what one without a header can't say of itself.
-#[derive(Args, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[command(next_help_heading = "Reading")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "cli", command(next_help_heading = "Reading"))]
 pub struct ReadSettings {
     /// Keep only the 8x8x8 leaves that this box of voxels touches, both corners included
-    #[arg(long, value_name = "I,J,K,I,J,K", allow_hyphen_values = true, value_parser = parse::numbers::<i32, 6>)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "I,J,K,I,J,K", allow_hyphen_values = true, value_parser = parse::numbers::<i32, 6>))]
     pub region: Option<[i32; 6]>,
 
     /// The size of a .raw volume, x fastest [default: from a name such as head_256x256x128.raw]
-    #[arg(long, value_name = "XxYxZ", value_parser = parse_dims)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "XxYxZ", value_parser = parse_dims))]
     pub dims: Option<UVec3>,
 
     /// The type of a .raw volume's little-endian values [default: from its name, or else u8, u16 or f32 by its length]
-    #[arg(long, value_enum, value_name = "TYPE")]
+    #[cfg_attr(feature = "cli", arg(long, value_enum, value_name = "TYPE"))]
     pub scalar: Option<Scalar>,
 
     /// The columns and rows of slices in a flipbook image [default: from a name such as smoke_8x8.png]
-    #[arg(long, value_name = "CxR", value_parser = parse::size)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "CxR", value_parser = parse::size))]
     pub flipbook: Option<UVec2>,
 }
 
+#[cfg(feature = "cli")]
 fn parse_dims(text: &str) -> Result<UVec3, String> {
     let sides = parse::numbers::<u32, 3>(&text.replace(['x', 'X'], ",")).ok().filter(|sides| !sides.contains(&0));
     sides.map(UVec3::from).ok_or_else(|| "expected XxYxZ, such as 256x256x128".to_owned())

@@ -2,17 +2,17 @@
 
 use std::io::{self, BufRead, Read, Seek, SeekFrom};
 
-use clap::ValueEnum;
 use glam::{DAffine3, DMat3, DVec3, UVec3};
 use rustc_hash::FxHashMap;
 
 use super::Scalar;
 use super::dense::{self, Dense};
 use crate::support::error::invalid;
+use crate::support::settings::parse;
 use crate::support::slab::Slab;
 use crate::support::source::Reader;
 use crate::support::text_file::TextFile;
-use crate::support::{Error, Progress, Result, Source, parse};
+use crate::support::{Error, Progress, Result, Source};
 use crate::volume::grid::Transform;
 use crate::volume::{Grid, Volume};
 
@@ -102,7 +102,7 @@ impl Header {
             .replace("signed ", "")
             .replace(" int", "")
             .replace(' ', "");
-        Scalar::from_str(&plain, true).map_err(|_| invalid!("its type {name:?} is not supported"))
+        Scalar::named(&plain).ok_or_else(|| invalid!("its type {name:?} is not supported"))
     }
 
     /// The values as little-endian bytes, and their type.

@@ -1,7 +1,5 @@
 //! A dense array with no header.
 
-use clap::ValueEnum;
-
 use super::dense::{self, Dense};
 use super::{ReadSettings, Scalar, sides_in_name};
 use crate::support::error::invalid;
@@ -14,10 +12,7 @@ pub fn read(source: &Source, settings: &ReadSettings, progress: &Progress) -> Re
     };
     let size = settings.dims.or_else(|| sides_in_name(source).map(Into::into)).ok_or_else(no_size)?;
     let (voxels, len) = (dense::byte_len(size, 1, Scalar::U8)?, source.byte_len()?);
-    let named = source
-        .stem()
-        .split(|letter: char| !letter.is_alphanumeric())
-        .find_map(|word| Scalar::from_str(word, true).ok());
+    let named = source.stem().split(|letter: char| !letter.is_alphanumeric()).find_map(Scalar::named);
     let candidates = settings
         .scalar
         .or(named)

@@ -1,44 +1,69 @@
 //! The types that files store values in. All become `f32`.
 
-use clap::ValueEnum;
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 use serde::{Deserialize, Serialize};
 
-#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scalar {
     /// A VDB's leaves hold a bit per value.
-    #[value(skip)]
     Bool,
     /// A VDB's leaves hold no values: a voxel is 1 where it is active.
-    #[value(skip)]
     Mask,
-    #[value(alias = "uint8", alias = "uchar")]
     U8,
-    #[value(alias = "int8")]
     I8,
-    #[value(alias = "uint16", alias = "ushort")]
     U16,
-    #[value(alias = "int16", alias = "short")]
     I16,
-    #[value(alias = "uint32", alias = "uint")]
     U32,
-    #[value(alias = "int32", alias = "int")]
     I32,
-    #[value(alias = "uint64", alias = "ulonglong")]
     U64,
-    #[value(alias = "int64", alias = "longlong")]
     I64,
-    #[value(alias = "float16", alias = "half")]
     F16,
-    #[value(alias = "float32", alias = "float")]
     F32,
-    #[value(alias = "float64", alias = "double")]
     F64,
 }
 
 impl Scalar {
+    /// Those that a dense file can hold.
+    const DENSE: [Self; 11] = [
+        Self::U8,
+        Self::I8,
+        Self::U16,
+        Self::I16,
+        Self::U32,
+        Self::I32,
+        Self::U64,
+        Self::I64,
+        Self::F16,
+        Self::F32,
+        Self::F64,
+    ];
+
+    /// What a flag, a file's name or a header may call it. The first is Seamscope's own word.
+    fn names(self) -> &'static [&'static str] {
+        match self {
+            Self::Bool => &["bool"],
+            Self::Mask => &["mask"],
+            Self::U8 => &["u8", "uint8", "uchar"],
+            Self::I8 => &["i8", "int8"],
+            Self::U16 => &["u16", "uint16", "ushort"],
+            Self::I16 => &["i16", "int16", "short"],
+            Self::U32 => &["u32", "uint32", "uint"],
+            Self::I32 => &["i32", "int32", "int"],
+            Self::U64 => &["u64", "uint64", "ulonglong"],
+            Self::I64 => &["i64", "int64", "longlong"],
+            Self::F16 => &["f16", "float16", "half"],
+            Self::F32 => &["f32", "float32", "float"],
+            Self::F64 => &["f64", "float64", "double"],
+        }
+    }
+
+    /// The type of a dense file that has this name, in any letter case.
+    pub(crate) fn named(word: &str) -> Option<Self> {
+        Self::DENSE.into_iter().find(|scalar| scalar.names().iter().any(|name| name.eq_ignore_ascii_case(word)))
+    }
+
     pub fn bytes(self) -> usize {
         match self {
             Self::Bool | Self::Mask | Self::U8 | Self::I8 => 1,
@@ -77,5 +102,17 @@ impl Scalar {
             Self::I32 => each(bytes, out, |stored| i32::from_le_bytes(stored) as f32),
             Self::I64 => each(bytes, out, |stored| i64::from_le_bytes(stored) as f32),
         }
+    }
+}
+
+#[cfg(feature = "cli")]
+impl clap::ValueEnum for Scalar {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::DENSE
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        let (name, aliases) = self.names().split_first()?;
+        Some(clap::builder::PossibleValue::new(name).aliases(aliases))
     }
 }

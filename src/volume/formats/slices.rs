@@ -10,9 +10,10 @@ use super::dense::{self, Dense};
 use super::{ReadSettings, Scalar, sides_in_name};
 use crate::support::error::invalid;
 use crate::support::slab::Slab;
-use crate::support::{InFile, Progress, Result, Source, images, text};
-use crate::volume::grouping::Grouping;
+use crate::support::{InFile, Progress, Result, Source, text};
+use crate::texture::images;
 use crate::volume::sequence::Numbered;
+use crate::volume::sequence::grouping::Grouping;
 use crate::volume::{Grid, Volume};
 
 const LANE_NAMES: [&str; 4] = ["red", "green", "blue", "alpha"];

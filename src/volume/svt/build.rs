@@ -4,11 +4,11 @@ use glam::IVec3;
 use rayon::prelude::*;
 
 use super::attribute::copy_lane;
+use super::settings::{BorderFill, MipSource};
 use super::{Attribute, Channel, ChannelSource, Placement, Svt, TrueMips};
 use crate::support::slab::Slab;
 use crate::support::{Progress, Result};
-use crate::volume::bounds::Bounds;
-use crate::volume::settings::{BorderFill, MipSource};
+use crate::volume::grid::bounds::Bounds;
 use crate::volume::{SvtSettings, limits};
 
 impl Svt {

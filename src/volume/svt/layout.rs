@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::support::Result;
 use crate::support::error::invalid;
-use crate::volume::bounds::Bounds;
+use crate::volume::grid::bounds::Bounds;
 use crate::volume::limits;
 
 /// A cell of the page table.

@@ -4,28 +4,27 @@
 
 mod attribute;
 mod build;
-mod channels;
 mod layout;
-mod level;
-mod mips;
 mod page_table;
 mod placement;
 mod residency;
 mod sample;
+pub mod settings;
 mod texels;
+pub mod truth;
 
-pub use attribute::{Attribute, Channel, TexelFormat};
-pub use channels::{COMPONENT_SUFFIXES, ChannelSource, Channels, grid_label};
+pub use self::attribute::{Attribute, Channel, TexelFormat};
+pub use self::layout::{Layout, Page};
+pub use self::page_table::{Entry, PageTable, Slot};
+pub use self::placement::Placement;
+pub use self::residency::{Residency, Viewpoint};
+pub use self::sample::{Lookup, Sampler, trilinear_taps};
+pub use self::truth::channels::{COMPONENT_SUFFIXES, ChannelSource, Channels, grid_label};
+pub use self::truth::level::{Level, Voxels, halve_into};
+pub use self::truth::mips::TrueMips;
 use glam::{IVec3, UVec3};
-pub use layout::{Layout, Page};
-pub use level::{Level, Voxels, halve_into};
-pub use mips::TrueMips;
-pub use page_table::{Entry, PageTable, Slot};
-pub use placement::Placement;
-pub use residency::{Residency, Viewpoint};
-pub use sample::{Lookup, Sampler, trilinear_taps};
 
-use super::bounds::Bounds;
+use super::grid::bounds::Bounds;
 
 #[derive(Debug)]
 pub struct Svt {

@@ -7,11 +7,11 @@ use glam::{IVec3, UVec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::settings::MipSource;
 use super::{Entry, Page, PageTable, Slot, TileUse, TrueMips};
 use crate::support::{Progress, Result};
 use crate::volume::SvtSettings;
-use crate::volume::bounds::Bounds;
-use crate::volume::settings::MipSource;
+use crate::volume::grid::bounds::Bounds;
 
 pub struct Placement {
     pub table: PageTable,

@@ -3,8 +3,8 @@
 use glam::{DVec3, IVec3};
 use half::f16;
 
+use super::settings::{Addressing, Precision, Sampling};
 use super::{Entry, Page, PageTable, Svt};
-use crate::volume::settings::{Addressing, Precision, Sampling};
 
 #[derive(Clone, Copy)]
 pub struct Sampler<'a> {

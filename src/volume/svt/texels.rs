@@ -7,7 +7,7 @@ use super::attribute::copy_lane;
 use super::{Attribute, Svt};
 use crate::support::Result;
 use crate::support::slab::Slab;
-use crate::volume::bounds::Bounds;
+use crate::volume::grid::bounds::Bounds;
 
 impl Svt {
     /// The texels of a level of the atlas.

@@ -5,6 +5,10 @@
 //! gives the rules.
 
 mod appearance;
+pub mod entity;
+pub mod mask;
+pub mod position;
+pub mod section;
 
 use std::sync::{LazyLock, PoisonError, RwLock};
 
@@ -12,8 +16,8 @@ pub use appearance::{Appearance, Shape};
 use fearless_simd::{Level, Simd, SimdBase, SimdMask, dispatch, i16x16};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::mask::Mask;
-use super::section::Blocks;
+use self::mask::Mask;
+use self::section::Blocks;
 
 const AIRS: [&str; 3] = ["air", "cave_air", "void_air"];
 /// What stands for every further name once the numbers run out.

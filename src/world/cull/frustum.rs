@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 
 use super::{Culler, Outcome, Scene, Stage, Trace};
 use crate::support::camera::Camera;
-use crate::world::chunk::Chunk;
+use crate::world::store::chunk::Chunk;
 use crate::world::{BlockPos, ColumnPos, SectionPos};
 
 /// In blocks. Covers rounding, and the hair by which the renderer widens faces to close cracks.

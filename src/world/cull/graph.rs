@@ -9,9 +9,9 @@ use glam::IVec3;
 use super::frustum::{Frustum, drawing_order};
 use super::{Culler, Outcome, Scene, Stage, Trace};
 use crate::support::bits::set_bits;
-use crate::world::connections::Connections;
-use crate::world::neighbourhood::Face;
-use crate::world::snapshot::Cell;
+use crate::world::store::connections::Connections;
+use crate::world::store::neighbourhood::Face;
+use crate::world::store::snapshot::Cell;
 use crate::world::{BlockPos, SectionPos};
 
 pub struct GraphCuller;

@@ -20,7 +20,7 @@ use self::frustum::{Frustum, FrustumCuller};
 use self::graph::GraphCuller;
 use self::outline::OutlineCuller;
 use self::sweep::SweepCuller;
-use super::occluders::LEVELS;
+use super::store::occluders::LEVELS;
 use super::{BlockPos, ColumnPos, SectionPos, Snapshot};
 use crate::support::camera::{Camera, box_corners};
 

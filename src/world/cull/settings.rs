@@ -2,24 +2,25 @@
 
 use std::ops::RangeInclusive;
 
-use clap::{Args, ValueEnum};
 use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
-use crate::support::parse::{self, default_from_flags, within};
+#[cfg(feature = "cli")]
+use crate::support::settings::parse::{self, within};
 
-#[derive(Args, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[command(next_help_heading = "Culling options")]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "cli", command(next_help_heading = "Culling options"))]
 pub struct CullSettings {
     /// How hidden sections are found
-    #[arg(long, value_enum, default_value_t = Method::Outline)]
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t = Self::default().method))]
     pub method: Method,
 
     /// The render distance, in columns of 16 blocks around the camera
-    #[arg(long, default_value_t = 12, value_parser = within(Self::DISTANCES))]
+    #[cfg_attr(feature = "cli", arg(long, default_value_t = Self::default().distance, value_parser = within(Self::DISTANCES)))]
     pub distance: u32,
 
-    #[command(flatten)]
+    #[cfg_attr(feature = "cli", command(flatten))]
     pub outline: OutlineSettings,
 }
 
@@ -27,9 +28,14 @@ impl CullSettings {
     pub const DISTANCES: RangeInclusive<u32> = 1..=48;
 }
 
-default_from_flags!(CullSettings);
+impl Default for CullSettings {
+    fn default() -> Self {
+        Self { method: Method::Outline, distance: 12, outline: OutlineSettings::default() }
+    }
+}
 
-#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::VariantArray)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Method {
     /// Draw the outlines of opaque cubes into a small depth buffer, and test each section against it
@@ -42,27 +48,34 @@ pub enum Method {
     Frustum,
 }
 
-#[derive(Args, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct OutlineSettings {
     /// Which pixels an occluder fills. Only the exact shrink never hides a visible section
-    #[arg(long, value_enum, default_value_t = Shrink::Exact)]
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t = Self::default().shrink))]
     pub shrink: Shrink,
 
     /// The depth buffer's size. A larger one culls more and takes longer
-    #[arg(long, value_name = "WxH", default_value = "256x128", value_parser = parse::size)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "WxH", default_value = "256x128", value_parser = parse::size))]
     pub buffer: UVec2,
 
     /// How many blocks away single blocks still occlude
-    #[arg(long, value_name = "BLOCKS", default_value_t = 20, value_parser = within(Self::BLOCK_RADII))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "BLOCKS", default_value_t = Self::default().radius_1, value_parser = within(Self::BLOCK_RADII)))]
     pub radius_1: u32,
 
     /// How many sections away cubes of side 2 still occlude
-    #[arg(long, value_name = "SECTIONS", default_value_t = 3, value_parser = within(Self::SECTION_RADII))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "SECTIONS", default_value_t = Self::default().radius_2, value_parser = within(Self::SECTION_RADII)))]
     pub radius_2: u32,
 
     /// How many sections away cubes of side 4 still occlude. Larger cubes do at any distance
-    #[arg(long, value_name = "SECTIONS", default_value_t = 6, value_parser = within(Self::SECTION_RADII))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "SECTIONS", default_value_t = Self::default().radius_4, value_parser = within(Self::SECTION_RADII)))]
     pub radius_4: u32,
+}
+
+impl Default for OutlineSettings {
+    fn default() -> Self {
+        Self { shrink: Shrink::Exact, buffer: UVec2::new(256, 128), radius_1: 20, radius_2: 3, radius_4: 6 }
+    }
 }
 
 impl OutlineSettings {
@@ -70,7 +83,8 @@ impl OutlineSettings {
     pub const SECTION_RADII: RangeInclusive<u32> = 0..=48;
 }
 
-#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Shrink {
     /// Fill only the pixels that the outline covers wholly
     Exact,

@@ -9,7 +9,7 @@ use super::outline::{self, DepthBuffer};
 use super::sweep::{self, FaceTrace};
 use super::{CulledFrame, Method};
 use crate::world::SectionPos;
-use crate::world::neighbourhood::Face;
+use crate::world::store::neighbourhood::Face;
 
 #[derive(Debug)]
 pub struct Trace {

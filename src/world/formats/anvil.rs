@@ -6,7 +6,7 @@ use super::nbt::{Nbt, block_name};
 use crate::support::error::invalid;
 use crate::support::{Error, Result};
 use crate::world::Block;
-use crate::world::section::{Blocks, Column, SECTION_BLOCKS, Section};
+use crate::world::blocks::section::{Blocks, Column, SECTION_BLOCKS, Section};
 
 /// The last two are 1.13's.
 const FINISHED: [&str; 3] = ["full", "postprocessed", "fullchunk"];

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::support::error::invalid;
 use crate::support::{Result, Source};
-use crate::world::section::{Blocks, Column, SECTION_BLOCKS, Section, block_index};
+use crate::world::blocks::section::{Blocks, Column, SECTION_BLOCKS, Section, block_index};
 use crate::world::source::Columns;
 use crate::world::views::View;
 use crate::world::{Block, BlockPos, ColumnPos, SectionPos, World, limits};

@@ -11,10 +11,9 @@ use rustc_hash::FxHashMap;
 use super::{anvil, compression};
 use crate::support::error::invalid;
 use crate::support::{InFile, Progress, Result, Source};
-use crate::world::ColumnPos;
-use crate::world::limits;
-use crate::world::section::Column;
+use crate::world::blocks::section::Column;
 use crate::world::source::Columns;
+use crate::world::{ColumnPos, limits};
 
 const SECTOR_BYTES: u64 = 4096;
 const CHUNKS_PER_SIDE: i32 = 32;

@@ -10,8 +10,8 @@ use rand_pcg::Pcg32;
 pub use terrain::Terrain;
 pub use town::Town;
 
-use super::entity::Entity;
-use super::section::Section;
+use super::blocks::entity::Entity;
+use super::blocks::section::Section;
 use super::{Block, ColumnPos};
 
 /// One column in this many has a balloon over it.

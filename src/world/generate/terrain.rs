@@ -7,7 +7,7 @@ use rand_pcg::Pcg32;
 
 use super::{balloon, random_at};
 use crate::support::Result;
-use crate::world::section::{Column, Section};
+use crate::world::blocks::section::{Column, Section};
 use crate::world::source::Columns;
 use crate::world::{Block, ColumnPos};
 

@@ -6,7 +6,7 @@ use rand::RngExt;
 
 use super::{balloon, random_at};
 use crate::support::Result;
-use crate::world::section::{Column, Section};
+use crate::world::blocks::section::{Column, Section};
 use crate::world::source::Columns;
 use crate::world::views::View;
 use crate::world::{Block, ColumnPos};

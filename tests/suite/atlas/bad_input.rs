@@ -111,7 +111,7 @@ fn names_stay_text_in_html_xml_and_csv() {
 
 /// A refusal is a right answer for a damaged file, and a panic is not.
 fn edit_if_packed(source: &atlas::Sheet) {
-    if let Ok(sheet) = atlas::pack::pack(source, &flags("--max-lod 0 --trim --rotate"), &Progress::default())
+    if let Ok(sheet) = atlas::fix::pack::pack(source, &flags("--max-lod 0 --trim --rotate"), &Progress::default())
         && !sheet.originals.is_empty()
     {
         let _ = atlas::formats::edit::edit(&sheet, source);

@@ -10,7 +10,7 @@ use super::reference::{Plane, premultiplied, straight};
 use super::{Scratch, load, noise, rect, report, sheet_of};
 
 fn compressed(image: &RgbaImage, format: Compression, map: Map) -> RgbaImage {
-    format.round_trip(image, map, &Progress::default()).unwrap()
+    format.round_trip(image, map.meaning(), &Progress::default()).unwrap()
 }
 
 /// The largest channel of the difference that shows.

@@ -1,8 +1,8 @@
 //! Files that other programs wrote.
 
 use seamscope::atlas::Map;
-use seamscope::atlas::extend::Edge;
-use seamscope::atlas::texels::Texels;
+use seamscope::atlas::fix::extend::Edge;
+use seamscope::texture::texels::Texels;
 use serde_json::{Value, json};
 
 use super::{Scratch, assert_draws_the_same, load, packed, report};

@@ -5,7 +5,7 @@ use std::path::Path;
 use half::f16;
 use image::{DynamicImage, ImageBuffer, Rgba, Rgba32FImage, imageops};
 use seamscope::atlas::Sheet;
-use seamscope::atlas::encoding::Depth;
+use seamscope::atlas::sheet::encoding::Depth;
 
 use super::formats::fixture_text;
 use super::{Scratch, case, load};

@@ -1,9 +1,11 @@
 //! Each cause has a sample that shows it and a remedy that cures it.
 
-use seamscope::atlas::diagnose::{Place, Remedy};
-use seamscope::atlas::explain::{Explanation, Gutter};
-use seamscope::atlas::{self, CheckSettings, Map, ReadSettings, Sheet, check, pack, repair};
-use seamscope::open::source_at;
+use seamscope::atlas::fix::{pack, repair};
+use seamscope::atlas::measure::explain::{Explanation, Gutter};
+use seamscope::atlas::report::check;
+use seamscope::atlas::report::diagnose::{Place, Remedy};
+use seamscope::atlas::{self, CheckSettings, Map, ReadSettings, Sheet};
+use seamscope::project::source_at;
 use seamscope::support::Progress;
 
 use super::{Scratch, flags, load, rect, red_among_green, report, sheet_of};
@@ -62,7 +64,7 @@ fn each_sample_shows_its_own_cause_and_the_remedy_cures_it() {
             "{path} has {:?}",
             kinds(&before)
         );
-        let after = remedied(&path, &sheet, finding.cured.unwrap());
+        let after = remedied(&path, &sheet, finding.change.unwrap());
         assert!(after.findings.is_empty(), "{path} still has {:?}", after.findings);
     }
     assert_eq!(kinds(&report(&load("sample:decals_clean.json"), "")), [""; 0]);
@@ -164,7 +166,10 @@ fn bleeding_between_rotated_frames_alone_is_blamed_on_their_padding() {
 #[test]
 fn straight_alpha_that_is_read_as_premultiplied_is_told_from_its_colours() {
     let finding = &report(&load("sample:decals_clean.json"), "--alpha premultiplied").findings[0];
-    assert_eq!((finding.fails, finding.cured), (true, Some(Remedy::TreatAlphaAs(atlas::settings::Alpha::Straight))));
+    assert_eq!(
+        (finding.fails, finding.change),
+        (true, Some(Remedy::TreatAlphaAs(atlas::sampling::settings::Alpha::Straight)))
+    );
 }
 
 #[test]
@@ -173,6 +178,6 @@ fn the_strip_shows_a_neighbours_colour_in_the_atlas_and_not_alone() {
     let checked = check::check(&sheet, &flags(""), progress).unwrap();
     let levels = checked.levels.of(&sheet, 0, Map::Colour, progress).unwrap();
     let [in_atlas, alone] =
-        &atlas::strip::pictures(&sheet, &checked.report.conditions, &levels, (0, Map::Colour), 1, 16)[1];
+        &atlas::sampling::strip::pictures(&sheet, &checked.report.conditions, &levels, (0, Map::Colour), 1, 16)[1];
     assert_eq!([in_atlas[(15, 8)].0, alone[(15, 8)].0], [[128, 128, 0, 255], [255, 0, 0, 255]]);
 }

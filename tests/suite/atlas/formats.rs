@@ -142,9 +142,9 @@ fn block_decoding_agrees_with_a_second_decoder() {
     let image = RgbaImage::from_fn(26, 14, |x, y| [9 * x as u8, 200 - 5 * y as u8, 70, 18 * y as u8].into());
     for (format, decode) in formats {
         let (progress, mut theirs) = (&Progress::default(), vec![0; 26 * 14]);
-        decode(&format.encode(&image, Map::Colour, progress).unwrap(), 26, 14, &mut theirs).unwrap();
+        decode(&format.encode(&image, Map::Colour.meaning(), progress).unwrap(), 26, 14, &mut theirs).unwrap();
         for ((ours, theirs), source) in
-            format.round_trip(&image, Map::Colour, progress).unwrap().pixels().zip(theirs).zip(image.pixels())
+            format.round_trip(&image, Map::Colour.meaning(), progress).unwrap().pixels().zip(theirs).zip(image.pixels())
         {
             let [blue, green, red, alpha] = theirs.to_le_bytes();
             assert!(ours.0.iter().zip([red, green, blue, alpha]).all(|(a, b)| a.abs_diff(b) <= 2), "{format}");

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{DVec2, UVec2};
 use image::RgbaImage;
-use seamscope::atlas::check::check;
+use seamscope::atlas::report::check::check;
 use seamscope::atlas::{Map, Sheet, TexelRect};
 use seamscope::render::atlas::scene::{self, SceneRenderer, SceneSettings, Side};
 use seamscope::render::atlas::{AtlasRenderer, AtlasViewSettings, FrameBuffers, PageTexture};
@@ -128,8 +128,9 @@ fn recolouring_the_others_changes_no_sample_of_a_packed_frame() {
 
 fn draw_scene(sheet: &Sheet, max_lod: f32, distance: f64) -> RgbaImage {
     let conditions = &Default::default();
-    let levels =
-        seamscope::atlas::levels::LevelCache::new(conditions).of(sheet, 0, Map::Colour, &Progress::default()).unwrap();
+    let levels = seamscope::atlas::sampling::levels::LevelCache::new(conditions)
+        .of(sheet, 0, Map::Colour, &Progress::default())
+        .unwrap();
     let texture = PageTexture::upload(gpu(), sheet, (0, Map::Colour), &levels, conditions).unwrap();
     let settings =
         SceneSettings { forced_lod: None, max_lod, is_trilinear: true, anisotropy: 1, wipe: 0.5, selection: None };

@@ -1,7 +1,7 @@
 //! Which files are maps, and that all that share a layout move together.
 
 use image::RgbaImage;
-use seamscope::atlas::texels::Texels;
+use seamscope::texture::texels::Texels;
 use serde_json::{Value, json};
 
 use super::formats::{fixture_text, with_fixture};

@@ -2,9 +2,10 @@
 
 use image::RgbaImage;
 use proptest::prelude::*;
-use seamscope::atlas::mips::Kernel;
+use seamscope::atlas::measure::neighbours;
 use seamscope::atlas::sheet::Stored;
-use seamscope::atlas::{Map, TexelRect, Texture, neighbours};
+use seamscope::atlas::{Map, TexelRect, Texture};
+use seamscope::texture::mips::Kernel;
 
 use super::reference::{self, BOX, Plane, TENT};
 use super::{load, noise, rect, repaired, report, sheet_of};
@@ -180,7 +181,7 @@ fn the_halo_of_a_files_own_mip_is_that_of_its_own_texels() {
 #[test]
 fn srgb_mips_are_means_of_light() {
     let stripes = RgbaImage::from_fn(2, 2, |x, _| [255 * x as u8; 4].into());
-    let recipe = seamscope::atlas::mips::Recipe { srgb: true, ..Default::default() };
+    let recipe = seamscope::texture::mips::Recipe { srgb: true, ..Default::default() };
     assert_eq!(recipe.halved(&stripes)[(0, 0)].0, [188, 188, 188, 128]);
 }
 

@@ -28,10 +28,10 @@ use glam::UVec2;
 use image::RgbaImage;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use seamscope::atlas::check::{Report, check};
+use seamscope::atlas::report::check::{Report, check};
 use seamscope::atlas::sheet::Format;
 use seamscope::atlas::{self, Frame, Page, Sheet, TexelRect, Texture};
-use seamscope::open::source_at;
+use seamscope::project::source_at;
 use seamscope::support::Progress;
 
 /// Settings as they are typed on the command line.
@@ -49,11 +49,11 @@ fn report(sheet: &Sheet, typed: &str) -> Report {
 }
 
 fn packed(source: &Sheet, typed: &str) -> Sheet {
-    atlas::pack::pack(source, &flags(typed), &Progress::default()).unwrap()
+    atlas::fix::pack::pack(source, &flags(typed), &Progress::default()).unwrap()
 }
 
 fn repaired(source: &Sheet, typed: &str) -> Sheet {
-    atlas::repair::repair(source, &flags(typed), &Progress::default()).unwrap()
+    atlas::fix::repair::repair(source, &flags(typed), &Progress::default()).unwrap()
 }
 
 /// Opaque red in the first rect, opaque green in the others, and transparent between them.

@@ -30,8 +30,10 @@ fn first_leak(sheet: &Sheet, frame: usize, kernel: &[f64], compression: Compress
     let levels = |page: &RgbaImage| match compression {
         Compression::None => Plane::of(page).chain(kernel, last),
         _ => std::iter::once(page.clone())
-            .chain(seamscope::atlas::mips::Recipe::default().chain(page, last))
-            .map(|level| Plane::of(&compression.round_trip(&level, Map::Colour, &Progress::default()).unwrap()))
+            .chain(seamscope::texture::mips::Recipe::default().chain(page, last))
+            .map(|level| {
+                Plane::of(&compression.round_trip(&level, Map::Colour.meaning(), &Progress::default()).unwrap())
+            })
             .collect(),
     };
     let leaks = |(a, b): (&Plane, &Plane)| {
@@ -77,7 +79,8 @@ fn shipped_mips_of_a_wide_kernel_owe_nothing_to_the_other_frames() {
         let sheet = packed(&loose_sheet(sprites), "--tight --max-lod 3 --kernel lanczos --compress bc7");
         let mips = sheet.pages[0].colour().stored.clone().unwrap().mips;
         let in_cell = |lod: u32| {
-            let level = Compression::Bc7.round_trip(&mips[lod as usize - 1], Map::Colour, &Progress::default());
+            let level =
+                Compression::Bc7.round_trip(&mips[lod as usize - 1], Map::Colour.meaning(), &Progress::default());
             let [x, y, width, height] = cell_of(&sheet, 4).to_array().map(|number| number >> lod);
             imageops::crop_imm(&level.unwrap(), x, y, width, height).to_image()
         };

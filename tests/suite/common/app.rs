@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use egui::accesskit::Role;
@@ -10,6 +11,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use image::RgbaImage;
 use seamscope::app::{self, App, Preferences};
+use seamscope::render::Gpu;
 
 /// Only so that a hang fails instead of stopping the suite.
 const PATIENCE: Duration = Duration::from_secs(180);
@@ -234,4 +236,10 @@ impl Window {
         )
         .to_image()
     }
+}
+
+/// With no adapter this fails the test: a GPU test that is skipped has checked nothing.
+pub fn gpu() -> &'static Gpu {
+    static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap_or_else(|error| panic!("{error}")));
+    &GPU
 }

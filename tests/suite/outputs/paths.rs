@@ -3,7 +3,7 @@
 use std::fs;
 
 use seamscope::support::output::{self, Batch, FileKind};
-use seamscope::world::compare::write_csv;
+use seamscope::world::report::compare::write_csv;
 use seamscope::world::views::View;
 
 use super::tree;

@@ -2,12 +2,12 @@
 
 use glam::DVec3;
 use proptest::prelude::*;
-use seamscope::open::{Asset, Subject};
-use seamscope::samples::Sample;
+use seamscope::project::samples::Sample;
+use seamscope::project::{Asset, Subject};
 use seamscope::volume::SvtSettings;
-use seamscope::volume::inspect::{Pick, PickRay, Trace};
-use seamscope::volume::look::Look;
-use seamscope::volume::settings::{BorderFill, MipSource, Precision};
+use seamscope::volume::shading::inspect::{Pick, PickRay, Trace};
+use seamscope::volume::shading::look::Look;
+use seamscope::volume::svt::settings::{BorderFill, MipSource, Precision};
 use seamscope::volume::svt::{Sampler, TexelFormat, Viewpoint};
 
 use super::{SMOKE, Voxels, build, check, faults_in, load, sparse_voxels};
@@ -107,7 +107,7 @@ fn the_remedy_of_each_broken_sample_cures_it() {
         if let Some(finding) =
             check(&build(&volume, &settings), &settings).findings.into_iter().find(|finding| finding.fails)
         {
-            let remedy = finding.cured.unwrap();
+            let remedy = finding.change.unwrap();
             assert!(check(&build(&volume, &remedy), &remedy).passes(), "{}", sample.name);
             cured += 1;
         }

@@ -13,9 +13,9 @@ use seamscope::render::volume::{
 use seamscope::render::{Target, colour_map};
 use seamscope::support::Progress;
 use seamscope::volume::SvtSettings;
-use seamscope::volume::inspect::{Pick, Trace};
-use seamscope::volume::look::{Look, LookSettings};
-use seamscope::volume::settings::{Addressing, BorderFill, MipSource, Precision};
+use seamscope::volume::shading::inspect::{Pick, Trace};
+use seamscope::volume::shading::look::{Look, LookSettings};
+use seamscope::volume::svt::settings::{Addressing, BorderFill, MipSource, Precision};
 use seamscope::volume::svt::{Residency, Sampler, TexelFormat, Viewpoint};
 
 use super::{SMOKE, build, load};

@@ -16,12 +16,12 @@ use std::collections::HashMap;
 
 use glam::{DVec3, IVec3};
 use proptest::prelude::*;
-use seamscope::open::source_at;
+use seamscope::project::source_at;
 use seamscope::support::Progress;
 use seamscope::volume::check::{CheckSettings, Report, Subject};
+use seamscope::volume::grid::tree::Tree;
 use seamscope::volume::preview::Preview;
 use seamscope::volume::svt::Sampler;
-use seamscope::volume::tree::Tree;
 use seamscope::volume::{Grid, SvtSettings, Volume};
 
 const SMOKE: &str = "sample:smoke_plume.vdb";

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use glam::{DVec3, IVec3};
 use proptest::prelude::*;
 use seamscope::support::Progress;
-use seamscope::volume::look::Look;
+use seamscope::volume::grid::tree::Tree;
 use seamscope::volume::preview::Preview;
-use seamscope::volume::settings::{Addressing, ChannelMapping, Sampling};
+use seamscope::volume::shading::look::Look;
+use seamscope::volume::svt::settings::{Addressing, ChannelMapping, Sampling};
 use seamscope::volume::svt::{Channels, Entry, Residency, Sampler, TexelFormat, TileUse, Viewpoint};
-use seamscope::volume::tree::Tree;
 use seamscope::volume::{Grid, SvtSettings, Volume};
 
 use super::{SMOKE, Voxels, build, check, load, sparse_voxels};
@@ -200,7 +200,7 @@ fn a_volume_with_z_up_is_stood_upright() {
 
 #[test]
 fn a_halved_voxel_lies_in_the_middle_of_the_eight_that_it_stands_for() {
-    let halved = seamscope::volume::reduce::halved(&Voxels::of([([-3, 4, 7], 8.0)]).volume().grids[0]).unwrap();
+    let halved = seamscope::volume::grid::reduce::halved(&Voxels::of([([-3, 4, 7], 8.0)]).volume().grids[0]).unwrap();
     let voxel = IVec3::new(-2, 2, 3);
     assert_eq!(halved.tree.probe(voxel)[0], 1.0);
     assert_eq!(halved.transform.index_to_world().transform_point3(voxel.as_dvec3()), DVec3::new(-3.5, 4.5, 6.5));

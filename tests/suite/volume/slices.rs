@@ -6,7 +6,7 @@ use seamscope::render::volume::slices::{
     AtlasColouring, AtlasPainter, Axis, FREE_SLOT_COLOUR, PageState, Slice, page_table_picture,
 };
 use seamscope::volume::SvtSettings;
-use seamscope::volume::settings::BorderFill;
+use seamscope::volume::svt::settings::BorderFill;
 use seamscope::volume::svt::{Residency, Slot, TileUse, Viewpoint};
 
 use super::{Voxels, build, check, load};

@@ -6,8 +6,9 @@ use glam::{DVec3, IVec3};
 use rand::{RngExt, SeedableRng};
 use seamscope::support::camera::box_corners;
 use seamscope::support::{Progress, Source};
-use seamscope::volume::tree::Tree;
-use seamscope::volume::{Grid, SvtSettings, Volume, info::VolumeInfo};
+use seamscope::volume::grid::info::VolumeInfo;
+use seamscope::volume::grid::tree::Tree;
+use seamscope::volume::{Grid, SvtSettings, Volume};
 use serde_json::Value;
 
 use super::{build, check, load};

@@ -8,11 +8,12 @@ use proptest::prelude::*;
 use seamscope::support::Progress;
 use seamscope::world::cull::sweep::SweepCuller;
 use seamscope::world::cull::{self, Culler, Method, Shrink};
-use seamscope::world::explain::{Explanation, Fate};
+use seamscope::world::report::explain::{Explanation, Fate};
+use seamscope::world::report::pick;
+use seamscope::world::report::truth::Visible;
 use seamscope::world::source::Generator;
-use seamscope::world::truth::Visible;
 use seamscope::world::views::{ASPECT, View, ViewSet};
-use seamscope::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot, Store, pick};
+use seamscope::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot, Store};
 
 use super::scenes::{RAYS, Scene, around, awkward_views, culled, generated, settings, world_of};
 use crate::common::seeded;

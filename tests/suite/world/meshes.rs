@@ -3,7 +3,7 @@
 use glam::{DVec3, IVec3};
 use proptest::prelude::*;
 use rustc_hash::FxHashSet;
-use seamscope::world::neighbourhood::Face;
+use seamscope::world::store::neighbourhood::Face;
 use seamscope::world::{Block, BlockPos};
 
 use super::scenes::{Scene, around, noise, world_of};

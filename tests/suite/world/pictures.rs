@@ -9,8 +9,8 @@ use seamscope::render::world::{MeshBuffer, WorldRenderer};
 use seamscope::support::Progress;
 use seamscope::world::cull::{CulledFrame, Method};
 use seamscope::world::source::Generator;
-use seamscope::world::tour::Tour;
 use seamscope::world::views::View;
+use seamscope::world::views::tour::Tour;
 use seamscope::world::{Block, ColumnPos, Snapshot, Store, World};
 
 use super::files::open;

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, IVec2, IVec3};
 use seamscope::support::{Error, Progress};
-use seamscope::world::mesh::Quad;
+use seamscope::world::report::pick;
 use seamscope::world::source::Generator;
-use seamscope::world::tour::{Leg, Tour};
+use seamscope::world::store::mesh::Quad;
+use seamscope::world::views::tour::{Leg, Tour};
 use seamscope::world::views::{ASPECT, View, ViewSet};
-use seamscope::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot, Store, pick};
+use seamscope::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot, Store};
 
 use super::scenes::{Scene, around, generated};
 

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, IVec2, UVec2};
 use seamscope::support::Progress;
-use seamscope::world::truth::{self, Visible};
+use seamscope::world::report::truth::{self, Visible};
 use seamscope::world::views::{ASPECT, View};
 use seamscope::world::{BlockPos, ColumnPos, Snapshot};
 

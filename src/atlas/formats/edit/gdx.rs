@@ -3,7 +3,7 @@
 use super::change::{FrameChange, PageChange};
 use super::record::{Entry, Record, Syntax};
 use super::text::Edits;
-use crate::atlas::formats::gdx::{self, Block, PageBlocks};
+use crate::atlas::formats::metadata::gdx::{self, Block, PageBlocks};
 use crate::support::Result;
 
 /// Old runtimes take fields by their order, so the old form gets none that it didn't have.

@@ -11,7 +11,7 @@ use super::change::{FrameChange, PageChange};
 use super::record::{Entry, FieldChange, Record, Syntax};
 use super::text::Edits;
 use crate::atlas::Map;
-use crate::atlas::formats::json::LINKS;
+use crate::atlas::formats::metadata::json::LINKS;
 use crate::support::Result;
 use crate::support::error::invalid;
 

@@ -6,8 +6,9 @@ use super::change::{FrameChange, PageChange};
 use super::record::{Entry, Record, Syntax};
 use super::text::Edits;
 use crate::atlas::formats::Original;
-use crate::atlas::formats::plist::{self as cocos, IMAGE_KEYS};
-use crate::atlas::formats::xml::{Element, Tree};
+use crate::atlas::formats::metadata::plist as cocos;
+use crate::atlas::formats::metadata::plist::IMAGE_KEYS;
+use crate::atlas::formats::metadata::xml::{Element, Tree};
 use crate::support::error::invalid;
 use crate::support::{Error, Result};
 

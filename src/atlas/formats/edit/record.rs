@@ -7,7 +7,8 @@ use glam::DVec2;
 use serde_json::Value;
 
 use super::text::{self, Edits};
-use crate::atlas::formats::{plain_text, xml};
+use crate::atlas::formats::metadata::xml;
+use crate::atlas::formats::plain_text;
 use crate::support::Result;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

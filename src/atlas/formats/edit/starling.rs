@@ -7,8 +7,8 @@ use quick_xml::events::attributes::Attribute;
 use super::change::{FrameChange, PageChange};
 use super::record::{Entry, Record, Syntax};
 use super::text::Edits;
-use crate::atlas::formats::starling::{FRAME_ELEMENT, NEXT, PAGE_ELEMENT};
-use crate::atlas::formats::xml::{self, Element, Tree};
+use crate::atlas::formats::metadata::starling::{FRAME_ELEMENT, NEXT, PAGE_ELEMENT};
+use crate::atlas::formats::metadata::xml::{self, Element, Tree};
 use crate::support::Result;
 
 /// `next` is the file that follows this one, if any does, where that has changed.

@@ -5,8 +5,8 @@ use serde_saphyr::Spanned;
 
 use super::change::{FrameChange, PageChange};
 use super::text::Edits;
-use crate::atlas::formats::unity::meta::Meta;
-use crate::atlas::formats::unity::meta_beside;
+use crate::atlas::formats::metadata::unity::meta::Meta;
+use crate::atlas::formats::metadata::unity::meta_beside;
 use crate::atlas::formats::{Document, Original};
 use crate::atlas::{Map, TexelRect};
 use crate::support::error::invalid;

@@ -2,20 +2,23 @@
 
 use std::sync::Arc;
 
-use clap::ValueEnum;
 use dds::{ColorFormat, Format as Dds, Precision};
 use glam::UVec2;
 use image::{DynamicImage, RgbaImage, imageops};
 use ktx2::Format as Vk;
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use super::raster::{self, Lanes, Raster};
-use crate::atlas::deep::{self, DeepImage};
-use crate::atlas::encoding::{Channels, ContainerHeader, Depth, Encoding};
 use crate::atlas::sheet::Stored;
-use crate::atlas::{Compression, Map, Texture, compress, limits};
+use crate::atlas::sheet::encoding::{Channels, ContainerHeader, Depth, Encoding};
+use crate::atlas::{Compression, Map, Texture, limits};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result, Source};
+use crate::texture::compression;
+use crate::texture::dds_file::{self, ColourNotes};
+use crate::texture::deep::{self, DeepImage};
+use crate::texture::ktx2_file::{self, Annotations};
 
 /// The raw formats of more than 8 bits that are written.
 const DEEP_FORMATS: [(Depth, Lanes, Vk, Dds); 9] = [
@@ -41,7 +44,8 @@ const SIGNED_FORMATS: [Dds; 8] = [
     Dds::BC5_SNORM,
 ];
 
-#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[strum(serialize_all = "lowercase")]
 pub enum Container {
     /// For Vulkan, WebGPU and glTF
@@ -52,13 +56,13 @@ pub enum Container {
 
 impl Container {
     pub fn of_file(name: &str) -> Option<Self> {
-        Self::from_str(&Source::from(name).extension(), true).ok()
+        Source::from(name).extension().parse().ok()
     }
 }
 
 /// Every format that is written, as each container names it.
 pub(super) fn written_formats() -> impl Iterator<Item = (Vk, Dds)> {
-    let of_eight_bits = Compression::value_variants().iter().map(|compression| compression.formats());
+    let of_eight_bits = Compression::VARIANTS.iter().map(|compression| compression.formats());
     of_eight_bits.chain(DEEP_FORMATS.map(|(_, _, vulkan, dds)| (vulkan, dds)))
 }
 
@@ -103,7 +107,7 @@ pub(super) fn decode_layer(levels: &[&[u8]], size: UVec2, format: Dds, encoding:
     for (data, lod) in levels.iter().zip(0_u32..) {
         let size = (size >> lod).max(UVec2::ONE);
         if encoding.depth == Depth::Byte {
-            let image = compress::decode(data, size, format)?;
+            let image = compression::decode(data, size, format)?;
             images.push(Arc::new(if is_bottom_up { imageops::flip_vertical(&image) } else { image }));
         } else {
             let exact = decode_exactly(data, size, format)?;
@@ -113,10 +117,7 @@ pub(super) fn decode_layer(levels: &[&[u8]], size: UVec2, format: Dds, encoding:
         }
     }
     let (image, mips) = images.split_first().ok_or_else(|| invalid!("the image is empty"))?;
-    let block = match dds::PixelInfo::from(format) {
-        dds::PixelInfo::Block(block) => UVec2::new(block.size().0.into(), block.size().1.into()),
-        _ => UVec2::ONE,
-    };
+    let block = compression::block_size(format);
     Ok(Texture {
         stored: Some(Stored { mips: mips.to_vec(), block }),
         deep: exact_images,
@@ -127,7 +128,7 @@ pub(super) fn decode_layer(levels: &[&[u8]], size: UVec2, format: Dds, encoding:
 
 fn decode_exactly(data: &[u8], size: UVec2, format: Dds) -> Result<DeepImage> {
     let mut image = DeepImage::new(size.x, size.y);
-    compress::decode_into(bytemuck::cast_slice_mut(&mut image), ColorFormat::RGBA_F32, data, size, format)?;
+    compression::decode_into(bytemuck::cast_slice_mut(&mut image), ColorFormat::RGBA_F32, data, size, format)?;
     Ok(image)
 }
 
@@ -145,25 +146,12 @@ pub struct Shipment<'a> {
     pub is_filtered_as_srgb: bool,
 }
 
-/// What either container is written from.
-pub(super) struct Content {
-    pub size: UVec2,
-    pub formats: (Vk, Dds),
-    /// Per layer, and then per level.
-    pub layers: Vec<Vec<Vec<u8>>>,
-    pub is_srgb: bool,
-    /// Whether it matters that the file says if it is sRGB.
-    pub must_state_srgb: bool,
-    pub is_premultiplied: bool,
-    pub header: ContainerHeader,
-}
-
 impl Shipment<'_> {
     pub fn write(&self, container: Container, progress: &Progress) -> Result<Vec<u8>> {
         let first = self.layers[0];
         let mut header = first.encoding.container.clone().unwrap_or_default();
         header.is_bottom_up &= container == Container::Ktx2;
-        let compression = self.compression.for_map(self.map);
+        let compression = self.compression.suited_to(self.map.meaning());
         let deep_format = self.deep_format().filter(|_| compression == Compression::None);
 
         let encode_level = |layer: usize, lod: usize| -> Result<Vec<u8>> {
@@ -181,25 +169,29 @@ impl Shipment<'_> {
             }
             match self.blocks[layer].get(lod) {
                 _ if header.is_bottom_up => {
-                    compression.encode(&imageops::flip_vertical(texture.level(lod)), self.map, progress)
+                    compression.encode(&imageops::flip_vertical(texture.level(lod)), self.map.meaning(), progress)
                 }
                 Some(blocks) => Ok(blocks.clone()),
-                None => compression.encode(texture.level(lod), self.map, progress),
+                None => compression.encode(texture.level(lod), self.map.meaning(), progress),
             }
         };
         let encode_layer = |layer: usize| (0..first.level_count()).map(|lod| encode_level(layer, lod)).collect();
-        let content = Content {
-            size: first.image.dimensions().into(),
-            formats: deep_format.map_or(compression.formats(), |(_, _, vulkan, dds)| (vulkan, dds)),
-            layers: (0..self.layers.len()).map(encode_layer).collect::<Result<_>>()?,
-            is_srgb: header.is_srgb.unwrap_or(self.map.is_srgb()) && deep_format.is_none(),
-            must_state_srgb: self.is_filtered_as_srgb || header.is_srgb == Some(true),
-            is_premultiplied: self.is_premultiplied && self.map == Map::Colour,
-            header,
-        };
+        let layers: Vec<Vec<Vec<u8>>> = (0..self.layers.len()).map(encode_layer).collect::<Result<_>>()?;
+
+        let size = UVec2::from(first.image.dimensions());
+        let (vulkan, dds) = deep_format.map_or(compression.formats(), |(_, _, vulkan, dds)| (vulkan, dds));
+        let is_srgb = header.is_srgb.unwrap_or(self.map.is_srgb()) && deep_format.is_none();
+        let is_premultiplied = self.is_premultiplied && self.map == Map::Colour;
         match container {
-            Container::Dds => super::dds::write(&content),
-            Container::Ktx2 => super::ktx2::write(&content),
+            Container::Dds => {
+                let must_state_srgb = self.is_filtered_as_srgb || header.is_srgb == Some(true);
+                dds_file::write(dds, size, &layers, ColourNotes { is_srgb, must_state_srgb, is_premultiplied })
+            }
+            Container::Ktx2 => {
+                let format = ktx2_file::srgb_twin(vulkan).filter(|_| is_srgb).unwrap_or(vulkan);
+                let annotations = Annotations { is_premultiplied, ..header.annotations };
+                ktx2_file::write(format, size.extend(0), &layers, &annotations)
+            }
         }
     }
 

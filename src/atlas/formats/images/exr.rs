@@ -9,11 +9,11 @@ use exr::prelude::{ReadChannels, ReadLayers, WritableImage};
 use glam::UVec2;
 
 use super::raster::{self, Raster};
-use crate::atlas::deep::DeepImage;
-use crate::atlas::encoding::{Channels, Depth, Encoding, ExrHeader};
+use crate::atlas::sheet::encoding::{Channels, Depth, Encoding, ExrHeader};
 use crate::atlas::{Texture, limits};
 use crate::support::error::invalid;
 use crate::support::{Error, Result};
+use crate::texture::deep::DeepImage;
 
 const LANE_NAMES: [&str; 4] = ["R", "G", "B", "A"];
 const GREY_NAME: &str = "Y";

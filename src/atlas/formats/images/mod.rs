@@ -1,9 +1,8 @@
 //! Image files of every kind, read with all that it takes to write their like again.
 
 mod container;
-mod dds;
 mod exr;
-mod ktx2;
+mod layers;
 pub(in crate::atlas) mod png;
 mod raster;
 mod tiff;
@@ -17,11 +16,12 @@ use image::{AnimationDecoder, DynamicImage, ImageEncoder, ImageFormat, ImageResu
 
 pub use self::container::{Container, Shipment};
 use self::raster::Raster;
-use crate::atlas::encoding::{Channels, ColourSpace, Depth, Encoding};
-use crate::atlas::{Texture, deep, limits};
+use crate::atlas::sheet::encoding::{Channels, ColourSpace, Depth, Encoding};
+use crate::atlas::{Texture, limits};
 use crate::support::error::invalid;
-use crate::support::images::Tagged;
-use crate::support::{InFile, Result, Source, images};
+use crate::support::{InFile, Result, Source};
+use crate::texture::deep;
+use crate::texture::images::{self, Tagged};
 
 /// Those that can be written with no loss.
 const LOSSLESS_EXTENSIONS: &[&str] = &["png", "tga", "webp", "bmp", "tif", "tiff", "exr", "hdr", "dds", "ktx2"];
@@ -52,8 +52,8 @@ pub fn read(source: &Source) -> Result<Vec<Texture>> {
         }
         png::end_if_unended(&mut bytes);
         match source.extension().as_str() {
-            "dds" => dds::read(&bytes),
-            "ktx2" => ktx2::read(&bytes),
+            "dds" => layers::from_dds(&bytes),
+            "ktx2" => layers::from_ktx2(&bytes),
             "exr" => Ok(vec![exr::read(&bytes)?]),
             extension => Ok(vec![read_common(&bytes, extension)?]),
         }

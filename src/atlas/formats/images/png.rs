@@ -4,7 +4,7 @@ use image::codecs::png::PngEncoder;
 
 use super::raster::{self, Raster};
 use crate::atlas::Texture;
-use crate::atlas::encoding::{Depth, Encoding};
+use crate::atlas::sheet::encoding::{Depth, Encoding};
 use crate::support::Result;
 use crate::support::error::invalid;
 

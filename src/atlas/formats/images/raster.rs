@@ -6,9 +6,10 @@ use glam::UVec2;
 use half::f16;
 use image::{ExtendedColorType, ImageEncoder, ImageResult};
 
-use crate::atlas::encoding::{Channels, Depth};
-use crate::atlas::texels::Texels;
-use crate::atlas::{Texture, deep};
+use crate::atlas::Texture;
+use crate::atlas::sheet::encoding::{Channels, Depth};
+use crate::texture::deep;
+use crate::texture::texels::Texels;
 
 /// Which of red, green, blue and alpha a file holds, in its order.
 pub type Lanes = &'static [usize];

@@ -12,11 +12,12 @@ use tiff::tags::{ExtraSamples, PhotometricInterpretation, PlanarConfiguration, S
 use tiff::{TiffError, TiffResult};
 
 use super::raster::{self, Raster};
-use crate::atlas::deep::DeepImage;
-use crate::atlas::encoding::{Channels, Depth, Encoding};
+use crate::atlas::sheet::encoding::{Channels, Depth, Encoding};
 use crate::atlas::{Texture, limits};
 use crate::support::error::invalid;
-use crate::support::{Error, Result, images};
+use crate::support::{Error, Result};
+use crate::texture::deep::DeepImage;
+use crate::texture::images;
 
 fn explain(error: TiffError) -> Error {
     match error {

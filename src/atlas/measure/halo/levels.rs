@@ -6,9 +6,11 @@ use fearless_simd::prelude::*;
 use glam::UVec2;
 use image::RgbaImage;
 
-use crate::atlas::gutters::{self, Claim};
-use crate::atlas::texels::{Texel, Texels};
-use crate::atlas::{TexelRect, extend, mips};
+use crate::atlas::TexelRect;
+use crate::atlas::fix::extend;
+use crate::atlas::fix::gutters::{self, Claim};
+use crate::texture::mips;
+use crate::texture::texels::{Texel, Texels};
 
 /// The most lanes that a vector has.
 pub const WIDEST: usize = 16;

@@ -16,13 +16,13 @@ use rayon::prelude::*;
 
 use self::levels::{Base, Mip};
 use super::{FrameMeasurement, PageJob};
-use crate::atlas::extend::Extended;
-use crate::atlas::footprint::Footprint;
-use crate::atlas::gutters::Claim;
-use crate::atlas::mips::Kernel;
-use crate::atlas::texels::Texels;
+use crate::atlas::fix::extend::Extended;
+use crate::atlas::fix::gutters::Claim;
+use crate::atlas::sampling::footprint::Footprint;
 use crate::atlas::{Map, TexelRect};
 use crate::support::Result;
+use crate::texture::mips::Kernel;
+use crate::texture::texels::Texels;
 
 /// Its first mip stays in cache, and the texels shared with the next tiles are few.
 const TILE_SIDE: u32 = 256;

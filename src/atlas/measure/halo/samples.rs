@@ -8,7 +8,7 @@ use glam::UVec2;
 use super::Halo;
 use super::levels::{Planes, WIDEST};
 use crate::atlas::TexelRect;
-use crate::atlas::footprint::Footprint;
+use crate::atlas::sampling::footprint::Footprint;
 
 /// What is left under this is rounding.
 const LEAST_HALO: f32 = 1e-5;

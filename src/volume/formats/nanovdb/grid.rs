@@ -11,7 +11,7 @@ use crate::support::{Error, Progress, Result};
 use crate::volume::formats::Scalar;
 use crate::volume::formats::grid_name::GridName;
 use crate::volume::grid::Transform;
-use crate::volume::tree::{Block, LEAF_SIDE, LEAF_VOXELS, Leaf, Tile, Tree, Value};
+use crate::volume::grid::tree::{Block, LEAF_SIDE, LEAF_VOXELS, Leaf, Tile, Tree, Value};
 use crate::volume::{Grid, limits};
 
 // Places in the grid's header.

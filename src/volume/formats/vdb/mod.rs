@@ -16,8 +16,8 @@ use super::grid_name::GridName;
 use super::input::Input;
 use crate::support::error::invalid;
 use crate::support::{Error, Progress, Result, Source};
+use crate::volume::grid::tree::Tree;
 use crate::volume::grid::{Grid, SkippedGrid, Volume};
-use crate::volume::tree::Tree;
 
 const MAGIC: u64 = 0x5644_4220;
 const VERSIONS: std::ops::RangeInclusive<u32> = 222..=225;

@@ -9,8 +9,8 @@ use crate::support::error::invalid;
 use crate::support::{Progress, Result};
 use crate::volume::formats::input::Input;
 use crate::volume::formats::scalar::Scalar;
+use crate::volume::grid::tree::{Block, LEAF_SIDE, Leaf, Tile, Tree, Value};
 use crate::volume::limits;
-use crate::volume::tree::{Block, LEAF_SIDE, Leaf, Tile, Tree, Value};
 
 const ROOT_CHILD_SIDE: u32 = 4096;
 const LOWER_NODE_SIDE: u32 = 128;

@@ -14,7 +14,7 @@ use crate::support::error::invalid;
 use crate::volume::formats::blosc;
 use crate::volume::formats::input::Input;
 use crate::volume::formats::scalar::Scalar;
-use crate::volume::tree::Value;
+use crate::volume::grid::tree::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Codec {

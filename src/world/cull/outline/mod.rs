@@ -19,8 +19,8 @@ use super::frustum::{self, Frustum, MARGIN};
 use super::{Cube, Culler, Outcome, OutlineSettings, Scene, Shrink, Stage, Trace, Witness};
 use crate::support::camera::Camera;
 use crate::world::BlockPos;
-use crate::world::chunk::Chunk;
-use crate::world::occluders::LEVELS;
+use crate::world::store::chunk::Chunk;
+use crate::world::store::occluders::LEVELS;
 
 pub struct OutlineCuller(pub OutlineSettings);
 

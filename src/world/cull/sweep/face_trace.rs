@@ -9,8 +9,8 @@ use crate::support::bits::set_bits;
 use crate::support::camera::Camera;
 use crate::world::cull::Witness;
 use crate::world::cull::outline::DepthBuffer;
-use crate::world::neighbourhood::Face;
-use crate::world::slices::SLICE_AXES;
+use crate::world::store::neighbourhood::Face;
+use crate::world::store::slices::SLICE_AXES;
 
 /// Of the depth buffer that the masks are shown as: about as fine as they are.
 const REPROJECTED: UVec2 = UVec2::new(256, 128);

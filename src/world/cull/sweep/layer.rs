@@ -11,8 +11,8 @@ use glam::{DVec2, IVec2};
 use super::footprint::{Footprint, Viewpoint, block_at};
 use super::lines::Lines;
 use super::open_mask::{HALF, OpenMask, ROUNDING, Row, SIDE, is_empty};
-use crate::world::neighbourhood::Face;
-use crate::world::slices::{SLAB_SLICES, Slice, Slices};
+use crate::world::store::neighbourhood::Face;
+use crate::world::store::slices::{SLAB_SLICES, Slice, Slices};
 
 /// In blocks. Nearer planes, and those behind the eye, close nothing.
 const NEAREST_PLANE: f32 = 1e-3;

@@ -11,7 +11,7 @@ use glam::IVec2;
 
 use super::footprint::{FRACTION, Footprint};
 use super::open_mask::{HALF, Row};
-use crate::world::slices::Slice;
+use crate::world::store::slices::Slice;
 
 /// The widest that a pixel can be, in bytes of a line, for a group of 16 pixels to lie within 16 bytes.
 /// Farther out, lines are halved until it holds.

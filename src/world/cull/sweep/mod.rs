@@ -26,10 +26,10 @@ use self::window::{Corner, Window};
 use super::frustum::{Frustum, MARGIN, drawing_order};
 use super::{Culler, Outcome, Scene, Stage, Trace};
 use crate::support::bits::set_bits;
-use crate::world::chunk::Chunk;
-use crate::world::neighbourhood::Face;
-use crate::world::slices::{SLAB_SLICES, SLABS, SLICE_AXES};
-use crate::world::snapshot::Cell;
+use crate::world::store::chunk::Chunk;
+use crate::world::store::neighbourhood::Face;
+use crate::world::store::slices::{SLAB_SLICES, SLABS, SLICE_AXES};
+use crate::world::store::snapshot::Cell;
 use crate::world::{BlockPos, SectionPos};
 
 /// With the vector instructions to use.

@@ -7,8 +7,8 @@ use std::ops::Range;
 use fearless_simd::{Simd, SimdBase, SimdFloat, SimdMask, f32x16, u64x4, u64x8};
 
 use crate::world::cull::frustum::Frustum;
-use crate::world::neighbourhood::Face;
-use crate::world::slices::SLICE_AXES;
+use crate::world::store::neighbourhood::Face;
+use crate::world::store::slices::SLICE_AXES;
 
 pub const SIDE: usize = 256;
 pub const HALF: f64 = SIDE as f64 / 2.0;

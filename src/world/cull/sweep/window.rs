@@ -4,7 +4,7 @@ use fearless_simd::{Simd, SimdBase, SimdFloat, f32x4};
 
 use super::open_mask::{HALF, OpenMask, Pixels, ROUNDING, SIDE};
 use crate::world::cull::frustum::MARGIN;
-use crate::world::slices::Patch;
+use crate::world::store::slices::Patch;
 
 /// A section's lowest corner from the eye, ready to be added to the sides of its patches.
 #[derive(Clone, Copy)]

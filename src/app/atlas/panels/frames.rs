@@ -1,0 +1,209 @@
+//! One measurement of every frame at every LOD, as a table to sort and search.
+
+use egui::{Align2, Color32, FontId, Rect, Response, ScrollArea, Sense, TextEdit, Ui, vec2};
+use strum::VariantArray;
+
+use crate::app::atlas::model::Model;
+use crate::app::atlas::scene::{Scene, Shown};
+use crate::app::theme;
+use crate::app::widgets::{self, form};
+use crate::atlas::report::check::FrameReport;
+use crate::atlas::{Compression, Map};
+use crate::render::atlas::AtlasView;
+use crate::render::colour_map;
+use crate::support::text;
+
+const ROW_HEIGHT: f32 = 18.0;
+const WIDEST_CELL: f32 = 76.0;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Order {
+    #[default]
+    WorstFirst,
+    Name,
+    Lod(usize),
+}
+
+#[derive(Clone, Copy, Default, PartialEq, strum::Display, VariantArray)]
+enum Column {
+    #[default]
+    Bleed,
+    Reach,
+    Halo,
+    Fade,
+    #[strum(to_string = "Block error")]
+    CompressionError,
+}
+
+#[derive(Clone, Default, PartialEq)]
+struct Query {
+    search: String,
+    column: Column,
+    /// That of the view.
+    map: Option<Map>,
+    order: Order,
+}
+
+#[derive(Default)]
+pub struct FramesPanel {
+    query: Query,
+    /// The frames that the query finds, in its order.
+    rows: Vec<usize>,
+    listed: Option<(Shown, Query)>,
+    /// The selection that the table last scrolled to.
+    followed: Option<usize>,
+}
+
+impl Query {
+    fn values<'a>(&self, frame: &'a FrameReport) -> &'a [f32] {
+        let map = frame.map(self.map.unwrap_or(Map::Colour));
+        match self.column {
+            Column::Bleed => &map.bleed,
+            Column::Reach => &frame.reach,
+            Column::Halo => &frame.halo,
+            Column::Fade => &frame.fade,
+            Column::CompressionError => &map.compression_error,
+        }
+    }
+
+    fn rows(&self, Scene { sheet, report, .. }: &Scene) -> Vec<usize> {
+        let (search, frames) = (self.search.to_lowercase(), &report.frames);
+        let mut rows: Vec<usize> =
+            (0..frames.len()).filter(|row| sheet.frames[*row].label().to_lowercase().contains(&search)).collect();
+        // Shares are never negative, so they order as their bits do.
+        let largest_first = |value: f32| std::cmp::Reverse(value.to_bits());
+        match self.order {
+            Order::Name => rows.sort_by_key(|row| &frames[*row].name),
+            Order::Lod(lod) => {
+                rows.sort_by_key(|row| largest_first(self.values(&frames[*row]).get(lod).copied().unwrap_or(0.0)))
+            }
+            Order::WorstFirst => rows.sort_by_cached_key(|row| {
+                largest_first(self.values(&frames[*row]).iter().copied().fold(0.0, f32::max))
+            }),
+        }
+        rows
+    }
+}
+
+impl FramesPanel {
+    pub fn show(&mut self, ui: &mut Ui, model: &mut Model, shown: &Shown) {
+        let Scene { report, sheet, .. } = &shown.value;
+        let (frames, lods) = (&report.frames, report.max_lod as usize + 1);
+        self.query.map = Some(model.view.map);
+        let is_offered =
+            |column: &&Column| **column != Column::CompressionError || report.conditions.compress != Compression::None;
+        if !is_offered(&&self.query.column) {
+            self.query.column = Column::Bleed;
+        }
+        widgets::toolbar(ui, |ui| {
+            let columns = Column::VARIANTS.iter().filter(is_offered).map(|column| form::Choice::new(*column, column));
+            let help = form::Help::Text("Which measurement the table lists.");
+            form::dropdown(ui, "Table of", help, 70.0, &mut self.query.column, columns.collect());
+            let search = TextEdit::singleline(&mut self.query.search)
+                .hint_text("Search frames")
+                .background_color(theme::palette(ui).frame);
+            ui.add(search.desired_width(120.0))
+                .accessible_name("Search frames")
+                .on_hover_text("List only frames with this in their name.");
+            ui.weak(format!("{} of {}", text::count(self.rows.len()), text::count(frames.len())));
+        });
+        let wanted = Some((shown.clone(), self.query.clone()));
+        if self.listed != wanted {
+            // Another result has the selected frame in another row.
+            self.followed.take_if(|_| self.listed.as_ref().is_some_and(|(listed, _)| listed != shown));
+            (self.rows, self.listed) = (self.query.rows(&shown.value), wanted);
+            ui.ctx().request_repaint();
+        }
+        if self.rows.is_empty() {
+            return widgets::placeholder(ui, "No frame has that in its name.");
+        }
+        ui.spacing_mut().item_spacing.y = 0.0;
+        self.header(ui, lods);
+
+        let mut table = ScrollArea::vertical().auto_shrink(false);
+        if std::mem::replace(&mut self.followed, model.selection) != model.selection
+            && let Some(row) = self.rows.iter().position(|frame| Some(*frame) == model.selection)
+        {
+            table = table.vertical_scroll_offset(
+                (row as f32 * ROW_HEIGHT - ui.available_height() / 2.0 + ROW_HEIGHT / 2.0).max(0.0),
+            );
+        }
+        table.show_rows(ui, ROW_HEIGHT, self.rows.len(), |ui, visible| {
+            for index in self.rows[visible].iter().copied() {
+                let response = self.row(ui, &shown.value, model, index);
+                if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+                    model.go_to(sheet, index);
+                    self.followed = Some(index);
+                    if let Some(lod) = (0..lods).find(|lod| cell(response.rect, lods, *lod).contains(pointer)) {
+                        model.step_to(lod as f32);
+                        model.view.view = match self.query.column {
+                            Column::Bleed => AtlasView::Bleed,
+                            Column::Reach => AtlasView::Reach,
+                            Column::Halo => AtlasView::Halo,
+                            Column::Fade => AtlasView::Alpha,
+                            Column::CompressionError => AtlasView::Compression,
+                        };
+                    }
+                }
+            }
+        });
+    }
+
+    fn header(&mut self, ui: &mut Ui, lods: usize) {
+        let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT + 2.0), Sense::hover());
+        let name = (name_cell(row, lods), Order::Name, "Frame".to_owned(), Align2::LEFT_CENTER);
+        let columns =
+            (0..lods).map(|lod| (cell(row, lods, lod), Order::Lod(lod), format!("LOD {lod}"), Align2::CENTER_CENTER));
+        for (rect, order, title, align) in std::iter::once(name).chain(columns) {
+            let response = ui.interact(rect, ui.scope_id().with(&title), Sense::click());
+            response.widget_info(|| {
+                egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, format!("Sort by {title}"))
+            });
+            let palette = theme::palette(ui);
+            let colour =
+                if self.query.order == order || response.hovered() { palette.accent } else { palette.weak_text };
+            ui.painter().text(align.pos_in_rect(&rect), align, title, FontId::proportional(12.0), colour);
+            if response.on_hover_text("Sort by this column; again for worst first.").clicked() {
+                self.query.order = if self.query.order == order { Order::WorstFirst } else { order };
+            }
+        }
+    }
+
+    fn row(&self, ui: &mut Ui, scene: &Scene, model: &Model, index: usize) -> Response {
+        let (frame, label, threshold) =
+            (&scene.report.frames[index], scene.sheet.frames[index].label(), scene.report.threshold);
+        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, &label));
+        let (palette, font, values) = (theme::palette(ui), FontId::proportional(12.5), self.query.values(frame));
+        if model.selection == Some(index) || response.hovered() {
+            ui.painter().rect_filled(
+                rect,
+                0.0,
+                if model.selection == Some(index) { palette.selected } else { palette.control },
+            );
+        }
+        let name = name_cell(rect, scene.report.max_lod as usize + 1);
+        ui.painter_at(name).text(name.left_center(), Align2::LEFT_CENTER, &label, font.clone(), palette.text);
+        for (lod, value) in values.iter().enumerate() {
+            let (cell, share) = (cell(rect, values.len(), lod), (value / model.view.range).sqrt());
+            let mut colour = palette.weak_text;
+            if *value > threshold {
+                ui.painter().rect_filled(cell.shrink(1.0), 2.0, theme::opaque(colour_map::HEAT.at(share)));
+                colour = if share > 0.6 { Color32::BLACK } else { Color32::WHITE };
+            }
+            ui.painter().text(cell.center(), Align2::CENTER_CENTER, text::percent(*value), font.clone(), colour);
+        }
+        response
+    }
+}
+
+/// The cells stand at the right, clear of the scroll bar, and leave the rest of the row for the name.
+fn cell(row: Rect, lods: usize, lod: usize) -> Rect {
+    let width = (row.width() * 0.6 / lods as f32).min(WIDEST_CELL);
+    let left = row.right() - 14.0 - width * (lods - lod) as f32;
+    Rect::from_x_y_ranges(left..=left + width, row.y_range())
+}
+
+fn name_cell(row: Rect, lods: usize) -> Rect {
+    Rect::from_x_y_ranges(row.left() + f32::from(theme::PANEL_MARGIN)..=cell(row, lods, 0).left() - 4.0, row.y_range())
+}

@@ -1,0 +1,130 @@
+//! The Atlas workspace's settings.
+
+use egui::{DragValue, Slider, Ui};
+use glam::UVec2;
+
+use crate::app::atlas::model::Model;
+use crate::app::widgets::form::{self, Choice, Help};
+use crate::app::widgets::{facts, section};
+use crate::atlas::sampling::settings::{Sampling, Usage};
+use crate::atlas::sheet::Format;
+use crate::atlas::{CheckSettings, ReadSettings, Sheet};
+use crate::render::atlas::AtlasViewSettings;
+use crate::support::text;
+
+const FIRST_CELL: UVec2 = UVec2::splat(64);
+
+pub fn show(ui: &mut Ui, model: &mut Model, sheet: &Sheet) {
+    section(ui, "Check");
+    check(ui, &mut model.check, sheet);
+
+    section(ui, "View");
+    let (help, view) = (Help::of::<AtlasViewSettings>, &mut model.view);
+    form::dropdown_row(ui, "Show", help("view"), &mut view.view, form::variants());
+    form::slider(ui, "Heat range", help("range"), &mut view.range, AtlasViewSettings::RANGES, as_percent);
+    ui.horizontal_wrapped(|ui| {
+        form::checkbox(ui, "Rects", help("outlines"), &mut view.outlines);
+        form::checkbox(ui, "Blocks", help("blocks"), &mut view.blocks);
+        let help = Help::Text("Outline the selected frame's free gutter, and the texels that it reads at this LOD.");
+        form::checkbox(ui, "Reach", help, &mut model.marks_reach);
+    });
+
+    section(ui, "Frames");
+    let found = format!("{}{}", text::count(sheet.frames.len()), if sheet.is_guess { ", guessed" } else { "" });
+    let pages = (sheet.format != Format::Loose).then(|| ("Pages", sheet.describe_pages()));
+    facts(ui, [("Read as", sheet.format.to_string()), ("Frames", found)].into_iter().chain(pages));
+    if let Some(request) = &mut model.request {
+        reading(ui, &mut request.read, sheet);
+    }
+
+    section(ui, "Engine");
+    engine(ui, &mut model.check, sheet);
+}
+
+/// For a share, as the findings and the legend give it.
+fn as_percent(slider: Slider<'_>) -> Slider<'_> {
+    let typed = |text: &str| text.trim_end_matches(['%', ' ']).trim().parse().ok().map(|percent: f64| percent / 100.0);
+    slider.logarithmic(true).custom_formatter(|share, _| text::percent(share as f32)).custom_parser(typed)
+}
+
+/// Shows the value that holds, and makes it the setting once the user changes it.
+fn overriding<T: Copy + PartialEq>(setting: &mut Option<T>, holding: T, edit: impl FnOnce(&mut T)) {
+    let mut value = holding;
+    edit(&mut value);
+    if value != holding {
+        *setting = Some(value);
+    }
+}
+
+fn check(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
+    let (help, max_lod, conditions) = (Help::of::<CheckSettings>, settings.max_lod(sheet), settings.conditions(sheet));
+    overriding(&mut settings.usage.max_lod, max_lod, |lod| {
+        form::slider(ui, "Max LOD", help("max_lod"), lod, CheckSettings::LODS, |slider| slider);
+    });
+    overriding(&mut settings.usage.compress, conditions.compress, |format| {
+        form::dropdown_row(ui, "Compress", help("compress"), format, form::variants());
+    });
+    form::slider(ui, "Threshold", help("threshold"), &mut settings.threshold, CheckSettings::THRESHOLDS, |slider| {
+        as_percent(slider).smallest_positive(0.001)
+    });
+}
+
+fn engine(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
+    let (help, sampling) = (Help::of::<CheckSettings>, &mut settings.sampling);
+    form::dropdown_row(ui, "Mip kernel", help("kernel"), &mut sampling.kernel, form::variants());
+    form::dropdown_row(ui, "Alpha", help("alpha"), &mut sampling.alpha, form::variants());
+    form::dropdown_row(ui, "Filter", help("filter"), &mut sampling.filter, form::variants());
+    let anisotropies = form::numbers(Sampling::ANISOTROPIES.iter().copied());
+    form::dropdown_row(ui, "Anisotropy", help("anisotropy"), &mut sampling.anisotropy, anisotropies);
+    form::dropdown_row(ui, "Addressing", help("addressing"), &mut sampling.addressing, form::variants());
+    form::checkbox(ui, "Filter in linear light (sRGB)", help("srgb"), &mut sampling.srgb);
+    uv_shrink(ui, "UV shrink", settings, sheet);
+    let unpinned =
+        Choice::new(None, sheet.usage.pin_lod.map_or("No".to_owned(), |lod| format!("{lod}, as the file says")));
+    let lods = std::iter::once(unpinned).chain(CheckSettings::LODS.map(|lod| Choice::new(Some(lod), lod)));
+    form::dropdown_row(ui, "Pinned LOD", help("pin_lod"), &mut settings.usage.pin_lod, lods.collect());
+}
+
+pub fn uv_shrink(ui: &mut Ui, label: &str, settings: &mut CheckSettings, sheet: &Sheet) {
+    let (help, holding) = (Help::of::<CheckSettings>("uv_shrink"), settings.conditions(sheet).uv_shrink);
+    overriding(&mut settings.usage.uv_shrink, holding, |texels| {
+        form::slider(ui, label, help, texels, Usage::SHRINKS, |slider| slider.logarithmic(true));
+    });
+}
+
+fn reading(ui: &mut Ui, settings: &mut ReadSettings, sheet: &Sheet) {
+    let help = Help::of::<ReadSettings>;
+    if sheet.is_guess || (sheet.format == Format::Plain && settings.grid.is_none()) {
+        form::dropdown_row(ui, "Guess", help("guess"), &mut settings.guess, form::variants());
+    }
+    if sheet.format != Format::Loose {
+        let guessed = sheet.frames.first().filter(|_| sheet.format == Format::Grid).map(|frame| frame.rect.size());
+        grid(ui, settings, guessed.unwrap_or(FIRST_CELL), sheet.pages[0].size());
+    }
+    if settings.swap_rotated || sheet.frames.iter().any(|frame| frame.rotation != 0) {
+        form::checkbox(ui, "Swap sides of rotated frames", help("swap_rotated"), &mut settings.swap_rotated);
+    }
+    if settings.no_maps || sheet.pages.iter().any(|page| page.maps.len() > 1) {
+        form::checkbox(ui, "Treat maps as ordinary images", help("no_maps"), &mut settings.no_maps);
+    }
+}
+
+fn grid(ui: &mut Ui, settings: &mut ReadSettings, first_cell: UVec2, page_size: UVec2) {
+    let help = Help::of::<ReadSettings>;
+    let mut is_grid = settings.grid.is_some();
+    form::checkbox(ui, "Cut as a grid", help("grid"), &mut is_grid);
+    settings.grid = is_grid.then(|| settings.grid.unwrap_or(first_cell.min(page_size)));
+    let Some(cell) = &mut settings.grid else { return (settings.margin, settings.spacing) = (0, 0) };
+    let number = |ui: &mut Ui, name: &str, value: &mut u32, range| {
+        ui.add(DragValue::new(value).range(range).update_while_editing(false)).accessible_name(name)
+    };
+    form::row(ui, "Cell", help("grid"), |ui| {
+        number(ui, "Cell width", &mut cell.x, 1..=page_size.x);
+        number(ui, "Cell height", &mut cell.y, 1..=page_size.y);
+    });
+    for (label, field, value) in
+        [("Margin", "margin", &mut settings.margin), ("Spacing", "spacing", &mut settings.spacing)]
+    {
+        form::row(ui, label, help(field), |ui| help(field).attach(number(ui, label, value, ReadSettings::GAPS)));
+    }
+}

@@ -1,0 +1,234 @@
+//! A workspace's tree of panels, which can be dragged, split, tabbed, closed and reset.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use egui::{Color32, Stroke, Ui, Visuals};
+use egui_tiles::{
+    Behavior, Container, Linear, LinearDir, Shares, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree,
+    UiResponse,
+};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use strum::VariantArray;
+
+use crate::app::theme;
+
+/// Far wider than dragging a splitter can make them.
+const SOUND_SHARES: RangeInclusive<f32> = 1e-3..=1e3;
+
+/// A workspace's panels, as an enum. Stored layouts hold the variants' names, so those must stay.
+pub trait Panel: Copy + PartialEq + Display + VariantArray + Serialize + DeserializeOwned {}
+impl<P: Copy + PartialEq + Display + VariantArray + Serialize + DeserializeOwned> Panel for P {}
+
+/// A default layout. The numbers are each part's share of the room.
+pub enum Arrangement<P> {
+    Tabs(Vec<P>),
+    Row(Vec<(f32, Self)>),
+    Column(Vec<(f32, Self)>),
+}
+
+impl<P: Panel> Arrangement<P> {
+    fn insert(&self, tiles: &mut Tiles<P>) -> TileId {
+        let (direction, parts) = match self {
+            Self::Tabs(panels) => {
+                let tabs = panels.iter().map(|panel| tiles.insert_pane(*panel)).collect();
+                return tiles.insert_tab_tile(tabs);
+            }
+            Self::Row(parts) => (LinearDir::Horizontal, parts),
+            Self::Column(parts) => (LinearDir::Vertical, parts),
+        };
+        let mut linear = Linear::new(direction, Vec::new());
+        for (share, part) in parts {
+            let child = part.insert(tiles);
+            linear.add_child(child);
+            linear.shares.set_share(child, *share);
+        }
+        tiles.insert_container(linear)
+    }
+
+    fn tree(&self, id: &str) -> Tree<P> {
+        let mut tiles = Tiles::default();
+        Tree::new(egui::Id::unique(id), self.insert(&mut tiles), tiles)
+    }
+}
+
+pub struct Dock<P> {
+    storage_key: &'static str,
+    arrangement: Arrangement<P>,
+    /// A closed panel stays in the tree, hidden, so that it reopens where it was.
+    tree: Tree<P>,
+}
+
+impl<P: Panel> Dock<P> {
+    /// The stored layout, or the default if there is none that can be read.
+    pub fn restored(
+        storage_key: &'static str,
+        arrangement: Arrangement<P>,
+        storage: Option<&dyn eframe::Storage>,
+    ) -> Self {
+        let default = arrangement.tree(storage_key);
+        let stored = storage.and_then(|storage| eframe::get_value::<Tree<P>>(storage, storage_key));
+        let tree = stored.and_then(|stored| mended(stored, &default)).unwrap_or(default);
+        let mut dock = Self { storage_key, arrangement, tree };
+        dock.add_missing_panels();
+        dock
+    }
+
+    /// A layout stored by an earlier release lacks the panels added since. They join the last tabs.
+    fn add_missing_panels(&mut self) {
+        let tiles = &mut self.tree.tiles;
+        let tabs = tiles
+            .iter()
+            .filter(|(_, tile)| matches!(tile, Tile::Container(Container::Tabs(_))))
+            .map(|(id, _)| *id)
+            .max_by_key(|id| id.0);
+        for panel in P::VARIANTS {
+            if tiles.find_pane(panel).is_none() {
+                let added = tiles.insert_pane(*panel);
+                if let Some(Tile::Container(container)) = tabs.and_then(|tabs| tiles.get_mut(tabs)) {
+                    container.add_child(added);
+                }
+            }
+        }
+    }
+
+    pub fn save(&self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, self.storage_key, &self.tree);
+    }
+
+    pub fn reset(&mut self) {
+        self.tree = self.arrangement.tree(self.storage_key);
+    }
+
+    /// Brings a panel to the front of its tabs. One that the user has closed stays closed.
+    pub fn reveal(&mut self, panel: P) {
+        if let Some(id) = self.tree.tiles.find_pane(&panel).filter(|id| self.tree.is_visible(*id)) {
+            self.tree.make_active(|other, _| other == id);
+        }
+    }
+
+    /// A checkbox for each panel.
+    pub fn menu(&mut self, ui: &mut Ui) {
+        for (panel, id) in
+            P::VARIANTS.iter().filter_map(|panel| Some((panel, self.tree.tiles.find_pane(panel)?))).collect::<Vec<_>>()
+        {
+            let mut is_open = self.tree.is_visible(id);
+            if ui.checkbox(&mut is_open, panel.to_string()).changed() {
+                self.tree.set_visible(id, is_open);
+                self.tree.make_active(|other, _| is_open && other == id);
+            }
+        }
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, panel_ui: &mut dyn FnMut(P, &mut Ui)) {
+        if !self.tree.tiles.iter().any(|(id, tile)| tile.is_pane() && self.tree.is_visible(*id)) {
+            return crate::app::widgets::placeholder(ui, "Every panel is closed. Reopen them from the View menu.");
+        }
+        let mut look = Look { panel_ui, closing: Vec::new() };
+        self.tree.ui(&mut look, ui);
+        while let Some(id) = look.closing.pop() {
+            match self.tree.tiles.get_container(id) {
+                Some(container) => look.closing.extend(container.children()),
+                None => self.tree.set_visible(id, false),
+            }
+        }
+    }
+}
+
+/// A stored layout with its unsound numbers replaced. `None` if no panel can be reached in it.
+fn mended<P: Panel>(mut tree: Tree<P>, default: &Tree<P>) -> Option<Tree<P>> {
+    tree.gc(&mut Look { panel_ui: &mut |_, _| {}, closing: Vec::new() });
+    tree.set_width(f32::INFINITY);
+    tree.set_height(f32::INFINITY);
+    for (id, tile) in tree.tiles.iter_mut() {
+        match tile {
+            Tile::Container(Container::Linear(linear)) => {
+                let default_shares = match default.tiles.get_container(*id) {
+                    Some(Container::Linear(default)) => &default.shares,
+                    _ => &Shares::default(),
+                };
+                for child in &linear.children {
+                    if !SOUND_SHARES.contains(&linear.shares[*child]) {
+                        linear.shares[*child] = default_shares[*child];
+                    }
+                }
+            }
+            Tile::Container(Container::Grid(grid)) => {
+                let shares = grid.col_shares.iter_mut().chain(&mut grid.row_shares);
+                shares.filter(|share| !SOUND_SHARES.contains(*share)).for_each(|share| *share = 1.0);
+            }
+            Tile::Container(Container::Tabs(_)) | Tile::Pane(_) => {}
+        }
+    }
+    let has_panel = tree.tiles.tiles().any(Tile::is_pane);
+    has_panel.then_some(tree)
+}
+
+struct Look<'a, P> {
+    panel_ui: &'a mut dyn FnMut(P, &mut Ui),
+    /// Hidden once the frame is drawn, since the splitters beside them still need their rects.
+    closing: Vec<TileId>,
+}
+
+impl<P: Panel> Behavior<P> for Look<'_, P> {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, panel: &mut P) -> UiResponse {
+        ui.painter().rect_filled(ui.max_rect(), 0.0, theme::palette(ui).panel);
+        ui.shrink_clip_rect(ui.max_rect());
+        // In a small window at a large zoom, the tabs can take all the room.
+        if ui.clip_rect().size().min_elem() >= 1.0 {
+            (self.panel_ui)(*panel, ui);
+        }
+        UiResponse::None
+    }
+
+    fn tab_title_for_pane(&mut self, panel: &P) -> egui::WidgetText {
+        panel.to_string().into()
+    }
+
+    fn is_tab_closable(&self, _: &Tiles<P>, _: TileId) -> bool {
+        true
+    }
+
+    fn on_tab_close(&mut self, _: &mut Tiles<P>, id: TileId) -> bool {
+        self.closing.push(id);
+        false
+    }
+
+    fn simplification_options(&self) -> SimplificationOptions {
+        SimplificationOptions { all_panes_must_have_tabs: true, ..Default::default() }
+    }
+
+    fn gap_width(&self, _: &egui::Style) -> f32 {
+        3.0
+    }
+
+    fn min_size(&self) -> f32 {
+        90.0
+    }
+
+    fn close_button_outer_size(&self) -> f32 {
+        10.0
+    }
+
+    fn tab_bar_color(&self, visuals: &Visuals) -> Color32 {
+        theme::palette_of(visuals).frame
+    }
+
+    fn tab_bg_color(&self, visuals: &Visuals, _: &Tiles<P>, _: TileId, state: &TabState) -> Color32 {
+        if state.active { theme::palette_of(visuals).panel } else { Color32::TRANSPARENT }
+    }
+
+    fn tab_text_color(&self, visuals: &Visuals, _: &Tiles<P>, _: TileId, state: &TabState) -> Color32 {
+        let palette = theme::palette_of(visuals);
+        if state.active { palette.strong_text } else { palette.weak_text }
+    }
+
+    fn tab_outline_stroke(&self, _: &Visuals, _: &Tiles<P>, _: TileId, _: &TabState) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn tab_bar_hline_stroke(&self, _: &Visuals) -> Stroke {
+        Stroke::NONE
+    }
+}

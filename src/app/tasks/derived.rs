@@ -1,0 +1,191 @@
+//! A value that is made in the background from settings, and made again when they change.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::jobs::{Failed, Task};
+use super::stale::Stale;
+use crate::app::services::Services;
+use crate::support::{Progress, Result};
+
+/// Something shared, compared by identity: the way that a large input is part of a key.
+#[derive(Debug)]
+pub struct ByIdentity<T>(pub Arc<T>);
+
+impl<T> ByIdentity<T> {
+    pub fn new(value: T) -> Self {
+        Self(Arc::new(value))
+    }
+}
+
+impl<T> Clone for ByIdentity<T> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
+
+impl<T> PartialEq for ByIdentity<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<T> Deref for ByIdentity<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+/// A value with the key that it was made from.
+pub struct Made<Key, T> {
+    pub key: Key,
+    pub value: T,
+}
+
+/// A key that names files.
+pub trait ReadsFiles {
+    /// Whether both stand for one reading of the files, whatever their other settings.
+    fn is_same_reading(&self, other: &Self) -> bool;
+}
+
+impl<T> ReadsFiles for ByIdentity<T> {
+    fn is_same_reading(&self, other: &Self) -> bool {
+        self == other
+    }
+}
+
+pub struct Derived<Key, T> {
+    /// The key of the newest job, whatever became of it.
+    asked: Option<Key>,
+    task: Task<Made<Key, T>>,
+    made: Option<ByIdentity<Made<Key, T>>>,
+    /// How the newest job ended, if not with a value.
+    failure: Option<Failed>,
+    /// Why the value may not be that of its files as they are now.
+    expiry: Option<Stale>,
+}
+
+impl<Key, T> Default for Derived<Key, T> {
+    fn default() -> Self {
+        Self { asked: None, task: Task::default(), made: None, failure: None, expiry: None }
+    }
+}
+
+impl<Key: ReadsFiles + Clone + PartialEq + Send + Sync + 'static, T: Send + Sync + 'static> Derived<Key, T> {
+    /// Starts `make` if `wanted` is new. It is given the last value, to reuse the stages that still hold.
+    /// If it fails or is cancelled, `wanted` goes back to the key of what is still shown.
+    pub fn update(
+        &mut self,
+        services: &mut Services,
+        wanted: &mut Key,
+        label: impl FnOnce(&Key) -> String,
+        make: impl FnOnce(&Key, Option<&Made<Key, T>>, &Progress) -> Result<T> + Send + 'static,
+    ) {
+        let before = self.made.clone();
+        self.receive(services);
+        if let Some((before, made)) = before.zip(self.made.as_ref()) {
+            // A reading that another reload has already overtaken ends nothing.
+            if !made.key.is_same_reading(&before.key) && made.key.is_same_reading(wanted) {
+                self.expiry = None;
+            }
+            if let Some(failure) = self.failure.filter(|_| self.asked.as_ref() == Some(wanted)) {
+                if self.expiry == Some(Stale::Reloading) {
+                    self.expiry = Some(Stale::of_reload(failure));
+                }
+                *wanted = made.key.clone();
+            }
+        }
+        self.start_if_new(services, wanted, label, make);
+    }
+
+    /// The files may have changed. The value is stale until one comes from another reading of them.
+    pub fn expire(&mut self) {
+        self.expiry = self.made.is_some().then_some(Stale::Reloading);
+    }
+
+    /// As [`Self::stale`], but only on account of the files.
+    pub fn expiry(&self) -> Option<Stale> {
+        self.expiry.clone()
+    }
+}
+
+impl<Key: Clone + PartialEq + Send + Sync + 'static, T: Send + Sync + 'static> Derived<Key, T> {
+    pub fn holding(made: ByIdentity<Made<Key, T>>) -> Self {
+        Self { made: Some(made), ..Self::default() }
+    }
+
+    /// Starts `make` if `key` is new, for a value that follows from others. One that failed isn't tried again.
+    pub fn follow(
+        &mut self,
+        services: &mut Services,
+        key: Key,
+        label: &str,
+        make: impl FnOnce(&Key, &Progress) -> Result<T> + Send + 'static,
+    ) {
+        self.receive(services);
+        self.start_if_new(services, &key, |_| label.to_owned(), |key, _, progress| make(key, progress));
+    }
+
+    fn receive(&mut self, services: &mut Services) {
+        match self.task.poll(&mut services.messages) {
+            Some(Ok(made)) => services.janitor.keep(self.made.insert(ByIdentity::new(made)).0.clone()),
+            Some(Err(failure)) => self.failure = Some(failure),
+            None => {}
+        }
+    }
+
+    fn start_if_new(
+        &mut self,
+        services: &mut Services,
+        wanted: &Key,
+        label: impl FnOnce(&Key) -> String,
+        make: impl FnOnce(&Key, Option<&Made<Key, T>>, &Progress) -> Result<T> + Send + 'static,
+    ) {
+        if self.made_from(wanted).is_some() {
+            self.task.cancel();
+            self.failure = None;
+        } else if self.asked.as_ref() != Some(wanted) {
+            let key = wanted.clone();
+            let last = self.made.clone();
+            self.failure = None;
+            self.task.start(&mut services.jobs, label(wanted), move |progress, _| {
+                Ok(Made { value: make(&key, last.as_deref(), progress)?, key })
+            });
+        }
+        self.asked = Some(wanted.clone());
+    }
+
+    /// Why the last value, if there is one, isn't the one that was asked for.
+    pub fn stale(&self) -> Option<Stale> {
+        let of_job = match self.failure {
+            Some(failure) => Some(Stale::of_check(failure)),
+            None => self.is_running().then_some(Stale::Checking),
+        };
+        self.expiry.clone().or(of_job)
+    }
+
+    /// The last good value, which stays while the next is made.
+    pub fn last(&self) -> Option<&ByIdentity<Made<Key, T>>> {
+        self.made.as_ref()
+    }
+
+    pub fn made_from(&self, key: &Key) -> Option<&ByIdentity<Made<Key, T>>> {
+        self.last().filter(|made| made.key == *key)
+    }
+
+    /// Whether the job for this key failed or was cancelled.
+    pub fn has_given_up(&self, key: &Key) -> bool {
+        self.asked.as_ref() == Some(key) && self.failure.is_some()
+    }
+
+    /// The key of the job that is running.
+    pub fn pending(&self) -> Option<Key> {
+        self.asked.clone().filter(|_| self.is_running())
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.task.is_running()
+    }
+}

@@ -1,0 +1,7 @@
+//! Work that runs off the UI thread: jobs, the keyed cache, watching files and freeing large values.
+
+pub mod derived;
+pub mod janitor;
+pub mod jobs;
+pub mod stale;
+pub mod watcher;

@@ -1,0 +1,80 @@
+//! Faults to switch on, until the picture matches a seam seen elsewhere.
+
+use egui::{Button, Ui};
+
+use crate::app::volume::model::{Model, Shown};
+use crate::app::widgets::form::{self, Help};
+use crate::app::widgets::{facts, section};
+use crate::support::text;
+use crate::volume::SvtSettings;
+use crate::volume::svt::settings::Sampling;
+
+pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
+    let Some(request) = model.request.as_ref().filter(|request| request.source == shown.key.source) else { return };
+    let before = SvtSettings { sampling: model.sampling, ..request.svt.clone() };
+    let mut settings = before.clone();
+    let is_faulty = settings != settings.without_faults();
+    if ui.add_enabled(is_faulty, Button::new("Switch all off")).on_hover_text("Go back to a healthy texture.").clicked()
+    {
+        settings = settings.without_faults();
+    }
+    if shown.value.volume.bricks.is_none() {
+        tiles(ui, &mut settings);
+    }
+    coordinates(ui, &mut settings.sampling);
+    if let Some(report) = model.report(shown) {
+        let coordinates = report.value.coordinates;
+        facts(
+            ui,
+            [
+                ("Rounding", format!("{} texels", text::value(coordinates.rounding))),
+                ("Slack", format!("{} texels", coordinates.slack)),
+            ],
+        );
+    }
+    streaming(ui, &mut settings.sampling.resident, shown);
+    if settings != before {
+        model.apply(&settings);
+    }
+}
+
+fn tiles(ui: &mut Ui, settings: &mut SvtSettings) {
+    let help = Help::of::<SvtSettings>;
+    section(ui, "Tiles");
+    let mut is_borderless = settings.border == 0;
+    form::checkbox(ui, "No border", help("border"), &mut is_borderless);
+    settings.border = if is_borderless { 0 } else { settings.border.max(1) };
+    ui.add_enabled_ui(!is_borderless, |ui| {
+        form::button_row(ui, "Border fill", help("border_fill"), &mut settings.border_fill, form::variants())
+    });
+    form::button_row(ui, "Mips from", help("mips"), &mut settings.mips, form::variants());
+    form::checkbox(ui, "No fringe tiles", help("no_fringe"), &mut settings.no_fringe);
+    form::checkbox(ui, "unorm8 clamped to 0..1", help("unit_range"), &mut settings.unit_range);
+}
+
+fn coordinates(ui: &mut Ui, sampling: &mut Sampling) {
+    let help = Help::of::<Sampling>;
+    section(ui, "Coordinates");
+    form::checkbox(ui, "Half-texel offset", help("half_texel"), &mut sampling.half_texel);
+    form::button_row(ui, "Precision", help("coordinates"), &mut sampling.coordinates, form::variants());
+    form::slider(
+        ui,
+        "Added error",
+        help("coordinate_error"),
+        &mut sampling.coordinate_error,
+        Sampling::COORDINATE_ERRORS,
+        |slider| slider.fixed_decimals(2),
+    );
+    form::checkbox(ui, "Clamp to the slot", help("clamp_coordinates"), &mut sampling.clamp_coordinates);
+}
+
+fn streaming(ui: &mut Ui, resident: &mut Option<f32>, shown: &Shown) {
+    let (all_tiles, help) = (shown.value.preview.svt.atlas_bytes() as f32 / 1e6, Help::of::<Sampling>("resident"));
+    section(ui, "Streaming");
+    let mut is_limited = resident.is_some();
+    form::checkbox(ui, "Limit resident tiles", help, &mut is_limited);
+    *resident = is_limited.then(|| resident.unwrap_or(all_tiles / 2.0));
+    if let Some(megabytes) = resident {
+        form::slider(ui, "Megabytes", help, megabytes, 0.0..=all_tiles, |slider| slider.max_decimals(2));
+    }
+}

@@ -1,0 +1,129 @@
+//! Opening what needs more than a path, and exporting.
+
+use egui::{Button, DragValue, TextEdit, Ui};
+use glam::{UVec2, UVec3};
+
+use crate::app::services::Services;
+use crate::app::shell::dialog::{Dialog, typed_path};
+use crate::app::tasks::derived::ByIdentity;
+use crate::app::theme;
+use crate::app::volume::model::Model;
+use crate::app::widgets::export::{Destination, Export, left_behind};
+use crate::app::widgets::form::{self, Choice, Help};
+use crate::app::widgets::section;
+use crate::project::source_at;
+use crate::support::{Source, text};
+use crate::volume::formats::ReadSettings;
+use crate::volume::{SvtSettings, bricks};
+
+#[derive(Default)]
+pub struct FilesPanel {
+    import: PathField,
+    read: ReadSettings,
+    reference: PathField,
+    export: Export,
+}
+
+#[derive(Default)]
+struct PathField {
+    typed: String,
+    dialog: Dialog,
+}
+
+impl PathField {
+    /// Returns the file when the user presses Enter, or the button called `action`.
+    fn show(&mut self, ui: &mut Ui, name: &str, action: &str, services: &mut Services) -> Option<Source> {
+        let field = TextEdit::singleline(&mut self.typed).hint_text(name).background_color(theme::palette(ui).frame);
+        let is_entered = ui.add(field.desired_width(f32::INFINITY)).accessible_name(name).lost_focus()
+            && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let path = typed_path(&self.typed);
+        let buttons = ui.horizontal_wrapped(|ui| {
+            if ui.button("Browse…").accessible_name(format!("Browse for {name}")).clicked() {
+                self.dialog.open(services, || rfd::AsyncFileDialog::new().pick_file());
+            }
+            ui.add_enabled(path.is_some(), Button::new(action)).on_disabled_hover_text("Give a path first.").clicked()
+        });
+        path.filter(|_| is_entered || buttons.inner).map(|path| source_at(&path))
+    }
+
+    fn update(&mut self, services: &mut Services) {
+        if let Some(path) = self.dialog.poll(services) {
+            self.typed = path.display().to_string();
+        }
+    }
+}
+
+impl FilesPanel {
+    pub fn update(&mut self, services: &mut Services) {
+        self.import.update(services);
+        self.reference.update(services);
+        self.export.update(services);
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.export.is_running()
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, model: &mut Model, services: &mut Services) {
+        section(ui, "Open as a volume");
+        ui.weak("A flipbook, a folder of slices, or a raw file whose name doesn't say its size.");
+        self.read_settings(ui);
+        if let Some(source) = self.import.show(ui, "File or folder", "Open as a volume", services) {
+            model.open(source, self.read, &SvtSettings::default());
+        }
+        let (Some(shown), Some(request)) = (model.shown(), &mut model.request) else { return };
+        if shown.value.volume.bricks.is_some() {
+            section(ui, "Source of these bricks");
+            ui.weak(shown.key.reference.as_ref().map_or_else(
+                || "Without it, borders are held against the neighbouring tiles.".to_owned(),
+                |source| format!("Tiles are held against {}.", source.file_name()),
+            ));
+            if let Some(source) = self.reference.show(ui, "Source volume", "Compare", services) {
+                request.reference = Some(ByIdentity::new(source));
+            }
+        }
+        section(ui, "Export");
+        ui.weak("The texture as it is shown: svt.json, a page table and tile atlases.");
+        if let Some(folder) = self.export.show(ui, "Export", Destination::Folder, services) {
+            self.export.start_folder(services, folder, move |folder, progress| {
+                let (exported, earlier) = bricks::export(&shown.value.volume, &shown.value.preview, folder, progress)?;
+                let files = text::list(exported.files);
+                Ok(format!("Wrote {files} ({}).{}", text::bytes(exported.bytes), left_behind(&earlier)))
+            });
+        }
+    }
+
+    fn read_settings(&mut self, ui: &mut Ui) {
+        let (read, help) = (&mut self.read, Help::of::<ReadSettings>);
+        read.flipbook =
+            sides(ui, "Columns and rows", help("flipbook"), read.flipbook.map(Into::into), [8, 8]).map(UVec2::from);
+        read.dims = sides(ui, "Raw size", help("dims"), read.dims.map(Into::into), [64; 3]).map(UVec3::from);
+        let types = form::variants().into_iter().map(|scalar| Choice::new(Some(scalar.value), scalar.text));
+        form::dropdown_row(
+            ui,
+            "Raw type",
+            help("scalar"),
+            &mut read.scalar,
+            std::iter::once(Choice::new(None, "From the file")).chain(types).collect(),
+        );
+    }
+}
+
+/// A size that is either given here or left to the file's name.
+fn sides<const N: usize>(
+    ui: &mut Ui,
+    label: &str,
+    help: Help,
+    given: Option<[u32; N]>,
+    first: [u32; N],
+) -> Option<[u32; N]> {
+    let mut is_given = given.is_some();
+    form::checkbox(ui, label, help, &mut is_given);
+    let mut sides = is_given.then_some(given.unwrap_or(first))?;
+    ui.horizontal(|ui| {
+        for (side, axis) in sides.iter_mut().zip(["x", "y", "z"]) {
+            help.attach(ui.add(DragValue::new(side).range(1..=16_384)).accessible_name(format!("{label} {axis}")));
+        }
+    });
+    Some(sides)
+}

@@ -1,0 +1,233 @@
+//! The live raymarch.
+
+use std::time::Duration;
+
+use egui::{Align2, Pos2, Rect, Stroke, Ui};
+use glam::{DVec2, DVec3, UVec2};
+
+use crate::app::services::Services;
+use crate::app::theme;
+use crate::app::volume::model::{Model, Sampled, Shown, Truth};
+use crate::app::volume::progressive::Progressive;
+use crate::app::widgets::form::{self, Choice, Help};
+use crate::app::widgets::picture::pixels_of;
+use crate::app::widgets::{self, orbit, overlay};
+use crate::render::colour_map;
+use crate::render::volume::{RaymarchSettings, RaymarchView, Shot, VolumeRenderer};
+use crate::support::camera::{Camera, Orbit};
+use crate::support::settings::flags::CommandLine;
+use crate::support::text;
+use crate::volume::check::CheckSettings;
+use crate::volume::shading::inspect::{Pick, PickRay};
+use crate::volume::shading::look::Look;
+
+/// More would wrap the toolbar in a window 1280 points wide.
+const MOST_MIP_BUTTONS: u32 = 7;
+
+/// All that the picture depends on, but for the filter.
+type PictureKey = (Sampled, Option<Truth>, RaymarchSettings, Camera);
+
+#[derive(Default)]
+pub struct RaymarchPanel {
+    picture: Progressive<(PictureKey, bool)>,
+    /// What a picture took with the sampler, to set the software filter against.
+    hardware_time: Option<(PictureKey, Duration)>,
+    /// A panel that is hidden in this frame has nothing to refine.
+    is_on_screen: bool,
+    /// The camera and the size in pixels, as they last were.
+    framing: Option<(Orbit, UVec2)>,
+}
+
+impl RaymarchPanel {
+    pub fn begin_frame(&mut self) {
+        self.is_on_screen = false;
+    }
+
+    pub fn is_refining(&self) -> bool {
+        self.is_on_screen && self.picture.is_refining()
+    }
+
+    /// Adds the flags that give this panel's camera.
+    pub fn with_camera(&self, line: CommandLine) -> CommandLine {
+        let Some((Orbit { target, distance, heading }, size)) = self.framing else { return line };
+        let numbers = |numbers: &[f64]| {
+            Some(numbers.iter().map(|number| (*number as f32).to_string()).collect::<Vec<_>>().join(","))
+        };
+        let line = line
+            .option("heading", numbers(&[heading.yaw, heading.pitch]))
+            .option("target", numbers(&target.to_array()));
+        line.option("distance", numbers(&[distance])).option("size", Some(format!("{}x{}", size.x, size.y)))
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        model: &mut Model,
+        shown: &Shown,
+        renderer: &mut VolumeRenderer,
+        services: &mut Services,
+    ) {
+        self.is_on_screen = true;
+        let look = &shown.value.look.look;
+        widgets::toolbar(ui, |ui| controls(ui, &mut model.view, shown.value.preview.svt.layout.mips));
+        part_shown(ui, model, shown);
+        let response = widgets::canvas(ui, "Raymarch view");
+        let (rect, aspect, height) = (response.rect, orbit::aspect(response.rect), pixels_of(ui, response.rect).y);
+        let mut orbit = model.orbit.unwrap_or_else(|| look.framing(Look::HEADING, aspect));
+        if orbit::steer(&mut orbit, &response) {
+            model.orbit = Some(orbit);
+        }
+        let camera = orbit.camera(aspect);
+        self.framing = Some((orbit, pixels_of(ui, rect)));
+        model.viewpoint = look.viewpoint(&camera, height, model.view.mip);
+
+        let (sampled, truth) = (model.sampled(shown), model.truth(shown, model.view.view));
+        let key = (sampled.clone(), truth.clone(), RaymarchSettings { software_filter: false, ..model.view }, camera);
+        // Each picture is drawn with the sampler first, so that both times are of the same one.
+        let hardware_time = self.hardware_time.as_ref().filter(|(timed, _)| *timed == key).map(|(_, time)| *time);
+        let software_filter = model.view.software_filter && hardware_time.is_some();
+        let shot = sampled.shot(truth.as_ref(), RaymarchSettings { software_filter, ..model.view });
+        renderer.prepare_raymarch(&shot);
+        self.picture.show(ui, rect, services, (key.clone(), software_filter), |target, rows| {
+            renderer.raymarch(&shot, &camera, height, target, rows)
+        });
+        if let Some(time) = self.picture.time() {
+            let milliseconds = |time: Duration| format!("{:.1} ms", time.as_secs_f64() * 1e3);
+            let caption = match hardware_time.filter(|_| software_filter && !shot.view().is_error()) {
+                Some(hardware) => {
+                    format!("Hardware filter {}, software {}", milliseconds(hardware), milliseconds(time))
+                }
+                None => milliseconds(time),
+            };
+            overlay::caption(ui, rect, Align2::RIGHT_BOTTOM, caption);
+            if !software_filter {
+                self.hardware_time = Some((key, time));
+            }
+        }
+
+        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+            model.select(pick(model, &sampled, &shot, &camera, rect, pointer));
+        }
+        marks(ui, rect, model, &sampled, &camera);
+        legend(ui, rect, &shot);
+        if let Some(reason) = model.missing_truth(shown, model.view.view) {
+            overlay::caption(ui, rect, Align2::LEFT_BOTTOM, reason);
+        }
+        if response.hovered() {
+            services.status = Some("Click to inspect a sample. Drag to orbit, right-drag to pan, scroll to zoom. F frames; [ and ] step the mip.".to_owned());
+        }
+    }
+}
+
+fn controls(ui: &mut Ui, view: &mut RaymarchSettings, mips: u32) {
+    let help = Help::of::<RaymarchSettings>;
+    form::buttons(ui, "View", help("view"), &mut view.view, form::variants());
+    ui.separator();
+    ui.weak("Mip");
+    view.mip = view.mip.map(|mip| mip.min(mips - 1));
+    let forced = (0..mips).map(|mip| Choice::new(Some(mip), mip));
+    let choices = std::iter::once(Choice::new(None, "Auto")).chain(forced).collect();
+    if mips <= MOST_MIP_BUTTONS {
+        form::buttons(ui, "Mip", help("mip"), &mut view.mip, choices);
+    } else {
+        form::dropdown(ui, "Mip", help("mip"), 60.0, &mut view.mip, choices);
+    }
+}
+
+/// Says so if this isn't the whole volume as it is, and offers the other way to see it.
+fn part_shown(ui: &mut Ui, model: &mut Model, shown: &Shown) {
+    let (preview, region) = (&shown.value.preview, shown.key.read.region);
+    if preview.halvings == 0 && region.is_none() {
+        return;
+    }
+    widgets::toolbar(ui, |ui| {
+        if let Some(corners) = region {
+            widgets::notes(ui, [format!("Only the voxels from {:?} to {:?} are shown.", &corners[..3], &corners[3..])]);
+            if ui.button("Show the whole").clicked() {
+                model.show_region(None);
+            }
+            return;
+        }
+        widgets::notes(
+            ui,
+            [format!("Too large to show as it is: each voxel here is the mean of {}³.", 1_u64 << preview.halvings)],
+        );
+        let button = ui
+            .button("Show this part in full")
+            .on_hover_text("Read only what lies around the selection, or the middle of the view, at full resolution.");
+        if button.clicked() {
+            let middle = shown.value.look.look.middle + preview.svt.layout.origin;
+            let voxel = model.selection.map_or(middle, |pick| pick.position.floor().as_ivec3());
+            model.show_region(Some(preview.region_around(voxel)));
+        }
+    });
+}
+
+fn pick(model: &Model, sampled: &Sampled, shot: &Shot<'_>, camera: &Camera, rect: Rect, pointer: Pos2) -> Option<Pick> {
+    let (look, on_screen) = (&shot.look.look, (pointer - rect.center()) / (rect.size() / 2.0));
+    let ray = PickRay {
+        sampler: sampled.sampler(),
+        truth: sampled.shown.value.truth(),
+        look,
+        viewpoint: model.viewpoint,
+        direction: (look.voxels_to_scene.matrix3.inverse()
+            * camera.ray(DVec2::new(on_screen.x.into(), (-on_screen.y).into())))
+        .normalize(),
+        bounds: shot.bounds(&model.viewpoint),
+        density: model.view.density,
+    };
+    ray.most_telling_sample(CheckSettings::default().threshold)
+}
+
+/// The axes, and the selected sample in its page.
+fn marks(ui: &Ui, rect: Rect, model: &Model, sampled: &Sampled, camera: &Camera) {
+    let (painter, look, sampler) = (ui.painter_at(rect), &sampled.shown.value.look.look, sampled.sampler());
+    orbit::axis_gizmo(
+        &painter,
+        camera,
+        rect,
+        DVec3::AXES.map(|axis| (look.voxels_to_scene.matrix3 * axis).normalize()),
+    );
+    if let Some(lookup) = model.selection.map(|pick| sampler.look_up(pick.position, pick.mip)) {
+        orbit::wire_box(
+            &painter,
+            camera,
+            rect,
+            look.corners_of(&sampler.svt.layout, lookup.page),
+            Stroke { width: 1.0, ..theme::SELECTION },
+        );
+        if let Some(point) = orbit::project(camera, rect, look.voxels_to_scene.transform_point3(lookup.position)) {
+            overlay::ring(&painter, point);
+        }
+    }
+    if look.data.is_empty() {
+        overlay::caption(ui, rect, Align2::CENTER_CENTER, "This volume has no active voxels.");
+    }
+}
+
+fn legend(ui: &Ui, rect: Rect, shot: &Shot<'_>) {
+    let (mips, settings) = (shot.svt.layout.mips, shot.settings);
+    let error = |title: &str| {
+        overlay::legend(ui, rect, title, &colour_map::HEAT, |share| {
+            text::percent(share * share * settings.heat_range())
+        })
+    };
+    match shot.view() {
+        RaymarchView::Shaded | RaymarchView::Tiles => {}
+        RaymarchView::Bleed => error("Seam error, of the value range"),
+        RaymarchView::Quantisation => error("Error, of the value range"),
+        RaymarchView::Mip => overlay::categories(ui, rect, "Mip that is sampled", mips),
+        RaymarchView::Fallback => overlay::categories(ui, rect, "Mips coarser than wanted", mips),
+        RaymarchView::Steps => {
+            overlay::legend(ui, rect, "Steps along the ray", &colour_map::HEAT, |share| {
+                format!("{:.0}", share * share * settings.most_steps as f32)
+            });
+        }
+        RaymarchView::Wipe => {
+            let x = rect.left() + settings.wipe * rect.width();
+            ui.painter_at(rect).vline(x, rect.y_range(), Stroke { width: 1.0, ..theme::SELECTION });
+            overlay::caption(ui, rect.with_max_x(x), Align2::RIGHT_TOP, "SVT");
+            overlay::caption(ui, rect.with_min_x(x), Align2::LEFT_TOP, "True volume");
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! The Volume workspace's settings: what the texture holds, and how it is drawn.
+
+use egui::Ui;
+
+use crate::app::volume::model::{Model, Shown};
+use crate::app::volume::scene::Request;
+use crate::app::widgets::form::{self, Choice, Help};
+use crate::app::widgets::{facts, section};
+use crate::render::volume::{RaymarchSettings, RaymarchView};
+use crate::support::text;
+use crate::volume::SvtSettings;
+use crate::volume::shading::look::{LookSettings, NO_EMISSION};
+use crate::volume::svt::settings::{ChannelMapping, Sampling};
+use crate::volume::svt::{ChannelSource, grid_label};
+
+/// What the Grids list offers.
+#[derive(Clone, PartialEq)]
+enum Grids {
+    AllThatFit,
+    One(String),
+    Mapped,
+}
+
+pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
+    let Some(request) = &mut model.request else { return };
+    let svt = &shown.value.preview.svt;
+    // While another file loads, these would be settings for a file that isn't shown.
+    ui.add_enabled_ui(request.source == shown.key.source, |ui| {
+        section(ui, "Sparse texture");
+        if shown.value.volume.bricks.is_some() {
+            let formats = text::list(svt.attributes.iter().map(|attribute| attribute.format()));
+            facts(ui, [("Tile", svt.layout.tile.to_string()), ("Border", svt.border.to_string()), ("Format", formats)]);
+        } else {
+            texture(ui, request, shown);
+        }
+        form::dropdown_row(
+            ui,
+            "Outside",
+            Help::of::<Sampling>("addressing"),
+            &mut model.sampling.addressing,
+            form::variants(),
+        );
+        look(ui, &mut request.look, shown);
+    });
+    raymarch(ui, &mut model.view, shown);
+}
+
+fn texture(ui: &mut Ui, request: &mut Request, shown: &Shown) {
+    let (settings, help) = (&mut request.svt, Help::of::<SvtSettings>);
+    let before = settings.channels.clone();
+    channels(ui, &mut settings.channels, shown);
+    if settings.channels != before {
+        request.look = LookSettings { up: request.look.up, ..LookSettings::default() };
+    }
+    form::button_row(ui, "Tile", help("tile"), &mut settings.tile, form::numbers(SvtSettings::TILES));
+    form::button_row(ui, "Border", help("border"), &mut settings.border, form::numbers(SvtSettings::BORDERS));
+    ui.add_enabled_ui(!settings.unit_range, |ui| {
+        form::button_row(ui, "Format", help("format"), &mut settings.format, form::variants());
+        if shown.value.preview.svt.attributes.len() > 1 {
+            override_default(&mut settings.format_b, settings.format, |format| {
+                form::button_row(ui, "Format of B", help("format_b"), format, form::variants())
+            });
+        }
+    });
+}
+
+fn channels(ui: &mut Ui, mapping: &mut ChannelMapping, shown: &Shown) {
+    let (volume, help) = (&shown.value.volume, Help::of::<ChannelMapping>);
+    let current = mapping
+        .grid
+        .clone()
+        .map_or(if mapping.attribute_a.is_empty() { Grids::AllThatFit } else { Grids::Mapped }, Grids::One);
+    let each = (0..volume.grids.len())
+        .map(|index| grid_label(volume, index))
+        .map(|label| Choice::new(Grids::One(label.clone()), label));
+    let choices = [Choice::new(Grids::AllThatFit, "All that fit")]
+        .into_iter()
+        .chain(each)
+        .chain([Choice::new(Grids::Mapped, "Choose channels")]);
+    let mut wanted = current.clone();
+    form::dropdown_row(ui, "Grids", help("grid"), &mut wanted, choices.collect());
+    let in_use = |attribute: usize| {
+        shown
+            .value
+            .preview
+            .mips
+            .channels
+            .attributes
+            .get(attribute)
+            .into_iter()
+            .flatten()
+            .map(|source| source.label.clone())
+            .collect()
+    };
+    match wanted {
+        Grids::Mapped if current == Grids::Mapped => {}
+        Grids::Mapped => *mapping = ChannelMapping { grid: None, attribute_a: in_use(0), attribute_b: in_use(1) },
+        Grids::AllThatFit => return *mapping = ChannelMapping::default(),
+        Grids::One(label) => return *mapping = ChannelMapping { grid: Some(label), ..ChannelMapping::default() },
+    }
+    let labels: Vec<String> = (0..volume.grids.len())
+        .flat_map(|index| ChannelSource::all_of(volume, index))
+        .map(|source| source.label)
+        .collect();
+    for (name, field, lanes) in
+        [("A", "attribute_a", &mut mapping.attribute_a), ("B", "attribute_b", &mut mapping.attribute_b)]
+    {
+        for lane in 0..(lanes.len() + 1).min(4) {
+            let mut label = lanes.get(lane).cloned();
+            let is_last = name == "A" && lanes.len() == 1 && lane == 0;
+            let none = (!is_last).then(|| Choice::new(None, "None"));
+            let choices =
+                none.into_iter().chain(labels.iter().map(|label| Choice::new(Some(label.clone()), label))).collect();
+            form::dropdown_row(
+                ui,
+                &format!("{name}, {}", ["red", "green", "blue", "alpha"][lane]),
+                help(field),
+                &mut label,
+                choices,
+            );
+            lanes.splice(lane.min(lanes.len())..(lane + 1).min(lanes.len()), label);
+        }
+    }
+}
+
+fn look(ui: &mut Ui, settings: &mut LookSettings, shown: &Shown) {
+    let (look, svt, help) = (&shown.value.look.look, &shown.value.preview.svt, Help::of::<LookSettings>);
+    let labels = || svt.channels().map(|channel| Choice::new(channel.label.clone(), &channel.label));
+    section(ui, "Look");
+    let channel = svt.channel(look.channel).label.clone();
+    override_default(&mut settings.channel, channel, |channel| {
+        form::dropdown_row(ui, "Channel", help("channel"), channel, labels().collect())
+    });
+    let emission = look.emission.map_or(NO_EMISSION, |channel| &svt.channel(channel).label).to_owned();
+    let emissions = std::iter::once(Choice::new(NO_EMISSION.to_owned(), "None")).chain(labels()).collect();
+    override_default(&mut settings.emission, emission, |emission| {
+        form::dropdown_row(ui, "Fire", help("emission"), emission, emissions)
+    });
+    override_default(&mut settings.up, look.up, |up| form::button_row(ui, "Up", help("up"), up, form::variants()));
+}
+
+fn raymarch(ui: &mut Ui, view: &mut RaymarchSettings, shown: &Shown) {
+    let help = Help::of::<RaymarchSettings>;
+    if !shown.value.look.look.is_surface {
+        form::slider(ui, "Density", help("density"), &mut view.density, RaymarchSettings::DENSITIES, |slider| {
+            slider.logarithmic(true).max_decimals(2)
+        });
+    }
+    section(ui, "Raymarch");
+    form::slider(ui, "Step", help("step"), &mut view.step, RaymarchSettings::STEPS, |slider| {
+        slider.logarithmic(true).max_decimals(2)
+    });
+    let fitted = view.heat_range();
+    override_default(&mut view.range, fitted, |range| {
+        form::slider(ui, "Heat range", help("range"), range, RaymarchSettings::RANGES, |slider| {
+            slider.logarithmic(true).custom_formatter(|share, _| text::value(share as f32))
+        });
+    });
+    if view.view == RaymarchView::Steps {
+        form::slider(
+            ui,
+            "Most steps",
+            help("most_steps"),
+            &mut view.most_steps,
+            RaymarchSettings::STEP_COUNTS,
+            |slider| slider.logarithmic(true),
+        );
+    }
+    if view.view == RaymarchView::Wipe {
+        form::slider(ui, "Wipe at", help("wipe"), &mut view.wipe, RaymarchSettings::SHARES, |slider| {
+            slider.fixed_decimals(2)
+        });
+    }
+    let axes = form::variants().into_iter().map(|axis| Choice::new(Some(axis.value), axis.text));
+    form::button_row(
+        ui,
+        "Clip",
+        help("clip"),
+        &mut view.clip,
+        std::iter::once(Choice::new(None, "Off")).chain(axes).collect(),
+    );
+    if view.clip.is_some() {
+        form::slider(ui, "Clip at", help("clip_at"), &mut view.clip_at, RaymarchSettings::SHARES, |slider| {
+            slider.fixed_decimals(2)
+        });
+    }
+    form::checkbox(ui, "Tile boxes", help("tile_boxes"), &mut view.tile_boxes);
+    form::checkbox(ui, "Filter in software", help("software_filter"), &mut view.software_filter);
+    let skipping =
+        Help::Text("Jump over pages with nothing in them. The picture is the same either way; the time is not.");
+    form::inverted_checkbox(ui, "Skip empty pages", skipping, &mut view.no_skip);
+}
+
+/// Edits a setting whose default is fitted to the data. It stays unset until it is changed.
+fn override_default<T: Clone + PartialEq>(setting: &mut Option<T>, fitted: T, edit: impl FnOnce(&mut T)) {
+    let current = setting.clone().unwrap_or(fitted);
+    let mut edited = current.clone();
+    edit(&mut edited);
+    if edited != current {
+        *setting = Some(edited);
+    }
+}

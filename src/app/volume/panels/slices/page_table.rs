@@ -1,0 +1,99 @@
+//! Any slice of any level of the page table.
+
+use egui::Ui;
+use glam::{DVec2, IVec3};
+use strum::VariantArray;
+
+use super::slice_view::{self, SliceView};
+use crate::app::services::Services;
+use crate::app::theme;
+use crate::app::volume::model::{Model, Sampled, Shown};
+use crate::app::widgets::form::{self, Choice, Help};
+use crate::app::widgets::picture::CpuPicture;
+use crate::app::widgets::{self, overlay};
+use crate::render::volume::slices::{PageState, Slice, page_table_picture};
+use crate::volume::grid::bounds::Bounds;
+use crate::volume::shading::inspect::Pick;
+use crate::volume::svt::Page;
+
+#[derive(Default)]
+pub struct PageTablePanel {
+    pub view: SliceView,
+    mip: u32,
+    /// The forced mip and the selection that `mip` last followed.
+    followed: (Option<u32>, Option<Page>),
+    picture: CpuPicture<(Sampled, u32, Slice)>,
+}
+
+impl PageTablePanel {
+    pub fn show(&mut self, ui: &mut Ui, model: &mut Model, shown: &Shown, services: &mut Services) {
+        let sampled = model.sampled(shown);
+        let (sampler, layout) = (sampled.sampler(), shown.value.preview.svt.layout);
+        let selected = model.selection.map(|pick| sampler.look_up(pick.position, pick.mip).page);
+        self.follow(model.view.mip, selected);
+        self.mip = self.mip.min(layout.mips - 1);
+
+        let slice = widgets::toolbar(ui, |ui| {
+            let mips = (0..layout.mips).map(|mip| Choice::new(mip, format!("Mip {mip}"))).collect();
+            form::dropdown(
+                ui,
+                "Page table level",
+                Help::Text("Which level of the page table is shown."),
+                62.0,
+                &mut self.mip,
+                mips,
+            );
+            let middle = shown.value.look.look.middle.div_euclid(IVec3::splat(layout.tile as i32));
+            self.view.follow(selected.map_or(middle, |page| page.index << page.mip) >> self.mip);
+            self.view.controls(ui, "Page table", layout.pages_at(self.mip).size())
+        });
+        let (mip, can_be_broken) = (self.mip, shown.value.volume.bricks.is_some());
+        widgets::toolbar(ui, |ui| {
+            for state in PageState::VARIANTS.iter().filter(|state| can_be_broken || **state != PageState::Broken) {
+                overlay::swatch(ui, theme::opaque(state.colour()), state.to_string());
+            }
+        });
+        let canvas = self.view.pane.show(ui, "Page table view", slice.picture_size());
+        canvas.image(
+            self.picture.texture(ui, (sampled.clone(), mip, slice), || {
+                page_table_picture(sampler.svt, sampler.table, mip, slice)
+            }),
+        );
+        canvas.grid(DVec2::ONE);
+        canvas.values(DVec2::ONE, |pixel| {
+            format!("{:08x}", sampler.stored_entry(Page { mip, index: slice.cell_at(pixel) }).0)
+        });
+
+        let hovered = canvas.hovered().map(|at| Page { mip, index: slice.cell_at(at.as_uvec2()) });
+        if let Some(page) = hovered {
+            let (entry, stored) = (sampler.table.entry(page), sampler.stored_entry(page));
+            let state = PageState::of(sampler.svt, page, entry);
+            services.status = Some(format!(
+                "Page {} of mip {mip}: {state}. Entry {:#010x} = slot {}, mip {}",
+                page.index,
+                stored.0,
+                entry.slot().0,
+                entry.mip()
+            ));
+        }
+        if canvas.response.clicked() {
+            model.select(
+                hovered.map(|page| Pick::of_voxel(&layout, layout.voxels_of(page).min + layout.tile as i32 / 2, mip)),
+            );
+        }
+        if let Some(page) = selected {
+            slice_view::outline(&canvas, slice, Bounds::cube(page.index << page.mip, 1 << page.mip).coarser(1 << mip));
+        }
+    }
+
+    /// The level follows the raymarch's forced mip and the selection, when either changes.
+    fn follow(&mut self, forced_mip: Option<u32>, selected: Option<Page>) {
+        let before = std::mem::replace(&mut self.followed, (forced_mip, selected));
+        if before.0 != forced_mip {
+            self.mip = forced_mip.unwrap_or(0);
+        }
+        if let Some(page) = selected.filter(|_| before.1 != selected) {
+            self.mip = page.mip;
+        }
+    }
+}

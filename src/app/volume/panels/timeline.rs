@@ -1,0 +1,169 @@
+//! A sequence's frames: play, scrub, and what each streams against the budget.
+
+use egui::{Align2, Color32, DragValue, FontId, Rect, Sense, Stroke, Ui, pos2};
+
+use crate::app::command::Command;
+use crate::app::services::Services;
+use crate::app::theme;
+use crate::app::volume::Action;
+use crate::app::volume::model::{Model, Shown};
+use crate::app::volume::playback::Playback;
+use crate::app::widgets::form::Help;
+use crate::app::widgets::{self, overlay};
+use crate::support::text;
+use crate::volume::cost::Bytes;
+use crate::volume::sequence::Sequence;
+
+pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown, services: &mut Services) {
+    let (Some((sequence, current)), Some(request)) = (&shown.value.sequence, &mut model.request) else {
+        return widgets::placeholder(ui, "This file is not one of a numbered sequence, such as smoke_001.vdb.");
+    };
+    let playback = &mut model.playback;
+    widgets::toolbar(ui, |ui| {
+        services.command_button(ui, Command::Volume(Action::Play), |button| button.selected(playback.is_playing));
+        let rate =
+            ui.add(DragValue::new(&mut playback.frames_per_second).range(1.0..=120.0).max_decimals(0).suffix(" fps"));
+        Help::Text("Frames a second. No frame is dropped, so a heavy sequence plays slower.")
+            .attach(rate.accessible_name("Frames a second"));
+        ui.weak("Budget");
+        let budget = ui
+            .add(DragValue::new(&mut playback.budget).range(0.01..=10_000.0).speed(0.1).max_decimals(2).suffix(" MB"));
+        Help::Text("What a frame may stream. Engines slow down at 30 to 50 MB.")
+            .attach(budget.accessible_name("Budget"));
+        ui.label(format!("Frame {}", sequence.frames[*current].number));
+    });
+    let costs: Vec<Option<Option<Bytes>>> =
+        playback.costs.iter().flat_map(|costs| costs.iter().map(|cost| cost.get().copied())).collect();
+    widgets::toolbar(ui, |ui| verdict(ui, playback, sequence, &costs));
+    widgets::toolbar(ui, |ui| {
+        let palette = theme::palette(ui);
+        for (colour, name) in
+            [(palette.accent, "Streamed"), (palette.bad, "Over budget"), (on_gpu_colour(ui), "On the GPU")]
+        {
+            overlay::swatch(ui, colour, name);
+        }
+        widgets::notes(ui, sequence.gaps());
+    });
+
+    let response = ui.allocate_rect(widgets::room_left(ui, 6.0), Sense::click_and_drag());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "Timeline view"));
+    let chart = Chart { rect: response.rect, sequence };
+    chart.paint(ui, &costs, playback.budget, *current);
+    if let Some(frame) =
+        response.interact_pointer_pos().or(response.hover_pos()).map(|pointer| chart.frame_at(pointer.x))
+    {
+        let cost = match costs.get(frame).copied().flatten() {
+            Some(Some(bytes)) => format!(
+                "streams {}, and takes {} on the GPU",
+                text::bytes(bytes.streamed),
+                text::bytes(bytes.resident())
+            ),
+            Some(None) => "can't be read".to_owned(),
+            None => "not measured yet".to_owned(),
+        };
+        services.status = Some(format!("{}: {cost}", sequence.frames[frame].source.file_name()));
+        if (response.clicked() || response.dragged()) && request.source == shown.key.source {
+            playback.go_to(request, frame);
+            ui.ctx().request_repaint();
+        }
+    }
+}
+
+fn verdict(ui: &mut Ui, playback: &mut Playback, sequence: &Sequence, costs: &[Option<Option<Bytes>>]) {
+    let (frames, palette) = (text::counted(sequence.frames.len(), "frame"), theme::palette(ui));
+    if !playback.wants_plan {
+        playback.wants_plan = ui
+            .button(format!("Measure all {frames}"))
+            .on_hover_text("Read every frame, to hold the range still and chart the cost.")
+            .clicked();
+        return;
+    }
+    let streamed = || costs.iter().flatten().flatten().map(|bytes| bytes.streamed);
+    let (over, peak) = (
+        streamed().filter(|bytes| *bytes as f32 > playback.budget * 1e6).count(),
+        text::bytes(streamed().max().unwrap_or(0)),
+    );
+    let unreadable = costs.iter().filter(|cost| **cost == Some(None)).count();
+    match () {
+        () if costs.is_empty() || costs.contains(&None) => ui.weak(format!("Measuring {frames}…")),
+        () if over > 0 => ui.colored_label(palette.bad, format!("Over budget: {over} of {frames}, up to {peak}.")),
+        () if unreadable > 0 => ui.colored_label(
+            palette.warning,
+            format!("{unreadable} of {frames} can't be read. The rest fit, up to {peak}."),
+        ),
+        () => ui.colored_label(palette.good, format!("All {frames} fit the budget. The largest streams {peak}.")),
+    };
+}
+
+fn on_gpu_colour(ui: &Ui) -> Color32 {
+    let palette = theme::palette(ui);
+    palette.frame.lerp_to_gamma(palette.weak_text, 0.4)
+}
+
+/// Frames lie by their numbers, so that gaps show.
+struct Chart<'a> {
+    rect: Rect,
+    sequence: &'a Sequence,
+}
+
+impl Chart<'_> {
+    fn pitch(&self) -> f32 {
+        let frames = &self.sequence.frames;
+        self.rect.width() / ((frames[frames.len() - 1].number - frames[0].number) as f32 + 1.0)
+    }
+
+    fn left_of(&self, number: u32) -> f32 {
+        self.rect.left() + (number - self.sequence.frames[0].number) as f32 * self.pitch()
+    }
+
+    fn frame_at(&self, x: f32) -> usize {
+        self.sequence.frames.partition_point(|frame| self.left_of(frame.number) <= x).saturating_sub(1)
+    }
+
+    fn paint(&self, ui: &Ui, costs: &[Option<Option<Bytes>>], budget: f32, current: usize) {
+        let (painter, palette, rect) = (ui.painter_at(self.rect.expand(2.0)), theme::palette(ui), self.rect);
+        let peak = costs.iter().flatten().flatten().map(|bytes| bytes.resident().max(bytes.streamed)).max().unwrap_or(1)
+            as f32;
+        // A budget far above every frame would flatten them all.
+        let top = 1.15 * if budget * 1e6 < 4.0 * peak { peak.max(budget * 1e6) } else { peak };
+        let height_of = |bytes: f32| rect.bottom() - bytes / top * rect.height();
+        let span = |frame: usize| {
+            let left = self.left_of(self.sequence.frames[frame].number);
+            left..=left + (self.pitch() - 1.0).max(1.0)
+        };
+        painter.rect_filled(rect, 2.0, palette.frame);
+        for (frame, bytes) in costs.iter().enumerate().filter_map(|(frame, cost)| Some((frame, (*cost)??))) {
+            let colour = if bytes.streamed as f32 > budget * 1e6 { palette.bad } else { palette.accent };
+            let mut bars = [(bytes.resident(), on_gpu_colour(ui)), (bytes.streamed, colour)];
+            bars.sort_by_key(|(bytes, _)| std::cmp::Reverse(*bytes));
+            for (bytes, colour) in bars {
+                painter.rect_filled(
+                    Rect::from_x_y_ranges(span(frame), height_of(bytes as f32)..=rect.bottom()),
+                    0.0,
+                    colour,
+                );
+            }
+        }
+        if budget * 1e6 < top {
+            let y = height_of(budget * 1e6);
+            painter.hline(rect.x_range(), y, Stroke::new(1.0, palette.strong_text));
+            let font = FontId::proportional(11.0);
+            painter.text(pos2(rect.right() - 4.0, y - 1.0), Align2::RIGHT_BOTTOM, "Budget", font, palette.strong_text);
+        }
+        if !costs.is_empty() {
+            painter.text(
+                pos2(rect.left() + 4.0, rect.top() + 2.0),
+                Align2::LEFT_TOP,
+                text::bytes(top as u64),
+                FontId::proportional(11.0),
+                palette.weak_text,
+            );
+        }
+        painter.rect_stroke(
+            Rect::from_x_y_ranges(span(current), rect.y_range()),
+            0.0,
+            Stroke::new(1.5, palette.strong_text),
+            egui::StrokeKind::Middle,
+        );
+    }
+}

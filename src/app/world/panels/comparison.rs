@@ -1,0 +1,172 @@
+//! The part of the statistics that sets every method side by side, and exports it.
+
+use std::sync::{Arc, Weak};
+
+use egui::{Grid, RichText, Ui};
+use glam::UVec2;
+
+use crate::app::command::Command;
+use crate::app::services::Services;
+use crate::app::tasks::jobs::{Failed, Task};
+use crate::app::tasks::stale::Stale;
+use crate::app::theme;
+use crate::app::widgets::export::{Destination, Export};
+use crate::app::widgets::{section, stale};
+use crate::app::world::Action;
+use crate::app::world::model::{Frame, Model};
+use crate::render::world::{MeshBuffer, WorldRenderer};
+use crate::render::{Gpu, Target};
+use crate::support::camera::Camera;
+use crate::support::output::FileKind;
+use crate::support::{Progress, Result, text};
+use crate::world::Snapshot;
+use crate::world::cull::{CullSettings, Method};
+use crate::world::report::compare::{self, Comparison, MethodRow};
+
+/// Frames are timed at this many lines, whatever the panel's size, so that comparisons compare.
+const TIMED_HEIGHT: u32 = 720;
+
+/// A row of the table: its name, and its cell for a method.
+type Measure = (&'static str, fn(&MethodRow) -> String);
+
+/// A comparison, with all that it depends on.
+struct Compared {
+    comparison: Comparison,
+    /// Weak, so that an old part of the world doesn't stay in memory.
+    snapshot: Weak<Snapshot>,
+    camera: Camera,
+    settings: CullSettings,
+}
+
+impl Compared {
+    fn of(frame: &Frame, gpu: &Gpu, progress: &Progress) -> Result<Self> {
+        Ok(Self {
+            comparison: compare(frame, gpu, progress)?,
+            snapshot: Arc::downgrade(&frame.snapshot),
+            camera: frame.camera,
+            settings: frame.settings,
+        })
+    }
+
+    /// Whichever method culled that frame.
+    fn holds_for(&self, frame: &Frame) -> bool {
+        let has_same_settings = CullSettings { method: frame.settings.method, ..self.settings } == frame.settings;
+        has_same_settings && self.camera == frame.camera && self.snapshot.as_ptr() == Arc::as_ptr(&frame.snapshot)
+    }
+}
+
+#[derive(Default)]
+pub struct ComparisonView {
+    is_wanted: bool,
+    task: Task<Compared>,
+    shown: Option<Compared>,
+    /// How the newest comparison ended, if not with a result.
+    failure: Option<Failed>,
+    methods_export: Export,
+    history_export: Export,
+}
+
+fn compare(frame: &Frame, gpu: &Gpu, progress: &Progress) -> Result<Comparison> {
+    let width = (f64::from(TIMED_HEIGHT) * frame.camera.aspect.clamp(0.25, 4.0)) as u32;
+    let mut buffer = MeshBuffer::new(gpu);
+    let (renderer, target) = (WorldRenderer::new(gpu), Target::new(gpu, UVec2::new(width, TIMED_HEIGHT))?);
+    Comparison::of(frame, progress, |frame| renderer.time_camera(frame, &buffer.upload(frame)?, &target))
+}
+
+impl ComparisonView {
+    pub fn ask(&mut self) {
+        self.is_wanted = true;
+    }
+
+    pub fn clear(&mut self) {
+        self.shown = None;
+        self.task.cancel();
+    }
+
+    pub fn update(&mut self, frame: Option<&Frame>, services: &mut Services) {
+        self.methods_export.update(services);
+        self.history_export.update(services);
+        match self.task.poll(&mut services.messages) {
+            Some(Ok(compared)) => self.shown = Some(compared),
+            Some(Err(failure)) => self.failure = Some(failure),
+            None => {}
+        }
+        if let Some(frame) = frame.filter(|_| std::mem::take(&mut self.is_wanted)).cloned() {
+            let gpu = services.gpu.clone();
+            let label = "Comparing methods".to_owned();
+            self.failure = None;
+            self.task.start(&mut services.jobs, label, move |progress, _| Compared::of(&frame, &gpu, progress));
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.task.is_running() || self.methods_export.is_running() || self.history_export.is_running()
+    }
+
+    pub fn table(&self, ui: &mut Ui, frame: &Frame, services: &mut Services) {
+        let Some(compared) = &self.shown else { return };
+        let stale = match self.failure {
+            _ if self.task.is_running() => Some(Stale::Checking),
+            Some(failure) => Some(Stale::of_check(failure)),
+            None => (!compared.holds_for(frame)).then_some(Stale::Overtaken),
+        };
+        ui.add_space(7.0);
+        stale::part(ui, stale.as_ref(), |ui| section(ui, "Methods compared"));
+        stale::card(ui, stale.as_ref(), Command::World(Action::Compare), services);
+        table(ui, &compared.comparison, frame);
+    }
+
+    pub fn exports(&mut self, ui: &mut Ui, model: &Model, frame: &Frame, services: &mut Services) {
+        section(ui, "Export as CSV");
+        if let Some(path) = self.methods_export.show(ui, "Export methods", Destination::File("methods.csv"), services) {
+            let frame = frame.clone();
+            let gpu = services.gpu.clone();
+            self.methods_export.start_file(
+                services,
+                path,
+                FileKind::Csv,
+                model.inputs(),
+                move |path, inputs, progress| {
+                    compare::write_csv(&compare(&frame, &gpu, progress)?.rows, path, inputs)?;
+                    Ok(format!("Wrote every method on this frame to {}.", path.display()))
+                },
+            );
+        }
+        if let Some(path) = self.history_export.show(ui, "Export history", Destination::File("history.csv"), services) {
+            let rows = Vec::from(model.history.clone());
+            self.history_export.start_file(services, path, FileKind::Csv, model.inputs(), move |path, inputs, _| {
+                compare::write_csv(&rows, path, inputs)?;
+                Ok(format!("Wrote {} to {}.", text::counted(rows.len(), "frame"), path.display()))
+            });
+        }
+    }
+}
+
+fn table(ui: &mut Ui, comparison: &Comparison, frame: &Frame) {
+    let measures: [Measure; 6] = [
+        ("Drawn", |row| text::count(row.drawn)),
+        ("÷ visible", |row| format!("{:.2}", row.drawn_per_visible)),
+        ("Wrong", |row| text::count(row.wrong)),
+        ("Cull µs", |row| text::count(row.cull_micros.round() as u64)),
+        ("Draw ms", |row| format!("{:.1}", row.draw_millis)),
+        ("FPS", |row| format!("{:.0}", row.frames_per_second)),
+    ];
+    let accent = theme::palette(ui).accent;
+    let cell = |ui: &mut Ui, row: &MethodRow, text: String| {
+        let text = RichText::new(text).size(12.0);
+        ui.label(if row.method == frame.settings.method { text.color(accent) } else { text });
+    };
+    Grid::new("methods").min_col_width(36.0).min_row_height(14.0).spacing([7.0, 2.0]).show(ui, |ui| {
+        ui.label("");
+        comparison.rows.iter().for_each(|row| cell(ui, row, row.method.to_string()));
+        for (name, value) in measures {
+            ui.end_row();
+            ui.label(RichText::new(name).size(12.0).weak());
+            comparison.rows.iter().for_each(|row| cell(ui, row, value(row)));
+        }
+    });
+    if let Some((on, off)) = comparison.row(frame.settings.method).zip(comparison.row(Method::Frustum)) {
+        let micros = |row: &MethodRow| row.draw_millis * 1e3 + row.cull_micros;
+        ui.weak(format!("{:.1} times as fast as with culling off, at {TIMED_HEIGHT}p.", micros(off) / micros(on)));
+    }
+}

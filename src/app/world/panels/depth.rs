@@ -1,0 +1,165 @@
+//! The culler's own buffer, live and magnified, with a replay of how it was filled.
+
+use egui::{Align2, Color32, DragValue, FontId, Slider, Ui};
+use glam::{DVec2, UVec2};
+
+use crate::app::services::Services;
+use crate::app::theme;
+use crate::app::widgets::flat_pane::{FlatCanvas, FlatPane};
+use crate::app::widgets::form::{self, Choice, Help};
+use crate::app::widgets::picture::CpuPicture;
+use crate::app::widgets::{self, overlay};
+use crate::app::world::Action;
+use crate::app::world::model::{DepthLook, Frame, Model};
+use crate::render::colour_map;
+use crate::render::world::depth_picture::{MaskLayout, OPEN_COLOUR, depth_picture};
+use crate::support::camera::box_corners;
+use crate::world::cull::Method;
+use crate::world::cull::outline::{self, DepthBuffer};
+use crate::world::store::chunk::Chunk;
+
+const FOOTPRINT: Color32 = Color32::from_rgba_premultiplied(150, 150, 150, 150);
+
+#[derive(Default)]
+pub struct DepthPanel {
+    pub pane: FlatPane,
+    /// Whether the sweep's masks are shown as the camera sees them, instead of as they are.
+    is_reprojected: bool,
+    /// The buffer at the moment of the replay that is shown.
+    replayed: Option<((Frame, DepthLook), DepthBuffer)>,
+    picture: CpuPicture<(Frame, DepthLook, bool)>,
+}
+
+impl DepthPanel {
+    pub fn show(&mut self, ui: &mut Ui, model: &mut Model, frame: &Frame, services: &mut Services) {
+        model.watch(ui.ctx());
+        if frame.trace.as_ref().is_none_or(|trace| trace.depth.is_none()) {
+            self.replayed = None;
+            let reason = match frame.settings.method {
+                _ if frame.is_eye_buried => {
+                    "With the eye inside a block only the frustum culls, which needs no buffer."
+                }
+                Method::Graph => "The graph search has no depth buffer. C goes to the next culler.",
+                Method::Frustum => "Only the frustum culls, so there is no depth buffer. C goes to the next culler.",
+                Method::Outline | Method::Sweep => "Loading…",
+            };
+            return widgets::placeholder(ui, reason);
+        }
+        self.toolbar(ui, model, frame, services);
+        let (look, selected) = (model.depth_look, model.selection.and_then(|position| frame.snapshot.chunk(position)));
+        let hovered = match MaskLayout::of(frame).filter(|_| !self.is_reprojected) {
+            Some(masks) => self.masks(ui, frame, &masks, look, selected.map(|chunk| &**chunk)),
+            None => self.depths(ui, frame, look, selected.map(|chunk| &**chunk)),
+        };
+        services.status = hovered.or(services.status.take());
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, model: &mut Model, frame: &Frame, services: &mut Services) {
+        widgets::toolbar(ui, |ui| {
+            if frame.settings.method == Method::Sweep {
+                let help = Help::Text("The sweep's own bit masks, or those reprojected to the camera as depth.");
+                let choices = vec![Choice::new(false, "Masks"), Choice::new(true, "Depth")];
+                form::buttons(ui, "Show", help, &mut self.is_reprojected, choices);
+            }
+            Action::Overlay.button(ui, model.is_depth_overlaid, services);
+            let help = Help::Text("Step back through how the buffer was filled, from the eye outward.");
+            help.attach(ui.label("Replay"));
+            let slider = Slider::new(&mut model.depth_look.replay, 0.0..=1.0).fixed_decimals(2);
+            help.attach(form::wide_slider(ui, "Replay", ui.available_size_before_wrap().x.min(260.0), slider));
+        });
+        widgets::toolbar(ui, |ui| {
+            let before @ [mut nearest, mut farthest] = model.depth_look.range_for(frame);
+            let end = |ui: &mut Ui, name: &str, depth: DragValue<'_>| {
+                let field = ui.add(depth.max_decimals(0)).accessible_name(name);
+                field.on_hover_text(format!("{name} of the colour scale, in blocks."));
+            };
+            end(ui, "Far end", DragValue::new(&mut farthest).range(before[0] + 1.0..=2000.0));
+            overlay::inline_legend(ui, &colour_map::VALUE, "far", "near");
+            end(ui, "Near end", DragValue::new(&mut nearest).range(1.0..=before[1] - 1.0).speed(0.2));
+            ui.small("blocks");
+            overlay::swatch(ui, theme::opaque(OPEN_COLOUR), "Open");
+            if [nearest, farthest] != before {
+                model.depth_look.range = Some([nearest, farthest]);
+            }
+        });
+    }
+
+    /// Returns what the status bar should say.
+    fn depths(&mut self, ui: &mut Ui, frame: &Frame, look: DepthLook, selected: Option<&Chunk>) -> Option<String> {
+        let key = (frame.clone(), look);
+        let kept = self.replayed.take().filter(|(made_from, _)| *made_from == key);
+        let (_, buffer) = self.replayed.insert(kept.or_else(|| Some((key, frame.replayed_depth(look.replay)?)))?);
+        let canvas = self.pane.show(ui, "Depth buffer view", buffer.size());
+        let picture = || depth_picture(buffer, look.range_for(frame));
+        canvas.image(self.picture.texture(ui, (frame.clone(), look, false), picture));
+        canvas.grid(DVec2::ONE);
+        if let Some(chunk) = selected {
+            // One mesh, since separate rectangles are feathered and would show seams.
+            let mut footprint = egui::Mesh::default();
+            for (row, span) in outline::footprint(&frame.camera, buffer.size(), chunk).1 {
+                let [min, max] = [(span.start, row), (span.end, row + 1)].map(|(x, y)| DVec2::new(x as f64, y as f64));
+                footprint.add_colored_rect(canvas.rect_of(min, max), FOOTPRINT);
+            }
+            canvas.painter.add(footprint);
+            let witness = frame.trace.as_ref()?.witnesses.get(&chunk.position);
+            if let Some(witness) = witness.filter(|witness| witness.face.is_none()) {
+                overlay::ring(&canvas.painter, canvas.to_screen(witness.pixel.as_dvec2() + 0.5));
+            }
+        }
+        let pixel = canvas.hovered()?.as_uvec2();
+        let value = match buffer.depth(pixel) {
+            f32::INFINITY => "open, so anything may show here".to_owned(),
+            depth => format!("whatever is deeper than {depth:.2} blocks is hidden"),
+        };
+        Some(format!("Pixel {}, {}: {value}", pixel.x, pixel.y))
+    }
+
+    /// Returns what the status bar should say.
+    fn masks(
+        &mut self,
+        ui: &mut Ui,
+        frame: &Frame,
+        masks: &MaskLayout<'_>,
+        look: DepthLook,
+        selected: Option<&Chunk>,
+    ) -> Option<String> {
+        let canvas = self.pane.show(ui, "Depth buffer view", masks.size());
+        let picture = || masks.picture(look.replay, look.range_for(frame));
+        canvas.image(self.picture.texture(ui, (frame.clone(), look, true), picture));
+        canvas.grid(DVec2::ONE);
+        for (index, mask) in masks.masks.iter().enumerate() {
+            let [min, _] = span_of([0.0, f64::MAX].map(|at| masks.to_picture(index, DVec2::splat(at))));
+            let (corner, font) = (canvas.to_screen(min) + egui::vec2(4.0, 2.0), FontId::proportional(12.0));
+            canvas.painter.text(corner, Align2::LEFT_TOP, mask.face.name(), font, theme::OVERLAY_TEXT);
+            selected.into_iter().for_each(|chunk| mark_on_mask(&canvas, frame, masks, index, chunk));
+        }
+        let (mask, pixel @ UVec2 { x, y }) = masks.mask_at(canvas.hovered()?.as_uvec2())?;
+        let value = match mask.closed_at(pixel) {
+            None => "0, being outside the frustum".to_owned(),
+            Some(depth) if depth <= frame.replayed_reach(look.replay) => {
+                format!("0 since it closed, {depth:.2} blocks out")
+            }
+            Some(_) => "1, so anything may show here".to_owned(),
+        };
+        Some(format!("Bit {x}, {y} of the {} mask: {value}", mask.face.name()))
+    }
+}
+
+fn mark_on_mask(canvas: &FlatCanvas, frame: &Frame, masks: &MaskLayout<'_>, index: usize, chunk: &Chunk) {
+    let (mask, [min, max]) = (masks.masks[index], chunk.world_bounds().map(|corner| corner - frame.camera.eye));
+    let corners = box_corners(min, max);
+    let [min, max] = span_of(corners.map(|corner| masks.to_picture(index, mask.project(corner))));
+    let is_ahead = corners.iter().any(|corner| corner.dot(mask.face.normal().as_dvec3()) > 0.0);
+    if is_ahead && min.cmplt(max).all() {
+        canvas.outline(min, max);
+    }
+    let witness = frame.trace.as_ref().and_then(|trace| trace.witnesses.get(&chunk.position));
+    if let Some(witness) = witness.filter(|witness| witness.face == Some(mask.face)) {
+        overlay::ring(&canvas.painter, canvas.to_screen(masks.to_picture(index, witness.pixel.as_dvec2() + 0.5)));
+    }
+}
+
+/// The corners of the rectangle around some points.
+fn span_of<const N: usize>(points: [DVec2; N]) -> [DVec2; 2] {
+    points.iter().fold([DVec2::MAX, DVec2::MIN], |[min, max], point| [min.min(*point), max.max(*point)])
+}

@@ -1,0 +1,51 @@
+//! Why the selected section is drawn or hidden.
+
+use egui::{RichText, Ui};
+
+use crate::app::theme;
+use crate::app::widgets::{self, facts};
+use crate::app::world::model::{Frame, Model};
+use crate::support::text;
+use crate::world::report::explain::{Explanation, Fate};
+
+pub fn show(ui: &mut Ui, model: &mut Model, frame: &Frame) {
+    let Some(position) = model.selection else {
+        return widgets::placeholder(
+            ui,
+            "Click a section in the Camera or the Observer to see why it is drawn or hidden.",
+        );
+    };
+    model.watch(ui.ctx());
+    let visible = model.rays.visible_in(frame).map(|visible| &**visible);
+    let (explanation, palette) = (Explanation::of(frame, position, visible), theme::palette(ui));
+    let colour = match explanation.fate {
+        Fate::Drawn => palette.good,
+        Fate::Needless | Fate::Occluded => palette.warning,
+        Fate::Wrong => palette.bad,
+        Fate::Outside | Fate::Empty => palette.weak_text,
+    };
+    widgets::scrolling(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(explanation.fate.to_string()).heading().color(colour));
+            if ui.small_button("Deselect").on_hover_text("Select nothing.").clicked() {
+                model.selection = None;
+            }
+        });
+        ui.label(&explanation.reason);
+        let mut rows = vec![("Section", text::list(position.0.to_array()))];
+        rows.extend(explanation.cover.map(|hit| {
+            let at = text::list(hit.position.0.to_array());
+            ("Behind", format!("{} at {at}, {:.0} blocks away", hit.block.name(), hit.distance))
+        }));
+        if let Some(chunk) = frame.snapshot.chunk(position) {
+            let faces: u32 = chunk.mesh.quads.iter().map(|quad| quad.area()).sum();
+            let cubes = (0..crate::world::store::occluders::LEVELS).map(|level| chunk.occluders.level(level).len());
+            rows.extend([
+                ("Bounds", text::sides((chunk.bounds[1] - chunk.bounds[0]).as_uvec3())),
+                ("Faces", format!("{} in {}", text::count(faces), text::counted(chunk.mesh.quads.len(), "quad"))),
+                ("Cubes", format!("{} of side 1 to 16", text::list(cubes))),
+            ]);
+        }
+        facts(ui, rows);
+    });
+}

@@ -1,0 +1,90 @@
+//! The culled frame from outside.
+
+use egui::Ui;
+use glam::DVec3;
+
+use super::scene_view::{self, Outside};
+use crate::app::services::Services;
+use crate::app::theme;
+use crate::app::widgets::form::{self, Help};
+use crate::app::widgets::picture::GpuPicture;
+use crate::app::widgets::{self, orbit, overlay};
+use crate::app::world::Action;
+use crate::app::world::model::{Frame, Model};
+use crate::render::world::WorldRenderer;
+use crate::render::world::observer::{self, ObserverSettings};
+use crate::support::camera::Orbit;
+
+#[derive(Default)]
+pub struct ObserverPanel {
+    pub settings: ObserverSettings,
+    /// Relative to the culling camera's eye. `None` keeps its place by the camera as that turns.
+    orbit: Option<Orbit>,
+    picture: GpuPicture<Outside>,
+}
+
+impl ObserverPanel {
+    pub fn reset(&mut self) {
+        self.orbit = None;
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        model: &mut Model,
+        frame: &Frame,
+        renderer: &WorldRenderer,
+        services: &mut Services,
+    ) {
+        self.toolbar(ui, model, services);
+        if self.settings.occluders {
+            model.watch(ui.ctx());
+        }
+        let response = widgets::canvas(ui, "Observer view");
+        let mut orbit = self.orbit.unwrap_or_else(|| self.settings.usual_orbit(frame));
+        if orbit::steer(&mut orbit, &response) {
+            self.orbit = Some(orbit);
+        }
+        let camera = Orbit { target: orbit.target + frame.camera.eye, ..orbit }.camera(orbit::aspect(response.rect));
+        let outside = Outside::new(model, frame, camera, self.settings);
+        self.picture.show(ui, response.rect, services, outside.clone(), |target| {
+            frame.meshes().map(|meshes| renderer.draw_observer(&outside.observed(), meshes, &camera, target))
+        });
+        scene_view::outline_selection(ui, &response, &camera, model, frame);
+        orbit::axis_gizmo(&ui.painter_at(response.rect), &camera, response.rect, DVec3::AXES);
+        if let Some(ray) = scene_view::pointer_ray(&response, &camera) {
+            let help =
+                "Drawn sections show their blocks; culled ones are boxes. Click one to select it, drag to orbit.";
+            services.status = Some(help.to_owned());
+            if response.clicked() {
+                model.selection = outside.section_along(ray);
+                ui.ctx().request_repaint();
+            }
+        }
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, model: &Model, services: &mut Services) {
+        let (before, settings, help) = (self.settings.above, &mut self.settings, Help::of::<ObserverSettings>);
+        widgets::toolbar(ui, |ui| {
+            Action::Freeze.button(ui, model.frozen.is_some(), services);
+            form::checkbox(ui, "From above", help("above"), &mut settings.above);
+            form::checkbox(ui, "Occluders", help("occluders"), &mut settings.occluders);
+            overlay::swatch(ui, theme::opaque(observer::OCCLUDER_COLOUR), "");
+        });
+        widgets::toolbar(ui, |ui| {
+            let help = Help::Text("Box each section that is in the frustum but was found hidden.");
+            form::inverted_checkbox(ui, "Occluded", help, &mut settings.hide_occluded);
+            overlay::swatch(ui, theme::opaque(observer::OCCLUDED_COLOUR), "");
+            let help = Help::Text("Box the top section of each column outside the frustum.");
+            form::inverted_checkbox(ui, "Outside", help, &mut settings.hide_outside);
+            overlay::swatch(ui, theme::opaque(observer::OUTSIDE_COLOUR), "");
+            if model.rays.is_on {
+                overlay::swatch(ui, theme::opaque(observer::NEEDLESS_COLOUR), "Needless");
+                overlay::swatch(ui, theme::opaque(observer::WRONG_COLOUR), "Wrong");
+            }
+        });
+        if self.settings.above != before {
+            self.reset();
+        }
+    }
+}

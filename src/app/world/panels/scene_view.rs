@@ -1,0 +1,62 @@
+//! What the Camera and the Observer both do: show the selection, and turn the pointer into a ray.
+
+use egui::{Color32, Response, Stroke, Ui};
+use glam::{DVec2, DVec3};
+
+use crate::app::tasks::derived::ByIdentity;
+use crate::app::theme;
+use crate::app::widgets::orbit;
+use crate::app::world::model::{Frame, Model};
+use crate::render::world::observer::{Observed, ObserverSettings};
+use crate::support::camera::{Camera, box_corners};
+use crate::world::SectionPos;
+use crate::world::report::pick;
+use crate::world::report::truth::Visible;
+
+/// All that a picture from outside the culling camera depends on.
+#[derive(Clone, PartialEq)]
+pub struct Outside {
+    pub camera: Camera,
+    frame: Frame,
+    visible: Option<ByIdentity<Visible>>,
+    settings: ObserverSettings,
+    replay: f32,
+}
+
+impl Outside {
+    pub fn new(model: &Model, frame: &Frame, camera: Camera, settings: ObserverSettings) -> Self {
+        let (visible, replay) = (model.rays.visible_in(frame).cloned(), model.depth_look.replay);
+        Self { camera, frame: frame.clone(), visible, settings, replay }
+    }
+
+    pub fn observed(&self) -> Observed<'_> {
+        Observed { frame: &self.frame, visible: self.visible.as_deref(), settings: self.settings, replay: self.replay }
+    }
+
+    /// The first section along a ray that has blocks or a box in the picture.
+    pub fn section_along(&self, direction: DVec3) -> Option<SectionPos> {
+        let observed = self.observed();
+        let boxed = observed.occluded().chain(observed.outside()).map(|(position, _)| position);
+        let shown = self.frame.outcome.drawn.iter().copied().chain(boxed);
+        pick::section(&self.frame.snapshot, shown, self.camera.eye, direction)
+    }
+}
+
+/// The direction from the camera through the pointer, while that is over the view.
+pub fn pointer_ray(response: &Response, camera: &Camera) -> Option<DVec3> {
+    let offset = (response.hover_pos()? - response.rect.center()) / response.rect.size() * 2.0;
+    Some(camera.ray(DVec2::new(offset.x.into(), (-offset.y).into())))
+}
+
+/// Outlines a box, with a dark rim so that it shows on any colour.
+pub fn outline(ui: &Ui, response: &Response, camera: &Camera, [min, max]: [DVec3; 2]) {
+    for stroke in [Stroke::new(theme::SELECTION.width + 1.5, Color32::BLACK), theme::SELECTION] {
+        orbit::wire_box(&ui.painter_at(response.rect), camera, response.rect, box_corners(min, max), stroke);
+    }
+}
+
+pub fn outline_selection(ui: &Ui, response: &Response, camera: &Camera, model: &Model, frame: &Frame) {
+    if let Some(chunk) = model.selection.and_then(|position| frame.snapshot.chunk(position)) {
+        outline(ui, response, camera, chunk.world_bounds());
+    }
+}

@@ -1,0 +1,97 @@
+//! The World workspace's settings.
+
+use egui::{DragValue, Ui};
+use glam::UVec2;
+
+use crate::app::services::Services;
+use crate::app::widgets::form::{self, Choice, Help};
+use crate::app::widgets::{facts, notes, section};
+use crate::app::world::Action;
+use crate::app::world::model::{Model, Tool};
+use crate::world::cull::{CullSettings, Method, OutlineSettings};
+use crate::world::views::ViewSet;
+use crate::world::{Block, WorldSource};
+
+const BUFFER_HEIGHTS: [u32; 5] = [32, 64, 128, 256, 512];
+const MATERIALS: [&str; 5] = ["bricks", "stone", "oak_planks", "glass", "oak_leaves"];
+
+pub fn show(ui: &mut Ui, model: &mut Model, services: &mut Services) {
+    world(ui, model);
+    section(ui, "Culling");
+    let (settings, help) = (&mut model.settings, Help::of::<CullSettings>);
+    form::button_row(ui, "Method", help("method"), &mut settings.method, form::variants());
+    form::slider(ui, "Distance", help("distance"), &mut settings.distance, CullSettings::DISTANCES, |slider| slider);
+    if settings.method == Method::Outline {
+        outline(ui, &mut settings.outline);
+    }
+    camera(ui, model, services);
+    editing(ui, model);
+}
+
+fn world(ui: &mut Ui, model: &mut Model) {
+    let Some(opened) = model.opened().cloned() else { return };
+    section(ui, "World");
+    if let Some(source) = model.source.as_deref().filter(|source| source.generate.is_some()).cloned() {
+        let (mut wanted, help) = (source.clone(), Help::of::<WorldSource>);
+        if let Some(generator) = &mut wanted.generate {
+            form::button_row(ui, "Kind", help("generate"), generator, form::variants());
+        }
+        form::row(ui, "Seed", help("seed"), |ui| {
+            let seed = DragValue::new(&mut wanted.seed).speed(0.05).update_while_editing(false);
+            help("seed").attach(ui.add(seed).accessible_name("Seed"))
+        });
+        if wanted != source {
+            model.open(wanted);
+        }
+    } else {
+        facts(ui, [("Name", opened.value.world.name.clone())]);
+    }
+    notes(ui, opened.value.world.damage());
+}
+
+fn outline(ui: &mut Ui, settings: &mut OutlineSettings) {
+    let help = Help::of::<OutlineSettings>;
+    section(ui, "Occluders");
+    form::dropdown_row(ui, "Shrink", help("shrink"), &mut settings.shrink, form::variants());
+    let sizes =
+        BUFFER_HEIGHTS.map(|height| Choice::new(UVec2::new(2 * height, height), format!("{}x{height}", 2 * height)));
+    form::dropdown_row(ui, "Buffer", help("buffer"), &mut settings.buffer, sizes.into());
+    let reaches = [
+        ("Side 1 reach", "radius_1", &mut settings.radius_1, OutlineSettings::BLOCK_RADII),
+        ("Side 2 reach", "radius_2", &mut settings.radius_2, OutlineSettings::SECTION_RADII),
+        ("Side 4 reach", "radius_4", &mut settings.radius_4, OutlineSettings::SECTION_RADII),
+    ];
+    for (label, flag, radius, range) in reaches {
+        form::slider(ui, label, help(flag), radius, range, |slider| slider);
+    }
+}
+
+fn editing(ui: &mut Ui, model: &mut Model) {
+    section(ui, "A click");
+    let help = Help::Text("What a click in the Camera view does.");
+    ui.horizontal_wrapped(|ui| form::buttons(ui, "Tool", help, &mut model.tool, form::variants()));
+    if model.tool == Tool::Place {
+        let materials = MATERIALS.map(|name| Choice::new(Block::named(name), name));
+        let help = Help::Text("The block to place. Glass and leaves are drawn but hide nothing.");
+        form::dropdown_row(ui, "Block", help, &mut model.material, materials.into());
+    }
+}
+
+fn camera(ui: &mut Ui, model: &mut Model, services: &mut Services) {
+    section(ui, "Camera");
+    let speed = Help::Text("Blocks a second. Shift is four times as fast.");
+    form::slider(ui, "Speed", speed, &mut model.flight.speed, 1.0..=200.0, |slider| {
+        slider.logarithmic(true).max_decimals(0)
+    });
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        Action::Home.button(ui, false, services);
+        for Choice { value, text, help } in form::variants::<ViewSet>() {
+            if ui.button(text).on_hover_text(format!("Go to another place. {}", help.unwrap_or_default())).clicked() {
+                model.visit(value);
+            }
+        }
+    });
+    facts(ui, [("Eye", format!("{:.1}", model.flight.eye))]);
+    ui.weak("Drag the Camera view to look. WASD flies, Q and E go down and up.");
+}

@@ -1,0 +1,82 @@
+//! The tour's controls, and the camera's bookmarks.
+
+use egui::{Slider, Ui};
+
+use crate::app::services::Services;
+use crate::app::widgets::export::{Destination, Export};
+use crate::app::widgets::form::{self, Help};
+use crate::app::widgets::section;
+use crate::app::world::Action;
+use crate::app::world::model::Model;
+use crate::support::output::FileKind;
+use crate::support::text;
+use crate::world::views::View;
+
+#[derive(Default)]
+pub struct TourPanel {
+    pub export: Export,
+}
+
+impl TourPanel {
+    pub fn show(&mut self, ui: &mut Ui, model: &mut Model, services: &mut Services) {
+        section(ui, "Tour");
+        Action::Tour.button(ui, model.tour.is_playing(), services);
+        playhead(ui, model);
+        ui.weak("X freezes it, C changes the culler, and Z switches culling off and on.");
+
+        section(ui, "Bookmarks");
+        Action::Bookmark.button(ui, false, services);
+        bookmarks(ui, model);
+        if model.bookmarks.is_empty() {
+            ui.weak("Bookmarks save as a views file, which the command line can measure.");
+        } else if let Some(path) = self.export.show(ui, "Save views", Destination::File("views.json"), services) {
+            let views = model.bookmarks.clone();
+            self.export.start_file(services, path, FileKind::Json, model.inputs(), move |path, inputs, _| {
+                View::write_all(&views, path, inputs)?;
+                Ok(format!("Wrote {} to {}.", text::counted(views.len(), "view"), path.display()))
+            });
+        }
+    }
+}
+
+fn playhead(ui: &mut Ui, model: &mut Model) {
+    let Some(tour) = model.tour.tour() else { return };
+    let now = model.tour.position().map(|(_, second)| second);
+    let current = tour.legs.iter().filter(|(_, start)| Some(*start) <= now).count();
+    let (mut second, mut jump) = (now.unwrap_or(0.0), None);
+    let width = ui.available_width();
+    // Rounding the number that it shows must not move the tour.
+    let slider = Slider::new(&mut second, 0.0..=tour.seconds()).custom_formatter(|second, _| format!("{second:.0} s"));
+    let slider = form::wide_slider(ui, "Tour time", width, slider);
+    if Help::Text("Drag to any moment of the tour.").attach(slider).changed() {
+        jump = Some(second);
+    }
+    ui.horizontal_wrapped(|ui| {
+        for (number, (own, start)) in (1..).zip(&tour.legs) {
+            let button = ui.add(egui::Button::new(own.to_string()).selected(number == current));
+            if button.accessible_name(format!("Leg {number}, {own}")).on_hover_text(own.caption()).clicked() {
+                jump = Some(*start);
+            }
+        }
+    });
+    if let Some(second) = jump {
+        model.tour.jump_to(second);
+        ui.ctx().request_repaint();
+    }
+}
+
+fn bookmarks(ui: &mut Ui, model: &mut Model) {
+    for (index, view) in model.bookmarks.clone().into_iter().enumerate() {
+        ui.horizontal(|ui| {
+            let number = index + 1;
+            let remove = ui.button("Remove").accessible_name(format!("Remove bookmark {number}"));
+            if remove.on_hover_text("Forget this view.").clicked() {
+                model.bookmarks.remove(index);
+            }
+            let go = ui.add(egui::Button::new(format!("{:.0}", view.eye)).truncate());
+            if go.accessible_name(format!("Bookmark {number}")).on_hover_text("Go to this view.").clicked() {
+                model.go_to(view);
+            }
+        });
+    }
+}

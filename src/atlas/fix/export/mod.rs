@@ -1,0 +1,77 @@
+//! Writing a packed or repaired sheet: all of its files or none, and only in the folder given.
+
+mod convert;
+mod earlier;
+mod image_files;
+mod names;
+mod settings;
+mod uv_table;
+
+use std::io;
+
+use serde::Serialize;
+
+pub use self::convert::{convert, decompression_note};
+use self::image_files::ImageFiles;
+pub use self::names::name_files;
+pub use self::settings::{Metadata, OutputSettings};
+use crate::atlas::formats::metadata::{gdx, json, starling};
+use crate::atlas::formats::{Document, edit};
+use crate::atlas::sampling::levels::LevelCache;
+use crate::atlas::sheet::Format;
+use crate::atlas::{Conditions, Sheet};
+use crate::support::output::{FolderSettings, OutputFolder, Stale};
+use crate::support::{Progress, Result};
+
+#[derive(Debug, Serialize)]
+pub struct Written {
+    /// The file to load, relative to the folder. It is the image where there is no metadata.
+    pub metadata: String,
+    /// Every file, relative to the folder.
+    pub files: Vec<String>,
+    #[serde(skip)]
+    pub stale: Stale,
+}
+
+/// Writes `sheet`, which was made from `source` and has its frames in their order. `levels` are its own
+/// under those conditions.
+pub fn write(
+    sheet: &Sheet,
+    source: &Sheet,
+    (conditions, levels): (&Conditions, &LevelCache),
+    settings: &OutputSettings,
+    folder: &FolderSettings,
+    progress: &Progress,
+) -> Result<Written> {
+    let mut output = OutputFolder::new(folder, &sheet.name, &source.inputs)?;
+    let mut documents = metadata(sheet, source, settings)?;
+    let first = documents.first().map_or(&sheet.pages[0].colour().file, |(name, _)| name).clone();
+    if sheet.has_moved_from(source) || conditions.uv_shrink > 0 {
+        let table = uv_table::content(sheet, source, conditions).map_err(io::Error::from)?;
+        documents.push((uv_table::file_name(&sheet.name), table));
+    }
+    documents.extend(ImageFiles { sheet, conditions, levels, settings, progress }.encode()?);
+
+    output.adopt(|folder| earlier::files(folder, &sheet.name, source));
+    let mut files = Vec::new();
+    for (name, bytes) in &documents {
+        let name = name.trim_start_matches("./");
+        output.add(name, bytes)?;
+        files.push(name.to_owned());
+    }
+    progress.advance(0)?;
+    Ok(Written { metadata: first, files, stale: output.commit()? })
+}
+
+fn metadata(sheet: &Sheet, source: &Sheet, settings: &OutputSettings) -> Result<Vec<Document>> {
+    if !sheet.originals.is_empty() {
+        return edit::edit(sheet, source);
+    }
+    match sheet.format {
+        // Written down, a guess would pass for knowledge.
+        _ if sheet.is_guess && settings.metadata.is_none() => Ok(Vec::new()),
+        Format::Starling => starling::write(sheet),
+        Format::Gdx | Format::OldGdx => gdx::write(sheet),
+        _ => Ok(json::write(sheet)),
+    }
+}

@@ -1,0 +1,146 @@
+//! Extending a frame's art past its edges and under its transparent texels.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch};
+use glam::UVec2;
+use image::RgbaImage;
+
+use crate::atlas::{Map, TexelRect};
+use crate::texture::texels::{Texel, Texels};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Edge {
+    /// The edge's texels go on outwards.
+    Tile,
+    /// Past the edge all is transparent.
+    CutOut,
+}
+
+impl Edge {
+    /// Art whose edge texels are all opaque is a tile.
+    pub fn of(colour: &RgbaImage, rect: TexelRect) -> Self {
+        let is_opaque = |texel: &Texel| texel[3] == u8::MAX;
+        let is_closed = |y: u32| match &colour.row(y)[rect.columns()] {
+            [first, .., last] if y != rect.min.y && y + 1 != rect.max.y => is_opaque(first) && is_opaque(last),
+            row => row.iter().all(is_opaque),
+        };
+        if rect.rows().all(is_closed) { Self::Tile } else { Self::CutOut }
+    }
+}
+
+/// One map of one frame, going on without end in every direction.
+pub struct Extended {
+    /// Where the art is on its page.
+    pub rect: TexelRect,
+    art: RgbaImage,
+    /// The bits of an edge texel that the gutter beside it keeps.
+    gutter_mask: u32,
+}
+
+impl Extended {
+    /// `art` has the size of `rect`, and isn't empty. Where colour under alpha 0 would show, as it does in a
+    /// premultiplied page, none is put there.
+    pub fn new(mut art: RgbaImage, rect: TexelRect, map: Map, edge: Edge, shows_hidden_colour: bool) -> Self {
+        if map == Map::Colour && !shows_hidden_colour {
+            dispatch!(Level::new(), _simd => dilate(&mut art));
+        }
+        let kept = match edge {
+            Edge::CutOut if map == Map::Colour && shows_hidden_colour => [0; 4],
+            Edge::CutOut if map == Map::Colour => [255, 255, 255, 0],
+            _ => [255; 4],
+        };
+        Self { rect, art, gutter_mask: u32::from_le_bytes(kept) }
+    }
+
+    pub fn cut_from(image: &RgbaImage, rect: TexelRect, map: Map, shows_hidden_colour: bool) -> Self {
+        Self::new(image.cropped(rect), rect, map, Edge::of(image, rect), shows_hidden_colour)
+    }
+
+    /// Writes these columns of row `y` of the page into `out`, each as `merge(old, new)`.
+    #[inline(always)]
+    pub fn paint_row(&self, y: u32, columns: Range<usize>, out: &mut [Texel], merge: impl Fn(u32, u32) -> u32) {
+        let nearest_y = y.clamp(self.rect.min.y, self.rect.max.y - 1);
+        let (art, own) = (self.art.row(nearest_y - self.rect.min.y), self.rect.columns());
+        let put = |texel: &mut Texel, new: Texel, mask: u32| {
+            *texel = merge(u32::from_le_bytes(*texel), u32::from_le_bytes(new) & mask).to_le_bytes();
+        };
+        let [start, end] = [own.start, own.end].map(|x| x.clamp(columns.start, columns.end));
+        let (left, rest) = out.split_at_mut(start - columns.start);
+        let (middle, right) = rest.split_at_mut(end - start);
+        for (side, edge) in [(left, art[0]), (right, art[art.len() - 1])] {
+            side.iter_mut().for_each(|texel| put(texel, edge, self.gutter_mask));
+        }
+        let mask = if nearest_y == y { u32::MAX } else { self.gutter_mask };
+        let sources = &art[start.clamp(own.start, own.end) - own.start..];
+        middle.iter_mut().zip(sources).for_each(|(texel, new)| put(texel, *new, mask));
+    }
+
+    /// The art's texel that is nearest to one of the page.
+    #[inline(always)]
+    pub fn nearest(&self, texel: UVec2) -> Texel {
+        self.art.at(texel.clamp(self.rect.min, self.rect.max - 1) - self.rect.min)
+    }
+
+    /// This part of a page on which the frame is alone.
+    pub fn image(&self, window: TexelRect) -> RgbaImage {
+        let mut image = RgbaImage::new(window.size().x, window.size().y);
+        for (row, y) in (0..).zip(window.rows()) {
+            self.paint_row(y, window.columns(), image.row_mut(row), replace);
+        }
+        image
+    }
+}
+
+/// A way to merge texels: the new one stands.
+pub fn replace(_: u32, new: u32) -> u32 {
+    new
+}
+
+/// A way to merge texels: only the colour under a transparent one changes.
+pub fn under_transparent(old: u32, new: u32) -> u32 {
+    if old >> 24 == 0 { new & 0x00ff_ffff } else { old }
+}
+
+/// Puts the nearest visible colour under every transparent texel, by a 2-3 chamfer distance.
+///
+/// A texel carries its distance in the top byte and its source's colour below, so that taking the nearer
+/// of two is one `min`, and a whole row is taken at once.
+#[inline(always)]
+fn dilate(art: &mut RgbaImage) {
+    const UNREACHED: u32 = u32::MAX;
+    // Colours are taken up to 127 texels, and then any that got that far.
+    let further = |from: u32, steps: u32| from.saturating_add(steps << 24).min(from | 0xfe00_0000);
+    let seed = |texel: &Texel| if texel[3] == 0 { UNREACHED } else { u32::from_le_bytes(*texel) & 0x00ff_ffff };
+    let mut nearest: Vec<u32> = art.texels().iter().map(seed).collect();
+    if !nearest.contains(&UNREACHED) || nearest.iter().all(|texel| *texel == UNREACHED) {
+        return;
+    }
+    let width = art.width() as usize;
+    for row in nearest.chunks_exact_mut(width) {
+        let mut end = 0;
+        while let Some(visible) = row[end..].iter().position(|texel| *texel == UNREACHED) {
+            let start = end + visible;
+            let length = row[start..].iter().take_while(|texel| **texel == UNREACHED).count() as u32;
+            end = start + length as usize;
+            let [left, right] = [start.wrapping_sub(1), end].map(|x| row.get(x).copied().unwrap_or(UNREACHED));
+            for (texel, x) in row[start..end].iter_mut().zip(0..length) {
+                *texel = further(left, 2 * (x + 1).min(127)).min(further(right, 2 * (length - x).min(127)));
+            }
+        }
+    }
+    // With a spare texel at each end of a row, all of it takes from three texels of the next alike.
+    let mut neighbours = vec![UNREACHED; width + 2];
+    let rows = (0..nearest.len()).step_by(width);
+    let downwards = rows.clone().zip(rows.clone().skip(1));
+    for (from, to) in downwards.clone().chain(downwards.rev().map(|(above, below)| (below, above))) {
+        neighbours[1..=width].copy_from_slice(&nearest[from..from + width]);
+        let sources = neighbours.iter().zip(&neighbours[1..]).zip(&neighbours[2..]);
+        for (texel, ((left, middle), right)) in nearest[to..to + width].iter_mut().zip(sources) {
+            *texel = further(*left.min(right), 3).min(further(*middle, 2)).min(*texel);
+        }
+    }
+    for (texel, nearest) in art.texels_mut().iter_mut().zip(nearest) {
+        *texel = under_transparent(u32::from_le_bytes(*texel), nearest).to_le_bytes();
+    }
+}

@@ -1,0 +1,74 @@
+//! Sharing a page's free texels out among the frames that reach them.
+
+use glam::UVec2;
+use image::RgbaImage;
+
+use super::extend::Extended;
+use crate::atlas::TexelRect;
+use crate::atlas::sampling::footprint::Footprint;
+use crate::texture::texels::{self, Texel, Texels};
+
+/// A frame with what it reaches. A texel that several frames reach goes to the one that reaches it at the
+/// finest LOD, which keeps as many levels clean as the gutter allows. Of equals, the last has it.
+pub struct Claim {
+    pub art: Extended,
+    /// Its rect, and then its reach at each LOD.
+    shells: Vec<TexelRect>,
+}
+
+impl Claim {
+    /// `spread` is how much further than box mips and a bilinear sample it reaches at a LOD.
+    pub fn new(art: Extended, page: UVec2, max_lod: u32, spread: impl Fn(u32) -> u32) -> Self {
+        let reaches = Footprint::reaches(art.rect, page).zip(0..=max_lod).map(|(reach, lod)| reach.grown(spread(lod)));
+        Self { shells: std::iter::once(art.rect).chain(reaches).collect(), art }
+    }
+
+    fn reach(&self) -> TexelRect {
+        self.shells[self.shells.len() - 1]
+    }
+}
+
+/// Each texel that a frame reaches becomes `merge(old, new)`.
+pub fn paint_page(claims: &[Claim], page: &mut RgbaImage, merge: impl Fn(u32, u32) -> u32 + Copy + Sync) {
+    let size = page.size();
+    texels::in_bands(page.texels_mut(), size, |band, texels| paint(claims, band, texels, merge));
+}
+
+/// `texels` are those of `window`. Each is written at most once, as `merge(old, new)`. All the claims go to
+/// the same LOD.
+#[inline(always)]
+pub fn paint(claims: &[Claim], window: TexelRect, texels: &mut [Texel], merge: impl Fn(u32, u32) -> u32 + Copy) {
+    let near: Vec<&Claim> = claims.iter().rev().filter(|claim| claim.reach().overlaps(window)).collect();
+    let (width, height) = (window.size().x as usize, window.size().y as usize);
+    // A bit for each texel that is still free, in strips 64 texels wide.
+    let mut free = vec![u64::MAX; width.div_ceil(64) * height];
+    for shell in 0..near.first().map_or(0, |claim| claim.shells.len()) {
+        for claim in &near {
+            let area = claim.shells[shell].within(window);
+            let (min, max) = ((area.min - window.min).as_usizevec2(), (area.max - window.min).as_usizevec2());
+            for strip in min.x / 64..max.x.div_ceil(64) {
+                let left = strip * 64;
+                let wanted = low_bits(max.x - left) & !low_bits(min.x.saturating_sub(left));
+                let rows = &mut free[strip * height..][min.y..max.y];
+                if rows.iter().fold(0, |any, row| any | row) & wanted == 0 {
+                    continue;
+                }
+                for (y, row) in (min.y..).zip(rows) {
+                    while *row & wanted != 0 {
+                        let start = (*row & wanted).trailing_zeros() as usize;
+                        let length = ((*row & wanted) >> start).trailing_ones() as usize;
+                        *row &= !(low_bits(length) << start);
+                        let run = &mut texels[y * width + left + start..][..length];
+                        let x = window.min.x as usize + left + start;
+                        claim.art.paint_row(window.min.y + y as u32, x..x + length, run, merge);
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn low_bits(count: usize) -> u64 {
+    !u64::MAX.unbounded_shl(count as u32)
+}

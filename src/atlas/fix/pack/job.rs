@@ -1,0 +1,147 @@
+//! The packing of frames that may share pages, and what it is allowed to do to them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::PackSettings;
+use super::art::{self, Art};
+use super::cells::CellRule;
+use super::pages::Placed;
+use crate::atlas::sheet::Format;
+use crate::atlas::sheet::encoding::Encoding;
+use crate::atlas::{Frame, Map, Page, Sheet, limits};
+use crate::support::error::invalid;
+use crate::support::{Progress, Result};
+
+pub struct Job<'a> {
+    pub source: &'a Sheet,
+    pub settings: &'a PackSettings,
+    pub format: Format,
+    /// Whether the metadata will be new, and not the user's own.
+    pub is_new_metadata: bool,
+    pub rule: CellRule,
+    /// Every map that any frame has, with how its pages will be saved.
+    pub maps: BTreeMap<Map, Arc<Encoding>>,
+    pub is_premultiplied: bool,
+    /// Whether every frame keeps its row and column, and a cell of its own.
+    pub is_grid: bool,
+}
+
+pub struct Packed {
+    pub pages: Vec<Page>,
+    /// In the order of the source's.
+    pub frames: Vec<Frame>,
+    pub notes: Vec<String>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(source: &'a Sheet, settings: &'a PackSettings, format: Format, is_new_metadata: bool) -> Result<Self> {
+        let first = &source.pages[0];
+        let has_alpha = |page: &&Page| !page.colour().encoding.lacks_alpha;
+        let leader = source.pages.iter().find(has_alpha).unwrap_or(first);
+        if let Some(page) =
+            source.pages.iter().filter(has_alpha).find(|page| page.premultiplied != leader.premultiplied)
+        {
+            return Err(invalid!(
+                "only one of {} and {} is premultiplied; say which they are with --alpha",
+                page.colour().file,
+                leader.colour().file
+            ));
+        }
+        let encoding_of = |map: Map| {
+            let mut encodings = source.pages.iter().filter_map(|page| Some(&page.maps.get(&map)?.encoding)).peekable();
+            let first = Arc::clone(encodings.peek()?);
+            let is_merged = source.format == Format::Loose;
+            Some((map, if is_merged { Arc::new(Encoding::shared(encodings.map(Arc::as_ref))) } else { first }))
+        };
+        Ok(Self {
+            source,
+            settings,
+            format,
+            is_new_metadata,
+            rule: CellRule::of(settings),
+            maps: Map::ALL.into_iter().filter_map(encoding_of).collect(),
+            is_premultiplied: leader.premultiplied,
+            is_grid: source.format == Format::Grid && source.pages.len() == 1 && !settings.array,
+        })
+    }
+
+    pub fn run(&self, progress: &Progress) -> Result<Packed> {
+        let mut frames = self.source.frames.clone();
+        progress.begin("Finding the content", frames.len())?;
+        let cut = |frame: &mut Frame| progress.advance(1).map(|()| self.cut(frame));
+        let arts: Vec<Art> = frames.par_iter_mut().map(cut).collect::<Result<_>>()?;
+        let notes = self.notes(&arts);
+        let (pieces, piece_of_frame) = self.distinct(arts, &mut frames);
+
+        let (sizes, spots) = self.arrange(&pieces, progress)?;
+        let area: u64 = sizes.iter().map(|size| size.as_u64vec2().element_product()).sum();
+        let weight: u64 = self.maps.values().map(|encoding| limits::texel_weight(encoding.depth)).sum();
+        limits::ATLAS_TEXELS.check(area * weight)?;
+        let placed: Vec<Placed> =
+            pieces.into_par_iter().zip(spots).map(|(piece, spot)| self.settle(piece, spot, &sizes)).collect();
+        for (frame, piece) in frames.iter_mut().zip(piece_of_frame) {
+            self.point_at(frame, &placed[piece]);
+        }
+
+        let mut by_page = vec![Vec::new(); sizes.len()];
+        for piece in &placed {
+            by_page[piece.page].push(piece);
+        }
+        let pages = sizes.into_par_iter().zip(by_page).enumerate();
+        let pages = pages.map(|(index, (size, pieces))| self.page(index, size, &pieces, progress));
+        Ok(Packed { pages: pages.collect::<Result<_>>()?, frames, notes })
+    }
+
+    /// Why no frame is trimmed, whatever the settings.
+    pub fn bar_to_trimming(&self) -> Option<&'static str> {
+        if self.source.format.is_gdx() {
+            Some("a Spine mesh or a font may address all of a region, and the atlas doesn't say which do")
+        } else {
+            self.bar_to_any_change()
+        }
+    }
+
+    /// Why no frame is turned or flipped, whatever the settings.
+    pub fn bar_to_turning(&self) -> Option<&'static str> {
+        let is_unturnable = |(map, encoding): (&Map, &Arc<Encoding>)| {
+            map.is_other() || (*map == Map::Normal && encoding.depth.is_float())
+        };
+        if self.format == Format::Plist {
+            Some("older plists can't say so")
+        } else if self.maps.iter().any(is_unturnable) {
+            Some("a map may hold directions, in a form that isn't known")
+        } else {
+            self.bar_to_any_change()
+        }
+    }
+
+    fn bar_to_any_change(&self) -> Option<&'static str> {
+        match self.format {
+            Format::Unity => Some("a Unity .meta can't say so"),
+            _ => self.is_grid.then_some("a grid can't say so"),
+        }
+    }
+
+    pub fn may_turn(&self) -> bool {
+        self.settings.rotate && self.bar_to_turning().is_none()
+    }
+
+    pub fn may_flip(&self) -> bool {
+        self.settings.flip && self.bar_to_turning().is_none() && !self.format.is_gdx()
+    }
+
+    /// Whether its other fields count on its rect being just as it lies.
+    pub fn is_rigid(frame: &Frame) -> bool {
+        frame.has_fractions || frame.is_nine_patch() || art::triangles(frame).is_some()
+    }
+
+    /// A frame stays as it was stored, unless new poses are asked for or the new metadata can't say its own.
+    pub fn is_set_upright(&self, frame: &Frame) -> bool {
+        let is_asked = (self.may_turn() || self.may_flip()) && !Self::is_rigid(frame);
+        let is_sayable = self.format.can_say(frame) && !self.settings.array;
+        is_asked || (!is_sayable && art::triangles(frame).is_none())
+    }
+}

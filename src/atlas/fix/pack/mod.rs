@@ -1,0 +1,136 @@
+//! Packing with no bleeding: find the content, extend its edges, place it, make the mips, and check.
+
+mod arrange;
+mod art;
+pub mod cells;
+mod job;
+mod pages;
+mod pieces;
+mod place;
+mod settings;
+
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+
+use self::job::Job;
+pub use self::settings::{Layout, PackSettings};
+use super::export;
+use crate::atlas::formats::{self, Unplaced};
+use crate::atlas::sampling::settings::Usage;
+use crate::atlas::sheet::{Format, Part, alpha};
+use crate::atlas::{CheckSettings, Compression, Page, Sheet, Texture, limits};
+use crate::support::error::invalid;
+use crate::support::{Progress, Result, text};
+
+/// A new sheet with the frames of `source`, in their order.
+pub fn pack(source: &Sheet, settings: &PackSettings, progress: &Progress) -> Result<Sheet> {
+    ensure_packable(source, settings)?;
+    let sharer_notes = sharer_notes(source, settings)?;
+    let settled = alpha::settled(source, settings.sampling.alpha);
+    let format = if settings.array { Format::JsonPages } else { settings.output.format_for(source) };
+    let has_layers = settings.array || source.pages.iter().any(Page::is_layer);
+    let mut sheet = Sheet { pages: Vec::new(), is_guess: false, ..settled.clone() };
+    if has_layers || format != source.format {
+        sheet.originals.clear();
+    }
+    sheet.usage = usage(&sheet, source, settings);
+
+    // A game may load one page without the others, so each is packed on its own.
+    let parts =
+        if has_layers || source.format == Format::Loose { vec![Part::whole(settled)] } else { settled.by_page() };
+    for part in parts {
+        let packed = Job::new(&part.sheet, settings, format, sheet.originals.is_empty())?.run(progress)?;
+        for (index, mut frame) in part.frames.into_iter().zip(packed.frames) {
+            frame.page += sheet.pages.len();
+            sheet.frames[index] = frame;
+        }
+        sheet.pages.extend(packed.pages);
+        limits::ATLAS_TEXELS.check(sheet.textures().map(Texture::weight).sum())?;
+        for note in packed.notes {
+            if !sheet.notes.contains(&note) {
+                sheet.notes.push(note);
+            }
+        }
+    }
+
+    sheet.notes.extend(export::decompression_note(&sheet, source, settings.compress));
+    sheet.notes.extend(sharer_notes);
+    sheet.notes.extend(split_animations_note(&sheet, source));
+    export::convert(&mut sheet, format)?;
+    export::name_files(&mut sheet, source, &settings.output)?;
+    sheet.notes.extend(stale_copy_notes(source, settings));
+    Ok(sheet)
+}
+
+fn ensure_packable(source: &Sheet, settings: &PackSettings) -> Result<()> {
+    if let Some(guess) = source.unconfirmed {
+        return Err(invalid!(
+            "its frames are a guess ({guess}), and a pack would cut it up by them. Confirm them with {}, or give the \
+             right ones with --grid WxH or --guess",
+            guess.flag()
+        ));
+    }
+    if let Some(frame) = source.repeats().next() {
+        return Err(invalid!("the name {:?} is repeated, so an engine would lose a frame; rename one", frame.label()));
+    }
+    let is_a_frame = |name: &&String| source.frames.iter().any(|frame| frame.label() == **name);
+    if let Some(name) = settings.tile.iter().chain(&settings.cut_out).find(|name| !is_a_frame(name)) {
+        return Err(invalid!("there is no frame called {name:?}"));
+    }
+    if source.format != Format::Loose {
+        source.ensure_wholly_read()?;
+    }
+    formats::ensure_all_move(source)
+}
+
+/// Other metadata for the old pages doesn't fit the new ones. If it has sprites of its own, they would be lost with
+/// a page of the same name.
+fn sharer_notes(source: &Sheet, settings: &PackSettings) -> Result<Vec<String>> {
+    let mut notes = Vec::new();
+    if settings.output.name.is_some() {
+        return Ok(notes);
+    }
+    for sharer in formats::sharers(source) {
+        let file = sharer.metadata.file_name();
+        if !sharer.other_rects.is_empty() {
+            return Err(invalid!(
+                "{file} has other frames on the same page; give the new one its own name with --name"
+            ));
+        }
+        notes.push(format!("{file} describes the old page too, and doesn't fit the new one."));
+    }
+    Ok(notes)
+}
+
+/// What the new metadata promises. The user's own gets a max LOD only where a check would assume another.
+fn usage(sheet: &Sheet, source: &Sheet, settings: &PackSettings) -> Usage {
+    let has_own_mips = settings.ships_mips() || source.textures().any(|texture| texture.encoding.has_mips());
+    let is_assumed = settings.max_lod == CheckSettings::USUAL_LOD && !has_own_mips && source.usage.max_lod.is_none();
+    let goes_unsaid = is_assumed && !sheet.originals.is_empty();
+    Usage {
+        max_lod: (!goes_unsaid).then_some(settings.max_lod),
+        compress: Some(settings.compress).filter(|format| *format != Compression::None),
+        ..Usage::default()
+    }
+}
+
+/// For each copy of an old page in a format that the pack doesn't write.
+fn stale_copy_notes(source: &Sheet, settings: &PackSettings) -> impl Iterator<Item = String> {
+    let shipped = settings.output.asked_container(settings.compress).map(|container| container.to_string());
+    let is_stale = move |image: &&Unplaced| matches!(image, Unplaced::Copy(copy) if Some(copy.extension()) != shipped);
+    source.unplaced.iter().filter(is_stale).map(|copy| format!("{copy}: make it again from the new one."))
+}
+
+/// For a page that `--max-size` has split.
+fn split_animations_note(sheet: &Sheet, source: &Sheet) -> Option<String> {
+    let animations = sheet.fields.get("animations")?.as_object().filter(|_| sheet.pages.len() > source.pages.len())?;
+    let page_of: FxHashMap<&str, usize> = sheet.frames.iter().map(|frame| (frame.name.as_str(), frame.page)).collect();
+    let is_split = |frames: &Value| {
+        let mut pages = frames.as_array().into_iter().flatten().filter_map(|name| page_of.get(name.as_str()?));
+        let first = pages.next();
+        pages.any(|page| Some(page) != first)
+    };
+    let split: Vec<&String> = animations.iter().filter(|(_, frames)| is_split(frames)).map(|(name, _)| name).collect();
+    (!split.is_empty())
+        .then(|| format!("PixiJS loses the frames that an animation has on other pages, as in {}.", text::list(split)))
+}

@@ -1,0 +1,151 @@
+//! Putting the pieces in their spots: the new pages, and the frames that point at them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{BVec2, DVec2, UVec2};
+use image::RgbaImage;
+use serde_json::Value;
+
+use super::art::{Exact, Pose};
+use super::job::Job;
+use super::pieces::Piece;
+use super::place::Spot;
+use crate::atlas::fix::extend::{self, Extended};
+use crate::atlas::sampling::alone;
+use crate::atlas::sheet::encoding::Depth;
+use crate::atlas::sheet::{CELL_FIELDS, Format, Stored, turned_size};
+use crate::atlas::{Frame, Map, Page, TexelRect, Texture};
+use crate::support::{Progress, Result};
+use crate::texture::deep::{self, DeepImage};
+use crate::texture::texels::{self, Texels};
+
+pub struct Placed {
+    pub page: usize,
+    cell: TexelRect,
+    rect: TexelRect,
+    /// By how much the pack turned it. Only upright frames show a piece that is turned.
+    rotation: u16,
+    maps: BTreeMap<Map, Extended>,
+    deep: BTreeMap<Map, Exact>,
+}
+
+impl Job<'_> {
+    pub(super) fn settle(&self, piece: Piece, spot: Spot, sizes: &[UVec2]) -> Placed {
+        let rotation = match spot.is_turned {
+            true if self.format.is_gdx() => 270,
+            true => 90,
+            false => 0,
+        };
+        let art = piece.art.posed(Pose { flip: BVec2::FALSE, rotation }, self.settings.green_down);
+        let size = art.colour().size();
+        let cell_size = if self.settings.array { sizes[spot.page] } else { self.rule.cell(size) };
+        let padding = if self.settings.array { 0 } else { self.rule.padding };
+        let rect = TexelRect::sized(spot.corner + padding, size);
+        let shows_hidden_colour = self.is_premultiplied || art.shows_hidden_colour;
+        let extend = |(map, image)| (map, Extended::new(image, rect, map, art.edge, shows_hidden_colour));
+        Placed {
+            page: spot.page,
+            cell: TexelRect::sized(spot.corner, cell_size),
+            rect,
+            rotation,
+            maps: art.maps.into_iter().map(extend).collect(),
+            deep: art.deep,
+        }
+    }
+
+    pub(super) fn point_at(&self, frame: &mut Frame, piece: &Placed) {
+        let step = piece.rect.min.as_dvec2() - frame.rect.min.as_dvec2();
+        if let Some(corners) = frame.fields.get_mut("verticesUV") {
+            shift_corners(corners, step);
+        }
+        frame.page = piece.page;
+        frame.rect = TexelRect::sized(piece.rect.min, turned_size(frame.rect.size(), piece.rotation));
+        frame.rotation += piece.rotation;
+
+        let is_wanted = self.is_new_metadata || self.settings.mark_cells || frame.has_cell_fields();
+        if is_wanted && self.format != Format::OldGdx {
+            let [padding, outer] = CELL_FIELDS.map(str::to_owned);
+            frame.fields.insert(padding, (piece.rect.min - piece.cell.min).x.into());
+            frame.fields.insert(outer, piece.cell.to_array().as_slice().into());
+        }
+    }
+
+    pub(super) fn page(&self, index: usize, size: UVec2, pieces: &[&Placed], progress: &Progress) -> Result<Page> {
+        let like = &self.source.pages[0];
+        let mut fields = like.fields.clone();
+        fields.shift_remove("layer");
+        if self.settings.array {
+            fields.insert("layer".to_owned(), index.into());
+        }
+        let texture = |map: &Map| Ok((*map, self.texture(*map, size, pieces, progress)?));
+        Ok(Page {
+            maps: self.maps.keys().map(texture).collect::<Result<_>>()?,
+            premultiplied: self.is_premultiplied,
+            is_alpha_stated: self.source.pages.iter().any(|page| page.is_alpha_stated),
+            source_page: like.source_page,
+            fields,
+        })
+    }
+
+    fn texture(&self, map: Map, size: UVec2, pieces: &[&Placed], progress: &Progress) -> Result<Texture> {
+        progress.begin("Extending edges", 1)?;
+        let encoding = &self.maps[&map];
+        let mut texture = Texture { encoding: Arc::clone(encoding), ..Texture::new("", painted(map, size, pieces)) };
+        if encoding.depth != Depth::Byte {
+            texture.deep.push(Arc::new(deepened(&texture.image, map, pieces).into()));
+        }
+        if self.settings.ships_mips() || encoding.has_mips() {
+            let frames: Vec<_> = pieces.iter().map(|piece| (&piece.maps[&map], Some(piece.cell))).collect();
+            let recipe = self.settings.sampling.recipe(map).careful(map.meaning(), self.is_premultiplied);
+            alone::give_mips(&mut texture, &frames, recipe, self.settings.max_lod, progress)?;
+        } else if encoding.container.is_some() {
+            texture.stored = Some(Stored { mips: Vec::new(), block: UVec2::ONE });
+        }
+        Ok(texture)
+    }
+}
+
+fn painted(map: Map, size: UVec2, pieces: &[&Placed]) -> RgbaImage {
+    let mut image = RgbaImage::new(size.x, size.y);
+    texels::in_bands(image.texels_mut(), size, |band, texels| {
+        if map != Map::Colour {
+            texels.fill(map.neutral());
+        }
+        for Placed { cell, maps, .. } in pieces.iter().filter(|piece| piece.cell.overlaps(band)) {
+            let art = &maps[&map];
+            for y in cell.within(band).rows() {
+                let row = &mut texels[((y - band.min.y) * size.x) as usize..][cell.columns()];
+                art.paint_row(y, cell.columns(), row, extend::replace);
+            }
+        }
+    });
+    image
+}
+
+/// The page with the exact values of each piece that has them, in its rect and where its edge is extruded.
+fn deepened(page: &RgbaImage, map: Map, pieces: &[&Placed]) -> DeepImage {
+    let mut image = deep::deepened(page, |_, texel| deep::widened(texel));
+    for piece in pieces {
+        let Some(Exact(exact)) = piece.deep.get(&map) else { continue };
+        for at in piece.cell.texels() {
+            let nearest = deep::at(exact, at.clamp(piece.rect.min, piece.rect.max - 1) - piece.rect.min);
+            // Only a colour map has texels that aren't copies.
+            let texel = if map == Map::Colour { deep::restored(page.at(at), [nearest]) } else { nearest };
+            image.put_pixel(at.x, at.y, texel.into());
+        }
+    }
+    image
+}
+
+/// Whole numbers stay whole.
+fn shift_corners(corners: &mut Value, step: DVec2) {
+    for corner in corners.as_array_mut().into_iter().flatten().filter_map(Value::as_array_mut) {
+        for (number, step) in corner.iter_mut().zip(step.to_array()) {
+            *number = match number.as_i64() {
+                Some(whole) => whole.saturating_add(step as i64).into(),
+                None => (number.as_f64().unwrap_or_default() + step).into(),
+            };
+        }
+    }
+}

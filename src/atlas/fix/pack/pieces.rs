@@ -1,0 +1,112 @@
+//! Finding the content: each frame's art, and which frames show the same.
+
+use glam::{BVec2, UVec2};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::art::{Art, Pose};
+use super::job::Job;
+use crate::atlas::fix::extend::Edge;
+use crate::atlas::sheet::{about_frames, turned_size};
+use crate::atlas::{Frame, TexelRect};
+use crate::texture::texels::Texels;
+
+/// Art that is stored once, however many frames show it.
+pub struct Piece {
+    pub art: Art,
+    /// The first frame that shows it.
+    pub frame: usize,
+    pub may_turn: bool,
+}
+
+impl Job<'_> {
+    /// A frame's art as it will be stored. The frame's size, offset and pose follow it.
+    pub(super) fn cut(&self, frame: &mut Frame) -> Art {
+        let mut art = Art::cut(&self.source.pages[frame.page], frame, self.maps.keys().copied());
+        let is_trimmed = self.settings.trim && self.bar_to_trimming().is_none();
+        if is_trimmed && !Self::is_rigid(frame) && !frame.rect.is_empty() {
+            self.trim(&mut art, frame);
+        }
+        if self.is_set_upright(frame) {
+            art = art.unposed(Pose::of_frame(frame), self.settings.green_down);
+            frame.rect = TexelRect::sized(frame.rect.min, turned_size(frame.rect.size(), frame.rotation));
+            frame.rotation = 0;
+            frame.flip = BVec2::FALSE;
+        }
+        for (names, edge) in [(&self.settings.tile, Edge::Tile), (&self.settings.cut_out, Edge::CutOut)] {
+            if names.iter().any(|name| *name == frame.label()) {
+                art.edge = edge;
+            }
+        }
+        art
+    }
+
+    fn trim(&self, art: &mut Art, frame: &mut Frame) {
+        // A tight trim would cut off the edge that the coarsest level blurs outwards.
+        let margin = (1 << self.settings.max_lod) / 2;
+        let content =
+            art.content(self.is_premultiplied || frame.shows_hidden_colour).map(|content| content.grown(margin));
+        let kept = content.unwrap_or(TexelRect::sized(UVec2::ZERO, UVec2::ONE)).within(art.colour().bounds());
+        let upright = Pose::of_frame(frame).upright_part(kept, frame.rect.size());
+        art.crop(kept);
+        frame.offset = frame.offset.saturating_add(upright.min.as_ivec2());
+        frame.rect = TexelRect::sized(frame.rect.min + kept.min, kept.size());
+    }
+
+    pub(super) fn notes(&self, arts: &[Art]) -> Vec<String> {
+        let source = self.source;
+        let frames = source.frames.iter().zip(arts);
+        let empty = frames.filter(|(_, art)| !self.is_grid && art.content(self.is_premultiplied).is_none());
+        let mut notes =
+            Vec::from_iter(about_frames("Empty image, with no visible texel", empty.map(|(frame, _)| frame)));
+        for (map, encoding) in &self.maps {
+            let texture_of = |frame: &Frame| source.pages[frame.page].maps.get(map);
+            let lacking = source.frames.iter().filter(|frame| texture_of(frame).is_none());
+            notes.extend(about_frames(&format!("No {map} map, so it is filled with the neutral value"), lacking));
+            let loses_space = |frame: &&Frame| {
+                texture_of(frame).is_some_and(|texture| texture.encoding.colour_space != encoding.colour_space)
+            };
+            let problem = format!("The {map} page states no colour space, since its images differ in theirs");
+            notes.extend(about_frames(&problem, source.frames.iter().filter(loses_space)));
+        }
+        if let Some(reason) = self.bar_to_trimming().filter(|_| self.settings.trim) {
+            notes.push(format!("Frames are not trimmed, since {reason}."));
+        } else if self.settings.trim && self.format.is_gdx() {
+            notes.push("Don't put a Spine mesh on these regions: it may address texels that are trimmed.".to_owned());
+        }
+        if let Some(reason) = self.bar_to_turning().filter(|_| self.settings.rotate || self.settings.flip) {
+            notes.push(format!("Frames are not turned or flipped, since {reason}."));
+        }
+        notes
+    }
+
+    /// The pieces, and the index of each frame's. A frame that mirrors its piece gets the flip.
+    pub(super) fn distinct(&self, arts: Vec<Art>, frames: &mut [Frame]) -> (Vec<Piece>, Vec<usize>) {
+        let digests: Vec<u64> = arts.par_iter().map(Art::digest).collect();
+        let mut pieces: Vec<Piece> = Vec::new();
+        let mut piece_of_frame = Vec::new();
+        let mut by_digest: FxHashMap<u64, usize> = FxHashMap::default();
+        for (index, ((art, digest), frame)) in arts.into_iter().zip(digests).zip(frames).enumerate() {
+            let is_free = !Self::is_rigid(frame);
+            let find = |art: &Art, digest: u64| {
+                by_digest.get(&digest).copied().filter(|piece| !self.is_grid && pieces[*piece].art == *art)
+            };
+            let find_mirrored = |flip: BVec2| {
+                let mirrored = art.clone().posed(Pose { flip, rotation: 0 }, self.settings.green_down);
+                Some((find(&mirrored, mirrored.digest())?, flip))
+            };
+            let flips = [BVec2::new(true, false), BVec2::new(false, true), BVec2::TRUE];
+            let mirrored = || flips.into_iter().filter(|_| is_free && self.may_flip()).find_map(find_mirrored);
+            let found = find(&art, digest).map(|piece| (piece, frame.flip)).or_else(mirrored);
+            let (piece, flip) = found.unwrap_or((pieces.len(), frame.flip));
+            if found.is_none() {
+                by_digest.insert(digest, piece);
+                pieces.push(Piece { art, frame: index, may_turn: self.may_turn() });
+            }
+            pieces[piece].may_turn &= is_free;
+            frame.flip = flip;
+            piece_of_frame.push(piece);
+        }
+        (pieces, piece_of_frame)
+    }
+}

@@ -1,0 +1,72 @@
+//! Repair in place: the remedy that moves no rect, so that meshes and projectors keep their UVs.
+
+mod guard;
+mod page;
+
+use serde::{Deserialize, Serialize};
+
+use self::page::PageRepair;
+use super::export::{self, OutputSettings};
+use crate::atlas::sampling::settings::Usage;
+use crate::atlas::sheet::{Format, about_frames, alpha};
+use crate::atlas::{CheckSettings, Compression, Frame, Sheet, formats};
+use crate::support::error::invalid;
+use crate::support::{Progress, Result};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub struct RepairSettings {
+    #[cfg_attr(feature = "cli", command(flatten))]
+    #[serde(flatten)]
+    pub check: CheckSettings,
+    #[cfg_attr(feature = "cli", command(flatten))]
+    #[serde(flatten)]
+    pub output: OutputSettings,
+}
+
+impl RepairSettings {
+    /// The settings by which the repaired sheet is judged: those by which its source was.
+    pub fn check_of(&self, source: &Sheet) -> CheckSettings {
+        CheckSettings { usage: Usage { max_lod: Some(self.check.max_lod(source)), ..self.check.usage }, ..self.check }
+    }
+}
+
+/// Dilates under transparent texels, extends edges into the gutter that no frame's rect has, and for a
+/// DDS or KTX2 file filters the mips frame by frame. No frame comes out looking worse at any LOD that is checked.
+pub fn repair(source: &Sheet, settings: &RepairSettings, progress: &Progress) -> Result<Sheet> {
+    if source.format == Format::Loose {
+        return Err(invalid!("loose images have no gutter to repair; pack them"));
+    }
+    source.ensure_wholly_read()?;
+    let check = settings.check_of(source);
+    let conditions = check.conditions(source);
+    let mut sheet = alpha::settled(source, conditions.sampling.alpha);
+    sheet.usage.uv_shrink = Some(conditions.uv_shrink).filter(|texels| *texels > 0);
+    sheet.usage.compress = Some(conditions.compress).filter(|format| *format != Compression::None);
+
+    // Other metadata's frames on these pages are repaired too, and then left out of the result.
+    for (page, rect) in formats::sharers(source).into_iter().flat_map(|sharer| sharer.other_rects) {
+        sheet.frames.push(Frame::new(String::new(), page, rect));
+    }
+    let mut held_back = Vec::new();
+    for (index, part) in sheet.by_page().iter().enumerate() {
+        let repaired = PageRepair { source: &part.sheet, check, output: &settings.output, progress }.run()?;
+        sheet.pages[index] = repaired.page;
+        held_back.extend(repaired.held_back.into_iter().map(|frame| part.frames[frame]));
+    }
+    sheet.frames.truncate(source.frames.len());
+
+    let problem = format!(
+        "Left partly as it was, since more would look worse at some LOD up to {}. A repack makes room, and a lower \
+         --max-lod needs less",
+        check.max_lod(source)
+    );
+    sheet.notes.extend(about_frames(&problem, held_back.iter().filter_map(|frame| source.frames.get(*frame))));
+    if source.is_guess {
+        sheet.notes.push("The frames are a guess, so only the colour under alpha 0 is changed.".to_owned());
+    }
+    sheet.notes.extend(export::decompression_note(&sheet, source, conditions.compress));
+    export::convert(&mut sheet, settings.output.format_for(source))?;
+    export::name_files(&mut sheet, source, &settings.output)?;
+    Ok(sheet)
+}

@@ -1,0 +1,144 @@
+//! Repairing every map of one page.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use image::RgbaImage;
+use rayon::prelude::*;
+
+use super::guard::{self, Images};
+use crate::atlas::fix::export::OutputSettings;
+use crate::atlas::fix::extend::{self, Edge, Extended};
+use crate::atlas::fix::gutters::{self, Claim};
+use crate::atlas::sampling::alone;
+use crate::atlas::{CheckSettings, Map, Page, Sheet, TexelRect, Texture};
+use crate::support::{Progress, Result};
+use crate::texture::deep::{self, DeepImage};
+use crate::texture::texels::Texels;
+
+pub struct PageRepair<'a> {
+    /// Of one page.
+    pub source: &'a Sheet,
+    pub check: CheckSettings,
+    pub output: &'a OutputSettings,
+    pub progress: &'a Progress,
+}
+
+pub struct Repaired {
+    pub page: Page,
+    /// The frames for whose sake some texels stay as they were.
+    pub held_back: Vec<usize>,
+}
+
+impl PageRepair<'_> {
+    pub fn run(&self) -> Result<Repaired> {
+        let old = &self.source.pages[0];
+        let mut claims: BTreeMap<Map, Vec<Claim>> = BTreeMap::new();
+        let mut images = Images::new();
+        let blended = self.source.frames.iter().filter(|frame| frame.shows_hidden_colour);
+        let blended: Vec<TexelRect> = blended.map(|frame| frame.rect).collect();
+        let shows_hidden_colour =
+            |rect: TexelRect| old.premultiplied || blended.iter().any(|other| other.overlaps(rect));
+        for (&map, texture) in old.maps.iter().filter(|(map, texture)| self.may_change(**map, texture)) {
+            let own_claims =
+                self.claims(|rect| Extended::cut_from(&texture.image, rect, map, shows_hidden_colour(rect)))?;
+            images.insert(map, self.painted(&texture.image, map, &own_claims));
+            claims.insert(map, own_claims);
+        }
+        let held_back = guard::hold_back(self.source, &mut images, &self.check, self.progress)?;
+
+        let mut page = old.clone();
+        for (&map, texture) in &mut page.maps {
+            // Exact values can differ where their 8-bit copies don't.
+            let may_differ_unseen = !texture.deep.is_empty() && !self.source.is_guess;
+            if let Some(image) = images.remove(&map).filter(|image| may_differ_unseen || *image != *texture.image) {
+                self.replace_image(texture, image)?;
+            }
+            // Filtering guessed frames apart could cut real ones up.
+            let claims = claims.get(&map).filter(|_| !self.source.is_guess);
+            self.remake_mips(texture, map, claims.map_or(&[], Vec::as_slice))?;
+        }
+        Ok(Repaired { page, held_back })
+    }
+
+    /// A map of another size is measured on a resampled copy, which mustn't replace it.
+    fn may_change(&self, map: Map, texture: &Texture) -> bool {
+        match self.source.is_guess {
+            true => map == Map::Colour && !self.source.pages[0].premultiplied,
+            false => texture.resampled_from.is_none(),
+        }
+    }
+
+    fn claims(&self, cut: impl Fn(TexelRect) -> Extended + Sync) -> Result<Vec<Claim>> {
+        let rects = self.source.rects_on(0);
+        let size = self.source.pages[0].size();
+        let max_lod = self.check.max_lod(self.source);
+        self.progress.begin("Extending edges", rects.len())?;
+        let claim = |rect: &TexelRect| {
+            self.progress.advance(1)?;
+            Ok(Claim::new(cut(*rect), size, max_lod, |lod| self.check.sampling.spread(lod)))
+        };
+        rects.par_iter().map(claim).collect()
+    }
+
+    fn painted(&self, old: &RgbaImage, map: Map, claims: &[Claim]) -> RgbaImage {
+        let mut image = old.clone();
+        if self.source.is_guess {
+            // What looks like gutter may be art, and what looks like a tile may be a solid glyph.
+            gutters::paint_page(claims, &mut image, extend::under_transparent);
+        } else if map == Map::Colour {
+            gutters::paint_page(claims, &mut image, extend::replace);
+        } else {
+            // A neutral gutter in a data map harms no frame, while one frame's edge there bleeds into the next.
+            let neutral = u32::from_le_bytes(map.neutral());
+            gutters::paint_page(claims, &mut image, |old, new| if old == neutral { old } else { new });
+        }
+        image
+    }
+
+    fn replace_image(&self, texture: &mut Texture, image: RgbaImage) -> Result<()> {
+        if let Some(exact) = texture.deep.first_mut() {
+            *exact = Arc::new(self.deepened(&image, &deep::as_floats(exact))?.into());
+        }
+        texture.image = Arc::new(image);
+        texture.read_from = None;
+        Ok(())
+    }
+
+    /// The repaired image at the depth of the old one.
+    fn deepened(&self, repaired: &RgbaImage, old: &DeepImage) -> Result<DeepImage> {
+        // Repairing an image whose texels are their own indices tells where each texel came from.
+        let width = repaired.width();
+        let mut origins = RgbaImage::from_fn(width, repaired.height(), |x, y| (y * width + x).to_le_bytes().into());
+        if !self.source.is_guess {
+            let claims =
+                self.claims(|rect| Extended::new(origins.cropped(rect), rect, Map::Height, Edge::Tile, false))?;
+            gutters::paint_page(&claims, &mut origins, extend::replace);
+        }
+        Ok(deep::deepened(repaired, |at, texel| {
+            let origin = u32::from_le_bytes(origins.at(at)) as usize;
+            deep::restored(texel, [deep::texels_of(old)[origin], deep::at(old, at)])
+        }))
+    }
+
+    /// A DDS or KTX2 file keeps its number of levels, unless mips are asked for.
+    fn remake_mips(&self, texture: &mut Texture, map: Map, claims: &[Claim]) -> Result<()> {
+        let conditions = self.check.conditions(self.source);
+        let is_asked = self.output.asked_container(conditions.compress).is_some();
+        let own_levels = texture.stored.as_ref().map(|_| texture.level_count());
+        if !is_asked && (own_levels.is_none() || claims.is_empty()) {
+            return Ok(());
+        }
+        let frames: Vec<_> = claims.iter().map(|claim| (&claim.art, None)).collect();
+        let recipe = conditions.sampling.recipe(map).careful(map.meaning(), self.source.pages[0].premultiplied);
+        alone::give_mips(texture, &frames, recipe, self.check.max_lod(self.source), self.progress)?;
+        if let Some(own_levels) = own_levels {
+            texture.read_from = None;
+            let loader_makes_mips = own_levels == 1 && texture.encoding.has_mips();
+            if !is_asked && !loader_makes_mips {
+                texture.keep_levels(own_levels);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,5 @@
+//! The files beside a page that belong with it.
+
+pub mod companions;
+pub mod map_sets;
+pub mod sharers;

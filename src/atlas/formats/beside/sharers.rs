@@ -1,0 +1,42 @@
+//! Other metadata files that cut frames from the same pages. A fix mustn't take their sprites for gutter.
+
+use rustc_hash::FxHashSet;
+
+use crate::atlas::formats::{METADATA_EXTENSIONS, load};
+use crate::atlas::{ReadSettings, Sheet, TexelRect};
+use crate::support::{Progress, Source, limits};
+
+pub struct Sharer {
+    pub metadata: Source,
+    /// Its rects that the sheet doesn't have, each with the sheet's page that it is on.
+    pub other_rects: Vec<(usize, TexelRect)>,
+}
+
+/// Those beside the sheet's own metadata. A file that can't be read shares nothing.
+pub fn sharers(sheet: &Sheet) -> Vec<Sharer> {
+    let Some(own) = sheet.originals.first() else { return Vec::new() };
+    let pages: Vec<Option<&Source>> = sheet.pages.iter().map(|page| page.colour().read_from.as_ref()).collect();
+    let names_a_page = |file: &Source| {
+        let text = file.read_text(limits::METADATA_BYTES).unwrap_or_default();
+        pages.iter().flatten().any(|page| text.contains(&page.file_name()))
+    };
+    let is_candidate = |file: &Source| {
+        METADATA_EXTENSIONS.contains(&file.extension().as_str())
+            && !sheet.originals.iter().any(|original| original.source.is_same_file(file))
+            && names_a_page(file)
+    };
+    let own_rects: FxHashSet<(usize, TexelRect)> = sheet.frames.iter().map(|frame| (frame.page, frame.rect)).collect();
+    let sharer = |metadata: Source| {
+        let other =
+            load(&metadata, &ReadSettings { no_maps: true, ..ReadSettings::default() }, &Progress::default()).ok()?;
+        let own_page = |image: &Source| pages.iter().position(|page| page.is_some_and(|page| page.is_same_file(image)));
+        let own_pages: Vec<Option<usize>> =
+            other.pages.iter().map(|page| own_page(page.colour().read_from.as_ref()?)).collect();
+        let shared = other.frames.iter().filter_map(|frame| Some((own_pages[frame.page]?, frame.rect)));
+        let other_rects = shared.filter(|rect| !own_rects.contains(rect)).collect();
+        own_pages.iter().any(Option::is_some).then_some(Sharer { metadata, other_rects })
+    };
+    let mut candidates: Vec<Source> = own.source.files_around().unwrap_or_default();
+    candidates.sort_by_key(Source::file_name);
+    candidates.into_iter().filter(is_candidate).filter_map(sharer).collect()
+}

@@ -1,0 +1,11 @@
+//! Reading each kind of metadata file.
+
+pub mod gdx;
+pub mod json;
+pub mod original;
+pub mod plist;
+pub mod spine;
+pub mod starling;
+pub mod stated;
+pub mod unity;
+pub mod xml;

@@ -1,0 +1,111 @@
+//! What a texture's `.meta` says, with the place in its text of each number that may have to change.
+
+use glam::DVec2;
+use serde::Deserialize;
+use serde_saphyr::Spanned;
+
+use crate::atlas::formats::metadata::stated::StatedFrame;
+use crate::atlas::{Frame, Page};
+use crate::support::Result;
+use crate::support::error::invalid;
+
+/// The `spriteMode` of a texture that is cut into sprites.
+const MULTIPLE: u32 = 2;
+
+#[derive(Deserialize)]
+pub struct Meta {
+    #[serde(rename = "TextureImporter", default)]
+    importer: Importer,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Importer {
+    sprite_mode: Option<u32>,
+    max_texture_size: Option<Spanned<u32>>,
+    platform_settings: Option<Vec<Platform>>,
+    sprite_sheet: Option<SpriteSheet>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Platform {
+    max_texture_size: Option<Spanned<u32>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct SpriteSheet {
+    sprites: Option<Vec<Sprite>>,
+    secondary_textures: Option<Vec<SecondaryTexture>>,
+}
+
+#[derive(Deserialize)]
+pub struct Sprite {
+    name: Option<String>,
+    pub rect: Rect,
+}
+
+/// From the bottom left.
+#[derive(Deserialize)]
+pub struct Rect {
+    pub x: Spanned<f64>,
+    pub y: Spanned<f64>,
+    width: f64,
+    height: f64,
+}
+
+#[derive(Deserialize)]
+pub struct SecondaryTexture {
+    pub texture: Reference,
+    /// The shader's name for it, such as `_NormalMap`.
+    pub name: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Reference {
+    /// `None` for an empty slot.
+    pub guid: Option<String>,
+}
+
+impl Meta {
+    pub fn parse(text: &str) -> Result<Self> {
+        // The file's size is limited already, and each sprite takes some fifty nodes.
+        let budget = serde_saphyr::budget! { max_nodes: usize::MAX, max_events: usize::MAX };
+        let options = serde_saphyr::options! { budget: budget, with_snippet: false };
+        serde_saphyr::from_str_with_options(text, options).map_err(|error| invalid!("the YAML can't be read: {error}"))
+    }
+
+    pub fn sprites(&self) -> &[Sprite] {
+        let is_cut = self.importer.sprite_mode.is_none_or(|mode| mode == MULTIPLE);
+        let sheet = self.importer.sprite_sheet.as_ref().filter(|_| is_cut);
+        sheet.and_then(|sheet| sheet.sprites.as_deref()).unwrap_or_default()
+    }
+
+    pub fn secondary_textures(&self) -> &[SecondaryTexture] {
+        self.importer.sprite_sheet.as_ref().and_then(|sheet| sheet.secondary_textures.as_deref()).unwrap_or_default()
+    }
+
+    /// The sizes to which Unity scales the texture down, on one platform or another.
+    pub fn size_caps(&self) -> impl Iterator<Item = &Spanned<u32>> {
+        let platforms = self.importer.platform_settings.iter().flatten().map(|platform| &platform.max_texture_size);
+        platforms.chain([&self.importer.max_texture_size]).flatten()
+    }
+}
+
+impl Sprite {
+    pub fn frame(&self, index: usize, page: &Page) -> Result<Frame> {
+        let name = self.name.clone().unwrap_or_default();
+        let top = f64::from(page.size().y) - self.rect.y.value - self.rect.height;
+        if top <= -1.0 {
+            return Err(invalid!(
+                "frame {name:?} lies outside {}: its top is {} above the page",
+                page.colour().file,
+                -top
+            ));
+        }
+        let corner = DVec2::new(self.rect.x.value, top.max(0.0));
+        let size = DVec2::new(self.rect.width, self.rect.height + top.min(0.0));
+        StatedFrame { name, corner, size, rotation: 0, source_size: None }.on_page(index, page)
+    }
+}

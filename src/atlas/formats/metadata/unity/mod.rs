@@ -1,0 +1,38 @@
+//! Unity's `.meta` beside a sprite sheet.
+
+pub mod meta;
+mod secondary;
+
+use self::meta::Meta;
+pub use self::secondary::{ensure_not_secondary, secondary_textures};
+use crate::atlas::Sheet;
+use crate::atlas::formats::Original;
+use crate::atlas::formats::page::Pages;
+use crate::atlas::sheet::{Fields, Format};
+use crate::support::{Result, Source, limits};
+
+pub fn read(sheet: &mut Sheet, original: Original, pages: &mut Pages<'_>) -> Result<()> {
+    let meta = Meta::parse(original.text())?;
+    if meta.sprites().is_empty() {
+        return Ok(());
+    }
+    let image = original.source.stem();
+    let page = pages.add(sheet, &original.source, Some(&image), Fields::new())?;
+    sheet.format = Format::Unity;
+    sheet.name = Source::from(image).stem();
+    for sprite in meta.sprites() {
+        sheet.frames.push(sprite.frame(page, &sheet.pages[page])?);
+    }
+    original.keep_in(sheet);
+    Ok(())
+}
+
+pub fn meta_beside(image: &Source) -> Option<Source> {
+    image.sibling(&format!("{}.meta", image.file_name()))
+}
+
+/// Whether Unity cuts this image into sprites.
+pub fn has_sprites(image: &Source) -> bool {
+    let text = meta_beside(image).and_then(|meta| meta.read_text(limits::METADATA_BYTES).ok());
+    text.is_some_and(|text| Meta::parse(&text).is_ok_and(|meta| !meta.sprites().is_empty()))
+}

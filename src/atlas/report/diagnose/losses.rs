@@ -1,0 +1,57 @@
+//! The art that is lost to the two usual ways of hiding bleed: shrinking UVs and pinning the LOD.
+
+use glam::UVec2;
+use image::RgbaImage;
+
+use super::{Case, Finding, Remedy, Tally, frames_that};
+use crate::atlas::TexelRect;
+use crate::support::text;
+use crate::texture::mips::Recipe;
+use crate::texture::texels::{self, Texel, Texels};
+
+impl Case<'_> {
+    /// The frames of which more than the threshold is lost, by a measure of their colour maps.
+    fn losses(&self, lod: u32, lost: impl Fn(&RgbaImage, TexelRect) -> f32) -> Option<Tally> {
+        self.over_threshold(|place| {
+            let frame = &self.sheet.frames[place.frame];
+            let is_measured = place.lod == lod.min(self.max_lod) && !frame.rect.is_empty();
+            if is_measured { lost(&self.sheet.pages[frame.page].colour().image, frame.rect) } else { 0.0 }
+        })
+    }
+
+    pub(super) fn uv_shrink(&self) -> Option<Finding> {
+        let conditions = Some(self.measurement.conditions).filter(|conditions| conditions.uv_shrink > 0)?;
+        let tally = self.losses(0, |image, rect| {
+            let alpha = |rect: TexelRect| rect.texels().map(|texel| u64::from(image.at(texel)[3])).sum::<u64>() as f32;
+            (alpha(rect) - alpha(conditions.sampled(rect))) / alpha(rect).max(1.0)
+        })?;
+        let symptom = format!("{} up to {} of the art", frames_that(tally.frames, "lose"), text::percent(tally.size));
+        let words = [
+            format!(
+                "A UV shrink of {} hides bleeding by cropping each frame.",
+                text::counted(conditions.uv_shrink as usize, "texel")
+            ),
+            "Repack with gutters, and let the UVs address the whole rect.".to_owned(),
+        ];
+        Some(tally.finding("uv_shrink", false, symptom, words, Remedy::Repack))
+    }
+
+    pub(super) fn pinned_lod(&self) -> Option<Finding> {
+        let lod = self.settings.pin_lod(self.sheet).filter(|lod| *lod > 0)?;
+        let tally = self.losses(lod, |image, rect| {
+            let art = image.cropped(rect);
+            let Some(level) = Recipe::default().chain(&art, lod).pop() else { return 0.0 };
+            let shown = |texel: Texel| texels::premultiplied(texels::unit(texel));
+            let blurred = |texel: UVec2| shown(level.at((texel >> lod).min(level.size() - 1)));
+            let errors = art.bounds().texels().map(|texel| (shown(art.at(texel)) - blurred(texel)).abs().max_element());
+            errors.sum::<f32>() / rect.area() as f32
+        })?;
+        let symptom =
+            format!("{} by up to {} on average", frames_that(tally.frames, "blur"), text::percent(tally.size));
+        let words = [
+            format!("The LOD is pinned at {lod}, so even close up one texel stands for {0}x{0}.", 1 << lod),
+            "Repack with gutters, and limit the LOD instead of pinning it.".to_owned(),
+        ];
+        Some(tally.finding("pinned_lod", false, symptom, words, Remedy::Repack))
+    }
+}

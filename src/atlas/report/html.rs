@@ -1,0 +1,164 @@
+//! A check as one HTML file, with pictures of the worst frames in it.
+
+use base64::Engine;
+use image::RgbaImage;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::check::Checked;
+use super::diagnose::Place;
+use crate::atlas::Sheet;
+use crate::atlas::measure::explain::Explanation;
+use crate::atlas::sampling::strip;
+use crate::support::{Error, Progress, Result, output, text};
+
+const WORST_FRAMES: usize = 12;
+/// In pixels.
+const PICTURE_SIDE: u32 = 144;
+
+const STYLE: &str = "
+:root { color-scheme: light dark; --bad: light-dark(#be2a1e, #ff8070); --good: light-dark(#0e7844, #68d096); }
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem; }
+h1, h3, li, p { overflow-wrap: anywhere; }
+.bad { color: var(--bad); font-weight: bold; } .good { color: var(--good); }
+section { background: #8881; border-radius: 6px; padding: .2rem 1rem .8rem; margin: .8rem 0; overflow-x: auto; }
+img { display: block; margin: auto; }
+article + article, nav + article { border-top: 1px solid #8886; margin-top: 2.5rem; }
+th, td { padding: .15rem .5rem; text-align: center; font-weight: normal; }
+th[scope=row] { text-align: left; white-space: nowrap; opacity: .75; }
+";
+
+/// What the report says of one file.
+pub struct Section {
+    title: String,
+    verdict: String,
+    /// `None` if it couldn't be checked.
+    passes: Option<bool>,
+    body: Markup,
+}
+
+impl Section {
+    /// For a file that couldn't be checked.
+    pub fn failed(title: String, error: &Error) -> Self {
+        Self { title, verdict: "Not checked".to_owned(), passes: None, body: html! { p { (error) } } }
+    }
+
+    pub fn was_checked(&self) -> bool {
+        self.passes.is_some()
+    }
+
+    fn class(&self) -> &'static str {
+        if self.passes == Some(true) { "good" } else { "bad" }
+    }
+}
+
+/// With several sections, their verdicts are listed first.
+pub fn page(sections: &[Section]) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width";
+                title { "Seamscope atlas check" }
+                style { (PreEscaped(STYLE)) }
+            }
+            body {
+                @if sections.len() > 1 {
+                    nav {
+                        h1 { (text::count(sections.iter().filter(|section| section.passes == Some(true)).count())) " of " (text::counted(sections.len(), "file")) " passed" }
+                        ul {
+                            @for (index, section) in sections.iter().enumerate() {
+                                li { a href={ "#file-" (index) } { (section.title) } ": " span class=(section.class()) { (section.verdict) } }
+                            }
+                        }
+                    }
+                }
+                @for (index, section) in sections.iter().enumerate() {
+                    article id={ "file-" (index) } {
+                        h1 { (section.title) }
+                        h2 class=(section.class()) { (section.verdict) }
+                        (section.body)
+                    }
+                }
+            }
+        }
+    };
+    page.into_string()
+}
+
+pub fn section(title: String, sheet: &Sheet, checked: &Checked, progress: &Progress) -> Result<Section> {
+    let report = &checked.report;
+    let mut shown: Vec<usize> = report.findings.iter().filter_map(|finding| Some(finding.place?.frame)).collect();
+    shown.extend(report.worst_frames().into_iter().take(WORST_FRAMES));
+    let mut seen = rustc_hash::FxHashSet::default();
+    shown.retain(|frame| seen.insert(*frame));
+    let frames: Vec<Markup> =
+        shown.iter().map(|index| frame(sheet, checked, *index, progress)).collect::<Result<_>>()?;
+    let body = html! {
+        p { (report.scope()) }
+        @for note in &sheet.notes { p { "Note: " (note) } }
+        table {
+            (header(report.max_lod))
+            tr { th scope="row" { "Frames that bleed" } @for count in &report.bleeding_frames { td { (count) } } }
+        }
+        @for finding in &report.findings {
+            section {
+                h3 .bad[finding.fails] { (if finding.fails { "Fault: " } else { "Note: " }) (finding.symptom) }
+                p { (finding.cause) " " strong { (finding.remedy) } }
+            }
+        }
+        @if !frames.is_empty() {
+            h2 { "The worst frames" }
+            p {
+                "Bleed is the foreign colour that shows, reach the share of a sample that comes from other frames, and halo "
+                "the fringe at soft edges. Faults are in bold; other halo is what dilation can't remove."
+            }
+        }
+        @for frame in frames { (frame) }
+    };
+    Ok(Section { title, verdict: report.headline(), passes: Some(report.passes()), body })
+}
+
+fn header(max_lod: u32) -> Markup {
+    html! { tr { td {} @for lod in 0..=max_lod { th { "LOD " (lod) } } } }
+}
+
+fn frame(sheet: &Sheet, checked: &Checked, index: usize, progress: &Progress) -> Result<Markup> {
+    let (Checked { report, measurement, .. }, frame) = (checked, &sheet.frames[index]);
+    let at = |lod: u32| (lod, measurement.frames[index].worst_bleed(lod));
+    let (lod, (map, bleed)) = (1..=report.max_lod).map(at).fold(at(0), |a, b| if b.1.1 > a.1.1 { b } else { a });
+    let explained = Explanation::of_worst(sheet, measurement, Place { frame: index, lod, map });
+    let culprit = explained.and_then(|explained| explained.culprit).filter(|_| bleed > report.threshold);
+    let levels = checked.levels.of(sheet, frame.page, map, progress)?;
+    let pictures = strip::pictures(sheet, &report.conditions, &levels, (index, map), report.max_lod, PICTURE_SIDE);
+    let embedded = |picture: &RgbaImage| {
+        let mut bytes = Vec::new();
+        output::encode_png(picture, &mut bytes)?;
+        Ok::<_, Error>(format!("data:image/png;base64,{}", base64::prelude::BASE64_STANDARD.encode(bytes)))
+    };
+    let row = |which: usize| pictures.iter().map(|pair| embedded(&pair[which])).collect::<Result<Vec<_>>>();
+    let (rows, numbers) = ([("In the atlas", row(0)?), ("Alone", row(1)?)], &report.frames[index]);
+    let bleeds = |lod: u32| numbers.map(map).bleed[lod as usize] > report.threshold;
+    let lacks_dilation = |lod: u32| measurement.frames[index].lacks_dilation(lod, report.threshold);
+    let line = |name: &str, values: &[f32], is_fault: &dyn Fn(u32) -> bool| {
+        html! { tr { th scope="row" { (name) } @for (lod, value) in (0..).zip(values) { td .bad[is_fault(lod)] { (text::percent(*value)) } } } }
+    };
+    Ok(html! {
+        section {
+            h3 { (frame.label()) }
+            p {
+                (frame.rect) " on " (sheet.pages[frame.page].maps[&map].file) "."
+                @if let Some(other) = culprit { " To blame at LOD " (lod) ": " strong { (sheet.frames[other].label()) } "." }
+            }
+            table {
+                (header(report.max_lod))
+                @for (name, sources) in rows {
+                    tr { th scope="row" { (name) } @for source in sources { td { img src=(source) alt=(name); } } }
+                }
+                (line("Bleed", &numbers.map(map).bleed, &bleeds))
+                (line("Reach", &numbers.reach, &|_| false))
+                (line("Halo", &numbers.halo, &lacks_dilation))
+            }
+        }
+    })
+}

@@ -1,0 +1,145 @@
+//! A texture's levels as a GPU holds them: made or the file's own, and compressed if asked.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::UVec2;
+use image::RgbaImage;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use strum::VariantArray;
+
+use super::footprint::Footprint;
+use super::settings::Sampling;
+use crate::atlas::{CheckSettings, Compression, Conditions, Map, Sheet, TexelRect, Texture};
+use crate::support::{Progress, Result};
+use crate::texture::compression::decode;
+use crate::texture::mips::{Kernel, Recipe};
+use crate::texture::texels::{self, Texels};
+
+/// Recipes are tried against a page's own mips in up to this many frames, on this much of each's level 1.
+const TRIAL_FRAMES: usize = 8;
+const TRIAL_SIDE: u32 = 32;
+
+pub struct Levels {
+    /// From level 0, before [`Self::compression`].
+    pub plain: Vec<Arc<RgbaImage>>,
+    /// From level 0, as sampled.
+    pub sampled: Vec<Arc<RgbaImage>>,
+    /// What the encoder made of each level, kept for the export. Empty with no compression.
+    pub blocks: Vec<Vec<u8>>,
+    /// None for a file that is compressed already.
+    pub compression: Compression,
+    /// How the mips were made; for a file's own, the recipe that comes nearest.
+    pub recipe: Recipe,
+}
+
+/// One sheet's levels under one set of conditions, each made when it is first asked for.
+pub struct LevelCache {
+    compress: Compression,
+    sampling: Sampling,
+    made: Mutex<FxHashMap<(usize, Map), Arc<Levels>>>,
+}
+
+impl LevelCache {
+    pub fn new(conditions: &Conditions) -> Self {
+        Self { compress: conditions.compress, sampling: conditions.sampling, made: Mutex::default() }
+    }
+
+    pub fn holds_for(&self, conditions: &Conditions) -> bool {
+        self.compress == conditions.compress
+            && self.sampling.recipe(Map::Colour) == conditions.sampling.recipe(Map::Colour)
+    }
+
+    /// Makes the levels of every page now, if they are compressed, so that two users don't each encode them.
+    pub fn compress_all(&self, sheet: &Sheet, progress: &Progress) -> Result<()> {
+        let pages = sheet.pages.par_iter().enumerate().filter(|_| self.compress != Compression::None);
+        pages.try_for_each(|(index, page)| {
+            page.maps.keys().try_for_each(|map| self.of(sheet, index, *map, progress).map(drop))
+        })
+    }
+
+    pub fn of(&self, sheet: &Sheet, page: usize, map: Map, progress: &Progress) -> Result<Arc<Levels>> {
+        let made = || self.made.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(levels) = made().get(&(page, map)) {
+            return Ok(Arc::clone(levels));
+        }
+        let (texture, asked) = (&sheet.pages[page].maps[&map], self.sampling.recipe(map));
+        let (recipe, plain) = match &texture.stored {
+            Some(stored) => {
+                let recipe = fitted(texture, map, asked, &sheet.rects_on(page)).unwrap_or(asked);
+                let mips = stored.mips.iter().take(*CheckSettings::LODS.end() as usize);
+                (recipe, std::iter::once(&texture.image).chain(mips).cloned().collect())
+            }
+            None => (asked, with_mips(Arc::clone(&texture.image), asked)),
+        };
+        let compression =
+            if texture.is_compressed() { Compression::None } else { self.compress.suited_to(map.meaning()) };
+        let (mut sampled, mut blocks): (Vec<Arc<RgbaImage>>, _) = (Vec::clone(&plain), Vec::new());
+        if compression != Compression::None {
+            let compress = |level: &Arc<RgbaImage>| {
+                let blocks = compression.encode(level, map.meaning(), progress)?;
+                Ok((Arc::new(decode(&blocks, level.size(), compression.formats().1)?), blocks))
+            };
+            (sampled, blocks) = plain.par_iter().map(compress).collect::<Result<Vec<_>>>()?.into_iter().unzip();
+        }
+        let levels = Arc::new(Levels { plain, sampled, blocks, compression, recipe });
+        made().insert((page, map), Arc::clone(&levels));
+        Ok(levels)
+    }
+}
+
+impl Levels {
+    /// The levels of the premultiplied art, against which a halo shows. They are in the space that the
+    /// sampler filters in.
+    pub fn premultiplied(&self, is_stored: bool, srgb: bool) -> Vec<Arc<RgbaImage>> {
+        let premultiply = |level: &Arc<RgbaImage>| {
+            let mut level = if srgb { texels::linearised(level) } else { RgbaImage::clone(level) };
+            level
+                .texels_mut()
+                .iter_mut()
+                .for_each(|texel| *texel = texels::rounded(texels::premultiplied(texels::unit(*texel))));
+            Arc::new(level)
+        };
+        // Against anything but themselves, these levels would show their own error as a halo.
+        if is_stored || self.compression != Compression::None {
+            return self.sampled.iter().map(premultiply).collect();
+        }
+        with_mips(premultiply(&self.plain[0]), Recipe { srgb: false, ..self.recipe })
+    }
+
+    /// A sampler stops at the last level that there is.
+    pub fn clamp(&self, lod: u32) -> u32 {
+        lod.min(self.sampled.len() as u32 - 1)
+    }
+}
+
+/// An image and its mips, as far as they can be measured.
+pub fn with_mips(base: Arc<RgbaImage>, recipe: Recipe) -> Vec<Arc<RgbaImage>> {
+    let mips = recipe.chain(&base, *CheckSettings::LODS.end());
+    std::iter::once(base).chain(mips.into_iter().map(Arc::new)).collect()
+}
+
+/// The recipe whose level 1 is nearest to the file's own. Only texels well inside a frame count, since those
+/// round it may have been filtered apart from their neighbours.
+fn fitted(texture: &Texture, map: Map, asked: Recipe, rects: &[TexelRect]) -> Option<Recipe> {
+    let (own, margin) = (texture.stored.as_ref()?.mips.first()?, Kernel::Lanczos.overhang().div_ceil(2));
+    let inside = rects.iter().map(|rect| Footprint::new(*rect, texture.image.size(), 1).own);
+    let inside: Vec<_> = inside.filter(|inside| !inside.shrunk(margin).is_empty()).collect();
+    let trial = |inside: &TexelRect| {
+        let part = TexelRect::sized(inside.min, inside.size().min(UVec2::splat(TRIAL_SIDE)));
+        (texture.image.cropped(part.scaled(UVec2::splat(2))), own.cropped(part.shrunk(margin)))
+    };
+    let trials: Vec<_> = inside.iter().step_by(inside.len().div_ceil(TRIAL_FRAMES).max(1)).map(trial).collect();
+    let others = Kernel::VARIANTS
+        .iter()
+        .flat_map(|&kernel| [false, true].map(|srgb| Recipe { kernel, srgb, ..Recipe::default() }));
+    let recipes = std::iter::once(asked).chain(others).flat_map(|plain| [plain.careful(map.meaning(), false), plain]);
+    recipes.min_by_key(|recipe| {
+        let error = |(fine, own): &(RgbaImage, RgbaImage)| -> u32 {
+            let made = recipe.halved(fine).cropped(TexelRect::sized(UVec2::splat(margin), own.size()));
+            made.iter().zip(own.iter()).map(|(made, own)| u32::from(made.abs_diff(*own))).sum()
+        };
+        // Another kernel than the engine's has to be twice as near.
+        trials.iter().map(error).sum::<u32>() * if recipe.kernel == asked.kernel { 1 } else { 2 }
+    })
+}

@@ -1,0 +1,129 @@
+//! Telling from its texels whether a page is premultiplied.
+
+use std::iter::Sum;
+
+use fearless_simd::{Level, dispatch};
+use image::RgbaImage;
+use rayon::prelude::*;
+
+use super::Format;
+use crate::atlas::sampling::settings::Alpha;
+use crate::atlas::{Page, Sheet};
+use crate::support::text;
+use crate::texture::texels::{Texel, Texels};
+
+/// Rounding and lossy files put a premultiplied colour this far over its alpha.
+const SLACK: u32 = 8;
+/// A palette or a lossy encoder puts a few texels further over still.
+const MOST_STRAY_SHARE: f64 = 0.01;
+/// Fewer soft texels than this could all be dark by chance.
+const FEWEST_WITNESSES: u64 = 16;
+/// Above this alpha, hardly any colour can exceed it.
+const MOST_TELLING_ALPHA: u32 = 191;
+
+/// The counts of texels that speak for one convention or the other.
+#[derive(Clone, Copy, Default)]
+pub struct Evidence {
+    /// Partly transparent and not black. Black is the same either way.
+    soft: u64,
+    /// Those of them with more colour than alpha, which premultiplying can't give.
+    soft_over: u64,
+    clear: u64,
+    clear_coloured: u64,
+}
+
+impl Evidence {
+    pub fn in_image(image: &RgbaImage) -> Self {
+        let count = |texels| dispatch!(Level::new(), _simd => Self::in_texels(texels));
+        image.texels().par_chunks(1 << 16).map(count).sum()
+    }
+
+    #[inline(always)]
+    fn in_texels(texels: &[Texel]) -> Self {
+        let mut counts = [0_u32; 4];
+        for bits in texels.iter().map(|texel| u32::from_le_bytes(*texel)) {
+            let colour = (bits & 255).max(bits >> 8 & 255).max(bits >> 16 & 255);
+            let alpha = bits >> 24;
+            let is_coloured = colour > SLACK;
+            let is_soft = (1..=MOST_TELLING_ALPHA).contains(&alpha) & is_coloured;
+            counts[0] += u32::from(is_soft);
+            counts[1] += u32::from(is_soft & (colour > alpha + SLACK));
+            counts[2] += u32::from(alpha == 0);
+            counts[3] += u32::from((alpha == 0) & is_coloured);
+        }
+        let [soft, soft_over, clear, clear_coloured] = counts.map(u64::from);
+        Self { soft, soft_over, clear, clear_coloured }
+    }
+
+    /// The share of soft texels that can't be premultiplied.
+    pub fn straight_share(self) -> f32 {
+        self.soft_over as f32 / self.soft.max(1) as f32
+    }
+
+    /// Whether the texels are premultiplied. `None` if they would be the same either way.
+    pub fn is_premultiplied(self) -> Option<bool> {
+        let has_straight_edges = f64::from(self.straight_share()) > MOST_STRAY_SHARE;
+        let is_dilated = self.clear_coloured * 2 > self.clear;
+        if has_straight_edges || is_dilated {
+            Some(false)
+        } else if self.soft >= FEWEST_WITNESSES {
+            Some(true)
+        } else {
+            (self.clear_coloured > 0).then_some(false)
+        }
+    }
+}
+
+impl Sum for Evidence {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::default(), |sum, part| Self {
+            soft: sum.soft + part.soft,
+            soft_over: sum.soft_over + part.soft_over,
+            clear: sum.clear + part.clear,
+            clear_coloured: sum.clear_coloured + part.clear_coloured,
+        })
+    }
+}
+
+/// The sheet as a fix must treat it, with notes on what was inferred. Colour under alpha 0 is harmless in a straight
+/// page and shows as boxes in a premultiplied one, so a page that says nothing is taken for what its texels show.
+pub fn settled(sheet: &Sheet, asked: Alpha) -> Sheet {
+    let mut settled = Sheet { notes: Vec::new(), ..sheet.clone() };
+    if asked != Alpha::Auto {
+        for page in &mut settled.pages {
+            page.premultiplied = asked == Alpha::Premultiplied;
+            page.is_alpha_stated = true;
+        }
+        return settled;
+    }
+    let evidence_in = |page: &Page| match page.is_alpha_stated {
+        true => Evidence::default(),
+        false => Evidence::in_image(&page.colour().image),
+    };
+    let mut evidence: Vec<Evidence> = sheet.pages.par_iter().map(evidence_in).collect();
+    if sheet.format == Format::Loose {
+        // They will share pages, and one small sprite proves little.
+        let in_all = evidence.iter().copied().sum();
+        evidence.fill(in_all);
+    }
+    let has_premultiplied = sheet.pages.iter().any(|page| page.premultiplied)
+        || evidence.iter().any(|evidence| evidence.is_premultiplied() == Some(true));
+    // Spine premultiplies by default, and its old form has no way to say so.
+    let is_premultiplied_in_doubt = has_premultiplied || sheet.format == Format::OldGdx;
+
+    let mut inferred = Vec::new();
+    for (page, evidence) in settled.pages.iter_mut().zip(evidence).filter(|(page, _)| !page.is_alpha_stated) {
+        page.premultiplied = evidence.is_premultiplied().unwrap_or(is_premultiplied_in_doubt);
+        if page.premultiplied && evidence.soft + evidence.clear > 0 {
+            inferred.push(page.colour().file.clone());
+        }
+    }
+    if !inferred.is_empty() {
+        let files = if sheet.format == Format::Loose { "the images".to_owned() } else { text::list(inferred) };
+        settled.notes.push(format!(
+            "Hardly any colour in {files} exceeds its alpha, so it is treated as premultiplied, and gets no colour under \
+             alpha 0. If the engine blends it as straight, say so with --alpha straight."
+        ));
+    }
+    settled
+}

@@ -1,0 +1,98 @@
+//! The Atlas workspace's samples: a healthy one, and one for each cause that a check tells apart.
+
+use super::{Sample, bundle, file};
+use crate::project::Asset;
+use crate::support::source::Bundle;
+
+pub const FILES: Bundle = bundle![
+    "decals.json",
+    "decals.png",
+    "decals_clean.json",
+    "decals_clean.png",
+    "decals_embossed.json",
+    "decals_embossed.png",
+    "decals_embossed_normal.png",
+    "decals_halo.json",
+    "decals_halo.png",
+    "decals_pinned.json",
+    "decals_premultiplied.json",
+    "decals_premultiplied.png",
+    "decals_rotated.json",
+    "decals_rotated.png",
+    "decals_shrunk.json",
+    "decals_stray_alpha.json",
+    "decals_tiles_bc1.json",
+    "decals_tiles_bc1.png",
+    "decals_tiles_faded.json",
+    "decals_tiles_faded.png",
+    "decals_tiles_mips.dds",
+    "decals_tiles_mips.json",
+    "decals_tiles_odd.json",
+    "decals_tiles_odd.png",
+];
+
+macro_rules! sample {
+    ($file:literal, $name:literal, $hint:literal) => {
+        Sample { name: $name, hint: $hint, asset: || Asset::Atlas(file(concat!("sample:", $file))) }
+    };
+}
+
+pub const SAMPLES: &[Sample] = &[
+    sample!("decals.json", "Decals that bleed", "Two texels of padding: step the LOD and watch neighbours creep in."),
+    sample!("decals_clean.json", "Decals with room", "The same decals in aligned cells: clean to LOD 4."),
+    sample!(
+        "decals_embossed.json",
+        "Decals with normal maps",
+        "Each map bleeds on its own: pick the normal map above the atlas."
+    ),
+    sample!(
+        "decals_halo.json",
+        "Dark halos",
+        "Black under the transparent texels gives every edge a dark fringe: see the Halo view."
+    ),
+    sample!(
+        "decals_premultiplied.json",
+        "Alpha mixed up",
+        "A premultiplied page that doesn't say so: soft edges are too dark."
+    ),
+    sample!(
+        "decals_tiles_bc1.json",
+        "Broken by compression",
+        "Clean until BC1 puts two tiles in one block: turn Blocks on and zoom in."
+    ),
+    sample!(
+        "decals_stray_alpha.json",
+        "Stray alpha",
+        "ASTC gives transparent texels a little alpha: zoom in on an edge in the Alpha view."
+    ),
+    sample!(
+        "decals_tiles_mips.json",
+        "A file's own mips bleed",
+        "The gutters suit box mips, but this DDS file's were made with a wider filter: step the LOD."
+    ),
+    sample!(
+        "decals_rotated.json",
+        "Rotated frames wrong",
+        "The rotated frames have width and height swapped: look at their rects."
+    ),
+    sample!(
+        "decals_tiles_odd.json",
+        "Odd page size",
+        "The gutters are right, but the mips of a 335x207 page slide under them."
+    ),
+    sample!(
+        "decals_tiles_faded.json",
+        "Tiles that fade",
+        "Opaque tiles with a transparent gutter lose their edges: step the LOD."
+    ),
+    sample!(
+        "decals_shrunk.json",
+        "Cropped by UV shrink",
+        "Shrunken UVs hide the bleeding by cutting the art: see the Scene."
+    ),
+    sample!(
+        "decals_pinned.json",
+        "Blurred by a pinned LOD",
+        "Sampling only LOD 3 blurs the decals close up too: see the LOD strip."
+    ),
+];

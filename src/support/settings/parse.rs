@@ -1,0 +1,45 @@
+//! Values as they are typed on the command line.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use glam::UVec2;
+
+use crate::support::limits::IMAGE_SIDE;
+
+/// `N` numbers with commas between them, such as `-3,4,-5`.
+pub fn numbers<T: FromStr, const N: usize>(text: &str) -> Result<[T; N], String> {
+    let is_finite = |part: &&str| part.parse().is_ok_and(f64::is_finite);
+    let parts: Option<Vec<T>> = text.split(',').map(|part| Some(part.trim()).filter(is_finite)?.parse().ok()).collect();
+    parts.and_then(|parts| parts.try_into().ok()).ok_or_else(|| format!("expected {N} numbers separated by commas"))
+}
+
+/// A size such as `1280x720`.
+pub fn size(text: &str) -> Result<UVec2, String> {
+    let sides = numbers::<u32, 2>(&text.replace(['x', 'X', '×'], ",")).ok();
+    let fits = |side: &u32| (1..=IMAGE_SIDE.most).contains(&u64::from(*side));
+    let sides = sides.filter(|sides| sides.iter().all(fits));
+    sides.map(UVec2::from).ok_or_else(|| format!("expected WxH, with sides from 1 to {}", IMAGE_SIDE.most))
+}
+
+/// A parser for a number in `range`, the same range that the setting's slider has.
+pub fn within<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String> + Clone
+where
+    T: FromStr + PartialOrd + Display + Clone,
+{
+    move |text| {
+        let number = text.parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
+    }
+}
+
+/// A parser for one of a few numbers.
+pub fn one_of(choices: &'static [u32]) -> impl Fn(&str) -> Result<u32, String> + Clone {
+    move |text| {
+        text.parse()
+            .ok()
+            .filter(|number| choices.contains(number))
+            .ok_or_else(|| format!("expected one of {choices:?}"))
+    }
+}

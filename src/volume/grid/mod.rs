@@ -1,0 +1,198 @@
+//! A volume file's contents: named grids, each a tree placed in the world.
+
+pub mod bounds;
+pub mod crop;
+pub mod info;
+pub mod reduce;
+pub mod statistics;
+pub mod tree;
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DMat3, DVec3};
+use serde::Serialize;
+
+use self::bounds::Bounds;
+use self::tree::{Block, Tile, Tree};
+use crate::support::Result;
+use crate::support::error::invalid;
+
+#[derive(Clone, Debug, Default)]
+pub struct Volume {
+    /// In file order.
+    pub grids: Vec<Grid>,
+    pub skipped: Vec<SkippedGrid>,
+    /// Sentences on how it was read.
+    pub notes: Vec<String>,
+    /// Whether the program that wrote the file has z up.
+    pub z_up: bool,
+    /// Every file that was read.
+    pub inputs: Vec<crate::support::Source>,
+    /// For an `svt.json`, the texture itself. The grids are then what its tiles hold.
+    pub bricks: Option<super::bricks::Bricks>,
+}
+
+impl Volume {
+    pub fn of(grids: Vec<Grid>) -> Self {
+        Self { grids, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct SkippedGrid {
+    pub name: String,
+    pub reason: String,
+    /// False for a sound grid of a kind that isn't a volume.
+    #[serde(skip)]
+    pub damaged: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Grid {
+    pub name: String,
+    /// A signed distance to a surface, negative inside.
+    pub is_level_set: bool,
+    pub transform: Transform,
+    /// Instanced grids share one.
+    pub tree: Arc<Tree>,
+    /// For a frame of a sequence, what the grid spans over all frames.
+    pub held: Option<Extent>,
+}
+
+/// Where a grid has data, and which values each component takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Extent {
+    pub bounds: Bounds,
+    pub ranges: [[f32; 2]; 3],
+}
+
+impl Extent {
+    pub fn union(self, other: Self) -> Self {
+        let range = |[a, b]: [[f32; 2]; 2]| [a[0].min(b[0]), a[1].max(b[1])];
+        Self {
+            bounds: self.bounds.union(other.bounds),
+            ranges: std::array::from_fn(|component| range([self.ranges[component], other.ranges[component]])),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Transform {
+    /// From index space, where voxel i has its centre at i, to the world.
+    Affine(DAffine3),
+    /// A camera frustum, shown in index space. The voxel size is that on its near plane.
+    Frustum { voxel_size: DVec3 },
+}
+
+impl Transform {
+    /// Refuses a map from a file that can't be inverted, or drawn.
+    pub fn check(affine: DAffine3) -> Result<DAffine3> {
+        if affine.is_finite() && affine.matrix3.determinant().is_normal() {
+            Self::check_voxel_size(Self::Affine(affine).voxel_size()).map(|_| affine)
+        } else {
+            Err(invalid!("its transform is flat or not finite"))
+        }
+    }
+
+    /// The GPU has only 32-bit floats.
+    pub fn check_voxel_size(size: DVec3) -> Result<DVec3> {
+        let fits = size.as_vec3().to_array().iter().all(|side| side.is_normal());
+        if fits { Ok(size) } else { Err(invalid!("its transform gives voxels a size of {:?}", size.to_array())) }
+    }
+
+    /// The world length of each index axis.
+    pub fn voxel_size(&self) -> DVec3 {
+        match self {
+            Self::Affine(DAffine3 { matrix3: DMat3 { x_axis, y_axis, z_axis }, .. }) => {
+                DVec3::new(x_axis.length(), y_axis.length(), z_axis.length())
+            }
+            Self::Frustum { voxel_size } => *voxel_size,
+        }
+    }
+
+    pub fn index_to_world(&self) -> DAffine3 {
+        match self {
+            Self::Affine(affine) => *affine,
+            Self::Frustum { .. } => DAffine3::IDENTITY,
+        }
+    }
+
+    /// Whether voxels of the same index lie in the same place, rounding apart.
+    pub fn matches(&self, other: &Self) -> bool {
+        let tolerance = self.voxel_size().min_element() * 1e-5;
+        self.voxel_size().abs_diff_eq(other.voxel_size(), tolerance)
+            && self.index_to_world().abs_diff_eq(other.index_to_world(), tolerance)
+    }
+}
+
+impl Grid {
+    /// A fog grid with voxels of size 1.
+    pub fn new(name: &str, tree: Tree) -> Self {
+        Self {
+            name: name.to_owned(),
+            is_level_set: false,
+            transform: Transform::Affine(DAffine3::IDENTITY),
+            tree: Arc::new(tree),
+            held: None,
+        }
+    }
+
+    /// What a renderer takes a stored value for: inactive and non-finite voxels are background,
+    /// except that a level set keeps their sign.
+    fn rendered(&self, component: usize, stored: f32, active: bool) -> f32 {
+        let background = self.tree.background[component];
+        if active && stored.is_finite() {
+            stored
+        } else if self.is_level_set && stored < 0.0 {
+            -background.abs()
+        } else {
+            background
+        }
+    }
+
+    pub fn rendered_tile(&self, tile: &Tile, component: usize) -> f32 {
+        self.rendered(component, tile.value[component], tile.active)
+    }
+
+    pub fn rendered_block(&self, leaf: usize, component: usize) -> Block {
+        let mut block = *self.tree.block(leaf, component);
+        let leaf = &self.tree.leaves[leaf];
+        let all_finite = block.iter().fold(true, |finite, value| finite & value.is_finite());
+        if !all_finite || leaf.active != crate::volume::grid::tree::Leaf::ALL_ACTIVE {
+            for (offset, value) in block.iter_mut().enumerate() {
+                *value = self.rendered(component, *value, leaf.is_active(offset));
+            }
+        }
+        block
+    }
+
+    /// The voxels outside which a renderer sees only background.
+    pub fn rendered_bounds(&self) -> Bounds {
+        let active = self.tree.statistics().bounds;
+        if !self.is_level_set {
+            return active;
+        }
+        // A level set that was clipped has inside voxels that no active band encloses.
+        let tiles = self.tree.tiles.iter().filter(|tile| tile.value[0] < 0.0).map(Tile::bounds);
+        tiles.chain(self.tree.leaves.iter().map(crate::volume::grid::tree::Leaf::bounds)).fold(active, Bounds::union)
+    }
+
+    pub fn extent(&self) -> Extent {
+        Extent { bounds: self.rendered_bounds(), ranges: [0, 1, 2].map(|component| self.own_range(component)) }
+    }
+
+    pub fn held_bounds(&self) -> Bounds {
+        self.held.map_or_else(|| self.rendered_bounds(), |held| held.bounds)
+    }
+
+    /// The least and greatest value that a renderer sees, background included, in any frame.
+    pub fn rendered_range(&self, component: usize) -> [f32; 2] {
+        self.held.map_or_else(|| self.own_range(component), |held| held.ranges[component])
+    }
+
+    fn own_range(&self, component: usize) -> [f32; 2] {
+        let spread = self.tree.statistics().components[component];
+        let inactive = [-1.0, 1.0].map(|sign| self.rendered(component, sign, false));
+        [spread.min.min(inactive[0]).min(inactive[1]), spread.max.max(inactive[0]).max(inactive[1])]
+    }
+}

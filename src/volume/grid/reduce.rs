@@ -1,0 +1,59 @@
+//! Halving a grid's resolution, for volumes too large to show as they are.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3, IVec3};
+use rustc_hash::FxHashMap;
+
+use super::tree::{LEAF_SIDE, LEAF_VOXELS, Leaf, Tile, Tree};
+use super::{Extent, Grid, Transform};
+use crate::support::Result;
+use crate::volume::svt::halve_into;
+
+/// The same grid in the same place, each voxel the mean of 2x2x2 rendered ones.
+pub fn halved(grid: &Grid) -> Result<Grid> {
+    let fine = &grid.tree;
+    // A leaf or a tile of a leaf's size becomes an octant of a leaf; larger tiles stay tiles.
+    let (small_tiles, large_tiles): (Vec<&Tile>, Vec<&Tile>) =
+        fine.tiles.iter().partition(|tile| tile.side == LEAF_SIDE);
+    let parent = |origin: IVec3| origin >> 4 << 3;
+    let (mut leaves, mut leaf_at) = (Vec::new(), FxHashMap::default());
+    for origin in
+        fine.leaves.iter().map(|leaf| leaf.origin).chain(small_tiles.iter().map(|tile| tile.origin)).map(parent)
+    {
+        leaf_at.entry(origin).or_insert_with(|| {
+            leaves.push(Leaf { origin, active: [0; 8] });
+            leaves.len() - 1
+        });
+    }
+    let halve_tile = |tile: &&Tile| Tile { origin: tile.origin >> 1, side: tile.side / 2, ..**tile };
+    let mut tree = Tree::new(fine.components, fine.background, leaves, large_tiles.iter().map(halve_tile).collect())?;
+
+    for component in 0..fine.components {
+        let background = fine.background[component];
+        tree.blocks.iter_mut().skip(component).step_by(fine.components).for_each(|block| block.fill(background));
+        let leaf_blocks =
+            fine.leaves.iter().enumerate().map(|(index, leaf)| (leaf.origin, grid.rendered_block(index, component)));
+        let tile_blocks =
+            small_tiles.iter().map(|tile| (tile.origin, [grid.rendered_tile(tile, component); LEAF_VOXELS]));
+        for (origin, block) in leaf_blocks.chain(tile_blocks) {
+            halve_into(
+                &block,
+                origin >> 3 & 1,
+                &mut tree.blocks[leaf_at[&parent(origin)] * fine.components + component],
+            );
+        }
+        for (leaf, block) in tree.leaves.iter_mut().zip(tree.blocks.iter().skip(component).step_by(fine.components)) {
+            leaf.include(&Leaf::differing(leaf.origin, block, background));
+        }
+    }
+
+    let transform = match grid.transform {
+        Transform::Affine(affine) => Transform::Affine(
+            affine * DAffine3::from_translation(DVec3::splat(0.5)) * DAffine3::from_scale(DVec3::splat(2.0)),
+        ),
+        Transform::Frustum { voxel_size } => Transform::Frustum { voxel_size: voxel_size * 2.0 },
+    };
+    let held = grid.held.map(|held| Extent { bounds: held.bounds.coarser(2), ..held });
+    Ok(Grid { transform, held, tree: Arc::new(tree), ..grid.clone() })
+}

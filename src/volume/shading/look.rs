@@ -1,0 +1,181 @@
+//! How a volume is shown with nothing tuned: which channel is smoke and which is fire, how dense it
+//! is, where it stands, and how it shadows itself.
+
+use glam::{DAffine3, DMat3, DVec2, DVec3};
+use serde::{Deserialize, Serialize};
+
+use super::light::{Cloud, Shadows};
+use crate::support::camera::{Camera, Heading, Orbit, box_corners};
+use crate::support::error::invalid;
+use crate::support::{Result, text};
+use crate::volume::grid::bounds::Bounds;
+use crate::volume::grid::tree::LEAF_SIDE;
+use crate::volume::svt::{Layout, Level, Page, TrueMips, Viewpoint};
+
+/// Towards the sun, with y up.
+pub const SUN: DVec3 = DVec3::new(-0.62, 0.7, 0.3544);
+/// Names of grids that glow, the likeliest first.
+const GLOWING: [&str; 5] = ["flame", "fire", "emission", "temperature", "heat"];
+/// The `--emission` that turns the glow off.
+pub const NO_EMISSION: &str = "none";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub struct LookSettings {
+    /// The channel to show as smoke or as a surface [default: the first]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "CHANNEL"))]
+    pub channel: Option<String>,
+
+    /// The channel to show as fire, or "none" [default: one named like flames or temperature]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "CHANNEL"))]
+    pub emission: Option<String>,
+
+    /// Which world axis points up [default: z for EmberGen and Blender files, else y]
+    #[cfg_attr(feature = "cli", arg(long, value_enum))]
+    pub up: Option<UpAxis>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+pub enum UpAxis {
+    Y,
+    Z,
+}
+
+#[derive(Debug)]
+pub struct Look {
+    pub channel: usize,
+    pub emission: Option<usize>,
+    pub is_surface: bool,
+    pub up: UpAxis,
+    /// From voxels counted from the SVT's origin to the scene, which has y up.
+    pub voxels_to_scene: DAffine3,
+    /// The voxels that hold data, from the SVT's origin.
+    pub data: Bounds,
+    /// A voxel in the midst of what is framed, for slices to start at.
+    pub middle: glam::IVec3,
+    /// Extinction per unit of the scene where the channel is farthest from its background.
+    pub extinction: f32,
+    /// Between samples, in voxels of the mip that is sampled. A small volume fills the view, so it gets shorter steps.
+    pub step: f32,
+    pub shadows: Shadows,
+    /// Points of the scene around what is dense enough to see.
+    outline: Vec<DVec3>,
+}
+
+impl Look {
+    /// The way that the camera looks when a volume opens.
+    pub const HEADING: Heading = Heading { yaw: -28.0, pitch: -14.0 };
+
+    /// With `held`, the look of another frame of the sequence, density and framing stay as they are there.
+    pub fn fitted(mips: &TrueMips, settings: &LookSettings, z_up: bool, held: Option<&Self>) -> Result<Self> {
+        let sources: Vec<_> = mips.channels.iter().collect();
+        let find = |label: &String| {
+            let labels = || sources.iter().map(|source| &source.label);
+            labels()
+                .position(|other| other == label)
+                .ok_or_else(|| invalid!("the SVT has no channel {label:?}, only {}", text::list(labels())))
+        };
+        let channel = settings.channel.as_ref().map(find).transpose()?.unwrap_or(0);
+        let source = sources[channel];
+        let emission = match &settings.emission {
+            Some(label) if label == NO_EMISSION => None,
+            Some(label) => Some(find(label)?),
+            None => GLOWING
+                .iter()
+                .find_map(|name| sources.iter().position(|source| source.label.to_lowercase().contains(name))),
+        };
+
+        let up = settings.up.unwrap_or(if z_up { UpAxis::Z } else { UpAxis::Y });
+        let upright =
+            if up == UpAxis::Z { DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y) } else { DMat3::IDENTITY };
+        // A grid's transform has voxel centres at whole numbers, where an SVT has them at halves.
+        let to_index = DAffine3::from_translation(mips.layout.origin.as_dvec3() - 0.5);
+        let voxels_to_scene = DAffine3::from_mat3(upright) * source.grid.transform.index_to_world() * to_index;
+
+        let data = mips.channels.bounds().map(|voxel| voxel - mips.layout.origin);
+        let focus = focus(mips, data);
+        let step = (focus.size().max_element() as f32 / 128.0).clamp(0.25, 1.0);
+        let cloud = Cloud::of(mips, channel, focus);
+        let towards = |direction: DVec3| voxels_to_scene.matrix3.inverse() * direction.normalize();
+        let extinction =
+            held.map_or_else(|| cloud.fitted_extinction(towards(DVec3::Z), towards(DVec3::X)), |held| held.extinction);
+        let shadows = cloud.shadows([towards(SUN), towards(DVec3::Y)], extinction);
+        let in_scene = |voxel: DVec3| voxels_to_scene.transform_point3(voxel);
+        let outline = match (held, source.grid.held) {
+            (Some(held), _) => held.outline.clone(),
+            (None, Some(extent)) if !extent.bounds.is_empty() => {
+                let whole = mips.channels.held_bounds().map(|voxel| voxel - mips.layout.origin);
+                box_corners(whole.min.as_dvec3(), whole.max.as_dvec3() + 1.0).map(in_scene).into()
+            }
+            (None, _) => {
+                let flames = emission
+                    .filter(|emission| *emission != channel)
+                    .map(|emission| Cloud::of(mips, emission, focus).outline());
+                let seen: Vec<DVec3> = cloud.outline().into_iter().chain(flames.into_iter().flatten()).collect();
+                // A handful of voxels is a blur that reaches well past their centres.
+                let around = if focus.is_empty() { Bounds::cube(glam::IVec3::ZERO, 1) } else { focus.grown(1) };
+                let whole = box_corners(around.min.as_dvec3(), around.max.as_dvec3() + 1.0);
+                if seen.len() < 64 { whole.to_vec() } else { seen }.into_iter().map(in_scene).collect()
+            }
+        };
+        let middle = held
+            .map_or(if focus.is_empty() { glam::IVec3::ZERO } else { (focus.min + focus.max) / 2 }, |held| held.middle);
+        Ok(Self {
+            outline,
+            middle,
+            step,
+            channel,
+            emission,
+            is_surface: source.grid.is_level_set,
+            up,
+            voxels_to_scene,
+            data,
+            extinction,
+            shadows,
+        })
+    }
+
+    /// A camera in the scene, as the SVT sees it.
+    pub fn viewpoint(&self, camera: &Camera, screen_height: u32, forced_mip: Option<u32>) -> Viewpoint {
+        let (to_voxels, half) = (self.voxels_to_scene.inverse(), camera.half_extent());
+        let direction = |screen: DVec2| (to_voxels.matrix3 * camera.ray(screen)).normalize();
+        let (forward, corners) =
+            (direction(DVec2::ZERO), [DVec2::ONE, DVec2::NEG_ONE, DVec2::new(1.0, -1.0), DVec2::new(-1.0, 1.0)]);
+        Viewpoint {
+            eye: to_voxels.transform_point3(camera.eye),
+            forward,
+            half_angle: corners.map(|corner| direction(corner).angle_between(forward)).into_iter().fold(0.0, f64::max),
+            pixel_angle: 2.0 * half.y / f64::from(screen_height),
+            forced_mip,
+        }
+    }
+
+    /// A page's corners in the scene.
+    pub fn corners_of(&self, layout: &Layout, page: Page) -> [DVec3; 8] {
+        let [min, max] =
+            [page.index, page.index + 1].map(|corner| corner.as_dvec3() * f64::from(layout.tile << page.mip));
+        box_corners(min, max).map(|corner| self.voxels_to_scene.transform_point3(corner))
+    }
+
+    /// The view that the data just fills.
+    pub fn framing(&self, heading: Heading, aspect: f64) -> Orbit {
+        Orbit::framing(&self.outline, heading, aspect)
+    }
+}
+
+/// The part to light and frame. Where the data is specks in a vast box, the whole would show nothing,
+/// so it is the first speck.
+fn focus(mips: &TrueMips, data: Bounds) -> Bounds {
+    const SPARSEST: u64 = 20_000;
+    const GAP: i32 = 32;
+    let bricks = || mips.levels_at(0).flat_map(Level::occupied_bricks).map(|(voxels, _)| voxels);
+    if data.coarser(LEAF_SIDE).cell_count() / SPARSEST <= bricks().count() as u64 {
+        return data;
+    }
+    let grow = |speck: Bounds, brick: Bounds| {
+        if speck.grown(GAP).intersection(brick).is_empty() { speck } else { speck.union(brick) }
+    };
+    bricks().reduce(grow).map_or(data, |speck| speck.intersection(data))
+}

@@ -1,0 +1,212 @@
+//! How a volume is turned into an SVT and sampled, faults included.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::TexelFormat;
+#[cfg(feature = "cli")]
+use crate::support::settings::parse::{one_of, within};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "cli", command(next_help_heading = "SVT options"))]
+pub struct SvtSettings {
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub channels: ChannelMapping,
+
+    /// Voxels along a tile's side. Small tiles follow the data closely; large ones spend less on borders
+    #[cfg_attr(feature = "cli", arg(long, default_value_t = Self::default().tile, value_parser = one_of(&Self::TILES)))]
+    pub tile: u32,
+
+    /// Voxels copied around each tile from its neighbours. With 0, filtering mixes unrelated tiles
+    #[cfg_attr(feature = "cli", arg(long, default_value_t = Self::default().border, value_parser = one_of(&Self::BORDERS)))]
+    pub border: u32,
+
+    /// How a texel is stored
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t = Self::default().format))]
+    pub format: TexelFormat,
+
+    /// How attribute B is stored, if not as A is
+    #[cfg_attr(feature = "cli", arg(long, value_enum, value_name = "FORMAT"))]
+    pub format_b: Option<TexelFormat>,
+
+    /// What a tile's border holds
+    #[cfg_attr(feature = "cli", arg(long, value_enum, value_name = "FILL", default_value_t = Self::default().border_fill))]
+    pub border_fill: BorderFill,
+
+    /// What the mips are averaged from
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t = Self::default().mips))]
+    pub mips: MipSource,
+
+    /// Leave out tiles that are empty but for their border, which cuts the data off at tile faces
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub no_fringe: bool,
+
+    /// Store unorm8 clamped to 0..1, as a plain import does, instead of fitted to the data's range
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub unit_range: bool,
+
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub sampling: Sampling,
+}
+
+impl SvtSettings {
+    pub const TILES: [u32; 3] = [8, 16, 32];
+    pub const BORDERS: [u32; 3] = [0, 1, 2];
+
+    pub fn attribute_format(&self, attribute: usize) -> TexelFormat {
+        match self.format_b {
+            _ if self.unit_range => TexelFormat::Unorm8,
+            Some(format) if attribute == 1 => format,
+            _ => self.format,
+        }
+    }
+
+    /// Only what the stored texels depend on.
+    pub fn without_sampling(&self) -> Self {
+        Self { sampling: Sampling::EXACT, ..self.clone() }
+    }
+
+    /// The same channels, tile size and formats with every fault off.
+    pub fn without_faults(&self) -> Self {
+        let Self { channels, tile, border, format, format_b, sampling, .. } = self.clone();
+        let sampling = Sampling { addressing: sampling.addressing, ..Sampling::EXACT };
+        Self { channels, tile, border: border.max(1), format, format_b, sampling, ..Self::default() }
+    }
+}
+
+impl Default for SvtSettings {
+    fn default() -> Self {
+        Self {
+            channels: ChannelMapping::default(),
+            tile: 16,
+            border: 1,
+            format: TexelFormat::F16,
+            format_b: None,
+            border_fill: BorderFill::Copy,
+            mips: MipSource::Volume,
+            no_fringe: false,
+            unit_range: false,
+            sampling: Sampling::EXACT,
+        }
+    }
+}
+
+/// Which grids fill the SVT's channels. With nothing given, every grid that fits does.
+///
+/// A grid goes by its name or by its place in the file (`#0`), and `.x`, `.y` or `.z` picks one
+/// component of a vector.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub struct ChannelMapping {
+    /// Use this grid alone: a name, or #N for the Nth in the file, counted from 0
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", conflicts_with_all = ["attribute_a", "attribute_b"]))]
+    pub grid: Option<String>,
+
+    /// Up to four channels for attribute A, such as density,vel.x
+    #[cfg_attr(feature = "cli", arg(long, value_name = "CHANNELS", value_delimiter = ','))]
+    pub attribute_a: Vec<String>,
+
+    /// Up to four channels for attribute B
+    #[cfg_attr(feature = "cli", arg(long, value_name = "CHANNELS", value_delimiter = ',', requires = "attribute_a"))]
+    pub attribute_b: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+pub enum BorderFill {
+    /// The true neighbours' voxels
+    Copy,
+    /// The tile's own outermost voxels, repeated: steps at tile faces
+    Clamp,
+    /// Zero: dark lines at tile faces
+    Zero,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+pub enum MipSource {
+    /// Averaged in the volume's own space, then tiled and bordered
+    Volume,
+    /// Averaged from the tile atlas, as a driver would: mip 1 is shifted, and coarser ones mix unrelated tiles
+    Atlas,
+}
+
+/// How a position becomes an atlas coordinate. None of it changes a stored texel.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub struct Sampling {
+    /// Forget that texel centres lie at halves, which shifts every sample by half a texel
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub half_texel: bool,
+
+    /// The precision of atlas coordinates
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t = Self::EXACT.coordinates))]
+    pub coordinates: Precision,
+
+    /// Texels added to every atlas coordinate. Past the border's slack, samples read another tile
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TEXELS", default_value_t = Self::EXACT.coordinate_error, allow_negative_numbers = true))]
+    #[cfg_attr(feature = "cli", arg(value_parser = within(Self::COORDINATE_ERRORS)))]
+    pub coordinate_error: f32,
+
+    /// Keep atlas coordinates within their slot, so that an error shifts samples but reads no other tile
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub clamp_coordinates: bool,
+
+    /// What lies outside the page table
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t = Self::EXACT.addressing))]
+    pub addressing: Addressing,
+
+    /// Keep only the tiles that fit this many megabytes, coarse to fine; the rest fall back to a coarser mip
+    #[cfg_attr(feature = "cli", arg(long, value_name = "MB", value_parser = within(0.0..=1e6_f32)))]
+    pub resident: Option<f32>,
+}
+
+impl Sampling {
+    pub const COORDINATE_ERRORS: RangeInclusive<f32> = -2.0..=2.0;
+    pub const EXACT: Self = Self {
+        half_texel: false,
+        coordinates: Precision::F32,
+        coordinate_error: 0.0,
+        clamp_coordinates: false,
+        addressing: Addressing::Background,
+        resident: None,
+    };
+
+    /// In texels, along every axis.
+    pub fn offset(&self) -> f32 {
+        self.coordinate_error - if self.half_texel { 0.5 } else { 0.0 }
+    }
+
+    /// Whether any sample is taken from elsewhere than it should be.
+    pub fn moves_samples(&self) -> bool {
+        self.offset() != 0.0 || self.coordinates == Precision::F16 || self.clamp_coordinates
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+pub enum Precision {
+    /// Off by far less than a thousandth of a texel
+    F32,
+    /// Off by up to a 4096th of the atlas's side
+    F16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+pub enum Addressing {
+    /// The background value
+    Background,
+    /// The outermost voxels, repeated
+    Clamp,
+    /// The volume again
+    Wrap,
+    /// The volume again, mirrored
+    Mirror,
+}

@@ -1,0 +1,168 @@
+//! Choosing which components of which grids an SVT holds.
+
+use crate::support::error::invalid;
+use crate::support::{Result, text};
+use crate::volume::grid::bounds::Bounds;
+use crate::volume::svt::settings::ChannelMapping;
+use crate::volume::{Grid, Volume};
+
+const LANES: usize = 4;
+pub const COMPONENT_SUFFIXES: [&str; 3] = [".x", ".y", ".z"];
+
+/// One component of one grid.
+#[derive(Clone, Debug)]
+pub struct ChannelSource {
+    pub grid: Grid,
+    pub component: usize,
+    /// Names its grid in a [`ChannelMapping`].
+    pub grid_label: String,
+    /// Names this channel, and no other, in a [`ChannelMapping`].
+    pub label: String,
+}
+
+impl ChannelSource {
+    pub fn background(&self) -> f32 {
+        self.grid.tree.background[self.component]
+    }
+
+    /// Each component of the grid at `index`.
+    pub fn all_of(volume: &Volume, index: usize) -> Vec<Self> {
+        let (grid, name) = (&volume.grids[index], grid_label(volume, index));
+        let label = |component: usize| {
+            if grid.tree.components == 1 { name.clone() } else { format!("{name}{}", COMPONENT_SUFFIXES[component]) }
+        };
+        (0..grid.tree.components)
+            .map(|component| Self { grid: grid.clone(), component, grid_label: name.clone(), label: label(component) })
+            .collect()
+    }
+}
+
+/// A grid's name where that identifies it, and its place in the file otherwise.
+pub fn grid_label(volume: &Volume, index: usize) -> String {
+    let name = &volume.grids[index].name;
+    let is_first_of_name = volume.grids.iter().position(|grid| grid.name == *name) == Some(index);
+    if is_first_of_name && !name.is_empty() && !name.contains(',') { name.clone() } else { format!("#{index}") }
+}
+
+/// The channels of attribute A and, if it has any, of B. All are on one transform.
+#[derive(Clone, Debug)]
+pub struct Channels {
+    pub attributes: Vec<Vec<ChannelSource>>,
+    /// What was left out in reading the volume or by the default mapping, each with the reason.
+    pub notes: Vec<String>,
+}
+
+impl Channels {
+    pub fn choose(volume: &Volume, mapping: &ChannelMapping) -> Result<Self> {
+        let lists = match &mapping.grid {
+            Some(grid) => [std::slice::from_ref(grid), &[]],
+            None if mapping.attribute_a.is_empty() && mapping.attribute_b.is_empty() => {
+                return Self::every_grid_that_fits(volume);
+            }
+            None => [&mapping.attribute_a[..], &mapping.attribute_b[..]],
+        };
+        let mut attributes = Vec::new();
+        for names in lists.into_iter().filter(|names| !names.is_empty()) {
+            let channels = names.iter().map(|name| find(volume, name)).collect::<Result<Vec<_>>>()?.concat();
+            if channels.len() > LANES {
+                return Err(invalid!(
+                    "an attribute holds {LANES} channels, but {} makes {}",
+                    names.join(","),
+                    channels.len()
+                ));
+            }
+            attributes.push(channels);
+        }
+        let chosen = Self { attributes, notes: volume.notes.clone() };
+        let first = chosen.first();
+        if let Some(other) = chosen.iter().find(|other| !other.grid.transform.matches(&first.grid.transform)) {
+            return Err(invalid!(
+                "{} and {} have different transforms, so one page table can't serve both",
+                first.label,
+                other.label
+            ));
+        }
+        Ok(chosen)
+    }
+
+    fn every_grid_that_fits(volume: &Volume) -> Result<Self> {
+        let position = |wanted: fn(&Grid) -> bool| volume.grids.iter().position(wanted);
+        let lead = position(|grid| grid.name.eq_ignore_ascii_case("density"))
+            .or_else(|| position(|grid| grid.tree.components == 1))
+            .or_else(|| position(|_| true))
+            .ok_or_else(|| no_grid(volume))?;
+        let mut attributes = vec![Vec::new(), Vec::new()];
+        let mut notes = volume.notes.clone();
+        for index in std::iter::once(lead).chain((0..volume.grids.len()).filter(|index| *index != lead)) {
+            let channels = ChannelSource::all_of(volume, index);
+            let label = grid_label(volume, index);
+            if !volume.grids[index].transform.matches(&volume.grids[lead].transform) {
+                notes.push(format!(
+                    "Grid {label} is left out: its transform differs from that of {}.",
+                    grid_label(volume, lead)
+                ));
+            } else if let Some(attribute) =
+                attributes.iter_mut().find(|attribute| attribute.len() + channels.len() <= LANES)
+            {
+                attribute.extend(channels);
+            } else {
+                notes.push(format!("Grid {label} is left out: both attributes are full."));
+            }
+        }
+        attributes.retain(|attribute| !attribute.is_empty());
+        Ok(Self { attributes, notes })
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &ChannelSource> {
+        self.attributes.iter().flatten()
+    }
+
+    pub fn first(&self) -> &ChannelSource {
+        &self.attributes[0][0]
+    }
+
+    /// The voxels outside which every channel is background, in every frame of a sequence.
+    pub fn held_bounds(&self) -> Bounds {
+        self.iter().map(|channel| channel.grid.held_bounds()).fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    /// The voxels outside which every channel is background.
+    pub fn bounds(&self) -> Bounds {
+        self.iter().map(|channel| channel.grid.rendered_bounds()).fold(Bounds::EMPTY, Bounds::union)
+    }
+}
+
+fn no_grid(volume: &Volume) -> crate::support::Error {
+    match volume.skipped.first() {
+        Some(skipped) => invalid!("it has no grid of voxels ({:?} was skipped: {})", skipped.name, skipped.reason),
+        None => invalid!("it has no grids"),
+    }
+}
+
+/// The channels that a name in a mapping stands for.
+fn find(volume: &Volume, name: &str) -> Result<Vec<ChannelSource>> {
+    let grid_named = |name: &str| {
+        let numbered = || name.strip_prefix('#')?.parse().ok().filter(|index| *index < volume.grids.len());
+        volume
+            .grids
+            .iter()
+            .position(|grid| grid.name == name)
+            .or_else(numbered)
+            .map(|index| ChannelSource::all_of(volume, index))
+    };
+    let component = || {
+        let picked =
+            |(component, suffix): (usize, &&str)| grid_named(name.strip_suffix(suffix)?)?.into_iter().nth(component);
+        COMPONENT_SUFFIXES.iter().enumerate().find_map(picked).map(|channel| vec![channel])
+    };
+    grid_named(name).or_else(component).ok_or_else(|| {
+        match volume.skipped.iter().find(|skipped| skipped.name == name) {
+            Some(skipped) => invalid!("grid {name:?} was skipped: {}", skipped.reason),
+            None if volume.grids.is_empty() => no_grid(volume),
+            None => invalid!(
+                "it has no grid {name:?}, only {}",
+                text::list((0..volume.grids.len()).map(|index| grid_label(volume, index)))
+            ),
+        }
+    })
+}

@@ -1,0 +1,79 @@
+//! The true mips: 2x2x2 means taken in the volume's own space. Tiles are cut from them, and checked
+//! against them.
+
+use glam::DVec3;
+
+use crate::support::{Progress, Result};
+use crate::volume::svt::{Channels, Layout, Level, Page, trilinear_taps};
+
+#[derive(Debug)]
+pub struct TrueMips {
+    pub layout: Layout,
+    pub channels: Channels,
+    /// By channel, then by mip.
+    levels: Vec<Vec<Level>>,
+}
+
+impl TrueMips {
+    pub fn build(channels: Channels, tile: u32, progress: &Progress) -> Result<Self> {
+        let layout = Layout::covering(channels.held_bounds(), tile)?;
+        Self::on_layout(channels, layout, progress)
+    }
+
+    pub fn on_layout(channels: Channels, layout: Layout, progress: &Progress) -> Result<Self> {
+        progress.begin("Making mips", channels.iter().count() * layout.mips as usize)?;
+        let finest =
+            channels.iter().map(|source| Ok(vec![Level::finest(source, layout.origin)?])).collect::<Result<_>>()?;
+        Self::from_levels(channels, layout, finest, progress)
+    }
+
+    /// `levels` has each channel's first mips; the rest are made from those.
+    pub fn from_levels(
+        channels: Channels,
+        layout: Layout,
+        mut levels: Vec<Vec<Level>>,
+        progress: &Progress,
+    ) -> Result<Self> {
+        for chain in &mut levels {
+            for finer in chain.len() - 1..layout.mips as usize - 1 {
+                progress.advance(1)?;
+                chain.push(chain[finer].halved()?);
+            }
+        }
+        Ok(Self { layout, channels, levels })
+    }
+
+    pub fn level(&self, channel: usize, mip: u32) -> &Level {
+        &self.levels[channel][mip as usize]
+    }
+
+    /// One mip of every channel.
+    pub fn levels_at(&self, mip: u32) -> impl Iterator<Item = &Level> {
+        self.levels.iter().map(move |chain| &chain[mip as usize])
+    }
+
+    /// The pages of a mip that come within `margin` voxels of a brick with data, in table order.
+    pub fn pages_near_data(&self, mip: u32, margin: u32) -> Vec<Page> {
+        let pages = self.layout.pages_at(mip);
+        let mut is_near = vec![false; pages.cell_count() as usize];
+        for (brick, _) in self.levels_at(mip).flat_map(Level::occupied_bricks) {
+            for page in brick.grown(margin as i32).coarser(self.layout.tile).intersection(pages).cells() {
+                is_near[pages.index_of(page)] = true;
+            }
+        }
+        let near = is_near.iter().enumerate().filter(|(_, is_near)| **is_near);
+        near.map(|(index, _)| Page { mip, index: pages.cell_at(index) }).collect()
+    }
+
+    /// A trilinear sample at a position in index space, where voxel i has its centre at i + 0.5.
+    /// Each voxel goes through `quantise` first.
+    pub fn sample(&self, channel: usize, position: DVec3, mip: u32, quantise: impl Fn(f32) -> f32) -> f32 {
+        let mip = mip.min(self.layout.mips - 1);
+        let in_level = (position - self.layout.origin.as_dvec3()) / f64::from(1 << mip);
+        let level = self.level(channel, mip);
+        trilinear_taps(in_level)
+            .iter()
+            .map(|(voxel, weight)| weight * f64::from(quantise(level.voxel(*voxel))))
+            .sum::<f64>() as f32
+    }
+}

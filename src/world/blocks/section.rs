@@ -1,0 +1,138 @@
+//! Sections of 16³ blocks, and the columns that they stack into.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{IVec2, IVec3};
+
+use super::entity::Entity;
+use super::mask::Mask;
+use crate::world::Block;
+
+pub const SECTION_BLOCKS: usize = 4096;
+
+/// In the order of [`block_index`].
+pub type Blocks = [Block; SECTION_BLOCKS];
+
+/// x fastest, then z, then y, as Minecraft stores blocks.
+pub fn block_index(in_section: IVec3) -> usize {
+    (in_section.y << 8 | in_section.z << 4 | in_section.x) as usize % SECTION_BLOCKS
+}
+
+#[derive(Clone, Debug)]
+pub struct Section {
+    blocks: Storage,
+    pub opaque: Mask,
+    /// Everything but air.
+    pub filled: Mask,
+    pub entities: Vec<Entity>,
+}
+
+#[derive(Clone, Debug)]
+enum Storage {
+    Uniform(Block),
+    Mixed(Box<Blocks>),
+}
+
+impl Section {
+    pub fn uniform(block: Block) -> Self {
+        let mask = |is_set: bool| Mask([if is_set { u16::MAX } else { 0 }; 256]);
+        Self {
+            blocks: Storage::Uniform(block),
+            opaque: mask(block.is_opaque()),
+            filled: mask(!block.is_air()),
+            entities: Vec::new(),
+        }
+    }
+
+    pub fn new(blocks: Box<Blocks>) -> Self {
+        if blocks.iter().all(|block| *block == blocks[0]) {
+            return Self::uniform(blocks[0]);
+        }
+        let [opaque, filled] = Block::masks(&blocks);
+        Self { blocks: Storage::Mixed(blocks), opaque, filled, entities: Vec::new() }
+    }
+
+    pub fn from_fn(mut block: impl FnMut(IVec3) -> Block) -> Self {
+        Self::new(Box::new(std::array::from_fn(|index| {
+            block(IVec3::new(index as i32, index as i32 >> 8, index as i32 >> 4) & 15)
+        })))
+    }
+
+    pub fn block(&self, in_section: IVec3) -> Block {
+        match &self.blocks {
+            Storage::Uniform(block) => *block,
+            Storage::Mixed(blocks) => blocks[block_index(in_section)],
+        }
+    }
+
+    /// The one kind of block that it is made of, if there is nothing else in it.
+    pub fn only_block(&self) -> Option<Block> {
+        match self.blocks {
+            Storage::Uniform(block) if self.entities.is_empty() => Some(block),
+            _ => None,
+        }
+    }
+}
+
+/// Sections that aren't stored are air.
+#[derive(Clone, Debug, Default)]
+pub struct Column {
+    lowest: i32,
+    sections: Vec<Option<Arc<Section>>>,
+}
+
+impl Column {
+    /// Takes each section with its y.
+    pub fn new(sections: impl IntoIterator<Item = (i32, Section)>) -> Self {
+        let stored: Vec<_> =
+            sections.into_iter().filter(|(_, section)| section.only_block() != Some(Block::AIR)).collect();
+        let lowest = stored.iter().map(|(y, _)| *y).min().unwrap_or(0);
+        let mut sections = vec![None; stored.iter().map(|(y, _)| (y - lowest + 1) as usize).max().unwrap_or(0)];
+        for (y, section) in stored {
+            sections[(y - lowest) as usize] = Some(Arc::new(section));
+        }
+        Self { lowest, sections }
+    }
+
+    pub fn section(&self, y: i32) -> Option<&Section> {
+        self.sections.get(usize::try_from(y - self.lowest).ok()?)?.as_deref()
+    }
+
+    /// From the bottom up, each with its y.
+    pub fn sections(&self) -> impl Iterator<Item = (i32, &Section)> {
+        self.sections.iter().zip(self.lowest..).filter_map(|(section, y)| Some((y, section.as_deref()?)))
+    }
+
+    /// The y of the sections outside which all is air.
+    pub fn layers(&self) -> Range<i32> {
+        self.lowest..self.lowest + self.sections.len() as i32
+    }
+
+    /// The same in blocks.
+    pub fn heights(&self) -> Range<i32> {
+        self.layers().start * 16..self.layers().end * 16
+    }
+
+    /// Only the low four bits of x and z count.
+    pub fn block(&self, position: IVec3) -> Block {
+        self.section(position.y >> 4).map_or(Block::AIR, |section| section.block(position & 15))
+    }
+
+    /// The height of the highest wanted block at an x and z.
+    pub fn top(&self, spot: IVec2, is_wanted: impl Fn(Block) -> bool) -> Option<i32> {
+        self.heights().rev().find(|y| is_wanted(self.block(IVec3::new(spot.x, *y, spot.y))))
+    }
+
+    pub fn set_block(&mut self, position: IVec3, block: Block) {
+        let y = position.y >> 4;
+        let mut changed =
+            Section::from_fn(|at| if at == position & 15 { block } else { self.block(at + IVec3::Y * 16 * y) });
+        changed.entities = self.section(y).map(|old| old.entities.clone()).unwrap_or_default();
+        let layers = if self.sections.is_empty() { y..y } else { self.layers() };
+        let (lowest, changed) = (layers.start.min(y), Arc::new(changed));
+        let old = |y: i32| self.sections.get(usize::try_from(y - self.lowest).ok()?)?.clone();
+        let sections = (lowest..layers.end.max(y + 1)).map(|at| if at == y { Some(changed.clone()) } else { old(at) });
+        *self = Self { lowest, sections: sections.collect() };
+    }
+}

@@ -1,0 +1,119 @@
+//! Why one section of a frame is drawn or hidden.
+
+use glam::{DVec3, UVec2};
+
+use super::pick::{self, Hit};
+use super::truth::Visible;
+use crate::support::text;
+use crate::world::cull::{CulledFrame, Method, Witness, outline};
+use crate::world::{Block, ColumnPos, SectionPos};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub enum Fate {
+    Drawn,
+    /// Drawn, though no ray reaches it.
+    #[strum(to_string = "Drawn needlessly")]
+    Needless,
+    Occluded,
+    /// Culled, though a ray reaches it.
+    #[strum(to_string = "Wrongly culled")]
+    Wrong,
+    #[strum(to_string = "Outside the frustum")]
+    Outside,
+    #[strum(to_string = "Nothing to draw")]
+    Empty,
+}
+
+impl Fate {
+    /// What becomes of a candidate. Without the truth, it is taken to be right.
+    pub fn of_candidate(is_drawn: bool, is_visible: Option<bool>) -> Self {
+        match (is_drawn, is_visible) {
+            (true, Some(false)) => Self::Needless,
+            (true, _) => Self::Drawn,
+            (false, Some(true)) => Self::Wrong,
+            (false, _) => Self::Occluded,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Explanation {
+    pub fate: Fate,
+    /// In sentences.
+    pub reason: String,
+    pub witness: Option<Witness>,
+    /// For a hidden section, the first opaque block on the way to its middle.
+    pub cover: Option<Hit>,
+}
+
+impl Explanation {
+    /// It can name pixels only if the frame is traced.
+    pub fn of(frame: &CulledFrame, position: SectionPos, visible: Option<&Visible>) -> Self {
+        let plain = |fate, reason: &str| Self { fate, reason: reason.to_owned(), witness: None, cover: None };
+        let (eye, is_drawn) = (frame.camera.eye, frame.outcome.drawn.contains(&position));
+        if position.column().distance(ColumnPos::containing(eye)) > frame.settings.distance {
+            return plain(Fate::Empty, "It lies beyond the render distance.");
+        }
+        let Some(chunk) = frame.snapshot.chunk(position) else {
+            return plain(Fate::Empty, "It has no visible face and no entity, so it is never a candidate.");
+        };
+        if !is_drawn && !frame.occluded.contains(&position) {
+            return plain(Fate::Outside, "Its bounds don't touch the view frustum.");
+        }
+        let witness = frame.trace.as_ref().and_then(|trace| trace.witnesses.get(&position)).copied();
+        let to_middle = chunk.world_bounds().iter().sum::<DVec3>() / 2.0 - eye;
+        let cover = pick::block(&frame.snapshot, eye, to_middle, to_middle.length(), Block::is_opaque);
+        Self {
+            fate: Fate::of_candidate(is_drawn, visible.map(|visible| visible.contains(&position))),
+            reason: reason(frame, chunk, is_drawn, witness),
+            witness,
+            cover: cover.filter(|_| !is_drawn),
+        }
+    }
+}
+
+fn reason(
+    frame: &CulledFrame,
+    chunk: &crate::world::store::chunk::Chunk,
+    is_drawn: bool,
+    witness: Option<Witness>,
+) -> String {
+    let sentence = match (frame.settings.method, witness) {
+        _ if frame.is_eye_buried => "It touches the frustum, and with the eye inside a block nothing else culls.",
+        (Method::Frustum, _) => "It touches the frustum, and nothing else culls.",
+        (Method::Graph, _) if is_drawn => "The search reached it from the camera, through faces that air joins.",
+        (Method::Graph, _) => "No chain of faces that air joins leads outward from the camera to it.",
+        (Method::Sweep, Some(Witness { face: Some(face), pixel, .. })) => {
+            let (UVec2 { x, y }, name) = (pixel, face.name());
+            return format!("Pixel {x}, {y} of the {name} mask was still open when the sweep came to it.");
+        }
+        (Method::Sweep, _) if is_drawn => "A pixel under it was still open when the sweep came to it.",
+        (Method::Sweep, _) => "Every pixel under it had been closed by nearer blocks when the sweep came to it.",
+        (Method::Outline, _) => return outline_reason(frame, chunk, is_drawn, witness),
+    };
+    sentence.to_owned()
+}
+
+fn outline_reason(
+    frame: &CulledFrame,
+    chunk: &crate::world::store::chunk::Chunk,
+    is_drawn: bool,
+    witness: Option<Witness>,
+) -> String {
+    let (nearest, spans) = outline::footprint(&frame.camera, frame.settings.outline.buffer, chunk);
+    let start = format!("Its nearest corner is {nearest:.1} blocks deep");
+    match (witness, frame.trace.as_ref().and_then(|trace| trace.depth.as_ref())) {
+        (Some(Witness { pixel, .. }), _) => {
+            format!("{start}, and nothing nearer covers pixel {}, {}.", pixel.x, pixel.y)
+        }
+        (None, Some(_)) if is_drawn => "A corner of it is behind the near plane, so it isn't tested.".to_owned(),
+        (None, Some(buffer)) => {
+            let pixels = spans.into_iter().flat_map(|(y, span)| span.map(move |x| UVec2::new(x as u32, y as u32)));
+            let depths: Vec<f32> = pixels.map(|pixel| buffer.depth(pixel)).collect();
+            let deepest = depths.iter().copied().fold(0.0, f32::max);
+            let pixels = text::counted(depths.len(), "pixel");
+            format!("{start}. It touches {pixels}, and the deepest of them is covered at {deepest:.1}.")
+        }
+        (None, None) => format!("{start}."),
+    }
+}

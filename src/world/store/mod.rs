@@ -1,0 +1,76 @@
+//! Streaming: the columns around the camera are loaded and built nearest first, and those far behind
+//! leave memory.
+//!
+//! Blocks are loaded one column farther than they are built. Every column is then built once, with all
+//! its neighbours known, where building on arrival would mesh each up to nine times.
+
+pub mod chunk;
+pub mod connections;
+pub mod mesh;
+pub mod neighbourhood;
+pub mod occluders;
+pub mod slices;
+pub mod snapshot;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::{ColumnPos, Snapshot, World};
+use crate::support::{Progress, Result};
+
+/// How far past the render distance columns are kept, so that pacing to and fro reloads nothing.
+const KEPT_BEYOND: u32 = 2;
+/// Enough to keep every core busy, and few enough for the nearest to show at once.
+const COLUMNS_PER_STEP: usize = 48;
+
+pub struct Store {
+    world: Arc<World>,
+    snapshot: Snapshot,
+}
+
+impl Store {
+    pub fn new(world: Arc<World>) -> Self {
+        Self { world, snapshot: Snapshot::default() }
+    }
+
+    /// Everything within `distance` of `centre`, once it is built.
+    pub fn around(&mut self, centre: ColumnPos, distance: u32, progress: &Progress) -> Result<Arc<Snapshot>> {
+        self.stream(centre, distance, progress, |_| ())
+    }
+
+    /// As [`Self::around`], showing each step's result to `publish`. What was built before a cancel is kept.
+    pub fn stream(
+        &mut self,
+        centre: ColumnPos,
+        distance: u32,
+        progress: &Progress,
+        mut publish: impl FnMut(&Snapshot),
+    ) -> Result<Arc<Snapshot>> {
+        let (world, snapshot) = (&*self.world, &mut self.snapshot);
+        snapshot.built.retain(|position, _| position.distance(centre) <= distance + KEPT_BEYOND);
+        snapshot.loaded.retain(|position, _| position.distance(centre) <= distance + KEPT_BEYOND + 1);
+        snapshot.catch_up(world);
+        let is_settled = |position: &ColumnPos| {
+            snapshot.built.contains_key(position) || matches!(snapshot.loaded.get(position), Some(None))
+        };
+        let mut wanted: Vec<ColumnPos> = centre.square(distance).filter(|position| !is_settled(position)).collect();
+        wanted.sort_by_key(|position| position.0.distance_squared(centre.0));
+        progress.begin("Streaming the world", wanted.len())?;
+        for batch in wanted.chunks(COLUMNS_PER_STEP) {
+            let needed = batch.iter().flat_map(|position| position.square(1));
+            let missing: FxHashSet<_> = needed.filter(|position| !snapshot.loaded.contains_key(position)).collect();
+            let load = |position| (position, world.column(position).map(Arc::new));
+            snapshot.loaded.par_extend(missing.into_par_iter().map(load));
+            let build = |position: &ColumnPos| Some((*position, snapshot.build(*position, |_| None)?));
+            for (position, column) in batch.par_iter().filter_map(build).collect::<Vec<_>>() {
+                snapshot.insert(position, column);
+            }
+            snapshot.catch_up(world);
+            publish(snapshot);
+            progress.advance(batch.len())?;
+        }
+        Ok(Arc::new(snapshot.clone()))
+    }
+}

@@ -1,0 +1,51 @@
+//! A section's occluder cubes: those of side 1, 2, 4, 8 and 16 that are wholly opaque and have a
+//! visible face.
+
+use glam::U8Vec3;
+
+use crate::world::blocks::mask::Mask;
+
+/// Level n has cubes of side 2^n.
+pub const LEVELS: usize = 5;
+
+#[derive(Debug, Default)]
+pub struct Occluders {
+    /// The lowest block of each cube, level after level.
+    corners: Box<[U8Vec3]>,
+    starts: [u16; LEVELS + 1],
+}
+
+impl Occluders {
+    pub fn new(opaque: &Mask, exposed: &Mask) -> Self {
+        let (mut solid, mut shown) = (opaque.clone(), exposed.clone());
+        let (mut corners, mut starts) = (Vec::new(), [0; LEVELS + 1]);
+        for level in 0..LEVELS {
+            if level > 0 {
+                solid = fold_cubes(&solid, level, |a, b| a & b);
+                shown = fold_cubes(&shown, level, |a, b| a | b);
+            }
+            corners.extend(solid.zip(&shown, |solid, shown| solid & shown).blocks().map(|block| block.as_u8vec3()));
+            starts[level + 1] = corners.len() as u16;
+        }
+        Self { corners: corners.into(), starts }
+    }
+
+    pub fn level(&self, level: usize) -> &[U8Vec3] {
+        &self.corners[usize::from(self.starts[level])..usize::from(self.starts[level + 1])]
+    }
+}
+
+/// Combines the eight cubes of the level below into each cube of `level`. A cube's bit is that of
+/// its lowest block.
+fn fold_cubes(finer: &Mask, level: usize, combine: impl Fn(u16, u16) -> u16) -> Mask {
+    let (side, half) = (1 << level, 1 << (level - 1));
+    let aligned = [0xffff, 0x5555, 0x1111, 0x0101, 0x0001][level];
+    Mask::from_rows(|y, z| {
+        if (y | z) % side != 0 {
+            return 0;
+        }
+        let pair = |y: usize| combine(finer.row(y, z), finer.row(y, z + half));
+        let row = combine(pair(y), pair(y + half));
+        combine(row, row >> half) & aligned
+    })
+}
