@@ -42,7 +42,8 @@ impl Driver {
     fn set_slider(&mut self, name: &str, value: f64) {
         let (target_node, target_tree) =
             self.harness.get_by_role_and_label(Role::Slider, name).accesskit_node().locate();
-        let (action, data) = (Action::SetValue, Some(ActionData::NumericValue(value)));
+        let action = Action::SetValue;
+        let data = Some(ActionData::NumericValue(value));
         self.frame([Event::AccessKitActionRequest(ActionRequest { action, target_tree, target_node, data })]);
         self.settle();
         assert_eq!(

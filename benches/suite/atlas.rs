@@ -15,7 +15,8 @@ use seamscope::support::Progress;
 fn tiled(times: u32) -> Sheet {
     let sample = source_at("sample:decals.json".as_ref());
     let mut sheet = atlas::load(&sample, &ReadSettings::default(), &Progress::default()).unwrap();
-    let (size, frames) = (sheet.pages[0].size(), std::mem::take(&mut sheet.frames));
+    let size = sheet.pages[0].size();
+    let frames = std::mem::take(&mut sheet.frames);
     let texture = sheet.pages[0].maps.get_mut(&Map::Colour).unwrap();
     texture.image = Arc::new(RgbaImage::from_fn(size.x * times, size.y * times, |x, y| {
         let [red, green, blue, alpha] = texture.image.get_pixel(x % size.x, y % size.y).0;

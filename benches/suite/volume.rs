@@ -16,7 +16,8 @@ use seamscope::volume::{self, SvtSettings};
 pub fn benchmarks(criterion: &mut Criterion) {
     let small = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/volume/float_blosc.vdb");
     let large = std::env::var_os("SEAMSCOPE_FOG").map_or_else(|| "sample:smoke_plume.vdb".into(), PathBuf::from);
-    let (progress, settings) = (Progress::default(), SvtSettings::default());
+    let progress = Progress::default();
+    let settings = SvtSettings::default();
     for source in [small, large].map(|path| source_at(&path)) {
         let name = source.file_name();
         let load = || volume::load(&source, &Default::default(), &progress).unwrap();

@@ -32,7 +32,8 @@ fn culling(criterion: &mut Criterion, distance: u32) {
     let view = ViewSet::Surface.views(&world, 1, 1, progress).unwrap()[0];
     let stream = || Store::new(Arc::clone(&world)).around(ColumnPos::containing(view.eye), distance, progress).unwrap();
     // Only built if a benchmark that needs it isn't filtered out.
-    let (snapshot, camera) = (std::cell::LazyCell::new(stream), view.camera(ASPECT));
+    let snapshot = std::cell::LazyCell::new(stream);
+    let camera = view.camera(ASPECT);
     for method in [Method::Outline, Method::Sweep, Method::Graph, Method::Frustum] {
         let settings = CullSettings { method, distance, ..CullSettings::default() };
         criterion.bench_function(&format!("world cull/{method} at {distance}"), |bench| {

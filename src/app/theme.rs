@@ -126,7 +126,9 @@ fn colour(visuals: &mut Visuals, palette: &Palette) {
         (&mut widgets.active, palette.hovered, palette.strong_text),
         (&mut widgets.open, palette.control, palette.strong_text),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color) = (fill, fill, text);
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
+        widget.fg_stroke.color = text;
         widget.corner_radius = CornerRadius::same(3);
     }
     widgets.noninteractive.bg_stroke.color = palette.control;

@@ -157,7 +157,8 @@ fn check_all(
     settings: &CheckSettings,
     output: Output,
 ) -> Result<Status> {
-    let (sections, progress) = (RefCell::new(Vec::new()), &Progress::default());
+    let sections = RefCell::new(Vec::new());
+    let progress = &Progress::default();
     let inputs = RefCell::new(files.iter().map(Source::from).collect::<Vec<_>>());
     if let Some(path) = html {
         output::check_file(path, FileKind::Html, &inputs.borrow())?;
@@ -171,7 +172,8 @@ fn check_all(
         }
         let report = &checked.report;
         output.print(&print::of_file(source, report), || {
-            let (worst, findings) = (worst_frames(&sheet, report), print::findings(&report.findings));
+            let worst = worst_frames(&sheet, report);
+            let findings = print::findings(&report.findings);
             format!("{}: {}.\n{}\n{worst}{findings}", print::name(source), report.headline(), report.scope())
         })?;
         let status = Status::of_check(report.passes());
@@ -183,7 +185,8 @@ fn check_all(
         check_one(source)
             .inspect_err(|error| sections.borrow_mut().push(html::Section::failed(source.to_string(), error)))
     });
-    let (sections, inputs) = (sections.into_inner(), inputs.into_inner());
+    let sections = sections.into_inner();
+    let inputs = inputs.into_inner();
     // With nothing checked, an earlier report stays.
     if let Some(path) = html.filter(|_| sections.iter().any(html::Section::was_checked)) {
         output::write_atomically(path, &inputs, |out| out.write_all(html::page(&sections).as_bytes()))?;
@@ -192,7 +195,8 @@ fn check_all(
 }
 
 fn worst_frames(sheet: &Sheet, report: &Report) -> String {
-    let (worst, lods) = (report.worst_frames(), 0..=report.max_lod as usize);
+    let worst = report.worst_frames();
+    let lods = 0..=report.max_lod as usize;
     let row = |name: &str, cells: Vec<String>| [vec![name.to_owned()], cells].concat();
     let header = row("Bleed at LOD", lods.clone().map(|lod| lod.to_string()).collect());
     let counts = row("Frames that bleed", report.bleeding_frames.iter().map(|count| text::count(*count)).collect());
@@ -235,7 +239,8 @@ fn deliver(
     // The files are written whatever the verdict, so neither waits for the other.
     let (written, judged) =
         rayon::join(|| export::write(sheet, source, (conditions, levels), files, folder, progress), judge);
-    let (written, (outcome, report)) = (&written?, &judged?);
+    let written = &written?;
+    let (outcome, report) = &judged?;
     print::stale(&written.stale);
     output.print(&Made { info: SheetInfo::of(sheet), written, outcome }, || {
         format!(

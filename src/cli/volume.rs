@@ -126,13 +126,11 @@ fn preview(source: &Source, volume: &Volume, settings: &SvtSettings, progress: &
 
 /// The true mips of the volume at `path`, for bricks to be held against.
 pub(super) fn reference(volume: &Volume, path: &Path, read: &ReadSettings, progress: &Progress) -> Result<TrueMips> {
-    let (bricks, source) = (
-        volume
-            .bricks
-            .as_ref()
-            .ok_or_else(|| invalid!("--reference goes with an svt.json; a volume is its own reference"))?,
-        source_at(path),
-    );
+    let bricks = volume
+        .bricks
+        .as_ref()
+        .ok_or_else(|| invalid!("--reference goes with an svt.json; a volume is its own reference"))?;
+    let source = source_at(path);
     bricks::reference_mips(bricks, &formats::load(&source, read, progress)?, progress).in_file(source)
 }
 

@@ -146,7 +146,8 @@ fn cull_table(report: &Report) -> String {
     let columns = if is_verified { 8 } else { 5 };
     let row = |label: String, views: &[ViewReport]| {
         let mean = |of: fn(&ViewReport) -> f64| views.iter().map(of).sum::<f64>() / views.len().max(1) as f64;
-        let (candidates, drawn) = (mean(|view| view.candidates as f64), mean(|view| view.drawn as f64));
+        let candidates = mean(|view| view.candidates as f64);
+        let drawn = mean(|view| view.drawn as f64);
         let culled = text::percent(((candidates - drawn) / candidates.max(1.0)) as f32);
         let visible = mean(|view| view.verdict.map_or(0, |verdict| verdict.visible) as f64);
         let wrong: usize = views.iter().filter_map(|view| view.verdict).map(|verdict| verdict.wrong).sum();

@@ -15,7 +15,8 @@ pub struct Loss(Arc<OnceLock<String>>);
 
 impl Loss {
     pub fn of(device: &wgpu::Device) -> Self {
-        let (loss, name) = (Self::default(), device.adapter_info().name);
+        let loss = Self::default();
+        let name = device.adapter_info().name;
         let message = Arc::clone(&loss.0);
         device.set_device_lost_callback(move |_, cause| {
             let cause = if cause.is_empty() { cause } else { format!(" ({cause})") };
@@ -35,7 +36,8 @@ impl Loss {
 
     /// Keeps panics off the console from the loss on, for as long as anything holds the device.
     pub fn silence_panics(&self) {
-        let (message, report) = (Arc::downgrade(&self.0), panic::take_hook());
+        let message = Arc::downgrade(&self.0);
+        let report = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
             if message.upgrade().is_none_or(|message| message.get().is_none()) {
                 report(panic);

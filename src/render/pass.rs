@@ -63,9 +63,11 @@ impl Pass {
 
     /// Returns at once. [`Gpu::is_compiling`] holds until the pass is ready.
     pub fn new(gpu: &Gpu, descriptor: &PassDescriptor<'_>) -> Self {
-        let (switches, bindings) = (descriptor.switches.to_vec(), descriptor.bindings.to_vec());
+        let switches = descriptor.switches.to_vec();
+        let bindings = descriptor.bindings.to_vec();
         let rest = PassDescriptor { switches: &[], bindings: &[], ..*descriptor };
-        let (device, compiling) = (gpu.device.clone(), gpu.begin_compiling());
+        let device = gpu.device.clone();
+        let compiling = gpu.begin_compiling();
         let compile: Box<dyn FnOnce() -> Compiled + Send> = Box::new(move || {
             Compiled::new(&device, &PassDescriptor { switches: &switches, bindings: &bindings, ..rest })
         });

@@ -62,7 +62,8 @@ impl Heading {
     }
 
     pub fn direction(self) -> DVec3 {
-        let (yaw, pitch) = (self.yaw.to_radians(), self.pitch.to_radians());
+        let yaw = self.yaw.to_radians();
+        let pitch = self.pitch.to_radians();
         DVec3::new(yaw.sin() * pitch.cos(), pitch.sin(), -yaw.cos() * pitch.cos())
     }
 

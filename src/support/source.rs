@@ -86,7 +86,8 @@ impl Source {
 
     /// Runs `read`, and fails if the file was written meanwhile: halves of two files can pass for a whole one.
     pub fn read_unchanged<T>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
-        let (before, result) = (self.stamp(), read());
+        let before = self.stamp();
+        let result = read();
         if self.stamp() == before || matches!(result, Err(Error::Cancelled)) {
             return result.in_file(self);
         }

@@ -87,7 +87,8 @@ impl Recipe {
 
     /// The finer texels that make one coarser texel, in the order of [`Kernel::weights`].
     pub fn sources(self, coarse: u32, fine_length: u32) -> impl Iterator<Item = u32> {
-        let (first, overhang) = (2 * i64::from(coarse), i64::from(self.kernel.overhang()));
+        let first = 2 * i64::from(coarse);
+        let overhang = i64::from(self.kernel.overhang());
         (first - overhang..first + 2 + overhang).map(move |fine| self.addressing.resolve(fine, fine_length))
     }
 
@@ -184,7 +185,8 @@ fn box_halve(fine: &RgbaImage, coarse: &mut RgbaImage) {
         };
         (alternate(0) | alternate(8)).to_le_bytes()
     };
-    let (width, fine_row) = (coarse.width() as usize, |y: usize| fine.row((y as u32).min(fine.height() - 1)));
+    let width = coarse.width() as usize;
+    let fine_row = |y: usize| fine.row((y as u32).min(fine.height() - 1));
     let rows = coarse.texels_mut().par_chunks_mut(width).enumerate().with_min_len(ROWS_PER_TASK);
     rows.for_each(|(y, row)| match (fine_row(2 * y), fine_row(2 * y + 1)) {
         ([above], [below]) => row[0] = mean([*above, *above, *below, *below]),

@@ -54,7 +54,9 @@ impl Preview {
             Some(previous) => Self::from_mips(Arc::clone(&previous.mips), settings, progress),
             None => Self::exact(volume, settings, progress),
         };
-        let (mut volume, mut first_refusal, mut halvings) = (volume.clone(), None, 0);
+        let mut volume = volume.clone();
+        let mut first_refusal = None;
+        let mut halvings = 0;
         loop {
             match built.and_then(|preview| preview.within_side(largest_side)) {
                 Err(refusal @ Error::PastLimit { .. }) if halvings < i32::BITS => first_refusal.get_or_insert(refusal),

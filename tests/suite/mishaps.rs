@@ -37,7 +37,8 @@ fn a_lost_device_closes_the_window_and_the_next_goes_on_as_it_was() {
         });
         assert!(window.0.output().shapes.is_empty(), "egui can't paint on a lost device");
 
-        let (handover, stored) = (window.0.state().handover(), Box::leak(Box::new(window.stored())));
+        let handover = window.0.state().handover();
+        let stored = Box::leak(Box::new(window.stored()));
         let mut next = Window::restored(&[], Some(stored));
         next.0.state_mut().take_over(&handover);
         next.wait_for("was lost");
@@ -102,7 +103,8 @@ fn an_export_stopped_half_way_leaves_the_folder_as_it_was() {
 fn a_file_written_while_it_is_read_is_refused_unless_the_read_was_cancelled() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("sim.vdb");
-    let (source, progress) = (Source::from(&path), Progress::default());
+    let source = Source::from(&path);
+    let progress = Progress::default();
     std::fs::write(&path, "first").unwrap();
     assert!(source.read_unchanged(|| Ok(())).is_ok());
     let error = source.read_unchanged(|| Ok(std::fs::write(&path, "second")?)).unwrap_err().to_string();
@@ -115,7 +117,8 @@ fn a_file_written_while_it_is_read_is_refused_unless_the_read_was_cancelled() {
 #[test]
 fn a_reload_that_finds_only_the_first_grid_keeps_both() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, whole) = (folder.path().join("sim.vdb"), std::fs::read(fixture("volume/bool_then_float.vdb")).unwrap());
+    let path = folder.path().join("sim.vdb");
+    let whole = std::fs::read(fixture("volume/bool_then_float.vdb")).unwrap();
     std::fs::write(&path, &whole).unwrap();
     let mut window = Window::open(std::slice::from_ref(&path));
     std::fs::write(&path, &whole[..whole.len() - 100]).unwrap();

@@ -23,7 +23,8 @@ const DIAGONAL: Shader = Shader {
 #[test]
 fn every_row_of_a_page_of_several_pieces_is_in_its_place() {
     const SIDE: u32 = 2047;
-    let (gpu, texels) = (gpu(), (0..SIDE * SIDE).collect::<Vec<u32>>());
+    let gpu = gpu();
+    let texels = (0..SIDE * SIDE).collect::<Vec<u32>>();
     let page =
         gpu.texture(wgpu::TextureDimension::D2, Target::FORMAT, uvec3(SIDE, SIDE, 1), &[bytemuck::cast_slice(&texels)]);
     let pass = Pass::new(gpu, &PassDescriptor::new(DIAGONAL, &[Binding::Texture2d]));

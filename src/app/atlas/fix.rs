@@ -49,7 +49,9 @@ pub struct Fix {
 impl Fix {
     /// Starts again for another atlas. An export that is under way goes on.
     pub fn restart(&mut self, way: Option<Way>) {
-        (self.way, self.made, self.scene) = (way, Derived::default(), Derived::default());
+        self.way = way;
+        self.made = Derived::default();
+        self.scene = Derived::default();
         (self.pack.tile, self.pack.cut_out) = Default::default();
     }
 
@@ -81,7 +83,8 @@ impl Fix {
         self.export.update(services);
         let conditions = check.conditions(source);
         self.pack.max_lod = check.usage.max_lod.or(source.usage.max_lod).unwrap_or(CheckSettings::USUAL_LOD);
-        (self.pack.compress, self.pack.sampling) = (conditions.compress, conditions.sampling);
+        self.pack.compress = conditions.compress;
+        self.pack.sampling = conditions.sampling;
         let plan = match self.way {
             Some(Way::Repair) => Plan::Repair(RepairSettings { check: *check, output: self.pack.output.clone() }),
             // The Pack panel asks them.
@@ -116,7 +119,8 @@ impl Fix {
     pub fn start_export(&mut self, services: &mut Services, folder: PathBuf) {
         let (Some(made), Some(shown)) = (self.made.last().cloned(), self.shown().cloned()) else { return };
         self.export.start_folder(services, folder, move |folder, progress| {
-            let ((source, plan), Scene { measurement, cache, .. }) = (&made.key, &shown.value);
+            let (source, plan) = &made.key;
+            let Scene { measurement, cache, .. } = &shown.value;
             let written =
                 export::write(&made.value, source, (&measurement.conditions, cache), plan.output(), folder, progress)?;
             let others = text::counted(written.files.len() - 1, "other file");

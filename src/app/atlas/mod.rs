@@ -115,7 +115,9 @@ impl Workspace for AtlasWorkspace {
     /// For a fix, the report is that of making it, and the picture is of what that writes.
     fn command_lines(&self) -> Option<CommandLines> {
         let folder = CommandLine::path_of(&"fixed".into());
-        let (loaded, shown, view) = (self.model.loaded()?, self.model.shown()?, &self.model.view);
+        let loaded = self.model.loaded()?;
+        let shown = self.model.shown()?;
+        let view = &self.model.view;
         let start =
             |command: &str| CommandLine::new(["atlas", command]).file(&loaded.key.source).settings(&loaded.key.read);
         let (report, picture) = match self.model.fix.command_line(start).filter(|_| shown.key.source.is_some()) {
@@ -145,7 +147,8 @@ impl Workspace for AtlasWorkspace {
 
     fn run(&mut self, command: Command) {
         let Command::Atlas(action) = command else { return };
-        let (last_lod, model) = (self.model.last_lod(), &mut self.model);
+        let last_lod = self.model.last_lod();
+        let model = &mut self.model;
         match action {
             Action::NextView => model.view.view = widgets::next_of(&panels::page::MAIN_VIEWS, model.view.view),
             Action::FinerMip => model.step_to((model.view.lod.ceil() - 1.0).max(0.0)),
@@ -153,7 +156,8 @@ impl Workspace for AtlasWorkspace {
             Action::PlayLods => model.set_playing(!model.is_playing()),
             Action::Repair | Action::Repack => {
                 let way = Some(if action == Action::Repair { Way::Repair } else { Way::Repack });
-                (model.fix.way, model.shows_fixed) = (way.filter(|_| model.fix.way != way), true);
+                model.fix.way = way.filter(|_| model.fix.way != way);
+                model.shows_fixed = true;
             }
             Action::BeforeOrAfter => model.shows_fixed ^= true,
             Action::Fit => {
@@ -190,7 +194,8 @@ impl Workspace for AtlasWorkspace {
     }
 
     fn panel_ui(&mut self, panel: Panel, ui: &mut Ui, services: &mut Services) {
-        let (is_busy, model) = (self.is_busy(), &mut self.model);
+        let is_busy = self.is_busy();
+        let model = &mut self.model;
         match (panel, model.loaded(), model.shown()) {
             (Panel::Settings, Some(loaded), _) => {
                 widgets::scrolling(ui, |ui| panels::settings::show(ui, model, &loaded.value))

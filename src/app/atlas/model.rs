@@ -99,7 +99,8 @@ impl Default for Model {
 }
 
 pub fn follow_scene(scene: &mut Derived<SceneKey, Scene>, services: &mut Services, key: SceneKey, label: &str) {
-    let (gpu, last) = (services.gpu.clone(), scene.last().cloned());
+    let gpu = services.gpu.clone();
+    let last = scene.last().cloned();
     scene.follow(services, key, label, move |key, progress| {
         Scene::make(&gpu, key, last.as_ref().map(|last| &last.value), progress)
     });
@@ -131,9 +132,15 @@ impl Model {
 
     /// A sheet holds nothing of the GPU, so it stays as it was read.
     pub fn resume(&mut self, Setup { loaded, check, view, selection, way, pack, shows_fixed }: Setup) {
-        (self.check, self.view, self.selection, self.shows_fixed) = (check, view, selection, shows_fixed);
-        (self.fix.way, self.fix.pack, self.fitted_to) = (way, pack, Some(loaded.value.clone()));
-        (self.request, self.loaded) = (Some(loaded.key.clone()), Derived::holding(loaded));
+        self.check = check;
+        self.view = view;
+        self.selection = selection;
+        self.shows_fixed = shows_fixed;
+        self.fix.way = way;
+        self.fix.pack = pack;
+        self.fitted_to = Some(loaded.value.clone());
+        self.request = Some(loaded.key.clone());
+        self.loaded = Derived::holding(loaded);
     }
 
     pub fn open(&mut self, source: Source) {
@@ -205,11 +212,13 @@ impl Model {
     }
 
     pub fn step_to(&mut self, lod: f32) {
-        (self.view.lod, self.playing_since) = (lod, None);
+        self.view.lod = lod;
+        self.playing_since = None;
     }
 
     pub fn select(&mut self, frame: Option<usize>, probe: Option<DVec2>) {
-        (self.selection, self.probe) = (frame, probe);
+        self.selection = frame;
+        self.probe = probe;
     }
 
     /// Selects a frame, and shows it close up among its neighbours.
@@ -252,7 +261,9 @@ impl Model {
         }
         self.update_focus(&shown);
 
-        let (key, gpu, at) = (self.companion_key(&shown), services.gpu.clone(), (self.view.page, self.view.map));
+        let key = self.companion_key(&shown);
+        let gpu = services.gpu.clone();
+        let at = (self.view.page, self.view.map);
         if self.view.view.has_companion() || self.companion.is_running() {
             self.companion.follow(services, key, "Preparing the view", move |(levels, view, lod), _| {
                 let Scene { sheet, .. } = &shown.value;
@@ -271,7 +282,9 @@ impl Model {
         if before.is_none_or(|before| before.key.source.to_string() != loaded.key.source.to_string()) {
             // What was said of the last atlas's alpha and use is unlikely to hold for this one.
             (self.check.usage, self.check.sampling.alpha) = Default::default();
-            (self.original, self.fitted_to, self.viewed_lod) = (Derived::default(), None, 0);
+            self.original = Derived::default();
+            self.fitted_to = None;
+            self.viewed_lod = 0;
             self.fix.restart(None);
         }
         Some(loaded)
@@ -311,7 +324,8 @@ impl Model {
     fn update_focus(&mut self, shown: &Shown) {
         let Scene { sheet, measurement, report, .. } = &shown.value;
         let Some(frame) = self.selection else { return self.focus = None };
-        let (measured, map) = (measurement.frames[frame].map(self.view.map), self.view.map);
+        let measured = measurement.frames[frame].map(self.view.map);
+        let map = self.view.map;
         let bleeds = |lod: &u32| measured.worst[*lod as usize].y > report.threshold;
         let in_view = (self.view.lod.round() as u32).min(measurement.last_lod);
         let lod = std::iter::once(in_view).chain(0..=report.max_lod).find(bleeds).filter(|_| self.probe.is_none());

@@ -47,7 +47,8 @@ pub type Shown = ByIdentity<Made<SceneKey, Scene>>;
 impl Scene {
     /// Keeps each stage of `last` whose settings haven't changed.
     pub fn make(gpu: &Gpu, key: &SceneKey, last: Option<&Self>, progress: &Progress) -> Result<Self> {
-        let (sheet, conditions) = (&*key.sheet, key.check.conditions(&key.sheet));
+        let sheet = &*key.sheet;
+        let conditions = key.check.conditions(&key.sheet);
         let last = last.filter(|last| last.sheet == key.sheet && last.cache.holds_for(&conditions));
         let cache = last.map_or_else(|| Arc::new(LevelCache::new(&conditions)), |last| Arc::clone(&last.cache));
         let same_textures = last.filter(|last| last.measurement.conditions.sampling == conditions.sampling);

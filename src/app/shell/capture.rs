@@ -51,7 +51,8 @@ impl Capture {
 
     /// Runs after the panels. `inputs` are never written over.
     pub fn update(&mut self, inputs: &[Source], services: &mut Services) {
-        let (ctx, canvases) = (&services.ctx.clone(), Canvases::take(&services.ctx));
+        let ctx = &services.ctx.clone();
+        let canvases = Canvases::take(&services.ctx);
         self.last_hovered = canvases.hovered.or(self.last_hovered.take());
         self.receive(services);
         if self.is_dialog_coming() {

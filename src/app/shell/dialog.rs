@@ -28,7 +28,8 @@ impl Dialog {
             return;
         }
         // Made here and awaited there, since macOS opens dialogs only from the main thread.
-        let (opened, picked) = (Instant::now(), show());
+        let opened = Instant::now();
+        let picked = show();
         self.0.start(&mut services.jobs, JOB_LABEL.to_owned(), move |_, _| match pollster::block_on(picked) {
             None if opened.elapsed() < QUICKEST_CANCEL => {
                 Err(invalid!("This desktop has no file dialog. Type the path in the field instead."))

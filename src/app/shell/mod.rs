@@ -228,7 +228,8 @@ impl App {
         let inputs = self.workspaces[self.active as usize].inputs();
         self.reload_if_changed(ctx, &inputs);
         let on_disk = self.watchers[self.active as usize].stale();
-        let (workspace, services) = (&mut *self.workspaces[self.active as usize], &mut self.services);
+        let workspace = &mut *self.workspaces[self.active as usize];
+        let services = &mut self.services;
         let bar = Frame::new().fill(theme::palette(ui).frame).inner_margin(Margin::symmetric(theme::PANEL_MARGIN, 4));
         Panel::top("menu bar")
             .frame(bar)

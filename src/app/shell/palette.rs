@@ -31,8 +31,8 @@ pub enum Outcome {
 impl Palette {
     pub fn show(&mut self, ctx: &egui::Context, available: impl Iterator<Item = Command>) -> Outcome {
         let pressed = |key: Key| ctx.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        let (step, is_entered) =
-            (isize::from(pressed(Key::ArrowDown)) - isize::from(pressed(Key::ArrowUp)), pressed(Key::Enter));
+        let step = isize::from(pressed(Key::ArrowDown)) - isize::from(pressed(Key::ArrowUp));
+        let is_entered = pressed(Key::Enter);
         let area = Modal::default_area(Id::unique("palette")).anchor(egui::Align2::CENTER_TOP, [0.0, 70.0]);
         let dialog = Modal::new(Id::unique("palette")).area(area).show(ctx, |ui| {
             set_dialog_width(ui, 460.0);

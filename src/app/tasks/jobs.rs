@@ -57,7 +57,9 @@ impl Jobs {
         policy: Policy,
         work: impl FnOnce(&Progress, &dyn Fn(T)) -> Result<T> + Send + 'static,
     ) -> (Progress, Receiver<Result<T>>) {
-        let (progress, (sender, results), ctx) = (Progress::default(), unbounded(), self.ctx.clone());
+        let progress = Progress::default();
+        let (sender, results) = unbounded();
+        let ctx = self.ctx.clone();
         let watched = progress.clone();
         let thread = thread::spawn(move || {
             // Nobody may be listening any more, which is what cancelling means.

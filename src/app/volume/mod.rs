@@ -135,7 +135,8 @@ impl Workspace for VolumeWorkspace {
     }
 
     fn command_lines(&self) -> Option<CommandLines> {
-        let (model, shown) = (&self.model, self.model.shown()?);
+        let model = &self.model;
+        let shown = self.model.shown()?;
         let reference = shown.key.reference.as_deref().map(CommandLine::path_of);
         let start = |command: &str, file: &Source| {
             CommandLine::new(["volume", command])
@@ -168,7 +169,8 @@ impl Workspace for VolumeWorkspace {
 
     fn run(&mut self, command: Command) {
         let (Command::Volume(action), Some(shown)) = (command, self.model.shown()) else { return };
-        let (last_mip, view) = (shown.value.preview.svt.layout.mips - 1, &mut self.model.view);
+        let last_mip = shown.value.preview.svt.layout.mips - 1;
+        let view = &mut self.model.view;
         match action {
             Action::NextView => view.view = widgets::next_of(RaymarchView::value_variants(), view.view),
             Action::FinerMip => view.mip = Some(view.mip.unwrap_or(0).min(last_mip).saturating_sub(1)),
@@ -212,7 +214,8 @@ impl Workspace for VolumeWorkspace {
     }
 
     fn panel_ui(&mut self, panel: Panel, ui: &mut Ui, services: &mut Services) {
-        let (is_busy, model) = (self.is_busy(), &mut self.model);
+        let is_busy = self.is_busy();
+        let model = &mut self.model;
         match (panel, model.shown()) {
             (Panel::Files, _) => widgets::scrolling(ui, |ui| self.files.show(ui, model, services)),
             (_, None) => widgets::nothing_open(ui, is_busy),

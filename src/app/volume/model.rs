@@ -130,11 +130,13 @@ impl Model {
     }
 
     pub fn resume(&mut self, setup: Setup) {
-        (self.request, self.resumed) = (Some(setup.request.clone()), Some(setup));
+        self.request = Some(setup.request.clone());
+        self.resumed = Some(setup);
     }
 
     pub fn open(&mut self, source: Source, read: ReadSettings, settings: &SvtSettings) {
-        let (source, svt) = (ByIdentity::new(source), settings.without_sampling());
+        let source = ByIdentity::new(source);
+        let svt = settings.without_sampling();
         self.request = Some(Request {
             source,
             read,
@@ -151,8 +153,9 @@ impl Model {
     pub fn reload(&mut self) {
         if let Some(request) = &mut self.request {
             let again = |source: &ByIdentity<Source>| ByIdentity::new(Source::clone(source));
-            (request.source, request.reference, request.plan) =
-                (again(&request.source), request.reference.as_ref().map(again), None);
+            request.source = again(&request.source);
+            request.reference = request.reference.as_ref().map(again);
+            request.plan = None;
             self.opening_sampling = self.sampling;
             self.scene.expire();
         }
@@ -193,7 +196,8 @@ impl Model {
     /// Reads only this `--region` of the file, or all of it again.
     pub fn show_region(&mut self, region: Option<[i32; 6]>) {
         if let Some(request) = &mut self.request {
-            (request.read.region, request.plan) = (region, None);
+            request.read.region = region;
+            request.plan = None;
         }
     }
 
@@ -241,9 +245,11 @@ impl Model {
     }
 
     pub fn update(&mut self, services: &mut Services) {
-        let (before, gpu) = (self.shown(), services.gpu.clone());
+        let before = self.shown();
+        let gpu = services.gpu.clone();
         let Some(request) = &mut self.request else { return };
-        let (label, prefetched) = (|request: &Request| request.source.file_name(), self.playback.prefetched(request));
+        let label = |request: &Request| request.source.file_name();
+        let prefetched = self.playback.prefetched(request);
         self.scene.update(services, request, label, move |request, last, progress| {
             Scene::make(&gpu, request, prefetched.as_deref().or(last), progress)
         });
@@ -257,7 +263,8 @@ impl Model {
         self.copy_truths(&shown, services);
         // A check of each frame would only slow the next one down.
         if !self.playback.is_playing {
-            let (sampled, settings) = (self.sampled(&shown), self.settings(&shown));
+            let sampled = self.sampled(&shown);
+            let settings = self.settings(&shown);
             self.report.follow(services, sampled.report_key(), "Checking", move |_, progress| {
                 let scene = &sampled.shown.value;
                 let settings = scene.volume.bricks.is_none().then_some(&settings);
@@ -283,7 +290,8 @@ impl Model {
                 if before.key.look.up == shown.key.look.up && before.key.svt.channels == shown.key.svt.channels => {}
             Some(_) => self.orbit = None,
             None => {
-                (self.orbit, self.selection) = (None, None);
+                self.orbit = None;
+                self.selection = None;
                 self.view = RaymarchSettings { view: self.view.view, ..RaymarchSettings::default() };
                 self.playback.begin(shown);
                 self.panel_to_reveal = shown.value.sequence.as_ref().map(|_| Panel::Timeline);
@@ -292,7 +300,10 @@ impl Model {
         if let Some(Setup { sampling, view, orbit, selection, .. }) =
             self.resumed.take().filter(|setup| setup.request == shown.key)
         {
-            (self.sampling, self.view, self.orbit, self.selection) = (sampling, view, orbit, selection);
+            self.sampling = sampling;
+            self.view = view;
+            self.orbit = orbit;
+            self.selection = selection;
         }
         let last_mip = shown.value.preview.svt.layout.mips - 1;
         self.selection = self.selection.map(|pick| Pick { mip: pick.mip.min(last_mip), ..pick });
@@ -319,7 +330,8 @@ impl Model {
         let Some(megabytes) = self.sampling.resident else { return self.streamed = Derived::default() };
         // Each answer is awaited, or a moving camera would cancel every one.
         let key = self.streamed.pending().unwrap_or((svt_of(shown), megabytes, self.viewpoint));
-        let (gpu, textures) = (services.gpu.clone(), shown.value.textures.clone());
+        let gpu = services.gpu.clone();
+        let textures = shown.value.textures.clone();
         self.streamed.follow(services, key, "Streaming", move |(svt, megabytes, viewpoint), _| {
             let residency = Residency::within_budget(svt, *megabytes, viewpoint);
             let textures = textures.with_table(&gpu, &residency.table);

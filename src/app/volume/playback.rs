@@ -62,11 +62,13 @@ impl Playback {
     }
 
     pub fn toggle(&mut self) {
-        (self.is_playing, self.wants_plan) = (!self.is_playing, true);
+        self.is_playing = !self.is_playing;
+        self.wants_plan = true;
     }
 
     pub fn go_to(&mut self, request: &mut Request, frame: usize) {
-        (request.frame, self.wants_plan) = (Some(frame), true);
+        request.frame = Some(frame);
+        self.wants_plan = true;
     }
 
     pub fn step(&mut self, request: &mut Request, shown: &Shown, step: isize) {
@@ -95,7 +97,8 @@ impl Playback {
             Plan::scan(sequence, &read, progress)
         });
         if self.plan.has_given_up(sequence) {
-            (self.plan, self.wants_plan) = (Derived::default(), false);
+            self.plan = Derived::default();
+            self.wants_plan = false;
         }
         let Some(plan) = self.plan.made_from(sequence).cloned() else { return self.forget_costs() };
         if self.applied_plan.replace(plan.clone()).as_ref() != Some(&plan) {
@@ -112,10 +115,11 @@ impl Playback {
     fn measure_costs(&mut self, plan: Planned, shown: &Shown, services: &mut Services) {
         let key = (plan, shown.key.svt.clone());
         if self.costed.replace(key.clone()).as_ref() != Some(&key) {
-            (self.costs, self.costing) =
-                (Some(key.0.key.frames.iter().map(|_| OnceLock::new()).collect()), Derived::default());
+            self.costs = Some(key.0.key.frames.iter().map(|_| OnceLock::new()).collect());
+            self.costing = Derived::default();
         }
-        let (costs, read) = (self.costs.clone().unwrap_or_default(), shown.key.read);
+        let costs = self.costs.clone().unwrap_or_default();
+        let read = shown.key.read;
         self.costing.follow(services, key.clone(), "Timeline", move |(plan, settings), progress| {
             progress.begin("Measuring frames", costs.len())?;
             for (frame, cost) in plan.key.frames.iter().zip(costs.iter()) {
@@ -144,8 +148,9 @@ impl Playback {
             return self.next = Derived::default();
         }
         let Some(frame) = neighbour(request, shown, 1).filter(|_| *request == shown.key) else { return };
-        let (upcoming, current, gpu) =
-            (Request { frame: Some(frame), ..request.clone() }, shown.clone(), services.gpu.clone());
+        let upcoming = Request { frame: Some(frame), ..request.clone() };
+        let current = shown.clone();
+        let gpu = services.gpu.clone();
         self.next.follow(services, upcoming.clone(), "Next frame", move |request, progress| {
             Scene::make(&gpu, request, Some(&current), progress)
         });
@@ -153,7 +158,8 @@ impl Playback {
         if self.next.made_from(&upcoming).is_none() {
             self.is_playing = self.next.is_running();
         } else if wait.is_zero() {
-            (*request, self.last_advance) = (upcoming, Instant::now());
+            *request = upcoming;
+            self.last_advance = Instant::now();
             services.ctx.request_repaint();
         } else {
             services.ctx.request_repaint_after(wait);
@@ -164,7 +170,8 @@ impl Playback {
 /// The nearest frame that way that can be read, round and round.
 fn neighbour(request: &Request, shown: &Shown, step: isize) -> Option<usize> {
     let (sequence, index) = shown.value.sequence.as_ref()?;
-    let (count, from) = (sequence.frames.len() as isize, request.frame.unwrap_or(*index) as isize);
+    let count = sequence.frames.len() as isize;
+    let from = request.frame.unwrap_or(*index) as isize;
     let mut frames = (1..=count).map(|steps| (from + steps * step).rem_euclid(count) as usize);
     frames.find(|frame| request.plan.as_ref().is_none_or(|plan| plan.value.is_readable.get(*frame) == Some(&true)))
 }

@@ -68,7 +68,8 @@ impl<Key: PartialEq> Progressive<Key> {
         let size = pixels_of(ui, rect);
         self.redraw = self.drawn.update(key, size, services);
         if self.redraw == Redraw::Now {
-            (self.sharp_rows, self.sharp_time) = (0, Duration::ZERO);
+            self.sharp_rows = 0;
+            self.sharp_time = Duration::ZERO;
         }
         if self.redraw != Redraw::Soon && self.is_refining() {
             let advanced = self.advance(size, services, draw);

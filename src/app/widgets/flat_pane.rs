@@ -53,7 +53,8 @@ impl FlatPane {
         self.view = self.framing.take().map(|[min, max]| FlatView::fitting(min, max, room)).or(self.view);
         let mut view = self.view.unwrap_or_else(|| FlatView::fitting(DVec2::ZERO, image_size.as_dvec2(), room));
 
-        let (drag, zoom) = (in_pixels(response.drag_delta()), zoom_input(&response));
+        let drag = in_pixels(response.drag_delta());
+        let zoom = zoom_input(&response);
         if drag != DVec2::ZERO || zoom != 1.0 {
             let pointer =
                 in_pixels(response.hover_pos().map_or(egui::Vec2::ZERO, |pointer| pointer - response.rect.center()));

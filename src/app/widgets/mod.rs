@@ -118,7 +118,8 @@ pub fn bar(ui: &mut Ui, name: &str, share: f32, number: &str, colour: Color32) -
     const NUMBER_WIDTH: f32 = 58.0;
     let (row, response) = ui.allocate_exact_size(egui::vec2(ui.available_width(), 14.0), Sense::hover());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Label, true, format!("{name}: {number}")));
-    let (palette, font) = (theme::palette(ui), FontId::proportional(12.5));
+    let palette = theme::palette(ui);
+    let font = FontId::proportional(12.5);
     let track = row
         .with_min_x(row.left() + theme::LABEL_WIDTH + 4.0)
         .with_max_x(row.right() - NUMBER_WIDTH)
@@ -168,8 +169,8 @@ pub fn nothing_open(ui: &mut Ui, is_loading: bool) {
 }
 
 pub fn drop_hint(ctx: &egui::Context) {
-    let (painter, window) =
-        (ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("drop hint"))), ctx.content_rect());
+    let painter = ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("drop hint")));
+    let window = ctx.content_rect();
     painter.rect_filled(window, 0.0, Color32::from_black_alpha(170));
     painter.text(
         window.center(),

@@ -19,7 +19,8 @@ pub fn caption(ui: &Ui, picture: Rect, corner: Align2, text: impl Into<String>) 
 
 /// A colour map in the bottom left corner of a picture. `label_at` names the value at a share of it.
 pub fn legend(ui: &Ui, picture: Rect, title: &str, map: &ColourMap, label_at: impl Fn(f32) -> String) {
-    let (painter, font) = (ui.painter_at(picture), FontId::proportional(11.0));
+    let painter = ui.painter_at(picture);
+    let font = FontId::proportional(11.0);
     let bar = legend_card(&painter, picture, title);
     painter.add(gradient(bar, map));
     for (share, align) in [(0.0, Align2::LEFT_TOP), (0.5, Align2::CENTER_TOP), (1.0, Align2::RIGHT_TOP)] {
@@ -35,7 +36,8 @@ pub fn legend(ui: &Ui, picture: Rect, title: &str, map: &ColourMap, label_at: im
 
 /// The first `count` category colours, numbered, in the bottom left corner of a picture.
 pub fn categories(ui: &Ui, picture: Rect, title: &str, count: u32) {
-    let (painter, font) = (ui.painter_at(picture), FontId::proportional(11.0));
+    let painter = ui.painter_at(picture);
+    let font = FontId::proportional(11.0);
     let bar = legend_card(&painter, picture, title);
     let width = bar.width() / count as f32;
     for index in 0..count {

@@ -29,7 +29,8 @@ impl Surface {
         match slot.take().filter(|surface| surface.target.size == size) {
             Some(surface) => Ok(slot.insert(surface)),
             None => {
-                let (target, render_state) = (Target::new(&services.gpu, size)?, services.render_state.clone());
+                let target = Target::new(&services.gpu, size)?;
+                let render_state = services.render_state.clone();
                 let id = render_state.renderer.write().register_native_texture(
                     &services.gpu.device,
                     &target.view,

@@ -73,8 +73,10 @@ pub struct CullThread {
 
 impl CullThread {
     pub fn spawn(services: &Services) -> Self {
-        let ((requests, waiting), (finished, frames)) = (unbounded::<Option<Request>>(), unbounded());
-        let (ctx, gpu) = (services.ctx.clone(), services.gpu.clone());
+        let (requests, waiting) = unbounded::<Option<Request>>();
+        let (finished, frames) = unbounded();
+        let ctx = services.ctx.clone();
+        let gpu = services.gpu.clone();
         let thread = thread::spawn(move || {
             let mut buffer = MeshBuffer::new(&gpu);
             while let Some(request) = waiting.recv().ok().and_then(|first| waiting.try_iter().last().unwrap_or(first)) {

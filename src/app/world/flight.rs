@@ -29,7 +29,8 @@ impl Default for Flight {
 
 impl Flight {
     pub fn go_to(&mut self, view: View) {
-        (self.eye, self.heading) = (view.eye, Heading::of(view.forward.normalize()));
+        self.eye = view.eye;
+        self.heading = Heading::of(view.forward.normalize());
     }
 
     pub fn view(&self) -> View {

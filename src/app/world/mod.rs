@@ -112,7 +112,8 @@ impl Workspace for WorldWorkspace {
     }
 
     fn command_lines(&self) -> Option<CommandLines> {
-        let (source, frame) = (&self.model.opened()?.key, self.model.frame.as_ref()?);
+        let source = &self.model.opened()?.key;
+        let frame = self.model.frame.as_ref()?;
         let numbers = |vector: DVec3| Some(format!("{},{},{}", vector.x, vector.y, vector.z));
         let start = |command: &str| {
             let line = CommandLine::new(["world", command]);

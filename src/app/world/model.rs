@@ -150,8 +150,11 @@ impl Model {
 
     /// A world holds nothing of the GPU, so it stays open as it is, with its edits.
     pub fn resume(&mut self, Setup { opened, settings, view, bookmarks, selection }: Setup) {
-        (self.source, self.opened) = (Some(opened.key.clone()), Derived::holding(opened));
-        (self.settings, self.bookmarks, self.selection) = (settings, bookmarks, selection);
+        self.source = Some(opened.key.clone());
+        self.opened = Derived::holding(opened);
+        self.settings = settings;
+        self.bookmarks = bookmarks;
+        self.selection = selection;
         self.flight.go_to(view);
     }
 
@@ -286,7 +289,8 @@ impl Model {
         }
         if let Some(set) = self.to_visit.take() {
             self.visits += 1;
-            let (world, seed) = (Arc::clone(&opened.value.world), self.visits);
+            let world = Arc::clone(&opened.value.world);
+            let seed = self.visits;
             self.finding_view.start(&mut services.jobs, "Finding a place".to_owned(), move |progress, _| {
                 Ok(set.views(&world, 1, seed, progress)?[0])
             });

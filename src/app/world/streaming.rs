@@ -93,7 +93,8 @@ impl Streaming {
             self.started = wanted;
             self.failure = None;
             // A reloaded world takes the place of the old one whole, so that the picture doesn't empty.
-            let (opened, is_shown_in_parts) = (opened.clone(), !self.is_stale);
+            let opened = opened.clone();
+            let is_shown_in_parts = !self.is_stale;
             self.task.start(&mut services.jobs, opened.value.world.name.clone(), move |progress, publish| {
                 let mut store = opened.value.store.lock().unwrap_or_else(PoisonError::into_inner);
                 store.stream(centre, distance, progress, |snapshot| {

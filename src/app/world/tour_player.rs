@@ -40,7 +40,8 @@ impl TourPlayer {
     }
 
     pub fn jump_to(&mut self, second: f64) {
-        (self.second, self.has_jumped) = (Some(second), true);
+        self.second = Some(second);
+        self.has_jumped = true;
     }
 
     pub fn is_playing(&self) -> bool {
@@ -69,7 +70,9 @@ impl TourPlayer {
         if is_for_another || (self.second.is_none() && self.tour().is_none()) {
             self.plan = Derived::default();
         }
-        let (second, world, home) = (self.second?, Arc::clone(&opened.value.world), opened.value.home);
+        let second = self.second?;
+        let world = Arc::clone(&opened.value.world);
+        let home = opened.value.home;
         self.plan.follow(services, (*opened.key).clone(), "Planning the tour", move |_, progress| {
             Tour::plan(&world, home, progress)
         });
@@ -79,7 +82,8 @@ impl TourPlayer {
             }
             return None;
         };
-        let (tour, has_jumped) = (&plan.value, std::mem::take(&mut self.has_jumped));
+        let tour = &plan.value;
+        let has_jumped = std::mem::take(&mut self.has_jumped);
         if !self.is_playing {
             return has_jumped.then(|| tour.view_at(second));
         }

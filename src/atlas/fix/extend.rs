@@ -61,7 +61,8 @@ impl Extended {
     #[inline(always)]
     pub fn paint_row(&self, y: u32, columns: Range<usize>, out: &mut [Texel], merge: impl Fn(u32, u32) -> u32) {
         let nearest_y = y.clamp(self.rect.min.y, self.rect.max.y - 1);
-        let (art, own) = (self.art.row(nearest_y - self.rect.min.y), self.rect.columns());
+        let art = self.art.row(nearest_y - self.rect.min.y);
+        let own = self.rect.columns();
         let put = |texel: &mut Texel, new: Texel, mask: u32| {
             *texel = merge(u32::from_le_bytes(*texel), u32::from_le_bytes(new) & mask).to_le_bytes();
         };

@@ -39,13 +39,15 @@ pub fn paint_page(claims: &[Claim], page: &mut RgbaImage, merge: impl Fn(u32, u3
 #[inline(always)]
 pub fn paint(claims: &[Claim], window: TexelRect, texels: &mut [Texel], merge: impl Fn(u32, u32) -> u32 + Copy) {
     let near: Vec<&Claim> = claims.iter().rev().filter(|claim| claim.reach().overlaps(window)).collect();
-    let (width, height) = (window.size().x as usize, window.size().y as usize);
+    let width = window.size().x as usize;
+    let height = window.size().y as usize;
     // A bit for each texel that is still free, in strips 64 texels wide.
     let mut free = vec![u64::MAX; width.div_ceil(64) * height];
     for shell in 0..near.first().map_or(0, |claim| claim.shells.len()) {
         for claim in &near {
             let area = claim.shells[shell].within(window);
-            let (min, max) = ((area.min - window.min).as_usizevec2(), (area.max - window.min).as_usizevec2());
+            let min = (area.min - window.min).as_usizevec2();
+            let max = (area.max - window.min).as_usizevec2();
             for strip in min.x / 64..max.x.div_ceil(64) {
                 let left = strip * 64;
                 let wanted = low_bits(max.x - left) & !low_bits(min.x.saturating_sub(left));

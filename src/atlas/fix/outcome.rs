@@ -110,7 +110,8 @@ fn source_maps(source: &Sheet) -> Vec<SourceMap> {
 }
 
 fn import_settings(sheet: &Sheet, source: &Sheet, report: &Report, first_bleeding_lod: Option<u32>) -> Vec<String> {
-    let (page, sampling) = (&sheet.pages[0], report.conditions.sampling);
+    let page = &sheet.pages[0];
+    let sampling = report.conditions.sampling;
     let longest = sheet.pages.iter().map(|page| page.size().max_element()).max().unwrap_or(1);
     let mut settings = Vec::new();
     if let Some(last) = first_bleeding_lod.and_then(|lod| lod.checked_sub(1)) {
@@ -163,7 +164,8 @@ fn part_blocks(sheet: &Sheet, compress: Compression) -> Option<String> {
 
 /// Whether two frames' samples read the same block of the usual size, in any level up to this one.
 fn shares_blocks(sheet: &Sheet, page: usize, max_lod: u32) -> bool {
-    let (rects, size) = (sheet.rects_on(page), sheet.pages[page].size());
+    let rects = sheet.rects_on(page);
+    let size = sheet.pages[page].size();
     let block = UVec2::splat(Compression::USUAL_BLOCK);
     (0..=max_lod).any(|lod| {
         let blocks = |rect: &TexelRect| Footprint::new(*rect, size, lod).texels().in_steps(block).scaled(block << lod);

@@ -97,7 +97,8 @@ fn cell_size(image: &RgbaImage) -> Option<UVec2> {
     let differs = |a: &Texel, b: &Texel| (a[3] | b[3] != 0) && (0..4).any(|at| a[at].abs_diff(b[at]) > 16);
     let mut changes = [vec![0_u32; image.width() as usize], vec![0; image.height() as usize]];
     for y in 0..image.height() {
-        let (row, above) = (image.row(y), image.row(y.saturating_sub(1)));
+        let row = image.row(y);
+        let above = image.row(y.saturating_sub(1));
         changes[1][y as usize] = row.iter().zip(above).filter(|(a, b)| differs(a, b)).count() as u32;
         for (count, pair) in changes[0][1..].iter_mut().zip(row.windows(2)) {
             *count += u32::from(differs(&pair[0], &pair[1]));
@@ -119,7 +120,8 @@ fn cell_size(image: &RgbaImage) -> Option<UVec2> {
 /// The bounds of each group of touching visible texels. One that lies inside another's is part of it.
 fn islands(image: &RgbaImage) -> Vec<TexelRect> {
     let mut unseen: Vec<bool> = image.texels().iter().map(|texel| texel[3] > 0).collect();
-    let (mut found, mut to_visit) = (Vec::new(), Vec::new());
+    let mut found = Vec::new();
+    let mut to_visit = Vec::new();
     let mut claim = |texel: UVec2| std::mem::take(&mut unseen[(texel.y * image.width() + texel.x) as usize]);
     if image.texels().iter().all(|texel| texel[3] > 0) {
         return found;

@@ -68,7 +68,8 @@ impl Quantity {
                 r.max(g).max(b).max(a).min(apart(own, channels(nearest, least_weight)))
             }
             Self::Data { neutral } => {
-                let (own, [r, g, b, _]) = (channels(texel, 255), channels(neutral, 255));
+                let own = channels(texel, 255);
+                let [r, g, b, _] = channels(neutral, 255);
                 apart(own, [r, g, b, own[3]]).min(apart(own, channels(nearest, 255)))
             }
             Self::Fade => 255 * 255 - channels(texel, 0)[3],
@@ -116,8 +117,10 @@ impl Surroundings<'_> {
     pub fn base_row(&self, rect: TexelRect, y: u32, columns: Range<usize>, out: &mut [Foreign]) {
         const LANES: usize = 16;
         let nearest_y = y.clamp(rect.min.y, rect.max.y - 1);
-        let (texels, nearest) = (self.image.row(y), self.image.row(nearest_y));
-        let (left, right) = (rect.min.x, rect.max.x);
+        let texels = self.image.row(y);
+        let nearest = self.image.row(nearest_y);
+        let left = rect.min.x;
+        let right = rect.max.x;
         let [left_edge, right_edge] = [left, right - 1].map(|x| u32::from_le_bytes(nearest[x as usize]));
         let own_width = if nearest_y == y { right - left } else { 0 };
         if out.len() < LANES {
@@ -129,16 +132,21 @@ impl Surroundings<'_> {
         // The last vector may overlap the one before.
         for start in (0..out.len()).step_by(LANES) {
             let start = start.min(out.len() - LANES);
-            let (out, first) = (&mut out[start..][..LANES], columns.start + start);
+            let out = &mut out[start..][..LANES];
+            let first = columns.start + start;
             if first as u32 >= left && (first + LANES) as u32 <= left + own_width {
                 out.fill(Foreign::ZERO);
                 continue;
             }
-            let (texels, nearest, covered) =
-                (&texels[first..][..LANES], &nearest[first..][..LANES], self.covered.bits_from(first, y));
-            let (mut edges, mut reach, mut bleed) = ([0; LANES], [0.0; LANES], [0.0; LANES]);
+            let texels = &texels[first..][..LANES];
+            let nearest = &nearest[first..][..LANES];
+            let covered = self.covered.bits_from(first, y);
+            let mut edges = [0; LANES];
+            let mut reach = [0.0; LANES];
+            let mut bleed = [0.0; LANES];
             for lane in 0..LANES {
-                let (x, above) = ((first + lane) as u32, u32::from_le_bytes(nearest[lane]));
+                let x = (first + lane) as u32;
+                let above = u32::from_le_bytes(nearest[lane]);
                 edges[lane] =
                     select_unpredictable(x < left, left_edge, select_unpredictable(x < right, above, right_edge));
                 reach[lane] = (covered >> lane & 1) as f32;
@@ -177,7 +185,8 @@ fn cascade(mut stages: &mut [Stage]) {
         fine.start.y += 1;
         let Some(coarse) = coarser.first_mut() else { return };
         let ratio = coarse.ring.footprint.step / fine.ring.footprint.step;
-        let (weight, kept) = (1.0 / ratio.element_product() as f32, f32::from(coarse.is_half_made));
+        let weight = 1.0 / ratio.element_product() as f32;
+        let kept = f32::from(coarse.is_half_made);
         if ratio.x == 2 {
             for (mean, [left, right]) in coarse.row.iter_mut().zip(fine.row.as_chunks().0) {
                 *mean = *mean * kept + (*left + *right) * weight;

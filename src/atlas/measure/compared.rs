@@ -79,7 +79,8 @@ impl Comparison<'_> {
 
     /// Whether the frame's samples are those that the comparison takes: bilinear, and not wrapping round the page.
     fn sees_all(&self, rect: TexelRect) -> bool {
-        let (sampling, page) = (self.job.conditions.sampling, self.texture.image.bounds());
+        let sampling = self.job.conditions.sampling;
+        let page = self.texture.image.bounds();
         let reach =
             Footprint::reach(rect, page.max, self.job.last_lod).grown(sampling.kernel.spread(self.job.last_lod));
         let wraps = sampling.addressing == Addressing::Repeat && reach.within(page.shrunk(1)) != reach;
@@ -87,10 +88,13 @@ impl Comparison<'_> {
     }
 
     fn isolate(&self, rect: TexelRect) -> Isolated {
-        let (image, recipe, last_lod) = (self.around.image, self.levels.recipe, self.levels.clamp(self.job.last_lod));
+        let image = self.around.image;
+        let recipe = self.levels.recipe;
+        let last_lod = self.levels.clamp(self.job.last_lod);
         let window = WindowMips::window(rect, image.size(), last_lod, self.block, recipe.kernel);
         let extended = Extended::cut_from(image, rect, self.map, self.job.is_premultiplied()).image(window);
-        let (page, noise) = (image.cropped(window), if self.texture.is_compressed() { COMPRESSION_NOISE } else { 0.0 });
+        let page = image.cropped(window);
+        let noise = if self.texture.is_compressed() { COMPRESSION_NOISE } else { 0.0 };
         let mut erased = page.clone();
         for ((texel, own), at) in erased.texels_mut().iter_mut().zip(extended.texels()).zip(window.texels()) {
             let [reach, bleed] = self.around.value(rect, at).to_array();
@@ -99,8 +103,10 @@ impl Comparison<'_> {
             }
         }
         let mips = |base: RgbaImage| WindowMips::new(base, window, recipe, last_lod);
-        let (page, erased) = ((page.as_raw() != erased.as_raw()).then(|| mips(page)), mips(erased));
-        let (mut tainted, mut texels) = (FxHashMap::default(), Vec::new());
+        let page = (page.as_raw() != erased.as_raw()).then(|| mips(page));
+        let erased = mips(erased);
+        let mut tainted = FxHashMap::default();
+        let mut texels = Vec::new();
         for (page, lod) in page.iter().flat_map(|page| std::iter::repeat(page).zip(0..=last_lod)) {
             for block in self.footprint(rect, lod).texels().in_steps(self.block).texels() {
                 let in_block = || TexelRect::sized(block * self.block, self.block).texels();
@@ -142,8 +148,10 @@ impl Comparison<'_> {
         let is_compressing = self.levels.compression != Compression::None;
         for asked in 0..=self.job.last_lod {
             let lod = self.levels.clamp(asked);
-            let (footprint, filtered) = (self.footprint(frame.rect, lod), &measured.rings[lod as usize]);
-            let (plain, sampled) = (&self.levels.plain[lod as usize], &self.levels.sampled[lod as usize]);
+            let footprint = self.footprint(frame.rect, lod);
+            let filtered = &measured.rings[lod as usize];
+            let plain = &self.levels.plain[lod as usize];
+            let sampled = &self.levels.sampled[lod as usize];
             let unexplained = |texel: UVec2| {
                 let alone = std::iter::once(&frame.erased).chain(&frame.extended);
                 alone.map(|alone| self.distance(plain.at(texel), alone.at(lod, texel))).fold(1.0, f32::min)
@@ -181,7 +189,8 @@ impl Comparison<'_> {
             (measured.worst[asked as usize], measured.rings[asked as usize]) = (ring.worst(), ring);
             if is_compressing {
                 let error = |texel: UVec2| {
-                    let (before, after) = (plain.at(texel), sampled.at(texel));
+                    let before = plain.at(texel);
+                    let after = sampled.at(texel);
                     let is_clear = self.map == Map::Colour && before[3] == 0;
                     Vec2::new(self.distance(before, after), f32::from(is_clear) * texels::unit(after).w)
                 };

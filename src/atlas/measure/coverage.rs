@@ -17,10 +17,12 @@ impl Coverage {
         let mut bits = vec![0; width * page.y as usize / 8 + size_of::<u32>()];
         for (rect, y) in rects.iter().flat_map(|rect| rect.rows().map(move |y| (rect, y as usize))) {
             let [first, last] = [rect.min.x, rect.max.x - 1].map(|x| y * width + x as usize);
-            let (head, tail) = (u8::MAX << (first % 8), u8::MAX >> (7 - last % 8));
+            let head = u8::MAX << (first % 8);
+            let tail = u8::MAX >> (7 - last % 8);
             match &mut bits[first / 8..=last / 8] {
                 [start, middle @ .., end] => {
-                    (*start, *end) = (*start | head, *end | tail);
+                    *start = *start | head;
+                    *end = *end | tail;
                     middle.fill(u8::MAX);
                 }
                 only => only[0] |= head & tail,

@@ -50,9 +50,10 @@ impl Explanation {
     /// Of the sample at a position in the frame's rect. `None` for a frame with an empty rect.
     pub fn of(sheet: &Sheet, conditions: &Conditions, place: Place, position: DVec2) -> Option<Self> {
         let frame = Some(&sheet.frames[place.frame]).filter(|frame| !frame.rect.is_empty())?;
-        let (page, rect) = (&sheet.pages[frame.page], frame.rect);
-        let (map, footprint) =
-            (page.map_or_colour(place.map), Footprint::under(conditions, rect, page.size(), place.lod));
+        let page = &sheet.pages[frame.page];
+        let rect = frame.rect;
+        let map = page.map_or_colour(place.map);
+        let footprint = Footprint::under(conditions, rect, page.size(), place.lod);
         let others = || sheet.frames_on(frame.page).filter(|(_, other)| other.rect != rect && !other.rect.is_empty());
         let tap = |(texel, weight): (UVec2, f32)| {
             let texel = footprint.in_level(texel);
@@ -68,8 +69,8 @@ impl Explanation {
         let taps = footprint.taps(footprint.sample_at(position, page.size()));
         let taps: Vec<Tap> = taps.into_iter().filter(|(_, weight)| *weight > 0.0).map(tap).collect();
 
-        let (image, quantity) =
-            (&page.maps[&map].image, Quantity::bleed_in(map, conditions.sampling.is_premultiplied(page)));
+        let image = &page.maps[&map].image;
+        let quantity = Quantity::bleed_in(map, conditions.sampling.is_premultiplied(page));
         let given_by = |other: usize| -> f32 {
             let foreign = |texel: UVec2| quantity.of(image.at(texel), image.at(texel.clamp(rect.min, rect.max - 1)));
             let in_tap = |tap: &Tap| sheet.frames[other].rect.within(tap.base).texels().map(foreign).sum::<f32>();
@@ -85,10 +86,12 @@ impl Explanation {
 
 impl Gutter {
     pub fn of(sheet: &Sheet, conditions: &Conditions, index: usize, max_lod: u32) -> Self {
-        let (page, rect) = (sheet.frames[index].page, sheet.frames[index].rect);
+        let page = sheet.frames[index].page;
+        let rect = sheet.frames[index].rect;
         let others = || sheet.frames_on(page).filter(|(_, other)| other.rect != rect && !other.rect.is_empty());
         let reach = reach(sheet, conditions, index, max_lod);
-        let (before, after) = (rect.min - reach.min, reach.max - rect.max);
+        let before = rect.min - reach.min;
+        let after = reach.max - rect.max;
         let towards = |(other, frame): (usize, &Frame)| {
             let sides = [0, 1].into_iter().flat_map(|axis| {
                 let gaps = [
@@ -116,7 +119,8 @@ fn spare((has, needs): (u32, u32)) -> i64 {
 
 /// The base texels on which a frame's samples depend up to a LOD, kernel and anisotropy included.
 pub fn reach(sheet: &Sheet, conditions: &Conditions, index: usize, lod: u32) -> TexelRect {
-    let (frame, sampling) = (&sheet.frames[index], conditions.sampling);
+    let frame = &sheet.frames[index];
+    let sampling = conditions.sampling;
     let page = sheet.pages[frame.page].colour().image.bounds();
     let boxed = Footprint::reach(conditions.sampled(frame.rect), page.max, lod);
     boxed.grown(sampling.spread(lod)).within(page).union(frame.rect)

@@ -14,11 +14,13 @@ use crate::texture::texels::Texels;
 
 #[inline(always)]
 pub fn rings(around: &Surroundings<'_>, rect: TexelRect, conditions: &Conditions, last_lod: u32) -> Vec<Ring> {
-    let (recipe, anisotropy) = (conditions.sampling.recipe(Map::Colour), conditions.sampling.anisotropy);
+    let recipe = conditions.sampling.recipe(Map::Colour);
+    let anisotropy = conditions.sampling.anisotropy;
     let footprints: Vec<_> =
         (0..=last_lod).map(|lod| Footprint::under(conditions, rect, around.image.size(), lod)).collect();
     let axes = [0, 1].map(|axis| Axis::needed(&footprints, axis, recipe, anisotropy / 2));
-    let (weights, smear) = (recipe.kernel.weights(), smear(anisotropy));
+    let weights = recipe.kernel.weights();
+    let smear = smear(anisotropy);
 
     let mut level = vec![Foreign::ZERO; axes[0][0].needed.len() * axes[1][0].needed.len()];
     let runs: Vec<&[u32]> = axes[0][0].needed.chunk_by(|x, next| x + 1 == *next).collect();
@@ -32,13 +34,15 @@ pub fn rings(around: &Surroundings<'_>, rect: TexelRect, conditions: &Conditions
     }
     let mut rings = Vec::new();
     for (lod, footprint) in footprints.iter().enumerate() {
-        let (across, down) = (&axes[0][lod], &axes[1][lod]);
+        let across = &axes[0][lod];
+        let down = &axes[1][lod];
         if lod > 0 {
             level = halved(&level, axes[0][lod - 1].needed.len(), [across, down], &weights);
         }
         let corner = footprint.texels().min;
         let value = |texel: UVec2| {
-            let (at, middle) = ((texel - corner).as_usizevec2(), smear.len() / 2);
+            let at = (texel - corner).as_usizevec2();
+            let middle = smear.len() / 2;
             // A negative lobe brings in what is foreign just as a positive one does.
             let read =
                 |x: usize, y: usize| level[down.read[at.y + y] * across.needed.len() + across.read[at.x + x]].abs();
@@ -91,7 +95,8 @@ impl Axis {
     fn needed(footprints: &[Footprint], axis: usize, recipe: Recipe, margin: u32) -> Vec<Self> {
         let mut levels: Vec<Self> = Vec::new();
         for footprint in footprints.iter().rev() {
-            let (texels, length) = (footprint.texels(), footprint.level_size[axis]);
+            let texels = footprint.texels();
+            let length = footprint.level_size[axis];
             let first = i64::from(texels.min[axis]) - i64::from(footprint.shift + margin);
             let read = (first..first + i64::from(texels.size()[axis] + 2 * margin))
                 .map(|texel| recipe.addressing.resolve(texel, length));

@@ -112,12 +112,14 @@ impl FrameMeasurement {
         /// Dilations differ in which of two equally near colours they pick, which alone moves a frame's worst
         /// halo. Only a gain of more than this share of it shows that a page lacks dilation.
         const LEAST_CURED_SHARE: f32 = 1.0 / 3.0;
-        let (halo, left) = (self.halo[lod as usize], self.dilated_halo[lod as usize]);
+        let halo = self.halo[lod as usize];
+        let left = self.dilated_halo[lod as usize];
         halo - left > threshold.max(halo * LEAST_CURED_SHARE)
     }
 
     fn empty(lods: usize) -> Self {
-        let (maps, zeros) = ([(Map::Colour, MapMeasurement::new(Vec::new(), lods))].into(), vec![0.0; lods]);
+        let maps = [(Map::Colour, MapMeasurement::new(Vec::new(), lods))].into();
+        let zeros = vec![0.0; lods];
         Self { maps, halo: zeros.clone(), dilated_halo: zeros.clone(), tint: zeros.clone(), fade: zeros }
     }
 }
@@ -175,7 +177,8 @@ struct PageJob<'a> {
 
 impl PageJob<'_> {
     fn measure(&self) -> Result<Vec<FrameMeasurement>> {
-        let (page, lods) = (&self.sheet.pages[self.page], self.last_lod as usize + 1);
+        let page = &self.sheet.pages[self.page];
+        let lods = self.last_lod as usize + 1;
         let covered = &Coverage::new(page.size(), self.rects);
         let mut frames: Vec<_> = self.rects.iter().map(|_| FrameMeasurement::empty(lods)).collect();
         for (&map, texture) in &page.maps {

@@ -55,7 +55,8 @@ impl Ring {
     /// Stores nothing if all is 0, as in a clean atlas it mostly is.
     pub fn shed_if_clear(&mut self) {
         if self.values.iter().fold(Foreign::ZERO, |sum, value| sum + *value) == Foreign::ZERO {
-            (self.hole, self.values) = (self.outer, Vec::new());
+            self.hole = self.outer;
+            self.values = Vec::new();
         }
     }
 

@@ -109,8 +109,10 @@ pub fn check(sheet: &Sheet, settings: &CheckSettings, progress: &Progress) -> Re
 impl Report {
     /// `measurement` goes at least as far as the settings' maximum LOD.
     pub fn of(sheet: &Sheet, measurement: &Measurement, settings: &CheckSettings) -> Self {
-        let (max_lod, threshold) = (settings.max_lod(sheet), settings.threshold);
-        let (lods, frames) = (max_lod as usize + 1, sheet.frames.par_iter().zip(&measurement.frames));
+        let max_lod = settings.max_lod(sheet);
+        let threshold = settings.threshold;
+        let lods = max_lod as usize + 1;
+        let frames = sheet.frames.par_iter().zip(&measurement.frames);
         let frames: Vec<_> =
             frames.map(|(frame, measured)| FrameReport::of(&frame.name, measured, lods, threshold)).collect();
         let bleeding_at = |lod: usize| frames.iter().filter(|frame| frame.bleed_at(lod) > threshold).count();

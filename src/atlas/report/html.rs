@@ -124,7 +124,8 @@ fn header(max_lod: u32) -> Markup {
 }
 
 fn frame(sheet: &Sheet, checked: &Checked, index: usize, progress: &Progress) -> Result<Markup> {
-    let (Checked { report, measurement, .. }, frame) = (checked, &sheet.frames[index]);
+    let Checked { report, measurement, .. } = checked;
+    let frame = &sheet.frames[index];
     let at = |lod: u32| (lod, measurement.frames[index].worst_bleed(lod));
     let (lod, (map, bleed)) = (1..=report.max_lod).map(at).fold(at(0), |a, b| if b.1.1 > a.1.1 { b } else { a });
     let explained = Explanation::of_worst(sheet, measurement, Place { frame: index, lod, map });
@@ -137,7 +138,8 @@ fn frame(sheet: &Sheet, checked: &Checked, index: usize, progress: &Progress) ->
         Ok::<_, Error>(format!("data:image/png;base64,{}", base64::prelude::BASE64_STANDARD.encode(bytes)))
     };
     let row = |which: usize| pictures.iter().map(|pair| embedded(&pair[which])).collect::<Result<Vec<_>>>();
-    let (rows, numbers) = ([("In the atlas", row(0)?), ("Alone", row(1)?)], &report.frames[index]);
+    let rows = [("In the atlas", row(0)?), ("Alone", row(1)?)];
+    let numbers = &report.frames[index];
     let bleeds = |lod: u32| numbers.map(map).bleed[lod as usize] > report.threshold;
     let lacks_dilation = |lod: u32| measurement.frames[index].lacks_dilation(lod, report.threshold);
     let line = |name: &str, values: &[f32], is_fault: &dyn Fn(u32) -> bool| {

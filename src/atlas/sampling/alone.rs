@@ -83,7 +83,8 @@ fn filtered_apart(
     max_lod: u32,
     progress: &Progress,
 ) -> Result<Stored> {
-    let (size, mut levels) = (page.size(), recipe.chain(page, u32::MAX));
+    let size = page.size();
+    let mut levels = recipe.chain(page, u32::MAX);
     let last_lod = max_lod.min(mips::last_level(size));
     let claimed = |&(frame, cell): &(&Extended, Option<TexelRect>), lod: u32| {
         let footprint = Footprint::new(frame.rect, size, lod);

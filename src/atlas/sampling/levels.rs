@@ -63,7 +63,8 @@ impl LevelCache {
         if let Some(levels) = made().get(&(page, map)) {
             return Ok(Arc::clone(levels));
         }
-        let (texture, asked) = (&sheet.pages[page].maps[&map], self.sampling.recipe(map));
+        let texture = &sheet.pages[page].maps[&map];
+        let asked = self.sampling.recipe(map);
         let (recipe, plain) = match &texture.stored {
             Some(stored) => {
                 let recipe = fitted(texture, map, asked, &sheet.rects_on(page)).unwrap_or(asked);
@@ -122,7 +123,8 @@ pub fn with_mips(base: Arc<RgbaImage>, recipe: Recipe) -> Vec<Arc<RgbaImage>> {
 /// The recipe whose level 1 is nearest to the file's own. Only texels well inside a frame count, since those
 /// round it may have been filtered apart from their neighbours.
 fn fitted(texture: &Texture, map: Map, asked: Recipe, rects: &[TexelRect]) -> Option<Recipe> {
-    let (own, margin) = (texture.stored.as_ref()?.mips.first()?, Kernel::Lanczos.overhang().div_ceil(2));
+    let own = texture.stored.as_ref()?.mips.first()?;
+    let margin = Kernel::Lanczos.overhang().div_ceil(2);
     let inside = rects.iter().map(|rect| Footprint::new(*rect, texture.image.size(), 1).own);
     let inside: Vec<_> = inside.filter(|inside| !inside.shrunk(margin).is_empty()).collect();
     let trial = |inside: &TexelRect| {

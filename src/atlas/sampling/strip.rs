@@ -25,11 +25,13 @@ pub fn pictures(
     last_lod: u32,
     side: u32,
 ) -> Vec<[RgbaImage; 2]> {
-    let (page, rect) = (&sheet.pages[sheet.frames[index].page], sheet.frames[index].rect);
+    let page = &sheet.pages[sheet.frames[index].page];
+    let rect = sheet.frames[index].rect;
     if rect.is_empty() {
         return Vec::new();
     }
-    let (is_premultiplied, held) = (conditions.sampling.is_premultiplied(page), levels.clamp(last_lod));
+    let is_premultiplied = conditions.sampling.is_premultiplied(page);
+    let held = levels.clamp(last_lod);
     let window = WindowMips::window(rect, page.size(), held, UVec2::ONE, levels.recipe.kernel);
     let extended = Extended::cut_from(&levels.plain[0], rect, map, is_premultiplied);
     let alone = WindowMips::new(extended.image(window), window, levels.recipe, held);

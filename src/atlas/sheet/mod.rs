@@ -180,7 +180,8 @@ impl Sheet {
             return Err(invalid!("it lists no frames"));
         }
         for Frame { name, page, rect, rotation, .. } in &self.frames {
-            let (file, size) = (&self.pages[*page].colour().file, self.pages[*page].size());
+            let file = &self.pages[*page].colour().file;
+            let size = self.pages[*page].size();
             if rect.max.cmpgt(size).any() {
                 let hint = if rotation % 180 == 90 { "; it is rotated, so try --swap-rotated" } else { "" };
                 return Err(invalid!("frame {name:?} ({rect}) lies outside {file}, which is {}{hint}", sides(size)));

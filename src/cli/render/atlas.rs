@@ -38,7 +38,9 @@ pub struct AtlasPicture {
 
 impl AtlasPicture {
     pub fn render(self) -> Result<()> {
-        let (source, view, progress) = (source_at(&self.file), self.view, &Progress::default());
+        let source = source_at(&self.file);
+        let view = self.view;
+        let progress = &Progress::default();
         self.picture.check(std::slice::from_ref(&source))?;
         let (sheet, gpu) = &with_gpu(|| load(&source, &self.read))?;
         self.picture.check(&sheet.inputs)?;
@@ -49,8 +51,10 @@ impl AtlasPicture {
             Some(page) if !page.maps.contains_key(&view.map) => Err(invalid!("it has no {} map", view.map)),
             Some(page) => Ok(page),
         };
-        let (page, conditions) = (page.in_file(&source)?, &self.check.conditions(sheet));
-        let (cache, max_lod) = (LevelCache::new(conditions), self.check.max_lod(sheet));
+        let page = page.in_file(&source)?;
+        let conditions = &self.check.conditions(sheet);
+        let cache = LevelCache::new(conditions);
+        let max_lod = self.check.max_lod(sheet);
         let upload = |page: usize, map: Map| {
             let levels = cache.of(sheet, page, map, progress)?;
             PageTexture::upload(gpu, sheet, (page, map), &levels, conditions).map(|texture| (texture, levels))
@@ -72,7 +76,8 @@ impl AtlasPicture {
             let side = Side { sheet, conditions, texture: &|page| &textures[page].0, margin: 0 };
             SceneRenderer::new(gpu).draw(&[side], &settings, &scene::first_orbit().camera(target.aspect()), &target);
         } else {
-            let (last_lod, (texture, levels)) = (view.lod.ceil() as u32, upload(view.page, view.map)?);
+            let last_lod = view.lod.ceil() as u32;
+            let (texture, levels) = upload(view.page, view.map)?;
             let companion = texture.companion(gpu, view.view, (sheet, view.page), &levels, last_lod.max(max_lod));
             let measurement = measure::measure(sheet, conditions, last_lod, &cache, progress)?;
             let frames = FrameBuffers::upload(gpu, sheet, (view.page, view.map), &measurement);

@@ -52,7 +52,8 @@ pub struct VolumePicture {
 
 impl VolumePicture {
     pub fn render(self) -> Result<()> {
-        let (Input { file, svt: settings, read }, progress) = (&self.input, &progress_bar::progress());
+        let Input { file, svt: settings, read } = &self.input;
+        let progress = &progress_bar::progress();
         let source = &match &Sequence::files_at(&source_at(file))?[..] {
             [only] => only.clone(),
             several => {
@@ -98,8 +99,8 @@ impl VolumePicture {
         let mut orbit = look
             .look
             .framing(self.heading.map_or(Look::HEADING, |[yaw, pitch]| Heading { yaw, pitch }), target.aspect());
-        (orbit.target, orbit.distance) =
-            (self.target.map_or(orbit.target, DVec3::from), self.distance.unwrap_or(orbit.distance));
+        orbit.target = self.target.map_or(orbit.target, DVec3::from);
+        orbit.distance = self.distance.unwrap_or(orbit.distance);
         let camera = orbit.camera(target.aspect());
         let mut textures = SvtTextures::upload(&gpu, svt)?;
         if let Some(megabytes) = settings.sampling.resident {

@@ -77,7 +77,8 @@ impl WorldPicture {
             }
             let (frame, gpu) =
                 with_gpu(|| self.cull(world, if self.view == WorldView::Camera { aspect } else { ASPECT }))?;
-            let (renderer, target) = (WorldRenderer::new(&gpu), Target::new(&gpu, size)?);
+            let renderer = WorldRenderer::new(&gpu);
+            let target = Target::new(&gpu, size)?;
             let meshes = MeshBuffer::new(&gpu).upload(&frame)?;
             if self.view == WorldView::Camera {
                 renderer.draw_camera(&frame, &meshes, &target);
@@ -109,7 +110,8 @@ impl WorldPicture {
     }
 
     fn cull(&self, world: &Arc<World>, aspect: f64) -> Result<CulledFrame> {
-        let (view, progress) = (self.camera.find(world)?, &Progress::default());
+        let view = self.camera.find(world)?;
+        let progress = &Progress::default();
         let snapshot =
             Store::new(Arc::clone(world)).around(ColumnPos::containing(view.eye), self.cull.distance, progress)?;
         Ok(cull::run(&snapshot, &view.camera(aspect), &self.cull))

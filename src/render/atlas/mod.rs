@@ -79,7 +79,8 @@ impl AtlasRenderer {
         view: FlatView,
         target: &Target,
     ) {
-        let (gpu, reference) = (&self.gpu, companion.unwrap_or(page));
+        let gpu = &self.gpu;
+        let reference = companion.unwrap_or(page);
         let page = if settings.view == AtlasView::Neighbours { reference } else { page };
         let is = |wanted: AtlasView| f32::from(settings.view == wanted);
         let lod = page.sampling.filter.snap(settings.lod);

@@ -107,7 +107,8 @@ impl SceneRenderer {
 
     /// With two sides, the first is left of the wipe.
     pub fn draw(&self, sides: &[Side<'_>], settings: &SceneSettings, camera: &Camera, target: &Target) {
-        let (gpu, width) = (&self.gpu, target.size.x);
+        let gpu = &self.gpu;
+        let width = target.size.x;
         let wipe = if sides.len() > 1 { ((settings.wipe * width as f32) as u32).min(width) } else { width };
         let filter = if settings.is_trilinear { Filter::Trilinear } else { Filter::Bilinear };
         let anisotropy = if settings.is_trilinear { settings.anisotropy } else { 1 };
@@ -142,7 +143,8 @@ fn quads(side: &Side<'_>, selection: Option<usize>) -> BTreeMap<usize, Vec<Quad>
     let left = COLUMNS as f32 / -2.0;
     let ground = Plane([vec3(left, 0.0, 0.0), Vec3::X, Vec3::Z]);
     let wall = Plane([vec3(left, WALL_ROWS as f32, 0.0), Vec3::X, Vec3::NEG_Y]);
-    let (reach, across) = (40.0, Vec2::new(COLUMNS as f32 + 80.0, 40.0));
+    let reach = 40.0;
+    let across = Vec2::new(COLUMNS as f32 + 80.0, 40.0);
     let mut quads = BTreeMap::from([(
         0,
         vec![
@@ -163,8 +165,8 @@ fn quads(side: &Side<'_>, selection: Option<usize>) -> BTreeMap<usize, Vec<Quad>
         let scale = DECAL_SIDE / whole.max_element();
         let plane =
             square.part(0.5 + (frame.offset.as_vec2() - whole / 2.0) * scale, frame.upright_size().as_vec2() * scale);
-        let (rect, page) =
-            (side.conditions.sampled(frame.rect).grown(side.margin), side.sheet.pages[frame.page].size().as_vec2());
+        let rect = side.conditions.sampled(frame.rect).grown(side.margin);
+        let page = side.sheet.pages[frame.page].size().as_vec2();
         let uvs = Vec4::from((rect.min.as_vec2() / page, rect.size().as_vec2() / page));
         let on_page = quads.entry(frame.page).or_default();
         on_page.push(plane.quad([0.0, f32::from(frame.rotation / 90), frame.flip.bitmask() as f32], uvs));

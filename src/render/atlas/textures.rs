@@ -38,8 +38,10 @@ impl PageTexture {
         levels: &Levels,
         conditions: &Conditions,
     ) -> Result<Self> {
-        let (page, sampling) = (&sheet.pages[page], conditions.sampling);
-        let (texture, is_srgb) = (&page.maps[&map], sampling.recipe(map).srgb);
+        let page = &sheet.pages[page];
+        let sampling = conditions.sampling;
+        let texture = &page.maps[&map];
+        let is_srgb = sampling.recipe(map).srgb;
         let block = texture
             .stored
             .as_ref()
@@ -129,7 +131,8 @@ impl FrameBuffers {
     pub fn upload(gpu: &Gpu, sheet: &Sheet, (page, map): (usize, Map), measurement: &Measurement) -> Self {
         let corners = |rect: TexelRect| [rect.min, rect.max];
         let mut seen = rustc_hash::FxHashSet::default();
-        let (mut rects, mut rings) = (Vec::new(), Vec::new());
+        let mut rects = Vec::new();
+        let mut rings = Vec::new();
         let mut values = Vec::new();
         let frames = sheet.frames_on(page).filter(|(_, frame)| !frame.rect.is_empty() && seen.insert(frame.rect));
         for (index, frame) in frames {

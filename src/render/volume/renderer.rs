@@ -76,9 +76,11 @@ impl VolumeRenderer {
         target: &Target,
         rows: Range<u32>,
     ) {
-        let (gpu, look) = (&self.gpu, &shot.look.look);
+        let gpu = &self.gpu;
+        let look = &shot.look.look;
         let pass = self.passes.of(gpu, variant);
-        let (stored, truth) = (shot.textures, shot.truth.map_or(shot.textures, |truth| &truth.textures));
+        let stored = shot.textures;
+        let truth = shot.truth.map_or(shot.textures, |truth| &truth.textures);
         let [density, glow] =
             [look.channel, look.emission.unwrap_or(look.channel)].map(|channel| shot.svt.locate(channel).0);
         let uniforms = gpu.uniform(uniforms);

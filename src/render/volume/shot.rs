@@ -38,12 +38,13 @@ impl Shot<'_> {
 
     /// The corners of the part that is marched, in voxels from the SVT's origin.
     pub fn bounds(&self, viewpoint: &Viewpoint) -> [DVec3; 2] {
-        let (layout, data) = (self.svt.layout, self.look.look.data);
+        let layout = self.svt.layout;
+        let data = self.look.look.data;
         if data.is_empty() {
             return [DVec3::ZERO; 2];
         }
-        let ([low, high], table) =
-            ([data.min.as_dvec3(), data.max.as_dvec3() + 1.0], (layout.pages * layout.tile).as_dvec3());
+        let [low, high] = [data.min.as_dvec3(), data.max.as_dvec3() + 1.0];
+        let table = (layout.pages * layout.tile).as_dvec3();
         // A mip spreads data by up to one and a half of its voxels. A fallback can use any mip, and a fault
         // can put data anywhere in a tile.
         let farthest = (low - viewpoint.eye).abs().max((high - viewpoint.eye).abs()).length();

@@ -51,15 +51,19 @@ impl Slice {
     }
 
     pub fn cell_at(self, pixel: UVec2) -> IVec3 {
-        let ([right, up], mut cell) = (self.picture_axes(), UVec3::splat(self.layer));
-        (cell[right], cell[up]) = (pixel.x, self.size[up] - 1 - pixel.y);
+        let [right, up] = self.picture_axes();
+        let mut cell = UVec3::splat(self.layer);
+        cell[right] = pixel.x;
+        cell[up] = self.size[up] - 1 - pixel.y;
         cell.as_ivec3()
     }
 
     /// The position, half-way through the layer, at a point of the picture.
     pub fn position_at(self, point: DVec2) -> DVec3 {
-        let ([right, up], mut position) = (self.picture_axes(), DVec3::splat(f64::from(self.layer) + 0.5));
-        (position[right], position[up]) = (point.x, f64::from(self.size[up]) - point.y);
+        let [right, up] = self.picture_axes();
+        let mut position = DVec3::splat(f64::from(self.layer) + 0.5);
+        position[right] = point.x;
+        position[up] = f64::from(self.size[up]) - point.y;
         position
     }
 
@@ -71,7 +75,8 @@ impl Slice {
 
     /// The top left and bottom right corners of a box of cells in the picture, if the slice cuts it.
     pub fn outline_of(self, cells: Bounds) -> Option<[IVec2; 2]> {
-        let ([right, up], across) = (self.picture_axes(), self.axis as usize);
+        let [right, up] = self.picture_axes();
+        let across = self.axis as usize;
         let height = self.size[up] as i32;
         let corners = [
             IVec2::new(cells.min[right], height - 1 - cells.max[up]),
@@ -81,7 +86,8 @@ impl Slice {
     }
 
     fn cells(self) -> Bounds {
-        let (mut min, mut size) = (IVec3::ZERO, self.size);
+        let mut min = IVec3::ZERO;
+        let mut size = self.size;
         (min[self.axis as usize], size[self.axis as usize]) = (self.layer as i32, 1);
         Bounds::sized(min, size)
     }
@@ -93,7 +99,9 @@ impl Slice {
     /// Colours some of its cells. `colour` is also given each one's place in an array over `cells`.
     /// Not in rayon's pool, where a frame would wait behind whatever is being built.
     fn paint(self, image: &mut RgbaImage, cells: Bounds, colour: impl Fn(usize, IVec3) -> [u8; 4]) {
-        let ([right, up], top, mut index) = (self.picture_axes(), image.height() - 1, 0);
+        let [right, up] = self.picture_axes();
+        let top = image.height() - 1;
+        let mut index = 0;
         cells.cells().for_each(|cell| {
             image.put_pixel(cell[right] as u32, top - cell[up] as u32, colour(index, cell).into());
             index += 1;
@@ -199,14 +207,16 @@ impl AtlasPainter<'_> {
     }
 
     fn paint_slot(&self, image: &mut RgbaImage, slice: Slice, slot: Slot, seam_error: Option<f32>) {
-        let (svt, coding) = (self.svt, self.svt.channel(self.channel));
+        let svt = self.svt;
+        let coding = self.svt.channel(self.channel);
         let texels = svt.texels_of(slot).intersection(slice.cells());
         let inside = svt.texels_of(slot).grown(-(svt.border as i32));
         let mut bytes = Vec::new();
         svt.gather_texels(self.channel, 0, texels, &mut bytes);
         let values = coding.decoded(&bytes);
 
-        let (low, per_unit) = (coding.range[0], coding.span().recip());
+        let low = coding.range[0];
+        let per_unit = coding.span().recip();
         let share = |index: usize| ((values[index] - low) * per_unit).sqrt();
         let ghost = |index: usize| mix([30, 30, 34, 255], [110, 110, 116, 255], share(index));
         let tinted = |texel: IVec3, colour: [u8; 4]| {
@@ -223,8 +233,8 @@ impl AtlasPainter<'_> {
                 slice.paint(image, texels, |index, texel| tinted(texel, shaded(index)));
             }
             (AtlasColouring::Error, Some(page), Some(seam_error)) => {
-                let (voxels, mut truth) =
-                    (texels.map(|texel| texel - inside.min + svt.layout.voxels_of(page).min), Vec::new());
+                let voxels = texels.map(|texel| texel - inside.min + svt.layout.voxels_of(page).min);
+                let mut truth = Vec::new();
                 self.truth.level(self.channel, page.mip).gather(voxels, &mut truth);
                 coding.encode(&truth, &mut bytes);
                 coding.decode(&bytes, &mut truth);

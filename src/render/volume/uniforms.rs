@@ -86,7 +86,9 @@ pub struct Uniforms {
 impl Uniforms {
     /// `scale` is the value that reads as 0, and the difference that reads as 1.
     fn shared(shot: &Shot<'_>, scale: [f32; 2]) -> Self {
-        let (svt, sampling, channel) = (shot.svt, shot.sampling, shot.look.look.channel);
+        let svt = shot.svt;
+        let sampling = shot.sampling;
+        let channel = shot.look.look.channel;
         let [density, true_density] = Reading::pair(shot, channel, scale);
         Self {
             shape: shot.textures.shape,
@@ -126,11 +128,13 @@ impl Uniforms {
         let scale_of = |index: usize| {
             [svt.channel(index).background, peak_deviation(svt.channel(index).range, svt.channel(index).background)]
         };
-        let ([background, peak], emission) = (scale_of(look.channel), look.emission.unwrap_or(look.channel));
+        let [background, peak] = scale_of(look.channel);
+        let emission = look.emission.unwrap_or(look.channel);
         let [glow, true_glow] = Reading::pair(shot, emission, scale_of(emission));
-        let (viewpoint, to_voxels) =
-            (look.viewpoint(camera, screen_height, settings.mip), look.voxels_to_scene.matrix3.inverse());
-        let ([data_min, data_max], shadow_size) = (shot.bounds(&viewpoint), look.shadows.bounds.size().as_vec3());
+        let viewpoint = look.viewpoint(camera, screen_height, settings.mip);
+        let to_voxels = look.voxels_to_scene.matrix3.inverse();
+        let [data_min, data_max] = shot.bounds(&viewpoint);
+        let shadow_size = look.shadows.bounds.size().as_vec3();
         Self {
             rays: Rays::of(camera, to_voxels),
             to_scene: matrix3(look.voxels_to_scene.matrix3.as_mat3()),

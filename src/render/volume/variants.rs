@@ -20,7 +20,8 @@ pub struct Variant {
 
 impl Variant {
     pub fn of_raymarch(shot: &Shot<'_>) -> Self {
-        let (view, look) = (shot.view(), &shot.look.look);
+        let view = shot.view();
+        let look = &shot.look.look;
         let switches = [
             ("FAULTS", shot.has_faults()),
             ("SOFTWARE", shot.settings.software_filter || view.is_error()),

@@ -18,7 +18,8 @@ const GAP: u32 = 2;
 
 /// Near is bright, on a logarithmic scale.
 fn depth_colours(range: [f32; 2]) -> impl Fn(f32) -> [u8; 4] {
-    let (map, [nearest, farthest]) = (&*colour_map::VALUE, range.map(f32::log2));
+    let map = &*colour_map::VALUE;
+    let [nearest, farthest] = range.map(f32::log2);
     move |depth| if depth.is_finite() { map.at((farthest - depth.log2()) / (farthest - nearest)) } else { OPEN_COLOUR }
 }
 
@@ -62,7 +63,8 @@ impl<'a> MaskLayout<'a> {
 
     /// The mask and its pixel at a pixel of the picture.
     pub fn mask_at(&self, pixel: UVec2) -> Option<(&'a FaceTrace, UVec2)> {
-        let (index, x) = ((pixel.x / (SIDE as u32 + GAP)) as usize, pixel.x % (SIDE as u32 + GAP));
+        let index = (pixel.x / (SIDE as u32 + GAP)) as usize;
+        let x = pixel.x % (SIDE as u32 + GAP);
         let mask = self.masks.get(index).filter(|_| x < SIDE as u32)?;
         Some((mask, self.turned(index, pixel.with_x(x).as_dvec2() + 0.5).as_uvec2()))
     }
@@ -77,7 +79,8 @@ impl<'a> MaskLayout<'a> {
 
     /// Closed pixels have the colour of the distance at which they closed, up to this share of the replay.
     pub fn picture(&self, replay: f32, range: [f32; 2]) -> RgbaImage {
-        let (colour, reach) = (depth_colours(range), self.frame.replayed_reach(replay));
+        let colour = depth_colours(range);
+        let reach = self.frame.replayed_reach(replay);
         let mut picture = RgbaImage::new(self.size().x, self.size().y);
         for (index, mask) in self.masks.iter().enumerate() {
             let [first, second] = [0.5, 1.5].map(|at| self.to_picture(index, DVec2::splat(at)).as_ivec2());

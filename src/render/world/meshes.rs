@@ -71,8 +71,10 @@ impl MeshBuffer {
         for position in &frame.outcome.drawn {
             let Some(chunk) = frame.snapshot.chunk(*position) else { continue };
             if self.placed.get(position).is_none_or(|placed| placed.chunk.as_ptr() != Arc::as_ptr(chunk)) {
-                let (first, mesh) = (self.used + fresh.len() as u64, &chunk.mesh);
-                let (solid_quads, quads) = (mesh.solid_quads, mesh.quads.len());
+                let first = self.used + fresh.len() as u64;
+                let mesh = &chunk.mesh;
+                let solid_quads = mesh.solid_quads;
+                let quads = mesh.quads.len();
                 if (first + quads as u64) * QUAD_BYTES > self.quads.size() {
                     self.start_again(frame)?;
                     return self.upload(frame);
@@ -96,7 +98,8 @@ impl MeshBuffer {
         let frame_quads = frame.funnel.triangles_drawn as u64 / 2;
         let most = self.gpu.device.limits().max_storage_buffer_binding_size / QUAD_BYTES;
         Limit { what: "faces in one frame on this GPU (lower the render distance)", most }.check(frame_quads)?;
-        (self.quads, self.used) = (allocate(&self.gpu, (4 * frame_quads).max(FIRST_CAPACITY).min(most)), 0);
+        self.quads = allocate(&self.gpu, (4 * frame_quads).max(FIRST_CAPACITY).min(most));
+        self.used = 0;
         Ok(())
     }
 }

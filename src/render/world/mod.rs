@@ -55,10 +55,8 @@ impl WorldRenderer {
     pub fn new(gpu: &Gpu) -> Self {
         let block_bindings = [Binding::Uniform, Binding::Storage(wgpu::ShaderStages::VERTEX)];
         let blocks = |blend, cull_mode, writes_depth| {
-            let (primitive, depth) = (
-                wgpu::PrimitiveState { cull_mode, ..Default::default() },
-                Some((CompareFunction::Greater, writes_depth)),
-            );
+            let primitive = wgpu::PrimitiveState { cull_mode, ..Default::default() };
+            let depth = Some((CompareFunction::Greater, writes_depth));
             Pass::new(
                 gpu,
                 &PassDescriptor { primitive, blend, depth, ..PassDescriptor::new(shaders::BLOCKS, &block_bindings) },

@@ -64,8 +64,8 @@ impl Observed<'_> {
     fn occluders(&self) -> Vec<[Vec3; 2]> {
         let Some(trace) = self.frame.trace.as_ref().filter(|_| self.settings.occluders) else { return Vec::new() };
         let mut boxes: Vec<_> = self.frame.replayed_cubes(self.replay).iter().map(|cube| cube.corners()).collect();
-        let (reach, steps) =
-            (self.frame.replayed_reach(self.replay), || (0..sweep::SIDE as u32).step_by(CLOSED_PIXEL_STEP));
+        let reach = self.frame.replayed_reach(self.replay);
+        let steps = || (0..sweep::SIDE as u32).step_by(CLOSED_PIXEL_STEP);
         for face in &trace.faces {
             for pixel in steps().flat_map(|x| steps().map(move |y| UVec2::new(x, y))) {
                 if let Some(depth) = face.closed_at(pixel).filter(|depth| *depth <= reach) {
@@ -140,7 +140,8 @@ fn frustum_corners(camera: &Camera, reach: f64) -> [DVec3; 5] {
 impl ObserverSettings {
     /// The observer's usual place, from the culling camera's eye: high up behind its shoulder, or above.
     pub fn usual_orbit(&self, frame: &CulledFrame) -> Orbit {
-        let (yaw, reach) = (Heading::of(frame.camera.forward).yaw, frame.reach);
+        let yaw = Heading::of(frame.camera.forward).yaw;
+        let reach = frame.reach;
         let target = Heading { yaw, pitch: 0.0 }.direction() * reach * 0.5 - DVec3::Y * reach * 0.15;
         let heading =
             if self.above { Heading { yaw, pitch: -89.0 } } else { Heading { yaw: yaw - 35.0, pitch: -32.0 } };

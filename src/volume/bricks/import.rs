@@ -31,7 +31,8 @@ pub fn import(source: &Source, progress: &Progress) -> Result<Volume> {
     };
     let specs: Vec<ChannelSpec> =
         description.attributes.iter().flat_map(|attribute| attribute.channels.clone()).collect();
-    let (mut attributes, mut sizes) = (Vec::new(), Vec::new());
+    let mut attributes = Vec::new();
+    let mut sizes = Vec::new();
     for spec in &description.attributes {
         let raw = spec
             .size
@@ -120,7 +121,8 @@ fn attribute(spec: &AttributeSpec, all: &[ChannelSpec], mut texture: Texture, ke
         let is_vector = all.iter().any(|other| other.grid == spec.grid && other.component > 0);
         let label =
             format!("{}{}", spec.grid, COMPONENT_SUFFIXES.get(spec.component).filter(|_| is_vector).unwrap_or(&""));
-        let (scale, bias) = (spec.scale as f32, spec.bias as f32);
+        let scale = spec.scale as f32;
+        let bias = spec.bias as f32;
         if !scale.is_normal() || !bias.is_finite() || !(spec.background.unwrap_or(0.0) as f32).is_finite() {
             return Err(invalid!("channel {label:?} needs a scale other than 0, and finite numbers"));
         }
@@ -131,8 +133,11 @@ fn attribute(spec: &AttributeSpec, all: &[ChannelSpec], mut texture: Texture, ke
 }
 
 fn assemble(description: &Description, stored: &Texture, atlas_size: UVec3, attributes: Vec<Attribute>) -> Result<Svt> {
-    let (tile, border, fields) = (description.tile, description.border, description.entry.unwrap_or(EntryFields::OURS));
-    let (entry_bytes, slots) = (stored.texel.bytes(), atlas_size / (tile + 2 * border));
+    let tile = description.tile;
+    let border = description.border;
+    let fields = description.entry.unwrap_or(EntryFields::OURS);
+    let entry_bytes = stored.texel.bytes();
+    let slots = atlas_size / (tile + 2 * border);
     if entry_bytes > 4 || !matches!(stored.texel, Texel::Entry(_) | Texel::Values(TexelFormat::Unorm8, _)) {
         return Err(invalid!("its page table holds values, and not integer entries"));
     }
@@ -154,7 +159,8 @@ fn assemble(description: &Description, stored: &Texture, atlas_size: UVec3, attr
     }
 
     let layout = Layout { tile, origin: description.origin, pages: stored.size, mips };
-    let (mut table, mut stored_table) = (PageTable::empty(layout), PageTable::empty(layout));
+    let mut table = PageTable::empty(layout);
+    let mut stored_table = PageTable::empty(layout);
     for (level, mip) in stored.levels.iter().zip(0..mips) {
         for (bytes, index) in level.chunks_exact(entry_bytes).zip(layout.pages_at(mip).cells()) {
             let word = bytes.iter().rev().fold(0, |word, byte| word << 8 | u32::from(*byte));

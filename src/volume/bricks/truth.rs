@@ -21,14 +21,17 @@ pub(super) fn from_tiles(
     transform: Transform,
     progress: &Progress,
 ) -> Result<TrueMips> {
-    let (layout, tiled_mips) = (svt.layout, if svt.has_atlas_mips() { 1 } else { svt.layout.mips });
+    let layout = svt.layout;
+    let tiled_mips = if svt.has_atlas_mips() { 1 } else { svt.layout.mips };
     progress.begin("Reading tiles", specs.len() * tiled_mips as usize)?;
-    let (mut levels, mut sources) = (Vec::new(), Vec::new());
+    let mut levels = Vec::new();
+    let mut sources = Vec::new();
     for (channel, spec) in specs.iter().enumerate() {
         let chain = (0..tiled_mips)
             .map(|mip| progress.advance(1).and_then(|()| level_of(svt, channel, mip)))
             .collect::<Result<Vec<_>>>()?;
-        let (label, tree) = (svt.channel(channel).label.clone(), chain[0].to_tree(layout.origin)?);
+        let label = svt.channel(channel).label.clone();
+        let tree = chain[0].to_tree(layout.origin)?;
         let grid =
             Grid { name: label.clone(), is_level_set: spec.level_set, transform, tree: Arc::new(tree), held: None };
         sources.push(ChannelSource { grid, component: 0, grid_label: label.clone(), label });
@@ -60,7 +63,8 @@ pub(super) fn from_tiles(
 }
 
 fn level_of(svt: &Svt, channel: usize, mip: u32) -> Result<Level> {
-    let (layout, coding) = (svt.layout, svt.channel(channel));
+    let layout = svt.layout;
+    let coding = svt.channel(channel);
     let has_own_tile =
         |entry: Entry| entry != Entry::EMPTY && entry.mip() == mip && svt.tile_in(entry.slot()).is_some();
     let texel_of = |page: Page, voxel: IVec3| {
@@ -80,9 +84,11 @@ fn level_of(svt: &Svt, channel: usize, mip: u32) -> Result<Level> {
     let regions: Vec<Bounds> = svt.table.occupied(mip).map(|(page, _)| layout.voxels_of(page)).collect();
     Level::gathered(coding.background, &regions, |voxels, out| {
         *out = vec![coding.background; voxels.cell_count() as usize];
-        let (mut texels, mut values) = (Vec::new(), Vec::new());
+        let mut texels = Vec::new();
+        let mut values = Vec::new();
         for page in voxels.coarser(layout.tile).cells().map(|index| Page { mip, index }) {
-            let (entry, part) = (svt.table.entry(page), layout.voxels_of(page).intersection(voxels));
+            let entry = svt.table.entry(page);
+            let part = layout.voxels_of(page).intersection(voxels);
             if has_own_tile(entry) {
                 svt.gather_texels(channel, 0, part.map(|voxel| texel_of(page, voxel)), &mut texels);
                 coding.decode(&texels, &mut values);

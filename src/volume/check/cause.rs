@@ -57,7 +57,8 @@ impl Texels<'_> {
     pub fn cause(&self, entry: Entry) -> Cause {
         let tile = self.svt.layout.tile;
         let inside = Bounds::cube(IVec3::ZERO, tile);
-        let (block, background) = (inside.grown(1), self.coding.quantise(self.coding.background));
+        let block = inside.grown(1);
+        let background = self.coding.quantise(self.coding.background);
         let [stored, truth] = [self.stored, self.truth].map(|texels| self.coding.decoded(texels));
         let differs = |region: &Bounds| block.rows_of(*region).any(|row| stored[row.clone()] != truth[row]);
         let stored = |texel: IVec3| stored[block.index_of(texel)];

@@ -84,7 +84,8 @@ pub struct Coordinates {
 impl Report {
     pub fn of(subject: &Subject<'_>, check: &CheckSettings, progress: &Progress) -> Result<Self> {
         let Subject { sampler, truth, reference, .. } = subject;
-        let (svt, source) = (sampler.svt, reference.unwrap_or(truth));
+        let svt = sampler.svt;
+        let source = reference.unwrap_or(truth);
         let settings = &subject
             .settings
             .cloned()

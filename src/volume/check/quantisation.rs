@@ -44,7 +44,8 @@ impl Tally {
     fn of(level: &Level, coding: &Channel) -> Self {
         let bricks: Vec<Voxels<'_>> = level.occupied_bricks().map(|(_, voxels)| voxels).collect();
         let batches = bricks.par_chunks(256).map(|bricks| {
-            let (mut texels, mut stored) = (Vec::new(), Vec::new());
+            let mut texels = Vec::new();
+            let mut stored = Vec::new();
             let tallies = bricks.iter().map(|voxels| {
                 let block = voxels.to_block();
                 coding.encode(&*block, &mut texels);
@@ -59,7 +60,9 @@ impl Tally {
     /// In independent lanes, which the compiler turns into vector instructions.
     fn of_block(truth: &[f32], stored: &[f32], background: f32) -> Self {
         const LANES: usize = 8;
-        let (mut worst, mut totals, mut zeroed) = ([0.0_f32; LANES], [[0.0_f32; LANES]; 2], [0_u32; LANES]);
+        let mut worst = [0.0_f32; LANES];
+        let mut totals = [[0.0_f32; LANES]; 2];
+        let mut zeroed = [0_u32; LANES];
         for (truth, stored) in truth[..LEAF_VOXELS].as_chunks::<LANES>().0.iter().zip(stored.as_chunks::<LANES>().0) {
             for lane in 0..LANES {
                 let change = (truth[lane] - stored[lane]).abs();

@@ -94,8 +94,10 @@ impl<'a> Probe<'a> {
     }
 
     fn page(&mut self, page: Page, mip: u32, channel: usize) -> Option<Seam> {
-        let (svt, layout) = (self.sampler.svt, self.sampler.svt.layout);
-        let (entry, voxels) = (self.sampler.table.entry(page), layout.voxels_of(page));
+        let svt = self.sampler.svt;
+        let layout = self.sampler.svt.layout;
+        let entry = self.sampler.table.entry(page);
+        let voxels = layout.voxels_of(page);
         let position_at = |offset: DVec3| layout.to_index_space(voxels.min.as_dvec3() + offset, page.mip);
         let seam = |offset: DVec3, error: f32, cause: Cause| Seam {
             page,
@@ -146,7 +148,8 @@ impl<'a> Probe<'a> {
 
     /// Fills both buffers of texels: with a box of a true mip, and with a box of a level of the atlas.
     fn gather(&mut self, channel: usize, (mip, voxels): (u32, Bounds), (entry, level, texels): (Entry, u32, Bounds)) {
-        let (svt, coding) = (self.sampler.svt, self.sampler.svt.channel(channel));
+        let svt = self.sampler.svt;
+        let coding = self.sampler.svt.channel(channel);
         self.truth.level(channel, mip).gather(voxels, &mut self.values);
         coding.encode(&self.values, &mut self.true_texels);
         if entry == Entry::EMPTY && !svt.has_background_tile() {
@@ -162,8 +165,10 @@ impl<'a> Probe<'a> {
         let in_atlas = Resampling::at(lookups.iter().map(|lookup| lookup.atlas_position));
         let in_truth = Resampling::at(lookups.iter().map(|lookup| lookup.position / f64::from(1 << mip)));
         self.gather(channel, (mip, in_truth.cells), (lookups[0].entry, lookups[0].atlas_level, in_atlas.cells));
-        let (stored, truth) = (coding.decoded(&self.stored_texels), coding.decoded(&self.true_texels));
-        let (mut errors, truth) = (in_atlas.apply(stored), in_truth.apply(truth));
+        let stored = coding.decoded(&self.stored_texels);
+        let truth = coding.decoded(&self.true_texels);
+        let mut errors = in_atlas.apply(stored);
+        let truth = in_truth.apply(truth);
         errors.iter_mut().zip(truth).for_each(|(error, truth)| *error = (*error - truth).abs());
         // Magnitudes order as their bits do, with NaN above all. As signed numbers, they compare in vectors.
         let errors: &[i32] = bytemuck::cast_slice(&errors);
@@ -206,7 +211,8 @@ impl Resampling {
             for line in values.chunks_exact(run * side) {
                 if run == 1 {
                     let sample = |(cell, weight): &(IVec3, glam::Vec3)| {
-                        let (low, high) = (line[cell.x as usize], line[cell.x as usize + 1]);
+                        let low = line[cell.x as usize];
+                        let high = line[cell.x as usize + 1];
                         low + (high - low) * weight.x
                     };
                     resampled.extend(self.taps.iter().map(sample));
@@ -218,7 +224,8 @@ impl Resampling {
                     resampled.extend(low.iter().zip(high).map(|(low, high)| low + (high - low) * weight));
                 }
             }
-            (values, run) = (resampled, run * self.taps.len());
+            values = resampled;
+            run = run * self.taps.len();
         }
         values
     }

@@ -74,7 +74,8 @@ impl<'a> Stored<'a> {
     }
 
     fn bytes(&self, truth: &TrueMips) -> Bytes {
-        let (mips, data) = (0..truth.layout.mips, truth.channels.bounds().size().as_u64vec3());
+        let mips = 0..truth.layout.mips;
+        let data = truth.channels.bounds().size().as_u64vec3();
         let dense_texels: u64 =
             mips.clone().map(|mip| data.map(|side| side.div_ceil(1 << mip)).element_product()).sum();
         let occupancy_bits =
@@ -214,7 +215,8 @@ fn layouts(
             .map(|(index, source)| Loss::of(truth, index, &Channel::fitted(source, format), 1))
             .collect();
         let worst = |of: fn(&Loss) -> f32| losses.iter().map(of).fold(0.0, f32::max);
-        let (density_lost, zeroed) = (worst(|loss| loss.density_lost.abs()), worst(|loss| loss.voxels_zeroed as f32));
+        let density_lost = worst(|loss| loss.density_lost.abs());
+        let zeroed = worst(|loss| loss.voxels_zeroed as f32);
         let is_faithful = density_lost < TOLERABLE_LOSS && f64::from(zeroed) <= TOLERABLE_ZEROED * voxels as f64;
         LayoutCost { tile: 0, format, bytes: None, quantisation: worst(|loss| loss.worst), density_lost, is_faithful }
     };

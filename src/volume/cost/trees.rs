@@ -15,7 +15,8 @@ const WORD: u64 = 4;
 /// Sintorn and Assarsson, 2013) stores equal subtrees of the shape once: 4³ voxels are 64 bits, and a node
 /// above is a word and a pointer for each child. Values don't repeat, so they stay a texel for each voxel.
 pub fn octree_bytes(occupancy: &Occupancy, texel_bytes: u64) -> [u64; 2] {
-    let (mut inner_nodes, mut dag_bytes) = (0, 0);
+    let mut inner_nodes = 0;
+    let mut dag_bytes = 0;
     // Each node of the current level, with a number that equal subtrees share.
     let mut level: Vec<(IVec3, usize)> = Vec::new();
     let mut cubes: FxHashMap<u64, usize> = FxHashMap::default();

@@ -27,8 +27,10 @@ pub fn decompress(frame: &[u8], out: &mut [u8], scratch: &mut Vec<u8>) -> Result
     let word = |at: usize| {
         frame.get(at..).and_then(|mut rest| rest.read_u32::<LE>().ok()).map(|word| word as usize).ok_or_else(damaged)
     };
-    let (total_bytes, block_bytes) = (word(4)?, word(8)?);
-    let (flags, type_size) = (frame[2], usize::from(frame[3]));
+    let total_bytes = word(4)?;
+    let block_bytes = word(8)?;
+    let flags = frame[2];
+    let type_size = usize::from(frame[3]);
     if total_bytes != out.len() || (!out.is_empty() && (block_bytes == 0 || type_size == 0)) {
         return Err(damaged());
     }

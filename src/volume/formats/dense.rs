@@ -73,7 +73,9 @@ impl Dense<'_> {
 
     /// The rows along x of the leaf at `origin`, each with its first voxel's place among 8³ that have x fastest.
     fn rows(&self, origin: IVec3) -> impl Iterator<Item = (usize, &[u8])> {
-        let (size, origin, voxel_bytes) = (self.size.as_usizevec3(), origin.as_usizevec3(), self.voxel_bytes());
+        let size = self.size.as_usizevec3();
+        let origin = origin.as_usizevec3();
+        let voxel_bytes = self.voxel_bytes();
         let part = (size - origin).min(USizeVec3::splat(8));
         (0..part.z).flat_map(move |z| (0..part.y).map(move |y| (z, y))).map(move |(z, y)| {
             let start = ((origin.z + z) * size.y + origin.y + y) * size.x + origin.x;

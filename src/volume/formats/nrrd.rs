@@ -112,8 +112,8 @@ impl Header {
                 return Err(Error::CutShort);
             }
         }
-        let (encoding, skip) =
-            (self.required("encoding")?, self.numbers::<i64>("byteskip")?.first().copied().unwrap_or(0));
+        let encoding = self.required("encoding")?;
+        let skip = self.numbers::<i64>("byteskip")?.first().copied().unwrap_or(0);
         let mut data: Box<dyn Read> = match encoding.as_str() {
             // A skip of -1 means that the data is the end of the file.
             "raw" if skip == -1 => {

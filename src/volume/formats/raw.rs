@@ -11,7 +11,8 @@ pub fn read(source: &Source, settings: &ReadSettings, progress: &Progress) -> Re
         invalid!("a raw volume needs its size: give --dims XxYxZ, or put it in the name, as in head_256x256x128.raw")
     };
     let size = settings.dims.or_else(|| sides_in_name(source).map(Into::into)).ok_or_else(no_size)?;
-    let (voxels, len) = (dense::byte_len(size, 1, Scalar::U8)?, source.byte_len()?);
+    let voxels = dense::byte_len(size, 1, Scalar::U8)?;
+    let len = source.byte_len()?;
     let named = source.stem().split(|letter: char| !letter.is_alphanumeric()).find_map(Scalar::named);
     let candidates = settings
         .scalar

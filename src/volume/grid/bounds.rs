@@ -63,7 +63,8 @@ impl Bounds {
 
     /// Where a cell lies in an array over the box, x fastest.
     pub fn index_of(self, cell: IVec3) -> usize {
-        let (offset, size) = ((cell - self.min).as_usizevec3(), (self.max - self.min + 1).as_usizevec3());
+        let offset = (cell - self.min).as_usizevec3();
+        let size = (self.max - self.min + 1).as_usizevec3();
         (offset.z * size.y + offset.y) * size.x + offset.x
     }
 
@@ -75,7 +76,8 @@ impl Bounds {
 
     /// The rows along x of `part`, as places in an array over this box.
     pub fn rows_of(self, part: Self) -> impl Iterator<Item = Range<usize>> {
-        let (starts, width) = (Self { max: part.max.with_x(part.min.x), ..part }, part.size().x as usize);
+        let starts = Self { max: part.max.with_x(part.min.x), ..part };
+        let width = part.size().x as usize;
         starts.cells().map(move |start| self.index_of(start)).map(move |start| start..start + width)
     }
 

@@ -11,7 +11,8 @@ use crate::volume::limits;
 /// The leaves and tiles that `region` touches, larger tiles cut down to leaf-sized ones at its edge.
 pub fn cropped(grid: &Grid, region: Bounds) -> Result<Grid> {
     let whole = &grid.tree;
-    let (mut tiles, mut undecided) = (Vec::new(), whole.tiles.clone());
+    let mut tiles = Vec::new();
+    let mut undecided = whole.tiles.clone();
     while let Some(tile) = undecided.pop() {
         let inside = tile.bounds().intersection(region);
         if inside.is_empty() {
@@ -21,7 +22,8 @@ pub fn cropped(grid: &Grid, region: Bounds) -> Result<Grid> {
             tiles.push(tile);
             limits::GRID_TILES.check(tiles.len() as u64)?;
         } else {
-            let (side, octants) = (tile.side / 2, Bounds::cube(glam::IVec3::ZERO, 2).cells());
+            let side = tile.side / 2;
+            let octants = Bounds::cube(glam::IVec3::ZERO, 2).cells();
             undecided.extend(octants.map(|octant| Tile { origin: tile.origin + octant * side as i32, side, ..tile }));
         }
     }

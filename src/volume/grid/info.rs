@@ -56,7 +56,8 @@ impl VolumeInfo {
 
 impl GridInfo {
     pub fn of(grid: &Grid, probes: &[IVec3]) -> Self {
-        let (tree, statistics) = (&grid.tree, grid.tree.statistics());
+        let tree = &grid.tree;
+        let statistics = grid.tree.statistics();
         let shaped = |values: [f64; 3]| {
             if tree.components == 1 { Components::Scalar(values[0]) } else { Components::Vector(values) }
         };

@@ -17,7 +17,8 @@ pub fn halved(grid: &Grid) -> Result<Grid> {
     let (small_tiles, large_tiles): (Vec<&Tile>, Vec<&Tile>) =
         fine.tiles.iter().partition(|tile| tile.side == LEAF_SIDE);
     let parent = |origin: IVec3| origin >> 4 << 3;
-    let (mut leaves, mut leaf_at) = (Vec::new(), FxHashMap::default());
+    let mut leaves = Vec::new();
+    let mut leaf_at = FxHashMap::default();
     for origin in
         fine.leaves.iter().map(|leaf| leaf.origin).chain(small_tiles.iter().map(|tile| tile.origin)).map(parent)
     {

@@ -48,7 +48,9 @@ impl Spread {
     /// In independent lanes, which the compiler turns into vector instructions.
     fn of_all(block: &Block) -> Self {
         const LANES: usize = 8;
-        let (mut min, mut max, mut sum) = ([f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES], [0.0; LANES]);
+        let mut min = [f32::INFINITY; LANES];
+        let mut max = [f32::NEG_INFINITY; LANES];
+        let mut sum = [0.0; LANES];
         for values in block.as_chunks::<LANES>().0 {
             for (lane, &value) in values.iter().enumerate() {
                 min[lane] = if value < min[lane] { value } else { min[lane] };

@@ -146,7 +146,8 @@ pub struct Plan {
 impl Plan {
     /// Reads every frame once. One that can't be read is left out, and fails again when it is asked for.
     pub fn scan(sequence: &Sequence, settings: &ReadSettings, progress: &Progress) -> Result<Self> {
-        let (mut plan, mut most_voxels) = (Self { grids: Vec::new(), fullest: 0, is_readable: Vec::new() }, 0);
+        let mut plan = Self { grids: Vec::new(), fullest: 0, is_readable: Vec::new() };
+        let mut most_voxels = 0;
         progress.begin("Scanning the sequence", sequence.frames.len())?;
         for (index, frame) in sequence.frames.iter().enumerate() {
             let volume = formats::load(&frame.source, settings, &progress.within());
@@ -168,7 +169,8 @@ impl Plan {
             }
             let voxels = grids.iter().map(|grid| grid.tree.statistics().active_voxels).fold(0, u64::saturating_add);
             if voxels > most_voxels {
-                (plan.fullest, most_voxels) = (index, voxels);
+                plan.fullest = index;
+                most_voxels = voxels;
             }
         }
         Ok(plan)

@@ -51,14 +51,18 @@ pub struct Tap {
 
 impl Trace {
     pub fn of(sampler: &Sampler<'_>, truth: &TrueMips, channel: usize, pick: Pick) -> Self {
-        let (svt, lookup) = (sampler.svt, sampler.look_up(pick.position, pick.mip));
+        let svt = sampler.svt;
+        let lookup = sampler.look_up(pick.position, pick.mip);
         // A tile that stands in for a finer one is streaming, not bleeding: it is held against its own mip.
-        let (coding, mip) = (svt.channel(channel), pick.mip.max(lookup.entry.mip()).min(svt.layout.mips - 1));
+        let coding = svt.channel(channel);
+        let mip = pick.mip.max(lookup.entry.mip()).min(svt.layout.mips - 1);
         let tap = |((texel, weight), (voxel, _)): ((IVec3, f64), (IVec3, f64))| {
             let atlas = svt.atlas_bounds_at(lookup.atlas_level);
-            let (texel, side) = (texel.clamp(atlas.min, atlas.max), svt.slot_side() as i32);
+            let texel = texel.clamp(atlas.min, atlas.max);
+            let side = svt.slot_side() as i32;
             let at_level_0 = texel << lookup.atlas_level;
-            let (slot, in_slot) = (Slot((at_level_0 / side).as_uvec3()), at_level_0 % side);
+            let slot = Slot((at_level_0 / side).as_uvec3());
+            let in_slot = at_level_0 % side;
             let owner = svt.tile_in(slot).unwrap_or(TileUse::Free);
             let beyond = (in_slot - svt.border as i32).div_euclid(IVec3::splat(svt.layout.tile as i32));
             let page = if slot == lookup.entry.slot() && lookup.entry.mip() == lookup.page.mip {
@@ -110,13 +114,17 @@ impl PickRay<'_> {
     /// The sample whose error shows most, if any is over `threshold`; otherwise the one that adds most to
     /// the pixel. `None` if the ray meets nothing.
     pub fn most_telling_sample(&self, threshold: f32) -> Option<Pick> {
-        let (layout, channel) = (self.sampler.svt.layout, self.look.channel);
+        let layout = self.sampler.svt.layout;
+        let channel = self.look.channel;
         let coding = self.sampler.svt.channel(channel);
         let per_voxel = f64::from(self.look.extinction * self.density)
             * (self.look.voxels_to_scene.matrix3 * self.direction).length();
         let [to_min, to_max] = self.bounds.map(|corner| (corner - self.viewpoint.eye) / self.direction);
-        let (mut distance, far) = (to_min.min(to_max).max_element().max(0.0), to_min.max(to_max).min_element());
-        let (mut showing, mut brightest, mut most_wrong) = (1.0, (0.0, None), (0.0, None));
+        let mut distance = to_min.min(to_max).max_element().max(0.0);
+        let far = to_min.max(to_max).min_element();
+        let mut showing = 1.0;
+        let mut brightest = (0.0, None);
+        let mut most_wrong = (0.0, None);
         while distance < far && showing > 0.01 {
             let position = self.viewpoint.eye + self.direction * distance;
             let pick = Pick {
@@ -126,7 +134,8 @@ impl PickRay<'_> {
             let trace = Trace::of(&self.sampler, self.truth, channel, pick);
 
             // Seams peak on faces, so the ray stops just before and just after each.
-            let (side, hair) = (f64::from(layout.tile << trace.lookup.page.mip), 1e-3);
+            let side = f64::from(layout.tile << trace.lookup.page.mip);
+            let hair = 1e-3;
             let to_exit = (((position / side).floor() + self.direction.signum().max(DVec3::ZERO)) * side - position)
                 / self.direction;
             let to_exit = to_exit.abs().min_element();

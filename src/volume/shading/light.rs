@@ -44,7 +44,8 @@ impl Cloud {
                 && bounds_at(*mip).size().cmple(UVec3::splat(LONGEST_SIDE)).all()
         };
         let mip = (0..mips.layout.mips).find(fits).unwrap_or(mips.layout.mips - 1);
-        let (level, mut densities) = (mips.level(channel, mip), Vec::new());
+        let level = mips.level(channel, mip);
+        let mut densities = Vec::new();
         level.gather(bounds_at(mip), &mut densities);
 
         let source = mips.channels.iter().nth(channel).unwrap_or(mips.channels.first());
@@ -100,11 +101,14 @@ impl Cloud {
         let sweep = Sweep::new(self, towards);
         let [width, height] = sweep.size;
         let whole = sweep.shift.floor();
-        let (offset, fraction) = (whole.as_ivec2(), (sweep.shift - whole).as_vec2());
+        let offset = whole.as_ivec2();
+        let fraction = (sweep.shift - whole).as_vec2();
         let mut depths = vec![0.0; self.densities.len()];
         // The depth behind each voxel of the slice before, inside a rim of zeroes.
-        let (rim, pitch) = (2, width + 4);
-        let (mut before, mut behind) = (vec![0.0_f32; pitch * (height + 4)], vec![0.0_f32; pitch * (height + 4)]);
+        let rim = 2;
+        let pitch = width + 4;
+        let mut before = vec![0.0_f32; pitch * (height + 4)];
+        let mut behind = vec![0.0_f32; pitch * (height + 4)];
         for slice in sweep.slices() {
             for v in 0..height {
                 for u in 0..width {

@@ -139,10 +139,11 @@ impl Look {
 
     /// A camera in the scene, as the SVT sees it.
     pub fn viewpoint(&self, camera: &Camera, screen_height: u32, forced_mip: Option<u32>) -> Viewpoint {
-        let (to_voxels, half) = (self.voxels_to_scene.inverse(), camera.half_extent());
+        let to_voxels = self.voxels_to_scene.inverse();
+        let half = camera.half_extent();
         let direction = |screen: DVec2| (to_voxels.matrix3 * camera.ray(screen)).normalize();
-        let (forward, corners) =
-            (direction(DVec2::ZERO), [DVec2::ONE, DVec2::NEG_ONE, DVec2::new(1.0, -1.0), DVec2::new(-1.0, 1.0)]);
+        let forward = direction(DVec2::ZERO);
+        let corners = [DVec2::ONE, DVec2::NEG_ONE, DVec2::new(1.0, -1.0), DVec2::new(-1.0, 1.0)];
         Viewpoint {
             eye: to_voxels.transform_point3(camera.eye),
             forward,

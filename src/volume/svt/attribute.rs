@@ -45,7 +45,8 @@ pub struct Channel {
 impl Channel {
     /// Scale and bias that clip nothing and keep the background exact.
     pub fn fitted(source: &ChannelSource, format: TexelFormat) -> Self {
-        let (background, range) = (source.background(), source.grid.rendered_range(source.component));
+        let background = source.background();
+        let range = source.grid.rendered_range(source.component);
         let (scale, bias) = match format {
             TexelFormat::Unorm8 => fit_unorm8(range, background),
             TexelFormat::F16 => fit_f16(range, background),
@@ -67,7 +68,8 @@ impl Channel {
     /// Replaces `out` with the little-endian texels of `values`.
     pub fn encode(&self, values: &[f32], out: &mut Vec<u8>) {
         out.resize(values.len() * self.format.bytes(), 0);
-        let (bias, per_unit) = (self.bias, self.scale.recip());
+        let bias = self.bias;
+        let per_unit = self.scale.recip();
         let texels = |value: &f32| (value - bias) * per_unit;
         match self.format {
             TexelFormat::Unorm8 => {
@@ -76,7 +78,8 @@ impl Channel {
             TexelFormat::F16 => {
                 // In batches, because only the conversion of a slice uses vector instructions.
                 const BATCH: usize = 256;
-                let (mut scaled, mut halves) = ([0.0; BATCH], [f16::ZERO; BATCH]);
+                let mut scaled = [0.0; BATCH];
+                let mut halves = [f16::ZERO; BATCH];
                 for (values, bytes) in values.chunks(BATCH).zip(out.chunks_mut(2 * BATCH)) {
                     scaled.iter_mut().zip(values).for_each(|(texel, value)| *texel = texels(value));
                     halves.convert_from_f32_slice(&scaled);
@@ -103,7 +106,8 @@ impl Channel {
                 out.iter_mut().zip(texels.as_chunks().0).for_each(|(value, bytes)| *value = f32::from_le_bytes(*bytes))
             }
         }
-        let (scale, bias) = (self.scale, self.bias);
+        let scale = self.scale;
+        let bias = self.bias;
         out.iter_mut().for_each(|value| *value = *value * scale + bias);
     }
 
@@ -150,7 +154,8 @@ fn to_unorm8(texel: f32) -> u8 {
 
 /// Puts the background on a whole code, and spaces the codes to reach both ends of the range.
 fn fit_unorm8([low, high]: [f32; 2], background: f32) -> (f32, f32) {
-    let (below, above) = (background - low, high - background);
+    let below = background - low;
+    let above = high - background;
     let code = match (below > 0.0, above > 0.0) {
         (false, false) => return (1.0, background),
         (false, true) => return (above, background),

@@ -33,7 +33,8 @@ impl Svt {
         settings: &SvtSettings,
         progress: &Progress,
     ) -> Result<Self> {
-        let (layout, border) = (mips.layout, settings.border);
+        let layout = mips.layout;
+        let border = settings.border;
         let Placement { table, slots, tiles } = Placement::of(mips, settings, progress)?;
         let atlas_size = slots * (layout.tile + 2 * border);
         let mut svt = Self { layout, border, table, stored_table: None, atlas_size, tiles, attributes: Vec::new() };
@@ -55,20 +56,24 @@ impl Svt {
         fill: BorderFill,
         progress: &Progress,
     ) -> Result<Attribute> {
-        let (first_channel, value_bytes) = (self.channels().count(), channels[0].format.bytes());
+        let first_channel = self.channels().count();
+        let value_bytes = channels[0].format.bytes();
         let texel_bytes = Attribute::lanes_for(channels.len()) * value_bytes;
-        let (atlas, side) = (self.atlas_bounds_at(0), self.slot_side() as usize);
+        let atlas = self.atlas_bounds_at(0);
+        let side = self.slot_side() as usize;
         limits::TILE_ATLAS_BYTES.check(atlas.cell_count() * texel_bytes as u64)?;
         let mut texels = Slab::zeroed(atlas.cell_count() as usize * texel_bytes)?;
 
         let slot_layer = Bounds::sized(IVec3::ZERO, self.slots().with_z(1));
-        let (slots_per_layer, size) = (slot_layer.cell_count() as usize, atlas.size().as_usizevec3());
+        let slots_per_layer = slot_layer.cell_count() as usize;
+        let size = atlas.size().as_usizevec3();
         progress.begin("Filling the tile atlas", self.tiles.len())?;
         let layers = texels
             .par_chunks_mut(slots_per_layer * side.pow(3) * texel_bytes)
             .zip(self.tiles.par_chunks(slots_per_layer));
         layers.try_for_each(|(texels, tiles)| -> Result<()> {
-            let (mut values, mut encoded) = (Vec::new(), Vec::new());
+            let mut values = Vec::new();
+            let mut encoded = Vec::new();
             for (index, tile) in tiles.iter().enumerate() {
                 let corner = atlas.index_of(slot_layer.cell_at(index) * side as i32);
                 for (lane, channel) in channels.iter().enumerate() {
@@ -100,7 +105,8 @@ impl Svt {
         if fill == BorderFill::Copy {
             return;
         }
-        let (block, inside) = (Bounds::cube(IVec3::ZERO, self.slot_side()), self.inside_of_slot());
+        let block = Bounds::cube(IVec3::ZERO, self.slot_side());
+        let inside = self.inside_of_slot();
         for texel in block.cells().filter(|texel| !inside.contains(*texel)) {
             values[block.index_of(texel)] = if fill == BorderFill::Zero {
                 zero

@@ -31,7 +31,8 @@ enum Content {
 
 impl Placement {
     pub fn of(mips: &TrueMips, settings: &SvtSettings, progress: &Progress) -> Result<Self> {
-        let (layout, border) = (mips.layout, settings.border);
+        let layout = mips.layout;
+        let border = settings.border;
         let mut tiles = vec![TileUse::Background];
         let mut constant_slots = FxHashMap::default();
         let mut placed: Vec<(Page, usize)> = Vec::new();
@@ -58,7 +59,8 @@ impl Placement {
             progress.advance(0)?;
         }
 
-        let (slots, mut table) = (arrange(tiles.len()), PageTable::empty(layout));
+        let slots = arrange(tiles.len());
+        let mut table = PageTable::empty(layout);
         let lattice = Bounds::sized(IVec3::ZERO, slots);
         for (page, slot) in placed {
             table.set(page, Entry::new(Slot(lattice.cell_at(slot).as_uvec3()), page.mip));

@@ -32,7 +32,8 @@ impl Viewpoint {
     /// Whether a page is in view and no finer than is sampled there, and how far away it is.
     fn need(&self, page: Page, tile: u32) -> (bool, f64) {
         let side = f64::from(tile << page.mip);
-        let (offset, radius) = ((page.index.as_dvec3() + 0.5) * side - self.eye, side * 3_f64.sqrt() / 2.0);
+        let offset = (page.index.as_dvec3() + 0.5) * side - self.eye;
+        let radius = side * 3_f64.sqrt() / 2.0;
         let distance = offset.length();
         let is_in_view =
             distance <= radius || offset.angle_between(self.forward) <= self.half_angle + (radius / distance).asin();

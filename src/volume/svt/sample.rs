@@ -52,7 +52,8 @@ impl<'a> Sampler<'a> {
 
     /// `position` is in index space, where voxel i has its centre at i + 0.5.
     pub fn look_up(&self, position: DVec3, mip: u32) -> Lookup {
-        let (svt, layout) = (self.svt, self.svt.layout);
+        let svt = self.svt;
+        let layout = self.svt.layout;
         let mip = mip.min(layout.mips - 1);
         let (table_mip, atlas_level) =
             if svt.has_atlas_mips() { (0, mip.min(svt.atlas_levels() - 1)) } else { (mip, 0) };
@@ -112,8 +113,10 @@ impl<'a> Sampler<'a> {
     /// The most that working an atlas coordinate out in this precision moves it, in texels: the exact
     /// sums held against the rounded ones, at points spread through every tile of mip 0.
     pub fn rounding_error(&self) -> f64 {
-        let (svt, exact) = (self.svt, Self::exact(self.svt));
-        let (tile, size) = (svt.layout.tile as f32, svt.atlas_size.as_vec3());
+        let svt = self.svt;
+        let exact = Self::exact(self.svt);
+        let tile = svt.layout.tile as f32;
+        let size = svt.atlas_size.as_vec3();
         let worst_in = |(page, entry): (Page, Entry)| {
             let error_at = |share: f64| {
                 let position = (page.index.as_dvec3() + share) * f64::from(tile);

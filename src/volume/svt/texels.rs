@@ -26,21 +26,25 @@ impl Svt {
 
     /// A texel's value. Past the atlas's edge it is clamped, as the sampler does.
     pub fn texel(&self, channel: usize, level: u32, texel: IVec3) -> f32 {
-        let ((attribute, lane), atlas) = (self.locate(channel), self.atlas_bounds_at(level));
+        let (attribute, lane) = self.locate(channel);
+        let atlas = self.atlas_bounds_at(level);
         self.attributes[attribute].value(level, atlas.index_of(texel.clamp(atlas.min, atlas.max)), lane)
     }
 
     /// Replaces `out` with one channel's stored bytes over a box of the atlas, x fastest, clamped at
     /// the atlas's edge.
     pub fn gather_texels(&self, channel: usize, level: u32, texels: Bounds, out: &mut Vec<u8>) {
-        let ((attribute, lane), atlas) = (self.locate(channel), self.atlas_bounds_at(level));
+        let (attribute, lane) = self.locate(channel);
+        let atlas = self.atlas_bounds_at(level);
         let attribute = &self.attributes[attribute];
-        let (bytes, stride, size) = (attribute.format().bytes(), attribute.texel_bytes(), texels.size().as_usizevec3());
+        let bytes = attribute.format().bytes();
+        let stride = attribute.texel_bytes();
+        let size = texels.size().as_usizevec3();
         let source = &attribute.levels[level as usize][lane * bytes..];
         out.resize(texels.cell_count() as usize * bytes, 0);
         let is_inside = texels.intersection(atlas) == texels;
-        let (row_pitch, slice_pitch) =
-            (atlas.size().x as usize * stride, atlas.size().x as usize * atlas.size().y as usize * stride);
+        let row_pitch = atlas.size().x as usize * stride;
+        let slice_pitch = atlas.size().x as usize * atlas.size().y as usize * stride;
         for (z, slice) in out.chunks_exact_mut(size.x * size.y * bytes).enumerate() {
             for (y, row) in slice.chunks_exact_mut(size.x * bytes).enumerate() {
                 if is_inside {
@@ -64,9 +68,11 @@ impl Svt {
 
     /// Adds 2x2x2 means of the atlas as its levels, an odd last layer dropped.
     pub(super) fn add_atlas_mips(&self, attribute: &mut Attribute) -> Result<()> {
-        let (value_bytes, texel_bytes) = (attribute.format().bytes(), attribute.texel_bytes());
+        let value_bytes = attribute.format().bytes();
+        let texel_bytes = attribute.texel_bytes();
         for level in 1..self.layout.mips.min(self.atlas_size.max_element().ilog2() + 1) {
-            let (fine, coarse) = (self.atlas_bounds_at(level - 1), self.atlas_bounds_at(level));
+            let fine = self.atlas_bounds_at(level - 1);
+            let coarse = self.atlas_bounds_at(level);
             let mut texels = Slab::zeroed(coarse.cell_count() as usize * texel_bytes)?;
             texels.par_chunks_mut(texel_bytes).enumerate().with_min_len(4096).for_each(|(index, texel)| {
                 let taps =

@@ -130,7 +130,8 @@ impl Column {
             Section::from_fn(|at| if at == position & 15 { block } else { self.block(at + IVec3::Y * 16 * y) });
         changed.entities = self.section(y).map(|old| old.entities.clone()).unwrap_or_default();
         let layers = if self.sections.is_empty() { y..y } else { self.layers() };
-        let (lowest, changed) = (layers.start.min(y), Arc::new(changed));
+        let lowest = layers.start.min(y);
+        let changed = Arc::new(changed);
         let old = |y: i32| self.sections.get(usize::try_from(y - self.lowest).ok()?)?.clone();
         let sections = (lowest..layers.end.max(y + 1)).map(|at| if at == y { Some(changed.clone()) } else { old(at) });
         *self = Self { lowest, sections: sections.collect() };

@@ -22,7 +22,8 @@ impl Culler for FrustumCuller {
 
 /// The sections in range and in the frustum, in [`drawing_order`].
 pub fn candidates<'a>(scene: &Scene<'a>) -> Vec<&'a Chunk> {
-    let (eye, frustum) = (scene.camera.eye, Frustum::of(scene.camera));
+    let eye = scene.camera.eye;
+    let frustum = Frustum::of(scene.camera);
     let eye_section = BlockPos::containing(eye).section();
     let mut found: Vec<(u64, &Chunk)> = Vec::new();
     for (position, column) in scene.snapshot.columns_within(ColumnPos::containing(eye), scene.distance) {

@@ -18,8 +18,11 @@ pub struct GraphCuller;
 
 impl Culler for GraphCuller {
     fn cull(&self, scene: &Scene<'_>, trace: &mut Option<Trace>) -> Outcome {
-        let (eye, frustum, layers) = (scene.camera.eye, Frustum::of(scene.camera), scene.snapshot.layers());
-        let (eye_section, reach) = (BlockPos::containing(eye).section(), scene.distance as i32);
+        let eye = scene.camera.eye;
+        let frustum = Frustum::of(scene.camera);
+        let layers = scene.snapshot.layers();
+        let eye_section = BlockPos::containing(eye).section();
+        let reach = scene.distance as i32;
         // A layer of air above and below the world stands for all that lies beyond.
         let min = (eye_section.0 - reach).with_y(layers.start - 1);
         let size = (eye_section.0 + reach).with_y(layers.end) + 1 - min;
@@ -29,7 +32,8 @@ impl Culler for GraphCuller {
         let outward = |axis: usize| (start[axis]..size[axis]).chain((0..start[axis]).rev());
 
         // For each section, a bit for every face that it has been entered by.
-        let (mut entries, mut drawn) = (vec![0_u8; size.element_product() as usize], Vec::new());
+        let mut entries = vec![0_u8; size.element_product() as usize];
+        let mut drawn = Vec::new();
         for (x, z) in outward(0).flat_map(|x| outward(2).map(move |z| (x, z))) {
             let column = scene.snapshot.column(SectionPos(min + IVec3::new(x, 0, z)).column());
             for at in outward(1).map(|y| IVec3::new(x, y, z)) {

@@ -143,16 +143,21 @@ pub fn run(snapshot: &Arc<Snapshot>, camera: &Camera, settings: &CullSettings) -
     let outcome = cull(snapshot, camera, settings, &mut None);
     let time = start.elapsed();
 
-    let (frustum, drawn) = (Frustum::of(camera), outcome.drawn.iter().collect::<FxHashSet<_>>());
+    let frustum = Frustum::of(camera);
+    let drawn = outcome.drawn.iter().collect::<FxHashSet<_>>();
     let mut funnel = Funnel { drawn: drawn.len(), ..Funnel::default() };
-    let (mut occluded, mut occluded_bounds, mut outside_tops) = (Vec::new(), Vec::new(), Vec::new());
-    let (centre, mut farthest) = (ColumnPos::containing(camera.eye), 1);
+    let mut occluded = Vec::new();
+    let mut occluded_bounds = Vec::new();
+    let mut outside_tops = Vec::new();
+    let centre = ColumnPos::containing(camera.eye);
+    let mut farthest = 1;
     for (position, column) in snapshot.columns_within(centre, settings.distance) {
         farthest = position.distance(centre).max(farthest);
         funnel.loaded += snapshot.blocks(position).map_or(0, |blocks| blocks.sections().count());
         for (from_top, chunk) in column.chunks().rev().enumerate() {
             funnel.with_faces += 1;
-            let (triangles, bounds) = (2 * chunk.mesh.quads.len(), chunk.bounds_from(camera.eye));
+            let triangles = 2 * chunk.mesh.quads.len();
+            let bounds = chunk.bounds_from(camera.eye);
             if drawn.contains(&chunk.position) {
                 funnel.triangles_drawn += triangles;
             } else if frustum.touches(bounds) {

@@ -70,7 +70,8 @@ fn palette_entry(entry: Nbt<'_>) -> Result<Block> {
 }
 
 fn unpack(longs: &[[u8; 8]], mut palette: Vec<Block>, is_padded: bool) -> Result<Box<Blocks>> {
-    let (known, bits) = (palette.len(), palette.len().next_power_of_two().ilog2().max(4) as usize);
+    let known = palette.len();
+    let bits = palette.len().next_power_of_two().ilog2().max(4) as usize;
     let needed = if is_padded { SECTION_BLOCKS.div_ceil(64 / bits) } else { SECTION_BLOCKS * bits / 64 };
     let longs = longs.get(..needed).ok_or_else(too_few_blocks)?;
     // Any index can then be looked up, and one past the palette is found afterwards.
@@ -99,8 +100,8 @@ fn unpack(longs: &[[u8; 8]], mut palette: Vec<Block>, is_padded: bool) -> Result
 #[inline(always)]
 fn unpack_nibbles<S: Simd>(simd: S, longs: &[[u8; 8]], palette: &[Block], blocks: &mut Blocks) {
     let palette: &[[u8; 2]] = bytemuck::cast_slice(&palette[..16]);
-    let (first, second) =
-        (u8x16::from_fn(simd, |index| palette[index][0]), u8x16::from_fn(simd, |index| palette[index][1]));
+    let first = u8x16::from_fn(simd, |index| palette[index][0]);
+    let second = u8x16::from_fn(simd, |index| palette[index][1]);
     let lowest_first = u8x16::from_fn(simd, |byte| byte as u8 ^ 7);
     let bytes = bytemuck::cast_slice_mut::<Block, u8>(blocks).as_chunks_mut::<32>().0;
     for (pair, runs) in longs.as_flattened().as_chunks::<16>().0.iter().zip(bytes.as_chunks_mut::<2>().0) {

@@ -35,12 +35,14 @@ pub fn read_within(reader: impl Read, limit: Limit, bytes: &mut Vec<u8>) -> Resu
 
 /// The blocks of lz4-java's `LZ4BlockOutputStream`, which end with an empty one.
 fn unpack_lz4(mut packed: impl Read) -> Result<Vec<u8>> {
-    let (mut unpacked, mut magic) = (Vec::new(), [0; 8]);
+    let mut unpacked = Vec::new();
+    let mut magic = [0; 8];
     loop {
         packed.read_exact(&mut magic)?;
         let method = packed.read_u8()? & 0xf0;
-        let (packed_bytes, bytes, checksum) =
-            (packed.read_u32::<LE>()?, packed.read_u32::<LE>()?, packed.read_u32::<LE>()?);
+        let packed_bytes = packed.read_u32::<LE>()?;
+        let bytes = packed.read_u32::<LE>()?;
+        let checksum = packed.read_u32::<LE>()?;
         if magic != LZ4_MAGIC {
             return Err(invalid!("its LZ4 framing is damaged"));
         } else if bytes == 0 {

@@ -41,7 +41,8 @@ impl ModelBuilder {
         let home = columns.keys().copied().min_by_key(|at| (at.0.distance_squared(middle), at.0.to_array()));
         let mut world = World::new(name, Model { columns, source });
         world.view_reach = world.view_reach.min((max - min).xz().max_element() / 32 + 1);
-        (world.home, world.counts) = (home.unwrap_or(world.home), self.counts);
+        world.home = home.unwrap_or(world.home);
+        world.counts = self.counts;
         world.opening = Some(View::of_model([min, max]));
         Ok(world)
     }

@@ -49,7 +49,8 @@ impl<'a> Nbt<'a> {
 
     /// A compound's names and values.
     pub fn fields(self) -> impl Iterator<Item = (&'a [u8], Self)> {
-        let (mut rest, mut last_tag) = (if self.tag == COMPOUND { self.payload } else { &[] }, None);
+        let mut rest = if self.tag == COMPOUND { self.payload } else { &[] };
+        let mut last_tag = None;
         std::iter::from_fn(move || {
             let (&tag, named) = last_tag
                 .map_or(Ok(rest), |tag| skip(rest, tag, 0))
@@ -57,7 +58,8 @@ impl<'a> Nbt<'a> {
                 .split_first()
                 .filter(|(tag, _)| **tag != END)?;
             let (name, payload) = counted::<2>(named, 1).ok()?;
-            (rest, last_tag) = (payload, Some(tag));
+            rest = payload;
+            last_tag = Some(tag);
             Some((name, Self { tag, payload }))
         })
     }

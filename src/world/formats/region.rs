@@ -131,7 +131,8 @@ fn read_column(path: &Path, position: IVec2) -> Result<Option<Column>> {
     let sector = file.read_u24::<BE>()?;
     file.seek(SeekFrom::Start(u64::from(sector) * SECTOR_BYTES))?;
     let mut file = BufReader::with_capacity(4 * SECTOR_BYTES as usize, file);
-    let (length, kind) = (file.read_u32::<BE>()?, file.read_u8()?);
+    let length = file.read_u32::<BE>()?;
+    let kind = file.read_u8()?;
     let mut unpacked = if kind & OUTSIDE == 0 {
         compression::unpacking(kind, file.take(u64::from(length.saturating_sub(1))))?
     } else {

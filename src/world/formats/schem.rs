@@ -21,7 +21,9 @@ pub fn read(source: &Source, progress: &Progress) -> Result<ModelBuilder> {
     let missing = |what: &str| invalid!("this is not a Sponge schematic: it has no {what}");
     let side = |name: &str| root.field(&[name]).and_then(Nbt::number).map(|side| i32::from(side as u16));
     let [width, height, length] = ["Width", "Height", "Length"].map(|name| side(name).ok_or_else(|| missing(name)));
-    let (width, height, length) = (width?, height?, length?);
+    let width = width?;
+    let height = height?;
+    let length = length?;
 
     let entries = blocks.field(&["Palette"]).ok_or_else(|| missing("Palette"))?.fields();
     let mut palette: FxHashMap<i64, Block> = FxHashMap::default();

@@ -16,7 +16,8 @@ pub fn read(source: &Source, progress: &Progress) -> Result<ModelBuilder> {
     let bytes = source.read_bytes(limits::MODEL_BYTES)?;
     check_chunks(&bytes)?;
     let scene = dot_vox::load_bytes(&bytes).map_err(|_| Error::CutShort)?;
-    let (palette, instances) = (palette(&scene), instances(&scene)?);
+    let palette = palette(&scene);
+    let instances = instances(&scene)?;
     limits::PLACED_VOXELS.check(instances.iter().map(|(model, _)| model.voxels.len() as u64).sum())?;
 
     let mut world = ModelBuilder::default();
@@ -40,10 +41,13 @@ fn check_chunks(bytes: &[u8]) -> Result<()> {
         return Err(invalid!("this is not a MagicaVoxel file"));
     }
     let (header, rest) = bytes.split_at_checked(HEADER_BYTES).ok_or(Error::CutShort)?;
-    let (own, children) = ((&header[12..]).read_u32::<LE>()?, (&header[16..]).read_u32::<LE>()?);
+    let own = (&header[12..]).read_u32::<LE>()?;
+    let children = (&header[16..]).read_u32::<LE>()?;
     let mut rest = rest.get(own as usize..).and_then(|rest| rest.get(..children as usize)).ok_or(Error::CutShort)?;
     while !rest.is_empty() {
-        let (_name, own, children) = (rest.read_u32::<LE>()?, rest.read_u32::<LE>()?, rest.read_u32::<LE>()?);
+        let _name = rest.read_u32::<LE>()?;
+        let own = rest.read_u32::<LE>()?;
+        let children = rest.read_u32::<LE>()?;
         if children != 0 {
             return Err(invalid!("a chunk holds other chunks, which only the main one may"));
         }
@@ -66,7 +70,9 @@ fn instances(scene: &DotVoxData) -> Result<Vec<(&dot_vox::Model, DAffine3)>> {
         return Ok(scene.models.first().map(|model| (model, DAffine3::IDENTITY)).into_iter().collect());
     }
     let dangling = || invalid!("the scene graph refers to something that the file doesn't have");
-    let (mut instances, mut waiting, mut visits) = (Vec::new(), vec![(0, DAffine3::IDENTITY)], 0);
+    let mut instances = Vec::new();
+    let mut waiting = vec![(0, DAffine3::IDENTITY)];
+    let mut visits = 0;
     while let Some((node, parent)) = waiting.pop() {
         visits += 1;
         limits::SCENE_NODES.check(visits + waiting.len() as u64)?;

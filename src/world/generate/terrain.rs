@@ -190,7 +190,8 @@ impl Columns for Terrain {
             let caves =
                 (corner.y <= highest).then(|| CaveLattice::new(|point| self.hollowness(corner + point * CAVE_CELL)));
             Section::from_fn(|local| {
-                let (at, ground) = (corner + local, grounds[(local.z * 16 + local.x) as usize]);
+                let at = corner + local;
+                let ground = grounds[(local.z * 16 + local.x) as usize];
                 let is_hollow = at.y <= ground.height && caves.as_ref().is_some_and(|caves| caves.sample(local) > 0.0);
                 let may_be_tree = (1..16).contains(&(at.y - ground.height));
                 let tree =

@@ -66,13 +66,15 @@ impl Town {
     fn house(&self, lot: IVec2) -> Option<House> {
         let mut random = random_at(self.seed, lot);
         let size = IVec2::new(random.random_range(2..4), random.random_range(2..4)) * ROOM;
-        let (storeys, wall) = (random.random_range(2..8), self.walls[random.random_range(0..WALLS.len())]);
+        let storeys = random.random_range(2..8);
+        let wall = self.walls[random.random_range(0..WALLS.len())];
         random.random_ratio(7, 8).then_some(House { size, storeys, wall })
     }
 
     /// `spot` is within the lot, whose streets lie along its low sides.
     fn block(&self, spot: IVec2, y: i32, house: Option<House>) -> Block {
-        let (street, in_house) = (spot.min_element(), spot - STREET);
+        let street = spot.min_element();
+        let in_house = spot - STREET;
         let house = house.filter(|house| street >= STREET && in_house.cmple(house.size).all());
         match (y - GROUND, house) {
             (..=-1, _) if TUNNEL_HEIGHTS.contains(&y) && (2..STREET - 2).contains(&street) => Block::AIR,
@@ -87,7 +89,9 @@ impl Town {
     }
 
     fn in_house(&self, house: House, spot: IVec2, height: i32) -> Block {
-        let (storey, above_floor, in_room) = (height / STOREY, height % STOREY, spot % ROOM);
+        let storey = height / STOREY;
+        let above_floor = height % STOREY;
+        let in_room = spot % ROOM;
         let is_outer = spot.min_element() == 0 || spot.cmpeq(house.size).any();
         // How far along its room's wall a block is, where it is in one.
         let along_wall = (in_room.min_element() == 0).then_some(in_room.max_element());
@@ -108,7 +112,8 @@ impl Town {
 
 impl Columns for Town {
     fn column(&self, position: ColumnPos) -> Result<Option<Column>> {
-        let (corner, pitch) = (position.section(0).corner().0.xz(), IVec2::splat(PITCH));
+        let corner = position.section(0).corner().0.xz();
+        let pitch = IVec2::splat(PITCH);
         let spots = (0..256).map(|index| corner + IVec2::new(index % 16, index / 16));
         let lots: Vec<_> = spots.map(|at| (at.rem_euclid(pitch), self.house(at.div_euclid(pitch)))).collect();
         let storeys = lots.iter().filter_map(|(_, house)| Some(house.as_ref()?.storeys)).max().unwrap_or(0);

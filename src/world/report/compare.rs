@@ -51,7 +51,9 @@ impl Comparison {
         let row = |method: &Method| {
             let settings = CullSettings { method: *method, ..frame.settings };
             let frame = cull::run(&frame.snapshot, &frame.camera, &settings).warmed();
-            let (funnel, verdict, drawing) = (frame.funnel, Verdict::of(&frame, &visible), time_drawing(&frame)?);
+            let funnel = frame.funnel;
+            let verdict = Verdict::of(&frame, &visible);
+            let drawing = time_drawing(&frame)?;
             let [eye_x, eye_y, eye_z] = frame.camera.eye.to_array();
             progress.advance(1)?;
             Ok(MethodRow {

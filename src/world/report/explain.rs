@@ -50,7 +50,8 @@ impl Explanation {
     /// It can name pixels only if the frame is traced.
     pub fn of(frame: &CulledFrame, position: SectionPos, visible: Option<&Visible>) -> Self {
         let plain = |fate, reason: &str| Self { fate, reason: reason.to_owned(), witness: None, cover: None };
-        let (eye, is_drawn) = (frame.camera.eye, frame.outcome.drawn.contains(&position));
+        let eye = frame.camera.eye;
+        let is_drawn = frame.outcome.drawn.contains(&position);
         if position.column().distance(ColumnPos::containing(eye)) > frame.settings.distance {
             return plain(Fate::Empty, "It lies beyond the render distance.");
         }
@@ -84,7 +85,8 @@ fn reason(
         (Method::Graph, _) if is_drawn => "The search reached it from the camera, through faces that air joins.",
         (Method::Graph, _) => "No chain of faces that air joins leads outward from the camera to it.",
         (Method::Sweep, Some(Witness { face: Some(face), pixel, .. })) => {
-            let (UVec2 { x, y }, name) = (pixel, face.name());
+            let UVec2 { x, y } = pixel;
+            let name = face.name();
             return format!("Pixel {x}, {y} of the {name} mask was still open when the sweep came to it.");
         }
         (Method::Sweep, _) if is_drawn => "A pixel under it was still open when the sweep came to it.",

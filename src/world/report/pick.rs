@@ -23,11 +23,13 @@ pub fn block(
     is_wanted: fn(Block) -> bool,
 ) -> Option<Hit> {
     let direction = direction.try_normalize()?;
-    let (step, mut at) = (direction.signum().as_ivec3(), BlockPos::containing(eye).0);
+    let step = direction.signum().as_ivec3();
+    let mut at = BlockPos::containing(eye).0;
     loop {
         let far_side = (at + step.max(IVec3::ZERO)).as_dvec3();
         let exits = DVec3::select(direction.cmpeq(DVec3::ZERO), DVec3::INFINITY, (far_side - eye) / direction);
-        let (axis, before) = (exits.min_position(), BlockPos(at));
+        let axis = exits.min_position();
+        let before = BlockPos(at);
         at[axis] += step[axis];
         let block = snapshot.block(BlockPos(at));
         if exits[axis] > reach {
@@ -47,7 +49,8 @@ pub fn section(
 ) -> Option<SectionPos> {
     let entry = |position: SectionPos| {
         let [first, second] = snapshot.chunk(position)?.world_bounds().map(|corner| (corner - eye) / direction);
-        let (entry, exit) = (first.min(second).max_element(), first.max(second).min_element());
+        let entry = first.min(second).max_element();
+        let exit = first.max(second).min_element();
         (0.0 <= entry && entry <= exit).then_some((entry, position))
     };
     among.filter_map(entry).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, position)| position)

@@ -99,8 +99,8 @@ impl<'a> Grid<'a> {
 
     /// Walks from block to block (Amanatides and Woo, 1987), and across sections of one kind in one step.
     fn cast(&self, eye: DVec3, direction: DVec3, seen: &mut [bool]) {
-        let (step, per_block) =
-            (IVec3::select(direction.cmplt(DVec3::ZERO), IVec3::NEG_ONE, IVec3::ONE), direction.abs().recip());
+        let step = IVec3::select(direction.cmplt(DVec3::ZERO), IVec3::NEG_ONE, IVec3::ONE);
+        let per_block = direction.abs().recip();
         // The distance to the far side of a cell. An axis that the ray doesn't move along never comes up.
         let exits = |cell: IVec3, side: i32| {
             let far = (cell + step.max(IVec3::ZERO)) * side;
@@ -137,7 +137,8 @@ impl<'a> Grid<'a> {
                     at[axis] = cell[axis] * 16 + if step[axis] > 0 { 16 } else { -1 };
                 }
                 Contents::Mixed(section) => {
-                    let (mut exit, mut within) = (exits(at, 1), at & 15);
+                    let mut exit = exits(at, 1);
+                    let mut within = at & 15;
                     while (within.x | within.y | within.z) & !15 == 0 {
                         if !enter(section.block(within), seen) {
                             return;

@@ -30,7 +30,8 @@ impl Chunk {
         let faces: [Mask; 6] = std::array::from_fn(|index| around.visible_faces(Face::from_index(index)));
         let exposed = faces.iter().fold(Mask::EMPTY, union);
         let shown = section.entities.iter().fold(exposed.clone(), |shown, entity| union(shown, &entity.mask()));
-        let (bounds, filled_bounds) = (shown.bounds()?, union(shown.clone(), &section.opaque).bounds()?);
+        let bounds = shown.bounds()?;
+        let filled_bounds = union(shown.clone(), &section.opaque).bounds()?;
         Some(Self {
             position,
             bounds,

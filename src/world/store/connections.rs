@@ -12,7 +12,9 @@ impl Connections {
 
     /// Floods each pocket in turn, a run of a row at a time.
     pub fn new(opaque: &Mask) -> Self {
-        let (mut unvisited, mut reaches, mut waiting) = (opaque.0.map(|row| !row), [0; 6], Vec::new());
+        let mut unvisited = opaque.0.map(|row| !row);
+        let mut reaches = [0; 6];
+        let mut waiting = Vec::new();
         for first in 0..256 {
             while unvisited[first] != 0 {
                 let mut faces = 0_u8;
@@ -24,7 +26,8 @@ impl Connections {
                     }
                     unvisited[row] &= !run;
                     faces |= (run & 1 | run >> 15 << 1) as u8;
-                    let (y, z) = (row >> 4, row & 15);
+                    let y = row >> 4;
+                    let z = row & 15;
                     for (face, is_edge, step) in [(2, y == 0, -16), (3, y == 15, 16), (4, z == 0, -1), (5, z == 15, 1)]
                     {
                         let next = row.wrapping_add_signed(step);

@@ -146,7 +146,8 @@ impl Mesher<'_> {
     }
 
     fn corner_light(&self, block: IVec3, face: Face) -> u8 {
-        let ([u_axis, v_axis], front) = (face.tangent_axes().map(|axis| IVec3::AXES[axis]), block + face.normal());
+        let [u_axis, v_axis] = face.tangent_axes().map(|axis| IVec3::AXES[axis]);
+        let front = block + face.normal();
         let corner =
             |u: IVec3, v: IVec3| match [u, v, u + v].map(|offset| u8::from(self.around.is_opaque(front + offset))) {
                 [1, 1, _] => 0,
@@ -160,7 +161,8 @@ impl Mesher<'_> {
 
     fn push(&mut self, corner: IVec3, [width, height]: [u32; 2], face: Face, cell: Cell) {
         let Appearance { top, side, alpha, shape } = self.appearance(cell.block);
-        let (corner, section) = (corner.as_uvec3(), (self.position.0 & 1023).as_uvec3());
+        let corner = corner.as_uvec3();
+        let section = (self.position.0 & 1023).as_uvec3();
         let [red, green, blue] = if face == Face::TOP { top } else { side };
         let place = corner.x | corner.y << 4 | corner.z << 8 | (width - 1) << 12 | (height - 1) << 16;
         let quad = Quad {

@@ -48,7 +48,8 @@ impl Store {
         progress: &Progress,
         mut publish: impl FnMut(&Snapshot),
     ) -> Result<Arc<Snapshot>> {
-        let (world, snapshot) = (&*self.world, &mut self.snapshot);
+        let world = &*self.world;
+        let snapshot = &mut self.snapshot;
         snapshot.built.retain(|position, _| position.distance(centre) <= distance + KEPT_BEYOND);
         snapshot.loaded.retain(|position, _| position.distance(centre) <= distance + KEPT_BEYOND + 1);
         snapshot.catch_up(world);

@@ -17,8 +17,10 @@ pub struct Occluders {
 
 impl Occluders {
     pub fn new(opaque: &Mask, exposed: &Mask) -> Self {
-        let (mut solid, mut shown) = (opaque.clone(), exposed.clone());
-        let (mut corners, mut starts) = (Vec::new(), [0; LEVELS + 1]);
+        let mut solid = opaque.clone();
+        let mut shown = exposed.clone();
+        let mut corners = Vec::new();
+        let mut starts = [0; LEVELS + 1];
         for level in 0..LEVELS {
             if level > 0 {
                 solid = fold_cubes(&solid, level, |a, b| a & b);
@@ -38,7 +40,8 @@ impl Occluders {
 /// Combines the eight cubes of the level below into each cube of `level`. A cube's bit is that of
 /// its lowest block.
 fn fold_cubes(finer: &Mask, level: usize, combine: impl Fn(u16, u16) -> u16) -> Mask {
-    let (side, half) = (1 << level, 1 << (level - 1));
+    let side = 1 << level;
+    let half = 1 << (level - 1);
     let aligned = [0xffff, 0x5555, 0x1111, 0x0101, 0x0001][level];
     Mask::from_rows(|y, z| {
         if (y | z) % side != 0 {

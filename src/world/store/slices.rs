@@ -56,7 +56,8 @@ fn top_of(slice: Slice) -> u8 {
 fn slices_of(mask: &Mask) -> [[Slice; 16]; 3] {
     let [mut along_y, mut along_z] = [[[0; 32]; 16]; 2];
     for (index, row) in mask.0.iter().enumerate().filter(|(_, row)| **row != 0) {
-        let (y, z) = (index >> 4, index & 15);
+        let y = index >> 4;
+        let z = index & 15;
         let bits: [u8; 16] = from_fn(|x| u8::from(row & 1 << x != 0));
         for (slice, v) in [(&mut along_y[y], z), (&mut along_z[z], y)] {
             slice[v / 8 * 16..][..16].iter_mut().zip(bits).for_each(|(byte, bit)| *byte |= bit << (v % 8));

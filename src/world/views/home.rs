@@ -62,7 +62,10 @@ impl View {
 /// How good it is to look one way: room in front, and then ground above the eye, best of all nearby.
 fn merit(survey: &Survey, eye: DVec3, yaw: f64) -> f64 {
     let direction = Heading { yaw, pitch: 0.0 }.direction();
-    let (mut room, mut is_blocked, mut near_skyline, mut skyline) = (0.0, false, 0.0, 0.0_f64);
+    let mut room = 0.0;
+    let mut is_blocked = false;
+    let mut near_skyline = 0.0;
+    let mut skyline = 0.0_f64;
     for distance in (2..FARTHEST).step_by(2).map(f64::from) {
         let spot = (eye + direction * distance).xz().floor().as_ivec2();
         let Some(top) = survey.top(spot) else { break };

@@ -93,7 +93,8 @@ impl ViewSet {
             IVec2::new(random.random_range(range.clone()), random.random_range(range))
         };
         let reach = world.view_reach;
-        let (position, spot) = (ColumnPos(world.home.0 + pair(-reach..=reach)), pair(0..=15));
+        let position = ColumnPos(world.home.0 + pair(-reach..=reach));
+        let spot = pair(0..=15);
         let column = world.column(position)?;
         let block = |y: i32| column.block(IVec3::new(spot.x, y, spot.y));
         let can_stand_on = |y: &i32| block(*y).is_opaque() && !block(y + 1).is_opaque() && block(y + 2).is_air();

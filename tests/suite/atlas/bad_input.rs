@@ -94,7 +94,8 @@ fn nothing_is_written_outside_the_folder_whatever_the_names_say() {
 
 #[test]
 fn names_stay_text_in_html_xml_and_csv() {
-    let (scratch, name) = (with_fixture("hash.json"), "=<b>\"a\" & 바위</b>,");
+    let scratch = with_fixture("hash.json");
+    let name = "=<b>\"a\" & 바위</b>,";
     scratch.write("a.json", fixture_text("hash.json").replace("\"plain\"", &serde_json::json!(name).to_string()));
     scratch.run("check @a.json --report @report.html").exits(1);
     let html = scratch.text("report.html");
@@ -120,7 +121,8 @@ fn edit_if_packed(source: &atlas::Sheet) {
 
 #[test]
 fn cut_and_damaged_files_are_refused_or_read_and_never_panic() {
-    let (scratch, mut random) = (with_fixture("hash.json"), rand_pcg::Pcg32::seed_from_u64(7));
+    let scratch = with_fixture("hash.json");
+    let mut random = rand_pcg::Pcg32::seed_from_u64(7);
     let mut files: Vec<(String, Vec<u8>)> =
         FIXTURES.iter().map(|name| ((*name).to_owned(), fixture_text(name).into())).collect();
     for kind in ["dds", "ktx2"] {

@@ -21,7 +21,8 @@ fn difference(a: &RgbaImage, b: &RgbaImage) -> Plane {
 
 #[test]
 fn bleed_is_the_difference_from_the_frame_compressed_alone() {
-    let (page, own) = (noise(32, 32, true, 1), rect(6, 9, 13, 12));
+    let page = noise(32, 32, true, 1);
+    let own = rect(6, 9, 13, 12);
     let alone = RgbaImage::from_fn(32, 32, |x, y| page[glam::uvec2(x, y).clamp(own.min, own.max - 1).into()]);
     let [together, alone] = [&page, &alone].map(|image| compressed(image, Compression::Bc3, Map::Colour));
     let expected = difference(&together, &alone).worst(own, (32, 32)).x;
@@ -31,7 +32,8 @@ fn bleed_is_the_difference_from_the_frame_compressed_alone() {
 
 #[test]
 fn compression_error_is_the_largest_change_to_a_texel() {
-    let (page, whole) = (noise(16, 16, false, 1), rect(0, 0, 16, 16));
+    let page = noise(16, 16, false, 1);
+    let whole = rect(0, 0, 16, 16);
     let expected = difference(&page, &compressed(&page, Compression::Bc7, Map::Colour)).worst(whole, (16, 16)).x;
     let found = report(&sheet_of(page, &[whole]), "--compress bc7").frames[0].colour.compression_error[0];
     assert!(expected > 0.1 && (f64::from(found) - expected).abs() < 1e-5, "{found} is not {expected}");

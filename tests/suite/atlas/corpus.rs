@@ -93,7 +93,8 @@ fn sheets_with_no_metadata_are_guessed_rightly() {
 fn dds_and_ktx2_files_open_or_name_their_encoding() {
     let files = ["dds", "ktx2"].into_iter().flat_map(|kind| corpus("atlas/gpu").join(kind).read_dir().unwrap());
     for path in files.map(|file| file.unwrap().path()).filter(|path| !path.ends_with("LICENSE.md")) {
-        let (ran, name) = (run(&[&"atlas", &"check", &path, &"--json"]), path.to_str().unwrap());
+        let ran = run(&[&"atlas", &"check", &path, &"--json"]);
+        let name = path.to_str().unwrap();
         match () {
             () if name.ends_with("basis.ktx2") => ran.refuses(&["Basis Universal ETC1S"]),
             () if name.contains("uastc") => ran.refuses(&["Basis Universal UASTC"]),
@@ -152,7 +153,8 @@ fn shipped_mips_of_real_tiles_pass_with_every_kernel_stated_or_not() {
 #[test]
 #[ignore = "needs the corpus"]
 fn a_ktx2_file_that_is_stored_bottom_up_is_read_top_down() {
-    let (path, scratch) = (corpus("atlas/gpu/ktx2/orient-up-metadata.ktx2"), Scratch::new());
+    let path = corpus("atlas/gpu/ktx2/orient-up-metadata.ktx2");
+    let scratch = Scratch::new();
     let mut file = std::fs::read(&path).unwrap();
     let value = file.windows(17).position(|bytes| bytes == b"KTXorientation\0rd").unwrap();
     file[value + 16] = b'u';

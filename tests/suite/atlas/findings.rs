@@ -15,7 +15,8 @@ fn kinds(report: &check::Report) -> Vec<&'static str> {
 }
 
 fn remedied(path: &str, sheet: &Sheet, remedy: Remedy) -> check::Report {
-    let (progress, mut settings) = (&Progress::default(), CheckSettings::default());
+    let progress = &Progress::default();
+    let mut settings = CheckSettings::default();
     let sheet = match remedy {
         Remedy::Repair => repair::repair(sheet, &flags(""), progress).unwrap(),
         Remedy::Repack => {
@@ -148,9 +149,11 @@ fn the_html_report_lists_every_files_verdict_first() {
 fn a_finding_counts_each_frame_once_and_points_at_the_worst() {
     let report = report(&load("sample:decals.json"), "");
     let bleeds = || report.frames.iter().map(|frame| frame.colour.bleed.iter().copied().fold(0.0, f32::max));
-    let (count, worst) = (bleeds().filter(|bleed| *bleed > 2.0 / 255.0).count(), bleeds().fold(0.0, f32::max));
+    let count = bleeds().filter(|bleed| *bleed > 2.0 / 255.0).count();
+    let worst = bleeds().fold(0.0, f32::max);
     assert_eq!(kinds(&report), ["narrow_gutter", "halo"], "the largest is first");
-    let (finding, place) = (&report.findings[0], report.findings[0].place.unwrap());
+    let finding = &report.findings[0];
+    let place = report.findings[0].place.unwrap();
     assert!(finding.symptom.starts_with(&format!("{count} frames bleed, first at LOD 1")), "{}", finding.symptom);
     assert_eq!([finding.size, report.frames[place.frame].colour.bleed[place.lod as usize]], [worst; 2]);
 }
@@ -174,7 +177,8 @@ fn straight_alpha_that_is_read_as_premultiplied_is_told_from_its_colours() {
 
 #[test]
 fn the_strip_shows_a_neighbours_colour_in_the_atlas_and_not_alone() {
-    let (sheet, progress) = (red_among_green(32, &[rect(8, 8, 8, 8), rect(16, 8, 8, 8)]), &Progress::default());
+    let sheet = red_among_green(32, &[rect(8, 8, 8, 8), rect(16, 8, 8, 8)]);
+    let progress = &Progress::default();
     let checked = check::check(&sheet, &flags(""), progress).unwrap();
     let levels = checked.levels.of(&sheet, 0, Map::Colour, progress).unwrap();
     let [in_atlas, alone] =

@@ -41,7 +41,8 @@ fn frames_of(name: &str) -> Value {
 #[test]
 fn every_format_gives_the_same_two_frames() {
     for name in &FIXTURES[..8] {
-        let (frames, rotation) = (frames_of(name), if name.ends_with(".atlas") { 270 } else { 90 });
+        let frames = frames_of(name);
+        let rotation = if name.ends_with(".atlas") { 270 } else { 90 };
         let plain = json!({"name": "plain", "page": 0, "rect": [1, 2, 10, 6], "rotation": 0, "source_size": [10, 6], "offset": [0, 0]});
         let turned = json!({"name": "turned", "page": 0, "rect": [14, 3, 5, 9], "rotation": rotation, "source_size": [12, 10], "offset": [2, 1]});
         assert_eq!([&frames[0], &frames[1]], [&plain, &turned], "{name}");
@@ -63,7 +64,8 @@ fn plist_aliases_format_0_and_unity_are_read() {
 #[test]
 fn files_saved_on_windows_read_as_clean_ones_do() {
     for name in FIXTURES {
-        let (scratch, is_unity) = (Scratch::new(), name.ends_with(".meta"));
+        let scratch = Scratch::new();
+        let is_unity = name.ends_with(".meta");
         let text = format!(
             "\u{feff}{}",
             fixture_text(name).replace('\n', "\r\n").replace(
@@ -122,7 +124,9 @@ fn with_no_metadata_a_grid_or_islands_are_proposed_as_a_guess() {
     assert_eq!((tiles.frames.len(), tiles.frames[6].rect, tiles.is_guess), (20, rect(24, 20, 24, 20), true));
 
     // A ring with a dot in it is one sprite.
-    let (ring, dot, bar) = (rect(2, 3, 11, 11), rect(7, 8, 1, 1), rect(20, 5, 17, 4));
+    let ring = rect(2, 3, 11, 11);
+    let dot = rect(7, 8, 1, 1);
+    let bar = rect(20, 5, 17, 4);
     let is_visible = |at| (ring.contains(at) && !ring.shrunk(2).contains(at)) || dot.contains(at) || bar.contains(at);
     let sprites = RgbaImage::from_fn(41, 19, |x, y| [255 * u8::from(is_visible(glam::uvec2(x, y))); 4].into());
     let islands = load(scratch.save("sprites.png", &sprites));
@@ -141,7 +145,8 @@ fn block_decoding_agrees_with_a_second_decoder() {
     ];
     let image = RgbaImage::from_fn(26, 14, |x, y| [9 * x as u8, 200 - 5 * y as u8, 70, 18 * y as u8].into());
     for (format, decode) in formats {
-        let (progress, mut theirs) = (&Progress::default(), vec![0; 26 * 14]);
+        let progress = &Progress::default();
+        let mut theirs = vec![0; 26 * 14];
         decode(&format.encode(&image, Map::Colour.meaning(), progress).unwrap(), 26, 14, &mut theirs).unwrap();
         for ((ours, theirs), source) in
             format.round_trip(&image, Map::Colour.meaning(), progress).unwrap().pixels().zip(theirs).zip(image.pixels())
@@ -166,9 +171,10 @@ fn shipped_containers_have_a_full_chain_and_pass_their_own_check() {
         ("--compress astc6x6", "ktx2"),
     ] {
         scratch.run(&format!("pack sample:decals_embossed.json --max-lod 2 -o @out {typed}")).exits(0);
-        let (png, shipped) =
-            (load(scratch.path("out/decals_embossed.png")), load(scratch.path(&format!("out/decals_embossed.{file}"))));
-        let (colour, normals) = (shipped.pages[0].colour(), &shipped.pages[0].maps[&Map::Normal]);
+        let png = load(scratch.path("out/decals_embossed.png"));
+        let shipped = load(scratch.path(&format!("out/decals_embossed.{file}")));
+        let colour = shipped.pages[0].colour();
+        let normals = &shipped.pages[0].maps[&Map::Normal];
         assert_eq!(colour.stored.as_ref().unwrap().mips.last().unwrap().dimensions(), (1, 1));
         assert_eq!(colour.image == png.pages[0].colour().image, !typed.contains("compress"));
         assert!(normals.file.ends_with(file) && shipped.frames.len() == png.frames.len());

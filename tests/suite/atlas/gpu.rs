@@ -55,7 +55,8 @@ fn heat(pixel: [u8; 4]) -> f64 {
 #[test]
 fn the_page_is_sampled_as_the_model_samples_it() {
     let page = noise(45, 38, false, 1);
-    let (sheet, whole) = (sheet_of(page.clone(), &[rect(0, 0, 4, 4)]), rect(0, 0, 45, 38));
+    let sheet = sheet_of(page.clone(), &[rect(0, 0, 4, 4)]);
+    let whole = rect(0, 0, 45, 38);
     let levels = Plane::of(&page).chain(BOX, 4);
     for (lod, channel, view) in [(0.0_f64, 0, "red"), (1.0, 1, "green"), (2.5, 2, "blue"), (3.25, 3, "alpha")] {
         let picture = draw(&sheet, whole, &format!("--view {view} --lod {lod}"), "");
@@ -69,15 +70,19 @@ fn the_page_is_sampled_as_the_model_samples_it() {
 
 #[test]
 fn the_heatmaps_show_the_models_values() {
-    let (page, own) = (noise(45, 38, false, 2), rect(0, 9, 21, 17));
+    let page = noise(45, 38, false, 2);
+    let own = rect(0, 9, 21, 17);
     let rects = [own, rect(22, 3, 23, 30)];
-    let (sheet, whole) = (sheet_of(page.clone(), &rects), rect(0, 0, 45, 38));
+    let sheet = sheet_of(page.clone(), &rects);
+    let whole = rect(0, 0, 45, 38);
     let foreign = |repeats: bool| {
         let mut base = Plane::foreign(&page, &rects, own, false);
         base.repeats = repeats;
         base.chain(BOX, 3).remove(3)
     };
-    let (clamped, wrapped, straight) = (foreign(false), foreign(true), Plane::of(&page).halved(BOX));
+    let clamped = foreign(false);
+    let wrapped = foreign(true);
+    let straight = Plane::of(&page).halved(BOX);
     let weighted =
         Plane::new(page.dimensions(), |x, y| reference::premultiplied(reference::straight(&page, x, y))).halved(BOX);
     type Model<'a> = &'a dyn Fn(DVec2) -> f64;
@@ -134,7 +139,8 @@ fn draw_scene(sheet: &Sheet, max_lod: f32, distance: f64) -> RgbaImage {
     let texture = PageTexture::upload(gpu(), sheet, (0, Map::Colour), &levels, conditions).unwrap();
     let settings =
         SceneSettings { forced_lod: None, max_lod, is_trilinear: true, anisotropy: 1, wipe: 0.5, selection: None };
-    let (target, orbit) = (Target::new(gpu(), UVec2::new(320, 200)).unwrap(), scene::first_orbit());
+    let target = Target::new(gpu(), UVec2::new(320, 200)).unwrap();
+    let orbit = scene::first_orbit();
     let camera = seamscope::support::camera::Orbit { distance, ..orbit }.camera(target.aspect());
     SceneRenderer::new(gpu()).draw(
         &[Side { sheet, conditions, texture: &|_| &texture, margin: 0 }],
@@ -152,8 +158,11 @@ fn the_scenes_function_undoes_rotation_and_flips_and_keeps_to_the_max_lod() {
     let stored = image::imageops::rotate90(&image::imageops::flip_horizontal(&art));
     let mut posed = packed(&loose_sheet([stored]), "--max-lod 2 --tight");
     let frame = &mut posed.frames[0];
-    (frame.rotation, frame.flip.x, frame.source_size) = (90, true, UVec2::new(40, 14));
-    let (a, b) = (draw_scene(&upright, 0.0, 8.0), draw_scene(&posed, 0.0, 8.0));
+    frame.rotation = 90;
+    frame.flip.x = true;
+    frame.source_size = UVec2::new(40, 14);
+    let a = draw_scene(&upright, 0.0, 8.0);
+    let b = draw_scene(&posed, 0.0, 8.0);
     assert!(
         a.iter().zip(b.iter()).all(|(a, b)| a.abs_diff(*b) <= 3)
             && a.pixels().any(|pixel| pixel[0] > 200 && pixel[2] == 0)
@@ -177,7 +186,8 @@ fn render_writes_each_view_with_no_display() {
         scratch.run(&format!("render sample:decals_embossed.json -o @view.png {typed}")).exits(0);
         image::open(scratch.path("view.png")).unwrap().into_rgba8()
     };
-    let (test, frame) = (render("--view neighbours"), load("sample:decals_embossed.json").frames[0].rect);
+    let test = render("--view neighbours");
+    let frame = load("sample:decals_embossed.json").frames[0].rect;
     assert_eq!(test.dimensions(), (256, 192));
     assert!(test.get_pixel(frame.min.x + 5, frame.min.y + 5).0.iter().all(|channel| [0, 255].contains(channel)));
     assert_eq!(render("--map normal").get_pixel(255, 191).0, [128, 128, 255, 255]);

@@ -59,14 +59,13 @@ fn normals_follow_the_surface_when_a_frame_is_turned_or_mirrored() {
             });
             let mut source = sheet_of(heights, &[rect(0, 0, 16, 16)]);
             source.pages[0].maps.insert(Map::Normal, Texture::new("test_normal.png", normals));
-            (source.frames[0].rotation, source.frames[0].flip) = (rotation, flip.into());
+            source.frames[0].rotation = rotation;
+            source.frames[0].flip = flip.into();
             let sheet = packed(&source, &format!("--flip {typed}"));
             assert!(sheet.frames[0].rotation == 0 && !sheet.frames[0].flip.any());
             for at in sheet.frames[0].rect.shrunk(1).texels() {
-                let (found, expected) = (
-                    sheet.pages[0].maps[&Map::Normal].image[at.into()],
-                    normal(&sheet.pages[0].colour().image, at.x, at.y),
-                );
+                let found = sheet.pages[0].maps[&Map::Normal].image[at.into()];
+                let expected = normal(&sheet.pages[0].colour().image, at.x, at.y);
                 assert!(found.0.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 1), "{rotation}, {flip:?} {typed}");
             }
         }

@@ -170,7 +170,8 @@ fn there_is_no_halo_in_premultiplied_art_or_in_one_unfiltered_texel() {
 
 #[test]
 fn the_halo_of_a_files_own_mip_is_that_of_its_own_texels() {
-    let (own, mip) = (rect(5, 4, 20, 21), noise(16, 16, false, 2));
+    let own = rect(5, 4, 20, 21);
+    let mip = noise(16, 16, false, 2);
     let mut sheet = sheet_of(noise(32, 32, false, 1), &[own]);
     let stored = Stored { mips: vec![mip.clone().into()], block: glam::UVec2::ONE };
     sheet.pages[0].maps.get_mut(&Map::Colour).unwrap().stored = Some(stored);

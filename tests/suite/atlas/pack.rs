@@ -17,8 +17,8 @@ pub fn cell_of(sheet: &Sheet, frame: usize) -> TexelRect {
 
 /// The frame's page, with every texel outside its cell changed.
 pub fn recoloured(sheet: &Sheet, frame: usize) -> RgbaImage {
-    let (mut page, cell) =
-        (RgbaImage::clone(&sheet.pages[sheet.frames[frame].page].colour().image), cell_of(sheet, frame));
+    let mut page = RgbaImage::clone(&sheet.pages[sheet.frames[frame].page].colour().image);
+    let cell = cell_of(sheet, frame);
     let others = page.enumerate_pixels_mut().filter(|(x, y, _)| !cell.contains(glam::uvec2(*x, *y)));
     others.for_each(|(_, _, texel)| texel.0 = texel.0.map(|channel| channel ^ 0x80));
     page
@@ -86,7 +86,8 @@ fn shipped_mips_of_a_wide_kernel_owe_nothing_to_the_other_frames() {
         };
         [1, 2, 3, 4].map(in_cell)
     };
-    let (a, b) = (shipped(10), shipped(20));
+    let a = shipped(10);
+    let b = shipped(20);
     assert!(a[..3] == b[..3] && a[3] != b[3]);
 }
 
@@ -100,7 +101,8 @@ fn a_tight_pack_has_no_room_to_spare() {
 
 #[test]
 fn tiles_are_extruded_and_cut_outs_get_their_nearest_colour_under_a_transparent_gutter() {
-    let (red, blue) = ([200, 0, 0, 255], [0, 0, 200, 90]);
+    let red = [200, 0, 0, 255];
+    let blue = [0, 0, 200, 90];
     let tile = RgbaImage::from_fn(6, 6, |x, y| if (x, y) == (2, 2) { [1, 2, 3, 0] } else { red }.into());
     let cut_out =
         RgbaImage::from_fn(9, 1, |x, _| [red, [9, 9, 9, 0], blue][usize::from(x > 0) + usize::from(x == 8)].into());
@@ -151,11 +153,12 @@ fn pages_are_powers_of_two_up_to_2048_unless_one_frame_needs_more() {
 
 #[test]
 fn the_same_input_gives_the_same_bytes_and_every_format_reads_back() {
-    let (scratch, source) = (Scratch::new(), load(loose_decals()));
+    let scratch = Scratch::new();
+    let source = load(loose_decals());
     for format in ["json", "gdx", "xml"] {
         let pack = |folder: &str| {
-            let (out, more) =
-                (scratch.path(&format!("{folder}/{format}")), ["--max-size=512", "--rotate", "--trim", "--json"]);
+            let out = scratch.path(&format!("{folder}/{format}"));
+            let more = ["--max-size=512", "--rotate", "--trim", "--json"];
             run(&[
                 &"atlas",
                 &"pack",
@@ -215,7 +218,8 @@ fn premultiplied_art_keeps_light_with_no_alpha_and_gets_a_black_gutter() {
     scratch.save("in/glow.png", &RgbaImage::from_fn(20, 4, |x, _| if x < 6 { glow } else { [0; 4] }.into()));
     scratch.run("pack @in -o @out --alpha premultiplied --trim --max-lod 0").exits(0);
     let sheet = load(scratch.path("out/atlas.json"));
-    let (page, rect) = (&sheet.pages[0], sheet.frames[0].rect);
+    let page = &sheet.pages[0];
+    let rect = sheet.frames[0].rect;
     assert_eq!((page.premultiplied, rect.to_array()), (true, [1, 1, 6, 4]));
     assert_eq!([0, 1].map(|x| page.colour().image[(x, 2)].0), [[0; 4], glow]);
 }

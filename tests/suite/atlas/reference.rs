@@ -25,7 +25,8 @@ pub fn premultiplied(value: DVec4) -> DVec4 {
 
 impl Plane {
     pub fn new((width, height): (u32, u32), value: impl Fn(i64, i64) -> DVec4) -> Self {
-        let (width, height) = (i64::from(width), i64::from(height));
+        let width = i64::from(width);
+        let height = i64::from(height);
         Self {
             width,
             height,
@@ -44,7 +45,8 @@ impl Plane {
         Self::new(image.dimensions(), |x, y| {
             let at = glam::uvec2(x as u32, y as u32);
             let nearest = at.clamp(own.min, own.max - 1);
-            let (texel, edge) = (shown(x, y), shown(nearest.x.into(), nearest.y.into()));
+            let texel = shown(x, y);
+            let edge = shown(nearest.x.into(), nearest.y.into());
             let bleed = texel.max_element().min((texel - edge).abs().max_element());
             let reach = f64::from(rects.iter().any(|rect| rect.contains(at)));
             DVec4::new(reach, bleed, 1.0 - texel.w, 0.0) * f64::from(nearest != at)
@@ -74,7 +76,9 @@ impl Plane {
 
     pub fn bilinear(&self, uv: DVec2) -> DVec4 {
         let at = uv * DVec2::new(self.width as f64, self.height as f64) - 0.5;
-        let (x, y, fraction) = (at.x.floor() as i64, at.y.floor() as i64, at - at.floor());
+        let x = at.x.floor() as i64;
+        let y = at.y.floor() as i64;
+        let fraction = at - at.floor();
         let row = |y| self.at(x, y).lerp(self.at(x + 1, y), fraction.x);
         row(y).lerp(row(y + 1), fraction.y)
     }
@@ -86,8 +90,8 @@ impl Plane {
             let grid = (0..=level * steps).map(|step| step as f64 / (level * steps) as f64);
             grid.filter(|uv| (ends[0]..=ends[1]).contains(uv)).chain(ends).collect::<Vec<_>>()
         };
-        let (us, vs) =
-            (stops(rect.min.x, rect.max.x, width, self.width), stops(rect.min.y, rect.max.y, height, self.height));
+        let us = stops(rect.min.x, rect.max.x, width, self.width);
+        let vs = stops(rect.min.y, rect.max.y, height, self.height);
         vs.iter().flat_map(|v| us.iter().map(|u| DVec2::new(*u, *v))).collect()
     }
 

@@ -11,8 +11,8 @@ fn every_format_keeps_its_frames_their_order_and_their_fields() {
     for (name, command) in FIXTURES.into_iter().flat_map(|name| [(name, "pack"), (name, "repair")]) {
         let scratch = with_fixture(name);
         let printed = scratch.run(&format!("{command} @{name} -o @out --json")).exits(0).json();
-        let (old, new) =
-            (load(scratch.path(name)), load(scratch.path("out").join(printed["metadata"].as_str().unwrap())));
+        let old = load(scratch.path(name));
+        let new = load(scratch.path("out").join(printed["metadata"].as_str().unwrap()));
         assert_eq!(new.format, old.format);
         assert_draws_the_same(&old, &new);
         assert_eq!(new.fields, old.fields, "{name}");
@@ -29,7 +29,8 @@ fn every_format_keeps_its_frames_their_order_and_their_fields() {
 fn a_unity_meta_changes_only_in_its_numbers() {
     let scratch = with_fixture("page.png.meta");
     scratch.run("pack @page.png -o @out --max-lod 2 --rotate --trim").exits(0);
-    let (old, new) = (fixture_text("page.png.meta"), scratch.text("out/page.png.meta"));
+    let old = fixture_text("page.png.meta");
+    let new = scratch.text("out/page.png.meta");
     let changed: Vec<_> =
         old.lines().zip(new.lines()).filter(|(old, new)| old != new).map(|(_, new)| new.trim()).collect();
     assert_eq!(old.lines().count(), new.lines().count());

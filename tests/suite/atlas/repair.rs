@@ -49,7 +49,8 @@ fn a_repair_changes_nothing_inside_the_rects_of_a_data_map() {
 fn a_repair_gives_each_free_texel_to_the_frame_that_reads_it_at_the_finest_lod() {
     // With a threshold of 1 nothing counts as worse, so nothing is held back.
     let rects = [rect(3, 5, 70, 20), rect(90, 120, 50, 30), rect(81, 9, 9, 140), rect(170, 60, 5, 5)];
-    let (page, junk) = (noise(192, 256, true, 1), [1, 2, 3, 4]);
+    let page = noise(192, 256, true, 1);
+    let junk = [1, 2, 3, 4];
     let inside = |x, y| rects.iter().any(|rect| rect.contains(glam::uvec2(x, y)));
     let page = image::RgbaImage::from_fn(192, 256, |x, y| if inside(x, y) { page[(x, y)] } else { junk.into() });
     let repaired = repaired(&sheet_of(page.clone(), &rects), "--threshold 1");

@@ -84,7 +84,8 @@ impl Window {
 
     /// Also fails if any control on screen has no accessible name.
     pub fn settle(&mut self) {
-        let (start, mut quiet_frames) = (Instant::now(), 0);
+        let start = Instant::now();
+        let mut quiet_frames = 0;
         while quiet_frames < 4 {
             assert!(start.elapsed() < PATIENCE, "the app never finished its work");
             self.0.step();

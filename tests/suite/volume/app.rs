@@ -137,7 +137,8 @@ fn an_engineer_finds_the_cause_of_a_seam_in_dumped_bricks() {
 /// An artist asks whether a sequence will stream, and exports a frame.
 #[test]
 fn an_artist_checks_a_sequence_against_a_budget() {
-    let (folder, out) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let out = tempfile::tempdir().unwrap();
     write_sequence(folder.path());
     let mut window = Window::open(&[folder.path().to_owned()]);
     window.shows("All 4 frames fit the budget");

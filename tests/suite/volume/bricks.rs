@@ -37,7 +37,8 @@ impl Ktx2 {
     }
 
     fn offset(&self, level: u32, texel: IVec3) -> usize {
-        let (size, (bytes, lanes)) = (self.size(level).as_ivec3(), self.shape());
+        let size = self.size(level).as_ivec3();
+        let (bytes, lanes) = self.shape();
         self.word(80 + 24 * level as usize) as usize
             + ((texel.z * size.y + texel.y) * size.x + texel.x) as usize * bytes * lanes
     }
@@ -65,7 +66,8 @@ struct Export {
 
 impl Export {
     fn of(source: &str, flags: &[&str]) -> Self {
-        let (folder, source) = (tempfile::tempdir().unwrap(), fixture(source));
+        let folder = tempfile::tempdir().unwrap();
+        let source = fixture(source);
         let out = folder.path();
         run_with(&[&"volume", &"export", &source, &"-o", &out], flags).exits(0);
         let description = read_json(&folder.path().join("svt.json"));
@@ -88,7 +90,8 @@ impl Export {
     }
 
     fn sample(&self, position: DVec3, lane: usize) -> f64 {
-        let (tile, channel) = (f64::from(self.number("tile")), &self.description["attributes"][0]["channels"][lane]);
+        let tile = f64::from(self.number("tile"));
+        let channel = &self.description["attributes"][0]["channels"][lane];
         let in_pages = (position - self.origin().as_dvec3()) / tile;
         let at = self.slot_corner(in_pages.floor().as_ivec3()).as_dvec3()
             + f64::from(self.number("border"))
@@ -108,10 +111,11 @@ impl Export {
 
     /// Rewrites the middle page's f16 texels at one x in its slot.
     fn damage(&mut self, x: i32, value: impl Fn(&Ktx2, IVec3) -> f64) {
-        let (corner, side) = (self.slot_corner(self.middle_page()), self.number("tile") + 2);
+        let corner = self.slot_corner(self.middle_page());
+        let side = self.number("tile") + 2;
         for texel in (0..side * side).map(|index| corner + IVec3::new(x, index % side, index / side)) {
-            let (at, bytes) =
-                (self.atlas.offset(0, texel), half::f16::from_f64(value(&self.atlas, texel)).to_le_bytes());
+            let at = self.atlas.offset(0, texel);
+            let bytes = half::f16::from_f64(value(&self.atlas, texel)).to_le_bytes();
             self.atlas.0[at..at + 2].copy_from_slice(&bytes);
         }
         std::fs::write(self.path("tiles_a.ktx2"), &self.atlas.0).unwrap();
@@ -135,7 +139,8 @@ fn an_export_samples_as_its_source_and_reopens_clean() {
         ("volume/vec3_half.vdb", &["--format", "unorm8"], 0.004),
     ];
     for (source, flags, tolerance) in cases {
-        let (export, volume) = (Export::of(source, flags), load(fixture(source)));
+        let export = Export::of(source, flags);
+        let volume = load(fixture(source));
         let tree = &volume.grids[0].tree;
         for (step, lane) in (0..200).flat_map(|step| (0..tree.components).map(move |lane| (f64::from(step), lane))) {
             let position = DVec3::new(4.0, 6.0, 8.0) + (DVec3::new(0.618, 0.414, 0.732) * step).fract() * 20.0;
@@ -152,8 +157,8 @@ fn an_export_samples_as_its_source_and_reopens_clean() {
         }
     }
     let export = Export::of("volume/xform_rotated.vdb", &[]);
-    let (reopened, source) =
-        (load(export.path("svt.json")).grids.remove(0), load(fixture("volume/xform_rotated.vdb")).grids.remove(0));
+    let reopened = load(export.path("svt.json")).grids.remove(0);
+    let source = load(fixture("volume/xform_rotated.vdb")).grids.remove(0);
     assert!(
         reopened.transform.matches(&source.transform)
             && reopened.tree.statistics().bounds == source.tree.statistics().bounds
@@ -275,7 +280,8 @@ fn a_damaged_format_descriptor_is_refused() {
 #[test]
 fn a_dump_in_another_form_is_read_from_a_short_description() {
     let export = Export::of(SOURCE, &["--tile", "8"]);
-    let (atlas_size, pages) = (export.atlas.size(0), export.table.size(0));
+    let atlas_size = export.atlas.size(0);
+    let pages = export.table.size(0);
     let slots = atlas_size / 10;
     let entries = export
         .table

@@ -94,7 +94,8 @@ fn rounding_in_f32_is_far_within_the_slack_and_in_f16_a_thousand_times_more() {
         run(&[&"volume", &"check", &SMOKE, &"--coordinates", &precision, &"--json"]).json()["coordinates"].clone()
     });
     assert_eq!(single["slack"], 0.5);
-    let (single, half) = (single["rounding"].as_f64().unwrap(), half["rounding"].as_f64().unwrap());
+    let single = single["rounding"].as_f64().unwrap();
+    let half = half["rounding"].as_f64().unwrap();
     assert!(single > 0.0 && single < 2e-4 && half > 1000.0 * single, "{single} and {half}");
 }
 
@@ -143,7 +144,8 @@ proptest! {
         offsets in prop::collection::vec([-1.0..2.0, -1.0..2.0, -1.0..2.0], 40),
     ) {
         let preview = build(&voxels.volume(), &settings);
-        let (report, origin) = (check(&preview, &settings), preview.svt.layout.origin);
+let report = check(&preview, &settings);
+let origin = preview.svt.layout.origin;
         let sampler = Sampler { settings: settings.sampling, ..Sampler::exact(&preview.svt) };
         let error_at = |position: DVec3, mip: u32| (f64::from(sampler.sample(0, position, mip)) - voxels.sample(origin, position, mip)).abs() / voxels.span();
         if let Some(worst) = report.measurement.seams.first() {

@@ -42,7 +42,8 @@ const PROBE: Shader = Shader {
 
 #[test]
 fn the_sampler_gives_what_the_cpu_model_does() {
-    let (gpu, count) = (gpu(), 2000);
+    let gpu = gpu();
+    let count = 2000;
     let bindings = [
         Binding::Uniform,
         Binding::PageTable,
@@ -71,7 +72,8 @@ fn the_sampler_gives_what_the_cpu_model_does() {
         };
         let probes: Vec<Vec4> = (0..count).map(|index| position(index).as_vec3().extend((index % 5) as f32)).collect();
         target.draw(gpu, Start::Cleared, |recording| {
-            let (shape, probes) = (gpu.uniform(textures.shape), gpu.buffer(wgpu::BufferUsages::STORAGE, &probes));
+            let shape = gpu.uniform(textures.shape);
+            let probes = gpu.buffer(wgpu::BufferUsages::STORAGE, &probes);
             pass.bind(
                 gpu,
                 recording,
@@ -94,7 +96,8 @@ fn the_sampler_gives_what_the_cpu_model_does() {
             // A real sampler's weights have 8 bits along each axis, and it may filter unorm8 in 8 bits too.
             let allowed =
                 3.0 / 256.0 * spread + channel.span() * if format == TexelFormat::Unorm8 { 2.0 / 255.0 } else { 1e-3 };
-            let (cpu, on_gpu) = (sampler.value(&lookup, lane), texel[lane] * channel.scale + channel.bias);
+            let cpu = sampler.value(&lookup, lane);
+            let on_gpu = texel[lane] * channel.scale + channel.bias;
             assert!(
                 (cpu - on_gpu).abs() <= allowed,
                 "{file} {format:?} at {probe}: {cpu} on the CPU, {on_gpu} on the GPU"
@@ -107,7 +110,9 @@ fn the_sampler_gives_what_the_cpu_model_does() {
 
 #[test]
 fn the_error_that_the_shader_shows_is_the_one_that_is_measured_for_every_fault() {
-    let (gpu, volume, progress) = (gpu(), load(fixture("volume/half_blosc.vdb")), Progress::default());
+    let gpu = gpu();
+    let volume = load(fixture("volume/half_blosc.vdb"));
+    let progress = Progress::default();
     let faults: [fn(&mut SvtSettings); 8] = [
         |_| (),
         |settings| settings.sampling.addressing = Addressing::Mirror,
@@ -118,18 +123,19 @@ fn the_error_that_the_shader_shows_is_the_one_that_is_measured_for_every_fault()
         |settings| (settings.sampling.coordinates, settings.sampling.coordinate_error) = (Precision::F16, 0.9),
         |settings| (settings.sampling.clamp_coordinates, settings.sampling.coordinate_error) = (true, -1.5),
     ];
-    let (mut renderer, target) = (VolumeRenderer::new(gpu), Target::new(gpu, UVec2::splat(200)).unwrap());
+    let mut renderer = VolumeRenderer::new(gpu);
+    let target = Target::new(gpu, UVec2::splat(200)).unwrap();
     for (index, fault) in faults.into_iter().enumerate() {
         let mut settings = SvtSettings { tile: 8, ..Default::default() };
         fault(&mut settings);
         let preview = build(&volume, &settings);
-        let (svt, layout, mip) = (&*preview.svt, preview.svt.layout, u32::from(settings.mips == MipSource::Atlas));
+        let svt = &*preview.svt;
+        let layout = preview.svt.layout;
+        let mip = u32::from(settings.mips == MipSource::Atlas);
         let look =
             LookTextures::upload(gpu, Look::fitted(&preview.mips, &LookSettings::default(), false, None).unwrap());
-        let (textures, truth) = (
-            SvtTextures::upload(gpu, svt).unwrap(),
-            TruthTextures::upload(gpu, svt, &preview.mips, false, &progress).unwrap(),
-        );
+        let textures = SvtTextures::upload(gpu, svt).unwrap();
+        let truth = TruthTextures::upload(gpu, svt, &preview.mips, false, &progress).unwrap();
         let view = RaymarchSettings { view: RaymarchView::Bleed, range: Some(0.25), ..Default::default() };
         let shot = Shot {
             svt,
@@ -149,7 +155,8 @@ fn the_error_that_the_shader_shows_is_the_one_that_is_measured_for_every_fault()
         };
         renderer.slice(&shot, &plane, &target);
 
-        let (sampler, mut lit) = (Sampler { settings: settings.sampling, ..Sampler::exact(svt) }, 0);
+        let sampler = Sampler { settings: settings.sampling, ..Sampler::exact(svt) };
+        let mut lit = 0;
         for (x, y, pixel) in target.image(gpu).unwrap().enumerate_pixels() {
             let position = centre + DVec3::new(f64::from(x) - 99.5, 99.5 - f64::from(y), 0.0) * 0.12;
             // The pixels beside a face show the face itself.
@@ -180,7 +187,8 @@ fn the_error_that_the_shader_shows_is_the_one_that_is_measured_for_every_fault()
 }
 
 fn render(file: impl AsRef<Path>, flags: &[&str]) -> RgbaImage {
-    let (folder, file) = (tempfile::tempdir().unwrap(), file.as_ref());
+    let folder = tempfile::tempdir().unwrap();
+    let file = file.as_ref();
     let path = folder.path().join("picture.png");
     run_with(&[&"volume", &"render", &file, &"-o", &path, &"--size", &"160x160"], flags).exits(0);
     image::open(path).unwrap().into_rgba8()

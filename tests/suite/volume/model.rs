@@ -41,7 +41,8 @@ proptest! {
 
         let rounding = match settings.format { TexelFormat::Unorm8 => 1.0 / 250.0, TexelFormat::F16 => 1e-3, TexelFormat::F32 => 1e-5 };
         prop_assert!(f64::from(report.errors.quantisation) <= rounding);
-        let (layout, sampler) = (preview.svt.layout, Sampler::exact(&preview.svt));
+let layout = preview.svt.layout;
+let sampler = Sampler::exact(&preview.svt);
         let mut near: Vec<IVec3> = voxels.values.keys().copied().collect();
         near.sort_by_key(IVec3::to_array);
         for mip in 0..layout.mips {
@@ -58,7 +59,8 @@ proptest! {
     #[test]
     fn a_page_has_a_tile_exactly_if_its_bordered_block_has_data(voxels in sparse_voxels(), settings in healthy_settings()) {
         let svt = build(&voxels.volume(), &settings).svt;
-        let (layout, border) = (svt.layout, settings.border as i32);
+let layout = svt.layout;
+let border = settings.border as i32;
         let corners = || (0..8).map(move |corner| (IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2) * 2 - 1) * border);
         let reached = voxels.values.keys().flat_map(|voxel| corners().map(move |offset| *voxel + offset - layout.origin));
         let wanted: HashSet<IVec3> = reached.map(|voxel| voxel.div_euclid(IVec3::splat(layout.tile as i32))).filter(|page| layout.pages_at(0).contains(*page)).collect();
@@ -141,13 +143,15 @@ fn every_grid_that_fits_is_mapped_and_the_rest_are_named() {
 #[test]
 fn a_tile_that_is_not_resident_falls_back_to_its_nearest_resident_ancestor() {
     let preview = build(&load(SMOKE), &SvtSettings::default());
-    let (svt, layout) = (&preview.svt, preview.svt.layout);
+    let svt = &preview.svt;
+    let layout = preview.svt.layout;
     for megabytes in [0.0, 0.4, 2.5] {
         let residency = Residency::within_budget(svt, megabytes, &Viewpoint::all_round(DVec3::splat(40.0)));
         assert!(
             residency.resident_tiles() as u64 * svt.tile_bytes() <= (megabytes * 1e6) as u64 + 2 * svt.tile_bytes()
         );
-        let (streamed, mut fallbacks) = (Sampler { table: &residency.table, ..Sampler::exact(svt) }, 0);
+        let streamed = Sampler { table: &residency.table, ..Sampler::exact(svt) };
+        let mut fallbacks = 0;
         for (page, _) in svt.table.occupied(0) {
             let position = layout.to_index_space(layout.voxels_of(page).min.as_dvec3() + DVec3::new(3.3, 9.1, 15.8), 0);
             let is_resident = |mip: &u32| {
@@ -208,7 +212,8 @@ fn a_halved_voxel_lies_in_the_middle_of_the_eight_that_it_stands_for() {
 
 #[test]
 fn the_mips_are_made_again_only_for_other_channels_or_another_tile_size() {
-    let (volume, defaults) = (load(fixture("volume/vec3_half.vdb")), SvtSettings::default());
+    let volume = load(fixture("volume/vec3_half.vdb"));
+    let defaults = SvtSettings::default();
     let first = build(&volume, &defaults);
     let one_channel = ChannelMapping { grid: Some("vel.y".to_owned()), ..Default::default() };
     for (settings, keeps_them) in [

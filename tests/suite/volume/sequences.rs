@@ -39,7 +39,8 @@ fn check_reports_each_frame_and_fails_past_the_budget() {
 
 #[test]
 fn origin_channels_and_range_hold_still_across_a_sequence() {
-    let (folder, out) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let out = tempfile::tempdir().unwrap();
     write_sequence(folder.path());
     run(&[&"volume", &"export", &folder.path(), &"-o", &out.path(), &"--format", &"unorm8"]).exits(0);
     let descriptions = [9, 10, 12, 13].map(|number| read_json(&out.path().join(format!("연기_{number}_vdb/svt.json"))));

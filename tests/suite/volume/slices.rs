@@ -27,9 +27,10 @@ fn the_page_table_has_y_up_and_tells_its_states_apart() {
 fn each_pixel_of_the_tile_atlas_has_its_texel_and_errors_light_only_wrong_ones() {
     let settings = SvtSettings { tile: 8, border_fill: BorderFill::Zero, ..Default::default() };
     let volume = load(fixture("volume/half_blosc.vdb"));
-    let (preview, healthy) =
-        (build(&volume, &settings), build(&volume, &SvtSettings { tile: 8, ..Default::default() }));
-    let (svt, seams) = (&*preview.svt, check(&preview, &settings).measurement.seams);
+    let preview = build(&volume, &settings);
+    let healthy = build(&volume, &SvtSettings { tile: 8, ..Default::default() });
+    let svt = &*preview.svt;
+    let seams = check(&preview, &settings).measurement.seams;
     let values = AtlasPainter {
         svt,
         truth: &preview.mips,
@@ -44,8 +45,10 @@ fn each_pixel_of_the_tile_atlas_has_its_texel_and_errors_light_only_wrong_ones()
     let is_near =
         |shown: [u8; 4], wanted: [u8; 4]| shown.iter().zip(wanted).all(|(shown, wanted)| shown.abs_diff(wanted) < 5);
     for axis in [Axis::X, Axis::Y, Axis::Z] {
-        let (slice, span) = (Slice::new(axis, 24, svt.atlas_size), svt.channel(0).span());
-        let (error_picture, mut wrong) = (errors.picture(slice), 0);
+        let slice = Slice::new(axis, 24, svt.atlas_size);
+        let span = svt.channel(0).span();
+        let error_picture = errors.picture(slice);
+        let mut wrong = 0;
         for (x, y, pixel) in values.picture(slice).enumerate_pixels() {
             let texel: IVec3 = slice.cell_at(UVec2::new(x, y));
             let is_free = svt.tile_in(Slot(texel.as_uvec3() / 10)) == Some(TileUse::Free);

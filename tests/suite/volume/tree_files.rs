@@ -22,7 +22,8 @@ fn numbers(value: &Value) -> Vec<f64> {
 
 #[track_caller]
 fn assert_close(ours: &Value, theirs: &Value, what: &str) {
-    let (ours, theirs) = (numbers(ours), numbers(theirs));
+    let ours = numbers(ours);
+    let theirs = numbers(theirs);
     let is_close = |(a, b): (&f64, &f64)| (a - b).abs() <= 1e-6 * b.abs().max(1e-3);
     assert!(
         ours.len() == theirs.len() && ours.iter().zip(&theirs).all(is_close),
@@ -53,7 +54,8 @@ fn agrees_with_expected(folder: &Path) {
         .filter_map(|(name, file)| Some((name, file["grids"].as_array()?)));
     let mut grids_checked = 0;
     for (name, grids) in files {
-        let (path, volume) = (folder.join(name), load(folder.join(name)));
+        let path = folder.join(name);
+        let volume = load(folder.join(name));
         assert_eq!(volume.grids.len(), grids.len(), "{name}");
         for (position, theirs) in grids.iter().enumerate() {
             // NanoVDB's converter lists grids by name.
@@ -152,12 +154,14 @@ fn a_file_cut_anywhere_is_refused_by_name() {
 
 #[test]
 fn changed_bytes_never_panic() {
-    let (folder, mut random) = (tempfile::tempdir().unwrap(), rand_pcg::Pcg32::seed_from_u64(1));
+    let folder = tempfile::tempdir().unwrap();
+    let mut random = rand_pcg::Pcg32::seed_from_u64(1);
     let mut refusals = 0;
     for name in ["single_voxel.vdb", "float_blosc.vdb", "vec3_half.vdb", "nano_float_blosc.nvdb", "nano_vec3.nvdb"] {
         let original = std::fs::read(fixture("volume").join(name)).unwrap();
         for _ in 0..120 {
-            let (mut bytes, reach) = (original.clone(), if random.random() { 900 } else { original.len() });
+            let mut bytes = original.clone();
+            let reach = if random.random() { 900 } else { original.len() };
             (0..3).for_each(|_| bytes[random.random_range(0..reach)] = random.random());
             refusals += usize::from(is_refused(&folder.path().join(name), &bytes));
         }
@@ -168,8 +172,8 @@ fn changed_bytes_never_panic() {
 #[test]
 fn a_damaged_grid_is_named_while_the_others_load() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, mut bytes) =
-        (folder.path().join("연기 Damaged.VDB"), std::fs::read(fixture("volume/bool_then_float.vdb")).unwrap());
+    let path = folder.path().join("연기 Damaged.VDB");
+    let mut bytes = std::fs::read(fixture("volume/bool_then_float.vdb")).unwrap();
     let map = bytes.windows(15).position(|window| window == b"UniformScaleMap").unwrap();
     bytes[map] = b'?';
     std::fs::write(&path, bytes).unwrap();
@@ -182,8 +186,8 @@ fn a_damaged_grid_is_named_while_the_others_load() {
 #[test]
 fn a_voxel_too_large_for_its_length_to_be_taken_is_refused() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, mut bytes) =
-        (folder.path().join("vast.vdb"), std::fs::read(fixture("volume/single_voxel.vdb")).unwrap());
+    let path = folder.path().join("vast.vdb");
+    let mut bytes = std::fs::read(fixture("volume/single_voxel.vdb")).unwrap();
     let scale = bytes.windows(8).position(|window| window == b"ScaleMap").unwrap() + 8;
     bytes[scale..][..8].copy_from_slice(&1e200_f64.to_le_bytes());
     std::fs::write(&path, bytes).unwrap();

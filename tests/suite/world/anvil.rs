@@ -89,7 +89,8 @@ fn every_compression_loads_and_unfinished_chunks_and_empty_regions_are_passed_ov
 fn a_save_opens_on_its_surface_and_is_never_written() {
     let folder = tempfile::tempdir().unwrap();
     let save = hill_save(folder.path());
-    let (file, world) = (save.join("region/r.0.0.mca"), open(&save).unwrap());
+    let file = save.join("region/r.0.0.mca");
+    let world = open(&save).unwrap();
     let before = std::fs::read(&file).unwrap();
     let eye = BlockPos::containing(View::home(&world, &Progress::default()).unwrap().eye);
     let ground =

@@ -19,7 +19,8 @@ fn press(window: &mut Window, key: Key) {
 /// The number of the first bar with this name.
 #[track_caller]
 fn count(window: &Window, name: &str) -> usize {
-    let (text, start) = (window.text(), format!("{name}: "));
+    let text = window.text();
+    let start = format!("{name}: ");
     let number = text.lines().find_map(|line| line.strip_prefix(&start));
     number.unwrap_or_else(|| panic!("no {name} in {text}")).replace(',', "").parse().unwrap()
 }
@@ -62,9 +63,11 @@ fn the_funnel_narrows_and_no_method_changes_the_picture() {
 #[test]
 fn keys_fly_and_freeze_holds_the_culling_camera() {
     let (mut window, _folder) = on_a_save();
-    let (home, buffer) = (fact(&window, "Eye"), window.picture("Depth buffer view"));
+    let home = fact(&window, "Eye");
+    let buffer = window.picture("Depth buffer view");
     press(&mut window, Key::W);
-    let (moved, moved_buffer) = (fact(&window, "Eye"), window.picture("Depth buffer view"));
+    let moved = fact(&window, "Eye");
+    let moved_buffer = window.picture("Depth buffer view");
     assert!(moved != home && moved_buffer != buffer);
 
     press(&mut window, Key::X);
@@ -97,11 +100,13 @@ fn one_selection_runs_through_every_view() {
 #[test]
 fn an_edit_shows_in_the_next_frame() {
     let (mut window, _folder) = on_a_save();
-    let (picture, saved) = (scenery(&mut window), window.rect("Camera view"));
+    let picture = scenery(&mut window);
+    let saved = window.rect("Camera view");
     let triangles =
         |window: &Window| window.text().lines().rfind(|line| line.starts_with("Drawn: ")).unwrap().to_owned();
     window.click("Tool Place");
-    let (before, at) = (triangles(&window), saved.center_bottom() - egui::vec2(0.0, 30.0));
+    let before = triangles(&window);
+    let at = saved.center_bottom() - egui::vec2(0.0, 30.0);
     window.0.hover_at(at);
     window.0.step();
     for pressed in [true, false] {
@@ -127,8 +132,9 @@ fn a_save_that_changes_reloads_with_the_camera_and_the_edits_kept() {
     let at = window.rect("Camera view").center_bottom() - egui::vec2(0.0, 30.0);
     window.click_at(at);
     window.shows("bricks at");
-    let (eye, loaded, file) =
-        (fact(&window, "Eye"), count(&window, "Loaded"), folder.path().join("my hill/region/r.0.0.mca"));
+    let eye = fact(&window, "Eye");
+    let loaded = count(&window, "Loaded");
+    let file = folder.path().join("my hill/region/r.0.0.mca");
 
     // The chunk in the corner leaves the index.
     let mut bytes = std::fs::read(&file).unwrap();
@@ -179,7 +185,8 @@ fn a_presenter_runs_the_tour_on_a_save_freezes_it_and_exports_the_statistics() {
         let mut table = csv::Reader::from_path(path).unwrap();
         table.deserialize().collect::<Result<Vec<std::collections::HashMap<String, String>>, _>>().unwrap()
     };
-    let (methods, history) = (export("Export methods", "methods.csv"), export("Export history", "history.csv"));
+    let methods = export("Export methods", "methods.csv");
+    let history = export("Export history", "history.csv");
     assert_eq!(methods.iter().map(|row| &row["method"]).collect::<Vec<_>>(), ["outline", "sweep", "graph", "frustum"]);
     assert!(methods.iter().all(|row| row["wrong"] == "0" && row["frames_per_second"].parse::<f64>().unwrap() > 0.0));
     assert_eq!([&methods[1]["drawn"], &history.last().unwrap()["drawn"]], [&drawn.to_string(); 2]);

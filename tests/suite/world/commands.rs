@@ -9,11 +9,13 @@ use crate::common::run;
 fn cull_reports_each_view_of_a_file() {
     let folder = tempfile::tempdir().unwrap();
     let views = json!([{"eye": [40, 43, 56], "forward": [2, 0, 0]}, {"eye": [40, 500, 56], "forward": [0, 1, 0]}]);
-    let (save, file) = (hill_save(folder.path()), write(&folder, "views.json", views.to_string().as_bytes()));
+    let save = hill_save(folder.path());
+    let file = write(&folder, "views.json", views.to_string().as_bytes());
     let ran =
         run(&[&"world", &"cull", &save, &"--views", &file, &"--method", &"sweep", &"--verify", &"--list", &"--json"]);
     let report = ran.exits(0).json();
-    let (ridge, sky) = (&report["views"][0], &report["views"][1]);
+    let ridge = &report["views"][0];
+    let sky = &report["views"][1];
     assert_eq!((&ridge["eye"], &ridge["wrong"]), (&json!([40.0, 43.0, 56.0]), &json!(0)));
     let [candidates, drawn, visible] = ["candidates", "drawn", "visible"].map(|count| ridge[count].as_u64().unwrap());
     assert!(
@@ -68,7 +70,8 @@ fn verify_exits_with_1_on_a_wrong_cull() {
 #[test]
 fn render_writes_each_view_at_its_size() {
     let folder = tempfile::tempdir().unwrap();
-    let (save, png) = (hill_save(folder.path()), folder.path().join("out.png"));
+    let save = hill_save(folder.path());
+    let png = folder.path().join("out.png");
     let render = |view: &str, method: &str| {
         run(&[&"world", &"render", &save, &"-o", &png, &"--view", &view, &"--method", &method, &"--size", &"160x90"])
     };

@@ -8,7 +8,8 @@ use crate::common::{corpus, read_json, run};
 #[ignore = "needs the corpus"]
 fn every_file_agrees_with_what_is_expected() {
     for (name, expected) in read_json(&corpus("world/expected.json")).as_object().unwrap() {
-        let (path, probes) = (corpus("world").join(name), expected["probes"].as_array().cloned().unwrap_or_default());
+        let path = corpus("world").join(name);
+        let probes = expected["probes"].as_array().cloned().unwrap_or_default();
         let flags: Vec<String> =
             probes.iter().map(|probe| format!("--probe={}", probe["xyz"]).replace(['[', ']'], "")).collect();
         let mut arguments: Vec<&dyn AsRef<OsStr>> = vec![&"world", &"info", &path, &"--json"];

@@ -44,7 +44,8 @@ fn assert_never_wrong(snapshot: &Arc<Snapshot>, view: View, distance: u32) -> (V
     };
     // With pixels this large, filling any that isn't wholly covered soon hides something.
     let mut coarse = baseline.settings;
-    (coarse.method, coarse.outline.buffer) = (Method::Outline, glam::uvec2(16, 8));
+    coarse.method = Method::Outline;
+    coarse.outline.buffer = glam::uvec2(16, 8);
     let drawn = cull::cull(snapshot, &baseline.camera, &coarse, &mut None).drawn;
     assert!(visible.iter().all(|section| drawn.contains(section)), "a coarse outline is wrong from {view:?}");
     let scene = cull::Scene { snapshot, camera: &baseline.camera, distance };
@@ -79,7 +80,8 @@ proptest! {
 
     #[test]
     fn no_culler_is_wrong_straight_after_digging_and_building(seed: u64) {
-        let (world, views) = (Scene::Ground.world(seed), awkward_views(ColumnPos(IVec2::ZERO), seed, 12));
+let world = Scene::Ground.world(seed);
+let views = awkward_views(ColumnPos(IVec2::ZERO), seed, 12);
         let mut snapshot = around(&world, views[0].eye, 3);
         for (index, view) in views.into_iter().enumerate() {
             for _ in 0..12 {
@@ -104,7 +106,8 @@ fn what_shows_through_one_far_pinhole_is_drawn_and_its_neighbour_is_not() {
         let hidden = BlockPos(beyond.0.with_z(-beyond.0.z));
         let is_rock = move |at: IVec3| (at.x == hole.x && at != hole) || at == beyond.0 || at == hidden.0;
         let world = world_of(-1..2, move |at| if is_rock(at) { stone } else { Block::AIR });
-        let (view, distance) = (View { eye, forward: through }, (depth as u32 + 24) / 16 + 1);
+        let view = View { eye, forward: through };
+        let distance = (depth as u32 + 24) / 16 + 1;
         let snapshot = around(&world, eye, distance);
         assert!(assert_never_wrong(&snapshot, view, distance).0.contains(&beyond.section()), "at {depth}");
         let swept = culled(&snapshot, view, Method::Sweep, distance);
@@ -119,8 +122,10 @@ fn on_generated_worlds_the_sweep_is_tight_and_the_outline_culls_most_of_a_cave_v
         (Generator::Terrain, ViewSet::Cave),
         (Generator::Town, ViewSet::Aerial),
     ] {
-        let (world, progress) = (generated(generator), &Progress::default());
-        let (mut store, mut totals) = (Store::new(Arc::clone(&world)), [0; 4]);
+        let world = generated(generator);
+        let progress = &Progress::default();
+        let mut store = Store::new(Arc::clone(&world));
+        let mut totals = [0; 4];
         for view in set.views(&world, 3, 1, progress).unwrap() {
             let snapshot = store.around(ColumnPos::containing(view.eye), 6, progress).unwrap();
             let (visible, [outline, sweep, _]) = assert_never_wrong(&snapshot, view, 6);
@@ -139,7 +144,8 @@ fn the_published_shrink_opens_wider_cracks_than_the_exact_one() {
     let view = View { eye: DVec3::new(0.5, 0.5, 0.5), forward: DVec3::X };
     let with = |snapshot: &Arc<Snapshot>, view: View, shrink| {
         let mut settings = settings(Method::Outline, 3);
-        (settings.outline.shrink, settings.outline.buffer) = (shrink, glam::uvec2(64, 32));
+        settings.outline.shrink = shrink;
+        settings.outline.buffer = glam::uvec2(64, 32);
         cull::run(snapshot, &view.camera(ASPECT), &settings).traced()
     };
     let wall = around(&world_of(-1..1, move |at| if at.x == 8 { stone } else { Block::AIR }), view.eye, 3);

@@ -40,7 +40,8 @@ impl Blocks {
     /// Bit by bit.
     fn longs(&self, is_padded: bool) -> LongArray {
         let bits = (4..).find(|bits| 1 << bits >= self.palette.len()).unwrap();
-        let (mut longs, mut at) = (Vec::new(), 0);
+        let mut longs = Vec::new();
+        let mut at = 0;
         for index in &self.indices {
             if is_padded && at % 64 + bits > 64 {
                 at = usize::next_multiple_of(at, 64);
@@ -61,8 +62,8 @@ impl Blocks {
             Version::V26Mixed => nbt!({ "id": name, "properties": { "axis": "y" } }),
             _ => nbt!({ "Name": name, "Properties": { "axis": "y" } }),
         };
-        let (palette, data) =
-            (Value::List(self.palette.iter().enumerate().map(entry).collect()), self.longs(version != Version::V1_13));
+        let palette = Value::List(self.palette.iter().enumerate().map(entry).collect());
+        let data = self.longs(version != Version::V1_13);
         match version {
             Version::V1_13 | Version::V1_16 => nbt!({ "Y": self.y, "Palette": palette, "BlockStates": data }),
             _ if self.palette.len() == 1 => nbt!({ "Y": self.y, "block_states": { "palette": palette } }),
@@ -182,7 +183,8 @@ pub fn schematic(version: i32) -> Vec<u8> {
     });
     let varint =
         |index: u16| if index < 128 { vec![index as i8] } else { vec![(index | 128) as i8, (index >> 7) as i8] };
-    let (palette, data) = (Value::Compound(names.collect()), ByteArray::new((0..300).flat_map(varint).collect()));
+    let palette = Value::Compound(names.collect());
+    let data = ByteArray::new((0..300).flat_map(varint).collect());
     bytes(&match version {
         2 => {
             nbt!({ "Version": 2, "Width": 3_i16, "Height": 2_i16, "Length": 50_i16, "Palette": palette, "BlockData": data })

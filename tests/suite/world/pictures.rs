@@ -44,7 +44,9 @@ impl Painter {
 }
 
 fn assert_unchanged_along_tour(world: &Arc<World>, distance: u32, seconds_apart: usize) {
-    let (mut painter, mut store, progress) = (Painter::new(), Store::new(Arc::clone(world)), &Progress::default());
+    let mut painter = Painter::new();
+    let mut store = Store::new(Arc::clone(world));
+    let progress = &Progress::default();
     let tour = Tour::plan(world, View::home(world, progress).unwrap(), progress).unwrap();
     for view in (0..=tour.seconds() as u32).step_by(seconds_apart).map(|second| tour.view_at(second.into())) {
         let snapshot = store.around(ColumnPos::containing(view.eye), distance, progress).unwrap();
@@ -75,7 +77,8 @@ fn culling_changes_no_pixel_from_awkward_views() {
 
 #[test]
 fn leaving_out_a_visible_section_does_change_the_picture() {
-    let (mut painter, view) = (Painter::new(), View { eye: DVec3::new(8.0, 30.0, 8.0), forward: DVec3::NEG_Y });
+    let mut painter = Painter::new();
+    let view = View { eye: DVec3::new(8.0, 30.0, 8.0), forward: DVec3::NEG_Y };
     let mut frame = culled(&around(&Scene::Ground.world(1), view.eye, 1), view, Method::Sweep, 1);
     let whole = painter.picture(&frame);
     frame.outcome.drawn.remove(0);
@@ -84,14 +87,16 @@ fn leaving_out_a_visible_section_does_change_the_picture() {
 
 #[test]
 fn a_frame_keeps_its_meshes_while_later_ones_fill_the_buffer_many_times() {
-    let (mut painter, stone) = (Painter::new(), Block::named("stone"));
+    let mut painter = Painter::new();
+    let stone = Block::named("stone");
     let view = View { eye: DVec3::new(8.0, 80.0, 8.0), forward: DVec3::NEG_Y };
     let frame_of = |seed: u64| {
         let world = world_of(0..3, move |at| if noise(seed, at).is_multiple_of(2) { stone } else { Block::AIR });
         culled(&around(&world, view.eye, 2), view, Method::Frustum, 2)
     };
     let first = frame_of(1);
-    let (picture, meshes) = (painter.picture(&first), painter.2.upload(&first).unwrap());
+    let picture = painter.picture(&first);
+    let meshes = painter.2.upload(&first).unwrap();
     let later: Vec<CulledFrame> = (2..8).map(frame_of).collect();
     assert!(later.iter().map(|frame| frame.funnel.triangles_drawn / 2).sum::<usize>() > 2 << 20);
     later.iter().for_each(|frame| drop(painter.2.upload(frame).unwrap()));
@@ -104,7 +109,8 @@ fn a_frame_keeps_its_meshes_while_later_ones_fill_the_buffer_many_times() {
 fn thirty_million_blocks_out_the_picture_is_that_at_the_origin() {
     // A multiple of the 1024 blocks after which the blocks' shades repeat.
     const FAR: i32 = 1024 * 29_296;
-    let (mut painter, stone) = (Painter::new(), Block::named("stone"));
+    let mut painter = Painter::new();
+    let stone = Block::named("stone");
     let [near, far] = [0, FAR].map(|offset| {
         let origin = IVec3::new(offset, 0, -offset);
         let world = world_of(0..1, move |at| if noise(1, at - origin) < 40 { stone } else { Block::AIR });

@@ -23,7 +23,8 @@ fn meshes(snapshot: &Snapshot) -> Vec<(SectionPos, Vec<u8>)> {
 
 #[test]
 fn a_long_flight_leaves_nothing_behind_in_memory() {
-    let (mut store, progress) = (Store::new(Scene::Ground.world(1)), &Progress::default());
+    let mut store = Store::new(Scene::Ground.world(1));
+    let progress = &Progress::default();
     let first = store.around(ColumnPos(IVec2::ZERO), 1, progress).unwrap();
     let left_behind = Arc::downgrade(first.columns().next().unwrap().1.chunks().next().unwrap());
     drop(first);
@@ -37,8 +38,9 @@ fn a_long_flight_leaves_nothing_behind_in_memory() {
 
 #[test]
 fn the_nearest_columns_come_first_and_a_cancel_keeps_them() {
-    let (mut store, centre, progress) =
-        (Store::new(Scene::Ground.world(1)), ColumnPos(IVec2::new(5, -3)), Progress::default());
+    let mut store = Store::new(Scene::Ground.world(1));
+    let centre = ColumnPos(IVec2::new(5, -3));
+    let progress = Progress::default();
     let mut farthest = 0;
     let cancelled = store.stream(centre, 5, &progress, |snapshot| {
         farthest = snapshot.columns().map(|(position, _)| position.distance(centre)).max().unwrap();
@@ -51,7 +53,9 @@ fn the_nearest_columns_come_first_and_a_cancel_keeps_them() {
 
 #[test]
 fn edits_rebuild_what_building_afresh_would_and_outlast_their_columns() {
-    let (world, progress, bricks) = (Scene::Rubble.world(2), &Progress::default(), Block::named("bricks"));
+    let world = Scene::Rubble.world(2);
+    let progress = &Progress::default();
+    let bricks = Block::named("bricks");
     let mut store = Store::new(Arc::clone(&world));
     let before = store.around(ColumnPos(IVec2::ZERO), 2, progress).unwrap();
     // At a corner of eight sections, within one, and above and below all that there are.
@@ -78,8 +82,8 @@ fn named_views_repeat_and_are_where_their_names_say() {
             let views = |seed| set.views(&world, 5, seed, &Progress::default()).unwrap();
             assert!(views(1) == views(1) && views(1) != views(2));
             for view in views(1) {
-                let (eye, column) =
-                    (BlockPos::containing(view.eye).0, world.column(ColumnPos::containing(view.eye)).unwrap());
+                let eye = BlockPos::containing(view.eye).0;
+                let column = world.column(ColumnPos::containing(view.eye)).unwrap();
                 let roof = (eye.y..400).filter(|y| column.block(eye.with_y(*y)).is_opaque()).count();
                 assert!(if set == ViewSet::Cave { roof >= 15 } else { roof == 0 }, "{set:?} {view:?}");
                 assert!(eye.with_y(0).abs().max_element() <= 128 && !column.block(eye).is_opaque());
@@ -90,7 +94,8 @@ fn named_views_repeat_and_are_where_their_names_say() {
 
 #[test]
 fn the_tour_is_smooth_and_goes_underground_through_the_air() {
-    let (world, progress) = (generated(Generator::Terrain), &Progress::default());
+    let world = generated(Generator::Terrain);
+    let progress = &Progress::default();
     let tour = Tour::plan(&world, View::home(&world, progress).unwrap(), progress).unwrap();
     assert_eq!(
         tour.legs.iter().map(|(leg, _)| *leg).collect::<Vec<_>>(),

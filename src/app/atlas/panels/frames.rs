@@ -67,7 +67,8 @@ impl Query {
     }
 
     fn rows(&self, Scene { sheet, report, .. }: &Scene) -> Vec<usize> {
-        let (search, frames) = (self.search.to_lowercase(), &report.frames);
+        let search = self.search.to_lowercase();
+        let frames = &report.frames;
         let mut rows: Vec<usize> =
             (0..frames.len()).filter(|row| sheet.frames[*row].label().to_lowercase().contains(&search)).collect();
         // Shares are never negative, so they order as their bits do.
@@ -88,7 +89,8 @@ impl Query {
 impl FramesPanel {
     pub fn show(&mut self, ui: &mut Ui, model: &mut Model, shown: &Shown) {
         let Scene { report, sheet, .. } = &shown.value;
-        let (frames, lods) = (&report.frames, report.max_lod as usize + 1);
+        let frames = &report.frames;
+        let lods = report.max_lod as usize + 1;
         self.query.map = Some(model.view.map);
         let is_offered =
             |column: &&Column| **column != Column::CompressionError || report.conditions.compress != Compression::None;
@@ -111,7 +113,8 @@ impl FramesPanel {
         if self.listed != wanted {
             // Another result has the selected frame in another row.
             self.followed.take_if(|_| self.listed.as_ref().is_some_and(|(listed, _)| listed != shown));
-            (self.rows, self.listed) = (self.query.rows(&shown.value), wanted);
+            self.rows = self.query.rows(&shown.value);
+            self.listed = wanted;
             ui.ctx().request_repaint();
         }
         if self.rows.is_empty() {
@@ -170,11 +173,14 @@ impl FramesPanel {
     }
 
     fn row(&self, ui: &mut Ui, scene: &Scene, model: &Model, index: usize) -> Response {
-        let (frame, label, threshold) =
-            (&scene.report.frames[index], scene.sheet.frames[index].label(), scene.report.threshold);
+        let frame = &scene.report.frames[index];
+        let label = scene.sheet.frames[index].label();
+        let threshold = scene.report.threshold;
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, &label));
-        let (palette, font, values) = (theme::palette(ui), FontId::proportional(12.5), self.query.values(frame));
+        let palette = theme::palette(ui);
+        let font = FontId::proportional(12.5);
+        let values = self.query.values(frame);
         if model.selection == Some(index) || response.hovered() {
             ui.painter().rect_filled(
                 rect,
@@ -185,7 +191,8 @@ impl FramesPanel {
         let name = name_cell(rect, scene.report.max_lod as usize + 1);
         ui.painter_at(name).text(name.left_center(), Align2::LEFT_CENTER, &label, font.clone(), palette.text);
         for (lod, value) in values.iter().enumerate() {
-            let (cell, share) = (cell(rect, values.len(), lod), (value / model.view.range).sqrt());
+            let cell = cell(rect, values.len(), lod);
+            let share = (value / model.view.range).sqrt();
             let mut colour = palette.weak_text;
             if *value > threshold {
                 ui.painter().rect_filled(cell.shrink(1.0), 2.0, theme::opaque(colour_map::HEAT.at(share)));

@@ -20,7 +20,8 @@ use crate::texture::texels::Texels;
 const OWNERS_NAMED: usize = 3;
 
 pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
-    let (scene @ Scene { sheet, report, .. }, palette) = (&shown.value, theme::palette(ui));
+    let scene @ Scene { sheet, report, .. } = &shown.value;
+    let palette = theme::palette(ui);
     let Some(index) = model.selection else {
         section(ui, "Frames that bleed");
         for (lod, count) in report.bleeding_frames.iter().enumerate() {
@@ -76,7 +77,8 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
 
 /// Returns the neighbour to blame if the user asks to see it.
 fn sample(ui: &mut Ui, focus: &Focus, scene: &Scene, is_probed: bool) -> Option<usize> {
-    let (Focus { place, explanation, culprit, .. }, sheet) = (focus, &scene.sheet);
+    let Focus { place, explanation, culprit, .. } = focus;
+    let sheet = &scene.sheet;
     let page = sheet.frames.get(place.frame)?.page;
     section(ui, &format!("{} at LOD {}", if is_probed { "Picked sample" } else { "Worst sample" }, place.lod));
     let measured = scene.measurement.frames[place.frame].map(place.map);
@@ -97,7 +99,8 @@ fn sample(ui: &mut Ui, focus: &Focus, scene: &Scene, is_probed: bool) -> Option<
     let lod = levels.clamp(place.lod) as usize;
     for tap in &explanation.taps {
         let texel = tap.texel.min(levels.sampled[lod].size() - 1);
-        let (value, plain) = (levels.sampled[lod].at(texel), levels.plain[lod].at(texel));
+        let value = levels.sampled[lod].at(texel);
+        let plain = levels.plain[lod].at(texel);
         let mut details = format!("RGBA {}; {}", text::list(value), owners(sheet, place.frame, &tap.owners));
         if value != plain {
             let corner = texel - texel % levels.compression.block();
@@ -138,8 +141,8 @@ fn edge_override(ui: &mut Ui, pack: &mut PackSettings, frame: &Frame) {
     let before = lists.iter().find(|(_, names)| names.contains(&name)).map(|(edge, _)| *edge);
     let choices =
         [Choice::new(None, "Auto"), Choice::new(Some(Edge::Tile), "Tile"), Choice::new(Some(Edge::CutOut), "Cut-out")];
-    let (help, mut chosen) =
-        ("A tile's edge is extruded, and a cut-out gets a transparent gutter. Auto goes by the edge's alpha.", before);
+    let help = "A tile's edge is extruded, and a cut-out gets a transparent gutter. Auto goes by the edge's alpha.";
+    let mut chosen = before;
     form::button_row(ui, "Edge", Help::Text(help), &mut chosen, choices.into());
     for (edge, names) in lists.into_iter().filter(|_| chosen != before) {
         names.retain(|other| *other != name);

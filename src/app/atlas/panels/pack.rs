@@ -102,10 +102,8 @@ impl PackPanel {
                 slider
             });
         }
-        let (formula, needed) = (
-            Formula::for_footprint(self.footprint, last_level, pack),
-            Formula::trilinear_lod(self.footprint, last_level),
-        );
+        let formula = Formula::for_footprint(self.footprint, last_level, pack);
+        let needed = Formula::trilinear_lod(self.footprint, last_level);
         let cell = |layout: Layout, max_lod: u32| {
             sides(
                 CellRule::of(&PackSettings {
@@ -165,7 +163,8 @@ fn questions(ui: &mut Ui, source: &Sheet, read: &mut ReadSettings) {
 }
 
 fn result(ui: &mut Ui, fix: &mut Fix, original: Option<&Shown>, fixed: &Shown, services: &mut Services) {
-    let (report, palette) = (&fixed.value.report, theme::palette(ui));
+    let report = &fixed.value.report;
+    let palette = theme::palette(ui);
     ui.label(RichText::new(report.headline()).color(if report.passes() { palette.good } else { palette.warning }));
     let summary = |shown: &Shown| {
         format!("{}, {} bleed", shown.value.sheet.describe_pages(), text::count(shown.value.report.bleeding_total))

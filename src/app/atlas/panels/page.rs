@@ -48,7 +48,8 @@ impl AtlasPanel {
         let companion = model.companion(shown);
         let is_waiting = model.view.view.has_companion() && companion.is_none();
         let view = if is_waiting { AtlasViewSettings { view: AtlasView::Colour, ..model.view } } else { model.view };
-        let (image, size) = (scene.image(view.page, view.map), scene.sheet.pages[view.page].size());
+        let image = scene.image(view.page, view.map);
+        let size = scene.sheet.pages[view.page].size();
         let canvas = model.pane.show(ui, "Atlas view", size);
         let rect = canvas.response.rect;
         self.picture.show(ui, rect, services, (shown.clone(), companion.clone(), view, canvas.view), |target| {
@@ -136,13 +137,14 @@ pub fn wipe(ui: &Ui, picture: egui::Rect, share: &mut f32, [before, after]: [&st
 }
 
 fn controls(ui: &mut Ui, model: &mut Model, scene: &Scene, services: &mut Services) {
-    let (help, sheet) = (Help::of::<AtlasViewSettings>, &scene.sheet);
+    let help = Help::of::<AtlasViewSettings>;
+    let sheet = &scene.sheet;
     let views = form::variants().into_iter().filter(|choice| MAIN_VIEWS.contains(&choice.value)).collect();
     form::buttons(ui, "View", help("view"), &mut model.view.view, views);
     if model.original().is_some() && model.fix.shown().is_some() {
         ui.separator();
-        let (help, choices) =
-            (Action::BeforeOrAfter.description().help, [Choice::new(false, "Before"), Choice::new(true, "After")]);
+        let help = Action::BeforeOrAfter.description().help;
+        let choices = [Choice::new(false, "Before"), Choice::new(true, "After")];
         form::buttons(ui, "Show", Help::Text(help), &mut model.shows_fixed, choices.into());
     }
     ui.separator();
@@ -163,7 +165,8 @@ pub fn lod_slider(ui: &mut Ui, model: &mut Model, services: &mut Services) {
     if ui.available_size_before_wrap().x < NARROWEST {
         ui.end_row();
     }
-    let (is_playing, last_lod) = (model.is_playing(), model.last_lod());
+    let is_playing = model.is_playing();
+    let last_lod = model.last_lod();
     services.command_button(ui, Command::Atlas(Action::PlayLods), |button| button.selected(is_playing));
     ui.weak("LOD");
     let slider = Slider::new(&mut model.view.lod, 0.0..=last_lod).fixed_decimals(2);
@@ -175,7 +178,8 @@ pub fn lod_slider(ui: &mut Ui, model: &mut Model, services: &mut Services) {
 
 /// The selected frame, the neighbour to blame, the gutter, the reach and the explained sample.
 fn marks(canvas: &FlatCanvas, model: &Model, scene: &Scene) {
-    let (frames, painter) = (&scene.sheet.frames, &canvas.painter);
+    let frames = &scene.sheet.frames;
+    let painter = &canvas.painter;
     let is_in_view = |focus: &&crate::app::atlas::model::Focus| {
         model.selection == Some(focus.place.frame)
             && frames.get(focus.place.frame).is_some_and(|frame| frame.page == model.view.page)

@@ -19,7 +19,8 @@ pub fn show(ui: &mut Ui, model: &mut Model, sheet: &Sheet) {
     check(ui, &mut model.check, sheet);
 
     section(ui, "View");
-    let (help, view) = (Help::of::<AtlasViewSettings>, &mut model.view);
+    let help = Help::of::<AtlasViewSettings>;
+    let view = &mut model.view;
     form::dropdown_row(ui, "Show", help("view"), &mut view.view, form::variants());
     form::slider(ui, "Heat range", help("range"), &mut view.range, AtlasViewSettings::RANGES, as_percent);
     ui.horizontal_wrapped(|ui| {
@@ -57,7 +58,9 @@ fn overriding<T: Copy + PartialEq>(setting: &mut Option<T>, holding: T, edit: im
 }
 
 fn check(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
-    let (help, max_lod, conditions) = (Help::of::<CheckSettings>, settings.max_lod(sheet), settings.conditions(sheet));
+    let help = Help::of::<CheckSettings>;
+    let max_lod = settings.max_lod(sheet);
+    let conditions = settings.conditions(sheet);
     overriding(&mut settings.usage.max_lod, max_lod, |lod| {
         form::slider(ui, "Max LOD", help("max_lod"), lod, CheckSettings::LODS, |slider| slider);
     });
@@ -70,7 +73,8 @@ fn check(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
 }
 
 fn engine(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
-    let (help, sampling) = (Help::of::<CheckSettings>, &mut settings.sampling);
+    let help = Help::of::<CheckSettings>;
+    let sampling = &mut settings.sampling;
     form::dropdown_row(ui, "Mip kernel", help("kernel"), &mut sampling.kernel, form::variants());
     form::dropdown_row(ui, "Alpha", help("alpha"), &mut sampling.alpha, form::variants());
     form::dropdown_row(ui, "Filter", help("filter"), &mut sampling.filter, form::variants());
@@ -86,7 +90,8 @@ fn engine(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
 }
 
 pub fn uv_shrink(ui: &mut Ui, label: &str, settings: &mut CheckSettings, sheet: &Sheet) {
-    let (help, holding) = (Help::of::<CheckSettings>("uv_shrink"), settings.conditions(sheet).uv_shrink);
+    let help = Help::of::<CheckSettings>("uv_shrink");
+    let holding = settings.conditions(sheet).uv_shrink;
     overriding(&mut settings.usage.uv_shrink, holding, |texels| {
         form::slider(ui, label, help, texels, Usage::SHRINKS, |slider| slider.logarithmic(true));
     });

@@ -56,8 +56,11 @@ impl StripPanel {
         let Some(index) = model.selection else {
             return widgets::placeholder(ui, "Click a frame to see it at every LOD, and as it would be alone.");
         };
-        let (report, palette, font) = (&shown.value.report, theme::palette(ui), FontId::proportional(11.5));
-        let (lods, numbers) = (report.max_lod as usize + 1, &report.frames[index]);
+        let report = &shown.value.report;
+        let palette = theme::palette(ui);
+        let font = FontId::proportional(11.5);
+        let lods = report.max_lod as usize + 1;
+        let numbers = &report.frames[index];
         let rows = [("Bleed", &numbers.map(model.view.map).bleed), ("Halo", &numbers.halo)];
         let room = widgets::room_left(ui, 5.0);
         let width = (room.width() - LABEL_WIDTH).max(0.0) / lods as f32;

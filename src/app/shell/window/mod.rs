@@ -32,7 +32,8 @@ pub struct Handover {
 
 /// Opens the window on `paths`, or on the samples, and returns when it is closed.
 pub fn run(paths: Vec<PathBuf>) -> Result<()> {
-    let (mut handover, mut last_loss) = (show(&paths, None)?, None::<Instant>);
+    let mut handover = show(&paths, None)?;
+    let mut last_loss = None::<Instant>;
     while let Err(loss) = handover.loss.check() {
         if last_loss.replace(Instant::now()).is_some_and(|then| then.elapsed() < SOONEST_SECOND_LOSS) {
             return Err(invalid!("{loss} again. No file was changed; update its driver, or try WGPU_BACKEND=gl"));

@@ -45,7 +45,8 @@ impl CostPanel {
             }
             return;
         };
-        let (cost, palette) = (&cost.value, theme::palette(ui));
+        let cost = &cost.value;
+        let palette = theme::palette(ui);
         for sentence in cost.advice() {
             ui.strong(sentence);
         }
@@ -68,7 +69,9 @@ impl CostPanel {
 }
 
 fn layouts(ui: &mut Ui, cost: &Cost, model: &mut Model, shown: &Shown) {
-    let (palette, svt, formats) = (theme::palette(ui), &shown.value.preview.svt, &cost.layouts[..3]);
+    let palette = theme::palette(ui);
+    let svt = &shown.value.preview.svt;
+    let formats = &cost.layouts[..3];
     Grid::new("layouts").spacing([4.0, 3.0]).min_col_width(34.0).show(ui, |ui| {
         ui.label("");
         formats.iter().for_each(|layout| _ = ui.weak(layout.format.to_string()));

@@ -69,7 +69,8 @@ fn coordinates(ui: &mut Ui, sampling: &mut Sampling) {
 }
 
 fn streaming(ui: &mut Ui, resident: &mut Option<f32>, shown: &Shown) {
-    let (all_tiles, help) = (shown.value.preview.svt.atlas_bytes() as f32 / 1e6, Help::of::<Sampling>("resident"));
+    let all_tiles = shown.value.preview.svt.atlas_bytes() as f32 / 1e6;
+    let help = Help::of::<Sampling>("resident");
     section(ui, "Streaming");
     let mut is_limited = resident.is_some();
     form::checkbox(ui, "Limit resident tiles", help, &mut is_limited);

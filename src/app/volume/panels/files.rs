@@ -94,7 +94,8 @@ impl FilesPanel {
     }
 
     fn read_settings(&mut self, ui: &mut Ui) {
-        let (read, help) = (&mut self.read, Help::of::<ReadSettings>);
+        let read = &mut self.read;
+        let help = Help::of::<ReadSettings>;
         read.flipbook =
             sides(ui, "Columns and rows", help("flipbook"), read.flipbook.map(Into::into), [8, 8]).map(UVec2::from);
         read.dims = sides(ui, "Raw size", help("dims"), read.dims.map(Into::into), [64; 3]).map(UVec3::from);

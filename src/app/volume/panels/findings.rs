@@ -13,17 +13,16 @@ use crate::volume::shading::inspect::Pick;
 use crate::volume::shading::look::Look;
 
 pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
-    let (scene, layout) = (&shown.value, &shown.value.preview.svt.layout);
+    let scene = &shown.value;
+    let layout = &shown.value.preview.svt.layout;
     match model.report(shown) {
         None if model.playback.is_playing => _ = ui.weak("Pause to check this frame."),
         None if model.is_busy() => _ = ui.weak("Checking…"),
         // The card above says why there is no report.
         None => {}
         Some(report) => {
-            let (pages, mips) = (
-                text::counted(report.value.measurement.pages_checked, "page"),
-                text::counted(layout.mips as usize, "mip"),
-            );
+            let pages = text::counted(report.value.measurement.pages_checked, "page");
+            let mips = text::counted(layout.mips as usize, "mip");
             let against = if scene.volume.bricks.is_some() && scene.reference.is_none() {
                 "the neighbouring tiles"
             } else {

@@ -15,9 +15,13 @@ pub fn show(ui: &mut Ui, model: &Model, shown: &Shown) {
         ui.weak("Click the raymarch, a page, a texel or the slice to see where that sample's value comes from.");
         return;
     };
-    let (sampled, channel, palette) = (model.sampled(shown), shown.value.look.look.channel, theme::palette(ui));
-    let (sampler, trace) = (sampled.sampler(), Trace::of(&sampled.sampler(), shown.value.truth(), channel, pick));
-    let (lookup, coding) = (trace.lookup, sampler.svt.channel(channel));
+    let sampled = model.sampled(shown);
+    let channel = shown.value.look.look.channel;
+    let palette = theme::palette(ui);
+    let sampler = sampled.sampler();
+    let trace = Trace::of(&sampled.sampler(), shown.value.truth(), channel, pick);
+    let lookup = trace.lookup;
+    let coding = sampler.svt.channel(channel);
     let error = (trace.value - trace.reference).abs() / coding.span();
     // Less than this is the sum's own rounding.
     let is_wrong = error > 1e-6;

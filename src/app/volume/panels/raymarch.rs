@@ -72,7 +72,9 @@ impl RaymarchPanel {
         widgets::toolbar(ui, |ui| controls(ui, &mut model.view, shown.value.preview.svt.layout.mips));
         part_shown(ui, model, shown);
         let response = widgets::canvas(ui, "Raymarch view");
-        let (rect, aspect, height) = (response.rect, orbit::aspect(response.rect), pixels_of(ui, response.rect).y);
+        let rect = response.rect;
+        let aspect = orbit::aspect(response.rect);
+        let height = pixels_of(ui, response.rect).y;
         let mut orbit = model.orbit.unwrap_or_else(|| look.framing(Look::HEADING, aspect));
         if orbit::steer(&mut orbit, &response) {
             model.orbit = Some(orbit);
@@ -81,7 +83,8 @@ impl RaymarchPanel {
         self.framing = Some((orbit, pixels_of(ui, rect)));
         model.viewpoint = look.viewpoint(&camera, height, model.view.mip);
 
-        let (sampled, truth) = (model.sampled(shown), model.truth(shown, model.view.view));
+        let sampled = model.sampled(shown);
+        let truth = model.truth(shown, model.view.view);
         let key = (sampled.clone(), truth.clone(), RaymarchSettings { software_filter: false, ..model.view }, camera);
         // Each picture is drawn with the sampler first, so that both times are of the same one.
         let hardware_time = self.hardware_time.as_ref().filter(|(timed, _)| *timed == key).map(|(_, time)| *time);
@@ -136,7 +139,8 @@ fn controls(ui: &mut Ui, view: &mut RaymarchSettings, mips: u32) {
 
 /// Says so if this isn't the whole volume as it is, and offers the other way to see it.
 fn part_shown(ui: &mut Ui, model: &mut Model, shown: &Shown) {
-    let (preview, region) = (&shown.value.preview, shown.key.read.region);
+    let preview = &shown.value.preview;
+    let region = shown.key.read.region;
     if preview.halvings == 0 && region.is_none() {
         return;
     }
@@ -164,7 +168,8 @@ fn part_shown(ui: &mut Ui, model: &mut Model, shown: &Shown) {
 }
 
 fn pick(model: &Model, sampled: &Sampled, shot: &Shot<'_>, camera: &Camera, rect: Rect, pointer: Pos2) -> Option<Pick> {
-    let (look, on_screen) = (&shot.look.look, (pointer - rect.center()) / (rect.size() / 2.0));
+    let look = &shot.look.look;
+    let on_screen = (pointer - rect.center()) / (rect.size() / 2.0);
     let ray = PickRay {
         sampler: sampled.sampler(),
         truth: sampled.shown.value.truth(),
@@ -181,7 +186,9 @@ fn pick(model: &Model, sampled: &Sampled, shot: &Shot<'_>, camera: &Camera, rect
 
 /// The axes, and the selected sample in its page.
 fn marks(ui: &Ui, rect: Rect, model: &Model, sampled: &Sampled, camera: &Camera) {
-    let (painter, look, sampler) = (ui.painter_at(rect), &sampled.shown.value.look.look, sampled.sampler());
+    let painter = ui.painter_at(rect);
+    let look = &sampled.shown.value.look.look;
+    let sampler = sampled.sampler();
     orbit::axis_gizmo(
         &painter,
         camera,
@@ -206,7 +213,8 @@ fn marks(ui: &Ui, rect: Rect, model: &Model, sampled: &Sampled, camera: &Camera)
 }
 
 fn legend(ui: &Ui, rect: Rect, shot: &Shot<'_>) {
-    let (mips, settings) = (shot.svt.layout.mips, shot.settings);
+    let mips = shot.svt.layout.mips;
+    let settings = shot.settings;
     let error = |title: &str| {
         overlay::legend(ui, rect, title, &colour_map::HEAT, |share| {
             text::percent(share * share * settings.heat_range())

@@ -46,7 +46,8 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
 }
 
 fn texture(ui: &mut Ui, request: &mut Request, shown: &Shown) {
-    let (settings, help) = (&mut request.svt, Help::of::<SvtSettings>);
+    let settings = &mut request.svt;
+    let help = Help::of::<SvtSettings>;
     let before = settings.channels.clone();
     channels(ui, &mut settings.channels, shown);
     if settings.channels != before {
@@ -65,7 +66,8 @@ fn texture(ui: &mut Ui, request: &mut Request, shown: &Shown) {
 }
 
 fn channels(ui: &mut Ui, mapping: &mut ChannelMapping, shown: &Shown) {
-    let (volume, help) = (&shown.value.volume, Help::of::<ChannelMapping>);
+    let volume = &shown.value.volume;
+    let help = Help::of::<ChannelMapping>;
     let current = mapping
         .grid
         .clone()
@@ -124,7 +126,9 @@ fn channels(ui: &mut Ui, mapping: &mut ChannelMapping, shown: &Shown) {
 }
 
 fn look(ui: &mut Ui, settings: &mut LookSettings, shown: &Shown) {
-    let (look, svt, help) = (&shown.value.look.look, &shown.value.preview.svt, Help::of::<LookSettings>);
+    let look = &shown.value.look.look;
+    let svt = &shown.value.preview.svt;
+    let help = Help::of::<LookSettings>;
     let labels = || svt.channels().map(|channel| Choice::new(channel.label.clone(), &channel.label));
     section(ui, "Look");
     let channel = svt.channel(look.channel).label.clone();

@@ -9,7 +9,8 @@ use crate::volume::grid::info::GridInfo;
 use crate::volume::svt::grid_label;
 
 pub fn show(ui: &mut Ui, model: &Model, shown: &Shown) {
-    let (svt, volume) = (&shown.value.preview.svt, &shown.value.volume);
+    let svt = &shown.value.preview.svt;
+    let volume = &shown.value.volume;
     section(ui, "Sparse texture");
     let mut rows = vec![
         (
@@ -23,7 +24,8 @@ pub fn show(ui: &mut Ui, model: &Model, shown: &Shown) {
         model.sampled(shown).streamed.map(|streamed| ("Resident", text::count(streamed.value.0.resident_tiles()))),
     );
     if let Some(report) = model.report(shown) {
-        let (bytes, errors) = (report.value.bytes, report.value.errors);
+        let bytes = report.value.bytes;
+        let errors = report.value.errors;
         rows.extend([
             ("Pages per mip", text::list(&report.value.pages)),
             ("Memory", text::bytes(bytes.resident())),

@@ -70,7 +70,8 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown, services: &mut Servic
 }
 
 fn verdict(ui: &mut Ui, playback: &mut Playback, sequence: &Sequence, costs: &[Option<Option<Bytes>>]) {
-    let (frames, palette) = (text::counted(sequence.frames.len(), "frame"), theme::palette(ui));
+    let frames = text::counted(sequence.frames.len(), "frame");
+    let palette = theme::palette(ui);
     if !playback.wants_plan {
         playback.wants_plan = ui
             .button(format!("Measure all {frames}"))
@@ -79,10 +80,8 @@ fn verdict(ui: &mut Ui, playback: &mut Playback, sequence: &Sequence, costs: &[O
         return;
     }
     let streamed = || costs.iter().flatten().flatten().map(|bytes| bytes.streamed);
-    let (over, peak) = (
-        streamed().filter(|bytes| *bytes as f32 > playback.budget * 1e6).count(),
-        text::bytes(streamed().max().unwrap_or(0)),
-    );
+    let over = streamed().filter(|bytes| *bytes as f32 > playback.budget * 1e6).count();
+    let peak = text::bytes(streamed().max().unwrap_or(0));
     let unreadable = costs.iter().filter(|cost| **cost == Some(None)).count();
     match () {
         () if costs.is_empty() || costs.contains(&None) => ui.weak(format!("Measuring {frames}…")),
@@ -121,7 +120,9 @@ impl Chart<'_> {
     }
 
     fn paint(&self, ui: &Ui, costs: &[Option<Option<Bytes>>], budget: f32, current: usize) {
-        let (painter, palette, rect) = (ui.painter_at(self.rect.expand(2.0)), theme::palette(ui), self.rect);
+        let painter = ui.painter_at(self.rect.expand(2.0));
+        let palette = theme::palette(ui);
+        let rect = self.rect;
         let peak = costs.iter().flatten().flatten().map(|bytes| bytes.resident().max(bytes.streamed)).max().unwrap_or(1)
             as f32;
         // A budget far above every frame would flatten them all.

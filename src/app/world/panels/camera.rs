@@ -35,7 +35,8 @@ impl CameraPanel {
         services: &mut Services,
     ) {
         let response = widgets::canvas(ui, "Camera view");
-        let (rect, before) = (response.rect, model.flight.camera());
+        let rect = response.rect;
+        let before = model.flight.camera();
         model.flight.aspect = orbit::aspect(rect);
         if model.flight.look(&response) && model.frozen.is_none() {
             model.tour.leave();
@@ -122,7 +123,8 @@ fn point(
 }
 
 fn captions(ui: &Ui, rect: Rect, model: &Model, frame: &Frame) {
-    let (funnel, method) = (frame.funnel, frame.settings.method);
+    let funnel = frame.funnel;
+    let method = frame.settings.method;
     let counts =
         format!("{method}: {} of {} sections drawn", text::count(funnel.drawn), text::count(funnel.in_frustum));
     let note = match model.frozen {
@@ -144,7 +146,8 @@ fn captions(ui: &Ui, rect: Rect, model: &Model, frame: &Frame) {
 /// Lines of large text, each with its size, in a corner of the picture.
 fn banner(ui: &Ui, picture: Rect, corner: Align2, lines: &[(&str, f32)]) {
     const PADDING: egui::Vec2 = vec2(14.0, 8.0);
-    let (painter, room) = (ui.painter_at(picture), picture.shrink(12.0));
+    let painter = ui.painter_at(picture);
+    let room = picture.shrink(12.0);
     let lay_out = |(text, size): &(&str, f32)| {
         let font = FontId::proportional(size.round());
         painter.layout((*text).to_owned(), font, Color32::WHITE, room.width() - 2.0 * PADDING.x)

@@ -69,7 +69,8 @@ pub struct ComparisonView {
 fn compare(frame: &Frame, gpu: &Gpu, progress: &Progress) -> Result<Comparison> {
     let width = (f64::from(TIMED_HEIGHT) * frame.camera.aspect.clamp(0.25, 4.0)) as u32;
     let mut buffer = MeshBuffer::new(gpu);
-    let (renderer, target) = (WorldRenderer::new(gpu), Target::new(gpu, UVec2::new(width, TIMED_HEIGHT))?);
+    let renderer = WorldRenderer::new(gpu);
+    let target = Target::new(gpu, UVec2::new(width, TIMED_HEIGHT))?;
     Comparison::of(frame, progress, |frame| renderer.time_camera(frame, &buffer.upload(frame)?, &target))
 }
 

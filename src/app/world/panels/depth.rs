@@ -46,7 +46,8 @@ impl DepthPanel {
             return widgets::placeholder(ui, reason);
         }
         self.toolbar(ui, model, frame, services);
-        let (look, selected) = (model.depth_look, model.selection.and_then(|position| frame.snapshot.chunk(position)));
+        let look = model.depth_look;
+        let selected = model.selection.and_then(|position| frame.snapshot.chunk(position));
         let hovered = match MaskLayout::of(frame).filter(|_| !self.is_reprojected) {
             Some(masks) => self.masks(ui, frame, &masks, look, selected.map(|chunk| &**chunk)),
             None => self.depths(ui, frame, look, selected.map(|chunk| &**chunk)),
@@ -129,7 +130,8 @@ impl DepthPanel {
         canvas.grid(DVec2::ONE);
         for (index, mask) in masks.masks.iter().enumerate() {
             let [min, _] = span_of([0.0, f64::MAX].map(|at| masks.to_picture(index, DVec2::splat(at))));
-            let (corner, font) = (canvas.to_screen(min) + egui::vec2(4.0, 2.0), FontId::proportional(12.0));
+            let corner = canvas.to_screen(min) + egui::vec2(4.0, 2.0);
+            let font = FontId::proportional(12.0);
             canvas.painter.text(corner, Align2::LEFT_TOP, mask.face.name(), font, theme::OVERLAY_TEXT);
             selected.into_iter().for_each(|chunk| mark_on_mask(&canvas, frame, masks, index, chunk));
         }
@@ -146,7 +148,8 @@ impl DepthPanel {
 }
 
 fn mark_on_mask(canvas: &FlatCanvas, frame: &Frame, masks: &MaskLayout<'_>, index: usize, chunk: &Chunk) {
-    let (mask, [min, max]) = (masks.masks[index], chunk.world_bounds().map(|corner| corner - frame.camera.eye));
+    let mask = masks.masks[index];
+    let [min, max] = chunk.world_bounds().map(|corner| corner - frame.camera.eye);
     let corners = box_corners(min, max);
     let [min, max] = span_of(corners.map(|corner| masks.to_picture(index, mask.project(corner))));
     let is_ahead = corners.iter().any(|corner| corner.dot(mask.face.normal().as_dvec3()) > 0.0);

@@ -17,7 +17,8 @@ pub fn show(ui: &mut Ui, model: &mut Model, frame: &Frame) {
     };
     model.watch(ui.ctx());
     let visible = model.rays.visible_in(frame).map(|visible| &**visible);
-    let (explanation, palette) = (Explanation::of(frame, position, visible), theme::palette(ui));
+    let explanation = Explanation::of(frame, position, visible);
+    let palette = theme::palette(ui);
     let colour = match explanation.fate {
         Fate::Drawn => palette.good,
         Fate::Needless | Fate::Occluded => palette.warning,

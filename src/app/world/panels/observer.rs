@@ -64,7 +64,9 @@ impl ObserverPanel {
     }
 
     fn toolbar(&mut self, ui: &mut Ui, model: &Model, services: &mut Services) {
-        let (before, settings, help) = (self.settings.above, &mut self.settings, Help::of::<ObserverSettings>);
+        let before = self.settings.above;
+        let settings = &mut self.settings;
+        let help = Help::of::<ObserverSettings>;
         widgets::toolbar(ui, |ui| {
             Action::Freeze.button(ui, model.frozen.is_some(), services);
             form::checkbox(ui, "From above", help("above"), &mut settings.above);

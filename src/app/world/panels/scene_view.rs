@@ -25,7 +25,8 @@ pub struct Outside {
 
 impl Outside {
     pub fn new(model: &Model, frame: &Frame, camera: Camera, settings: ObserverSettings) -> Self {
-        let (visible, replay) = (model.rays.visible_in(frame).cloned(), model.depth_look.replay);
+        let visible = model.rays.visible_in(frame).cloned();
+        let replay = model.depth_look.replay;
         Self { camera, frame: frame.clone(), visible, settings, replay }
     }
 

@@ -18,7 +18,8 @@ const MATERIALS: [&str; 5] = ["bricks", "stone", "oak_planks", "glass", "oak_lea
 pub fn show(ui: &mut Ui, model: &mut Model, services: &mut Services) {
     world(ui, model);
     section(ui, "Culling");
-    let (settings, help) = (&mut model.settings, Help::of::<CullSettings>);
+    let settings = &mut model.settings;
+    let help = Help::of::<CullSettings>;
     form::button_row(ui, "Method", help("method"), &mut settings.method, form::variants());
     form::slider(ui, "Distance", help("distance"), &mut settings.distance, CullSettings::DISTANCES, |slider| slider);
     if settings.method == Method::Outline {
@@ -32,7 +33,8 @@ fn world(ui: &mut Ui, model: &mut Model) {
     let Some(opened) = model.opened().cloned() else { return };
     section(ui, "World");
     if let Some(source) = model.source.as_deref().filter(|source| source.generate.is_some()).cloned() {
-        let (mut wanted, help) = (source.clone(), Help::of::<WorldSource>);
+        let mut wanted = source.clone();
+        let help = Help::of::<WorldSource>;
         if let Some(generator) = &mut wanted.generate {
             form::button_row(ui, "Kind", help("generate"), generator, form::variants());
         }

@@ -14,7 +14,8 @@ use crate::support::text;
 use crate::world::cull::Stage;
 
 pub fn show(ui: &mut Ui, model: &mut Model, frame: &Frame, comparison: &mut ComparisonView, services: &mut Services) {
-    let (funnel, palette) = (frame.funnel, theme::palette(ui));
+    let funnel = frame.funnel;
+    let palette = theme::palette(ui);
     ui.label(RichText::new(format!("{} culled", text::percent(funnel.culled_share()))).size(26.0).strong());
     ui.weak(format!("of the sections in the frustum, in {:.2} ms", frame.time.as_secs_f64() * 1e3));
     ui.horizontal_wrapped(|ui| {
@@ -27,7 +28,8 @@ pub fn show(ui: &mut Ui, model: &mut Model, frame: &Frame, comparison: &mut Comp
     comparison.table(ui, frame, services);
 
     section(ui, "Triangles");
-    let (all, drawn) = (funnel.triangles_in_frustum, funnel.triangles_drawn);
+    let all = funnel.triangles_in_frustum;
+    let drawn = funnel.triangles_drawn;
     for (name, count, colour) in [("Drawn", drawn, palette.accent), ("Saved", all - drawn, palette.good)] {
         bar(ui, name, count as f32 / all.max(1) as f32, &text::count(count), colour);
     }

@@ -43,7 +43,8 @@ fn playhead(ui: &mut Ui, model: &mut Model) {
     let Some(tour) = model.tour.tour() else { return };
     let now = model.tour.position().map(|(_, second)| second);
     let current = tour.legs.iter().filter(|(_, start)| Some(*start) <= now).count();
-    let (mut second, mut jump) = (now.unwrap_or(0.0), None);
+    let mut second = now.unwrap_or(0.0);
+    let mut jump = None;
     let width = ui.available_width();
     // Rounding the number that it shows must not move the tour.
     let slider = Slider::new(&mut second, 0.0..=tour.seconds()).custom_formatter(|second, _| format!("{second:.0} s"));

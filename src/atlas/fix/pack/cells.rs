@@ -21,7 +21,9 @@ pub struct CellRule {
 
 impl CellRule {
     pub fn of(settings: &PackSettings) -> Self {
-        let (step, sampling, block) = (1 << settings.max_lod, settings.sampling, block(settings));
+        let step = 1 << settings.max_lod;
+        let sampling = settings.sampling;
+        let block = block(settings);
         let page_step = step * block;
         if settings.layout == Layout::Formula {
             let padding = Formula::at_lod(settings.max_lod, settings).padding;

@@ -52,8 +52,10 @@ impl PageRule {
 /// The size of each page, and the spot of each cell. The same cells always give the same answer.
 pub fn place(cells: &[Cell], rule: PageRule, progress: &Progress) -> Result<(Vec<UVec2>, Vec<Spot>)> {
     progress.begin("Placing frames", cells.len())?;
-    let (mut pages, mut spots) = (Vec::new(), vec![Spot::default(); cells.len()]);
-    let (mut orders, mut is_placed) = (orders(cells), vec![false; cells.len()]);
+    let mut pages = Vec::new();
+    let mut spots = vec![Spot::default(); cells.len()];
+    let mut orders = orders(cells);
+    let mut is_placed = vec![false; cells.len()];
     while !orders[0].is_empty() {
         let page = next_page(&orders, rule, progress)?;
         for (item, corner) in &page.placed {
@@ -132,7 +134,9 @@ fn fill(bin: UVec2, order: &[Item], rule: PageRule) -> Filled {
     let unit = rule.cells.alignment;
     let units = |size: UVec2| (size / unit).as_ivec2();
     let mut packer = MaxRectsBin::new(units(bin).x, units(bin).y);
-    let (mut placed, mut used, mut refused) = (Vec::new(), UVec2::ONE, UVec2::MAX);
+    let mut placed = Vec::new();
+    let mut used = UVec2::ONE;
+    let mut refused = UVec2::MAX;
     for item in order.iter() {
         // What is no smaller than the last cell that didn't fit won't fit either.
         if item.size.cmplt(refused).any() {

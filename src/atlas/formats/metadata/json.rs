@@ -200,7 +200,8 @@ fn page_fields(sheet: &Sheet, index: usize) -> Fields {
 
 fn frames(sheet: &Sheet, page: usize) -> Value {
     let entry = |frame: &Frame| {
-        let (Frame { rect, offset, source_size, flip, .. }, size) = (frame, frame.upright_size());
+        let Frame { rect, offset, source_size, flip, .. } = frame;
+        let size = frame.upright_size();
         let known = [
             ("frame", json!({"x": rect.min.x, "y": rect.min.y, "w": size.x, "h": size.y})),
             ("rotated", (frame.rotation != 0).into()),

@@ -86,8 +86,10 @@ impl Mip {
     /// Becomes the next level after `fine`, by a kernel with these weights that clamps at the edges.
     #[inline(always)]
     pub fn halve<S: Simd>(&mut self, simd: S, fine: &impl Planes, weights: &[f32]) {
-        let (lanes, overhang) = (S::f32s::LEN, weights.len() / 2 - 1);
-        let (width, height) = (fine.size().x as usize, fine.size().y as usize);
+        let lanes = S::f32s::LEN;
+        let overhang = weights.len() / 2 - 1;
+        let width = fine.size().x as usize;
+        let height = fine.size().y as usize;
         self.size = mips::halved_size(fine.size());
         self.stride = (self.size.x as usize).next_multiple_of(lanes);
         self.values.resize(self.size.y as usize * PLANES * self.stride + WIDEST, 0.0);
@@ -112,7 +114,8 @@ impl Mip {
                 }
             }
             for (row, coarse) in rows.chunks_exact_mut(padded).zip(coarse.chunks_exact_mut(self.stride)) {
-                let (first, last) = (row[overhang], row[overhang + width - 1]);
+                let first = row[overhang];
+                let last = row[overhang + width - 1];
                 row[..overhang].fill(first);
                 row[overhang + width..].fill(last);
                 for (index, out) in coarse.chunks_exact_mut(lanes).enumerate() {

@@ -76,7 +76,8 @@ thread_local! {
 impl Pass<'_> {
     /// Per rect, and then per level.
     fn measure(&self) -> Result<Vec<Vec<Halo>>> {
-        let (rects, step) = (self.job.rects, 1 << self.mips);
+        let rects = self.job.rects;
+        let step = 1 << self.mips;
         let side = UVec2::splat(TILE_SIDE.max(4 * (step + self.kernel().spread(self.mips)).next_power_of_two()));
         let grid = self.image.bounds().in_steps(side);
         let tiles: Vec<_> = grid.texels().map(|tile| TexelRect::sized(tile * side, side)).collect();
@@ -145,8 +146,10 @@ impl Pass<'_> {
         if frames.is_empty() {
             return Vec::new();
         }
-        let (window, weights) = (self.window(tile), self.kernel().weights());
-        let (page, conditions) = (self.job.sheet.pages[self.job.page].size(), self.job.conditions.clamping());
+        let window = self.window(tile);
+        let weights = self.kernel().weights();
+        let page = self.job.sheet.pages[self.job.page].size();
+        let conditions = self.job.conditions.clamping();
         let spans = |mip: u32| -> Vec<_> {
             let footprint = |at: &usize| Footprint::under(&conditions, self.job.rects[*at], page, self.first_lod + mip);
             let own = TexelRect { min: tile.min >> mip, max: tile.max >> mip };
@@ -154,7 +157,8 @@ impl Pass<'_> {
         };
         base.load(self.image, window, claims);
         let mut halos = vec![samples::worst(simd, base, &spans(0))];
-        let (mut fine, mut coarse) = (even, odd);
+        let mut fine = even;
+        let mut coarse = odd;
         for mip in 1..=self.mips {
             if mip == 1 {
                 coarse.halve(simd, base, &weights)

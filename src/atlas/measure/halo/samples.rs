@@ -26,7 +26,8 @@ pub struct Spans {
 impl Spans {
     /// Across and down. `tile` and `corner` are in the level's texels.
     pub fn of(footprint: &Footprint, tile: TexelRect, corner: UVec2) -> [Self; 2] {
-        let (first, last) = (footprint.first_sample, footprint.last_sample);
+        let first = footprint.first_sample;
+        let last = footprint.last_sample;
         let own = TexelRect { min: first.as_uvec2(), max: last.as_uvec2() + 1 }.within(tile);
         [0, 1].map(|axis| Self {
             texels: (own.min[axis] - corner[axis]) as usize..(own.max[axis] - corner[axis]) as usize,
@@ -39,7 +40,8 @@ impl Spans {
     /// How far from a texel towards the next each sample is. Some may be the same.
     #[inline(always)]
     fn fractions(&self, texel: usize) -> [f32; 3] {
-        let (from, to) = ((self.first - texel as f64).max(0.0) as f32, (self.last - texel as f64) as f32);
+        let from = (self.first - texel as f64).max(0.0) as f32;
+        let to = (self.last - texel as f64) as f32;
         let middle = self.middle.min(to).max(from);
         [from, middle, if to < 1.0 { to } else { middle }]
     }
@@ -61,7 +63,8 @@ pub fn worst<S: Simd>(simd: S, level: &impl Planes, frames: &[[Spans; 2]]) -> Ve
 /// In the vector of columns that starts at `x`.
 #[inline(always)]
 fn in_columns<S: Simd>(simd: S, level: &impl Planes, x: usize, columns: &Spans, rows: &Spans) -> Halo {
-    let (lanes, zero) = (S::f32s::LEN, S::f32s::splat(simd, 0.0));
+    let lanes = S::f32s::LEN;
+    let zero = S::f32s::splat(simd, 0.0);
     let count = lanes.min(columns.texels.end - x);
     let is_sampled = S::mask32s::from_bitmask(simd, (1 << count) - 1);
     let mut fractions = [[0.0; WIDEST]; 3];
@@ -106,7 +109,8 @@ fn in_columns<S: Simd>(simd: S, level: &impl Planes, x: usize, columns: &Spans, 
             ];
             for down in &down[..2 + usize::from(down[1] != down[2])] {
                 let down = S::f32s::splat(simd, *down);
-                let (left, right) = (top_left.mix(bottom_left, down), top_right.mix(bottom_right, down));
+                let left = top_left.mix(bottom_left, down);
+                let right = top_right.mix(bottom_right, down);
                 left.mix(right, across[0]).raise(&mut worst);
                 left.mix(right, across[1]).raise(&mut worst);
                 if has_third {
@@ -125,7 +129,8 @@ struct Taps<S: Simd>([S::f32s; 3], S::f32s);
 impl<S: Simd> Taps<S> {
     #[inline(always)]
     fn mix(self, other: Self, share: S::f32s) -> Self {
-        let (Self(a, alpha), Self(b, other_alpha)) = (self, other);
+        let Self(a, alpha) = self;
+        let Self(b, other_alpha) = other;
         let channel = [
             (b[0] - a[0]).mul_add(share, a[0]),
             (b[1] - a[1]).mul_add(share, a[1]),

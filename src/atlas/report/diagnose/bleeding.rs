@@ -42,14 +42,13 @@ impl Case<'_> {
             && frames.iter().filter(|frame| frame.rotation == 0).count() > 1;
         let cause_of = |place: Place| {
             let Frame { page, rect, rotation, .. } = frames[place.frame];
-            let (texture, size) = (&self.sheet.pages[page].maps[&place.map], self.sheet.pages[page].size());
+            let texture = &self.sheet.pages[page].maps[&place.map];
+            let size = self.sheet.pages[page].size();
             let measured = &self.measurement.frames[place.frame];
             let tint = if place.map == Map::Colour { measured.tint[place.lod as usize] } else { 0.0 };
             let filtered = measured.map(place.map).filtered_bleed[place.lod as usize].max(tint);
-            let (reach, divisible) = (
-                |size| Footprint::reach(rect, size, place.lod),
-                size.map(|side| side.next_multiple_of(1 << place.lod)),
-            );
+            let reach = |size| Footprint::reach(rect, size, place.lod);
+            let divisible = size.map(|side| side.next_multiple_of(1 << place.lod));
             if is_swapped && (rotation != 0 || filed[page].has_other(rect, reach(size))) {
                 Cause::SwappedSize
             } else if filtered <= self.settings.threshold {
@@ -82,7 +81,8 @@ impl Case<'_> {
         };
         let fits_swapped = |page: usize| {
             let rects: Vec<_> = self.sheet.frames_on(page).map(|(_, frame)| swapped(frame)).collect();
-            let (filed, size) = (RectIndex::new(&rects), self.sheet.pages[page].size());
+            let filed = RectIndex::new(&rects);
+            let size = self.sheet.pages[page].size();
             rects.iter().all(|rect| rect.max.cmple(size).all() && !filed.has_other(*rect, *rect))
         };
         self.sheet.frames.iter().any(|frame| is_turned(frame) && filed[frame.page].has_other(frame.rect, frame.rect))
@@ -90,7 +90,8 @@ impl Case<'_> {
     }
 
     fn bleeding_from(&self, cause: Cause, tally: Tally) -> Finding {
-        let (Place { frame, lod, map }, frames) = (tally.place, &self.sheet.frames);
+        let Place { frame, lod, map } = tally.place;
+        let frames = &self.sheet.frames;
         let explained = Explanation::of_worst(self.sheet, self.measurement, tally.place);
         let culprit = explained.and_then(|explained| explained.culprit);
         let culprit = culprit.map_or("the gutter".to_owned(), |other| format!("{:?}", frames[other].label()));

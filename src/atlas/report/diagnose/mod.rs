@@ -36,7 +36,8 @@ pub enum Remedy {
 /// Faults before notes. Within each, those that explain others come first, and then the largest.
 pub fn findings(sheet: &Sheet, measurement: &Measurement, settings: &CheckSettings) -> Vec<Finding> {
     let case = Case { sheet, measurement, settings, max_lod: settings.max_lod(sheet) };
-    let (halo, bleeding) = (case.halo(), case.bleeding());
+    let halo = case.halo();
+    let bleeding = case.bleeding();
     let mixed_up = case.alpha_mixed_up(halo.as_ref().is_some_and(|halo| halo.fails) || !bleeding.is_empty());
     let halo = halo.filter(|_| mixed_up.is_none());
     let others = [mixed_up, halo, case.fade(), case.added_alpha(), case.uv_shrink(), case.pinned_lod()];

@@ -21,7 +21,8 @@ impl Tally {
             tally.frames += usize::from(last_frame.replace(place.frame) != Some(place.frame));
             tally.first_lod = tally.first_lod.min(place.lod);
             if size > tally.size {
-                (tally.size, tally.place) = (size, place);
+                tally.size = size;
+                tally.place = place;
             }
         }
         tally

@@ -157,14 +157,13 @@ impl Walk<'_> {
 
     fn root(&mut self, root: usize) -> Result<()> {
         let aligned = |at: usize| at.next_multiple_of(self.scalar.bytes());
-        let (background_at, value_at) = (aligned(28), aligned(20));
+        let background_at = aligned(28);
+        let value_at = aligned(20);
         self.background = Some(self.value(root + background_at)?)
             .filter(|value| value.iter().all(|part| part.is_finite()))
             .ok_or_else(damaged)?;
-        let (table, entry_bytes) = (
-            root + self.after_statistics(background_at, 3),
-            (value_at + self.value_bytes()).next_multiple_of(ALIGNMENT),
-        );
+        let table = root + self.after_statistics(background_at, 3);
+        let entry_bytes = (value_at + self.value_bytes()).next_multiple_of(ALIGNMENT);
         for entry in (0..field::<u32>(self.buffer, root + 24)? as usize).map(|index| table + index * entry_bytes) {
             self.visit(entry_bytes)?;
             let key: u64 = field(self.buffer, entry)?;
@@ -184,14 +183,17 @@ impl Walk<'_> {
 
     /// An inner node with 2^`bits` entries along each side.
     fn node(&mut self, node: usize, origin: IVec3, bits: u32) -> Result<()> {
-        let (entries, side) = (1_usize << (3 * bits), if bits == 5 { 128 } else { LEAF_SIDE });
-        let (table, entry_bytes) = (self.after_statistics(32 + entries / 4, 2), self.value_bytes().next_multiple_of(8));
+        let entries = 1_usize << (3 * bits);
+        let side = if bits == 5 { 128 } else { LEAF_SIDE };
+        let table = self.after_statistics(32 + entries / 4, 2);
+        let entry_bytes = self.value_bytes().next_multiple_of(8);
         self.visit(table + entries * entry_bytes)?;
         let buffer = self.buffer;
         let (is_active, is_child) =
             buffer.get(node + 32..node + 32 + entries / 4).ok_or_else(damaged)?.split_at(entries / 8);
         for entry in 0..entries {
-            let (has, at) = (|mask: &[u8]| mask[entry / 8] >> (entry % 8) & 1 != 0, node + table + entry * entry_bytes);
+            let has = |mask: &[u8]| mask[entry / 8] >> (entry % 8) & 1 != 0;
+            let at = node + table + entry * entry_bytes;
             let origin = origin
                 + (IVec3::splat(entry as i32) >> glam::uvec3(2 * bits, bits, 0) & ((1 << bits) - 1)) * side as i32;
             if !has(is_child) {
@@ -216,8 +218,8 @@ impl Walk<'_> {
         match (self.kind, self.scalar) {
             (Leaves::Quantised(bits), _) => {
                 let bits = bits.unwrap_or(1 << (field::<u8>(self.buffer, at + 15)? >> 5).min(4));
-                let ([minimum, quantum], codes) =
-                    (field::<[f32; 2]>(self.buffer, at + LEAF_HEADER)?, bytes(96, 64 * bits)?);
+                let [minimum, quantum] = field::<[f32; 2]>(self.buffer, at + LEAF_HEADER)?;
+                let codes = bytes(96, 64 * bits)?;
                 blocks[0] = std::array::from_fn(|offset| code(codes, bits, offset) * quantum + minimum);
             }
             (Leaves::Plain, Scalar::Mask) => blocks[0] = std::array::from_fn(|offset| leaf.is_active(offset).into()),

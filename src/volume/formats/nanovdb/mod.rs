@@ -28,7 +28,8 @@ struct Entry {
 }
 
 pub fn read(source: &Source, progress: &Progress) -> Result<Volume> {
-    let (mut input, mut volume) = (Input::open(source)?, Volume::default());
+    let mut input = Input::open(source)?;
+    let mut volume = Volume::default();
     loop {
         let (codec, entries) = read_segment_header(&mut input)?;
         for entry in entries {
@@ -55,7 +56,8 @@ pub fn read(source: &Source, progress: &Progress) -> Result<Volume> {
 }
 
 fn read_segment_header(input: &mut Input) -> Result<(u16, Vec<Entry>)> {
-    let (start, mut magic) = (input.position(), [0; 8]);
+    let start = input.position();
+    let mut magic = [0; 8];
     input.read_exact(&mut magic)?;
     match &magic {
         b"NanoVDB0" | b"NanoVDB2" => {}
@@ -70,16 +72,20 @@ fn read_segment_header(input: &mut Input) -> Result<(u16, Vec<Entry>)> {
         }
         _ => return Err(invalid!("this is not a NanoVDB file")),
     }
-    let (major, count, codec) = (input.read_u32::<LE>()? >> 21, input.read_u16::<LE>()?, input.read_u16::<LE>()?);
+    let major = input.read_u32::<LE>()? >> 21;
+    let count = input.read_u16::<LE>()?;
+    let codec = input.read_u16::<LE>()?;
     if major != MAJOR_VERSION {
         return Err(invalid!(
             "NanoVDB version {major} is not supported, only {MAJOR_VERSION}; convert it again with a current nanovdb_convert"
         ));
     }
     let mut entry = || {
-        let (buffer_bytes, stored_bytes) = (input.read_u64::<LE>()?, input.read_u64::<LE>()?);
+        let buffer_bytes = input.read_u64::<LE>()?;
+        let stored_bytes = input.read_u64::<LE>()?;
         input.skip(UNUSED_ENTRY_BYTES[0])?;
-        let (name_bytes, mut name) = (input.read_u32::<LE>()?, Vec::new());
+        let name_bytes = input.read_u32::<LE>()?;
+        let mut name = Vec::new();
         input.skip(UNUSED_ENTRY_BYTES[1])?;
         input.append(name_bytes.into(), &mut name)?;
         Ok(Entry { name: grid::until_nul(&name), buffer_bytes, stored_bytes })

@@ -142,7 +142,8 @@ impl GridReader<'_> {
     fn read_metadata(&mut self, input: &mut Input) -> Result<FxHashMap<String, String>> {
         let mut strings = FxHashMap::default();
         for _ in 0..input.read_u32::<LE>()? {
-            let (name, kind) = (input.read_string()?, input.read_string()?);
+            let name = input.read_string()?;
+            let kind = input.read_string()?;
             self.volume.z_up |= name == EMBERGEN_ENTRY;
             if kind == "string" {
                 strings.insert(name, input.read_string()?);

@@ -16,7 +16,8 @@ pub fn read(input: &mut Input) -> Result<Transform> {
     if kind != "NonlinearFrustumMap" {
         return read_affine(input, &kind).map(Transform::Affine);
     }
-    let (min, max) = (read_vector(input)?, read_vector(input)?);
+    let min = read_vector(input)?;
+    let max = read_vector(input)?;
     let [_taper, depth] = read_doubles(input)?;
     let second_kind = input.read_string()?;
     let placement = Transform::Affine(read_affine(input, &second_kind)?);

@@ -47,9 +47,11 @@ struct Shape {
 
 impl Shape {
     fn read_root(&mut self, input: &mut Input, progress: &Progress) -> Result<()> {
-        let (tiles, children) = (input.read_u32::<LE>()?, input.read_u32::<LE>()?);
+        let tiles = input.read_u32::<LE>()?;
+        let children = input.read_u32::<LE>()?;
         for _ in 0..tiles {
-            let (origin, value) = (read_root_origin(input)?, self.encoding.read_value(input)?);
+            let origin = read_root_origin(input)?;
+            let value = self.encoding.read_value(input)?;
             self.tiles.push(Tile { origin, side: ROOT_CHILD_SIDE, value, active: input.read_u8()? != 0 });
         }
         progress.begin("Reading the tree", children as usize)?;
@@ -72,9 +74,11 @@ impl Shape {
         origin: IVec3,
         entry_side: u32,
     ) -> Result<Vec<IVec3>> {
-        let (is_child, is_active) = (input.read_mask::<WORDS>()?, input.read_mask::<WORDS>()?);
+        let is_child = input.read_mask::<WORDS>()?;
+        let is_active = input.read_mask::<WORDS>()?;
         let entries = 64 * WORDS;
-        let (mut buffer, mut values) = (Vec::new(), vec![0.0; entries * self.encoding.components]);
+        let mut buffer = Vec::new();
+        let mut values = vec![0.0; entries * self.encoding.components];
         let packed = Packed::read(input, self.encoding, self.background, &is_active, &mut buffer)?;
         packed.unpack(self.encoding, &buffer, &mut values, &mut self.scratch)?;
 

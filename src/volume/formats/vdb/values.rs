@@ -60,7 +60,8 @@ impl Encoding {
     }
 
     pub fn read_value(self, input: &mut Input) -> Result<Value> {
-        let (mut bytes, mut value) = ([0; 24], Value::default());
+        let mut bytes = [0; 24];
+        let mut value = Value::default();
         let bytes = &mut bytes[..self.scalar.bytes() * self.components];
         input.read_exact(bytes)?;
         self.scalar.convert(bytes, &mut value[..self.components]);
@@ -133,7 +134,8 @@ impl<const WORDS: usize> Packed<WORDS> {
 
     /// Fills `out` with every voxel's value, one component after another.
     pub fn unpack(&self, encoding: Encoding, buffer: &[u8], out: &mut [f32], scratch: &mut Scratch) -> Result<()> {
-        let (scalar, components) = (encoding.array_scalar(), encoding.components);
+        let scalar = encoding.array_scalar();
+        let components = encoding.components;
         let count = count_ones(&self.stored) * components;
         let mut bytes = &buffer[self.array.clone()];
         if self.codec != Codec::None {

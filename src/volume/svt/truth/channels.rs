@@ -27,7 +27,8 @@ impl ChannelSource {
 
     /// Each component of the grid at `index`.
     pub fn all_of(volume: &Volume, index: usize) -> Vec<Self> {
-        let (grid, name) = (&volume.grids[index], grid_label(volume, index));
+        let grid = &volume.grids[index];
+        let name = grid_label(volume, index);
         let label = |component: usize| {
             if grid.tree.components == 1 { name.clone() } else { format!("{name}{}", COMPONENT_SUFFIXES[component]) }
         };

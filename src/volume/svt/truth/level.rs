@@ -94,7 +94,8 @@ impl Level {
         if offset & 7 != IVec3::ZERO {
             return self.shifted(offset)?.to_tree(IVec3::ZERO);
         }
-        let (mut varied, mut tiles) = (Vec::new(), Vec::new());
+        let mut varied = Vec::new();
+        let mut tiles = Vec::new();
         for (origin, voxels) in self.occupied_bricks().map(|(bounds, voxels)| (bounds.min + offset, voxels)) {
             match voxels {
                 Voxels::Constant(value) => {
@@ -116,7 +117,8 @@ impl Level {
             return Self::finest(source, origin & !7)?.shifted(-(origin & 7));
         }
         let ChannelSource { grid, component, .. } = source;
-        let (tree, data) = (&grid.tree, grid.rendered_bounds());
+        let tree = &grid.tree;
+        let data = grid.rendered_bounds();
         let bricks_of = |voxels: Bounds| voxels.intersection(data).map(|voxel| voxel - origin).coarser(LEAF_SIDE);
         let mut level = Self { tree: Some(Arc::clone(tree)), ..Self::empty(bricks_of(data), source.background())? };
         limits::OCCUPIED_BRICKS.check(
@@ -239,12 +241,16 @@ impl Level {
         out.resize(voxels.cell_count() as usize, 0.0);
         let size = voxels.size().as_usizevec3();
         for brick in voxels.coarser(LEAF_SIDE).cells() {
-            let (part, source) = (part_of_brick(brick, voxels), self.voxels(brick));
+            let part = part_of_brick(brick, voxels);
+            let source = self.voxels(brick);
             if let Voxels::Varied(block) = source {
                 warm(block, part);
             }
-            let (start, from, count) = (voxels.index_of(part.min), leaf_offset(part.min), part.size().as_usizevec3());
-            let (out, pitches) = (&mut out[start..], [size.x, size.x * size.y]);
+            let start = voxels.index_of(part.min);
+            let from = leaf_offset(part.min);
+            let count = part.size().as_usizevec3();
+            let out = &mut out[start..];
+            let pitches = [size.x, size.x * size.y];
             match (source, count.x) {
                 (Voxels::Constant(value), _) => each_row(out, count, pitches, |row, _| row.fill(value)),
                 (Voxels::Varied(block), _) if count == USizeVec3::splat(8) => transpose_into(block, out, pitches),
@@ -266,7 +272,8 @@ impl Level {
 #[inline(always)]
 fn warm(block: &Block, part: Bounds) {
     const LINE: usize = 16;
-    let (first, last) = (leaf_offset(part.min), leaf_offset(part.max));
+    let first = leaf_offset(part.min);
+    let last = leaf_offset(part.max);
     if part.size().y > 1 {
         std::hint::black_box(block[first..=last].iter().step_by(LINE).fold(0, |bits, value| bits | value.to_bits()));
     }
@@ -301,7 +308,8 @@ fn constant_of(block: &Block) -> Option<f32> {
 pub fn halve_into(fine: &Block, octant: IVec3, coarse: &mut Block) {
     // Pair by pair, so that the mean of equal values is exactly that value and no sum overflows.
     let mean = |a: f32, b: f32| a * 0.5 + b * 0.5;
-    let (rows, start) = (fine.as_chunks::<8>().0, leaf_offset(octant * 4));
+    let rows = fine.as_chunks::<8>().0;
+    let start = leaf_offset(octant * 4);
     for x in 0..4 {
         for y in 0..4 {
             let [a, b, c, d] = [0, 1, 8, 9].map(|offset| &rows[16 * x + 2 * y + offset]);

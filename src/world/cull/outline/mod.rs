@@ -26,7 +26,9 @@ pub struct OutlineCuller(pub OutlineSettings);
 
 impl Culler for OutlineCuller {
     fn cull(&self, scene: &Scene<'_>, trace: &mut Option<Trace>) -> Outcome {
-        let (mut pass, mut drawn, simd) = (Pass::new(scene.camera, self.0), Vec::new(), Level::new());
+        let mut pass = Pass::new(scene.camera, self.0);
+        let mut drawn = Vec::new();
+        let simd = Level::new();
         let candidates = frustum::candidates(scene);
         Trace::lap(trace, Stage::Frustum);
         for chunk in candidates {
@@ -50,7 +52,8 @@ pub fn replay(camera: &Camera, settings: OutlineSettings, cubes: &[Cube]) -> Dep
 
 /// The nearest depth of a section, and the pixels of each row that it is tested at.
 pub fn footprint(camera: &Camera, size: UVec2, chunk: &Chunk) -> (f32, Vec<(usize, Range<usize>)>) {
-    let (outline, mut spans) = (outline_of(&Projection::new(camera, size), camera, chunk), Vec::new());
+    let outline = outline_of(&Projection::new(camera, size), camera, chunk);
+    let mut spans = Vec::new();
     outline.any_span(|row, span| {
         spans.push((row, span));
         false
@@ -125,7 +128,8 @@ impl<'a> Pass<'a> {
 
     #[inline(always)]
     fn draw_occluders(&mut self, chunk: &Chunk, trace: &mut Option<Trace>) {
-        let (eye, settings) = (self.camera.eye, self.settings);
+        let eye = self.camera.eye;
+        let settings = self.settings;
         let corner = chunk.corner_from(eye);
         let sections_away = chunk.position.0.chebyshev_distance(BlockPos::containing(eye).section().0);
         let radii = [settings.radius_1.div_ceil(16), settings.radius_2, settings.radius_4, u32::MAX, u32::MAX];

@@ -61,7 +61,9 @@ impl Projection {
     pub fn outline(&self, bounds @ [min, max]: [Vec3; 2], coverage: Coverage) -> Outline {
         let corner =
             |axis: usize| -> [f32; 8] { from_fn(|corner| if corner >> axis & 1 == 0 { min[axis] } else { max[axis] }) };
-        let (x, y, z) = (corner(0), corner(1), corner(2));
+        let x = corner(0);
+        let y = corner(1);
+        let z = corner(2);
         let transformed =
             |row: Vec3| -> [f32; 8] { from_fn(|corner| row.x * x[corner] + row.y * y[corner] + row.z * z[corner]) };
         let depths = transformed(self.to_pixels.row(2));
@@ -86,7 +88,8 @@ impl Projection {
                 ((high - 0.5 - inset).floor() - trim).min(self.size[axis] - 1.0),
             ]
         };
-        let (columns, [top, bottom]) = (pixels(0), pixels(1));
+        let columns = pixels(0);
+        let [top, bottom] = pixels(1);
         let is_empty = columns[0] > columns[1] || top > bottom || farthest <= 0.0;
         let rows = if is_empty { 0..0 } else { top as usize..bottom as usize + 1 };
         let mut outline = Outline { nearest, farthest, rows, columns, trim, edges: [Vec3::ZERO; 6], edge_count: 0 };
@@ -107,7 +110,8 @@ impl Projection {
                     continue;
                 }
                 // The plane through the eye and the edge, turned so that the box is on its positive side.
-                let (at_u, at_v) = (bounds[u_side][u], bounds[v_side][v]);
+                let at_u = bounds[u_side][u];
+                let at_v = bounds[v_side][v];
                 let centre_side = at_u * (bounds[0][v] + bounds[1][v]) - at_v * (bounds[0][u] + bounds[1][u]);
                 let line = (self.to_line.col(v) * at_u - self.to_line.col(u) * at_v) * 1_f32.copysign(centre_side);
                 let at_centres = line.z + 0.5 * (line.x + line.y) - inset * (line.x.abs() + line.y.abs());
@@ -139,7 +143,8 @@ impl Outline {
                     right = from_fn(|lane| if crossing[lane] < right[lane] { crossing[lane] } else { right[lane] });
                 }
             }
-            let (first, last) = (left.map(f32::ceil), right.map(f32::floor));
+            let first = left.map(f32::ceil);
+            let last = right.map(f32::floor);
             for lane in 0..LANES.min(self.rows.end - first_row) {
                 if first[lane] + (2 * self.trim) as f32 <= last[lane] {
                     let span = (first[lane] as i32 + self.trim) as usize..(last[lane] as i32 + 1 - self.trim) as usize;
@@ -155,6 +160,7 @@ impl Outline {
 
 #[inline(always)]
 fn extremes(values: [f32; 8]) -> [f32; 2] {
-    let (low, high) = (glam::Vec4::from_slice(&values[..4]), glam::Vec4::from_slice(&values[4..]));
+    let low = glam::Vec4::from_slice(&values[..4]);
+    let high = glam::Vec4::from_slice(&values[4..]);
     [low.min(high).min_element(), low.max(high).max_element()]
 }

@@ -71,7 +71,8 @@ pub(super) fn witness(face: Face, mask: &OpenMask, [left, bottom, right, top]: P
 
 /// From the eye through a pixel's centre, to a depth of 1 along the face's axis.
 pub fn direction(face: Face, pixel: UVec2) -> DVec3 {
-    let (across, [u, v]) = ((pixel.as_dvec2() + 0.5) / HALF - 1.0, SLICE_AXES[face.axis]);
+    let across = (pixel.as_dvec2() + 0.5) / HALF - 1.0;
+    let [u, v] = SLICE_AXES[face.axis];
     face.normal().as_dvec3() + DVec3::AXES[u] * across.x + DVec3::AXES[v] * across.y
 }
 

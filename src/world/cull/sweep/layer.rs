@@ -47,8 +47,11 @@ impl<'a> Layer<'a> {
     /// With room for what most views need.
     pub fn new() -> Self {
         let (eye, near, viewpoint, tops, columns, first_rows, end_rows) = Default::default();
-        let (sections, solids, covered) = (Vec::with_capacity(64), Vec::with_capacity(64), Vec::with_capacity(256));
-        let (face, lines) = (Face::from_index(0), Lines::new());
+        let sections = Vec::with_capacity(64);
+        let solids = Vec::with_capacity(64);
+        let covered = Vec::with_capacity(256);
+        let face = Face::from_index(0);
+        let lines = Lines::new();
         Self { face, eye, near, viewpoint, sections, solids, tops, columns, first_rows, end_rows, lines, covered }
     }
 
@@ -87,7 +90,8 @@ impl<'a> Layer<'a> {
         let depths = f32x16::from_fn(simd, |plane| plane as f32) + self.near as f32;
         let scales = f32x16::splat(simd, HALF as f32) / depths.max(NEAREST_PLANE);
         // Both ends are drawn in by more than the margins and rounding, so no row looks past the lines.
-        let (bottom, inset) = (-self.eye.y as f32, 4.0 * ROUNDING);
+        let bottom = -self.eye.y as f32;
+        let inset = 4.0 * ROUNDING;
         let heights = f32x16::from_fn(simd, |plane| tops[plane].into()) + (bottom - NEAREST_PLANE);
         let first = (scales * (bottom + NEAREST_PLANE) + (HALF as f32 + inset)).ceil();
         let end = depths.simd_ge(NEAREST_PLANE).select(scales * heights + (HALF as f32 - inset), first);
@@ -151,8 +155,9 @@ impl<'a> Layer<'a> {
     /// Closes the pixels that every row of blocks under them covers. `rows` start at row `first`.
     #[inline(always)]
     fn close_rows<S: Simd>(&self, simd: S, rows: &mut [Row], footprint: &Footprint, first: usize, covered: &[Row]) {
-        let (columns, is_halved, [mut low, mut high]) =
-            (self.columns.load(simd), self.lines.is_halved(), footprint.edges_of(first));
+        let columns = self.columns.load(simd);
+        let is_halved = self.lines.is_halved();
+        let [mut low, mut high] = footprint.edges_of(first);
         for row in rows {
             let Some(highest) = covered.get(block_at(high)) else { return };
             let mut closed = columns & covered[block_at(low)].load(simd) & highest.load(simd);
@@ -162,7 +167,8 @@ impl<'a> Layer<'a> {
                 }
             }
             row.0 = (row.load(simd) & !closed).to_array();
-            (low, high) = (low + footprint.step, high + footprint.step);
+            low = low + footprint.step;
+            high = high + footprint.step;
         }
     }
 }

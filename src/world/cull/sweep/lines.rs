@@ -72,7 +72,8 @@ impl Lines {
     /// Takes each slice with its start.
     #[inline(always)]
     pub fn write(&mut self, slices: impl Iterator<Item = (usize, Slice)>) {
-        let (bytes, pitch) = (&mut self.bytes[..], self.pitch);
+        let bytes = &mut self.bytes[..];
+        let pitch = self.pitch;
         for (start, slice) in slices {
             let lines = &mut bytes[start..];
             lines[pitch..][..16].copy_from_slice(&slice[16..]);
@@ -92,9 +93,10 @@ impl Lines {
         covered: &mut [Row],
     ) {
         self.halve(simd, &bands);
-        let (lines, pitch) = (if self.is_halved() { &self.halved } else { &self.bytes }, self.pitch >> self.halvings);
-        let (lines, covered) =
-            (&lines[bands.start * pitch..bands.end * pitch], &mut covered.as_chunks_mut::<8>().0[bands]);
+        let lines = if self.is_halved() { &self.halved } else { &self.bytes };
+        let pitch = self.pitch >> self.halvings;
+        let lines = &lines[bands.start * pitch..bands.end * pitch];
+        let covered = &mut covered.as_chunks_mut::<8>().0[bands];
 
         let fine = |blocks: i64| (blocks >> (self.halvings + FRACTION - GROUP_FRACTION)) as i32;
         let groups = i32x16::from_fn(simd, |group| group as i32) * fine(16 * footprint.step) + fine(footprint.origin.x);
@@ -102,7 +104,8 @@ impl Lines {
         let starts = ((groups >> (GROUP_FRACTION - PIXEL_FRACTION)) & ((1 << PIXEL_FRACTION) - 1)).to_array();
         // Every place was rounded down, which suits a pixel's first byte. Its last gets back all that was lost.
         let coarse = |blocks: i64| (blocks >> (self.halvings + FRACTION - PIXEL_FRACTION)) as u16;
-        let (step, slack) = (coarse(footprint.step), coarse(footprint.margins) + 3);
+        let step = coarse(footprint.step);
+        let slack = coarse(footprint.margins) + 3;
         let even = u16x32::from_fn(simd, |lane| (lane % 8 * 2) as u16);
         let firsts = [even * step, (even + 1) * step];
         let lasts = [(even + 1) * (step + 1) + slack, (even + 2) * (step + 1) + slack];
@@ -112,7 +115,8 @@ impl Lines {
                 continue;
             }
             let starts = u16x32::from_fn(simd, |lane| starts[4 * strip + lane / 8] as u16);
-            let (firsts, lasts) = (byte_indices(firsts, starts), byte_indices(lasts, starts));
+            let firsts = byte_indices(firsts, starts);
+            let lasts = byte_indices(lasts, starts);
             let windows = [0, 1, 2, 3].map(|group| windows[4 * strip + group] as u32 as usize);
             let mut line = lines;
             for band in covered.iter_mut() {
@@ -133,7 +137,8 @@ impl Lines {
     /// A halved byte is opaque where both of its two are.
     #[inline(always)]
     fn halve<S: Simd>(&mut self, simd: S, bands: &Range<usize>) {
-        let (bytes, halved) = (&self.bytes[..], &mut self.halved[..]);
+        let bytes = &self.bytes[..];
+        let halved = &mut self.halved[..];
         for halving in 1..=self.halvings {
             let pitch = self.pitch >> halving;
             for at in (bands.start * pitch..bands.end * pitch).step_by(16) {

@@ -71,8 +71,8 @@ struct Sweep<'a> {
 impl<'a> Sweep<'a> {
     fn new(scene: &'a Scene<'a>) -> Self {
         let origin = BlockPos::containing(scene.camera.eye).section();
-        let (reach, [first, end]) =
-            (IVec3::splat(scene.distance as i32), scene.snapshot.extent().map(|side| side - origin.0));
+        let reach = IVec3::splat(scene.distance as i32);
+        let [first, end] = scene.snapshot.extent().map(|side| side - origin.0);
         Self {
             scene,
             frustum: Frustum::of(scene.camera),
@@ -96,13 +96,15 @@ impl<'a> Sweep<'a> {
             trace.faces.push(FaceTrace::new(face, &self.open));
             trace.skip();
         }
-        let (axis, [u, v]) = (face.axis, SLICE_AXES[face.axis]);
+        let axis = face.axis;
+        let [u, v] = SLICE_AXES[face.axis];
         let eye = self.scene.camera.eye - self.origin.corner().0.as_dvec3();
         let (eye_depth, steps) = match [self.limits[0][axis], self.limits[1][axis]] {
             [first, end] if face.is_positive => (eye[axis], first..end),
             [first, end] => (16.0 - eye[axis], 1 - end..1 - first),
         };
-        let (eye, behind) = (DVec2::new(eye[u], eye[v]), if eye_depth < MARGIN.into() { -1 } else { 0 });
+        let eye = DVec2::new(eye[u], eye[v]);
+        let behind = if eye_depth < MARGIN.into() { -1 } else { 0 };
         for step in steps.start.max(behind)..steps.end {
             let Some(pixels) = self.open.bounds(simd) else { break };
             let near = f64::from(step) * 16.0 - eye_depth;
@@ -123,23 +125,26 @@ impl<'a> Sweep<'a> {
     /// Collects the sections of a layer that lie under `pixels`.
     #[inline(always)]
     fn gather<S: Simd>(&mut self, simd: S, face: Face, step: i32, eye: DVec2, near: f64, pixels: [Range<usize>; 2]) {
-        let (axis, [u, v]) = (face.axis, SLICE_AXES[face.axis]);
+        let axis = face.axis;
+        let [u, v] = SLICE_AXES[face.axis];
         let span = |side: usize, world_axis: usize| {
             let at = |edge: usize| [near.max(0.0), near + 16.0].map(|depth| (edge as f64 / HALF - 1.0) * depth);
-            let ([low, other_low], [high, other_high]) = (at(pixels[side].start), at(pixels[side].end));
+            let [low, other_low] = at(pixels[side].start);
+            let [high, other_high] = at(pixels[side].end);
             // Half a block covers the margins of both tests and occluders.
             let section = |offset: f64| ((eye[side] + offset) / 16.0).floor() as i32;
             section(low.min(other_low) - 0.5).max(self.limits[0][world_axis])
                 ..(section(high.max(other_high) + 0.5) + 1).min(self.limits[1][world_axis])
         };
-        let (along_u, along_v) = (span(0, u), span(1, v));
+        let along_u = span(0, u);
+        let along_v = span(1, v);
         let first = IVec2::new(along_u.start, along_v.start);
         self.layer.begin(face, eye - (first * 16).as_dvec2(), near, along_u.len());
         self.undecided.clear();
 
         let window = Window::new(near, near + 16.0, &self.open);
-        let (middle, [across_u, across_v]) =
-            (self.origin.0 + face.normal() * step, [u, v].map(|axis| IVec3::AXES[axis]));
+        let middle = self.origin.0 + face.normal() * step;
+        let [across_u, across_v] = [u, v].map(|axis| IVec3::AXES[axis]);
         for section_u in along_u {
             let mut column = self.scene.snapshot.column(SectionPos(middle + across_u * section_u).column());
             let sky = column.map_or(along_v.start, |column| column.layers().end - self.origin.0.y);
@@ -180,7 +185,8 @@ impl<'a> Sweep<'a> {
         if self.undecided.is_empty() || far + f64::from(MARGIN) <= 0.0 {
             return;
         }
-        let (window, mut kept) = (Window::new(near, far, &self.open), 0);
+        let window = Window::new(near, far, &self.open);
+        let mut kept = 0;
         'sections: for index in 0..self.undecided.len() {
             let (chunk, corner) = self.undecided[index];
             let slab = &chunk.slices.slabs[face.axis][slab];

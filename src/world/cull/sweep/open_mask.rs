@@ -21,7 +21,8 @@ pub struct Row(pub [u64; 4]);
 
 /// For each x, the row with every pixel from there on.
 static FROM: [Row; SIDE + 1] = {
-    let (mut rows, mut bit) = ([Row([0; 4]); SIDE + 1], SIDE);
+    let mut rows = [Row([0; 4]); SIDE + 1];
+    let mut bit = SIDE;
     while bit > 0 {
         bit -= 1;
         rows[bit] = rows[bit + 1];
@@ -62,7 +63,8 @@ impl OpenMask {
     /// Opens the pixels of a face that the frustum touches. Returns whether there are any.
     #[inline(always)]
     pub fn open_to<S: Simd>(&mut self, simd: S, face: Face, frustum: &Frustum) -> bool {
-        let (normals, [u, v]) = (frustum.normals, SLICE_AXES[face.axis]);
+        let normals = frustum.normals;
+        let [u, v] = SLICE_AXES[face.axis];
         let at_centre = normals[face.axis] * if face.is_positive { HALF as f32 } else { -HALF as f32 };
         let leaning = normals[u].abs() + normals[v].abs();
         if (at_centre + leaning * (HALF as f32 + 1.0)).min_element() < 0.0 {
@@ -72,7 +74,8 @@ impl OpenMask {
         let c = at_centre + (normals[u] + normals[v]) * (0.5 - HALF as f32) + leaning * (0.5 + ROUNDING);
         let lanes = f32x16::from_fn(simd, |lane| lane as f32);
         for (rows, first) in self.rows.as_chunks_mut::<16>().0.iter_mut().zip((0..).step_by(16)) {
-            let (mut left, mut right) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, SIDE as f32));
+            let mut left = f32x16::splat(simd, 0.0);
+            let mut right = f32x16::splat(simd, SIDE as f32);
             for plane in 0..4 {
                 // A level edge becomes one so nearly level that it keeps or empties whole rows.
                 let slope = -1.0 / normals[u][plane].abs().max(1e-20).copysign(normals[u][plane]);

@@ -68,7 +68,8 @@ fn way_out(survey: &Survey, start: IVec3) -> Option<(u32, Vec<IVec3>)> {
     let (cost, end) = best;
     let mut way: Vec<IVec3> = std::iter::successors(Some(end), |at| (*at != start).then(|| came_from[at])).collect();
     way.reverse();
-    let (upward, roof) = ((1..).map(|up| end + IVec3::Y * up), end.y + depth(end)? as i32);
+    let upward = (1..).map(|up| end + IVec3::Y * up);
+    let roof = end.y + depth(end)? as i32;
     way.extend(upward.take_while(|at| at.y <= roof || is_sunken(survey, *at)));
     Some((cost, way))
 }

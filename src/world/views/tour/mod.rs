@@ -97,7 +97,9 @@ impl Tour {
 
     pub fn view_at(&self, second: f64) -> View {
         let place = (second * RATE).clamp(0.0, (self.views.len() - 1) as f64);
-        let (from, to, share) = (self.views[place as usize], self.views[place.ceil() as usize], place.fract());
+        let from = self.views[place as usize];
+        let to = self.views[place.ceil() as usize];
+        let share = place.fract();
         View {
             eye: from.eye.lerp(to.eye, share),
             forward: from.forward.lerp(to.forward, share).normalize_or(to.forward),
@@ -116,7 +118,8 @@ impl Tour {
 
     /// Flies in by the way out, looks around, and flies back.
     fn visit_cave(&mut self, survey: &Survey, way_out: &[DVec3]) {
-        let (above, start) = (self.last().eye, self.views.len() - 1);
+        let above = self.last().eye;
+        let start = self.views.len() - 1;
         self.follow(&[above].into_iter().chain(way_out.iter().rev().copied()).collect::<Vec<_>>(), CAVE_SPEED);
         let arrived = self.views.len();
         self.turn(SECONDS_IN_CAVE, 180.0, 0.0);
@@ -160,7 +163,8 @@ impl Tour {
             points.get(next).map_or(points[next - 1], towards)
         };
         for share in shares(length / speed) {
-            let (eye, mut heading) = (point_at(share * length), Heading::of(self.last().forward));
+            let eye = point_at(share * length);
+            let mut heading = Heading::of(self.last().forward);
             let onward = point_at(share * length + LOOK_AHEAD) - eye;
             if onward.xz().length() > 1.0 {
                 let wanted = Heading::of(onward.normalize());

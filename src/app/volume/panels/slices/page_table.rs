@@ -28,7 +28,8 @@ pub struct PageTablePanel {
 impl PageTablePanel {
     pub fn show(&mut self, ui: &mut Ui, model: &mut Model, shown: &Shown, services: &mut Services) {
         let sampled = model.sampled(shown);
-        let (sampler, layout) = (sampled.sampler(), shown.value.preview.svt.layout);
+        let sampler = sampled.sampler();
+        let layout = shown.value.preview.svt.layout;
         let selected = model.selection.map(|pick| sampler.look_up(pick.position, pick.mip).page);
         self.follow(model.view.mip, selected);
         self.mip = self.mip.min(layout.mips - 1);
@@ -47,7 +48,8 @@ impl PageTablePanel {
             self.view.follow(selected.map_or(middle, |page| page.index << page.mip) >> self.mip);
             self.view.controls(ui, "Page table", layout.pages_at(self.mip).size())
         });
-        let (mip, can_be_broken) = (self.mip, shown.value.volume.bricks.is_some());
+        let mip = self.mip;
+        let can_be_broken = shown.value.volume.bricks.is_some();
         widgets::toolbar(ui, |ui| {
             for state in PageState::VARIANTS.iter().filter(|state| can_be_broken || **state != PageState::Broken) {
                 overlay::swatch(ui, theme::opaque(state.colour()), state.to_string());
@@ -66,7 +68,8 @@ impl PageTablePanel {
 
         let hovered = canvas.hovered().map(|at| Page { mip, index: slice.cell_at(at.as_uvec2()) });
         if let Some(page) = hovered {
-            let (entry, stored) = (sampler.table.entry(page), sampler.stored_entry(page));
+            let entry = sampler.table.entry(page);
+            let stored = sampler.stored_entry(page);
             let state = PageState::of(sampler.svt, page, entry);
             services.status = Some(format!(
                 "Page {} of mip {mip}: {state}. Entry {:#010x} = slot {}, mip {}",

@@ -30,7 +30,9 @@ impl SlicePanel {
         renderer: &mut VolumeRenderer,
         services: &mut Services,
     ) {
-        let (sampled, look, layout) = (model.sampled(shown), &shown.value.look.look, shown.value.preview.svt.layout);
+        let sampled = model.sampled(shown);
+        let look = &shown.value.look.look;
+        let layout = shown.value.preview.svt.layout;
         if look.data.is_empty() {
             return widgets::placeholder(ui, "This volume has no active voxels.");
         }
@@ -77,7 +79,8 @@ impl SlicePanel {
         });
 
         let canvas = self.view.pane.show(ui, "Slice view", slice.picture_size());
-        let (rect, corner) = (canvas.response.rect, region.min.as_dvec3());
+        let rect = canvas.response.rect;
+        let corner = region.min.as_dvec3();
         let half_extent = widgets::picture::pixels_of(ui, rect).as_dvec2() / 2.0 / canvas.view.zoom;
         let [right, up] = slice.picture_axes().map(|axis| DVec3::AXES[axis]);
         let centre = corner + slice.position_at(canvas.view.centre);

@@ -29,8 +29,11 @@ pub struct TileAtlasPanel {
 
 impl TileAtlasPanel {
     pub fn show(&mut self, ui: &mut Ui, model: &mut Model, shown: &Shown, services: &mut Services) {
-        let (sampled, svt) = (model.sampled(shown), &*shown.value.preview.svt);
-        let (side, channel, heat_range) = (svt.slot_side(), shown.value.look.look.channel, model.view.heat_range());
+        let sampled = model.sampled(shown);
+        let svt = &*shown.value.preview.svt;
+        let side = svt.slot_side();
+        let channel = shown.value.look.look.channel;
+        let heat_range = model.view.heat_range();
         let selected = model.selection.map(|pick| sampled.sampler().look_up(pick.position, pick.mip));
         let selected =
             selected.map(|lookup| (lookup.entry.slot(), lookup.atlas_position * f64::from(1 << lookup.atlas_level)));
