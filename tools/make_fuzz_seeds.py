@@ -3,6 +3,7 @@
 
 Nothing is compressed, so that a changed byte reaches the parser. Usage: make_fuzz_seeds.py DIR (needs python3-pil)
 """
+
 import struct
 import sys
 from pathlib import Path
@@ -48,14 +49,21 @@ indices = (0x0101_0101,) * 256
 modern = {"Y": 0, "block_states": {"palette": palette, "data": indices}}
 spanning = {"Y": 0, "Palette": palette, "BlockStates": indices}
 numbered = {"Y": 0, "Blocks": b"\1\0" * 2048, "Data": bytes(2048)}
-schematic = {"Width": 2, "Height": 2, "Length": 2, "Palette": {"minecraft:air": 0, "minecraft:stone": 1}, "BlockData": b"\0\1" * 4}
+schematic = {
+    "Width": 2,
+    "Height": 2,
+    "Length": 2,
+    "Palette": {"minecraft:air": 0, "minecraft:stone": 1},
+    "BlockData": b"\0\1" * 4,
+}
 model = [
     vox_chunk(b"SIZE", struct.pack("<3i", 4, 4, 4)),
     vox_chunk(b"XYZI", struct.pack("<i8B", 2, 0, 0, 0, 1, 3, 2, 1, 9)),
     vox_chunk(b"nTRN", struct.pack("<8i2si5s", 0, 0, 1, -1, 0, 1, 1, 2, b"_t", 5, b"1 2 3")),
     vox_chunk(b"nSHP", struct.pack("<5i", 1, 0, 1, 0, 0)),
 ]
-nrrd = b"NRRD0004\ntype: uint8\ndimension: 3\nsizes: 2 2 2\nspace directions: (1,0,0) (0,2,0) (0,0,1)\nspace origin: (1,2,3)\n"
+nrrd = b"NRRD0004\ntype: uint8\ndimension: 3\nsizes: 2 2 2\n"
+nrrd += b"space directions: (1,0,0) (0,2,0) (0,0,1)\nspace origin: (1,2,3)\n"
 # 4x4 RGBA8 with one level, and a data format descriptor of one block with no samples.
 ktx2 = b"\xabKTX 20\xbb\r\n\x1a\n" + struct.pack("<13I5Q", 37, 1, 4, 4, 0, 0, 1, 1, 0, 104, 28, 0, 0, 0, 0, 132, 64, 64)
 ktx2 += struct.pack("<IIHH4B4B8B", 28, 0, 2, 24, 1, 1, 1, 0, 0, 0, 0, 0, 4, *[0] * 7) + bytes(range(64))

@@ -77,7 +77,16 @@ def target(colour: Colour) -> Layers:
 
 def chevrons(colour: Colour) -> Layers:
     along = X + 0.75 * abs(Y)
-    return [(colour, worn(inside(abs((along + 0.55) % 0.54 - 0.17) - 0.15) * inside(abs(along - 0.19) - 0.78) * inside(abs(Y) - 0.52)))]
+    return [
+        (
+            colour,
+            worn(
+                inside(abs((along + 0.55) % 0.54 - 0.17) - 0.15)
+                * inside(abs(along - 0.19) - 0.78)
+                * inside(abs(Y) - 0.52)
+            ),
+        )
+    ]
 
 
 def hazard(colour: Colour) -> Layers:
@@ -95,7 +104,11 @@ def vent(colour: Colour) -> Layers:
     solid = inside(-np.maximum(box(0.66, 0.05, 0.05, y=(Y + 0.125) % 0.25 - 0.125), abs(Y) - 0.62))
     screws = np.hypot(abs(X) - 0.81, abs(Y) - 0.62) - 0.05
     plate = box(0.96, 0.77, 0.12)
-    return [(shaded(colour, 0.6), inside(plate) * solid), (colour, inside(plate + 0.06, 0.06) * solid), (DARK, inside(screws))]
+    return [
+        (shaded(colour, 0.6), inside(plate) * solid),
+        (colour, inside(plate + 0.06, 0.06) * solid),
+        (DARK, inside(screws)),
+    ]
 
 
 def gear(colour: Colour) -> Layers:
@@ -151,7 +164,11 @@ def tile(colour: Colour, kind: int) -> Image.Image:
     rows = (4, 2, 8)[kind % 3]
     along = (X + 1) * (2, 1, 0.5)[kind % 3] + 0.5 * (np.floor((Y + 1) * rows / 2) % 2)
     joints = np.minimum(abs((Y + 1) * rows / 2 % 1 - 0.5) * -2 + 1, (abs(along % 1 - 0.5) * -2 + 1) * 2) - 0.14
-    layers = [(colour, X * 0 + 1), (shaded(colour, 0.8), inside(noise(7), 3)), (shaded(colour, 0.5), inside(joints, 0.1))]
+    layers = [
+        (colour, X * 0 + 1),
+        (shaded(colour, 0.8), inside(noise(7), 3)),
+        (shaded(colour, 0.5), inside(joints, 0.1)),
+    ]
     return flatten(layers, 46)
 
 
@@ -181,7 +198,9 @@ class Atlas:
             self.corners[name] = left + inset, top + inset
         self.images, self.cell, self.inset = images, cell, inset
 
-    def page(self, images: Images | None = None, extend: bool = True, background: tuple[int, ...] = (0, 0, 0, 0)) -> Image.Image:
+    def page(
+        self, images: Images | None = None, extend: bool = True, background: tuple[int, ...] = (0, 0, 0, 0)
+    ) -> Image.Image:
         """With `extend`, a tile's edge fills its cell, and a decal's edge colour does, with no alpha."""
         page = Image.new("RGBA", self.size, background)
         for name, image in (images or self.images).items():
@@ -200,10 +219,16 @@ class Atlas:
         """A frame in `rotated` gets its stored size where the upright one belongs, as a faulty exporter writes it."""
         frames = {}
         for name, (x, y) in sorted(self.corners.items()):
-            extent = dict(zip("wh", self.images[name].size))
+            extent = dict(zip("wh", self.images[name].size, strict=True))
             frame = {"frame": {"x": x, "y": y, **extent}, "rotated": name in rotated, "trimmed": False}
             frames[name] = {**frame, "spriteSourceSize": {"x": 0, "y": 0, **extent}, "sourceSize": extent}
-        meta = {"image": image, "format": "RGBA8888", "size": dict(zip("wh", self.size)), "scale": "1", **usage}
+        meta = {
+            "image": image,
+            "format": "RGBA8888",
+            "size": dict(zip("wh", self.size, strict=True)),
+            "scale": "1",
+            **usage,
+        }
         path.write_text(json.dumps({"frames": frames, "meta": meta}, indent=1) + "\n")
 
     def write(self, path: Path, page: Image.Image | None = None, **more) -> None:
@@ -249,7 +274,9 @@ def write(folder: Path) -> None:
 
     long = {name: decal for name, decal in decals.items() if name.startswith(("hazard", "chevrons", "vent", "gear"))}
     turned = [name for name in long if name.startswith("hazard")]
-    stored = {name: decal.transpose(Image.Transpose.ROTATE_270) if name in turned else decal for name, decal in long.items()}
+    stored = {
+        name: decal.transpose(Image.Transpose.ROTATE_270) if name in turned else decal for name, decal in long.items()
+    }
     Atlas(stored, (448, 320), roomy, 9).write(folder / "decals_rotated", rotated=turned)
 
     plates = {name: decal for name, decal in decals.items() if name.startswith(("vent", "gear", "warning"))}
@@ -258,7 +285,11 @@ def write(folder: Path) -> None:
     normals = embossed.page({name: normal_map(plate) for name, plate in plates.items()}, False, (128, 128, 255, 255))
     normals.convert("RGB").save(folder / "decals_embossed_normal.png", optimize=True)
 
-    tiles = {f"tile_{name}_{kind}.png": tile(colour, kind + index) for kind in (0, 1) for index, (name, colour) in enumerate(COLOURS.items())}
+    tiles = {
+        f"tile_{name}_{kind}.png": tile(colour, kind + index)
+        for kind in (0, 1)
+        for index, (name, colour) in enumerate(COLOURS.items())
+    }
     tiles = dict(list(tiles.items())[:15])
     grid = Atlas(tiles, (320, 192), roomy, 9)
     grid.write(folder / "decals_tiles_faded", grid.page(extend=False))

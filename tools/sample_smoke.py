@@ -16,7 +16,9 @@ FIREBALL_SHAPE = (88, 112, 88)
 FIREBALL_FRAMES = 8
 
 
-def with_buds(random: np.random.Generator, centre: NDArray[np.float64], radius: float, generations: int) -> Iterator[Billow]:
+def with_buds(
+    random: np.random.Generator, centre: NDArray[np.float64], radius: float, generations: int
+) -> Iterator[Billow]:
     """A billow, and those that bud from its surface."""
     yield centre, radius
     for _ in range(14 if generations and radius > 3.5 else 0):
@@ -30,7 +32,7 @@ def depth_inside(shape: tuple[int, int, int], billows: Iterable[Billow]) -> Fiel
     depth, voxels = np.full(shape, -6, np.float32), np.indices(shape, dtype=np.float32)
     for centre, radius in billows:
         box = tuple(slice(max(int(middle - radius) - 6, 0), max(int(middle + radius) + 7, 0)) for middle in centre)
-        distance = np.sqrt(sum((axis[box] - middle) ** 2 for axis, middle in zip(voxels, centre)))
+        distance = np.sqrt(sum((axis[box] - middle) ** 2 for axis, middle in zip(voxels, centre, strict=True)))
         depth[box] = np.maximum(depth[box], radius - distance)
     return depth
 
@@ -54,7 +56,9 @@ def column(random: np.random.Generator) -> Iterator[Billow]:
     height = 0.0
     while height < 1:
         width = 8 + 38 * height**1.15
-        spine = np.array([62 + 84 * height**1.8 + 8 * np.sin(8 * height), 12 + 180 * height, 96 + 7 * np.cos(7 * height)])
+        spine = np.array(
+            [62 + 84 * height**1.8 + 8 * np.sin(8 * height), 12 + 180 * height, 96 + 7 * np.cos(7 * height)]
+        )
         for _ in range(3):
             centre = spine + np.clip(random.normal(size=3), -1.6, 1.6) * width * [0.55, 0.2, 0.45]
             yield from with_buds(random, centre, width * random.uniform(0.36, 0.62), 2)
@@ -75,9 +79,14 @@ def fireball(age: float) -> tuple[Field, Field]:
     random = np.random.default_rng(4)
     size, centre = 6 + 17 * age**0.6, np.array([44, 16 + 52 * age, 44])
     stem = [(centre * [1, share, 1], 0.3 * size * share + 2) for share in np.linspace(0.25, 0.8, 7)]
-    head = [(centre + (at - 50) * size / 20, radius * size / 20) for at, radius in with_buds(random, np.full(3, 50.0), 20, 2)]
+    head = [
+        (centre + (at - 50) * size / 20, radius * size / 20)
+        for at, radius in with_buds(random, np.full(3, 50.0), 20, 2)
+    ]
     depth = swirled(random, depth_inside(FIREBALL_SHAPE, head + stem))
-    cracks = ramp(noise(random, FIREBALL_SHAPE, 3.2) + 0.4 * noise(random, FIREBALL_SHAPE, 1.3), 2.6 * age - 2.4, 2.6 * age + 0.4)
+    cracks = ramp(
+        noise(random, FIREBALL_SHAPE, 3.2) + 0.4 * noise(random, FIREBALL_SHAPE, 1.3), 2.6 * age - 2.4, 2.6 * age + 0.4
+    )
     return ramp(depth, -0.8, 1.2), ramp(depth, -1.5 + 2 * age, 3.5 + 2 * age) * cracks * (1 - 0.35 * age)
 
 

@@ -12,14 +12,7 @@ trap 'rm -rf "$scratch"' EXIT
 
 # Not GL: the tests hold the Vulkan, Metal or Direct3D sampler against the CPU models.
 if ! WGPU_BACKEND=vulkan,metal,dx12 "$seamscope" atlas render sample:decals.json -o "$scratch/probe.png" --size 8x8; then
-    if ! command -v apt-get >/dev/null; then
-        echo "Install a Vulkan driver (Mesa's lavapipe will do), then run this again." >&2
-        exit 2
-    fi
-    echo "Installing Mesa's software Vulkan driver." >&2
-    as_root=$([ "$(id -u)" = 0 ] || echo sudo)
-    $as_root apt-get update -qq
-    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends mesa-vulkan-drivers libvulkan1
+    tools/install_packages.sh "a Vulkan driver (Mesa's lavapipe will do)" mesa-vulkan-drivers libvulkan1
 fi
 
 cargo test --locked -- "$@"

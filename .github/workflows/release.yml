@@ -35,7 +35,7 @@ jobs:
           for pair in bash:seamscope.bash zsh:_seamscope fish:seamscope.fish powershell:seamscope.ps1; do
             "$PACKAGE/bin/seamscope" completions "${pair%:*}" > "$PACKAGE/completions/${pair#*:}"
           done
-          cp src/app/icon.png "$PACKAGE/seamscope.png"
+          cp src/app/shell/window/icon.png "$PACKAGE/seamscope.png"
           cp -r README.md CHANGELOG.md LICENSE-* docs "$PACKAGE"
           if [ "$RUNNER_OS" = Windows ]; then 7z a "$PACKAGE.zip" "$PACKAGE"; else tar czf "$PACKAGE.tar.gz" "$PACKAGE"; fi
       - uses: actions/upload-artifact@v4
