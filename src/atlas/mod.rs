@@ -1,4 +1,4 @@
-//! Texture atlases: how their frames bleed into each other at each LOD, and making them stop.
+//! MapImage atlases: how their frames bleed into each other at each LOD, and making them stop.
 //!
 //! A file becomes a [`Sheet`] of pages and frames. [`measure`] measures every frame, [`check`] turns
 //! the measurements into a report and [`diagnose`] names the causes. [`repair`] and [`pack`] make a
@@ -12,9 +12,9 @@ pub mod report;
 pub mod sampling;
 pub mod sheet;
 
-pub use self::formats::load;
-pub use self::sampling::settings::{CheckSettings, Conditions, ReadSettings};
+pub use self::formats::{ReadSettings, load};
+pub use self::sampling::settings::{CheckSettings, Conditions};
 pub use self::sheet::map::Map;
-pub use self::sheet::{Frame, Page, Sheet, Texture};
+pub use self::sheet::{Frame, MapImage, Page, Sheet};
 pub use crate::texture::compression::Compression;
 pub use crate::texture::rect::TexelRect;

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::progress_bar;
 use crate::support::finding::Finding;
-use crate::support::output::Stale;
+use crate::support::output::StaleFiles;
 use crate::support::{InFile, Result, Source, text};
 
 #[derive(Args, Clone, Copy, Debug)]
@@ -114,7 +114,7 @@ pub fn warn(file: impl Display, notes: impl IntoIterator<Item = impl Display>) {
 }
 
 /// Says what became of the earlier output's files.
-pub fn stale(stale: &Stale) {
+pub fn stale(stale: &StaleFiles) {
     if !stale.removed.is_empty() {
         let files = text::first_few(stale.removed.iter().map(|file| file.display()));
         to_stderr("note", format_args!("Removed from the earlier output: {files}."));

@@ -54,7 +54,7 @@ impl Heading {
     /// Short of straight up, where yaw would lose its meaning.
     const STEEPEST: f64 = 89.5;
 
-    pub fn of(direction: DVec3) -> Self {
+    pub fn from_direction(direction: DVec3) -> Self {
         Self {
             yaw: direction.x.atan2(-direction.z).to_degrees(),
             pitch: direction.y.clamp(-1.0, 1.0).asin().to_degrees(),

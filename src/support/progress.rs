@@ -33,7 +33,7 @@ impl Progress {
     }
 
     /// For one step of the current stage: it is cancelled along with this, and its own stages aren't shown.
-    pub fn within(&self) -> Self {
+    pub fn for_step(&self) -> Self {
         Self(Arc::new(State { cancelled: Arc::clone(&self.0.cancelled), ..State::default() }))
     }
 

@@ -77,7 +77,7 @@ pub struct Recipe {
 
 impl Recipe {
     /// With the care that this kind of map needs, as the mips that Seamscope ships are made.
-    pub fn careful(self, meaning: Meaning, is_premultiplied: bool) -> Self {
+    pub fn suited_to(self, meaning: Meaning, is_premultiplied: bool) -> Self {
         Self {
             weighted: meaning == Meaning::Colour && !is_premultiplied,
             renormalised: meaning == Meaning::Direction,

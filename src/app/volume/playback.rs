@@ -123,7 +123,7 @@ impl Playback {
         self.costing.follow(services, key.clone(), "Timeline", move |(plan, settings), progress| {
             progress.begin("Measuring frames", costs.len())?;
             for (frame, cost) in plan.key.frames.iter().zip(costs.iter()) {
-                let measured = plan.value.cost(&frame.source, &read, settings, &progress.within())?;
+                let measured = plan.value.cost(&frame.source, &read, settings, &progress.for_step())?;
                 cost.get_or_init(|| measured);
                 progress.advance(1)?;
             }

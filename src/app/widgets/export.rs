@@ -12,7 +12,7 @@ use crate::app::shell::dialog::{Dialog, typed_path};
 use crate::app::tasks::jobs::{Failed, Task};
 use crate::app::theme;
 use crate::support::error::invalid;
-use crate::support::output::{self, FileKind, FolderSettings, Stale};
+use crate::support::output::{self, FileKind, FolderSettings, StaleFiles};
 use crate::support::{Error, InFile, Progress, Result, Source, text};
 
 #[derive(Clone, Copy)]
@@ -199,7 +199,7 @@ fn is_taken(path: &Path) -> Result<bool> {
 }
 
 /// A sentence to add to that on what was written, if files of an earlier export had to stay.
-pub fn left_behind(earlier: &Stale) -> String {
+pub fn left_behind(earlier: &StaleFiles) -> String {
     if earlier.left.is_empty() {
         return String::new();
     }

@@ -30,7 +30,7 @@ impl Default for Flight {
 impl Flight {
     pub fn go_to(&mut self, view: View) {
         self.eye = view.eye;
-        self.heading = Heading::of(view.forward.normalize());
+        self.heading = Heading::from_direction(view.forward.normalize());
     }
 
     pub fn view(&self) -> View {

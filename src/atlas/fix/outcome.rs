@@ -153,7 +153,7 @@ fn import_settings(sheet: &Sheet, source: &Sheet, report: &Report, first_bleedin
 
 /// For a page that a repair can't make larger, since UVs are shares of its size.
 fn part_blocks(sheet: &Sheet, compress: Compression) -> Option<String> {
-    let block = compress.block();
+    let block = compress.block_side();
     let page = sheet.pages.iter().find(|page| page.size() % block != UVec2::ZERO)?;
     Some(format!(
         "Level 0 is not whole blocks: {} is no multiple of {block}x{block}, so WebGPU and Direct3D 11 won't load it \

@@ -1,16 +1,15 @@
 //! Proposing frames for an image that has no metadata.
 
-use std::fmt;
 use std::sync::Arc;
 
 use glam::UVec2;
 use image::RgbaImage;
 
+use super::Guess;
 use super::grid;
-use crate::atlas::sampling::settings::Guess;
-use crate::atlas::sheet::sides;
+use crate::atlas::sheet::{GuessedFrames, sides};
 use crate::atlas::{Frame, ReadSettings, Sheet, TexelRect};
-use crate::support::{Result, text};
+use crate::support::Result;
 use crate::texture::rect::RectIndex;
 use crate::texture::texels::{Texel, Texels};
 
@@ -21,15 +20,7 @@ const SEAM_CONTRAST: f64 = 2.5;
 /// With more islands than this the image is speckle, not sprites.
 const MOST_ISLANDS: usize = 20_000;
 
-/// A guess at the frames, as the user can confirm it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Confirmation {
-    Grid(UVec2),
-    Islands(usize),
-    Whole,
-}
-
-impl Confirmation {
+impl GuessedFrames {
     pub fn flag(self) -> String {
         match self {
             Self::Grid(cell) => format!("--grid {}", sides(cell)),
@@ -47,16 +38,6 @@ impl Confirmation {
     }
 }
 
-impl fmt::Display for Confirmation {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Grid(cell) => write!(out, "a grid of {} cells", sides(cell)),
-            Self::Islands(count) => write!(out, "{} of visible texels", text::counted(count, "island")),
-            Self::Whole => out.write_str("one frame"),
-        }
-    }
-}
-
 pub fn frames(sheet: &mut Sheet, guess: Guess) -> Result<()> {
     let is_single = sheet.pages.len() == 1;
     let image = Arc::clone(&sheet.pages[0].colour().image);
@@ -64,16 +45,16 @@ pub fn frames(sheet: &mut Sheet, guess: Guess) -> Result<()> {
     let islands = if guess != Guess::Whole && is_single && cell.is_none() { islands(&image) } else { Vec::new() };
     let found = if let Some(cell) = cell {
         grid::cut(sheet, cell, &ReadSettings::default())?;
-        Confirmation::Grid(cell)
+        GuessedFrames::Grid(cell)
     } else if (2..=MOST_ISLANDS).contains(&islands.len()) {
         let frame = |(index, rect): (usize, &TexelRect)| Frame::new(format!("island_{index}"), 0, *rect);
         sheet.frames = islands.iter().enumerate().map(frame).collect();
-        Confirmation::Islands(islands.len())
+        GuessedFrames::Islands(islands.len())
     } else {
         let name =
             |layer: usize| if is_single { sheet.pages[0].colour().file.clone() } else { format!("layer_{layer}") };
         sheet.frames = (0..sheet.pages.len()).map(|page| Frame::new(name(page), page, image.bounds())).collect();
-        Confirmation::Whole
+        GuessedFrames::Whole
     };
     sheet.is_guess = guess != Guess::Whole;
     let is_lone_sprite = islands.len() == 1 && has_clear_corners(&image);

@@ -13,7 +13,7 @@ use super::images::{self, is_image};
 use super::page;
 use crate::atlas::sheet::Format;
 use crate::atlas::sheet::map::MapName;
-use crate::atlas::{Frame, Map, Page, ReadSettings, Sheet, Texture, limits};
+use crate::atlas::{Frame, Map, MapImage, Page, ReadSettings, Sheet, limits};
 use crate::support::error::invalid;
 use crate::support::{InFile, Progress, Result, Source, output, text};
 use crate::texture::texels::Texels;
@@ -141,13 +141,13 @@ impl Listing {
 }
 
 /// Level 0 of the first layer of each.
-fn decode_all(files: &[(String, Source)], progress: &Progress) -> Result<Vec<Texture>> {
+fn decode_all(files: &[(String, Source)], progress: &Progress) -> Result<Vec<MapImage>> {
     progress.begin("Reading images", files.len())?;
     let total_weight = AtomicU64::new(0);
     let decode = |(name, source): &(String, Source)| {
         let mut layers = images::read(source)?;
         let has_more_layers = layers.len() > 1;
-        let mut texture = Texture { file: name.clone(), stored: None, ..layers.swap_remove(0) };
+        let mut texture = MapImage { file: name.clone(), stored: None, ..layers.swap_remove(0) };
         texture.deep.truncate(1);
         if has_more_layers {
             std::sync::Arc::make_mut(&mut texture.encoding).unread = Some("layers after its first");
@@ -160,8 +160,8 @@ fn decode_all(files: &[(String, Source)], progress: &Progress) -> Result<Vec<Tex
 
 /// The index of each map of each frame, in the order of the colour images. An image that is no map of another is a
 /// frame of its own.
-fn grouped(textures: &[Texture], settings: &ReadSettings) -> Vec<BTreeMap<Map, usize>> {
-    let stem_of = |texture: &Texture| texture.file.rsplit_once('.').map_or("", |(stem, _)| stem).to_lowercase();
+fn grouped(textures: &[MapImage], settings: &ReadSettings) -> Vec<BTreeMap<Map, usize>> {
+    let stem_of = |texture: &MapImage| texture.file.rsplit_once('.').map_or("", |(stem, _)| stem).to_lowercase();
     let stems: Vec<String> = textures.iter().map(stem_of).collect();
     let is_named_in =
         |index: usize, named: &[_]| textures[index].read_from.as_ref().is_some_and(|file| is_among(file, named));

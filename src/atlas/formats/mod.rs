@@ -8,21 +8,20 @@ pub mod images;
 mod loose;
 pub mod metadata;
 mod page;
+mod settings;
 
 use std::path::Path;
 
 use serde_json::Value;
 
-pub use self::beside::companions::{Unplaced, ensure_all_move};
+pub use self::beside::companions::ensure_all_move;
 pub use self::beside::sharers::sharers;
-pub use self::guess::Confirmation;
 use self::images::is_image;
-pub use self::metadata::original::Original;
 use self::page::Pages;
-use super::sampling::settings::Usage;
+pub use self::settings::{Guess, ReadSettings};
+use super::Sheet;
 use super::sheet::map::MapName;
-use super::sheet::{Fields, Format};
-use super::{CheckSettings, ReadSettings, Sheet};
+use super::sheet::{Fields, Format, OriginalFile, UnplacedImage, Usage};
 use crate::support::error::invalid;
 use crate::support::{InFile, Progress, Result, Source};
 use crate::texture::deep;
@@ -74,7 +73,7 @@ pub fn load_inputs(inputs: &[Source], output: &Path, settings: &ReadSettings, pr
                 sheet.ensure_wholly_read().in_file(only)?;
                 // It is a sprite to pack, with no layout to keep. Others of its name and size are then sprites too.
                 sheet.format = Format::Loose;
-                sheet.unplaced.retain(|image| !(sheet.is_guess && matches!(image, Unplaced::Lookalike(_))));
+                sheet.unplaced.retain(|image| !(sheet.is_guess && matches!(image, UnplacedImage::Lookalike(_))));
                 loose::NAME.clone_into(&mut sheet.name);
             }
             Ok(sheet)
@@ -87,6 +86,7 @@ fn finish(sheet: &mut Sheet, settings: &ReadSettings) -> Result<()> {
     if let Some(cell) = settings.grid {
         grid::cut(sheet, cell, settings)?;
     }
+    sheet.frames.iter_mut().for_each(metadata::shapes::read);
     sheet.notes.extend(clamping_note(sheet));
     sheet.has_swapped_sides = settings.swap_rotated;
     let usages: Vec<Usage> = sheet.pages.iter_mut().map(|page| take_usage(&mut page.fields)).collect();
@@ -149,7 +149,7 @@ fn read_metadata(source: &Source, pages: &mut Pages<'_>) -> Result<Option<Sheet>
         "meta" => metadata::unity::read,
         _ => metadata::json::read,
     };
-    read(&mut sheet, Original::read(source)?, pages)?;
+    read(&mut sheet, OriginalFile::read(source)?, pages)?;
     if sheet.pages.is_empty() {
         return Ok(None);
     }
@@ -177,8 +177,8 @@ fn take_usage(fields: &mut Fields) -> Usage {
     let mut take = |key: &str| fields.shift_remove(key).as_ref().and_then(plain_text);
     let mut number = |key: &str, most: &u32| take(key)?.trim().parse().ok().map(|number: u32| number.min(*most));
     Usage {
-        max_lod: number("maxLod", CheckSettings::LODS.end()),
-        pin_lod: number("pinLod", CheckSettings::LODS.end()),
+        max_lod: number("maxLod", Usage::LODS.end()),
+        pin_lod: number("pinLod", Usage::LODS.end()),
         uv_shrink: number("uvShrink", Usage::SHRINKS.end()),
         compress: take("compress").and_then(|name| name.parse().ok()),
     }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::metadata::stated::StatedFrame;
 use super::{images, plain_text};
 use crate::atlas::sheet::{Fields, sides};
-use crate::atlas::{Frame, Page, ReadSettings, Sheet, Texture, limits};
+use crate::atlas::{Frame, MapImage, Page, ReadSettings, Sheet, limits};
 use crate::support::error::invalid;
 use crate::support::{InFile, Result, Source};
 use crate::texture::deep;
@@ -18,7 +18,7 @@ use crate::texture::texels::Texels;
 const PREMULTIPLIED_KEYS: [&str; 3] = ["premultipliedAlpha", "premultiplyAlpha", "pma"];
 
 /// A map at its colour image's size, with a note if it had another.
-pub fn fitted(texture: Texture, size: UVec2, notes: &mut Vec<String>) -> Texture {
+pub fn fitted(texture: MapImage, size: UVec2, notes: &mut Vec<String>) -> MapImage {
     let own_size = texture.image.size();
     if own_size == size {
         return texture;
@@ -29,7 +29,7 @@ pub fn fitted(texture: Texture, size: UVec2, notes: &mut Vec<String>) -> Texture
         sides(own_size),
         sides(size)
     ));
-    let mut resampled = Texture { stored: None, deep: Vec::new(), resampled_from: Some(own_size), ..texture };
+    let mut resampled = MapImage { stored: None, deep: Vec::new(), resampled_from: Some(own_size), ..texture };
     if let Some(exact) = texture.deep.first() {
         let exact = deep::resized(&deep::as_floats(exact), size);
         resampled.image = Arc::new(deep::narrowed_image(&exact));
@@ -47,7 +47,7 @@ pub struct Pages<'a> {
     opened: Option<&'a Source>,
     pub settings: &'a ReadSettings,
     /// By path, since the layers of an array are pages in one file.
-    decoded: FxHashMap<String, Vec<Texture>>,
+    decoded: FxHashMap<String, Vec<MapImage>>,
     /// Each page's layer in its file.
     pub layers: Vec<usize>,
     texels: u64,
@@ -109,16 +109,16 @@ impl<'a> Pages<'a> {
         stated.on_page(page, &sheet.pages[page])
     }
 
-    pub fn texture(&mut self, source: &Source, layer: usize) -> Result<Texture> {
+    pub fn texture(&mut self, source: &Source, layer: usize) -> Result<MapImage> {
         let found = self.decoded(source)?.get(layer).cloned();
         found.ok_or_else(|| invalid!("it has no layer {layer}")).in_file(source)
     }
 
-    fn decoded(&mut self, source: &Source) -> Result<&[Texture]> {
+    fn decoded(&mut self, source: &Source) -> Result<&[MapImage]> {
         let path = source.to_string();
         if !self.decoded.contains_key(&path) {
             let layers = images::read(source)?;
-            self.texels += layers.iter().map(Texture::weight).sum::<u64>();
+            self.texels += layers.iter().map(MapImage::weight).sum::<u64>();
             limits::ATLAS_TEXELS.check(self.texels)?;
             self.decoded.insert(path.clone(), layers);
         }
@@ -131,6 +131,6 @@ impl<'a> Pages<'a> {
         }
         let colour = self.texture(source, layer)?;
         self.layers.push(layer);
-        Ok(Page::new(Texture { file, ..colour }))
+        Ok(Page::new(MapImage { file, ..colour }))
     }
 }

@@ -16,7 +16,7 @@ use crate::atlas::fix::extend::Extended;
 use crate::atlas::sampling::alone::{FRAMES_PER_BATCH, WindowMips};
 use crate::atlas::sampling::footprint::Footprint;
 use crate::atlas::sampling::levels::Levels;
-use crate::atlas::{Compression, Conditions, Map, TexelRect, Texture};
+use crate::atlas::{Compression, Conditions, Map, MapImage, TexelRect};
 use crate::support::Result;
 use crate::texture::Addressing;
 use crate::texture::texels::{self, Texel, Texels};
@@ -37,7 +37,7 @@ pub fn correct(job: &PageJob<'_>, map: Map, around: &Surroundings<'_>, measured:
         texture,
         around,
         levels,
-        block: stored_block.max(UVec2::splat(levels.compression.block())),
+        block: stored_block.max(UVec2::splat(levels.compression.block_side())),
     };
     for (rects, measured) in job.rects.chunks(FRAMES_PER_BATCH).zip(measured.chunks_mut(FRAMES_PER_BATCH)) {
         job.progress.begin("Comparing with each frame alone", rects.len())?;
@@ -53,7 +53,7 @@ struct Comparison<'a> {
     job: &'a PageJob<'a>,
     conditions: Conditions,
     map: Map,
-    texture: &'a Texture,
+    texture: &'a MapImage,
     around: &'a Surroundings<'a>,
     levels: &'a Levels,
     block: UVec2,

@@ -14,7 +14,7 @@ use crate::atlas::fix::extend::{self, Extended};
 use crate::atlas::fix::gutters::{self, Claim};
 use crate::atlas::sampling::alone::WindowMips;
 use crate::atlas::sampling::footprint::Footprint;
-use crate::atlas::{Map, TexelRect, Texture};
+use crate::atlas::{Map, MapImage, TexelRect};
 use crate::support::Result;
 use crate::texture::mips::Recipe;
 use crate::texture::rect::RectIndex;
@@ -54,7 +54,7 @@ pub fn measure(job: &PageJob<'_>, frames: &mut [FrameMeasurement]) -> Result<()>
 
 /// For each frame, the LODs at which a neighbour is near enough, and the halo large enough, for tint to be its worst
 /// bleed. Tint is a part of the halo.
-fn suspect_lods(job: &PageJob<'_>, texture: &Texture, frames: &[FrameMeasurement]) -> Vec<Vec<u32>> {
+fn suspect_lods(job: &PageJob<'_>, texture: &MapImage, frames: &[FrameMeasurement]) -> Vec<Vec<u32>> {
     let last_held = texture.stored.as_ref().map_or(u32::MAX, |stored| stored.mips.len() as u32);
     let mut suspects = vec![Vec::new(); frames.len()];
     for lod in 0..=job.last_tinted_lod.min(last_held) {
@@ -78,7 +78,7 @@ fn suspect_lods(job: &PageJob<'_>, texture: &Texture, frames: &[FrameMeasurement
 
 struct Pass<'a> {
     job: &'a PageJob<'a>,
-    texture: &'a Texture,
+    texture: &'a MapImage,
     /// At each texel that a frame reaches, the colour that dilating the nearest frame gives it.
     dilated: RgbaImage,
     recipe: Recipe,
@@ -144,7 +144,7 @@ impl Pass<'_> {
 
 /// One level round one frame, with and without its neighbours' hidden colours.
 struct Level<'a> {
-    texture: &'a Texture,
+    texture: &'a MapImage,
     lod: u32,
     tinted: &'a WindowMips,
     untinted: &'a WindowMips,

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use super::footprint::Footprint;
 use crate::atlas::fix::extend::Extended;
-use crate::atlas::sheet::Stored;
-use crate::atlas::{TexelRect, Texture};
+use crate::atlas::sheet::StoredLevels;
+use crate::atlas::{MapImage, TexelRect};
 use crate::support::{Progress, Result};
 use crate::texture::Addressing;
 use crate::texture::deep;
@@ -48,7 +48,7 @@ impl WindowMips {
 
 /// Gives a page the mips that are shipped with it, as [`filtered_apart`] makes them, at its own depth.
 pub fn give_mips(
-    texture: &mut Texture,
+    texture: &mut MapImage,
     frames: &[(&Extended, Option<TexelRect>)],
     recipe: Recipe,
     max_lod: u32,
@@ -82,7 +82,7 @@ fn filtered_apart(
     recipe: Recipe,
     max_lod: u32,
     progress: &Progress,
-) -> Result<Stored> {
+) -> Result<StoredLevels> {
     let size = page.size();
     let mut levels = recipe.chain(page, u32::MAX);
     let last_lod = max_lod.min(mips::last_level(size));
@@ -117,5 +117,5 @@ fn filtered_apart(
             }
         }
     }
-    Ok(Stored { mips: levels.into_iter().map(Arc::new).collect(), block: UVec2::ONE })
+    Ok(StoredLevels { mips: levels.into_iter().map(Arc::new).collect(), block: UVec2::ONE })
 }

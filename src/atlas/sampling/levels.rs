@@ -10,7 +10,7 @@ use strum::VariantArray;
 
 use super::footprint::Footprint;
 use super::settings::Sampling;
-use crate::atlas::{CheckSettings, Compression, Conditions, Map, Sheet, TexelRect, Texture};
+use crate::atlas::{CheckSettings, Compression, Conditions, Map, MapImage, Sheet, TexelRect};
 use crate::support::{Progress, Result};
 use crate::texture::compression::decode;
 use crate::texture::mips::{Kernel, Recipe};
@@ -79,7 +79,7 @@ impl LevelCache {
         if compression != Compression::None {
             let compress = |level: &Arc<RgbaImage>| {
                 let blocks = compression.encode(level, map.meaning(), progress)?;
-                Ok((Arc::new(decode(&blocks, level.size(), compression.formats().1)?), blocks))
+                Ok((Arc::new(decode(&blocks, level.size(), compression.format_names().dds)?), blocks))
             };
             (sampled, blocks) = plain.par_iter().map(compress).collect::<Result<Vec<_>>>()?.into_iter().unzip();
         }
@@ -122,7 +122,7 @@ pub fn with_mips(base: Arc<RgbaImage>, recipe: Recipe) -> Vec<Arc<RgbaImage>> {
 
 /// The recipe whose level 1 is nearest to the file's own. Only texels well inside a frame count, since those
 /// round it may have been filtered apart from their neighbours.
-fn fitted(texture: &Texture, map: Map, asked: Recipe, rects: &[TexelRect]) -> Option<Recipe> {
+fn fitted(texture: &MapImage, map: Map, asked: Recipe, rects: &[TexelRect]) -> Option<Recipe> {
     let own = texture.stored.as_ref()?.mips.first()?;
     let margin = Kernel::Lanczos.overhang().div_ceil(2);
     let inside = rects.iter().map(|rect| Footprint::new(*rect, texture.image.size(), 1).own);
@@ -135,7 +135,7 @@ fn fitted(texture: &Texture, map: Map, asked: Recipe, rects: &[TexelRect]) -> Op
     let others = Kernel::VARIANTS
         .iter()
         .flat_map(|&kernel| [false, true].map(|srgb| Recipe { kernel, srgb, ..Recipe::default() }));
-    let recipes = std::iter::once(asked).chain(others).flat_map(|plain| [plain.careful(map.meaning(), false), plain]);
+    let recipes = std::iter::once(asked).chain(others).flat_map(|plain| [plain.suited_to(map.meaning(), false), plain]);
     recipes.min_by_key(|recipe| {
         let error = |(fine, own): &(RgbaImage, RgbaImage)| -> u32 {
             let made = recipe.halved(fine).cropped(TexelRect::sized(UVec2::splat(margin), own.size()));

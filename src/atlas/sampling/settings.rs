@@ -1,95 +1,16 @@
-//! How an atlas is read and how it is checked.
+//! How an atlas is sampled and how it is checked.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
 
 use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
+use crate::atlas::sheet::{Alpha, Usage};
 use crate::atlas::{Compression, Map, Page, Sheet, TexelRect};
 #[cfg(feature = "cli")]
-use crate::support::settings::parse::{self, one_of, within};
+use crate::support::settings::parse::{one_of, within};
 use crate::texture::Addressing;
 use crate::texture::mips::{Kernel, Recipe};
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::Args))]
-#[cfg_attr(feature = "cli", command(next_help_heading = "Reading options"))]
-pub struct ReadSettings {
-    /// Cut the image into cells of this size, instead of reading its metadata
-    #[cfg_attr(feature = "cli", arg(long, value_name = "WxH", value_parser = parse::size))]
-    pub grid: Option<UVec2>,
-
-    /// Texels between the image's edge and the first cell
-    #[cfg_attr(feature = "cli", arg(long, default_value_t = 0, requires = "grid", value_parser = within(Self::GAPS)))]
-    pub margin: u32,
-
-    /// Texels between one cell and the next
-    #[cfg_attr(feature = "cli", arg(long, default_value_t = 0, requires = "grid", value_parser = within(Self::GAPS)))]
-    pub spacing: u32,
-
-    /// How to find the frames of an image that has no metadata. Islands or whole confirms them for a pack
-    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
-    pub guess: Guess,
-
-    /// Swap the width and height of rotated frames, for metadata that gives them the wrong way round
-    #[cfg_attr(feature = "cli", arg(long))]
-    pub swap_rotated: bool,
-
-    /// Treat files such as rock_normal.png as ordinary images, and not as maps of rock.png
-    #[cfg_attr(feature = "cli", arg(long))]
-    pub no_maps: bool,
-
-    /// An image that shares the layout, whatever it is called. It is checked, repaired and moved with its page
-    #[cfg_attr(feature = "cli", arg(long, value_name = "IMAGE"))]
-    pub with_map: Vec<PathBuf>,
-
-    /// An image that doesn't share the layout, whatever it is called
-    #[cfg_attr(feature = "cli", arg(long, value_name = "IMAGE"))]
-    pub not_map: Vec<PathBuf>,
-}
-
-impl ReadSettings {
-    pub const GAPS: RangeInclusive<u32> = 0..=4096;
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Guess {
-    /// A grid if the image has regular seams, and else islands
-    #[default]
-    Auto,
-    /// A frame round each island of visible texels
-    Islands,
-    /// The whole image is one frame
-    Whole,
-}
-
-/// How the engine uses an atlas. Metadata can state each of these, and a flag overrides it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::Args))]
-pub struct Usage {
-    /// The coarsest mip level that the engine samples, and so the last that must be clean [default: what
-    /// the metadata promises, or the last level of a DDS or KTX2 file, or 4]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "L", value_parser = within(CheckSettings::LODS)))]
-    pub max_lod: Option<u32>,
-
-    /// Measure after block compression by a real encoder
-    #[cfg_attr(feature = "cli", arg(long, value_enum, value_name = "FORMAT"))]
-    pub compress: Option<Compression>,
-
-    /// Texels by which the engine pulls each frame's UVs in from its edges
-    #[cfg_attr(feature = "cli", arg(long, value_name = "TEXELS", value_parser = within(Self::SHRINKS)))]
-    pub uv_shrink: Option<u32>,
-
-    /// The one mip level that the engine samples at every distance
-    #[cfg_attr(feature = "cli", arg(long, value_name = "L", value_parser = within(CheckSettings::LODS)))]
-    pub pin_lod: Option<u32>,
-}
-
-impl Usage {
-    pub const SHRINKS: RangeInclusive<u32> = 0..=256;
-}
 
 /// How the engine makes and samples mips.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -159,19 +80,6 @@ impl Default for Sampling {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
-pub enum Alpha {
-    /// As the file says; straight if it doesn't
-    #[default]
-    Auto,
-    /// Colours are stored as painted
-    Straight,
-    /// Colours are stored multiplied by alpha
-    Premultiplied,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "lowercase")]
 pub enum Filter {
     /// One texel of the nearest level
     Nearest,
@@ -207,9 +115,7 @@ pub struct CheckSettings {
 }
 
 impl CheckSettings {
-    /// The texels that a frame's samples depend on grow fourfold with each level; at 8 they are
-    /// already half a million.
-    pub const LODS: RangeInclusive<u32> = 0..=8;
+    pub const LODS: RangeInclusive<u32> = Usage::LODS;
     pub const USUAL_LOD: u32 = 4;
     pub const THRESHOLDS: RangeInclusive<f32> = 0.0..=1.0;
 

@@ -5,9 +5,9 @@ use std::iter::Sum;
 use fearless_simd::{Level, dispatch};
 use image::RgbaImage;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::Format;
-use crate::atlas::sampling::settings::Alpha;
 use crate::atlas::{Page, Sheet};
 use crate::support::text;
 use crate::texture::texels::{Texel, Texels};
@@ -20,6 +20,20 @@ const MOST_STRAY_SHARE: f64 = 0.01;
 const FEWEST_WITNESSES: u64 = 16;
 /// Above this alpha, hardly any colour can exceed it.
 const MOST_TELLING_ALPHA: u32 = 191;
+
+/// Whether colours are stored multiplied by alpha.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Alpha {
+    /// As the file says; straight if it doesn't
+    #[default]
+    Auto,
+    /// Colours are stored as painted
+    Straight,
+    /// Colours are stored multiplied by alpha
+    Premultiplied,
+}
 
 /// The counts of texels that speak for one convention or the other.
 #[derive(Clone, Copy, Default)]

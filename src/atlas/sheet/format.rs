@@ -39,7 +39,7 @@ impl Format {
     }
 
     /// Whether it has words for how the frame is turned and flipped.
-    pub fn can_say(self, frame: &Frame) -> bool {
+    pub fn can_state_pose(self, frame: &Frame) -> bool {
         if self.is_gdx() { frame.flip == BVec2::FALSE } else { matches!(frame.rotation, 0 | 90) }
     }
 }

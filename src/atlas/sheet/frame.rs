@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use glam::{BVec2, IVec2, UVec2, Vec2Swizzles};
 
-use super::Fields;
+use super::{Fields, NinePatch, Polygon};
 use crate::atlas::TexelRect;
 
 /// What a pack says of each frame's cell.
@@ -28,6 +28,10 @@ pub struct Frame {
     pub has_fractions: bool,
     /// Whether it is blended so that colour under alpha 0 shows, as in Spine's multiply and screen. It gets none.
     pub shows_hidden_colour: bool,
+    /// The mesh that it is drawn with, if that isn't a quad.
+    pub polygon: Option<Polygon>,
+    /// Its borders, if only its middle stretches.
+    pub nine_patch: Option<NinePatch>,
     pub fields: Fields,
 }
 
@@ -44,6 +48,8 @@ impl Frame {
             offset: IVec2::ZERO,
             has_fractions: false,
             shows_hidden_colour: false,
+            polygon: None,
+            nine_patch: None,
             fields: Fields::new(),
         }
     }
@@ -56,9 +62,9 @@ impl Frame {
         self.source_size != self.upright_size() || self.offset != IVec2::ZERO
     }
 
-    /// Its borders are counted from the edges of its rect, as it lies.
-    pub fn is_nine_patch(&self) -> bool {
-        ["split", "scale9Borders", "borders"].iter().any(|key| self.fields.contains_key(*key))
+    /// Whether its metadata counts on its rect being just as it lies, so that a pack may only move it.
+    pub fn is_rigid(&self) -> bool {
+        self.has_fractions || self.nine_patch.is_some() || self.polygon.is_some()
     }
 
     /// Whether a pack wrote its `padding` and `outer`.

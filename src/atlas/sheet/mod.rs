@@ -1,22 +1,29 @@
 //! An atlas: pages, the frames on them, and whatever else its metadata said.
 
 pub mod alpha;
+mod doubts;
 pub mod encoding;
 mod format;
 mod frame;
 pub mod map;
+mod original;
 mod page;
+mod shape;
+mod usage;
 
 use std::sync::Arc;
 
 use glam::UVec2;
 use rustc_hash::FxHashSet;
 
+pub use self::alpha::Alpha;
+pub use self::doubts::{GuessedFrames, UnplacedImage};
 pub use self::format::Format;
 pub use self::frame::{CELL_FIELDS, Frame, turned_size};
-pub use self::page::{Page, Stored, Texture};
-use super::formats::{Confirmation, Original, Unplaced};
-use super::sampling::settings::Usage;
+pub use self::original::OriginalFile;
+pub use self::page::{MapImage, Page, StoredLevels};
+pub use self::shape::{NinePatch, Polygon};
+pub use self::usage::Usage;
 use super::{TexelRect, limits};
 use crate::support::error::invalid;
 use crate::support::{Result, Source, text};
@@ -36,15 +43,15 @@ pub struct Sheet {
     /// What the metadata says of how the atlas is used.
     pub usage: Usage,
     /// The user's own metadata files, which are written by editing them. With none, new ones are made.
-    pub originals: Vec<Arc<Original>>,
+    pub originals: Vec<Arc<OriginalFile>>,
     /// Whether rotated frames were read with their sides swapped, and so differ from what the metadata says.
     pub has_swapped_sides: bool,
     /// Whether the frames were guessed from the image.
     pub is_guess: bool,
     /// What would confirm a guess, unless the user has.
-    pub unconfirmed: Option<Confirmation>,
+    pub unconfirmed: Option<GuessedFrames>,
     /// Images that share the layout, or may, and that aren't among the maps.
-    pub unplaced: Vec<Unplaced>,
+    pub unplaced: Vec<UnplacedImage>,
     /// The files in a folder of loose images that aren't in the sheet.
     pub left_out: Vec<String>,
     /// Every file that was read.
@@ -54,13 +61,13 @@ pub struct Sheet {
 }
 
 /// Some of a sheet's pages and their frames, as a sheet of its own.
-pub struct Part {
+pub struct SubSheet {
     pub sheet: Sheet,
     /// The index in the whole sheet of each of its frames.
     pub frames: Vec<usize>,
 }
 
-impl Part {
+impl SubSheet {
     pub fn whole(sheet: Sheet) -> Self {
         Self { frames: (0..sheet.frames.len()).collect(), sheet }
     }
@@ -93,8 +100,8 @@ impl Sheet {
     }
 
     /// A part for each page.
-    pub fn by_page(&self) -> Vec<Part> {
-        let part = |page: &Page| Part {
+    pub fn split_by_page(&self) -> Vec<SubSheet> {
+        let part = |page: &Page| SubSheet {
             sheet: Self {
                 pages: vec![page.clone()],
                 usage: self.usage,
@@ -103,7 +110,7 @@ impl Sheet {
             },
             frames: Vec::new(),
         };
-        let mut parts: Vec<Part> = self.pages.iter().map(part).collect();
+        let mut parts: Vec<SubSheet> = self.pages.iter().map(part).collect();
         for (index, frame) in self.frames.iter().enumerate() {
             parts[frame.page].sheet.frames.push(Frame { page: 0, ..frame.clone() });
             parts[frame.page].frames.push(index);
@@ -111,13 +118,13 @@ impl Sheet {
         parts
     }
 
-    pub fn textures(&self) -> impl Iterator<Item = &Texture> {
+    pub fn textures(&self) -> impl Iterator<Item = &MapImage> {
         self.pages.iter().flat_map(|page| page.maps.values())
     }
 
     /// Whether a repack has to wait for the user to confirm its frames, or to say what shares its layout.
     pub fn has_open_questions(&self) -> bool {
-        self.unconfirmed.is_some() || self.unplaced.iter().any(Unplaced::stops_a_pack)
+        self.unconfirmed.is_some() || self.unplaced.iter().any(UnplacedImage::stops_a_pack)
     }
 
     /// Refuses a sheet with an image that couldn't be written again whole.
@@ -168,7 +175,7 @@ impl Sheet {
     }
 
     /// The frames whose name an earlier one has.
-    pub fn repeats(&self) -> impl Iterator<Item = &Frame> {
+    pub fn repeated_frames(&self) -> impl Iterator<Item = &Frame> {
         let mut names = FxHashSet::default();
         self.frames.iter().filter(move |frame| !names.insert(frame.label()))
     }
@@ -187,15 +194,15 @@ impl Sheet {
                 return Err(invalid!("frame {name:?} ({rect}) lies outside {file}, which is {}{hint}", sides(size)));
             }
         }
-        let repeated = about_frames("Repeated name, of which an engine keeps one", self.repeats());
+        let repeated = note_about_frames("Repeated name, of which an engine keeps one", self.repeated_frames());
         let empty = self.frames.iter().filter(|frame| frame.rect.is_empty());
-        self.notes.extend(repeated.into_iter().chain(about_frames("Empty rect, with nothing to measure", empty)));
+        self.notes.extend(repeated.into_iter().chain(note_about_frames("Empty rect, with nothing to measure", empty)));
         Ok(())
     }
 }
 
 /// A note that names the first few frames with a problem, if any has it.
-pub(super) fn about_frames<'a>(problem: &str, frames: impl Iterator<Item = &'a Frame>) -> Option<String> {
+pub(super) fn note_about_frames<'a>(problem: &str, frames: impl Iterator<Item = &'a Frame>) -> Option<String> {
     let frames: Vec<&Frame> = frames.collect();
     let named = text::list(frames.iter().take(5).map(|frame| format!("{:?}", frame.label())));
     (!frames.is_empty()).then(|| format!("{problem}: {named} ({}).", text::counted(frames.len(), "frame")))

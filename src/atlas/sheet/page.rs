@@ -15,7 +15,7 @@ use crate::texture::texels::Texels;
 #[derive(Clone, Debug)]
 pub struct Page {
     /// Always has [`Map::Colour`], and all are of one size.
-    pub maps: BTreeMap<Map, Texture>,
+    pub maps: BTreeMap<Map, MapImage>,
     pub premultiplied: bool,
     /// Whether a file or a flag says if it is premultiplied. What is only inferred isn't written down.
     pub is_alpha_stated: bool,
@@ -25,12 +25,12 @@ pub struct Page {
 }
 
 #[derive(Clone, Debug)]
-pub struct Texture {
+pub struct MapImage {
     /// The image's name, relative to the metadata.
     pub file: String,
     pub image: Arc<RgbaImage>,
     /// For a DDS or KTX2 file, whose levels an engine takes as they are.
-    pub stored: Option<Stored>,
+    pub stored: Option<StoredLevels>,
     /// The exact values of each level from 0, where they have more than 8 bits.
     pub deep: Vec<Arc<DynamicImage>>,
     pub encoding: Arc<Encoding>,
@@ -41,7 +41,7 @@ pub struct Texture {
 }
 
 #[derive(Clone, Debug)]
-pub struct Stored {
+pub struct StoredLevels {
     /// From level 1.
     pub mips: Vec<Arc<RgbaImage>>,
     /// The texels in one compressed block; 1x1 if they aren't compressed.
@@ -49,7 +49,7 @@ pub struct Stored {
 }
 
 impl Page {
-    pub fn new(colour: Texture) -> Self {
+    pub fn new(colour: MapImage) -> Self {
         let stated = colour.encoding.is_premultiplied;
         Self {
             maps: [(Map::Colour, colour)].into(),
@@ -70,7 +70,7 @@ impl Page {
         self.fields.contains_key("layer")
     }
 
-    pub fn colour(&self) -> &Texture {
+    pub fn colour(&self) -> &MapImage {
         &self.maps[&Map::Colour]
     }
 
@@ -84,7 +84,7 @@ impl Page {
     }
 }
 
-impl Texture {
+impl MapImage {
     pub fn new(file: &str, image: impl Into<Arc<RgbaImage>>) -> Self {
         Self {
             file: file.to_owned(),

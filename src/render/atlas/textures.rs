@@ -46,7 +46,7 @@ impl PageTexture {
             .stored
             .as_ref()
             .map_or(UVec2::ONE, |stored| stored.block)
-            .max(UVec2::splat(levels.compression.block()));
+            .max(UVec2::splat(levels.compression.block_side()));
         target::check_side(gpu, page.size()).in_file(&texture.file)?;
         Ok(Self {
             view: upload(gpu, &levels.sampled, is_srgb),

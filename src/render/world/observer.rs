@@ -140,7 +140,7 @@ fn frustum_corners(camera: &Camera, reach: f64) -> [DVec3; 5] {
 impl ObserverSettings {
     /// The observer's usual place, from the culling camera's eye: high up behind its shoulder, or above.
     pub fn usual_orbit(&self, frame: &CulledFrame) -> Orbit {
-        let yaw = Heading::of(frame.camera.forward).yaw;
+        let yaw = Heading::from_direction(frame.camera.forward).yaw;
         let reach = frame.reach;
         let target = Heading { yaw, pitch: 0.0 }.direction() * reach * 0.5 - DVec3::Y * reach * 0.15;
         let heading =

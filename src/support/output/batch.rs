@@ -35,7 +35,7 @@ struct Change {
 impl Batch {
     /// None of `inputs` will be overwritten.
     pub fn new(inputs: &[Source]) -> Self {
-        Self { inputs: Inputs::of(inputs), changes: Vec::new(), taken: FxHashSet::default() }
+        Self { inputs: Inputs::new(inputs), changes: Vec::new(), taken: FxHashSet::default() }
     }
 
     pub fn add(&mut self, path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {

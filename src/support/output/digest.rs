@@ -16,14 +16,14 @@ pub struct Digest {
 }
 
 impl Digest {
-    pub fn of(content: &[u8]) -> Self {
+    pub fn from_bytes(content: &[u8]) -> Self {
         let mut hasher = XxHash64::with_seed(0);
         hasher.write(content);
         Self::from_hasher(&hasher)
     }
 
     /// `None` for what we can't have written, such as a link, and for what can't be read.
-    pub fn of_file(path: &Path) -> Option<Self> {
+    pub fn from_file(path: &Path) -> Option<Self> {
         fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file)?;
         File::open(path).and_then(Self::read).ok()
     }

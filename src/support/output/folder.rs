@@ -33,7 +33,7 @@ impl FolderSettings {
 
 /// What became of the files that the earlier output had, and the new one doesn't.
 #[derive(Debug, Default)]
-pub struct Stale {
+pub struct StaleFiles {
     pub removed: Vec<PathBuf>,
     /// Those that were changed since they were written, or that something else may need.
     pub left: Vec<PathBuf>,
@@ -55,7 +55,7 @@ impl OutputFolder {
     /// `name` tells this output from others in the folder. None of `inputs` will be replaced or removed.
     pub fn new(settings: &FolderSettings, name: &str, inputs: &[Source]) -> Result<Self> {
         let folder = &settings.folder;
-        let root = place::of_folder(folder).in_file(folder.display())?;
+        let root = place::real_folder(folder).in_file(folder.display())?;
         if root.ancestors().any(Path::is_file) {
             return Err(invalid!("a file is in the way of this folder; choose another")).in_file(folder.display());
         }
@@ -88,7 +88,7 @@ impl OutputFolder {
         let others = self.other_outputs(&names);
         for name in names {
             let Some(place) = self.place_of(&name).filter(|place| !others.may_list(place)) else { continue };
-            self.earlier.files.extend(Digest::of_file(&place).map(|digest| (name, digest)));
+            self.earlier.files.extend(Digest::from_file(&place).map(|digest| (name, digest)));
         }
     }
 
@@ -99,7 +99,7 @@ impl OutputFolder {
             return Err(invalid!("this would lie outside the output folder")).in_file(path.display());
         }
         self.batch.add(&path, |out| out.write_all(content))?;
-        self.new.files.insert(name.to_owned(), Digest::of(content));
+        self.new.files.insert(name.to_owned(), Digest::from_bytes(content));
         Ok(())
     }
 
@@ -116,19 +116,19 @@ impl OutputFolder {
     }
 
     /// Fails with [`Error::WouldReplace`], having changed nothing, if that takes force that wasn't given.
-    pub fn commit(self) -> Result<Stale> {
+    pub fn commit(self) -> Result<StaleFiles> {
         Self::commit_all(vec![self])
     }
 
     /// As [`Self::commit`], for several outputs: all of them or none.
-    pub fn commit_all(outputs: Vec<Self>) -> Result<Stale> {
+    pub fn commit_all(outputs: Vec<Self>) -> Result<StaleFiles> {
         let unforced = outputs.iter().filter(|output| !output.settings.force);
         let in_the_way: Vec<PathBuf> = unforced.flat_map(Self::in_the_way).collect();
         if !in_the_way.is_empty() {
             return Err(Error::WouldReplace { files: in_the_way });
         }
         let mut all = Batch::default();
-        let mut stale = Stale::default();
+        let mut stale = StaleFiles::default();
         let mut vacated = Vec::new();
         for mut output in outputs {
             vacated.extend(output.remove_stale(&mut stale));
@@ -152,7 +152,7 @@ impl OutputFolder {
             let place =
                 self.place_of(name).filter(|place| self.batch.writes(place) && place.symlink_metadata().is_ok());
             let Some(place) = place else { return false };
-            let Some(found) = Digest::of_file(&place) else { return true };
+            let Some(found) = Digest::from_file(&place) else { return true };
             let is_ours = earlier.get(&place).is_some_and(|(_, written)| **written == found);
             found != *new && (!is_ours || others.need(&place, &found))
         };
@@ -161,7 +161,7 @@ impl OutputFolder {
     }
 
     /// Returns the subfolders that this may leave empty, each before its parent.
-    fn remove_stale(&mut self, stale: &mut Stale) -> Vec<PathBuf> {
+    fn remove_stale(&mut self, stale: &mut StaleFiles) -> Vec<PathBuf> {
         let others = self.other_outputs(self.earlier.files.keys());
         let earlier = std::mem::take(&mut self.earlier);
         let new = self.by_place(&self.new);
@@ -171,7 +171,7 @@ impl OutputFolder {
         for (place, (name, written)) in dropped {
             let path = self.path_of(name);
             let is_needed = self.batch.inputs.contains(&place) || others.is_unclear || others.need(&place, written);
-            if is_needed || Digest::of_file(&place).as_ref() != Some(written) {
+            if is_needed || Digest::from_file(&place).as_ref() != Some(written) {
                 stale.left.push(path);
                 continue;
             }
@@ -220,7 +220,7 @@ impl OutputFolder {
         if !name.components().all(|component| matches!(component, Component::Normal(_))) {
             return None;
         }
-        let folder = place::of_folder(&self.root.join(name.parent()?)).ok()?;
+        let folder = place::real_folder(&self.root.join(name.parent()?)).ok()?;
         let place = folder.join(name.file_name()?);
         let place = if place.is_symlink() { place } else { place.canonicalize().unwrap_or(place) };
         folder.starts_with(&self.root).then_some(place)

@@ -18,7 +18,7 @@ use std::path::Path;
 use image::{ImageEncoder, RgbaImage, codecs::png::PngEncoder};
 
 pub use self::batch::Batch;
-pub use self::folder::{FolderSettings, OutputFolder, Stale, check_distinct};
+pub use self::folder::{FolderSettings, OutputFolder, StaleFiles, check_distinct};
 pub use self::kind::FileKind;
 use self::place::Inputs;
 pub use self::record::recorded_outputs;
@@ -27,7 +27,7 @@ use super::{InFile, Result, Source};
 
 /// Fails unless a file of this kind may be written at `path`. Call it before the slow work.
 pub fn check_file(path: &Path, kind: FileKind, inputs: &[Source]) -> Result<()> {
-    place::for_output(path, &Inputs::of(inputs)).in_file(path.display())?;
+    place::for_output(path, &Inputs::new(inputs)).in_file(path.display())?;
     kind.check(path).in_file(path.display())
 }
 

@@ -20,14 +20,14 @@ struct Identity {
 
 impl Identity {
     #[cfg(unix)]
-    fn of(path: &Path) -> Option<Self> {
+    fn from_path(path: &Path) -> Option<Self> {
         use std::os::unix::fs::MetadataExt;
         let metadata = fs::metadata(path).ok()?;
         Some(Self { device_and_inode: (metadata.dev(), metadata.ino()) })
     }
 
     #[cfg(not(unix))]
-    fn of(path: &Path) -> Option<Self> {
+    fn from_path(path: &Path) -> Option<Self> {
         Some(Self { real_path: path.canonicalize().ok()? })
     }
 }
@@ -37,23 +37,23 @@ impl Identity {
 pub struct Inputs(FxHashSet<Identity>);
 
 impl Inputs {
-    pub fn of(sources: &[Source]) -> Self {
+    pub fn new(sources: &[Source]) -> Self {
         let mut inputs = Self::default();
         inputs.extend(sources);
         inputs
     }
 
     pub fn extend(&mut self, sources: &[Source]) {
-        self.0.extend(sources.iter().filter_map(Source::disk_path).filter_map(Identity::of));
+        self.0.extend(sources.iter().filter_map(Source::disk_path).filter_map(Identity::from_path));
     }
 
     pub fn contains(&self, path: &Path) -> bool {
-        Identity::of(path).is_some_and(|identity| self.0.contains(&identity))
+        Identity::from_path(path).is_some_and(|identity| self.0.contains(&identity))
     }
 }
 
 /// An absolute path with no links and no `..`, though the folder need not exist yet.
-pub fn of_folder(folder: &Path) -> io::Result<PathBuf> {
+pub fn real_folder(folder: &Path) -> io::Result<PathBuf> {
     let mut real = PathBuf::new();
     for component in std::path::absolute(Path::new(".").join(folder))?.components() {
         match component {
@@ -76,7 +76,7 @@ pub fn for_output(path: &Path, inputs: &Inputs) -> Result<PathBuf> {
         (Some(folder), Some(name)) if !ends_as_folder => (folder, name),
         _ => return Err(invalid!("this is the name of a folder; give the name of a file")),
     };
-    let place = of_folder(folder)?.join(name);
+    let place = real_folder(folder)?.join(name);
     match fs::metadata(&place) {
         Ok(found) if found.is_dir() => Err(invalid!("a folder has this name")),
         Ok(_) if inputs.contains(&place) => Err(invalid!("this file is an input; choose another place for the output")),

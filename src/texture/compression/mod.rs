@@ -54,6 +54,13 @@ pub enum Compression {
     Astc12x12,
 }
 
+/// One format of texels, as each kind of file names it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FormatNames {
+    pub ktx2: ktx2::Format,
+    pub dds: dds::Format,
+}
+
 impl Compression {
     /// The side of the blocks that engines compress to on import.
     pub const USUAL_BLOCK: u32 = 4;
@@ -64,15 +71,14 @@ impl Compression {
     }
 
     /// The side of a block, in texels.
-    pub fn block(self) -> u32 {
-        block_size(self.formats().1).x
+    pub fn block_side(self) -> u32 {
+        block_size(self.format_names().dds).x
     }
 
-    /// As KTX2 and as DDS name it.
-    pub fn formats(self) -> (ktx2::Format, dds::Format) {
+    pub(crate) fn format_names(self) -> FormatNames {
         use dds::Format as Dds;
         use ktx2::Format as Vk;
-        match self {
+        let (ktx2, dds) = match self {
             Self::None => (Vk::R8G8B8A8_UNORM, Dds::R8G8B8A8_UNORM),
             Self::Bc1 => (Vk::BC1_RGBA_UNORM_BLOCK, Dds::BC1_UNORM),
             Self::Bc3 => (Vk::BC3_UNORM_BLOCK, Dds::BC3_UNORM),
@@ -84,7 +90,8 @@ impl Compression {
             Self::Astc8x8 => (Vk::ASTC_8x8_UNORM_BLOCK, Dds::ASTC_8X8_UNORM),
             Self::Astc10x10 => (Vk::ASTC_10x10_UNORM_BLOCK, Dds::ASTC_10X10_UNORM),
             Self::Astc12x12 => (Vk::ASTC_12x12_UNORM_BLOCK, Dds::ASTC_12X12_UNORM),
-        }
+        };
+        FormatNames { ktx2, dds }
     }
 
     /// The blocks, row by row. Each depends on its own texels alone.
@@ -94,7 +101,7 @@ impl Compression {
         if format == Self::None {
             return Ok(image.as_raw().clone());
         }
-        let rows = format.block() * BLOCKS_PER_TASK.div_ceil(width.div_ceil(format.block()));
+        let rows = format.block_side() * BLOCKS_PER_TASK.div_ceil(width.div_ceil(format.block_side()));
         progress.begin("Compressing", image.len())?;
         let encode_band = |band: &[u8]| {
             let mut band = band.to_vec();
@@ -103,10 +110,10 @@ impl Compression {
                 band.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = u8::MAX);
             }
             let size = UVec2::new(width, band.len() as u32 / 4 / width);
-            let blocks = if format.formats().1.encoding_support().is_some() {
+            let blocks = if format.format_names().dds.encoding_support().is_some() {
                 format.encode_bc(&band, size)
             } else {
-                astc::encode(&mut band, size, format.block())
+                astc::encode(&mut band, size, format.block_side())
             };
             progress.advance(band.len())?;
             blocks.map_err(|error| invalid!("the {format} encoder failed: {error}"))
@@ -118,7 +125,7 @@ impl Compression {
     /// The image as a GPU reads it once compressed.
     pub fn round_trip(self, image: &RgbaImage, meaning: Meaning, progress: &Progress) -> Result<RgbaImage> {
         let blocks = self.encode(image, meaning, progress)?;
-        decode(&blocks, image.size(), self.suited_to(meaning).formats().1)
+        decode(&blocks, image.size(), self.suited_to(meaning).format_names().dds)
     }
 
     fn encode_bc(self, band: &[u8], size: UVec2) -> Result<Vec<u8>, String> {
@@ -127,7 +134,7 @@ impl Compression {
         options.parallel = false;
         options.quality = dds::CompressionQuality::Fast;
         let mut blocks = Vec::new();
-        dds::encode(&mut blocks, view, self.formats().1, None, &options).map_err(|error| error.to_string())?;
+        dds::encode(&mut blocks, view, self.format_names().dds, None, &options).map_err(|error| error.to_string())?;
         Ok(blocks)
     }
 }

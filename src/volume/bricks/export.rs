@@ -6,7 +6,7 @@ use super::description::{AttributeSpec, ChannelSpec, Description, TextureSpec, V
 use super::texture_file::{Texel, to_ktx2};
 use super::{FILE_NAME, earlier};
 use crate::support::error::invalid;
-use crate::support::output::{FolderSettings, OutputFolder, Stale};
+use crate::support::output::{FolderSettings, OutputFolder, StaleFiles};
 use crate::support::{Progress, Result};
 use crate::volume::Volume;
 use crate::volume::preview::Preview;
@@ -31,7 +31,7 @@ pub fn export(
     preview: &Preview,
     settings: &FolderSettings,
     progress: &Progress,
-) -> Result<(Exported, Stale)> {
+) -> Result<(Exported, StaleFiles)> {
     let mut output = OutputFolder::new(settings, OUTPUT_NAME, &volume.inputs)?;
     output.adopt(earlier::files_in);
     let exported = add_files(&mut output, "", volume, preview, progress)?;

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::earlier;
 use super::export::{Exported, add_files};
 use crate::support::error::invalid;
-use crate::support::output::{self, FolderSettings, OutputFolder, Stale};
+use crate::support::output::{self, FolderSettings, OutputFolder, StaleFiles};
 use crate::support::{Progress, Result, Source};
 use crate::volume::Volume;
 use crate::volume::preview::Preview;
@@ -55,7 +55,7 @@ impl FramesExport {
     }
 
     /// A volume that wasn't added keeps its earlier export, and an output with none added stays as it was.
-    pub fn commit(mut self) -> Result<Stale> {
+    pub fn commit(mut self) -> Result<StaleFiles> {
         let was_added: Vec<bool> = self.outputs.iter().map(OutputFolder::has_files).collect();
         for (subfolder, index) in &self.pending {
             self.outputs[*index].carry_over(subfolder);

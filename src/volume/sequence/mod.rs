@@ -150,7 +150,7 @@ impl Plan {
         let mut most_voxels = 0;
         progress.begin("Scanning the sequence", sequence.frames.len())?;
         for (index, frame) in sequence.frames.iter().enumerate() {
-            let volume = formats::load(&frame.source, settings, &progress.within());
+            let volume = formats::load(&frame.source, settings, &progress.for_step());
             progress.advance(1)?;
             plan.is_readable.push(volume.is_ok());
             let grids = volume.map(|volume| volume.grids).unwrap_or_default();

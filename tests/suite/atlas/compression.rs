@@ -2,7 +2,7 @@
 
 use glam::DVec4;
 use image::RgbaImage;
-use seamscope::atlas::sheet::Stored;
+use seamscope::atlas::sheet::StoredLevels;
 use seamscope::atlas::{Compression, Map};
 use seamscope::support::Progress;
 
@@ -57,7 +57,7 @@ fn each_kind_of_map_keeps_what_it_needs() {
 fn a_halo_in_a_compressed_file_is_only_a_note() {
     let mut sheet = load("sample:decals_halo.json");
     for (block, fails) in [(1, true), (4, false)] {
-        let stored = Stored { mips: Vec::new(), block: glam::UVec2::splat(block) };
+        let stored = StoredLevels { mips: Vec::new(), block: glam::UVec2::splat(block) };
         sheet.pages[0].maps.get_mut(&Map::Colour).unwrap().stored = Some(stored);
         let finding = &report(&sheet, "").findings[0];
         assert_eq!((finding.kind, finding.fails), ("halo", fails));

@@ -169,10 +169,7 @@ fn bleeding_between_rotated_frames_alone_is_blamed_on_their_padding() {
 #[test]
 fn straight_alpha_that_is_read_as_premultiplied_is_told_from_its_colours() {
     let finding = &report(&load("sample:decals_clean.json"), "--alpha premultiplied").findings[0];
-    assert_eq!(
-        (finding.fails, finding.change),
-        (true, Some(Remedy::TreatAlphaAs(atlas::sampling::settings::Alpha::Straight)))
-    );
+    assert_eq!((finding.fails, finding.change), (true, Some(Remedy::TreatAlphaAs(atlas::sheet::Alpha::Straight))));
 }
 
 #[test]

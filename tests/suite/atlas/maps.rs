@@ -1,7 +1,7 @@
 //! Packing decals that have more maps than a colour.
 
 use image::RgbaImage;
-use seamscope::atlas::{Map, Texture};
+use seamscope::atlas::{Map, MapImage};
 use serde_json::json;
 
 use super::{Scratch, load, noise, packed, rect, sheet_of};
@@ -58,7 +58,7 @@ fn normals_follow_the_surface_when_a_frame_is_turned_or_mirrored() {
                 [across, up, 200, 255].into()
             });
             let mut source = sheet_of(heights, &[rect(0, 0, 16, 16)]);
-            source.pages[0].maps.insert(Map::Normal, Texture::new("test_normal.png", normals));
+            source.pages[0].maps.insert(Map::Normal, MapImage::new("test_normal.png", normals));
             source.frames[0].rotation = rotation;
             source.frames[0].flip = flip.into();
             let sheet = packed(&source, &format!("--flip {typed}"));

@@ -3,8 +3,8 @@
 use image::RgbaImage;
 use proptest::prelude::*;
 use seamscope::atlas::measure::neighbours;
-use seamscope::atlas::sheet::Stored;
-use seamscope::atlas::{Map, TexelRect, Texture};
+use seamscope::atlas::sheet::StoredLevels;
+use seamscope::atlas::{Map, MapImage, TexelRect};
 use seamscope::texture::mips::Kernel;
 
 use super::reference::{self, BOX, Plane, TENT};
@@ -173,7 +173,7 @@ fn the_halo_of_a_files_own_mip_is_that_of_its_own_texels() {
     let own = rect(5, 4, 20, 21);
     let mip = noise(16, 16, false, 2);
     let mut sheet = sheet_of(noise(32, 32, false, 1), &[own]);
-    let stored = Stored { mips: vec![mip.clone().into()], block: glam::UVec2::ONE };
+    let stored = StoredLevels { mips: vec![mip.clone().into()], block: glam::UVec2::ONE };
     sheet.pages[0].maps.get_mut(&Map::Colour).unwrap().stored = Some(stored);
     let weighted = Plane::new((16, 16), |x, y| reference::premultiplied(reference::straight(&mip, x, y)));
     assert_near(report(&sheet, "").frames[0].halo[1], Plane::of(&mip).halo(&weighted, own, (32, 32)), "halo");
@@ -202,7 +202,7 @@ fn a_data_map_bleeds_where_its_colour_map_does_not() {
         sheet_of(RgbaImage::from_pixel(16, 8, [9, 9, 9, 255].into()), &[rect(0, 0, 8, 8), rect(8, 0, 8, 8)]);
     // Its alpha of 0 is data, and hides nothing.
     let normals = RgbaImage::from_fn(16, 8, |x, _| [if x < 8 { 128 } else { 230 }, 128, 255, 0].into());
-    sheet.pages[0].maps.insert(Map::Normal, Texture::new("test_normal.png", normals));
+    sheet.pages[0].maps.insert(Map::Normal, MapImage::new("test_normal.png", normals));
     let report = report(&sheet, "--max-lod 0");
     assert_near(report.frames[0].colour.bleed[0], 0.0, "colour bleed");
     assert_near(report.frames[0].maps[&Map::Normal].bleed[0], 0.5 * 102.0 / 255.0, "normal bleed");

@@ -30,7 +30,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use seamscope::atlas::report::check::{Report, check};
 use seamscope::atlas::sheet::Format;
-use seamscope::atlas::{self, Frame, Page, Sheet, TexelRect, Texture};
+use seamscope::atlas::{self, Frame, MapImage, Page, Sheet, TexelRect};
 use seamscope::project::source_at;
 use seamscope::support::Progress;
 
@@ -85,7 +85,7 @@ fn noise(width: u32, height: u32, is_opaque: bool, seed: u64) -> RgbaImage {
 
 fn sheet_of(page: RgbaImage, rects: &[TexelRect]) -> Sheet {
     let mut sheet = Sheet::new(Format::JsonHash, "test");
-    sheet.pages.push(Page::new(Texture::new("test.png", page)));
+    sheet.pages.push(Page::new(MapImage::new("test.png", page)));
     sheet.frames.extend(rects.iter().enumerate().map(|(index, rect)| Frame::new(format!("frame {index}"), 0, *rect)));
     sheet
 }
@@ -94,7 +94,7 @@ fn loose_sheet(images: impl IntoIterator<Item = RgbaImage>) -> Sheet {
     let mut sheet = Sheet::new(Format::Loose, "test");
     for (index, image) in images.into_iter().enumerate() {
         sheet.frames.push(Frame::new(format!("{index}.png"), index, rect(0, 0, image.width(), image.height())));
-        sheet.pages.push(Page::new(Texture::new(&format!("{index}.png"), image)));
+        sheet.pages.push(Page::new(MapImage::new(&format!("{index}.png"), image)));
     }
     sheet
 }

@@ -94,7 +94,8 @@ fn a_polygon_takes_its_uvs_along_and_leaves_its_neighbours_behind() {
 fn a_nine_patch_is_not_trimmed() {
     let page = image::RgbaImage::from_fn(32, 32, |x, y| [255 * u8::from((x, y) == (16, 16)); 4].into());
     let mut source = sheet_of(page, &[rect(0, 0, 32, 32); 2]);
-    source.frames[0].fields.insert("scale9Borders".to_owned(), json!({"x": 4, "y": 4, "w": 24, "h": 24}));
+    source.frames[0].nine_patch =
+        Some(seamscope::atlas::sheet::NinePatch { left: 4.0, right: 4.0, top: 4.0, bottom: 4.0 });
     let sizes: Vec<_> = packed(&source, "--trim --max-lod 0").frames.iter().map(|frame| frame.rect.size().x).collect();
     assert_eq!(sizes, [32, 1]);
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use seamscope::support::output::{FolderSettings, OutputFolder, Stale};
+use seamscope::support::output::{FolderSettings, OutputFolder, StaleFiles};
 use seamscope::support::{Error, Result, Source};
 
 use super::{copy_tree, listed, tree};
@@ -49,7 +49,7 @@ impl Out {
         Ok(output)
     }
 
-    fn write(&self, name: &str, files: &[(&str, &str)]) -> Result<Stale> {
+    fn write(&self, name: &str, files: &[(&str, &str)]) -> Result<StaleFiles> {
         self.stage(name, files)?.commit()
     }
 

@@ -103,8 +103,8 @@ fn sample(ui: &mut Ui, focus: &Focus, scene: &Scene, is_probed: bool) -> Option<
         let plain = levels.plain[lod].at(texel);
         let mut details = format!("RGBA {}; {}", text::list(value), owners(sheet, place.frame, &tap.owners));
         if value != plain {
-            let corner = texel - texel % levels.compression.block();
-            let block = TexelRect::sized(corner, UVec2::splat(levels.compression.block()));
+            let corner = texel - texel % levels.compression.block_side();
+            let block = TexelRect::sized(corner, UVec2::splat(levels.compression.block_side()));
             details +=
                 &format!(". It was {} before {}, in the block of {block}", text::list(plain), levels.compression);
         }

@@ -17,8 +17,7 @@ use crate::app::widgets::{facts, notes, section, stale};
 use crate::atlas::fix::export::OutputSettings;
 use crate::atlas::fix::pack::cells::{CellRule, Formula};
 use crate::atlas::fix::pack::{Layout, PackSettings};
-use crate::atlas::formats::Unplaced;
-use crate::atlas::sheet::{Format, sides};
+use crate::atlas::sheet::{Format, UnplacedImage, sides};
 use crate::atlas::{CheckSettings, ReadSettings, Sheet};
 use crate::support::text;
 
@@ -146,7 +145,7 @@ fn questions(ui: &mut Ui, source: &Sheet, read: &mut ReadSettings) {
     for unplaced in source.unplaced.iter().filter(|unplaced| unplaced.stops_a_pack()) {
         notes(ui, [format!("{unplaced}.")]);
         let lookalike = match unplaced {
-            Unplaced::Lookalike(image) => image.disk_path().and_then(|path| std::path::absolute(path).ok()),
+            UnplacedImage::Lookalike(image) => image.disk_path().and_then(|path| std::path::absolute(path).ok()),
             _ => None,
         };
         ui.horizontal_wrapped(|ui| match lookalike {

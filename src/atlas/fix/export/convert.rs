@@ -1,6 +1,6 @@
 //! Carrying a sheet from one format to another.
 
-use crate::atlas::sheet::{Format, about_frames};
+use crate::atlas::sheet::{Format, note_about_frames};
 use crate::atlas::{Compression, Frame, Sheet};
 use crate::support::Result;
 use crate::support::error::invalid;
@@ -15,7 +15,7 @@ pub fn convert(sheet: &mut Sheet, format: Format) -> Result<()> {
     if family(sheet.format) != family(format) {
         let is_nested = |frame: &&Frame| frame.fields.values().any(serde_json::Value::is_object);
         let lost = format!("Nested fields, such as pivots, have no place in {format}");
-        sheet.notes.extend(about_frames(&lost, sheet.frames.iter().filter(is_nested)));
+        sheet.notes.extend(note_about_frames(&lost, sheet.frames.iter().filter(is_nested)));
         for frame in &mut sheet.frames {
             frame.name = frame.label().into_owned();
             frame.fields.shift_remove("index");
@@ -28,13 +28,13 @@ pub fn convert(sheet: &mut Sheet, format: Format) -> Result<()> {
         sheet.originals.clear();
     }
     sheet.format = format;
-    if let Some(frame) = sheet.frames.iter().find(|frame| !format.can_say(frame)) {
+    if let Some(frame) = sheet.frames.iter().find(|frame| !format.can_state_pose(frame)) {
         return Err(invalid!(
             "frame {:?} is turned or flipped in a way that {format} can't say; repack it",
             frame.label()
         ));
     }
-    match sheet.repeats().next().filter(|_| format == Format::JsonHash && sheet.originals.is_empty()) {
+    match sheet.repeated_frames().next().filter(|_| format == Format::JsonHash && sheet.originals.is_empty()) {
         Some(frame) => Err(invalid!("the name {:?} is repeated, and {format} holds each name once", frame.name)),
         None => Ok(()),
     }

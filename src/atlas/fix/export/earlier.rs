@@ -7,9 +7,9 @@ use serde_json::Value;
 use super::names::split_extension;
 use super::uv_table;
 use crate::atlas::formats::images::{self, png};
-use crate::atlas::formats::{self, Original};
-use crate::atlas::sheet::Format;
-use crate::atlas::{ReadSettings, Sheet, Texture, limits};
+use crate::atlas::formats::{self};
+use crate::atlas::sheet::{Format, OriginalFile};
+use crate::atlas::{MapImage, ReadSettings, Sheet, limits};
 use crate::support::{Progress, Source};
 use crate::texture::ktx2_file::Ktx2File;
 use crate::texture::mips;
@@ -39,9 +39,9 @@ pub fn files(folder: &Path, name: &str, source: &Sheet) -> Vec<String> {
 
 fn files_of(sheet: &Sheet) -> Vec<String> {
     let is_marked = sheet.usage.max_lod.is_some() && sheet.frames.iter().all(|frame| frame.has_cell_fields());
-    let images: Vec<&Texture> = sheet.textures().filter(|texture| could_be_ours(texture)).collect();
+    let images: Vec<&MapImage> = sheet.textures().filter(|texture| could_be_ours(texture)).collect();
     // A DDS file bears no mark, so it proves nothing by itself.
-    let is_proof = |texture: &&Texture| split_extension(&texture.file).1 != "dds";
+    let is_proof = |texture: &&MapImage| split_extension(&texture.file).1 != "dds";
     if !is_marked && !images.iter().any(is_proof) {
         return Vec::new();
     }
@@ -50,7 +50,7 @@ fn files_of(sheet: &Sheet) -> Vec<String> {
     metadata.chain(images.iter().map(|texture| texture.file.clone())).chain(copies).collect()
 }
 
-fn is_our_metadata(format: Format, original: &Original, source: &Sheet, has_our_table: bool) -> bool {
+fn is_our_metadata(format: Format, original: &OriginalFile, source: &Sheet, has_our_table: bool) -> bool {
     let text = original.text();
     match format {
         Format::JsonHash | Format::JsonArray | Format::JsonPages => {
@@ -68,7 +68,7 @@ fn is_our_metadata(format: Format, original: &Original, source: &Sheet, has_our_
     }
 }
 
-fn could_be_ours(texture: &Texture) -> bool {
+fn could_be_ours(texture: &MapImage) -> bool {
     let Some(source) = texture.read_from.as_ref().filter(|_| !texture.file.contains('/')) else { return false };
     let Ok(bytes) = source.read_bytes(limits::IMAGE_BYTES) else { return false };
     match source.extension().as_str() {
@@ -82,7 +82,7 @@ fn could_be_ours(texture: &Texture) -> bool {
 }
 
 /// The DDS and KTX2 files that were written beside a page, with its mips.
-fn shipped_copies(page: &Texture) -> Vec<String> {
+fn shipped_copies(page: &MapImage) -> Vec<String> {
     let (stem, own_extension) = split_extension(&page.file);
     let copy = |extension: &str| {
         let source = page.read_from.as_ref()?.sibling(&format!("{stem}.{extension}"))?;
@@ -95,7 +95,7 @@ fn shipped_copies(page: &Texture) -> Vec<String> {
 }
 
 /// As near as block compression leaves it.
-fn shows_much_the_same(copy: &Texture, page: &Texture) -> bool {
+fn shows_much_the_same(copy: &MapImage, page: &MapImage) -> bool {
     const MOST_MEAN_ERROR: u64 = 16;
     let shown = |texel: &image::Rgba<u8>| u64::from(texel[1]) * u64::from(texel[3]) / 255;
     let errors = copy.image.pixels().zip(page.image.pixels()).map(|(copy, page)| shown(copy).abs_diff(shown(page)));

@@ -10,7 +10,7 @@ use super::names::split_extension;
 use crate::atlas::formats::Document;
 use crate::atlas::formats::images::{self, Container, Shipment};
 use crate::atlas::sampling::levels::{LevelCache, Levels};
-use crate::atlas::{Compression, Conditions, Map, Sheet, Texture, limits};
+use crate::atlas::{Compression, Conditions, Map, MapImage, Sheet, limits};
 use crate::support::{Progress, Result};
 
 pub struct ImageFiles<'a> {
@@ -39,7 +39,7 @@ impl ImageFiles<'_> {
     /// One map's own file, and any copy of it in the container that was asked for.
     fn files_of(&self, map: Map, pages: &[usize]) -> Result<Vec<Document>> {
         let texture = &self.sheet.pages[pages[0]].maps[&map];
-        let own_container = Container::of_file(&texture.file);
+        let own_container = Container::from_file_name(&texture.file);
         let content = match (self.unchanged_bytes(map, pages)?, own_container) {
             (Some(bytes), _) => bytes,
             (None, Some(container)) => self.shipped(container, map, pages)?,
@@ -59,7 +59,7 @@ impl ImageFiles<'_> {
     /// An image that the fix didn't change is copied, with whatever else its file holds.
     fn unchanged_bytes(&self, map: Map, pages: &[usize]) -> Result<Option<Vec<u8>>> {
         let mut layers = pages.iter().map(|page| &self.sheet.pages[*page].maps[&map]);
-        let is_unchanged = |texture: &Texture| {
+        let is_unchanged = |texture: &MapImage| {
             let extension = split_extension(&texture.file).1.to_lowercase();
             texture.read_from.as_ref().is_some_and(|source| source.extension() == extension)
         };

@@ -20,7 +20,7 @@ use crate::atlas::formats::{Document, edit};
 use crate::atlas::sampling::levels::LevelCache;
 use crate::atlas::sheet::Format;
 use crate::atlas::{Conditions, Sheet};
-use crate::support::output::{FolderSettings, OutputFolder, Stale};
+use crate::support::output::{FolderSettings, OutputFolder, StaleFiles};
 use crate::support::{Progress, Result};
 
 #[derive(Debug, Serialize)]
@@ -30,7 +30,7 @@ pub struct Written {
     /// Every file, relative to the folder.
     pub files: Vec<String>,
     #[serde(skip)]
-    pub stale: Stale,
+    pub stale: StaleFiles,
 }
 
 /// Writes `sheet`, which was made from `source` and has its frames in their order. `levels` are its own

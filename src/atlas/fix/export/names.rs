@@ -6,7 +6,7 @@ use super::OutputSettings;
 use crate::atlas::formats::images::{self, Container};
 use crate::atlas::sheet::Format;
 use crate::atlas::sheet::map::MapName;
-use crate::atlas::{Map, Page, Sheet, Texture};
+use crate::atlas::{Map, MapImage, Page, Sheet};
 use crate::support::Result;
 use crate::support::error::invalid;
 
@@ -87,10 +87,15 @@ impl Namer<'_> {
     }
 
     /// An image stays the kind of file that it was, unless that would lose anything.
-    fn extension(&self, texture: &Texture, old: Option<&str>) -> String {
+    fn extension(&self, texture: &MapImage, old: Option<&str>) -> String {
         let old_name = format!("image.{}", old.unwrap_or_default());
         if self.is_array {
-            return self.settings.container.or(Container::of_file(&old_name)).unwrap_or(Container::Ktx2).to_string();
+            return self
+                .settings
+                .container
+                .or(Container::from_file_name(&old_name))
+                .unwrap_or(Container::Ktx2)
+                .to_string();
         }
         let is_copied = texture.read_from.is_some();
         let encoding = &texture.encoding;

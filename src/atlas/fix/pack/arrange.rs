@@ -25,7 +25,7 @@ impl Job<'_> {
         let rule = PageRule {
             cells: self.rule,
             // No power of two is a whole number of 5x5 or 6x6 blocks, and WebGPU takes only that.
-            is_power_of_two: !settings.tight && settings.compress.block().is_power_of_two(),
+            is_power_of_two: !settings.tight && settings.compress.block_side().is_power_of_two(),
             longest_side: settings.max_size.unwrap_or(usual),
         };
         let room = PageRule { longest_side: settings.max_size.unwrap_or(widest), ..rule }.usable_side();
@@ -75,7 +75,7 @@ impl Job<'_> {
 
     fn as_layers(&self, count: usize, largest: UVec2) -> Result<(Vec<UVec2>, Vec<Spot>)> {
         limits::ARRAY_LAYERS.check(count as u64)?;
-        let block = self.settings.compress.block();
+        let block = self.settings.compress.block_side();
         let size = largest.map(|side| match self.settings.tight || !block.is_power_of_two() {
             true => side.next_multiple_of(block),
             false => side.max(block).max(4).next_power_of_two(),

@@ -8,6 +8,7 @@ use image::{ImageBuffer, Pixel, Rgba, RgbaImage, imageops};
 use rustc_hash::FxBuildHasher;
 
 use crate::atlas::fix::extend::Edge;
+use crate::atlas::sheet::Polygon;
 use crate::atlas::{Frame, Map, Page, TexelRect};
 use crate::texture::deep::{self, DeepImage};
 use crate::texture::texels::Texels;
@@ -89,8 +90,8 @@ impl Art {
             art.maps.insert(map, texture.image.cropped(frame.rect));
             art.deep.extend(texture.deep.first().map(|exact| (map, Exact(deep::cropped(exact, frame.rect)))));
         }
-        if let Some(triangles) = triangles(frame) {
-            art.maps.entry(Map::Colour).and_modify(|colour| erase_outside(colour, &triangles));
+        if let Some(polygon) = frame.polygon.as_ref().filter(|polygon| !polygon.triangles.is_empty()) {
+            art.maps.entry(Map::Colour).and_modify(|colour| erase_outside(colour, polygon));
         }
         art.edge = Edge::of(art.colour(), art.colour().bounds());
         art
@@ -187,18 +188,10 @@ where
     }
 }
 
-/// For a frame that is drawn as a polygon, its triangles from the top left of its stored rect.
-pub fn triangles(frame: &Frame) -> Option<Vec<[DVec2; 3]>> {
-    let corners: Vec<DVec2> = serde_json::from_value(frame.fields.get("verticesUV")?.clone()).ok()?;
-    let indices: Vec<[usize; 3]> = serde_json::from_value(frame.fields.get("triangles")?.clone()).ok()?;
-    let corner = |index: usize| Some(*corners.get(index)? - frame.rect.min.as_dvec2());
-    indices.into_iter().map(|[a, b, c]| Some([corner(a)?, corner(b)?, corner(c)?])).collect()
-}
-
 /// The rects of polygon frames overlap, so a rect holds pieces of its neighbours.
-fn erase_outside(image: &mut RgbaImage, triangles: &[[DVec2; 3]]) {
+fn erase_outside(image: &mut RgbaImage, polygon: &Polygon) {
     let mut kept = RgbaImage::new(image.width(), image.height());
-    for &[a, b, c] in triangles {
+    for [a, b, c] in polygon.triangle_corners() {
         let [min, max] = [a.min(b).min(c).floor(), a.max(b).max(c).ceil()].map(|corner| corner.as_uvec2());
         let winding = (b - a).perp_dot(c - a).signum();
         for texel in (TexelRect { min, max }).within(image.bounds()).texels() {

@@ -43,7 +43,7 @@ fn block(settings: &PackSettings) -> u32 {
     if settings.compress == Compression::None && !settings.tight {
         Compression::USUAL_BLOCK
     } else {
-        settings.compress.block()
+        settings.compress.block_side()
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::PackSettings;
-use super::art::{self, Art};
+use super::art::Art;
 use super::cells::CellRule;
 use super::pages::Placed;
 use crate::atlas::sheet::Format;
@@ -133,15 +133,10 @@ impl<'a> Job<'a> {
         self.settings.flip && self.bar_to_turning().is_none() && !self.format.is_gdx()
     }
 
-    /// Whether its other fields count on its rect being just as it lies.
-    pub fn is_rigid(frame: &Frame) -> bool {
-        frame.has_fractions || frame.is_nine_patch() || art::triangles(frame).is_some()
-    }
-
     /// A frame stays as it was stored, unless new poses are asked for or the new metadata can't say its own.
     pub fn is_set_upright(&self, frame: &Frame) -> bool {
-        let is_asked = (self.may_turn() || self.may_flip()) && !Self::is_rigid(frame);
-        let is_sayable = self.format.can_say(frame) && !self.settings.array;
-        is_asked || (!is_sayable && art::triangles(frame).is_none())
+        let is_asked = (self.may_turn() || self.may_flip()) && !frame.is_rigid();
+        let is_sayable = self.format.can_state_pose(frame) && !self.settings.array;
+        is_asked || (!is_sayable && frame.polygon.is_none())
     }
 }

@@ -15,10 +15,9 @@ use serde_json::Value;
 use self::job::Job;
 pub use self::settings::{Layout, PackSettings};
 use super::export;
-use crate::atlas::formats::{self, Unplaced};
-use crate::atlas::sampling::settings::Usage;
-use crate::atlas::sheet::{Format, Part, alpha};
-use crate::atlas::{CheckSettings, Compression, Page, Sheet, Texture, limits};
+use crate::atlas::formats::{self};
+use crate::atlas::sheet::{Format, SubSheet, UnplacedImage, Usage, alpha};
+use crate::atlas::{CheckSettings, Compression, MapImage, Page, Sheet, limits};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result, text};
 
@@ -36,8 +35,11 @@ pub fn pack(source: &Sheet, settings: &PackSettings, progress: &Progress) -> Res
     sheet.usage = usage(&sheet, source, settings);
 
     // A game may load one page without the others, so each is packed on its own.
-    let parts =
-        if has_layers || source.format == Format::Loose { vec![Part::whole(settled)] } else { settled.by_page() };
+    let parts = if has_layers || source.format == Format::Loose {
+        vec![SubSheet::whole(settled)]
+    } else {
+        settled.split_by_page()
+    };
     for part in parts {
         let packed = Job::new(&part.sheet, settings, format, sheet.originals.is_empty())?.run(progress)?;
         for (index, mut frame) in part.frames.into_iter().zip(packed.frames) {
@@ -45,7 +47,7 @@ pub fn pack(source: &Sheet, settings: &PackSettings, progress: &Progress) -> Res
             sheet.frames[index] = frame;
         }
         sheet.pages.extend(packed.pages);
-        limits::ATLAS_TEXELS.check(sheet.textures().map(Texture::weight).sum())?;
+        limits::ATLAS_TEXELS.check(sheet.textures().map(MapImage::weight).sum())?;
         for note in packed.notes {
             if !sheet.notes.contains(&note) {
                 sheet.notes.push(note);
@@ -70,7 +72,7 @@ fn ensure_packable(source: &Sheet, settings: &PackSettings) -> Result<()> {
             guess.flag()
         ));
     }
-    if let Some(frame) = source.repeats().next() {
+    if let Some(frame) = source.repeated_frames().next() {
         return Err(invalid!("the name {:?} is repeated, so an engine would lose a frame; rename one", frame.label()));
     }
     let is_a_frame = |name: &&String| source.frames.iter().any(|frame| frame.label() == **name);
@@ -117,7 +119,8 @@ fn usage(sheet: &Sheet, source: &Sheet, settings: &PackSettings) -> Usage {
 /// For each copy of an old page in a format that the pack doesn't write.
 fn stale_copy_notes(source: &Sheet, settings: &PackSettings) -> impl Iterator<Item = String> {
     let shipped = settings.output.asked_container(settings.compress).map(|container| container.to_string());
-    let is_stale = move |image: &&Unplaced| matches!(image, Unplaced::Copy(copy) if Some(copy.extension()) != shipped);
+    let is_stale =
+        move |image: &&UnplacedImage| matches!(image, UnplacedImage::Copy(copy) if Some(copy.extension()) != shipped);
     source.unplaced.iter().filter(is_stale).map(|copy| format!("{copy}: make it again from the new one."))
 }
 

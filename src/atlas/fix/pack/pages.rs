@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{BVec2, DVec2, UVec2};
+use glam::{BVec2, UVec2};
 use image::RgbaImage;
-use serde_json::Value;
 
 use super::art::{Exact, Pose};
 use super::job::Job;
@@ -14,8 +13,8 @@ use super::place::Spot;
 use crate::atlas::fix::extend::{self, Extended};
 use crate::atlas::sampling::alone;
 use crate::atlas::sheet::encoding::Depth;
-use crate::atlas::sheet::{CELL_FIELDS, Format, Stored, turned_size};
-use crate::atlas::{Frame, Map, Page, TexelRect, Texture};
+use crate::atlas::sheet::{CELL_FIELDS, Format, StoredLevels, turned_size};
+use crate::atlas::{Frame, Map, MapImage, Page, TexelRect};
 use crate::support::{Progress, Result};
 use crate::texture::deep::{self, DeepImage};
 use crate::texture::texels::{self, Texels};
@@ -55,10 +54,6 @@ impl Job<'_> {
     }
 
     pub(super) fn point_at(&self, frame: &mut Frame, piece: &Placed) {
-        let step = piece.rect.min.as_dvec2() - frame.rect.min.as_dvec2();
-        if let Some(corners) = frame.fields.get_mut("verticesUV") {
-            shift_corners(corners, step);
-        }
         frame.page = piece.page;
         frame.rect = TexelRect::sized(piece.rect.min, turned_size(frame.rect.size(), piece.rotation));
         frame.rotation += piece.rotation;
@@ -88,19 +83,19 @@ impl Job<'_> {
         })
     }
 
-    fn texture(&self, map: Map, size: UVec2, pieces: &[&Placed], progress: &Progress) -> Result<Texture> {
+    fn texture(&self, map: Map, size: UVec2, pieces: &[&Placed], progress: &Progress) -> Result<MapImage> {
         progress.begin("Extending edges", 1)?;
         let encoding = &self.maps[&map];
-        let mut texture = Texture { encoding: Arc::clone(encoding), ..Texture::new("", painted(map, size, pieces)) };
+        let mut texture = MapImage { encoding: Arc::clone(encoding), ..MapImage::new("", painted(map, size, pieces)) };
         if encoding.depth != Depth::Byte {
             texture.deep.push(Arc::new(deepened(&texture.image, map, pieces).into()));
         }
         if self.settings.ships_mips() || encoding.has_mips() {
             let frames: Vec<_> = pieces.iter().map(|piece| (&piece.maps[&map], Some(piece.cell))).collect();
-            let recipe = self.settings.sampling.recipe(map).careful(map.meaning(), self.is_premultiplied);
+            let recipe = self.settings.sampling.recipe(map).suited_to(map.meaning(), self.is_premultiplied);
             alone::give_mips(&mut texture, &frames, recipe, self.settings.max_lod, progress)?;
         } else if encoding.container.is_some() {
-            texture.stored = Some(Stored { mips: Vec::new(), block: UVec2::ONE });
+            texture.stored = Some(StoredLevels { mips: Vec::new(), block: UVec2::ONE });
         }
         Ok(texture)
     }
@@ -136,16 +131,4 @@ fn deepened(page: &RgbaImage, map: Map, pieces: &[&Placed]) -> DeepImage {
         }
     }
     image
-}
-
-/// Whole numbers stay whole.
-fn shift_corners(corners: &mut Value, step: DVec2) {
-    for corner in corners.as_array_mut().into_iter().flatten().filter_map(Value::as_array_mut) {
-        for (number, step) in corner.iter_mut().zip(step.to_array()) {
-            *number = match number.as_i64() {
-                Some(whole) => whole.saturating_add(step as i64).into(),
-                None => (number.as_f64().unwrap_or_default() + step).into(),
-            };
-        }
-    }
 }

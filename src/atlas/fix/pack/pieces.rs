@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::art::{Art, Pose};
 use super::job::Job;
 use crate::atlas::fix::extend::Edge;
-use crate::atlas::sheet::{about_frames, turned_size};
+use crate::atlas::sheet::{note_about_frames, turned_size};
 use crate::atlas::{Frame, TexelRect};
 use crate::texture::texels::Texels;
 
@@ -24,7 +24,7 @@ impl Job<'_> {
     pub(super) fn cut(&self, frame: &mut Frame) -> Art {
         let mut art = Art::cut(&self.source.pages[frame.page], frame, self.maps.keys().copied());
         let is_trimmed = self.settings.trim && self.bar_to_trimming().is_none();
-        if is_trimmed && !Self::is_rigid(frame) && !frame.rect.is_empty() {
+        if is_trimmed && !frame.is_rigid() && !frame.rect.is_empty() {
             self.trim(&mut art, frame);
         }
         if self.is_set_upright(frame) {
@@ -58,16 +58,16 @@ impl Job<'_> {
         let frames = source.frames.iter().zip(arts);
         let empty = frames.filter(|(_, art)| !self.is_grid && art.content(self.is_premultiplied).is_none());
         let mut notes =
-            Vec::from_iter(about_frames("Empty image, with no visible texel", empty.map(|(frame, _)| frame)));
+            Vec::from_iter(note_about_frames("Empty image, with no visible texel", empty.map(|(frame, _)| frame)));
         for (map, encoding) in &self.maps {
             let texture_of = |frame: &Frame| source.pages[frame.page].maps.get(map);
             let lacking = source.frames.iter().filter(|frame| texture_of(frame).is_none());
-            notes.extend(about_frames(&format!("No {map} map, so it is filled with the neutral value"), lacking));
+            notes.extend(note_about_frames(&format!("No {map} map, so it is filled with the neutral value"), lacking));
             let loses_space = |frame: &&Frame| {
                 texture_of(frame).is_some_and(|texture| texture.encoding.colour_space != encoding.colour_space)
             };
             let problem = format!("The {map} page states no colour space, since its images differ in theirs");
-            notes.extend(about_frames(&problem, source.frames.iter().filter(loses_space)));
+            notes.extend(note_about_frames(&problem, source.frames.iter().filter(loses_space)));
         }
         if let Some(reason) = self.bar_to_trimming().filter(|_| self.settings.trim) {
             notes.push(format!("Frames are not trimmed, since {reason}."));
@@ -87,7 +87,7 @@ impl Job<'_> {
         let mut piece_of_frame = Vec::new();
         let mut by_digest: FxHashMap<u64, usize> = FxHashMap::default();
         for (index, ((art, digest), frame)) in arts.into_iter().zip(digests).zip(frames).enumerate() {
-            let is_free = !Self::is_rigid(frame);
+            let is_free = !frame.is_rigid();
             let find = |art: &Art, digest: u64| {
                 by_digest.get(&digest).copied().filter(|piece| !self.is_grid && pieces[*piece].art == *art)
             };

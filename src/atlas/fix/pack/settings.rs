@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use crate::atlas::fix::export::OutputSettings;
-use crate::atlas::sampling::settings::{Alpha, Sampling, Usage};
+use crate::atlas::sampling::settings::Sampling;
+use crate::atlas::sheet::{Alpha, Usage};
 use crate::atlas::{CheckSettings, Compression};
 use crate::support::limits::IMAGE_SIDE;
 #[cfg(feature = "cli")]

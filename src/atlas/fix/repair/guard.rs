@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use crate::atlas::fix::extend::{Edge, Extended};
 use crate::atlas::measure::{self, FrameMeasurement, MapMeasurement, Measurement, Quantity, explain};
 use crate::atlas::sampling::levels::LevelCache;
-use crate::atlas::{CheckSettings, Compression, Conditions, Map, Sheet, TexelRect, Texture};
+use crate::atlas::{CheckSettings, Compression, Conditions, Map, MapImage, Sheet, TexelRect};
 use crate::support::{Progress, Result};
 use crate::texture::texels::Texels;
 
@@ -86,7 +86,7 @@ impl Guard<'_> {
         let mut sheet = self.source.clone();
         for (map, texture) in &mut sheet.pages[0].maps {
             let image = images.get(map).map_or(Arc::clone(&texture.image), |image| Arc::new(image.clone()));
-            *texture = Texture::new("", image);
+            *texture = MapImage::new("", image);
         }
         let levels = LevelCache::new(&self.conditions);
         measure::measure(&sheet, &self.conditions, self.max_lod, &levels, self.progress)

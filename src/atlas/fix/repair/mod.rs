@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use self::page::PageRepair;
 use super::export::{self, OutputSettings};
-use crate::atlas::sampling::settings::Usage;
-use crate::atlas::sheet::{Format, about_frames, alpha};
+use crate::atlas::sheet::{Format, Usage, alpha, note_about_frames};
 use crate::atlas::{CheckSettings, Compression, Frame, Sheet, formats};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result};
@@ -49,7 +48,7 @@ pub fn repair(source: &Sheet, settings: &RepairSettings, progress: &Progress) ->
         sheet.frames.push(Frame::new(String::new(), page, rect));
     }
     let mut held_back = Vec::new();
-    for (index, part) in sheet.by_page().iter().enumerate() {
+    for (index, part) in sheet.split_by_page().iter().enumerate() {
         let repaired = PageRepair { source: &part.sheet, check, output: &settings.output, progress }.run()?;
         sheet.pages[index] = repaired.page;
         held_back.extend(repaired.held_back.into_iter().map(|frame| part.frames[frame]));
@@ -61,7 +60,7 @@ pub fn repair(source: &Sheet, settings: &RepairSettings, progress: &Progress) ->
          --max-lod needs less",
         check.max_lod(source)
     );
-    sheet.notes.extend(about_frames(&problem, held_back.iter().filter_map(|frame| source.frames.get(*frame))));
+    sheet.notes.extend(note_about_frames(&problem, held_back.iter().filter_map(|frame| source.frames.get(*frame))));
     if source.is_guess {
         sheet.notes.push("The frames are a guess, so only the colour under alpha 0 is changed.".to_owned());
     }

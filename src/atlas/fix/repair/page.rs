@@ -11,7 +11,7 @@ use crate::atlas::fix::export::OutputSettings;
 use crate::atlas::fix::extend::{self, Edge, Extended};
 use crate::atlas::fix::gutters::{self, Claim};
 use crate::atlas::sampling::alone;
-use crate::atlas::{CheckSettings, Map, Page, Sheet, TexelRect, Texture};
+use crate::atlas::{CheckSettings, Map, MapImage, Page, Sheet, TexelRect};
 use crate::support::{Progress, Result};
 use crate::texture::deep::{self, DeepImage};
 use crate::texture::texels::Texels;
@@ -62,7 +62,7 @@ impl PageRepair<'_> {
     }
 
     /// A map of another size is measured on a resampled copy, which mustn't replace it.
-    fn may_change(&self, map: Map, texture: &Texture) -> bool {
+    fn may_change(&self, map: Map, texture: &MapImage) -> bool {
         match self.source.is_guess {
             true => map == Map::Colour && !self.source.pages[0].premultiplied,
             false => texture.resampled_from.is_none(),
@@ -96,7 +96,7 @@ impl PageRepair<'_> {
         image
     }
 
-    fn replace_image(&self, texture: &mut Texture, image: RgbaImage) -> Result<()> {
+    fn replace_image(&self, texture: &mut MapImage, image: RgbaImage) -> Result<()> {
         if let Some(exact) = texture.deep.first_mut() {
             *exact = Arc::new(self.deepened(&image, &deep::as_floats(exact))?.into());
         }
@@ -122,7 +122,7 @@ impl PageRepair<'_> {
     }
 
     /// A DDS or KTX2 file keeps its number of levels, unless mips are asked for.
-    fn remake_mips(&self, texture: &mut Texture, map: Map, claims: &[Claim]) -> Result<()> {
+    fn remake_mips(&self, texture: &mut MapImage, map: Map, claims: &[Claim]) -> Result<()> {
         let conditions = self.check.conditions(self.source);
         let is_asked = self.output.asked_container(conditions.compress).is_some();
         let own_levels = texture.stored.as_ref().map(|_| texture.level_count());
@@ -130,7 +130,7 @@ impl PageRepair<'_> {
             return Ok(());
         }
         let frames: Vec<_> = claims.iter().map(|claim| (&claim.art, None)).collect();
-        let recipe = conditions.sampling.recipe(map).careful(map.meaning(), self.source.pages[0].premultiplied);
+        let recipe = conditions.sampling.recipe(map).suited_to(map.meaning(), self.source.pages[0].premultiplied);
         alone::give_mips(texture, &frames, recipe, self.check.max_lod(self.source), self.progress)?;
         if let Some(own_levels) = own_levels {
             texture.read_from = None;

@@ -10,8 +10,8 @@ use crate::atlas::formats::images;
 use crate::atlas::formats::metadata::unity;
 use crate::atlas::formats::page::{Pages, fitted};
 use crate::atlas::sheet::map::{MapName, SEPARATORS};
-use crate::atlas::sheet::{Format, sides};
-use crate::atlas::{Map, Sheet, Texture};
+use crate::atlas::sheet::{Format, UnplacedImage, sides};
+use crate::atlas::{Map, MapImage, Sheet};
 use crate::support::error::invalid;
 use crate::support::{InFile, Result, Source, text};
 use crate::texture::texels::Texels;
@@ -19,21 +19,10 @@ use crate::texture::texels::Texels;
 /// An image beside one of these is an atlas in its own right.
 const DESCRIPTION_EXTENSIONS: [&str; 6] = ["json", "xml", "atlas", "plist", "fnt", "tsx"];
 
-/// An image that a pack would leave behind.
-#[derive(Clone, Debug)]
-pub enum Unplaced {
-    /// It starts with a page's name, and has its size or a map's name.
-    Lookalike(Source),
-    /// A Unity secondary texture of this name, whose file wasn't found.
-    Secondary(String),
-    /// The page itself in another format. It is made from the page, so it doesn't stop a pack.
-    Copy(Source),
-}
-
 /// Refuses a sheet whose frames can't move without some other image falling out of step.
 pub fn ensure_all_move(sheet: &Sheet) -> Result<()> {
     let stoppers = sheet.unplaced.iter().filter(|image| image.stops_a_pack());
-    let mut causes: Vec<String> = stoppers.map(Unplaced::to_string).collect();
+    let mut causes: Vec<String> = stoppers.map(UnplacedImage::to_string).collect();
     if !causes.is_empty() {
         causes.dedup();
         return Err(invalid!(
@@ -43,8 +32,8 @@ pub fn ensure_all_move(sheet: &Sheet) -> Result<()> {
         ));
     }
     for page in sheet.pages.iter().filter(|_| sheet.format != Format::Loose) {
-        let is_finer = |texture: &&Texture| texture.resampled_from.is_some_and(|size| size.cmpgt(page.size()).any());
-        if let Some(Texture { file, .. }) = page.maps.values().find(is_finer) {
+        let is_finer = |texture: &&MapImage| texture.resampled_from.is_some_and(|size| size.cmpgt(page.size()).any());
+        if let Some(MapImage { file, .. }) = page.maps.values().find(is_finer) {
             return Err(invalid!(
                 "{file} is larger than its page and would lose detail; scale it to {}, or leave it with --not-map",
                 sides(page.size())
@@ -52,22 +41,6 @@ pub fn ensure_all_move(sheet: &Sheet) -> Result<()> {
         }
     }
     unity::ensure_not_secondary(sheet)
-}
-
-impl Unplaced {
-    pub fn stops_a_pack(&self) -> bool {
-        !matches!(self, Self::Copy(_))
-    }
-}
-
-impl std::fmt::Display for Unplaced {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Lookalike(image) => write!(out, "{} may share the layout, by its name and size", image.file_name()),
-            Self::Secondary(name) => write!(out, "the secondary texture {name} shares the layout, but wasn't found"),
-            Self::Copy(image) => write!(out, "{} is a copy of the old page", image.file_name()),
-        }
-    }
 }
 
 /// Gives each page its maps: those that the user names, those that its metadata names, and those named after it.
@@ -122,7 +95,7 @@ impl Finder<'_, '_> {
         for secondary in unity::secondary_textures(self.sheet)? {
             match secondary.file {
                 Some(file) => stated.push((0, file, secondary.map)),
-                None => missing.push(Unplaced::Secondary(secondary.name)),
+                None => missing.push(UnplacedImage::Secondary(secondary.name)),
             }
         }
         let settings = self.pages.settings;
@@ -166,11 +139,11 @@ impl Finder<'_, '_> {
         }
 
         for (stem, image) in relatives.iter().filter(|(_, image)| !self.taken.contains(&image.to_string())) {
-            let is_copy = |other: &Texture| stem_and_scale(&Source::from(&other.file)).0 == *stem;
+            let is_copy = |other: &MapImage| stem_and_scale(&Source::from(&other.file)).0 == *stem;
             if self.sheet.pages[page].maps.values().any(is_copy) {
-                self.sheet.unplaced.push(Unplaced::Copy(image.clone()));
+                self.sheet.unplaced.push(UnplacedImage::Copy(image.clone()));
             } else if is_lookalike(image, &stem[colour_name.base.len()..], colour.image.size()) {
-                self.sheet.unplaced.push(Unplaced::Lookalike(image.clone()));
+                self.sheet.unplaced.push(UnplacedImage::Lookalike(image.clone()));
             }
         }
         Ok(())
@@ -216,7 +189,7 @@ impl Finder<'_, '_> {
         let colour_file = &maps[&Map::Colour].file;
         let folder = &colour_file[..colour_file.rfind('/').map_or(0, |slash| slash + 1)];
         let file = format!("{folder}{}", image.file_name());
-        let texture = Texture { file, ..self.pages.texture(image, self.pages.layers[page])? };
+        let texture = MapImage { file, ..self.pages.texture(image, self.pages.layers[page])? };
         let texture = fitted(texture, self.sheet.pages[page].size(), &mut self.sheet.notes);
         self.sheet.pages[page].maps.insert(map, texture);
         if self.taken.insert(image.to_string()) {

@@ -12,6 +12,7 @@ use super::record::{Entry, FieldChange, Record, Syntax};
 use super::text::Edits;
 use crate::atlas::Map;
 use crate::atlas::formats::metadata::json::LINKS;
+use crate::atlas::formats::metadata::shapes::CORNERS_KEY;
 use crate::support::Result;
 use crate::support::error::invalid;
 
@@ -89,7 +90,7 @@ fn edit_frame(edits: &mut Edits<'_>, record: &Record<'_>, change: &FrameChange<'
         // It is an array of the four numbers.
         None => record.shift_point(edits, "frame", change.step()),
     }
-    record.shift_points(edits, "verticesUV", change.step());
+    record.shift_points(edits, CORNERS_KEY, change.step());
 
     let mut fields = change.pose_and_cell();
     if change.was_resized() {

@@ -13,9 +13,9 @@ mod text;
 mod unity;
 
 use self::change::PageChange;
-use super::{Document, Original, document_name};
+use super::{Document, document_name};
 use crate::atlas::Sheet;
-use crate::atlas::sheet::Format;
+use crate::atlas::sheet::{Format, OriginalFile};
 use crate::support::{InFile, Result, Source};
 
 /// The metadata of `sheet`, which was made from `source` and still has its originals.
@@ -51,7 +51,7 @@ pub fn edit(sheet: &Sheet, source: &Sheet) -> Result<Vec<Document>> {
 /// One metadata file of the result.
 struct File<'a> {
     name: String,
-    original: &'a Original,
+    original: &'a OriginalFile,
     pages: &'a [PageChange<'a>],
 }
 

@@ -5,14 +5,15 @@ use rustc_hash::FxHashMap;
 use super::change::{FrameChange, PageChange};
 use super::record::{Entry, Record, Syntax};
 use super::text::Edits;
-use crate::atlas::formats::Original;
 use crate::atlas::formats::metadata::plist as cocos;
 use crate::atlas::formats::metadata::plist::IMAGE_KEYS;
+use crate::atlas::formats::metadata::shapes::CORNERS_KEY;
 use crate::atlas::formats::metadata::xml::{Element, Tree};
+use crate::atlas::sheet::OriginalFile;
 use crate::support::error::invalid;
 use crate::support::{Error, Result};
 
-pub fn edit(original: &Original, page: &PageChange<'_>) -> Result<Vec<u8>> {
+pub fn edit(original: &OriginalFile, page: &PageChange<'_>) -> Result<Vec<u8>> {
     if original.text_file.is_some() {
         return Ok(original.encode(&edit_xml(original.text(), page)?));
     }
@@ -90,7 +91,7 @@ fn edit_frame(edits: &mut Edits<'_>, record: &Record<'_>, change: &FrameChange<'
         record.shift_point(edits, key, change.step());
     }
     record.shift_pair(edits, ["x", "y"], change.step());
-    record.shift_points(edits, "verticesUV", change.step());
+    record.shift_points(edits, CORNERS_KEY, change.step());
 
     if change.was_resized() {
         let size = new.upright_size().as_dvec2();

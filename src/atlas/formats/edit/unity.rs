@@ -5,21 +5,22 @@ use serde_saphyr::Spanned;
 
 use super::change::{FrameChange, PageChange};
 use super::text::Edits;
+use crate::atlas::formats::Document;
 use crate::atlas::formats::metadata::unity::meta::Meta;
 use crate::atlas::formats::metadata::unity::meta_beside;
-use crate::atlas::formats::{Document, Original};
+use crate::atlas::sheet::OriginalFile;
 use crate::atlas::{Map, TexelRect};
 use crate::support::error::invalid;
 use crate::support::{InFile, Result};
 
 /// The sheet's own file, and that of each of its maps that has one.
-pub fn edit(original: &Original, page: &PageChange<'_>) -> Result<Vec<Document>> {
+pub fn edit(original: &OriginalFile, page: &PageChange<'_>) -> Result<Vec<Document>> {
     let mut documents = Vec::new();
     for (map, texture) in &page.new.maps {
         let beside = page.old.maps[map].read_from.as_ref().and_then(meta_beside);
         let edited = match beside {
             _ if *map == Map::Colour => edit_meta(original, page)?,
-            Some(meta) => edit_meta(&Original::read(&meta)?, page).in_file(&meta)?,
+            Some(meta) => edit_meta(&OriginalFile::read(&meta)?, page).in_file(&meta)?,
             None => continue,
         };
         // Unity knows it by the image's whole name, but Phaser loads one of any name.
@@ -30,7 +31,7 @@ pub fn edit(original: &Original, page: &PageChange<'_>) -> Result<Vec<Document>>
     Ok(documents)
 }
 
-fn edit_meta(original: &Original, page: &PageChange<'_>) -> Result<Vec<u8>> {
+fn edit_meta(original: &OriginalFile, page: &PageChange<'_>) -> Result<Vec<u8>> {
     let changes: Vec<&FrameChange<'_>> = page.frames.iter().flatten().collect();
     if page.new_size().is_none() && changes.iter().all(|change| change.new.rect == change.old.rect) {
         return Ok(original.bytes.clone());

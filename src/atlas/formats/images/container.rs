@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::raster::{self, Lanes, Raster};
-use crate::atlas::sheet::Stored;
+use crate::atlas::sheet::StoredLevels;
 use crate::atlas::sheet::encoding::{Channels, ContainerHeader, Depth, Encoding};
-use crate::atlas::{Compression, Map, Texture, limits};
+use crate::atlas::{Compression, Map, MapImage, limits};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result, Source};
 use crate::texture::compression;
@@ -55,14 +55,15 @@ pub enum Container {
 }
 
 impl Container {
-    pub fn of_file(name: &str) -> Option<Self> {
+    pub fn from_file_name(name: &str) -> Option<Self> {
         Source::from(name).extension().parse().ok()
     }
 }
 
 /// Every format that is written, as each container names it.
 pub(super) fn written_formats() -> impl Iterator<Item = (Vk, Dds)> {
-    let of_eight_bits = Compression::VARIANTS.iter().map(|compression| compression.formats());
+    let of_eight_bits = Compression::VARIANTS.iter().map(|compression| compression.format_names());
+    let of_eight_bits = of_eight_bits.map(|names| (names.ktx2, names.dds));
     of_eight_bits.chain(DEEP_FORMATS.map(|(_, _, vulkan, dds)| (vulkan, dds)))
 }
 
@@ -100,7 +101,7 @@ pub(super) fn check_size(size: UVec2, layers: u32, encoding: &Encoding) -> Resul
 }
 
 /// One layer from the bytes of its levels.
-pub(super) fn decode_layer(levels: &[&[u8]], size: UVec2, format: Dds, encoding: &Arc<Encoding>) -> Result<Texture> {
+pub(super) fn decode_layer(levels: &[&[u8]], size: UVec2, format: Dds, encoding: &Arc<Encoding>) -> Result<MapImage> {
     let is_bottom_up = encoding.container.as_ref().is_some_and(|header| header.is_bottom_up);
     let mut images: Vec<Arc<RgbaImage>> = Vec::new();
     let mut exact_images: Vec<Arc<DynamicImage>> = Vec::new();
@@ -118,11 +119,11 @@ pub(super) fn decode_layer(levels: &[&[u8]], size: UVec2, format: Dds, encoding:
     }
     let (image, mips) = images.split_first().ok_or_else(|| invalid!("the image is empty"))?;
     let block = compression::block_size(format);
-    Ok(Texture {
-        stored: Some(Stored { mips: mips.to_vec(), block }),
+    Ok(MapImage {
+        stored: Some(StoredLevels { mips: mips.to_vec(), block }),
         deep: exact_images,
         encoding: Arc::clone(encoding),
-        ..Texture::new("", Arc::clone(image))
+        ..MapImage::new("", Arc::clone(image))
     })
 }
 
@@ -135,7 +136,7 @@ fn decode_exactly(data: &[u8], size: UVec2, format: Dds) -> Result<DeepImage> {
 /// One map of a page, or of every layer of an array, on its way into a DDS or KTX2 file.
 pub struct Shipment<'a> {
     /// All of one size, and with their mips.
-    pub layers: Vec<&'a Texture>,
+    pub layers: Vec<&'a MapImage>,
     pub map: Map,
     pub compression: Compression,
     /// For each layer, the blocks of any first levels that are compressed already.
@@ -179,7 +180,10 @@ impl Shipment<'_> {
         let layers: Vec<Vec<Vec<u8>>> = (0..self.layers.len()).map(encode_layer).collect::<Result<_>>()?;
 
         let size = UVec2::from(first.image.dimensions());
-        let (vulkan, dds) = deep_format.map_or(compression.formats(), |(_, _, vulkan, dds)| (vulkan, dds));
+        let (vulkan, dds) = deep_format
+            .map_or((compression.format_names().ktx2, compression.format_names().dds), |(_, _, vulkan, dds)| {
+                (vulkan, dds)
+            });
         let is_srgb = header.is_srgb.unwrap_or(self.map.is_srgb()) && deep_format.is_none();
         let is_premultiplied = self.is_premultiplied && self.map == Map::Colour;
         match container {

@@ -10,7 +10,7 @@ use glam::UVec2;
 
 use super::raster::{self, Raster};
 use crate::atlas::sheet::encoding::{Channels, Depth, Encoding, ExrHeader};
-use crate::atlas::{Texture, limits};
+use crate::atlas::{MapImage, limits};
 use crate::support::error::invalid;
 use crate::support::{Error, Result};
 use crate::texture::deep::DeepImage;
@@ -25,7 +25,7 @@ fn explain(error: exr::error::Error) -> Error {
     }
 }
 
-pub fn read(bytes: &[u8]) -> Result<Texture> {
+pub fn read(bytes: &[u8]) -> Result<MapImage> {
     let headers = MetaData::read_from_buffered(bytes, false).map_err(explain)?.headers;
     for header in &headers {
         let size = [header.layer_size.x(), header.layer_size.y()].map(|side| side.try_into().unwrap_or(u32::MAX));
@@ -77,7 +77,7 @@ pub fn read(bytes: &[u8]) -> Result<Texture> {
     Ok(super::texture_of(image.into(), encoding))
 }
 
-pub fn write(texture: &Texture) -> Result<Vec<u8>> {
+pub fn write(texture: &MapImage) -> Result<Vec<u8>> {
     let header = texture.encoding.exr.as_ref();
     let depth = texture.encoding.depth.holding(Depth::Half);
     let lanes = raster::lanes_for(texture);

@@ -8,7 +8,7 @@ use glam::UVec3;
 use ktx2::Format as Vk;
 
 use super::container;
-use crate::atlas::Texture;
+use crate::atlas::MapImage;
 use crate::atlas::sheet::encoding::ContainerHeader;
 use crate::support::error::invalid;
 use crate::support::{Error, Result};
@@ -41,7 +41,7 @@ const ONLY_READ: [(Vk, Dds); 22] = [
     (Vk::ASTC_12x10_UNORM_BLOCK, Dds::ASTC_12X10_UNORM),
 ];
 
-pub fn from_dds(bytes: &[u8]) -> Result<Vec<Texture>> {
+pub fn from_dds(bytes: &[u8]) -> Result<Vec<MapImage>> {
     let mut file = DdsFile::read(bytes)?;
     let format = file.format()?;
     let header = &file.header;
@@ -63,7 +63,7 @@ pub fn from_dds(bytes: &[u8]) -> Result<Vec<Texture>> {
     (0..layer_count).map(|_| container::decode_layer(&file.next_layer()?, size, format, &encoding)).collect()
 }
 
-pub fn from_ktx2(bytes: &[u8]) -> Result<Vec<Texture>> {
+pub fn from_ktx2(bytes: &[u8]) -> Result<Vec<MapImage>> {
     let file = Ktx2File::read(bytes)?;
     let header = file.header();
     let stated = file.format()?;

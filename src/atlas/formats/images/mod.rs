@@ -17,7 +17,7 @@ use image::{AnimationDecoder, DynamicImage, ImageEncoder, ImageFormat, ImageResu
 pub use self::container::{Container, Shipment};
 use self::raster::Raster;
 use crate::atlas::sheet::encoding::{Channels, ColourSpace, Depth, Encoding};
-use crate::atlas::{Texture, limits};
+use crate::atlas::{MapImage, limits};
 use crate::support::error::invalid;
 use crate::support::{InFile, Result, Source};
 use crate::texture::deep;
@@ -44,7 +44,7 @@ pub fn can_write(file: &str) -> bool {
 }
 
 /// The layers of a file: one, but for a texture array or a cube map.
-pub fn read(source: &Source) -> Result<Vec<Texture>> {
+pub fn read(source: &Source) -> Result<Vec<MapImage>> {
     let read = || {
         let mut bytes = source.read_bytes(limits::IMAGE_BYTES)?;
         if bytes.is_empty() {
@@ -67,7 +67,7 @@ pub fn read(source: &Source) -> Result<Vec<Texture>> {
 }
 
 /// The kinds that the `image` crate decodes.
-fn read_common(bytes: &[u8], extension: &str) -> Result<Texture> {
+fn read_common(bytes: &[u8], extension: &str) -> Result<MapImage> {
     let format = image::guess_format(bytes).ok();
     if format == Some(ImageFormat::Tiff) {
         return tiff::read(bytes);
@@ -102,21 +102,21 @@ fn layout_of(image: &DynamicImage) -> Encoding {
     Encoding { depth, channels, lacks_alpha: !colour.has_alpha(), ..Encoding::default() }
 }
 
-fn texture_of(image: DynamicImage, mut encoding: Encoding) -> Texture {
+fn texture_of(image: DynamicImage, mut encoding: Encoding) -> MapImage {
     // Inks are decoded to RGB, which their profile doesn't describe.
     encoding.colour_space.profile.take_if(|profile| profile.get(16..20) == Some(b"CMYK"));
     let mut texture = if encoding.depth == Depth::Byte {
-        Texture::new("", image.into_rgba8())
+        MapImage::new("", image.into_rgba8())
     } else {
         let narrowed = deep::narrowed_image(&deep::as_floats(&image));
-        Texture { deep: vec![Arc::new(image)], ..Texture::new("", narrowed) }
+        MapImage { deep: vec![Arc::new(image)], ..MapImage::new("", narrowed) }
     };
     texture.encoding = Arc::new(encoding);
     texture
 }
 
 /// Level 0, as the kind of file that its name says. For DDS and KTX2 there is [`Shipment`].
-pub fn write(texture: &Texture) -> Result<Vec<u8>> {
+pub fn write(texture: &MapImage) -> Result<Vec<u8>> {
     let extension = Source::from(&texture.file).extension();
     let written = match extension.as_str() {
         "tif" | "tiff" => tiff::write(texture),
@@ -127,7 +127,7 @@ pub fn write(texture: &Texture) -> Result<Vec<u8>> {
     written.in_file(&texture.file)
 }
 
-fn write_common(texture: &Texture, extension: &str) -> ImageResult<Vec<u8>> {
+fn write_common(texture: &MapImage, extension: &str) -> ImageResult<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut lanes = raster::lanes_for(texture);
     // Few readers take grey with alpha from these kinds of file.

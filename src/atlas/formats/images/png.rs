@@ -3,7 +3,7 @@
 use image::codecs::png::PngEncoder;
 
 use super::raster::{self, Raster};
-use crate::atlas::Texture;
+use crate::atlas::MapImage;
 use crate::atlas::sheet::encoding::{Depth, Encoding};
 use crate::support::Result;
 use crate::support::error::invalid;
@@ -61,7 +61,7 @@ pub(super) fn read_chunks(file: &[u8], encoding: &mut Encoding) {
     }
 }
 
-pub(super) fn write(texture: &Texture) -> Result<Vec<u8>> {
+pub(super) fn write(texture: &MapImage) -> Result<Vec<u8>> {
     let encoding = &*texture.encoding;
     let raster = Raster::new(texture, 0, raster::lanes_for(texture), encoding.depth.min(Depth::Word));
     let mut file = Vec::new();

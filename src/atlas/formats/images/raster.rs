@@ -6,7 +6,7 @@ use glam::UVec2;
 use half::f16;
 use image::{ExtendedColorType, ImageEncoder, ImageResult};
 
-use crate::atlas::Texture;
+use crate::atlas::MapImage;
 use crate::atlas::sheet::encoding::{Channels, Depth};
 use crate::texture::deep;
 use crate::texture::texels::Texels;
@@ -21,7 +21,7 @@ pub const RGB: Lanes = &[0, 1, 2];
 pub const RGBA: Lanes = &[0, 1, 2, 3];
 
 /// The lanes that the texture's file had, and any more that it has come to need.
-pub fn lanes_for(texture: &Texture) -> Lanes {
+pub fn lanes_for(texture: &MapImage) -> Lanes {
     let texels = || texture.image.texels().iter();
     let lacks_alpha = texture.encoding.lacks_alpha && texels().all(|texel| texel[3] == u8::MAX);
     let is_grey = texture.encoding.channels == Channels::Grey
@@ -43,7 +43,7 @@ pub struct Raster<'a> {
 }
 
 impl<'a> Raster<'a> {
-    pub fn new(texture: &'a Texture, lod: usize, lanes: Lanes, depth: Depth) -> Self {
+    pub fn new(texture: &'a MapImage, lod: usize, lanes: Lanes, depth: Depth) -> Self {
         let level = texture.level(lod);
         let bytes = if depth == Depth::Byte && lanes == RGBA {
             Cow::Borrowed(level.as_raw().as_slice())

@@ -9,8 +9,8 @@ use serde_json::Value;
 use super::spine;
 use super::stated::{StatedFrame, numbers_in, set_offset};
 use crate::atlas::formats::page::Pages;
-use crate::atlas::formats::{Document, Original, plain_text, with_usage};
-use crate::atlas::sheet::{Fields, Format};
+use crate::atlas::formats::{Document, plain_text, with_usage};
+use crate::atlas::sheet::{Fields, Format, OriginalFile};
 use crate::atlas::{Frame, Sheet};
 use crate::support::Result;
 use crate::support::error::invalid;
@@ -67,7 +67,7 @@ pub fn parse(text: &str) -> (Vec<Entry<'_>>, Vec<PageBlocks<'_>>) {
     (header, pages)
 }
 
-pub fn read(sheet: &mut Sheet, original: Original, pages: &mut Pages<'_>) -> Result<()> {
+pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut Pages<'_>) -> Result<()> {
     let (header, blocks) = parse(original.text());
     sheet.format = Format::Gdx;
     sheet.fields = fields_of(&header);

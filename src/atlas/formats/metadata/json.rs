@@ -7,10 +7,11 @@ use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Value, json};
 
+use super::shapes;
 use super::stated::{StatedFrame, set_offset};
 use crate::atlas::formats::page::Pages;
-use crate::atlas::formats::{Original, document_name, with_usage};
-use crate::atlas::sheet::{Fields, Format};
+use crate::atlas::formats::{document_name, with_usage};
+use crate::atlas::sheet::{Fields, Format, OriginalFile};
 use crate::atlas::{Frame, Map, Sheet};
 use crate::support::error::invalid;
 use crate::support::{Error, InFile, Result, Source};
@@ -68,7 +69,7 @@ struct Size {
     h: f64,
 }
 
-pub fn read(sheet: &mut Sheet, original: Original, pages: &mut Pages<'_>) -> Result<()> {
+pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut Pages<'_>) -> Result<()> {
     let first = original.source.clone();
     let mut document = parse(original.text())?;
     sheet.format = document.frames.as_ref().map_or(Format::JsonPages, |frames| frames.format);
@@ -87,7 +88,7 @@ pub fn read(sheet: &mut Sheet, original: Original, pages: &mut Pages<'_>) -> Res
     sheet.fields = document.fields;
     original.keep_in(sheet);
     for name in links.iter().filter_map(Value::as_array).flatten().filter_map(Value::as_str) {
-        if let Some(linked) = Original::read_linked(&first, name, sheet)? {
+        if let Some(linked) = OriginalFile::read_linked(&first, name, sheet)? {
             add_linked_page(sheet, &linked, pages).in_file(&linked.source)?;
             linked.keep_in(sheet);
         }
@@ -95,7 +96,7 @@ pub fn read(sheet: &mut Sheet, original: Original, pages: &mut Pages<'_>) -> Res
     Ok(())
 }
 
-fn add_linked_page(sheet: &mut Sheet, linked: &Original, pages: &mut Pages<'_>) -> Result<()> {
+fn add_linked_page(sheet: &mut Sheet, linked: &OriginalFile, pages: &mut Pages<'_>) -> Result<()> {
     let mut document = parse(linked.text())?;
     let mut meta = take_meta(&mut document);
     meta.shift_remove(LINKS);
@@ -212,7 +213,12 @@ fn frames(sheet: &Sheet, page: usize) -> Value {
         let flips = [("flipX", flip.x), ("flipY", flip.y)].into_iter().filter(|(_, is_set)| *is_set);
         let name = (sheet.format != Format::JsonHash).then(|| ("filename", frame.name.as_str().into()));
         let known = name.into_iter().chain(known).chain(flips.map(|(key, _)| (key, true.into())));
-        Value::Object(known.map(|(key, value)| (key.to_owned(), value)).chain(frame.fields.clone()).collect())
+        Value::Object(
+            known
+                .map(|(key, value)| (key.to_owned(), value))
+                .chain(shapes::current_fields(frame).into_owned())
+                .collect(),
+        )
     };
     let frames = sheet.frames_on(page).map(|(_, frame)| frame);
     match sheet.format {

@@ -4,6 +4,7 @@ pub mod gdx;
 pub mod json;
 pub mod original;
 pub mod plist;
+pub mod shapes;
 pub mod spine;
 pub mod starling;
 pub mod stated;

@@ -1,25 +1,15 @@
-//! One of the user's metadata files, as it was read.
+//! Reading a metadata file's bytes and text.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::xml;
 use crate::atlas::Sheet;
+use crate::atlas::sheet::OriginalFile;
 use crate::support::error::invalid;
 use crate::support::text_file::TextFile;
 use crate::support::{InFile, Result, Source, limits};
 
-#[derive(Debug)]
-pub struct Original {
-    pub source: Source,
-    pub bytes: Vec<u8>,
-    /// `None` for a binary plist.
-    pub text_file: Option<TextFile>,
-    /// The pages that it describes.
-    pub pages: Range<usize>,
-}
-
-impl Original {
+impl OriginalFile {
     pub fn read(source: &Source) -> Result<Self> {
         let bytes = source.read_bytes(limits::METADATA_BYTES)?;
         let text_file = match source.extension().as_str() {
@@ -35,18 +25,6 @@ impl Original {
         let linked = first.sibling(name).ok_or_else(|| invalid!("its linked pack {name:?} is missing"))?;
         let is_read = sheet.originals.iter().any(|original| original.source.is_same_file(&linked));
         if is_read { Ok(None) } else { Self::read(&linked).map(Some) }
-    }
-
-    pub fn text(&self) -> &str {
-        self.text_file.as_ref().map_or("", |file| &file.text)
-    }
-
-    /// Edited text, saved as this file was.
-    pub fn encode(&self, text: &str) -> Vec<u8> {
-        match &self.text_file {
-            Some(file) if file.text != text => file.encode(text),
-            _ => self.bytes.clone(),
-        }
     }
 
     /// Files it as describing the pages that no earlier file does.

@@ -5,10 +5,11 @@ use std::io::Cursor;
 use glam::DVec2;
 use serde_json::{Value, json};
 
+use super::shapes::{CORNERS_KEY, TRIANGLES_KEY};
 use super::stated::{StatedFrame, numbers_in, set_offset};
 use crate::atlas::formats::page::Pages;
-use crate::atlas::formats::{Original, plain_text};
-use crate::atlas::sheet::{Fields, Format};
+use crate::atlas::formats::plain_text;
+use crate::atlas::sheet::{Fields, Format, OriginalFile};
 use crate::atlas::{Frame, Sheet};
 use crate::support::error::invalid;
 use crate::support::{Error, Result};
@@ -26,7 +27,7 @@ pub fn parse(content: &[u8]) -> Result<plist::Value> {
     })
 }
 
-pub fn read(sheet: &mut Sheet, original: Original, pages: &mut Pages<'_>) -> Result<()> {
+pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut Pages<'_>) -> Result<()> {
     let parsed = parse(if original.text_file.is_some() { original.text().as_bytes() } else { &original.bytes })?;
     let Ok(Value::Object(mut document)) = serde_json::to_value(parsed) else { return Ok(()) };
     let Some(Value::Object(frames)) = document.shift_remove("frames") else { return Ok(()) };
@@ -75,7 +76,7 @@ fn frame(sheet: &Sheet, page: usize, name: String, mut fields: Fields, pages: &P
 
     fields.retain(|key, _| !["sourceColorRect", "spriteColorRect", "spriteTrimmed"].contains(&key.as_str()));
     fields.extend(anchor.map(|anchor| ("anchor".to_owned(), json!({"x": anchor.x, "y": 1.0 - anchor.y}))));
-    for (key, group) in [("vertices", 2), ("verticesUV", 2), ("triangles", 3)] {
+    for (key, group) in [("vertices", 2), (CORNERS_KEY, 2), (TRIANGLES_KEY, 3)] {
         if let Some(value) = fields.get_mut(key) {
             let numbers: Vec<i64> =
                 value.as_str().unwrap_or_default().split_whitespace().flat_map(str::parse).collect();

@@ -6,8 +6,8 @@ use serde_json::Value;
 use super::stated::{StatedFrame, set_offset};
 use super::xml::{self, Element, Tree};
 use crate::atlas::formats::page::Pages;
-use crate::atlas::formats::{Document, Original, document_name, plain_text, with_usage};
-use crate::atlas::sheet::{Fields, Format};
+use crate::atlas::formats::{Document, document_name, plain_text, with_usage};
+use crate::atlas::sheet::{Fields, Format, OriginalFile};
 use crate::atlas::{Frame, Sheet};
 use crate::support::error::invalid;
 use crate::support::{InFile, Result};
@@ -17,7 +17,7 @@ pub const FRAME_ELEMENT: &str = "SubTexture";
 /// The format has one page to a file, so Seamscope names the next page's file in this attribute.
 pub const NEXT: &str = "nextPack";
 
-pub fn read(sheet: &mut Sheet, original: Original, pages: &mut Pages<'_>) -> Result<()> {
+pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut Pages<'_>) -> Result<()> {
     sheet.format = Format::Starling;
     let first = original.source.clone();
     let mut next = Some(original);
@@ -25,13 +25,13 @@ pub fn read(sheet: &mut Sheet, original: Original, pages: &mut Pages<'_>) -> Res
         read_file(sheet, &original, pages).in_file(&original.source)?;
         original.keep_in(sheet);
         if let Some(Value::String(name)) = sheet.pages.last_mut().and_then(|page| page.fields.shift_remove(NEXT)) {
-            next = Original::read_linked(&first, &name, sheet)?;
+            next = OriginalFile::read_linked(&first, &name, sheet)?;
         }
     }
     Ok(())
 }
 
-fn read_file(sheet: &mut Sheet, original: &Original, pages: &mut Pages<'_>) -> Result<()> {
+fn read_file(sheet: &mut Sheet, original: &OriginalFile, pages: &mut Pages<'_>) -> Result<()> {
     let tree = Tree::parse(original.text())?;
     for atlas in tree.outermost(PAGE_ELEMENT) {
         let mut fields = fields_of(atlas)?;

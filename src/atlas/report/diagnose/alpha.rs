@@ -4,7 +4,7 @@ use image::RgbaImage;
 
 use super::{Case, Finding, Place, Remedy, Tally};
 use crate::atlas::Map;
-use crate::atlas::sampling::settings::Alpha;
+use crate::atlas::sheet::Alpha;
 use crate::atlas::sheet::alpha::Evidence;
 use crate::support::text;
 

@@ -10,7 +10,7 @@ use serde::Serialize;
 use self::tally::Tally;
 pub use self::tally::frames_that;
 use crate::atlas::measure::Measurement;
-use crate::atlas::sampling::settings::Alpha;
+use crate::atlas::sheet::Alpha;
 use crate::atlas::{CheckSettings, Map, Sheet};
 use crate::support::finding;
 

@@ -66,7 +66,7 @@ impl Tour {
         };
         let mut tour = Self { views: vec![home], legs: Vec::new() };
         tour.begin(Leg::Surface);
-        tour.turn(2.0, 12.0, Heading::of(home.forward).pitch);
+        tour.turn(2.0, 12.0, Heading::from_direction(home.forward).pitch);
         let (approach, has_hill) = towards_hill(&survey, home);
         tour.follow(&approach, SURFACE_SPEED / 2.0);
         if has_hill {
@@ -127,7 +127,7 @@ impl Tour {
         gaze::look_into_the_open(survey, &mut self.views[start..]);
         // The best view of a place is one view, which would stand still.
         for (view, share) in self.views[arrived..].iter_mut().zip(shares(SECONDS_IN_CAVE)) {
-            let mut heading = Heading::of(view.forward);
+            let mut heading = Heading::from_direction(view.forward);
             heading.turn(GLANCE * (share * std::f64::consts::TAU).sin(), 0.0);
             view.forward = heading.direction();
         }
@@ -139,7 +139,7 @@ impl Tour {
 
     /// Adds a stretch that turns by `yaw` degrees and ends at `pitch`.
     fn add(&mut self, seconds: f64, eye_at: impl Fn(f64) -> DVec3, yaw: f64, pitch: f64) {
-        let from = Heading::of(self.last().forward);
+        let from = Heading::from_direction(self.last().forward);
         self.views.extend(shares(seconds).map(|share| {
             let heading = Heading { yaw: from.yaw + yaw * share, pitch: from.pitch + (pitch - from.pitch) * share };
             View { eye: eye_at(share), forward: heading.direction() }
@@ -164,10 +164,10 @@ impl Tour {
         };
         for share in shares(length / speed) {
             let eye = point_at(share * length);
-            let mut heading = Heading::of(self.last().forward);
+            let mut heading = Heading::from_direction(self.last().forward);
             let onward = point_at(share * length + LOOK_AHEAD) - eye;
             if onward.xz().length() > 1.0 {
-                let wanted = Heading::of(onward.normalize());
+                let wanted = Heading::from_direction(onward.normalize());
                 heading = turned_towards(heading, Heading { pitch: wanted.pitch * 0.5, ..wanted });
             }
             self.views.push(View { eye, forward: heading.direction() });

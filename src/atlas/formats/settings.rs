@@ -1,0 +1,63 @@
+//! How an atlas is read.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use glam::UVec2;
+use serde::{Deserialize, Serialize};
+
+#[cfg(feature = "cli")]
+use crate::support::settings::parse::{self, within};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "cli", command(next_help_heading = "Reading options"))]
+pub struct ReadSettings {
+    /// Cut the image into cells of this size, instead of reading its metadata
+    #[cfg_attr(feature = "cli", arg(long, value_name = "WxH", value_parser = parse::size))]
+    pub grid: Option<UVec2>,
+
+    /// Texels between the image's edge and the first cell
+    #[cfg_attr(feature = "cli", arg(long, default_value_t = 0, requires = "grid", value_parser = within(Self::GAPS)))]
+    pub margin: u32,
+
+    /// Texels between one cell and the next
+    #[cfg_attr(feature = "cli", arg(long, default_value_t = 0, requires = "grid", value_parser = within(Self::GAPS)))]
+    pub spacing: u32,
+
+    /// How to find the frames of an image that has no metadata. Islands or whole confirms them for a pack
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    pub guess: Guess,
+
+    /// Swap the width and height of rotated frames, for metadata that gives them the wrong way round
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub swap_rotated: bool,
+
+    /// Treat files such as rock_normal.png as ordinary images, and not as maps of rock.png
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub no_maps: bool,
+
+    /// An image that shares the layout, whatever it is called. It is checked, repaired and moved with its page
+    #[cfg_attr(feature = "cli", arg(long, value_name = "IMAGE"))]
+    pub with_map: Vec<PathBuf>,
+
+    /// An image that doesn't share the layout, whatever it is called
+    #[cfg_attr(feature = "cli", arg(long, value_name = "IMAGE"))]
+    pub not_map: Vec<PathBuf>,
+}
+
+impl ReadSettings {
+    pub const GAPS: RangeInclusive<u32> = 0..=4096;
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Guess {
+    /// A grid if the image has regular seams, and else islands
+    #[default]
+    Auto,
+    /// A frame round each island of visible texels
+    Islands,
+    /// The whole image is one frame
+    Whole,
+}

@@ -1,0 +1,53 @@
+//! What the files leave open, and the user must settle before a pack.
+
+use std::fmt;
+
+use glam::UVec2;
+
+use super::sides;
+use crate::support::{Source, text};
+
+/// A guess at the frames, as the user can confirm it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GuessedFrames {
+    Grid(UVec2),
+    Islands(usize),
+    Whole,
+}
+
+impl fmt::Display for GuessedFrames {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Grid(cell) => write!(out, "a grid of {} cells", sides(cell)),
+            Self::Islands(count) => write!(out, "{} of visible texels", text::counted(count, "island")),
+            Self::Whole => out.write_str("one frame"),
+        }
+    }
+}
+
+/// An image that a pack would leave behind.
+#[derive(Clone, Debug)]
+pub enum UnplacedImage {
+    /// It starts with a page's name, and has its size or a map's name.
+    Lookalike(Source),
+    /// A Unity secondary texture of this name, whose file wasn't found.
+    Secondary(String),
+    /// The page itself in another format. It is made from the page, so it doesn't stop a pack.
+    Copy(Source),
+}
+
+impl UnplacedImage {
+    pub fn stops_a_pack(&self) -> bool {
+        !matches!(self, Self::Copy(_))
+    }
+}
+
+impl fmt::Display for UnplacedImage {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Lookalike(image) => write!(out, "{} may share the layout, by its name and size", image.file_name()),
+            Self::Secondary(name) => write!(out, "the secondary texture {name} shares the layout, but wasn't found"),
+            Self::Copy(image) => write!(out, "{} is a copy of the old page", image.file_name()),
+        }
+    }
+}
