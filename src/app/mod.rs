@@ -2,6 +2,7 @@
 
 mod atlas;
 mod command;
+pub mod keyboard;
 mod services;
 mod shell;
 pub mod tasks;

@@ -5,10 +5,10 @@ use std::time::Instant;
 use egui::{Button, Response, Ui};
 
 use super::command::Command;
-use super::shell::keyboard::Keyboard;
-use super::shell::messages::Messages;
+use super::keyboard::Keyboard;
 use super::tasks::janitor::Janitor;
 use super::tasks::jobs::Jobs;
+use super::tasks::messages::Messages;
 use crate::render::Gpu;
 
 pub struct Services {

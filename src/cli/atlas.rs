@@ -171,12 +171,12 @@ fn check_all(
             inputs.borrow_mut().extend(sheet.inputs.iter().cloned());
         }
         let report = &checked.report;
-        output.print(&print::of_file(source, report), || {
+        output.print(&print::with_file(source, report), || {
             let worst = worst_frames(&sheet, report);
             let findings = print::findings(&report.findings);
             format!("{}: {}.\n{}\n{worst}{findings}", print::name(source), report.headline(), report.scope())
         })?;
-        let status = Status::of_check(report.passes());
+        let status = Status::from_check(report.passes());
         // Freeing thousands of frames' measurements needn't hold up the next file, or the exit.
         rayon::spawn(move || drop((sheet, checked)));
         Ok(status)
@@ -253,5 +253,5 @@ fn deliver(
             print::findings(&report.findings)
         )
     })?;
-    Ok(Status::of_check(report.passes()))
+    Ok(Status::from_check(report.passes()))
 }

@@ -65,7 +65,7 @@ pub enum Status {
 }
 
 impl Status {
-    fn of_check(passes: bool) -> Self {
+    fn from_check(passes: bool) -> Self {
         if passes { Self::Fine } else { Self::FoundFault }
     }
 }

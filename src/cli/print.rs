@@ -74,14 +74,14 @@ pub fn to_stdout(text: &str) -> Result<()> {
 
 /// A check's report with the file that it is of, since `check` takes several.
 #[derive(Serialize)]
-pub struct OfFile<'a, Report> {
+pub struct WithFile<'a, Report> {
     file: String,
     #[serde(flatten)]
     report: &'a Report,
 }
 
-pub fn of_file<'a, Report>(source: &Source, report: &'a Report) -> OfFile<'a, Report> {
-    OfFile { file: source.to_string(), report }
+pub fn with_file<'a, Report>(source: &Source, report: &'a Report) -> WithFile<'a, Report> {
+    WithFile { file: source.to_string(), report }
 }
 
 pub fn table(

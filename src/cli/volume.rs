@@ -104,7 +104,7 @@ impl Command {
                 Ok(volumes.each(progress, |source, volume| {
                     let preview = preview(source, volume, &input.svt, progress)?;
                     let cost = Cost::of(&preview.svt, &preview.mips, &input.svt, progress)?;
-                    output.print(&print::of_file(source, &cost), || cost_tables(source, &cost)).map(|()| Status::Fine)
+                    output.print(&print::with_file(source, &cost), || cost_tables(source, &cost)).map(|()| Status::Fine)
                 }))
             }
             Self::Export { folder, input, output } => export(&input, &folder, output, progress),
@@ -136,7 +136,7 @@ pub(super) fn reference(volume: &Volume, path: &Path, read: &ReadSettings, progr
 
 fn info(source: &Source, volume: &Volume, probes: &[IVec3], output: Output) -> Result<Status> {
     let info = VolumeInfo::of(volume, probes);
-    output.print(&print::of_file(source, &info), || {
+    output.print(&print::with_file(source, &info), || {
         let probe_headers = probes.iter().map(|voxel| format!("At {}", text::list(voxel.to_array())));
         let header = ["Grid", "Active voxels", "Bounds", "Min", "Max", "Sum", "Voxel size"]
             .map(String::from)
@@ -195,7 +195,7 @@ impl Check {
             settings: volume.bricks.is_none().then_some(&self.svt),
         };
         let report = Report::of(&subject, &self.settings, progress)?;
-        self.output.print(&print::of_file(source, &report), || {
+        self.output.print(&print::with_file(source, &report), || {
             let rows = [
                 ("Channels", text::list(svt.channels().map(|channel| &channel.label))),
                 ("Pages per mip", text::list(&report.pages)),
@@ -220,7 +220,7 @@ impl Check {
             print::table(["File".to_owned(), source.to_string()], rows.map(|(name, value)| [name.to_owned(), value]))
                 + &print::findings(&report.findings)
         })?;
-        Ok(Status::of_check(report.passes()))
+        Ok(Status::from_check(report.passes()))
     }
 }
 
@@ -304,7 +304,7 @@ fn build_whole(
 }
 
 fn print_exported(source: &Source, exported: &Exported, folder: &Path, output: Output) -> Result<()> {
-    output.print(&print::of_file(source, exported), || {
+    output.print(&print::with_file(source, exported), || {
         let files = text::list(&exported.files);
         format!("Wrote {files} to {} ({}).", print::name(folder.display()), text::bytes(exported.bytes))
     })

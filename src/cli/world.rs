@@ -107,7 +107,7 @@ impl Command {
             Self::Info { world, probe, output } => with_world(&world, |world| info(world, &probe, output)),
             Self::Cull { world, views, wanted, cull, output } => with_world(&world, |world| {
                 let report = Report::of(world, &views.find(world)?, &cull, wanted, &Progress::default())?;
-                output.print(&report, || cull_table(&report)).map(|()| Status::of_check(report.passes()))
+                output.print(&report, || cull_table(&report)).map(|()| Status::from_check(report.passes()))
             }),
             #[cfg(feature = "gpu")]
             Self::Render(picture) => picture.render().map(|()| Status::Fine),

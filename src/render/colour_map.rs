@@ -7,16 +7,16 @@ use super::Gpu;
 pub struct ColourMap([[u8; 4]; 256]);
 
 /// For errors: dark where there is none.
-pub static HEAT: LazyLock<ColourMap> = LazyLock::new(|| ColourMap::of(colorous::INFERNO));
+pub static HEAT: LazyLock<ColourMap> = LazyLock::new(|| ColourMap::from_gradient(colorous::INFERNO));
 /// For values and depths.
-pub static VALUE: LazyLock<ColourMap> = LazyLock::new(|| ColourMap::of(colorous::VIRIDIS));
+pub static VALUE: LazyLock<ColourMap> = LazyLock::new(|| ColourMap::from_gradient(colorous::VIRIDIS));
 
 /// For things that are only told apart. Entry n is the nth colour, and they repeat after ten.
 pub static CATEGORY: LazyLock<ColourMap> =
     LazyLock::new(|| ColourMap::from_fn(|index| colorous::TABLEAU10[index % colorous::TABLEAU10.len()]));
 
 impl ColourMap {
-    fn of(gradient: colorous::Gradient) -> Self {
+    fn from_gradient(gradient: colorous::Gradient) -> Self {
         Self::from_fn(|index| gradient.eval_continuous(index as f64 / 255.0))
     }
 
@@ -36,6 +36,7 @@ impl ColourMap {
     /// For `mapped` in `colour.wgsl`.
     pub fn upload(&self, gpu: &Gpu) -> wgpu::TextureView {
         gpu.texture(
+            "colour map",
             wgpu::TextureDimension::D2,
             wgpu::TextureFormat::Rgba8Unorm,
             glam::uvec3(256, 1, 1),

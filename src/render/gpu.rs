@@ -104,12 +104,16 @@ impl Gpu {
         Arc::clone(&self.shared.compiling)
     }
 
-    pub fn buffer<T: bytemuck::Pod>(&self, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {
+    pub fn buffer<T: bytemuck::Pod>(&self, label: &str, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {
         let contents: &[u8] = bytemuck::cast_slice(items);
         // An empty buffer can't be bound.
         let size = (contents.len().max(size_of::<T>()) as u64).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT);
-        let buffer =
-            self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: true });
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: true,
+        });
         // Where this fails, `check` has the cause; wgpu's `create_buffer_init` would panic.
         if let Ok(mut mapped) = buffer.get_mapped_range_mut(..) {
             mapped.slice(..contents.len()).copy_from_slice(contents);
@@ -118,20 +122,21 @@ impl Gpu {
         buffer
     }
 
-    pub fn uniform(&self, value: impl bytemuck::Pod) -> wgpu::Buffer {
-        self.buffer(wgpu::BufferUsages::UNIFORM, &[value])
+    pub fn uniform(&self, label: &str, value: impl bytemuck::Pod) -> wgpu::Buffer {
+        self.buffer(label, wgpu::BufferUsages::UNIFORM, &[value])
     }
 
     /// A texture to sample, from the tightly packed texels of each mip.
     pub fn texture(
         &self,
+        label: &str,
         dimension: wgpu::TextureDimension,
         format: wgpu::TextureFormat,
         size: UVec3,
         mips: &[&[u8]],
     ) -> wgpu::TextureView {
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
+            label: Some(label),
             size: extent(size),
             mip_level_count: mips.len() as u32,
             sample_count: 1,
@@ -164,12 +169,13 @@ impl Gpu {
                 self.queue.write_texture(place, piece, layout, extent(piece_size));
             }
         }
-        texture.create_view(&wgpu::TextureViewDescriptor::default())
+        texture.create_view(&wgpu::TextureViewDescriptor { label: Some(label), ..Default::default() })
     }
 
     /// Linear within and between mips, and clamped at the edges.
     pub fn trilinear_sampler(&self) -> wgpu::Sampler {
         self.device.create_sampler(&wgpu::SamplerDescriptor {
+            label: Some("trilinear"),
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
             mipmap_filter: wgpu::MipmapFilterMode::Linear,

@@ -13,7 +13,10 @@ use super::{Gpu, Target};
 /// The kind of resource at a binding. Bindings are numbered in the order given.
 #[derive(Clone, Copy)]
 pub enum Binding {
-    Uniform,
+    /// Made by [`Binding::uniform`].
+    Uniform {
+        bytes: u64,
+    },
     Storage(wgpu::ShaderStages),
     Texture2d,
     Texture3d,
@@ -169,15 +172,22 @@ impl Compiled {
 }
 
 impl Binding {
+    /// A uniform buffer that holds a `T`. wgpu refuses the pipeline if the shader's struct is larger.
+    pub const fn uniform<T: bytemuck::Pod>() -> Self {
+        Self::Uniform { bytes: size_of::<T>() as u64 }
+    }
+
     fn layout_entry(self, binding: u32) -> wgpu::BindGroupLayoutEntry {
         use wgpu::{BindingType, ShaderStages, TextureSampleType, TextureViewDimension};
-        let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let buffer = |ty, min_binding_size| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size };
         let texture =
             |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
         let float = TextureSampleType::Float { filterable: true };
         let (visibility, ty) = match self {
-            Self::Uniform => (ShaderStages::VERTEX_FRAGMENT, buffer(wgpu::BufferBindingType::Uniform)),
-            Self::Storage(stages) => (stages, buffer(wgpu::BufferBindingType::Storage { read_only: true })),
+            Self::Uniform { bytes } => {
+                (ShaderStages::VERTEX_FRAGMENT, buffer(wgpu::BufferBindingType::Uniform, wgpu::BufferSize::new(bytes)))
+            }
+            Self::Storage(stages) => (stages, buffer(wgpu::BufferBindingType::Storage { read_only: true }, None)),
             Self::Texture2d => (ShaderStages::FRAGMENT, texture(float, TextureViewDimension::D2)),
             Self::Texture3d => (ShaderStages::FRAGMENT, texture(float, TextureViewDimension::D3)),
             Self::Unfiltered3d => (

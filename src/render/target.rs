@@ -48,7 +48,7 @@ impl Target {
     }
 
     /// Records a drawing and submits it.
-    pub fn draw(&self, gpu: &Gpu, start: Start, record: impl FnOnce(&mut wgpu::RenderPass<'_>)) {
+    pub fn draw(&self, gpu: &Gpu, label: &str, start: Start, record: impl FnOnce(&mut wgpu::RenderPass<'_>)) {
         let load = if start == Start::Kept { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(wgpu::Color::BLACK) };
         let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
         let colour = wgpu::RenderPassColorAttachment { view: &self.view, depth_slice: None, resolve_target: None, ops };
@@ -61,6 +61,7 @@ impl Target {
         });
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let descriptor = wgpu::RenderPassDescriptor {
+            label: Some(label),
             color_attachments: &[Some(colour)],
             depth_stencil_attachment: depth,
             ..Default::default()

@@ -12,8 +12,6 @@ mod mishaps;
 #[cfg(feature = "cli")]
 mod outputs;
 #[cfg(feature = "gpu")]
-mod shaders;
-#[cfg(feature = "gpu")]
 mod shell;
 #[cfg(feature = "cli")]
 mod terminal;

@@ -54,8 +54,8 @@ fn a_picture_on_a_lost_device_is_an_error() {
     let gpu = Gpu::headless().unwrap();
     let target = Target::new(&gpu, glam::UVec2::splat(8)).unwrap();
     gpu.device.destroy();
-    gpu.uniform(1.0_f32);
-    target.draw(&gpu, Start::Cleared, |_| ());
+    gpu.uniform("a number", 1.0_f32);
+    target.draw(&gpu, "nothing", Start::Cleared, |_| ());
     assert!(target.image(&gpu).unwrap_err().to_string().contains("was lost"));
     assert!(gpu.loss.guard(|| panic!("as wgpu does on a lost device")).is_err());
 }

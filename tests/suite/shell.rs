@@ -26,8 +26,9 @@ fn each_workspace_starts_on_its_sample_and_then_rests() {
 #[test]
 fn every_sample_opens_from_the_menu() {
     let mut window = Window::open(&[]);
-    for (subject, sample) in
-        Subject::VARIANTS.iter().flat_map(|subject| Sample::of(*subject).iter().map(move |sample| (subject, sample)))
+    for (subject, sample) in Subject::VARIANTS
+        .iter()
+        .flat_map(|subject| Sample::for_subject(*subject).iter().map(move |sample| (subject, sample)))
     {
         window.click("Samples");
         window.click(&format!("{subject} samples"));
@@ -122,7 +123,7 @@ fn with_no_adapter_it_says_what_to_install_and_measuring_still_works() {
     let folder = tempfile::tempdir().unwrap();
     let without_gpu = |arguments: &[&str]| {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_seamscope"));
-        Ran::of(command.args(arguments).current_dir(&folder).env("WGPU_BACKEND", "webgpu"))
+        Ran::from_command(command.args(arguments).current_dir(&folder).env("WGPU_BACKEND", "webgpu"))
     };
     without_gpu(&["volume", "render", "sample:smoke_plume.vdb", "-o", "smoke.png"])
         .refuses(&["mesa-vulkan-drivers", "work without"]);
@@ -198,9 +199,9 @@ fn a_copied_command_gives_the_report_and_the_picture_whatever_the_file_is_called
 fn a_full_disk_and_a_closed_pipe_are_handled() {
     let command = || std::process::Command::new(env!("CARGO_BIN_EXE_seamscope"));
     let full = std::fs::File::create("/dev/full").unwrap();
-    Ran::of(command().args(["volume", "info", "sample:smoke_plume.vdb"]).stdout(full))
+    Ran::from_command(command().args(["volume", "info", "sample:smoke_plume.vdb"]).stdout(full))
         .refuses(&["standard output", "No space"]);
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    Ran::of(command().args(["completions", "bash"]).stdout(writer)).exits(0);
+    Ran::from_command(command().args(["completions", "bash"]).stdout(writer)).exits(0);
 }

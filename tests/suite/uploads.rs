@@ -25,11 +25,16 @@ fn every_row_of_a_page_of_several_pieces_is_in_its_place() {
     const SIDE: u32 = 2047;
     let gpu = gpu();
     let texels = (0..SIDE * SIDE).collect::<Vec<u32>>();
-    let page =
-        gpu.texture(wgpu::TextureDimension::D2, Target::FORMAT, uvec3(SIDE, SIDE, 1), &[bytemuck::cast_slice(&texels)]);
+    let page = gpu.texture(
+        "page",
+        wgpu::TextureDimension::D2,
+        Target::FORMAT,
+        uvec3(SIDE, SIDE, 1),
+        &[bytemuck::cast_slice(&texels)],
+    );
     let pass = Pass::new(gpu, &PassDescriptor::new(DIAGONAL, &[Binding::Texture2d]));
     let target = Target::new(gpu, UVec2::new(SIDE, 1)).unwrap();
-    target.draw(gpu, Start::Cleared, |recording| {
+    target.draw(gpu, "diagonal", Start::Cleared, |recording| {
         pass.bind(gpu, recording, &[&page]);
         recording.draw(0..3, 0..1);
     });

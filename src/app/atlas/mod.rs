@@ -1,6 +1,5 @@
 //! The Atlas workspace.
 
-mod action;
 mod fix;
 mod model;
 pub mod panels;
@@ -12,7 +11,6 @@ use egui::Ui;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-pub use self::action::Action;
 use self::fix::Way;
 use self::model::Model;
 use self::panels::frames::FramesPanel;
@@ -21,10 +19,11 @@ use self::panels::page::AtlasPanel;
 use self::panels::scene::ScenePanel;
 use self::panels::strip::StripPanel;
 use super::command::Command;
+use super::command::atlas::Action;
 use super::services::Services;
-use super::shell::dock::Arrangement;
 use super::tasks::stale::Stale;
 use super::widgets;
+use super::workspace::dock::Arrangement;
 use super::workspace::{CommandLines, Shows, Workspace};
 use crate::atlas::sheet::Format;
 use crate::project::Asset;

@@ -29,8 +29,10 @@ pub struct Request {
 }
 
 impl ReadsFiles for Request {
-    fn is_same_reading(&self, other: &Self) -> bool {
-        self.source == other.source
+    type Source = Source;
+
+    fn source(&self) -> &ByIdentity<Source> {
+        &self.source
     }
 }
 
@@ -267,7 +269,7 @@ impl Model {
         if self.view.view.has_companion() || self.companion.is_running() {
             self.companion.follow(services, key, "Preparing the view", move |(levels, view, lod), _| {
                 let Scene { sheet, .. } = &shown.value;
-                Ok(shown.value.image(at.0, at.1).texture.companion(&gpu, *view, (sheet, at.0), levels, *lod))
+                Ok(shown.value.image(at.0, at.1).texture.companion(&gpu, *view, sheet, at.0, levels, *lod))
             });
         }
     }

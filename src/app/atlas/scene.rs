@@ -10,7 +10,7 @@ use crate::atlas::report::check::Report;
 use crate::atlas::sampling::levels::{LevelCache, Levels};
 use crate::atlas::{CheckSettings, Map, Sheet};
 use crate::render::Gpu;
-use crate::render::atlas::{FrameBuffers, PageTexture};
+use crate::render::atlas::{HeatBuffers, PageTexture};
 use crate::support::{Progress, Result};
 
 #[derive(Clone, PartialEq)]
@@ -39,7 +39,7 @@ pub struct Scene {
 pub struct Image {
     pub levels: ByIdentity<Levels>,
     pub texture: PageTexture,
-    pub frames: FrameBuffers,
+    pub frames: HeatBuffers,
 }
 
 pub type Shown = ByIdentity<Made<SceneKey, Scene>>;
@@ -66,10 +66,10 @@ impl Scene {
             let levels = ByIdentity(cache.of(sheet, at.0, at.1, progress)?);
             let texture = match same_textures {
                 Some(last) => last.images[&at].texture.clone(),
-                None => PageTexture::upload(gpu, sheet, at, &levels, &conditions)?,
+                None => PageTexture::upload(gpu, sheet, at.0, at.1, &levels, &conditions)?,
             };
             let frames = same_rings.map_or_else(
-                || FrameBuffers::upload(gpu, sheet, at, &measurement),
+                || HeatBuffers::upload(gpu, sheet, at.0, at.1, &measurement),
                 |last| last.images[&at].frames.clone(),
             );
             Ok((at, Image { levels, texture, frames }))

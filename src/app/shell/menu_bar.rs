@@ -57,7 +57,7 @@ fn items(ui: &mut Ui, commands: &[Command], services: &mut Services) {
 fn samples(ui: &mut Ui, services: &mut Services) {
     for subject in Subject::VARIANTS {
         ui.menu_button(format!("{subject} samples"), |ui| {
-            items(ui, &Sample::of(*subject).iter().map(Command::OpenSample).collect::<Vec<_>>(), services)
+            items(ui, &Sample::for_subject(*subject).iter().map(Command::OpenSample).collect::<Vec<_>>(), services)
         });
     }
 }

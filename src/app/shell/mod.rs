@@ -1,12 +1,7 @@
 //! The frame around the three workspaces: it routes files and commands, and stores the layouts.
 
 pub mod capture;
-pub mod dialog;
-pub mod dock;
-pub mod first_draws;
-pub mod keyboard;
 pub mod menu_bar;
-pub mod messages;
 pub mod opener;
 pub mod palette;
 pub mod status_bar;
@@ -17,12 +12,12 @@ use std::path::{Path, PathBuf};
 use egui::{CentralPanel, Frame, Margin, Panel, Ui, ViewportCommand};
 
 use self::capture::{Capture, Purpose};
-use self::keyboard::Owner;
 use self::opener::{Opener, Pick};
 use self::palette::{Outcome, Palette};
 use self::window::Handover;
 use super::atlas::AtlasWorkspace;
 use super::command::Command;
+use super::keyboard::Owner;
 use super::services::Services;
 use super::tasks::watcher::Watcher;
 use super::volume::VolumeWorkspace;
@@ -163,7 +158,7 @@ impl App {
         let own = self.workspaces[self.active as usize].commands();
         let outcome = match &mut self.dialog {
             None => return,
-            Some(Dialog::Palette(palette)) => palette.show(ctx, own.into_iter().chain(Command::of_shell())),
+            Some(Dialog::Palette(palette)) => palette.show(ctx, own.into_iter().chain(Command::in_every_workspace())),
             Some(Dialog::Shortcuts) => palette::shortcuts(ctx, &self.active.to_string(), &own),
         };
         if let Outcome::Chose(command) = outcome {
@@ -184,7 +179,7 @@ impl App {
 
     /// A dialog has the keys from the moment that it is asked for, before it is on screen.
     fn claim_on_keys(&mut self) -> Owner {
-        if dialog::Dialog::is_any_open(&mut self.services.jobs) {
+        if super::widgets::file_dialog::FileDialog::is_any_open(&mut self.services.jobs) {
             Owner::SystemDialog
         } else if self.dialog.is_some() || self.capture.is_dialog_coming() {
             Owner::Dialog
@@ -197,7 +192,8 @@ impl App {
         for command in std::mem::take(&mut self.services.commands) {
             self.run(command, ctx);
         }
-        let available: Vec<_> = Command::of_shell().chain(self.workspaces[self.active as usize].commands()).collect();
+        let available: Vec<_> =
+            Command::in_every_workspace().chain(self.workspaces[self.active as usize].commands()).collect();
         let claimed = self.claim_on_keys();
         for command in self.services.keyboard.take_commands(ctx, claimed, &available) {
             self.run(command, ctx);
@@ -208,7 +204,7 @@ impl App {
         }
         paths.iter().for_each(|path| self.open_path(path));
         if !self.workspaces[self.active as usize].is_started() {
-            self.run(Command::OpenSample(&Sample::of(self.active)[0]), ctx);
+            self.run(Command::OpenSample(&Sample::for_subject(self.active)[0]), ctx);
         }
     }
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use egui::{Id, Key, TextEdit, Ui};
 use strum::VariantArray;
 
-use super::dialog::{Dialog, typed_path};
 use crate::app::services::Services;
+use crate::app::widgets::file_dialog::{FileDialog, typed_path};
 use crate::project::Subject;
 
 const RECENT_KEY: &str = "recent files";
@@ -18,7 +18,7 @@ pub struct Opener {
     recent: Vec<PathBuf>,
     typed: String,
     entered: Option<PathBuf>,
-    dialog: Dialog,
+    dialog: FileDialog,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

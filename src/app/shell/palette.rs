@@ -108,7 +108,7 @@ pub fn shortcuts(ctx: &egui::Context, workspace: &str, own: &[Command]) -> Outco
     let dialog = Modal::new(Id::unique("shortcuts")).show(ctx, |ui| {
         ui.heading("Shortcuts");
         ui.horizontal_top(|ui| {
-            ui.vertical(|ui| table(ui, "Everywhere", rows(&mut Command::of_shell())));
+            ui.vertical(|ui| table(ui, "Everywhere", rows(&mut Command::in_every_workspace())));
             ui.add_space(20.0);
             ui.vertical(|ui| {
                 table(ui, workspace, rows(&mut own.iter().copied()));

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::jobs::{Failed, Task};
+use super::jobs::{Failure, Task};
 use super::stale::Stale;
 use crate::app::services::Services;
 use crate::support::{Progress, Result};
@@ -46,13 +46,17 @@ pub struct Made<Key, T> {
 
 /// A key that names files.
 pub trait ReadsFiles {
-    /// Whether both stand for one reading of the files, whatever their other settings.
-    fn is_same_reading(&self, other: &Self) -> bool;
+    type Source;
+
+    /// Each reading of the files has an identity of its own, whatever the key's other settings.
+    fn source(&self) -> &ByIdentity<Self::Source>;
 }
 
 impl<T> ReadsFiles for ByIdentity<T> {
-    fn is_same_reading(&self, other: &Self) -> bool {
-        self == other
+    type Source = T;
+
+    fn source(&self) -> &Self {
+        self
     }
 }
 
@@ -62,7 +66,7 @@ pub struct Derived<Key, T> {
     task: Task<Made<Key, T>>,
     made: Option<ByIdentity<Made<Key, T>>>,
     /// How the newest job ended, if not with a value.
-    failure: Option<Failed>,
+    failure: Option<Failure>,
     /// Why the value may not be that of its files as they are now.
     expiry: Option<Stale>,
 }
@@ -87,12 +91,12 @@ impl<Key: ReadsFiles + Clone + PartialEq + Send + Sync + 'static, T: Send + Sync
         self.receive(services);
         if let Some((before, made)) = before.zip(self.made.as_ref()) {
             // A reading that another reload has already overtaken ends nothing.
-            if !made.key.is_same_reading(&before.key) && made.key.is_same_reading(wanted) {
+            if made.key.source() != before.key.source() && made.key.source() == wanted.source() {
                 self.expiry = None;
             }
             if let Some(failure) = self.failure.filter(|_| self.asked.as_ref() == Some(wanted)) {
                 if self.expiry == Some(Stale::Reloading) {
-                    self.expiry = Some(Stale::of_reload(failure));
+                    self.expiry = Some(Stale::after_reload(failure));
                 }
                 *wanted = made.key.clone();
             }
@@ -160,7 +164,7 @@ impl<Key: Clone + PartialEq + Send + Sync + 'static, T: Send + Sync + 'static> D
     /// Why the last value, if there is one, isn't the one that was asked for.
     pub fn stale(&self) -> Option<Stale> {
         let of_job = match self.failure {
-            Some(failure) => Some(Stale::of_check(failure)),
+            Some(failure) => Some(Stale::after_check(failure)),
             None => self.is_running().then_some(Stale::Checking),
         };
         self.expiry.clone().or(of_job)

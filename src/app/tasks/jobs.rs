@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use crossbeam_channel::{Receiver, TryRecvError, unbounded};
 
-use crate::app::shell::messages::Messages;
+use super::messages::Messages;
 use crate::support::error::invalid;
 use crate::support::{Progress, Result};
 
@@ -105,12 +105,12 @@ impl<T: Send + 'static> Task<T> {
     }
 
     /// The newest result since the last call. A failure goes to `messages`, and shows here as `Err`.
-    pub fn poll(&mut self, messages: &mut Messages) -> Option<Result<T, Failed>> {
+    pub fn poll(&mut self, messages: &mut Messages) -> Option<Result<T, Failure>> {
         let (progress, results) = self.current.as_ref()?;
         let was_cancelled = progress.is_cancelled();
         if was_cancelled && self.policy == Policy::Latest {
             self.current = None;
-            return Some(Err(Failed { was_cancelled }));
+            return Some(Err(Failure::Cancelled));
         }
         let mut newest = None;
         let is_over = loop {
@@ -120,7 +120,8 @@ impl<T: Send + 'static> Task<T> {
             }
         };
         self.current.take_if(|_| is_over);
-        newest.map(|result| messages.report(result).ok_or(Failed { was_cancelled }))
+        let failure = if was_cancelled { Failure::Cancelled } else { Failure::Error };
+        newest.map(|result| messages.report(result).ok_or(failure))
     }
 }
 
@@ -142,8 +143,9 @@ impl<T> Drop for Task<T> {
     }
 }
 
-/// The work failed or was cancelled, and the user has been told what they need to be.
-#[derive(Clone, Copy, Debug)]
-pub struct Failed {
-    pub was_cancelled: bool,
+/// Why a job gave no value. The user has been told what they need to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    Cancelled,
+    Error,
 }

@@ -3,5 +3,6 @@
 pub mod derived;
 pub mod janitor;
 pub mod jobs;
+pub mod messages;
 pub mod stale;
 pub mod watcher;

@@ -1,6 +1,6 @@
 //! Why a result that is on screen may no longer hold.
 
-use super::jobs::Failed;
+use super::jobs::Failure;
 
 #[derive(Clone, Debug, PartialEq, Eq, strum::Display)]
 pub enum Stale {
@@ -25,12 +25,20 @@ pub enum Stale {
 }
 
 impl Stale {
-    pub fn of_check(failure: Failed) -> Self {
-        if failure.was_cancelled { Self::Cancelled } else { Self::Failed }
+    /// For a check that ended without a result.
+    pub fn after_check(failure: Failure) -> Self {
+        match failure {
+            Failure::Cancelled => Self::Cancelled,
+            Failure::Error => Self::Failed,
+        }
     }
 
-    pub fn of_reload(failure: Failed) -> Self {
-        if failure.was_cancelled { Self::ReloadCancelled } else { Self::ReloadFailed }
+    /// For a new reading of the files that ended without a result.
+    pub fn after_reload(failure: Failure) -> Self {
+        match failure {
+            Failure::Cancelled => Self::ReloadCancelled,
+            Failure::Error => Self::ReloadFailed,
+        }
     }
 
     /// Whether it stays so until the user does something.

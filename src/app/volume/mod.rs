@@ -1,6 +1,5 @@
 //! The Volume workspace.
 
-mod action;
 mod model;
 pub mod panels;
 mod playback;
@@ -14,7 +13,6 @@ use egui::Ui;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-pub use self::action::Action;
 use self::model::Model;
 use self::panels::cost::CostPanel;
 use self::panels::files::FilesPanel;
@@ -23,10 +21,11 @@ use self::panels::slices::page_table::PageTablePanel;
 use self::panels::slices::sampled::SlicePanel;
 use self::panels::slices::tile_atlas::TileAtlasPanel;
 use super::command::Command;
+use super::command::volume::Action;
 use super::services::Services;
-use super::shell::dock::Arrangement;
 use super::tasks::stale::Stale;
 use super::widgets;
+use super::workspace::dock::Arrangement;
 use super::workspace::{CommandLines, Shows, Workspace};
 use crate::project::Asset;
 use crate::render::volume::{RaymarchView, VolumeRenderer};

@@ -8,7 +8,7 @@ use super::scene::{Request, Scene};
 use crate::app::services::Services;
 use crate::app::tasks::derived::{ByIdentity, Derived, Made};
 use crate::app::tasks::stale::Stale;
-use crate::render::volume::{RaymarchSettings, RaymarchView, Shot, SvtTextures, TruthTextures};
+use crate::render::volume::{RaymarchSettings, RaymarchView, Shot, SvtTextures, TruthPrecision, TruthTextures};
 use crate::support::Source;
 use crate::support::camera::Orbit;
 use crate::volume::SvtSettings;
@@ -26,7 +26,7 @@ type StreamKey = (ByIdentity<Svt>, f32, Viewpoint);
 pub type Streamed = ByIdentity<Made<StreamKey, (Residency, SvtTextures)>>;
 
 /// With whether the copy is the one before rounding.
-type TruthKey = (ByIdentity<Svt>, ByIdentity<TrueMips>, bool);
+type TruthKey = (ByIdentity<Svt>, ByIdentity<TrueMips>, TruthPrecision);
 pub type Truth = ByIdentity<Made<TruthKey, TruthTextures>>;
 
 type ReportKey = (ByIdentity<Svt>, ByIdentity<TrueMips>, Sampling, Option<Streamed>);
@@ -221,17 +221,14 @@ impl Model {
 
     /// The copy of the true volume that a view compares with, if it needs one and it is there.
     pub fn truth(&self, shown: &Shown, view: RaymarchView) -> Option<Truth> {
-        let is_exact = view.needs_exact_truth();
-        self.truths[usize::from(is_exact)]
-            .made_from(&truth_key(shown, is_exact))
-            .filter(|_| view.needs_truth())
-            .cloned()
+        let precision = view.truth_precision();
+        self.truths[precision as usize].made_from(&truth_key(shown, precision)).filter(|_| view.needs_truth()).cloned()
     }
 
     /// Why a view that compares with the true volume doesn't yet, or won't.
     pub fn missing_truth(&self, shown: &Shown, view: RaymarchView) -> Option<&'static str> {
-        let is_exact = view.needs_exact_truth();
-        let reason = if self.truths[usize::from(is_exact)].has_given_up(&truth_key(shown, is_exact)) {
+        let precision = view.truth_precision();
+        let reason = if self.truths[precision as usize].has_given_up(&truth_key(shown, precision)) {
             "There is no copy of the true volume to compare with. Reload to make it again."
         } else {
             "Copying the true volume…"
@@ -310,17 +307,19 @@ impl Model {
     }
 
     fn copy_truths(&mut self, shown: &Shown, services: &mut Services) {
-        for (truth, is_exact) in self.truths.iter_mut().zip([false, true]) {
-            let is_for_raymarch = self.view.view.needs_truth() && self.view.view.needs_exact_truth() == is_exact;
-            if is_for_raymarch || (self.slice_shows_errors && !is_exact) {
+        for (truth, precision) in self.truths.iter_mut().zip([TruthPrecision::AsStored, TruthPrecision::Exact]) {
+            let is_for_raymarch = self.view.view.needs_truth() && self.view.view.truth_precision() == precision;
+            if is_for_raymarch || (self.slice_shows_errors && precision == TruthPrecision::AsStored) {
                 let gpu = services.gpu.clone();
                 truth.follow(
                     services,
-                    truth_key(shown, is_exact),
+                    truth_key(shown, precision),
                     "Copying the true volume",
-                    move |(svt, mips, is_exact), progress| TruthTextures::upload(&gpu, svt, mips, *is_exact, progress),
+                    move |(svt, mips, precision), progress| {
+                        TruthTextures::upload(&gpu, svt, mips, *precision, progress)
+                    },
                 );
-            } else if truth.made_from(&truth_key(shown, is_exact)).is_none() {
+            } else if truth.made_from(&truth_key(shown, precision)).is_none() {
                 *truth = Derived::default();
             }
         }
@@ -344,6 +343,6 @@ pub fn svt_of(shown: &Shown) -> ByIdentity<Svt> {
     ByIdentity(Arc::clone(&shown.value.preview.svt))
 }
 
-fn truth_key(shown: &Shown, is_exact: bool) -> TruthKey {
-    (svt_of(shown), ByIdentity(Arc::clone(shown.value.truth())), is_exact)
+fn truth_key(shown: &Shown, precision: TruthPrecision) -> TruthKey {
+    (svt_of(shown), ByIdentity(Arc::clone(shown.value.truth())), precision)
 }

@@ -8,7 +8,7 @@ use egui::{Rect, Ui};
 use glam::UVec2;
 
 use crate::app::services::Services;
-use crate::app::widgets::picture::{Drawn, Redraw, Surface, pixels_of};
+use crate::app::widgets::picture::{LastDrawn, Redraw, Surface, pixels_of};
 use crate::render::Target;
 use crate::support::Result;
 
@@ -17,7 +17,7 @@ const FRAME_BUDGET: Duration = Duration::from_millis(30);
 const COARSEST_SCALE: f64 = 0.1;
 
 pub struct Progressive<Key> {
-    drawn: Drawn<Key>,
+    drawn: LastDrawn<Key>,
     redraw: Redraw,
     draft: Option<Surface>,
     sharp: Option<Surface>,
@@ -31,7 +31,7 @@ pub struct Progressive<Key> {
 impl<Key> Default for Progressive<Key> {
     fn default() -> Self {
         Self {
-            drawn: Drawn::default(),
+            drawn: LastDrawn::default(),
             redraw: Redraw::Never,
             draft: None,
             sharp: None,

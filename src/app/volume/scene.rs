@@ -46,8 +46,10 @@ impl Request {
 }
 
 impl ReadsFiles for Request {
-    fn is_same_reading(&self, other: &Self) -> bool {
-        self.source == other.source
+    type Source = Source;
+
+    fn source(&self) -> &ByIdentity<Source> {
+        &self.source
     }
 }
 

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use egui::{Button, Event, TextEdit, Ui};
 
+use super::file_dialog::{FileDialog, typed_path};
 use super::replace_question::{self, Answer};
 use crate::app::services::Services;
-use crate::app::shell::dialog::{Dialog, typed_path};
-use crate::app::tasks::jobs::{Failed, Task};
+use crate::app::tasks::jobs::{Failure, Task};
 use crate::app::theme;
 use crate::support::error::invalid;
 use crate::support::output::{self, FileKind, FolderSettings, StaleFiles};
@@ -35,7 +35,7 @@ enum Outcome {
 pub struct Export {
     typed: String,
     wants_focus: bool,
-    dialog: Dialog,
+    dialog: FileDialog,
     /// A file that the system's dialog has just been told to replace.
     confirmed: Option<PathBuf>,
     task: Task<Outcome>,
@@ -47,7 +47,7 @@ impl Default for Export {
         Self {
             typed: String::new(),
             wants_focus: false,
-            dialog: Dialog::default(),
+            dialog: FileDialog::default(),
             confirmed: None,
             task: Task::to_completion(),
             outcome: None,
@@ -151,7 +151,7 @@ impl Export {
         }
         match self.task.poll(&mut services.messages) {
             Some(Ok(outcome)) => self.outcome = Some(outcome),
-            Some(Err(Failed { was_cancelled: true })) => self.outcome = Some(Outcome::Cancelled),
+            Some(Err(Failure::Cancelled)) => self.outcome = Some(Outcome::Cancelled),
             Some(Err(_)) | None => {}
         }
         if let Some(Outcome::Asking(files, write)) = &self.outcome {

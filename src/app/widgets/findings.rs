@@ -6,7 +6,7 @@ use crate::app::theme;
 use crate::support::finding::Finding;
 
 /// What the user asked of a finding.
-pub enum Action<'a, Place, Change> {
+pub enum Clicked<'a, Place, Change> {
     GoTo(&'a Place),
     Try(&'a Change),
 }
@@ -17,7 +17,7 @@ pub fn show<'a, Kind, Place, Change>(
     findings: &'a [Finding<Kind, Place, Change>],
     all_clear: &str,
     checked: &str,
-) -> Option<Action<'a, Place, Change>> {
+) -> Option<Clicked<'a, Place, Change>> {
     let palette = theme::palette(ui);
     if !findings.iter().any(|finding| finding.fails) {
         card(ui, |ui| {
@@ -34,10 +34,10 @@ pub fn show<'a, Kind, Place, Change>(
             ui.strong(&finding.remedy);
             ui.horizontal_wrapped(|ui| {
                 if let Some(place) = finding.place.as_ref().filter(|_| ui.button("Go to the worst").clicked()) {
-                    action = Some(Action::GoTo(place));
+                    action = Some(Clicked::GoTo(place));
                 }
                 if let Some(change) = finding.change.as_ref().filter(|_| ui.button("Try the remedy").clicked()) {
-                    action = Some(Action::Try(change));
+                    action = Some(Clicked::Try(change));
                 }
             });
         });

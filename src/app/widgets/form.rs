@@ -21,7 +21,7 @@ pub enum Help {
 
 impl Help {
     /// The help of a field of the settings `S`.
-    pub fn of<S: Args>(field: &'static str) -> Self {
+    pub fn flag<S: Args>(field: &'static str) -> Self {
         debug_assert!(!flag_help::<S>(field).is_empty(), "the setting {field} has no help");
         Self::Flag(flag_help::<S>, field)
     }

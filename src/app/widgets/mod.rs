@@ -1,6 +1,7 @@
 //! Widgets that more than one workspace uses.
 
 pub mod export;
+pub mod file_dialog;
 pub mod findings;
 pub mod flat_pane;
 pub mod form;

@@ -55,7 +55,7 @@ impl Drop for Surface {
 }
 
 /// What a picture was last drawn from, and its size in pixels.
-pub struct Drawn<Key>(Option<(Key, UVec2)>);
+pub struct LastDrawn<Key>(Option<(Key, UVec2)>);
 
 /// When a picture is to be drawn again.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,13 +66,13 @@ pub enum Redraw {
     Soon,
 }
 
-impl<Key> Default for Drawn<Key> {
+impl<Key> Default for LastDrawn<Key> {
     fn default() -> Self {
         Self(None)
     }
 }
 
-impl<Key: PartialEq> Drawn<Key> {
+impl<Key: PartialEq> LastDrawn<Key> {
     /// Takes on the key and the size if it answers [`Redraw::Now`].
     pub fn update(&mut self, key: Key, size: UVec2, services: &Services) -> Redraw {
         let wanted = Some((key, size));
@@ -95,12 +95,12 @@ impl<Key: PartialEq> Drawn<Key> {
 /// A picture drawn by the GPU. `Key` is all that it depends on, but for its size.
 pub struct GpuPicture<Key> {
     surface: Option<Surface>,
-    drawn: Drawn<Key>,
+    drawn: LastDrawn<Key>,
 }
 
 impl<Key> Default for GpuPicture<Key> {
     fn default() -> Self {
-        Self { surface: None, drawn: Drawn::default() }
+        Self { surface: None, drawn: LastDrawn::default() }
     }
 }
 

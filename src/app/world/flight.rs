@@ -3,7 +3,7 @@
 use egui::{Key, Response};
 use glam::DVec3;
 
-use crate::app::shell::keyboard::Keyboard;
+use crate::app::keyboard::Keyboard;
 use crate::support::camera::{Camera, Heading};
 use crate::world::views::{ASPECT, FARTHEST, View};
 

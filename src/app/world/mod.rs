@@ -1,6 +1,5 @@
 //! The World workspace.
 
-mod action;
 mod culling;
 mod flight;
 mod model;
@@ -15,7 +14,6 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-pub use self::action::Action;
 use self::model::{Model, Tool};
 use self::panels::camera::CameraPanel;
 use self::panels::comparison::ComparisonView;
@@ -23,10 +21,11 @@ use self::panels::depth::DepthPanel;
 use self::panels::observer::ObserverPanel;
 use self::panels::tour::TourPanel;
 use super::command::Command;
+use super::command::world::Action;
 use super::services::Services;
-use super::shell::dock::Arrangement;
 use super::tasks::stale::Stale;
 use super::widgets;
+use super::workspace::dock::Arrangement;
 use super::workspace::{CommandLines, Shows, Workspace};
 use crate::project::Asset;
 use crate::render::world::WorldRenderer;
@@ -56,6 +55,13 @@ pub struct WorldWorkspace {
     comparison: ComparisonView,
     tour: TourPanel,
     to_reveal: Option<Panel>,
+}
+
+impl Action {
+    /// Its button, which is down while `is_on`.
+    fn button(self, ui: &mut Ui, is_on: bool, services: &mut Services) {
+        services.command_button(ui, Command::World(self), |button| button.selected(is_on));
+    }
 }
 
 impl Workspace for WorldWorkspace {

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::app::services::Services;
 use crate::app::tasks::derived::{ByIdentity, Made};
-use crate::app::tasks::jobs::{Failed, Task};
+use crate::app::tasks::jobs::{Failure, Task};
 use crate::app::tasks::stale::Stale;
 use crate::support::{Progress, Result};
 use crate::world::views::View;
@@ -46,7 +46,7 @@ pub struct Streaming {
     /// Whether the snapshot is from before the world was reloaded.
     is_stale: bool,
     /// How the task ended, if that was before all had arrived.
-    failure: Option<Failed>,
+    failure: Option<Failure>,
 }
 
 impl Streaming {
@@ -55,12 +55,12 @@ impl Streaming {
     }
 
     pub fn stale_files(&self) -> Option<Stale> {
-        self.is_stale.then(|| self.failure.map_or(Stale::Reloading, Stale::of_reload))
+        self.is_stale.then(|| self.failure.map_or(Stale::Reloading, Stale::after_reload))
     }
 
     /// The figures are of only a part of what is in range.
     pub fn stale_check(&self) -> Option<Stale> {
-        self.failure.map(Stale::of_check)
+        self.failure.map(Stale::after_check)
     }
 
     /// Returns all that has arrived, with every edit in it.

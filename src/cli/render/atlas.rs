@@ -14,7 +14,7 @@ use crate::cli::atlas::load;
 use crate::project::source_at;
 use crate::render::Target;
 use crate::render::atlas::scene::{self, SceneRenderer, SceneSettings, Side};
-use crate::render::atlas::{AtlasRenderer, AtlasViewSettings, FrameBuffers, PageTexture};
+use crate::render::atlas::{AtlasRenderer, AtlasViewSettings, HeatBuffers, PageTexture};
 use crate::support::camera::FlatView;
 use crate::support::error::invalid;
 use crate::support::{InFile, Progress, Result, text};
@@ -57,7 +57,7 @@ impl AtlasPicture {
         let max_lod = self.check.max_lod(sheet);
         let upload = |page: usize, map: Map| {
             let levels = cache.of(sheet, page, map, progress)?;
-            PageTexture::upload(gpu, sheet, (page, map), &levels, conditions).map(|texture| (texture, levels))
+            PageTexture::upload(gpu, sheet, page, map, &levels, conditions).map(|texture| (texture, levels))
         };
 
         let target =
@@ -78,11 +78,11 @@ impl AtlasPicture {
         } else {
             let last_lod = view.lod.ceil() as u32;
             let (texture, levels) = upload(view.page, view.map)?;
-            let companion = texture.companion(gpu, view.view, (sheet, view.page), &levels, last_lod.max(max_lod));
+            let companion = texture.companion(gpu, view.view, sheet, view.page, &levels, last_lod.max(max_lod));
             let measurement = measure::measure(sheet, conditions, last_lod, &cache, progress)?;
-            let frames = FrameBuffers::upload(gpu, sheet, (view.page, view.map), &measurement);
+            let frames = HeatBuffers::upload(gpu, sheet, view.page, view.map, &measurement);
             let whole_page = FlatView::fitting(DVec2::ZERO, page.size().as_dvec2(), target.size.as_dvec2());
-            AtlasRenderer::new(gpu).draw((&texture, companion.as_ref()), &frames, &view, whole_page, &target);
+            AtlasRenderer::new(gpu).draw(&texture, companion.as_ref(), &frames, &view, whole_page, &target);
         }
         self.picture.write(&sheet.inputs, &target.image(gpu)?)
     }

@@ -92,7 +92,7 @@ impl VolumePicture {
             .transpose()?;
         let view = self.raymarch.view;
         let upload_truth =
-            || TruthTextures::upload(&gpu, svt, reference.as_ref().unwrap_or(mips), view.needs_exact_truth(), progress);
+            || TruthTextures::upload(&gpu, svt, reference.as_ref().unwrap_or(mips), view.truth_precision(), progress);
         let truth = view.needs_truth().then(upload_truth).transpose().in_file(source)?;
 
         let target = Target::new(&gpu, self.picture.size())?;

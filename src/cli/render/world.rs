@@ -99,7 +99,7 @@ impl WorldPicture {
     fn buffer(&self, frame: &CulledFrame) -> Result<RgbaImage> {
         let range = usual_depth_range(self.cull.distance);
         if self.view == WorldView::Masks {
-            let masks = MaskLayout::of(frame).map(|masks| masks.picture(1.0, range));
+            let masks = MaskLayout::new(frame).map(|masks| masks.picture(1.0, range));
             return masks
                 .ok_or_else(|| invalid!("only --method sweep has masks, and only with the eye outside opaque blocks"));
         }

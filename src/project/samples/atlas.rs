@@ -1,35 +1,7 @@
 //! The Atlas workspace's samples: a healthy one, and one for each cause that a check tells apart.
 
-use super::{Sample, bundle, file};
-use crate::project::Asset;
-use crate::support::source::Bundle;
-
-pub const FILES: Bundle = bundle![
-    "decals.json",
-    "decals.png",
-    "decals_clean.json",
-    "decals_clean.png",
-    "decals_embossed.json",
-    "decals_embossed.png",
-    "decals_embossed_normal.png",
-    "decals_halo.json",
-    "decals_halo.png",
-    "decals_pinned.json",
-    "decals_premultiplied.json",
-    "decals_premultiplied.png",
-    "decals_rotated.json",
-    "decals_rotated.png",
-    "decals_shrunk.json",
-    "decals_stray_alpha.json",
-    "decals_tiles_bc1.json",
-    "decals_tiles_bc1.png",
-    "decals_tiles_faded.json",
-    "decals_tiles_faded.png",
-    "decals_tiles_mips.dds",
-    "decals_tiles_mips.json",
-    "decals_tiles_odd.json",
-    "decals_tiles_odd.png",
-];
+use super::{Sample, file};
+use crate::project::asset::Asset;
 
 macro_rules! sample {
     ($file:literal, $name:literal, $hint:literal) => {

@@ -1,4 +1,4 @@
-//! The built-in samples. `tools/make_samples.py` makes their files.
+//! The built-in samples.
 
 mod atlas;
 mod volume;
@@ -6,25 +6,19 @@ mod world;
 
 use std::path::Path;
 
-use super::{Asset, Subject};
-use crate::project;
+use super::asset::Asset;
+use super::built_in::source_at;
+use super::subject::Subject;
 use crate::support::Source;
-use crate::support::source::Bundle;
 
-/// Files of `sample_data/`, compiled in.
-macro_rules! bundle {
-    ($($name:literal),* $(,)?) => { &[$(($name, include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/sample_data/", $name)))),*] };
-}
-use bundle;
-
-pub static BUNDLES: [Bundle; 2] = [volume::FILES, atlas::FILES];
-
+/// An entry of the Samples menu.
 #[derive(Debug)]
 pub struct Sample {
     /// Unlike that of any other sample.
     pub name: &'static str,
     /// What to look for.
     pub hint: &'static str,
+    /// Makes what it opens.
     pub asset: fn() -> Asset,
 }
 
@@ -36,7 +30,7 @@ impl PartialEq for Sample {
 
 impl Sample {
     /// The first is what the subject's workspace starts with.
-    pub fn of(subject: Subject) -> &'static [Self] {
+    pub fn for_subject(subject: Subject) -> &'static [Self] {
         match subject {
             Subject::Volume => volume::SAMPLES,
             Subject::Atlas => atlas::SAMPLES,
@@ -47,5 +41,5 @@ impl Sample {
 
 /// A path such as `sample:decals.json`.
 fn file(path: &str) -> Source {
-    project::source_at(Path::new(path))
+    source_at(Path::new(path))
 }

@@ -1,22 +1,9 @@
 //! The Volume workspace's samples: a healthy one, and one for each fault.
 
-use super::{Sample, bundle, file};
-use crate::project::Asset;
-use crate::support::source::Bundle;
+use super::{Sample, file};
+use crate::project::asset::Asset;
 use crate::volume::SvtSettings;
 use crate::volume::svt::settings::{BorderFill, MipSource, Precision};
-
-pub const FILES: Bundle = bundle![
-    "smoke_plume.vdb",
-    "fireball_01.vdb",
-    "fireball_02.vdb",
-    "fireball_03.vdb",
-    "fireball_04.vdb",
-    "fireball_05.vdb",
-    "fireball_06.vdb",
-    "fireball_07.vdb",
-    "fireball_08.vdb",
-];
 
 pub const SAMPLES: &[Sample] = &[
     Sample {

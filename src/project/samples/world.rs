@@ -1,7 +1,7 @@
 //! The World workspace's samples.
 
 use super::Sample;
-use crate::project::Asset;
+use crate::project::asset::Asset;
 use crate::world::WorldSource;
 use crate::world::source::Generator;
 

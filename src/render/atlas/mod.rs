@@ -5,15 +5,15 @@
 
 pub mod scene;
 mod settings;
-pub mod shaders;
 mod textures;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 pub use settings::{AtlasView, AtlasViewSettings};
-pub use textures::{FrameBuffers, PageTexture};
+pub use textures::{HeatBuffers, PageTexture};
 
 use super::pass::{Binding, Pass, PassDescriptor};
+use super::shaders::files;
 use super::target::Start;
 use super::{Gpu, Target, colour_map};
 use crate::atlas::TexelRect;
@@ -53,18 +53,23 @@ struct Uniforms {
 impl AtlasRenderer {
     pub fn new(gpu: &Gpu) -> Self {
         let storage = Binding::Storage(wgpu::ShaderStages::FRAGMENT);
-        let heat_bindings = [Binding::Uniform, Binding::Texture2d, storage, storage];
-        let page_bindings =
-            [Binding::Uniform, Binding::Texture2d, Binding::Texture2d, Binding::Sampler, Binding::Texture2d];
+        let heat_bindings = [Binding::uniform::<Uniforms>(), Binding::Texture2d, storage, storage];
+        let page_bindings = [
+            Binding::uniform::<Uniforms>(),
+            Binding::Texture2d,
+            Binding::Texture2d,
+            Binding::Sampler,
+            Binding::Texture2d,
+        ];
         let heat = PassDescriptor {
             instance_vectors: 1,
             primitive: wgpu::PrimitiveState { topology: Pass::STRIP, ..Default::default() },
             blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-            ..PassDescriptor::new(shaders::HEAT, &heat_bindings)
+            ..PassDescriptor::new(files::ATLAS_HEAT, &heat_bindings)
         };
         Self {
             gpu: gpu.clone(),
-            page_pass: Pass::new(gpu, &PassDescriptor::new(shaders::PAGE, &page_bindings)),
+            page_pass: Pass::new(gpu, &PassDescriptor::new(files::ATLAS_PAGE, &page_bindings)),
             heat_pass: Pass::new(gpu, &heat),
             colour_map: colour_map::HEAT.upload(gpu),
         }
@@ -73,8 +78,9 @@ impl AtlasRenderer {
     /// `companion` is what [`PageTexture::companion`] gives for the view.
     pub fn draw(
         &self,
-        (page, companion): (&PageTexture, Option<&PageTexture>),
-        frames: &FrameBuffers,
+        page: &PageTexture,
+        companion: Option<&PageTexture>,
+        frames: &HeatBuffers,
         settings: &AtlasViewSettings,
         view: FlatView,
         target: &Target,
@@ -86,26 +92,29 @@ impl AtlasRenderer {
         let lod = page.sampling.filter.snap(settings.lod);
         let level_size =
             Footprint::new(TexelRect::sized(glam::UVec2::ZERO, page.size), page.size, lod as u32).level_size;
-        let uniforms = gpu.uniform(Uniforms {
-            centre: view.centre.as_vec2(),
-            half_extent: (target.size.as_dvec2() / 2.0 / view.zoom).as_vec2(),
-            page_size: page.size.as_vec2(),
-            texels_per_pixel: view.zoom.recip() as f32,
-            lod,
-            solo: [AtlasView::Red, AtlasView::Green, AtlasView::Blue, AtlasView::Alpha].map(is),
-            heat_scale: Vec2::new(is(AtlasView::Reach), is(AtlasView::Bleed)) / settings.range,
-            halo_scale: is(AtlasView::Halo) / settings.range,
-            wipe: is(AtlasView::Compression) * settings.wipe * target.size.x as f32,
-            block_pitch: f32::from(settings.blocks) * (page.block * page.size).as_vec2() / level_size.as_vec2(),
-            outline_opacity: if settings.outlines { 0.22 } else { 0.0 },
-            last_measured_lod: frames.last_lod,
-            is_premultiplied: page.is_premultiplied.into(),
-            is_opaque: page.is_opaque.into(),
-            is_srgb: page.is_srgb.into(),
-            is_nearest: (page.sampling.filter == Filter::Nearest).into(),
-        });
+        let uniforms = gpu.uniform(
+            "atlas view",
+            Uniforms {
+                centre: view.centre.as_vec2(),
+                half_extent: (target.size.as_dvec2() / 2.0 / view.zoom).as_vec2(),
+                page_size: page.size.as_vec2(),
+                texels_per_pixel: view.zoom.recip() as f32,
+                lod,
+                solo: [AtlasView::Red, AtlasView::Green, AtlasView::Blue, AtlasView::Alpha].map(is),
+                heat_scale: Vec2::new(is(AtlasView::Reach), is(AtlasView::Bleed)) / settings.range,
+                halo_scale: is(AtlasView::Halo) / settings.range,
+                wipe: is(AtlasView::Compression) * settings.wipe * target.size.x as f32,
+                block_pitch: f32::from(settings.blocks) * (page.block * page.size).as_vec2() / level_size.as_vec2(),
+                outline_opacity: if settings.outlines { 0.22 } else { 0.0 },
+                last_measured_lod: frames.last_lod,
+                is_premultiplied: page.is_premultiplied.into(),
+                is_opaque: page.is_opaque.into(),
+                is_srgb: page.is_srgb.into(),
+                is_nearest: (page.sampling.filter == Filter::Nearest).into(),
+            },
+        );
         let sampler = textures::sampler(gpu, Sampling { anisotropy: 1, ..page.sampling });
-        target.draw(gpu, Start::Cleared, |recording| {
+        target.draw(gpu, "atlas page", Start::Cleared, |recording| {
             self.page_pass.bind(gpu, recording, &[&uniforms, &page.view, &reference.view, &sampler, &self.colour_map]);
             recording.draw(0..3, 0..1);
             self.heat_pass.bind(gpu, recording, &[&uniforms, &self.colour_map, &frames.rings, &frames.values]);

@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec2, Vec3, Vec4, vec3};
 
-use super::{PageTexture, shaders, textures};
+use super::{PageTexture, textures};
 use crate::atlas::sampling::settings::{Filter, Sampling};
 use crate::atlas::{Conditions, Sheet};
 use crate::render::pass::{Binding, Pass, PassDescriptor};
-use crate::render::shaders::{Matrix3, matrix3};
+use crate::render::shaders::{Matrix3, files, matrix3};
 use crate::render::target::Start;
 use crate::render::{Gpu, Target};
 use crate::support::camera::{Camera, Heading, Orbit};
@@ -96,11 +96,12 @@ pub fn first_orbit() -> Orbit {
 
 impl SceneRenderer {
     pub fn new(gpu: &Gpu) -> Self {
+        let bindings = [Binding::uniform::<Uniforms>(), Binding::Texture2d, Binding::Sampler];
         let descriptor = PassDescriptor {
             instance_vectors: 4,
             primitive: wgpu::PrimitiveState { topology: Pass::STRIP, ..Default::default() },
             blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-            ..PassDescriptor::new(shaders::SCENE, &[Binding::Uniform, Binding::Texture2d, Binding::Sampler])
+            ..PassDescriptor::new(files::ATLAS_SCENE, &bindings)
         };
         Self { gpu: gpu.clone(), pass: Pass::new(gpu, &descriptor) }
     }
@@ -112,23 +113,27 @@ impl SceneRenderer {
         let wipe = if sides.len() > 1 { ((settings.wipe * width as f32) as u32).min(width) } else { width };
         let filter = if settings.is_trilinear { Filter::Trilinear } else { Filter::Bilinear };
         let anisotropy = if settings.is_trilinear { settings.anisotropy } else { 1 };
-        target.draw(gpu, Start::Cleared, |recording| {
+        target.draw(gpu, "decal scene", Start::Cleared, |recording| {
             for (side, columns) in sides.iter().zip([0..wipe, wipe..width]).filter(|(_, columns)| !columns.is_empty()) {
                 recording.set_scissor_rect(columns.start, 0, columns.len() as u32, target.size.y);
                 for (page, quads) in quads(side, settings.selection) {
                     let texture = (side.texture)(page);
-                    let uniforms = gpu.uniform(Uniforms {
-                        to_clip: matrix3(camera.offset_to_clip()),
-                        eye: camera.eye.as_vec3(),
-                        forced_lod: settings.forced_lod.unwrap_or(-1.0),
-                        max_lod: settings.max_lod,
-                        anisotropy: anisotropy as f32,
-                        is_premultiplied: texture.is_premultiplied.into(),
-                        is_srgb: texture.is_srgb.into(),
-                    });
+                    let uniforms = gpu.uniform(
+                        "decal scene",
+                        Uniforms {
+                            to_clip: matrix3(camera.offset_to_clip()),
+                            eye: camera.eye.as_vec3(),
+                            forced_lod: settings.forced_lod.unwrap_or(-1.0),
+                            max_lod: settings.max_lod,
+                            anisotropy: anisotropy as f32,
+                            is_premultiplied: texture.is_premultiplied.into(),
+                            is_srgb: texture.is_srgb.into(),
+                        },
+                    );
                     let sampler = textures::sampler(gpu, Sampling { filter, anisotropy, ..texture.sampling });
                     self.pass.bind(gpu, recording, &[&uniforms, &texture.view, &sampler]);
-                    recording.set_vertex_buffer(0, gpu.buffer(wgpu::BufferUsages::VERTEX, &quads).slice(..));
+                    recording
+                        .set_vertex_buffer(0, gpu.buffer("decal quads", wgpu::BufferUsages::VERTEX, &quads).slice(..));
                     recording.draw(0..4, 0..quads.len() as u32);
                 }
             }

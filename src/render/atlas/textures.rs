@@ -34,7 +34,8 @@ impl PageTexture {
     pub fn upload(
         gpu: &Gpu,
         sheet: &Sheet,
-        (page, map): (usize, Map),
+        page: usize,
+        map: Map,
         levels: &Levels,
         conditions: &Conditions,
     ) -> Result<Self> {
@@ -64,7 +65,8 @@ impl PageTexture {
         &self,
         gpu: &Gpu,
         view: AtlasView,
-        (sheet, page): (&Sheet, usize),
+        sheet: &Sheet,
+        page: usize,
         levels: &Levels,
         lod: u32,
     ) -> Option<Self> {
@@ -87,7 +89,7 @@ impl PageTexture {
 fn upload(gpu: &Gpu, levels: &[Arc<RgbaImage>], is_srgb: bool) -> wgpu::TextureView {
     let format = if is_srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
     let mips: Vec<&[u8]> = levels.iter().map(|level| level.as_raw().as_slice()).collect();
-    gpu.texture(wgpu::TextureDimension::D2, format, levels[0].size().extend(1), &mips)
+    gpu.texture("atlas page", wgpu::TextureDimension::D2, format, levels[0].size().extend(1), &mips)
 }
 
 pub(super) fn sampler(gpu: &Gpu, Sampling { filter, addressing, anisotropy, .. }: Sampling) -> wgpu::Sampler {
@@ -119,7 +121,7 @@ struct RingHeader {
 
 /// The frames of one page, with one map's rings at every measured LOD.
 #[derive(Clone)]
-pub struct FrameBuffers {
+pub struct HeatBuffers {
     pub(super) count: u32,
     pub(super) last_lod: u32,
     pub(super) rects: wgpu::Buffer,
@@ -127,8 +129,8 @@ pub struct FrameBuffers {
     pub(super) values: wgpu::Buffer,
 }
 
-impl FrameBuffers {
-    pub fn upload(gpu: &Gpu, sheet: &Sheet, (page, map): (usize, Map), measurement: &Measurement) -> Self {
+impl HeatBuffers {
+    pub fn upload(gpu: &Gpu, sheet: &Sheet, page: usize, map: Map, measurement: &Measurement) -> Self {
         let corners = |rect: TexelRect| [rect.min, rect.max];
         let mut seen = rustc_hash::FxHashSet::default();
         let mut rects = Vec::new();
@@ -151,9 +153,9 @@ impl FrameBuffers {
         Self {
             count: rects.len() as u32,
             last_lod: measurement.last_lod,
-            rects: gpu.buffer(BufferUsages::VERTEX, &rects),
-            rings: gpu.buffer(BufferUsages::STORAGE, &rings),
-            values: gpu.buffer(BufferUsages::STORAGE, &values),
+            rects: gpu.buffer("frame rects", BufferUsages::VERTEX, &rects),
+            rings: gpu.buffer("ring headers", BufferUsages::STORAGE, &rings),
+            values: gpu.buffer("ring values", BufferUsages::STORAGE, &values),
         }
     }
 }

@@ -2,7 +2,6 @@
 
 mod renderer;
 mod settings;
-pub mod shaders;
 mod shot;
 pub mod slices;
 mod textures;
@@ -10,6 +9,6 @@ mod uniforms;
 mod variants;
 
 pub use renderer::VolumeRenderer;
-pub use settings::{RaymarchSettings, RaymarchView};
+pub use settings::{RaymarchSettings, RaymarchView, TruthPrecision};
 pub use shot::{Shot, SlicePlane};
 pub use textures::{LookTextures, SvtShape, SvtTextures, TruthTextures};

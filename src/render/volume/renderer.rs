@@ -83,8 +83,8 @@ impl VolumeRenderer {
         let truth = shot.truth.map_or(shot.textures, |truth| &truth.textures);
         let [density, glow] =
             [look.channel, look.emission.unwrap_or(look.channel)].map(|channel| shot.svt.locate(channel).0);
-        let uniforms = gpu.uniform(uniforms);
-        target.draw(gpu, Start::Kept, |recording| {
+        let uniforms = gpu.uniform("volume settings", uniforms);
+        target.draw(gpu, "volume", Start::Kept, |recording| {
             pass.bind(
                 gpu,
                 recording,

@@ -114,6 +114,15 @@ pub enum RaymarchView {
     Wipe,
 }
 
+/// Which true volume a view compares with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TruthPrecision {
+    /// Rounded to texels as the SVT is, so that only seams differ.
+    AsStored,
+    /// As the file has it.
+    Exact,
+}
+
 impl RaymarchView {
     pub fn is_error(self) -> bool {
         matches!(self, Self::Bleed | Self::Quantisation)
@@ -123,9 +132,12 @@ impl RaymarchView {
         self.is_error() || self == Self::Wipe
     }
 
-    /// Whether the true volume that it needs is the one before rounding.
-    pub fn needs_exact_truth(self) -> bool {
-        matches!(self, Self::Quantisation | Self::Wipe)
+    /// Which true volume it compares with, if it [needs one](Self::needs_truth).
+    pub fn truth_precision(self) -> TruthPrecision {
+        match self {
+            Self::Quantisation | Self::Wipe => TruthPrecision::Exact,
+            _ => TruthPrecision::AsStored,
+        }
     }
 
     /// Its number among the views of the shader's `TINT` variant.

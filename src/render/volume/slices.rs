@@ -121,7 +121,7 @@ pub enum PageState {
 }
 
 impl PageState {
-    pub fn of(svt: &Svt, page: Page, entry: Entry) -> Self {
+    pub fn classify(svt: &Svt, page: Page, entry: Entry) -> Self {
         if entry == Entry::EMPTY {
             return Self::Empty;
         }
@@ -153,7 +153,7 @@ pub fn page_table_picture(svt: &Svt, table: &PageTable, mip: u32, slice: Slice) 
     let mut image = slice.blank(PageState::Empty.colour());
     slice.paint(&mut image, slice.cells(), |_, index| {
         let page = Page { mip, index };
-        PageState::of(svt, page, table.entry(page)).colour()
+        PageState::classify(svt, page, table.entry(page)).colour()
     });
     image
 }

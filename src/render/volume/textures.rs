@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use wgpu::{TextureDimension, TextureFormat};
 
+use super::TruthPrecision;
 use crate::render::Gpu;
 use crate::support::error::invalid;
 use crate::support::{Progress, Result};
@@ -44,7 +45,7 @@ impl SvtTextures {
     fn upload_unfiltered(gpu: &Gpu, svt: &Svt) -> Self {
         let upload_atlas = |attribute: &Attribute| {
             let levels: Vec<&[u8]> = attribute.levels.iter().map(|level| &level[..]).collect();
-            gpu.texture(TextureDimension::D3, texture_format(attribute), svt.atlas_size, &levels)
+            gpu.texture("tile atlas", TextureDimension::D3, texture_format(attribute), svt.atlas_size, &levels)
         };
         let shape = SvtShape {
             pages: svt.layout.pages.into(),
@@ -74,10 +75,16 @@ pub struct TruthTextures {
 }
 
 impl TruthTextures {
-    /// Quantised as `svt` is, unless `is_exact`.
-    pub fn upload(gpu: &Gpu, svt: &Svt, mips: &TrueMips, is_exact: bool, progress: &Progress) -> Result<Self> {
+    /// Tiles `mips` with the channels of `svt`. Fails if they don't fit an atlas, or on cancelling.
+    pub fn upload(
+        gpu: &Gpu,
+        svt: &Svt,
+        mips: &TrueMips,
+        precision: TruthPrecision,
+        progress: &Progress,
+    ) -> Result<Self> {
         let coding = |channel: &Channel| {
-            if is_exact {
+            if precision == TruthPrecision::Exact {
                 Channel { format: TexelFormat::F32, scale: 1.0, bias: 0.0, ..channel.clone() }
             } else {
                 channel.clone()
@@ -101,7 +108,7 @@ impl TruthTextures {
 
 fn upload_table(gpu: &Gpu, table: &PageTable) -> wgpu::TextureView {
     let levels: Vec<&[u8]> = (0..table.layout().mips).map(|mip| bytemuck::cast_slice(table.level(mip))).collect();
-    gpu.texture(TextureDimension::D3, TextureFormat::R32Uint, table.layout().pages, &levels)
+    gpu.texture("page table", TextureDimension::D3, TextureFormat::R32Uint, table.layout().pages, &levels)
 }
 
 fn texture_format(attribute: &Attribute) -> TextureFormat {
@@ -122,8 +129,13 @@ pub struct LookTextures {
 impl LookTextures {
     pub fn upload(gpu: &Gpu, look: Look) -> Self {
         let depths = bytemuck::cast_slice(&look.shadows.depths);
-        let shadows =
-            gpu.texture(TextureDimension::D3, TextureFormat::Rg16Float, look.shadows.bounds.size(), &[depths]);
+        let shadows = gpu.texture(
+            "shadow depths",
+            TextureDimension::D3,
+            TextureFormat::Rg16Float,
+            look.shadows.bounds.size(),
+            &[depths],
+        );
         Self { look: Arc::new(look), shadows }
     }
 }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, Vec3};
 
 use super::{Shot, SlicePlane, SvtShape};
-use crate::render::shaders::{Matrix3, Rays, matrix3};
+use crate::render::shaders::{Matrix3, ScreenRays, matrix3};
 use crate::support::camera::Camera;
 use crate::volume::shading::light::peak_deviation;
 use crate::volume::shading::look::SUN;
@@ -57,7 +57,7 @@ struct Faults {
 pub struct Uniforms {
     shape: SvtShape,
     truth_shape: SvtShape,
-    rays: Rays,
+    rays: ScreenRays,
     to_scene: Matrix3,
     normal_to_scene: Matrix3,
     density: Reading,
@@ -112,7 +112,7 @@ impl Uniforms {
     pub fn of_slice(shot: &Shot<'_>, plane: &SlicePlane, height: u32) -> Self {
         let channel = shot.svt.channel(shot.look.look.channel);
         Self {
-            rays: Rays::unscaled(DMat3::from_cols(plane.centre, plane.right, plane.up)),
+            rays: ScreenRays::unscaled(DMat3::from_cols(plane.centre, plane.right, plane.up)),
             forced_mip: plane.mip as i32,
             data_min: plane.bounds[0].as_vec3(),
             data_max: plane.bounds[1].as_vec3(),
@@ -136,7 +136,7 @@ impl Uniforms {
         let [data_min, data_max] = shot.bounds(&viewpoint);
         let shadow_size = look.shadows.bounds.size().as_vec3();
         Self {
-            rays: Rays::of(camera, to_voxels),
+            rays: ScreenRays::from_camera(camera, to_voxels),
             to_scene: matrix3(look.voxels_to_scene.matrix3.as_mat3()),
             normal_to_scene: matrix3(to_voxels.transpose().as_mat3()),
             glow,

@@ -2,15 +2,27 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{RaymarchView, Shot, shaders};
+use super::uniforms::Uniforms;
+use super::{RaymarchView, Shot};
 use crate::render::Gpu;
 use crate::render::pass::{Binding, Pass, PassDescriptor};
-use crate::render::shaders::Shader;
+use crate::render::shaders::{Shader, files};
 
 /// Those of `volume_sample.wgsl`.
 const BINDINGS: [Binding; 10] = {
-    use Binding::{PageTable, Sampler, Texture2d, Texture3d, Unfiltered3d, Uniform};
-    [Uniform, PageTable, Texture3d, Texture3d, Texture3d, PageTable, Unfiltered3d, Unfiltered3d, Texture2d, Sampler]
+    use Binding::{PageTable, Sampler, Texture2d, Texture3d, Unfiltered3d};
+    [
+        Binding::uniform::<Uniforms>(),
+        PageTable,
+        Texture3d,
+        Texture3d,
+        Texture3d,
+        PageTable,
+        Unfiltered3d,
+        Unfiltered3d,
+        Texture2d,
+        Sampler,
+    ]
 };
 
 pub struct Variant {
@@ -32,12 +44,12 @@ impl Variant {
             ("WIPE", view == RaymarchView::Wipe),
             ("BOXES", shot.settings.tile_boxes),
         ];
-        Self::new(shaders::RAYMARCH, &switches)
+        Self::new(files::VOLUME_RAYMARCH, &switches)
     }
 
     pub fn of_slice(shot: &Shot<'_>) -> Self {
         let is_error = shot.view().is_error();
-        Self::new(shaders::SLICE, &[("FAULTS", shot.has_faults()), ("SOFTWARE", is_error), ("ERROR", is_error)])
+        Self::new(files::VOLUME_SLICE, &[("FAULTS", shot.has_faults()), ("SOFTWARE", is_error), ("ERROR", is_error)])
     }
 
     fn new(shader: Shader, switches: &[(&'static str, bool)]) -> Self {

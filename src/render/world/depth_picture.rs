@@ -41,7 +41,7 @@ pub struct MaskLayout<'a> {
 
 impl<'a> MaskLayout<'a> {
     /// `None` unless the frame is a traced sweep.
-    pub fn of(frame: &'a CulledFrame) -> Option<Self> {
+    pub fn new(frame: &'a CulledFrame) -> Option<Self> {
         let mut masks: Vec<&FaceTrace> = frame.trace.as_ref()?.faces.iter().collect();
         let place = |mask: &FaceTrace| match mask.face.normal().as_dvec3() {
             normal if mask.face.axis == 1 => 4.0 + normal.y * 0.1,

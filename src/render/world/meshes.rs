@@ -61,7 +61,7 @@ impl MeshBuffer {
             quads: allocate(gpu, FIRST_CAPACITY),
             used: 0,
             placed: FxHashMap::default(),
-            indices: gpu.buffer(BufferUsages::INDEX, &indices),
+            indices: gpu.buffer("quad indices", BufferUsages::INDEX, &indices),
         }
     }
 
@@ -116,7 +116,11 @@ impl Meshes {
         if !draws.is_empty() {
             pass.bind(gpu, recording, &[uniforms, &self.quads]);
             recording.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
-            recording.multi_draw_indexed_indirect(&gpu.buffer(BufferUsages::INDIRECT, draws), 0, draws.len() as u32);
+            recording.multi_draw_indexed_indirect(
+                &gpu.buffer("section draws", BufferUsages::INDIRECT, draws),
+                0,
+                draws.len() as u32,
+            );
         }
     }
 }

@@ -7,7 +7,6 @@
 pub mod depth_picture;
 mod meshes;
 pub mod observer;
-pub mod shaders;
 
 use std::time::{Duration, Instant};
 
@@ -18,7 +17,7 @@ use wgpu::{BlendState, BufferUsages, CompareFunction};
 pub use self::meshes::{MeshBuffer, Meshes};
 use self::observer::{Marks, Observed};
 use super::pass::{Binding, Pass, PassDescriptor};
-use super::shaders::{Matrix3, Rays, matrix3};
+use super::shaders::{Matrix3, ScreenRays, files, matrix3};
 use super::target::Start;
 use super::{Gpu, Target};
 use crate::support::Result;
@@ -41,7 +40,7 @@ pub struct WorldRenderer {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Uniforms {
-    rays: Rays,
+    rays: ScreenRays,
     to_clip: Matrix3,
     eye_section: IVec3,
     fog_distance: f32,
@@ -53,13 +52,19 @@ struct Uniforms {
 
 impl WorldRenderer {
     pub fn new(gpu: &Gpu) -> Self {
-        let block_bindings = [Binding::Uniform, Binding::Storage(wgpu::ShaderStages::VERTEX)];
+        let view_bindings = [Binding::uniform::<Uniforms>()];
+        let block_bindings = [Binding::uniform::<Uniforms>(), Binding::Storage(wgpu::ShaderStages::VERTEX)];
         let blocks = |blend, cull_mode, writes_depth| {
             let primitive = wgpu::PrimitiveState { cull_mode, ..Default::default() };
             let depth = Some((CompareFunction::Greater, writes_depth));
             Pass::new(
                 gpu,
-                &PassDescriptor { primitive, blend, depth, ..PassDescriptor::new(shaders::BLOCKS, &block_bindings) },
+                &PassDescriptor {
+                    primitive,
+                    blend,
+                    depth,
+                    ..PassDescriptor::new(files::WORLD_BLOCKS, &block_bindings)
+                },
             )
         };
         let marks = |switches, cull_mode, compare| {
@@ -69,13 +74,13 @@ impl WorldRenderer {
                 primitive: wgpu::PrimitiveState { topology: Pass::STRIP, cull_mode, ..Default::default() },
                 blend: Some(BlendState::ALPHA_BLENDING),
                 depth: Some((compare, false)),
-                ..PassDescriptor::new(shaders::MARKS, &[Binding::Uniform])
+                ..PassDescriptor::new(files::WORLD_MARKS, &view_bindings)
             };
             Pass::new(gpu, &descriptor)
         };
         let sky = PassDescriptor {
             depth: Some((CompareFunction::Equal, false)),
-            ..PassDescriptor::new(shaders::SKY, &[Binding::Uniform])
+            ..PassDescriptor::new(files::WORLD_SKY, &view_bindings)
         };
         Self {
             gpu: gpu.clone(),
@@ -117,17 +122,20 @@ impl WorldRenderer {
     fn draw(&self, meshes: &Meshes, camera: &Camera, fog_distance: f32, marks: &Marks, target: &Target) {
         let gpu = &self.gpu;
         let eye_section = BlockPos::containing(camera.eye).section();
-        let uniforms = gpu.uniform(Uniforms {
-            rays: Rays::of(camera, DMat3::IDENTITY),
-            to_clip: matrix3(camera.offset_to_clip()),
-            eye_section: eye_section.0,
-            fog_distance,
-            eye_in_section: (camera.eye - eye_section.corner().0.as_dvec3()).as_vec3(),
-            pixel_angle: (2.0 * camera.half_extent().y / f64::from(target.size.y)) as f32,
-            pixels: target.size.as_vec2(),
-            padding: [0.0; 2],
-        });
-        target.draw(gpu, Start::ClearedWithDepth, |recording| {
+        let uniforms = gpu.uniform(
+            "world view",
+            Uniforms {
+                rays: ScreenRays::from_camera(camera, DMat3::IDENTITY),
+                to_clip: matrix3(camera.offset_to_clip()),
+                eye_section: eye_section.0,
+                fog_distance,
+                eye_in_section: (camera.eye - eye_section.corner().0.as_dvec3()).as_vec3(),
+                pixel_angle: (2.0 * camera.half_extent().y / f64::from(target.size.y)) as f32,
+                pixels: target.size.as_vec2(),
+                padding: [0.0; 2],
+            },
+        );
+        target.draw(gpu, "world", Start::ClearedWithDepth, |recording| {
             meshes.draw(gpu, recording, &self.solid, &uniforms, &meshes.solid);
             self.sky.bind(gpu, recording, &[&uniforms]);
             recording.draw(0..3, 0..1);
@@ -137,7 +145,7 @@ impl WorldRenderer {
             {
                 if !marks.is_empty() {
                     pass.bind(gpu, recording, &[&uniforms]);
-                    recording.set_vertex_buffer(0, gpu.buffer(BufferUsages::VERTEX, marks).slice(..));
+                    recording.set_vertex_buffer(0, gpu.buffer("observer marks", BufferUsages::VERTEX, marks).slice(..));
                     recording.draw(0..vertices, 0..marks.len() as u32);
                 }
             }

@@ -7,7 +7,7 @@ use image::RgbaImage;
 use seamscope::atlas::report::check::check;
 use seamscope::atlas::{Map, Sheet, TexelRect};
 use seamscope::render::atlas::scene::{self, SceneRenderer, SceneSettings, Side};
-use seamscope::render::atlas::{AtlasRenderer, AtlasViewSettings, FrameBuffers, PageTexture};
+use seamscope::render::atlas::{AtlasRenderer, AtlasViewSettings, HeatBuffers, PageTexture};
 use seamscope::render::{Target, colour_map};
 use seamscope::support::Progress;
 use seamscope::support::camera::FlatView;
@@ -25,13 +25,12 @@ fn draw(sheet: &Sheet, area: TexelRect, view: &str, conditions: &str) -> RgbaIma
     let (view, progress): (AtlasViewSettings, _) = (flags(view), &Progress::default());
     let checked = check(sheet, &flags(&format!("--max-lod 5 {conditions}")), progress).unwrap();
     let levels = checked.levels.of(sheet, 0, Map::Colour, progress).unwrap();
-    let texture =
-        PageTexture::upload(gpu(), sheet, (0, Map::Colour), &levels, &checked.measurement.conditions).unwrap();
-    let companion = texture.companion(gpu(), view.view, (sheet, 0), &levels, 4);
-    let frames = FrameBuffers::upload(gpu(), sheet, (0, Map::Colour), &checked.measurement);
+    let texture = PageTexture::upload(gpu(), sheet, 0, Map::Colour, &levels, &checked.measurement.conditions).unwrap();
+    let companion = texture.companion(gpu(), view.view, sheet, 0, &levels, 4);
+    let frames = HeatBuffers::upload(gpu(), sheet, 0, Map::Colour, &checked.measurement);
     let target = Target::new(gpu(), area.size() * ZOOM).unwrap();
     let flat = FlatView::fitting(area.min.as_dvec2(), area.max.as_dvec2(), target.size.as_dvec2());
-    RENDERER.draw((&texture, companion.as_ref()), &frames, &view, flat, &target);
+    RENDERER.draw(&texture, companion.as_ref(), &frames, &view, flat, &target);
     target.image(gpu()).unwrap()
 }
 
@@ -136,7 +135,7 @@ fn draw_scene(sheet: &Sheet, max_lod: f32, distance: f64) -> RgbaImage {
     let levels = seamscope::atlas::sampling::levels::LevelCache::new(conditions)
         .of(sheet, 0, Map::Colour, &Progress::default())
         .unwrap();
-    let texture = PageTexture::upload(gpu(), sheet, (0, Map::Colour), &levels, conditions).unwrap();
+    let texture = PageTexture::upload(gpu(), sheet, 0, Map::Colour, &levels, conditions).unwrap();
     let settings =
         SceneSettings { forced_lod: None, max_lod, is_trilinear: true, anisotropy: 1, wipe: 0.5, selection: None };
     let target = Target::new(gpu(), UVec2::new(320, 200)).unwrap();

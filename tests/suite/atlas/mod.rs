@@ -192,6 +192,6 @@ impl Scratch {
     fn run(&self, typed: &str) -> crate::common::Ran {
         let word = |word: &str| word.strip_prefix('@').map_or(word.into(), |name| self.path(name));
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_seamscope"));
-        crate::common::Ran::of(command.arg("atlas").args(typed.split_whitespace().map(word)))
+        crate::common::Ran::from_command(command.arg("atlas").args(typed.split_whitespace().map(word)))
     }
 }

@@ -17,18 +17,18 @@ pub fn run(arguments: &[&dyn AsRef<OsStr>]) -> Ran {
 /// As [`run`], with `flags` after the arguments.
 pub fn run_with(arguments: &[&dyn AsRef<OsStr>], flags: &[impl AsRef<OsStr>]) -> Ran {
     let mut command = Command::new(env!("CARGO_BIN_EXE_seamscope"));
-    Ran::of(command.args(arguments.iter().map(AsRef::as_ref)).args(flags))
+    Ran::from_command(command.args(arguments.iter().map(AsRef::as_ref)).args(flags))
 }
 
 /// Runs a line that the app copied, as a shell would, in `folder`.
 pub fn run_line(line: &str, folder: &std::path::Path) -> Ran {
     let words = shlex::split(line).unwrap();
     assert_eq!(words[0], "seamscope");
-    Ran::of(Command::new(env!("CARGO_BIN_EXE_seamscope")).args(&words[1..]).current_dir(folder))
+    Ran::from_command(Command::new(env!("CARGO_BIN_EXE_seamscope")).args(&words[1..]).current_dir(folder))
 }
 
 impl Ran {
-    pub fn of(command: &mut Command) -> Self {
+    pub fn from_command(command: &mut Command) -> Self {
         let output = command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(!stderr.contains("panicked"), "{stderr}");

@@ -103,7 +103,7 @@ fn rounding_in_f32_is_far_within_the_slack_and_in_f16_a_thousand_times_more() {
 fn the_remedy_of_each_broken_sample_cures_it() {
     let volume = load(SMOKE);
     let mut cured = 0;
-    for sample in Sample::of(Subject::Volume) {
+    for sample in Sample::for_subject(Subject::Volume) {
         let Asset::Volume(_, Some(settings)) = (sample.asset)() else { continue };
         if let Some(finding) =
             check(&build(&volume, &settings), &settings).findings.into_iter().find(|finding| finding.fails)

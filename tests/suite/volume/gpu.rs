@@ -8,7 +8,8 @@ use seamscope::render::pass::{Binding, Pass, PassDescriptor};
 use seamscope::render::shaders::Shader;
 use seamscope::render::target::Start;
 use seamscope::render::volume::{
-    LookTextures, RaymarchSettings, RaymarchView, Shot, SlicePlane, SvtTextures, TruthTextures, VolumeRenderer,
+    LookTextures, RaymarchSettings, RaymarchView, Shot, SlicePlane, SvtShape, SvtTextures, TruthPrecision,
+    TruthTextures, VolumeRenderer,
 };
 use seamscope::render::{Target, colour_map};
 use seamscope::support::Progress;
@@ -45,7 +46,7 @@ fn the_sampler_gives_what_the_cpu_model_does() {
     let gpu = gpu();
     let count = 2000;
     let bindings = [
-        Binding::Uniform,
+        Binding::uniform::<SvtShape>(),
         Binding::PageTable,
         Binding::Texture3d,
         Binding::Sampler,
@@ -71,9 +72,9 @@ fn the_sampler_gives_what_the_cpu_model_does() {
                 - svt.layout.origin.as_dvec3()
         };
         let probes: Vec<Vec4> = (0..count).map(|index| position(index).as_vec3().extend((index % 5) as f32)).collect();
-        target.draw(gpu, Start::Cleared, |recording| {
-            let shape = gpu.uniform(textures.shape);
-            let probes = gpu.buffer(wgpu::BufferUsages::STORAGE, &probes);
+        target.draw(gpu, "probes", Start::Cleared, |recording| {
+            let shape = gpu.uniform("shape", textures.shape);
+            let probes = gpu.buffer("probes", wgpu::BufferUsages::STORAGE, &probes);
             pass.bind(
                 gpu,
                 recording,
@@ -135,7 +136,7 @@ fn the_error_that_the_shader_shows_is_the_one_that_is_measured_for_every_fault()
         let look =
             LookTextures::upload(gpu, Look::fitted(&preview.mips, &LookSettings::default(), false, None).unwrap());
         let textures = SvtTextures::upload(gpu, svt).unwrap();
-        let truth = TruthTextures::upload(gpu, svt, &preview.mips, false, &progress).unwrap();
+        let truth = TruthTextures::upload(gpu, svt, &preview.mips, TruthPrecision::AsStored, &progress).unwrap();
         let view = RaymarchSettings { view: RaymarchView::Bleed, range: Some(0.25), ..Default::default() };
         let shot = Shot {
             svt,

@@ -5,7 +5,7 @@ use egui::Ui;
 use crate::app::atlas::fix::Way;
 use crate::app::atlas::model::Model;
 use crate::app::atlas::scene::{Scene, Shown};
-use crate::app::widgets::findings::{self, Action};
+use crate::app::widgets::findings::{self, Clicked};
 use crate::app::widgets::notes;
 use crate::render::atlas::AtlasView;
 
@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
         notes(ui, &sheet.notes);
     }
     match findings::show(ui, &report.findings, &report.headline(), &report.scope()) {
-        Some(Action::GoTo(place)) => {
+        Some(Clicked::GoTo(place)) => {
             let finding = report
                 .findings
                 .iter()
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
                 _ => AtlasView::Bleed,
             };
         }
-        Some(Action::Try(remedy)) => model.apply(*remedy),
+        Some(Clicked::Try(remedy)) => model.apply(*remedy),
         None => {}
     }
     if !report.passes() {

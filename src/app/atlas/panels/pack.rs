@@ -97,7 +97,7 @@ impl PackPanel {
             help.attach(ui.add(DragValue::new(&mut self.decal_side).range(1..=4096)).accessible_name("Decal side"))
         });
         for (label, field, value) in [("Guard g", "guard", &mut pack.guard), ("Radius r", "radius", &mut pack.radius)] {
-            form::slider(ui, label, Help::of::<PackSettings>(field), value, PackSettings::FORMULA_TERMS, |slider| {
+            form::slider(ui, label, Help::flag::<PackSettings>(field), value, PackSettings::FORMULA_TERMS, |slider| {
                 slider
             });
         }
@@ -185,7 +185,7 @@ fn result(ui: &mut Ui, fix: &mut Fix, original: Option<&Shown>, fixed: &Shown, s
 }
 
 fn layout(ui: &mut Ui, pack: &mut PackSettings, has_maps: bool) {
-    let help = Help::of::<PackSettings>;
+    let help = Help::flag::<PackSettings>;
     form::button_row(ui, "Cells", help("layout"), &mut pack.layout, form::variants());
     let sizes = (8..=14).map(|bits| Choice::new(Some(1 << bits), 1 << bits));
     form::dropdown_row(
@@ -212,7 +212,7 @@ fn layout(ui: &mut Ui, pack: &mut PackSettings, has_maps: bool) {
 }
 
 fn files(ui: &mut Ui, output: &mut OutputSettings) {
-    let help = Help::of::<OutputSettings>;
+    let help = Help::flag::<OutputSettings>;
     form::dropdown_row(ui, "Metadata", help("metadata"), &mut output.metadata, or_none("As the input"));
     form::dropdown_row(ui, "Ship mips", help("container"), &mut output.container, or_none("If compressed"));
 }

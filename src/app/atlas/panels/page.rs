@@ -54,7 +54,7 @@ impl AtlasPanel {
         let rect = canvas.response.rect;
         self.picture.show(ui, rect, services, (shown.clone(), companion.clone(), view, canvas.view), |target| {
             let companion = companion.as_ref().and_then(|made| made.value.as_ref());
-            renderer.draw((&image.texture, companion), &image.frames, &view, canvas.view, target);
+            renderer.draw(&image.texture, companion, &image.frames, &view, canvas.view, target);
             Ok(())
         });
 
@@ -137,7 +137,7 @@ pub fn wipe(ui: &Ui, picture: egui::Rect, share: &mut f32, [before, after]: [&st
 }
 
 fn controls(ui: &mut Ui, model: &mut Model, scene: &Scene, services: &mut Services) {
-    let help = Help::of::<AtlasViewSettings>;
+    let help = Help::flag::<AtlasViewSettings>;
     let sheet = &scene.sheet;
     let views = form::variants().into_iter().filter(|choice| MAIN_VIEWS.contains(&choice.value)).collect();
     form::buttons(ui, "View", help("view"), &mut model.view.view, views);
@@ -171,7 +171,7 @@ pub fn lod_slider(ui: &mut Ui, model: &mut Model, services: &mut Services) {
     ui.weak("LOD");
     let slider = Slider::new(&mut model.view.lod, 0.0..=last_lod).fixed_decimals(2);
     let response = form::wide_slider(ui, "LOD", ui.available_size_before_wrap().x.clamp(100.0, 300.0), slider);
-    if Help::of::<AtlasViewSettings>("lod").attach(response).dragged() {
+    if Help::flag::<AtlasViewSettings>("lod").attach(response).dragged() {
         model.set_playing(false);
     }
 }

@@ -19,7 +19,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, sheet: &Sheet) {
     check(ui, &mut model.check, sheet);
 
     section(ui, "View");
-    let help = Help::of::<AtlasViewSettings>;
+    let help = Help::flag::<AtlasViewSettings>;
     let view = &mut model.view;
     form::dropdown_row(ui, "Show", help("view"), &mut view.view, form::variants());
     form::slider(ui, "Heat range", help("range"), &mut view.range, AtlasViewSettings::RANGES, as_percent);
@@ -58,7 +58,7 @@ fn overriding<T: Copy + PartialEq>(setting: &mut Option<T>, holding: T, edit: im
 }
 
 fn check(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
-    let help = Help::of::<CheckSettings>;
+    let help = Help::flag::<CheckSettings>;
     let max_lod = settings.max_lod(sheet);
     let conditions = settings.conditions(sheet);
     overriding(&mut settings.usage.max_lod, max_lod, |lod| {
@@ -73,7 +73,7 @@ fn check(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
 }
 
 fn engine(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
-    let help = Help::of::<CheckSettings>;
+    let help = Help::flag::<CheckSettings>;
     let sampling = &mut settings.sampling;
     form::dropdown_row(ui, "Mip kernel", help("kernel"), &mut sampling.kernel, form::variants());
     form::dropdown_row(ui, "Alpha", help("alpha"), &mut sampling.alpha, form::variants());
@@ -90,7 +90,7 @@ fn engine(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
 }
 
 pub fn uv_shrink(ui: &mut Ui, label: &str, settings: &mut CheckSettings, sheet: &Sheet) {
-    let help = Help::of::<CheckSettings>("uv_shrink");
+    let help = Help::flag::<CheckSettings>("uv_shrink");
     let holding = settings.conditions(sheet).uv_shrink;
     overriding(&mut settings.usage.uv_shrink, holding, |texels| {
         form::slider(ui, label, help, texels, Usage::SHRINKS, |slider| slider.logarithmic(true));
@@ -98,7 +98,7 @@ pub fn uv_shrink(ui: &mut Ui, label: &str, settings: &mut CheckSettings, sheet: 
 }
 
 fn reading(ui: &mut Ui, settings: &mut ReadSettings, sheet: &Sheet) {
-    let help = Help::of::<ReadSettings>;
+    let help = Help::flag::<ReadSettings>;
     if sheet.is_guess || (sheet.format == Format::Plain && settings.grid.is_none()) {
         form::dropdown_row(ui, "Guess", help("guess"), &mut settings.guess, form::variants());
     }
@@ -115,7 +115,7 @@ fn reading(ui: &mut Ui, settings: &mut ReadSettings, sheet: &Sheet) {
 }
 
 fn grid(ui: &mut Ui, settings: &mut ReadSettings, first_cell: UVec2, page_size: UVec2) {
-    let help = Help::of::<ReadSettings>;
+    let help = Help::flag::<ReadSettings>;
     let mut is_grid = settings.grid.is_some();
     form::checkbox(ui, "Cut as a grid", help("grid"), &mut is_grid);
     settings.grid = is_grid.then(|| settings.grid.unwrap_or(first_cell.min(page_size)));

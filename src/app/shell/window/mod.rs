@@ -45,7 +45,7 @@ pub fn run(paths: Vec<PathBuf>) -> Result<()> {
 
 fn show(paths: &[PathBuf], last: Option<Handover>) -> Result<Handover> {
     let ctx = egui::Context::default();
-    preferences::restore_memory(&ctx, &Preferences::of_app(APP_ID));
+    preferences::restore_memory(&ctx, &Preferences::read(APP_ID));
     let zoom = ctx.zoom_factor();
     let icon = eframe::icon_data::from_png_bytes(include_bytes!("icon.png")).unwrap_or_default();
     let options = eframe::NativeOptions {

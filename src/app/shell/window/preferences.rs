@@ -25,7 +25,7 @@ pub struct Preferences(pub HashMap<String, String>);
 
 impl Preferences {
     /// Empty if there is no file that can be read.
-    pub fn of_app(id: &str) -> Self {
+    pub fn read(id: &str) -> Self {
         let text = eframe::storage_dir(id).and_then(|folder| std::fs::read_to_string(folder.join(FILE_NAME)).ok());
         text.map(Self::parse).unwrap_or_default()
     }

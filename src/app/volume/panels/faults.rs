@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
 }
 
 fn tiles(ui: &mut Ui, settings: &mut SvtSettings) {
-    let help = Help::of::<SvtSettings>;
+    let help = Help::flag::<SvtSettings>;
     section(ui, "Tiles");
     let mut is_borderless = settings.border == 0;
     form::checkbox(ui, "No border", help("border"), &mut is_borderless);
@@ -53,7 +53,7 @@ fn tiles(ui: &mut Ui, settings: &mut SvtSettings) {
 }
 
 fn coordinates(ui: &mut Ui, sampling: &mut Sampling) {
-    let help = Help::of::<Sampling>;
+    let help = Help::flag::<Sampling>;
     section(ui, "Coordinates");
     form::checkbox(ui, "Half-texel offset", help("half_texel"), &mut sampling.half_texel);
     form::button_row(ui, "Precision", help("coordinates"), &mut sampling.coordinates, form::variants());
@@ -70,7 +70,7 @@ fn coordinates(ui: &mut Ui, sampling: &mut Sampling) {
 
 fn streaming(ui: &mut Ui, resident: &mut Option<f32>, shown: &Shown) {
     let all_tiles = shown.value.preview.svt.atlas_bytes() as f32 / 1e6;
-    let help = Help::of::<Sampling>("resident");
+    let help = Help::flag::<Sampling>("resident");
     section(ui, "Streaming");
     let mut is_limited = resident.is_some();
     form::checkbox(ui, "Limit resident tiles", help, &mut is_limited);

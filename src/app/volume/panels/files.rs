@@ -4,11 +4,11 @@ use egui::{Button, DragValue, TextEdit, Ui};
 use glam::{UVec2, UVec3};
 
 use crate::app::services::Services;
-use crate::app::shell::dialog::{Dialog, typed_path};
 use crate::app::tasks::derived::ByIdentity;
 use crate::app::theme;
 use crate::app::volume::model::Model;
 use crate::app::widgets::export::{Destination, Export, left_behind};
+use crate::app::widgets::file_dialog::{FileDialog, typed_path};
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::section;
 use crate::project::source_at;
@@ -27,7 +27,7 @@ pub struct FilesPanel {
 #[derive(Default)]
 struct PathField {
     typed: String,
-    dialog: Dialog,
+    dialog: FileDialog,
 }
 
 impl PathField {
@@ -95,7 +95,7 @@ impl FilesPanel {
 
     fn read_settings(&mut self, ui: &mut Ui) {
         let read = &mut self.read;
-        let help = Help::of::<ReadSettings>;
+        let help = Help::flag::<ReadSettings>;
         read.flipbook =
             sides(ui, "Columns and rows", help("flipbook"), read.flipbook.map(Into::into), [8, 8]).map(UVec2::from);
         read.dims = sides(ui, "Raw size", help("dims"), read.dims.map(Into::into), [64; 3]).map(UVec3::from);

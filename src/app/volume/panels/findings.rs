@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use crate::app::volume::model::{Model, Shown};
-use crate::app::widgets::findings::{self, Action};
+use crate::app::widgets::findings::{self, Clicked};
 use crate::app::widgets::notes;
 use crate::render::volume::RaymarchView;
 use crate::support::camera::Orbit;
@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
                 text::percent(report.value.errors.seam)
             );
             match findings::show(ui, &report.value.findings, "No seams", &checked) {
-                Some(Action::GoTo(seam)) => {
+                Some(Clicked::GoTo(seam)) => {
                     let close_up = Orbit::framing(
                         &scene.look.look.corners_of(layout, seam.page),
                         model.orbit.map_or(Look::HEADING, |orbit| orbit.heading),
@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
                         request.look.channel = Some(scene.preview.svt.channel(seam.channel).label.clone())
                     });
                 }
-                Some(Action::Try(cured)) => model.apply(cured),
+                Some(Clicked::Try(cured)) => model.apply(cured),
                 None => {}
             }
         }

@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, model: &Model, shown: &Shown) {
                 "{} of mip {}, {}",
                 lookup.page.index,
                 lookup.page.mip,
-                PageState::of(sampler.svt, lookup.page, lookup.entry).to_string().to_lowercase()
+                PageState::classify(sampler.svt, lookup.page, lookup.entry).to_string().to_lowercase()
             ),
         ),
         ("Entry", format!("{:#010x}", stored.0)),

@@ -123,7 +123,7 @@ impl RaymarchPanel {
 }
 
 fn controls(ui: &mut Ui, view: &mut RaymarchSettings, mips: u32) {
-    let help = Help::of::<RaymarchSettings>;
+    let help = Help::flag::<RaymarchSettings>;
     form::buttons(ui, "View", help("view"), &mut view.view, form::variants());
     ui.separator();
     ui.weak("Mip");

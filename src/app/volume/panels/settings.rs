@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
         form::dropdown_row(
             ui,
             "Outside",
-            Help::of::<Sampling>("addressing"),
+            Help::flag::<Sampling>("addressing"),
             &mut model.sampling.addressing,
             form::variants(),
         );
@@ -47,7 +47,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
 
 fn texture(ui: &mut Ui, request: &mut Request, shown: &Shown) {
     let settings = &mut request.svt;
-    let help = Help::of::<SvtSettings>;
+    let help = Help::flag::<SvtSettings>;
     let before = settings.channels.clone();
     channels(ui, &mut settings.channels, shown);
     if settings.channels != before {
@@ -67,7 +67,7 @@ fn texture(ui: &mut Ui, request: &mut Request, shown: &Shown) {
 
 fn channels(ui: &mut Ui, mapping: &mut ChannelMapping, shown: &Shown) {
     let volume = &shown.value.volume;
-    let help = Help::of::<ChannelMapping>;
+    let help = Help::flag::<ChannelMapping>;
     let current = mapping
         .grid
         .clone()
@@ -128,7 +128,7 @@ fn channels(ui: &mut Ui, mapping: &mut ChannelMapping, shown: &Shown) {
 fn look(ui: &mut Ui, settings: &mut LookSettings, shown: &Shown) {
     let look = &shown.value.look.look;
     let svt = &shown.value.preview.svt;
-    let help = Help::of::<LookSettings>;
+    let help = Help::flag::<LookSettings>;
     let labels = || svt.channels().map(|channel| Choice::new(channel.label.clone(), &channel.label));
     section(ui, "Look");
     let channel = svt.channel(look.channel).label.clone();
@@ -144,7 +144,7 @@ fn look(ui: &mut Ui, settings: &mut LookSettings, shown: &Shown) {
 }
 
 fn raymarch(ui: &mut Ui, view: &mut RaymarchSettings, shown: &Shown) {
-    let help = Help::of::<RaymarchSettings>;
+    let help = Help::flag::<RaymarchSettings>;
     if !shown.value.look.look.is_surface {
         form::slider(ui, "Density", help("density"), &mut view.density, RaymarchSettings::DENSITIES, |slider| {
             slider.logarithmic(true).max_decimals(2)

@@ -7,7 +7,7 @@ use glam::UVec2;
 
 use crate::app::command::Command;
 use crate::app::services::Services;
-use crate::app::tasks::jobs::{Failed, Task};
+use crate::app::tasks::jobs::{Failure, Task};
 use crate::app::tasks::stale::Stale;
 use crate::app::theme;
 use crate::app::widgets::export::{Destination, Export};
@@ -61,7 +61,7 @@ pub struct ComparisonView {
     task: Task<Compared>,
     shown: Option<Compared>,
     /// How the newest comparison ended, if not with a result.
-    failure: Option<Failed>,
+    failure: Option<Failure>,
     methods_export: Export,
     history_export: Export,
 }
@@ -108,7 +108,7 @@ impl ComparisonView {
         let Some(compared) = &self.shown else { return };
         let stale = match self.failure {
             _ if self.task.is_running() => Some(Stale::Checking),
-            Some(failure) => Some(Stale::of_check(failure)),
+            Some(failure) => Some(Stale::after_check(failure)),
             None => (!compared.holds_for(frame)).then_some(Stale::Overtaken),
         };
         ui.add_space(7.0);

@@ -48,7 +48,7 @@ impl DepthPanel {
         self.toolbar(ui, model, frame, services);
         let look = model.depth_look;
         let selected = model.selection.and_then(|position| frame.snapshot.chunk(position));
-        let hovered = match MaskLayout::of(frame).filter(|_| !self.is_reprojected) {
+        let hovered = match MaskLayout::new(frame).filter(|_| !self.is_reprojected) {
             Some(masks) => self.masks(ui, frame, &masks, look, selected.map(|chunk| &**chunk)),
             None => self.depths(ui, frame, look, selected.map(|chunk| &**chunk)),
         };

@@ -66,7 +66,7 @@ impl ObserverPanel {
     fn toolbar(&mut self, ui: &mut Ui, model: &Model, services: &mut Services) {
         let before = self.settings.above;
         let settings = &mut self.settings;
-        let help = Help::of::<ObserverSettings>;
+        let help = Help::flag::<ObserverSettings>;
         widgets::toolbar(ui, |ui| {
             Action::Freeze.button(ui, model.frozen.is_some(), services);
             form::checkbox(ui, "From above", help("above"), &mut settings.above);

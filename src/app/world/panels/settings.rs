@@ -19,7 +19,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, services: &mut Services) {
     world(ui, model);
     section(ui, "Culling");
     let settings = &mut model.settings;
-    let help = Help::of::<CullSettings>;
+    let help = Help::flag::<CullSettings>;
     form::button_row(ui, "Method", help("method"), &mut settings.method, form::variants());
     form::slider(ui, "Distance", help("distance"), &mut settings.distance, CullSettings::DISTANCES, |slider| slider);
     if settings.method == Method::Outline {
@@ -34,7 +34,7 @@ fn world(ui: &mut Ui, model: &mut Model) {
     section(ui, "World");
     if let Some(source) = model.source.as_deref().filter(|source| source.generate.is_some()).cloned() {
         let mut wanted = source.clone();
-        let help = Help::of::<WorldSource>;
+        let help = Help::flag::<WorldSource>;
         if let Some(generator) = &mut wanted.generate {
             form::button_row(ui, "Kind", help("generate"), generator, form::variants());
         }
@@ -52,7 +52,7 @@ fn world(ui: &mut Ui, model: &mut Model) {
 }
 
 fn outline(ui: &mut Ui, settings: &mut OutlineSettings) {
-    let help = Help::of::<OutlineSettings>;
+    let help = Help::flag::<OutlineSettings>;
     section(ui, "Occluders");
     form::dropdown_row(ui, "Shrink", help("shrink"), &mut settings.shrink, form::variants());
     let sizes =

@@ -70,7 +70,7 @@ impl PageTablePanel {
         if let Some(page) = hovered {
             let entry = sampler.table.entry(page);
             let stored = sampler.stored_entry(page);
-            let state = PageState::of(sampler.svt, page, entry);
+            let state = PageState::classify(sampler.svt, page, entry);
             services.status = Some(format!(
                 "Page {} of mip {mip}: {state}. Entry {:#010x} = slot {}, mip {}",
                 page.index,

@@ -1,9 +1,12 @@
 //! The one list of commands behind menus, shortcuts and buttons.
 
+pub mod atlas;
+pub mod volume;
+pub mod world;
+
 use egui::{Key, KeyboardShortcut, Modifiers};
 use strum::VariantArray;
 
-use super::{atlas, volume, world};
 use crate::project::Subject;
 use crate::project::samples::Sample;
 
@@ -69,9 +72,9 @@ impl Command {
     pub const WINDOW_MENU: &[Self] = &[Self::ResetLayout, Self::ToggleTheme];
 
     /// Those that work in every workspace.
-    pub fn of_shell() -> impl Iterator<Item = Self> {
+    pub fn in_every_workspace() -> impl Iterator<Item = Self> {
         let subjects = || Subject::VARIANTS.iter().copied();
-        let samples = subjects().flat_map(Sample::of).map(Self::OpenSample);
+        let samples = subjects().flat_map(Sample::for_subject).map(Self::OpenSample);
         let menus = [Self::OPEN_MENU, Self::SHARE_MENU, Self::WINDOW_MENU, Self::HELP_MENU, &[Self::Quit]].concat();
         subjects().map(Self::Show).chain(menus).chain(samples)
     }

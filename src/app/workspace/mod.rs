@@ -1,13 +1,16 @@
 //! What the shell asks of a workspace.
 
+pub mod dock;
+pub mod first_draws;
+
 use std::any::Any;
 
 use egui::{Frame, Margin, Ui};
 
+use self::dock::{Arrangement, Dock, Panel};
+use self::first_draws::FirstDraws;
 use super::command::Command;
 use super::services::Services;
-use super::shell::dock::{Arrangement, Dock, Panel};
-use super::shell::first_draws::FirstDraws;
 use super::tasks::stale::Stale;
 use super::{theme, widgets};
 use crate::project::Asset;

@@ -2,7 +2,7 @@
 
 use egui::Key;
 
-use crate::app::command::Description;
+use super::Description;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub enum Action {

@@ -1,49 +1,22 @@
 //! The WGSL sources, and joining a pass with the pieces that it imports.
 
+pub(super) mod files;
+#[cfg(test)]
+mod tests;
+
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, Mat3A, Vec3A};
 use naga_oil::compose::{ComposableModuleDescriptor, Composer, NagaModuleDescriptor, ShaderDefValue};
 
-use super::{atlas, volume, world};
+pub use self::files::Shader;
 use crate::support::camera::Camera;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Shader {
-    pub file: &'static str,
-    pub source: &'static str,
-    /// The `#ifdef` names that make its variants.
-    pub switches: &'static [&'static str],
-}
-
-/// A file of `shaders/`, with the names of its switches.
-macro_rules! shader {
-    ($file:literal $(, $switch:literal)*) => {
-        $crate::render::shaders::Shader {
-            file: $file,
-            source: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $file)),
-            switches: &[$($switch),*],
-        }
-    };
-}
-pub(super) use shader;
-
-/// Every pass.
-pub fn passes() -> impl Iterator<Item = &'static Shader> {
-    [volume::shaders::PASSES, atlas::shaders::PASSES, world::shaders::PASSES].into_iter().flatten()
-}
-
-/// Everything that can be imported, each after those that it imports.
-pub fn pieces() -> impl Iterator<Item = &'static Shader> {
-    const SHARED: &[Shader] = &[shader!("screen.wgsl"), shader!("colour.wgsl")];
-    [SHARED, volume::shaders::PIECES, atlas::shaders::PIECES, world::shaders::PIECES].into_iter().flatten()
-}
 
 /// With every piece added. Making it is most of the time that a first shader takes.
 static COMPOSER: LazyLock<Result<Mutex<Composer>, String>> = LazyLock::new(|| {
     let mut composer = Composer::default();
-    for piece in pieces() {
+    for piece in files::PIECES {
         let descriptor =
             ComposableModuleDescriptor { source: piece.source, file_path: piece.file, ..Default::default() };
         if let Err(error) = composer.add_composable_module(descriptor) {
@@ -80,11 +53,11 @@ pub fn matrix3(matrix: impl Into<Mat3A>) -> Matrix3 {
 /// `Rays` of `screen.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Rays(Matrix3);
+pub struct ScreenRays(Matrix3);
 
-impl Rays {
+impl ScreenRays {
     /// A camera's rays, taken into another space by `transform`.
-    pub fn of(camera: &Camera, transform: DMat3) -> Self {
+    pub fn from_camera(camera: &Camera, transform: DMat3) -> Self {
         let half = camera.half_extent();
         let rays = transform * DMat3::from_cols(camera.forward, camera.right() * half.x, camera.up() * half.y);
         // Only directions matter, so the scale is chosen to suit `f32`.

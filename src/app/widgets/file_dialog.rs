@@ -12,9 +12,9 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 const JOB_LABEL: &str = "Waiting for the dialog";
 
 #[derive(Default)]
-pub struct Dialog(Task<Option<PathBuf>>);
+pub struct FileDialog(Task<Option<PathBuf>>);
 
-impl Dialog {
+impl FileDialog {
     pub fn is_any_open(jobs: &mut Jobs) -> bool {
         jobs.running().any(|job| job.label == JOB_LABEL)
     }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use seamscope::render::shaders::{Shader, passes, pieces};
+use super::files::{PASSES, PIECES, Shader};
 
 #[test]
 fn every_pass_is_valid_with_any_two_switches_and_with_all() {
-    for pass in passes() {
+    for pass in PASSES {
         let all = (1_u32 << pass.switches.len()) - 1;
         for variant in (0..=all).filter(|variant| variant.count_ones() <= 2 || *variant == all) {
             let is_on = |(index, _): &(usize, &&str)| variant >> index & 1 != 0;
@@ -28,8 +28,8 @@ fn a_broken_shader_is_refused() {
 fn every_file_and_switch_is_listed() {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).unwrap();
     let files: BTreeSet<String> = folder.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-    assert_eq!(files, passes().chain(pieces()).map(|shader| shader.file.to_owned()).collect());
-    for pass in passes() {
+    assert_eq!(files, PASSES.iter().chain(PIECES).map(|shader| shader.file.to_owned()).collect());
+    for pass in PASSES {
         for switch in pass.source.lines().filter_map(|line| Some(line.strip_prefix('#')?.split_once("def ")?.1)) {
             assert!(pass.switches.contains(&switch), "{} doesn't list {switch}", pass.file);
         }

@@ -2,8 +2,7 @@
 
 use egui::Key;
 
-use crate::app::command::{Command, Description};
-use crate::app::services::Services;
+use super::Description;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub enum Action {
@@ -40,10 +39,5 @@ impl Action {
             Self::ActualSize => return Description::ACTUAL_SIZE,
         };
         Description::new(name, help).key(key)
-    }
-
-    /// Its button, which is down while `is_on`.
-    pub(super) fn button(self, ui: &mut egui::Ui, is_on: bool, services: &mut Services) {
-        services.command_button(ui, Command::World(self), |button| button.selected(is_on));
     }
 }
