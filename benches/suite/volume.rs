@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use criterion::Criterion;
 use seamscope::project::source_at;
 use seamscope::support::Progress;
-use seamscope::volume::check::{CheckSettings, Report, Subject};
-use seamscope::volume::preview::Preview;
-use seamscope::volume::svt::Sampler;
+use seamscope::volume::check::{Subject, VolumeCheckSettings, VolumeReport};
+use seamscope::volume::preview::BuiltSvt;
+use seamscope::volume::svt::SvtSampler;
 use seamscope::volume::{self, SvtSettings};
 
 pub fn benchmarks(criterion: &mut Criterion) {
@@ -24,18 +24,18 @@ pub fn benchmarks(criterion: &mut Criterion) {
         criterion.bench_function(&format!("volume load/{name}"), |bencher| bencher.iter(load));
 
         let volume = load();
-        let build = || Preview::exact(&volume, &settings, &progress).unwrap();
+        let build = || BuiltSvt::exact(&volume, &settings, &progress).unwrap();
         criterion.bench_function(&format!("svt build/{name}"), |bencher| bencher.iter(build));
 
         let preview = build();
         let subject = Subject {
-            sampler: Sampler::exact(&preview.svt),
+            sampler: SvtSampler::exact(&preview.svt),
             truth: &preview.mips,
             reference: None,
             settings: Some(&settings),
         };
         criterion.bench_function(&format!("svt check/{name}"), |bencher| {
-            bencher.iter(|| Report::of(&subject, &CheckSettings::default(), &progress).unwrap())
+            bencher.iter(|| VolumeReport::of(&subject, &VolumeCheckSettings::default(), &progress).unwrap())
         });
     }
 }

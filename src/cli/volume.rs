@@ -14,12 +14,12 @@ use crate::support::output::FolderSettings;
 use crate::support::settings::parse;
 use crate::support::{InFile, Progress, Result, Source, text};
 use crate::volume::bricks::{self, Exported, FramesExport};
-use crate::volume::check::{CheckSettings, Report, Subject};
-use crate::volume::cost::Cost;
-use crate::volume::formats::{self, ReadSettings};
+use crate::volume::check::{Subject, VolumeCheckSettings, VolumeReport};
+use crate::volume::cost::VolumeCost;
+use crate::volume::formats::{self, VolumeReadSettings};
 use crate::volume::grid::info::{Components, GridInfo, VolumeInfo};
-use crate::volume::preview::Preview;
-use crate::volume::svt::{Residency, Sampler, TrueMips, Viewpoint};
+use crate::volume::preview::BuiltSvt;
+use crate::volume::svt::{Residency, SvtSampler, SvtViewpoint, TrueMips};
 use crate::volume::{SvtSettings, Volume};
 
 #[derive(Subcommand, Debug)]
@@ -31,16 +31,16 @@ pub enum Command {
         #[arg(long, value_name = "I,J,K", allow_hyphen_values = true, value_parser = parse::numbers::<i32, 3>)]
         probe: Vec<[i32; 3]>,
         #[command(flatten)]
-        read: ReadSettings,
+        read: VolumeReadSettings,
         #[command(flatten)]
         output: Output,
     },
     /// Build the sparse volume texture, and measure its size and every seam
     Check(Check),
     /// Compare tile sizes, formats and other structures
-    Cost {
+    VolumeCost {
         #[command(flatten)]
-        input: Input,
+        input: VolumeInput,
         #[command(flatten)]
         output: Output,
     },
@@ -49,7 +49,7 @@ pub enum Command {
         #[command(flatten)]
         folder: FolderSettings,
         #[command(flatten)]
-        input: Input,
+        input: VolumeInput,
         #[command(flatten)]
         output: Output,
     },
@@ -59,13 +59,13 @@ pub enum Command {
 }
 
 #[derive(Args, Debug)]
-pub struct Input {
+pub struct VolumeInput {
     /// A volume, an svt.json, or a sequence: its folder, or a name with # for the number
     pub file: PathBuf,
     #[command(flatten)]
     pub svt: SvtSettings,
     #[command(flatten)]
-    pub read: ReadSettings,
+    pub read: VolumeReadSettings,
 }
 
 #[derive(Args, Debug)]
@@ -74,14 +74,14 @@ pub struct Check {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
-    settings: CheckSettings,
+    settings: VolumeCheckSettings,
     /// The volume that an svt.json was made from, to hold its tiles against
     #[arg(long, value_name = "VDB")]
     reference: Option<PathBuf>,
     #[command(flatten)]
     svt: SvtSettings,
     #[command(flatten)]
-    read: ReadSettings,
+    read: VolumeReadSettings,
     #[command(flatten)]
     output: Output,
 }
@@ -99,11 +99,11 @@ impl Command {
                 let volumes = VolumeFiles::find(&check.files, &check.read).held_still(progress)?;
                 Ok(volumes.each(progress, |source, volume| check.one(source, volume, progress)))
             }
-            Self::Cost { input, output } => {
+            Self::VolumeCost { input, output } => {
                 let volumes = input.files().held_still(progress)?;
                 Ok(volumes.each(progress, |source, volume| {
                     let preview = preview(source, volume, &input.svt, progress)?;
-                    let cost = Cost::of(&preview.svt, &preview.mips, &input.svt, progress)?;
+                    let cost = VolumeCost::of(&preview.svt, &preview.mips, &input.svt, progress)?;
                     output.print(&print::with_file(source, &cost), || cost_tables(source, &cost)).map(|()| Status::Fine)
                 }))
             }
@@ -114,18 +114,23 @@ impl Command {
     }
 }
 
-impl Input {
+impl VolumeInput {
     fn files(&self) -> VolumeFiles<'_> {
         VolumeFiles::find(std::slice::from_ref(&self.file), &self.read)
     }
 }
 
-fn preview(source: &Source, volume: &Volume, settings: &SvtSettings, progress: &Progress) -> Result<Preview> {
-    Preview::exact(volume, settings, progress).in_file(source).inspect(|preview| print::warn(source, &preview.notes))
+fn preview(source: &Source, volume: &Volume, settings: &SvtSettings, progress: &Progress) -> Result<BuiltSvt> {
+    BuiltSvt::exact(volume, settings, progress).in_file(source).inspect(|preview| print::warn(source, &preview.notes))
 }
 
 /// The true mips of the volume at `path`, for bricks to be held against.
-pub(super) fn reference(volume: &Volume, path: &Path, read: &ReadSettings, progress: &Progress) -> Result<TrueMips> {
+pub(super) fn reference(
+    volume: &Volume,
+    path: &Path,
+    read: &VolumeReadSettings,
+    progress: &Progress,
+) -> Result<TrueMips> {
     let bricks = volume
         .bricks
         .as_ref()
@@ -174,16 +179,16 @@ fn grid_row(grid: &GridInfo) -> Vec<String> {
 
 impl Check {
     fn one(&self, source: &Source, volume: &Volume, progress: &Progress) -> Result<Status> {
-        let Preview { svt, mips, .. } = &preview(source, volume, &self.svt, progress)?;
+        let BuiltSvt { svt, mips, .. } = &preview(source, volume, &self.svt, progress)?;
         let reference = self
             .reference
             .as_deref()
             .map(|path| reference(volume, path, &self.read, progress).in_file(source))
             .transpose()?;
         // With no camera, the middle of the table is what is needed most.
-        let middle = Viewpoint::all_round((svt.layout.pages * svt.layout.tile).as_dvec3() / 2.0);
+        let middle = SvtViewpoint::all_round((svt.layout.pages * svt.layout.tile).as_dvec3() / 2.0);
         let residency = self.svt.sampling.resident.map(|megabytes| Residency::within_budget(svt, megabytes, &middle));
-        let sampler = Sampler {
+        let sampler = SvtSampler {
             svt,
             table: residency.as_ref().map_or(&svt.table, |residency| &residency.table),
             settings: self.svt.sampling,
@@ -194,7 +199,7 @@ impl Check {
             reference: reference.as_ref(),
             settings: volume.bricks.is_none().then_some(&self.svt),
         };
-        let report = Report::of(&subject, &self.settings, progress)?;
+        let report = VolumeReport::of(&subject, &self.settings, progress)?;
         self.output.print(&print::with_file(source, &report), || {
             let rows = [
                 ("Channels", text::list(svt.channels().map(|channel| &channel.label))),
@@ -224,7 +229,7 @@ impl Check {
     }
 }
 
-fn cost_tables(source: &Source, cost: &Cost) -> String {
+fn cost_tables(source: &Source, cost: &VolumeCost) -> String {
     let mips = cost.mips.iter().enumerate().map(|(mip, cost)| {
         [mip.to_string(), text::bytes(cost.data), text::bytes(cost.border), text::bytes(cost.waste)]
     });
@@ -247,7 +252,7 @@ fn cost_tables(source: &Source, cost: &Cost) -> String {
     format!("{}\n{}\n{}", print::name(source), tables.join("\n"), print::lines(cost.advice()))
 }
 
-fn export(input: &Input, settings: &FolderSettings, output: Output, progress: &Progress) -> Result<Status> {
+fn export(input: &VolumeInput, settings: &FolderSettings, output: Output, progress: &Progress) -> Result<Status> {
     let volumes = input.files();
     let source = match &volumes.files[..] {
         [] => return Ok(volumes.status()),
@@ -264,7 +269,7 @@ fn export(input: &Input, settings: &FolderSettings, output: Output, progress: &P
 /// A volume that can't be built is reported, and the others go on. A failure to write stops them all.
 fn export_frames(
     volumes: VolumeFiles<'_>,
-    input: &Input,
+    input: &VolumeInput,
     settings: &FolderSettings,
     output: Output,
     progress: &Progress,
@@ -296,7 +301,7 @@ fn build_whole(
     source: &Source,
     settings: &SvtSettings,
     progress: &Progress,
-) -> Result<(Volume, Preview)> {
+) -> Result<(Volume, BuiltSvt)> {
     let volume = volumes.load(source, progress)?;
     formats::damage(&volume).in_file(source)?;
     let preview = preview(source, &volume, settings, progress)?;

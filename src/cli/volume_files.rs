@@ -8,13 +8,13 @@ use super::{Status, print, report_error};
 use crate::project::source_at;
 use crate::support::{InFile, Progress, Result, Source};
 use crate::volume::Volume;
-use crate::volume::formats::{self, ReadSettings};
+use crate::volume::formats::{self, VolumeReadSettings};
 use crate::volume::sequence::grouping::Grouping;
 use crate::volume::sequence::{Plan, Sequence};
 
 pub struct VolumeFiles<'a> {
     pub files: Vec<Source>,
-    read: &'a ReadSettings,
+    read: &'a VolumeReadSettings,
     plans: Vec<Plan>,
     /// For each frame of a sequence, by its path, an index into `plans`.
     plan_of: FxHashMap<String, usize>,
@@ -24,7 +24,7 @@ pub struct VolumeFiles<'a> {
 
 impl<'a> VolumeFiles<'a> {
     /// A path that stands for nothing is reported, and the others go on.
-    pub fn find(paths: &[PathBuf], read: &'a ReadSettings) -> Self {
+    pub fn find(paths: &[PathBuf], read: &'a VolumeReadSettings) -> Self {
         let mut found =
             Self { files: Vec::new(), read, plans: Vec::new(), plan_of: FxHashMap::default(), status: Status::Fine };
         for path in paths {

@@ -6,13 +6,13 @@ use glam::IVec3;
 
 use super::bricks::Bricks;
 use super::grid::{Transform, reduce};
-use super::svt::{Channels, Svt, TrueMips};
+use super::svt::{ChannelSet, Svt, TrueMips};
 use super::{SvtSettings, Volume};
 use crate::support::limits::Limit;
 use crate::support::{Error, Progress, Result, text};
 
 #[derive(Clone, Debug)]
-pub struct Preview {
+pub struct BuiltSvt {
     /// What the texels were made with.
     pub settings: SvtSettings,
     pub mips: Arc<TrueMips>,
@@ -23,7 +23,7 @@ pub struct Preview {
     pub halvings: u32,
 }
 
-impl Preview {
+impl BuiltSvt {
     /// Fails if the volume is past a limit. An `svt.json` is taken as it is, whatever the settings.
     pub fn exact(volume: &Volume, settings: &SvtSettings, progress: &Progress) -> Result<Self> {
         if let Some(Bricks { svt, mips }) = volume.bricks.clone() {
@@ -32,7 +32,7 @@ impl Preview {
             let notes = (settings != SvtSettings::default()).then(|| note.to_owned()).into_iter().collect();
             return Ok(Self { settings, mips, svt, notes, halvings: 0 });
         }
-        let mips = TrueMips::build(Channels::choose(volume, &settings.channels)?, settings.tile, progress)?;
+        let mips = TrueMips::build(ChannelSet::choose(volume, &settings.channels)?, settings.tile, progress)?;
         Self::from_mips(Arc::new(mips), settings, progress)
     }
 

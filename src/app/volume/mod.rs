@@ -1,10 +1,10 @@
 //! The Volume workspace.
 
-mod model;
+mod document;
 pub mod panels;
 mod playback;
+mod prepared;
 mod progressive;
-mod scene;
 
 use std::path::Path;
 
@@ -13,7 +13,7 @@ use egui::Ui;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use self::model::Model;
+use self::document::VolumeDocument;
 use self::panels::cost::CostPanel;
 use self::panels::files::FilesPanel;
 use self::panels::raymarch::RaymarchPanel;
@@ -31,7 +31,7 @@ use crate::project::Asset;
 use crate::render::volume::{RaymarchView, VolumeRenderer};
 use crate::support::Source;
 use crate::support::settings::flags::CommandLine;
-use crate::volume::formats::ReadSettings;
+use crate::volume::formats::VolumeReadSettings;
 use crate::volume::sequence::Sequence;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, VariantArray)]
@@ -53,7 +53,7 @@ pub enum Panel {
 }
 
 pub struct VolumeWorkspace {
-    model: Model,
+    document: VolumeDocument,
     renderer: VolumeRenderer,
     raymarch: RaymarchPanel,
     page_table: PageTablePanel,
@@ -65,7 +65,7 @@ pub struct VolumeWorkspace {
 
 impl Workspace for VolumeWorkspace {
     type Panel = Panel;
-    type Setup = model::Setup;
+    type Setup = document::VolumeSetup;
 
     fn commands() -> Vec<Command> {
         Action::VARIANTS.iter().copied().map(Command::Volume).collect()
@@ -73,7 +73,7 @@ impl Workspace for VolumeWorkspace {
 
     fn new(services: &Services) -> Self {
         Self {
-            model: Model::default(),
+            document: VolumeDocument::default(),
             renderer: VolumeRenderer::new(&services.gpu),
             raymarch: RaymarchPanel::default(),
             page_table: PageTablePanel::default(),
@@ -105,28 +105,28 @@ impl Workspace for VolumeWorkspace {
 
     fn open(&mut self, asset: Asset) {
         if let Asset::Volume(source, settings) = asset {
-            self.model.open(source, ReadSettings::default(), &settings.unwrap_or_default());
+            self.document.open(source, VolumeReadSettings::default(), &settings.unwrap_or_default());
         }
     }
 
     fn setup(&self) -> Option<Self::Setup> {
-        self.model.setup()
+        self.document.setup()
     }
 
     fn resume(&mut self, setup: Self::Setup) {
-        self.model.resume(setup);
+        self.document.resume(setup);
     }
 
     fn title(&self) -> Option<String> {
-        Some(self.model.shown()?.value.file.file_name())
+        Some(self.document.shown()?.value.file.file_name())
     }
 
     fn inputs(&self) -> Vec<Source> {
-        let Some(shown) = self.model.shown() else { return Vec::new() };
+        let Some(shown) = self.document.shown() else { return Vec::new() };
         let mut inputs = shown.value.volume.inputs.clone();
         inputs.extend(shown.key.reference.as_deref().cloned());
         // The timeline's verdict is on every frame, so the folder that holds them is an input too.
-        if shown.value.sequence.is_some() && self.model.playback.wants_plan {
+        if shown.value.sequence.is_some() && self.document.playback.wants_plan {
             let folder = shown.value.file.disk_path().and_then(Path::parent);
             inputs.extend(folder.map(|folder| Path::new(".").join(folder).into()));
         }
@@ -134,49 +134,49 @@ impl Workspace for VolumeWorkspace {
     }
 
     fn command_lines(&self) -> Option<CommandLines> {
-        let model = &self.model;
-        let shown = self.model.shown()?;
+        let document = &self.document;
+        let shown = self.document.shown()?;
         let reference = shown.key.reference.as_deref().map(CommandLine::path_of);
         let start = |command: &str, file: &Source| {
             CommandLine::new(["volume", command])
                 .file(file)
-                .settings(&model.settings(&shown))
+                .settings(&document.settings(&shown))
                 .settings(&shown.key.read)
                 .option("reference", reference.as_ref())
         };
         let whole_sequence = shown.key.plan.as_ref().and_then(|_| Sequence::pattern_of(&shown.value.file));
         let report = start("check", whole_sequence.as_ref().unwrap_or(&shown.value.file))
-            .option("budget", whole_sequence.as_ref().map(|_| model.playback.budget));
-        let picture = start("render", &shown.value.file).settings(&model.view).settings(&shown.key.look);
+            .option("budget", whole_sequence.as_ref().map(|_| document.playback.budget));
+        let picture = start("render", &shown.value.file).settings(&document.view).settings(&shown.key.look);
         Some(CommandLines { report, picture: self.raymarch.with_camera(picture).option("output", Some("volume.png")) })
     }
 
     fn update(&mut self, services: &mut Services) {
         self.raymarch.begin_frame();
         self.files.update(services);
-        self.model.update(services);
-        self.cost.update(&self.model, services);
+        self.document.update(services);
+        self.cost.update(&self.document, services);
     }
 
     fn panel_to_reveal(&mut self) -> Option<Panel> {
-        self.model.panel_to_reveal.take()
+        self.document.panel_to_reveal.take()
     }
 
     fn reload(&mut self) {
-        self.model.reload();
+        self.document.reload();
     }
 
     fn run(&mut self, command: Command) {
-        let (Command::Volume(action), Some(shown)) = (command, self.model.shown()) else { return };
+        let (Command::Volume(action), Some(shown)) = (command, self.document.shown()) else { return };
         let last_mip = shown.value.preview.svt.layout.mips - 1;
-        let view = &mut self.model.view;
+        let view = &mut self.document.view;
         match action {
             Action::NextView => view.view = widgets::next_of(RaymarchView::value_variants(), view.view),
             Action::FinerMip => view.mip = Some(view.mip.unwrap_or(0).min(last_mip).saturating_sub(1)),
             Action::CoarserMip => view.mip = Some((view.mip.unwrap_or(0) + 1).min(last_mip)),
             Action::AutomaticMip => view.mip = None,
             Action::Fit => {
-                self.model.orbit = None;
+                self.document.orbit = None;
                 self.page_table.view.pane.fit();
                 self.tile_atlas.view.pane.fit();
                 self.slice.view.pane.fit();
@@ -185,14 +185,14 @@ impl Workspace for VolumeWorkspace {
                 self.tile_atlas.view.pane.show_actual_size();
                 self.slice.view.pane.show_actual_size();
             }
-            Action::Play => self.model.playback.toggle(),
-            Action::PreviousFrame => self.model.step_frame(&shown, -1),
-            Action::NextFrame => self.model.step_frame(&shown, 1),
+            Action::Play => self.document.playback.toggle(),
+            Action::PreviousFrame => self.document.step_frame(&shown, -1),
+            Action::NextFrame => self.document.step_frame(&shown, 1),
         }
     }
 
     fn has_content(&self, _: Panel) -> bool {
-        self.model.shown().is_some()
+        self.document.shown().is_some()
     }
 
     fn shows(panel: Panel) -> Shows {
@@ -205,34 +205,36 @@ impl Workspace for VolumeWorkspace {
     }
 
     fn stale_files(&self) -> Option<Stale> {
-        self.model.stale_files()
+        self.document.stale_files()
     }
 
     fn stale_check(&self) -> Option<Stale> {
-        self.model.stale_check()
+        self.document.stale_check()
     }
 
     fn panel_ui(&mut self, panel: Panel, ui: &mut Ui, services: &mut Services) {
         let is_busy = self.is_busy();
-        let model = &mut self.model;
-        match (panel, model.shown()) {
-            (Panel::Files, _) => widgets::scrolling(ui, |ui| self.files.show(ui, model, services)),
+        let document = &mut self.document;
+        match (panel, document.shown()) {
+            (Panel::Files, _) => widgets::scrolling(ui, |ui| self.files.show(ui, document, services)),
             (_, None) => widgets::nothing_open(ui, is_busy),
-            (Panel::Settings, Some(shown)) => widgets::scrolling(ui, |ui| panels::settings::show(ui, model, &shown)),
-            (Panel::Faults, Some(shown)) => widgets::scrolling(ui, |ui| panels::faults::show(ui, model, &shown)),
-            (Panel::Raymarch, Some(shown)) => self.raymarch.show(ui, model, &shown, &mut self.renderer, services),
-            (Panel::PageTable, Some(shown)) => self.page_table.show(ui, model, &shown, services),
-            (Panel::Timeline, Some(shown)) => panels::timeline::show(ui, model, &shown, services),
-            (Panel::TileAtlas, Some(shown)) => self.tile_atlas.show(ui, model, &shown, services),
-            (Panel::Slice, Some(shown)) => self.slice.show(ui, model, &shown, &mut self.renderer, services),
-            (Panel::Findings, Some(shown)) => widgets::scrolling(ui, |ui| panels::findings::show(ui, model, &shown)),
-            (Panel::Summary, Some(shown)) => widgets::scrolling(ui, |ui| panels::summary::show(ui, model, &shown)),
-            (Panel::Inspector, Some(shown)) => widgets::scrolling(ui, |ui| panels::inspector::show(ui, model, &shown)),
-            (Panel::Cost, Some(shown)) => widgets::scrolling(ui, |ui| self.cost.show(ui, model, &shown)),
+            (Panel::Settings, Some(shown)) => widgets::scrolling(ui, |ui| panels::settings::show(ui, document, &shown)),
+            (Panel::Faults, Some(shown)) => widgets::scrolling(ui, |ui| panels::faults::show(ui, document, &shown)),
+            (Panel::Raymarch, Some(shown)) => self.raymarch.show(ui, document, &shown, &mut self.renderer, services),
+            (Panel::PageTable, Some(shown)) => self.page_table.show(ui, document, &shown, services),
+            (Panel::Timeline, Some(shown)) => panels::timeline::show(ui, document, &shown, services),
+            (Panel::TileAtlas, Some(shown)) => self.tile_atlas.show(ui, document, &shown, services),
+            (Panel::Slice, Some(shown)) => self.slice.show(ui, document, &shown, &mut self.renderer, services),
+            (Panel::Findings, Some(shown)) => widgets::scrolling(ui, |ui| panels::findings::show(ui, document, &shown)),
+            (Panel::Summary, Some(shown)) => widgets::scrolling(ui, |ui| panels::summary::show(ui, document, &shown)),
+            (Panel::Inspector, Some(shown)) => {
+                widgets::scrolling(ui, |ui| panels::inspector::show(ui, document, &shown))
+            }
+            (Panel::Cost, Some(shown)) => widgets::scrolling(ui, |ui| self.cost.show(ui, document, &shown)),
         }
     }
 
     fn is_busy(&self) -> bool {
-        self.model.is_busy() || self.raymarch.is_refining() || self.cost.is_busy() || self.files.is_busy()
+        self.document.is_busy() || self.raymarch.is_refining() || self.cost.is_busy() || self.files.is_busy()
     }
 }

@@ -3,16 +3,16 @@
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::model::Shown;
-use super::scene::{Planned, Request, Scene};
+use super::document::ShownVolume;
+use super::prepared::{Planned, PreparedVolume, VolumeRecipe};
 use crate::app::services::Services;
 use crate::app::tasks::derived::{ByIdentity, Derived};
 use crate::volume::SvtSettings;
-use crate::volume::cost::Bytes;
+use crate::volume::cost::SvtBytes;
 use crate::volume::sequence::{Plan, Sequence};
 
 /// Per frame, filled in as each is measured. `None` for one that can't be read.
-pub type FrameCosts = Arc<[OnceLock<Option<Bytes>>]>;
+pub type FrameCosts = Arc<[OnceLock<Option<SvtBytes>>]>;
 
 pub struct Playback {
     pub is_playing: bool,
@@ -28,7 +28,7 @@ pub struct Playback {
     applied_plan: Option<Planned>,
     costed: Option<(Planned, SvtSettings)>,
     costing: Derived<(Planned, SvtSettings), ()>,
-    next: Derived<Request, Scene>,
+    next: Derived<VolumeRecipe, PreparedVolume>,
 }
 
 impl Default for Playback {
@@ -51,7 +51,7 @@ impl Default for Playback {
 
 impl Playback {
     /// Another file has been opened.
-    pub fn begin(&mut self, shown: &Shown) {
+    pub fn begin(&mut self, shown: &ShownVolume) {
         let was_opened_whole = shown.key.source.file_name() != shown.value.file.file_name();
         *self = Self {
             wants_plan: was_opened_whole,
@@ -66,33 +66,33 @@ impl Playback {
         self.wants_plan = true;
     }
 
-    pub fn go_to(&mut self, request: &mut Request, frame: usize) {
-        request.frame = Some(frame);
+    pub fn go_to(&mut self, recipe: &mut VolumeRecipe, frame: usize) {
+        recipe.frame = Some(frame);
         self.wants_plan = true;
     }
 
-    pub fn step(&mut self, request: &mut Request, shown: &Shown, step: isize) {
-        if let Some(frame) = neighbour(request, shown, step) {
-            self.go_to(request, frame);
+    pub fn step(&mut self, recipe: &mut VolumeRecipe, shown: &ShownVolume, step: isize) {
+        if let Some(frame) = neighbour(recipe, shown, step) {
+            self.go_to(recipe, frame);
         }
     }
 
-    pub fn prefetched(&self, request: &Request) -> Option<Shown> {
-        self.next.made_from(request).cloned()
+    pub fn prefetched(&self, recipe: &VolumeRecipe) -> Option<ShownVolume> {
+        self.next.made_from(recipe).cloned()
     }
 
     pub fn is_busy(&self) -> bool {
         self.plan.is_running() || self.costing.is_running()
     }
 
-    pub fn update(&mut self, request: &mut Request, shown: &Shown, services: &mut Services) {
+    pub fn update(&mut self, recipe: &mut VolumeRecipe, shown: &ShownVolume, services: &mut Services) {
         let Some((sequence, _)) =
-            shown.value.sequence.as_ref().filter(|_| self.wants_plan && request.source == shown.key.source)
+            shown.value.sequence.as_ref().filter(|_| self.wants_plan && recipe.source == shown.key.source)
         else {
             self.forget_costs();
             return self.is_playing = false;
         };
-        let read = request.read;
+        let read = recipe.read;
         self.plan.follow(services, sequence.clone(), "Timeline", move |sequence, progress| {
             Plan::scan(sequence, &read, progress)
         });
@@ -104,15 +104,15 @@ impl Playback {
         if self.applied_plan.replace(plan.clone()).as_ref() != Some(&plan) {
             // Opened whole, a sequence is best seen first at its fullest: frame 0 is often empty.
             let is_whole = shown.key.source.file_name() != shown.value.file.file_name();
-            request.frame = request.frame.or(is_whole.then_some(plan.value.fullest));
-            request.plan = Some(plan.clone());
+            recipe.frame = recipe.frame.or(is_whole.then_some(plan.value.fullest));
+            recipe.plan = Some(plan.clone());
             services.ctx.request_repaint();
         }
         self.measure_costs(plan, shown, services);
-        self.play(request, shown, services);
+        self.play(recipe, shown, services);
     }
 
-    fn measure_costs(&mut self, plan: Planned, shown: &Shown, services: &mut Services) {
+    fn measure_costs(&mut self, plan: Planned, shown: &ShownVolume, services: &mut Services) {
         let key = (plan, shown.key.svt.clone());
         if self.costed.replace(key.clone()).as_ref() != Some(&key) {
             self.costs = Some(key.0.key.frames.iter().map(|_| OnceLock::new()).collect());
@@ -143,22 +143,22 @@ impl Playback {
     }
 
     /// No frame is dropped: a sequence too heavy for its rate plays slower.
-    fn play(&mut self, request: &mut Request, shown: &Shown, services: &mut Services) {
+    fn play(&mut self, recipe: &mut VolumeRecipe, shown: &ShownVolume, services: &mut Services) {
         if !self.is_playing {
             return self.next = Derived::default();
         }
-        let Some(frame) = neighbour(request, shown, 1).filter(|_| *request == shown.key) else { return };
-        let upcoming = Request { frame: Some(frame), ..request.clone() };
+        let Some(frame) = neighbour(recipe, shown, 1).filter(|_| *recipe == shown.key) else { return };
+        let upcoming = VolumeRecipe { frame: Some(frame), ..recipe.clone() };
         let current = shown.clone();
         let gpu = services.gpu.clone();
-        self.next.follow(services, upcoming.clone(), "Next frame", move |request, progress| {
-            Scene::make(&gpu, request, Some(&current), progress)
+        self.next.follow(services, upcoming.clone(), "Next frame", move |recipe, progress| {
+            PreparedVolume::make(&gpu, recipe, Some(&current), progress)
         });
         let wait = Duration::from_secs_f32(self.frames_per_second.recip()).saturating_sub(self.last_advance.elapsed());
         if self.next.made_from(&upcoming).is_none() {
             self.is_playing = self.next.is_running();
         } else if wait.is_zero() {
-            *request = upcoming;
+            *recipe = upcoming;
             self.last_advance = Instant::now();
             services.ctx.request_repaint();
         } else {
@@ -168,10 +168,10 @@ impl Playback {
 }
 
 /// The nearest frame that way that can be read, round and round.
-fn neighbour(request: &Request, shown: &Shown, step: isize) -> Option<usize> {
+fn neighbour(recipe: &VolumeRecipe, shown: &ShownVolume, step: isize) -> Option<usize> {
     let (sequence, index) = shown.value.sequence.as_ref()?;
     let count = sequence.frames.len() as isize;
-    let from = request.frame.unwrap_or(*index) as isize;
+    let from = recipe.frame.unwrap_or(*index) as isize;
     let mut frames = (1..=count).map(|steps| (from + steps * step).rem_euclid(count) as usize);
-    frames.find(|frame| request.plan.as_ref().is_none_or(|plan| plan.value.is_readable.get(*frame) == Some(&true)))
+    frames.find(|frame| recipe.plan.as_ref().is_none_or(|plan| plan.value.is_readable.get(*frame) == Some(&true)))
 }

@@ -6,7 +6,7 @@ use clap::Args;
 use glam::DVec3;
 
 use super::{PictureFile, with_gpu};
-use crate::cli::volume::{Input, reference};
+use crate::cli::volume::{VolumeInput, reference};
 use crate::cli::{print, progress_bar};
 use crate::project::source_at;
 use crate::render::Target;
@@ -15,7 +15,7 @@ use crate::support::camera::Heading;
 use crate::support::error::invalid;
 use crate::support::settings::parse;
 use crate::support::{InFile, Result, text};
-use crate::volume::preview::Preview;
+use crate::volume::preview::BuiltSvt;
 use crate::volume::sequence::Sequence;
 use crate::volume::shading::look::{Look, LookSettings};
 use crate::volume::svt::Residency;
@@ -31,7 +31,7 @@ pub struct VolumePicture {
     reference: Option<PathBuf>,
 
     #[command(flatten)]
-    input: Input,
+    input: VolumeInput,
     #[command(flatten)]
     raymarch: RaymarchSettings,
     #[command(flatten)]
@@ -52,7 +52,7 @@ pub struct VolumePicture {
 
 impl VolumePicture {
     pub fn render(self) -> Result<()> {
-        let Input { file, svt: settings, read } = &self.input;
+        let VolumeInput { file, svt: settings, read } = &self.input;
         let progress = &progress_bar::progress();
         let source = &match &Sequence::files_at(&source_at(file))?[..] {
             [only] => only.clone(),
@@ -62,8 +62,8 @@ impl VolumePicture {
             }
         };
         self.picture.check(std::slice::from_ref(source))?;
-        let fit = |volume: &Volume, largest_side: u32| -> Result<(Preview, Look)> {
-            let preview = Preview::fitted(volume, settings, None, largest_side, progress).in_file(source)?;
+        let fit = |volume: &Volume, largest_side: u32| -> Result<(BuiltSvt, Look)> {
+            let preview = BuiltSvt::fitted(volume, settings, None, largest_side, progress).in_file(source)?;
             let look = Look::fitted(&preview.mips, &self.look, volume.z_up, None).in_file(source)?;
             Ok((preview, look))
         };
@@ -73,7 +73,7 @@ impl VolumePicture {
         let largest_side = gpu.device.limits().max_texture_dimension_3d;
         let (preview, look) =
             if built.0.svt.longest_side() <= largest_side { built } else { fit(&volume, largest_side)? };
-        let Preview { svt, mips, notes, .. } = &preview;
+        let BuiltSvt { svt, mips, notes, .. } = &preview;
         print::warn(source, formats::damage(&volume).err());
         let last_mip = svt.layout.mips - 1;
         print::warn(source, notes);

@@ -3,8 +3,8 @@
 use glam::DVec3;
 
 use super::{LookTextures, RaymarchSettings, RaymarchView, SvtTextures, TruthTextures};
-use crate::volume::svt::settings::{Addressing, Sampling};
-use crate::volume::svt::{Svt, Viewpoint};
+use crate::volume::svt::settings::{SvtSampling, TableAddressing};
+use crate::volume::svt::{Svt, SvtViewpoint};
 
 /// All that a picture depends on, but for where it is seen from.
 #[derive(Clone, Copy)]
@@ -14,7 +14,7 @@ pub struct Shot<'a> {
     pub look: &'a LookTextures,
     /// Without it, a view that needs it shows the shaded picture.
     pub truth: Option<&'a TruthTextures>,
-    pub sampling: Sampling,
+    pub sampling: SvtSampling,
     pub settings: RaymarchSettings,
 }
 
@@ -37,7 +37,7 @@ impl Shot<'_> {
     }
 
     /// The corners of the part that is marched, in voxels from the SVT's origin.
-    pub fn bounds(&self, viewpoint: &Viewpoint) -> [DVec3; 2] {
+    pub fn bounds(&self, viewpoint: &SvtViewpoint) -> [DVec3; 2] {
         let layout = self.svt.layout;
         let data = self.look.look.data;
         if data.is_empty() {
@@ -54,8 +54,8 @@ impl Shot<'_> {
             1.5 * f64::from(1 << viewpoint.mip_at(farthest).min(layout.mips - 1))
         };
         let mut bounds = match self.sampling.addressing {
-            Addressing::Background => [low - spread, high + spread].map(|corner| corner.clamp(DVec3::ZERO, table)),
-            Addressing::Clamp | Addressing::Wrap | Addressing::Mirror => [-table, 2.0 * table],
+            TableAddressing::Background => [low - spread, high + spread].map(|corner| corner.clamp(DVec3::ZERO, table)),
+            TableAddressing::Clamp | TableAddressing::Wrap | TableAddressing::Mirror => [-table, 2.0 * table],
         };
         if let Some(axis) = self.settings.clip.map(|axis| axis as usize) {
             let plane = low[axis] + (high[axis] - low[axis]) * f64::from(self.settings.clip_at);
@@ -66,6 +66,6 @@ impl Shot<'_> {
 
     pub(super) fn has_faults(&self) -> bool {
         let is_unusual = self.svt.has_atlas_mips() || !self.svt.has_background_tile();
-        is_unusual || self.sampling.moves_samples() || self.sampling.addressing != Addressing::Background
+        is_unusual || self.sampling.moves_samples() || self.sampling.addressing != TableAddressing::Background
     }
 }

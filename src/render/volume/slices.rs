@@ -10,9 +10,9 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::render::colour_map;
-use crate::volume::check::{Cause, Seam};
+use crate::volume::check::{Seam, SeamCause};
 use crate::volume::grid::bounds::Bounds;
-use crate::volume::svt::{Entry, Page, PageTable, Slot, Svt, TileUse, TrueMips};
+use crate::volume::svt::{PageEntry, PageTable, Slot, Svt, SvtPage, TileUse, TrueMips};
 
 /// The axis that a slice lies across.
 #[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -121,8 +121,8 @@ pub enum PageState {
 }
 
 impl PageState {
-    pub fn classify(svt: &Svt, page: Page, entry: Entry) -> Self {
-        if entry == Entry::EMPTY {
+    pub fn classify(svt: &Svt, page: SvtPage, entry: PageEntry) -> Self {
+        if entry == PageEntry::EMPTY {
             return Self::Empty;
         }
         match svt.tile_in(entry.slot()) {
@@ -152,7 +152,7 @@ pub const FREE_SLOT_COLOUR: [u8; 4] = [0x26, 0x29, 0x31, 0xff];
 pub fn page_table_picture(svt: &Svt, table: &PageTable, mip: u32, slice: Slice) -> RgbaImage {
     let mut image = slice.blank(PageState::Empty.colour());
     slice.paint(&mut image, slice.cells(), |_, index| {
-        let page = Page { mip, index };
+        let page = SvtPage { mip, index };
         PageState::classify(svt, page, table.entry(page)).colour()
     });
     image
@@ -193,7 +193,7 @@ impl AtlasPainter<'_> {
 
     /// Values and errors are coloured by their square roots, which shows the small ones.
     pub fn picture(&self, slice: Slice) -> RgbaImage {
-        let is_shown = |seam: &&Seam| seam.cause != Cause::Streaming && self.colouring == AtlasColouring::Error;
+        let is_shown = |seam: &&Seam| seam.cause != SeamCause::Streaming && self.colouring == AtlasColouring::Error;
         // Worst first, so collected backwards the worst of each slot stays.
         let seam_errors: FxHashMap<UVec3, f32> =
             self.seams.iter().rev().filter(is_shown).map(|seam| (seam.slot.0, seam.error)).collect();

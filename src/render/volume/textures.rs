@@ -11,7 +11,7 @@ use crate::support::error::invalid;
 use crate::support::{Progress, Result};
 use crate::volume::SvtSettings;
 use crate::volume::shading::look::Look;
-use crate::volume::svt::{Attribute, Channel, Entry, PageTable, Slot, Svt, TexelFormat, TrueMips};
+use crate::volume::svt::{Attribute, Channel, PageEntry, PageTable, Slot, Svt, TexelFormat, TrueMips};
 
 /// `SvtShape` of `svt.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -95,8 +95,8 @@ impl TruthTextures {
             Svt::with_codings(mips, codings, &SvtSettings { border: 0, ..SvtSettings::default() }, progress)?;
         // A page whose samples reach data is never empty here, so that rays don't skip what a missing fringe tile cuts off.
         for page in (0..truth.layout.mips).flat_map(|mip| mips.pages_near_data(mip, 1)) {
-            if truth.table.entry(page) == Entry::EMPTY {
-                truth.table.set(page, Entry::occupied(Slot(glam::UVec3::ZERO), page.mip));
+            if truth.table.entry(page) == PageEntry::EMPTY {
+                truth.table.set(page, PageEntry::occupied(Slot(glam::UVec3::ZERO), page.mip));
             }
         }
         Ok(Self {

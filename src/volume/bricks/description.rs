@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::support::Result;
 use crate::support::error::invalid;
-use crate::volume::svt::{Entry, Slot, TexelFormat};
+use crate::volume::svt::{PageEntry, Slot, TexelFormat};
 
 pub const VERSION: u32 = 1;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Description {
+pub struct SvtDescription {
     #[serde(default = "first_version")]
     pub version: u32,
     pub tile: u32,
@@ -33,7 +33,7 @@ pub struct Description {
     pub atlas_mips: bool,
 }
 
-impl Description {
+impl SvtDescription {
     /// As an export writes it.
     pub fn to_text(&self) -> Result<String> {
         let json = serde_json::to_string_pretty(self).map_err(std::io::Error::from)?;
@@ -120,15 +120,18 @@ impl EntryFields {
     }
 
     /// A stored entry of `bits` bits, as one of ours. What doesn't fit ours points far outside any atlas.
-    pub fn decode(&self, stored: u32, bits: u32, page_mip: u32, slots: UVec3) -> Entry {
+    pub fn decode(&self, stored: u32, bits: u32, page_mip: u32, slots: UVec3) -> PageEntry {
         if stored == self.empty as u32 & u32::MAX >> (32 - bits) {
-            return Entry::EMPTY;
+            return PageEntry::EMPTY;
         }
         let field = |field: Option<[u32; 2]>| field.map(|[low, bits]| stored >> low & u32::MAX >> (32 - bits));
         let numbered = |slot: u32| UVec3::new(slot % slots.x, slot / slots.x % slots.y, slot / slots.x / slots.y);
         let slot = field(self.slot)
             .map_or_else(|| [self.x, self.y, self.z].map(|axis| field(axis).unwrap_or(0)).into(), numbered);
-        Entry::occupied(Slot(slot.min(UVec3::splat(Slot::PER_AXIS - 1))), field(self.mip).unwrap_or(page_mip).min(31))
+        PageEntry::occupied(
+            Slot(slot.min(UVec3::splat(Slot::PER_AXIS - 1))),
+            field(self.mip).unwrap_or(page_mip).min(31),
+        )
     }
 
     /// Whether the empty entry is also a pointer to slot 0, as ours is.

@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use super::FILE_NAME;
-use super::description::{Description, TextureSpec};
+use super::description::{SvtDescription, TextureSpec};
 use super::export::{ATLAS_FILES, TABLE_FILE};
 use super::texture_file;
 use crate::support::{Source, limits};
@@ -27,7 +27,7 @@ pub fn files_in(folder: &Path) -> Vec<String> {
 
 fn is_exported_description(path: &Path) -> Option<bool> {
     let text = path.is_file().then(|| Source::from(path).read_text(limits::METADATA_BYTES))?.ok()?;
-    let description: Description = serde_json::from_str(&text).ok()?;
+    let description: SvtDescription = serde_json::from_str(&text).ok()?;
     let names_our_table = matches!(&description.page_table, TextureSpec::Named(name) if name == TABLE_FILE);
     let names_our_atlases = description.attributes.iter().zip(ATLAS_FILES).all(|(spec, name)| spec.file == name);
     // A number's last digits may not survive parsing, and version control may change the ends of lines.

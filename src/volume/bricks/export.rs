@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 
-use super::description::{AttributeSpec, ChannelSpec, Description, TextureSpec, VERSION};
+use super::description::{AttributeSpec, ChannelSpec, SvtDescription, TextureSpec, VERSION};
 use super::texture_file::{Texel, to_ktx2};
 use super::{FILE_NAME, earlier};
 use crate::support::error::invalid;
 use crate::support::output::{FolderSettings, OutputFolder, StaleFiles};
 use crate::support::{Progress, Result};
 use crate::volume::Volume;
-use crate::volume::preview::Preview;
+use crate::volume::preview::BuiltSvt;
 use crate::volume::svt::{Channel, ChannelSource};
 
 /// A folder has room for one export, whatever it is made from.
@@ -28,7 +28,7 @@ pub struct Exported {
 /// All the files appear together and replace an earlier export whole, or none does.
 pub fn export(
     volume: &Volume,
-    preview: &Preview,
+    preview: &BuiltSvt,
     settings: &FolderSettings,
     progress: &Progress,
 ) -> Result<(Exported, StaleFiles)> {
@@ -43,10 +43,10 @@ pub fn add_files(
     output: &mut OutputFolder,
     prefix: &str,
     volume: &Volume,
-    preview: &Preview,
+    preview: &BuiltSvt,
     progress: &Progress,
 ) -> Result<Exported> {
-    let Preview { svt, mips, .. } = preview;
+    let BuiltSvt { svt, mips, .. } = preview;
     if preview.halvings > 0 {
         return Err(invalid!(
             "this volume is past a limit and is only shown at a coarser mip, so only a region of it can be exported"
@@ -91,7 +91,7 @@ pub fn add_files(
     }
 
     let to_world = glam::DMat4::from(mips.channels.first().grid.transform.index_to_world());
-    let description = Description {
+    let description = SvtDescription {
         version: VERSION,
         tile: svt.layout.tile,
         border: svt.border,

@@ -10,9 +10,9 @@ use crate::support::error::invalid;
 use crate::support::output::{self, FolderSettings, OutputFolder, StaleFiles};
 use crate::support::{Progress, Result, Source};
 use crate::volume::Volume;
-use crate::volume::preview::Preview;
+use crate::volume::preview::BuiltSvt;
 use crate::volume::sequence::grouping::Grouping;
-use crate::volume::sequence::{Numbered, Sequence};
+use crate::volume::sequence::{NumberedName, Sequence};
 
 /// Nothing appears in the folder until [`Self::commit`].
 pub struct FramesExport {
@@ -46,7 +46,7 @@ impl FramesExport {
         self.outputs.push(output);
     }
 
-    pub fn add(&mut self, file: &Source, volume: &Volume, preview: &Preview, progress: &Progress) -> Result<Exported> {
+    pub fn add(&mut self, file: &Source, volume: &Volume, preview: &BuiltSvt, progress: &Progress) -> Result<Exported> {
         let subfolder = subfolder_of(file);
         let index = self.pending.remove(&subfolder).ok_or_else(|| invalid!("{file} is not part of this export"))?;
         let output = &mut self.outputs[index];
@@ -75,7 +75,8 @@ fn undotted(name: &str) -> String {
 
 /// The exported files of any frame of this sequence, whether or not it still has that frame.
 fn earlier_frames(folder: &Path, sequence: &Sequence, all_files: &[Source]) -> Vec<String> {
-    let Some(Numbered { family: (before, after), .. }) = sequence.sources().next().and_then(Numbered::of) else {
+    let Some(NumberedName { family: (before, after), .. }) = sequence.sources().next().and_then(NumberedName::of)
+    else {
         return Vec::new();
     };
     let is_frame = |subfolder: &String| {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat4, DVec4, UVec3};
 
-use super::description::{AttributeSpec, ChannelSpec, Description, EntryFields, TextureSpec, VERSION};
+use super::description::{AttributeSpec, ChannelSpec, EntryFields, SvtDescription, TextureSpec, VERSION};
 use super::texture_file::{Texel, Texture};
 use super::{Bricks, truth};
 use crate::support::error::invalid;
@@ -12,7 +12,7 @@ use crate::support::limits::METADATA_BYTES;
 use crate::support::{Error, InFile, Progress, Result, Source, text};
 use crate::volume::grid::Transform;
 use crate::volume::svt::{
-    Attribute, COMPONENT_SUFFIXES, Channel, Entry, Layout, Page, PageTable, Slot, Svt, TexelFormat, TileUse,
+    Attribute, COMPONENT_SUFFIXES, Channel, PageEntry, PageTable, Slot, Svt, SvtLayout, SvtPage, TexelFormat, TileUse,
 };
 use crate::volume::{Volume, limits};
 
@@ -72,7 +72,7 @@ pub fn import(source: &Source, progress: &Progress) -> Result<Volume> {
     Ok(Volume { z_up: description.z_up, inputs, bricks, ..Volume::of(grids) })
 }
 
-fn read_description(source: &Source) -> Result<Description> {
+fn read_description(source: &Source) -> Result<SvtDescription> {
     let text = source.read_text(METADATA_BYTES)?;
     let explain = |error: serde_json::Error| {
         if error.is_eof() { Error::CutShort } else { invalid!("this is not a valid svt.json: {error}") }
@@ -85,7 +85,7 @@ fn read_description(source: &Source) -> Result<Description> {
     if let Some(version) = version.filter(|version| *version != u64::from(VERSION)) {
         return Err(invalid!("it is of version {version}, and this Seamscope reads version {VERSION}"));
     }
-    let mut description: Description = serde_json::from_str(&text).map_err(explain)?;
+    let mut description: SvtDescription = serde_json::from_str(&text).map_err(explain)?;
     limits::TILE_SIDE.check(u64::from(description.tile) + 2 * u64::from(description.border))?;
     if description.tile < 2 || description.border > description.tile {
         return Err(invalid!("a tile has at least 2 voxels a side, and a border no wider than that"));
@@ -132,7 +132,12 @@ fn attribute(spec: &AttributeSpec, all: &[ChannelSpec], mut texture: Texture, ke
     Ok(Attribute { channels: spec.channels.iter().map(channel).collect::<Result<_>>()?, levels: texture.levels })
 }
 
-fn assemble(description: &Description, stored: &Texture, atlas_size: UVec3, attributes: Vec<Attribute>) -> Result<Svt> {
+fn assemble(
+    description: &SvtDescription,
+    stored: &Texture,
+    atlas_size: UVec3,
+    attributes: Vec<Attribute>,
+) -> Result<Svt> {
     let tile = description.tile;
     let border = description.border;
     let fields = description.entry.unwrap_or(EntryFields::OURS);
@@ -158,14 +163,14 @@ fn assemble(description: &Description, stored: &Texture, atlas_size: UVec3, attr
         return Err(invalid!("it promises {mips} mips, but its page table has {}", stored.levels.len()));
     }
 
-    let layout = Layout { tile, origin: description.origin, pages: stored.size, mips };
+    let layout = SvtLayout { tile, origin: description.origin, pages: stored.size, mips };
     let mut table = PageTable::empty(layout);
     let mut stored_table = PageTable::empty(layout);
     for (level, mip) in stored.levels.iter().zip(0..mips) {
         for (bytes, index) in level.chunks_exact(entry_bytes).zip(layout.pages_at(mip).cells()) {
             let word = bytes.iter().rev().fold(0, |word, byte| word << 8 | u32::from(*byte));
-            table.set(Page { mip, index }, fields.decode(word, 8 * entry_bytes as u32, mip, slots));
-            stored_table.set(Page { mip, index }, Entry(word));
+            table.set(SvtPage { mip, index }, fields.decode(word, 8 * entry_bytes as u32, mip, slots));
+            stored_table.set(SvtPage { mip, index }, PageEntry(word));
         }
     }
     let mut tiles = vec![TileUse::Free; slots.element_product() as usize];

@@ -11,7 +11,7 @@ use crate::support::{Progress, Result};
 use crate::volume::grid::Transform;
 use crate::volume::grid::bounds::Bounds;
 use crate::volume::svt::settings::ChannelMapping;
-use crate::volume::svt::{ChannelSource, Channels, Entry, Level, Page, Sampler, Svt, TileUse, TrueMips};
+use crate::volume::svt::{ChannelSet, ChannelSource, Level, PageEntry, Svt, SvtPage, SvtSampler, TileUse, TrueMips};
 use crate::volume::{Grid, Volume};
 
 /// Each mip as its tiles' insides hold it. Also fills in what each slot holds, and each channel's range.
@@ -43,7 +43,7 @@ pub(super) fn from_tiles(
     let mut rest = sources.into_iter();
     let attributes =
         svt.attributes.iter().map(|attribute| rest.by_ref().take(attribute.channels.len()).collect()).collect();
-    let mips = TrueMips::from_levels(Channels { attributes, notes: Vec::new() }, layout, levels, progress)?;
+    let mips = TrueMips::from_levels(ChannelSet { attributes, notes: Vec::new() }, layout, levels, progress)?;
 
     for (page, entry) in
         (0..tiled_mips).flat_map(|mip| svt.table.occupied(mip)).filter(|(page, entry)| entry.mip() == page.mip)
@@ -66,8 +66,8 @@ fn level_of(svt: &Svt, channel: usize, mip: u32) -> Result<Level> {
     let layout = svt.layout;
     let coding = svt.channel(channel);
     let has_own_tile =
-        |entry: Entry| entry != Entry::EMPTY && entry.mip() == mip && svt.tile_in(entry.slot()).is_some();
-    let texel_of = |page: Page, voxel: IVec3| {
+        |entry: PageEntry| entry != PageEntry::EMPTY && entry.mip() == mip && svt.tile_in(entry.slot()).is_some();
+    let texel_of = |page: SvtPage, voxel: IVec3| {
         svt.texels_of(svt.table.entry(page).slot()).min + svt.border as i32 + voxel - layout.voxels_of(page).min
     };
     // A page without a tile of its own can't say what its neighbours' borders should hold, so they are believed.
@@ -76,9 +76,10 @@ fn level_of(svt: &Svt, channel: usize, mip: u32) -> Result<Level> {
             .grown(svt.border as i32)
             .coarser(layout.tile)
             .cells()
-            .map(|index| Page { mip, index });
+            .map(|index| SvtPage { mip, index });
         let mut owners = near.filter(|page| has_own_tile(svt.table.entry(*page)));
-        let fallback = || Sampler::exact(svt).sample(channel, layout.to_index_space(voxel.as_dvec3() + 0.5, mip), mip);
+        let fallback =
+            || SvtSampler::exact(svt).sample(channel, layout.to_index_space(voxel.as_dvec3() + 0.5, mip), mip);
         owners.next().map_or_else(fallback, |page| svt.texel(channel, 0, texel_of(page, voxel)))
     };
     let regions: Vec<Bounds> = svt.table.occupied(mip).map(|(page, _)| layout.voxels_of(page)).collect();
@@ -86,13 +87,13 @@ fn level_of(svt: &Svt, channel: usize, mip: u32) -> Result<Level> {
         *out = vec![coding.background; voxels.cell_count() as usize];
         let mut texels = Vec::new();
         let mut values = Vec::new();
-        for page in voxels.coarser(layout.tile).cells().map(|index| Page { mip, index }) {
+        for page in voxels.coarser(layout.tile).cells().map(|index| SvtPage { mip, index }) {
             let entry = svt.table.entry(page);
             let part = layout.voxels_of(page).intersection(voxels);
             if has_own_tile(entry) {
                 svt.gather_texels(channel, 0, part.map(|voxel| texel_of(page, voxel)), &mut texels);
                 coding.decode(&texels, &mut values);
-            } else if entry == Entry::EMPTY {
+            } else if entry == PageEntry::EMPTY {
                 continue;
             } else {
                 values = part.cells().map(without_tile).collect();
@@ -121,8 +122,8 @@ pub fn reference_mips(bricks: &Bricks, source: &Volume, progress: &Progress) -> 
     let named = ChannelMapping { grid: None, attribute_a: labels(0).collect(), attribute_b: labels(1).collect() };
     // A lone channel and a lone grid belong together, whatever each is called.
     let is_lone = bricks.svt.channels().count() == 1 && source.grids.len() == 1;
-    let mut channels = Channels::choose(source, &named)
-        .or_else(|error| if is_lone { Channels::choose(source, &ChannelMapping::default()) } else { Err(error) })?;
+    let mut channels = ChannelSet::choose(source, &named)
+        .or_else(|error| if is_lone { ChannelSet::choose(source, &ChannelMapping::default()) } else { Err(error) })?;
     // The first component of a vector, stored alone, goes by the vector's name.
     for (sources, attribute) in channels.attributes.iter_mut().zip(&bricks.svt.attributes) {
         let is_described = |source: &ChannelSource| {

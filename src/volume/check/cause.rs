@@ -5,11 +5,11 @@ use glam::{DVec3, IVec3};
 
 use super::seam::Seam;
 use crate::volume::grid::bounds::Bounds;
-use crate::volume::svt::{Channel, Entry, Lookup, Svt};
+use crate::volume::svt::{Channel, Lookup, PageEntry, Svt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "snake_case")]
-pub enum Cause {
+pub enum SeamCause {
     NoBorder,
     ZeroBorder,
     ClampedBorder,
@@ -28,7 +28,7 @@ pub enum Cause {
     Streaming,
 }
 
-impl Cause {
+impl SeamCause {
     /// For a page whose texels are right, from how far its samples were moved.
     pub(super) fn of_displacements(lookups: &[Lookup], border: u32) -> Self {
         let slack = f64::from(border) - 0.5;
@@ -54,7 +54,7 @@ pub(super) struct Texels<'a> {
 }
 
 impl Texels<'_> {
-    pub fn cause(&self, entry: Entry) -> Cause {
+    pub fn cause(&self, entry: PageEntry) -> SeamCause {
         let tile = self.svt.layout.tile;
         let inside = Bounds::cube(IVec3::ZERO, tile);
         let block = inside.grown(1);
@@ -63,20 +63,20 @@ impl Texels<'_> {
         let differs = |region: &Bounds| block.rows_of(*region).any(|row| stored[row.clone()] != truth[row]);
         let stored = |texel: IVec3| stored[block.index_of(texel)];
 
-        if entry == Entry::EMPTY {
+        if entry == PageEntry::EMPTY {
             let own = if self.svt.border == 0 { inside } else { block };
             return match () {
-                () if own.cells().any(|texel| stored(texel) != background) => Cause::DirtyBackground,
-                () if differs(&inside) => Cause::MissingTile,
-                () if self.svt.border == 0 => Cause::NoBorder,
-                () => Cause::NoFringe,
+                () if own.cells().any(|texel| stored(texel) != background) => SeamCause::DirtyBackground,
+                () if differs(&inside) => SeamCause::MissingTile,
+                () if self.svt.border == 0 => SeamCause::NoBorder,
+                () => SeamCause::NoFringe,
             };
         }
         if differs(&inside) {
-            return Cause::WrongTile;
+            return SeamCause::WrongTile;
         }
         if self.svt.border == 0 {
-            return Cause::NoBorder;
+            return SeamCause::NoBorder;
         }
         // The 26 faces, edges and corners are copied apart, so they go wrong apart.
         let regions = Bounds::cube(IVec3::NEG_ONE, 3).cells().filter(|side| *side != IVec3::ZERO);
@@ -93,18 +93,21 @@ impl Texels<'_> {
             .filter(|fits| *fits != (true, true))
             .or(Some(fits(&regions)).filter(|(zero, clamped)| zero != clamped))
         {
-            Some((true, _)) => Cause::ZeroBorder,
-            Some((false, true)) => Cause::ClampedBorder,
-            Some((false, false)) => Cause::StaleBorder,
-            None => Cause::ZeroOrClampedBorder,
+            Some((true, _)) => SeamCause::ZeroBorder,
+            Some((false, true)) => SeamCause::ClampedBorder,
+            Some((false, false)) => SeamCause::StaleBorder,
+            None => SeamCause::ZeroOrClampedBorder,
         }
     }
 }
 
 /// A tile that could have either of two faults has the one that more of the other tiles have.
 pub(super) fn settle_doubts(seams: &mut [Seam]) {
-    let count = |cause: Cause| seams.iter().filter(|seam| seam.cause == cause).count();
-    let likelier =
-        if count(Cause::ClampedBorder) > count(Cause::ZeroBorder) { Cause::ClampedBorder } else { Cause::ZeroBorder };
-    seams.iter_mut().filter(|seam| seam.cause == Cause::ZeroOrClampedBorder).for_each(|seam| seam.cause = likelier);
+    let count = |cause: SeamCause| seams.iter().filter(|seam| seam.cause == cause).count();
+    let likelier = if count(SeamCause::ClampedBorder) > count(SeamCause::ZeroBorder) {
+        SeamCause::ClampedBorder
+    } else {
+        SeamCause::ZeroBorder
+    };
+    seams.iter_mut().filter(|seam| seam.cause == SeamCause::ZeroOrClampedBorder).for_each(|seam| seam.cause = likelier);
 }

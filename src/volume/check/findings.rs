@@ -1,12 +1,12 @@
 //! Measurements put into words: the symptom, the cause and the remedy.
 
-use super::cause::Cause;
-use super::quantisation::Loss;
+use super::cause::SeamCause;
+use super::quantisation::QuantisationLoss;
 use super::seam::Seam;
 use crate::support::{finding, text};
 use crate::volume::SvtSettings;
 use crate::volume::svt::TexelFormat;
-use crate::volume::svt::settings::{BorderFill, MipSource, Sampling};
+use crate::volume::svt::settings::{BorderFill, MipSource, SvtSampling};
 
 pub type Finding = finding::Finding<&'static str, Seam, SvtSettings>;
 
@@ -15,14 +15,14 @@ const NOTABLE_LOSS: f32 = 0.01;
 
 /// One finding for each cause among `seams`, which come worst first.
 pub fn of_seams(seams: &[&Seam], settings: &SvtSettings) -> Vec<Finding> {
-    let of_cause = |cause: &Cause| {
+    let of_cause = |cause: &SeamCause| {
         let mut matching = seams.iter().filter(|seam| seam.cause == *cause);
         let worst = **matching.next()?;
         let (symptom, explanation, remedy) = words(*cause);
         let place = format!("page {} of mip {}, in slot {}", worst.page.index, worst.mip, worst.slot.0);
         Some(Finding {
             kind: cause.into(),
-            fails: *cause != Cause::Streaming,
+            fails: *cause != SeamCause::Streaming,
             symptom: format!(
                 "{symptom} in {}, up to {} of the range",
                 text::counted(matching.count() + 1, "page"),
@@ -35,66 +35,66 @@ pub fn of_seams(seams: &[&Seam], settings: &SvtSettings) -> Vec<Finding> {
             change: Some(cured(*cause, settings.clone())).filter(|cured| cured != settings),
         })
     };
-    <Cause as strum::VariantArray>::VARIANTS.iter().filter_map(of_cause).collect()
+    <SeamCause as strum::VariantArray>::VARIANTS.iter().filter_map(of_cause).collect()
 }
 
 /// What is seen, why, and what to do.
-fn words(cause: Cause) -> (&'static str, &'static str, &'static str) {
+fn words(cause: SeamCause) -> (&'static str, &'static str, &'static str) {
     const COPY: &str = "Copy each border from the neighbouring pages' voxels.";
     const EXACT: &str = "Sample at slot * (T + 2B) + B + f * T, in 32-bit floats.";
     match cause {
-        Cause::NoBorder => (
+        SeamCause::NoBorder => (
             "Seams",
             "Tiles have no border, so filtering at a face reads whichever tile lies next in the atlas.",
             "Give each tile a border of 1 voxel.",
         ),
-        Cause::ZeroBorder | Cause::ZeroOrClampedBorder => {
+        SeamCause::ZeroBorder | SeamCause::ZeroOrClampedBorder => {
             ("Dark lines", "Borders are zero where the neighbours have data.", COPY)
         }
-        Cause::ClampedBorder => ("Steps", "Borders repeat the tile's own edge, and not its neighbour's.", COPY),
-        Cause::StaleBorder => (
+        SeamCause::ClampedBorder => ("Steps", "Borders repeat the tile's own edge, and not its neighbour's.", COPY),
+        SeamCause::StaleBorder => (
             "Seams",
             "Borders hold values that are neither the neighbour's, the tile's own nor zero: they are stale, or from the wrong place.",
             "Copy a border again whenever a neighbouring tile changes.",
         ),
-        Cause::NoFringe => (
+        SeamCause::NoFringe => (
             "Hard cuts",
             "Pages next to the data have no fringe tile, so the data ends at a tile face instead of fading out.",
             "Keep every tile whose border has data, even if its inside has none.",
         ),
-        Cause::MissingTile => {
+        SeamCause::MissingTile => {
             ("Holes", "Pages are empty where the source has data.", "Keep every tile that has data, however little.")
         }
-        Cause::WrongTile => (
+        SeamCause::WrongTile => (
             "Wrong values",
             "The insides of tiles differ from the source.",
             "Check the origin, the scale and bias, and that the source is the same frame; at coarser mips, the mip filter.",
         ),
-        Cause::DirtyBackground => {
+        SeamCause::DirtyBackground => {
             ("Haze", "Slot 0, which every empty page reads, isn't all background.", "Clear slot 0, border included.")
         }
-        Cause::BadEntry => (
+        SeamCause::BadEntry => (
             "Bad entries",
             "Entries point outside the atlas, or at a mip that they can't have.",
             "Check the entry's bit fields and the atlas's size.",
         ),
-        Cause::AtlasMips => (
+        SeamCause::AtlasMips => (
             "Blocks and shifts at coarse mips",
             "The mips were made from the atlas, where unrelated tiles lie side by side.",
             "Make the mips from the volume, then tile each with its own borders.",
         ),
-        Cause::HalfTexel => (
+        SeamCause::HalfTexel => (
             "Shifted samples",
             "Every sample is half a texel off, which also uses up all of the border's slack.",
             EXACT,
         ),
-        Cause::CoordinatesOff => {
+        SeamCause::CoordinatesOff => {
             ("Hairlines", "Atlas coordinates are off, though they stay within their own slot.", EXACT)
         }
-        Cause::CoordinatesPastBorder => {
+        SeamCause::CoordinatesPastBorder => {
             ("Hairlines", "Atlas coordinates are off by more than the border's slack, and read other tiles.", EXACT)
         }
-        Cause::Streaming => (
+        SeamCause::Streaming => (
             "Blurred tiles",
             "This is streaming, not bleeding: these tiles aren't resident, so a coarser mip stands in and steps show beside sharp tiles.",
             "Raise the memory budget, or wait for the tiles.",
@@ -102,27 +102,31 @@ fn words(cause: Cause) -> (&'static str, &'static str, &'static str) {
     }
 }
 
-fn cured(cause: Cause, mut settings: SvtSettings) -> SvtSettings {
+fn cured(cause: SeamCause, mut settings: SvtSettings) -> SvtSettings {
     let sampling = settings.sampling;
     match cause {
-        Cause::NoBorder => settings.border = settings.border.max(1),
-        Cause::ZeroBorder | Cause::ClampedBorder | Cause::ZeroOrClampedBorder => {
+        SeamCause::NoBorder => settings.border = settings.border.max(1),
+        SeamCause::ZeroBorder | SeamCause::ClampedBorder | SeamCause::ZeroOrClampedBorder => {
             settings.border_fill = BorderFill::Copy
         }
-        Cause::NoFringe => settings.no_fringe = false,
-        Cause::AtlasMips => settings.mips = MipSource::Volume,
-        Cause::HalfTexel | Cause::CoordinatesOff | Cause::CoordinatesPastBorder => {
+        SeamCause::NoFringe => settings.no_fringe = false,
+        SeamCause::AtlasMips => settings.mips = MipSource::Volume,
+        SeamCause::HalfTexel | SeamCause::CoordinatesOff | SeamCause::CoordinatesPastBorder => {
             settings.sampling =
-                Sampling { addressing: sampling.addressing, resident: sampling.resident, ..Sampling::EXACT };
+                SvtSampling { addressing: sampling.addressing, resident: sampling.resident, ..SvtSampling::EXACT };
         }
-        Cause::Streaming => settings.sampling.resident = None,
-        Cause::StaleBorder | Cause::MissingTile | Cause::WrongTile | Cause::DirtyBackground | Cause::BadEntry => {}
+        SeamCause::Streaming => settings.sampling.resident = None,
+        SeamCause::StaleBorder
+        | SeamCause::MissingTile
+        | SeamCause::WrongTile
+        | SeamCause::DirtyBackground
+        | SeamCause::BadEntry => {}
     }
     settings
 }
 
 /// For the loss of a channel as it is stored.
-pub fn of_loss(loss: &Loss, settings: &SvtSettings) -> Option<Finding> {
+pub fn of_loss(loss: &QuantisationLoss, settings: &SvtSettings) -> Option<Finding> {
     // A fitted unorm8 is never off by much more than half a step.
     let is_clipped = loss.worst > 1.0 / 255.0;
     let (kind, cause, remedy, cured) = if is_clipped {
@@ -155,7 +159,7 @@ pub fn of_loss(loss: &Loss, settings: &SvtSettings) -> Option<Finding> {
 }
 
 /// For the loss that a channel would have if it were clamped to 0..1.
-pub fn of_plain_import(loss: &Loss, [low, high]: [f32; 2]) -> Option<Finding> {
+pub fn of_plain_import(loss: &QuantisationLoss, [low, high]: [f32; 2]) -> Option<Finding> {
     (loss.density_lost > NOTABLE_LOSS).then(|| Finding {
         kind: "plain_import",
         fails: false,

@@ -7,7 +7,7 @@ use crate::volume::grid::tree::LEAF_VOXELS;
 use crate::volume::svt::{Channel, Level, TrueMips, Voxels};
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Loss {
+pub struct QuantisationLoss {
     pub channel: String,
     /// The most that a voxel changes at any mip, as a share of the range.
     pub worst: f32,
@@ -26,7 +26,7 @@ struct Tally {
     zeroed: u64,
 }
 
-impl Loss {
+impl QuantisationLoss {
     /// Over the first `mips` mips of a channel.
     pub fn of(truth: &TrueMips, channel: usize, coding: &Channel, mips: u32) -> Self {
         let tallies: Vec<Tally> = (0..mips).map(|mip| Tally::of(truth.level(channel, mip), coding)).collect();

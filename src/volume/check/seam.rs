@@ -10,10 +10,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::cause::{self, Cause, Texels};
+use super::cause::{self, SeamCause, Texels};
 use crate::support::{Progress, Result};
 use crate::volume::grid::bounds::Bounds;
-use crate::volume::svt::{Entry, Lookup, Page, Sampler, Slot, TrueMips};
+use crate::volume::svt::{Lookup, PageEntry, Slot, SvtPage, SvtSampler, TrueMips};
 
 /// In voxels. Probes on a face are this far inside, so that they belong to the page and not to the next.
 const HAIR: f64 = 1e-6;
@@ -23,7 +23,7 @@ const RUN: usize = 64;
 /// Where a page's samples are most wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Seam {
-    pub page: Page,
+    pub page: SvtPage,
     pub slot: Slot,
     /// The mip that was sampled: the page's own, unless the mips were made from the atlas.
     pub mip: u32,
@@ -33,23 +33,23 @@ pub struct Seam {
     /// As a share of the channel's range.
     pub error: f32,
     #[serde(skip)]
-    pub cause: Cause,
+    pub cause: SeamCause,
 }
 
 #[derive(Debug, Default)]
-pub struct Measurement {
+pub struct SeamMeasurement {
     /// One for each page and mip with any error, worst first.
     pub seams: Vec<Seam>,
     pub pages_checked: usize,
 }
 
-impl Measurement {
+impl SeamMeasurement {
     /// Measures every page of every mip.
-    pub fn of(sampler: &Sampler<'_>, truth: &TrueMips, progress: &Progress) -> Result<Self> {
-        let pages: Vec<(Page, u32)> =
+    pub fn of(sampler: &SvtSampler<'_>, truth: &TrueMips, progress: &Progress) -> Result<Self> {
+        let pages: Vec<(SvtPage, u32)> =
             (0..truth.layout.mips).flat_map(|mip| pages_to_check(sampler, truth, mip)).collect();
         progress.begin("Measuring seams", pages.len())?;
-        let measure = |probe: &mut Probe<'_>, (page, mip): &(Page, u32)| {
+        let measure = |probe: &mut Probe<'_>, (page, mip): &(SvtPage, u32)| {
             let seams = (0..sampler.svt.channels().count()).filter_map(|channel| probe.page(*page, *mip, channel));
             let worst = seams.max_by(|a, b| a.error.total_cmp(&b.error));
             progress.advance(1).map(|()| worst).transpose()
@@ -63,25 +63,25 @@ impl Measurement {
 
     /// The worst error that isn't a coarser tile standing in for a finer one.
     pub fn worst(&self) -> f32 {
-        self.seams.iter().find(|seam| seam.cause != Cause::Streaming).map_or(0.0, |seam| seam.error)
+        self.seams.iter().find(|seam| seam.cause != SeamCause::Streaming).map_or(0.0, |seam| seam.error)
     }
 }
 
 /// Every page that has a tile or that the true data reaches. All others read slot 0 and should be
 /// background, so one of them stands for the rest.
-fn pages_to_check(sampler: &Sampler<'_>, truth: &TrueMips, mip: u32) -> Vec<(Page, u32)> {
+fn pages_to_check(sampler: &SvtSampler<'_>, truth: &TrueMips, mip: u32) -> Vec<(SvtPage, u32)> {
     let table_mip = if sampler.svt.has_atlas_mips() { 0 } else { mip };
     let mut pages = truth.pages_near_data(table_mip, 1);
-    let near: FxHashSet<Page> = pages.iter().copied().collect();
+    let near: FxHashSet<SvtPage> = pages.iter().copied().collect();
     pages.extend(sampler.table.occupied(table_mip).map(|(page, _)| page).filter(|page| !near.contains(page)));
-    let mut all = truth.layout.pages_at(table_mip).cells().map(|index| Page { mip: table_mip, index });
-    pages.extend(all.find(|page| !near.contains(page) && sampler.table.entry(*page) == Entry::EMPTY));
+    let mut all = truth.layout.pages_at(table_mip).cells().map(|index| SvtPage { mip: table_mip, index });
+    pages.extend(all.find(|page| !near.contains(page) && sampler.table.entry(*page) == PageEntry::EMPTY));
     pages.into_iter().map(|page| (page, mip)).collect()
 }
 
 /// One thread's buffers.
 struct Probe<'a> {
-    sampler: Sampler<'a>,
+    sampler: SvtSampler<'a>,
     truth: &'a TrueMips,
     values: Vec<f32>,
     true_texels: Vec<u8>,
@@ -89,17 +89,17 @@ struct Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
-    fn new(sampler: Sampler<'a>, truth: &'a TrueMips) -> Self {
+    fn new(sampler: SvtSampler<'a>, truth: &'a TrueMips) -> Self {
         Self { sampler, truth, values: Vec::new(), true_texels: Vec::new(), stored_texels: Vec::new() }
     }
 
-    fn page(&mut self, page: Page, mip: u32, channel: usize) -> Option<Seam> {
+    fn page(&mut self, page: SvtPage, mip: u32, channel: usize) -> Option<Seam> {
         let svt = self.sampler.svt;
         let layout = self.sampler.svt.layout;
         let entry = self.sampler.table.entry(page);
         let voxels = layout.voxels_of(page);
         let position_at = |offset: DVec3| layout.to_index_space(voxels.min.as_dvec3() + offset, page.mip);
-        let seam = |offset: DVec3, error: f32, cause: Cause| Seam {
+        let seam = |offset: DVec3, error: f32, cause: SeamCause| Seam {
             page,
             slot: entry.slot(),
             mip,
@@ -109,9 +109,9 @@ impl<'a> Probe<'a> {
             cause,
         };
         if svt.tile_in(entry.slot()).is_none()
-            || (entry != Entry::EMPTY && !(page.mip..layout.mips).contains(&entry.mip()))
+            || (entry != PageEntry::EMPTY && !(page.mip..layout.mips).contains(&entry.mip()))
         {
-            return Some(seam(DVec3::splat(f64::from(layout.tile) / 2.0), 1.0, Cause::BadEntry));
+            return Some(seam(DVec3::splat(f64::from(layout.tile) / 2.0), 1.0, SeamCause::BadEntry));
         }
 
         let is_own_tile = mip == page.mip && entry.mip() <= page.mip;
@@ -138,21 +138,26 @@ impl<'a> Probe<'a> {
             offsets.iter().map(|offset| self.sampler.look_up(position_at(DVec3::splat(*offset)), mip)).collect();
         let (worst, error) = self.worst_of(&lookups, mip, channel);
         let cause = match texel_fault {
-            _ if entry.mip() > page.mip => Cause::Streaming,
-            _ if mip != page.mip => Cause::AtlasMips,
+            _ if entry.mip() > page.mip => SeamCause::Streaming,
+            _ if mip != page.mip => SeamCause::AtlasMips,
             Some(cause) => cause,
-            None => Cause::of_displacements(&lookups, svt.border),
+            None => SeamCause::of_displacements(&lookups, svt.border),
         };
         (error > 0.0).then(|| seam(worst.to_array().map(|index| offsets[index as usize]).into(), error, cause))
     }
 
     /// Fills both buffers of texels: with a box of a true mip, and with a box of a level of the atlas.
-    fn gather(&mut self, channel: usize, (mip, voxels): (u32, Bounds), (entry, level, texels): (Entry, u32, Bounds)) {
+    fn gather(
+        &mut self,
+        channel: usize,
+        (mip, voxels): (u32, Bounds),
+        (entry, level, texels): (PageEntry, u32, Bounds),
+    ) {
         let svt = self.sampler.svt;
         let coding = self.sampler.svt.channel(channel);
         self.truth.level(channel, mip).gather(voxels, &mut self.values);
         coding.encode(&self.values, &mut self.true_texels);
-        if entry == Entry::EMPTY && !svt.has_background_tile() {
+        if entry == PageEntry::EMPTY && !svt.has_background_tile() {
             coding.encode(&vec![coding.background; texels.cell_count() as usize], &mut self.stored_texels);
         } else {
             svt.gather_texels(channel, level, texels, &mut self.stored_texels);

@@ -8,8 +8,8 @@ use serde::Serialize;
 use self::occupancy::Occupancy;
 pub use self::trees::nanovdb_bytes;
 use super::SvtSettings;
-use super::check::Loss;
-use super::svt::{Attribute, Channel, Channels, PageTable, Placement, Svt, TexelFormat, TileUse, TrueMips};
+use super::check::QuantisationLoss;
+use super::svt::{Attribute, Channel, ChannelSet, PageTable, Placement, Svt, TexelFormat, TileUse, TrueMips};
 use crate::support::{Error, Progress, Result, text};
 
 /// A format is good enough if it loses less than this share of a channel's total...
@@ -18,7 +18,7 @@ const TOLERABLE_LOSS: f32 = 0.005;
 const TOLERABLE_ZEROED: f64 = 0.02;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Bytes {
+pub struct SvtBytes {
     /// The atlases, free slots included.
     pub tiles: u64,
     pub page_table: u64,
@@ -29,7 +29,7 @@ pub struct Bytes {
     pub streamed: u64,
 }
 
-impl Bytes {
+impl SvtBytes {
     pub fn of(svt: &Svt, truth: &TrueMips) -> Self {
         let stored =
             Stored { tiles: &svt.tiles, side: svt.slot_side(), table: &svt.table, texel_bytes: svt.texel_bytes() };
@@ -73,14 +73,14 @@ impl<'a> Stored<'a> {
         self.tiles.len() as u64 * u64::from(self.side).pow(3) * self.texel_bytes
     }
 
-    fn bytes(&self, truth: &TrueMips) -> Bytes {
+    fn bytes(&self, truth: &TrueMips) -> SvtBytes {
         let mips = 0..truth.layout.mips;
         let data = truth.channels.bounds().size().as_u64vec3();
         let dense_texels: u64 =
             mips.clone().map(|mip| data.map(|side| side.div_ceil(1 << mip)).element_product()).sum();
         let occupancy_bits =
             self.tiles.iter().filter_map(|tile| tile.page()).count() as u64 * u64::from(self.side).pow(3);
-        Bytes {
+        SvtBytes {
             tiles: self.atlas_bytes(),
             page_table: self.table.bytes(),
             dense: dense_texels * self.texel_bytes,
@@ -97,8 +97,8 @@ pub fn pages_per_mip(table: &PageTable) -> Vec<usize> {
 
 /// The report of `volume cost`, and the Cost panel.
 #[derive(Debug, Serialize)]
-pub struct Cost {
-    pub bytes: Bytes,
+pub struct VolumeCost {
+    pub bytes: SvtBytes,
     pub mips: Vec<MipCost>,
     /// The background tile and the free slots.
     pub unused_slots: u64,
@@ -134,7 +134,7 @@ pub struct LayoutCost {
     pub is_faithful: bool,
 }
 
-impl Cost {
+impl VolumeCost {
     pub fn of(svt: &Svt, truth: &TrueMips, settings: &SvtSettings, progress: &Progress) -> Result<Self> {
         let occupancy = Occupancy::of(truth, 0);
         let layouts = layouts(&truth.channels, truth, settings, occupancy.voxels(), progress)?;
@@ -146,7 +146,7 @@ impl Cost {
         progress.begin("Counting nodes", 1)?;
         let [svo, svdag] = trees::octree_bytes(&occupancy, svt.texel_bytes());
         Ok(Self {
-            bytes: Bytes::of(svt, truth),
+            bytes: SvtBytes::of(svt, truth),
             mips: (0..svt.layout.mips).map(|mip| MipCost::of(svt, truth, mip)).collect(),
             unused_slots: svt.tiles.iter().filter(|tile| tile.page().is_none()).count() as u64 * svt.tile_bytes(),
             recommended: affordable.min().map(|(_, index)| index),
@@ -202,19 +202,19 @@ impl MipCost {
 }
 
 fn layouts(
-    channels: &Channels,
+    channels: &ChannelSet,
     truth: &TrueMips,
     settings: &SvtSettings,
     voxels: u64,
     progress: &Progress,
 ) -> Result<Vec<LayoutCost>> {
     let of_format = |format: TexelFormat| {
-        let losses: Vec<Loss> = channels
+        let losses: Vec<QuantisationLoss> = channels
             .iter()
             .enumerate()
-            .map(|(index, source)| Loss::of(truth, index, &Channel::fitted(source, format), 1))
+            .map(|(index, source)| QuantisationLoss::of(truth, index, &Channel::fitted(source, format), 1))
             .collect();
-        let worst = |of: fn(&Loss) -> f32| losses.iter().map(of).fold(0.0, f32::max);
+        let worst = |of: fn(&QuantisationLoss) -> f32| losses.iter().map(of).fold(0.0, f32::max);
         let density_lost = worst(|loss| loss.density_lost.abs());
         let zeroed = worst(|loss| loss.voxels_zeroed as f32);
         let is_faithful = density_lost < TOLERABLE_LOSS && f64::from(zeroed) <= TOLERABLE_ZEROED * voxels as f64;

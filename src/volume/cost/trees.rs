@@ -4,7 +4,7 @@ use glam::IVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::occupancy::Occupancy;
-use crate::volume::grid::tree::{Leaf, Tree};
+use crate::volume::grid::tree::{Leaf, VoxelTree};
 
 /// A pointer, or an octree node's child mask with the place of its first child.
 const WORD: u64 = 4;
@@ -68,7 +68,7 @@ fn occupied_eighths(cube: u64) -> u64 {
 }
 
 /// The size of an uncompressed NanoVDB grid of floats, which has no mips.
-pub fn nanovdb_bytes(tree: &Tree) -> u64 {
+pub fn nanovdb_bytes(tree: &VoxelTree) -> u64 {
     const GRID_AND_TREE: u64 = 672 + 64;
     let [root, leaf, lower, upper] =
         if tree.components == 1 { [64, 2144, 33_856, 270_400] } else { [96, 6272, 66_624, 532_544] };

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::Scalar;
 use crate::support::{Error, Progress, Result};
 use crate::volume::grid::bounds::Bounds;
-use crate::volume::grid::tree::{LEAF_SIDE, LEAF_VOXELS, Leaf, Tree, transposed};
+use crate::volume::grid::tree::{LEAF_SIDE, LEAF_VOXELS, Leaf, VoxelTree, transposed};
 use crate::volume::limits;
 
 /// What a dense file's grid is called, so that it is taken for smoke.
@@ -33,7 +33,7 @@ pub fn byte_len(size: UVec3, components: usize, scalar: Scalar) -> Result<u64> {
 }
 
 impl Dense<'_> {
-    pub fn to_tree(&self, progress: &Progress) -> Result<Tree> {
+    pub fn to_tree(&self, progress: &Progress) -> Result<VoxelTree> {
         if (self.bytes.len() as u64) < byte_len(self.size, self.components, self.scalar)? {
             return Err(Error::CutShort);
         }
@@ -45,7 +45,7 @@ impl Dense<'_> {
         let has_data =
             |origin: &IVec3| self.rows(*origin).any(|(_, row)| row.iter().fold(0, |any, byte| any | byte) != 0);
         let leaves = origins.filter(has_data).map(|origin| Leaf { origin, active: [0; 8] }).collect();
-        let mut tree = Tree::new(self.components, [0.0; 3], leaves, Vec::new())?;
+        let mut tree = VoxelTree::new(self.components, [0.0; 3], leaves, Vec::new())?;
         progress.begin("Reading voxels", tree.leaves.len())?;
         let buffers = || (vec![0; LEAF_VOXELS * self.voxel_bytes()], vec![0.0; LEAF_VOXELS * self.components]);
         let leaves = tree.blocks.par_chunks_mut(self.components).zip(&mut tree.leaves);

@@ -8,13 +8,13 @@ use crate::support::slab::Slab;
 use crate::support::source::Reader;
 use crate::support::{Error, Result, Source};
 
-pub struct Input {
+pub struct FileStream {
     reader: Box<dyn Reader>,
     position: u64,
     len: u64,
 }
 
-impl Input {
+impl FileStream {
     pub fn open(source: &Source) -> Result<Self> {
         Ok(Self { reader: source.open()?, position: 0, len: source.byte_len()? })
     }
@@ -77,7 +77,7 @@ impl Input {
     }
 }
 
-impl Read for Input {
+impl Read for FileStream {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let bytes = self.reader.read(out)?;
         self.position += bytes as u64;

@@ -30,7 +30,7 @@ pub const EXTENSIONS: &[&str] = &["vdb", "nvdb", "nrrd", "nhdr", "raw"];
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[cfg_attr(feature = "cli", command(next_help_heading = "Reading"))]
-pub struct ReadSettings {
+pub struct VolumeReadSettings {
     /// Keep only the 8x8x8 leaves that this box of voxels touches, both corners included
     #[cfg_attr(feature = "cli", arg(long, value_name = "I,J,K,I,J,K", allow_hyphen_values = true, value_parser = parse::numbers::<i32, 6>))]
     pub region: Option<[i32; 6]>,
@@ -77,7 +77,7 @@ pub fn has_volume_extension(source: &Source) -> bool {
 }
 
 /// Loads every grid that can be read. Fails if damage leaves none.
-pub fn load(source: &Source, settings: &ReadSettings, progress: &Progress) -> Result<Volume> {
+pub fn load(source: &Source, settings: &VolumeReadSettings, progress: &Progress) -> Result<Volume> {
     let mut volume = source.read_unchanged(|| read(source, settings, progress))?;
     if volume.grids.is_empty() {
         damage(&volume).in_file(source)?;
@@ -94,7 +94,7 @@ pub fn load(source: &Source, settings: &ReadSettings, progress: &Progress) -> Re
     Ok(volume)
 }
 
-fn read(source: &Source, settings: &ReadSettings, progress: &Progress) -> Result<Volume> {
+fn read(source: &Source, settings: &VolumeReadSettings, progress: &Progress) -> Result<Volume> {
     source.byte_len()?;
     if source.is_folder() {
         let files = source.files_around()?;

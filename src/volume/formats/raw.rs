@@ -1,12 +1,12 @@
 //! A dense array with no header.
 
 use super::dense::{self, Dense};
-use super::{ReadSettings, Scalar, sides_in_name};
+use super::{Scalar, VolumeReadSettings, sides_in_name};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result, Source, text};
 use crate::volume::{Grid, Volume, limits};
 
-pub fn read(source: &Source, settings: &ReadSettings, progress: &Progress) -> Result<Volume> {
+pub fn read(source: &Source, settings: &VolumeReadSettings, progress: &Progress) -> Result<Volume> {
     let no_size = || {
         invalid!("a raw volume needs its size: give --dims XxYxZ, or put it in the name, as in head_256x256x128.raw")
     };

@@ -7,12 +7,12 @@ use image::{DynamicImage, FlatSamples, GenericImageView};
 use rayon::prelude::*;
 
 use super::dense::{self, Dense};
-use super::{ReadSettings, Scalar, sides_in_name};
+use super::{Scalar, VolumeReadSettings, sides_in_name};
 use crate::support::error::invalid;
 use crate::support::slab::Slab;
 use crate::support::{InFile, Progress, Result, Source, text};
 use crate::texture::images;
-use crate::volume::sequence::Numbered;
+use crate::volume::sequence::NumberedName;
 use crate::volume::sequence::grouping::Grouping;
 use crate::volume::{Grid, Volume};
 
@@ -24,7 +24,7 @@ struct Slice<'a> {
     top_left: UVec2,
 }
 
-pub fn read_flipbook(source: &Source, settings: &ReadSettings, progress: &Progress) -> Result<Volume> {
+pub fn read_flipbook(source: &Source, settings: &VolumeReadSettings, progress: &Progress) -> Result<Volume> {
     let no_layout = || {
         invalid!(
             "a flipbook needs its columns and rows: give --flipbook CxR, or put them in the name, as in smoke_8x8.png"
@@ -49,7 +49,7 @@ pub fn read_flipbook(source: &Source, settings: &ReadSettings, progress: &Progre
 
 pub fn read_folder(mut inputs: Vec<Source>, progress: &Progress) -> Result<Volume> {
     inputs.retain(|file| images::EXTENSIONS.contains(&file.extension().as_str()));
-    inputs.sort_by_cached_key(|file| (Numbered::of(file).map(|name| name.number), file.file_name()));
+    inputs.sort_by_cached_key(|file| (NumberedName::of(file).map(|name| name.number), file.file_name()));
     let (files, note) = without_strays(&inputs);
     let no_slices = || invalid!("there is no volume here: looked for svt.json, numbered volume files and slice images");
     let first = UVec2::from(images::decode(files.first().ok_or_else(no_slices)?)?.dimensions());

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Grid;
 use super::bounds::Bounds;
-use super::tree::{LEAF_SIDE, Tile, Tree};
+use super::tree::{LEAF_SIDE, Tile, VoxelTree};
 use crate::support::Result;
 use crate::volume::limits;
 
@@ -28,7 +28,8 @@ pub fn cropped(grid: &Grid, region: Bounds) -> Result<Grid> {
         }
     }
     let touched = || whole.leaves.iter().enumerate().filter(|(_, leaf)| !leaf.bounds().intersection(region).is_empty());
-    let mut tree = Tree::new(whole.components, whole.background, touched().map(|(_, leaf)| *leaf).collect(), tiles)?;
+    let mut tree =
+        VoxelTree::new(whole.components, whole.background, touched().map(|(_, leaf)| *leaf).collect(), tiles)?;
     for (blocks, (index, _)) in tree.blocks.chunks_mut(whole.components).zip(touched()) {
         blocks.copy_from_slice(&whole.blocks[index * whole.components..][..whole.components]);
     }

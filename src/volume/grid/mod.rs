@@ -13,7 +13,7 @@ use glam::{DAffine3, DMat3, DVec3};
 use serde::Serialize;
 
 use self::bounds::Bounds;
-use self::tree::{Block, Tile, Tree};
+use self::tree::{LeafBlock, Tile, VoxelTree};
 use crate::support::Result;
 use crate::support::error::invalid;
 
@@ -54,7 +54,7 @@ pub struct Grid {
     pub is_level_set: bool,
     pub transform: Transform,
     /// Instanced grids share one.
-    pub tree: Arc<Tree>,
+    pub tree: Arc<VoxelTree>,
     /// For a frame of a sequence, what the grid spans over all frames.
     pub held: Option<Extent>,
 }
@@ -127,7 +127,7 @@ impl Transform {
 
 impl Grid {
     /// A fog grid with voxels of size 1.
-    pub fn new(name: &str, tree: Tree) -> Self {
+    pub fn new(name: &str, tree: VoxelTree) -> Self {
         Self {
             name: name.to_owned(),
             is_level_set: false,
@@ -154,7 +154,7 @@ impl Grid {
         self.rendered(component, tile.value[component], tile.active)
     }
 
-    pub fn rendered_block(&self, leaf: usize, component: usize) -> Block {
+    pub fn rendered_block(&self, leaf: usize, component: usize) -> LeafBlock {
         let mut block = *self.tree.block(leaf, component);
         let leaf = &self.tree.leaves[leaf];
         let all_finite = block.iter().fold(true, |finite, value| finite & value.is_finite());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3, IVec3};
 use rustc_hash::FxHashMap;
 
-use super::tree::{LEAF_SIDE, LEAF_VOXELS, Leaf, Tile, Tree};
+use super::tree::{LEAF_SIDE, LEAF_VOXELS, Leaf, Tile, VoxelTree};
 use super::{Extent, Grid, Transform};
 use crate::support::Result;
 use crate::volume::svt::halve_into;
@@ -28,7 +28,8 @@ pub fn halved(grid: &Grid) -> Result<Grid> {
         });
     }
     let halve_tile = |tile: &&Tile| Tile { origin: tile.origin >> 1, side: tile.side / 2, ..**tile };
-    let mut tree = Tree::new(fine.components, fine.background, leaves, large_tiles.iter().map(halve_tile).collect())?;
+    let mut tree =
+        VoxelTree::new(fine.components, fine.background, leaves, large_tiles.iter().map(halve_tile).collect())?;
 
     for component in 0..fine.components {
         let background = fine.background[component];

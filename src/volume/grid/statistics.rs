@@ -4,7 +4,7 @@ use glam::IVec3;
 use rayon::prelude::*;
 
 use super::bounds::Bounds;
-use super::tree::{Block, Leaf, Tile, Tree};
+use super::tree::{Leaf, LeafBlock, Tile, VoxelTree};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Statistics {
@@ -34,7 +34,7 @@ impl Spread {
         }
     }
 
-    fn of_block(leaf: &Leaf, block: &Block) -> Self {
+    fn of_block(leaf: &Leaf, block: &LeafBlock) -> Self {
         if leaf.active == Leaf::ALL_ACTIVE {
             let quick = Self::of_all(block);
             if quick.sum.is_finite() {
@@ -46,7 +46,7 @@ impl Spread {
     }
 
     /// In independent lanes, which the compiler turns into vector instructions.
-    fn of_all(block: &Block) -> Self {
+    fn of_all(block: &LeafBlock) -> Self {
         const LANES: usize = 8;
         let mut min = [f32::INFINITY; LANES];
         let mut max = [f32::NEG_INFINITY; LANES];
@@ -76,7 +76,7 @@ impl Spread {
 impl Statistics {
     const NONE: Self = Self { active_voxels: 0, bounds: Bounds::EMPTY, components: [Spread::NONE; 3] };
 
-    pub fn of(tree: &Tree) -> Self {
+    pub fn of(tree: &VoxelTree) -> Self {
         // Fixed batches, merged in order, give the same sum on any number of threads.
         let batches = (0..tree.leaves.len()).into_par_iter().fold_chunks(
             256,
@@ -97,7 +97,7 @@ impl Statistics {
         Self { active_voxels, bounds, components: tile.value.map(|value| Spread::of_repeated(value, active_voxels)) }
     }
 
-    fn of_leaf(tree: &Tree, index: usize) -> Self {
+    fn of_leaf(tree: &VoxelTree, index: usize) -> Self {
         let leaf = &tree.leaves[index];
         let mut components = [Spread::NONE; 3];
         for (component, spread) in components.iter_mut().enumerate().take(tree.components) {

@@ -17,7 +17,7 @@ pub const LEAF_VOXELS: usize = 512;
 pub type Value = [f32; 3];
 
 /// One component of a leaf, in the order of [`leaf_offset`].
-pub type Block = [f32; LEAF_VOXELS];
+pub type LeafBlock = [f32; LEAF_VOXELS];
 
 /// Where a voxel lies in its leaf: z fastest, as VDB files have it.
 pub fn leaf_offset(voxel: IVec3) -> usize {
@@ -25,7 +25,7 @@ pub fn leaf_offset(voxel: IVec3) -> usize {
 }
 
 /// A block from 8³ values that have x fastest.
-pub fn transposed(values: &[f32]) -> Block {
+pub fn transposed(values: &[f32]) -> LeafBlock {
     let mut block = [0.0; LEAF_VOXELS];
     transpose_into(&values[..LEAF_VOXELS], &mut block, [8, 64]);
     block
@@ -59,7 +59,7 @@ impl Leaf {
     pub const ALL_ACTIVE: [u64; 8] = [u64::MAX; 8];
 
     /// A leaf that is active where `block` isn't the background.
-    pub fn differing(origin: IVec3, block: &Block, background: f32) -> Self {
+    pub fn differing(origin: IVec3, block: &LeafBlock, background: f32) -> Self {
         let word = |slab: &[f32; 64]| {
             let differing = |four: &[f32; 4]| u64::from(Vec4::from(*four).cmpne(Vec4::splat(background)).bitmask());
             slab.as_chunks().0.iter().rev().fold(0, |word, four| word << 4 | differing(four))
@@ -102,18 +102,18 @@ impl Tile {
 
 /// Leaves and tiles don't overlap; everywhere else is background.
 #[derive(Debug)]
-pub struct Tree {
+pub struct VoxelTree {
     /// 1 or 3.
     pub components: usize,
     pub background: Value,
     pub leaves: Vec<Leaf>,
     /// `components` blocks for each leaf.
-    pub blocks: Slab<Block>,
+    pub blocks: Slab<LeafBlock>,
     pub tiles: Vec<Tile>,
     statistics: OnceLock<Statistics>,
 }
 
-impl Tree {
+impl VoxelTree {
     /// A tree of this shape, with the leaves' blocks zeroed for the caller to fill.
     pub fn new(components: usize, background: Value, leaves: Vec<Leaf>, tiles: Vec<Tile>) -> Result<Self> {
         limits::GRID_VALUES.check((leaves.len() * components * LEAF_VOXELS) as u64)?;
@@ -132,13 +132,13 @@ impl Tree {
             leaf.active[offset >> 6] |= 1 << (offset & 63);
             block[offset] = value;
         }
-        let (leaves, blocks): (Vec<Leaf>, Vec<Block>) = by_origin.into_values().unzip();
+        let (leaves, blocks): (Vec<Leaf>, Vec<LeafBlock>) = by_origin.into_values().unzip();
         let mut tree = Self::new(1, [background, 0.0, 0.0], leaves, Vec::new())?;
         tree.blocks.copy_from_slice(&blocks);
         Ok(tree)
     }
 
-    pub fn block(&self, leaf: usize, component: usize) -> &Block {
+    pub fn block(&self, leaf: usize, component: usize) -> &LeafBlock {
         &self.blocks[leaf * self.components + component]
     }
 

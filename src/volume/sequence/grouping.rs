@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::{Frame, Numbered, Sequence};
+use super::{NumberedFile, NumberedName, Sequence};
 use crate::support::Source;
 use crate::volume::formats;
 
@@ -30,8 +30,8 @@ impl Grouping {
         let mut grouping = Self::default();
         let mut numbered = Vec::new();
         for source in files.iter().cloned() {
-            match Numbered::of(&source) {
-                Some(Numbered { family, number }) => numbered.push((family, Frame { number, source })),
+            match NumberedName::of(&source) {
+                Some(NumberedName { family, number }) => numbered.push((family, NumberedFile { number, source })),
                 None => grouping.strays.push(source),
             }
         }
@@ -43,26 +43,27 @@ impl Grouping {
     }
 
     /// Where numbers repeat, each folder has a sequence of its own.
-    fn add_family(&mut self, mut frames: Vec<Frame>) {
+    fn add_family(&mut self, mut frames: Vec<NumberedFile>) {
         frames.sort_by_key(|frame| frame.number);
         if frames.is_sorted_by(|a, b| a.number < b.number) {
             return self.add_sequence(frames);
         }
-        let folder = |frame: &Frame| frame.source.disk_path().and_then(Path::parent).map(Path::to_owned);
+        let folder = |frame: &NumberedFile| frame.source.disk_path().and_then(Path::parent).map(Path::to_owned);
         for in_folder in groups(frames.into_iter().map(|frame| (folder(&frame), frame))) {
             self.add_sequence(in_folder);
         }
     }
 
     /// Of two files with one number, the frame is the one that is spelled as most are: `0002` and not `2`.
-    fn add_sequence(&mut self, mut candidates: Vec<Frame>) {
-        let spelling = |frame: &Frame| frame.source.file_name().replace(|letter: char| letter.is_ascii_digit(), "#");
+    fn add_sequence(&mut self, mut candidates: Vec<NumberedFile>) {
+        let spelling =
+            |frame: &NumberedFile| frame.source.file_name().replace(|letter: char| letter.is_ascii_digit(), "#");
         let mut uses: BTreeMap<String, usize> = BTreeMap::new();
         for frame in &candidates {
             *uses.entry(spelling(frame)).or_default() += 1;
         }
         candidates.sort_by_cached_key(|frame| (frame.number, Reverse(uses[&spelling(frame)]), spelling(frame)));
-        let mut frames: Vec<Frame> = Vec::new();
+        let mut frames: Vec<NumberedFile> = Vec::new();
         for frame in candidates {
             if frames.last().is_some_and(|last| last.number == frame.number) {
                 self.strays.push(frame.source);
@@ -79,8 +80,8 @@ impl Grouping {
 }
 
 /// The frames that share each key.
-fn groups<Key: Ord>(keyed: impl IntoIterator<Item = (Key, Frame)>) -> impl Iterator<Item = Vec<Frame>> {
-    let mut groups: BTreeMap<Key, Vec<Frame>> = BTreeMap::new();
+fn groups<Key: Ord>(keyed: impl IntoIterator<Item = (Key, NumberedFile)>) -> impl Iterator<Item = Vec<NumberedFile>> {
+    let mut groups: BTreeMap<Key, Vec<NumberedFile>> = BTreeMap::new();
     for (key, frame) in keyed {
         groups.entry(key).or_default().push(frame);
     }

@@ -5,24 +5,24 @@ pub mod grouping;
 use std::sync::Arc;
 
 use self::grouping::Grouping;
-use super::cost::Bytes;
-use super::formats::{self, ReadSettings};
+use super::cost::SvtBytes;
+use super::formats::{self, VolumeReadSettings};
 use super::grid::Extent;
-use super::grid::tree::Tree;
-use super::svt::{Channels, TrueMips};
+use super::grid::tree::VoxelTree;
+use super::svt::{ChannelSet, TrueMips};
 use super::{Grid, SvtSettings, Volume, limits};
 use crate::support::error::invalid;
 use crate::support::{Error, InFile, Progress, Result, Source, text};
 
 /// A file's name, cut at the last number in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Numbered {
+pub struct NumberedName {
     /// What comes before and after the number, in lower case.
     pub family: (String, String),
     pub number: u32,
 }
 
-impl Numbered {
+impl NumberedName {
     pub fn of(source: &Source) -> Option<Self> {
         let stem = source.stem().to_lowercase();
         let through_number = stem.trim_end_matches(|letter: char| !letter.is_ascii_digit());
@@ -38,7 +38,7 @@ impl Numbered {
 }
 
 #[derive(Clone, Debug)]
-pub struct Frame {
+pub struct NumberedFile {
     pub number: u32,
     pub source: Source,
 }
@@ -46,7 +46,7 @@ pub struct Frame {
 #[derive(Clone, Debug)]
 pub struct Sequence {
     /// By number. There may be gaps.
-    pub frames: Vec<Frame>,
+    pub frames: Vec<NumberedFile>,
 }
 
 impl Sequence {
@@ -57,7 +57,7 @@ impl Sequence {
 
     /// The sequence that a file is a frame of.
     pub fn around(file: &Source) -> Option<Self> {
-        let family = family_of(file, &Numbered::of(file)?).ok()?;
+        let family = family_of(file, &NumberedName::of(file)?).ok()?;
         let Grouping { sequences, strays } = Grouping::of_volumes(&family);
         let is_stray = strays.iter().any(|stray| stray.file_name() == file.file_name());
         sequences.into_iter().next().filter(|_| !is_stray)
@@ -69,7 +69,7 @@ impl Sequence {
 
     /// Such as `smoke_#.vdb`, in lower case.
     pub fn name(&self) -> String {
-        self.sources().next().and_then(Numbered::of).map(|name| name.pattern()).unwrap_or_default()
+        self.sources().next().and_then(NumberedName::of).map(|name| name.pattern()).unwrap_or_default()
     }
 
     /// The files that a path stands for: a folder's volumes, those that match a name with `#`, `%04d` or
@@ -96,7 +96,7 @@ impl Sequence {
 
     /// A frame's path with `#` for its number, which stands for the whole sequence. `None` for a sample.
     pub fn pattern_of(frame: &Source) -> Option<Source> {
-        Some(frame.disk_path()?.with_file_name(Numbered::of(frame)?.pattern()).into())
+        Some(frame.disk_path()?.with_file_name(NumberedName::of(frame)?.pattern()).into())
     }
 
     /// A sentence on the gaps in the numbering, if there are any.
@@ -114,22 +114,22 @@ impl Sequence {
     }
 }
 
-fn family_of(near: &Source, name: &Numbered) -> Result<Vec<Source>> {
+fn family_of(near: &Source, name: &NumberedName) -> Result<Vec<Source>> {
     Ok(near
         .files_around()?
         .into_iter()
-        .filter(|file| Numbered::of(file).is_some_and(|other| other.family == name.family))
+        .filter(|file| NumberedName::of(file).is_some_and(|other| other.family == name.family))
         .collect())
 }
 
-fn pattern(source: &Source) -> Option<Numbered> {
+fn pattern(source: &Source) -> Option<NumberedName> {
     let name = source.file_name().to_lowercase();
     let (before, rest) = name.split_at(name.find(['#', '*', '%'])?);
     let after = match rest.strip_prefix('%') {
         Some(width) => width.trim_start_matches(|letter: char| letter.is_ascii_digit()).strip_prefix('d')?,
         None => rest.trim_start_matches(['#', '*']),
     };
-    Some(Numbered { family: (before.to_owned(), after.to_owned()), number: 0 })
+    Some(NumberedName { family: (before.to_owned(), after.to_owned()), number: 0 })
 }
 
 /// What holds still across a sequence: its grids, their bounds and their ranges.
@@ -145,7 +145,7 @@ pub struct Plan {
 
 impl Plan {
     /// Reads every frame once. One that can't be read is left out, and fails again when it is asked for.
-    pub fn scan(sequence: &Sequence, settings: &ReadSettings, progress: &Progress) -> Result<Self> {
+    pub fn scan(sequence: &Sequence, settings: &VolumeReadSettings, progress: &Progress) -> Result<Self> {
         let mut plan = Self { grids: Vec::new(), fullest: 0, is_readable: Vec::new() };
         let mut most_voxels = 0;
         progress.begin("Scanning the sequence", sequence.frames.len())?;
@@ -198,7 +198,7 @@ impl Plan {
         Volume { grids: self.grids.iter().enumerate().map(conformed).collect(), ..frame }
     }
 
-    pub fn load(&self, frame: &Source, settings: &ReadSettings, progress: &Progress) -> Result<Volume> {
+    pub fn load(&self, frame: &Source, settings: &VolumeReadSettings, progress: &Progress) -> Result<Volume> {
         formats::load(frame, settings, progress).map(|volume| self.conform(volume))
     }
 
@@ -206,13 +206,13 @@ impl Plan {
     pub fn cost(
         &self,
         frame: &Source,
-        read: &ReadSettings,
+        read: &VolumeReadSettings,
         settings: &SvtSettings,
         progress: &Progress,
-    ) -> Result<Option<Bytes>> {
+    ) -> Result<Option<SvtBytes>> {
         let cost = || {
-            let channels = Channels::choose(&self.load(frame, read, progress)?, &settings.channels)?;
-            Bytes::planned(&TrueMips::build(channels, settings.tile, progress)?, settings, progress)
+            let channels = ChannelSet::choose(&self.load(frame, read, progress)?, &settings.channels)?;
+            SvtBytes::planned(&TrueMips::build(channels, settings.tile, progress)?, settings, progress)
         };
         match cost() {
             Err(Error::Cancelled) => Err(Error::Cancelled),
@@ -231,7 +231,7 @@ fn counterpart(grids: &[Grid], position: usize, others: &[Grid]) -> Option<usize
 
 fn emptied(grid: &Grid, held: Extent) -> Result<Grid> {
     Ok(Grid {
-        tree: Arc::new(Tree::new(grid.tree.components, grid.tree.background, Vec::new(), Vec::new())?),
+        tree: Arc::new(VoxelTree::new(grid.tree.components, grid.tree.background, Vec::new(), Vec::new())?),
         held: Some(held),
         ..grid.clone()
     })

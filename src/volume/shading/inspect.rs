@@ -4,28 +4,30 @@ use glam::{DVec3, IVec3};
 
 use super::light::peak_deviation;
 use super::look::Look;
-use crate::volume::svt::{Entry, Layout, Lookup, Page, Sampler, Slot, TileUse, TrueMips, Viewpoint, trilinear_taps};
+use crate::volume::svt::{
+    Lookup, PageEntry, Slot, SvtLayout, SvtPage, SvtSampler, SvtViewpoint, TileUse, TrueMips, trilinear_taps,
+};
 
 /// The one selection that every panel shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pick {
+pub struct SamplePoint {
     /// In index space, where voxel i has its centre at i + 0.5.
     pub position: DVec3,
     pub mip: u32,
 }
 
-impl Pick {
+impl SamplePoint {
     /// The centre of a voxel of a mip, counted from the origin.
-    pub fn of_voxel(layout: &Layout, voxel: IVec3, mip: u32) -> Self {
+    pub fn of_voxel(layout: &SvtLayout, voxel: IVec3, mip: u32) -> Self {
         Self { position: layout.to_index_space(voxel.as_dvec3() + 0.5, mip), mip }
     }
 }
 
 #[derive(Debug)]
-pub struct Trace {
+pub struct SampleTrace {
     pub lookup: Lookup,
     /// Empty where the atlas isn't read.
-    pub taps: Vec<Tap>,
+    pub taps: Vec<TracedTexel>,
     pub value: f32,
     /// A trilinear sample of the true mip, quantised as the texels are.
     pub reference: f32,
@@ -34,7 +36,7 @@ pub struct Trace {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Tap {
+pub struct TracedTexel {
     pub texel: IVec3,
     pub weight: f64,
     pub value: f32,
@@ -43,14 +45,14 @@ pub struct Tap {
     pub slot: Slot,
     pub owner: TileUse,
     /// The page that the texel stands for: its tile's own, or in a border, the neighbour's.
-    pub stands_for: Option<Page>,
+    pub stands_for: Option<SvtPage>,
     pub is_border: bool,
     /// Whether it lies in another slot than the entry's.
     pub is_foreign: bool,
 }
 
-impl Trace {
-    pub fn of(sampler: &Sampler<'_>, truth: &TrueMips, channel: usize, pick: Pick) -> Self {
+impl SampleTrace {
+    pub fn of(sampler: &SvtSampler<'_>, truth: &TrueMips, channel: usize, pick: SamplePoint) -> Self {
         let svt = sampler.svt;
         let lookup = sampler.look_up(pick.position, pick.mip);
         // A tile that stands in for a finer one is streaming, not bleeding: it is held against its own mip.
@@ -70,14 +72,14 @@ impl Trace {
             } else {
                 owner.page()
             };
-            Tap {
+            TracedTexel {
                 texel,
                 weight,
                 value: svt.texel(channel, lookup.atlas_level, texel),
                 reference: coding.quantise(truth.level(channel, mip).voxel(voxel)),
                 slot,
                 owner,
-                stands_for: page.map(|page| Page { index: page.index + beyond, ..page }),
+                stands_for: page.map(|page| SvtPage { index: page.index + beyond, ..page }),
                 is_border: beyond != IVec3::ZERO,
                 is_foreign: slot != lookup.entry.slot(),
             }
@@ -98,10 +100,10 @@ impl Trace {
 
 /// A ray through the picture, in voxels of mip 0 from the SVT's origin.
 pub struct PickRay<'a> {
-    pub sampler: Sampler<'a>,
+    pub sampler: SvtSampler<'a>,
     pub truth: &'a TrueMips,
     pub look: &'a Look,
-    pub viewpoint: Viewpoint,
+    pub viewpoint: SvtViewpoint,
     /// Of length 1.
     pub direction: DVec3,
     /// The part of the volume that is drawn.
@@ -113,7 +115,7 @@ pub struct PickRay<'a> {
 impl PickRay<'_> {
     /// The sample whose error shows most, if any is over `threshold`; otherwise the one that adds most to
     /// the pixel. `None` if the ray meets nothing.
-    pub fn most_telling_sample(&self, threshold: f32) -> Option<Pick> {
+    pub fn most_telling_sample(&self, threshold: f32) -> Option<SamplePoint> {
         let layout = self.sampler.svt.layout;
         let channel = self.look.channel;
         let coding = self.sampler.svt.channel(channel);
@@ -127,11 +129,11 @@ impl PickRay<'_> {
         let mut most_wrong = (0.0, None);
         while distance < far && showing > 0.01 {
             let position = self.viewpoint.eye + self.direction * distance;
-            let pick = Pick {
+            let pick = SamplePoint {
                 position: layout.to_index_space(position, 0),
                 mip: self.viewpoint.mip_at(distance).min(layout.mips - 1),
             };
-            let trace = Trace::of(&self.sampler, self.truth, channel, pick);
+            let trace = SampleTrace::of(&self.sampler, self.truth, channel, pick);
 
             // Seams peak on faces, so the ray stops just before and just after each.
             let side = f64::from(layout.tile << trace.lookup.page.mip);
@@ -139,7 +141,7 @@ impl PickRay<'_> {
             let to_exit = (((position / side).floor() + self.direction.signum().max(DVec3::ZERO)) * side - position)
                 / self.direction;
             let to_exit = to_exit.abs().min_element();
-            let step = if trace.lookup.entry == Entry::EMPTY { side } else { 0.5 * f64::from(1 << pick.mip) };
+            let step = if trace.lookup.entry == PageEntry::EMPTY { side } else { 0.5 * f64::from(1 << pick.mip) };
             let advance = if to_exit < 2.0 * hair { to_exit + hair } else { step.min(to_exit - hair) };
 
             let density = (trace.reference - coding.background).abs() / peak_deviation(coding.range, coding.background);
@@ -150,7 +152,7 @@ impl PickRay<'_> {
             };
             let error = (trace.value - trace.reference).abs() / coding.span();
             // Empty pages are skipped when drawn, so only what they lack can show.
-            let is_drawn = trace.lookup.entry != Entry::EMPTY || trace.reference != coding.background;
+            let is_drawn = trace.lookup.entry != PageEntry::EMPTY || trace.reference != coding.background;
             let wrongness = if error > threshold && is_drawn { f64::from(error) * showing } else { 0.0 };
             for (best, weight) in [(&mut brightest, showing * opacity), (&mut most_wrong, wrongness)] {
                 if weight > best.0 {

@@ -64,7 +64,7 @@ impl Cloud {
     /// voxels per unit of the scene.
     pub fn fitted_extinction(&self, front: DVec3, side: DVec3) -> f32 {
         let thick_column = |towards: DVec3| {
-            let sweep = Sweep::new(self, towards);
+            let sweep = LightSweep::new(self, towards);
             let total = |column: usize| {
                 sweep.slices().map(|slice| self.densities[sweep.index(slice, column)]).sum::<f32>() * sweep.step_length
             };
@@ -98,7 +98,7 @@ impl Cloud {
     }
 
     fn optical_depths(&self, towards: DVec3, extinction: f32) -> Vec<f32> {
-        let sweep = Sweep::new(self, towards);
+        let sweep = LightSweep::new(self, towards);
         let [width, height] = sweep.size;
         let whole = sweep.shift.floor();
         let offset = whole.as_ivec2();
@@ -134,7 +134,7 @@ pub fn peak_deviation([low, high]: [f32; 2], background: f32) -> f32 {
 }
 
 /// The cloud as slices across the axis nearest to a direction.
-struct Sweep {
+struct LightSweep {
     slice_count: usize,
     /// Whether the direction points at the last slice.
     from_last: bool,
@@ -147,7 +147,7 @@ struct Sweep {
     step_length: f32,
 }
 
-impl Sweep {
+impl LightSweep {
     fn new(cloud: &Cloud, towards: DVec3) -> Self {
         let size = cloud.bounds.size().as_usizevec3();
         let axes = [[0, 1, 2], [1, 0, 2], [2, 0, 1]][towards.abs().max_position()];

@@ -10,7 +10,7 @@ use crate::support::error::invalid;
 use crate::support::{Result, text};
 use crate::volume::grid::bounds::Bounds;
 use crate::volume::grid::tree::LEAF_SIDE;
-use crate::volume::svt::{Layout, Level, Page, TrueMips, Viewpoint};
+use crate::volume::svt::{Level, SvtLayout, SvtPage, SvtViewpoint, TrueMips};
 
 /// Towards the sun, with y up.
 pub const SUN: DVec3 = DVec3::new(-0.62, 0.7, 0.3544);
@@ -138,13 +138,13 @@ impl Look {
     }
 
     /// A camera in the scene, as the SVT sees it.
-    pub fn viewpoint(&self, camera: &Camera, screen_height: u32, forced_mip: Option<u32>) -> Viewpoint {
+    pub fn viewpoint(&self, camera: &Camera, screen_height: u32, forced_mip: Option<u32>) -> SvtViewpoint {
         let to_voxels = self.voxels_to_scene.inverse();
         let half = camera.half_extent();
         let direction = |screen: DVec2| (to_voxels.matrix3 * camera.ray(screen)).normalize();
         let forward = direction(DVec2::ZERO);
         let corners = [DVec2::ONE, DVec2::NEG_ONE, DVec2::new(1.0, -1.0), DVec2::new(-1.0, 1.0)];
-        Viewpoint {
+        SvtViewpoint {
             eye: to_voxels.transform_point3(camera.eye),
             forward,
             half_angle: corners.map(|corner| direction(corner).angle_between(forward)).into_iter().fold(0.0, f64::max),
@@ -154,7 +154,7 @@ impl Look {
     }
 
     /// A page's corners in the scene.
-    pub fn corners_of(&self, layout: &Layout, page: Page) -> [DVec3; 8] {
+    pub fn corners_of(&self, layout: &SvtLayout, page: SvtPage) -> [DVec3; 8] {
         let [min, max] =
             [page.index, page.index + 1].map(|corner| corner.as_dvec3() * f64::from(layout.tile << page.mip));
         box_corners(min, max).map(|corner| self.voxels_to_scene.transform_point3(corner))

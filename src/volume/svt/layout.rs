@@ -10,13 +10,13 @@ use crate::volume::limits;
 
 /// A cell of the page table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-pub struct Page {
+pub struct SvtPage {
     pub mip: u32,
     pub index: IVec3,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Layout {
+pub struct SvtLayout {
     /// Voxels along a tile's side, without its border.
     pub tile: u32,
     /// The index of the first voxel of page (0, 0, 0). A multiple of `tile`.
@@ -27,7 +27,7 @@ pub struct Layout {
     pub mips: u32,
 }
 
-impl Layout {
+impl SvtLayout {
     /// The smallest table that covers `data` and one voxel of its own coarsest mip on each side,
     /// so that every mip fades to background inside it.
     pub fn covering(data: Bounds, tile: u32) -> Result<Self> {
@@ -62,8 +62,8 @@ impl Layout {
     }
 
     /// The page that holds a position in index space.
-    pub fn page_at(&self, position: DVec3, mip: u32) -> Page {
-        Page { mip, index: ((position - self.origin.as_dvec3()) / f64::from(self.tile << mip)).floor().as_ivec3() }
+    pub fn page_at(&self, position: DVec3, mip: u32) -> SvtPage {
+        SvtPage { mip, index: ((position - self.origin.as_dvec3()) / f64::from(self.tile << mip)).floor().as_ivec3() }
     }
 
     /// A position at a mip, in its voxels from the origin, as one in index space.
@@ -72,7 +72,7 @@ impl Layout {
     }
 
     /// A page's voxels at its own mip, counted from the origin.
-    pub fn voxels_of(&self, page: Page) -> Bounds {
+    pub fn voxels_of(&self, page: SvtPage) -> Bounds {
         Bounds::cube(page.index * self.tile as i32, self.tile)
     }
 }

@@ -14,12 +14,12 @@ mod texels;
 pub mod truth;
 
 pub use self::attribute::{Attribute, Channel, TexelFormat};
-pub use self::layout::{Layout, Page};
-pub use self::page_table::{Entry, PageTable, Slot};
+pub use self::layout::{SvtLayout, SvtPage};
+pub use self::page_table::{PageEntry, PageTable, Slot};
 pub use self::placement::Placement;
-pub use self::residency::{Residency, Viewpoint};
-pub use self::sample::{Lookup, Sampler, trilinear_taps};
-pub use self::truth::channels::{COMPONENT_SUFFIXES, ChannelSource, Channels, grid_label};
+pub use self::residency::{Residency, SvtViewpoint};
+pub use self::sample::{Lookup, SvtSampler, trilinear_taps};
+pub use self::truth::channels::{COMPONENT_SUFFIXES, ChannelSet, ChannelSource, grid_label};
 pub use self::truth::level::{Level, Voxels, halve_into};
 pub use self::truth::mips::TrueMips;
 use glam::{IVec3, UVec3};
@@ -28,7 +28,7 @@ use super::grid::bounds::Bounds;
 
 #[derive(Debug)]
 pub struct Svt {
-    pub layout: Layout,
+    pub layout: SvtLayout,
     pub border: u32,
     /// With every tile resident.
     pub table: PageTable,
@@ -49,14 +49,14 @@ pub enum TileUse {
     /// Slot 0, at which empty pages point.
     Background,
     /// One value throughout, shared by every page of that value. The page is the first of them.
-    Constant(Page),
+    Constant(SvtPage),
     /// Background inside, but with data in its border.
-    Fringe(Page),
-    Data(Page),
+    Fringe(SvtPage),
+    Data(SvtPage),
 }
 
 impl TileUse {
-    pub fn page(self) -> Option<Page> {
+    pub fn page(self) -> Option<SvtPage> {
         match self {
             Self::Free | Self::Background => None,
             Self::Constant(page) | Self::Fringe(page) | Self::Data(page) => Some(page),

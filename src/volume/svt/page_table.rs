@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::UVec3;
 use serde::Serialize;
 
-use super::{Layout, Page};
+use super::{SvtLayout, SvtPage};
 
 /// A place for one bordered tile in the atlas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -18,9 +18,9 @@ impl Slot {
 /// `x | y << 8 | z << 16 | mip << 24`: a slot, and the mip that the tile there belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Entry(pub u32);
+pub struct PageEntry(pub u32);
 
-impl Entry {
+impl PageEntry {
     /// Empty space. It points at the background tile, so sampling needs no branch.
     pub const EMPTY: Self = Self(0);
 
@@ -44,40 +44,40 @@ impl Entry {
 
 #[derive(Clone, Debug)]
 pub struct PageTable {
-    layout: Layout,
-    levels: Vec<Vec<Entry>>,
+    layout: SvtLayout,
+    levels: Vec<Vec<PageEntry>>,
 }
 
 impl PageTable {
-    pub fn empty(layout: Layout) -> Self {
+    pub fn empty(layout: SvtLayout) -> Self {
         let level = |mip| bytemuck::zeroed_vec(layout.pages_at(mip).cell_count() as usize);
         Self { layout, levels: (0..layout.mips).map(level).collect() }
     }
 
-    pub fn layout(&self) -> &Layout {
+    pub fn layout(&self) -> &SvtLayout {
         &self.layout
     }
 
     /// A mip's entries, x fastest.
-    pub fn level(&self, mip: u32) -> &[Entry] {
+    pub fn level(&self, mip: u32) -> &[PageEntry] {
         &self.levels[mip as usize]
     }
 
     /// Pages outside the table are empty.
-    pub fn entry(&self, page: Page) -> Entry {
+    pub fn entry(&self, page: SvtPage) -> PageEntry {
         let pages = self.layout.pages_at(page.mip);
-        if pages.contains(page.index) { self.level(page.mip)[pages.index_of(page.index)] } else { Entry::EMPTY }
+        if pages.contains(page.index) { self.level(page.mip)[pages.index_of(page.index)] } else { PageEntry::EMPTY }
     }
 
-    pub fn set(&mut self, page: Page, entry: Entry) {
+    pub fn set(&mut self, page: SvtPage, entry: PageEntry) {
         self.levels[page.mip as usize][self.layout.pages_at(page.mip).index_of(page.index)] = entry;
     }
 
     /// The pages of a mip that aren't empty.
-    pub fn occupied(&self, mip: u32) -> impl Iterator<Item = (Page, Entry)> {
+    pub fn occupied(&self, mip: u32) -> impl Iterator<Item = (SvtPage, PageEntry)> {
         let pages = self.layout.pages_at(mip);
-        let entries = self.level(mip).iter().enumerate().filter(|(_, entry)| **entry != Entry::EMPTY);
-        entries.map(move |(index, entry)| (Page { mip, index: pages.cell_at(index) }, *entry))
+        let entries = self.level(mip).iter().enumerate().filter(|(_, entry)| **entry != PageEntry::EMPTY);
+        entries.map(move |(index, entry)| (SvtPage { mip, index: pages.cell_at(index) }, *entry))
     }
 
     pub fn bytes(&self) -> u64 {

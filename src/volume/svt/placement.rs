@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::settings::MipSource;
-use super::{Entry, Page, PageTable, Slot, TileUse, TrueMips};
+use super::{PageEntry, PageTable, Slot, SvtPage, TileUse, TrueMips};
 use crate::support::{Progress, Result};
 use crate::volume::SvtSettings;
 use crate::volume::grid::bounds::Bounds;
@@ -35,7 +35,7 @@ impl Placement {
         let border = settings.border;
         let mut tiles = vec![TileUse::Background];
         let mut constant_slots = FxHashMap::default();
-        let mut placed: Vec<(Page, usize)> = Vec::new();
+        let mut placed: Vec<(SvtPage, usize)> = Vec::new();
         let tiled_mips = if settings.mips == MipSource::Atlas { 1 } else { layout.mips };
         for mip in 0..tiled_mips {
             let pages = mips.pages_near_data(mip, border);
@@ -63,7 +63,7 @@ impl Placement {
         let mut table = PageTable::empty(layout);
         let lattice = Bounds::sized(IVec3::ZERO, slots);
         for (page, slot) in placed {
-            table.set(page, Entry::new(Slot(lattice.cell_at(slot).as_uvec3()), page.mip));
+            table.set(page, PageEntry::new(Slot(lattice.cell_at(slot).as_uvec3()), page.mip));
         }
         tiles.resize(lattice.cell_count() as usize, TileUse::Free);
         Ok(Self { table, slots, tiles })
@@ -71,7 +71,7 @@ impl Placement {
 }
 
 /// `None` if the whole bordered block is background.
-fn classify(mips: &TrueMips, page: Page, border: u32) -> Option<Content> {
+fn classify(mips: &TrueMips, page: SvtPage, border: u32) -> Option<Content> {
     let inside = mips.layout.voxels_of(page);
     let constant_over = |voxels: Bounds| {
         mips.levels_at(page.mip).map(|level| level.constant_over(voxels)).collect::<Option<Vec<f32>>>()

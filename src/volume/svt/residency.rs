@@ -3,11 +3,11 @@
 
 use glam::DVec3;
 
-use super::{Entry, Page, PageTable, Svt, TileUse};
+use super::{PageEntry, PageTable, Svt, SvtPage, TileUse};
 
 /// A camera, in voxels of mip 0 from the SVT's origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Viewpoint {
+pub struct SvtViewpoint {
     pub eye: DVec3,
     /// Of length 1.
     pub forward: DVec3,
@@ -18,7 +18,7 @@ pub struct Viewpoint {
     pub forced_mip: Option<u32>,
 }
 
-impl Viewpoint {
+impl SvtViewpoint {
     /// Needs every tile, and the nearest to `eye` most.
     pub fn all_round(eye: DVec3) -> Self {
         Self { eye, forward: DVec3::X, half_angle: std::f64::consts::PI, pixel_angle: 0.0, forced_mip: None }
@@ -30,7 +30,7 @@ impl Viewpoint {
     }
 
     /// Whether a page is in view and no finer than is sampled there, and how far away it is.
-    fn need(&self, page: Page, tile: u32) -> (bool, f64) {
+    fn need(&self, page: SvtPage, tile: u32) -> (bool, f64) {
         let side = f64::from(tile << page.mip);
         let offset = (page.index.as_dvec3() + 0.5) * side - self.eye;
         let radius = side * 3_f64.sqrt() / 2.0;
@@ -52,7 +52,7 @@ pub struct Residency {
 impl Residency {
     /// Loads the tiles that the camera needs, coarse to fine and near to far, and then the others.
     /// The coarsest mip and the shared tiles stay whatever the budget.
-    pub fn within_budget(svt: &Svt, megabytes: f32, viewpoint: &Viewpoint) -> Self {
+    pub fn within_budget(svt: &Svt, megabytes: f32, viewpoint: &SvtViewpoint) -> Self {
         // Mips made from the atlas have no tiles to fall back to.
         let coarsest = if svt.has_atlas_mips() { 0 } else { svt.layout.mips - 1 };
         let streamed = |(slot, tile): (usize, &TileUse)| match *tile {
@@ -71,12 +71,12 @@ impl Residency {
         }
 
         let mut table = svt.table.clone();
-        let is_evicted = |entry: &Entry| svt.slot_index(entry.slot()).is_some_and(|slot| !is_resident[slot]);
+        let is_evicted = |entry: &PageEntry| svt.slot_index(entry.slot()).is_some_and(|slot| !is_resident[slot]);
         for mip in (0..coarsest).rev() {
             for (page, _) in svt.table.occupied(mip).filter(|(_, entry)| is_evicted(entry)) {
-                let parent = table.entry(Page { mip: mip + 1, index: page.index >> 1 });
+                let parent = table.entry(SvtPage { mip: mip + 1, index: page.index >> 1 });
                 // Values can cancel in a mean and leave the parent empty. This page still isn't.
-                table.set(page, Entry::new(parent.slot(), parent.mip().max(mip + 1)));
+                table.set(page, PageEntry::new(parent.slot(), parent.mip().max(mip + 1)));
             }
         }
         Self { is_resident, table }

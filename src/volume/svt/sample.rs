@@ -3,15 +3,15 @@
 use glam::{DVec3, IVec3};
 use half::f16;
 
-use super::settings::{Addressing, Precision, Sampling};
-use super::{Entry, Page, PageTable, Svt};
+use super::settings::{Precision, SvtSampling, TableAddressing};
+use super::{PageEntry, PageTable, Svt, SvtPage};
 
 #[derive(Clone, Copy)]
-pub struct Sampler<'a> {
+pub struct SvtSampler<'a> {
     pub svt: &'a Svt,
     /// The SVT's own, or one with fewer tiles resident.
     pub table: &'a PageTable,
-    pub settings: Sampling,
+    pub settings: SvtSampling,
 }
 
 /// The way from a position to the atlas.
@@ -19,8 +19,8 @@ pub struct Sampler<'a> {
 pub struct Lookup {
     /// In voxels of mip 0 from the origin, after addressing.
     pub position: DVec3,
-    pub page: Page,
-    pub entry: Entry,
+    pub page: SvtPage,
+    pub entry: PageEntry,
     /// 0, unless the mips were made from the atlas.
     pub atlas_level: u32,
     /// In texels of `atlas_level`, whose centres lie at halves.
@@ -39,14 +39,14 @@ pub fn trilinear_taps(position: DVec3) -> [(IVec3, f64); 8] {
     })
 }
 
-impl<'a> Sampler<'a> {
+impl<'a> SvtSampler<'a> {
     /// With every tile resident, and no fault in the coordinates.
     pub fn exact(svt: &'a Svt) -> Self {
-        Self { svt, table: &svt.table, settings: Sampling::EXACT }
+        Self { svt, table: &svt.table, settings: SvtSampling::EXACT }
     }
 
     /// A page's entry as the user knows it: for another engine's table, in that engine's own bits.
-    pub fn stored_entry(&self, page: Page) -> Entry {
+    pub fn stored_entry(&self, page: SvtPage) -> PageEntry {
         self.svt.stored_table.as_ref().unwrap_or(self.table).entry(page)
     }
 
@@ -59,7 +59,7 @@ impl<'a> Sampler<'a> {
             if svt.has_atlas_mips() { (0, mip.min(svt.atlas_levels() - 1)) } else { (mip, 0) };
         let position = self.address(position - layout.origin.as_dvec3());
         let in_pages = position / f64::from(layout.tile << table_mip);
-        let page = Page { mip: table_mip, index: in_pages.floor().as_ivec3() };
+        let page = SvtPage { mip: table_mip, index: in_pages.floor().as_ivec3() };
         let entry = self.table.entry(page);
         let in_tile = (in_pages / f64::from(entry.mip().saturating_sub(table_mip)).exp2()).fract_gl();
         let corner = (entry.slot().0 * svt.slot_side()).as_dvec3();
@@ -72,10 +72,10 @@ impl<'a> Sampler<'a> {
     fn address(&self, position: DVec3) -> DVec3 {
         let extent = (self.svt.layout.pages * self.svt.layout.tile).as_dvec3();
         match self.settings.addressing {
-            Addressing::Background => position,
-            Addressing::Clamp => position.clamp(DVec3::splat(0.5), extent - 0.5),
-            Addressing::Wrap => position.rem_euclid(extent),
-            Addressing::Mirror => (extent - (position.rem_euclid(2.0 * extent) - extent).abs()).min(extent - 1e-9),
+            TableAddressing::Background => position,
+            TableAddressing::Clamp => position.clamp(DVec3::splat(0.5), extent - 0.5),
+            TableAddressing::Wrap => position.rem_euclid(extent),
+            TableAddressing::Mirror => (extent - (position.rem_euclid(2.0 * extent) - extent).abs()).min(extent - 1e-9),
         }
     }
 
@@ -94,7 +94,7 @@ impl<'a> Sampler<'a> {
     /// Whether a lookup gives the background without reading the atlas.
     pub fn is_plain_background(&self, lookup: &Lookup) -> bool {
         let is_outside = !self.svt.layout.pages_at(lookup.page.mip).contains(lookup.page.index);
-        is_outside || (lookup.entry == Entry::EMPTY && !self.svt.has_background_tile())
+        is_outside || (lookup.entry == PageEntry::EMPTY && !self.svt.has_background_tile())
     }
 
     pub fn value(&self, lookup: &Lookup, channel: usize) -> f32 {
@@ -117,7 +117,7 @@ impl<'a> Sampler<'a> {
         let exact = Self::exact(self.svt);
         let tile = svt.layout.tile as f32;
         let size = svt.atlas_size.as_vec3();
-        let worst_in = |(page, entry): (Page, Entry)| {
+        let worst_in = |(page, entry): (SvtPage, PageEntry)| {
             let error_at = |share: f64| {
                 let position = (page.index.as_dvec3() + share) * f64::from(tile);
                 let in_texels = (entry.slot().0 * svt.slot_side() + svt.border).as_vec3()

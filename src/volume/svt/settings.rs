@@ -48,7 +48,7 @@ pub struct SvtSettings {
     pub unit_range: bool,
 
     #[cfg_attr(feature = "cli", command(flatten))]
-    pub sampling: Sampling,
+    pub sampling: SvtSampling,
 }
 
 impl SvtSettings {
@@ -65,13 +65,13 @@ impl SvtSettings {
 
     /// Only what the stored texels depend on.
     pub fn without_sampling(&self) -> Self {
-        Self { sampling: Sampling::EXACT, ..self.clone() }
+        Self { sampling: SvtSampling::EXACT, ..self.clone() }
     }
 
     /// The same channels, tile size and formats with every fault off.
     pub fn without_faults(&self) -> Self {
         let Self { channels, tile, border, format, format_b, sampling, .. } = self.clone();
-        let sampling = Sampling { addressing: sampling.addressing, ..Sampling::EXACT };
+        let sampling = SvtSampling { addressing: sampling.addressing, ..SvtSampling::EXACT };
         Self { channels, tile, border: border.max(1), format, format_b, sampling, ..Self::default() }
     }
 }
@@ -88,7 +88,7 @@ impl Default for SvtSettings {
             mips: MipSource::Volume,
             no_fringe: false,
             unit_range: false,
-            sampling: Sampling::EXACT,
+            sampling: SvtSampling::EXACT,
         }
     }
 }
@@ -138,7 +138,7 @@ pub enum MipSource {
 /// How a position becomes an atlas coordinate. None of it changes a stored texel.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
-pub struct Sampling {
+pub struct SvtSampling {
     /// Forget that texel centres lie at halves, which shifts every sample by half a texel
     #[cfg_attr(feature = "cli", arg(long))]
     pub half_texel: bool,
@@ -158,21 +158,21 @@ pub struct Sampling {
 
     /// What lies outside the page table
     #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t = Self::EXACT.addressing))]
-    pub addressing: Addressing,
+    pub addressing: TableAddressing,
 
     /// Keep only the tiles that fit this many megabytes, coarse to fine; the rest fall back to a coarser mip
     #[cfg_attr(feature = "cli", arg(long, value_name = "MB", value_parser = within(0.0..=1e6_f32)))]
     pub resident: Option<f32>,
 }
 
-impl Sampling {
+impl SvtSampling {
     pub const COORDINATE_ERRORS: RangeInclusive<f32> = -2.0..=2.0;
     pub const EXACT: Self = Self {
         half_texel: false,
         coordinates: Precision::F32,
         coordinate_error: 0.0,
         clamp_coordinates: false,
-        addressing: Addressing::Background,
+        addressing: TableAddressing::Background,
         resident: None,
     };
 
@@ -200,7 +200,7 @@ pub enum Precision {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
-pub enum Addressing {
+pub enum TableAddressing {
     /// The background value
     Background,
     /// The outermost voxels, repeated

@@ -6,16 +6,16 @@ use glam::IVec3;
 use proptest::prelude::*;
 use seamscope::support::Progress;
 use seamscope::volume::SvtSettings;
-use seamscope::volume::cost::{Bytes, Cost, nanovdb_bytes};
+use seamscope::volume::cost::{SvtBytes, VolumeCost, nanovdb_bytes};
 use seamscope::volume::svt::TexelFormat;
 
 use super::{SMOKE, Voxels, build, load, sparse_voxels};
 use crate::common::{fixture, run, seeded};
 
-fn cost_of(voxels: &Voxels) -> (Cost, IVec3) {
+fn cost_of(voxels: &Voxels) -> (VolumeCost, IVec3) {
     let preview = build(&voxels.volume(), &SvtSettings::default());
     (
-        Cost::of(&preview.svt, &preview.mips, &SvtSettings::default(), &Progress::default()).unwrap(),
+        VolumeCost::of(&preview.svt, &preview.mips, &SvtSettings::default(), &Progress::default()).unwrap(),
         preview.svt.layout.origin,
     )
 }
@@ -58,7 +58,7 @@ fn the_bytes_of_two_voxels_are_those_counted_by_hand() {
     // The background tile and one more, of halves; a 4x2x2 box; a bit for each texel of the one tile, and two halves.
     assert_eq!(
         cost.bytes,
-        Bytes { tiles: 2 * tile * 2, page_table: 4, dense: 4 * 2 * 2 * 2, streamed: tile / 8 + 2 * 2 }
+        SvtBytes { tiles: 2 * tile * 2, page_table: 4, dense: 4 * 2 * 2 * 2, streamed: tile / 8 + 2 * 2 }
     );
 }
 

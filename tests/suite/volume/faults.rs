@@ -5,10 +5,10 @@ use proptest::prelude::*;
 use seamscope::project::samples::Sample;
 use seamscope::project::{Asset, Subject};
 use seamscope::volume::SvtSettings;
-use seamscope::volume::shading::inspect::{Pick, PickRay, Trace};
+use seamscope::volume::shading::inspect::{PickRay, SamplePoint, SampleTrace};
 use seamscope::volume::shading::look::Look;
 use seamscope::volume::svt::settings::{BorderFill, MipSource, Precision};
-use seamscope::volume::svt::{Sampler, TexelFormat, Viewpoint};
+use seamscope::volume::svt::{SvtSampler, SvtViewpoint, TexelFormat};
 
 use super::{SMOKE, Voxels, build, check, faults_in, load, sparse_voxels};
 use crate::common::{corpus, run, run_with, seeded};
@@ -61,10 +61,10 @@ fn a_click_picks_the_seam_on_its_ray_and_otherwise_the_near_side_of_the_smoke() 
         let preview = build(&voxels.volume(), &SvtSettings { border_fill, ..Default::default() });
         let eye = DVec3::new(-50.0, 6.5, 6.5) - preview.svt.layout.origin.as_dvec3();
         let ray = PickRay {
-            sampler: Sampler::exact(&preview.svt),
+            sampler: SvtSampler::exact(&preview.svt),
             truth: &preview.mips,
             look: &Look::fitted(&preview.mips, &Default::default(), false, None).unwrap(),
-            viewpoint: Viewpoint::all_round(eye),
+            viewpoint: SvtViewpoint::all_round(eye),
             direction: DVec3::new(1.0, 1e-4, 1e-4).normalize(),
             bounds: [DVec3::ZERO, DVec3::splat(64.0)],
             density: 1.0,
@@ -146,7 +146,7 @@ proptest! {
         let preview = build(&voxels.volume(), &settings);
 let report = check(&preview, &settings);
 let origin = preview.svt.layout.origin;
-        let sampler = Sampler { settings: settings.sampling, ..Sampler::exact(&preview.svt) };
+        let sampler = SvtSampler { settings: settings.sampling, ..SvtSampler::exact(&preview.svt) };
         let error_at = |position: DVec3, mip: u32| (f64::from(sampler.sample(0, position, mip)) - voxels.sample(origin, position, mip)).abs() / voxels.span();
         if let Some(worst) = report.measurement.seams.first() {
             prop_assert!((error_at(worst.position, worst.mip) - f64::from(worst.error)).abs() < 1e-4, "{worst:?}");
@@ -164,8 +164,12 @@ fn the_trace_of_a_seam_names_the_foreign_tile() {
     let settings = SvtSettings { border: 0, ..Default::default() };
     let preview = build(&load(SMOKE), &settings);
     let worst = check(&preview, &settings).measurement.seams[0];
-    let trace =
-        Trace::of(&Sampler::exact(&preview.svt), &preview.mips, 0, Pick { position: worst.position, mip: worst.mip });
+    let trace = SampleTrace::of(
+        &SvtSampler::exact(&preview.svt),
+        &preview.mips,
+        0,
+        SamplePoint { position: worst.position, mip: worst.mip },
+    );
     assert!((trace.taps.iter().map(|tap| tap.weight).sum::<f64>() - 1.0).abs() < 1e-9);
     assert!(
         (trace.taps.iter().map(|tap| tap.weight * f64::from(tap.value)).sum::<f64>() - f64::from(trace.value)).abs()

@@ -14,10 +14,10 @@ use seamscope::render::volume::{
 use seamscope::render::{Target, colour_map};
 use seamscope::support::Progress;
 use seamscope::volume::SvtSettings;
-use seamscope::volume::shading::inspect::{Pick, Trace};
+use seamscope::volume::shading::inspect::{SamplePoint, SampleTrace};
 use seamscope::volume::shading::look::{Look, LookSettings};
-use seamscope::volume::svt::settings::{Addressing, BorderFill, MipSource, Precision};
-use seamscope::volume::svt::{Residency, Sampler, TexelFormat, Viewpoint};
+use seamscope::volume::svt::settings::{BorderFill, MipSource, Precision, TableAddressing};
+use seamscope::volume::svt::{Residency, SvtSampler, SvtViewpoint, TexelFormat};
 
 use super::{SMOKE, build, load};
 use crate::common::{corpus, fixture, gpu, run, run_with};
@@ -65,7 +65,7 @@ fn the_sampler_gives_what_the_cpu_model_does() {
     ] {
         let svt =
             build(&load(fixture("volume").join(file)), &SvtSettings { tile, border, format, ..Default::default() }).svt;
-        let table = &Residency::within_budget(&svt, megabytes, &Viewpoint::all_round(DVec3::ZERO)).table;
+        let table = &Residency::within_budget(&svt, megabytes, &SvtViewpoint::all_round(DVec3::ZERO)).table;
         let textures = SvtTextures::upload(gpu, &svt).unwrap().with_table(gpu, table);
         let position = |index: u32| {
             (DVec3::new(0.618, 0.414, 0.732) * f64::from(index) + 0.1234).fract() * 36.0 + 0.2
@@ -84,7 +84,7 @@ fn the_sampler_gives_what_the_cpu_model_does() {
         });
         let (texels, sampler) = (
             bytemuck::pod_collect_to_vec::<u8, Vec4>(&target.bytes(gpu).unwrap()),
-            Sampler { table, ..Sampler::exact(&svt) },
+            SvtSampler { table, ..SvtSampler::exact(&svt) },
         );
         let mut with_data = 0;
         for ((probe, texel), (lane, channel)) in
@@ -116,7 +116,7 @@ fn the_error_that_the_shader_shows_is_the_one_that_is_measured_for_every_fault()
     let progress = Progress::default();
     let faults: [fn(&mut SvtSettings); 8] = [
         |_| (),
-        |settings| settings.sampling.addressing = Addressing::Mirror,
+        |settings| settings.sampling.addressing = TableAddressing::Mirror,
         |settings| settings.border = 0,
         |settings| settings.border_fill = BorderFill::Zero,
         |settings| settings.mips = MipSource::Atlas,
@@ -156,7 +156,7 @@ fn the_error_that_the_shader_shows_is_the_one_that_is_measured_for_every_fault()
         };
         renderer.slice(&shot, &plane, &target);
 
-        let sampler = Sampler { settings: settings.sampling, ..Sampler::exact(svt) };
+        let sampler = SvtSampler { settings: settings.sampling, ..SvtSampler::exact(svt) };
         let mut lit = 0;
         for (x, y, pixel) in target.image(gpu).unwrap().enumerate_pixels() {
             let position = centre + DVec3::new(f64::from(x) - 99.5, 99.5 - f64::from(y), 0.0) * 0.12;
@@ -164,8 +164,12 @@ fn the_error_that_the_shader_shows_is_the_one_that_is_measured_for_every_fault()
             if ((position / 8.0).round() * 8.0 - position).abs().min_element() < 0.125 {
                 continue;
             }
-            let trace =
-                Trace::of(&sampler, &preview.mips, 0, Pick { position: layout.to_index_space(position, 0), mip });
+            let trace = SampleTrace::of(
+                &sampler,
+                &preview.mips,
+                0,
+                SamplePoint { position: layout.to_index_space(position, 0), mip },
+            );
             let share = ((trace.value - trace.reference).abs() / svt.channel(0).span() / 0.25).sqrt();
             if share > 0.16 {
                 let is_near = |share: f32| {

@@ -18,10 +18,10 @@ use glam::{DVec3, IVec3};
 use proptest::prelude::*;
 use seamscope::project::source_at;
 use seamscope::support::Progress;
-use seamscope::volume::check::{CheckSettings, Report, Subject};
-use seamscope::volume::grid::tree::Tree;
-use seamscope::volume::preview::Preview;
-use seamscope::volume::svt::Sampler;
+use seamscope::volume::check::{Subject, VolumeCheckSettings, VolumeReport};
+use seamscope::volume::grid::tree::VoxelTree;
+use seamscope::volume::preview::BuiltSvt;
+use seamscope::volume::svt::SvtSampler;
 use seamscope::volume::{Grid, SvtSettings, Volume};
 
 const SMOKE: &str = "sample:smoke_plume.vdb";
@@ -48,7 +48,7 @@ impl Voxels {
     }
 
     fn volume(&self) -> Volume {
-        Volume::of(vec![Grid::new("density", Tree::from_voxels(self.background, self.values.clone()).unwrap())])
+        Volume::of(vec![Grid::new("density", VoxelTree::from_voxels(self.background, self.values.clone()).unwrap())])
     }
 
     fn mean(&self, origin: IVec3, voxel: IVec3, mip: u32) -> f64 {
@@ -100,14 +100,14 @@ fn load(path: impl AsRef<std::path::Path>) -> Volume {
     seamscope::volume::load(&source_at(path.as_ref()), &Default::default(), &Progress::default()).unwrap()
 }
 
-fn build(volume: &Volume, settings: &SvtSettings) -> Preview {
-    Preview::exact(volume, settings, &Progress::default()).unwrap()
+fn build(volume: &Volume, settings: &SvtSettings) -> BuiltSvt {
+    BuiltSvt::exact(volume, settings, &Progress::default()).unwrap()
 }
 
-fn check(preview: &Preview, settings: &SvtSettings) -> Report {
-    let sampler = Sampler { settings: settings.sampling, ..Sampler::exact(&preview.svt) };
+fn check(preview: &BuiltSvt, settings: &SvtSettings) -> VolumeReport {
+    let sampler = SvtSampler { settings: settings.sampling, ..SvtSampler::exact(&preview.svt) };
     let subject = Subject { sampler, truth: &preview.mips, reference: None, settings: Some(settings) };
-    Report::of(&subject, &CheckSettings::default(), &Progress::default()).unwrap()
+    VolumeReport::of(&subject, &VolumeCheckSettings::default(), &Progress::default()).unwrap()
 }
 
 /// The kinds of the findings that fail a check, from its JSON.

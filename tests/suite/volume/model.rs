@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use glam::{DVec3, IVec3};
 use proptest::prelude::*;
 use seamscope::support::Progress;
-use seamscope::volume::grid::tree::Tree;
-use seamscope::volume::preview::Preview;
+use seamscope::volume::grid::tree::VoxelTree;
+use seamscope::volume::preview::BuiltSvt;
 use seamscope::volume::shading::look::Look;
-use seamscope::volume::svt::settings::{Addressing, ChannelMapping, Sampling};
-use seamscope::volume::svt::{Channels, Entry, Residency, Sampler, TexelFormat, TileUse, Viewpoint};
+use seamscope::volume::svt::settings::{ChannelMapping, SvtSampling, TableAddressing};
+use seamscope::volume::svt::{ChannelSet, PageEntry, Residency, SvtSampler, SvtViewpoint, TexelFormat, TileUse};
 use seamscope::volume::{Grid, SvtSettings, Volume};
 
 use super::{SMOKE, Voxels, build, check, load, sparse_voxels};
@@ -42,7 +42,7 @@ proptest! {
         let rounding = match settings.format { TexelFormat::Unorm8 => 1.0 / 250.0, TexelFormat::F16 => 1e-3, TexelFormat::F32 => 1e-5 };
         prop_assert!(f64::from(report.errors.quantisation) <= rounding);
 let layout = preview.svt.layout;
-let sampler = Sampler::exact(&preview.svt);
+let sampler = SvtSampler::exact(&preview.svt);
         let mut near: Vec<IVec3> = voxels.values.keys().copied().collect();
         near.sort_by_key(IVec3::to_array);
         for mip in 0..layout.mips {
@@ -74,7 +74,7 @@ let border = settings.border as i32;
 #[test]
 fn tiles_of_one_value_share_a_slot() {
     let svt = build(&load(fixture("volume/tiles.vdb")), &SvtSettings::default()).svt;
-    let is_constant = |entry: &Entry| matches!(svt.tile_in(entry.slot()), Some(TileUse::Constant(_)));
+    let is_constant = |entry: &PageEntry| matches!(svt.tile_in(entry.slot()), Some(TileUse::Constant(_)));
     let slots: Vec<_> =
         svt.table.occupied(0).map(|(_, entry)| entry).filter(is_constant).map(|entry| entry.slot().0).collect();
     // The 128³ tile is 8³ pages, of which those not on its faces have constant borders too.
@@ -85,7 +85,7 @@ fn tiles_of_one_value_share_a_slot() {
 #[test]
 fn inactive_voxels_are_background_except_inside_a_level_set() {
     let sample = |name: &str, position: [f64; 3]| {
-        Sampler::exact(&build(&load(fixture(name)), &SvtSettings::default()).svt).sample(0, position.into(), 0)
+        SvtSampler::exact(&build(&load(fixture(name)), &SvtSettings::default()).svt).sample(0, position.into(), 0)
     };
     assert_eq!(load(fixture("volume/inactive_values.vdb")).grids[0].tree.probe(IVec3::new(83, 3, 3))[0], 2.0);
     assert_eq!(sample("volume/inactive_values.vdb", [83.5, 3.5, 3.5]), 0.0);
@@ -94,7 +94,7 @@ fn inactive_voxels_are_background_except_inside_a_level_set() {
 
 #[test]
 fn every_grid_that_fits_is_mapped_and_the_rest_are_named() {
-    let scalar = |name: &str| Grid::new(name, Tree::from_voxels(0.0, [(IVec3::ZERO, 1.0)]).unwrap());
+    let scalar = |name: &str| Grid::new(name, VoxelTree::from_voxels(0.0, [(IVec3::ZERO, 1.0)]).unwrap());
     let velocity = Grid { transform: scalar("").transform, ..load(fixture("volume/vec3_half.vdb")).grids.remove(0) };
     let elsewhere = load(fixture("volume/xform_rotated.vdb")).grids.remove(0);
     let volume = Volume::of(vec![
@@ -104,14 +104,14 @@ fn every_grid_that_fits_is_mapped_and_the_rest_are_named() {
         Grid { name: "far".to_owned(), ..elsewhere },
         scalar("heat"),
     ]);
-    let labels = |channels: &Channels| {
+    let labels = |channels: &ChannelSet| {
         channels
             .attributes
             .iter()
             .map(|sources| sources.iter().map(|source| source.label.as_str()).collect::<Vec<_>>().join(" "))
             .collect::<Vec<_>>()
     };
-    let channels = Channels::choose(&volume, &ChannelMapping::default()).unwrap();
+    let channels = ChannelSet::choose(&volume, &ChannelMapping::default()).unwrap();
     assert_eq!(labels(&channels), ["density heat #4", "vel.x vel.y vel.z"]);
     assert!(channels.notes[0].contains("far") && channels.notes[0].contains("transform"));
 
@@ -131,9 +131,9 @@ fn every_grid_that_fits_is_mapped_and_the_rest_are_named() {
     let voxel = IVec3::new(13, 14, 14);
     let stored = volume.grids[2].tree.probe(voxel)[1];
     assert!(stored < -0.5);
-    assert_eq!(Sampler::exact(&preview.svt).sample(0, voxel.as_dvec3() + 0.5, 0), stored);
+    assert_eq!(SvtSampler::exact(&preview.svt).sample(0, voxel.as_dvec3() + 0.5, 0), stored);
     assert!(
-        Channels::choose(&volume, &mapping(&["density", "far"]))
+        ChannelSet::choose(&volume, &mapping(&["density", "far"]))
             .unwrap_err()
             .to_string()
             .contains("different transforms")
@@ -146,11 +146,11 @@ fn a_tile_that_is_not_resident_falls_back_to_its_nearest_resident_ancestor() {
     let svt = &preview.svt;
     let layout = preview.svt.layout;
     for megabytes in [0.0, 0.4, 2.5] {
-        let residency = Residency::within_budget(svt, megabytes, &Viewpoint::all_round(DVec3::splat(40.0)));
+        let residency = Residency::within_budget(svt, megabytes, &SvtViewpoint::all_round(DVec3::splat(40.0)));
         assert!(
             residency.resident_tiles() as u64 * svt.tile_bytes() <= (megabytes * 1e6) as u64 + 2 * svt.tile_bytes()
         );
-        let streamed = Sampler { table: &residency.table, ..Sampler::exact(svt) };
+        let streamed = SvtSampler { table: &residency.table, ..SvtSampler::exact(svt) };
         let mut fallbacks = 0;
         for (page, _) in svt.table.occupied(0) {
             let position = layout.to_index_space(layout.voxels_of(page).min.as_dvec3() + DVec3::new(3.3, 9.1, 15.8), 0);
@@ -159,7 +159,7 @@ fn a_tile_that_is_not_resident_falls_back_to_its_nearest_resident_ancestor() {
             };
             let mip = (0..layout.mips).find(is_resident).unwrap();
             assert_eq!(residency.table.entry(page).mip(), mip);
-            assert_eq!(streamed.sample(0, position, 0), Sampler::exact(svt).sample(0, position, mip));
+            assert_eq!(streamed.sample(0, position, 0), SvtSampler::exact(svt).sample(0, position, mip));
             fallbacks += usize::from(mip > 0);
         }
         assert!(fallbacks > 0);
@@ -172,7 +172,7 @@ fn streaming_keeps_what_the_camera_faces_and_of_that_the_nearest() {
     let position = |page: i32| DVec3::new(f64::from(page) * 16.0 + 8.0, 8.0, 8.0);
     let eye = position(3) + DVec3::X * 8.0 - svt.layout.origin.as_dvec3();
     for (forward, first_three) in [(DVec3::X, [3, 4, 5]), (DVec3::NEG_X, [2, 3, 4])] {
-        let viewpoint = Viewpoint { forward, half_angle: 0.2, ..Viewpoint::all_round(eye) };
+        let viewpoint = SvtViewpoint { forward, half_angle: 0.2, ..SvtViewpoint::all_round(eye) };
         let resident_pages = |tiles: u64| {
             let table = Residency::within_budget(&svt, (tiles * svt.tile_bytes()) as f32 / 1e6, &viewpoint).table;
             (0..8).filter(|page| table.entry(svt.layout.page_at(position(*page), 0)).mip() == 0).collect::<Vec<_>>()
@@ -187,7 +187,7 @@ fn halves_hold_values_far_outside_their_own_range() {
     for size in [1e-9, 3e7] {
         let preview =
             build(&Voxels::of([([3, 4, 5], size), ([4, 4, 5], size / 3.0)]).volume(), &SvtSettings::default());
-        let sample = Sampler::exact(&preview.svt).sample(0, DVec3::new(4.5, 4.5, 5.5), 0);
+        let sample = SvtSampler::exact(&preview.svt).sample(0, DVec3::new(4.5, 4.5, 5.5), 0);
         assert!((sample * 3.0 / size - 1.0).abs() < 1e-3, "{sample} for a third of {size}");
     }
 }
@@ -221,7 +221,7 @@ fn the_mips_are_made_again_only_for_other_channels_or_another_tile_size() {
         (SvtSettings { tile: 8, ..defaults.clone() }, false),
         (SvtSettings { channels: one_channel, ..defaults.clone() }, false),
     ] {
-        let next = Preview::fitted(&volume, &settings, Some(&first), 2048, &Progress::default()).unwrap();
+        let next = BuiltSvt::fitted(&volume, &settings, Some(&first), 2048, &Progress::default()).unwrap();
         assert_eq!(std::sync::Arc::ptr_eq(&first.mips, &next.mips), keeps_them, "{settings:?}");
         assert_eq!(next.svt.attributes[0].levels[0][..], build(&volume, &settings).svt.attributes[0].levels[0][..]);
     }
@@ -232,22 +232,22 @@ fn addressing_repeats_or_mirrors_the_table() {
     let voxels = Voxels { background: 0.0, values: [(IVec3::new(3, 4, 5), 1.0)].into() };
     let svt = build(&voxels.volume(), &SvtSettings::default()).svt;
     assert_eq!((svt.layout.origin, svt.layout.pages), (IVec3::ZERO, glam::UVec3::ONE));
-    let at = |addressing: Addressing, x: f64| {
-        Sampler { settings: Sampling { addressing, ..Sampling::EXACT }, ..Sampler::exact(&svt) }.sample(
+    let at = |addressing: TableAddressing, x: f64| {
+        SvtSampler { settings: SvtSampling { addressing, ..SvtSampling::EXACT }, ..SvtSampler::exact(&svt) }.sample(
             0,
             DVec3::new(x, 4.5, 5.5),
             0,
         )
     };
-    assert_eq!([19.5, -12.5, 28.5, -3.5].map(|x| at(Addressing::Wrap, x)), [1.0, 1.0, 0.0, 0.0]);
-    assert_eq!([19.5, -12.5, 28.5, -3.5].map(|x| at(Addressing::Mirror, x)), [0.0, 0.0, 1.0, 1.0]);
-    assert_eq!([at(Addressing::Background, 19.5), at(Addressing::Clamp, 19.5)], [0.0, 0.0]);
+    assert_eq!([19.5, -12.5, 28.5, -3.5].map(|x| at(TableAddressing::Wrap, x)), [1.0, 1.0, 0.0, 0.0]);
+    assert_eq!([19.5, -12.5, 28.5, -3.5].map(|x| at(TableAddressing::Mirror, x)), [0.0, 0.0, 1.0, 1.0]);
+    assert_eq!([at(TableAddressing::Background, 19.5), at(TableAddressing::Clamp, 19.5)], [0.0, 0.0]);
 }
 
 #[test]
 fn a_volume_past_a_limit_is_shown_at_the_finest_mip_that_fits_and_keeps_its_mass() {
     let volume = load(fixture("volume/far_apart.vdb"));
-    let preview = Preview::fitted(&volume, &SvtSettings::default(), None, 2048, &Progress::default()).unwrap();
+    let preview = BuiltSvt::fitted(&volume, &SvtSettings::default(), None, 2048, &Progress::default()).unwrap();
     assert!(preview.notes[0].contains("the finest that fits"), "{:?}", preview.notes);
     let mass = |grid: &Grid| grid.tree.statistics().components[0].sum * grid.transform.voxel_size().element_product();
     assert!((mass(&preview.mips.channels.first().grid) / mass(&volume.grids[0]) - 1.0).abs() < 1e-5);

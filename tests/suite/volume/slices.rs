@@ -7,7 +7,7 @@ use seamscope::render::volume::slices::{
 };
 use seamscope::volume::SvtSettings;
 use seamscope::volume::svt::settings::BorderFill;
-use seamscope::volume::svt::{Residency, Slot, TileUse, Viewpoint};
+use seamscope::volume::svt::{Residency, Slot, SvtViewpoint, TileUse};
 
 use super::{Voxels, build, check, load};
 use crate::common::fixture;
@@ -19,7 +19,7 @@ fn the_page_table_has_y_up_and_tells_its_states_apart() {
     let picture = |table| page_table_picture(&svt, table, 0, Slice::new(Axis::Z, 0, svt.layout.pages));
     let states = [PageState::Fringe, PageState::Empty, PageState::Resident, PageState::Resident];
     assert_eq!(*picture(&svt.table), states.map(PageState::colour).concat());
-    let coarsest_only = Residency::within_budget(&svt, 0.0, &Viewpoint::all_round(DVec3::ZERO));
+    let coarsest_only = Residency::within_budget(&svt, 0.0, &SvtViewpoint::all_round(DVec3::ZERO));
     assert_eq!(picture(&coarsest_only.table)[(0, 1)].0, PageState::Fallback.colour());
 }
 

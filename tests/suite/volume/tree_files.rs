@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use seamscope::support::camera::box_corners;
 use seamscope::support::{Progress, Source};
 use seamscope::volume::grid::info::VolumeInfo;
-use seamscope::volume::grid::tree::Tree;
+use seamscope::volume::grid::tree::VoxelTree;
 use seamscope::volume::{Grid, SvtSettings, Volume};
 use serde_json::Value;
 
@@ -252,7 +252,7 @@ fn a_region_keeps_the_leaves_and_the_part_of_a_tile_that_it_touches() {
 fn values_that_are_not_finite_are_counted_and_spoil_nothing() {
     let voxels = [(0, 0.5), (1, f32::NAN), (2, f32::INFINITY), (3, 2.0), (4, f32::NEG_INFINITY)]
         .map(|(x, value)| (IVec3::X * x, value));
-    let volume = Volume::of(vec![Grid::new("density", Tree::from_voxels(0.0, voxels).unwrap())]);
+    let volume = Volume::of(vec![Grid::new("density", VoxelTree::from_voxels(0.0, voxels).unwrap())]);
     let info = serde_json::to_value(VolumeInfo::of(&volume, &[])).unwrap();
     assert_eq!(
         ["non_finite", "min", "max", "sum"].map(|field| info["grids"][0][field].as_f64().unwrap()),

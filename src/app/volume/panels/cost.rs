@@ -5,26 +5,26 @@ use egui::{Button, Grid, RichText, Sense, Ui, vec2};
 use crate::app::services::Services;
 use crate::app::tasks::derived::{ByIdentity, Derived};
 use crate::app::theme;
-use crate::app::volume::model::{Model, Shown, svt_of};
+use crate::app::volume::document::{ShownVolume, VolumeDocument, svt_of};
 use crate::app::widgets::{bar, overlay, section};
 use crate::support::text;
 use crate::volume::SvtSettings;
-use crate::volume::cost::Cost;
+use crate::volume::cost::VolumeCost;
 use crate::volume::svt::Svt;
 
 #[derive(Default)]
 pub struct CostPanel {
-    cost: Derived<ByIdentity<Svt>, Cost>,
+    cost: Derived<ByIdentity<Svt>, VolumeCost>,
     /// It is worked out only while it is looked at.
     was_on_screen: bool,
 }
 
 impl CostPanel {
-    pub fn update(&mut self, model: &Model, services: &mut Services) {
+    pub fn update(&mut self, document: &VolumeDocument, services: &mut Services) {
         let is_wanted = std::mem::take(&mut self.was_on_screen) || self.cost.is_running();
-        if let Some(shown) = model.shown().filter(|_| is_wanted && !model.playback.is_playing) {
+        if let Some(shown) = document.shown().filter(|_| is_wanted && !document.playback.is_playing) {
             self.cost.follow(services, svt_of(&shown), "Costing", move |svt, progress| {
-                Cost::of(svt, &shown.value.preview.mips, &shown.key.svt, progress)
+                VolumeCost::of(svt, &shown.value.preview.mips, &shown.key.svt, progress)
             });
         }
     }
@@ -33,10 +33,10 @@ impl CostPanel {
         self.cost.is_running()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, model: &mut Model, shown: &Shown) {
+    pub fn show(&mut self, ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) {
         self.was_on_screen = true;
         let Some(cost) = self.cost.made_from(&svt_of(shown)) else {
-            if model.playback.is_playing {
+            if document.playback.is_playing {
                 ui.weak("Pause to see this frame's cost.");
             } else if !self.cost.has_given_up(&svt_of(shown)) {
                 ui.weak("Counting…");
@@ -51,7 +51,7 @@ impl CostPanel {
             ui.strong(sentence);
         }
         section(ui, "Tile size by format");
-        layouts(ui, cost, model, shown);
+        layouts(ui, cost, document, shown);
 
         section(ui, "Against other structures");
         let largest = cost.structures().iter().map(|(_, bytes)| *bytes).max().unwrap_or(1) as f32;
@@ -68,7 +68,7 @@ impl CostPanel {
     }
 }
 
-fn layouts(ui: &mut Ui, cost: &Cost, model: &mut Model, shown: &Shown) {
+fn layouts(ui: &mut Ui, cost: &VolumeCost, document: &mut VolumeDocument, shown: &ShownVolume) {
     let palette = theme::palette(ui);
     let svt = &shown.value.preview.svt;
     let formats = &cost.layouts[..3];
@@ -99,11 +99,11 @@ fn layouts(ui: &mut Ui, cost: &Cost, model: &mut Model, shown: &Shown) {
                 .on_hover_text(name)
                 .clicked()
             {
-                model.apply(&SvtSettings {
+                document.apply(&SvtSettings {
                     tile: layout.tile,
                     format: layout.format,
                     format_b: None,
-                    ..model.settings(shown)
+                    ..document.settings(shown)
                 });
             }
         }
@@ -127,7 +127,7 @@ fn layouts(ui: &mut Ui, cost: &Cost, model: &mut Model, shown: &Shown) {
     });
 }
 
-fn mips(ui: &mut Ui, cost: &Cost) {
+fn mips(ui: &mut Ui, cost: &VolumeCost) {
     let palette = theme::palette(ui);
     let parts = [("Data", palette.accent), ("Border", palette.warning), ("Waste", palette.weak_text)];
     section(ui, "Where the bytes go");

@@ -2,16 +2,16 @@
 
 use egui::{Button, Ui};
 
-use crate::app::volume::model::{Model, Shown};
+use crate::app::volume::document::{ShownVolume, VolumeDocument};
 use crate::app::widgets::form::{self, Help};
 use crate::app::widgets::{facts, section};
 use crate::support::text;
 use crate::volume::SvtSettings;
-use crate::volume::svt::settings::Sampling;
+use crate::volume::svt::settings::SvtSampling;
 
-pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
-    let Some(request) = model.request.as_ref().filter(|request| request.source == shown.key.source) else { return };
-    let before = SvtSettings { sampling: model.sampling, ..request.svt.clone() };
+pub fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) {
+    let Some(recipe) = document.recipe.as_ref().filter(|recipe| recipe.source == shown.key.source) else { return };
+    let before = SvtSettings { sampling: document.sampling, ..recipe.svt.clone() };
     let mut settings = before.clone();
     let is_faulty = settings != settings.without_faults();
     if ui.add_enabled(is_faulty, Button::new("Switch all off")).on_hover_text("Go back to a healthy texture.").clicked()
@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
         tiles(ui, &mut settings);
     }
     coordinates(ui, &mut settings.sampling);
-    if let Some(report) = model.report(shown) {
+    if let Some(report) = document.report(shown) {
         let coordinates = report.value.coordinates;
         facts(
             ui,
@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
     }
     streaming(ui, &mut settings.sampling.resident, shown);
     if settings != before {
-        model.apply(&settings);
+        document.apply(&settings);
     }
 }
 
@@ -52,8 +52,8 @@ fn tiles(ui: &mut Ui, settings: &mut SvtSettings) {
     form::checkbox(ui, "unorm8 clamped to 0..1", help("unit_range"), &mut settings.unit_range);
 }
 
-fn coordinates(ui: &mut Ui, sampling: &mut Sampling) {
-    let help = Help::flag::<Sampling>;
+fn coordinates(ui: &mut Ui, sampling: &mut SvtSampling) {
+    let help = Help::flag::<SvtSampling>;
     section(ui, "Coordinates");
     form::checkbox(ui, "Half-texel offset", help("half_texel"), &mut sampling.half_texel);
     form::button_row(ui, "Precision", help("coordinates"), &mut sampling.coordinates, form::variants());
@@ -62,15 +62,15 @@ fn coordinates(ui: &mut Ui, sampling: &mut Sampling) {
         "Added error",
         help("coordinate_error"),
         &mut sampling.coordinate_error,
-        Sampling::COORDINATE_ERRORS,
+        SvtSampling::COORDINATE_ERRORS,
         |slider| slider.fixed_decimals(2),
     );
     form::checkbox(ui, "Clamp to the slot", help("clamp_coordinates"), &mut sampling.clamp_coordinates);
 }
 
-fn streaming(ui: &mut Ui, resident: &mut Option<f32>, shown: &Shown) {
+fn streaming(ui: &mut Ui, resident: &mut Option<f32>, shown: &ShownVolume) {
     let all_tiles = shown.value.preview.svt.atlas_bytes() as f32 / 1e6;
-    let help = Help::flag::<Sampling>("resident");
+    let help = Help::flag::<SvtSampling>("resident");
     section(ui, "Streaming");
     let mut is_limited = resident.is_some();
     form::checkbox(ui, "Limit resident tiles", help, &mut is_limited);

@@ -6,20 +6,20 @@ use glam::{UVec2, UVec3};
 use crate::app::services::Services;
 use crate::app::tasks::derived::ByIdentity;
 use crate::app::theme;
-use crate::app::volume::model::Model;
+use crate::app::volume::document::VolumeDocument;
 use crate::app::widgets::export::{Destination, Export, left_behind};
 use crate::app::widgets::file_dialog::{FileDialog, typed_path};
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::section;
 use crate::project::source_at;
 use crate::support::{Source, text};
-use crate::volume::formats::ReadSettings;
+use crate::volume::formats::VolumeReadSettings;
 use crate::volume::{SvtSettings, bricks};
 
 #[derive(Default)]
 pub struct FilesPanel {
     import: PathField,
-    read: ReadSettings,
+    read: VolumeReadSettings,
     reference: PathField,
     export: Export,
 }
@@ -64,14 +64,14 @@ impl FilesPanel {
         self.export.is_running()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, model: &mut Model, services: &mut Services) {
+    pub fn show(&mut self, ui: &mut Ui, document: &mut VolumeDocument, services: &mut Services) {
         section(ui, "Open as a volume");
         ui.weak("A flipbook, a folder of slices, or a raw file whose name doesn't say its size.");
         self.read_settings(ui);
         if let Some(source) = self.import.show(ui, "File or folder", "Open as a volume", services) {
-            model.open(source, self.read, &SvtSettings::default());
+            document.open(source, self.read, &SvtSettings::default());
         }
-        let (Some(shown), Some(request)) = (model.shown(), &mut model.request) else { return };
+        let (Some(shown), Some(recipe)) = (document.shown(), &mut document.recipe) else { return };
         if shown.value.volume.bricks.is_some() {
             section(ui, "Source of these bricks");
             ui.weak(shown.key.reference.as_ref().map_or_else(
@@ -79,7 +79,7 @@ impl FilesPanel {
                 |source| format!("Tiles are held against {}.", source.file_name()),
             ));
             if let Some(source) = self.reference.show(ui, "Source volume", "Compare", services) {
-                request.reference = Some(ByIdentity::new(source));
+                recipe.reference = Some(ByIdentity::new(source));
             }
         }
         section(ui, "Export");
@@ -95,7 +95,7 @@ impl FilesPanel {
 
     fn read_settings(&mut self, ui: &mut Ui) {
         let read = &mut self.read;
-        let help = Help::flag::<ReadSettings>;
+        let help = Help::flag::<VolumeReadSettings>;
         read.flipbook =
             sides(ui, "Columns and rows", help("flipbook"), read.flipbook.map(Into::into), [8, 8]).map(UVec2::from);
         read.dims = sides(ui, "Raw size", help("dims"), read.dims.map(Into::into), [64; 3]).map(UVec3::from);

@@ -2,28 +2,28 @@
 
 use egui::Ui;
 
-use crate::app::volume::model::{Model, Shown};
+use crate::app::volume::document::{ShownVolume, VolumeDocument};
 use crate::app::widgets::findings::{self, Clicked};
 use crate::app::widgets::notes;
 use crate::render::volume::RaymarchView;
 use crate::support::camera::Orbit;
 use crate::support::text;
-use crate::volume::check::Cause;
-use crate::volume::shading::inspect::Pick;
+use crate::volume::check::SeamCause;
+use crate::volume::shading::inspect::SamplePoint;
 use crate::volume::shading::look::Look;
 
-pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
-    let scene = &shown.value;
+pub fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) {
+    let prepared = &shown.value;
     let layout = &shown.value.preview.svt.layout;
-    match model.report(shown) {
-        None if model.playback.is_playing => _ = ui.weak("Pause to check this frame."),
-        None if model.is_busy() => _ = ui.weak("Checking…"),
+    match document.report(shown) {
+        None if document.playback.is_playing => _ = ui.weak("Pause to check this frame."),
+        None if document.is_busy() => _ = ui.weak("Checking…"),
         // The card above says why there is no report.
         None => {}
         Some(report) => {
             let pages = text::counted(report.value.measurement.pages_checked, "page");
             let mips = text::counted(layout.mips as usize, "mip");
-            let against = if scene.volume.bricks.is_some() && scene.reference.is_none() {
+            let against = if prepared.volume.bricks.is_some() && prepared.reference.is_none() {
                 "the neighbouring tiles"
             } else {
                 "the true volume"
@@ -35,24 +35,24 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
             match findings::show(ui, &report.value.findings, "No seams", &checked) {
                 Some(Clicked::GoTo(seam)) => {
                     let close_up = Orbit::framing(
-                        &scene.look.look.corners_of(layout, seam.page),
-                        model.orbit.map_or(Look::HEADING, |orbit| orbit.heading),
+                        &prepared.look.look.corners_of(layout, seam.page),
+                        document.orbit.map_or(Look::HEADING, |orbit| orbit.heading),
                         1.0,
                     );
-                    model.orbit = Some(Orbit { distance: close_up.distance * 2.5, ..close_up });
-                    model.view.mip = Some(seam.mip);
-                    model.view.view =
-                        if seam.cause == Cause::Streaming { RaymarchView::Fallback } else { RaymarchView::Bleed };
-                    model.select(Some(Pick { position: seam.position, mip: seam.mip }));
-                    model.request.iter_mut().for_each(|request| {
-                        request.look.channel = Some(scene.preview.svt.channel(seam.channel).label.clone())
+                    document.orbit = Some(Orbit { distance: close_up.distance * 2.5, ..close_up });
+                    document.view.mip = Some(seam.mip);
+                    document.view.view =
+                        if seam.cause == SeamCause::Streaming { RaymarchView::Fallback } else { RaymarchView::Bleed };
+                    document.select(Some(SamplePoint { position: seam.position, mip: seam.mip }));
+                    document.recipe.iter_mut().for_each(|recipe| {
+                        recipe.look.channel = Some(prepared.preview.svt.channel(seam.channel).label.clone())
                     });
                 }
-                Some(Clicked::Try(cured)) => model.apply(cured),
+                Some(Clicked::Try(cured)) => document.apply(cured),
                 None => {}
             }
         }
     }
-    notes(ui, &scene.preview.notes);
-    notes(ui, scene.volume.skipped.iter().map(|grid| format!("Grid {:?} was skipped: {}.", grid.name, grid.reason)));
+    notes(ui, &prepared.preview.notes);
+    notes(ui, prepared.volume.skipped.iter().map(|grid| format!("Grid {:?} was skipped: {}.", grid.name, grid.reason)));
 }

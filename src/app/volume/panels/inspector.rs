@@ -3,23 +3,23 @@
 use egui::{Grid, RichText, Ui};
 
 use crate::app::theme;
-use crate::app::volume::model::{Model, Shown};
+use crate::app::volume::document::{ShownVolume, VolumeDocument};
 use crate::app::widgets::{facts, section};
 use crate::render::volume::slices::PageState;
 use crate::support::text;
-use crate::volume::shading::inspect::{Tap, Trace};
+use crate::volume::shading::inspect::{SampleTrace, TracedTexel};
 use crate::volume::svt::TileUse;
 
-pub fn show(ui: &mut Ui, model: &Model, shown: &Shown) {
-    let Some(pick) = model.selection else {
+pub fn show(ui: &mut Ui, document: &VolumeDocument, shown: &ShownVolume) {
+    let Some(pick) = document.selection else {
         ui.weak("Click the raymarch, a page, a texel or the slice to see where that sample's value comes from.");
         return;
     };
-    let sampled = model.sampled(shown);
+    let sampled = document.sampled(shown);
     let channel = shown.value.look.look.channel;
     let palette = theme::palette(ui);
     let sampler = sampled.sampler();
-    let trace = Trace::of(&sampled.sampler(), shown.value.truth(), channel, pick);
+    let trace = SampleTrace::of(&sampled.sampler(), shown.value.truth(), channel, pick);
     let lookup = trace.lookup;
     let coding = sampler.svt.channel(channel);
     let error = (trace.value - trace.reference).abs() / coding.span();
@@ -78,7 +78,7 @@ pub fn show(ui: &mut Ui, model: &Model, shown: &Shown) {
 }
 
 /// Where a texel came from, in a few words and in a sentence.
-fn origin(tap: &Tap) -> (String, String) {
+fn origin(tap: &TracedTexel) -> (String, String) {
     let place = format!("Texel {} in slot {}", tap.texel, tap.slot.0);
     let page = tap.stands_for.map(|page| format!("page {} of mip {}", page.index, page.mip)).unwrap_or_default();
     match (tap.owner, tap.is_foreign, tap.is_border) {

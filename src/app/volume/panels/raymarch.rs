@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, UVec2};
 
 use crate::app::services::Services;
 use crate::app::theme;
-use crate::app::volume::model::{Model, Sampled, Shown, Truth};
+use crate::app::volume::document::{Sampled, ShownVolume, Truth, VolumeDocument};
 use crate::app::volume::progressive::Progressive;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::picture::pixels_of;
@@ -17,8 +17,8 @@ use crate::render::volume::{RaymarchSettings, RaymarchView, Shot, VolumeRenderer
 use crate::support::camera::{Camera, Orbit};
 use crate::support::settings::flags::CommandLine;
 use crate::support::text;
-use crate::volume::check::CheckSettings;
-use crate::volume::shading::inspect::{Pick, PickRay};
+use crate::volume::check::VolumeCheckSettings;
+use crate::volume::shading::inspect::{PickRay, SamplePoint};
 use crate::volume::shading::look::Look;
 
 /// More would wrap the toolbar in a window 1280 points wide.
@@ -62,34 +62,35 @@ impl RaymarchPanel {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        model: &mut Model,
-        shown: &Shown,
+        document: &mut VolumeDocument,
+        shown: &ShownVolume,
         renderer: &mut VolumeRenderer,
         services: &mut Services,
     ) {
         self.is_on_screen = true;
         let look = &shown.value.look.look;
-        widgets::toolbar(ui, |ui| controls(ui, &mut model.view, shown.value.preview.svt.layout.mips));
-        part_shown(ui, model, shown);
+        widgets::toolbar(ui, |ui| controls(ui, &mut document.view, shown.value.preview.svt.layout.mips));
+        part_shown(ui, document, shown);
         let response = widgets::canvas(ui, "Raymarch view");
         let rect = response.rect;
         let aspect = orbit::aspect(response.rect);
         let height = pixels_of(ui, response.rect).y;
-        let mut orbit = model.orbit.unwrap_or_else(|| look.framing(Look::HEADING, aspect));
+        let mut orbit = document.orbit.unwrap_or_else(|| look.framing(Look::HEADING, aspect));
         if orbit::steer(&mut orbit, &response) {
-            model.orbit = Some(orbit);
+            document.orbit = Some(orbit);
         }
         let camera = orbit.camera(aspect);
         self.framing = Some((orbit, pixels_of(ui, rect)));
-        model.viewpoint = look.viewpoint(&camera, height, model.view.mip);
+        document.viewpoint = look.viewpoint(&camera, height, document.view.mip);
 
-        let sampled = model.sampled(shown);
-        let truth = model.truth(shown, model.view.view);
-        let key = (sampled.clone(), truth.clone(), RaymarchSettings { software_filter: false, ..model.view }, camera);
+        let sampled = document.sampled(shown);
+        let truth = document.truth(shown, document.view.view);
+        let key =
+            (sampled.clone(), truth.clone(), RaymarchSettings { software_filter: false, ..document.view }, camera);
         // Each picture is drawn with the sampler first, so that both times are of the same one.
         let hardware_time = self.hardware_time.as_ref().filter(|(timed, _)| *timed == key).map(|(_, time)| *time);
-        let software_filter = model.view.software_filter && hardware_time.is_some();
-        let shot = sampled.shot(truth.as_ref(), RaymarchSettings { software_filter, ..model.view });
+        let software_filter = document.view.software_filter && hardware_time.is_some();
+        let shot = sampled.shot(truth.as_ref(), RaymarchSettings { software_filter, ..document.view });
         renderer.prepare_raymarch(&shot);
         self.picture.show(ui, rect, services, (key.clone(), software_filter), |target, rows| {
             renderer.raymarch(&shot, &camera, height, target, rows)
@@ -109,11 +110,11 @@ impl RaymarchPanel {
         }
 
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            model.select(pick(model, &sampled, &shot, &camera, rect, pointer));
+            document.select(pick(document, &sampled, &shot, &camera, rect, pointer));
         }
-        marks(ui, rect, model, &sampled, &camera);
+        marks(ui, rect, document, &sampled, &camera);
         legend(ui, rect, &shot);
-        if let Some(reason) = model.missing_truth(shown, model.view.view) {
+        if let Some(reason) = document.missing_truth(shown, document.view.view) {
             overlay::caption(ui, rect, Align2::LEFT_BOTTOM, reason);
         }
         if response.hovered() {
@@ -138,7 +139,7 @@ fn controls(ui: &mut Ui, view: &mut RaymarchSettings, mips: u32) {
 }
 
 /// Says so if this isn't the whole volume as it is, and offers the other way to see it.
-fn part_shown(ui: &mut Ui, model: &mut Model, shown: &Shown) {
+fn part_shown(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) {
     let preview = &shown.value.preview;
     let region = shown.key.read.region;
     if preview.halvings == 0 && region.is_none() {
@@ -148,7 +149,7 @@ fn part_shown(ui: &mut Ui, model: &mut Model, shown: &Shown) {
         if let Some(corners) = region {
             widgets::notes(ui, [format!("Only the voxels from {:?} to {:?} are shown.", &corners[..3], &corners[3..])]);
             if ui.button("Show the whole").clicked() {
-                model.show_region(None);
+                document.show_region(None);
             }
             return;
         }
@@ -161,31 +162,38 @@ fn part_shown(ui: &mut Ui, model: &mut Model, shown: &Shown) {
             .on_hover_text("Read only what lies around the selection, or the middle of the view, at full resolution.");
         if button.clicked() {
             let middle = shown.value.look.look.middle + preview.svt.layout.origin;
-            let voxel = model.selection.map_or(middle, |pick| pick.position.floor().as_ivec3());
-            model.show_region(Some(preview.region_around(voxel)));
+            let voxel = document.selection.map_or(middle, |pick| pick.position.floor().as_ivec3());
+            document.show_region(Some(preview.region_around(voxel)));
         }
     });
 }
 
-fn pick(model: &Model, sampled: &Sampled, shot: &Shot<'_>, camera: &Camera, rect: Rect, pointer: Pos2) -> Option<Pick> {
+fn pick(
+    document: &VolumeDocument,
+    sampled: &Sampled,
+    shot: &Shot<'_>,
+    camera: &Camera,
+    rect: Rect,
+    pointer: Pos2,
+) -> Option<SamplePoint> {
     let look = &shot.look.look;
     let on_screen = (pointer - rect.center()) / (rect.size() / 2.0);
     let ray = PickRay {
         sampler: sampled.sampler(),
         truth: sampled.shown.value.truth(),
         look,
-        viewpoint: model.viewpoint,
+        viewpoint: document.viewpoint,
         direction: (look.voxels_to_scene.matrix3.inverse()
             * camera.ray(DVec2::new(on_screen.x.into(), (-on_screen.y).into())))
         .normalize(),
-        bounds: shot.bounds(&model.viewpoint),
-        density: model.view.density,
+        bounds: shot.bounds(&document.viewpoint),
+        density: document.view.density,
     };
-    ray.most_telling_sample(CheckSettings::default().threshold)
+    ray.most_telling_sample(VolumeCheckSettings::default().threshold)
 }
 
 /// The axes, and the selected sample in its page.
-fn marks(ui: &Ui, rect: Rect, model: &Model, sampled: &Sampled, camera: &Camera) {
+fn marks(ui: &Ui, rect: Rect, document: &VolumeDocument, sampled: &Sampled, camera: &Camera) {
     let painter = ui.painter_at(rect);
     let look = &sampled.shown.value.look.look;
     let sampler = sampled.sampler();
@@ -195,7 +203,7 @@ fn marks(ui: &Ui, rect: Rect, model: &Model, sampled: &Sampled, camera: &Camera)
         rect,
         DVec3::AXES.map(|axis| (look.voxels_to_scene.matrix3 * axis).normalize()),
     );
-    if let Some(lookup) = model.selection.map(|pick| sampler.look_up(pick.position, pick.mip)) {
+    if let Some(lookup) = document.selection.map(|pick| sampler.look_up(pick.position, pick.mip)) {
         orbit::wire_box(
             &painter,
             camera,

@@ -2,15 +2,15 @@
 
 use egui::Ui;
 
-use crate::app::volume::model::{Model, Shown};
-use crate::app::volume::scene::Request;
+use crate::app::volume::document::{ShownVolume, VolumeDocument};
+use crate::app::volume::prepared::VolumeRecipe;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::{facts, section};
 use crate::render::volume::{RaymarchSettings, RaymarchView};
 use crate::support::text;
 use crate::volume::SvtSettings;
 use crate::volume::shading::look::{LookSettings, NO_EMISSION};
-use crate::volume::svt::settings::{ChannelMapping, Sampling};
+use crate::volume::svt::settings::{ChannelMapping, SvtSampling};
 use crate::volume::svt::{ChannelSource, grid_label};
 
 /// What the Grids list offers.
@@ -21,37 +21,37 @@ enum Grids {
     Mapped,
 }
 
-pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
-    let Some(request) = &mut model.request else { return };
+pub fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) {
+    let Some(recipe) = &mut document.recipe else { return };
     let svt = &shown.value.preview.svt;
     // While another file loads, these would be settings for a file that isn't shown.
-    ui.add_enabled_ui(request.source == shown.key.source, |ui| {
+    ui.add_enabled_ui(recipe.source == shown.key.source, |ui| {
         section(ui, "Sparse texture");
         if shown.value.volume.bricks.is_some() {
             let formats = text::list(svt.attributes.iter().map(|attribute| attribute.format()));
             facts(ui, [("Tile", svt.layout.tile.to_string()), ("Border", svt.border.to_string()), ("Format", formats)]);
         } else {
-            texture(ui, request, shown);
+            texture(ui, recipe, shown);
         }
         form::dropdown_row(
             ui,
             "Outside",
-            Help::flag::<Sampling>("addressing"),
-            &mut model.sampling.addressing,
+            Help::flag::<SvtSampling>("addressing"),
+            &mut document.sampling.addressing,
             form::variants(),
         );
-        look(ui, &mut request.look, shown);
+        look(ui, &mut recipe.look, shown);
     });
-    raymarch(ui, &mut model.view, shown);
+    raymarch(ui, &mut document.view, shown);
 }
 
-fn texture(ui: &mut Ui, request: &mut Request, shown: &Shown) {
-    let settings = &mut request.svt;
+fn texture(ui: &mut Ui, recipe: &mut VolumeRecipe, shown: &ShownVolume) {
+    let settings = &mut recipe.svt;
     let help = Help::flag::<SvtSettings>;
     let before = settings.channels.clone();
     channels(ui, &mut settings.channels, shown);
     if settings.channels != before {
-        request.look = LookSettings { up: request.look.up, ..LookSettings::default() };
+        recipe.look = LookSettings { up: recipe.look.up, ..LookSettings::default() };
     }
     form::button_row(ui, "Tile", help("tile"), &mut settings.tile, form::numbers(SvtSettings::TILES));
     form::button_row(ui, "Border", help("border"), &mut settings.border, form::numbers(SvtSettings::BORDERS));
@@ -65,7 +65,7 @@ fn texture(ui: &mut Ui, request: &mut Request, shown: &Shown) {
     });
 }
 
-fn channels(ui: &mut Ui, mapping: &mut ChannelMapping, shown: &Shown) {
+fn channels(ui: &mut Ui, mapping: &mut ChannelMapping, shown: &ShownVolume) {
     let volume = &shown.value.volume;
     let help = Help::flag::<ChannelMapping>;
     let current = mapping
@@ -125,7 +125,7 @@ fn channels(ui: &mut Ui, mapping: &mut ChannelMapping, shown: &Shown) {
     }
 }
 
-fn look(ui: &mut Ui, settings: &mut LookSettings, shown: &Shown) {
+fn look(ui: &mut Ui, settings: &mut LookSettings, shown: &ShownVolume) {
     let look = &shown.value.look.look;
     let svt = &shown.value.preview.svt;
     let help = Help::flag::<LookSettings>;
@@ -143,7 +143,7 @@ fn look(ui: &mut Ui, settings: &mut LookSettings, shown: &Shown) {
     override_default(&mut settings.up, look.up, |up| form::button_row(ui, "Up", help("up"), up, form::variants()));
 }
 
-fn raymarch(ui: &mut Ui, view: &mut RaymarchSettings, shown: &Shown) {
+fn raymarch(ui: &mut Ui, view: &mut RaymarchSettings, shown: &ShownVolume) {
     let help = Help::flag::<RaymarchSettings>;
     if !shown.value.look.look.is_surface {
         form::slider(ui, "Density", help("density"), &mut view.density, RaymarchSettings::DENSITIES, |slider| {

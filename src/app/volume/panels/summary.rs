@@ -2,13 +2,13 @@
 
 use egui::Ui;
 
-use crate::app::volume::model::{Model, Shown};
+use crate::app::volume::document::{ShownVolume, VolumeDocument};
 use crate::app::widgets::{facts, section};
 use crate::support::text;
 use crate::volume::grid::info::GridInfo;
 use crate::volume::svt::grid_label;
 
-pub fn show(ui: &mut Ui, model: &Model, shown: &Shown) {
+pub fn show(ui: &mut Ui, document: &VolumeDocument, shown: &ShownVolume) {
     let svt = &shown.value.preview.svt;
     let volume = &shown.value.volume;
     section(ui, "Sparse texture");
@@ -21,9 +21,9 @@ pub fn show(ui: &mut Ui, model: &Model, shown: &Shown) {
         ("Tiles", format!("{} in {} slots", text::count(svt.used_slots()), text::count(svt.tiles.len()))),
     ];
     rows.extend(
-        model.sampled(shown).streamed.map(|streamed| ("Resident", text::count(streamed.value.0.resident_tiles()))),
+        document.sampled(shown).streamed.map(|streamed| ("Resident", text::count(streamed.value.0.resident_tiles()))),
     );
-    if let Some(report) = model.report(shown) {
+    if let Some(report) = document.report(shown) {
         let bytes = report.value.bytes;
         let errors = report.value.errors;
         rows.extend([

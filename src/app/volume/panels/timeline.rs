@@ -6,19 +6,19 @@ use crate::app::command::Command;
 use crate::app::services::Services;
 use crate::app::theme;
 use crate::app::volume::Action;
-use crate::app::volume::model::{Model, Shown};
+use crate::app::volume::document::{ShownVolume, VolumeDocument};
 use crate::app::volume::playback::Playback;
 use crate::app::widgets::form::Help;
 use crate::app::widgets::{self, overlay};
 use crate::support::text;
-use crate::volume::cost::Bytes;
+use crate::volume::cost::SvtBytes;
 use crate::volume::sequence::Sequence;
 
-pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown, services: &mut Services) {
-    let (Some((sequence, current)), Some(request)) = (&shown.value.sequence, &mut model.request) else {
+pub fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume, services: &mut Services) {
+    let (Some((sequence, current)), Some(recipe)) = (&shown.value.sequence, &mut document.recipe) else {
         return widgets::placeholder(ui, "This file is not one of a numbered sequence, such as smoke_001.vdb.");
     };
-    let playback = &mut model.playback;
+    let playback = &mut document.playback;
     widgets::toolbar(ui, |ui| {
         services.command_button(ui, Command::Volume(Action::Play), |button| button.selected(playback.is_playing));
         let rate =
@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown, services: &mut Servic
             .attach(budget.accessible_name("Budget"));
         ui.label(format!("Frame {}", sequence.frames[*current].number));
     });
-    let costs: Vec<Option<Option<Bytes>>> =
+    let costs: Vec<Option<Option<SvtBytes>>> =
         playback.costs.iter().flat_map(|costs| costs.iter().map(|cost| cost.get().copied())).collect();
     widgets::toolbar(ui, |ui| verdict(ui, playback, sequence, &costs));
     widgets::toolbar(ui, |ui| {
@@ -62,14 +62,14 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown, services: &mut Servic
             None => "not measured yet".to_owned(),
         };
         services.status = Some(format!("{}: {cost}", sequence.frames[frame].source.file_name()));
-        if (response.clicked() || response.dragged()) && request.source == shown.key.source {
-            playback.go_to(request, frame);
+        if (response.clicked() || response.dragged()) && recipe.source == shown.key.source {
+            playback.go_to(recipe, frame);
             ui.ctx().request_repaint();
         }
     }
 }
 
-fn verdict(ui: &mut Ui, playback: &mut Playback, sequence: &Sequence, costs: &[Option<Option<Bytes>>]) {
+fn verdict(ui: &mut Ui, playback: &mut Playback, sequence: &Sequence, costs: &[Option<Option<SvtBytes>>]) {
     let frames = text::counted(sequence.frames.len(), "frame");
     let palette = theme::palette(ui);
     if !playback.wants_plan {
@@ -119,7 +119,7 @@ impl Chart<'_> {
         self.sequence.frames.partition_point(|frame| self.left_of(frame.number) <= x).saturating_sub(1)
     }
 
-    fn paint(&self, ui: &Ui, costs: &[Option<Option<Bytes>>], budget: f32, current: usize) {
+    fn paint(&self, ui: &Ui, costs: &[Option<Option<SvtBytes>>], budget: f32, current: usize) {
         let painter = ui.painter_at(self.rect.expand(2.0));
         let palette = theme::palette(ui);
         let rect = self.rect;

@@ -11,7 +11,7 @@ use crate::support::{Error, Progress, Result};
 use crate::volume::formats::Scalar;
 use crate::volume::formats::grid_name::GridName;
 use crate::volume::grid::Transform;
-use crate::volume::grid::tree::{Block, LEAF_SIDE, LEAF_VOXELS, Leaf, Tile, Tree, Value};
+use crate::volume::grid::tree::{LEAF_SIDE, LEAF_VOXELS, Leaf, LeafBlock, Tile, Value, VoxelTree};
 use crate::volume::{Grid, limits};
 
 // Places in the grid's header.
@@ -100,7 +100,7 @@ pub fn read(buffer: &[u8], name: &str, progress: &Progress) -> Result<Result<Gri
         unvisited_bytes: buffer.len(),
     };
     walk.root(child_at(TREE, field(buffer, TREE + 24)?)?)?;
-    let mut tree = Tree::new(
+    let mut tree = VoxelTree::new(
         components,
         walk.background,
         walk.leaves.iter().map(|(leaf, _)| *leaf).collect(),
@@ -209,7 +209,7 @@ impl Walk<'_> {
         Ok(())
     }
 
-    fn values(&self, leaf: &Leaf, at: usize, blocks: &mut [Block]) -> Result<()> {
+    fn values(&self, leaf: &Leaf, at: usize, blocks: &mut [LeafBlock]) -> Result<()> {
         let bytes = |start: usize, len: usize| self.buffer.get(at + start..at + start + len).ok_or_else(damaged);
         let code = |codes: &[u8], bits: usize, offset: usize| {
             let pair = [codes[offset * bits / 8], codes[(offset * bits + bits - 1) / 8]];

@@ -8,7 +8,7 @@ use byteorder::{LE, ReadBytesExt};
 
 use super::blosc;
 use super::grid_name::GridName;
-use super::input::Input;
+use super::input::FileStream;
 use crate::support::error::invalid;
 use crate::support::slab::Slab;
 use crate::support::{Error, Progress, Result, Source};
@@ -21,14 +21,14 @@ const UNUSED_ENTRY_BYTES: [u64; 2] = [120, 36];
 /// Blosc takes at most this much at a time.
 const BLOSC_CHUNK_BYTES: usize = 1 << 30;
 
-struct Entry {
+struct GridEntry {
     name: GridName,
     buffer_bytes: u64,
     stored_bytes: u64,
 }
 
 pub fn read(source: &Source, progress: &Progress) -> Result<Volume> {
-    let mut input = Input::open(source)?;
+    let mut input = FileStream::open(source)?;
     let mut volume = Volume::default();
     loop {
         let (codec, entries) = read_segment_header(&mut input)?;
@@ -55,7 +55,7 @@ pub fn read(source: &Source, progress: &Progress) -> Result<Volume> {
     }
 }
 
-fn read_segment_header(input: &mut Input) -> Result<(u16, Vec<Entry>)> {
+fn read_segment_header(input: &mut FileStream) -> Result<(u16, Vec<GridEntry>)> {
     let start = input.position();
     let mut magic = [0; 8];
     input.read_exact(&mut magic)?;
@@ -68,7 +68,7 @@ fn read_segment_header(input: &mut Input) -> Result<(u16, Vec<Entry>)> {
             input.append(grid::NAME_END as u64, &mut header)?;
             input.seek_to(start)?;
             let (bytes, name) = grid::size_and_name(&header)?;
-            return Ok((0, vec![Entry { name, buffer_bytes: bytes, stored_bytes: bytes }]));
+            return Ok((0, vec![GridEntry { name, buffer_bytes: bytes, stored_bytes: bytes }]));
         }
         _ => return Err(invalid!("this is not a NanoVDB file")),
     }
@@ -88,12 +88,12 @@ fn read_segment_header(input: &mut Input) -> Result<(u16, Vec<Entry>)> {
         let mut name = Vec::new();
         input.skip(UNUSED_ENTRY_BYTES[1])?;
         input.append(name_bytes.into(), &mut name)?;
-        Ok(Entry { name: grid::until_nul(&name), buffer_bytes, stored_bytes })
+        Ok(GridEntry { name: grid::until_nul(&name), buffer_bytes, stored_bytes })
     };
     Ok((codec, (0..count).map(|_| entry()).collect::<Result<_>>()?))
 }
 
-fn read_buffer(input: &mut Input, entry: &Entry, codec: u16) -> Result<Slab<u8>> {
+fn read_buffer(input: &mut FileStream, entry: &GridEntry, codec: u16) -> Result<Slab<u8>> {
     limits::DENSE_BYTES.check(entry.buffer_bytes)?;
     let len = entry.buffer_bytes as usize;
     match codec {

@@ -11,12 +11,12 @@ use std::sync::Arc;
 use byteorder::{LE, ReadBytesExt};
 use rustc_hash::FxHashMap;
 
-use self::values::Encoding;
+use self::values::ValueEncoding;
 use super::grid_name::GridName;
-use super::input::Input;
+use super::input::FileStream;
 use crate::support::error::invalid;
 use crate::support::{Error, Progress, Result, Source};
-use crate::volume::grid::tree::Tree;
+use crate::volume::grid::tree::VoxelTree;
 use crate::volume::grid::{Grid, SkippedGrid, Volume};
 
 const MAGIC: u64 = 0x5644_4220;
@@ -30,7 +30,7 @@ const Z_UP_WRITERS: [&str; 3] = ["embergen", "jangafx", "blender"];
 const EMBERGEN_ENTRY: &str = "simulation_time";
 
 pub fn read(source: &Source, progress: &Progress) -> Result<Volume> {
-    let mut input = Input::open(source)?;
+    let mut input = FileStream::open(source)?;
     if input.read_u64::<LE>()? != MAGIC {
         return Err(invalid!("this is not an OpenVDB file"));
     }
@@ -89,7 +89,7 @@ struct Descriptor {
 }
 
 impl Descriptor {
-    fn read(input: &mut Input) -> Result<Self> {
+    fn read(input: &mut FileStream) -> Result<Self> {
         let unique_name = GridName::decode(&input.read_counted()?);
         let tree_type = input.read_string()?;
         let instance_of = GridName::decode(&input.read_counted()?).text;
@@ -115,13 +115,15 @@ struct GridReader<'a> {
     progress: &'a Progress,
     volume: Volume,
     /// By unique name, for instances to find.
-    trees: FxHashMap<String, Arc<Tree>>,
+    trees: FxHashMap<String, Arc<VoxelTree>>,
 }
 
 impl GridReader<'_> {
     /// `None` for a type of grid that isn't a volume.
-    fn read_grid(&mut self, input: &mut Input, descriptor: &Descriptor) -> Result<Option<Grid>> {
-        let Some(encoding) = Encoding::new(&descriptor.tree_type, input.read_u32::<LE>()?) else { return Ok(None) };
+    fn read_grid(&mut self, input: &mut FileStream, descriptor: &Descriptor) -> Result<Option<Grid>> {
+        let Some(encoding) = ValueEncoding::new(&descriptor.tree_type, input.read_u32::<LE>()?) else {
+            return Ok(None);
+        };
         let metadata = self.read_metadata(input)?;
         let transform = transform::read(input)?;
         let tree = match descriptor.instance_of.as_str() {
@@ -139,7 +141,7 @@ impl GridReader<'_> {
     }
 
     /// The entries whose values are strings.
-    fn read_metadata(&mut self, input: &mut Input) -> Result<FxHashMap<String, String>> {
+    fn read_metadata(&mut self, input: &mut FileStream) -> Result<FxHashMap<String, String>> {
         let mut strings = FxHashMap::default();
         for _ in 0..input.read_u32::<LE>()? {
             let name = input.read_string()?;

@@ -5,13 +5,13 @@ use glam::{DAffine3, DMat4, DVec3};
 
 use crate::support::Result;
 use crate::support::error::invalid;
-use crate::volume::formats::input::Input;
+use crate::volume::formats::input::FileStream;
 use crate::volume::grid::Transform;
 
 /// A scale map is followed by four vectors derived from it.
 const DERIVED_SCALE_BYTES: u64 = 4 * 24;
 
-pub fn read(input: &mut Input) -> Result<Transform> {
+pub fn read(input: &mut FileStream) -> Result<Transform> {
     let kind = input.read_string()?;
     if kind != "NonlinearFrustumMap" {
         return read_affine(input, &kind).map(Transform::Affine);
@@ -27,7 +27,7 @@ pub fn read(input: &mut Input) -> Result<Transform> {
     Ok(Transform::Frustum { voxel_size: Transform::check_voxel_size(voxel_size)? })
 }
 
-fn read_affine(input: &mut Input, kind: &str) -> Result<DAffine3> {
+fn read_affine(input: &mut FileStream, kind: &str) -> Result<DAffine3> {
     let affine = match kind {
         "TranslationMap" => DAffine3::from_translation(read_vector(input)?),
         "ScaleMap" | "UniformScaleMap" => read_scale(input)?,
@@ -46,17 +46,17 @@ fn read_affine(input: &mut Input, kind: &str) -> Result<DAffine3> {
     Transform::check(affine)
 }
 
-fn read_scale(input: &mut Input) -> Result<DAffine3> {
+fn read_scale(input: &mut FileStream) -> Result<DAffine3> {
     let scale = read_vector(input)?;
     input.skip(DERIVED_SCALE_BYTES)?;
     Ok(DAffine3::from_scale(scale))
 }
 
-fn read_vector(input: &mut Input) -> Result<DVec3> {
+fn read_vector(input: &mut FileStream) -> Result<DVec3> {
     read_doubles(input).map(DVec3::from)
 }
 
-fn read_doubles<const N: usize>(input: &mut Input) -> Result<[f64; N]> {
+fn read_doubles<const N: usize>(input: &mut FileStream) -> Result<[f64; N]> {
     let mut doubles = [0.0; N];
     input.read_f64_into::<LE>(&mut doubles)?;
     Ok(doubles)

@@ -4,12 +4,12 @@ use byteorder::{LE, ReadBytesExt};
 use glam::IVec3;
 use rayon::prelude::*;
 
-use super::values::{Encoding, Packed, Scratch};
+use super::values::{PackedValues, Scratch, ValueEncoding};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result};
-use crate::volume::formats::input::Input;
+use crate::volume::formats::input::FileStream;
 use crate::volume::formats::scalar::Scalar;
-use crate::volume::grid::tree::{Block, LEAF_SIDE, Leaf, Tile, Tree, Value};
+use crate::volume::grid::tree::{LEAF_SIDE, Leaf, LeafBlock, Tile, Value, VoxelTree};
 use crate::volume::limits;
 
 const ROOT_CHILD_SIDE: u32 = 4096;
@@ -18,7 +18,7 @@ const LEAF_MASK_BYTES: u64 = 64;
 /// Few enough that a batch is still in cache when it is unpacked.
 const LEAVES_PER_BATCH: usize = 64;
 
-pub fn read(input: &mut Input, encoding: Encoding, progress: &Progress) -> Result<Tree> {
+pub fn read(input: &mut FileStream, encoding: ValueEncoding, progress: &Progress) -> Result<VoxelTree> {
     let _buffer_count = input.read_u32::<LE>()?;
     let background = encoding.read_value(input)?;
     if !background.iter().all(|value| value.is_finite()) {
@@ -28,7 +28,7 @@ pub fn read(input: &mut Input, encoding: Encoding, progress: &Progress) -> Resul
     shape.read_root(input, progress)?;
     input.expect(shape.leaves.len() as u64 * LEAF_MASK_BYTES)?;
 
-    let mut tree = Tree::new(encoding.components, background, shape.leaves, shape.tiles)?;
+    let mut tree = VoxelTree::new(encoding.components, background, shape.leaves, shape.tiles)?;
     progress.begin("Reading voxels", tree.leaves.len())?;
     match encoding.scalar {
         Scalar::Bool | Scalar::Mask => read_bit_leaves(input, encoding.scalar, &mut tree.blocks)?,
@@ -38,7 +38,7 @@ pub fn read(input: &mut Input, encoding: Encoding, progress: &Progress) -> Resul
 }
 
 struct Shape {
-    encoding: Encoding,
+    encoding: ValueEncoding,
     background: Value,
     leaves: Vec<Leaf>,
     tiles: Vec<Tile>,
@@ -46,7 +46,7 @@ struct Shape {
 }
 
 impl Shape {
-    fn read_root(&mut self, input: &mut Input, progress: &Progress) -> Result<()> {
+    fn read_root(&mut self, input: &mut FileStream, progress: &Progress) -> Result<()> {
         let tiles = input.read_u32::<LE>()?;
         let children = input.read_u32::<LE>()?;
         for _ in 0..tiles {
@@ -70,7 +70,7 @@ impl Shape {
     /// Reads an inner node of `64 * WORDS` entries, keeps its tiles, and returns its children's origins.
     fn read_node<const WORDS: usize>(
         &mut self,
-        input: &mut Input,
+        input: &mut FileStream,
         origin: IVec3,
         entry_side: u32,
     ) -> Result<Vec<IVec3>> {
@@ -79,7 +79,7 @@ impl Shape {
         let entries = 64 * WORDS;
         let mut buffer = Vec::new();
         let mut values = vec![0.0; entries * self.encoding.components];
-        let packed = Packed::read(input, self.encoding, self.background, &is_active, &mut buffer)?;
+        let packed = PackedValues::read(input, self.encoding, self.background, &is_active, &mut buffer)?;
         packed.unpack(self.encoding, &buffer, &mut values, &mut self.scratch)?;
 
         let bits = entries.ilog2() / 3;
@@ -104,7 +104,7 @@ impl Shape {
     }
 }
 
-fn read_root_origin(input: &mut Input) -> Result<IVec3> {
+fn read_root_origin(input: &mut FileStream) -> Result<IVec3> {
     let mut origin = [0; 3];
     input.read_i32_into::<LE>(&mut origin)?;
     if origin.iter().any(|coordinate| coordinate % ROOT_CHILD_SIDE as i32 != 0) {
@@ -113,15 +113,20 @@ fn read_root_origin(input: &mut Input) -> Result<IVec3> {
     Ok(origin.into())
 }
 
-fn read_leaves(input: &mut Input, encoding: Encoding, tree: &mut Tree, progress: &Progress) -> Result<()> {
+fn read_leaves(
+    input: &mut FileStream,
+    encoding: ValueEncoding,
+    tree: &mut VoxelTree,
+    progress: &Progress,
+) -> Result<()> {
     let background = tree.background;
-    let mut read_batch = |leaves: &[Leaf]| -> Result<(Vec<Packed<8>>, Vec<u8>)> {
-        let mut buffer = Vec::with_capacity(leaves.len() * (size_of::<Block>() + 64));
+    let mut read_batch = |leaves: &[Leaf]| -> Result<(Vec<PackedValues<8>>, Vec<u8>)> {
+        let mut buffer = Vec::with_capacity(leaves.len() * (size_of::<LeafBlock>() + 64));
         let read_leaf = |leaf: &Leaf| {
             if input.read_mask()? != leaf.active {
                 return Err(invalid!("a leaf is damaged (its two masks differ)"));
             }
-            Packed::read(input, encoding, background, &leaf.active, &mut buffer)
+            PackedValues::read(input, encoding, background, &leaf.active, &mut buffer)
         };
         Ok((leaves.iter().map(read_leaf).collect::<Result<_>>()?, buffer))
     };
@@ -142,7 +147,7 @@ fn read_leaves(input: &mut Input, encoding: Encoding, tree: &mut Tree, progress:
     })
 }
 
-fn read_bit_leaves(input: &mut Input, scalar: Scalar, blocks: &mut [Block]) -> Result<()> {
+fn read_bit_leaves(input: &mut FileStream, scalar: Scalar, blocks: &mut [LeafBlock]) -> Result<()> {
     const ORIGIN_BYTES: u64 = 12;
     for block in blocks {
         let active = input.read_mask::<8>()?;

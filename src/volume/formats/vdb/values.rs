@@ -1,6 +1,6 @@
 //! How a node's values are stored: their type, the mask that leaves inactive ones out, and the codec.
 //!
-//! Reading a node ([`Packed::read`]) is apart from unpacking it ([`Packed::unpack`]), since only
+//! Reading a node ([`PackedValues::read`]) is apart from unpacking it ([`PackedValues::unpack`]), since only
 //! the first has to go in file order.
 
 use std::io::Read;
@@ -12,7 +12,7 @@ use crate::support::Result;
 use crate::support::bits::set_bits;
 use crate::support::error::invalid;
 use crate::volume::formats::blosc;
-use crate::volume::formats::input::Input;
+use crate::volume::formats::input::FileStream;
 use crate::volume::formats::scalar::Scalar;
 use crate::volume::grid::tree::Value;
 
@@ -24,7 +24,7 @@ enum Codec {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Encoding {
+pub struct ValueEncoding {
     /// The grid's own type, which single values keep even when arrays are saved as halves.
     pub scalar: Scalar,
     pub components: usize,
@@ -33,7 +33,7 @@ pub struct Encoding {
     omits_inactive: bool,
 }
 
-impl Encoding {
+impl ValueEncoding {
     /// `None` for a tree that doesn't hold numbers.
     pub fn new(tree_type: &str, flags: u32) -> Option<Self> {
         let full_type = tree_type.strip_suffix("_HalfFloat");
@@ -59,7 +59,7 @@ impl Encoding {
         Some(Self { scalar, components, saved_as_half, codec, omits_inactive: flags & 2 != 0 })
     }
 
-    pub fn read_value(self, input: &mut Input) -> Result<Value> {
+    pub fn read_value(self, input: &mut FileStream) -> Result<Value> {
         let mut bytes = [0; 24];
         let mut value = Value::default();
         let bytes = &mut bytes[..self.scalar.bytes() * self.components];
@@ -83,7 +83,7 @@ pub struct Scratch {
 }
 
 /// The values of a node of `64 * WORDS` voxels, read but still packed.
-pub struct Packed<const WORDS: usize> {
+pub struct PackedValues<const WORDS: usize> {
     /// Which voxels have a value in the array.
     stored: [u64; WORDS],
     /// Which of the two `inactive` values each other voxel has.
@@ -94,10 +94,10 @@ pub struct Packed<const WORDS: usize> {
     array: Range<usize>,
 }
 
-impl<const WORDS: usize> Packed<WORDS> {
+impl<const WORDS: usize> PackedValues<WORDS> {
     pub fn read(
-        input: &mut Input,
-        encoding: Encoding,
+        input: &mut FileStream,
+        encoding: ValueEncoding,
         background: Value,
         active: &[u64; WORDS],
         buffer: &mut Vec<u8>,
@@ -133,7 +133,7 @@ impl<const WORDS: usize> Packed<WORDS> {
     }
 
     /// Fills `out` with every voxel's value, one component after another.
-    pub fn unpack(&self, encoding: Encoding, buffer: &[u8], out: &mut [f32], scratch: &mut Scratch) -> Result<()> {
+    pub fn unpack(&self, encoding: ValueEncoding, buffer: &[u8], out: &mut [f32], scratch: &mut Scratch) -> Result<()> {
         let scalar = encoding.array_scalar();
         let components = encoding.components;
         let count = count_ones(&self.stored) * components;

@@ -47,13 +47,13 @@ pub fn grid_label(volume: &Volume, index: usize) -> String {
 
 /// The channels of attribute A and, if it has any, of B. All are on one transform.
 #[derive(Clone, Debug)]
-pub struct Channels {
+pub struct ChannelSet {
     pub attributes: Vec<Vec<ChannelSource>>,
     /// What was left out in reading the volume or by the default mapping, each with the reason.
     pub notes: Vec<String>,
 }
 
-impl Channels {
+impl ChannelSet {
     pub fn choose(volume: &Volume, mapping: &ChannelMapping) -> Result<Self> {
         let lists = match &mapping.grid {
             Some(grid) => [std::slice::from_ref(grid), &[]],

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use crate::support::Result;
 use crate::volume::grid::bounds::Bounds;
 use crate::volume::grid::tree::{
-    Block, LEAF_SIDE, LEAF_VOXELS, Leaf, Tile, Tree, leaf_offset, transpose_into, transposed,
+    LEAF_SIDE, LEAF_VOXELS, Leaf, LeafBlock, Tile, VoxelTree, leaf_offset, transpose_into, transposed,
 };
 use crate::volume::limits;
 use crate::volume::svt::ChannelSource;
@@ -23,18 +23,18 @@ enum Brick {
     Constant(f32),
     /// A block of the tree.
     Borrowed(usize),
-    Own(Box<Block>),
+    Own(Box<LeafBlock>),
 }
 
 /// A brick's values.
 #[derive(Clone, Copy)]
 pub enum Voxels<'a> {
     Constant(f32),
-    Varied(&'a Block),
+    Varied(&'a LeafBlock),
 }
 
 impl<'a> Voxels<'a> {
-    pub fn to_block(self) -> Cow<'a, Block> {
+    pub fn to_block(self) -> Cow<'a, LeafBlock> {
         match self {
             Self::Constant(value) => Cow::Owned([value; LEAF_VOXELS]),
             Self::Varied(block) => Cow::Borrowed(block),
@@ -52,7 +52,7 @@ pub struct Level {
     index: Vec<u32>,
     bricks: Vec<Brick>,
     /// What borrowed bricks point into.
-    tree: Option<Arc<Tree>>,
+    tree: Option<Arc<VoxelTree>>,
 }
 
 impl Level {
@@ -90,7 +90,7 @@ impl Level {
     }
 
     /// As a grid's values, active where they aren't background, with `offset` added to their coordinates.
-    pub fn to_tree(&self, offset: IVec3) -> Result<Tree> {
+    pub fn to_tree(&self, offset: IVec3) -> Result<VoxelTree> {
         if offset & 7 != IVec3::ZERO {
             return self.shifted(offset)?.to_tree(IVec3::ZERO);
         }
@@ -106,7 +106,7 @@ impl Level {
         }
         let leaves =
             varied.par_iter().map(|(origin, block)| Leaf::differing(*origin, block, self.background)).collect();
-        let mut tree = Tree::new(1, [self.background, 0.0, 0.0], leaves, tiles)?;
+        let mut tree = VoxelTree::new(1, [self.background, 0.0, 0.0], leaves, tiles)?;
         tree.blocks.par_iter_mut().zip(varied).for_each(|(to, (_, from))| *to = *from);
         Ok(tree)
     }
@@ -270,7 +270,7 @@ impl Level {
 /// Reads from each cache line that a part of a block lies in. The misses then overlap, where the strided
 /// copy would wait for them one by one.
 #[inline(always)]
-fn warm(block: &Block, part: Bounds) {
+fn warm(block: &LeafBlock, part: Bounds) {
     const LINE: usize = 16;
     let first = leaf_offset(part.min);
     let last = leaf_offset(part.max);
@@ -290,7 +290,7 @@ fn each_row(out: &mut [f32], count: USizeVec3, pitches: [usize; 2], visit: impl 
 }
 
 #[inline(always)]
-fn copy_row(block: &Block, from: usize, row: &mut [f32]) {
+fn copy_row(block: &LeafBlock, from: usize, row: &mut [f32]) {
     for (x, value) in row.iter_mut().enumerate() {
         *value = block[(from + (x << 6)) % LEAF_VOXELS];
     }
@@ -300,12 +300,12 @@ fn part_of_brick(brick: IVec3, voxels: Bounds) -> Bounds {
     Bounds::cube(brick * LEAF_SIDE as i32, LEAF_SIDE).intersection(voxels)
 }
 
-fn constant_of(block: &Block) -> Option<f32> {
+fn constant_of(block: &LeafBlock) -> Option<f32> {
     block.iter().all(|value| *value == block[0]).then_some(block[0])
 }
 
 /// Averages `fine` down to 4³ voxels, into one octant (each coordinate 0 or 1) of `coarse`.
-pub fn halve_into(fine: &Block, octant: IVec3, coarse: &mut Block) {
+pub fn halve_into(fine: &LeafBlock, octant: IVec3, coarse: &mut LeafBlock) {
     // Pair by pair, so that the mean of equal values is exactly that value and no sum overflows.
     let mean = |a: f32, b: f32| a * 0.5 + b * 0.5;
     let rows = fine.as_chunks::<8>().0;

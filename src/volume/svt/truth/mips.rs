@@ -4,23 +4,23 @@
 use glam::DVec3;
 
 use crate::support::{Progress, Result};
-use crate::volume::svt::{Channels, Layout, Level, Page, trilinear_taps};
+use crate::volume::svt::{ChannelSet, Level, SvtLayout, SvtPage, trilinear_taps};
 
 #[derive(Debug)]
 pub struct TrueMips {
-    pub layout: Layout,
-    pub channels: Channels,
+    pub layout: SvtLayout,
+    pub channels: ChannelSet,
     /// By channel, then by mip.
     levels: Vec<Vec<Level>>,
 }
 
 impl TrueMips {
-    pub fn build(channels: Channels, tile: u32, progress: &Progress) -> Result<Self> {
-        let layout = Layout::covering(channels.held_bounds(), tile)?;
+    pub fn build(channels: ChannelSet, tile: u32, progress: &Progress) -> Result<Self> {
+        let layout = SvtLayout::covering(channels.held_bounds(), tile)?;
         Self::on_layout(channels, layout, progress)
     }
 
-    pub fn on_layout(channels: Channels, layout: Layout, progress: &Progress) -> Result<Self> {
+    pub fn on_layout(channels: ChannelSet, layout: SvtLayout, progress: &Progress) -> Result<Self> {
         progress.begin("Making mips", channels.iter().count() * layout.mips as usize)?;
         let finest =
             channels.iter().map(|source| Ok(vec![Level::finest(source, layout.origin)?])).collect::<Result<_>>()?;
@@ -29,8 +29,8 @@ impl TrueMips {
 
     /// `levels` has each channel's first mips; the rest are made from those.
     pub fn from_levels(
-        channels: Channels,
-        layout: Layout,
+        channels: ChannelSet,
+        layout: SvtLayout,
         mut levels: Vec<Vec<Level>>,
         progress: &Progress,
     ) -> Result<Self> {
@@ -53,7 +53,7 @@ impl TrueMips {
     }
 
     /// The pages of a mip that come within `margin` voxels of a brick with data, in table order.
-    pub fn pages_near_data(&self, mip: u32, margin: u32) -> Vec<Page> {
+    pub fn pages_near_data(&self, mip: u32, margin: u32) -> Vec<SvtPage> {
         let pages = self.layout.pages_at(mip);
         let mut is_near = vec![false; pages.cell_count() as usize];
         for (brick, _) in self.levels_at(mip).flat_map(Level::occupied_bricks) {
@@ -62,7 +62,7 @@ impl TrueMips {
             }
         }
         let near = is_near.iter().enumerate().filter(|(_, is_near)| **is_near);
-        near.map(|(index, _)| Page { mip, index: pages.cell_at(index) }).collect()
+        near.map(|(index, _)| SvtPage { mip, index: pages.cell_at(index) }).collect()
     }
 
     /// A trilinear sample at a position in index space, where voxel i has its centre at i + 0.5.

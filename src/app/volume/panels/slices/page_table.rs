@@ -7,31 +7,31 @@ use strum::VariantArray;
 use super::slice_view::{self, SliceView};
 use crate::app::services::Services;
 use crate::app::theme;
-use crate::app::volume::model::{Model, Sampled, Shown};
+use crate::app::volume::document::{Sampled, ShownVolume, VolumeDocument};
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::picture::CpuPicture;
 use crate::app::widgets::{self, overlay};
 use crate::render::volume::slices::{PageState, Slice, page_table_picture};
 use crate::volume::grid::bounds::Bounds;
-use crate::volume::shading::inspect::Pick;
-use crate::volume::svt::Page;
+use crate::volume::shading::inspect::SamplePoint;
+use crate::volume::svt::SvtPage;
 
 #[derive(Default)]
 pub struct PageTablePanel {
     pub view: SliceView,
     mip: u32,
     /// The forced mip and the selection that `mip` last followed.
-    followed: (Option<u32>, Option<Page>),
+    followed: (Option<u32>, Option<SvtPage>),
     picture: CpuPicture<(Sampled, u32, Slice)>,
 }
 
 impl PageTablePanel {
-    pub fn show(&mut self, ui: &mut Ui, model: &mut Model, shown: &Shown, services: &mut Services) {
-        let sampled = model.sampled(shown);
+    pub fn show(&mut self, ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume, services: &mut Services) {
+        let sampled = document.sampled(shown);
         let sampler = sampled.sampler();
         let layout = shown.value.preview.svt.layout;
-        let selected = model.selection.map(|pick| sampler.look_up(pick.position, pick.mip).page);
-        self.follow(model.view.mip, selected);
+        let selected = document.selection.map(|pick| sampler.look_up(pick.position, pick.mip).page);
+        self.follow(document.view.mip, selected);
         self.mip = self.mip.min(layout.mips - 1);
 
         let slice = widgets::toolbar(ui, |ui| {
@@ -63,10 +63,10 @@ impl PageTablePanel {
         );
         canvas.grid(DVec2::ONE);
         canvas.values(DVec2::ONE, |pixel| {
-            format!("{:08x}", sampler.stored_entry(Page { mip, index: slice.cell_at(pixel) }).0)
+            format!("{:08x}", sampler.stored_entry(SvtPage { mip, index: slice.cell_at(pixel) }).0)
         });
 
-        let hovered = canvas.hovered().map(|at| Page { mip, index: slice.cell_at(at.as_uvec2()) });
+        let hovered = canvas.hovered().map(|at| SvtPage { mip, index: slice.cell_at(at.as_uvec2()) });
         if let Some(page) = hovered {
             let entry = sampler.table.entry(page);
             let stored = sampler.stored_entry(page);
@@ -80,8 +80,10 @@ impl PageTablePanel {
             ));
         }
         if canvas.response.clicked() {
-            model.select(
-                hovered.map(|page| Pick::of_voxel(&layout, layout.voxels_of(page).min + layout.tile as i32 / 2, mip)),
+            document.select(
+                hovered.map(|page| {
+                    SamplePoint::of_voxel(&layout, layout.voxels_of(page).min + layout.tile as i32 / 2, mip)
+                }),
             );
         }
         if let Some(page) = selected {
@@ -90,7 +92,7 @@ impl PageTablePanel {
     }
 
     /// The level follows the raymarch's forced mip and the selection, when either changes.
-    fn follow(&mut self, forced_mip: Option<u32>, selected: Option<Page>) {
+    fn follow(&mut self, forced_mip: Option<u32>, selected: Option<SvtPage>) {
         let before = std::mem::replace(&mut self.followed, (forced_mip, selected));
         if before.0 != forced_mip {
             self.mip = forced_mip.unwrap_or(0);

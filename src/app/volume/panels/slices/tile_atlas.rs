@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, IVec3};
 use super::slice_view::{self, SliceView};
 use crate::app::services::Services;
 use crate::app::theme;
-use crate::app::volume::model::{Checked, Model, Sampled, Shown};
+use crate::app::volume::document::{CheckedSvt, Sampled, ShownVolume, VolumeDocument};
 use crate::app::widgets::form::{self, Help};
 use crate::app::widgets::picture::CpuPicture;
 use crate::app::widgets::{self, overlay};
@@ -14,10 +14,10 @@ use crate::render::colour_map;
 use crate::render::volume::slices::{AtlasColouring, AtlasPainter, FREE_SLOT_COLOUR, Slice};
 use crate::support::text;
 use crate::volume::grid::bounds::Bounds;
-use crate::volume::shading::inspect::Pick;
+use crate::volume::shading::inspect::SamplePoint;
 use crate::volume::svt::{Slot, Svt, TileUse};
 
-type PictureKey = (Sampled, Option<Checked>, Slice, AtlasColouring, bool, f32);
+type PictureKey = (Sampled, Option<CheckedSvt>, Slice, AtlasColouring, bool, f32);
 
 #[derive(Default)]
 pub struct TileAtlasPanel {
@@ -28,13 +28,13 @@ pub struct TileAtlasPanel {
 }
 
 impl TileAtlasPanel {
-    pub fn show(&mut self, ui: &mut Ui, model: &mut Model, shown: &Shown, services: &mut Services) {
-        let sampled = model.sampled(shown);
+    pub fn show(&mut self, ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume, services: &mut Services) {
+        let sampled = document.sampled(shown);
         let svt = &*shown.value.preview.svt;
         let side = svt.slot_side();
         let channel = shown.value.look.look.channel;
-        let heat_range = model.view.heat_range();
-        let selected = model.selection.map(|pick| sampled.sampler().look_up(pick.position, pick.mip));
+        let heat_range = document.view.heat_range();
+        let selected = document.selection.map(|pick| sampled.sampler().look_up(pick.position, pick.mip));
         let selected =
             selected.map(|lookup| (lookup.entry.slot(), lookup.atlas_position * f64::from(1 << lookup.atlas_level)));
         self.view.follow(selected.map_or(((svt.slots() - 1) / 2 * side + side / 2).as_ivec3(), |(slot, position)| {
@@ -53,7 +53,7 @@ impl TileAtlasPanel {
             self.view.controls(ui, "Tile atlas", svt.atlas_size)
         });
         widgets::toolbar(ui, |ui| self.legend(ui, svt, channel, heat_range));
-        let report = model.report(shown).filter(|_| self.colouring == AtlasColouring::Error);
+        let report = document.report(shown).filter(|_| self.colouring == AtlasColouring::Error);
         let painter = AtlasPainter {
             svt,
             truth: shown.value.truth(),
@@ -79,11 +79,11 @@ impl TileAtlasPanel {
             services.status = Some(describe(svt, texel, tile));
         }
         if canvas.response.clicked() {
-            model.select(hovered.and_then(|(texel, tile)| {
+            document.select(hovered.and_then(|(texel, tile)| {
                 // A border texel is read only from the very face of its tile.
                 let in_page = ((texel % side as i32).as_dvec3() + 0.5 - f64::from(svt.border))
                     .clamp(DVec3::splat(1e-3), DVec3::splat(f64::from(svt.layout.tile) - 1e-3));
-                tile.page().map(|page| Pick {
+                tile.page().map(|page| SamplePoint {
                     position: svt.layout.to_index_space(svt.layout.voxels_of(page).min.as_dvec3() + in_page, page.mip),
                     mip: page.mip,
                 })

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Panel;
 use super::playback::Playback;
-use super::scene::{Request, Scene};
+use super::prepared::{PreparedVolume, VolumeRecipe};
 use crate::app::services::Services;
 use crate::app::tasks::derived::{ByIdentity, Derived, Made};
 use crate::app::tasks::stale::Stale;
@@ -12,16 +12,16 @@ use crate::render::volume::{RaymarchSettings, RaymarchView, Shot, SvtTextures, T
 use crate::support::Source;
 use crate::support::camera::Orbit;
 use crate::volume::SvtSettings;
-use crate::volume::check::{CheckSettings, Report, Subject};
-use crate::volume::formats::ReadSettings;
-use crate::volume::shading::inspect::Pick;
+use crate::volume::check::{Subject, VolumeCheckSettings, VolumeReport};
+use crate::volume::formats::VolumeReadSettings;
+use crate::volume::shading::inspect::SamplePoint;
 use crate::volume::shading::look::LookSettings;
-use crate::volume::svt::settings::Sampling;
-use crate::volume::svt::{Residency, Sampler, Svt, TrueMips, Viewpoint};
+use crate::volume::svt::settings::SvtSampling;
+use crate::volume::svt::{Residency, Svt, SvtSampler, SvtViewpoint, TrueMips};
 
-pub type Shown = ByIdentity<Made<Request, Scene>>;
+pub type ShownVolume = ByIdentity<Made<VolumeRecipe, PreparedVolume>>;
 
-type StreamKey = (ByIdentity<Svt>, f32, Viewpoint);
+type StreamKey = (ByIdentity<Svt>, f32, SvtViewpoint);
 /// A residency, and its page table on the GPU.
 pub type Streamed = ByIdentity<Made<StreamKey, (Residency, SvtTextures)>>;
 
@@ -29,22 +29,22 @@ pub type Streamed = ByIdentity<Made<StreamKey, (Residency, SvtTextures)>>;
 type TruthKey = (ByIdentity<Svt>, ByIdentity<TrueMips>, TruthPrecision);
 pub type Truth = ByIdentity<Made<TruthKey, TruthTextures>>;
 
-type ReportKey = (ByIdentity<Svt>, ByIdentity<TrueMips>, Sampling, Option<Streamed>);
-pub type Checked = ByIdentity<Made<ReportKey, Report>>;
+type ReportKey = (ByIdentity<Svt>, ByIdentity<TrueMips>, SvtSampling, Option<Streamed>);
+pub type CheckedSvt = ByIdentity<Made<ReportKey, VolumeReport>>;
 
 /// An SVT as it is being sampled. Every picture of it depends on all of this.
 #[derive(Clone, PartialEq)]
 pub struct Sampled {
-    pub shown: Shown,
+    pub shown: ShownVolume,
     /// `None` while every tile is resident.
     pub streamed: Option<Streamed>,
-    pub sampling: Sampling,
+    pub sampling: SvtSampling,
 }
 
 impl Sampled {
-    pub fn sampler(&self) -> Sampler<'_> {
+    pub fn sampler(&self) -> SvtSampler<'_> {
         let svt = &self.shown.value.preview.svt;
-        Sampler {
+        SvtSampler {
             svt,
             table: self.streamed.as_ref().map_or(&svt.table, |streamed| &streamed.value.0.table),
             settings: self.sampling,
@@ -52,12 +52,12 @@ impl Sampled {
     }
 
     pub fn shot<'a>(&'a self, truth: Option<&'a Truth>, settings: RaymarchSettings) -> Shot<'a> {
-        let scene = &self.shown.value;
-        let textures = self.streamed.as_ref().map_or(&scene.textures, |streamed| &streamed.value.1);
+        let prepared = &self.shown.value;
+        let textures = self.streamed.as_ref().map_or(&prepared.textures, |streamed| &streamed.value.1);
         Shot {
-            svt: &scene.preview.svt,
+            svt: &prepared.preview.svt,
             textures,
-            look: &scene.look,
+            look: &prepared.look,
             truth: truth.map(|truth| &truth.value),
             sampling: self.sampling,
             settings,
@@ -69,45 +69,45 @@ impl Sampled {
     }
 }
 
-pub struct Model {
-    pub request: Option<Request>,
-    pub sampling: Sampling,
+pub struct VolumeDocument {
+    pub recipe: Option<VolumeRecipe>,
+    pub sampling: SvtSampling,
     pub view: RaymarchSettings,
     /// `None` frames the volume.
     pub orbit: Option<Orbit>,
     /// The raymarch's camera, as it last was.
-    pub viewpoint: Viewpoint,
-    pub selection: Option<Pick>,
+    pub viewpoint: SvtViewpoint,
+    pub selection: Option<SamplePoint>,
     pub playback: Playback,
     pub panel_to_reveal: Option<Panel>,
     /// Whether the slice shows errors, and so needs the quantised truth.
     pub slice_shows_errors: bool,
     /// What the asset that is loading is meant to be sampled with.
-    opening_sampling: Sampling,
+    opening_sampling: SvtSampling,
     /// Taken up once its scene is there.
-    resumed: Option<Setup>,
-    scene: Derived<Request, Scene>,
-    report: Derived<ReportKey, Report>,
+    resumed: Option<VolumeSetup>,
+    prepared: Derived<VolumeRecipe, PreparedVolume>,
+    report: Derived<ReportKey, VolumeReport>,
     /// Quantised, and exact.
     truths: [Derived<TruthKey, TruthTextures>; 2],
     streamed: Derived<StreamKey, (Residency, SvtTextures)>,
 }
 
-impl Default for Model {
+impl Default for VolumeDocument {
     fn default() -> Self {
         Self {
-            request: None,
-            sampling: Sampling::EXACT,
+            recipe: None,
+            sampling: SvtSampling::EXACT,
             view: RaymarchSettings::default(),
             orbit: None,
-            viewpoint: Viewpoint::all_round(glam::DVec3::ZERO),
+            viewpoint: SvtViewpoint::all_round(glam::DVec3::ZERO),
             selection: None,
             playback: Playback::default(),
             panel_to_reveal: None,
             slice_shows_errors: false,
-            opening_sampling: Sampling::EXACT,
+            opening_sampling: SvtSampling::EXACT,
             resumed: None,
-            scene: Derived::default(),
+            prepared: Derived::default(),
             report: Derived::default(),
             truths: Default::default(),
             streamed: Derived::default(),
@@ -115,29 +115,29 @@ impl Default for Model {
     }
 }
 
-pub struct Setup {
-    request: Request,
-    sampling: Sampling,
+pub struct VolumeSetup {
+    recipe: VolumeRecipe,
+    sampling: SvtSampling,
     view: RaymarchSettings,
     orbit: Option<Orbit>,
-    selection: Option<Pick>,
+    selection: Option<SamplePoint>,
 }
 
-impl Model {
-    pub fn setup(&self) -> Option<Setup> {
+impl VolumeDocument {
+    pub fn setup(&self) -> Option<VolumeSetup> {
         let Self { sampling, view, orbit, selection, .. } = *self;
-        Some(Setup { request: self.request.clone()?, sampling, view, orbit, selection })
+        Some(VolumeSetup { recipe: self.recipe.clone()?, sampling, view, orbit, selection })
     }
 
-    pub fn resume(&mut self, setup: Setup) {
-        self.request = Some(setup.request.clone());
+    pub fn resume(&mut self, setup: VolumeSetup) {
+        self.recipe = Some(setup.recipe.clone());
         self.resumed = Some(setup);
     }
 
-    pub fn open(&mut self, source: Source, read: ReadSettings, settings: &SvtSettings) {
+    pub fn open(&mut self, source: Source, read: VolumeReadSettings, settings: &SvtSettings) {
         let source = ByIdentity::new(source);
         let svt = settings.without_sampling();
-        self.request = Some(Request {
+        self.recipe = Some(VolumeRecipe {
             source,
             read,
             frame: None,
@@ -151,63 +151,63 @@ impl Model {
     }
 
     pub fn reload(&mut self) {
-        if let Some(request) = &mut self.request {
+        if let Some(recipe) = &mut self.recipe {
             let again = |source: &ByIdentity<Source>| ByIdentity::new(Source::clone(source));
-            request.source = again(&request.source);
-            request.reference = request.reference.as_ref().map(again);
-            request.plan = None;
+            recipe.source = again(&recipe.source);
+            recipe.reference = recipe.reference.as_ref().map(again);
+            recipe.plan = None;
             self.opening_sampling = self.sampling;
-            self.scene.expire();
+            self.prepared.expire();
         }
     }
 
     pub fn stale_files(&self) -> Option<Stale> {
-        self.scene.expiry()
+        self.prepared.expiry()
     }
 
     pub fn stale_check(&self) -> Option<Stale> {
-        let shown = self.scene.last()?;
+        let shown = self.prepared.last()?;
         if self.playback.is_playing {
             // No frame is checked meanwhile, and the timeline depends on the layout alone.
-            return self.request.as_ref().filter(|request| request.svt != shown.key.svt).map(|_| Stale::Checking);
+            return self.recipe.as_ref().filter(|recipe| recipe.svt != shown.key.svt).map(|_| Stale::Checking);
         }
-        self.scene.stale().or_else(|| self.streamed.stale()).or_else(|| self.report.stale())
+        self.prepared.stale().or_else(|| self.streamed.stale()).or_else(|| self.report.stale())
     }
 
-    pub fn shown(&self) -> Option<Shown> {
-        self.scene.last().cloned()
+    pub fn shown(&self) -> Option<ShownVolume> {
+        self.prepared.last().cloned()
     }
 
     /// The settings that what is shown was made and is sampled with.
-    pub fn settings(&self, shown: &Shown) -> SvtSettings {
+    pub fn settings(&self, shown: &ShownVolume) -> SvtSettings {
         SvtSettings { sampling: self.sampling, ..shown.key.svt.clone() }
     }
 
     pub fn apply(&mut self, settings: &SvtSettings) {
         self.sampling = settings.sampling;
-        self.request.iter_mut().for_each(|request| request.svt = settings.without_sampling());
+        self.recipe.iter_mut().for_each(|recipe| recipe.svt = settings.without_sampling());
     }
 
-    pub fn select(&mut self, pick: Option<Pick>) {
+    pub fn select(&mut self, pick: Option<SamplePoint>) {
         self.selection = pick;
         self.panel_to_reveal = pick.map(|_| Panel::Inspector);
     }
 
     /// Reads only this `--region` of the file, or all of it again.
     pub fn show_region(&mut self, region: Option<[i32; 6]>) {
-        if let Some(request) = &mut self.request {
-            request.read.region = region;
-            request.plan = None;
+        if let Some(recipe) = &mut self.recipe {
+            recipe.read.region = region;
+            recipe.plan = None;
         }
     }
 
-    pub fn step_frame(&mut self, shown: &Shown, step: isize) {
-        if let Some(request) = &mut self.request {
-            self.playback.step(request, shown, step);
+    pub fn step_frame(&mut self, shown: &ShownVolume, step: isize) {
+        if let Some(recipe) = &mut self.recipe {
+            self.playback.step(recipe, shown, step);
         }
     }
 
-    pub fn sampled(&self, shown: &Shown) -> Sampled {
+    pub fn sampled(&self, shown: &ShownVolume) -> Sampled {
         let streamed =
             self.streamed.last().filter(|streamed| self.sampling.resident.is_some() && streamed.key.0 == svt_of(shown));
         Sampled { shown: shown.clone(), streamed: streamed.cloned(), sampling: self.sampling }
@@ -215,18 +215,18 @@ impl Model {
 
     /// The last report on this SVT, which stays while one for other sampling is made. None is made
     /// while a sequence plays.
-    pub fn report(&self, shown: &Shown) -> Option<Checked> {
+    pub fn report(&self, shown: &ShownVolume) -> Option<CheckedSvt> {
         self.report.last().filter(|report| report.key.0 == svt_of(shown) && !self.playback.is_playing).cloned()
     }
 
     /// The copy of the true volume that a view compares with, if it needs one and it is there.
-    pub fn truth(&self, shown: &Shown, view: RaymarchView) -> Option<Truth> {
+    pub fn truth(&self, shown: &ShownVolume, view: RaymarchView) -> Option<Truth> {
         let precision = view.truth_precision();
         self.truths[precision as usize].made_from(&truth_key(shown, precision)).filter(|_| view.needs_truth()).cloned()
     }
 
     /// Why a view that compares with the true volume doesn't yet, or won't.
-    pub fn missing_truth(&self, shown: &Shown, view: RaymarchView) -> Option<&'static str> {
+    pub fn missing_truth(&self, shown: &ShownVolume, view: RaymarchView) -> Option<&'static str> {
         let precision = view.truth_precision();
         let reason = if self.truths[precision as usize].has_given_up(&truth_key(shown, precision)) {
             "There is no copy of the true volume to compare with. Reload to make it again."
@@ -237,21 +237,21 @@ impl Model {
     }
 
     pub fn is_busy(&self) -> bool {
-        let is_deriving = self.scene.is_running() || self.report.is_running() || self.streamed.is_running();
+        let is_deriving = self.prepared.is_running() || self.report.is_running() || self.streamed.is_running();
         is_deriving || self.truths.iter().any(Derived::is_running) || self.playback.is_busy()
     }
 
     pub fn update(&mut self, services: &mut Services) {
         let before = self.shown();
         let gpu = services.gpu.clone();
-        let Some(request) = &mut self.request else { return };
-        let label = |request: &Request| request.source.file_name();
-        let prefetched = self.playback.prefetched(request);
-        self.scene.update(services, request, label, move |request, last, progress| {
-            Scene::make(&gpu, request, prefetched.as_deref().or(last), progress)
+        let Some(recipe) = &mut self.recipe else { return };
+        let label = |recipe: &VolumeRecipe| recipe.source.file_name();
+        let prefetched = self.playback.prefetched(recipe);
+        self.prepared.update(services, recipe, label, move |recipe, last, progress| {
+            PreparedVolume::make(&gpu, recipe, prefetched.as_deref().or(last), progress)
         });
-        let Some(shown) = self.scene.last().cloned() else { return };
-        self.playback.update(request, &shown, services);
+        let Some(shown) = self.prepared.last().cloned() else { return };
+        self.playback.update(recipe, &shown, services);
         if before.as_ref().is_none_or(|before| *before != shown) {
             self.take_up(before.as_ref(), &shown);
         }
@@ -263,21 +263,21 @@ impl Model {
             let sampled = self.sampled(&shown);
             let settings = self.settings(&shown);
             self.report.follow(services, sampled.report_key(), "Checking", move |_, progress| {
-                let scene = &sampled.shown.value;
-                let settings = scene.volume.bricks.is_none().then_some(&settings);
+                let prepared = &sampled.shown.value;
+                let settings = prepared.volume.bricks.is_none().then_some(&settings);
                 let subject = Subject {
                     sampler: sampled.sampler(),
-                    truth: &scene.preview.mips,
-                    reference: scene.reference.as_deref(),
+                    truth: &prepared.preview.mips,
+                    reference: prepared.reference.as_deref(),
                     settings,
                 };
-                Report::of(&subject, &CheckSettings::default(), progress)
+                VolumeReport::of(&subject, &VolumeCheckSettings::default(), progress)
             });
         }
     }
 
     /// Drops what doesn't hold for a new scene.
-    fn take_up(&mut self, before: Option<&Shown>, shown: &Shown) {
+    fn take_up(&mut self, before: Option<&ShownVolume>, shown: &ShownVolume) {
         if before.is_none_or(|before| before.key.source != shown.key.source) {
             self.sampling = self.opening_sampling;
         }
@@ -294,8 +294,8 @@ impl Model {
                 self.panel_to_reveal = shown.value.sequence.as_ref().map(|_| Panel::Timeline);
             }
         }
-        if let Some(Setup { sampling, view, orbit, selection, .. }) =
-            self.resumed.take().filter(|setup| setup.request == shown.key)
+        if let Some(VolumeSetup { sampling, view, orbit, selection, .. }) =
+            self.resumed.take().filter(|setup| setup.recipe == shown.key)
         {
             self.sampling = sampling;
             self.view = view;
@@ -303,10 +303,10 @@ impl Model {
             self.selection = selection;
         }
         let last_mip = shown.value.preview.svt.layout.mips - 1;
-        self.selection = self.selection.map(|pick| Pick { mip: pick.mip.min(last_mip), ..pick });
+        self.selection = self.selection.map(|pick| SamplePoint { mip: pick.mip.min(last_mip), ..pick });
     }
 
-    fn copy_truths(&mut self, shown: &Shown, services: &mut Services) {
+    fn copy_truths(&mut self, shown: &ShownVolume, services: &mut Services) {
         for (truth, precision) in self.truths.iter_mut().zip([TruthPrecision::AsStored, TruthPrecision::Exact]) {
             let is_for_raymarch = self.view.view.needs_truth() && self.view.view.truth_precision() == precision;
             if is_for_raymarch || (self.slice_shows_errors && precision == TruthPrecision::AsStored) {
@@ -325,7 +325,7 @@ impl Model {
         }
     }
 
-    fn stream(&mut self, shown: &Shown, services: &mut Services) {
+    fn stream(&mut self, shown: &ShownVolume, services: &mut Services) {
         let Some(megabytes) = self.sampling.resident else { return self.streamed = Derived::default() };
         // Each answer is awaited, or a moving camera would cancel every one.
         let key = self.streamed.pending().unwrap_or((svt_of(shown), megabytes, self.viewpoint));
@@ -339,10 +339,10 @@ impl Model {
     }
 }
 
-pub fn svt_of(shown: &Shown) -> ByIdentity<Svt> {
+pub fn svt_of(shown: &ShownVolume) -> ByIdentity<Svt> {
     ByIdentity(Arc::clone(&shown.value.preview.svt))
 }
 
-fn truth_key(shown: &Shown, precision: TruthPrecision) -> TruthKey {
+fn truth_key(shown: &ShownVolume, precision: TruthPrecision) -> TruthKey {
     (svt_of(shown), ByIdentity(Arc::clone(shown.value.truth())), precision)
 }
