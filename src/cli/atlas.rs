@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use super::print::{self, Output};
 use super::{Status, check_each};
+use crate::atlas::fix::assessment::Outcome;
 use crate::atlas::fix::export::{self, OutputSettings, Written};
-use crate::atlas::fix::outcome::Outcome;
 use crate::atlas::fix::pack::{self, PackSettings};
 use crate::atlas::fix::repair::{self, RepairSettings};
 use crate::atlas::report::check::{self, Report};

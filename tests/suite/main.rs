@@ -4,7 +4,6 @@
 //! `SEAMSCOPE_CORPUS` set to the folder that holds those files.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
-#[cfg(feature = "gpu")]
 mod atlas;
 mod common;
 #[cfg(feature = "gpu")]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::app::tasks::derived::{ByIdentity, Made};
-use crate::atlas::fix::outcome::Outcome;
+use crate::atlas::fix::assessment::Outcome;
 use crate::atlas::measure::{self, Measurement};
 use crate::atlas::report::check::Report;
 use crate::atlas::sampling::levels::{LevelCache, Levels};
@@ -63,7 +63,7 @@ impl Scene {
         };
         let image = |at: (usize, Map)| {
             progress.begin("Making mips", 1)?;
-            let levels = ByIdentity(cache.of(sheet, at.0, at.1, progress)?);
+            let levels = ByIdentity(cache.get_or_make(sheet, at.0, at.1, progress)?);
             let texture = match same_textures {
                 Some(last) => last.images[&at].texture.clone(),
                 None => PageTexture::upload(gpu, sheet, at.0, at.1, &levels, &conditions)?,

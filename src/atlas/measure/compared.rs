@@ -12,9 +12,9 @@ use rustc_hash::FxHashMap;
 use super::bleed::Surroundings;
 use super::ring::{Foreign, Ring};
 use super::{MapMeasurement, PageJob};
-use crate::atlas::fix::extend::Extended;
-use crate::atlas::sampling::alone::{FRAMES_PER_BATCH, WindowMips};
+use crate::atlas::sampling::extend::Extended;
 use crate::atlas::sampling::footprint::Footprint;
+use crate::atlas::sampling::isolated::{FRAMES_PER_BATCH, WindowMips};
 use crate::atlas::sampling::levels::Levels;
 use crate::atlas::{Compression, Conditions, Map, MapImage, TexelRect};
 use crate::support::Result;
@@ -28,7 +28,7 @@ const COMPRESSION_NOISE: f32 = 0.25;
 /// Replaces the bleed in `measured`, and adds the compression error.
 pub fn correct(job: &PageJob<'_>, map: Map, around: &Surroundings<'_>, measured: &mut [MapMeasurement]) -> Result<()> {
     let texture = &job.sheet.pages[job.page].maps[&map];
-    let levels = &*job.levels.of(job.sheet, job.page, map, job.progress)?;
+    let levels = &*job.levels.get_or_make(job.sheet, job.page, map, job.progress)?;
     let stored_block = texture.stored.as_ref().map_or(UVec2::ONE, |stored| stored.block);
     let comparison = Comparison {
         job,

@@ -27,13 +27,12 @@ pub use self::bleed::Quantity;
 use self::bleed::Surroundings;
 use self::coverage::Coverage;
 use self::ring::{Foreign, Ring};
-use super::fix::extend::Edge;
+use super::sampling::extend::Edge;
 use super::sampling::levels::LevelCache;
 use super::{Compression, Conditions, Map, Sheet, TexelRect};
 use crate::support::{Progress, Result};
-use crate::texture::Addressing;
 use crate::texture::mips::Kernel;
-use crate::texture::texels;
+use crate::texture::{Addressing, texels};
 
 #[derive(Debug)]
 pub struct Measurement {

@@ -10,10 +10,10 @@ use rayon::prelude::*;
 
 use super::ring::{Foreign, Ring};
 use super::{FrameMeasurement, PageJob};
-use crate::atlas::fix::extend::{self, Extended};
-use crate::atlas::fix::gutters::{self, Claim};
-use crate::atlas::sampling::alone::WindowMips;
+use crate::atlas::sampling::extend::{self, Extended};
 use crate::atlas::sampling::footprint::Footprint;
+use crate::atlas::sampling::gutters::{self, Claim};
+use crate::atlas::sampling::isolated::WindowMips;
 use crate::atlas::{Map, MapImage, TexelRect};
 use crate::support::Result;
 use crate::texture::mips::Recipe;
@@ -43,7 +43,7 @@ pub fn measure(job: &PageJob<'_>, frames: &mut [FrameMeasurement]) -> Result<()>
     let mut dilated = RgbaImage::new(texture.image.width(), texture.image.height());
     gutters::paint_page(&claims, &mut dilated, extend::replace);
     let recipe = match texture.stored {
-        Some(_) => job.levels.of(job.sheet, job.page, Map::Colour, job.progress)?.recipe,
+        Some(_) => job.levels.get_or_make(job.sheet, job.page, Map::Colour, job.progress)?.recipe,
         None => sampling.recipe(Map::Colour),
     };
     let pass = Pass { job, texture, dilated, recipe };

@@ -6,9 +6,9 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::check::Checked;
 use super::diagnose::Place;
+use super::strip;
 use crate::atlas::Sheet;
 use crate::atlas::measure::explain::Explanation;
-use crate::atlas::sampling::strip;
 use crate::support::{Error, Progress, Result, output, text};
 
 const WORST_FRAMES: usize = 12;
@@ -130,7 +130,7 @@ fn frame(sheet: &Sheet, checked: &Checked, index: usize, progress: &Progress) ->
     let (lod, (map, bleed)) = (1..=report.max_lod).map(at).fold(at(0), |a, b| if b.1.1 > a.1.1 { b } else { a });
     let explained = Explanation::of_worst(sheet, measurement, Place { frame: index, lod, map });
     let culprit = explained.and_then(|explained| explained.culprit).filter(|_| bleed > report.threshold);
-    let levels = checked.levels.of(sheet, frame.page, map, progress)?;
+    let levels = checked.levels.get_or_make(sheet, frame.page, map, progress)?;
     let pictures = strip::pictures(sheet, &report.conditions, &levels, (index, map), report.max_lod, PICTURE_SIDE);
     let embedded = |picture: &RgbaImage| {
         let mut bytes = Vec::new();

@@ -4,3 +4,4 @@ pub mod check;
 pub mod diagnose;
 pub mod html;
 pub mod info;
+pub mod strip;

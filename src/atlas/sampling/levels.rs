@@ -54,11 +54,11 @@ impl LevelCache {
     pub fn compress_all(&self, sheet: &Sheet, progress: &Progress) -> Result<()> {
         let pages = sheet.pages.par_iter().enumerate().filter(|_| self.compress != Compression::None);
         pages.try_for_each(|(index, page)| {
-            page.maps.keys().try_for_each(|map| self.of(sheet, index, *map, progress).map(drop))
+            page.maps.keys().try_for_each(|map| self.get_or_make(sheet, index, *map, progress).map(drop))
         })
     }
 
-    pub fn of(&self, sheet: &Sheet, page: usize, map: Map, progress: &Progress) -> Result<Arc<Levels>> {
+    pub fn get_or_make(&self, sheet: &Sheet, page: usize, map: Map, progress: &Progress) -> Result<Arc<Levels>> {
         let made = || self.made.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(levels) = made().get(&(page, map)) {
             return Ok(Arc::clone(levels));

@@ -1,7 +1,8 @@
 //! How an engine samples an atlas: its settings, its levels, and the texels that each frame reads.
 
-pub mod alone;
+pub mod extend;
 pub mod footprint;
+pub mod gutters;
+pub mod isolated;
 pub mod levels;
 pub mod settings;
-pub mod strip;

@@ -56,7 +56,7 @@ impl AtlasPicture {
         let cache = LevelCache::new(conditions);
         let max_lod = self.check.max_lod(sheet);
         let upload = |page: usize, map: Map| {
-            let levels = cache.of(sheet, page, map, progress)?;
+            let levels = cache.get_or_make(sheet, page, map, progress)?;
             PageTexture::upload(gpu, sheet, page, map, &levels, conditions).map(|texture| (texture, levels))
         };
 

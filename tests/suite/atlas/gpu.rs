@@ -12,9 +12,8 @@ use seamscope::render::{Target, colour_map};
 use seamscope::support::Progress;
 use seamscope::support::camera::FlatView;
 
-use super::pack::recoloured;
 use super::reference::{self, BOX, Plane};
-use super::{Scratch, flags, load, loose_sheet, noise, packed, rect, sheet_of};
+use super::{Scratch, flags, load, loose_sheet, noise, packed, recoloured, rect, sheet_of};
 use crate::common::gpu;
 
 /// Pixels to a texel.
@@ -24,7 +23,7 @@ fn draw(sheet: &Sheet, area: TexelRect, view: &str, conditions: &str) -> RgbaIma
     static RENDERER: LazyLock<AtlasRenderer> = LazyLock::new(|| AtlasRenderer::new(gpu()));
     let (view, progress): (AtlasViewSettings, _) = (flags(view), &Progress::default());
     let checked = check(sheet, &flags(&format!("--max-lod 5 {conditions}")), progress).unwrap();
-    let levels = checked.levels.of(sheet, 0, Map::Colour, progress).unwrap();
+    let levels = checked.levels.get_or_make(sheet, 0, Map::Colour, progress).unwrap();
     let texture = PageTexture::upload(gpu(), sheet, 0, Map::Colour, &levels, &checked.measurement.conditions).unwrap();
     let companion = texture.companion(gpu(), view.view, sheet, 0, &levels, 4);
     let frames = HeatBuffers::upload(gpu(), sheet, 0, Map::Colour, &checked.measurement);
@@ -133,7 +132,7 @@ fn recolouring_the_others_changes_no_sample_of_a_packed_frame() {
 fn draw_scene(sheet: &Sheet, max_lod: f32, distance: f64) -> RgbaImage {
     let conditions = &Default::default();
     let levels = seamscope::atlas::sampling::levels::LevelCache::new(conditions)
-        .of(sheet, 0, Map::Colour, &Progress::default())
+        .get_or_make(sheet, 0, Map::Colour, &Progress::default())
         .unwrap();
     let texture = PageTexture::upload(gpu(), sheet, 0, Map::Colour, &levels, conditions).unwrap();
     let settings =

@@ -10,7 +10,7 @@ use crate::app::tasks::derived::{ByIdentity, Derived, Made};
 use crate::app::widgets::picture::CpuPicture;
 use crate::app::{theme, widgets};
 use crate::atlas::Map;
-use crate::atlas::sampling::strip;
+use crate::atlas::report::strip;
 use crate::support::text;
 
 const LINE: f32 = 14.0;

@@ -72,7 +72,7 @@ impl ImageFiles<'_> {
         // Those that were measured are compressed already.
         let measured = |page: &usize| match compression {
             Compression::None => Ok(None),
-            _ => self.levels.of(self.sheet, *page, map, self.progress).map(Some),
+            _ => self.levels.get_or_make(self.sheet, *page, map, self.progress).map(Some),
         };
         let measured: Vec<Option<Arc<Levels>>> = pages.par_iter().map(measured).collect::<Result<_>>()?;
         let shipment = Shipment {

@@ -7,7 +7,7 @@ use glam::{BVec2, DVec2, UVec2};
 use image::{ImageBuffer, Pixel, Rgba, RgbaImage, imageops};
 use rustc_hash::FxBuildHasher;
 
-use crate::atlas::fix::extend::Edge;
+use crate::atlas::sampling::extend::Edge;
 use crate::atlas::sheet::Polygon;
 use crate::atlas::{Frame, Map, Page, TexelRect};
 use crate::texture::deep::{self, DeepImage};

@@ -10,8 +10,8 @@ use super::art::{Exact, Pose};
 use super::job::Job;
 use super::pieces::Piece;
 use super::place::Spot;
-use crate::atlas::fix::extend::{self, Extended};
-use crate::atlas::sampling::alone;
+use crate::atlas::sampling::extend::{self, Extended};
+use crate::atlas::sampling::isolated;
 use crate::atlas::sheet::encoding::Depth;
 use crate::atlas::sheet::{CELL_FIELDS, Format, StoredLevels, turned_size};
 use crate::atlas::{Frame, Map, MapImage, Page, TexelRect};
@@ -93,7 +93,7 @@ impl Job<'_> {
         if self.settings.ships_mips() || encoding.has_mips() {
             let frames: Vec<_> = pieces.iter().map(|piece| (&piece.maps[&map], Some(piece.cell))).collect();
             let recipe = self.settings.sampling.recipe(map).suited_to(map.meaning(), self.is_premultiplied);
-            alone::give_mips(&mut texture, &frames, recipe, self.settings.max_lod, progress)?;
+            isolated::give_mips(&mut texture, &frames, recipe, self.settings.max_lod, progress)?;
         } else if encoding.container.is_some() {
             texture.stored = Some(StoredLevels { mips: Vec::new(), block: UVec2::ONE });
         }

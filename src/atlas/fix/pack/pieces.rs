@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::art::{Art, Pose};
 use super::job::Job;
-use crate::atlas::fix::extend::Edge;
+use crate::atlas::sampling::extend::Edge;
 use crate::atlas::sheet::{note_about_frames, turned_size};
 use crate::atlas::{Frame, TexelRect};
 use crate::texture::texels::Texels;

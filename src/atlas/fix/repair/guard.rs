@@ -9,8 +9,8 @@ use std::sync::Arc;
 use image::RgbaImage;
 use rustc_hash::FxHashSet;
 
-use crate::atlas::fix::extend::{Edge, Extended};
 use crate::atlas::measure::{self, FrameMeasurement, MapMeasurement, Measurement, Quantity, explain};
+use crate::atlas::sampling::extend::{Edge, Extended};
 use crate::atlas::sampling::levels::LevelCache;
 use crate::atlas::{CheckSettings, Compression, Conditions, Map, MapImage, Sheet, TexelRect};
 use crate::support::{Progress, Result};

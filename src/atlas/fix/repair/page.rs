@@ -8,9 +8,9 @@ use rayon::prelude::*;
 
 use super::guard::{self, Images};
 use crate::atlas::fix::export::OutputSettings;
-use crate::atlas::fix::extend::{self, Edge, Extended};
-use crate::atlas::fix::gutters::{self, Claim};
-use crate::atlas::sampling::alone;
+use crate::atlas::sampling::extend::{self, Edge, Extended};
+use crate::atlas::sampling::gutters::{self, Claim};
+use crate::atlas::sampling::isolated;
 use crate::atlas::{CheckSettings, Map, MapImage, Page, Sheet, TexelRect};
 use crate::support::{Progress, Result};
 use crate::texture::deep::{self, DeepImage};
@@ -131,7 +131,7 @@ impl PageRepair<'_> {
         }
         let frames: Vec<_> = claims.iter().map(|claim| (&claim.art, None)).collect();
         let recipe = conditions.sampling.recipe(map).suited_to(map.meaning(), self.source.pages[0].premultiplied);
-        alone::give_mips(texture, &frames, recipe, self.check.max_lod(self.source), self.progress)?;
+        isolated::give_mips(texture, &frames, recipe, self.check.max_lod(self.source), self.progress)?;
         if let Some(own_levels) = own_levels {
             texture.read_from = None;
             let loader_makes_mips = own_levels == 1 && texture.encoding.has_mips();

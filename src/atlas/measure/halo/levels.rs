@@ -7,8 +7,8 @@ use glam::UVec2;
 use image::RgbaImage;
 
 use crate::atlas::TexelRect;
-use crate::atlas::fix::extend;
-use crate::atlas::fix::gutters::{self, Claim};
+use crate::atlas::sampling::extend;
+use crate::atlas::sampling::gutters::{self, Claim};
 use crate::texture::mips;
 use crate::texture::texels::{Texel, Texels};
 

@@ -16,9 +16,9 @@ use rayon::prelude::*;
 
 use self::levels::{Base, Mip};
 use super::{FrameMeasurement, PageJob};
-use crate::atlas::fix::extend::Extended;
-use crate::atlas::fix::gutters::Claim;
+use crate::atlas::sampling::extend::Extended;
 use crate::atlas::sampling::footprint::Footprint;
+use crate::atlas::sampling::gutters::Claim;
 use crate::atlas::{Map, TexelRect};
 use crate::support::Result;
 use crate::texture::mips::Kernel;

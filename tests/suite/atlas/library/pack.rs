@@ -2,27 +2,12 @@
 
 use image::{RgbaImage, imageops};
 use proptest::prelude::*;
-use seamscope::atlas::{Compression, Map, Sheet, TexelRect};
+use seamscope::atlas::{Compression, Map, MapImage, Sheet};
 use seamscope::support::Progress;
-use serde_json::json;
 
-use super::reference::{BOX, Plane, TENT};
-use super::{Scratch, assert_draws_the_same, load, loose_decals, loose_sheet, noise, packed, report};
-use crate::common::{run, seeded};
-
-pub fn cell_of(sheet: &Sheet, frame: usize) -> TexelRect {
-    let [x, y, width, height] = serde_json::from_value(sheet.frames[frame].fields["outer"].clone()).unwrap();
-    super::rect(x, y, width, height)
-}
-
-/// The frame's page, with every texel outside its cell changed.
-pub fn recoloured(sheet: &Sheet, frame: usize) -> RgbaImage {
-    let mut page = RgbaImage::clone(&sheet.pages[sheet.frames[frame].page].colour().image);
-    let cell = cell_of(sheet, frame);
-    let others = page.enumerate_pixels_mut().filter(|(x, y, _)| !cell.contains(glam::uvec2(*x, *y)));
-    others.for_each(|(_, _, texel)| texel.0 = texel.0.map(|channel| channel ^ 0x80));
-    page
-}
+use crate::atlas::reference::{BOX, Plane, TENT};
+use crate::atlas::{assert_draws_the_same, cell_of, loose_sheet, noise, packed, recoloured, rect, report, sheet_of};
+use crate::common::seeded;
 
 /// The first LOD at which recolouring the rest of the page changes a sample of the frame.
 fn first_leak(sheet: &Sheet, frame: usize, kernel: &[f64], compression: Compression, last: u32) -> Option<u32> {
@@ -152,76 +137,11 @@ fn pages_are_powers_of_two_up_to_2048_unless_one_frame_needs_more() {
 }
 
 #[test]
-fn the_same_input_gives_the_same_bytes_and_every_format_reads_back() {
-    let scratch = Scratch::new();
-    let source = load(loose_decals());
-    for format in ["json", "gdx", "xml"] {
-        let pack = |folder: &str| {
-            let out = scratch.path(&format!("{folder}/{format}"));
-            let more = ["--max-size=512", "--rotate", "--trim", "--json"];
-            run(&[
-                &"atlas",
-                &"pack",
-                &loose_decals(),
-                &"-o",
-                &out,
-                &"--metadata",
-                &format,
-                &more[0],
-                &more[1],
-                &more[2],
-                &more[3],
-            ])
-            .exits(0)
-            .json()
-        };
-        let printed = pack("first");
-        assert_eq!(printed, pack("second"));
-        let metadata = format!("first/{format}/{}", printed["metadata"].as_str().unwrap());
-        let info = scratch.run(&format!("info @{metadata} --json")).exits(0).json();
-        assert_eq!([&info["pages"], &info["frames"]], [&printed["pages"], &printed["frames"]]);
-        assert!(info["pages"].as_array().unwrap().len() > 1);
-        assert_draws_the_same(&source, &load(scratch.path(&metadata)));
-        scratch.run(&format!("check @{metadata}")).exits(0);
-    }
-    assert!(scratch.files("first") == scratch.files("second"));
-}
-
-#[test]
 fn shipped_mips_are_weighted_by_alpha() {
     let checks = RgbaImage::from_fn(8, 8, |x, _| if x % 2 == 0 { [255, 0, 0, 255] } else { [0, 0, 255, 51] }.into());
     let sheet = packed(&loose_sheet([checks]), "--max-lod 1 --container dds");
     let at = sheet.frames[0].rect.min / 2 + 1;
     assert_eq!(sheet.pages[0].colour().stored.as_ref().unwrap().mips[0].get_pixel(at.x, at.y).0, [213, 0, 43, 153]);
-}
-
-#[test]
-fn an_array_keeps_frames_apart_to_the_last_mip() {
-    let scratch = Scratch::new();
-    for kind in ["ktx2", "dds"] {
-        let printed = scratch
-            .run(&format!("pack sample:decals_embossed.json --array --container {kind} -o @{kind} --json"))
-            .exits(0)
-            .json();
-        assert_eq!(printed["first_bleeding_lod"], json!(null));
-        let sheet = load(scratch.path(&format!("{kind}/decals_embossed.json")));
-        assert_eq!((sheet.pages.len(), sheet.pages[7].maps.len(), sheet.inputs.len()), (8, 2, 3));
-        assert_draws_the_same(&load("sample:decals_embossed.json"), &sheet);
-        assert_eq!(report(&sheet, "--max-lod 8").clean_to_lod, Some(8));
-    }
-}
-
-#[test]
-fn premultiplied_art_keeps_light_with_no_alpha_and_gets_a_black_gutter() {
-    let scratch = Scratch::new();
-    let glow = [90, 40, 0, 0];
-    scratch.save("in/glow.png", &RgbaImage::from_fn(20, 4, |x, _| if x < 6 { glow } else { [0; 4] }.into()));
-    scratch.run("pack @in -o @out --alpha premultiplied --trim --max-lod 0").exits(0);
-    let sheet = load(scratch.path("out/atlas.json"));
-    let page = &sheet.pages[0];
-    let rect = sheet.frames[0].rect;
-    assert_eq!((page.premultiplied, rect.to_array()), (true, [1, 1, 6, 4]));
-    assert_eq!([0, 1].map(|x| page.colour().image[(x, 2)].0), [[0; 4], glow]);
 }
 
 #[test]
@@ -233,10 +153,40 @@ fn a_pack_for_anisotropy_is_clean_under_it() {
 }
 
 #[test]
-fn the_first_lod_that_bleeds_is_found_however_far_past_the_maximum() {
-    let scratch = Scratch::new();
-    let printed =
-        scratch.run("pack sample:decals.json -o @out --max-lod 0 --layout formula --guard 8 --json").exits(0).json();
-    let clean_to_lod = report(&load(scratch.path("out/decals.json")), "--max-lod 8").clean_to_lod.unwrap();
-    assert!(clean_to_lod > 1 && printed["first_bleeding_lod"] == clean_to_lod + 1, "{}", printed["first_bleeding_lod"]);
+fn a_nine_patch_is_not_trimmed() {
+    let page = image::RgbaImage::from_fn(32, 32, |x, y| [255 * u8::from((x, y) == (16, 16)); 4].into());
+    let mut source = sheet_of(page, &[rect(0, 0, 32, 32); 2]);
+    source.frames[0].nine_patch =
+        Some(seamscope::atlas::sheet::NinePatch { left: 4.0, right: 4.0, top: 4.0, bottom: 4.0 });
+    let sizes: Vec<_> = packed(&source, "--trim --max-lod 0").frames.iter().map(|frame| frame.rect.size().x).collect();
+    assert_eq!(sizes, [32, 1]);
+}
+
+#[test]
+fn normals_follow_the_surface_when_a_frame_is_turned_or_mirrored() {
+    for (typed, green) in [("", -1), ("--green-down", 1)] {
+        // Of a surface whose height is the red channel.
+        let normal = |image: &RgbaImage, x: u32, y: u32| {
+            let fall = |from: (u32, u32), to: (u32, u32)| (i32::from(image[from][0]) - i32::from(image[to][0])) / 3;
+            [fall((x - 1, y), (x + 1, y)), green * fall((x, y - 1), (x, y + 1))].map(|slope| (128 + slope) as u8)
+        };
+        for (rotation, flip) in [(90, [false, false]), (0, [true, false]), (270, [false, true])] {
+            let heights = noise(16, 16, true, 1);
+            let normals = RgbaImage::from_fn(16, 16, |x, y| {
+                let [across, up] = normal(&heights, x.clamp(1, 14), y.clamp(1, 14));
+                [across, up, 200, 255].into()
+            });
+            let mut source = sheet_of(heights, &[rect(0, 0, 16, 16)]);
+            source.pages[0].maps.insert(Map::Normal, MapImage::new("test_normal.png", normals));
+            source.frames[0].rotation = rotation;
+            source.frames[0].flip = flip.into();
+            let sheet = packed(&source, &format!("--flip {typed}"));
+            assert!(sheet.frames[0].rotation == 0 && !sheet.frames[0].flip.any());
+            for at in sheet.frames[0].rect.shrunk(1).texels() {
+                let found = sheet.pages[0].maps[&Map::Normal].image[at.into()];
+                let expected = normal(&sheet.pages[0].colour().image, at.x, at.y);
+                assert!(found.0.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 1), "{rotation}, {flip:?} {typed}");
+            }
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use image::RgbaImage;
 use serde_json::json;
 
-use super::{Scratch, case, noise};
+use crate::atlas::{Scratch, case, noise};
 
 #[test]
 fn a_repair_changes_only_the_colour_under_alpha_0() {

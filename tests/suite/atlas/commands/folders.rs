@@ -2,8 +2,7 @@
 
 use serde_json::json;
 
-use super::formats::with_fixture;
-use super::{Scratch, case, copy_of, load, noise, report};
+use crate::atlas::{Scratch, case, copy_of, load, noise, report, with_fixture};
 
 #[test]
 fn a_pack_takes_every_image_or_names_what_it_left_out() {

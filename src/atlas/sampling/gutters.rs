@@ -4,8 +4,8 @@ use glam::UVec2;
 use image::RgbaImage;
 
 use super::extend::Extended;
+use super::footprint::Footprint;
 use crate::atlas::TexelRect;
-use crate::atlas::sampling::footprint::Footprint;
 use crate::texture::texels::{self, Texel, Texels};
 
 /// A frame with what it reaches. A texel that several frames reach goes to the one that reaches it at the

@@ -1,38 +1,10 @@
 //! Every metadata format, the containers, and images with no metadata.
 
-use image::RgbaImage;
-use seamscope::atlas::{Compression, Map};
-use seamscope::support::Progress;
+use seamscope::atlas::Map;
 use serde_json::{Value, json};
 
-use super::{Scratch, load, noise, rect, report};
-use crate::common::{fixture, run};
-
-/// Each describes the same two frames, but for the last two.
-pub const FIXTURES: [&str; 10] = [
-    "hash.json",
-    "array.json",
-    "phaser.json",
-    "starling.xml",
-    "new.atlas",
-    "old.atlas",
-    "format2.plist",
-    "format3.plist",
-    "format0.plist",
-    "page.png.meta",
-];
-
-pub fn fixture_text(name: &str) -> String {
-    std::fs::read_to_string(fixture(&format!("atlas/{name}"))).unwrap()
-}
-
-/// A folder with one fixture and its page.
-pub fn with_fixture(name: &str) -> Scratch {
-    let scratch = Scratch::new();
-    scratch.save("page.png", &noise(32, 16, false, 1));
-    scratch.write(name, fixture_text(name));
-    scratch
-}
+use crate::atlas::{FIXTURES, Scratch, fixture_text, load, noise, report, with_fixture};
+use crate::common::run;
 
 fn frames_of(name: &str) -> Value {
     with_fixture(name).run(&format!("info @{name} --json")).exits(0).json()["frames"].take()
@@ -116,52 +88,6 @@ fn a_grid_has_every_whole_cell() {
 }
 
 #[test]
-fn with_no_metadata_a_grid_or_islands_are_proposed_as_a_guess() {
-    let scratch = Scratch::new();
-    let colours = noise(5, 4, true, 3);
-    let tiles =
-        load(scratch.save("tiles.png", &RgbaImage::from_fn(120, 80, |x, y| *colours.get_pixel(x / 24, y / 20))));
-    assert_eq!((tiles.frames.len(), tiles.frames[6].rect, tiles.is_guess), (20, rect(24, 20, 24, 20), true));
-
-    // A ring with a dot in it is one sprite.
-    let ring = rect(2, 3, 11, 11);
-    let dot = rect(7, 8, 1, 1);
-    let bar = rect(20, 5, 17, 4);
-    let is_visible = |at| (ring.contains(at) && !ring.shrunk(2).contains(at)) || dot.contains(at) || bar.contains(at);
-    let sprites = RgbaImage::from_fn(41, 19, |x, y| [255 * u8::from(is_visible(glam::uvec2(x, y))); 4].into());
-    let islands = load(scratch.save("sprites.png", &sprites));
-    assert_eq!(islands.frames.iter().map(|frame| frame.rect).collect::<Vec<_>>(), [ring, bar]);
-    assert!(islands.notes[0].contains("a guess"));
-}
-
-#[test]
-fn block_decoding_agrees_with_a_second_decoder() {
-    type Decode = fn(&[u8], usize, usize, &mut [u32]) -> Result<(), &'static str>;
-    let formats: [(Compression, Decode); 4] = [
-        (Compression::Bc3, texture2ddecoder::decode_bc3),
-        (Compression::Bc7, texture2ddecoder::decode_bc7),
-        (Compression::Astc4x4, texture2ddecoder::decode_astc_4_4),
-        (Compression::Astc6x6, texture2ddecoder::decode_astc_6_6),
-    ];
-    let image = RgbaImage::from_fn(26, 14, |x, y| [9 * x as u8, 200 - 5 * y as u8, 70, 18 * y as u8].into());
-    for (format, decode) in formats {
-        let progress = &Progress::default();
-        let mut theirs = vec![0; 26 * 14];
-        decode(&format.encode(&image, Map::Colour.meaning(), progress).unwrap(), 26, 14, &mut theirs).unwrap();
-        for ((ours, theirs), source) in
-            format.round_trip(&image, Map::Colour.meaning(), progress).unwrap().pixels().zip(theirs).zip(image.pixels())
-        {
-            let [blue, green, red, alpha] = theirs.to_le_bytes();
-            assert!(ours.0.iter().zip([red, green, blue, alpha]).all(|(a, b)| a.abs_diff(b) <= 2), "{format}");
-            assert!(
-                ours.0.iter().zip(source.0).all(|(a, b)| a.abs_diff(b) <= 32),
-                "{format} gave {ours:?} for {source:?}"
-            );
-        }
-    }
-}
-
-#[test]
 fn shipped_containers_have_a_full_chain_and_pass_their_own_check() {
     let scratch = Scratch::new();
     for (typed, file) in [
@@ -197,29 +123,5 @@ fn a_dds_file_has_the_old_header_unless_it_needs_the_new() {
         scratch.run(&format!("pack sample:decals_embossed.json --max-lod 1 --container dds -o @out {typed}")).exits(0);
         let file = std::fs::read(scratch.path("out/decals_embossed.dds")).unwrap();
         assert_eq!((&file[84..88], dxgi.map(|_| file[128])), (&code[..], dxgi), "{typed}");
-    }
-}
-
-#[test]
-fn a_files_own_mips_are_what_is_measured() {
-    let scratch = Scratch::new();
-    // Level 0 has a wide gutter. In level 1, the texels beside the frame are red.
-    let level = |side: u32, beside: [u8; 4]| {
-        let own = rect(side / 4, side / 4, side / 4, side / 4);
-        RgbaImage::from_fn(side, side, |x, y| {
-            if own.contains(glam::uvec2(x, y)) { [0, 0, 200, 128] } else { beside }.into()
-        })
-    };
-    for (beside, bleed) in [([0, 0, 200, 0], 0.0), ([255, 0, 0, 255], 0.75)] {
-        let mut file = Vec::new();
-        dds::header::Header::new_image(32, 32, dds::Format::R8G8B8A8_UNORM)
-            .with_mipmap_count(2)
-            .write(&mut file)
-            .unwrap();
-        scratch.write("own.dds", [file, level(32, [0, 0, 200, 0]).into_raw(), level(16, beside).into_raw()].concat());
-        let path = scratch.write("own.json", r#"{"frames": {"a": {"frame": {"x": 8, "y": 8, "w": 8, "h": 8}}}}"#);
-        let report = report(&load(path), "");
-        assert_eq!(report.frames[0].colour.bleed, [0.0, bleed]);
-        assert_eq!(report.findings.first().map(|finding| finding.kind), (bleed > 0.0).then_some("own_mips"));
     }
 }

@@ -3,10 +3,10 @@
 use glam::{UVec2, Vec3, Vec4};
 use image::RgbaImage;
 
-use super::alone::WindowMips;
-use super::footprint::Footprint;
-use super::levels::Levels;
-use crate::atlas::fix::extend::Extended;
+use crate::atlas::sampling::extend::Extended;
+use crate::atlas::sampling::footprint::Footprint;
+use crate::atlas::sampling::isolated::WindowMips;
+use crate::atlas::sampling::levels::Levels;
 use crate::atlas::{Conditions, Map, Sheet, TexelRect};
 use crate::texture::texels::{self, Texel, Texels};
 

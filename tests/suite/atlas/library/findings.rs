@@ -8,7 +8,7 @@ use seamscope::atlas::{self, CheckSettings, Map, ReadSettings, Sheet};
 use seamscope::project::source_at;
 use seamscope::support::Progress;
 
-use super::{Scratch, flags, load, rect, red_among_green, report, sheet_of};
+use crate::atlas::{flags, load, rect, red_among_green, report, sheet_of};
 
 fn kinds(report: &check::Report) -> Vec<&'static str> {
     report.findings.iter().map(|finding| finding.kind).collect()
@@ -72,20 +72,6 @@ fn each_sample_shows_its_own_cause_and_the_remedy_cures_it() {
 }
 
 #[test]
-fn check_exits_by_its_verdict_and_prints_a_line_for_each_file() {
-    let scratch = Scratch::new();
-    assert!(scratch.run("check sample:decals_clean.json").exits(0).stdout.contains("Clean to LOD 4"));
-    scratch.run("check sample:decals.json --max-lod 0").exits(0);
-    scratch.run("check sample:decals.json --threshold 1").exits(0);
-    scratch.run("check sample:decals_tiles_bc1.json --compress none").exits(0);
-    let ran = scratch.run("check sample:decals_halo.json sample:decals_tiles_bc1.json --json").exits(1);
-    let reports: Vec<serde_json::Value> = ran.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert_eq!([&reports[0]["method"], &reports[1]["method"]], ["filtered", "alone"]);
-    assert_eq!(reports[0]["frames"][0]["halo"].as_array().unwrap().len(), 5);
-    assert!(reports[1]["frames"][0]["compression_error"][0].as_f64().unwrap() > 0.0);
-}
-
-#[test]
 fn a_sample_is_explained_by_its_taps_and_blamed_on_the_neighbour_that_shows() {
     // The nearer neighbour, above, is transparent.
     let rects = [rect(8, 8, 8, 8), rect(18, 8, 8, 8), rect(8, 0, 20, 8)];
@@ -102,8 +88,8 @@ fn a_sample_is_explained_by_its_taps_and_blamed_on_the_neighbour_that_shows() {
 
 #[test]
 fn a_frame_lacks_gutter_only_if_it_reaches_another() {
-    let source = load(super::loose_decals());
-    let sheet = super::packed(&source, "--tight --max-lod 3");
+    let source = load(crate::atlas::loose_decals());
+    let sheet = crate::atlas::packed(&source, "--tight --max-lod 3");
     for lod in [3, 4] {
         let report = report(&sheet, &format!("--max-lod {lod}"));
         for (index, frame) in report.frames.iter().enumerate() {
@@ -116,33 +102,6 @@ fn a_frame_lacks_gutter_only_if_it_reaches_another() {
             );
         }
     }
-}
-
-#[test]
-fn a_fix_says_what_would_undo_it() {
-    let scratch = Scratch::new();
-    let warns = |typed: &str| scratch.run(&format!("{typed} -o @out")).exits(0).stdout.contains("Don't block-compress");
-    assert!(!warns("pack sample:decals.json") && warns("pack sample:decals.json --tight"));
-    assert!(warns("repair sample:decals_clean.json") && !warns("repair sample:decals_clean.json --max-lod 2"));
-    assert!(scratch.run("repair sample:decals.json -o @out").exits(0).stdout.contains("too narrow for LOD 4"));
-
-    scratch.run("pack sample:decals_embossed.json --compress bc3 -o @blocks").exits(0);
-    let ran = scratch.run("repair @blocks/decals_embossed.ktx2 -o @again --compress none").exits(0);
-    assert!(ran.stderr.contains("decals_embossed.ktx2 is block-compressed"), "{}", ran.stderr);
-}
-
-#[test]
-fn the_html_report_lists_every_files_verdict_first() {
-    let scratch = Scratch::new();
-    scratch.run("check sample:decals_clean.json sample:decals_halo.json @gone.json --report @all.html").exits(2);
-    let page = scratch.text("all.html");
-    let list = page.split_once("</nav>").unwrap().0;
-    assert!(
-        ["1 of 3 files pass", "Clean to LOD 4", "Halos, but", "Not checked"].iter().all(|part| list.contains(part))
-    );
-    assert!(page.contains(r#"<td class="bad">"#), "the halos are marked");
-    scratch.run("check @gone.json --report @all.html").exits(2);
-    assert_eq!(scratch.text("all.html"), page);
 }
 
 #[test]
@@ -177,8 +136,8 @@ fn the_strip_shows_a_neighbours_colour_in_the_atlas_and_not_alone() {
     let sheet = red_among_green(32, &[rect(8, 8, 8, 8), rect(16, 8, 8, 8)]);
     let progress = &Progress::default();
     let checked = check::check(&sheet, &flags(""), progress).unwrap();
-    let levels = checked.levels.of(&sheet, 0, Map::Colour, progress).unwrap();
+    let levels = checked.levels.get_or_make(&sheet, 0, Map::Colour, progress).unwrap();
     let [in_atlas, alone] =
-        &atlas::sampling::strip::pictures(&sheet, &checked.report.conditions, &levels, (0, Map::Colour), 1, 16)[1];
+        &atlas::report::strip::pictures(&sheet, &checked.report.conditions, &levels, (0, Map::Colour), 1, 16)[1];
     assert_eq!([in_atlas[(15, 8)].0, alone[(15, 8)].0], [[128, 128, 0, 255], [255, 0, 0, 255]]);
 }

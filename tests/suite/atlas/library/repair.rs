@@ -5,35 +5,12 @@ use image::RgbaImage;
 use proptest::prelude::*;
 use seamscope::atlas::{Map, TexelRect};
 
-use super::reference::{BOX, Plane, premultiplied, straight};
-use super::{Scratch, assert_draws_the_same, load, noise, rect, red_among_green, repaired, report, sheet_of};
+use crate::atlas::reference::{BOX, Plane, premultiplied, straight};
+use crate::atlas::{
+    Scratch, assert_draws_the_same, case, has_hidden_colour, load, noise, rect, red_among_green, repaired, report,
+    sheet_of,
+};
 use crate::common::seeded;
-
-#[test]
-fn a_repair_moves_no_rect_and_says_how_far_it_is_clean() {
-    let scratch = Scratch::new();
-    // Opaque tiles, 4 texels apart, with other art in the gutter: each can have 2, which is enough for LOD 2.
-    scratch.save("tiles.png", &noise(64, 64, true, 1));
-    let grid = "@tiles.png --grid 12x12 --margin 2 --spacing 4";
-    assert_eq!(scratch.run(&format!("check {grid} --json")).exits(1).json()["clean_to_lod"], serde_json::Value::Null);
-    let repaired = scratch.run(&format!("repair {grid} -o @out --json --container ktx2")).exits(0).json();
-    assert_eq!(repaired["frames"], scratch.run(&format!("info {grid} --json")).json()["frames"]);
-    assert_eq!([&repaired["clean_to_lod"], &repaired["first_bleeding_lod"]], [2, 3]);
-    scratch.run("check @out/tiles.json --max-lod 2").exits(0);
-    scratch.run("check @out/tiles.ktx2 --max-lod 2").exits(0);
-
-    let shrunk = scratch.run(&format!("repair {grid} -o @out --json --max-lod 3 --uv-shrink 4")).exits(0).json();
-    assert_eq!((&shrunk["clean_to_lod"], &shrunk["findings"][0]["kind"]), (&3.into(), &"uv_shrink".into()));
-    // 4x4 of 12x12 are left.
-    assert!((shrunk["findings"][0]["size"].as_f64().unwrap() - 8.0 / 9.0).abs() < 1e-6);
-
-    let embossed = scratch.run("repair sample:decals_embossed.json -o @out --json").exits(0).json();
-    let before = scratch.run("check sample:decals_embossed.json --json").json();
-    assert_eq!(embossed["clean_to_lod"], before["clean_to_lod"], "it is as clean as it was, in its normal map too");
-
-    scratch.run("repair sample:decals_halo.json -o @out").exits(0);
-    assert_draws_the_same(&load("sample:decals_halo.json"), &load(scratch.path("out/decals_halo.json")));
-}
 
 #[test]
 fn a_repair_changes_nothing_inside_the_rects_of_a_data_map() {
@@ -148,20 +125,36 @@ fn a_texel_of_the_shipped_mips_that_two_frames_read_is_a_blend_of_both() {
 }
 
 #[test]
-fn shrunken_uvs_are_written_out() {
+fn hard_edges_are_dilated_but_in_the_old_spine_form_which_cannot_say() {
     let scratch = Scratch::new();
-    scratch.save("tiles.png", &noise(32, 16, true, 1));
-    scratch.run("repair @tiles.png --grid 16x16 --uv-shrink 2 -o @out").exits(0);
-    let row = "cell_1,0,0,,0.5,1,0.5,0,0,0,0,,0.375,0.75,0.5625,0.125,0.125";
-    assert_eq!(scratch.text("out/tiles_uv.csv").lines().nth(2), Some(row));
+    scratch.save(
+        "p.png",
+        &RgbaImage::from_fn(32, 32, |x, y| if x / 8 == 1 && y / 8 == 1 { [200, 0, 0, 255] } else { [0; 4] }.into()),
+    );
+    for (region, is_dilated) in [("bounds:4,4,16,16", true), ("xy: 4, 4\nsize: 16, 16", false)] {
+        scratch.write("p.atlas", format!("p.png\na\n{region}\n"));
+        let result = repaired(&load(scratch.path("p.atlas")), "");
+        assert_eq!(has_hidden_colour(&result.pages[0].colour().image), is_dilated);
+    }
 }
 
 #[test]
-fn every_libgdx_rotation_is_written_as_it_was_read() {
-    let scratch = Scratch::new();
-    scratch.save("page.png", &noise(32, 16, true, 1));
-    let regions = "a\nbounds:0,0,4,6\nrotate:true\nb\nbounds:8,0,4,6\nrotate:180\nc\nbounds:16,0,4,6\nrotate:270\n";
-    scratch.write("page.atlas", format!("page.png\n{regions}"));
-    scratch.run("repair @page.atlas -o @out").exits(0);
-    assert!(scratch.text("out/page.atlas").ends_with(regions));
+fn a_neighbours_hidden_colour_is_bleed_where_it_shows() {
+    let source = load(case("dilated_neighbours").path("discs.json"));
+    assert_eq!(report(&source, "").clean_to_lod, Some(4));
+    let result = repaired(&source, "");
+    assert_draws_the_same(&source, &result);
+    let report = report(&result, "");
+    assert_eq!((report.clean_to_lod, report.passes()), (Some(3), false));
+
+    // The first disc is pure red, so what it lacks of red went to its neighbours.
+    let page = &result.pages[0].colour().image;
+    let level = Plane::of(page).chain(BOX, 4).pop().unwrap();
+    let red = f64::from(page[(48, 48)][0]) / 255.0;
+    let lack = |uv| red * level.bilinear(uv).w - premultiplied(level.bilinear(uv)).x;
+    let expected = level.samples(result.frames[0].rect, page.dimensions(), 2).into_iter().map(lack).fold(0.0, f64::max);
+    let found = f64::from(report.frames[0].colour.bleed[4]);
+    assert!((found - expected).abs() < 1.0 / 255.0, "{found} is not {expected}");
+    // As three.js draws it.
+    assert!((found * 255.0 - 29.0).abs() < 1.5, "{found}");
 }

@@ -1,22 +1,17 @@
 //! Files that other programs wrote.
 
 use seamscope::atlas::Map;
-use seamscope::atlas::fix::extend::Edge;
+use seamscope::atlas::sampling::extend::Edge;
 use seamscope::texture::texels::Texels;
 use serde_json::{Value, json};
 
-use super::{Scratch, assert_draws_the_same, load, packed, report};
-use crate::common::{corpus, read_json, run};
-
-fn sheets() -> impl Iterator<Item = (std::path::PathBuf, Value)> {
-    let Value::Object(expected) = read_json(&corpus("atlas/sheets/expected.json")) else { panic!("it is an object") };
-    expected.into_iter().map(|(name, sheet)| (corpus("atlas/sheets").join(name), sheet))
-}
+use crate::atlas::{Scratch, assert_draws_the_same, corpus_sheets, load, packed, report};
+use crate::common::corpus;
 
 #[test]
 #[ignore = "needs the corpus"]
 fn every_sheet_agrees_with_an_independent_reader() {
-    for (path, expected) in sheets() {
+    for (path, expected) in corpus_sheets() {
         let floored = |pair: &Value| [0, 1].map(|at| pair[at].as_f64().unwrap().floor() as i32);
         let theirs = expected["frames"].as_array().unwrap().iter();
         let theirs: Vec<_> = theirs
@@ -32,22 +27,10 @@ fn every_sheet_agrees_with_an_independent_reader() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn every_sheet_repacks_clean_with_its_art_unchanged() {
-    for (path, _) in sheets() {
-        let scratch = Scratch::new();
-        let printed = run(&[&"atlas", &"pack", &path, &"-o", &scratch.path(""), &"--json"]).exits(0).json();
-        let sheet = load(scratch.path(printed["metadata"].as_str().unwrap()));
-        assert_draws_the_same(&load(&path), &sheet);
-        assert_eq!(report(&sheet, "").headline(), "Clean to LOD 4", "{}", path.display());
-    }
-}
-
-#[test]
-#[ignore = "needs the corpus"]
 fn no_tile_of_a_real_sheet_bleeds_more_after_a_repair_and_no_art_changes() {
-    for (path, _) in sheets() {
+    for (path, _) in corpus_sheets() {
         let source = load(&path);
-        let result = super::repaired(&source, "");
+        let result = crate::atlas::repaired(&source, "");
         assert_draws_the_same(&source, &result);
         let [before, after] = [&source, &result].map(|sheet| report(sheet, ""));
         for ((frame, before), after) in source.frames.iter().zip(before.frames).zip(after.frames) {
@@ -67,7 +50,7 @@ fn the_maps_of_real_unity_sheets_move_with_their_frames() {
     let decals = corpus("projects/decals-unity/fasteners - DiffuseAlpha.png");
     for (path, map_count) in [(sprites, 1), (decals, 2)] {
         let source =
-            seamscope::atlas::load(&path.into(), &super::flags("--guess islands"), &Default::default()).unwrap();
+            seamscope::atlas::load(&path.into(), &crate::atlas::flags("--guess islands"), &Default::default()).unwrap();
         let result = packed(&source, "");
         assert_eq!(result.pages[0].maps.len(), 1 + map_count);
         for (old, new) in source.frames.iter().zip(&result.frames) {
@@ -86,22 +69,6 @@ fn sheets_with_no_metadata_are_guessed_rightly() {
         [64, 64]
     );
     assert!(load(corpus("atlas/sheets/kenney-enemies-nometa/enemies_spritesheet.png")).frames.len() > 10);
-}
-
-#[test]
-#[ignore = "needs the corpus"]
-fn dds_and_ktx2_files_open_or_name_their_encoding() {
-    let files = ["dds", "ktx2"].into_iter().flat_map(|kind| corpus("atlas/gpu").join(kind).read_dir().unwrap());
-    for path in files.map(|file| file.unwrap().path()).filter(|path| !path.ends_with("LICENSE.md")) {
-        let ran = run(&[&"atlas", &"check", &path, &"--json"]);
-        let name = path.to_str().unwrap();
-        match () {
-            () if name.ends_with("basis.ktx2") => ran.refuses(&["Basis Universal ETC1S"]),
-            () if name.contains("uastc") => ran.refuses(&["Basis Universal UASTC"]),
-            () => assert_eq!(ran.json()["method"], "alone", "{name}"),
-        }
-    }
-    assert_eq!(load(corpus("atlas/gpu/ktx2/astc_ldr_6x6_arraytex_7_mipmap.ktx2")).pages.len(), 7);
 }
 
 #[test]

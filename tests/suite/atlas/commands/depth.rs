@@ -7,8 +7,7 @@ use image::{DynamicImage, ImageBuffer, Rgba, Rgba32FImage, imageops};
 use seamscope::atlas::Sheet;
 use seamscope::atlas::sheet::encoding::Depth;
 
-use super::formats::fixture_text;
-use super::{Scratch, case, load};
+use crate::atlas::{Scratch, case, fixture_text, load};
 
 /// Every value is different from its neighbours in bits that 8 wouldn't hold. The frames of `hash.json` are tiles.
 fn words() -> ImageBuffer<Rgba<u16>, Vec<u16>> {
@@ -146,7 +145,7 @@ fn a_container_keeps_its_colour_space_and_its_number_of_levels() {
     let mut file = Vec::new();
     let header = dds::header::Dx10Header::new_image(32, 16, dds::header::DxgiFormat::R8G8B8A8_UNORM_SRGB);
     dds::header::Header::Dx10(header).write(&mut file).unwrap();
-    scratch.write("page.dds", [file, super::noise(32, 16, false, 1).into_raw()].concat());
+    scratch.write("page.dds", [file, crate::atlas::noise(32, 16, false, 1).into_raw()].concat());
     scratch.write("s.json", fixture_text("hash.json").replace("page.png", "page.dds"));
     for command in ["repair", "pack"] {
         scratch.run(&format!("{command} @s.json -o @out")).exits(0);

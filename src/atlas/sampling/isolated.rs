@@ -6,15 +6,14 @@ use glam::UVec2;
 use image::RgbaImage;
 use rayon::prelude::*;
 
+use super::extend::Extended;
 use super::footprint::Footprint;
-use crate::atlas::fix::extend::Extended;
 use crate::atlas::sheet::StoredLevels;
 use crate::atlas::{MapImage, TexelRect};
 use crate::support::{Progress, Result};
-use crate::texture::Addressing;
-use crate::texture::deep;
 use crate::texture::mips::{self, Kernel, Recipe};
 use crate::texture::texels::{Texel, Texels};
+use crate::texture::{Addressing, deep};
 
 /// How many frames' mips are held at once.
 pub const FRAMES_PER_BATCH: usize = 256;

@@ -4,14 +4,9 @@ use glam::DVec4;
 use image::RgbaImage;
 use seamscope::atlas::sheet::StoredLevels;
 use seamscope::atlas::{Compression, Map};
-use seamscope::support::Progress;
 
-use super::reference::{Plane, premultiplied, straight};
-use super::{Scratch, load, noise, rect, report, sheet_of};
-
-fn compressed(image: &RgbaImage, format: Compression, map: Map) -> RgbaImage {
-    format.round_trip(image, map.meaning(), &Progress::default()).unwrap()
-}
+use crate::atlas::reference::{Plane, premultiplied, straight};
+use crate::atlas::{compressed, load, noise, rect, report, sheet_of};
 
 /// The largest channel of the difference that shows.
 fn difference(a: &RgbaImage, b: &RgbaImage) -> Plane {
@@ -62,16 +57,4 @@ fn a_halo_in_a_compressed_file_is_only_a_note() {
         let finding = &report(&sheet, "").findings[0];
         assert_eq!((finding.kind, finding.fails), ("halo", fails));
     }
-}
-
-#[test]
-fn every_shipped_level_is_the_raw_one_compressed() {
-    let scratch = Scratch::new();
-    scratch.save("in/long.png", &noise(600, 9, false, 1));
-    let [raw, blocks] = ["none", "bc3"].map(|format| {
-        scratch.run(&format!("pack @in -o @{format} --max-lod 1 --container ktx2 --compress {format}")).exits(0);
-        load(scratch.path(format).join("atlas.ktx2")).pages[0].colour().stored.clone().unwrap().mips
-    });
-    assert_eq!([raw.len(), blocks.len()], [10; 2]);
-    assert!(raw.iter().zip(blocks).all(|(raw, blocks)| compressed(raw, Compression::Bc3, Map::Colour) == *blocks));
 }

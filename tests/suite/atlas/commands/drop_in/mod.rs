@@ -1,14 +1,16 @@
 //! What a repair or a repack writes is a drop-in replacement, in every format.
 
+mod documents;
+mod repack;
+
+use self::documents::Dialect;
 use image::{RgbaImage, imageops};
 use proptest::prelude::*;
 use seamscope::atlas::{Frame, Sheet};
 use serde_json::{Value, json};
 use strum::VariantArray;
 
-use super::documents::Dialect;
-use super::formats::{fixture_text, with_fixture};
-use super::{Scratch, assert_draws_the_same, case, load, noise, rect, sheet_of};
+use crate::atlas::{Scratch, assert_draws_the_same, case, fixture_text, load, noise, rect, sheet_of, with_fixture};
 use crate::common::{read_json, seeded};
 
 /// A sprite's size, the transparent margin that it is stored with, what was trimmed off it, and whether it is turned.

@@ -7,8 +7,8 @@ use seamscope::atlas::sheet::StoredLevels;
 use seamscope::atlas::{Map, MapImage, TexelRect};
 use seamscope::texture::mips::Kernel;
 
-use super::reference::{self, BOX, Plane, TENT};
-use super::{load, noise, rect, repaired, report, sheet_of};
+use crate::atlas::reference::{self, BOX, Plane, TENT};
+use crate::atlas::{load, noise, rect, repaired, report, sheet_of};
 use crate::common::seeded;
 
 /// Far finer than the 1/255 that is promised.

@@ -4,8 +4,7 @@ use rand::{RngExt, SeedableRng};
 use seamscope::atlas;
 use seamscope::support::Progress;
 
-use super::formats::{FIXTURES, fixture_text, with_fixture};
-use super::{Scratch, flags, noise, report};
+use crate::atlas::{FIXTURES, Scratch, fixture_text, flags, noise, report, with_fixture};
 
 #[test]
 fn each_fault_in_metadata_is_named() {
@@ -105,7 +104,7 @@ fn names_stay_text_in_html_xml_and_csv() {
             && html.contains("src=\"data:image/png;base64,")
     );
     scratch.run("pack @a.json -o @out --metadata xml").exits(0);
-    assert_eq!(super::load(scratch.path("out/a.xml")).frames[0].name, name);
+    assert_eq!(crate::atlas::load(scratch.path("out/a.xml")).frames[0].name, name);
     let row = csv::Reader::from_path(scratch.path("out/a_uv.csv")).unwrap().records().next().unwrap().unwrap();
     assert_eq!((&row[0], row.len()), (format!("'{name}").as_str(), 17));
 }

@@ -2,8 +2,7 @@
 
 use serde_json::json;
 
-use super::formats::{FIXTURES, fixture_text, with_fixture};
-use super::{Scratch, assert_draws_the_same, load, noise, packed, rect, sheet_of};
+use crate::atlas::{FIXTURES, Scratch, assert_draws_the_same, fixture_text, load, noise, with_fixture};
 use crate::common::read_json;
 
 #[test]
@@ -88,16 +87,6 @@ fn a_polygon_takes_its_uvs_along_and_leaves_its_neighbours_behind() {
     assert_eq!(sheet.frames[0].fields["verticesUV"], json!([[9, 9], [19, 9], [9, 19]]));
     let alpha = |x: u32, y: u32| sheet.pages[0].colour().image.get_pixel(9 + x, 9 + y)[3];
     assert_eq!([alpha(0, 0), alpha(4, 5), alpha(5, 5), alpha(9, 9)], [255, 255, 0, 0]);
-}
-
-#[test]
-fn a_nine_patch_is_not_trimmed() {
-    let page = image::RgbaImage::from_fn(32, 32, |x, y| [255 * u8::from((x, y) == (16, 16)); 4].into());
-    let mut source = sheet_of(page, &[rect(0, 0, 32, 32); 2]);
-    source.frames[0].nine_patch =
-        Some(seamscope::atlas::sheet::NinePatch { left: 4.0, right: 4.0, top: 4.0, bottom: 4.0 });
-    let sizes: Vec<_> = packed(&source, "--trim --max-lod 0").frames.iter().map(|frame| frame.rect.size().x).collect();
-    assert_eq!(sizes, [32, 1]);
 }
 
 #[test]

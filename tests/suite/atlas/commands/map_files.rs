@@ -1,11 +1,11 @@
 //! Which files are maps, and that all that share a layout move together.
 
 use image::RgbaImage;
+use seamscope::atlas::Map;
 use seamscope::texture::texels::Texels;
 use serde_json::{Value, json};
 
-use super::formats::{fixture_text, with_fixture};
-use super::{Scratch, assert_draws_the_same, case, load, noise};
+use crate::atlas::{Scratch, assert_draws_the_same, case, fixture_text, load, noise, with_fixture};
 
 fn frame_names(printed: &Value) -> Vec<&str> {
     printed["frames"].as_array().unwrap().iter().map(|frame| frame["name"].as_str().unwrap()).collect()
@@ -151,4 +151,41 @@ fn a_map_that_is_finer_than_its_page_loses_nothing() {
     scratch.run("repair @hash.json -o @out").exits(0);
     assert!(scratch.bytes("out/page_roughness.png") == scratch.bytes("page_roughness.png"));
     scratch.run("pack @hash.json -o @out").refuses(&["page_roughness.png", "lose detail"]);
+}
+
+#[test]
+fn maps_stay_together_and_each_is_treated_as_what_it_is() {
+    let scratch = Scratch::new();
+    let flat = |width, height, texel: [u8; 4]| RgbaImage::from_pixel(width, height, texel.into());
+    // The slope faces up, and its alpha is data.
+    let slope = [128, 218, 218, 0];
+    scratch.save("in/walls/tall_albedo.png", &noise(6, 50, false, 1));
+    scratch.save("in/walls/tall_Normal.png", &flat(6, 50, slope));
+    scratch.save("in/wide.png", &noise(50, 6, false, 2));
+    scratch.save("in/wide_orm.png", &flat(25, 3, [10, 20, 30, 255]));
+    scratch.save("in/button_normal.png", &noise(50, 6, true, 3));
+    let ran = scratch.run("pack @in -o @in/out --max-lod 1 --tight --rotate --container ktx2 --json").exits(0);
+    assert!(ran.stderr.contains("wide_orm.png is 25x3") && ran.stderr.contains("No normal map"), "{}", ran.stderr);
+    assert_eq!(ran.json()["pages"][0]["maps"], json!({"normal": "atlas_normal.png", "orm": "atlas_orm.png"}));
+
+    let sheet = load(scratch.path("in/out/atlas.ktx2"));
+    assert_eq!(
+        sheet.frames.iter().map(|frame| &*frame.name).collect::<Vec<_>>(),
+        ["button_normal.png", "walls/tall_albedo.png", "wide.png"]
+    );
+    let at = |frame: usize, map| {
+        sheet.pages[0].maps[&map].image.get_pixel(sheet.frames[frame].rect.min.x, sheet.frames[frame].rect.min.y).0
+    };
+    assert_eq!((sheet.frames[1].rotation, at(1, Map::Normal)), (90, [218, 127, 218, 0]));
+    assert_eq!([at(2, Map::Normal), at(2, Map::Orm)], [[128, 128, 255, 255], [10, 20, 30, 255]]);
+    for texel in sheet.pages[0].maps[&Map::Normal].stored.as_ref().unwrap().mips.iter().flat_map(|level| level.pixels())
+    {
+        let normal = glam::Vec3::from_array([0, 1, 2].map(|at| f32::from(texel[at]) / 127.5 - 1.0));
+        assert!((normal.length() - 1.0).abs() < 0.01, "{texel:?}");
+    }
+    // The first run's output is in the folder now, and isn't packed.
+    assert_eq!(
+        scratch.run("pack @in -o @in/out --no-maps --json").exits(0).json()["frames"].as_array().unwrap().len(),
+        5
+    );
 }
