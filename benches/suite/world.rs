@@ -8,7 +8,7 @@ use std::sync::Arc;
 use criterion::Criterion;
 use fastanvil::{CurrentJavaChunk, Region};
 use seamscope::support::Progress;
-use seamscope::world::cull::{self, CullSettings, Method};
+use seamscope::world::cull::{self, CullMethod, CullSettings};
 use seamscope::world::report::info::WorldInfo;
 use seamscope::world::report::truth;
 use seamscope::world::source::Generator;
@@ -34,7 +34,7 @@ fn culling(criterion: &mut Criterion, distance: u32) {
     // Only built if a benchmark that needs it isn't filtered out.
     let snapshot = std::cell::LazyCell::new(stream);
     let camera = view.camera(ASPECT);
-    for method in [Method::Outline, Method::Sweep, Method::Graph, Method::Frustum] {
+    for method in [CullMethod::Outline, CullMethod::Sweep, CullMethod::Graph, CullMethod::Frustum] {
         let settings = CullSettings { method, distance, ..CullSettings::default() };
         criterion.bench_function(&format!("world cull/{method} at {distance}"), |bench| {
             let snapshot = &*snapshot;

@@ -12,7 +12,7 @@ use crate::support::settings::parse;
 use crate::support::{Progress, Result, text};
 use crate::world::cull::CullSettings;
 use crate::world::report::info::WorldInfo;
-use crate::world::report::{Report, ReportSettings, ViewReport};
+use crate::world::report::{CullReport, ReportSettings, ViewReport};
 use crate::world::views::{View, ViewSet};
 use crate::world::{BlockPos, World, WorldSource};
 
@@ -33,7 +33,7 @@ pub enum Command {
         #[command(flatten)]
         world: WorldSource,
         #[command(flatten)]
-        views: Views,
+        views: ViewFlags,
         #[command(flatten)]
         wanted: ReportSettings,
         #[command(flatten)]
@@ -47,7 +47,7 @@ pub enum Command {
 }
 
 #[derive(Args, Debug)]
-pub struct Views {
+pub struct ViewFlags {
     /// surface, cave, aerial, or a JSON file of [{"eye": [x,y,z], "forward": [x,y,z]}, ...]
     #[arg(long, value_name = "SET|FILE", default_value = "surface", conflicts_with_all = ["eye", "forward"])]
     views: PathBuf,
@@ -61,11 +61,11 @@ pub struct Views {
     view_seed: i64,
 
     #[command(flatten)]
-    single: Viewpoint,
+    single: CameraFlags,
 }
 
 #[derive(Args, Debug)]
-pub(super) struct Viewpoint {
+pub(super) struct CameraFlags {
     /// Where the one camera is [default: where the app opens the world]
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse::numbers::<f64, 3>)]
     eye: Option<[f64; 3]>,
@@ -75,7 +75,7 @@ pub(super) struct Viewpoint {
     forward: Option<[f64; 3]>,
 }
 
-impl Viewpoint {
+impl CameraFlags {
     pub(super) fn find(&self, world: &World) -> Result<View> {
         match (self.eye.map(DVec3::from), self.forward.map(DVec3::from)) {
             (Some(eye), Some(forward)) => View::new(eye, forward),
@@ -87,7 +87,7 @@ impl Viewpoint {
     }
 }
 
-impl Views {
+impl ViewFlags {
     fn find(&self, world: &World) -> Result<Vec<View>> {
         if self.single.eye.or(self.single.forward).is_some() {
             return Ok(vec![self.single.find(world)?]);
@@ -106,7 +106,7 @@ impl Command {
         match self {
             Self::Info { world, probe, output } => with_world(&world, |world| info(world, &probe, output)),
             Self::Cull { world, views, wanted, cull, output } => with_world(&world, |world| {
-                let report = Report::of(world, &views.find(world)?, &cull, wanted, &Progress::default())?;
+                let report = CullReport::of(world, &views.find(world)?, &cull, wanted, &Progress::default())?;
                 output.print(&report, || cull_table(&report)).map(|()| Status::from_check(report.passes()))
             }),
             #[cfg(feature = "gpu")]
@@ -141,7 +141,7 @@ fn info(world: &World, probes: &[[i32; 3]], output: Output) -> Result<Status> {
     Ok(Status::Fine)
 }
 
-fn cull_table(report: &Report) -> String {
+fn cull_table(report: &CullReport) -> String {
     let is_verified = report.views.iter().any(|view| view.verdict.is_some());
     let columns = if is_verified { 8 } else { 5 };
     let row = |label: String, views: &[ViewReport]| {

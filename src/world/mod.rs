@@ -1,7 +1,7 @@
 //! Block worlds, and which of their sections a camera can't see.
 //!
 //! A [`World`] hands out columns of blocks. The [`Store`] streams those near the camera and builds a
-//! [`store::chunk::Chunk`] of mesh and occluders for each section. A [`Snapshot`] of them is what [`cull`]
+//! [`store::built_section::BuiltSection`] of mesh and occluders for each section. A [`Snapshot`] of them is what [`cull`]
 //! works on, and [`truth`] casts rays to say what was really visible.
 
 pub mod blocks;

@@ -13,30 +13,30 @@ use crate::support::Result;
 use crate::support::camera::Camera;
 use crate::support::error::invalid;
 use crate::world::Snapshot;
-use crate::world::cull::{self, CullSettings, CulledFrame};
+use crate::world::cull::{self, CullSettings, CulledView};
 
 #[derive(Clone)]
-pub struct Request {
+pub struct CullRequest {
     pub snapshot: Arc<Snapshot>,
     pub camera: Camera,
     pub settings: CullSettings,
     pub is_traced: bool,
 }
 
-impl Request {
-    fn run(&self) -> CulledFrame {
+impl CullRequest {
+    fn run(&self) -> CulledView {
         let frame = cull::run(&self.snapshot, &self.camera, &self.settings);
         if self.is_traced { frame.traced() } else { frame }
     }
 
     /// The request that a frame answers.
-    pub fn of(frame: &CulledFrame) -> Self {
-        let CulledFrame { snapshot, camera, settings, trace, .. } = frame;
+    pub fn of(frame: &CulledView) -> Self {
+        let CulledView { snapshot, camera, settings, trace, .. } = frame;
         Self { snapshot: Arc::clone(snapshot), camera: *camera, settings: *settings, is_traced: trace.is_some() }
     }
 }
 
-impl PartialEq for Request {
+impl PartialEq for CullRequest {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.snapshot, &other.snapshot)
             && (self.camera, self.settings, self.is_traced) == (other.camera, other.settings, other.is_traced)
@@ -44,36 +44,36 @@ impl PartialEq for Request {
 }
 
 /// A cull that is ready to be drawn.
-pub struct ReadyFrame {
-    culled: CulledFrame,
+pub struct DrawableCull {
+    culled: CulledView,
     meshes: Result<Meshes>,
 }
 
-impl ReadyFrame {
+impl DrawableCull {
     /// A frame that is too large for the GPU still has its statistics.
     pub fn meshes(&self) -> Result<&Meshes> {
         self.meshes.as_ref().map_err(|error| invalid!("{error}"))
     }
 }
 
-impl Deref for ReadyFrame {
-    type Target = CulledFrame;
+impl Deref for DrawableCull {
+    type Target = CulledView;
 
-    fn deref(&self) -> &CulledFrame {
+    fn deref(&self) -> &CulledView {
         &self.culled
     }
 }
 
 pub struct CullThread {
     /// `None` ends the thread.
-    requests: Sender<Option<Request>>,
-    frames: Receiver<ReadyFrame>,
+    requests: Sender<Option<CullRequest>>,
+    frames: Receiver<DrawableCull>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl CullThread {
     pub fn spawn(services: &Services) -> Self {
-        let (requests, waiting) = unbounded::<Option<Request>>();
+        let (requests, waiting) = unbounded::<Option<CullRequest>>();
         let (finished, frames) = unbounded();
         let ctx = services.ctx.clone();
         let gpu = services.gpu.clone();
@@ -81,7 +81,7 @@ impl CullThread {
             let mut buffer = MeshBuffer::new(&gpu);
             while let Some(request) = waiting.recv().ok().and_then(|first| waiting.try_iter().last().unwrap_or(first)) {
                 let culled = request.run();
-                if finished.send(ReadyFrame { meshes: buffer.upload(&culled), culled }).is_ok() {
+                if finished.send(DrawableCull { meshes: buffer.upload(&culled), culled }).is_ok() {
                     ctx.request_repaint();
                 }
             }
@@ -90,18 +90,18 @@ impl CullThread {
     }
 
     /// Replaces any request that hasn't been started.
-    pub fn request(&self, request: Request) {
+    pub fn request(&self, request: CullRequest) {
         // This fails only if the thread has panicked, which has been reported already.
         let _ = self.requests.send(Some(request));
     }
 
     /// The newest frame finished since the last call.
-    pub fn take(&self) -> Option<ReadyFrame> {
+    pub fn take(&self) -> Option<DrawableCull> {
         self.frames.try_iter().last()
     }
 
     /// Blocks until such a frame is finished, so one must have been requested.
-    pub fn wait_for(&self, is_wanted: impl Fn(&ReadyFrame) -> bool) -> Option<ReadyFrame> {
+    pub fn wait_for(&self, is_wanted: impl Fn(&DrawableCull) -> bool) -> Option<DrawableCull> {
         self.frames.iter().find(is_wanted)
     }
 }

@@ -1,8 +1,8 @@
 //! The World workspace.
 
 mod culling;
+mod document;
 mod flight;
-mod model;
 pub mod panels;
 mod rays;
 mod streaming;
@@ -14,7 +14,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use self::model::{Model, Tool};
+use self::document::{Tool, WorldDocument};
 use self::panels::camera::CameraPanel;
 use self::panels::comparison::ComparisonView;
 use self::panels::depth::DepthPanel;
@@ -31,7 +31,7 @@ use crate::project::Asset;
 use crate::render::world::WorldRenderer;
 use crate::support::Source;
 use crate::support::settings::flags::CommandLine;
-use crate::world::cull::Method;
+use crate::world::cull::CullMethod;
 use crate::world::report::ReportSettings;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, VariantArray)]
@@ -47,7 +47,7 @@ pub enum Panel {
 }
 
 pub struct WorldWorkspace {
-    model: Model,
+    document: WorldDocument,
     renderer: WorldRenderer,
     camera: CameraPanel,
     depth: DepthPanel,
@@ -66,7 +66,7 @@ impl Action {
 
 impl Workspace for WorldWorkspace {
     type Panel = Panel;
-    type Setup = model::Setup;
+    type Setup = document::WorldSetup;
 
     fn commands() -> Vec<Command> {
         Action::VARIANTS.iter().copied().map(Command::World).collect()
@@ -74,7 +74,7 @@ impl Workspace for WorldWorkspace {
 
     fn new(services: &Services) -> Self {
         Self {
-            model: Model::new(services),
+            document: WorldDocument::new(services),
             renderer: WorldRenderer::new(&services.gpu),
             camera: CameraPanel::default(),
             depth: DepthPanel::default(),
@@ -97,29 +97,29 @@ impl Workspace for WorldWorkspace {
 
     fn open(&mut self, asset: Asset) {
         if let Asset::World(source) = asset {
-            self.model.open(source);
+            self.document.open(source);
         }
     }
 
     fn setup(&self) -> Option<Self::Setup> {
-        self.model.setup()
+        self.document.setup()
     }
 
     fn resume(&mut self, setup: Self::Setup) {
-        self.model.resume(setup);
+        self.document.resume(setup);
     }
 
     fn title(&self) -> Option<String> {
-        Some(self.model.opened()?.value.world.name.clone())
+        Some(self.document.opened()?.value.world.name.clone())
     }
 
     fn inputs(&self) -> Vec<Source> {
-        self.model.inputs()
+        self.document.inputs()
     }
 
     fn command_lines(&self) -> Option<CommandLines> {
-        let source = &self.model.opened()?.key;
-        let frame = self.model.frame.as_ref()?;
+        let source = &self.document.opened()?.key;
+        let frame = self.document.frame.as_ref()?;
         let numbers = |vector: DVec3| Some(format!("{},{},{}", vector.x, vector.y, vector.z));
         let start = |command: &str| {
             let line = CommandLine::new(["world", command]);
@@ -132,18 +132,18 @@ impl Workspace for WorldWorkspace {
         };
         let size = format!("{:.0}x720", 720.0 * frame.camera.aspect);
         Some(CommandLines {
-            report: start("cull").settings(&ReportSettings { verify: self.model.rays.is_on, list: false }),
+            report: start("cull").settings(&ReportSettings { verify: self.document.rays.is_on, list: false }),
             picture: start("render").option("size", Some(size)).option("output", Some("world.png")),
         })
     }
 
     fn update(&mut self, services: &mut Services) {
-        let before = self.model.opened().cloned();
-        self.model.update(services);
-        if self.model.opened() != before.as_ref() {
+        let before = self.document.opened().cloned();
+        self.document.update(services);
+        if self.document.opened() != before.as_ref() {
             self.comparison.clear();
         }
-        self.comparison.update(self.model.frame.as_ref(), services);
+        self.comparison.update(self.document.frame.as_ref(), services);
         self.tour.export.update(services);
     }
 
@@ -152,30 +152,30 @@ impl Workspace for WorldWorkspace {
     }
 
     fn reload(&mut self) {
-        self.model.reload();
+        self.document.reload();
     }
 
     fn run(&mut self, command: Command) {
         let Command::World(action) = command else { return };
-        let model = &mut self.model;
+        let document = &mut self.document;
         self.to_reveal = match action {
             Action::Bookmark => Some(Panel::Tour),
             Action::Compare | Action::CastRays => Some(Panel::Statistics),
             _ => None,
         };
         match action {
-            Action::Tour => model.tour.toggle(),
+            Action::Tour => document.tour.toggle(),
             Action::NextMethod => {
-                model.settings.method = widgets::next_of(Method::value_variants(), model.settings.method)
+                document.settings.method = widgets::next_of(CullMethod::value_variants(), document.settings.method)
             }
-            Action::ToggleCulling => model.toggle_culling(),
-            Action::Freeze => model.toggle_freeze(),
-            Action::CastRays => model.rays.is_on ^= true,
+            Action::ToggleCulling => document.toggle_culling(),
+            Action::Freeze => document.toggle_freeze(),
+            Action::CastRays => document.rays.is_on ^= true,
             Action::Compare => self.comparison.ask(),
-            Action::Overlay => model.is_depth_overlaid ^= true,
-            Action::NextTool => model.tool = widgets::next_of(Tool::value_variants(), model.tool),
-            Action::Bookmark => model.bookmarks.push(model.flight.view()),
-            Action::Home => model.opened().cloned().into_iter().for_each(|opened| model.go_to(opened.value.home)),
+            Action::Overlay => document.is_depth_overlaid ^= true,
+            Action::NextTool => document.tool = widgets::next_of(Tool::value_variants(), document.tool),
+            Action::Bookmark => document.bookmarks.push(document.flight.view()),
+            Action::Home => document.opened().cloned().into_iter().for_each(|opened| document.go_to(opened.value.home)),
             Action::ActualSize => self.depth.pane.show_actual_size(),
             Action::Fit => {
                 self.depth.pane.fit();
@@ -185,7 +185,7 @@ impl Workspace for WorldWorkspace {
     }
 
     fn has_content(&self, _: Panel) -> bool {
-        self.model.frame.is_some()
+        self.document.frame.is_some()
     }
 
     fn shows(panel: Panel) -> Shows {
@@ -197,30 +197,30 @@ impl Workspace for WorldWorkspace {
     }
 
     fn stale_files(&self) -> Option<Stale> {
-        self.model.stale_files()
+        self.document.stale_files()
     }
 
     fn stale_check(&self) -> Option<Stale> {
-        self.model.stale_check()
+        self.document.stale_check()
     }
 
     fn panel_ui(&mut self, panel: Panel, ui: &mut Ui, services: &mut Services) {
-        let Some(frame) = self.model.frame.clone() else { return widgets::nothing_open(ui, self.is_busy()) };
-        let model = &mut self.model;
+        let Some(frame) = self.document.frame.clone() else { return widgets::nothing_open(ui, self.is_busy()) };
+        let document = &mut self.document;
         match panel {
-            Panel::Settings => widgets::scrolling(ui, |ui| panels::settings::show(ui, model, services)),
-            Panel::Camera => self.camera.show(ui, model, &frame, self.observer.settings, &self.renderer, services),
-            Panel::DepthBuffer => self.depth.show(ui, model, &frame, services),
-            Panel::Observer => self.observer.show(ui, model, &frame, &self.renderer, services),
-            Panel::Statistics => {
-                widgets::scrolling(ui, |ui| panels::statistics::show(ui, model, &frame, &mut self.comparison, services))
-            }
-            Panel::Inspector => panels::inspector::show(ui, model, &frame),
-            Panel::Tour => widgets::scrolling(ui, |ui| self.tour.show(ui, model, services)),
+            Panel::Settings => widgets::scrolling(ui, |ui| panels::settings::show(ui, document, services)),
+            Panel::Camera => self.camera.show(ui, document, &frame, self.observer.settings, &self.renderer, services),
+            Panel::DepthBuffer => self.depth.show(ui, document, &frame, services),
+            Panel::Observer => self.observer.show(ui, document, &frame, &self.renderer, services),
+            Panel::Statistics => widgets::scrolling(ui, |ui| {
+                panels::statistics::show(ui, document, &frame, &mut self.comparison, services)
+            }),
+            Panel::Inspector => panels::inspector::show(ui, document, &frame),
+            Panel::Tour => widgets::scrolling(ui, |ui| self.tour.show(ui, document, services)),
         }
     }
 
     fn is_busy(&self) -> bool {
-        self.model.is_busy() || self.comparison.is_busy() || self.tour.export.is_running()
+        self.document.is_busy() || self.comparison.is_busy() || self.tour.export.is_running()
     }
 }

@@ -5,23 +5,23 @@
 
 use std::sync::Arc;
 
-use super::model::Frame;
+use super::document::SharedCull;
 use crate::app::services::Services;
 use crate::app::tasks::derived::ByIdentity;
 use crate::app::tasks::jobs::Task;
 use crate::app::tasks::stale::Stale;
-use crate::world::report::Verdict;
-use crate::world::report::truth::{self, Visible};
+use crate::world::report::TruthCounts;
+use crate::world::report::truth::{self, VisibleSections};
 
 #[derive(Default)]
-pub struct Rays {
+pub struct RayCasting {
     pub is_on: bool,
-    casting: Task<(Frame, ByIdentity<Visible>)>,
-    cast: Option<(Frame, ByIdentity<Visible>)>,
+    casting: Task<(SharedCull, ByIdentity<VisibleSections>)>,
+    cast: Option<(SharedCull, ByIdentity<VisibleSections>)>,
 }
 
-impl Rays {
-    pub fn update(&mut self, frame: Option<&Frame>, services: &mut Services) {
+impl RayCasting {
+    pub fn update(&mut self, frame: Option<&SharedCull>, services: &mut Services) {
         match self.casting.poll(&mut services.messages) {
             Some(Ok(cast)) => self.cast = Some(cast),
             Some(Err(_)) => self.is_on = false,
@@ -41,21 +41,21 @@ impl Rays {
     }
 
     /// The truth of this very view, whichever method culled it.
-    pub fn visible_in(&self, frame: &Frame) -> Option<&ByIdentity<Visible>> {
+    pub fn visible_in(&self, frame: &SharedCull) -> Option<&ByIdentity<VisibleSections>> {
         let (cast, visible) = self.cast.as_ref()?;
         let is_same_view = (cast.camera, cast.settings.distance) == (frame.camera, frame.settings.distance);
         (is_same_view && Arc::ptr_eq(&cast.snapshot, &frame.snapshot)).then_some(visible)
     }
 
     /// With how many sections were drawn: of this frame, or while the camera moves, of the last one cast.
-    pub fn verdict(&self, frame: &Frame) -> Option<(Verdict, usize)> {
+    pub fn verdict(&self, frame: &SharedCull) -> Option<(TruthCounts, usize)> {
         let (cast, visible) = self.cast.as_ref()?;
         let judged = if self.visible_in(frame).is_some() { frame } else { cast };
-        Some((Verdict::of(judged, visible), judged.funnel.drawn))
+        Some((TruthCounts::of(judged, visible), judged.funnel.drawn))
     }
 
     /// While the verdict is that of an earlier frame.
-    pub fn stale(&self, frame: &Frame) -> Option<Stale> {
+    pub fn stale(&self, frame: &SharedCull) -> Option<Stale> {
         (self.cast.is_some() && self.visible_in(frame).is_none()).then_some(Stale::Checking)
     }
 

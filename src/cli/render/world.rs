@@ -7,14 +7,14 @@ use glam::DVec2;
 use image::{RgbaImage, imageops};
 
 use super::{PictureFile, with_gpu};
-use crate::cli::world::{Viewpoint, with_world};
+use crate::cli::world::{CameraFlags, with_world};
 use crate::render::Target;
 use crate::render::world::depth_picture::{MaskLayout, depth_picture, usual_depth_range};
 use crate::render::world::observer::{Observed, ObserverSettings};
 use crate::render::world::{MeshBuffer, WorldRenderer};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result};
-use crate::world::cull::{self, CullSettings, CulledFrame};
+use crate::world::cull::{self, CullSettings, CulledView};
 use crate::world::report::truth;
 use crate::world::views::ASPECT;
 use crate::world::{ColumnPos, Store, World, WorldSource};
@@ -31,7 +31,7 @@ pub struct WorldPicture {
     view: WorldView,
 
     #[command(flatten)]
-    camera: Viewpoint,
+    camera: CameraFlags,
 
     /// In the observer view, cast rays to mark needless draws and wrong culls
     #[arg(long)]
@@ -96,7 +96,7 @@ impl WorldPicture {
         })
     }
 
-    fn buffer(&self, frame: &CulledFrame) -> Result<RgbaImage> {
+    fn buffer(&self, frame: &CulledView) -> Result<RgbaImage> {
         let range = usual_depth_range(self.cull.distance);
         if self.view == WorldView::Masks {
             let masks = MaskLayout::new(frame).map(|masks| masks.picture(1.0, range));
@@ -109,7 +109,7 @@ impl WorldPicture {
         })
     }
 
-    fn cull(&self, world: &Arc<World>, aspect: f64) -> Result<CulledFrame> {
+    fn cull(&self, world: &Arc<World>, aspect: f64) -> Result<CulledView> {
         let view = self.camera.find(world)?;
         let progress = &Progress::default();
         let snapshot =

@@ -4,7 +4,7 @@ use glam::{DVec2, UVec2};
 use image::{Rgba, RgbaImage};
 
 use crate::render::colour_map;
-use crate::world::cull::CulledFrame;
+use crate::world::cull::CulledView;
 use crate::world::cull::outline::DepthBuffer;
 use crate::world::cull::sweep::{FaceTrace, SIDE};
 use crate::world::store::slices::SLICE_AXES;
@@ -35,13 +35,13 @@ pub fn usual_depth_range(distance: u32) -> [f32; 2] {
 
 /// The sweep's masks side by side, from the camera's left to its right, each as seen from the eye.
 pub struct MaskLayout<'a> {
-    frame: &'a CulledFrame,
+    frame: &'a CulledView,
     pub masks: Vec<&'a FaceTrace>,
 }
 
 impl<'a> MaskLayout<'a> {
     /// `None` unless the frame is a traced sweep.
-    pub fn new(frame: &'a CulledFrame) -> Option<Self> {
+    pub fn new(frame: &'a CulledView) -> Option<Self> {
         let mut masks: Vec<&FaceTrace> = frame.trace.as_ref()?.faces.iter().collect();
         let place = |mask: &FaceTrace| match mask.face.normal().as_dvec3() {
             normal if mask.face.axis == 1 => 4.0 + normal.y * 0.1,

@@ -16,8 +16,8 @@ use crate::support::Result;
 use crate::support::limits::Limit;
 use crate::world::SectionPos;
 use crate::world::blocks::section::SECTION_BLOCKS;
-use crate::world::cull::CulledFrame;
-use crate::world::store::chunk::Chunk;
+use crate::world::cull::CulledView;
+use crate::world::store::built_section::BuiltSection;
 use crate::world::store::mesh::Quad;
 
 const QUAD_BYTES: u64 = size_of::<Quad>() as u64;
@@ -45,7 +45,7 @@ pub struct MeshBuffer {
 /// All that drawing a section takes, so that a frame doesn't read thousands of chunks.
 struct Placed {
     /// Tells a rebuilt section from the one uploaded.
-    chunk: Weak<Chunk>,
+    chunk: Weak<BuiltSection>,
     first: u64,
     solid_quads: usize,
     quads: usize,
@@ -66,10 +66,10 @@ impl MeshBuffer {
     }
 
     /// Uploads what the frame lacks.
-    pub fn upload(&mut self, frame: &CulledFrame) -> Result<Meshes> {
+    pub fn upload(&mut self, frame: &CulledView) -> Result<Meshes> {
         let (mut fresh, mut solid, mut blended): (Vec<Quad>, _, _) = Default::default();
-        for position in &frame.outcome.drawn {
-            let Some(chunk) = frame.snapshot.chunk(*position) else { continue };
+        for position in &frame.drawn {
+            let Some(chunk) = frame.snapshot.built_section(*position) else { continue };
             if self.placed.get(position).is_none_or(|placed| placed.chunk.as_ptr() != Arc::as_ptr(chunk)) {
                 let first = self.used + fresh.len() as u64;
                 let mesh = &chunk.mesh;
@@ -93,7 +93,7 @@ impl MeshBuffer {
     }
 
     /// Leaves room for several frames of this size, so that turning round doesn't fill it again.
-    fn start_again(&mut self, frame: &CulledFrame) -> Result<()> {
+    fn start_again(&mut self, frame: &CulledView) -> Result<()> {
         self.placed.clear();
         let frame_quads = frame.funnel.triangles_drawn as u64 / 2;
         let most = self.gpu.device.limits().max_storage_buffer_binding_size / QUAD_BYTES;

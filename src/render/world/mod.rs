@@ -23,7 +23,7 @@ use super::{Gpu, Target};
 use crate::support::Result;
 use crate::support::camera::Camera;
 use crate::world::BlockPos;
-use crate::world::cull::CulledFrame;
+use crate::world::cull::CulledView;
 
 pub struct WorldRenderer {
     gpu: Gpu,
@@ -95,7 +95,7 @@ impl WorldRenderer {
     }
 
     /// What the culling camera sees, drawing only what the culler passed.
-    pub fn draw_camera(&self, frame: &CulledFrame, meshes: &Meshes, target: &Target) {
+    pub fn draw_camera(&self, frame: &CulledView, meshes: &Meshes, target: &Target) {
         self.draw(meshes, &frame.camera, (frame.settings.distance * 16) as f32, &Marks::default(), target)
     }
 
@@ -105,7 +105,7 @@ impl WorldRenderer {
     }
 
     /// The least time that the camera's picture takes until the GPU is done.
-    pub fn time_camera(&self, frame: &CulledFrame, meshes: &Meshes, target: &Target) -> Result<Duration> {
+    pub fn time_camera(&self, frame: &CulledView, meshes: &Meshes, target: &Target) -> Result<Duration> {
         const DRAWINGS: usize = 5;
         let mut least = Duration::MAX;
         for _ in 0..DRAWINGS {

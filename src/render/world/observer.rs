@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::support::camera::{Camera, Heading, Orbit};
 use crate::world::SectionPos;
-use crate::world::cull::{CulledFrame, sweep};
-use crate::world::report::truth::Visible;
+use crate::world::cull::{CulledView, sweep};
+use crate::world::report::truth::VisibleSections;
 
 pub const OCCLUDED_COLOUR: [u8; 4] = [0xf0, 0x8a, 0x3c, 34];
 pub const OUTSIDE_COLOUR: [u8; 4] = [0x78, 0x84, 0x9c, 26];
@@ -40,9 +40,9 @@ pub struct ObserverSettings {
 
 /// A frame with all that is marked on it.
 pub struct Observed<'a> {
-    pub frame: &'a CulledFrame,
+    pub frame: &'a CulledView,
     /// With the truth, needless draws and wrong culls are marked too.
-    pub visible: Option<&'a Visible>,
+    pub visible: Option<&'a VisibleSections>,
     pub settings: ObserverSettings,
     /// The share of the occluders to show, in the order that they were drawn.
     pub replay: f32,
@@ -115,8 +115,9 @@ impl Marks {
         boxes.extend(observed.occluded().map(|(_, bounds)| bounds).map(boxed(OCCLUDED_COLOUR, -0.4)));
         let mut flagged: Vec<Mark> = observed.occluders().into_iter().map(boxed(OCCLUDER_COLOUR, 0.05)).collect();
         if let Some(visible) = observed.visible {
-            let bounds = |position: &SectionPos| Some(frame.snapshot.chunk(*position)?.bounds_from(frame.camera.eye));
-            let needless = frame.outcome.drawn.iter().filter(|position| !visible.contains(position));
+            let bounds =
+                |position: &SectionPos| Some(frame.snapshot.built_section(*position)?.bounds_from(frame.camera.eye));
+            let needless = frame.drawn.iter().filter(|position| !visible.contains(position));
             boxes.extend(needless.filter_map(bounds).map(boxed(NEEDLESS_COLOUR, 0.1)));
             let wrong = frame.occluded.iter().filter(|position| visible.contains(position));
             flagged.extend(wrong.filter_map(bounds).map(boxed(WRONG_COLOUR, 0.1)));
@@ -139,7 +140,7 @@ fn frustum_corners(camera: &Camera, reach: f64) -> [DVec3; 5] {
 
 impl ObserverSettings {
     /// The observer's usual place, from the culling camera's eye: high up behind its shoulder, or above.
-    pub fn usual_orbit(&self, frame: &CulledFrame) -> Orbit {
+    pub fn usual_orbit(&self, frame: &CulledView) -> Orbit {
         let yaw = Heading::from_direction(frame.camera.forward).yaw;
         let reach = frame.reach;
         let target = Heading { yaw, pitch: 0.0 }.direction() * reach * 0.5 - DVec3::Y * reach * 0.15;

@@ -3,7 +3,7 @@
 
 /// Every shape stays inside its block, so culling can treat them all as cubes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum BlockShape {
     Cube,
     /// An eighth as high: snow, carpets, rails.
     Layer,
@@ -18,7 +18,7 @@ pub struct Appearance {
     pub top: [u8; 3],
     pub side: [u8; 3],
     pub alpha: u8,
-    pub shape: Shape,
+    pub shape: BlockShape,
 }
 
 /// The first row with a word that is part of the name gives the colour.
@@ -82,11 +82,11 @@ impl Appearance {
         let by_word = || COLOURS.iter().find(|(words, _)| has(words)).map(|(_, colour)| *colour);
         let top = rgb(spelled_out().or_else(by_word).unwrap_or(UNKNOWN_COLOUR));
         let shape = match name {
-            _ if is_opaque || has("leaves path stairs") => Shape::Cube,
-            _ if name == "snow" || has(LAYERS) => Shape::Layer,
-            _ if has(SLABS) => Shape::Slab,
-            _ if has(POSTS) => Shape::Post,
-            _ => Shape::Cube,
+            _ if is_opaque || has("leaves path stairs") => BlockShape::Cube,
+            _ if name == "snow" || has(LAYERS) => BlockShape::Layer,
+            _ if has(SLABS) => BlockShape::Slab,
+            _ if has(POSTS) => BlockShape::Post,
+            _ => BlockShape::Cube,
         };
         let alpha = match name {
             "water" | "ice" => 190,

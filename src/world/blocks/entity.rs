@@ -3,7 +3,7 @@
 
 use glam::IVec3;
 
-use super::mask::Mask;
+use super::mask::BlockMask;
 use crate::world::Block;
 
 /// A hot-air balloon, wholly inside one section.
@@ -42,8 +42,8 @@ impl Entity {
     }
 
     /// The blocks whose room it takes.
-    pub fn mask(&self) -> Mask {
-        Mask::from_rows(|y, z| {
+    pub fn mask(&self) -> BlockMask {
+        BlockMask::from_rows(|y, z| {
             (0..16).fold(0, |row, x| row | u16::from(self.contains(IVec3::new(x, y as i32, z as i32))) << x)
         })
     }

@@ -6,9 +6,9 @@ use crate::support::bits::set_bits;
 
 /// Rows along x, at `y * 16 + z`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mask(pub [u16; 256]);
+pub struct BlockMask(pub [u16; 256]);
 
-impl Mask {
+impl BlockMask {
     pub const EMPTY: Self = Self([0; 256]);
 
     pub fn from_rows(mut row: impl FnMut(usize, usize) -> u16) -> Self {

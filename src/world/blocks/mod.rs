@@ -12,11 +12,11 @@ pub mod section;
 
 use std::sync::{LazyLock, PoisonError, RwLock};
 
-pub use appearance::{Appearance, Shape};
+pub use appearance::{Appearance, BlockShape};
 use fearless_simd::{Level, Simd, SimdBase, SimdMask, dispatch, i16x16};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::mask::Mask;
+use self::mask::BlockMask;
 use self::section::Blocks;
 
 const AIRS: [&str; 3] = ["air", "cave_air", "void_air"];
@@ -65,10 +65,10 @@ impl Block {
     }
 
     /// Which of a section's blocks are opaque, and which aren't air.
-    pub(super) fn masks(blocks: &Blocks) -> [Mask; 2] {
+    pub(super) fn masks(blocks: &Blocks) -> [BlockMask; 2] {
         #[inline(always)]
-        fn masks<S: Simd>(simd: S, numbers: &[i16]) -> [Mask; 2] {
-            let [mut opaque, mut filled] = [Mask::EMPTY; 2];
+        fn masks<S: Simd>(simd: S, numbers: &[i16]) -> [BlockMask; 2] {
+            let [mut opaque, mut filled] = [BlockMask::EMPTY; 2];
             for (index, row) in numbers.as_chunks::<16>().0.iter().enumerate() {
                 let row = i16x16::from_slice(simd, row);
                 opaque.0[index] = row.simd_lt(0).to_bitmask() as u16;

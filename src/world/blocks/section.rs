@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{IVec2, IVec3};
 
 use super::entity::Entity;
-use super::mask::Mask;
+use super::mask::BlockMask;
 use crate::world::Block;
 
 pub const SECTION_BLOCKS: usize = 4096;
@@ -22,9 +22,9 @@ pub fn block_index(in_section: IVec3) -> usize {
 #[derive(Clone, Debug)]
 pub struct Section {
     blocks: Storage,
-    pub opaque: Mask,
+    pub opaque: BlockMask,
     /// Everything but air.
-    pub filled: Mask,
+    pub filled: BlockMask,
     pub entities: Vec<Entity>,
 }
 
@@ -36,7 +36,7 @@ enum Storage {
 
 impl Section {
     pub fn uniform(block: Block) -> Self {
-        let mask = |is_set: bool| Mask([if is_set { u16::MAX } else { 0 }; 256]);
+        let mask = |is_set: bool| BlockMask([if is_set { u16::MAX } else { 0 }; 256]);
         Self {
             blocks: Storage::Uniform(block),
             opaque: mask(block.is_opaque()),

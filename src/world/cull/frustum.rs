@@ -2,9 +2,9 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{Culler, Outcome, Scene, Stage, Trace};
+use super::{CullInput, CullStage, CullTrace, Culler, DrawList};
 use crate::support::camera::Camera;
-use crate::world::store::chunk::Chunk;
+use crate::world::store::built_section::BuiltSection;
 use crate::world::{BlockPos, ColumnPos, SectionPos};
 
 /// In blocks. Covers rounding, and the hair by which the renderer widens faces to close cracks.
@@ -13,23 +13,23 @@ pub const MARGIN: f32 = 1.0 / 32.0;
 pub struct FrustumCuller;
 
 impl Culler for FrustumCuller {
-    fn cull(&self, scene: &Scene<'_>, trace: &mut Option<Trace>) -> Outcome {
-        let drawn = candidates(scene).iter().map(|chunk| chunk.position).collect();
-        Trace::lap(trace, Stage::Frustum);
-        Outcome { drawn, ..Outcome::default() }
+    fn cull(&self, input: &CullInput<'_>, trace: &mut Option<CullTrace>) -> DrawList {
+        let drawn = candidates(input).iter().map(|chunk| chunk.position).collect();
+        CullTrace::lap(trace, CullStage::Frustum);
+        DrawList { drawn, ..DrawList::default() }
     }
 }
 
 /// The sections in range and in the frustum, in [`drawing_order`].
-pub fn candidates<'a>(scene: &Scene<'a>) -> Vec<&'a Chunk> {
-    let eye = scene.camera.eye;
-    let frustum = Frustum::of(scene.camera);
+pub fn candidates<'a>(input: &CullInput<'a>) -> Vec<&'a BuiltSection> {
+    let eye = input.camera.eye;
+    let frustum = Frustum::of(input.camera);
     let eye_section = BlockPos::containing(eye).section();
-    let mut found: Vec<(u64, &Chunk)> = Vec::new();
-    for (position, column) in scene.snapshot.columns_within(ColumnPos::containing(eye), scene.distance) {
+    let mut found: Vec<(u64, &BuiltSection)> = Vec::new();
+    for (position, column) in input.snapshot.columns_within(ColumnPos::containing(eye), input.distance) {
         let extent = [position.section(column.layers().start).0, position.section(column.layers().end - 1).0 + 1];
         if frustum.touches(extent.map(|section| ((section * 16).as_dvec3() - eye).as_vec3())) {
-            let touching = column.chunks().filter(|chunk| frustum.touches(chunk.bounds_from(eye)));
+            let touching = column.built_sections().filter(|chunk| frustum.touches(chunk.bounds_from(eye)));
             found.extend(touching.map(|chunk| (drawing_order(chunk.position, eye_section), &**chunk)));
         }
     }

@@ -7,22 +7,22 @@
 use glam::IVec3;
 
 use super::frustum::{Frustum, drawing_order};
-use super::{Culler, Outcome, Scene, Stage, Trace};
+use super::{CullInput, CullStage, CullTrace, Culler, DrawList};
 use crate::support::bits::set_bits;
 use crate::world::store::connections::Connections;
 use crate::world::store::neighbourhood::Face;
-use crate::world::store::snapshot::Cell;
+use crate::world::store::snapshot::SectionState;
 use crate::world::{BlockPos, SectionPos};
 
 pub struct GraphCuller;
 
 impl Culler for GraphCuller {
-    fn cull(&self, scene: &Scene<'_>, trace: &mut Option<Trace>) -> Outcome {
-        let eye = scene.camera.eye;
-        let frustum = Frustum::of(scene.camera);
-        let layers = scene.snapshot.layers();
+    fn cull(&self, input: &CullInput<'_>, trace: &mut Option<CullTrace>) -> DrawList {
+        let eye = input.camera.eye;
+        let frustum = Frustum::of(input.camera);
+        let layers = input.snapshot.layers();
         let eye_section = BlockPos::containing(eye).section();
-        let reach = scene.distance as i32;
+        let reach = input.distance as i32;
         // A layer of air above and below the world stands for all that lies beyond.
         let min = (eye_section.0 - reach).with_y(layers.start - 1);
         let size = (eye_section.0 + reach).with_y(layers.end) + 1 - min;
@@ -35,19 +35,19 @@ impl Culler for GraphCuller {
         let mut entries = vec![0_u8; size.element_product() as usize];
         let mut drawn = Vec::new();
         for (x, z) in outward(0).flat_map(|x| outward(2).map(move |z| (x, z))) {
-            let column = scene.snapshot.column(SectionPos(min + IVec3::new(x, 0, z)).column());
+            let column = input.snapshot.column(SectionPos(min + IVec3::new(x, 0, z)).column());
             for at in outward(1).map(|y| IVec3::new(x, y, z)) {
                 let is_start = at == start || (is_outside && at.y == start.y);
                 let corner = || (((min + at) * 16).as_dvec3() - eye).as_vec3();
                 if !is_start && (entries[index(at)] == 0 || !frustum.touches([corner(), corner() + 16.0])) {
                     continue;
                 }
-                let cell = column.map_or(&Cell::Clear, |column| column.cell(min.y + at.y));
-                let shown = cell.chunk().filter(|chunk| frustum.touches(chunk.bounds_from(eye)));
+                let cell = column.map_or(&SectionState::Clear, |column| column.cell(min.y + at.y));
+                let shown = cell.built_section().filter(|chunk| frustum.touches(chunk.bounds_from(eye)));
                 drawn.extend(shown.map(|chunk| chunk.position));
                 let exits = match cell {
-                    Cell::Shown(chunk) if !is_start => chunk.connections.exits(entries[index(at)]),
-                    Cell::Solid => 0,
+                    SectionState::Shown(chunk) if !is_start => chunk.connections.exits(entries[index(at)]),
+                    SectionState::Solid => 0,
                     _ => Connections::ALL_FACES,
                 };
                 for face in set_bits(exits).map(Face::from_index) {
@@ -59,7 +59,7 @@ impl Culler for GraphCuller {
             }
         }
         drawn.sort_unstable_by_key(|section| drawing_order(*section, eye_section));
-        Trace::lap(trace, Stage::Tests);
-        Outcome { drawn, ..Outcome::default() }
+        CullTrace::lap(trace, CullStage::Tests);
+        DrawList { drawn, ..DrawList::default() }
     }
 }

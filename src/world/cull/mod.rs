@@ -13,8 +13,8 @@ use std::time::{Duration, Instant};
 use fearless_simd::Level;
 use glam::Vec3;
 use rustc_hash::FxHashSet;
-pub use settings::{CullSettings, Method, OutlineSettings, Shrink};
-pub use trace::{Cube, Stage, Trace, Witness};
+pub use settings::{CullMethod, CullSettings, OutlineSettings, Shrink};
+pub use trace::{Cube, CullStage, CullTrace, Witness};
 
 use self::frustum::{Frustum, FrustumCuller};
 use self::graph::GraphCuller;
@@ -32,11 +32,11 @@ const WARM_RUNS: usize = 4;
 
 pub trait Culler {
     /// With a trace, also records how it went, which takes longer and changes nothing.
-    fn cull(&self, scene: &Scene<'_>, trace: &mut Option<Trace>) -> Outcome;
+    fn cull(&self, input: &CullInput<'_>, trace: &mut Option<CullTrace>) -> DrawList;
 }
 
 /// What a culler works on.
-pub struct Scene<'a> {
+pub struct CullInput<'a> {
     pub snapshot: &'a Snapshot,
     pub camera: &'a Camera,
     /// In columns.
@@ -44,7 +44,7 @@ pub struct Scene<'a> {
 }
 
 #[derive(Debug, Default)]
-pub struct Outcome {
+pub struct DrawList {
     /// A section comes after every section that can be in front of it.
     pub drawn: Vec<SectionPos>,
     /// The cubes drawn into the depth buffer, per level.
@@ -74,13 +74,16 @@ impl Funnel {
 /// A cull with all that it was made from. A frame is drawn from this alone, so nothing pops from a
 /// stale result.
 #[derive(Debug)]
-pub struct CulledFrame {
+pub struct CulledView {
     pub snapshot: Arc<Snapshot>,
     pub camera: Camera,
     pub settings: CullSettings,
-    pub outcome: Outcome,
+    /// A section comes after every section that can be in front of it.
+    pub drawn: Vec<SectionPos>,
+    /// The cubes drawn into the depth buffer, per level.
+    pub occluder_counts: [usize; LEVELS],
     /// How the culler went about it, if that was asked for.
-    pub trace: Option<Trace>,
+    pub trace: Option<CullTrace>,
     /// Candidates that the culler removed.
     pub occluded: Vec<SectionPos>,
     /// The bounds of each of those, from the eye. They are gathered here, off the UI thread, since
@@ -98,7 +101,7 @@ pub struct CulledFrame {
     pub is_eye_buried: bool,
 }
 
-impl Scene<'_> {
+impl CullInput<'_> {
     fn is_eye_buried(&self) -> bool {
         let touched = box_corners(self.camera.eye - TOUCHING, self.camera.eye + TOUCHING);
         touched.iter().any(|point| self.snapshot.block(BlockPos::containing(*point)).is_opaque())
@@ -106,22 +109,22 @@ impl Scene<'_> {
 }
 
 /// The cull alone, which is all that a game would run.
-pub fn cull(snapshot: &Snapshot, camera: &Camera, settings: &CullSettings, trace: &mut Option<Trace>) -> Outcome {
-    let scene = Scene { snapshot, camera, distance: settings.distance };
+pub fn cull(snapshot: &Snapshot, camera: &Camera, settings: &CullSettings, trace: &mut Option<CullTrace>) -> DrawList {
+    let input = CullInput { snapshot, camera, distance: settings.distance };
     let culler: &dyn Culler = match settings.method {
-        _ if scene.is_eye_buried() => &FrustumCuller,
-        Method::Outline => &OutlineCuller(settings.outline),
-        Method::Sweep => &SweepCuller(Level::new()),
-        Method::Graph => &GraphCuller,
-        Method::Frustum => &FrustumCuller,
+        _ if input.is_eye_buried() => &FrustumCuller,
+        CullMethod::Outline => &OutlineCuller(settings.outline),
+        CullMethod::Sweep => &SweepCuller(Level::new()),
+        CullMethod::Graph => &GraphCuller,
+        CullMethod::Frustum => &FrustumCuller,
     };
-    culler.cull(&scene, trace)
+    culler.cull(&input, trace)
 }
 
-impl CulledFrame {
+impl CulledView {
     /// Culls again to record how it went, so that [`Self::time`] stays that of a plain cull.
     pub fn traced(mut self) -> Self {
-        self.trace = Some(Trace::start());
+        self.trace = Some(CullTrace::start());
         cull(&self.snapshot, &self.camera, &self.settings, &mut self.trace);
         self
     }
@@ -138,7 +141,7 @@ impl CulledFrame {
 }
 
 /// Culls, and counts what became of every section.
-pub fn run(snapshot: &Arc<Snapshot>, camera: &Camera, settings: &CullSettings) -> CulledFrame {
+pub fn run(snapshot: &Arc<Snapshot>, camera: &Camera, settings: &CullSettings) -> CulledView {
     let start = Instant::now();
     let outcome = cull(snapshot, camera, settings, &mut None);
     let time = start.elapsed();
@@ -154,7 +157,7 @@ pub fn run(snapshot: &Arc<Snapshot>, camera: &Camera, settings: &CullSettings) -
     for (position, column) in snapshot.columns_within(centre, settings.distance) {
         farthest = position.distance(centre).max(farthest);
         funnel.loaded += snapshot.blocks(position).map_or(0, |blocks| blocks.sections().count());
-        for (from_top, chunk) in column.chunks().rev().enumerate() {
+        for (from_top, chunk) in column.built_sections().rev().enumerate() {
             funnel.with_faces += 1;
             let triangles = 2 * chunk.mesh.quads.len();
             let bounds = chunk.bounds_from(camera.eye);
@@ -171,11 +174,12 @@ pub fn run(snapshot: &Arc<Snapshot>, camera: &Camera, settings: &CullSettings) -
             funnel.triangles_in_frustum += triangles;
         }
     }
-    CulledFrame {
+    CulledView {
         snapshot: Arc::clone(snapshot),
         camera: *camera,
         settings: *settings,
-        outcome,
+        drawn: outcome.drawn,
+        occluder_counts: outcome.occluders,
         trace: None,
         occluded,
         occluded_bounds,
@@ -183,6 +187,6 @@ pub fn run(snapshot: &Arc<Snapshot>, camera: &Camera, settings: &CullSettings) -
         funnel,
         reach: f64::from(farthest * 16),
         time,
-        is_eye_buried: Scene { snapshot, camera, distance: settings.distance }.is_eye_buried(),
+        is_eye_buried: CullInput { snapshot, camera, distance: settings.distance }.is_eye_buried(),
     }
 }

@@ -14,7 +14,7 @@ use crate::support::settings::parse::{self, within};
 pub struct CullSettings {
     /// How hidden sections are found
     #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t = Self::default().method))]
-    pub method: Method,
+    pub method: CullMethod,
 
     /// The render distance, in columns of 16 blocks around the camera
     #[cfg_attr(feature = "cli", arg(long, default_value_t = Self::default().distance, value_parser = within(Self::DISTANCES)))]
@@ -30,14 +30,14 @@ impl CullSettings {
 
 impl Default for CullSettings {
     fn default() -> Self {
-        Self { method: Method::Outline, distance: 12, outline: OutlineSettings::default() }
+        Self { method: CullMethod::Outline, distance: 12, outline: OutlineSettings::default() }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::VariantArray)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
-pub enum Method {
+pub enum CullMethod {
     /// Draw the outlines of opaque cubes into a small depth buffer, and test each section against it
     Outline,
     /// Sweep slices of blocks outward through six one-bit masks around the eye: faster and tighter

@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 
 use super::outline::{self, DepthBuffer};
 use super::sweep::{self, FaceTrace};
-use super::{CulledFrame, Method};
+use super::{CullMethod, CulledView};
 use crate::world::SectionPos;
 use crate::world::store::neighbourhood::Face;
 
 #[derive(Debug)]
-pub struct Trace {
-    /// By [`Stage`].
+pub struct CullTrace {
+    /// By [`CullStage`].
     pub stages: [Duration; 3],
     /// For each drawn section, the pixel through which it was found to show.
     pub witnesses: FxHashMap<SectionPos, Witness>,
@@ -27,7 +27,7 @@ pub struct Trace {
 }
 
 #[derive(Clone, Copy, Debug, strum::Display, strum::VariantArray)]
-pub enum Stage {
+pub enum CullStage {
     Frustum,
     Occluders,
     Tests,
@@ -56,7 +56,7 @@ impl Cube {
     }
 }
 
-impl Trace {
+impl CullTrace {
     pub fn start() -> Self {
         let (stages, witnesses, depth, cubes, faces) = Default::default();
         Self { stages, witnesses, depth, cubes, faces, last_lap: Instant::now() }
@@ -64,7 +64,7 @@ impl Trace {
 
     /// Counts the time since the last lap to a stage.
     #[inline(always)]
-    pub(super) fn lap(trace: &mut Option<Self>, stage: Stage) {
+    pub(super) fn lap(trace: &mut Option<Self>, stage: CullStage) {
         if let Some(trace) = trace {
             let before = std::mem::replace(&mut trace.last_lap, Instant::now());
             trace.stages[stage as usize] += trace.last_lap - before;
@@ -77,7 +77,7 @@ impl Trace {
     }
 }
 
-impl CulledFrame {
+impl CulledView {
     /// The depth buffer as it stood when this share of the work was done: of the outline's cubes, or
     /// of the sweep's way outward.
     pub fn replayed_depth(&self, share: f32) -> Option<DepthBuffer> {
@@ -85,7 +85,7 @@ impl CulledFrame {
         let whole = trace.depth.as_ref()?;
         Some(match self.settings.method {
             _ if share >= 1.0 => whole.clone(),
-            Method::Sweep => sweep::reproject(&trace.faces, &self.camera, self.replayed_reach(share)),
+            CullMethod::Sweep => sweep::reproject(&trace.faces, &self.camera, self.replayed_reach(share)),
             _ => outline::replay(&self.camera, self.settings.outline, self.replayed_cubes(share)),
         })
     }

@@ -39,7 +39,7 @@ impl ModelBuilder {
         let columns: FxHashMap<_, _> = stacks.into_iter().map(|(at, stack)| (at, Column::new(stack))).collect();
         let middle = (min + max).xz() >> 5_i32;
         let home = columns.keys().copied().min_by_key(|at| (at.0.distance_squared(middle), at.0.to_array()));
-        let mut world = World::new(name, Model { columns, source });
+        let mut world = World::new(name, ModelColumns { columns, source });
         world.view_reach = world.view_reach.min((max - min).xz().max_element() / 32 + 1);
         world.home = home.unwrap_or(world.home);
         world.counts = self.counts;
@@ -48,12 +48,12 @@ impl ModelBuilder {
     }
 }
 
-struct Model {
+struct ModelColumns {
     columns: FxHashMap<ColumnPos, Column>,
     source: Source,
 }
 
-impl Columns for Model {
+impl Columns for ModelColumns {
     fn column(&self, position: ColumnPos) -> Result<Option<Column>> {
         Ok(self.columns.get(&position).cloned())
     }

@@ -29,10 +29,10 @@ pub struct Terrain {
     forest: FastNoiseLite,
     caverns: FastNoiseLite,
     tunnels: [FastNoiseLite; 2],
-    palette: Palette,
+    materials: Materials,
 }
 
-struct Palette {
+struct Materials {
     bedrock: Block,
     deepslate: Block,
     stone: Block,
@@ -52,7 +52,7 @@ struct Ground {
     cover: Block,
 }
 
-struct Tree {
+struct PlantedTree {
     root: IVec3,
     trunk_height: i32,
     leaves: Block,
@@ -80,7 +80,7 @@ impl Terrain {
             forest: noise(140.0, 2, FractalType::FBm),
             caverns: noise(80.0, 2, FractalType::FBm),
             tunnels: [noise(95.0, 1, FractalType::None), noise(95.0, 1, FractalType::None)],
-            palette: Palette {
+            materials: Materials {
                 bedrock: block("bedrock"),
                 deepslate: block("deepslate"),
                 stone: block("stone"),
@@ -111,10 +111,10 @@ impl Terrain {
         let height = self.height(at);
         let slope = [IVec2::X, IVec2::Y].map(|step| (self.height(at + step) - height).abs());
         let cover = match height as i32 {
-            _ if slope[0].max(slope[1]) > 1.5 => self.palette.stone,
-            SNOW_LINE.. => self.palette.snow,
-            height if height <= SEA_LEVEL + 1 => self.palette.sand,
-            _ => self.palette.grass,
+            _ if slope[0].max(slope[1]) > 1.5 => self.materials.stone,
+            SNOW_LINE.. => self.materials.snow,
+            height if height <= SEA_LEVEL + 1 => self.materials.sand,
+            _ => self.materials.grass,
         };
         Ground { height: height as i32, cover }
     }
@@ -127,7 +127,7 @@ impl Terrain {
         cavern.max(tunnel) - (6 - at.y).max(0) as f32 * 0.1
     }
 
-    fn tree(&self, cell: IVec2) -> Option<Tree> {
+    fn tree(&self, cell: IVec2) -> Option<PlantedTree> {
         let mut random = random_at(self.seed, cell);
         let at =
             cell * TREE_CELL + IVec2::new(random.random_range(0..TREE_CELL - 2), random.random_range(0..TREE_CELL - 2));
@@ -137,12 +137,16 @@ impl Terrain {
         let ground = self.ground(at);
         let root = IVec3::new(at.x, ground.height, at.y);
         let kind = if ground.height > 96 { 2 } else { usize::from(random.random_ratio(1, 4)) };
-        let is_rooted = ground.cover == self.palette.grass && self.hollowness(root) < -0.05;
-        is_rooted.then(|| Tree { root, trunk_height: random.random_range(4..7), leaves: self.palette.leaves[kind] })
+        let is_rooted = ground.cover == self.materials.grass && self.hollowness(root) < -0.05;
+        is_rooted.then(|| PlantedTree {
+            root,
+            trunk_height: random.random_range(4..7),
+            leaves: self.materials.leaves[kind],
+        })
     }
 
     fn soil(&self, ground: Ground, y: i32, is_hollow: bool) -> Block {
-        let Palette { bedrock, deepslate, stone, dirt, grass, water, .. } = self.palette;
+        let Materials { bedrock, deepslate, stone, dirt, grass, water, .. } = self.materials;
         let depth = ground.height - y;
         // Water doesn't flow here, so caves keep away from the sea's bed.
         let is_under_sea = ground.height <= SEA_LEVEL + 2 && depth < 8;
@@ -159,7 +163,7 @@ impl Terrain {
     }
 }
 
-impl Tree {
+impl PlantedTree {
     fn block(&self, at: IVec3, log: Block) -> Option<Block> {
         let offset = at - self.root;
         if offset.xz() == IVec2::ZERO && (1..=self.trunk_height).contains(&offset.y) {
@@ -179,7 +183,7 @@ impl Columns for Terrain {
         let [first, last] =
             [-CROWN_RADIUS, 15 + CROWN_RADIUS].map(|offset| (corner.xz() + offset).div_euclid(IVec2::splat(TREE_CELL)));
         let cells = (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| IVec2::new(x, z)));
-        let trees: Vec<Tree> = cells.filter_map(|cell| self.tree(cell)).collect();
+        let trees: Vec<PlantedTree> = cells.filter_map(|cell| self.tree(cell)).collect();
         let top = trees
             .iter()
             .map(|tree| tree.root.y + tree.trunk_height + CROWN_RADIUS)
@@ -195,7 +199,7 @@ impl Columns for Terrain {
                 let is_hollow = at.y <= ground.height && caves.as_ref().is_some_and(|caves| caves.sample(local) > 0.0);
                 let may_be_tree = (1..16).contains(&(at.y - ground.height));
                 let tree =
-                    may_be_tree.then(|| trees.iter().find_map(|tree| tree.block(at, self.palette.log))).flatten();
+                    may_be_tree.then(|| trees.iter().find_map(|tree| tree.block(at, self.materials.log))).flatten();
                 tree.unwrap_or_else(|| self.soil(ground, at.y, is_hollow))
             })
         };

@@ -6,20 +6,20 @@ use std::time::Duration;
 use serde::Serialize;
 use strum::VariantArray;
 
-use super::{Verdict, truth};
+use super::{TruthCounts, truth};
 use crate::support::output::{self, FileKind};
 use crate::support::{Progress, Result, Source};
-use crate::world::cull::{self, CullSettings, CulledFrame, Method};
+use crate::world::cull::{self, CullMethod, CullSettings, CulledView};
 
 #[derive(Clone, Debug)]
-pub struct Comparison {
+pub struct MethodComparison {
     pub rows: Vec<MethodRow>,
 }
 
 /// A row of the CSV. It holds no text of the user's, so a spreadsheet has nothing to mistake for a formula.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct MethodRow {
-    pub method: Method,
+    pub method: CullMethod,
     pub eye_x: f64,
     pub eye_y: f64,
     pub eye_z: f64,
@@ -39,20 +39,20 @@ pub struct MethodRow {
     pub frames_per_second: f64,
 }
 
-impl Comparison {
+impl MethodComparison {
     /// `time_drawing` draws a frame and says how long that took.
     pub fn of(
-        frame: &CulledFrame,
+        frame: &CulledView,
         progress: &Progress,
-        mut time_drawing: impl FnMut(&CulledFrame) -> Result<Duration>,
+        mut time_drawing: impl FnMut(&CulledView) -> Result<Duration>,
     ) -> Result<Self> {
         let visible = frame.truly_visible(truth::RAYS, progress)?;
-        progress.begin("Timing each method", Method::VARIANTS.len())?;
-        let row = |method: &Method| {
+        progress.begin("Timing each method", CullMethod::VARIANTS.len())?;
+        let row = |method: &CullMethod| {
             let settings = CullSettings { method: *method, ..frame.settings };
             let frame = cull::run(&frame.snapshot, &frame.camera, &settings).warmed();
             let funnel = frame.funnel;
-            let verdict = Verdict::of(&frame, &visible);
+            let verdict = TruthCounts::of(&frame, &visible);
             let drawing = time_drawing(&frame)?;
             let [eye_x, eye_y, eye_z] = frame.camera.eye.to_array();
             progress.advance(1)?;
@@ -75,10 +75,10 @@ impl Comparison {
                 frames_per_second: (10.0 / (frame.time + drawing).as_secs_f64()).round() / 10.0,
             })
         };
-        Ok(Self { rows: Method::VARIANTS.iter().map(row).collect::<Result<_>>()? })
+        Ok(Self { rows: CullMethod::VARIANTS.iter().map(row).collect::<Result<_>>()? })
     }
 
-    pub fn row(&self, method: Method) -> Option<&MethodRow> {
+    pub fn row(&self, method: CullMethod) -> Option<&MethodRow> {
         self.rows.iter().find(|row| row.method == method)
     }
 }

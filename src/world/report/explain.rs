@@ -3,9 +3,9 @@
 use glam::{DVec3, UVec2};
 
 use super::pick::{self, Hit};
-use super::truth::Visible;
+use super::truth::VisibleSections;
 use crate::support::text;
-use crate::world::cull::{CulledFrame, Method, Witness, outline};
+use crate::world::cull::{CullMethod, CulledView, Witness, outline};
 use crate::world::{Block, ColumnPos, SectionPos};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
@@ -37,7 +37,7 @@ impl Fate {
 }
 
 #[derive(Debug)]
-pub struct Explanation {
+pub struct SectionExplanation {
     pub fate: Fate,
     /// In sentences.
     pub reason: String,
@@ -46,16 +46,16 @@ pub struct Explanation {
     pub cover: Option<Hit>,
 }
 
-impl Explanation {
+impl SectionExplanation {
     /// It can name pixels only if the frame is traced.
-    pub fn of(frame: &CulledFrame, position: SectionPos, visible: Option<&Visible>) -> Self {
+    pub fn of(frame: &CulledView, position: SectionPos, visible: Option<&VisibleSections>) -> Self {
         let plain = |fate, reason: &str| Self { fate, reason: reason.to_owned(), witness: None, cover: None };
         let eye = frame.camera.eye;
-        let is_drawn = frame.outcome.drawn.contains(&position);
+        let is_drawn = frame.drawn.contains(&position);
         if position.column().distance(ColumnPos::containing(eye)) > frame.settings.distance {
             return plain(Fate::Empty, "It lies beyond the render distance.");
         }
-        let Some(chunk) = frame.snapshot.chunk(position) else {
+        let Some(chunk) = frame.snapshot.built_section(position) else {
             return plain(Fate::Empty, "It has no visible face and no entity, so it is never a candidate.");
         };
         if !is_drawn && !frame.occluded.contains(&position) {
@@ -74,31 +74,31 @@ impl Explanation {
 }
 
 fn reason(
-    frame: &CulledFrame,
-    chunk: &crate::world::store::chunk::Chunk,
+    frame: &CulledView,
+    chunk: &crate::world::store::built_section::BuiltSection,
     is_drawn: bool,
     witness: Option<Witness>,
 ) -> String {
     let sentence = match (frame.settings.method, witness) {
         _ if frame.is_eye_buried => "It touches the frustum, and with the eye inside a block nothing else culls.",
-        (Method::Frustum, _) => "It touches the frustum, and nothing else culls.",
-        (Method::Graph, _) if is_drawn => "The search reached it from the camera, through faces that air joins.",
-        (Method::Graph, _) => "No chain of faces that air joins leads outward from the camera to it.",
-        (Method::Sweep, Some(Witness { face: Some(face), pixel, .. })) => {
+        (CullMethod::Frustum, _) => "It touches the frustum, and nothing else culls.",
+        (CullMethod::Graph, _) if is_drawn => "The search reached it from the camera, through faces that air joins.",
+        (CullMethod::Graph, _) => "No chain of faces that air joins leads outward from the camera to it.",
+        (CullMethod::Sweep, Some(Witness { face: Some(face), pixel, .. })) => {
             let UVec2 { x, y } = pixel;
             let name = face.name();
             return format!("Pixel {x}, {y} of the {name} mask was still open when the sweep came to it.");
         }
-        (Method::Sweep, _) if is_drawn => "A pixel under it was still open when the sweep came to it.",
-        (Method::Sweep, _) => "Every pixel under it had been closed by nearer blocks when the sweep came to it.",
-        (Method::Outline, _) => return outline_reason(frame, chunk, is_drawn, witness),
+        (CullMethod::Sweep, _) if is_drawn => "A pixel under it was still open when the sweep came to it.",
+        (CullMethod::Sweep, _) => "Every pixel under it had been closed by nearer blocks when the sweep came to it.",
+        (CullMethod::Outline, _) => return outline_reason(frame, chunk, is_drawn, witness),
     };
     sentence.to_owned()
 }
 
 fn outline_reason(
-    frame: &CulledFrame,
-    chunk: &crate::world::store::chunk::Chunk,
+    frame: &CulledView,
+    chunk: &crate::world::store::built_section::BuiltSection,
     is_drawn: bool,
     witness: Option<Witness>,
 ) -> String {

@@ -11,14 +11,14 @@ use std::sync::Arc;
 use glam::DVec3;
 use serde::Serialize;
 
-use self::truth::Visible;
-use super::cull::{self, CullSettings, CulledFrame};
+use self::truth::VisibleSections;
+use super::cull::{self, CullSettings, CulledView};
 use super::views::{ASPECT, View};
 use super::{ColumnPos, SectionPos, Store, World};
 use crate::support::{Progress, Result};
 
 #[derive(Debug, Serialize)]
-pub struct Report {
+pub struct CullReport {
     pub views: Vec<ViewReport>,
 }
 
@@ -31,14 +31,14 @@ pub struct ViewReport {
     /// The whole cull, frustum included, with warm caches.
     pub micros: f64,
     #[serde(flatten)]
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<TruthCounts>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sections: Option<Vec<SectionPos>>,
 }
 
 /// What ray casting says of a cull.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Verdict {
+pub struct TruthCounts {
     pub visible: usize,
     /// Truly visible sections that were culled.
     pub wrong: usize,
@@ -56,7 +56,7 @@ pub struct ReportSettings {
     pub list: bool,
 }
 
-impl Report {
+impl CullReport {
     pub fn of(
         world: &Arc<World>,
         views: &[View],
@@ -69,7 +69,7 @@ impl Report {
             let snapshot = store.around(ColumnPos::containing(view.eye), settings.distance, progress)?;
             let frame = cull::run(&snapshot, &view.camera(ASPECT), settings).warmed();
             let visible = wanted.verify.then(|| frame.truly_visible(truth::RAYS, progress)).transpose()?;
-            let verdict = visible.map(|visible| Verdict::of(&frame, &visible));
+            let verdict = visible.map(|visible| TruthCounts::of(&frame, &visible));
             Ok(ViewReport {
                 eye: view.eye,
                 forward: view.forward,
@@ -77,7 +77,7 @@ impl Report {
                 drawn: frame.funnel.drawn,
                 micros: frame.time.as_secs_f64() * 1e6,
                 verdict,
-                sections: wanted.list.then_some(frame.outcome.drawn),
+                sections: wanted.list.then_some(frame.drawn),
             })
         };
         Ok(Self { views: views.iter().map(report_on).collect::<Result<_>>()? })
@@ -88,15 +88,15 @@ impl Report {
     }
 }
 
-impl CulledFrame {
-    pub fn truly_visible(&self, rays: glam::UVec2, progress: &Progress) -> Result<Visible> {
+impl CulledView {
+    pub fn truly_visible(&self, rays: glam::UVec2, progress: &Progress) -> Result<VisibleSections> {
         truth::visible_sections(&self.snapshot, &self.camera, self.settings.distance, rays, progress)
     }
 }
 
-impl Verdict {
-    pub fn of(frame: &CulledFrame, visible: &Visible) -> Self {
-        let drawn = frame.outcome.drawn.iter().filter(|section| visible.contains(section)).count();
+impl TruthCounts {
+    pub fn of(frame: &CulledView, visible: &VisibleSections) -> Self {
+        let drawn = frame.drawn.iter().filter(|section| visible.contains(section)).count();
         Self { visible: visible.len(), wrong: visible.len() - drawn }
     }
 

@@ -48,7 +48,7 @@ pub fn section(
     direction: DVec3,
 ) -> Option<SectionPos> {
     let entry = |position: SectionPos| {
-        let [first, second] = snapshot.chunk(position)?.world_bounds().map(|corner| (corner - eye) / direction);
+        let [first, second] = snapshot.built_section(position)?.world_bounds().map(|corner| (corner - eye) / direction);
         let entry = first.min(second).max_element();
         let exit = first.max(second).min_element();
         (0.0 <= entry && entry <= exit).then_some((entry, position))

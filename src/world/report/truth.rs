@@ -15,7 +15,7 @@ use crate::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot};
 /// The screen that `--verify` casts rays through.
 pub const RAYS: UVec2 = UVec2::new(1280, 720);
 
-pub type Visible = FxHashSet<SectionPos>;
+pub type VisibleSections = FxHashSet<SectionPos>;
 
 pub fn visible_sections(
     snapshot: &Snapshot,
@@ -23,8 +23,8 @@ pub fn visible_sections(
     distance: u32,
     rays: UVec2,
     progress: &Progress,
-) -> Result<Visible> {
-    let grid = Grid::new(snapshot, ColumnPos::containing(camera.eye), distance);
+) -> Result<VisibleSections> {
+    let grid = RayGrid::new(snapshot, ColumnPos::containing(camera.eye), distance);
     let eye = camera.eye - (grid.lowest * 16).as_dvec3();
     progress.begin("Casting rays", rays.y as usize)?;
     let cast_row = |mut seen: Vec<bool>, row: u32| {
@@ -44,7 +44,7 @@ pub fn visible_sections(
 }
 
 /// The sections in range as a dense box, with a layer all round for rays to leave through.
-struct Grid<'a> {
+struct RayGrid<'a> {
     lowest: IVec3,
     size: IVec3,
     sections: Vec<Contents<'a>>,
@@ -59,7 +59,7 @@ enum Contents<'a> {
     Undrawn(&'a Section),
 }
 
-impl<'a> Grid<'a> {
+impl<'a> RayGrid<'a> {
     fn new(snapshot: &'a Snapshot, centre: ColumnPos, distance: u32) -> Self {
         let margin = IVec3::new(distance as i32 + 1, 1, distance as i32 + 1);
         let lowest = centre.section(snapshot.layers().start).0 - margin;

@@ -1,7 +1,7 @@
 //! Which of a section's six faces are joined through blocks that aren't opaque.
 
 use crate::support::bits::set_bits;
-use crate::world::blocks::mask::Mask;
+use crate::world::blocks::mask::BlockMask;
 
 /// For each face, by [`crate::world::store::neighbourhood::Face::index`], a bit for every face that it reaches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,7 +11,7 @@ impl Connections {
     pub const ALL_FACES: u8 = 0x3f;
 
     /// Floods each pocket in turn, a run of a row at a time.
-    pub fn new(opaque: &Mask) -> Self {
+    pub fn new(opaque: &BlockMask) -> Self {
         let mut unvisited = opaque.0.map(|row| !row);
         let mut reaches = [0; 6];
         let mut waiting = Vec::new();

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use super::neighbourhood::{Face, Neighbourhood};
 use crate::support::bits::set_bits;
 use crate::world::blocks::entity::Entity;
-use crate::world::blocks::mask::Mask;
-use crate::world::blocks::{Appearance, Shape};
+use crate::world::blocks::mask::BlockMask;
+use crate::world::blocks::{Appearance, BlockShape};
 use crate::world::{Block, SectionPos};
 
 /// Everything about a quad, its place in the world too, so that the quads of all sections can lie
@@ -40,7 +40,7 @@ pub struct Mesh {
 
 /// What two faces must share to be merged.
 #[derive(Clone, Copy, PartialEq)]
-struct Cell {
+struct FaceLook {
     block: Block,
     /// From 0 (in a corner) to 3 (open), two bits each, u before v.
     light: u8,
@@ -50,7 +50,7 @@ const OPEN: u8 = 0xff;
 
 impl Mesh {
     /// `faces` are the visible ones by [`Face::index`], and `exposed` is their union.
-    pub fn new(position: SectionPos, around: &Neighbourhood<'_>, faces: &[Mask; 6], exposed: &Mask) -> Self {
+    pub fn new(position: SectionPos, around: &Neighbourhood<'_>, faces: &[BlockMask; 6], exposed: &BlockMask) -> Self {
         let mut mesher =
             Mesher { position, around, appearances: FxHashMap::default(), solid: Vec::new(), blended: Vec::new() };
         let mut cubes = exposed.clone();
@@ -84,17 +84,17 @@ impl Mesher<'_> {
     }
 
     /// Returns false for a cube, which is left to be merged.
-    fn add_small_shape(&mut self, at: IVec3, faces: &[Mask; 6]) -> bool {
+    fn add_small_shape(&mut self, at: IVec3, faces: &[BlockMask; 6]) -> bool {
         let block = self.around.middle.block(at);
         let shape = self.appearance(block).shape;
-        if shape == Shape::Cube {
+        if shape == BlockShape::Cube {
             return false;
         }
         for face in (0..6).map(Face::from_index) {
             // A face that lies inside its block shows whatever the neighbour is.
-            let is_inset = face == Face::TOP || (shape == Shape::Post && face.axis != 1);
+            let is_inset = face == Face::TOP || (shape == BlockShape::Post && face.axis != 1);
             if is_inset || faces[face.index()].contains(at) {
-                self.push(at, [1, 1], face, Cell { block, light: OPEN });
+                self.push(at, [1, 1], face, FaceLook { block, light: OPEN });
             }
         }
         true
@@ -107,20 +107,21 @@ impl Mesher<'_> {
                 corner,
                 face.tangent_axes().map(|axis| (max - min)[axis] as u32),
                 face,
-                Cell { block, light: OPEN },
+                FaceLook { block, light: OPEN },
             );
         }
     }
 
-    fn add_merged(&mut self, face: Face, visible: &Mask) {
+    fn add_merged(&mut self, face: Face, visible: &BlockMask) {
         let [u_axis, v_axis] = face.tangent_axes();
         // By slice and v, a bit for each u.
         let mut waiting = [[0_u16; 16]; 16];
-        let mut cells = [[[Cell { block: Block::AIR, light: 0 }; 16]; 16]; 16];
+        let mut cells = [[[FaceLook { block: Block::AIR, light: 0 }; 16]; 16]; 16];
         for block in visible.blocks() {
             let [slice, u, v] = [face.axis, u_axis, v_axis].map(|axis| block[axis] as usize);
             waiting[slice][v] |= 1 << u;
-            cells[slice][v][u] = Cell { block: self.around.middle.block(block), light: self.corner_light(block, face) };
+            cells[slice][v][u] =
+                FaceLook { block: self.around.middle.block(block), light: self.corner_light(block, face) };
         }
         for (slice, (waiting, cells)) in waiting.iter_mut().zip(&cells).enumerate() {
             for v in 0..16 {
@@ -159,7 +160,7 @@ impl Mesher<'_> {
             | corner(u_axis, v_axis) << 6
     }
 
-    fn push(&mut self, corner: IVec3, [width, height]: [u32; 2], face: Face, cell: Cell) {
+    fn push(&mut self, corner: IVec3, [width, height]: [u32; 2], face: Face, cell: FaceLook) {
         let Appearance { top, side, alpha, shape } = self.appearance(cell.block);
         let corner = corner.as_uvec3();
         let section = (self.position.0 & 1023).as_uvec3();

@@ -4,7 +4,7 @@
 //! Blocks are loaded one column farther than they are built. Every column is then built once, with all
 //! its neighbours known, where building on arrival would mesh each up to nine times.
 
-pub mod chunk;
+pub mod built_section;
 pub mod connections;
 pub mod mesh;
 pub mod neighbourhood;

@@ -3,7 +3,7 @@
 use glam::IVec3;
 
 use crate::world::Block;
-use crate::world::blocks::mask::Mask;
+use crate::world::blocks::mask::BlockMask;
 use crate::world::blocks::section::Section;
 
 /// One of a block's six sides.
@@ -73,9 +73,9 @@ impl<'a> Neighbourhood<'a> {
     }
 
     /// The blocks that draw this face.
-    pub fn visible_faces(&self, face: Face) -> Mask {
+    pub fn visible_faces(&self, face: Face) -> BlockMask {
         let beyond = (face.normal() + 1).as_usizevec3();
-        let mut visible = Mask::from_rows(|y, z| {
+        let mut visible = BlockMask::from_rows(|y, z| {
             self.middle.filled.row(y, z) & !(self.opaque[y + beyond.y][z + beyond.z] >> beyond.x) as u16
         });
         // Bits settle it for opaque blocks. The others also hide faces within a body of their own kind.

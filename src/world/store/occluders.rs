@@ -3,7 +3,7 @@
 
 use glam::U8Vec3;
 
-use crate::world::blocks::mask::Mask;
+use crate::world::blocks::mask::BlockMask;
 
 /// Level n has cubes of side 2^n.
 pub const LEVELS: usize = 5;
@@ -16,7 +16,7 @@ pub struct Occluders {
 }
 
 impl Occluders {
-    pub fn new(opaque: &Mask, exposed: &Mask) -> Self {
+    pub fn new(opaque: &BlockMask, exposed: &BlockMask) -> Self {
         let mut solid = opaque.clone();
         let mut shown = exposed.clone();
         let mut corners = Vec::new();
@@ -39,11 +39,11 @@ impl Occluders {
 
 /// Combines the eight cubes of the level below into each cube of `level`. A cube's bit is that of
 /// its lowest block.
-fn fold_cubes(finer: &Mask, level: usize, combine: impl Fn(u16, u16) -> u16) -> Mask {
+fn fold_cubes(finer: &BlockMask, level: usize, combine: impl Fn(u16, u16) -> u16) -> BlockMask {
     let side = 1 << level;
     let half = 1 << (level - 1);
     let aligned = [0xffff, 0x5555, 0x1111, 0x0101, 0x0001][level];
-    Mask::from_rows(|y, z| {
+    BlockMask::from_rows(|y, z| {
         if (y | z) % side != 0 {
             return 0;
         }

@@ -5,7 +5,7 @@ use std::array::from_fn;
 
 use glam::IVec3;
 
-use crate::world::blocks::mask::Mask;
+use crate::world::blocks::mask::BlockMask;
 
 /// For each axis, the axes of a slice's u and v. Where it can be, v is up, so that the ground and
 /// the sky are whole rows.
@@ -15,45 +15,45 @@ pub const SLAB_SLICES: usize = 4;
 pub const SLABS: usize = 16 / SLAB_SLICES;
 
 /// Two bands of eight rows. In each there is a byte for every u, with a bit for every v.
-pub type Slice = [u8; 32];
+pub type SliceBits = [u8; 32];
 
 /// The least u and v of a rectangle of blocks, and then one past the greatest.
 pub type Patch = [u8; 4];
 
 #[derive(Debug)]
 #[repr(C, align(64))]
-pub struct Slices {
+pub struct SectionSlices {
     /// By axis and then depth.
-    pub opaque: [[Slice; 16]; 3],
-    pub slabs: [[Slab; SLABS]; 3],
+    pub opaque: [[SliceBits; 16]; 3],
+    pub slabs: [[SlabPatches; SLABS]; 3],
     /// For each slice of `opaque`, one past the greatest v that it has.
     pub tops: [[u8; 16]; 3],
 }
 
 /// What is drawn in four slices, seen along their axis.
 #[derive(Debug)]
-pub struct Slab {
+pub struct SlabPatches {
     /// Around all the patches.
     pub bounds: Patch,
     count: u8,
     patches: [Patch; 16],
 }
 
-impl Slices {
-    pub fn new(opaque: &Mask, shown: &Mask) -> Self {
+impl SectionSlices {
+    pub fn new(opaque: &BlockMask, shown: &BlockMask) -> Self {
         let shown = slices_of(shown);
-        let slabs = from_fn(|axis| from_fn(|slab| Slab::new(&shown[axis][slab * SLAB_SLICES..][..SLAB_SLICES])));
+        let slabs = from_fn(|axis| from_fn(|slab| SlabPatches::new(&shown[axis][slab * SLAB_SLICES..][..SLAB_SLICES])));
         let opaque = slices_of(opaque);
         Self { tops: opaque.map(|slices| slices.map(top_of)), opaque, slabs }
     }
 }
 
-fn top_of(slice: Slice) -> u8 {
+fn top_of(slice: SliceBits) -> u8 {
     let [low, high] = [0, 16].map(|band| slice[band..][..16].iter().fold(0, |any, byte| any | byte));
     16 - u16::from_le_bytes([low, high]).leading_zeros() as u8
 }
 
-fn slices_of(mask: &Mask) -> [[Slice; 16]; 3] {
+fn slices_of(mask: &BlockMask) -> [[SliceBits; 16]; 3] {
     let [mut along_y, mut along_z] = [[[0; 32]; 16]; 2];
     for (index, row) in mask.0.iter().enumerate().filter(|(_, row)| **row != 0) {
         let y = index >> 4;
@@ -72,11 +72,11 @@ pub fn patch_of([min, max]: [IVec3; 2], axis: usize) -> Patch {
     [min[u] as u8, min[v] as u8, max[u] as u8, max[v] as u8]
 }
 
-impl Slab {
+impl SlabPatches {
     /// A tight patch for each square of 4x4 blocks that shows anything, the highest first, since the
     /// top of the ground is what is most often in view.
-    fn new(slices: &[Slice]) -> Self {
-        let any: Slice = from_fn(|byte| slices.iter().fold(0, |any, slice| any | slice[byte]));
+    fn new(slices: &[SliceBits]) -> Self {
+        let any: SliceBits = from_fn(|byte| slices.iter().fold(0, |any, slice| any | slice[byte]));
         let mut slab = Self { bounds: [16, 16, 0, 0], count: 0, patches: [[0; 4]; 16] };
         for (u, v) in (0..16_u8).rev().map(|square| (square % 4 * 4, square / 4 * 4)) {
             let columns: [u8; 4] = from_fn(|step| any[usize::from(v / 8 * 16 + u) + step] >> (v % 8) & 15);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{IVec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::chunk::Chunk;
+use super::built_section::BuiltSection;
 use super::neighbourhood::Neighbourhood;
 use crate::support::camera::box_corners;
 use crate::world::blocks::section::Column;
@@ -27,19 +27,19 @@ pub struct Snapshot {
 pub struct BuiltColumn {
     lowest: i32,
     /// From the bottom up.
-    cells: Arc<[Cell]>,
+    cells: Arc<[SectionState]>,
 }
 
 /// A section as the cullers see it. One that shows nothing is opaque throughout or nowhere.
 #[derive(Clone, Debug)]
-pub enum Cell {
+pub enum SectionState {
     Clear,
     Solid,
-    Shown(Arc<Chunk>),
+    Shown(Arc<BuiltSection>),
 }
 
-impl Cell {
-    pub fn chunk(&self) -> Option<&Arc<Chunk>> {
+impl SectionState {
+    pub fn built_section(&self) -> Option<&Arc<BuiltSection>> {
         if let Self::Shown(chunk) = self { Some(chunk) } else { None }
     }
 }
@@ -51,13 +51,13 @@ impl BuiltColumn {
     }
 
     #[inline]
-    pub fn cell(&self, y: i32) -> &Cell {
-        self.cells.get(y.wrapping_sub(self.lowest) as usize).unwrap_or(&Cell::Clear)
+    pub fn cell(&self, y: i32) -> &SectionState {
+        self.cells.get(y.wrapping_sub(self.lowest) as usize).unwrap_or(&SectionState::Clear)
     }
 
     /// From the bottom up.
-    pub fn chunks(&self) -> impl DoubleEndedIterator<Item = &Arc<Chunk>> {
-        self.cells.iter().filter_map(Cell::chunk)
+    pub fn built_sections(&self) -> impl DoubleEndedIterator<Item = &Arc<BuiltSection>> {
+        self.cells.iter().filter_map(SectionState::built_section)
     }
 }
 
@@ -85,8 +85,8 @@ impl Snapshot {
         self.extent
     }
 
-    pub fn chunk(&self, position: SectionPos) -> Option<&Arc<Chunk>> {
-        self.column(position.column())?.cell(position.0.y).chunk()
+    pub fn built_section(&self, position: SectionPos) -> Option<&Arc<BuiltSection>> {
+        self.column(position.column())?.cell(position.0.y).built_section()
     }
 
     pub fn blocks(&self, position: ColumnPos) -> Option<&Column> {
@@ -141,17 +141,17 @@ impl Snapshot {
     }
 
     /// Builds a loaded column, but for the sections that `kept` has a cell for.
-    pub fn build(&self, position: ColumnPos, kept: impl Fn(i32) -> Option<Cell>) -> Option<BuiltColumn> {
+    pub fn build(&self, position: ColumnPos, kept: impl Fn(i32) -> Option<SectionState>) -> Option<BuiltColumn> {
         let blocks = self.blocks(position)?;
         let build = |y: i32| {
-            let Some(section) = blocks.section(y) else { return Cell::Clear };
+            let Some(section) = blocks.section(y) else { return SectionState::Clear };
             let around = Neighbourhood::new(section, |offset| {
                 self.blocks(ColumnPos(position.0 + offset.xz()))?.section(y + offset.y)
             });
-            match Chunk::build(position.section(y), &around) {
-                Some(chunk) => Cell::Shown(Arc::new(chunk)),
-                None if section.opaque.row(0, 0) != 0 => Cell::Solid,
-                None => Cell::Clear,
+            match BuiltSection::build(position.section(y), &around) {
+                Some(chunk) => SectionState::Shown(Arc::new(chunk)),
+                None if section.opaque.row(0, 0) != 0 => SectionState::Solid,
+                None => SectionState::Clear,
             }
         };
         let cells = blocks.layers().map(|y| kept(y).unwrap_or_else(|| build(y))).collect();

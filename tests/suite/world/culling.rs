@@ -7,10 +7,10 @@ use glam::{DVec3, IVec2, IVec3};
 use proptest::prelude::*;
 use seamscope::support::Progress;
 use seamscope::world::cull::sweep::SweepCuller;
-use seamscope::world::cull::{self, Culler, Method, Shrink};
-use seamscope::world::report::explain::{Explanation, Fate};
+use seamscope::world::cull::{self, CullMethod, Culler, Shrink};
+use seamscope::world::report::explain::{Fate, SectionExplanation};
 use seamscope::world::report::pick;
-use seamscope::world::report::truth::Visible;
+use seamscope::world::report::truth::VisibleSections;
 use seamscope::world::source::Generator;
 use seamscope::world::views::{ASPECT, View, ViewSet};
 use seamscope::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot, Store};
@@ -18,7 +18,7 @@ use seamscope::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot, Store};
 use super::scenes::{RAYS, Scene, around, awkward_views, culled, generated, settings, world_of};
 use crate::common::seeded;
 
-const CULLERS: [Method; 3] = [Method::Outline, Method::Sweep, Method::Graph];
+const CULLERS: [CullMethod; 3] = [CullMethod::Outline, CullMethod::Sweep, CullMethod::Graph];
 
 /// Those that this processor has besides its best.
 fn older_instruction_sets() -> impl Iterator<Item = Level> {
@@ -31,28 +31,28 @@ fn older_instruction_sets() -> impl Iterator<Item = Level> {
 
 /// Returns the truth, and how many sections each of [`CULLERS`] drew.
 #[track_caller]
-fn assert_never_wrong(snapshot: &Arc<Snapshot>, view: View, distance: u32) -> (Visible, [usize; 3]) {
-    let baseline = culled(snapshot, view, Method::Frustum, distance);
+fn assert_never_wrong(snapshot: &Arc<Snapshot>, view: View, distance: u32) -> (VisibleSections, [usize; 3]) {
+    let baseline = culled(snapshot, view, CullMethod::Frustum, distance);
     let visible = baseline.truly_visible(RAYS, &Progress::default()).unwrap();
-    let drawn_by = |method: Method| {
-        let drawn = culled(snapshot, view, method, distance).outcome.drawn;
+    let drawn_by = |method: CullMethod| {
+        let drawn = culled(snapshot, view, method, distance).drawn;
         let wrong: Vec<_> = visible.iter().filter(|section| !drawn.contains(section)).collect();
         assert!(wrong.is_empty(), "{method} culled {wrong:?} from {view:?}");
-        let in_order = baseline.outcome.drawn.iter().filter(|section| drawn.contains(section));
+        let in_order = baseline.drawn.iter().filter(|section| drawn.contains(section));
         assert!(in_order.eq(&drawn), "{method} draws only candidates, in their order, from {view:?}");
         drawn.len()
     };
     // With pixels this large, filling any that isn't wholly covered soon hides something.
     let mut coarse = baseline.settings;
-    coarse.method = Method::Outline;
+    coarse.method = CullMethod::Outline;
     coarse.outline.buffer = glam::uvec2(16, 8);
     let drawn = cull::cull(snapshot, &baseline.camera, &coarse, &mut None).drawn;
     assert!(visible.iter().all(|section| drawn.contains(section)), "a coarse outline is wrong from {view:?}");
-    let scene = cull::Scene { snapshot, camera: &baseline.camera, distance };
+    let scene = cull::CullInput { snapshot, camera: &baseline.camera, distance };
     for level in older_instruction_sets().filter(|_| !baseline.is_eye_buried) {
         let drawn = SweepCuller(level).cull(&scene, &mut None).drawn;
         assert!(visible.iter().all(|section| drawn.contains(section)), "{level:?} is wrong from {view:?}");
-        assert!(drawn.len().abs_diff(drawn_by(Method::Sweep)) <= 1, "{level:?} differs from {view:?}");
+        assert!(drawn.len().abs_diff(drawn_by(CullMethod::Sweep)) <= 1, "{level:?} differs from {view:?}");
     }
     let drawn = CULLERS.map(drawn_by);
     (visible, drawn)
@@ -110,7 +110,7 @@ fn what_shows_through_one_far_pinhole_is_drawn_and_its_neighbour_is_not() {
         let distance = (depth as u32 + 24) / 16 + 1;
         let snapshot = around(&world, eye, distance);
         assert!(assert_never_wrong(&snapshot, view, distance).0.contains(&beyond.section()), "at {depth}");
-        let swept = culled(&snapshot, view, Method::Sweep, distance);
+        let swept = culled(&snapshot, view, CullMethod::Sweep, distance);
         assert!(swept.occluded.contains(&hidden.section()), "at {depth}");
     }
 }
@@ -129,7 +129,7 @@ fn on_generated_worlds_the_sweep_is_tight_and_the_outline_culls_most_of_a_cave_v
         for view in set.views(&world, 3, 1, progress).unwrap() {
             let snapshot = store.around(ColumnPos::containing(view.eye), 6, progress).unwrap();
             let (visible, [outline, sweep, _]) = assert_never_wrong(&snapshot, view, 6);
-            let candidates = culled(&snapshot, view, Method::Frustum, 6).funnel.drawn;
+            let candidates = culled(&snapshot, view, CullMethod::Frustum, 6).funnel.drawn;
             totals.iter_mut().zip([visible.len(), sweep, outline, candidates]).for_each(|(sum, count)| *sum += count);
         }
         let [visible, sweep, outline, candidates] = totals;
@@ -143,7 +143,7 @@ fn the_published_shrink_opens_wider_cracks_than_the_exact_one() {
     let stone = Block::named("stone");
     let view = View { eye: DVec3::new(0.5, 0.5, 0.5), forward: DVec3::X };
     let with = |snapshot: &Arc<Snapshot>, view: View, shrink| {
-        let mut settings = settings(Method::Outline, 3);
+        let mut settings = settings(CullMethod::Outline, 3);
         settings.outline.shrink = shrink;
         settings.outline.buffer = glam::uvec2(64, 32);
         cull::run(snapshot, &view.camera(ASPECT), &settings).traced()
@@ -183,7 +183,7 @@ fn a_section_with_only_an_entity_is_a_candidate_and_can_be_hidden() {
     let from_above = View { eye: middle + DVec3::new(20.0, 20.0, 0.0), forward: DVec3::new(-1.0, -1.0, 0.0) };
     assert!(assert_never_wrong(&snapshot, from_above, 2).0.contains(&balloon));
     let from_under_the_world = View { eye: middle.with_y(-9.0), forward: DVec3::Y };
-    assert!(culled(&snapshot, from_under_the_world, Method::Sweep, 2).occluded.contains(&balloon));
+    assert!(culled(&snapshot, from_under_the_world, CullMethod::Sweep, 2).occluded.contains(&balloon));
 }
 
 #[test]
@@ -193,11 +193,11 @@ fn a_trace_changes_nothing_and_explains_each_section() {
     let world = world_of(-2..2, move |at| if is_rock(at) { stone } else { Block::AIR });
     let view = View { eye: DVec3::new(0.5, 4.5, 4.5), forward: DVec3::X };
     let snapshot = around(&world, view.eye, 3);
-    for method in [Method::Outline, Method::Sweep] {
+    for method in [CullMethod::Outline, CullMethod::Sweep] {
         let frame = culled(&snapshot, view, method, 3).traced();
-        let traced = cull::cull(&snapshot, &frame.camera, &frame.settings, &mut Some(cull::Trace::start()));
-        assert_eq!(traced.drawn, frame.outcome.drawn);
-        let explain = |x: i32| Explanation::of(&frame, SectionPos(IVec3::new(x, 0, 0)), None);
+        let traced = cull::cull(&snapshot, &frame.camera, &frame.settings, &mut Some(cull::CullTrace::start()));
+        assert_eq!(traced.drawn, frame.drawn);
+        let explain = |x: i32| SectionExplanation::of(&frame, SectionPos(IVec3::new(x, 0, 0)), None);
         assert_eq!([1, 0, -3].map(|x| explain(x).fate), [Fate::Drawn, Fate::Empty, Fate::Outside]);
         let witness = explain(1).witness.unwrap().direction;
         let seen = pick::block(&snapshot, view.eye, witness, 64.0, Block::is_opaque).unwrap();
@@ -209,6 +209,7 @@ fn a_trace_changes_nothing_and_explains_each_section() {
         let straight_ahead = frame.replayed_depth(1.0).unwrap().depth(glam::uvec2(130, 66));
         assert!((15.5..24.0).contains(&straight_ahead), "{method}: {straight_ahead}");
     }
-    let behind = Explanation::of(&culled(&snapshot, view, Method::Sweep, 3), SectionPos(IVec3::new(2, 0, 0)), None);
+    let behind =
+        SectionExplanation::of(&culled(&snapshot, view, CullMethod::Sweep, 3), SectionPos(IVec3::new(2, 0, 0)), None);
     assert_eq!((behind.fate, behind.cover.unwrap().position.0), (Fate::Occluded, IVec3::new(16, 4, 4)));
 }

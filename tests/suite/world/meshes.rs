@@ -29,7 +29,7 @@ proptest! {
                 let shows = |step: &IVec3| !block(at + step).is_opaque() && block(at + step) != block(at);
                 if block(at).is_air() { 0 } else { steps().filter(shows).count() as u32 }
             };
-            let chunk = snapshot.chunk(position);
+            let chunk = snapshot.built_section(position);
             let area = chunk.map_or(0, |chunk| chunk.mesh.quads.iter().map(|quad| quad.area()).sum());
             prop_assert_eq!(area, cube(16).map(faces).sum::<u32>());
             for (level, side) in [1, 2, 4, 8, 16].into_iter().enumerate() {
@@ -49,7 +49,7 @@ proptest! {
         // Near the share at which pockets start to join.
         let world = world_of(0..1, move |at| if noise(seed, at) < 700 { stone } else { Block::AIR });
         for (_, column) in around(&world, DVec3::ZERO, 1).columns() {
-            let chunk = column.chunks().next().unwrap();
+            let chunk = column.built_sections().next().unwrap();
             let is_open = |at: &IVec3| *at >> 4 == IVec3::ZERO && noise(seed, chunk.position.corner().0 + at) >= 700;
             let is_on = |at: IVec3, face: usize| (at + Face::from_index(face).normal()) >> 4 != IVec3::ZERO;
             for face in 0..6 {
@@ -69,7 +69,7 @@ proptest! {
 fn level_ground_merges_into_one_quad_a_side() {
     let stone = Block::named("stone");
     let snapshot = around(&world_of(0..1, move |at| if at.y < 9 { stone } else { Block::AIR }), DVec3::ZERO, 1);
-    let chunk = snapshot.chunk(BlockPos(IVec3::ZERO).section()).unwrap();
+    let chunk = snapshot.built_section(BlockPos(IVec3::ZERO).section()).unwrap();
     assert_eq!(chunk.mesh.quads.iter().map(|quad| quad.area()).collect::<Vec<_>>(), [256, 256]);
 }
 

@@ -7,7 +7,7 @@ use image::RgbaImage;
 use seamscope::render::Target;
 use seamscope::render::world::{MeshBuffer, WorldRenderer};
 use seamscope::support::Progress;
-use seamscope::world::cull::{CulledFrame, Method};
+use seamscope::world::cull::{CullMethod, CulledView};
 use seamscope::world::source::Generator;
 use seamscope::world::views::View;
 use seamscope::world::views::tour::Tour;
@@ -24,7 +24,7 @@ impl Painter {
         Self(WorldRenderer::new(gpu()), Target::new(gpu(), UVec2::new(384, 216)).unwrap(), MeshBuffer::new(gpu()))
     }
 
-    fn picture(&mut self, frame: &CulledFrame) -> RgbaImage {
+    fn picture(&mut self, frame: &CulledView) -> RgbaImage {
         self.0.draw_camera(frame, &self.2.upload(frame).unwrap(), &self.1);
         self.1.image(gpu()).unwrap()
     }
@@ -32,8 +32,8 @@ impl Painter {
     /// Returns how many sections the sweep left out.
     #[track_caller]
     fn assert_unchanged(&mut self, snapshot: &Arc<Snapshot>, view: View, distance: u32) -> usize {
-        let unculled = self.picture(&culled(snapshot, view, Method::Frustum, distance));
-        let left_out = [Method::Outline, Method::Sweep].map(|method| {
+        let unculled = self.picture(&culled(snapshot, view, CullMethod::Frustum, distance));
+        let left_out = [CullMethod::Outline, CullMethod::Sweep].map(|method| {
             let frame = culled(snapshot, view, method, distance);
             let changed = self.picture(&frame).pixels().zip(unculled.pixels()).filter(|(a, b)| a != b).count();
             assert_eq!(changed, 0, "{method} changes pixels from {view:?}");
@@ -79,9 +79,9 @@ fn culling_changes_no_pixel_from_awkward_views() {
 fn leaving_out_a_visible_section_does_change_the_picture() {
     let mut painter = Painter::new();
     let view = View { eye: DVec3::new(8.0, 30.0, 8.0), forward: DVec3::NEG_Y };
-    let mut frame = culled(&around(&Scene::Ground.world(1), view.eye, 1), view, Method::Sweep, 1);
+    let mut frame = culled(&around(&Scene::Ground.world(1), view.eye, 1), view, CullMethod::Sweep, 1);
     let whole = painter.picture(&frame);
-    frame.outcome.drawn.remove(0);
+    frame.drawn.remove(0);
     assert!(painter.picture(&frame) != whole);
 }
 
@@ -92,12 +92,12 @@ fn a_frame_keeps_its_meshes_while_later_ones_fill_the_buffer_many_times() {
     let view = View { eye: DVec3::new(8.0, 80.0, 8.0), forward: DVec3::NEG_Y };
     let frame_of = |seed: u64| {
         let world = world_of(0..3, move |at| if noise(seed, at).is_multiple_of(2) { stone } else { Block::AIR });
-        culled(&around(&world, view.eye, 2), view, Method::Frustum, 2)
+        culled(&around(&world, view.eye, 2), view, CullMethod::Frustum, 2)
     };
     let first = frame_of(1);
     let picture = painter.picture(&first);
     let meshes = painter.2.upload(&first).unwrap();
-    let later: Vec<CulledFrame> = (2..8).map(frame_of).collect();
+    let later: Vec<CulledView> = (2..8).map(frame_of).collect();
     assert!(later.iter().map(|frame| frame.funnel.triangles_drawn / 2).sum::<usize>() > 2 << 20);
     later.iter().for_each(|frame| drop(painter.2.upload(frame).unwrap()));
     painter.0.draw_camera(&first, &meshes, &painter.1);
@@ -115,7 +115,7 @@ fn thirty_million_blocks_out_the_picture_is_that_at_the_origin() {
         let origin = IVec3::new(offset, 0, -offset);
         let world = world_of(0..1, move |at| if noise(1, at - origin) < 40 { stone } else { Block::AIR });
         let view = View { eye: origin.as_dvec3() + DVec3::new(3.25, 20.5, 7.125), forward: DVec3::new(1.0, -0.6, 0.3) };
-        painter.picture(&culled(&around(&world, view.eye, 2), view, Method::Outline, 2))
+        painter.picture(&culled(&around(&world, view.eye, 2), view, CullMethod::Outline, 2))
     });
     assert!(near == far && near.pixels().collect::<std::collections::HashSet<_>>().len() > 200);
 }

@@ -9,7 +9,7 @@ use rand_pcg::Pcg32;
 use seamscope::support::camera::Heading;
 use seamscope::support::{Progress, Result};
 use seamscope::world::blocks::section::{Column, Section};
-use seamscope::world::cull::{self, CullSettings, CulledFrame, Method};
+use seamscope::world::cull::{self, CullMethod, CullSettings, CulledView};
 use seamscope::world::source::{Columns, Generator};
 use seamscope::world::views::{ASPECT, View};
 use seamscope::world::{Block, ColumnPos, Snapshot, Store, World, WorldSource};
@@ -43,11 +43,11 @@ pub fn around(world: &Arc<World>, eye: DVec3, distance: u32) -> Arc<Snapshot> {
     Store::new(Arc::clone(world)).around(ColumnPos::containing(eye), distance, &Progress::default()).unwrap()
 }
 
-pub fn settings(method: Method, distance: u32) -> CullSettings {
+pub fn settings(method: CullMethod, distance: u32) -> CullSettings {
     CullSettings { method, distance, ..CullSettings::default() }
 }
 
-pub fn culled(snapshot: &Arc<Snapshot>, view: View, method: Method, distance: u32) -> CulledFrame {
+pub fn culled(snapshot: &Arc<Snapshot>, view: View, method: CullMethod, distance: u32) -> CulledView {
     cull::run(snapshot, &view.camera(ASPECT), &settings(method, distance))
 }
 

@@ -14,7 +14,7 @@ use seamscope::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot, Store};
 use super::scenes::{Scene, around, generated};
 
 fn meshes(snapshot: &Snapshot) -> Vec<(SectionPos, Vec<u8>)> {
-    let chunks = snapshot.columns().flat_map(|(_, column)| column.chunks());
+    let chunks = snapshot.columns().flat_map(|(_, column)| column.built_sections());
     let mut meshes: Vec<_> =
         chunks.map(|chunk| (chunk.position, bytemuck::cast_slice::<Quad, u8>(&chunk.mesh.quads).to_vec())).collect();
     meshes.sort_by_key(|(position, _)| position.0.to_array());
@@ -26,7 +26,7 @@ fn a_long_flight_leaves_nothing_behind_in_memory() {
     let mut store = Store::new(Scene::Ground.world(1));
     let progress = &Progress::default();
     let first = store.around(ColumnPos(IVec2::ZERO), 1, progress).unwrap();
-    let left_behind = Arc::downgrade(first.columns().next().unwrap().1.chunks().next().unwrap());
+    let left_behind = Arc::downgrade(first.columns().next().unwrap().1.built_sections().next().unwrap());
     drop(first);
     for x in 0..40 {
         let snapshot = store.around(ColumnPos(IVec2::new(x, x / 2)), 1, progress).unwrap();
@@ -69,7 +69,10 @@ fn edits_rebuild_what_building_afresh_would_and_outlast_their_columns() {
     assert!(places.iter().all(|at| edited.block(*at) != before.block(*at)));
     assert!(meshes(&edited) != meshes(&before) && meshes(&edited) == meshes(&around(&world, DVec3::ZERO, 2)));
     let far = SectionPos(IVec3::new(-2, 0, 2));
-    assert!(Arc::ptr_eq(edited.chunk(far).unwrap(), before.chunk(far).unwrap()), "the rest is not rebuilt");
+    assert!(
+        Arc::ptr_eq(edited.built_section(far).unwrap(), before.built_section(far).unwrap()),
+        "the rest is not rebuilt"
+    );
 
     store.around(ColumnPos(IVec2::splat(100)), 1, progress).unwrap();
     assert!(meshes(&store.around(ColumnPos(IVec2::ZERO), 2, progress).unwrap()) == meshes(&edited));

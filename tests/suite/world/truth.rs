@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, IVec2, UVec2};
 use seamscope::support::Progress;
-use seamscope::world::report::truth::{self, Visible};
+use seamscope::world::report::truth::{self, VisibleSections};
 use seamscope::world::views::{ASPECT, View};
 use seamscope::world::{BlockPos, ColumnPos, Snapshot};
 
@@ -12,7 +12,7 @@ const DISTANCE: u32 = 2;
 const RAYS: UVec2 = UVec2::new(24, 14);
 
 /// Sorts the distances at which a ray crosses every plane of the lattice, and looks between them.
-fn march(snapshot: &Snapshot, eye: DVec3, direction: DVec3, seen: &mut Visible) {
+fn march(snapshot: &Snapshot, eye: DVec3, direction: DVec3, seen: &mut VisibleSections) {
     let planes =
         |axis: usize| (-110..110).map(move |step| (eye[axis].floor() + f64::from(step) - eye[axis]) / direction[axis]);
     let mut crossings: Vec<f64> = (0..3).flat_map(planes).filter(|at| *at > 0.0).chain([0.0]).collect();
@@ -40,7 +40,7 @@ fn rays_see_the_same_sections_as_a_naive_march() {
         for view in awkward_views(ColumnPos(IVec2::ZERO), seed, 12) {
             // Off the lattice, where a ray through an edge could go either way.
             let camera = View { eye: view.eye + DVec3::new(3e-4, 5e-4, 7e-4), ..view }.camera(ASPECT);
-            let mut expected = Visible::default();
+            let mut expected = VisibleSections::default();
             for (x, y) in (0..RAYS.x).flat_map(|x| (0..RAYS.y).map(move |y| (x, y))) {
                 let screen = (DVec2::new(x.into(), y.into()) + 0.5) / RAYS.as_dvec2() * 2.0 - 1.0;
                 march(&snapshot, camera.eye, camera.ray(screen), &mut expected);

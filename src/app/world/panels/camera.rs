@@ -7,7 +7,7 @@ use crate::app::services::Services;
 use crate::app::theme;
 use crate::app::widgets::picture::{CpuPicture, GpuPicture};
 use crate::app::widgets::{self, orbit, overlay};
-use crate::app::world::model::{DepthLook, Frame, Model, Tool};
+use crate::app::world::document::{DepthLook, SharedCull, Tool, WorldDocument};
 use crate::render::world::WorldRenderer;
 use crate::render::world::depth_picture::depth_picture;
 use crate::render::world::observer::ObserverSettings;
@@ -20,56 +20,56 @@ const OVERLAY_OPACITY: f32 = 0.7;
 #[derive(Default)]
 pub struct CameraPanel {
     /// With the view of the flying camera, while the culling camera is frozen.
-    picture: GpuPicture<(Frame, Option<Outside>)>,
-    depth: CpuPicture<(Frame, DepthLook)>,
+    picture: GpuPicture<(SharedCull, Option<Outside>)>,
+    depth: CpuPicture<(SharedCull, DepthLook)>,
 }
 
 impl CameraPanel {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        model: &mut Model,
-        frame: &Frame,
+        document: &mut WorldDocument,
+        frame: &SharedCull,
         marks: ObserverSettings,
         renderer: &WorldRenderer,
         services: &mut Services,
     ) {
         let response = widgets::canvas(ui, "Camera view");
         let rect = response.rect;
-        let before = model.flight.camera();
-        model.flight.aspect = orbit::aspect(rect);
-        if model.flight.look(&response) && model.frozen.is_none() {
-            model.tour.leave();
+        let before = document.flight.camera();
+        document.flight.aspect = orbit::aspect(rect);
+        if document.flight.look(&response) && document.frozen.is_none() {
+            document.tour.leave();
         }
-        if model.flight.camera() != before {
+        if document.flight.camera() != before {
             ui.ctx().request_repaint();
         }
 
         let marks = ObserverSettings { hide_outside: true, ..marks };
-        let outside = model.frozen.map(|_| Outside::new(model, frame, model.flight.camera(), marks));
+        let outside = document.frozen.map(|_| Outside::new(document, frame, document.flight.camera(), marks));
         self.picture.show(ui, rect, services, (frame.clone(), outside.clone()), |target| {
             frame.meshes().map(|meshes| match &outside {
                 Some(outside) => renderer.draw_observer(&outside.observed(), meshes, &outside.camera, target),
                 None => renderer.draw_camera(frame, meshes, target),
             })
         });
-        if model.is_depth_overlaid && outside.is_none() {
-            self.overlay_depth(ui, rect, model, frame);
+        if document.is_depth_overlaid && outside.is_none() {
+            self.overlay_depth(ui, rect, document, frame);
         }
         let camera = outside.as_ref().map_or(frame.camera, |outside| outside.camera);
-        scene_view::outline_selection(ui, &response, &camera, model, frame);
-        let witness = model.selection.and_then(|position| frame.trace.as_ref()?.witnesses.get(&position));
+        scene_view::outline_selection(ui, &response, &camera, document, frame);
+        let witness = document.selection.and_then(|position| frame.trace.as_ref()?.witnesses.get(&position));
         let ringed = witness.and_then(|witness| orbit::project(&camera, rect, frame.camera.eye + witness.direction));
         if let Some(centre) = ringed.filter(|_| outside.is_none()) {
             overlay::ring(&ui.painter_at(rect), centre);
         }
-        captions(ui, rect, model, frame);
-        point(ui, &response, model, frame, outside.as_ref(), services);
+        captions(ui, rect, document, frame);
+        point(ui, &response, document, frame, outside.as_ref(), services);
     }
 
-    fn overlay_depth(&mut self, ui: &Ui, rect: Rect, model: &mut Model, frame: &Frame) {
-        model.watch(ui.ctx());
-        let look = model.depth_look;
+    fn overlay_depth(&mut self, ui: &Ui, rect: Rect, document: &mut WorldDocument, frame: &SharedCull) {
+        document.watch(ui.ctx());
+        let look = document.depth_look;
         if frame.trace.as_ref().is_some_and(|trace| trace.depth.is_some()) {
             let picture =
                 || frame.replayed_depth(look.replay).map(|depth| depth_picture(&depth, look.range_for(frame)));
@@ -84,8 +84,8 @@ impl CameraPanel {
 fn point(
     ui: &Ui,
     response: &Response,
-    model: &mut Model,
-    frame: &Frame,
+    document: &mut WorldDocument,
+    frame: &SharedCull,
     outside: Option<&Outside>,
     services: &mut Services,
 ) {
@@ -99,10 +99,10 @@ fn point(
         under.unwrap_or_default()
     ));
 
-    let edit = match model.tool {
+    let edit = match document.tool {
         Tool::Select => None,
         Tool::Break => hit.map(|hit| (hit.position, Block::AIR)),
-        Tool::Place => hit.map(|hit| (hit.before, model.material)),
+        Tool::Place => hit.map(|hit| (hit.before, document.material)),
     };
     if let Some((position, _)) = edit {
         scene_view::outline(ui, response, &camera, [position.0, position.0 + 1].map(|corner| corner.as_dvec3()));
@@ -112,26 +112,26 @@ fn point(
     }
     ui.ctx().request_repaint();
     match (edit, outside) {
-        (Some((position, block)), _) => model.edit(position, block),
-        (None, Some(outside)) => model.selection = outside.section_along(ray),
+        (Some((position, block)), _) => document.edit(position, block),
+        (None, Some(outside)) => document.selection = outside.section_along(ray),
         // What has no blocks, such as a balloon, is picked by its bounds.
         (None, None) => {
-            let by_bounds = || pick::section(&frame.snapshot, frame.outcome.drawn.iter().copied(), camera.eye, ray);
-            model.selection = hit.map(|hit| hit.position.section()).or_else(by_bounds);
+            let by_bounds = || pick::section(&frame.snapshot, frame.drawn.iter().copied(), camera.eye, ray);
+            document.selection = hit.map(|hit| hit.position.section()).or_else(by_bounds);
         }
     }
 }
 
-fn captions(ui: &Ui, rect: Rect, model: &Model, frame: &Frame) {
+fn captions(ui: &Ui, rect: Rect, document: &WorldDocument, frame: &SharedCull) {
     let funnel = frame.funnel;
     let method = frame.settings.method;
     let counts =
         format!("{method}: {} of {} sections drawn", text::count(funnel.drawn), text::count(funnel.in_frustum));
-    let note = match model.frozen {
+    let note = match document.frozen {
         Some(_) => Some("Frozen: fly round what was drawn. X lets go."),
         None => frame.is_eye_buried.then_some("The eye is inside a block, so only the frustum culls."),
     };
-    if let Some(leg) = model.tour.leg() {
+    if let Some(leg) = document.tour.leg() {
         // Sized by the view, so that a projector's full screen can be read from the back of the room.
         let size = (rect.height() / 24.0).clamp(14.0, 44.0);
         let culled = format!("{} culled", text::percent(funnel.culled_share()));

@@ -13,15 +13,15 @@ use crate::app::theme;
 use crate::app::widgets::export::{Destination, Export};
 use crate::app::widgets::{section, stale};
 use crate::app::world::Action;
-use crate::app::world::model::{Frame, Model};
+use crate::app::world::document::{SharedCull, WorldDocument};
 use crate::render::world::{MeshBuffer, WorldRenderer};
 use crate::render::{Gpu, Target};
 use crate::support::camera::Camera;
 use crate::support::output::FileKind;
 use crate::support::{Progress, Result, text};
 use crate::world::Snapshot;
-use crate::world::cull::{CullSettings, Method};
-use crate::world::report::compare::{self, Comparison, MethodRow};
+use crate::world::cull::{CullMethod, CullSettings};
+use crate::world::report::compare::{self, MethodComparison, MethodRow};
 
 /// Frames are timed at this many lines, whatever the panel's size, so that comparisons compare.
 const TIMED_HEIGHT: u32 = 720;
@@ -31,7 +31,7 @@ type Measure = (&'static str, fn(&MethodRow) -> String);
 
 /// A comparison, with all that it depends on.
 struct Compared {
-    comparison: Comparison,
+    comparison: MethodComparison,
     /// Weak, so that an old part of the world doesn't stay in memory.
     snapshot: Weak<Snapshot>,
     camera: Camera,
@@ -39,7 +39,7 @@ struct Compared {
 }
 
 impl Compared {
-    fn of(frame: &Frame, gpu: &Gpu, progress: &Progress) -> Result<Self> {
+    fn of(frame: &SharedCull, gpu: &Gpu, progress: &Progress) -> Result<Self> {
         Ok(Self {
             comparison: compare(frame, gpu, progress)?,
             snapshot: Arc::downgrade(&frame.snapshot),
@@ -49,7 +49,7 @@ impl Compared {
     }
 
     /// Whichever method culled that frame.
-    fn holds_for(&self, frame: &Frame) -> bool {
+    fn holds_for(&self, frame: &SharedCull) -> bool {
         let has_same_settings = CullSettings { method: frame.settings.method, ..self.settings } == frame.settings;
         has_same_settings && self.camera == frame.camera && self.snapshot.as_ptr() == Arc::as_ptr(&frame.snapshot)
     }
@@ -66,12 +66,12 @@ pub struct ComparisonView {
     history_export: Export,
 }
 
-fn compare(frame: &Frame, gpu: &Gpu, progress: &Progress) -> Result<Comparison> {
+fn compare(frame: &SharedCull, gpu: &Gpu, progress: &Progress) -> Result<MethodComparison> {
     let width = (f64::from(TIMED_HEIGHT) * frame.camera.aspect.clamp(0.25, 4.0)) as u32;
     let mut buffer = MeshBuffer::new(gpu);
     let renderer = WorldRenderer::new(gpu);
     let target = Target::new(gpu, UVec2::new(width, TIMED_HEIGHT))?;
-    Comparison::of(frame, progress, |frame| renderer.time_camera(frame, &buffer.upload(frame)?, &target))
+    MethodComparison::of(frame, progress, |frame| renderer.time_camera(frame, &buffer.upload(frame)?, &target))
 }
 
 impl ComparisonView {
@@ -84,7 +84,7 @@ impl ComparisonView {
         self.task.cancel();
     }
 
-    pub fn update(&mut self, frame: Option<&Frame>, services: &mut Services) {
+    pub fn update(&mut self, frame: Option<&SharedCull>, services: &mut Services) {
         self.methods_export.update(services);
         self.history_export.update(services);
         match self.task.poll(&mut services.messages) {
@@ -104,7 +104,7 @@ impl ComparisonView {
         self.task.is_running() || self.methods_export.is_running() || self.history_export.is_running()
     }
 
-    pub fn table(&self, ui: &mut Ui, frame: &Frame, services: &mut Services) {
+    pub fn table(&self, ui: &mut Ui, frame: &SharedCull, services: &mut Services) {
         let Some(compared) = &self.shown else { return };
         let stale = match self.failure {
             _ if self.task.is_running() => Some(Stale::Checking),
@@ -117,7 +117,7 @@ impl ComparisonView {
         table(ui, &compared.comparison, frame);
     }
 
-    pub fn exports(&mut self, ui: &mut Ui, model: &Model, frame: &Frame, services: &mut Services) {
+    pub fn exports(&mut self, ui: &mut Ui, document: &WorldDocument, frame: &SharedCull, services: &mut Services) {
         section(ui, "Export as CSV");
         if let Some(path) = self.methods_export.show(ui, "Export methods", Destination::File("methods.csv"), services) {
             let frame = frame.clone();
@@ -126,7 +126,7 @@ impl ComparisonView {
                 services,
                 path,
                 FileKind::Csv,
-                model.inputs(),
+                document.inputs(),
                 move |path, inputs, progress| {
                     compare::write_csv(&compare(&frame, &gpu, progress)?.rows, path, inputs)?;
                     Ok(format!("Wrote every method on this frame to {}.", path.display()))
@@ -134,8 +134,8 @@ impl ComparisonView {
             );
         }
         if let Some(path) = self.history_export.show(ui, "Export history", Destination::File("history.csv"), services) {
-            let rows = Vec::from(model.history.clone());
-            self.history_export.start_file(services, path, FileKind::Csv, model.inputs(), move |path, inputs, _| {
+            let rows = Vec::from(document.history.clone());
+            self.history_export.start_file(services, path, FileKind::Csv, document.inputs(), move |path, inputs, _| {
                 compare::write_csv(&rows, path, inputs)?;
                 Ok(format!("Wrote {} to {}.", text::counted(rows.len(), "frame"), path.display()))
             });
@@ -143,7 +143,7 @@ impl ComparisonView {
     }
 }
 
-fn table(ui: &mut Ui, comparison: &Comparison, frame: &Frame) {
+fn table(ui: &mut Ui, comparison: &MethodComparison, frame: &SharedCull) {
     let measures: [Measure; 6] = [
         ("Drawn", |row| text::count(row.drawn)),
         ("÷ visible", |row| format!("{:.2}", row.drawn_per_visible)),
@@ -166,7 +166,7 @@ fn table(ui: &mut Ui, comparison: &Comparison, frame: &Frame) {
             comparison.rows.iter().for_each(|row| cell(ui, row, value(row)));
         }
     });
-    if let Some((on, off)) = comparison.row(frame.settings.method).zip(comparison.row(Method::Frustum)) {
+    if let Some((on, off)) = comparison.row(frame.settings.method).zip(comparison.row(CullMethod::Frustum)) {
         let micros = |row: &MethodRow| row.draw_millis * 1e3 + row.cull_micros;
         ui.weak(format!("{:.1} times as fast as with culling off, at {TIMED_HEIGHT}p.", micros(off) / micros(on)));
     }

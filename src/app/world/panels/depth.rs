@@ -10,13 +10,13 @@ use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::picture::CpuPicture;
 use crate::app::widgets::{self, overlay};
 use crate::app::world::Action;
-use crate::app::world::model::{DepthLook, Frame, Model};
+use crate::app::world::document::{DepthLook, SharedCull, WorldDocument};
 use crate::render::colour_map;
 use crate::render::world::depth_picture::{MaskLayout, OPEN_COLOUR, depth_picture};
 use crate::support::camera::box_corners;
-use crate::world::cull::Method;
+use crate::world::cull::CullMethod;
 use crate::world::cull::outline::{self, DepthBuffer};
-use crate::world::store::chunk::Chunk;
+use crate::world::store::built_section::BuiltSection;
 
 const FOOTPRINT: Color32 = Color32::from_rgba_premultiplied(150, 150, 150, 150);
 
@@ -26,28 +26,30 @@ pub struct DepthPanel {
     /// Whether the sweep's masks are shown as the camera sees them, instead of as they are.
     is_reprojected: bool,
     /// The buffer at the moment of the replay that is shown.
-    replayed: Option<((Frame, DepthLook), DepthBuffer)>,
-    picture: CpuPicture<(Frame, DepthLook, bool)>,
+    replayed: Option<((SharedCull, DepthLook), DepthBuffer)>,
+    picture: CpuPicture<(SharedCull, DepthLook, bool)>,
 }
 
 impl DepthPanel {
-    pub fn show(&mut self, ui: &mut Ui, model: &mut Model, frame: &Frame, services: &mut Services) {
-        model.watch(ui.ctx());
+    pub fn show(&mut self, ui: &mut Ui, document: &mut WorldDocument, frame: &SharedCull, services: &mut Services) {
+        document.watch(ui.ctx());
         if frame.trace.as_ref().is_none_or(|trace| trace.depth.is_none()) {
             self.replayed = None;
             let reason = match frame.settings.method {
                 _ if frame.is_eye_buried => {
                     "With the eye inside a block only the frustum culls, which needs no buffer."
                 }
-                Method::Graph => "The graph search has no depth buffer. C goes to the next culler.",
-                Method::Frustum => "Only the frustum culls, so there is no depth buffer. C goes to the next culler.",
-                Method::Outline | Method::Sweep => "Loading…",
+                CullMethod::Graph => "The graph search has no depth buffer. C goes to the next culler.",
+                CullMethod::Frustum => {
+                    "Only the frustum culls, so there is no depth buffer. C goes to the next culler."
+                }
+                CullMethod::Outline | CullMethod::Sweep => "Loading…",
             };
             return widgets::placeholder(ui, reason);
         }
-        self.toolbar(ui, model, frame, services);
-        let look = model.depth_look;
-        let selected = model.selection.and_then(|position| frame.snapshot.chunk(position));
+        self.toolbar(ui, document, frame, services);
+        let look = document.depth_look;
+        let selected = document.selection.and_then(|position| frame.snapshot.built_section(position));
         let hovered = match MaskLayout::new(frame).filter(|_| !self.is_reprojected) {
             Some(masks) => self.masks(ui, frame, &masks, look, selected.map(|chunk| &**chunk)),
             None => self.depths(ui, frame, look, selected.map(|chunk| &**chunk)),
@@ -55,21 +57,21 @@ impl DepthPanel {
         services.status = hovered.or(services.status.take());
     }
 
-    fn toolbar(&mut self, ui: &mut Ui, model: &mut Model, frame: &Frame, services: &mut Services) {
+    fn toolbar(&mut self, ui: &mut Ui, document: &mut WorldDocument, frame: &SharedCull, services: &mut Services) {
         widgets::toolbar(ui, |ui| {
-            if frame.settings.method == Method::Sweep {
+            if frame.settings.method == CullMethod::Sweep {
                 let help = Help::Text("The sweep's own bit masks, or those reprojected to the camera as depth.");
                 let choices = vec![Choice::new(false, "Masks"), Choice::new(true, "Depth")];
                 form::buttons(ui, "Show", help, &mut self.is_reprojected, choices);
             }
-            Action::Overlay.button(ui, model.is_depth_overlaid, services);
+            Action::Overlay.button(ui, document.is_depth_overlaid, services);
             let help = Help::Text("Step back through how the buffer was filled, from the eye outward.");
             help.attach(ui.label("Replay"));
-            let slider = Slider::new(&mut model.depth_look.replay, 0.0..=1.0).fixed_decimals(2);
+            let slider = Slider::new(&mut document.depth_look.replay, 0.0..=1.0).fixed_decimals(2);
             help.attach(form::wide_slider(ui, "Replay", ui.available_size_before_wrap().x.min(260.0), slider));
         });
         widgets::toolbar(ui, |ui| {
-            let before @ [mut nearest, mut farthest] = model.depth_look.range_for(frame);
+            let before @ [mut nearest, mut farthest] = document.depth_look.range_for(frame);
             let end = |ui: &mut Ui, name: &str, depth: DragValue<'_>| {
                 let field = ui.add(depth.max_decimals(0)).accessible_name(name);
                 field.on_hover_text(format!("{name} of the colour scale, in blocks."));
@@ -80,13 +82,19 @@ impl DepthPanel {
             ui.small("blocks");
             overlay::swatch(ui, theme::opaque(OPEN_COLOUR), "Open");
             if [nearest, farthest] != before {
-                model.depth_look.range = Some([nearest, farthest]);
+                document.depth_look.range = Some([nearest, farthest]);
             }
         });
     }
 
     /// Returns what the status bar should say.
-    fn depths(&mut self, ui: &mut Ui, frame: &Frame, look: DepthLook, selected: Option<&Chunk>) -> Option<String> {
+    fn depths(
+        &mut self,
+        ui: &mut Ui,
+        frame: &SharedCull,
+        look: DepthLook,
+        selected: Option<&BuiltSection>,
+    ) -> Option<String> {
         let key = (frame.clone(), look);
         let kept = self.replayed.take().filter(|(made_from, _)| *made_from == key);
         let (_, buffer) = self.replayed.insert(kept.or_else(|| Some((key, frame.replayed_depth(look.replay)?)))?);
@@ -119,10 +127,10 @@ impl DepthPanel {
     fn masks(
         &mut self,
         ui: &mut Ui,
-        frame: &Frame,
+        frame: &SharedCull,
         masks: &MaskLayout<'_>,
         look: DepthLook,
-        selected: Option<&Chunk>,
+        selected: Option<&BuiltSection>,
     ) -> Option<String> {
         let canvas = self.pane.show(ui, "Depth buffer view", masks.size());
         let picture = || masks.picture(look.replay, look.range_for(frame));
@@ -147,7 +155,7 @@ impl DepthPanel {
     }
 }
 
-fn mark_on_mask(canvas: &FlatCanvas, frame: &Frame, masks: &MaskLayout<'_>, index: usize, chunk: &Chunk) {
+fn mark_on_mask(canvas: &FlatCanvas, frame: &SharedCull, masks: &MaskLayout<'_>, index: usize, chunk: &BuiltSection) {
     let mask = masks.masks[index];
     let [min, max] = chunk.world_bounds().map(|corner| corner - frame.camera.eye);
     let corners = box_corners(min, max);

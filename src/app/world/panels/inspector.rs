@@ -4,20 +4,20 @@ use egui::{RichText, Ui};
 
 use crate::app::theme;
 use crate::app::widgets::{self, facts};
-use crate::app::world::model::{Frame, Model};
+use crate::app::world::document::{SharedCull, WorldDocument};
 use crate::support::text;
-use crate::world::report::explain::{Explanation, Fate};
+use crate::world::report::explain::{Fate, SectionExplanation};
 
-pub fn show(ui: &mut Ui, model: &mut Model, frame: &Frame) {
-    let Some(position) = model.selection else {
+pub fn show(ui: &mut Ui, document: &mut WorldDocument, frame: &SharedCull) {
+    let Some(position) = document.selection else {
         return widgets::placeholder(
             ui,
             "Click a section in the Camera or the Observer to see why it is drawn or hidden.",
         );
     };
-    model.watch(ui.ctx());
-    let visible = model.rays.visible_in(frame).map(|visible| &**visible);
-    let explanation = Explanation::of(frame, position, visible);
+    document.watch(ui.ctx());
+    let visible = document.rays.visible_in(frame).map(|visible| &**visible);
+    let explanation = SectionExplanation::of(frame, position, visible);
     let palette = theme::palette(ui);
     let colour = match explanation.fate {
         Fate::Drawn => palette.good,
@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, frame: &Frame) {
         ui.horizontal(|ui| {
             ui.label(RichText::new(explanation.fate.to_string()).heading().color(colour));
             if ui.small_button("Deselect").on_hover_text("Select nothing.").clicked() {
-                model.selection = None;
+                document.selection = None;
             }
         });
         ui.label(&explanation.reason);
@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, frame: &Frame) {
             let at = text::list(hit.position.0.to_array());
             ("Behind", format!("{} at {at}, {:.0} blocks away", hit.block.name(), hit.distance))
         }));
-        if let Some(chunk) = frame.snapshot.chunk(position) {
+        if let Some(chunk) = frame.snapshot.built_section(position) {
             let faces: u32 = chunk.mesh.quads.iter().map(|quad| quad.area()).sum();
             let cubes = (0..crate::world::store::occluders::LEVELS).map(|level| chunk.occluders.level(level).len());
             rows.extend([

@@ -10,7 +10,7 @@ use crate::app::widgets::form::{self, Help};
 use crate::app::widgets::picture::GpuPicture;
 use crate::app::widgets::{self, orbit, overlay};
 use crate::app::world::Action;
-use crate::app::world::model::{Frame, Model};
+use crate::app::world::document::{SharedCull, WorldDocument};
 use crate::render::world::WorldRenderer;
 use crate::render::world::observer::{self, ObserverSettings};
 use crate::support::camera::Orbit;
@@ -31,14 +31,14 @@ impl ObserverPanel {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        model: &mut Model,
-        frame: &Frame,
+        document: &mut WorldDocument,
+        frame: &SharedCull,
         renderer: &WorldRenderer,
         services: &mut Services,
     ) {
-        self.toolbar(ui, model, services);
+        self.toolbar(ui, document, services);
         if self.settings.occluders {
-            model.watch(ui.ctx());
+            document.watch(ui.ctx());
         }
         let response = widgets::canvas(ui, "Observer view");
         let mut orbit = self.orbit.unwrap_or_else(|| self.settings.usual_orbit(frame));
@@ -46,29 +46,29 @@ impl ObserverPanel {
             self.orbit = Some(orbit);
         }
         let camera = Orbit { target: orbit.target + frame.camera.eye, ..orbit }.camera(orbit::aspect(response.rect));
-        let outside = Outside::new(model, frame, camera, self.settings);
+        let outside = Outside::new(document, frame, camera, self.settings);
         self.picture.show(ui, response.rect, services, outside.clone(), |target| {
             frame.meshes().map(|meshes| renderer.draw_observer(&outside.observed(), meshes, &camera, target))
         });
-        scene_view::outline_selection(ui, &response, &camera, model, frame);
+        scene_view::outline_selection(ui, &response, &camera, document, frame);
         orbit::axis_gizmo(&ui.painter_at(response.rect), &camera, response.rect, DVec3::AXES);
         if let Some(ray) = scene_view::pointer_ray(&response, &camera) {
             let help =
                 "Drawn sections show their blocks; culled ones are boxes. Click one to select it, drag to orbit.";
             services.status = Some(help.to_owned());
             if response.clicked() {
-                model.selection = outside.section_along(ray);
+                document.selection = outside.section_along(ray);
                 ui.ctx().request_repaint();
             }
         }
     }
 
-    fn toolbar(&mut self, ui: &mut Ui, model: &Model, services: &mut Services) {
+    fn toolbar(&mut self, ui: &mut Ui, document: &WorldDocument, services: &mut Services) {
         let before = self.settings.above;
         let settings = &mut self.settings;
         let help = Help::flag::<ObserverSettings>;
         widgets::toolbar(ui, |ui| {
-            Action::Freeze.button(ui, model.frozen.is_some(), services);
+            Action::Freeze.button(ui, document.frozen.is_some(), services);
             form::checkbox(ui, "From above", help("above"), &mut settings.above);
             form::checkbox(ui, "Occluders", help("occluders"), &mut settings.occluders);
             overlay::swatch(ui, theme::opaque(observer::OCCLUDER_COLOUR), "");
@@ -80,7 +80,7 @@ impl ObserverPanel {
             let help = Help::Text("Box the top section of each column outside the frustum.");
             form::inverted_checkbox(ui, "Outside", help, &mut settings.hide_outside);
             overlay::swatch(ui, theme::opaque(observer::OUTSIDE_COLOUR), "");
-            if model.rays.is_on {
+            if document.rays.is_on {
                 overlay::swatch(ui, theme::opaque(observer::NEEDLESS_COLOUR), "Needless");
                 overlay::swatch(ui, theme::opaque(observer::WRONG_COLOUR), "Wrong");
             }

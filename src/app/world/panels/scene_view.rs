@@ -6,27 +6,27 @@ use glam::{DVec2, DVec3};
 use crate::app::tasks::derived::ByIdentity;
 use crate::app::theme;
 use crate::app::widgets::orbit;
-use crate::app::world::model::{Frame, Model};
+use crate::app::world::document::{SharedCull, WorldDocument};
 use crate::render::world::observer::{Observed, ObserverSettings};
 use crate::support::camera::{Camera, box_corners};
 use crate::world::SectionPos;
 use crate::world::report::pick;
-use crate::world::report::truth::Visible;
+use crate::world::report::truth::VisibleSections;
 
 /// All that a picture from outside the culling camera depends on.
 #[derive(Clone, PartialEq)]
 pub struct Outside {
     pub camera: Camera,
-    frame: Frame,
-    visible: Option<ByIdentity<Visible>>,
+    frame: SharedCull,
+    visible: Option<ByIdentity<VisibleSections>>,
     settings: ObserverSettings,
     replay: f32,
 }
 
 impl Outside {
-    pub fn new(model: &Model, frame: &Frame, camera: Camera, settings: ObserverSettings) -> Self {
-        let visible = model.rays.visible_in(frame).cloned();
-        let replay = model.depth_look.replay;
+    pub fn new(document: &WorldDocument, frame: &SharedCull, camera: Camera, settings: ObserverSettings) -> Self {
+        let visible = document.rays.visible_in(frame).cloned();
+        let replay = document.depth_look.replay;
         Self { camera, frame: frame.clone(), visible, settings, replay }
     }
 
@@ -38,7 +38,7 @@ impl Outside {
     pub fn section_along(&self, direction: DVec3) -> Option<SectionPos> {
         let observed = self.observed();
         let boxed = observed.occluded().chain(observed.outside()).map(|(position, _)| position);
-        let shown = self.frame.outcome.drawn.iter().copied().chain(boxed);
+        let shown = self.frame.drawn.iter().copied().chain(boxed);
         pick::section(&self.frame.snapshot, shown, self.camera.eye, direction)
     }
 }
@@ -56,8 +56,8 @@ pub fn outline(ui: &Ui, response: &Response, camera: &Camera, [min, max]: [DVec3
     }
 }
 
-pub fn outline_selection(ui: &Ui, response: &Response, camera: &Camera, model: &Model, frame: &Frame) {
-    if let Some(chunk) = model.selection.and_then(|position| frame.snapshot.chunk(position)) {
+pub fn outline_selection(ui: &Ui, response: &Response, camera: &Camera, document: &WorldDocument, frame: &SharedCull) {
+    if let Some(chunk) = document.selection.and_then(|position| frame.snapshot.built_section(position)) {
         outline(ui, response, camera, chunk.world_bounds());
     }
 }

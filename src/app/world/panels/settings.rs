@@ -7,32 +7,32 @@ use crate::app::services::Services;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::{facts, notes, section};
 use crate::app::world::Action;
-use crate::app::world::model::{Model, Tool};
-use crate::world::cull::{CullSettings, Method, OutlineSettings};
+use crate::app::world::document::{Tool, WorldDocument};
+use crate::world::cull::{CullMethod, CullSettings, OutlineSettings};
 use crate::world::views::ViewSet;
 use crate::world::{Block, WorldSource};
 
 const BUFFER_HEIGHTS: [u32; 5] = [32, 64, 128, 256, 512];
 const MATERIALS: [&str; 5] = ["bricks", "stone", "oak_planks", "glass", "oak_leaves"];
 
-pub fn show(ui: &mut Ui, model: &mut Model, services: &mut Services) {
-    world(ui, model);
+pub fn show(ui: &mut Ui, document: &mut WorldDocument, services: &mut Services) {
+    world(ui, document);
     section(ui, "Culling");
-    let settings = &mut model.settings;
+    let settings = &mut document.settings;
     let help = Help::flag::<CullSettings>;
     form::button_row(ui, "Method", help("method"), &mut settings.method, form::variants());
     form::slider(ui, "Distance", help("distance"), &mut settings.distance, CullSettings::DISTANCES, |slider| slider);
-    if settings.method == Method::Outline {
+    if settings.method == CullMethod::Outline {
         outline(ui, &mut settings.outline);
     }
-    camera(ui, model, services);
-    editing(ui, model);
+    camera(ui, document, services);
+    editing(ui, document);
 }
 
-fn world(ui: &mut Ui, model: &mut Model) {
-    let Some(opened) = model.opened().cloned() else { return };
+fn world(ui: &mut Ui, document: &mut WorldDocument) {
+    let Some(opened) = document.opened().cloned() else { return };
     section(ui, "World");
-    if let Some(source) = model.source.as_deref().filter(|source| source.generate.is_some()).cloned() {
+    if let Some(source) = document.source.as_deref().filter(|source| source.generate.is_some()).cloned() {
         let mut wanted = source.clone();
         let help = Help::flag::<WorldSource>;
         if let Some(generator) = &mut wanted.generate {
@@ -43,7 +43,7 @@ fn world(ui: &mut Ui, model: &mut Model) {
             help("seed").attach(ui.add(seed).accessible_name("Seed"))
         });
         if wanted != source {
-            model.open(wanted);
+            document.open(wanted);
         }
     } else {
         facts(ui, [("Name", opened.value.world.name.clone())]);
@@ -68,21 +68,21 @@ fn outline(ui: &mut Ui, settings: &mut OutlineSettings) {
     }
 }
 
-fn editing(ui: &mut Ui, model: &mut Model) {
+fn editing(ui: &mut Ui, document: &mut WorldDocument) {
     section(ui, "A click");
     let help = Help::Text("What a click in the Camera view does.");
-    ui.horizontal_wrapped(|ui| form::buttons(ui, "Tool", help, &mut model.tool, form::variants()));
-    if model.tool == Tool::Place {
+    ui.horizontal_wrapped(|ui| form::buttons(ui, "Tool", help, &mut document.tool, form::variants()));
+    if document.tool == Tool::Place {
         let materials = MATERIALS.map(|name| Choice::new(Block::named(name), name));
         let help = Help::Text("The block to place. Glass and leaves are drawn but hide nothing.");
-        form::dropdown_row(ui, "Block", help, &mut model.material, materials.into());
+        form::dropdown_row(ui, "Block", help, &mut document.material, materials.into());
     }
 }
 
-fn camera(ui: &mut Ui, model: &mut Model, services: &mut Services) {
+fn camera(ui: &mut Ui, document: &mut WorldDocument, services: &mut Services) {
     section(ui, "Camera");
     let speed = Help::Text("Blocks a second. Shift is four times as fast.");
-    form::slider(ui, "Speed", speed, &mut model.flight.speed, 1.0..=200.0, |slider| {
+    form::slider(ui, "Speed", speed, &mut document.flight.speed, 1.0..=200.0, |slider| {
         slider.logarithmic(true).max_decimals(0)
     });
     ui.horizontal_wrapped(|ui| {
@@ -90,10 +90,10 @@ fn camera(ui: &mut Ui, model: &mut Model, services: &mut Services) {
         Action::Home.button(ui, false, services);
         for Choice { value, text, help } in form::variants::<ViewSet>() {
             if ui.button(text).on_hover_text(format!("Go to another place. {}", help.unwrap_or_default())).clicked() {
-                model.visit(value);
+                document.visit(value);
             }
         }
     });
-    facts(ui, [("Eye", format!("{:.1}", model.flight.eye))]);
+    facts(ui, [("Eye", format!("{:.1}", document.flight.eye))]);
     ui.weak("Drag the Camera view to look. WASD flies, Q and E go down and up.");
 }

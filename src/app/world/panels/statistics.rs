@@ -9,22 +9,28 @@ use crate::app::services::Services;
 use crate::app::theme;
 use crate::app::widgets::{bar, facts, overlay, section, stale};
 use crate::app::world::Action;
-use crate::app::world::model::{Frame, HISTORY, Model, PastFrame};
+use crate::app::world::document::{HISTORY, PastCull, SharedCull, WorldDocument};
 use crate::support::text;
-use crate::world::cull::Stage;
+use crate::world::cull::CullStage;
 
-pub fn show(ui: &mut Ui, model: &mut Model, frame: &Frame, comparison: &mut ComparisonView, services: &mut Services) {
+pub fn show(
+    ui: &mut Ui,
+    document: &mut WorldDocument,
+    frame: &SharedCull,
+    comparison: &mut ComparisonView,
+    services: &mut Services,
+) {
     let funnel = frame.funnel;
     let palette = theme::palette(ui);
     ui.label(RichText::new(format!("{} culled", text::percent(funnel.culled_share()))).size(26.0).strong());
     ui.weak(format!("of the sections in the frustum, in {:.2} ms", frame.time.as_secs_f64() * 1e3));
     ui.horizontal_wrapped(|ui| {
-        Action::CastRays.button(ui, model.rays.is_on, services);
+        Action::CastRays.button(ui, document.rays.is_on, services);
         Action::Compare.button(ui, false, services);
     });
     section(ui, "Sections");
     sections(ui, frame);
-    truth(ui, model, frame);
+    truth(ui, document, frame);
     comparison.table(ui, frame, services);
 
     section(ui, "Triangles");
@@ -33,19 +39,19 @@ pub fn show(ui: &mut Ui, model: &mut Model, frame: &Frame, comparison: &mut Comp
     for (name, count, colour) in [("Drawn", drawn, palette.accent), ("Saved", all - drawn, palette.good)] {
         bar(ui, name, count as f32 / all.max(1) as f32, &text::count(count), colour);
     }
-    work(ui, model, frame);
+    work(ui, document, frame);
 
     section(ui, "Recent frames");
     let counts: [Series; 2] = [
         ("In frustum", palette.warning, |past| past.candidates as f64),
         ("Drawn", palette.accent, |past| past.drawn as f64),
     ];
-    history(ui, model, "Sections over recent frames", &counts);
-    history(ui, model, "Cull time over recent frames", &[("Cull time, µs", palette.good, |past| past.cull_micros)]);
-    comparison.exports(ui, model, frame, services);
+    history(ui, document, "Sections over recent frames", &counts);
+    history(ui, document, "Cull time over recent frames", &[("Cull time, µs", palette.good, |past| past.cull_micros)]);
+    comparison.exports(ui, document, frame, services);
 }
 
-fn sections(ui: &mut Ui, frame: &Frame) {
+fn sections(ui: &mut Ui, frame: &SharedCull) {
     let funnel = frame.funnel;
     let palette = theme::palette(ui);
     let stages = [
@@ -59,14 +65,14 @@ fn sections(ui: &mut Ui, frame: &Frame) {
     }
 }
 
-fn stage(ui: &mut Ui, frame: &Frame, name: &str, count: usize, colour: Color32) {
+fn stage(ui: &mut Ui, frame: &SharedCull, name: &str, count: usize, colour: Color32) {
     bar(ui, name, count as f32 / frame.funnel.loaded.max(1) as f32, &text::count(count), colour);
 }
 
 /// The funnel's last stage, once rays have been cast.
-fn truth(ui: &mut Ui, model: &Model, frame: &Frame) {
-    let Some((verdict, drawn)) = model.rays.verdict(frame) else { return };
-    stale::part(ui, model.rays.stale(frame).as_ref(), |ui| {
+fn truth(ui: &mut Ui, document: &WorldDocument, frame: &SharedCull) {
+    let Some((verdict, drawn)) = document.rays.verdict(frame) else { return };
+    stale::part(ui, document.rays.stale(frame).as_ref(), |ui| {
         stage(ui, frame, "Truly visible", verdict.visible, theme::palette(ui).good);
         let ratio = format!("{:.2}", verdict.ratio(drawn));
         facts(ui, [("Drawn ÷ visible", ratio), ("Wrongly culled", text::count(verdict.wrong))]);
@@ -74,42 +80,42 @@ fn truth(ui: &mut Ui, model: &Model, frame: &Frame) {
 }
 
 /// Where the cull's time went, and the cubes that it drew.
-fn work(ui: &mut Ui, model: &mut Model, frame: &Frame) {
+fn work(ui: &mut Ui, document: &mut WorldDocument, frame: &SharedCull) {
     let colour = theme::palette(ui).weak_text;
-    model.watch(ui.ctx());
+    document.watch(ui.ctx());
     if let Some(trace) = &frame.trace {
         section(ui, "Time by stage");
         // The traced cull is slower, so its shares are applied to the time of the plain one.
         let whole = trace.stages.iter().sum::<std::time::Duration>().as_secs_f32().max(f32::MIN_POSITIVE);
-        for (stage, time) in Stage::VARIANTS.iter().zip(trace.stages) {
+        for (stage, time) in CullStage::VARIANTS.iter().zip(trace.stages) {
             let share = time.as_secs_f32() / whole;
             bar(ui, &stage.to_string(), share, &format!("{:.0} µs", share * frame.time.as_secs_f32() * 1e6), colour);
         }
     }
-    let most = frame.outcome.occluders.into_iter().max().unwrap_or(0);
+    let most = frame.occluder_counts.into_iter().max().unwrap_or(0);
     if most > 0 {
         section(ui, "Occluder cubes");
-        for (level, count) in frame.outcome.occluders.into_iter().enumerate() {
+        for (level, count) in frame.occluder_counts.into_iter().enumerate() {
             bar(ui, &format!("Side {}", 1 << level), count as f32 / most as f32, &text::count(count), colour);
         }
     }
 }
 
-type Series = (&'static str, Color32, fn(&PastFrame) -> f64);
+type Series = (&'static str, Color32, fn(&PastCull) -> f64);
 
-fn history(ui: &mut Ui, model: &Model, name: &str, series: &[Series]) {
-    let highest = series.iter().flat_map(|(.., value)| model.history.iter().map(value)).fold(0.0, f64::max);
+fn history(ui: &mut Ui, document: &WorldDocument, name: &str, series: &[Series]) {
+    let highest = series.iter().flat_map(|(.., value)| document.history.iter().map(value)).fold(0.0, f64::max);
     ui.horizontal(|ui| {
         series.iter().for_each(|(name, colour, _)| overlay::swatch(ui, *colour, *name));
         ui.label(RichText::new(format!("0 to {}", text::count(highest as u64))).small().weak());
     });
-    let last = model.history.len().clamp(8, HISTORY) as f64 - 1.0;
+    let last = document.history.len().clamp(8, HISTORY) as f64 - 1.0;
     let plot = Plot::new(name).height(60.0).include_y(0.0).include_x(0.0).include_x(last);
     let plain = plot.show_axes(false).show_grid(false).show_x(false);
     let still = plain.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
     let shown = still.show(ui, |plot| {
         for (name, colour, value) in series {
-            let points = model.history.iter().enumerate().map(|(frame, past)| [frame as f64, value(past)]);
+            let points = document.history.iter().enumerate().map(|(frame, past)| [frame as f64, value(past)]);
             plot.line(Line::new(*name, points.collect::<PlotPoints<'_>>()).width(1.5).color(*colour).fill(0.0));
         }
     });

@@ -7,7 +7,7 @@ use crate::app::widgets::export::{Destination, Export};
 use crate::app::widgets::form::{self, Help};
 use crate::app::widgets::section;
 use crate::app::world::Action;
-use crate::app::world::model::Model;
+use crate::app::world::document::WorldDocument;
 use crate::support::output::FileKind;
 use crate::support::text;
 use crate::world::views::View;
@@ -18,20 +18,20 @@ pub struct TourPanel {
 }
 
 impl TourPanel {
-    pub fn show(&mut self, ui: &mut Ui, model: &mut Model, services: &mut Services) {
+    pub fn show(&mut self, ui: &mut Ui, document: &mut WorldDocument, services: &mut Services) {
         section(ui, "Tour");
-        Action::Tour.button(ui, model.tour.is_playing(), services);
-        playhead(ui, model);
+        Action::Tour.button(ui, document.tour.is_playing(), services);
+        playhead(ui, document);
         ui.weak("X freezes it, C changes the culler, and Z switches culling off and on.");
 
         section(ui, "Bookmarks");
         Action::Bookmark.button(ui, false, services);
-        bookmarks(ui, model);
-        if model.bookmarks.is_empty() {
+        bookmarks(ui, document);
+        if document.bookmarks.is_empty() {
             ui.weak("Bookmarks save as a views file, which the command line can measure.");
         } else if let Some(path) = self.export.show(ui, "Save views", Destination::File("views.json"), services) {
-            let views = model.bookmarks.clone();
-            self.export.start_file(services, path, FileKind::Json, model.inputs(), move |path, inputs, _| {
+            let views = document.bookmarks.clone();
+            self.export.start_file(services, path, FileKind::Json, document.inputs(), move |path, inputs, _| {
                 View::write_all(&views, path, inputs)?;
                 Ok(format!("Wrote {} to {}.", text::counted(views.len(), "view"), path.display()))
             });
@@ -39,9 +39,9 @@ impl TourPanel {
     }
 }
 
-fn playhead(ui: &mut Ui, model: &mut Model) {
-    let Some(tour) = model.tour.tour() else { return };
-    let now = model.tour.position().map(|(_, second)| second);
+fn playhead(ui: &mut Ui, document: &mut WorldDocument) {
+    let Some(tour) = document.tour.tour() else { return };
+    let now = document.tour.position().map(|(_, second)| second);
     let current = tour.legs.iter().filter(|(_, start)| Some(*start) <= now).count();
     let mut second = now.unwrap_or(0.0);
     let mut jump = None;
@@ -61,22 +61,22 @@ fn playhead(ui: &mut Ui, model: &mut Model) {
         }
     });
     if let Some(second) = jump {
-        model.tour.jump_to(second);
+        document.tour.jump_to(second);
         ui.ctx().request_repaint();
     }
 }
 
-fn bookmarks(ui: &mut Ui, model: &mut Model) {
-    for (index, view) in model.bookmarks.clone().into_iter().enumerate() {
+fn bookmarks(ui: &mut Ui, document: &mut WorldDocument) {
+    for (index, view) in document.bookmarks.clone().into_iter().enumerate() {
         ui.horizontal(|ui| {
             let number = index + 1;
             let remove = ui.button("Remove").accessible_name(format!("Remove bookmark {number}"));
             if remove.on_hover_text("Forget this view.").clicked() {
-                model.bookmarks.remove(index);
+                document.bookmarks.remove(index);
             }
             let go = ui.add(egui::Button::new(format!("{:.0}", view.eye)).truncate());
             if go.accessible_name(format!("Bookmark {number}")).on_hover_text("Go to this view.").clicked() {
-                model.go_to(view);
+                document.go_to(view);
             }
         });
     }

@@ -14,23 +14,23 @@ use fearless_simd::{Level, dispatch};
 use glam::UVec2;
 
 pub use self::depth_buffer::DepthBuffer;
-use self::projection::{Coverage, Outline, Projection};
+use self::projection::{Outline, PixelRule, Projection};
 use super::frustum::{self, Frustum, MARGIN};
-use super::{Cube, Culler, Outcome, OutlineSettings, Scene, Shrink, Stage, Trace, Witness};
+use super::{Cube, CullInput, CullStage, CullTrace, Culler, DrawList, OutlineSettings, Shrink, Witness};
 use crate::support::camera::Camera;
 use crate::world::BlockPos;
-use crate::world::store::chunk::Chunk;
+use crate::world::store::built_section::BuiltSection;
 use crate::world::store::occluders::LEVELS;
 
 pub struct OutlineCuller(pub OutlineSettings);
 
 impl Culler for OutlineCuller {
-    fn cull(&self, scene: &Scene<'_>, trace: &mut Option<Trace>) -> Outcome {
-        let mut pass = Pass::new(scene.camera, self.0);
+    fn cull(&self, input: &CullInput<'_>, trace: &mut Option<CullTrace>) -> DrawList {
+        let mut pass = OutlinePass::new(input.camera, self.0);
         let mut drawn = Vec::new();
         let simd = Level::new();
-        let candidates = frustum::candidates(scene);
-        Trace::lap(trace, Stage::Frustum);
+        let candidates = frustum::candidates(input);
+        CullTrace::lap(trace, CullStage::Frustum);
         for chunk in candidates {
             if dispatch!(simd, _simd => pass.visit(chunk, trace)) {
                 drawn.push(chunk.position);
@@ -39,19 +39,19 @@ impl Culler for OutlineCuller {
         if let Some(trace) = trace {
             trace.depth = Some(pass.buffer);
         }
-        Outcome { drawn, occluders: pass.occluders }
+        DrawList { drawn, occluders: pass.occluders }
     }
 }
 
 /// The buffer with only these cubes drawn.
 pub fn replay(camera: &Camera, settings: OutlineSettings, cubes: &[Cube]) -> DepthBuffer {
-    let mut pass = Pass::new(camera, settings);
+    let mut pass = OutlinePass::new(camera, settings);
     cubes.iter().for_each(|cube| pass.fill(*cube));
     pass.buffer
 }
 
 /// The nearest depth of a section, and the pixels of each row that it is tested at.
-pub fn footprint(camera: &Camera, size: UVec2, chunk: &Chunk) -> (f32, Vec<(usize, Range<usize>)>) {
+pub fn footprint(camera: &Camera, size: UVec2, chunk: &BuiltSection) -> (f32, Vec<(usize, Range<usize>)>) {
     let outline = outline_of(&Projection::new(camera, size), camera, chunk);
     let mut spans = Vec::new();
     outline.any_span(|row, span| {
@@ -62,34 +62,34 @@ pub fn footprint(camera: &Camera, size: UVec2, chunk: &Chunk) -> (f32, Vec<(usiz
 }
 
 #[inline(always)]
-fn outline_of(projection: &Projection, camera: &Camera, chunk: &Chunk) -> Outline {
+fn outline_of(projection: &Projection, camera: &Camera, chunk: &BuiltSection) -> Outline {
     let [min, max] = chunk.bounds_from(camera.eye);
-    projection.outline([min - MARGIN, max + MARGIN], Coverage::Touched)
+    projection.outline([min - MARGIN, max + MARGIN], PixelRule::Touched)
 }
 
-struct Pass<'a> {
+struct OutlinePass<'a> {
     settings: OutlineSettings,
     camera: &'a Camera,
     frustum: Frustum,
     projection: Projection,
-    coverage: Coverage,
+    rule: PixelRule,
     buffer: DepthBuffer,
     occluders: [usize; LEVELS],
 }
 
-impl<'a> Pass<'a> {
+impl<'a> OutlinePass<'a> {
     fn new(camera: &'a Camera, settings: OutlineSettings) -> Self {
-        let coverage = match settings.shrink {
-            Shrink::Exact => Coverage::Whole,
-            Shrink::Published => Coverage::CentreLessOnePixel,
-            Shrink::None => Coverage::Centre,
+        let rule = match settings.shrink {
+            Shrink::Exact => PixelRule::Whole,
+            Shrink::Published => PixelRule::CentreLessOnePixel,
+            Shrink::None => PixelRule::Centre,
         };
         Self {
             settings,
             camera,
             frustum: Frustum::of(camera),
             projection: Projection::new(camera, settings.buffer),
-            coverage,
+            rule,
             buffer: DepthBuffer::new(settings.buffer),
             occluders: [0; LEVELS],
         }
@@ -97,18 +97,18 @@ impl<'a> Pass<'a> {
 
     /// Tests a section and, if it is visible, draws its occluders.
     #[inline(always)]
-    fn visit(&mut self, chunk: &Chunk, trace: &mut Option<Trace>) -> bool {
+    fn visit(&mut self, chunk: &BuiltSection, trace: &mut Option<CullTrace>) -> bool {
         let outline = outline_of(&self.projection, self.camera, chunk);
         let is_visible = outline.crosses_near_plane()
             || outline.any_span(|row, span| self.buffer.any_beyond(row, span, outline.nearest));
-        Trace::lap(trace, Stage::Tests);
+        CullTrace::lap(trace, CullStage::Tests);
         if is_visible {
             if let Some(trace) = trace {
                 trace.witnesses.extend(self.witness(&outline).map(|witness| (chunk.position, witness)));
                 trace.skip();
             }
             self.draw_occluders(chunk, trace);
-            Trace::lap(trace, Stage::Occluders);
+            CullTrace::lap(trace, CullStage::Occluders);
         }
         is_visible
     }
@@ -127,7 +127,7 @@ impl<'a> Pass<'a> {
     }
 
     #[inline(always)]
-    fn draw_occluders(&mut self, chunk: &Chunk, trace: &mut Option<Trace>) {
+    fn draw_occluders(&mut self, chunk: &BuiltSection, trace: &mut Option<CullTrace>) {
         let eye = self.camera.eye;
         let settings = self.settings;
         let corner = chunk.corner_from(eye);
@@ -150,7 +150,7 @@ impl<'a> Pass<'a> {
 
     #[inline(always)]
     fn fill(&mut self, cube: Cube) {
-        let outline = self.projection.outline(cube.corners(), self.coverage);
+        let outline = self.projection.outline(cube.corners(), self.rule);
         outline.any_span(|row, span| {
             self.buffer.fill(row, span, outline.farthest);
             false

@@ -20,7 +20,7 @@ const LANES: usize = 8;
 
 /// Which pixels count as inside an outline.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Coverage {
+pub enum PixelRule {
     Touched,
     Centre,
     /// As `Centre`, less the first and last row and the first and last pixel of each row.
@@ -58,7 +58,7 @@ impl Projection {
 
     /// `bounds` are the box's corners, from the eye.
     #[inline(always)]
-    pub fn outline(&self, bounds @ [min, max]: [Vec3; 2], coverage: Coverage) -> Outline {
+    pub fn outline(&self, bounds @ [min, max]: [Vec3; 2], rule: PixelRule) -> Outline {
         let corner =
             |axis: usize| -> [f32; 8] { from_fn(|corner| if corner >> axis & 1 == 0 { min[axis] } else { max[axis] }) };
         let x = corner(0);
@@ -70,11 +70,11 @@ impl Projection {
         let [nearest, farthest] = extremes(depths);
 
         // How far inside each edge a pixel's centre must be, in pixels along both axes.
-        let (inset, trim) = match coverage {
-            Coverage::Touched => (-0.5 - ROUNDING, 0),
-            Coverage::Centre => (0.0, 0),
-            Coverage::CentreLessOnePixel => (0.0, 1),
-            Coverage::Whole => (0.5 + ROUNDING, 0),
+        let (inset, trim) = match rule {
+            PixelRule::Touched => (-0.5 - ROUNDING, 0),
+            PixelRule::Centre => (0.0, 0),
+            PixelRule::CentreLessOnePixel => (0.0, 1),
+            PixelRule::Whole => (0.5 + ROUNDING, 0),
         };
         let pixels = |axis: usize| {
             if nearest < NEAR_PLANE {

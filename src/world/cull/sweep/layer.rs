@@ -8,11 +8,11 @@ use std::ops::Range;
 use fearless_simd::{Select, Simd, SimdBase, SimdFloat, f32x16, u8x32, u16x16, u64x4};
 use glam::{DVec2, IVec2};
 
-use super::footprint::{Footprint, Viewpoint, block_at};
 use super::lines::Lines;
 use super::open_mask::{HALF, OpenMask, ROUNDING, Row, SIDE, is_empty};
+use super::pixel_lattice::{LayerEye, PixelLattice, block_at};
 use crate::world::store::neighbourhood::Face;
-use crate::world::store::slices::{SLAB_SLICES, Slice, Slices};
+use crate::world::store::slices::{SLAB_SLICES, SectionSlices, SliceBits};
 
 /// In blocks. Nearer planes, and those behind the eye, close nothing.
 const NEAREST_PLANE: f32 = 1e-3;
@@ -27,9 +27,9 @@ pub struct Layer<'a> {
     eye: DVec2,
     /// The depth of the first plane.
     near: f64,
-    viewpoint: Viewpoint,
+    fixed_eye: LayerEye,
     /// Each section's slices, with their start in the lines. Solid sections have none.
-    sections: Vec<(usize, &'a [Slice; 16])>,
+    sections: Vec<(usize, &'a [SliceBits; 16])>,
     solids: Vec<usize>,
     /// For each slice, one past the highest row of blocks that may be opaque.
     tops: [u16; 16],
@@ -46,18 +46,18 @@ pub struct Layer<'a> {
 impl<'a> Layer<'a> {
     /// With room for what most views need.
     pub fn new() -> Self {
-        let (eye, near, viewpoint, tops, columns, first_rows, end_rows) = Default::default();
+        let (eye, near, fixed_eye, tops, columns, first_rows, end_rows) = Default::default();
         let sections = Vec::with_capacity(64);
         let solids = Vec::with_capacity(64);
         let covered = Vec::with_capacity(256);
         let face = Face::from_index(0);
         let lines = Lines::new();
-        Self { face, eye, near, viewpoint, sections, solids, tops, columns, first_rows, end_rows, lines, covered }
+        Self { face, eye, near, fixed_eye, sections, solids, tops, columns, first_rows, end_rows, lines, covered }
     }
 
     #[inline(always)]
     pub fn begin(&mut self, face: Face, eye: DVec2, near: f64, sections_along_u: usize) {
-        (self.face, self.eye, self.near, self.viewpoint) = (face, eye, near, Viewpoint::new(eye, near));
+        (self.face, self.eye, self.near, self.fixed_eye) = (face, eye, near, LayerEye::new(eye, near));
         (self.tops, self.columns) = Default::default();
         self.lines.lay_out(near + 15.0, sections_along_u);
         self.sections.clear();
@@ -66,7 +66,7 @@ impl<'a> Layer<'a> {
 
     /// Takes a section that lies over `columns`, with its place from the first. A solid one has no slices.
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, simd: S, place: IVec2, slices: Option<&'a Slices>, columns: u64x4<S>) {
+    pub fn add<S: Simd>(&mut self, simd: S, place: IVec2, slices: Option<&'a SectionSlices>, columns: u64x4<S>) {
         let own = slices.map_or([16; 16], |slices| slices.tops[self.face.axis]);
         if own == [0; 16] || self.lines.is_too_far() {
             return;
@@ -139,25 +139,25 @@ impl<'a> Layer<'a> {
             },
         ));
 
-        let footprint = self.viewpoint.footprint(plane);
-        let bands = block_at(footprint.edges_of(first)[0]) / 8..block_at(footprint.edges_of(end - 1)[1]) / 8 + 1;
-        self.lines.scale(simd, &footprint, bands.clone(), &self.columns, &mut self.covered);
+        let lattice = self.fixed_eye.lattice(plane);
+        let bands = block_at(lattice.edges_of(first)[0]) / 8..block_at(lattice.edges_of(end - 1)[1]) / 8 + 1;
+        self.lines.scale(simd, &lattice, bands.clone(), &self.columns, &mut self.covered);
         // What made the plane this high is often out of view, or covers no whole pixel.
         let mut top = 8 * bands.end;
         while top > 8 * bands.start && is_empty(self.covered[top - 1].load(simd) & self.columns.load(simd)) {
             top -= 1;
         }
-        self.close_rows(simd, &mut open.rows[first..end], &footprint, first, &self.covered[..top]);
+        self.close_rows(simd, &mut open.rows[first..end], &lattice, first, &self.covered[..top]);
         open.trim(simd);
         first..end
     }
 
     /// Closes the pixels that every row of blocks under them covers. `rows` start at row `first`.
     #[inline(always)]
-    fn close_rows<S: Simd>(&self, simd: S, rows: &mut [Row], footprint: &Footprint, first: usize, covered: &[Row]) {
+    fn close_rows<S: Simd>(&self, simd: S, rows: &mut [Row], lattice: &PixelLattice, first: usize, covered: &[Row]) {
         let columns = self.columns.load(simd);
         let is_halved = self.lines.is_halved();
-        let [mut low, mut high] = footprint.edges_of(first);
+        let [mut low, mut high] = lattice.edges_of(first);
         for row in rows {
             let Some(highest) = covered.get(block_at(high)) else { return };
             let mut closed = columns & covered[block_at(low)].load(simd) & highest.load(simd);
@@ -167,8 +167,8 @@ impl<'a> Layer<'a> {
                 }
             }
             row.0 = (row.load(simd) & !closed).to_array();
-            low = low + footprint.step;
-            high = high + footprint.step;
+            low = low + lattice.step;
+            high = high + lattice.step;
         }
     }
 }

@@ -9,9 +9,9 @@ use std::ops::Range;
 use fearless_simd::{Bytes, Simd, SimdBase, SimdMask, i8x64, i32x16, u8x16, u8x32, u8x64, u16x32};
 use glam::IVec2;
 
-use super::footprint::{FRACTION, Footprint};
 use super::open_mask::{HALF, Row};
-use crate::world::store::slices::Slice;
+use super::pixel_lattice::{FRACTION, PixelLattice};
+use crate::world::store::slices::SliceBits;
 
 /// The widest that a pixel can be, in bytes of a line, for a group of 16 pixels to lie within 16 bytes.
 /// Farther out, lines are halved until it holds.
@@ -71,7 +71,7 @@ impl Lines {
 
     /// Takes each slice with its start.
     #[inline(always)]
-    pub fn write(&mut self, slices: impl Iterator<Item = (usize, Slice)>) {
+    pub fn write(&mut self, slices: impl Iterator<Item = (usize, SliceBits)>) {
         let bytes = &mut self.bytes[..];
         let pitch = self.pitch;
         for (start, slice) in slices {
@@ -87,7 +87,7 @@ impl Lines {
     pub fn scale<S: Simd>(
         &mut self,
         simd: S,
-        footprint: &Footprint,
+        lattice: &PixelLattice,
         bands: Range<usize>,
         columns: &Row,
         covered: &mut [Row],
@@ -99,13 +99,13 @@ impl Lines {
         let covered = &mut covered.as_chunks_mut::<8>().0[bands];
 
         let fine = |blocks: i64| (blocks >> (self.halvings + FRACTION - GROUP_FRACTION)) as i32;
-        let groups = i32x16::from_fn(simd, |group| group as i32) * fine(16 * footprint.step) + fine(footprint.origin.x);
+        let groups = i32x16::from_fn(simd, |group| group as i32) * fine(16 * lattice.step) + fine(lattice.origin.x);
         let windows = ((groups >> GROUP_FRACTION) + 16).max(0).min(pitch as i32 - 16).to_array();
         let starts = ((groups >> (GROUP_FRACTION - PIXEL_FRACTION)) & ((1 << PIXEL_FRACTION) - 1)).to_array();
         // Every place was rounded down, which suits a pixel's first byte. Its last gets back all that was lost.
         let coarse = |blocks: i64| (blocks >> (self.halvings + FRACTION - PIXEL_FRACTION)) as u16;
-        let step = coarse(footprint.step);
-        let slack = coarse(footprint.margins) + 3;
+        let step = coarse(lattice.step);
+        let slack = coarse(lattice.margins) + 3;
         let even = u16x32::from_fn(simd, |lane| (lane % 8 * 2) as u16);
         let firsts = [even * step, (even + 1) * step];
         let lasts = [(even + 1) * (step + 1) + slack, (even + 2) * (step + 1) + slack];

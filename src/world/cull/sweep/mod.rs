@@ -7,11 +7,11 @@
 //! they cover wholly. No depth is kept, because whatever is tested lies beyond all that has closed.
 
 mod face_trace;
-mod footprint;
 mod layer;
 mod lines;
 mod open_mask;
-mod window;
+mod patch_projector;
+mod pixel_lattice;
 
 use std::ops::Range;
 
@@ -22,22 +22,22 @@ pub use self::face_trace::{FaceTrace, direction, reproject};
 use self::layer::Layer;
 pub use self::open_mask::SIDE;
 use self::open_mask::{HALF, OpenMask};
-use self::window::{Corner, Window};
+use self::patch_projector::{Corner, PatchProjector};
 use super::frustum::{Frustum, MARGIN, drawing_order};
-use super::{Culler, Outcome, Scene, Stage, Trace};
+use super::{CullInput, CullStage, CullTrace, Culler, DrawList};
 use crate::support::bits::set_bits;
-use crate::world::store::chunk::Chunk;
+use crate::world::store::built_section::BuiltSection;
 use crate::world::store::neighbourhood::Face;
 use crate::world::store::slices::{SLAB_SLICES, SLABS, SLICE_AXES};
-use crate::world::store::snapshot::Cell;
+use crate::world::store::snapshot::SectionState;
 use crate::world::{BlockPos, SectionPos};
 
 /// With the vector instructions to use.
 pub struct SweepCuller(pub Level);
 
 impl Culler for SweepCuller {
-    fn cull(&self, scene: &Scene<'_>, trace: &mut Option<Trace>) -> Outcome {
-        let mut sweep = Sweep::new(scene);
+    fn cull(&self, input: &CullInput<'_>, trace: &mut Option<CullTrace>) -> DrawList {
+        let mut sweep = Sweep::new(input);
         for face in (0..6).map(Face::from_index) {
             dispatch!(self.0, simd => sweep.look_through(simd, face, trace));
         }
@@ -45,17 +45,17 @@ impl Culler for SweepCuller {
         let mut found = sweep.found;
         found.sort_unstable_by_key(|(order, _)| *order);
         found.dedup_by_key(|(_, chunk)| chunk.position);
-        Trace::lap(trace, Stage::Tests);
+        CullTrace::lap(trace, CullStage::Tests);
         if let Some(trace) = trace {
-            trace.depth = Some(reproject(&trace.faces, scene.camera, f32::MAX));
+            trace.depth = Some(reproject(&trace.faces, input.camera, f32::MAX));
         }
-        Outcome { drawn: found.iter().map(|(_, chunk)| chunk.position).collect(), ..Outcome::default() }
+        DrawList { drawn: found.iter().map(|(_, chunk)| chunk.position).collect(), ..DrawList::default() }
     }
 }
 
 /// Sections are counted from the eye's, and blocks from that one's lowest corner.
 struct Sweep<'a> {
-    scene: &'a Scene<'a>,
+    input: &'a CullInput<'a>,
     frustum: Frustum,
     origin: SectionPos,
     /// The first section in range, and one past the last.
@@ -63,19 +63,19 @@ struct Sweep<'a> {
     open: OpenMask,
     layer: Layer<'a>,
     /// The layer's sections that may yet show, each with its corner.
-    undecided: Vec<(&'a Chunk, Corner)>,
+    undecided: Vec<(&'a BuiltSection, Corner)>,
     /// Each with its place in the drawing order.
-    found: Vec<(u64, &'a Chunk)>,
+    found: Vec<(u64, &'a BuiltSection)>,
 }
 
 impl<'a> Sweep<'a> {
-    fn new(scene: &'a Scene<'a>) -> Self {
-        let origin = BlockPos::containing(scene.camera.eye).section();
-        let reach = IVec3::splat(scene.distance as i32);
-        let [first, end] = scene.snapshot.extent().map(|side| side - origin.0);
+    fn new(input: &'a CullInput<'a>) -> Self {
+        let origin = BlockPos::containing(input.camera.eye).section();
+        let reach = IVec3::splat(input.distance as i32);
+        let [first, end] = input.snapshot.extent().map(|side| side - origin.0);
         Self {
-            scene,
-            frustum: Frustum::of(scene.camera),
+            input,
+            frustum: Frustum::of(input.camera),
             origin,
             limits: [first.max(-reach).with_y(first.y), end.min(reach + 1).with_y(end.y)],
             open: OpenMask::default(),
@@ -86,9 +86,9 @@ impl<'a> Sweep<'a> {
     }
 
     #[inline(always)]
-    fn look_through<S: Simd>(&mut self, simd: S, face: Face, trace: &mut Option<Trace>) {
+    fn look_through<S: Simd>(&mut self, simd: S, face: Face, trace: &mut Option<CullTrace>) {
         let is_open = self.open.open_to(simd, face, &self.frustum);
-        Trace::lap(trace, Stage::Frustum);
+        CullTrace::lap(trace, CullStage::Frustum);
         if !is_open {
             return;
         }
@@ -98,7 +98,7 @@ impl<'a> Sweep<'a> {
         }
         let axis = face.axis;
         let [u, v] = SLICE_AXES[face.axis];
-        let eye = self.scene.camera.eye - self.origin.corner().0.as_dvec3();
+        let eye = self.input.camera.eye - self.origin.corner().0.as_dvec3();
         let (eye_depth, steps) = match [self.limits[0][axis], self.limits[1][axis]] {
             [first, end] if face.is_positive => (eye[axis], first..end),
             [first, end] => (16.0 - eye[axis], 1 - end..1 - first),
@@ -109,7 +109,7 @@ impl<'a> Sweep<'a> {
             let Some(pixels) = self.open.bounds(simd) else { break };
             let near = f64::from(step) * 16.0 - eye_depth;
             self.gather(simd, face, step, eye, near, pixels);
-            Trace::lap(trace, Stage::Tests);
+            CullTrace::lap(trace, CullStage::Tests);
             for slab in 0..SLABS {
                 let slab_near = near + (slab * SLAB_SLICES) as f64;
                 self.test(simd, face, if face.is_positive { slab } else { SLABS - 1 - slab }, slab_near, trace);
@@ -142,36 +142,36 @@ impl<'a> Sweep<'a> {
         self.layer.begin(face, eye - (first * 16).as_dvec2(), near, along_u.len());
         self.undecided.clear();
 
-        let window = Window::new(near, near + 16.0, &self.open);
+        let projector = PatchProjector::new(near, near + 16.0, &self.open);
         let middle = self.origin.0 + face.normal() * step;
         let [across_u, across_v] = [u, v].map(|axis| IVec3::AXES[axis]);
         for section_u in along_u {
-            let mut column = self.scene.snapshot.column(SectionPos(middle + across_u * section_u).column());
+            let mut column = self.input.snapshot.column(SectionPos(middle + across_u * section_u).column());
             let sky = column.map_or(along_v.start, |column| column.layers().end - self.origin.0.y);
             for section_v in along_v.start..if axis == 1 { along_v.end } else { along_v.end.min(sky) } {
                 let at = middle + across_u * section_u + across_v * section_v;
                 if axis == 1 {
-                    column = self.scene.snapshot.column(SectionPos(at).column());
+                    column = self.input.snapshot.column(SectionPos(at).column());
                 }
                 let place = IVec2::new(section_u, section_v);
-                let cell = column.map_or(&Cell::Clear, |column| column.cell(at.y));
+                let cell = column.map_or(&SectionState::Clear, |column| column.cell(at.y));
                 let silhouette = match cell {
-                    Cell::Clear => continue,
-                    Cell::Solid => [0, 0, 16, 16],
-                    Cell::Shown(chunk) => chunk.silhouettes[axis],
+                    SectionState::Clear => continue,
+                    SectionState::Solid => [0, 0, 16, 16],
+                    SectionState::Shown(chunk) => chunk.silhouettes[axis],
                 };
                 let corner =
                     Corner::new((section_u * 16) as f32 - eye.x as f32, (section_v * 16) as f32 - eye.y as f32);
-                let pixels = window.pixels(simd, corner, silhouette);
+                let pixels = projector.pixels(simd, corner, silhouette);
                 // Behind closed pixels, a section can neither show nor close any more.
                 if self.open.meets(simd, pixels) {
                     self.layer.add(
                         simd,
                         place - first,
-                        cell.chunk().map(|chunk| &*chunk.slices),
+                        cell.built_section().map(|chunk| &*chunk.slices),
                         self.open.columns_of(simd, pixels),
                     );
-                    self.undecided.extend(cell.chunk().map(|chunk| (&**chunk, corner)));
+                    self.undecided.extend(cell.built_section().map(|chunk| (&**chunk, corner)));
                 }
             }
         }
@@ -180,24 +180,24 @@ impl<'a> Sweep<'a> {
 
     /// Finds the undecided sections that show in their slab number `slab`, which starts at depth `near`.
     #[inline(always)]
-    fn test<S: Simd>(&mut self, simd: S, face: Face, slab: usize, near: f64, trace: &mut Option<Trace>) {
+    fn test<S: Simd>(&mut self, simd: S, face: Face, slab: usize, near: f64, trace: &mut Option<CullTrace>) {
         let far = near + SLAB_SLICES as f64;
         if self.undecided.is_empty() || far + f64::from(MARGIN) <= 0.0 {
             return;
         }
-        let window = Window::new(near, far, &self.open);
+        let projector = PatchProjector::new(near, far, &self.open);
         let mut kept = 0;
         'sections: for index in 0..self.undecided.len() {
             let (chunk, corner) = self.undecided[index];
             let slab = &chunk.slices.slabs[face.axis][slab];
             // The bounds are a shortcut, which a few patches don't need.
-            if slab.patches().len() <= 2 || self.open.meets(simd, window.pixels(simd, corner, slab.bounds)) {
+            if slab.patches().len() <= 2 || self.open.meets(simd, projector.pixels(simd, corner, slab.bounds)) {
                 for patch in slab.patches() {
-                    let pixels = window.pixels(simd, corner, *patch);
+                    let pixels = projector.pixels(simd, corner, *patch);
                     if !self.open.meets(simd, pixels) {
                         continue;
                     }
-                    if self.frustum.touches(chunk.bounds_from(self.scene.camera.eye)) {
+                    if self.frustum.touches(chunk.bounds_from(self.input.camera.eye)) {
                         self.found.push((drawing_order(chunk.position, self.origin), chunk));
                         if let Some(trace) = trace {
                             let witness = face_trace::witness(face, &self.open, pixels);
@@ -211,15 +211,15 @@ impl<'a> Sweep<'a> {
             kept += 1;
         }
         self.undecided.truncate(kept);
-        Trace::lap(trace, Stage::Tests);
+        CullTrace::lap(trace, CullStage::Tests);
     }
 
     /// Closes pixels at the planes in front of the slices of a slab, counted from the layer's near side.
     #[inline(always)]
-    fn close<S: Simd>(&mut self, simd: S, slab: usize, near: f64, trace: &mut Option<Trace>) {
+    fn close<S: Simd>(&mut self, simd: S, slab: usize, near: f64, trace: &mut Option<CullTrace>) {
         for plane in set_bits(self.layer.planes_of(slab)) {
             let rows = self.layer.close(simd, &mut self.open, plane);
-            Trace::lap(trace, Stage::Occluders);
+            CullTrace::lap(trace, CullStage::Occluders);
             if let Some(trace) = trace {
                 trace
                     .faces

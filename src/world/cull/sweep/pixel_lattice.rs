@@ -13,14 +13,14 @@ const LEAST_MARGIN: i64 = 1 << (FRACTION - 20);
 
 /// The eye as a layer of sections sees it.
 #[derive(Clone, Copy, Default)]
-pub struct Viewpoint {
+pub struct LayerEye {
     /// From the lowest corner of the first section.
     eye: I64Vec2,
     /// The depth of the first plane.
     near: i64,
 }
 
-pub struct Footprint {
+pub struct PixelLattice {
     /// The lowest corner of the first pixel, margin included.
     pub origin: I64Vec2,
     /// From one pixel to the next.
@@ -29,22 +29,22 @@ pub struct Footprint {
     pub margins: i64,
 }
 
-impl Viewpoint {
+impl LayerEye {
     #[inline(always)]
     pub fn new(eye: DVec2, near: f64) -> Self {
         Self { eye: (eye * BLOCK).as_i64vec2(), near: (near * BLOCK) as i64 }
     }
 
     #[inline(always)]
-    pub fn footprint(self, plane: usize) -> Footprint {
+    pub fn lattice(self, plane: usize) -> PixelLattice {
         let depth = self.near + ((plane as i64) << FRACTION);
         let step = depth / HALF as i64;
         let margin = step / ROUNDING.recip() as i64 + LEAST_MARGIN;
-        Footprint { origin: self.eye - depth - margin, step, margins: 2 * margin }
+        PixelLattice { origin: self.eye - depth - margin, step, margins: 2 * margin }
     }
 }
 
-impl Footprint {
+impl PixelLattice {
     /// The lower and the upper edge of a row of pixels, margins included.
     #[inline(always)]
     pub fn edges_of(&self, row: usize) -> [i64; 2] {

@@ -21,14 +21,14 @@ impl Corner {
 }
 
 /// Projects patches that lie between two depths onto the live rows of a mask.
-pub struct Window {
+pub struct PatchProjector {
     /// Pixels to a block at each.
     scales: [f32; 2],
     /// How many pixels are cut off each side.
     cuts: [f32; 4],
 }
 
-impl Window {
+impl PatchProjector {
     #[inline(always)]
     pub fn new(near: f64, far: f64, open: &OpenMask) -> Self {
         // What reaches the eye's own depth spreads over the whole of its side of the mask.

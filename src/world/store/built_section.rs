@@ -6,29 +6,29 @@ use super::connections::Connections;
 use super::mesh::Mesh;
 use super::neighbourhood::{Face, Neighbourhood};
 use super::occluders::Occluders;
-use super::slices::{Patch, Slices, patch_of};
+use super::slices::{Patch, SectionSlices, patch_of};
 use crate::world::SectionPos;
-use crate::world::blocks::mask::Mask;
+use crate::world::blocks::mask::BlockMask;
 
 #[derive(Debug)]
-pub struct Chunk {
+pub struct BuiltSection {
     pub position: SectionPos,
     /// The corners of the box around the entities and the blocks with a visible face, within the section.
     pub bounds: [IVec3; 2],
     pub occluders: Occluders,
-    pub slices: Box<Slices>,
+    pub slices: Box<SectionSlices>,
     /// Seen along each axis, the rectangle around all that is opaque or drawn.
     pub silhouettes: [Patch; 3],
     pub connections: Connections,
     pub mesh: Mesh,
 }
 
-impl Chunk {
+impl BuiltSection {
     /// `None` if no face shows and there is no entity.
     pub fn build(position: SectionPos, around: &Neighbourhood<'_>) -> Option<Self> {
-        let (section, union) = (around.middle, |all: Mask, more: &Mask| all.zip(more, |a, b| a | b));
-        let faces: [Mask; 6] = std::array::from_fn(|index| around.visible_faces(Face::from_index(index)));
-        let exposed = faces.iter().fold(Mask::EMPTY, union);
+        let (section, union) = (around.middle, |all: BlockMask, more: &BlockMask| all.zip(more, |a, b| a | b));
+        let faces: [BlockMask; 6] = std::array::from_fn(|index| around.visible_faces(Face::from_index(index)));
+        let exposed = faces.iter().fold(BlockMask::EMPTY, union);
         let shown = section.entities.iter().fold(exposed.clone(), |shown, entity| union(shown, &entity.mask()));
         let bounds = shown.bounds()?;
         let filled_bounds = union(shown.clone(), &section.opaque).bounds()?;
@@ -36,7 +36,7 @@ impl Chunk {
             position,
             bounds,
             occluders: Occluders::new(&section.opaque, &exposed),
-            slices: Box::new(Slices::new(&section.opaque, &shown)),
+            slices: Box::new(SectionSlices::new(&section.opaque, &shown)),
             silhouettes: std::array::from_fn(|axis| patch_of(filled_bounds, axis)),
             connections: Connections::new(&section.opaque),
             mesh: Mesh::new(position, around, &faces, &exposed),

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::culling::{CullThread, ReadyFrame, Request};
+use super::culling::{CullRequest, CullThread, DrawableCull};
 use super::flight::Flight;
-use super::rays::Rays;
+use super::rays::RayCasting;
 use super::streaming::{Opened, OpenedWorld, Streaming};
 use super::tour_player::TourPlayer;
 use crate::app::services::Services;
@@ -17,19 +17,19 @@ use crate::app::tasks::stale::Stale;
 use crate::render::world::depth_picture::usual_depth_range;
 use crate::support::Source;
 use crate::support::camera::Camera;
-use crate::world::cull::{CullSettings, CulledFrame, Method};
+use crate::world::cull::{CullMethod, CullSettings, CulledView};
 use crate::world::views::{View, ViewSet};
 use crate::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot, World, WorldSource};
 
 /// How many frames the statistics look back.
 pub const HISTORY: usize = 240;
 
-pub type Frame = ByIdentity<ReadyFrame>;
+pub type SharedCull = ByIdentity<DrawableCull>;
 
 /// What is kept of a past frame: a row of the history's CSV.
 #[derive(Clone, Copy, Serialize)]
-pub struct PastFrame {
-    pub method: Method,
+pub struct PastCull {
+    pub method: CullMethod,
     pub candidates: usize,
     pub drawn: usize,
     pub triangles: usize,
@@ -58,12 +58,12 @@ pub struct DepthLook {
 }
 
 impl DepthLook {
-    pub fn range_for(&self, frame: &CulledFrame) -> [f32; 2] {
+    pub fn range_for(&self, frame: &CulledView) -> [f32; 2] {
         self.range.unwrap_or_else(|| usual_depth_range(frame.settings.distance))
     }
 }
 
-pub struct Setup {
+pub struct WorldSetup {
     opened: OpenedWorld,
     settings: CullSettings,
     view: View,
@@ -71,30 +71,30 @@ pub struct Setup {
     selection: Option<SectionPos>,
 }
 
-pub struct Model {
+pub struct WorldDocument {
     pub source: Option<ByIdentity<WorldSource>>,
     pub settings: CullSettings,
     pub flight: Flight,
     /// The culling camera, while it is held.
     pub frozen: Option<Camera>,
-    pub frame: Option<Frame>,
+    pub frame: Option<SharedCull>,
     /// Oldest first.
-    pub history: VecDeque<PastFrame>,
+    pub history: VecDeque<PastCull>,
     pub selection: Option<SectionPos>,
     pub tool: Tool,
     /// What the Place tool places.
     pub material: Block,
     pub depth_look: DepthLook,
     pub is_depth_overlaid: bool,
-    pub rays: Rays,
+    pub rays: RayCasting,
     pub tour: TourPlayer,
     pub bookmarks: Vec<View>,
     /// The method that switching culling on goes back to.
-    last_culler: Method,
+    last_culler: CullMethod,
     opened: Derived<ByIdentity<WorldSource>, Opened>,
     streaming: Streaming,
     culler: CullThread,
-    asked: Option<Request>,
+    asked: Option<CullRequest>,
     /// Whether a panel has wanted the frame's trace since the last update.
     is_watched: bool,
     /// The set of the place that was asked for, and how many have been.
@@ -103,7 +103,7 @@ pub struct Model {
     finding_view: Task<View>,
 }
 
-impl Model {
+impl WorldDocument {
     pub fn new(services: &Services) -> Self {
         let settings = CullSettings::default();
         Self {
@@ -118,7 +118,7 @@ impl Model {
             material: Block::named("bricks"),
             depth_look: DepthLook { replay: 1.0, range: None },
             is_depth_overlaid: false,
-            rays: Rays::default(),
+            rays: RayCasting::default(),
             tour: TourPlayer::default(),
             bookmarks: Vec::new(),
             last_culler: settings.method,
@@ -137,9 +137,9 @@ impl Model {
         self.source = Some(ByIdentity::new(source));
     }
 
-    pub fn setup(&self) -> Option<Setup> {
+    pub fn setup(&self) -> Option<WorldSetup> {
         let Self { settings, selection, .. } = *self;
-        Some(Setup {
+        Some(WorldSetup {
             opened: self.opened()?.clone(),
             settings,
             view: self.flight.view(),
@@ -149,7 +149,7 @@ impl Model {
     }
 
     /// A world holds nothing of the GPU, so it stays open as it is, with its edits.
-    pub fn resume(&mut self, Setup { opened, settings, view, bookmarks, selection }: Setup) {
+    pub fn resume(&mut self, WorldSetup { opened, settings, view, bookmarks, selection }: WorldSetup) {
         self.source = Some(opened.key.clone());
         self.opened = Derived::holding(opened);
         self.settings = settings;
@@ -188,8 +188,8 @@ impl Model {
 
     pub fn toggle_culling(&mut self) {
         match self.settings.method {
-            Method::Frustum => self.settings.method = self.last_culler,
-            culler => (self.last_culler, self.settings.method) = (culler, Method::Frustum),
+            CullMethod::Frustum => self.settings.method = self.last_culler,
+            culler => (self.last_culler, self.settings.method) = (culler, CullMethod::Frustum),
         }
     }
 
@@ -223,7 +223,7 @@ impl Model {
         is_working
             || self.rays.is_busy()
             || self.tour.is_busy()
-            || self.asked != self.frame.as_ref().map(|frame| Request::of(frame))
+            || self.asked != self.frame.as_ref().map(|frame| CullRequest::of(frame))
     }
 
     pub fn update(&mut self, services: &mut Services) {
@@ -245,19 +245,19 @@ impl Model {
 
     fn cull(&mut self, world: &World, snapshot: Arc<Snapshot>, camera: Camera, services: &mut Services) {
         let is_traced = std::mem::take(&mut self.is_watched);
-        let wanted = Request { snapshot, camera, settings: self.settings, is_traced };
+        let wanted = CullRequest { snapshot, camera, settings: self.settings, is_traced };
         if self.asked.as_ref() != Some(&wanted) {
             self.culler.request(wanted.clone());
             self.asked = Some(wanted);
         }
-        let is_current = |frame: &ReadyFrame| frame.snapshot.has_edits_of(world);
+        let is_current = |frame: &DrawableCull| frame.snapshot.has_edits_of(world);
         // An edit shows in this very frame.
         let finished = match &self.frame {
             Some(shown) if !is_current(shown) => self.culler.wait_for(is_current),
             _ => self.culler.take().filter(is_current),
         };
         if let Some(frame) = finished {
-            self.history.push_back(PastFrame {
+            self.history.push_back(PastCull {
                 method: frame.settings.method,
                 candidates: frame.funnel.in_frustum,
                 drawn: frame.funnel.drawn,
