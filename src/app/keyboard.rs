@@ -6,7 +6,7 @@ use super::command::Command;
 
 /// What the keys are for, from the least exclusive to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Owner {
+pub enum KeyOwner {
     Workspace,
     /// Takes all that can be text. Shortcuts with Ctrl still work.
     Field,
@@ -15,7 +15,7 @@ pub enum Owner {
     SystemDialog,
 }
 
-impl Owner {
+impl KeyOwner {
     fn lets_through(self, modifiers: Modifiers) -> bool {
         match self {
             Self::Workspace => true,
@@ -46,29 +46,31 @@ pub struct Keyboard {
 impl Keyboard {
     /// Takes the key presses of the commands `available` out of this frame's input, in the order typed.
     /// `claimed` is an owner that egui doesn't know of.
-    pub fn take_commands(&mut self, ctx: &Context, claimed: Owner, available: &[Command]) -> Vec<Command> {
+    pub fn take_commands(&mut self, ctx: &Context, claimed: KeyOwner, available: &[Command]) -> Vec<Command> {
         let mut owner = self.owner(ctx).max(claimed);
-        if owner != Owner::Workspace {
+        if owner != KeyOwner::Workspace {
             self.held.clear();
         }
         let mut may_have_entered_field = false;
         let mut commands = Vec::new();
         ctx.input_mut(|input| {
-            // A slow frame holds many events, and the owner can change among them.
+            // A slow frame holds many events, and the owner can change among them. The widgets get those that stay.
             input.events.retain(|event| match *event {
-                Event::Key { .. } | Event::Text(_) | Event::Paste(_) if owner == Owner::SystemDialog => false,
+                Event::Key { .. } | Event::Text(_) | Event::Paste(_) if owner == KeyOwner::SystemDialog => false,
                 Event::PointerButton { .. } | Event::Key { key: Key::Tab, .. } => {
                     may_have_entered_field = true;
                     true
                 }
                 Event::Key { key, modifiers, pressed: true, repeat, .. } => {
-                    if owner == Owner::Workspace && !modifiers.command && !repeat {
+                    if owner == KeyOwner::Workspace && !modifiers.command && !repeat {
                         self.held.push(key);
                     }
-                    let likely_owner = if may_have_entered_field { owner.max(Owner::Field) } else { owner };
-                    let command = bound_to(key, modifiers, available).filter(|_| likely_owner.lets_through(modifiers));
-                    let Some(command) = command else { return true };
-                    owner = owner.max(Owner::after(command));
+                    let likely_owner = if may_have_entered_field { owner.max(KeyOwner::Field) } else { owner };
+                    if !likely_owner.lets_through(modifiers) {
+                        return true;
+                    }
+                    let Some(command) = bound_to(key, modifiers, available) else { return true };
+                    owner = owner.max(KeyOwner::after(command));
                     commands.push(command);
                     false
                 }
@@ -89,15 +91,15 @@ impl Keyboard {
         self.held.contains(&key)
     }
 
-    fn owner(&self, ctx: &Context) -> Owner {
+    fn owner(&self, ctx: &Context) -> KeyOwner {
         // Escape has taken the focus away before the frame begins, with the field's last letters still to come.
         let is_leaving_field = self.was_field_focused && ctx.input(|input| input.key_pressed(Key::Escape));
         if ctx.memory(|memory| memory.top_modal_layer().is_some()) {
-            Owner::Dialog
+            KeyOwner::Dialog
         } else if ctx.text_edit_focused() || is_leaving_field {
-            Owner::Field
+            KeyOwner::Field
         } else {
-            Owner::Workspace
+            KeyOwner::Workspace
         }
     }
 }
@@ -115,7 +117,7 @@ mod tests {
     use super::*;
 
     /// The commands that Ctrl+R and W give, whether W is held, and how many events are left for the widgets.
-    fn typed_for(claimed: Owner) -> (Vec<Command>, bool, usize) {
+    fn typed_for(claimed: KeyOwner) -> (Vec<Command>, bool, usize) {
         let press = |key, modifiers| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
         let events = vec![press(Key::R, Modifiers::COMMAND), press(Key::W, Modifiers::NONE), Event::Text("w".into())];
         let ctx = Context::default();
@@ -127,7 +129,7 @@ mod tests {
 
     #[test]
     fn keys_that_arrive_while_a_system_dialog_is_open_reach_nothing() {
-        assert_eq!(typed_for(Owner::Workspace), (vec![Command::Reload], true, 2));
-        assert_eq!(typed_for(Owner::SystemDialog), (vec![], false, 0));
+        assert_eq!(typed_for(KeyOwner::Workspace), (vec![Command::Reload], true, 2));
+        assert_eq!(typed_for(KeyOwner::SystemDialog), (vec![], false, 0));
     }
 }

@@ -6,6 +6,7 @@ use egui::{Button, Response, Ui};
 
 use super::command::Command;
 use super::keyboard::Keyboard;
+use super::tasks::derived::Host;
 use super::tasks::janitor::Janitor;
 use super::tasks::jobs::Jobs;
 use super::tasks::messages::Messages;
@@ -23,8 +24,27 @@ pub struct Services {
     pub commands: Vec<Command>,
     /// What the status bar says of the thing under the pointer. Set anew each frame.
     pub status: Option<String>,
-    /// What was just done, and when.
-    pub last_notice: Option<(String, Instant)>,
+    pub last_notice: Option<Notice>,
+}
+
+/// What was just done, and when.
+pub struct Notice {
+    pub text: String,
+    pub since: Instant,
+}
+
+impl Host for Services {
+    fn jobs(&mut self) -> &mut Jobs {
+        &mut self.jobs
+    }
+
+    fn messages(&mut self) -> &mut Messages {
+        &mut self.messages
+    }
+
+    fn janitor(&mut self) -> &mut Janitor {
+        &mut self.janitor
+    }
 }
 
 impl Services {
@@ -45,7 +65,7 @@ impl Services {
 
     /// Says for a moment, in the status bar, what was just done.
     pub fn notice(&mut self, text: String) {
-        self.last_notice = Some((text, Instant::now()));
+        self.last_notice = Some(Notice { text, since: Instant::now() });
     }
 
     /// A button that runs a command. `dress` can change how it looks.

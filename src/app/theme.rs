@@ -73,11 +73,10 @@ pub fn is_stale(ui: &Ui) -> bool {
 
 /// Around a stale result `good` is grey, so that no panel can show a stale green.
 pub fn palette(ui: &Ui) -> &'static Palette {
-    match (is_stale(ui), ui.visuals().dark_mode) {
-        (true, true) => &STALE_DARK,
-        (true, false) => &STALE_LIGHT,
-        (false, _) => palette_of(ui.visuals()),
+    if !is_stale(ui) {
+        return palette_of(ui.visuals());
     }
+    if ui.visuals().dark_mode { &STALE_DARK } else { &STALE_LIGHT }
 }
 
 pub fn palette_of(visuals: &Visuals) -> &'static Palette {
@@ -92,7 +91,7 @@ pub fn opaque([red, green, blue, _]: [u8; 4]) -> Color32 {
 pub fn install(ctx: &egui::Context) {
     for (theme, palette) in [(Theme::Dark, &DARK), (Theme::Light, &LIGHT)] {
         ctx.style_mut_of(theme, |style| {
-            colour(&mut style.visuals, palette);
+            apply_palette(&mut style.visuals, palette);
             style.spacing.item_spacing = vec2(6.0, 5.0);
             style.spacing.button_padding = vec2(7.0, 2.0);
             style.spacing.tooltip_width = 320.0;
@@ -106,7 +105,7 @@ pub fn install(ctx: &egui::Context) {
     }
 }
 
-fn colour(visuals: &mut Visuals, palette: &Palette) {
+fn apply_palette(visuals: &mut Visuals, palette: &Palette) {
     visuals.panel_fill = palette.frame;
     visuals.window_fill = palette.panel;
     visuals.extreme_bg_color = palette.frame;

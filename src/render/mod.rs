@@ -5,7 +5,6 @@
 pub mod atlas;
 pub mod colour_map;
 pub mod gpu;
-pub mod loss;
 pub mod pass;
 pub mod shaders;
 pub mod target;

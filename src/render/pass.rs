@@ -15,28 +15,50 @@ use super::{Gpu, Target};
 pub enum Binding {
     /// Made by [`Binding::uniform`].
     Uniform {
+        /// The size of the Rust struct.
         bytes: u64,
     },
+    /// A read-only buffer, for these stages.
     Storage(wgpu::ShaderStages),
+    /// Floats that can be filtered.
     Texture2d,
+    /// Floats that can be filtered.
     Texture3d,
     /// Read only with `textureLoad`, so any float format will do.
     Unfiltered3d,
+    /// A 3D texture of unsigned integers.
     PageTable,
+    /// One that filters.
     Sampler,
 }
 
+/// All that a [`Pass`] is made from.
 pub struct PassDescriptor<'a> {
+    /// With one vertex and one fragment stage.
     pub shader: Shader,
+    /// Those of the shader's switches that are on.
     pub switches: &'a [&'static str],
+    /// Those of group 0.
     pub bindings: &'a [Binding],
     /// How many `vec4f` each instance has.
     pub instance_vectors: u32,
+    /// The topology, and which faces are culled.
     pub primitive: wgpu::PrimitiveState,
+    /// `None` overwrites the target.
     pub blend: Option<wgpu::BlendState>,
-    /// For a target with a depth buffer: the test, and whether to write.
-    pub depth: Option<(wgpu::CompareFunction, bool)>,
+    /// For a target with a depth buffer.
+    pub depth: Option<DepthTest>,
+    /// The target's.
     pub format: wgpu::TextureFormat,
+}
+
+/// How a pass uses the depth buffer.
+#[derive(Clone, Copy)]
+pub struct DepthTest {
+    /// A pixel is drawn if its depth compares so with the buffer's. Nearer is greater.
+    pub compare: wgpu::CompareFunction,
+    /// Whether a drawn pixel's depth goes into the buffer.
+    pub writes: bool,
 }
 
 impl<'a> PassDescriptor<'a> {
@@ -56,13 +78,14 @@ impl<'a> PassDescriptor<'a> {
     }
 }
 
+/// A pipeline, which is compiled in the background.
 pub struct Pass {
     compiled: Arc<LazyLock<Compiled, Box<dyn FnOnce() -> Compiled + Send>>>,
     compiler: Option<JoinHandle<()>>,
 }
 
 impl Pass {
-    pub const STRIP: wgpu::PrimitiveTopology = wgpu::PrimitiveTopology::TriangleStrip;
+    pub(super) const STRIP: wgpu::PrimitiveTopology = wgpu::PrimitiveTopology::TriangleStrip;
 
     /// Returns at once. [`Gpu::is_compiling`] holds until the pass is ready.
     pub fn new(gpu: &Gpu, descriptor: &PassDescriptor<'_>) -> Self {
@@ -88,13 +111,14 @@ impl Pass {
     /// # Panics
     /// If the shader doesn't compile, which a test rules out.
     pub fn bind(&self, gpu: &Gpu, recording: &mut wgpu::RenderPass<'_>, resources: &[&dyn Resource]) {
-        let Compiled { pipeline, layout } = &**self.compiled;
+        let Compiled { label, pipeline, layout } = &**self.compiled;
         let entries: Vec<_> = resources
             .iter()
             .zip(0..)
             .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource: resource.binding() })
             .collect();
-        let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries });
+        let group =
+            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(label), layout, entries: &entries });
         recording.set_pipeline(pipeline);
         recording.set_bind_group(0, &group, &[]);
     }
@@ -103,18 +127,24 @@ impl Pass {
 /// The program must not end while a thread is inside the driver.
 impl Drop for Pass {
     fn drop(&mut self) {
-        self.compiler.take().map(JoinHandle::join);
+        if let Some(compiler) = self.compiler.take() {
+            // A panic there has been reported already.
+            let _ = compiler.join();
+        }
     }
 }
 
 struct Compiled {
+    /// The shader's file and the switches that are on.
+    label: String,
     pipeline: wgpu::RenderPipeline,
     layout: wgpu::BindGroupLayout,
 }
 
 impl Compiled {
     fn new(device: &wgpu::Device, descriptor: &PassDescriptor<'_>) -> Self {
-        let label = Some(descriptor.shader.file);
+        let name = [&[descriptor.shader.file], descriptor.switches].concat().join(" ");
+        let label = Some(name.as_str());
         let composed = descriptor.shader.compose(descriptor.switches).unwrap_or_else(|error| panic!("{error}"));
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label,
@@ -156,7 +186,7 @@ impl Compiled {
                 targets: &[Some(target)],
             }),
             primitive: descriptor.primitive,
-            depth_stencil: descriptor.depth.map(|(compare, writes)| wgpu::DepthStencilState {
+            depth_stencil: descriptor.depth.map(|DepthTest { compare, writes }| wgpu::DepthStencilState {
                 format: Target::DEPTH_FORMAT,
                 depth_write_enabled: Some(writes),
                 depth_compare: Some(compare),
@@ -167,7 +197,8 @@ impl Compiled {
             multiview_mask: None,
             cache: None,
         });
-        Self { pipeline, layout }
+        log::debug!("compiled {name}");
+        Self { label: name, pipeline, layout }
     }
 }
 
@@ -201,7 +232,9 @@ impl Binding {
     }
 }
 
+/// What can be bound: a buffer, a texture's view or a sampler.
 pub trait Resource {
+    /// The whole of it.
     fn binding(&self) -> wgpu::BindingResource<'_>;
 }
 

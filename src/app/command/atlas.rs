@@ -2,7 +2,7 @@
 
 use egui::Key;
 
-use super::Description;
+use super::info::CommandInfo;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub enum Action {
@@ -18,19 +18,19 @@ pub enum Action {
 }
 
 impl Action {
-    pub fn description(self) -> Description {
+    pub fn description(self) -> CommandInfo {
         match self {
-            Self::NextView => Description::NEXT_VIEW,
-            Self::FinerMip => Description::FINER_MIP,
-            Self::CoarserMip => Description::COARSER_MIP,
-            Self::PlayLods => Description::new("Play", "Sweep the forced LOD up and down, or stop.").key(Key::P),
-            Self::Repair => Description::new("Repair in place", "Dilate colours and extend edges, moving no rect."),
-            Self::Repack => Description::new("Repack", "Give every frame the room that the max LOD needs. Rects move."),
+            Self::NextView => CommandInfo::NEXT_VIEW,
+            Self::FinerMip => CommandInfo::FINER_MIP,
+            Self::CoarserMip => CommandInfo::COARSER_MIP,
+            Self::PlayLods => CommandInfo::new("Play", "Sweep the forced LOD up and down, or stop.").key(Key::P),
+            Self::Repair => CommandInfo::new("Repair in place", "Dilate colours and extend edges, moving no rect."),
+            Self::Repack => CommandInfo::new("Repack", "Give every frame the room that the max LOD needs. Rects move."),
             Self::BeforeOrAfter => {
-                Description::new("Before or after", "Switch between the original and its repair or repack.").key(Key::B)
+                CommandInfo::new("Before or after", "Switch between the original and its repair or repack.").key(Key::B)
             }
-            Self::Fit => Description::FIT,
-            Self::ActualSize => Description::ACTUAL_SIZE,
+            Self::Fit => CommandInfo::FIT,
+            Self::ActualSize => CommandInfo::ACTUAL_SIZE,
         }
     }
 }

@@ -1,12 +1,14 @@
 //! The one list of commands behind menus, shortcuts and buttons.
 
 pub mod atlas;
+mod info;
 pub mod volume;
 pub mod world;
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 use strum::VariantArray;
 
+use self::info::CommandInfo;
 use crate::project::Subject;
 use crate::project::samples::Sample;
 
@@ -32,38 +34,6 @@ pub enum Command {
     World(world::Action),
 }
 
-/// How a command appears to the user.
-#[derive(Clone, Copy)]
-pub struct Description {
-    pub name: &'static str,
-    /// What it does, as a sentence.
-    pub help: &'static str,
-    pub shortcut: Option<KeyboardShortcut>,
-}
-
-impl Description {
-    pub const fn new(name: &'static str, help: &'static str) -> Self {
-        Self { name, help, shortcut: None }
-    }
-
-    pub const fn key(self, key: Key) -> Self {
-        self.keys(Modifiers::NONE, key)
-    }
-
-    pub const fn keys(self, modifiers: Modifiers, key: Key) -> Self {
-        Self { shortcut: Some(KeyboardShortcut::new(modifiers, key)), ..self }
-    }
-
-    // Those that mean the same in more than one workspace.
-    pub const FIT: Self = Self::new("Fit", "Show the whole of it in every view.").key(Key::F);
-    pub const ACTUAL_SIZE: Self =
-        Self::new("Actual size", "Show one texel to a pixel.").keys(Modifiers::COMMAND, Key::Num0);
-    pub const FINER_MIP: Self = Self::new("Finer mip", "Force the next finer mip level.").key(Key::OpenBracket);
-    pub const COARSER_MIP: Self = Self::new("Coarser mip", "Force the next coarser mip level.").key(Key::CloseBracket);
-    pub const NEXT_VIEW: Self =
-        Self::new("Next view", "Step through the picture and its tests and heatmaps.").key(Key::V);
-}
-
 impl Command {
     pub const OPEN_MENU: &[Self] = &[Self::OpenFile, Self::OpenFolder, Self::TypePath, Self::Reload];
     pub const SHARE_MENU: &[Self] =
@@ -79,11 +49,11 @@ impl Command {
         subjects().map(Self::Show).chain(menus).chain(samples)
     }
 
-    pub fn description(self) -> Description {
-        let with_ctrl = |name, help, key| Description::new(name, help).keys(Modifiers::COMMAND, key);
+    pub fn description(self) -> CommandInfo {
+        let with_ctrl = |name, help, key| CommandInfo::new(name, help).keys(Modifiers::COMMAND, key);
         match self {
             Self::OpenFile => with_ctrl("Open file…", "Open a volume, an atlas or a world in its workspace.", Key::O),
-            Self::OpenFolder => Description::new("Open folder…", "Open a folder, such as a Minecraft save.")
+            Self::OpenFolder => CommandInfo::new("Open folder…", "Open a folder, such as a Minecraft save.")
                 .keys(Modifiers::COMMAND | Modifiers::SHIFT, Key::O),
             Self::TypePath => {
                 with_ctrl("Type a path", "Go to the path field, which works where there is no file dialog.", Key::L)
@@ -93,26 +63,26 @@ impl Command {
                 with_ctrl("Save picture…", "Save the view that the pointer was last over as a PNG.", Key::S)
             }
             Self::CopyPicture => with_ctrl("Copy picture", "Copy the view that the pointer was last over.", Key::I),
-            Self::CopyReportLine => Description::new(
+            Self::CopyReportLine => CommandInfo::new(
                 "Copy report as command",
                 "Copy the command line that gives this report, for a script.",
             ),
             Self::CopyPictureLine => {
-                Description::new("Copy picture as command", "Copy the command line that draws the main view.")
+                CommandInfo::new("Copy picture as command", "Copy the command line that draws the main view.")
             }
             Self::Palette => with_ctrl("Command palette", "Find any command or sample by its name.", Key::K),
             Self::Shortcuts => {
-                Description::new("Shortcuts", "List the keys, and what the pointer does.").key(Key::Questionmark)
+                CommandInfo::new("Shortcuts", "List the keys, and what the pointer does.").key(Key::Questionmark)
             }
             Self::Quit => with_ctrl("Quit", "Close Seamscope.", Key::Q),
-            Self::OpenSample(sample) => Description::new(sample.name, sample.hint),
+            Self::OpenSample(sample) => CommandInfo::new(sample.name, sample.hint),
             Self::Show(Subject::Volume) => with_ctrl("Volume", "Sparse volume textures and their seams.", Key::Num1),
             Self::Show(Subject::Atlas) => with_ctrl("Atlas", "Texture atlases and their mip bleeding.", Key::Num2),
             Self::Show(Subject::World) => with_ctrl("World", "Block worlds and their occlusion culling.", Key::Num3),
             Self::ResetLayout => {
-                Description::new("Reset layout", "Put this workspace's panels back where they started.")
+                CommandInfo::new("Reset layout", "Put this workspace's panels back where they started.")
             }
-            Self::ToggleTheme => Description::new("Switch theme", "Switch between dark and light."),
+            Self::ToggleTheme => CommandInfo::new("Switch theme", "Switch between dark and light."),
             Self::Volume(action) => action.description(),
             Self::Atlas(action) => action.description(),
             Self::World(action) => action.description(),
@@ -131,15 +101,14 @@ impl Command {
 
     /// Its shortcut as this system spells it, or nothing.
     pub fn keys(self, ctx: &egui::Context) -> String {
-        let spelled = |shortcut: KeyboardShortcut| {
-            // A lone dot is too small to read.
-            if shortcut.modifiers.is_none() && ![Key::Comma, Key::Period].contains(&shortcut.logical_key) {
-                shortcut.logical_key.symbol_or_name().to_owned()
-            } else {
-                ctx.format_shortcut(&shortcut)
-            }
-        };
-        self.shortcut().map(spelled).unwrap_or_default()
+        let Some(shortcut) = self.shortcut() else { return String::new() };
+        // A lone dot is too small to read.
+        let is_legible = ![Key::Comma, Key::Period].contains(&shortcut.logical_key);
+        if shortcut.modifiers.is_none() && is_legible {
+            shortcut.logical_key.symbol_or_name().to_owned()
+        } else {
+            ctx.format_shortcut(&shortcut)
+        }
     }
 
     pub fn shortcut(self) -> Option<KeyboardShortcut> {
@@ -147,7 +116,7 @@ impl Command {
     }
 
     pub fn tooltip(self, ctx: &egui::Context) -> String {
-        let keys = self.shortcut().map(|_| format!(" ({})", self.keys(ctx)));
-        format!("{}{}", self.description().help, keys.unwrap_or_default())
+        let help = self.description().help;
+        if self.shortcut().is_some() { format!("{help} ({})", self.keys(ctx)) } else { help.to_owned() }
     }
 }

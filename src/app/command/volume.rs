@@ -2,7 +2,7 @@
 
 use egui::Key;
 
-use super::Description;
+use super::info::CommandInfo;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub enum Action {
@@ -18,20 +18,20 @@ pub enum Action {
 }
 
 impl Action {
-    pub fn description(self) -> Description {
+    pub fn description(self) -> CommandInfo {
         match self {
-            Self::NextView => Description::NEXT_VIEW,
-            Self::FinerMip => Description::FINER_MIP,
-            Self::CoarserMip => Description::COARSER_MIP,
-            Self::AutomaticMip => Description::new("Automatic mip", "Choose the mip by distance again.").key(Key::M),
-            Self::Fit => Description::FIT,
-            Self::ActualSize => Description::ACTUAL_SIZE,
-            Self::Play => Description::new("Play", "Play or pause the sequence.").key(Key::P),
+            Self::NextView => CommandInfo::NEXT_VIEW,
+            Self::FinerMip => CommandInfo::FINER_MIP,
+            Self::CoarserMip => CommandInfo::COARSER_MIP,
+            Self::AutomaticMip => CommandInfo::new("Automatic mip", "Choose the mip by distance again.").key(Key::M),
+            Self::Fit => CommandInfo::FIT,
+            Self::ActualSize => CommandInfo::ACTUAL_SIZE,
+            Self::Play => CommandInfo::new("Play", "Play or pause the sequence.").key(Key::P),
             Self::PreviousFrame => {
-                Description::new("Previous frame", "Go to the sequence's frame before this.").key(Key::Comma)
+                CommandInfo::new("Previous frame", "Go to the sequence's frame before this.").key(Key::Comma)
             }
             Self::NextFrame => {
-                Description::new("Next frame", "Go to the sequence's frame after this.").key(Key::Period)
+                CommandInfo::new("Next frame", "Go to the sequence's frame after this.").key(Key::Period)
             }
         }
     }

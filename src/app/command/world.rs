@@ -2,7 +2,7 @@
 
 use egui::Key;
 
-use super::Description;
+use super::info::CommandInfo;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub enum Action {
@@ -21,7 +21,7 @@ pub enum Action {
 }
 
 impl Action {
-    pub fn description(self) -> Description {
+    pub fn description(self) -> CommandInfo {
         let (name, key, help) = match self {
             Self::Tour => ("Play tour", Key::T, "Fly over the surface, into a cave and up high, or pause that."),
             Self::NextMethod => ("Next culler", Key::C, "Step through the culling methods."),
@@ -35,9 +35,9 @@ impl Action {
             Self::NextTool => ("Next tool", Key::G, "Step through what a click does: select, break or place."),
             Self::Bookmark => ("Add bookmark", Key::B, "Keep this view in the Tour panel's list."),
             Self::Home => ("Home", Key::H, "Go back to where the world opened."),
-            Self::Fit => return Description::FIT,
-            Self::ActualSize => return Description::ACTUAL_SIZE,
+            Self::Fit => return CommandInfo::FIT,
+            Self::ActualSize => return CommandInfo::ACTUAL_SIZE,
         };
-        Description::new(name, help).key(key)
+        CommandInfo::new(name, help).key(key)
     }
 }

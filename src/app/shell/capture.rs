@@ -7,11 +7,12 @@ use egui::{ColorImage, Id, Modal, Rect};
 use image::RgbaImage;
 
 use crate::app::services::Services;
+use crate::app::widgets;
+use crate::app::widgets::canvases::{CanvasInSight, Canvases};
 use crate::app::widgets::export::{Destination, Export};
-use crate::app::widgets::{self, Canvases};
-use crate::support::Source;
 use crate::support::error::invalid;
 use crate::support::output::{self, FileKind};
+use crate::support::{Result, Source};
 
 /// The menu that asked must have faded before the picture is taken.
 const FRAMES_TO_CLEAR: u32 = 3;
@@ -27,100 +28,142 @@ pub enum Purpose {
 pub struct Capture {
     /// The view that the pointer was last over.
     last_hovered: Option<String>,
-    asked: Option<(Purpose, u32)>,
-    /// Waiting for the screenshot.
-    taking: Option<(Purpose, String, Receiver<Option<ColorImage>>)>,
-    /// Waiting to be saved.
-    taken: Option<(String, Arc<ColorImage>)>,
+    countdown: Option<Countdown>,
+    screenshot: Option<PendingScreenshot>,
+    unsaved: Option<UnsavedPicture>,
     export: Export,
+}
+
+/// A picture has been asked for.
+struct Countdown {
+    purpose: Purpose,
+    frames_left: u32,
+}
+
+struct PendingScreenshot {
+    purpose: Purpose,
+    view_name: String,
+    /// Gives `None` if the view has left the window meanwhile.
+    picture: Receiver<Option<ColorImage>>,
+}
+
+#[derive(Clone)]
+struct UnsavedPicture {
+    view_name: String,
+    picture: Arc<ColorImage>,
 }
 
 impl Capture {
     pub fn ask(&mut self, purpose: Purpose) {
-        self.asked = Some((purpose, FRAMES_TO_CLEAR));
+        self.countdown = Some(Countdown { purpose, frames_left: FRAMES_TO_CLEAR });
     }
 
     pub fn is_busy(&self) -> bool {
-        self.asked.is_some() || self.taking.is_some() || self.export.is_running()
+        self.is_taking() || self.export.is_running()
+    }
+
+    fn is_taking(&self) -> bool {
+        self.countdown.is_some() || self.screenshot.is_some()
     }
 
     /// Whether a picture is being taken to be saved.
     pub fn is_dialog_coming(&self) -> bool {
-        matches!(self.asked, Some((Purpose::Save, _))) || matches!(self.taking, Some((Purpose::Save, ..)))
+        matches!(self.countdown, Some(Countdown { purpose: Purpose::Save, .. }))
+            || matches!(self.screenshot, Some(PendingScreenshot { purpose: Purpose::Save, .. }))
     }
 
     /// Runs after the panels. `inputs` are never written over.
     pub fn update(&mut self, inputs: &[Source], services: &mut Services) {
-        let ctx = &services.ctx.clone();
         let canvases = Canvases::take(&services.ctx);
-        self.last_hovered = canvases.hovered.or(self.last_hovered.take());
-        self.receive(services);
+        if canvases.hovered.is_some() {
+            self.last_hovered = canvases.hovered;
+        }
+        let received = self.receive_screenshot(services);
+        services.messages.report(received);
         if self.is_dialog_coming() {
-            self.export.type_ahead(ctx);
+            self.export.type_ahead(&services.ctx);
         }
-        match self.asked.take() {
-            Some((purpose, 0)) => self.take(purpose, canvases.all, services),
-            waiting => self.asked = waiting.map(|(purpose, frames)| (purpose, frames - 1)),
+        match self.countdown {
+            Some(Countdown { purpose, frames_left: 0 }) => {
+                self.countdown = None;
+                let requested = self.request_screenshot(purpose, canvases.all, &services.ctx);
+                services.messages.report(requested);
+            }
+            Some(ref mut countdown) => countdown.frames_left -= 1,
+            None => {}
         }
-        if self.asked.is_some() || self.taking.is_some() {
-            ctx.request_repaint();
+        if self.is_taking() {
+            services.ctx.request_repaint();
         }
         self.export.update(services);
         self.save_dialog(inputs, services);
     }
 
-    fn take(&mut self, purpose: Purpose, views: Vec<(String, Rect)>, services: &mut Services) {
-        let weight = |(name, rect): &(String, Rect)| (Some(name) == self.last_hovered.as_ref(), rect.area() as u32);
-        let Some((name, rect)) = views.into_iter().max_by_key(weight) else {
-            return services.messages.show_error(&invalid!("{NO_VIEW}"));
-        };
-        let in_pixels = rect * services.ctx.pixels_per_point();
+    /// Of the view that the pointer was last over, or else of the largest.
+    fn request_screenshot(&mut self, purpose: Purpose, views: Vec<CanvasInSight>, ctx: &egui::Context) -> Result<()> {
+        let rank = |view: &CanvasInSight| (Some(&view.name) == self.last_hovered.as_ref(), view.rect.area() as u32);
+        let view = views.into_iter().max_by_key(rank).ok_or_else(|| invalid!("{NO_VIEW}"))?;
+        let in_pixels = view.rect * ctx.pixels_per_point();
         let (sender, picture) = bounded(1);
-        services.ctx.request_screenshot(move |window| _ = sender.send(cropped(&window, in_pixels)));
-        self.taking = Some((purpose, name, picture));
+        ctx.request_screenshot(move |window| {
+            // A newer request may have taken this one's place.
+            let _ = sender.send(cropped(&window, in_pixels));
+        });
+        self.screenshot = Some(PendingScreenshot { purpose, view_name: view.name, picture });
+        Ok(())
     }
 
-    fn receive(&mut self, services: &mut Services) {
-        let Some((purpose, name, picture)) = self.taking.take() else { return };
-        let picture = match picture.try_recv() {
+    fn receive_screenshot(&mut self, services: &mut Services) -> Result<()> {
+        let Some(screenshot) = self.screenshot.take() else { return Ok(()) };
+        let picture = match screenshot.picture.try_recv() {
             Ok(Some(picture)) => picture,
-            Ok(None) => return services.messages.show_error(&invalid!("{NO_VIEW}")),
-            Err(TryRecvError::Empty) => return self.taking = Some((purpose, name, picture)),
-            Err(TryRecvError::Disconnected) => {
-                return services.messages.show_error(&invalid!("This window can't be read back."));
+            Ok(None) => return Err(invalid!("{NO_VIEW}")),
+            Err(TryRecvError::Disconnected) => return Err(invalid!("This window can't be read back.")),
+            Err(TryRecvError::Empty) => {
+                self.screenshot = Some(screenshot);
+                return Ok(());
             }
         };
-        if purpose == Purpose::Copy {
-            services.notice(format!("Copied the {}.", name.to_lowercase()));
-            services.ctx.copy_image(picture);
-        } else {
-            self.taken = Some((name, Arc::new(picture)));
-            self.export.focus();
+        match screenshot.purpose {
+            Purpose::Copy => {
+                services.notice(format!("Copied the {}.", screenshot.view_name.to_lowercase()));
+                services.ctx.copy_image(picture);
+            }
+            Purpose::Save => {
+                self.unsaved = Some(UnsavedPicture { view_name: screenshot.view_name, picture: Arc::new(picture) });
+                self.export.focus();
+            }
         }
+        Ok(())
     }
 
     fn save_dialog(&mut self, inputs: &[Source], services: &mut Services) {
-        let Some((name, picture)) = self.taken.clone() else { return };
+        let Some(UnsavedPicture { view_name, picture }) = self.unsaved.clone() else { return };
+        let mut chosen_path = None;
         let dialog = Modal::new(Id::unique("save picture")).show(&services.ctx.clone(), |ui| {
             widgets::set_dialog_width(ui, 380.0);
-            ui.heading(format!("{name}, {}x{}", picture.width(), picture.height()));
-            let path = self.export.show(ui, "Save", Destination::File("seamscope.png"), services);
+            ui.heading(format!("{view_name}, {}x{}", picture.width(), picture.height()));
+            chosen_path = self.export.show(ui, "Save", Destination::File("seamscope.png"), services);
             ui.separator();
-            (path, ui.button("Close").clicked())
+            ui.button("Close").clicked()
         });
-        if dialog.inner.1 || dialog.should_close() {
-            self.taken = None;
+        if dialog.inner || dialog.should_close() {
+            self.unsaved = None;
             self.export.forget_outcome();
         }
-        if let Some(path) = dialog.inner.0 {
+        if let Some(path) = chosen_path {
             self.export.start_file(services, path, FileKind::Png, inputs.to_vec(), move |path, inputs, _| {
-                let image = RgbaImage::from_fn(picture.width() as u32, picture.height() as u32, |x, y| {
-                    picture[(x as usize, y as usize)].to_opaque().to_array().into()
-                });
-                output::write_png(path, inputs, &image).map(|()| format!("Saved {}.", path.display()))
+                output::write_png(path, inputs, &to_opaque_image(&picture))?;
+                Ok(format!("Saved {}.", path.display()))
             });
         }
     }
+}
+
+fn to_opaque_image(picture: &ColorImage) -> RgbaImage {
+    RgbaImage::from_fn(picture.width() as u32, picture.height() as u32, |x, y| {
+        picture[(x as usize, y as usize)].to_opaque().to_array().into()
+    })
 }
 
 /// `None` if none of `pixels` is in the window, which may have shrunk since they were asked for.

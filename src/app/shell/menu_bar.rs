@@ -6,7 +6,7 @@ use strum::VariantArray;
 use super::opener::Opener;
 use crate::app::command::Command;
 use crate::app::services::Services;
-use crate::app::workspace::AnyWorkspace;
+use crate::app::workspace::docked::AnyWorkspace;
 use crate::project::Subject;
 use crate::project::samples::Sample;
 
@@ -57,7 +57,8 @@ fn items(ui: &mut Ui, commands: &[Command], services: &mut Services) {
 fn samples(ui: &mut Ui, services: &mut Services) {
     for subject in Subject::VARIANTS {
         ui.menu_button(format!("{subject} samples"), |ui| {
-            items(ui, &Sample::for_subject(*subject).iter().map(Command::OpenSample).collect::<Vec<_>>(), services)
+            let commands: Vec<_> = Sample::for_subject(*subject).iter().map(Command::OpenSample).collect();
+            items(ui, &commands, services);
         });
     }
 }

@@ -22,7 +22,7 @@ pub struct Opener {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Pick {
+pub enum PathKind {
     File,
     Folder,
 }
@@ -57,19 +57,19 @@ impl Opener {
         Id::unique("path field")
     }
 
-    pub fn show_dialog(&mut self, pick: Pick, services: &mut Services) {
+    pub fn show_dialog(&mut self, kind: PathKind, services: &mut Services) {
         // Filters tell letter case apart on Linux.
         let either_case = |extensions: Vec<&str>| {
             extensions.into_iter().flat_map(|lower| [lower.to_owned(), lower.to_uppercase()]).collect::<Vec<_>>()
         };
-        let all = rfd::AsyncFileDialog::new()
+        let mut dialog = rfd::AsyncFileDialog::new()
             .add_filter("Everything that Seamscope opens", &either_case(Subject::all_extensions()));
-        let dialog = Subject::VARIANTS
-            .iter()
-            .fold(all, |dialog, subject| dialog.add_filter(subject.to_string(), &either_case(subject.extensions())));
-        match pick {
-            Pick::File => self.dialog.open(services, || dialog.pick_file()),
-            Pick::Folder => self.dialog.open(services, || rfd::AsyncFileDialog::new().pick_folder()),
+        for subject in Subject::VARIANTS {
+            dialog = dialog.add_filter(subject.to_string(), &either_case(subject.extensions()));
+        }
+        match kind {
+            PathKind::File => self.dialog.open(services, || dialog.pick_file()),
+            PathKind::Folder => self.dialog.open(services, || rfd::AsyncFileDialog::new().pick_folder()),
         }
     }
 
@@ -92,8 +92,9 @@ impl Opener {
     /// A path has found its workspace.
     pub fn accept(&mut self, path: &Path) {
         self.typed.clear();
+        let Ok(path) = std::path::absolute(path) else { return };
         // Only text can be stored, and a sample has a menu of its own.
-        if let Some(path) = std::path::absolute(path).ok().filter(|path| path.to_str().is_some() && path.exists()) {
+        if path.to_str().is_some() && path.exists() {
             self.recent.retain(|other| *other != path);
             self.recent.insert(0, path);
             self.recent.truncate(MOST_RECENT);

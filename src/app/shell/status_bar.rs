@@ -31,35 +31,43 @@ pub fn show(ui: &mut Ui, hint: &str, stale: Option<&Stale>, services: &mut Servi
 }
 
 fn status_and_work(ui: &mut Ui, hint: &str, services: &mut Services) {
-    let status = services.status.take().map_or_else(|| RichText::new(hint).weak(), RichText::new);
-    services.last_notice.take_if(|(_, since)| since.elapsed() > NOTICE_LASTS);
-    let status = services.last_notice.as_ref().map_or(status, |(notice, since)| {
-        ui.ctx().request_repaint_after(NOTICE_LASTS.saturating_sub(since.elapsed()));
-        RichText::new(notice).strong()
-    });
+    let status = status_text(ui.ctx(), hint, services);
+    Sides::new().shrink_left().show(ui, |ui| ui.add(Label::new(status).truncate()), |ui| work(ui, services));
+}
+
+/// What was just done, or else what is under the pointer, or else the hint.
+fn status_text(ctx: &egui::Context, hint: &str, services: &mut Services) -> RichText {
+    let under_pointer = services.status.take();
+    if let Some(notice) = &services.last_notice
+        && let Some(time_left) = NOTICE_LASTS.checked_sub(notice.since.elapsed())
+    {
+        ctx.request_repaint_after(time_left);
+        return RichText::new(&notice.text).strong();
+    }
+    match under_pointer {
+        Some(status) => RichText::new(status),
+        None => RichText::new(hint).weak(),
+    }
+}
+
+/// The oldest job with its progress, or with none, the GPU's name.
+fn work(ui: &mut Ui, services: &mut Services) {
     if services.jobs.running().next().is_some() {
         ui.ctx().request_repaint_after(PROGRESS_INTERVAL);
     }
-    let mut cancelled = None;
-    let work = |ui: &mut Ui| match services.jobs.running().find(|job| job.started.elapsed() > SHOWN_AFTER) {
-        Some(job) => {
-            if ui.small_button("Cancel").on_hover_text("Stop this work, and keep what is shown.").clicked() {
-                job.progress.cancel();
-                cancelled = Some(format!("Cancelled: {}.", job.label));
-            }
-            ui.add(ProgressBar::new(job.progress.fraction()).desired_width(120.0).desired_height(8.0))
-                .accessible_name("Progress");
-            ui.weak(job.progress.stage());
-            ui.label(&job.label);
-        }
-        None => {
-            _ = ui
-                .weak(&services.gpu.adapter.name)
-                .on_hover_text(format!("The GPU in use, through {}.", services.gpu.adapter.backend))
-        }
+    let Some(job) = services.jobs.running().find(|job| job.started.elapsed() > SHOWN_AFTER) else {
+        let adapter = &services.gpu.adapter;
+        ui.weak(&adapter.name).on_hover_text(format!("The GPU in use, through {}.", adapter.backend));
+        return;
     };
-    Sides::new().shrink_left().show(ui, |ui| ui.add(Label::new(status).truncate()), work);
-    if let Some(notice) = cancelled {
+    let cancel = ui.small_button("Cancel").on_hover_text("Stop this work, and keep what is shown.");
+    let bar = ProgressBar::new(job.progress.fraction()).desired_width(120.0).desired_height(8.0);
+    ui.add(bar).accessible_name("Progress");
+    ui.weak(job.progress.stage());
+    ui.label(&job.label);
+    if cancel.clicked() {
+        job.progress.cancel();
+        let notice = format!("Cancelled: {}.", job.label);
         services.notice(notice);
     }
 }

@@ -17,9 +17,13 @@ impl Janitor {
 
     /// Frees what nothing else holds any more. Runs once a frame.
     pub fn sweep(&mut self) {
-        if self.freeing.as_ref().is_none_or(JoinHandle::is_finished) {
-            let unused: Vec<_> = self.kept.extract_if(.., |value| Arc::strong_count(value) == 1).collect();
-            self.freeing = (!unused.is_empty()).then(|| thread::spawn(move || drop(unused)));
+        if self.freeing.as_ref().is_some_and(|thread| !thread.is_finished()) {
+            return;
+        }
+        self.freeing = None;
+        let unused: Vec<_> = self.kept.extract_if(.., |value| Arc::strong_count(value) == 1).collect();
+        if !unused.is_empty() {
+            self.freeing = Some(thread::spawn(move || drop(unused)));
         }
     }
 }
@@ -27,6 +31,9 @@ impl Janitor {
 /// The program must not end while a thread is inside the driver, freeing a texture.
 impl Drop for Janitor {
     fn drop(&mut self) {
-        self.freeing.take().map(JoinHandle::join);
+        if let Some(thread) = self.freeing.take() {
+            // A panic there has been reported already.
+            let _ = thread.join();
+        }
     }
 }

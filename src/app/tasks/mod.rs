@@ -5,4 +5,6 @@ pub mod janitor;
 pub mod jobs;
 pub mod messages;
 pub mod stale;
+#[cfg(test)]
+mod testing;
 pub mod watcher;

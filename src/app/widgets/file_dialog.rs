@@ -12,7 +12,9 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 const JOB_LABEL: &str = "Waiting for the dialog";
 
 #[derive(Default)]
-pub struct FileDialog(Task<Option<PathBuf>>);
+pub struct FileDialog {
+    task: Task<Option<PathBuf>>,
+}
 
 impl FileDialog {
     pub fn is_any_open(jobs: &mut Jobs) -> bool {
@@ -24,13 +26,13 @@ impl FileDialog {
     where
         F: Future<Output = Option<rfd::FileHandle>> + Send + 'static,
     {
-        if self.0.is_running() {
+        if self.task.is_running() {
             return;
         }
         // Made here and awaited there, since macOS opens dialogs only from the main thread.
         let opened = Instant::now();
         let picked = show();
-        self.0.start(&mut services.jobs, JOB_LABEL.to_owned(), move |_, _| match pollster::block_on(picked) {
+        self.task.start(&mut services.jobs, JOB_LABEL.to_owned(), move |_, _| match pollster::block_on(picked) {
             None if opened.elapsed() < QUICKEST_CANCEL => {
                 Err(invalid!("This desktop has no file dialog. Type the path in the field instead."))
             }
@@ -38,18 +40,21 @@ impl FileDialog {
         });
     }
 
+    /// The path that the user has picked since the last call.
     pub fn poll(&mut self, services: &mut Services) -> Option<PathBuf> {
-        self.0.poll(&mut services.messages)?.ok()?
+        self.task.poll(&mut services.messages)?.ok()?
     }
 }
 
 /// A path as people type or paste it: perhaps in quotes, perhaps from `~`. `None` for a blank.
 pub fn typed_path(text: &str) -> Option<PathBuf> {
-    let path = Some(text.trim().trim_matches(['"', '\''])).filter(|path| !path.is_empty())?;
-    let in_home = path
-        .strip_prefix('~')
-        .and_then(|rest| rest.strip_prefix(std::path::is_separator))
-        .zip(std::env::home_dir())
-        .map(|(rest, home)| home.join(rest));
-    Some(in_home.unwrap_or_else(|| path.into()))
+    let path = text.trim().trim_matches(['"', '\'']);
+    if path.is_empty() {
+        return None;
+    }
+    let below_home = path.strip_prefix('~').and_then(|rest| rest.strip_prefix(std::path::is_separator));
+    match (below_home, std::env::home_dir()) {
+        (Some(rest), Some(home)) => Some(home.join(rest)),
+        _ => Some(path.into()),
+    }
 }

@@ -25,7 +25,7 @@ pub fn show<'a, Kind, Place, Change>(
             ui.weak(checked);
         });
     }
-    let mut action = None;
+    let mut clicked = None;
     for finding in findings {
         card(ui, |ui| {
             let (label, colour) = if finding.fails { ("Fault", palette.bad) } else { ("Note", palette.warning) };
@@ -33,16 +33,20 @@ pub fn show<'a, Kind, Place, Change>(
             ui.label(&finding.cause);
             ui.strong(&finding.remedy);
             ui.horizontal_wrapped(|ui| {
-                if let Some(place) = finding.place.as_ref().filter(|_| ui.button("Go to the worst").clicked()) {
-                    action = Some(Clicked::GoTo(place));
+                if let Some(place) = &finding.place
+                    && ui.button("Go to the worst").clicked()
+                {
+                    clicked = Some(Clicked::GoTo(place));
                 }
-                if let Some(change) = finding.change.as_ref().filter(|_| ui.button("Try the remedy").clicked()) {
-                    action = Some(Clicked::Try(change));
+                if let Some(change) = &finding.change
+                    && ui.button("Try the remedy").clicked()
+                {
+                    clicked = Some(Clicked::Try(change));
                 }
             });
         });
     }
-    action
+    clicked
 }
 
 fn card(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {

@@ -41,6 +41,7 @@ impl FlatPane {
         self.view = self.shown.map(|view| FlatView { zoom: 1.0, ..view });
     }
 
+    /// Pans and zooms to these texels.
     pub fn frame(&mut self, min: DVec2, max: DVec2) {
         self.framing = Some([min, max]);
     }
@@ -50,7 +51,9 @@ impl FlatPane {
         let in_pixels =
             |points: egui::Vec2| DVec2::new(points.x.into(), points.y.into()) * f64::from(ui.pixels_per_point());
         let room = in_pixels((response.rect.size() - egui::Vec2::splat(12.0)).max(egui::Vec2::splat(1.0)));
-        self.view = self.framing.take().map(|[min, max]| FlatView::fitting(min, max, room)).or(self.view);
+        if let Some([min, max]) = self.framing.take() {
+            self.view = Some(FlatView::fitting(min, max, room));
+        }
         let mut view = self.view.unwrap_or_else(|| FlatView::fitting(DVec2::ZERO, image_size.as_dvec2(), room));
 
         let drag = in_pixels(response.drag_delta());
@@ -102,10 +105,8 @@ impl FlatCanvas {
         }
         let image = self.rect_of(DVec2::ZERO, self.image_size.as_dvec2());
         let seen = image.intersect(self.response.rect);
-        let [first, last] = [
-            (self.to_texels(seen.min) / pitch).ceil().as_ivec2(),
-            (self.to_texels(seen.max) / pitch).floor().as_ivec2(),
-        ];
+        let first = (self.to_texels(seen.min) / pitch).ceil().as_ivec2();
+        let last = (self.to_texels(seen.max) / pitch).floor().as_ivec2();
         let stroke = Stroke::new(1.0, theme::GRID_LINE);
         for column in first.x..=last.x {
             self.painter.vline(self.to_screen(pitch * f64::from(column)).x, seen.y_range(), stroke);
@@ -120,8 +121,8 @@ impl FlatCanvas {
         if ((pitch.min_element() * self.points_per_texel) as f32) < SMALLEST_LABELLED {
             return;
         }
-        let [first, last] =
-            [self.response.rect.min, self.response.rect.max].map(|corner| (self.to_texels(corner) / pitch).as_uvec2());
+        let first = (self.to_texels(self.response.rect.min) / pitch).as_uvec2();
+        let last = (self.to_texels(self.response.rect.max) / pitch).as_uvec2();
         let end = (last + 1).min((self.image_size.as_dvec2() / pitch).round().as_uvec2());
         for cell in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| UVec2::new(x, y))) {
             let galley = self.painter.layout_no_wrap(text_of(cell), FontId::monospace(10.0), theme::OVERLAY_TEXT);

@@ -26,10 +26,13 @@ impl Help {
         Self::Flag(flag_help::<S>, field)
     }
 
+    /// Makes this the tooltip of a control.
     pub fn attach(self, response: Response) -> Response {
-        response.on_hover_ui(|ui| match self {
-            Self::Text(text) => _ = ui.label(text),
-            Self::Flag(look_up, field) => _ = ui.label(look_up(field)),
+        response.on_hover_ui(|ui| {
+            match self {
+                Self::Text(text) => ui.label(text),
+                Self::Flag(look_up, field) => ui.label(look_up(field)),
+            };
         })
     }
 }
@@ -62,7 +65,8 @@ pub fn slider<N: Numeric>(
     dress: impl FnOnce(Slider<'_>) -> Slider<'_>,
 ) {
     row(ui, label, help, |ui| {
-        help.attach(wide_slider(ui, label, ui.available_width(), dress(Slider::new(value, range))))
+        let slider = dress(Slider::new(value, range));
+        help.attach(wide_slider(ui, label, ui.available_width(), slider));
     });
 }
 

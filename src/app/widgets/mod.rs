@@ -1,5 +1,6 @@
 //! Widgets that more than one workspace uses.
 
+pub mod canvases;
 pub mod export;
 pub mod file_dialog;
 pub mod findings;
@@ -8,13 +9,13 @@ pub mod form;
 pub mod orbit;
 pub mod overlay;
 pub mod picture;
-mod replace_question;
 pub mod stale;
 
 use egui::{
     Align2, Color32, FontId, Frame, Grid, Id, Label, LayerId, Margin, Order, Response, RichText, ScrollArea, Sense, Ui,
 };
 
+use self::canvases::Canvases;
 use super::theme;
 
 /// A panel of text and controls.
@@ -28,39 +29,6 @@ pub fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 pub fn toolbar<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let margin = Margin { left: 6, right: 6, top: if ui.min_rect().height() > 0.0 { 0 } else { 5 }, bottom: 0 };
     Frame::new().inner_margin(margin).show(ui, |ui| ui.horizontal_wrapped(contents).inner).inner
-}
-
-/// The views drawn in this frame, by name and with the part of each that is in sight, for taking a picture of one.
-#[derive(Clone, Default)]
-pub struct Canvases {
-    pub all: Vec<(String, egui::Rect)>,
-    pub hovered: Option<String>,
-}
-
-impl Canvases {
-    pub fn take(ctx: &egui::Context) -> Self {
-        ctx.data_mut(|data| data.remove_temp(Id::NULL)).unwrap_or_default()
-    }
-
-    /// Whether a view drawn so far lies at this point.
-    fn cover(ctx: &egui::Context, point: egui::Pos2) -> bool {
-        ctx.data_mut(|data| {
-            data.get_temp_mut_or_default::<Self>(Id::NULL).all.iter().any(|(_, rect)| rect.contains(point))
-        })
-    }
-
-    fn add(response: &Response, name: &str) {
-        let in_sight = response.interact_rect.intersect(response.ctx.content_rect());
-        if in_sight.size().min_elem() <= 1.0 {
-            return;
-        }
-        let is_hovered = response.hovered();
-        response.ctx.data_mut(|data| {
-            let canvases: &mut Self = data.get_temp_mut_or_default(Id::NULL);
-            canvases.all.push((name.to_owned(), in_sight));
-            canvases.hovered = is_hovered.then(|| name.to_owned()).or(canvases.hovered.take());
-        });
-    }
 }
 
 /// The rest of a panel, less a margin. Where the controls have taken it all, this is one point out of sight,
@@ -128,11 +96,8 @@ pub fn bar(ui: &mut Ui, name: &str, share: f32, number: &str, colour: Color32) -
     ui.painter().text(row.left_center(), Align2::LEFT_CENTER, name, font.clone(), palette.weak_text);
     ui.painter().rect_filled(track, 2.0, palette.control);
     if share > 0.0 {
-        ui.painter().rect_filled(
-            track.with_max_x(track.left() + (share.min(1.0) * track.width()).max(1.5)),
-            2.0,
-            colour,
-        );
+        let width = (share.min(1.0) * track.width()).max(1.5);
+        ui.painter().rect_filled(track.with_max_x(track.left() + width), 2.0, colour);
     }
     ui.painter().text(row.right_center(), Align2::RIGHT_CENTER, number, font, palette.text);
     track
@@ -184,5 +149,7 @@ pub fn drop_hint(ctx: &egui::Context) {
 
 /// The variant after this one, round and round.
 pub fn next_of<T: Copy + PartialEq>(variants: &[T], current: T) -> T {
-    variants[variants.iter().position(|variant| *variant == current).map_or(0, |index| (index + 1) % variants.len())]
+    let position = variants.iter().position(|variant| *variant == current);
+    let next = position.map_or(0, |index| index + 1);
+    variants[next % variants.len()]
 }

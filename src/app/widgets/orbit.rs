@@ -35,11 +35,15 @@ pub fn project(camera: &Camera, rect: Rect, point: DVec3) -> Option<Pos2> {
 /// Outlines a box, given in the order of [`crate::support::camera::box_corners`].
 pub fn wire_box(painter: &Painter, camera: &Camera, rect: Rect, corners: [DVec3; 8], stroke: Stroke) {
     let corners = corners.map(|corner| project(camera, rect, corner));
-    for (corner, axis) in
-        (0..8).flat_map(|corner| [1, 2, 4].map(|axis| (corner, axis))).filter(|(corner, axis)| corner & axis == 0)
-    {
-        if let Some(ends) = corners[corner].zip(corners[corner | axis]) {
-            painter.line_segment(ends.into(), stroke);
+    for corner in 0..8 {
+        for axis_bit in [1, 2, 4] {
+            // Each edge is drawn once, from its low end.
+            if corner & axis_bit == 0
+                && let Some(low) = corners[corner]
+                && let Some(high) = corners[corner | axis_bit]
+            {
+                painter.line_segment([low, high], stroke);
+            }
         }
     }
 }

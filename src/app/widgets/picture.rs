@@ -26,19 +26,19 @@ pub struct Surface {
 impl Surface {
     /// The surface in `slot`, made anew if it isn't of this size.
     pub fn sized<'a>(slot: &'a mut Option<Self>, size: UVec2, services: &Services) -> Result<&'a Self> {
-        match slot.take().filter(|surface| surface.target.size == size) {
-            Some(surface) => Ok(slot.insert(surface)),
-            None => {
-                let target = Target::new(&services.gpu, size)?;
-                let render_state = services.render_state.clone();
-                let id = render_state.renderer.write().register_native_texture(
-                    &services.gpu.device,
-                    &target.view,
-                    wgpu::FilterMode::Linear,
-                );
-                Ok(slot.insert(Self { target, id, render_state }))
-            }
-        }
+        let surface = match slot.take().filter(|surface| surface.target.size == size) {
+            Some(surface) => surface,
+            None => Self::new(size, services)?,
+        };
+        Ok(slot.insert(surface))
+    }
+
+    fn new(size: UVec2, services: &Services) -> Result<Self> {
+        let target = Target::new(&services.gpu, size)?;
+        let render_state = services.render_state.clone();
+        let device = &services.gpu.device;
+        let id = render_state.renderer.write().register_native_texture(device, &target.view, wgpu::FilterMode::Linear);
+        Ok(Self { target, id, render_state })
     }
 
     /// Stretches the picture over `rect`, showing only this share of it from the top.
@@ -136,18 +136,19 @@ impl<Key> Default for CpuPicture<Key> {
 
 impl<Key: PartialEq> CpuPicture<Key> {
     pub fn texture(&mut self, ui: &Ui, key: Key, make: impl FnOnce() -> RgbaImage) -> TextureId {
-        let current = self.0.take().filter(|(made_from, _)| *made_from == key).unwrap_or_else(|| {
-            let image = make();
-            let texels = ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], &image);
-            (
-                key,
-                ui.ctx().load_texture(
-                    "picture",
-                    texels,
-                    TextureOptions { magnification: TextureFilter::Nearest, ..TextureOptions::LINEAR },
-                ),
-            )
-        });
-        self.0.insert(current).1.id()
+        if let Some((made_from, texture)) = &self.0
+            && *made_from == key
+        {
+            return texture.id();
+        }
+        // The old picture is freed before the new one is made.
+        self.0 = None;
+        let image = make();
+        let texels = ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], &image);
+        let options = TextureOptions { magnification: TextureFilter::Nearest, ..TextureOptions::LINEAR };
+        let texture = ui.ctx().load_texture("picture made on the CPU", texels, options);
+        let id = texture.id();
+        self.0 = Some((key, texture));
+        id
     }
 }

@@ -2,7 +2,7 @@
 
 use egui::{Align2, FontId, Frame, Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, UiStackInfo, vec2};
 
-use super::Canvases;
+use super::canvases::Canvases;
 use crate::app::command::Command;
 use crate::app::services::Services;
 use crate::app::tasks::stale::Stale;

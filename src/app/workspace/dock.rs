@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use strum::VariantArray;
 
-use crate::app::theme;
+use crate::app::{theme, widgets};
 
 /// Far wider than dragging a splitter can make them.
 const SOUND_SHARES: RangeInclusive<f32> = 1e-3..=1e3;
@@ -49,7 +49,8 @@ impl<P: Panel> Arrangement<P> {
 
     fn tree(&self, id: &str) -> Tree<P> {
         let mut tiles = Tiles::default();
-        Tree::new(egui::Id::unique(id), self.insert(&mut tiles), tiles)
+        let root = self.insert(&mut tiles);
+        Tree::new(egui::Id::unique(id), root, tiles)
     }
 }
 
@@ -110,9 +111,8 @@ impl<P: Panel> Dock<P> {
 
     /// A checkbox for each panel.
     pub fn menu(&mut self, ui: &mut Ui) {
-        for (panel, id) in
-            P::VARIANTS.iter().filter_map(|panel| Some((panel, self.tree.tiles.find_pane(panel)?))).collect::<Vec<_>>()
-        {
+        for panel in P::VARIANTS {
+            let Some(id) = self.tree.tiles.find_pane(panel) else { continue };
             let mut is_open = self.tree.is_visible(id);
             if ui.checkbox(&mut is_open, panel.to_string()).changed() {
                 self.tree.set_visible(id, is_open);
@@ -123,13 +123,14 @@ impl<P: Panel> Dock<P> {
 
     pub fn ui(&mut self, ui: &mut Ui, panel_ui: &mut dyn FnMut(P, &mut Ui)) {
         if !self.tree.tiles.iter().any(|(id, tile)| tile.is_pane() && self.tree.is_visible(*id)) {
-            return crate::app::widgets::placeholder(ui, "Every panel is closed. Reopen them from the View menu.");
+            widgets::placeholder(ui, "Every panel is closed. Reopen them from the View menu.");
+            return;
         }
-        let mut look = Look { panel_ui, closing: Vec::new() };
-        self.tree.ui(&mut look, ui);
-        while let Some(id) = look.closing.pop() {
+        let mut behaviour = DockBehaviour { panel_ui, closing: Vec::new() };
+        self.tree.ui(&mut behaviour, ui);
+        while let Some(id) = behaviour.closing.pop() {
             match self.tree.tiles.get_container(id) {
-                Some(container) => look.closing.extend(container.children()),
+                Some(container) => behaviour.closing.extend(container.children()),
                 None => self.tree.set_visible(id, false),
             }
         }
@@ -138,7 +139,7 @@ impl<P: Panel> Dock<P> {
 
 /// A stored layout with its unsound numbers replaced. `None` if no panel can be reached in it.
 fn mended<P: Panel>(mut tree: Tree<P>, default: &Tree<P>) -> Option<Tree<P>> {
-    tree.gc(&mut Look { panel_ui: &mut |_, _| {}, closing: Vec::new() });
+    tree.gc(&mut DockBehaviour { panel_ui: &mut |_, _| {}, closing: Vec::new() });
     tree.set_width(f32::INFINITY);
     tree.set_height(f32::INFINITY);
     for (id, tile) in tree.tiles.iter_mut() {
@@ -155,8 +156,11 @@ fn mended<P: Panel>(mut tree: Tree<P>, default: &Tree<P>) -> Option<Tree<P>> {
                 }
             }
             Tile::Container(Container::Grid(grid)) => {
-                let shares = grid.col_shares.iter_mut().chain(&mut grid.row_shares);
-                shares.filter(|share| !SOUND_SHARES.contains(*share)).for_each(|share| *share = 1.0);
+                for share in grid.col_shares.iter_mut().chain(&mut grid.row_shares) {
+                    if !SOUND_SHARES.contains(share) {
+                        *share = 1.0;
+                    }
+                }
             }
             Tile::Container(Container::Tabs(_)) | Tile::Pane(_) => {}
         }
@@ -165,13 +169,14 @@ fn mended<P: Panel>(mut tree: Tree<P>, default: &Tree<P>) -> Option<Tree<P>> {
     has_panel.then_some(tree)
 }
 
-struct Look<'a, P> {
+/// How egui_tiles draws the tabs and the panels.
+struct DockBehaviour<'a, P> {
     panel_ui: &'a mut dyn FnMut(P, &mut Ui),
     /// Hidden once the frame is drawn, since the splitters beside them still need their rects.
     closing: Vec<TileId>,
 }
 
-impl<P: Panel> Behavior<P> for Look<'_, P> {
+impl<P: Panel> Behavior<P> for DockBehaviour<'_, P> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, panel: &mut P) -> UiResponse {
         ui.painter().rect_filled(ui.max_rect(), 0.0, theme::palette(ui).panel);
         ui.shrink_clip_rect(ui.max_rect());

@@ -17,11 +17,15 @@ impl<Panel: Copy + PartialEq> FirstDraws<Panel> {
     }
 
     pub fn admits(&mut self, panel: Panel) -> bool {
-        if !self.drawn.contains(&panel) {
-            self.drawn.extend((self.asked == 0).then_some(panel));
-            self.asked += 1;
+        if self.drawn.contains(&panel) {
+            return true;
         }
-        self.drawn.contains(&panel)
+        self.asked += 1;
+        let is_first_to_ask = self.asked == 1;
+        if is_first_to_ask {
+            self.drawn.push(panel);
+        }
+        is_first_to_ask
     }
 
     pub fn has_waiting(&self) -> bool {

@@ -123,3 +123,16 @@ impl AtlasRenderer {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shaders_structs_are_as_large_as_ours() {
+        for shader in [files::ATLAS_PAGE, files::ATLAS_HEAT] {
+            assert_eq!(shader.bytes_at(0), size_of::<Uniforms>(), "{}", shader.file);
+        }
+        assert_eq!(files::ATLAS_HEAT.bytes_at(2), size_of::<textures::RingHeader>());
+    }
+}

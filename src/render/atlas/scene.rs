@@ -179,3 +179,13 @@ fn quads(side: &Side<'_>, selection: Option<usize>) -> BTreeMap<usize, Vec<Quad>
     }
     quads
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shaders_structs_are_as_large_as_ours() {
+        assert_eq!(files::ATLAS_SCENE.bytes_at(0), size_of::<Uniforms>());
+    }
+}

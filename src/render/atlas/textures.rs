@@ -97,6 +97,7 @@ pub(super) fn sampler(gpu: &Gpu, Sampling { filter, addressing, anisotropy, .. }
     let within_level = if filter == Filter::Nearest { FilterMode::Nearest } else { FilterMode::Linear };
     let is_trilinear = filter == Filter::Trilinear;
     gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+        label: Some("atlas sampler"),
         address_mode_u: address,
         address_mode_v: address,
         mag_filter: within_level,
@@ -111,7 +112,7 @@ pub(super) fn sampler(gpu: &Gpu, Sampling { filter, addressing, anisotropy, .. }
 /// `Ring` of `atlas_heat.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct RingHeader {
+pub(super) struct RingHeader {
     outer: [UVec2; 2],
     hole: [UVec2; 2],
     level_size: Vec2,

@@ -42,6 +42,17 @@ impl Shader {
     }
 }
 
+#[cfg(test)]
+impl Shader {
+    /// The bytes that naga lays out for a binding of group 0; for an array with no fixed length, one element's.
+    pub(super) fn bytes_at(&self, binding: u32) -> usize {
+        let module = self.compose(&[]).unwrap();
+        let place = Some(wgpu::naga::ResourceBinding { group: 0, binding });
+        let (_, variable) = module.global_variables.iter().find(|(_, variable)| variable.binding == place).unwrap();
+        module.types[variable.ty].inner.size(module.to_ctx()) as usize
+    }
+}
+
 /// A `mat3x3f`, whose columns are padded to four floats.
 pub type Matrix3 = [[f32; 4]; 3];
 

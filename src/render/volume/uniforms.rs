@@ -160,3 +160,16 @@ impl Uniforms {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::render::shaders::files;
+
+    #[test]
+    fn the_shaders_structs_are_as_large_as_ours() {
+        for shader in [files::VOLUME_RAYMARCH, files::VOLUME_SLICE] {
+            assert_eq!(shader.bytes_at(0), size_of::<Uniforms>(), "{}", shader.file);
+        }
+    }
+}

@@ -20,7 +20,7 @@ use crate::world::cull::CulledView;
 use crate::world::store::built_section::BuiltSection;
 use crate::world::store::mesh::Quad;
 
-const QUAD_BYTES: u64 = size_of::<Quad>() as u64;
+pub(super) const QUAD_BYTES: u64 = size_of::<Quad>() as u64;
 const FIRST_CAPACITY: u64 = 1 << 20;
 
 /// What a frame draws.

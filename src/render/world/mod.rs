@@ -16,7 +16,7 @@ use wgpu::{BlendState, BufferUsages, CompareFunction};
 
 pub use self::meshes::{MeshBuffer, Meshes};
 use self::observer::{Marks, Observed};
-use super::pass::{Binding, Pass, PassDescriptor};
+use super::pass::{Binding, DepthTest, Pass, PassDescriptor};
 use super::shaders::{Matrix3, ScreenRays, files, matrix3};
 use super::target::Start;
 use super::{Gpu, Target};
@@ -56,7 +56,7 @@ impl WorldRenderer {
         let block_bindings = [Binding::uniform::<Uniforms>(), Binding::Storage(wgpu::ShaderStages::VERTEX)];
         let blocks = |blend, cull_mode, writes_depth| {
             let primitive = wgpu::PrimitiveState { cull_mode, ..Default::default() };
-            let depth = Some((CompareFunction::Greater, writes_depth));
+            let depth = Some(DepthTest { compare: CompareFunction::Greater, writes: writes_depth });
             Pass::new(
                 gpu,
                 &PassDescriptor {
@@ -73,13 +73,13 @@ impl WorldRenderer {
                 instance_vectors: 3,
                 primitive: wgpu::PrimitiveState { topology: Pass::STRIP, cull_mode, ..Default::default() },
                 blend: Some(BlendState::ALPHA_BLENDING),
-                depth: Some((compare, false)),
+                depth: Some(DepthTest { compare, writes: false }),
                 ..PassDescriptor::new(files::WORLD_MARKS, &view_bindings)
             };
             Pass::new(gpu, &descriptor)
         };
         let sky = PassDescriptor {
-            depth: Some((CompareFunction::Equal, false)),
+            depth: Some(DepthTest { compare: CompareFunction::Equal, writes: false }),
             ..PassDescriptor::new(files::WORLD_SKY, &view_bindings)
         };
         Self {
@@ -150,5 +150,18 @@ impl WorldRenderer {
                 }
             }
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shaders_structs_are_as_large_as_ours() {
+        for shader in [files::WORLD_SKY, files::WORLD_BLOCKS, files::WORLD_MARKS] {
+            assert_eq!(shader.bytes_at(0), size_of::<Uniforms>(), "{}", shader.file);
+        }
+        assert_eq!(files::WORLD_BLOCKS.bytes_at(1) as u64, meshes::QUAD_BYTES);
     }
 }

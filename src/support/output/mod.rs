@@ -31,6 +31,12 @@ pub fn check_file(path: &Path, kind: FileKind, inputs: &[Source]) -> Result<()> 
     kind.check(path).in_file(path.display())
 }
 
+/// Whether writing at `path` would replace something, however the path is spelled. Fails for a folder or a device.
+pub fn is_taken(path: &Path) -> Result<bool> {
+    let place = place::for_output(path, &Inputs::default()).in_file(path.display())?;
+    Ok(place.symlink_metadata().is_ok())
+}
+
 /// Writes `path` whole or not at all, and never over one of `inputs`.
 pub fn write_atomically(
     path: &Path,

@@ -40,11 +40,14 @@ fn a_picture_asks_under_the_name_that_it_really_gets() {
     window.press(Modifiers::COMMAND, Key::S);
     asks_before_replacing(&mut window, "Save", &folder.path().join("shot"), &file);
 
+    // The system finds nothing at this path, though writing there replaces the same file.
+    let roundabout = folder.path().join("new/../shot.png");
     fs::write(&file, THEIRS).unwrap();
-    for (typed, cause) in [("new/../shot.png", "doesn't exist"), ("shot.json", "end the name with .png")] {
-        save(&mut window, "Save", &folder.path().join(typed));
-        window.shows(cause);
-    }
+    save(&mut window, "Save", &roundabout);
+    window.shows("Replace 1 file?");
+    window.click("Don't replace");
+    save(&mut window, "Save", &folder.path().join("shot.json"));
+    window.shows("end the name with .png");
     assert_eq!(fs::read(&file).unwrap(), THEIRS);
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }

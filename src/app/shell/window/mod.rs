@@ -2,19 +2,17 @@
 
 pub mod preferences;
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
-use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use self::preferences::Preferences;
-use crate::app::App;
-use crate::app::workspace::AnySetup;
+use super::app::App;
+use super::handover::Handover;
 use crate::render::Gpu;
 use crate::render::gpu::NO_ADAPTER;
-use crate::render::loss::Loss;
 use crate::support::error::invalid;
 use crate::support::{Error, Result};
 
@@ -22,22 +20,17 @@ const APP_ID: &str = "seamscope";
 /// A second loss this soon will come again, from the same file or the same driver.
 const SOONEST_SECOND_LOSS: Duration = Duration::from_secs(60);
 
-/// What outlives a window, so that the next can take up where it stopped.
-#[derive(Clone)]
-pub struct Handover {
-    pub loss: Loss,
-    /// Each workspace's setup, from the moment of the loss.
-    pub setups: Rc<Cell<[Option<AnySetup>; 3]>>,
-}
-
 /// Opens the window on `paths`, or on the samples, and returns when it is closed.
+///
+/// Fails if there is no display or no adapter, or if the device is lost twice within a minute.
 pub fn run(paths: Vec<PathBuf>) -> Result<()> {
     let mut handover = show(&paths, None)?;
-    let mut last_loss = None::<Instant>;
+    let mut last_loss: Option<Instant> = None;
     while let Err(loss) = handover.loss.check() {
-        if last_loss.replace(Instant::now()).is_some_and(|then| then.elapsed() < SOONEST_SECOND_LOSS) {
+        if last_loss.is_some_and(|then| then.elapsed() < SOONEST_SECOND_LOSS) {
             return Err(invalid!("{loss} again. No file was changed; update its driver, or try WGPU_BACKEND=gl"));
         }
+        last_loss = Some(Instant::now());
         handover = show(&[], Some(handover))?;
     }
     Ok(())

@@ -21,11 +21,14 @@ const LONGEST_SCROLL: f32 = 1e8;
 
 /// What is stored, by key.
 #[derive(Default)]
-pub struct Preferences(pub HashMap<String, String>);
+pub struct Preferences(
+    /// Each value is RON text.
+    pub HashMap<String, String>,
+);
 
 impl Preferences {
     /// Empty if there is no file that can be read.
-    pub fn read(id: &str) -> Self {
+    pub(super) fn read(id: &str) -> Self {
         let text = eframe::storage_dir(id).and_then(|folder| std::fs::read_to_string(folder.join(FILE_NAME)).ok());
         text.map(Self::parse).unwrap_or_default()
     }

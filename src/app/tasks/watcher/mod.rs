@@ -3,7 +3,9 @@
 //! A thread looks at them by their paths, a few times a second. The system's notifications follow a
 //! folder and not its path, so they end when a build deletes it or renames another into its place.
 
-mod listing;
+mod inventory;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,7 +14,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
 
-use self::listing::{Change, Listing, Watched};
+use self::inventory::{DiskChange, Inventory, Watched};
 use super::stale::Stale;
 use crate::project::Subject;
 use crate::support::Source;
@@ -23,16 +25,22 @@ const QUIET: Duration = Duration::from_millis(300);
 const REST_PER_LOOK: u32 = 50;
 
 /// What the thread saw.
-struct Report {
+struct Sighting {
     watched: Arc<Watched>,
     stale: Option<Stale>,
     calls_for_reload: bool,
 }
 
+/// The thread ends when this is dropped.
+struct WatchThread {
+    requests: Sender<Arc<Watched>>,
+    sightings: Receiver<Sighting>,
+}
+
 pub struct Watcher {
     subject: Subject,
     /// `None` until a file on disk is open.
-    thread: Option<(Sender<Arc<Watched>>, Receiver<Report>)>,
+    thread: Option<WatchThread>,
     watched: Option<Arc<Watched>>,
     has_looked: bool,
     stale: Option<Stale>,
@@ -55,11 +63,11 @@ impl Watcher {
             self.last_idle = SystemTime::now();
         }
         let mut calls_for_reload = false;
-        for report in self.thread.iter().flat_map(|(_, reports)| reports.try_iter()) {
-            calls_for_reload |= report.calls_for_reload;
-            if self.watched.as_ref().is_some_and(|watched| Arc::ptr_eq(watched, &report.watched)) {
+        for sighting in self.thread.iter().flat_map(|thread| thread.sightings.try_iter()) {
+            calls_for_reload |= sighting.calls_for_reload;
+            if self.watched.as_ref().is_some_and(|watched| Arc::ptr_eq(watched, &sighting.watched)) {
                 self.has_looked = true;
-                self.stale = report.stale;
+                self.stale = sighting.stale;
             }
         }
         calls_for_reload
@@ -77,58 +85,88 @@ impl Watcher {
 
     fn watch(&mut self, ctx: &egui::Context, inputs: Vec<PathBuf>) {
         let watched = Arc::new(Watched { subject: self.subject, inputs, read_after: self.last_idle });
-        let (requests, _) = self.thread.get_or_insert_with(|| spawn(ctx.clone()));
+        let thread = self.thread.get_or_insert_with(|| WatchThread::spawn(ctx.clone()));
         // If the thread has panicked, files are only read again when the user asks.
-        self.has_looked = requests.send(Arc::clone(&watched)).is_err();
+        self.has_looked = thread.requests.send(Arc::clone(&watched)).is_err();
         self.watched = Some(watched);
         self.stale = None;
     }
 }
 
-/// The thread ends when the sender is dropped.
-fn spawn(ctx: egui::Context) -> (Sender<Arc<Watched>>, Receiver<Report>) {
-    let (request_sender, requests) = unbounded();
-    let (report_sender, reports) = unbounded();
-    thread::spawn(move || {
-        keep_looking(&requests, |report| {
-            if report_sender.send(report).is_ok() {
-                ctx.request_repaint();
-            }
+impl WatchThread {
+    fn spawn(ctx: egui::Context) -> Self {
+        let (requests, incoming) = unbounded();
+        let (outgoing, sightings) = unbounded();
+        thread::spawn(move || {
+            keep_looking(&incoming, |sighting| {
+                if outgoing.send(sighting).is_ok() {
+                    ctx.request_repaint();
+                }
+            });
         });
-    });
-    (request_sender, reports)
+        Self { requests, sightings }
+    }
 }
 
-fn keep_looking(requests: &Receiver<Arc<Watched>>, report: impl Fn(Report)) {
-    let Ok(mut watched) = requests.recv() else { return };
-    let mut last_listing = Listing::default();
-    let mut last_stale = None;
-    let mut is_new_request = true;
-    let mut changed_at = None;
+fn keep_looking(requests: &Receiver<Arc<Watched>>, report: impl Fn(Sighting)) {
+    let Ok(watched) = requests.recv() else { return };
+    let mut lookout = Lookout::new(watched);
     loop {
         let start = Instant::now();
-        let listing = Listing::of(&watched);
-        match listing.change_from(&last_listing, &watched, is_new_request) {
-            Change::None => {}
-            Change::CallsForReload => changed_at = Some(Instant::now()),
-            Change::OnlyLost => changed_at = changed_at.map(|_| Instant::now()),
+        if let Some(sighting) = lookout.look(Instant::now) {
+            report(sighting);
         }
-        let calls_for_reload = changed_at.take_if(|changed_at| start >= *changed_at + QUIET).is_some();
-        let stale = listing.missing.clone().map(Stale::Gone).or(changed_at.map(|_| Stale::Reloading));
-        if is_new_request || calls_for_reload || stale != last_stale {
-            report(Report { watched: Arc::clone(&watched), stale: stale.clone(), calls_for_reload });
-        }
-        last_listing = listing;
-        last_stale = stale;
-
         thread::sleep(start.elapsed() * REST_PER_LOOK);
-        is_new_request = match requests.recv_timeout(QUIET) {
-            Ok(next) => {
-                watched = requests.try_iter().last().unwrap_or(next);
-                true
-            }
-            Err(RecvTimeoutError::Timeout) => false,
+        match requests.recv_timeout(QUIET) {
+            Ok(next) => lookout.turn_to(requests.try_iter().last().unwrap_or(next)),
+            Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return,
+        }
+    }
+}
+
+/// What the thread remembers from one look to the next.
+struct Lookout {
+    watched: Arc<Watched>,
+    has_new_inputs: bool,
+    last_inventory: Inventory,
+    last_stale: Option<Stale>,
+    /// The last change, while a reload is still due.
+    changed_at: Option<Instant>,
+}
+
+impl Lookout {
+    fn new(watched: Arc<Watched>) -> Self {
+        Self { watched, has_new_inputs: true, last_inventory: Inventory::default(), last_stale: None, changed_at: None }
+    }
+
+    fn turn_to(&mut self, watched: Arc<Watched>) {
+        self.watched = watched;
+        self.has_new_inputs = true;
+    }
+
+    /// Looks at the files once. `None` if there is nothing new to tell.
+    fn look(&mut self, clock: impl Fn() -> Instant) -> Option<Sighting> {
+        let start = clock();
+        let inventory = Inventory::take(&self.watched);
+        match inventory.change_from(&self.last_inventory, &self.watched, self.has_new_inputs) {
+            DiskChange::CallsForReload => self.changed_at = Some(clock()),
+            // A loss only puts off a reload that is due already.
+            DiskChange::OnlyLost if self.changed_at.is_some() => self.changed_at = Some(clock()),
+            DiskChange::OnlyLost | DiskChange::None => {}
+        }
+        let calls_for_reload = self.changed_at.is_some_and(|changed_at| start >= changed_at + QUIET);
+        if calls_for_reload {
+            self.changed_at = None;
+        }
+        let stale = match &inventory.missing {
+            Some(name) => Some(Stale::Gone(name.clone())),
+            None => self.changed_at.is_some().then_some(Stale::Reloading),
         };
+        let is_news = self.has_new_inputs || calls_for_reload || stale != self.last_stale;
+        self.has_new_inputs = false;
+        self.last_inventory = inventory;
+        self.last_stale = stale.clone();
+        is_news.then(|| Sighting { watched: Arc::clone(&self.watched), stale, calls_for_reload })
     }
 }

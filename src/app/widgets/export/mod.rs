@@ -1,19 +1,20 @@
 //! Writing something out: where to, a button, and what came of it. The work runs to completion, and
 //! asks before it replaces anyone's file.
 
-use std::path::{Component, Path, PathBuf};
+mod replace_question;
+
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::{Button, Event, TextEdit, Ui};
 
+use self::replace_question::Answer;
 use super::file_dialog::{FileDialog, typed_path};
-use super::replace_question::{self, Answer};
 use crate::app::services::Services;
 use crate::app::tasks::jobs::{Failure, Task};
 use crate::app::theme;
-use crate::support::error::invalid;
 use crate::support::output::{self, FileKind, FolderSettings, StaleFiles};
-use crate::support::{Error, InFile, Progress, Result, Source, text};
+use crate::support::{Error, Progress, Result, Source, text};
 
 #[derive(Clone, Copy)]
 pub enum Destination {
@@ -23,12 +24,13 @@ pub enum Destination {
 }
 
 /// Writes, with force or without, and returns a sentence on what it wrote.
-type Write = Arc<dyn Fn(bool, &Progress) -> Result<String> + Send + Sync>;
+type Writer = Arc<dyn Fn(bool, &Progress) -> Result<String> + Send + Sync>;
 
-enum Outcome {
+/// How an attempt to write ended.
+enum Ending {
     Written(String),
     /// These files are in the way, and the user has yet to say whether to write again with force.
-    Asking(Vec<PathBuf>, Write),
+    Asking(Vec<PathBuf>, Writer),
     Cancelled,
 }
 
@@ -38,8 +40,8 @@ pub struct Export {
     dialog: FileDialog,
     /// A file that the system's dialog has just been told to replace.
     confirmed: Option<PathBuf>,
-    task: Task<Outcome>,
-    outcome: Option<Outcome>,
+    task: Task<Ending>,
+    outcome: Option<Ending>,
 }
 
 impl Default for Export {
@@ -74,7 +76,7 @@ impl Export {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
         ui.add(field.id(id).desired_width(f32::INFINITY)).on_hover_text(hint).accessible_name(format!("{action} to"));
-        let path = typed_path(&self.typed).filter(|_| !self.is_running());
+        let path = if self.is_running() { None } else { typed_path(&self.typed) };
         let buttons = ui.horizontal_wrapped(|ui| {
             let browse = ui.button("Browse…").on_hover_text("Choose where to write, in a dialog.");
             if browse.accessible_name(format!("Browse for {action}")).clicked() {
@@ -84,20 +86,17 @@ impl Export {
                     Destination::File(name) => self.dialog.open(services, || dialog.set_file_name(name).save_file()),
                 }
             }
-            ui.add_enabled(path.is_some(), Button::new(action))
-                .on_disabled_hover_text(if self.is_running() {
-                    "It is being written."
-                } else {
-                    "Say where to write first."
-                })
-                .clicked()
+            let why_not = if self.is_running() { "It is being written." } else { "Say where to write first." };
+            ui.add_enabled(path.is_some(), Button::new(action)).on_disabled_hover_text(why_not).clicked()
         });
         match &self.outcome {
-            Some(Outcome::Written(written)) => _ = ui.colored_label(theme::palette(ui).good, written),
-            Some(Outcome::Cancelled) => super::notes(ui, ["Cancelled. Nothing was written."]),
-            Some(Outcome::Asking(..)) | None => {}
+            Some(Ending::Written(written)) => {
+                ui.colored_label(theme::palette(ui).good, written);
+            }
+            Some(Ending::Cancelled) => super::notes(ui, ["Cancelled. Nothing was written."]),
+            Some(Ending::Asking(..)) | None => {}
         }
-        path.filter(|_| buttons.inner)
+        if buttons.inner { path } else { None }
     }
 
     /// `write` returns a sentence on what it wrote. A name without an extension gets that of `kind`.
@@ -115,7 +114,7 @@ impl Export {
             // As typed, so that a folder's name is refused and doesn't become a file's.
             output::check_file(&typed, kind, &inputs)?;
             output::check_file(&path, kind, &inputs)?;
-            if !force && is_taken(&path)? {
+            if !force && output::is_taken(&path)? {
                 return Err(Error::WouldReplace { files: vec![path.clone()] });
             }
             write(&path, &inputs, progress)
@@ -135,11 +134,11 @@ impl Export {
         self.start(services, Arc::new(write), false);
     }
 
-    fn start(&mut self, services: &mut Services, write: Write, force: bool) {
+    fn start(&mut self, services: &mut Services, write: Writer, force: bool) {
         self.outcome = None;
         self.task.start(&mut services.jobs, "Exporting".to_owned(), move |progress, _| match write(force, progress) {
-            Err(Error::WouldReplace { files }) => Ok(Outcome::Asking(files, write)),
-            result => result.map(Outcome::Written),
+            Err(Error::WouldReplace { files }) => Ok(Ending::Asking(files, write)),
+            result => result.map(Ending::Written),
         });
     }
 
@@ -151,13 +150,13 @@ impl Export {
         }
         match self.task.poll(&mut services.messages) {
             Some(Ok(outcome)) => self.outcome = Some(outcome),
-            Some(Err(Failure::Cancelled)) => self.outcome = Some(Outcome::Cancelled),
+            Some(Err(Failure::Cancelled)) => self.outcome = Some(Ending::Cancelled),
             Some(Err(_)) | None => {}
         }
-        if let Some(Outcome::Asking(files, write)) = &self.outcome {
+        if let Some(Ending::Asking(files, write)) = &self.outcome {
             match replace_question::show(&services.ctx, files) {
                 Some(Answer::Replace) => self.start(services, Arc::clone(write), true),
-                Some(Answer::Keep) => self.outcome = Some(Outcome::Cancelled),
+                Some(Answer::Keep) => self.outcome = Some(Ending::Cancelled),
                 None => {}
             }
         }
@@ -186,16 +185,6 @@ impl Export {
     pub fn is_running(&self) -> bool {
         self.task.is_running()
     }
-}
-
-/// Whether writing at `path` would replace something.
-fn is_taken(path: &Path) -> Result<bool> {
-    // The system finds nothing at `new/../a.png`, though writing there replaces `a.png`.
-    let steps_back = |folder: &Path| folder.components().next_back() == Some(Component::ParentDir);
-    if path.ancestors().any(|folder| steps_back(folder) && !folder.exists()) {
-        return Err(invalid!("the folder before .. doesn't exist; leave both out")).in_file(path.display());
-    }
-    Ok(path.symlink_metadata().is_ok())
 }
 
 /// A sentence to add to that on what was written, if files of an earlier export had to stay.

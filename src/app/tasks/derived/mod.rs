@@ -1,12 +1,23 @@
 //! A value that is made in the background from settings, and made again when they change.
 
+#[cfg(test)]
+mod tests;
+
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::jobs::{Failure, Task};
+use super::janitor::Janitor;
+use super::jobs::{Failure, Jobs, Task};
+use super::messages::Messages;
 use super::stale::Stale;
-use crate::app::services::Services;
 use crate::support::{Progress, Result};
+
+/// What a [`Derived`] needs of the app.
+pub trait Host {
+    fn jobs(&mut self) -> &mut Jobs;
+    fn messages(&mut self) -> &mut Messages;
+    fn janitor(&mut self) -> &mut Janitor;
+}
 
 /// Something shared, compared by identity: the way that a large input is part of a key.
 #[derive(Debug)]
@@ -60,6 +71,7 @@ impl<T> ReadsFiles for ByIdentity<T> {
     }
 }
 
+/// The keyed cache: the last value that was made, and the job that makes the next.
 pub struct Derived<Key, T> {
     /// The key of the newest job, whatever became of it.
     asked: Option<Key>,
@@ -82,26 +94,31 @@ impl<Key: ReadsFiles + Clone + PartialEq + Send + Sync + 'static, T: Send + Sync
     /// If it fails or is cancelled, `wanted` goes back to the key of what is still shown.
     pub fn update(
         &mut self,
-        services: &mut Services,
+        host: &mut impl Host,
         wanted: &mut Key,
         label: impl FnOnce(&Key) -> String,
         make: impl FnOnce(&Key, Option<&Made<Key, T>>, &Progress) -> Result<T> + Send + 'static,
     ) {
         let before = self.made.clone();
-        self.receive(services);
-        if let Some((before, made)) = before.zip(self.made.as_ref()) {
+        self.receive(host);
+        if let Some(before) = before
+            && let Some(made) = &self.made
+        {
+            let is_new_reading = made.key.source() != before.key.source();
             // A reading that another reload has already overtaken ends nothing.
-            if made.key.source() != before.key.source() && made.key.source() == wanted.source() {
+            if is_new_reading && made.key.source() == wanted.source() {
                 self.expiry = None;
             }
-            if let Some(failure) = self.failure.filter(|_| self.asked.as_ref() == Some(wanted)) {
+            if let Some(failure) = self.failure
+                && self.asked.as_ref() == Some(wanted)
+            {
                 if self.expiry == Some(Stale::Reloading) {
                     self.expiry = Some(Stale::after_reload(failure));
                 }
                 *wanted = made.key.clone();
             }
         }
-        self.start_if_new(services, wanted, label, make);
+        self.start_if_new(host, wanted, label, make);
     }
 
     /// The files may have changed. The value is stale until one comes from another reading of them.
@@ -116,6 +133,7 @@ impl<Key: ReadsFiles + Clone + PartialEq + Send + Sync + 'static, T: Send + Sync
 }
 
 impl<Key: Clone + PartialEq + Send + Sync + 'static, T: Send + Sync + 'static> Derived<Key, T> {
+    /// Starts from a value that was made elsewhere.
     pub fn holding(made: ByIdentity<Made<Key, T>>) -> Self {
         Self { made: Some(made), ..Self::default() }
     }
@@ -123,18 +141,22 @@ impl<Key: Clone + PartialEq + Send + Sync + 'static, T: Send + Sync + 'static> D
     /// Starts `make` if `key` is new, for a value that follows from others. One that failed isn't tried again.
     pub fn follow(
         &mut self,
-        services: &mut Services,
+        host: &mut impl Host,
         key: Key,
         label: &str,
         make: impl FnOnce(&Key, &Progress) -> Result<T> + Send + 'static,
     ) {
-        self.receive(services);
-        self.start_if_new(services, &key, |_| label.to_owned(), |key, _, progress| make(key, progress));
+        self.receive(host);
+        self.start_if_new(host, &key, |_| label.to_owned(), |key, _, progress| make(key, progress));
     }
 
-    fn receive(&mut self, services: &mut Services) {
-        match self.task.poll(&mut services.messages) {
-            Some(Ok(made)) => services.janitor.keep(self.made.insert(ByIdentity::new(made)).0.clone()),
+    fn receive(&mut self, host: &mut impl Host) {
+        match self.task.poll(host.messages()) {
+            Some(Ok(made)) => {
+                let made = ByIdentity::new(made);
+                host.janitor().keep(made.0.clone());
+                self.made = Some(made);
+            }
             Some(Err(failure)) => self.failure = Some(failure),
             None => {}
         }
@@ -142,7 +164,7 @@ impl<Key: Clone + PartialEq + Send + Sync + 'static, T: Send + Sync + 'static> D
 
     fn start_if_new(
         &mut self,
-        services: &mut Services,
+        host: &mut impl Host,
         wanted: &Key,
         label: impl FnOnce(&Key) -> String,
         make: impl FnOnce(&Key, Option<&Made<Key, T>>, &Progress) -> Result<T> + Send + 'static,
@@ -154,8 +176,9 @@ impl<Key: Clone + PartialEq + Send + Sync + 'static, T: Send + Sync + 'static> D
             let key = wanted.clone();
             let last = self.made.clone();
             self.failure = None;
-            self.task.start(&mut services.jobs, label(wanted), move |progress, _| {
-                Ok(Made { value: make(&key, last.as_deref(), progress)?, key })
+            self.task.start(host.jobs(), label(wanted), move |progress, _| {
+                let value = make(&key, last.as_deref(), progress)?;
+                Ok(Made { key, value })
             });
         }
         self.asked = Some(wanted.clone());
@@ -163,11 +186,11 @@ impl<Key: Clone + PartialEq + Send + Sync + 'static, T: Send + Sync + 'static> D
 
     /// Why the last value, if there is one, isn't the one that was asked for.
     pub fn stale(&self) -> Option<Stale> {
-        let of_job = match self.failure {
+        let by_job = match self.failure {
             Some(failure) => Some(Stale::after_check(failure)),
             None => self.is_running().then_some(Stale::Checking),
         };
-        self.expiry.clone().or(of_job)
+        self.expiry.clone().or(by_job)
     }
 
     /// The last good value, which stays while the next is made.
@@ -175,6 +198,7 @@ impl<Key: Clone + PartialEq + Send + Sync + 'static, T: Send + Sync + 'static> D
         self.made.as_ref()
     }
 
+    /// The last good value, if it is of this key.
     pub fn made_from(&self, key: &Key) -> Option<&ByIdentity<Made<Key, T>>> {
         self.last().filter(|made| made.key == *key)
     }
@@ -186,7 +210,7 @@ impl<Key: Clone + PartialEq + Send + Sync + 'static, T: Send + Sync + 'static> D
 
     /// The key of the job that is running.
     pub fn pending(&self) -> Option<Key> {
-        self.asked.clone().filter(|_| self.is_running())
+        if self.is_running() { self.asked.clone() } else { None }
     }
 
     pub fn is_running(&self) -> bool {

@@ -21,9 +21,9 @@ pub struct Watched {
 impl Watched {
     /// The kinds of file that count in a folder. Temporary files, such as `a.png.tmp`, are of none of them.
     fn extensions(&self) -> BTreeSet<String> {
-        let of_inputs = self.inputs.iter().map(|input| Source::from(input).extension());
-        let of_subject = self.subject.extensions().into_iter().map(str::to_owned);
-        of_inputs.chain(of_subject).filter(|extension| !extension.is_empty()).collect()
+        let from_inputs = self.inputs.iter().map(|input| Source::from(input).extension());
+        let from_subject = self.subject.extensions().into_iter().map(str::to_owned);
+        from_inputs.chain(from_subject).filter(|extension| !extension.is_empty()).collect()
     }
 
     /// All that isn't hidden in a folder, as deep as the subject reads it.
@@ -44,7 +44,7 @@ struct Stamp {
 }
 
 impl Stamp {
-    fn of(metadata: &Metadata) -> Self {
+    fn new(metadata: &Metadata) -> Self {
         Self { bytes: metadata.len(), modified: metadata.modified().ok(), created: metadata.created().ok() }
     }
 
@@ -54,7 +54,8 @@ impl Stamp {
     }
 }
 
-pub enum Change {
+#[derive(Debug, PartialEq, Eq)]
+pub enum DiskChange {
     None,
     /// An input has gone, and is most likely about to be saved again. What was read of it stays on screen.
     OnlyLost,
@@ -62,36 +63,40 @@ pub enum Change {
 }
 
 #[derive(Default)]
-pub struct Listing {
+pub struct Inventory {
     files: BTreeMap<PathBuf, Stamp>,
     folders: Vec<PathBuf>,
     /// The name of an input that isn't there.
     pub missing: Option<String>,
 }
 
-impl Listing {
-    pub fn of(watched: &Watched) -> Self {
-        let mut listing = Self::default();
+impl Inventory {
+    /// Looks at the disk now.
+    pub fn take(watched: &Watched) -> Self {
+        let mut inventory = Self::default();
         for input in &watched.inputs {
             match input.metadata() {
-                Ok(metadata) if metadata.is_dir() => listing.folders.push(input.clone()),
-                Ok(metadata) => _ = listing.files.insert(input.clone(), Stamp::of(&metadata)),
+                Ok(metadata) if metadata.is_dir() => inventory.folders.push(input.clone()),
+                Ok(metadata) => {
+                    inventory.files.insert(input.clone(), Stamp::new(&metadata));
+                }
                 // The last, since an opened folder comes after its files.
-                Err(_) => listing.missing = Some(Source::from(input).file_name()),
+                Err(_) => inventory.missing = Some(Source::from(input).file_name()),
             }
         }
         let extensions = watched.extensions();
-        for path in listing.folders.iter().flat_map(|folder| watched.entries(folder)) {
-            let is_wanted = !listing.files.contains_key(&path) && extensions.contains(&Source::from(&path).extension());
+        for path in inventory.folders.iter().flat_map(|folder| watched.entries(folder)) {
+            let is_wanted =
+                !inventory.files.contains_key(&path) && extensions.contains(&Source::from(&path).extension());
             if is_wanted && let Some(metadata) = path.metadata().ok().filter(Metadata::is_file) {
-                listing.files.insert(path, Stamp::of(&metadata));
+                inventory.files.insert(path, Stamp::new(&metadata));
             }
         }
-        listing
+        inventory
     }
 
-    /// `has_new_inputs` if `earlier` is a listing of other inputs, so that a file may be new to it and yet old.
-    pub fn change_from(&self, earlier: &Self, watched: &Watched, has_new_inputs: bool) -> Change {
+    /// `has_new_inputs` if `earlier` is an inventory of other inputs, so that a file may be new to it and yet old.
+    pub fn change_from(&self, earlier: &Self, watched: &Watched, has_new_inputs: bool) -> DiskChange {
         let is_written = |(path, stamp): (&PathBuf, &Stamp)| match earlier.files.get(path) {
             Some(earlier_stamp) => earlier_stamp != stamp,
             None => !has_new_inputs || stamp.is_after(watched.read_after),
@@ -99,11 +104,11 @@ impl Listing {
         let lost = || earlier.files.keys().filter(|path| !self.files.contains_key(*path) && !path.exists());
         let has_left_a_folder = |path: &PathBuf| self.folders.iter().any(|folder| path.starts_with(folder));
         if self.files.iter().any(is_written) || lost().any(has_left_a_folder) {
-            Change::CallsForReload
+            DiskChange::CallsForReload
         } else if lost().next().is_some() {
-            Change::OnlyLost
+            DiskChange::OnlyLost
         } else {
-            Change::None
+            DiskChange::None
         }
     }
 }

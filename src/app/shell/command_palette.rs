@@ -1,35 +1,26 @@
-//! The command palette, and the list of shortcuts.
+//! Finding a command or a sample by its name.
 
-use egui::{Button, Grid, Id, Key, Modal, Modifiers, RichText, ScrollArea, TextEdit, Ui};
+use egui::{Button, Id, Key, Modal, Modifiers, ScrollArea, TextEdit, Ui};
 
 use crate::app::command::Command;
 use crate::app::theme;
-use crate::app::widgets::{section, set_dialog_width};
-
-const POINTER_HELP: [(&str, &str); 6] = [
-    ("Drag", "Pan a 2D view, orbit a 3D one, or look round in the world"),
-    ("Right or middle drag", "Pan a 3D view"),
-    ("Wheel", "Zoom at the pointer"),
-    ("Click", "Select, in every panel at once"),
-    ("W A S D, Q E", "Fly through the world, down and up"),
-    ("Shift", "Fly faster"),
-];
+use crate::app::widgets::set_dialog_width;
 
 #[derive(Default)]
-pub struct Palette {
+pub struct CommandPalette {
     search: String,
     highlighted: usize,
 }
 
 /// What the user did in a dialog this frame.
-pub enum Outcome {
+pub enum DialogState {
     Open,
     Closed,
     Chose(Command),
 }
 
-impl Palette {
-    pub fn show(&mut self, ctx: &egui::Context, available: impl Iterator<Item = Command>) -> Outcome {
+impl CommandPalette {
+    pub fn show(&mut self, ctx: &egui::Context, available: impl Iterator<Item = Command>) -> DialogState {
         let pressed = |key: Key| ctx.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let step = isize::from(pressed(Key::ArrowDown)) - isize::from(pressed(Key::ArrowUp));
         let is_entered = pressed(Key::Enter);
@@ -55,9 +46,14 @@ impl Palette {
                 .show(ui, |ui| self.list(ui, &found, step != 0));
             ui.separator();
             ui.weak(highlighted.map_or("No command has these words.", |command| command.description().help));
-            list.inner.or(highlighted.filter(|_| is_entered))
+            let entered = if is_entered { highlighted } else { None };
+            list.inner.or(entered)
         });
-        dialog.inner.map_or(if dialog.should_close() { Outcome::Closed } else { Outcome::Open }, Outcome::Chose)
+        match dialog.inner {
+            Some(command) => DialogState::Chose(command),
+            None if dialog.should_close() => DialogState::Closed,
+            None => DialogState::Open,
+        }
     }
 
     /// Those with every word of the search in their name, and then those with it in their help.
@@ -81,46 +77,10 @@ impl Palette {
             if has_moved && index == self.highlighted {
                 response.scroll_to_me(None);
             }
-            clicked = clicked.or(response.clicked().then_some(*command));
+            if response.clicked() {
+                clicked = Some(*command);
+            }
         }
         clicked
     }
-}
-
-/// `own` are the commands of the workspace called `workspace`.
-pub fn shortcuts(ctx: &egui::Context, workspace: &str, own: &[Command]) -> Outcome {
-    let rows = |commands: &mut dyn Iterator<Item = Command>| -> Vec<(String, String)> {
-        commands
-            .filter(|command| command.shortcut().is_some())
-            .map(|command| (command.keys(ctx), command.title()))
-            .collect()
-    };
-    let table = |ui: &mut Ui, title: &str, rows: Vec<(String, String)>| {
-        section(ui, title);
-        Grid::new(title).min_col_width(110.0).min_row_height(14.0).spacing([10.0, 3.0]).show(ui, |ui| {
-            for (keys, action) in rows {
-                ui.label(RichText::new(keys).strong());
-                ui.label(action);
-                ui.end_row();
-            }
-        });
-    };
-    let dialog = Modal::new(Id::unique("shortcuts")).show(ctx, |ui| {
-        ui.heading("Shortcuts");
-        ui.horizontal_top(|ui| {
-            ui.vertical(|ui| table(ui, "Everywhere", rows(&mut Command::in_every_workspace())));
-            ui.add_space(20.0);
-            ui.vertical(|ui| {
-                table(ui, workspace, rows(&mut own.iter().copied()));
-                table(
-                    ui,
-                    "In the views",
-                    POINTER_HELP.map(|(keys, action)| (keys.to_owned(), action.to_owned())).into(),
-                );
-            });
-        });
-        ui.add_space(6.0);
-        ui.button("Close").clicked()
-    });
-    if dialog.inner || dialog.should_close() { Outcome::Closed } else { Outcome::Open }
 }

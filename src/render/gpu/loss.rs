@@ -11,27 +11,38 @@ use crate::support::error::invalid;
 
 /// Why a device was lost, once it is. That is for good.
 #[derive(Clone, Default)]
-pub struct Loss(Arc<OnceLock<String>>);
+pub struct DeviceLoss(Arc<OnceLock<String>>);
 
-impl Loss {
-    pub fn of(device: &wgpu::Device) -> Self {
+impl DeviceLoss {
+    pub(super) fn watch(device: &wgpu::Device) -> Self {
         let loss = Self::default();
         let name = device.adapter_info().name;
         let message = Arc::clone(&loss.0);
-        device.set_device_lost_callback(move |_, cause| {
+        device.set_device_lost_callback(move |reason, cause| {
+            log::error!("the device, {name}, was lost ({reason:?}): {cause}");
             let cause = if cause.is_empty() { cause } else { format!(" ({cause})") };
             message.get_or_init(|| format!("the GPU device, {name}, was lost{cause}"));
         });
         loss
     }
 
+    /// Fails, with the cause, once the device is lost.
     pub fn check(&self) -> Result<()> {
-        self.0.get().map_or(Ok(()), |message| Err(invalid!("{message}")))
+        match self.0.get() {
+            Some(message) => Err(invalid!("{message}")),
+            None => Ok(()),
+        }
     }
 
     /// Runs `work`, and takes a panic on a lost device for that loss.
     pub fn guard<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
-        panic::catch_unwind(AssertUnwindSafe(work)).or_else(|panic| self.check().map(|()| panic::resume_unwind(panic)))
+        match panic::catch_unwind(AssertUnwindSafe(work)) {
+            Ok(value) => Ok(value),
+            Err(panic) => {
+                self.check()?;
+                panic::resume_unwind(panic)
+            }
+        }
     }
 
     /// Keeps panics off the console from the loss on, for as long as anything holds the device.

@@ -17,7 +17,7 @@ pub enum Answer {
 /// `None` while the question is open. Enter answers nothing, so that a key meant for the path can't lose a file.
 pub fn show(ctx: &egui::Context, files: &[PathBuf]) -> Option<Answer> {
     let dialog = Modal::new(Id::unique("replace question")).show(ctx, |ui| {
-        super::set_dialog_width(ui, 440.0);
+        crate::app::widgets::set_dialog_width(ui, 440.0);
         ui.heading(format!("Replace {}?", text::counted(files.len(), "file")));
         ScrollArea::vertical().max_height(ctx.content_rect().height() / 3.0).show(ui, |ui| {
             for file in files.iter().take(MOST_LISTED) {
@@ -27,12 +27,17 @@ pub fn show(ctx: &egui::Context, files: &[PathBuf]) -> Option<Answer> {
                 ui.weak(format!("and {} more", text::count(files.len() - MOST_LISTED)));
             }
         });
-        super::notes(ui, ["What is there now will be lost."]);
+        crate::app::widgets::notes(ui, ["What is there now will be lost."]);
         ui.separator();
         let buttons = ui.horizontal(|ui| {
-            let keep = ui.button("Don't replace").clicked().then_some(Answer::Keep);
-            let replace = ui.button("Replace").clicked().then_some(Answer::Replace);
-            keep.or(replace)
+            let mut answer = None;
+            if ui.button("Don't replace").clicked() {
+                answer = Some(Answer::Keep);
+            }
+            if ui.button("Replace").clicked() {
+                answer = Some(Answer::Replace);
+            }
+            answer
         });
         buttons.inner
     });

@@ -1,0 +1,305 @@
+//! Routes files and commands to the three workspaces, and draws what is around them.
+
+use std::path::{Path, PathBuf};
+
+use egui::{CentralPanel, Event, Frame, Margin, Panel, Theme, Ui, ViewportCommand};
+
+use super::capture::{Capture, Purpose};
+use super::command_palette::{CommandPalette, DialogState};
+use super::handover::Handover;
+use super::opener::{Opener, PathKind};
+use super::{error_cards, menu_bar, shortcuts, status_bar};
+use crate::app::atlas::AtlasWorkspace;
+use crate::app::command::Command;
+use crate::app::keyboard::KeyOwner;
+use crate::app::services::Services;
+use crate::app::tasks::watcher::Watcher;
+use crate::app::volume::VolumeWorkspace;
+use crate::app::widgets::file_dialog::FileDialog;
+use crate::app::workspace::docked::{AnyWorkspace, Docked};
+use crate::app::workspace::{CommandLines, Workspace};
+use crate::app::world::WorldWorkspace;
+use crate::app::{theme, widgets};
+use crate::project::samples::Sample;
+use crate::project::{self, Asset, Subject};
+use crate::support::error::invalid;
+use crate::support::settings::flags::CommandLine;
+use crate::support::{Result, Source};
+
+const ACTIVE_KEY: &str = "workspace";
+
+/// The whole window's contents, for eframe or a test harness to run.
+pub struct App {
+    services: Services,
+    /// In the order of [`Subject`].
+    desks: [Desk; 3],
+    active: Subject,
+    opener: Opener,
+    title: String,
+    capture: Capture,
+    dialog: Option<Dialog>,
+    handover: Handover,
+}
+
+/// A workspace, with what the shell keeps about it.
+struct Desk {
+    workspace: Box<dyn AnyWorkspace>,
+    watcher: Watcher,
+    /// What to look for in its sample, while that is the asset shown.
+    hint: &'static str,
+}
+
+impl Desk {
+    fn restored<W: Workspace + 'static>(
+        subject: Subject,
+        key: &'static str,
+        storage: Option<&dyn eframe::Storage>,
+    ) -> Self {
+        Self { workspace: Box::new(Docked::<W>::restored(key, storage)), watcher: Watcher::new(subject), hint: "" }
+    }
+}
+
+enum Dialog {
+    Palette(CommandPalette),
+    Shortcuts,
+}
+
+impl App {
+    /// Takes up the stored layouts, and starts to load `paths`. Fails if eframe has no wgpu device.
+    pub fn new(creation: &eframe::CreationContext<'_>, paths: &[PathBuf]) -> Result<Self> {
+        let render_state =
+            creation.wgpu_render_state.as_ref().ok_or_else(|| invalid!("the window has no wgpu device"))?;
+        theme::install(&creation.egui_ctx);
+        let storage = creation.storage;
+        let services = Services::new(&creation.egui_ctx, render_state);
+        let mut app = Self {
+            handover: Handover { loss: services.gpu.loss.clone(), setups: Default::default() },
+            services,
+            desks: [
+                Desk::restored::<VolumeWorkspace>(Subject::Volume, "volume layout", storage),
+                Desk::restored::<AtlasWorkspace>(Subject::Atlas, "atlas layout", storage),
+                Desk::restored::<WorldWorkspace>(Subject::World, "world layout", storage),
+            ],
+            active: storage.and_then(|storage| eframe::get_value(storage, ACTIVE_KEY)).unwrap_or_default(),
+            opener: Opener::restored(storage),
+            title: String::new(),
+            capture: Capture::default(),
+            dialog: None,
+        };
+        for path in paths {
+            app.open_path(path);
+        }
+        Ok(app)
+    }
+
+    /// Whether the workspace in view is still waiting for any result.
+    pub fn is_busy(&self) -> bool {
+        let is_shell_busy = !self.services.commands.is_empty() || self.services.gpu.is_compiling();
+        is_shell_busy || self.capture.is_busy() || self.desk().watcher.is_busy() || self.desk().workspace.is_busy()
+    }
+
+    /// What this window will leave behind if its device is lost.
+    pub fn handover(&self) -> Handover {
+        self.handover.clone()
+    }
+
+    /// For a window that stands in for one whose device was lost.
+    pub fn take_over(&mut self, last: &Handover) {
+        for (desk, setup) in self.desks.iter_mut().zip(last.setups.take()) {
+            if let Some(setup) = setup {
+                desk.workspace.resume(setup, &self.services);
+            }
+        }
+        if let Err(loss) = last.loss.check() {
+            self.services.messages.show_error(&invalid!(
+                "The window was opened again because {loss}. No file was changed, and the settings are as they were."
+            ));
+        }
+    }
+
+    /// The window's title, which names what is shown.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// The one in view.
+    fn desk(&self) -> &Desk {
+        &self.desks[self.active as usize]
+    }
+
+    fn open_path(&mut self, path: &Path) {
+        if let Some(asset) = self.services.messages.report(project::asset_at(path)) {
+            self.opener.accept(path);
+            self.open(asset, "");
+        }
+    }
+
+    fn open(&mut self, asset: Asset, hint: &'static str) {
+        self.active = asset.subject();
+        let desk = &mut self.desks[self.active as usize];
+        desk.hint = hint;
+        desk.workspace.open(asset, &self.services);
+    }
+
+    fn run(&mut self, command: Command, ctx: &egui::Context) {
+        match command {
+            Command::OpenFile => self.opener.show_dialog(PathKind::File, &mut self.services),
+            Command::OpenFolder => self.opener.show_dialog(PathKind::Folder, &mut self.services),
+            Command::TypePath => Opener::focus_field(ctx),
+            Command::SavePicture => self.capture.ask(Purpose::Save),
+            Command::CopyPicture => self.capture.ask(Purpose::Copy),
+            Command::CopyReportLine => self.copy_command(|lines| lines.report),
+            Command::CopyPictureLine => self.copy_command(|lines| lines.picture),
+            Command::Palette => self.dialog = Some(Dialog::Palette(CommandPalette::default())),
+            Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
+            Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
+            Command::OpenSample(sample) => self.open((sample.asset)(), sample.hint),
+            Command::Show(subject) => self.active = subject,
+            Command::ToggleTheme => ctx.set_theme(if ctx.theme() == Theme::Dark { Theme::Light } else { Theme::Dark }),
+            Command::Reload | Command::ResetLayout | Command::Volume(_) | Command::Atlas(_) | Command::World(_) => {
+                self.desks[self.active as usize].workspace.run(command)
+            }
+        }
+    }
+
+    fn copy_command(&mut self, pick: fn(CommandLines) -> CommandLine) {
+        let line = match self.desk().workspace.command_lines() {
+            Some(lines) => pick(lines).text(),
+            None => Err(invalid!("Nothing is open to make a command of.")),
+        };
+        if let Some(line) = self.services.messages.report(line) {
+            self.services.notice(format!("Copied: {line}"));
+            self.services.ctx.copy_text(line);
+        }
+    }
+
+    fn show_dialog(&mut self, ctx: &egui::Context) {
+        let own = self.desk().workspace.commands();
+        let state = match &mut self.dialog {
+            None => return,
+            Some(Dialog::Palette(palette)) => palette.show(ctx, own.into_iter().chain(Command::in_every_workspace())),
+            Some(Dialog::Shortcuts) => shortcuts::show(ctx, &self.active.to_string(), own),
+        };
+        match state {
+            DialogState::Open => return,
+            DialogState::Closed => {}
+            DialogState::Chose(command) => self.services.commands.push(command),
+        }
+        self.dialog = None;
+    }
+
+    fn reload_if_changed(&mut self, ctx: &egui::Context, inputs: &[Source]) {
+        let Desk { workspace, watcher, .. } = &mut self.desks[self.active as usize];
+        if watcher.calls_for_reload(ctx, inputs, workspace.is_busy()) {
+            // An error from catching the file half written no longer holds.
+            self.services.messages.clear();
+            self.services.notice("The files changed on disk.".to_owned());
+            workspace.run(Command::Reload);
+        }
+    }
+
+    /// A dialog has the keys from the moment that it is asked for, before it is on screen.
+    fn claim_on_keys(&mut self) -> KeyOwner {
+        if FileDialog::is_any_open(&mut self.services.jobs) {
+            KeyOwner::SystemDialog
+        } else if self.dialog.is_some() || self.capture.is_dialog_coming() {
+            KeyOwner::Dialog
+        } else {
+            KeyOwner::Workspace
+        }
+    }
+
+    fn take_input(&mut self, ctx: &egui::Context) {
+        for command in std::mem::take(&mut self.services.commands) {
+            self.run(command, ctx);
+        }
+        let available: Vec<_> = Command::in_every_workspace().chain(self.desk().workspace.commands()).collect();
+        let claimed = self.claim_on_keys();
+        for command in self.services.keyboard.take_commands(ctx, claimed, &available) {
+            self.run(command, ctx);
+        }
+        let paths = self.opener.take_paths(&mut self.services);
+        if !paths.is_empty() {
+            self.services.messages.clear();
+        }
+        for path in &paths {
+            self.open_path(path);
+        }
+        if !self.desk().workspace.is_started() {
+            self.run(Command::OpenSample(&Sample::for_subject(self.active)[0]), ctx);
+        }
+    }
+
+    fn update_title(&mut self, ctx: &egui::Context) {
+        let title = match self.desk().workspace.title() {
+            Some(name) => format!("{name} - Seamscope"),
+            None => "Seamscope".to_owned(),
+        };
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        let ctx = &ui.ctx().clone();
+        self.take_input(ctx);
+        let inputs = self.desk().workspace.inputs();
+        self.reload_if_changed(ctx, &inputs);
+        self.show_bars_and_panels(ui);
+        if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
+            widgets::drop_hint(ctx);
+        }
+        self.services.messages.report(self.services.gpu.check());
+        error_cards::show(ctx, &mut self.services.messages);
+        self.capture.update(&inputs, &mut self.services);
+        self.show_dialog(ctx);
+        self.update_title(ctx);
+        self.services.keyboard.end_frame(ctx);
+        self.services.janitor.sweep();
+        // A control may have changed what this frame had already drawn, or what work is due.
+        let is_motion = |event: &Event| matches!(event, Event::PointerMoved(_) | Event::MouseMoved(_));
+        if !ctx.input(|input| input.events.iter().all(is_motion)) {
+            ctx.request_repaint();
+        }
+    }
+
+    fn show_bars_and_panels(&mut self, ui: &mut Ui) {
+        let Desk { workspace, watcher, hint } = &mut self.desks[self.active as usize];
+        let services = &mut self.services;
+        let backdrop = Frame::new().fill(theme::palette(ui).frame);
+        let bar = backdrop.inner_margin(Margin::symmetric(theme::PANEL_MARGIN, 4));
+        Panel::top("menu bar")
+            .frame(bar)
+            .show(ui, |ui| menu_bar::show(ui, self.active, workspace.as_mut(), &mut self.opener, services));
+        // Its room is taken first and filled last, so that it says what the panels found in this same frame.
+        let status_room = Panel::bottom("status bar").frame(bar).exact_size(26.0).show(ui, |ui| ui.max_rect()).inner;
+        let panels = CentralPanel::no_frame().frame(backdrop);
+        let stale = panels.show(ui, |ui| workspace.ui(ui, watcher.stale(), services)).inner;
+        let in_status_room = egui::UiBuilder::new().max_rect(status_room);
+        let mut status_ui = Ui::new(ui.ctx().clone(), egui::Id::unique("status"), in_status_room);
+        status_bar::show(&mut status_ui, hint, stale.as_ref(), services);
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        if !self.services.gpu.is_lost() {
+            self.show(ui);
+        }
+        // Nothing can be painted any more, and egui would panic in trying. Closing stores the layouts.
+        if self.handover.loss.check().is_err() {
+            self.handover.setups.set(self.desks.each_ref().map(|desk| desk.workspace.setup()));
+            ui.ctx().graphics_mut(|shapes| *shapes = Default::default());
+            ui.ctx().send_viewport_cmd(ViewportCommand::Close);
+        }
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, ACTIVE_KEY, &self.active);
+        self.opener.save(storage);
+        for desk in &self.desks {
+            desk.workspace.save(storage);
+        }
+    }
+}
