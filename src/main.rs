@@ -6,6 +6,7 @@ use seamscope::cli::{self, Arguments, Status};
 use seamscope::support::{Result, output};
 
 fn main() {
+    cli::install_logger();
     let arguments = Arguments::from_command_line();
     let result = match arguments.command {
         Some(command) => command.run(),

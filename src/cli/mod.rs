@@ -1,6 +1,7 @@
 //! The command line. It parses into the subjects' settings and prints their reports.
 
 mod atlas;
+mod logging;
 mod print;
 mod progress_bar;
 #[cfg(feature = "gpu")]
@@ -13,6 +14,7 @@ use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+pub use self::logging::install_logger;
 use crate::project::source_at;
 use crate::support::{Error, Result, Source};
 
@@ -26,6 +28,7 @@ pub struct Arguments {
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 
+    /// `None` opens the app.
     #[command(subcommand)]
     pub command: Option<Command>,
 }
@@ -59,8 +62,11 @@ pub enum Command {
 /// The exit status, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
+    /// It ran, and no check found a fault.
     Fine = 0,
+    /// A check found a fault.
     FoundFault = 1,
+    /// An input, a setting or the system stood in the way.
     CouldNotRun = 2,
 }
 
@@ -71,6 +77,7 @@ impl Status {
 }
 
 impl Command {
+    /// Runs it and prints its report. An error has not been printed: see [`report_error`].
     pub fn run(self) -> Result<Status> {
         let status = match self {
             Self::Volume(command) => command.run(),
@@ -87,6 +94,7 @@ impl Command {
     }
 }
 
+/// Prints an error on stderr, and returns the status that it calls for.
 pub fn report_error(error: &Error) -> Status {
     print::to_stderr("error", error);
     Status::CouldNotRun

@@ -90,7 +90,9 @@ pub fn table(
 ) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_header(cells(header)).add_rows(rows.into_iter().map(cells));
-    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+    for column in table.column_iter_mut() {
+        column.set_padding((0, 2));
+    }
     table.trim_fmt() + "\n"
 }
 
