@@ -5,17 +5,14 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod atlas;
+#[cfg(feature = "cli")]
+mod command_line;
 mod common;
-#[cfg(feature = "gpu")]
-mod mishaps;
+mod half_done;
 #[cfg(feature = "cli")]
 mod outputs;
 #[cfg(feature = "gpu")]
-mod shell;
-#[cfg(feature = "cli")]
-mod terminal;
-#[cfg(feature = "gpu")]
-mod uploads;
+mod render;
 #[cfg(feature = "gpu")]
 mod volume;
 #[cfg(feature = "gpu")]

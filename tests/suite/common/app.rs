@@ -217,7 +217,9 @@ impl Window {
     #[track_caller]
     pub fn is_stale(&self, reason: &str) {
         assert_eq!(self.green_text(), "");
-        [reason, "Out of date", "Check again"].into_iter().for_each(|words| self.shows(words));
+        for words in [reason, "Out of date", "Check again"] {
+            self.shows(words);
+        }
     }
 
     pub fn rect(&self, name: &str) -> Rect {

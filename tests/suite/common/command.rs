@@ -9,6 +9,13 @@ pub struct Ran {
     pub stderr: String,
 }
 
+/// The binary, with its log off whatever the tests' own environment says.
+pub fn seamscope() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_seamscope"));
+    command.env_remove("SEAMSCOPE_LOG").env_remove("RUST_LOG");
+    command
+}
+
 /// Takes strings and paths alike: `run(&[&"volume", &"info", &path])`.
 pub fn run(arguments: &[&dyn AsRef<OsStr>]) -> Ran {
     run_with(arguments, &[""; 0])
@@ -16,15 +23,14 @@ pub fn run(arguments: &[&dyn AsRef<OsStr>]) -> Ran {
 
 /// As [`run`], with `flags` after the arguments.
 pub fn run_with(arguments: &[&dyn AsRef<OsStr>], flags: &[impl AsRef<OsStr>]) -> Ran {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_seamscope"));
-    Ran::from_command(command.args(arguments.iter().map(AsRef::as_ref)).args(flags))
+    Ran::from_command(seamscope().args(arguments.iter().map(AsRef::as_ref)).args(flags))
 }
 
 /// Runs a line that the app copied, as a shell would, in `folder`.
 pub fn run_line(line: &str, folder: &std::path::Path) -> Ran {
     let words = shlex::split(line).unwrap();
     assert_eq!(words[0], "seamscope");
-    Ran::from_command(Command::new(env!("CARGO_BIN_EXE_seamscope")).args(&words[1..]).current_dir(folder))
+    Ran::from_command(seamscope().args(&words[1..]).current_dir(folder))
 }
 
 impl Ran {

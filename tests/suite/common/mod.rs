@@ -9,5 +9,5 @@ mod inputs;
 #[cfg(feature = "gpu")]
 pub use app::{Window, gpu};
 #[cfg(feature = "cli")]
-pub use command::{Ran, run, run_line, run_with};
+pub use command::{Ran, run, run_line, run_with, seamscope};
 pub use inputs::{corpus, fixture, read_json, seeded};

@@ -1,6 +1,9 @@
 //! What holds in every workspace of the window.
 
 mod keys;
+mod layouts;
+mod mishaps;
+mod opening;
 pub mod reloading;
 mod saving;
 mod small;

@@ -43,7 +43,9 @@ fn write_image(path: &Path) {
 
 #[test]
 fn a_volume_survives_clean_builds() {
-    let change = |path: &Path| _ = fs::copy(crate::common::fixture("volume/levelset_half.vdb"), path).unwrap();
+    let change = |path: &Path| {
+        fs::copy(crate::common::fixture("volume/levelset_half.vdb"), path).unwrap();
+    };
     survives_clean_builds(write_clean_volume, change, "GRID SURFACE");
 }
 

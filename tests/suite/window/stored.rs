@@ -9,7 +9,7 @@ use crate::common::{Window, fixture};
 
 const UNSOUND: [&str; 6] = ["NaN", "inf", "-inf", "0.0", "-3.0", "3e38"];
 
-/// In the light theme and zoomed in once, on Atlas with its Findings closed and a splitter moved.
+/// As release 0.1.0 (commit 360e23c) stores them: in the light theme and zoomed in once, on Atlas with its Findings closed and a splitter moved.
 fn first_release() -> Preferences {
     Preferences::parse(std::fs::read_to_string(fixture("window/preferences_0.1.0.ron")).unwrap())
 }
@@ -47,6 +47,22 @@ fn the_first_releases_preferences_load_whole() {
     assert_eq!(window.stored().0["recent files"], first_release().0["recent files"]);
 }
 
+/// A layout that can't be read gives way to the default, which for two of them looks the same.
+#[test]
+fn each_of_the_first_releases_layouts_is_the_one_that_is_used() {
+    const MARKED_SHARE: &str = "0.4321";
+    let keys = ["volume layout", "atlas layout", "world layout"];
+    let mut preferences = first_release();
+    for key in keys {
+        let layout = preferences.0.get_mut(key).unwrap();
+        *layout = with_numbers(layout, MARKED_SHARE);
+    }
+    let stored = restored(preferences).stored();
+    for key in keys {
+        assert!(stored.0[key].contains(MARKED_SHARE), "{key} was not taken up");
+    }
+}
+
 #[test]
 fn the_first_releases_views_load() {
     let views = View::read_all(&Source::from(fixture("window/views_0.1.0.json"))).unwrap();
@@ -58,7 +74,9 @@ fn the_first_releases_views_load() {
 fn unsound_numbers_give_way_to_the_defaults_and_the_rest_is_kept() {
     for number in UNSOUND {
         let mut preferences = first_release();
-        preferences.0.values_mut().for_each(|value| *value = with_numbers(value, number));
+        for value in preferences.0.values_mut() {
+            *value = with_numbers(value, number);
+        }
         let mut window = restored(preferences);
         keeps_the_choices(&window);
         assert_eq!(window.0.ctx.zoom_factor(), 1.0, "with {number}");

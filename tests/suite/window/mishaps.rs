@@ -1,12 +1,6 @@
-//! A lost device, a cancelled job and a file that changes while it is read lose nothing, and say so.
-
-use std::path::Path;
+//! A lost device, a cancelled load and a file that is half written lose nothing, and say so.
 
 use egui::{Key, Modifiers, ViewportCommand};
-use seamscope::render::target::Start;
-use seamscope::render::{Gpu, Target};
-use seamscope::support::output::Batch;
-use seamscope::support::{Error, Progress, Source};
 
 use crate::common::{Window, fixture};
 
@@ -25,7 +19,9 @@ fn a_lost_device_closes_the_window_and_the_next_goes_on_as_it_was() {
         let mut window = Window::open(&paths);
         window.press(Modifiers::COMMAND, workspace);
         let defaults = commands(&mut window);
-        keys.iter().for_each(|key| window.press(Modifiers::NONE, *key));
+        for key in keys {
+            window.press(Modifiers::NONE, *key);
+        }
         window.click(control);
         window.press(Modifiers::NONE, Key::B);
         let changed = commands(&mut window);
@@ -50,17 +46,6 @@ fn a_lost_device_closes_the_window_and_the_next_goes_on_as_it_was() {
 }
 
 #[test]
-fn a_picture_on_a_lost_device_is_an_error() {
-    let gpu = Gpu::headless().unwrap();
-    let target = Target::new(&gpu, glam::UVec2::splat(8)).unwrap();
-    gpu.device.destroy();
-    gpu.uniform("a number", 1.0_f32);
-    target.draw(&gpu, "nothing", Start::Cleared, |_| ());
-    assert!(target.image(&gpu).unwrap_err().to_string().contains("was lost"));
-    assert!(gpu.loss.guard(|| panic!("as wgpu does on a lost device")).is_err());
-}
-
-#[test]
 #[cfg(unix)]
 fn a_cancelled_load_keeps_what_was_open() {
     let folder = tempfile::tempdir().unwrap();
@@ -77,41 +62,6 @@ fn a_cancelled_load_keeps_what_was_open() {
     window.click("Border 0");
     window.shows("Tiles have no border");
     std::fs::write(slow, "").unwrap();
-}
-
-fn files_below(folder: &Path) -> Vec<String> {
-    let entries = walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
-    entries.map(|entry| entry.unwrap().file_name().to_str().unwrap().to_owned()).collect()
-}
-
-#[test]
-fn an_export_stopped_half_way_leaves_the_folder_as_it_was() {
-    let folder = tempfile::tempdir().unwrap();
-    let earlier = folder.path().join("earlier.txt");
-    std::fs::write(&earlier, "old").unwrap();
-    let mut batch = Batch::new(&[]);
-    for path in [&earlier, &folder.path().join("new/deeper/file.txt")] {
-        batch.add(path, |out| out.write_all(b"new")).unwrap();
-    }
-    assert_eq!(files_below(folder.path()).len(), 5, "two temporary files and two folders have come");
-    drop(batch);
-    assert_eq!(files_below(folder.path()), ["earlier.txt"]);
-    assert_eq!(std::fs::read(earlier).unwrap(), b"old");
-}
-
-#[test]
-fn a_file_written_while_it_is_read_is_refused_unless_the_read_was_cancelled() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("sim.vdb");
-    let source = Source::from(&path);
-    let progress = Progress::default();
-    std::fs::write(&path, "first").unwrap();
-    assert!(source.read_unchanged(|| Ok(())).is_ok());
-    let error = source.read_unchanged(|| Ok(std::fs::write(&path, "second")?)).unwrap_err().to_string();
-    assert!(error.contains("sim.vdb") && error.contains("changed while it was read"), "{error}");
-    progress.cancel();
-    let cancelled = source.read_unchanged(|| std::fs::write(&path, "and third").map(|()| progress.advance(0))?);
-    assert!(matches!(cancelled, Err(Error::Cancelled)));
 }
 
 #[test]

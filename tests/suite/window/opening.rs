@@ -1,15 +1,13 @@
-//! The frame around the workspaces: opening, errors, layouts.
+//! Opening samples and files, and running commands.
 
 use std::path::Path;
 
-use egui::accesskit::Role;
 use egui::{Key, Modifiers};
-use egui_kittest::kittest::Queryable;
 use seamscope::project::Subject;
 use seamscope::project::samples::Sample;
 use strum::VariantArray;
 
-use crate::common::{Ran, Window, fixture, run, run_line};
+use crate::common::{Window, fixture, run_line};
 
 #[test]
 fn each_workspace_starts_on_its_sample_and_then_rests() {
@@ -26,17 +24,16 @@ fn each_workspace_starts_on_its_sample_and_then_rests() {
 #[test]
 fn every_sample_opens_from_the_menu() {
     let mut window = Window::open(&[]);
-    for (subject, sample) in Subject::VARIANTS
-        .iter()
-        .flat_map(|subject| Sample::for_subject(*subject).iter().map(move |sample| (subject, sample)))
-    {
-        window.click("Samples");
-        window.click(&format!("{subject} samples"));
-        window.click(sample.name);
-        window.0.remove_cursor();
-        window.settle();
-        window.shows(sample.hint);
-        window.lacks("That didn't work");
+    for subject in Subject::VARIANTS {
+        for sample in Sample::for_subject(*subject) {
+            window.click("Samples");
+            window.click(&format!("{subject} samples"));
+            window.click(sample.name);
+            window.0.remove_cursor();
+            window.settle();
+            window.shows(sample.hint);
+            window.lacks("That didn't work");
+        }
     }
 }
 
@@ -69,66 +66,6 @@ fn an_error_names_the_file_and_leaves_the_asset_in_place() {
     // The settings still work on what stayed.
     window.click("Border 0");
     window.shows("Fault: Seams in");
-}
-
-#[test]
-fn layouts_persist_and_reset() {
-    let mut window = Window::open(&[]);
-    let wide_open = window.rect("Raymarch view");
-    window.click("View");
-    for panel in ["Settings", "Faults", "Files"] {
-        if window.0.query_by_role_and_label(Role::CheckBox, panel).is_none() {
-            window.click("View");
-        }
-        window.0.get_by_role_and_label(Role::CheckBox, panel).click();
-        window.settle();
-    }
-    window.lacks("Border 0");
-    assert!(window.rect("Raymarch view").width() > wide_open.width() + 100.0, "a closed panel gives up its room");
-
-    let mut window = Window::restored(&[], Some(Box::leak(Box::new(window.stored()))));
-    window.lacks("Border 0");
-    window.click("View");
-    window.click("Reset layout");
-    window.shows("Border 0");
-    assert_eq!(window.rect("Raymarch view"), wide_open);
-}
-
-#[test]
-fn every_panel_can_be_closed_by_its_tab() {
-    let mut window = Window::open(&[]);
-    while window.0.query_all_by_label("Close").next().is_some() {
-        window.0.get_all_by_label("Close").next().unwrap().click_accesskit();
-        window.settle();
-    }
-    window.shows("Every panel is closed");
-}
-
-#[test]
-fn unreadable_preferences_give_the_defaults() {
-    let mut memory = Window::open(&[]).stored();
-    assert!(memory.0.len() >= 3);
-    memory.0.values_mut().for_each(|value| value.truncate(value.len() / 2));
-    Window::restored(&[], Some(Box::leak(Box::new(memory)))).shows("Raymarch view");
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn with_no_display_it_says_what_still_works() {
-    run(&[]).refuses(&["no display", "need no display"]);
-}
-
-#[test]
-fn with_no_adapter_it_says_what_to_install_and_measuring_still_works() {
-    let folder = tempfile::tempdir().unwrap();
-    let without_gpu = |arguments: &[&str]| {
-        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_seamscope"));
-        Ran::from_command(command.args(arguments).current_dir(&folder).env("WGPU_BACKEND", "webgpu"))
-    };
-    without_gpu(&["volume", "render", "sample:smoke_plume.vdb", "-o", "smoke.png"])
-        .refuses(&["mesa-vulkan-drivers", "work without"]);
-    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
-    without_gpu(&["volume", "check", "sample:smoke_plume.vdb"]).exits(0);
 }
 
 #[test]
@@ -192,16 +129,4 @@ fn a_copied_command_gives_the_report_and_the_picture_whatever_the_file_is_called
         .filter(|(x, y, pixel)| saved.get_pixel_checked(*x, *y).is_some_and(|other| other[0].abs_diff(pixel[0]) > 24));
     assert!(differing.count() < 2000, "more than the axes and the caption differ");
     assert!(drawn.pixels().filter(|pixel| pixel[0] > 100).count() > 20_000);
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn a_full_disk_and_a_closed_pipe_are_handled() {
-    let command = || std::process::Command::new(env!("CARGO_BIN_EXE_seamscope"));
-    let full = std::fs::File::create("/dev/full").unwrap();
-    Ran::from_command(command().args(["volume", "info", "sample:smoke_plume.vdb"]).stdout(full))
-        .refuses(&["standard output", "No space"]);
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    Ran::from_command(command().args(["completions", "bash"]).stdout(writer)).exits(0);
 }

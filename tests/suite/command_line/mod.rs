@@ -1,0 +1,5 @@
+//! What holds for the commands of every subject.
+
+mod logging;
+mod missing;
+mod names;

@@ -1,0 +1,4 @@
+//! What the renderers of every subject share.
+
+mod device;
+mod uploads;
