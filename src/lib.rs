@@ -18,3 +18,7 @@ pub mod world;
 #[path = "../tests/suite/common/inputs.rs"]
 #[allow(dead_code, reason = "the integration tests use the rest")]
 mod test_inputs;
+
+// So that a file of the integration tests can serve the unit tests too.
+#[cfg(test)]
+extern crate self as seamscope;

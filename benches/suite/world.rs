@@ -8,12 +8,9 @@ use std::sync::Arc;
 use criterion::Criterion;
 use fastanvil::{CurrentJavaChunk, Region};
 use seamscope::support::Progress;
-use seamscope::world::cull::{self, CullMethod, CullSettings};
-use seamscope::world::report::info::WorldInfo;
-use seamscope::world::report::truth;
-use seamscope::world::source::Generator;
-use seamscope::world::views::{ASPECT, ViewSet};
-use seamscope::world::{ColumnPos, Store, WorldSource};
+use seamscope::world::{
+    self, ASPECT, ColumnPos, CullMethod, CullSettings, Generator, Store, ViewChoice, ViewSet, WorldSource,
+};
 
 pub fn benchmarks(criterion: &mut Criterion) {
     for distance in [12, 32] {
@@ -28,8 +25,9 @@ pub fn benchmarks(criterion: &mut Criterion) {
 
 fn culling(criterion: &mut Criterion, distance: u32) {
     let progress = &Progress::default();
-    let world = Arc::new(WorldSource::generated(Generator::Terrain, 1).open(progress).unwrap());
-    let view = ViewSet::Surface.views(&world, 1, 1, progress).unwrap()[0];
+    let world = world::open(&WorldSource::generated(Generator::Terrain, 1), progress).unwrap();
+    let choice = ViewChoice::Set { set: ViewSet::Surface, count: Some(1), seed: 1 };
+    let view = world::views(&world, &choice, progress).unwrap()[0];
     let stream = || Store::new(Arc::clone(&world)).around(ColumnPos::containing(view.eye), distance, progress).unwrap();
     // Only built if a benchmark that needs it isn't filtered out.
     let snapshot = std::cell::LazyCell::new(stream);
@@ -38,12 +36,12 @@ fn culling(criterion: &mut Criterion, distance: u32) {
         let settings = CullSettings { method, distance, ..CullSettings::default() };
         criterion.bench_function(&format!("world cull/{method} at {distance}"), |bench| {
             let snapshot = &*snapshot;
-            bench.iter(|| cull::cull(snapshot, black_box(&camera), &settings, &mut None));
+            bench.iter(|| world::drawn_sections(snapshot, black_box(&camera), &settings));
         });
     }
     criterion.bench_function(&format!("world truth/at {distance}"), |bench| {
-        let snapshot = &*snapshot;
-        bench.iter(|| truth::visible_sections(snapshot, &camera, distance, truth::RAYS, progress));
+        let culled = world::cull_loaded(&snapshot, &camera, &CullSettings { distance, ..CullSettings::default() });
+        bench.iter(|| world::verify(&culled, progress));
     });
     if distance == 12 {
         criterion.bench_function("world stream/at 12", |bench| bench.iter(stream));
@@ -52,7 +50,8 @@ fn culling(criterion: &mut Criterion, distance: u32) {
 
 fn count_blocks(save: &Path) -> usize {
     let progress = &Progress::default();
-    WorldInfo::of(&WorldSource::saved(save).open(progress).unwrap(), &[], progress).unwrap().blocks
+    let world = world::open(&WorldSource::saved(save), progress).unwrap();
+    world::info(&world, &[], progress).unwrap().blocks
 }
 
 /// By its quickest way: each section's indices in turn, with no lookup by position. Minecraft 1.18 or later.

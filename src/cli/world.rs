@@ -8,13 +8,14 @@ use glam::DVec3;
 
 use super::Status;
 use super::print::{self, Output};
+use super::progress_bar::progress;
+use crate::support::error::invalid;
 use crate::support::settings::parse;
-use crate::support::{Progress, Result, text};
-use crate::world::cull::CullSettings;
-use crate::world::report::info::WorldInfo;
-use crate::world::report::{CullReport, ReportSettings, ViewReport};
-use crate::world::views::{View, ViewSet};
-use crate::world::{BlockPos, World, WorldSource};
+use crate::support::{Result, text};
+use crate::world::{
+    self, ASPECT, BlockEdits, BlockPos, CullReport, CullSettings, ReportSettings, View, ViewChoice, ViewReport,
+    ViewSet, World, WorldInfo, WorldSource,
+};
 
 #[derive(Subcommand, Debug)]
 pub enum Command {
@@ -34,6 +35,8 @@ pub enum Command {
         world: WorldSource,
         #[command(flatten)]
         views: ViewFlags,
+        #[command(flatten)]
+        edits: BlockEdits,
         #[command(flatten)]
         wanted: ReportSettings,
         #[command(flatten)]
@@ -73,41 +76,47 @@ pub(super) struct CameraFlags {
     /// Which way the one camera looks
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse::numbers::<f64, 3>)]
     forward: Option<[f64; 3]>,
+
+    /// The culling camera's width over its height [default: 16:9, or that of a picture from it]
+    #[arg(long, value_name = "RATIO", value_parser = parse::within(1e-4..=1e4))]
+    pub(super) aspect: Option<f64>,
 }
 
 impl CameraFlags {
     pub(super) fn find(&self, world: &World) -> Result<View> {
-        match (self.eye.map(DVec3::from), self.forward.map(DVec3::from)) {
-            (Some(eye), Some(forward)) => View::new(eye, forward),
-            (eye, forward) => {
-                let home = View::home(world, &Progress::default())?;
-                View::new(eye.unwrap_or(home.eye), forward.unwrap_or(home.forward))
-            }
-        }
+        world::view(world, self.eye.map(DVec3::from), self.forward.map(DVec3::from), &progress())
     }
 }
 
 impl ViewFlags {
     fn find(&self, world: &World) -> Result<Vec<View>> {
-        if self.single.eye.or(self.single.forward).is_some() {
+        if self.single.eye.is_some() || self.single.forward.is_some() {
             return Ok(vec![self.single.find(world)?]);
         }
-        match ViewSet::from_str(&self.views.to_string_lossy(), true) {
-            Ok(set) => set.views(world, self.count.unwrap_or(30), self.view_seed as u64, &Progress::default()),
-            Err(_) => {
-                Ok(View::read_all(&(&self.views).into())?.into_iter().take(self.count.unwrap_or(usize::MAX)).collect())
-            }
-        }
+        let count = self.count;
+        let choice = match ViewSet::from_str(&self.views.to_string_lossy(), true) {
+            Ok(set) => ViewChoice::Set { set, count, seed: self.view_seed as u64 },
+            Err(_) => ViewChoice::File { source: (&self.views).into(), count },
+        };
+        world::views(world, &choice, &progress())
     }
 }
 
 impl Command {
     pub fn run(self) -> Result<Status> {
         match self {
-            Self::Info { world, probe, output } => with_world(&world, |world| info(world, &probe, output)),
-            Self::Cull { world, views, wanted, cull, output } => with_world(&world, |world| {
-                let report = CullReport::of(world, &views.find(world)?, &cull, wanted, &Progress::default())?;
-                output.print(&report, || cull_table(&report)).map(|()| Status::from_check(report.passes()))
+            Self::Info { world: source, probe, output } => with_world(&source, &BlockEdits::default(), |world| {
+                let probes: Vec<BlockPos> = probe.iter().map(|probe| BlockPos((*probe).into())).collect();
+                let info = world::info(world, &probes, &progress())?;
+                output.print(&info, || info_table(&world.name, &info, &probes))?;
+                Ok(Status::Fine)
+            }),
+            Self::Cull { world: source, views, edits, wanted, cull, output } => with_world(&source, &edits, |world| {
+                let aspect = views.single.aspect.unwrap_or(ASPECT);
+                let report = world::check(world, &views.find(world)?, aspect, &cull, wanted, &progress())?;
+                let findings = report.findings.as_deref().unwrap_or_default();
+                output.print(&report, || cull_table(&report) + &print::findings(findings))?;
+                Ok(Status::from_check(report.passes()))
             }),
             #[cfg(feature = "gpu")]
             Self::Render(picture) => picture.render().map(|()| Status::Fine),
@@ -115,49 +124,60 @@ impl Command {
     }
 }
 
-/// Opens a world, and afterwards warns of the damaged chunks that `work` came across.
-pub(super) fn with_world<T>(source: &WorldSource, work: impl FnOnce(&Arc<World>) -> Result<T>) -> Result<T> {
-    let world = Arc::new(source.open(&Progress::default())?);
+/// Opens and edits a world, and afterwards warns of the damaged chunks that `work` came across.
+pub(super) fn with_world<T>(
+    source: &WorldSource,
+    edits: &BlockEdits,
+    work: impl FnOnce(&Arc<World>) -> Result<T>,
+) -> Result<T> {
+    let world = world::open(source, &progress())?;
+    for edit in &edits.set_block {
+        world.edit(*edit).map_err(|error| invalid!("--set-block {edit}: {error}"))?;
+    }
     let result = work(&world);
     print::warn(&world.name, world.damage());
     result
 }
 
-fn info(world: &World, probes: &[[i32; 3]], output: Output) -> Result<Status> {
-    let positions: Vec<BlockPos> = probes.iter().map(|probe| BlockPos((*probe).into())).collect();
-    let info = WorldInfo::of(world, &positions, &Progress::default())?;
-    output.print(&info, || {
-        let counts = [("Columns", info.columns), ("Blocks", info.blocks), ("Damaged columns", info.damaged)];
-        let probed = probes.iter().zip(&info.probes).map(|(at, name)| [format!("At {}", text::list(at)), name.clone()]);
-        print::table(
-            ["World", &world.name],
-            counts
-                .into_iter()
-                .chain(info.counts.clone())
-                .map(|(name, count)| [name.replace('_', " "), text::count(count)])
-                .chain(probed),
-        )
-    })?;
-    Ok(Status::Fine)
+fn info_table(name: &str, info: &WorldInfo, probes: &[BlockPos]) -> String {
+    let mut counts = vec![("Columns", info.columns), ("Blocks", info.blocks), ("Damaged columns", info.damaged)];
+    if let Some(vox) = info.vox {
+        counts.extend([("models", vox.models), ("voxels in models", vox.voxels_in_models)]);
+    }
+    let mut rows: Vec<_> = counts.into_iter().map(|(name, count)| [name.to_owned(), text::count(count)]).collect();
+    for (position, block) in probes.iter().zip(&info.probes) {
+        rows.push([format!("At {}", text::list(position.0.to_array())), block.clone()]);
+    }
+    print::table(["World", name], rows)
 }
 
 fn cull_table(report: &CullReport) -> String {
-    let is_verified = report.views.iter().any(|view| view.verdict.is_some());
-    let columns = if is_verified { 8 } else { 5 };
-    let row = |label: String, views: &[ViewReport]| {
-        let mean = |of: fn(&ViewReport) -> f64| views.iter().map(of).sum::<f64>() / views.len().max(1) as f64;
-        let candidates = mean(|view| view.candidates as f64);
-        let drawn = mean(|view| view.drawn as f64);
-        let culled = text::percent(((candidates - drawn) / candidates.max(1.0)) as f32);
-        let visible = mean(|view| view.verdict.map_or(0, |verdict| verdict.visible) as f64);
-        let wrong: usize = views.iter().filter_map(|view| view.verdict).map(|verdict| verdict.wrong).sum();
-        let ratio = format!("{:.2}", drawn / visible.max(1.0));
-        let [candidates, drawn, micros, visible] =
-            [candidates, drawn, mean(|view| view.micros), visible].map(|mean| format!("{mean:.0}"));
-        [label, candidates, drawn, culled, micros, visible, ratio, wrong.to_string()][..columns].to_vec()
-    };
-    let each = report.views.iter().map(|view| row(format!("{:.1}", view.eye), std::slice::from_ref(view)));
-    let header =
-        &["Eye", "Candidates", "Drawn", "Culled", "Microseconds", "Visible", "Drawn ÷ visible", "Wrong"][..columns];
-    print::table(header, each.chain([row("All views".to_owned(), &report.views)]))
+    let mut header = vec!["Eye", "Candidates", "Drawn", "Culled", "Microseconds"];
+    if report.views.iter().any(|view| view.truth.is_some()) {
+        header.extend(["Visible", "Drawn ÷ visible", "Wrong"]);
+    }
+    let mut rows = Vec::new();
+    for view in &report.views {
+        rows.push(cull_row(format!("{:.1}", view.eye), std::slice::from_ref(view)));
+    }
+    rows.push(cull_row("All views".to_owned(), &report.views));
+    print::table(header, rows)
+}
+
+/// The means of these views, but the sum of their wrong culls.
+fn cull_row(label: String, views: &[ViewReport]) -> Vec<String> {
+    let mean = |sum: f64| sum / views.len().max(1) as f64;
+    let candidates = mean(views.iter().map(|view| view.candidates).sum::<usize>() as f64);
+    let drawn = mean(views.iter().map(|view| view.drawn).sum::<usize>() as f64);
+    let micros = mean(views.iter().map(|view| view.micros).sum());
+    let culled = text::percent(((candidates - drawn) / candidates.max(1.0)) as f32);
+    let mut row = vec![label, format!("{candidates:.0}"), format!("{drawn:.0}"), culled, format!("{micros:.0}")];
+
+    let truths: Vec<_> = views.iter().filter_map(|view| view.truth).collect();
+    if !truths.is_empty() {
+        let visible = mean(truths.iter().map(|truth| truth.visible).sum::<usize>() as f64);
+        let wrong: usize = truths.iter().map(|truth| truth.wrong).sum();
+        row.extend([format!("{visible:.0}"), format!("{:.2}", drawn / visible.max(1.0)), wrong.to_string()]);
+    }
+    row
 }

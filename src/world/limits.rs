@@ -1,5 +1,9 @@
 //! The limits on a world. `docs/formats.md` lists them for users.
 
+use glam::I64Vec3;
+
+use super::FARTHEST;
+use crate::support::Result;
 use crate::support::limits::Limit;
 
 /// Real chunks stay under 2 MiB; the rest is room for chests full of books.
@@ -18,3 +22,12 @@ pub const MODEL_REACH: Limit = Limit::new("blocks to the side of the origin in a
 pub const PLACED_VOXELS: Limit = Limit::new("voxels placed by a scene graph", 1 << 28);
 /// Counting a node once for each way to reach it, which also ends a cycle.
 pub const SCENE_NODES: Limit = Limit::new("nodes visited in a scene graph", 1 << 20);
+/// Of an edit, or of a section of an opacity grid. A column has an entry for every section between its ends.
+const PLACED_HEIGHT: Limit = Limit::new("blocks above or below the origin", 8192);
+const PLACED_REACH: Limit = Limit::new("blocks to the side of the origin", FARTHEST as u64);
+
+/// Fails if a block that the caller places is too far out.
+pub fn check_placed(block: I64Vec3) -> Result<()> {
+    PLACED_HEIGHT.check(block.y.unsigned_abs())?;
+    PLACED_REACH.check(block.x.unsigned_abs().max(block.z.unsigned_abs()))
+}

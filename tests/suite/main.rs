@@ -17,5 +17,4 @@ mod render;
 mod volume;
 #[cfg(feature = "gpu")]
 mod window;
-#[cfg(feature = "gpu")]
 mod world;

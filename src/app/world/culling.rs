@@ -1,5 +1,5 @@
-//! The culling thread, which also uploads what each frame draws. It stands outside rayon's pool, so
-//! that streaming never makes a frame wait.
+//! The culling thread, which also uploads what each cull draws. It stands outside rayon's pool, so
+//! that streaming never holds it up. The UI thread goes on showing the last cull until the next is ready.
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -8,12 +8,12 @@ use std::thread::{self, JoinHandle};
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
 use crate::app::services::Services;
+use crate::app::tasks::derived::ByIdentity;
 use crate::render::world::{MeshBuffer, Meshes};
 use crate::support::Result;
 use crate::support::camera::Camera;
 use crate::support::error::invalid;
-use crate::world::Snapshot;
-use crate::world::cull::{self, CullSettings, CulledView};
+use crate::world::{self, CullSettings, CulledView, Snapshot};
 
 #[derive(Clone)]
 pub struct CullRequest {
@@ -25,13 +25,12 @@ pub struct CullRequest {
 
 impl CullRequest {
     fn run(&self) -> CulledView {
-        let frame = cull::run(&self.snapshot, &self.camera, &self.settings);
-        if self.is_traced { frame.traced() } else { frame }
+        let culled = world::cull_loaded(&self.snapshot, &self.camera, &self.settings);
+        if self.is_traced { culled.traced() } else { culled }
     }
 
-    /// The request that a frame answers.
-    pub fn of(frame: &CulledView) -> Self {
-        let CulledView { snapshot, camera, settings, trace, .. } = frame;
+    pub fn answered_by(culled: &CulledView) -> Self {
+        let CulledView { snapshot, camera, settings, trace, .. } = culled;
         Self { snapshot: Arc::clone(snapshot), camera: *camera, settings: *settings, is_traced: trace.is_some() }
     }
 }
@@ -39,7 +38,9 @@ impl CullRequest {
 impl PartialEq for CullRequest {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.snapshot, &other.snapshot)
-            && (self.camera, self.settings, self.is_traced) == (other.camera, other.settings, other.is_traced)
+            && self.camera == other.camera
+            && self.settings == other.settings
+            && self.is_traced == other.is_traced
     }
 }
 
@@ -50,7 +51,7 @@ pub struct DrawableCull {
 }
 
 impl DrawableCull {
-    /// A frame that is too large for the GPU still has its statistics.
+    /// A cull that is too large for the GPU still has its statistics.
     pub fn meshes(&self) -> Result<&Meshes> {
         self.meshes.as_ref().map_err(|error| invalid!("{error}"))
     }
@@ -64,29 +65,31 @@ impl Deref for DrawableCull {
     }
 }
 
+pub type SharedCull = ByIdentity<DrawableCull>;
+
 pub struct CullThread {
     /// `None` ends the thread.
     requests: Sender<Option<CullRequest>>,
-    frames: Receiver<DrawableCull>,
+    culls: Receiver<DrawableCull>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl CullThread {
     pub fn spawn(services: &Services) -> Self {
         let (requests, waiting) = unbounded::<Option<CullRequest>>();
-        let (finished, frames) = unbounded();
+        let (finished, culls) = unbounded();
         let ctx = services.ctx.clone();
         let gpu = services.gpu.clone();
         let thread = thread::spawn(move || {
             let mut buffer = MeshBuffer::new(&gpu);
-            while let Some(request) = waiting.recv().ok().and_then(|first| waiting.try_iter().last().unwrap_or(first)) {
+            while let Some(request) = newest_request(&waiting) {
                 let culled = request.run();
                 if finished.send(DrawableCull { meshes: buffer.upload(&culled), culled }).is_ok() {
                     ctx.request_repaint();
                 }
             }
         });
-        Self { requests, frames, thread: Some(thread) }
+        Self { requests, culls, thread: Some(thread) }
     }
 
     /// Replaces any request that hasn't been started.
@@ -95,21 +98,24 @@ impl CullThread {
         let _ = self.requests.send(Some(request));
     }
 
-    /// The newest frame finished since the last call.
+    /// The newest cull finished since the last call.
     pub fn take(&self) -> Option<DrawableCull> {
-        self.frames.try_iter().last()
+        self.culls.try_iter().last()
     }
+}
 
-    /// Blocks until such a frame is finished, so one must have been requested.
-    pub fn wait_for(&self, is_wanted: impl Fn(&DrawableCull) -> bool) -> Option<DrawableCull> {
-        self.frames.iter().find(is_wanted)
-    }
+/// Waits for a request, and passes over those that have been overtaken. `None` when the thread should end.
+fn newest_request(waiting: &Receiver<Option<CullRequest>>) -> Option<CullRequest> {
+    let first = waiting.recv().ok()?;
+    waiting.try_iter().last().unwrap_or(first)
 }
 
 /// The program must not end while the thread is inside the driver.
 impl Drop for CullThread {
     fn drop(&mut self) {
         let _ = self.requests.send(None);
-        self.thread.take().map(JoinHandle::join);
+        if let Some(thread) = self.thread.take() {
+            let _ = thread.join();
+        }
     }
 }

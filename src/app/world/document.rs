@@ -1,12 +1,10 @@
-//! What the World workspace's panels share: the world, the camera, the newest culled frame and the selection.
+//! What the World workspace's panels share: the world, the camera, the newest cull and the selection.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
-use serde::Serialize;
-
-use super::culling::{CullRequest, CullThread, DrawableCull};
+use super::culling::{CullRequest, CullThread, SharedCull};
 use super::flight::Flight;
+use super::history::CullHistory;
 use super::rays::RayCasting;
 use super::streaming::{Opened, OpenedWorld, Streaming};
 use super::tour_player::TourPlayer;
@@ -17,24 +15,10 @@ use crate::app::tasks::stale::Stale;
 use crate::render::world::depth_picture::usual_depth_range;
 use crate::support::Source;
 use crate::support::camera::Camera;
-use crate::world::cull::{CullMethod, CullSettings, CulledView};
-use crate::world::views::{View, ViewSet};
-use crate::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot, World, WorldSource};
-
-/// How many frames the statistics look back.
-pub const HISTORY: usize = 240;
-
-pub type SharedCull = ByIdentity<DrawableCull>;
-
-/// What is kept of a past frame: a row of the history's CSV.
-#[derive(Clone, Copy, Serialize)]
-pub struct PastCull {
-    pub method: CullMethod,
-    pub candidates: usize,
-    pub drawn: usize,
-    pub triangles: usize,
-    pub cull_micros: f64,
-}
+use crate::world::{
+    self, Block, BlockEdit, ColumnPos, CullMethod, CullSettings, CulledView, SectionPos, Snapshot, View, ViewChoice,
+    ViewSet, WorldSource,
+};
 
 /// What a click in the Camera view does.
 #[derive(clap::ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,8 +42,8 @@ pub struct DepthLook {
 }
 
 impl DepthLook {
-    pub fn range_for(&self, frame: &CulledView) -> [f32; 2] {
-        self.range.unwrap_or_else(|| usual_depth_range(frame.settings.distance))
+    pub fn range_for(&self, culled: &CulledView) -> [f32; 2] {
+        self.range.unwrap_or_else(|| usual_depth_range(culled.settings.distance))
     }
 }
 
@@ -77,9 +61,9 @@ pub struct WorldDocument {
     pub flight: Flight,
     /// The culling camera, while it is held.
     pub frozen: Option<Camera>,
-    pub frame: Option<SharedCull>,
-    /// Oldest first.
-    pub history: VecDeque<PastCull>,
+    /// The newest that is ready to be drawn.
+    pub culled: Option<SharedCull>,
+    pub history: CullHistory,
     pub selection: Option<SectionPos>,
     pub tool: Tool,
     /// What the Place tool places.
@@ -95,7 +79,7 @@ pub struct WorldDocument {
     streaming: Streaming,
     culler: CullThread,
     asked: Option<CullRequest>,
-    /// Whether a panel has wanted the frame's trace since the last update.
+    /// Whether a panel has wanted the cull's trace since the last update.
     is_watched: bool,
     /// The set of the place that was asked for, and how many have been.
     to_visit: Option<ViewSet>,
@@ -111,8 +95,8 @@ impl WorldDocument {
             settings,
             flight: Flight::default(),
             frozen: None,
-            frame: None,
-            history: VecDeque::new(),
+            culled: None,
+            history: CullHistory::default(),
             selection: None,
             tool: Tool::default(),
             material: Block::named("bricks"),
@@ -138,18 +122,18 @@ impl WorldDocument {
     }
 
     pub fn setup(&self) -> Option<WorldSetup> {
-        let Self { settings, selection, .. } = *self;
         Some(WorldSetup {
             opened: self.opened()?.clone(),
-            settings,
+            settings: self.settings,
             view: self.flight.view(),
             bookmarks: self.bookmarks.clone(),
-            selection,
+            selection: self.selection,
         })
     }
 
     /// A world holds nothing of the GPU, so it stays open as it is, with its edits.
-    pub fn resume(&mut self, WorldSetup { opened, settings, view, bookmarks, selection }: WorldSetup) {
+    pub fn resume(&mut self, setup: WorldSetup) {
+        let WorldSetup { opened, settings, view, bookmarks, selection } = setup;
         self.source = Some(opened.key.clone());
         self.opened = Derived::holding(opened);
         self.settings = settings;
@@ -187,9 +171,11 @@ impl WorldDocument {
     }
 
     pub fn toggle_culling(&mut self) {
-        match self.settings.method {
-            CullMethod::Frustum => self.settings.method = self.last_culler,
-            culler => (self.last_culler, self.settings.method) = (culler, CullMethod::Frustum),
+        if self.settings.method == CullMethod::Frustum {
+            self.settings.method = self.last_culler;
+        } else {
+            self.last_culler = self.settings.method;
+            self.settings.method = CullMethod::Frustum;
         }
     }
 
@@ -198,19 +184,25 @@ impl WorldDocument {
         self.flight.go_to(view);
     }
 
+    pub fn go_home(&mut self) {
+        if let Some(opened) = self.opened() {
+            self.go_to(opened.value.home);
+        }
+    }
+
     /// Takes the camera to another place of this kind.
     pub fn visit(&mut self, set: ViewSet) {
         self.to_visit = Some(set);
     }
 
-    /// Places a block, or with air breaks one. It shows in the next frame.
-    pub fn edit(&self, position: BlockPos, block: Block) {
+    /// Places a block, or with air breaks one. It shows with the next cull.
+    pub fn edit(&self, edit: BlockEdit, services: &mut Services) {
         if let Some(opened) = self.opened() {
-            opened.value.world.edit(position, block);
+            services.messages.report(opened.value.world.edit(edit));
         }
     }
 
-    /// Asks that frames come with their trace, for as long as this is called in each.
+    /// Asks that culls come with their trace, for as long as this is called in each frame.
     pub fn watch(&mut self, ctx: &egui::Context) {
         self.is_watched = true;
         if self.asked.as_ref().is_some_and(|asked| !asked.is_traced) {
@@ -220,10 +212,8 @@ impl WorldDocument {
 
     pub fn is_busy(&self) -> bool {
         let is_working = self.opened.is_running() || self.streaming.is_busy() || self.finding_view.is_running();
-        is_working
-            || self.rays.is_busy()
-            || self.tour.is_busy()
-            || self.asked != self.frame.as_ref().map(|frame| CullRequest::of(frame))
+        let is_culling = self.asked != self.culled.as_ref().map(|culled| CullRequest::answered_by(culled));
+        is_working || is_culling || self.rays.is_busy() || self.tour.is_busy()
     }
 
     pub fn update(&mut self, services: &mut Services) {
@@ -233,51 +223,43 @@ impl WorldDocument {
             self.frozen = None;
             self.flight.go_to(view);
         }
-        if self.flight.fly(&services.ctx, &services.keyboard) && self.frozen.is_none() {
+        let has_flown = self.flight.fly(&services.ctx, &services.keyboard);
+        if has_flown && self.frozen.is_none() {
             self.tour.leave();
         }
         let camera = self.frozen.unwrap_or_else(|| self.flight.camera());
         let snapshot =
             self.streaming.update(&opened, ColumnPos::containing(camera.eye), self.settings.distance, services);
-        self.cull(&opened.value.world, snapshot, camera, services);
-        self.rays.update(self.frame.as_ref(), services);
+        self.cull(snapshot, camera, services);
+        self.rays.update(self.culled.as_ref(), services);
     }
 
-    fn cull(&mut self, world: &World, snapshot: Arc<Snapshot>, camera: Camera, services: &mut Services) {
+    fn cull(&mut self, snapshot: Arc<Snapshot>, camera: Camera, services: &mut Services) {
         let is_traced = std::mem::take(&mut self.is_watched);
         let wanted = CullRequest { snapshot, camera, settings: self.settings, is_traced };
         if self.asked.as_ref() != Some(&wanted) {
             self.culler.request(wanted.clone());
             self.asked = Some(wanted);
         }
-        let is_current = |frame: &DrawableCull| frame.snapshot.has_edits_of(world);
-        // An edit shows in this very frame.
-        let finished = match &self.frame {
-            Some(shown) if !is_current(shown) => self.culler.wait_for(is_current),
-            _ => self.culler.take().filter(is_current),
-        };
-        if let Some(frame) = finished {
-            self.history.push_back(PastCull {
-                method: frame.settings.method,
-                candidates: frame.funnel.in_frustum,
-                drawn: frame.funnel.drawn,
-                triangles: frame.funnel.triangles_drawn,
-                cull_micros: frame.time.as_nanos() as f64 / 1e3,
-            });
-            self.history.drain(..self.history.len().saturating_sub(HISTORY));
-            services.janitor.keep(self.frame.insert(ByIdentity::new(frame)).0.clone());
+        if let Some(finished) = self.culler.take() {
+            let culled = ByIdentity::new(finished);
+            self.history.record(&culled);
+            services.janitor.keep(culled.0.clone());
+            self.culled = Some(culled);
         }
     }
 
     fn open_world(&mut self, services: &mut Services) -> Option<OpenedWorld> {
         let before = self.opened().cloned();
-        self.opened.update(services, self.source.as_mut()?, |_| "Opening the world".to_owned(), Opened::of);
+        self.opened.update(services, self.source.as_mut()?, |_| "Opening the world".to_owned(), Opened::new);
         let opened = self.opened()?.clone();
         if before.is_none_or(|before| *before.key != *opened.key) {
             self.go_to(opened.value.home);
             self.finding_view.cancel();
-            (self.frozen, self.selection, self.visits) = Default::default();
-            self.history.clear();
+            self.frozen = None;
+            self.selection = None;
+            self.visits = 0;
+            self.history = CullHistory::default();
             self.bookmarks.clear();
         }
         Some(opened)
@@ -290,9 +272,9 @@ impl WorldDocument {
         if let Some(set) = self.to_visit.take() {
             self.visits += 1;
             let world = Arc::clone(&opened.value.world);
-            let seed = self.visits;
+            let choice = ViewChoice::Set { set, count: Some(1), seed: self.visits };
             self.finding_view.start(&mut services.jobs, "Finding a place".to_owned(), move |progress, _| {
-                Ok(set.views(&world, 1, seed, progress)?[0])
+                Ok(world::views(&world, &choice, progress)?[0])
             });
         }
     }

@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use crate::app::keyboard::Keyboard;
 use crate::support::camera::{Camera, Heading};
-use crate::world::views::{ASPECT, FARTHEST, View};
+use crate::world::{ASPECT, FARTHEST, View};
 
 const DEGREES_PER_POINT: f64 = 0.2;
 const SPRINT: f64 = 4.0;

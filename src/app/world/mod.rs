@@ -1,8 +1,10 @@
 //! The World workspace.
 
+mod copied_commands;
 mod culling;
 mod document;
 mod flight;
+mod history;
 pub mod panels;
 mod rays;
 mod streaming;
@@ -10,7 +12,7 @@ mod tour_player;
 
 use clap::ValueEnum;
 use egui::Ui;
-use glam::DVec3;
+
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
@@ -30,9 +32,8 @@ use super::workspace::{CommandLines, Shows, Workspace};
 use crate::project::Asset;
 use crate::render::world::WorldRenderer;
 use crate::support::Source;
-use crate::support::settings::flags::CommandLine;
-use crate::world::cull::CullMethod;
-use crate::world::report::ReportSettings;
+
+use crate::world::CullMethod;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, VariantArray)]
 pub enum Panel {
@@ -118,23 +119,7 @@ impl Workspace for WorldWorkspace {
     }
 
     fn command_lines(&self) -> Option<CommandLines> {
-        let source = &self.document.opened()?.key;
-        let frame = self.document.frame.as_ref()?;
-        let numbers = |vector: DVec3| Some(format!("{},{},{}", vector.x, vector.y, vector.z));
-        let start = |command: &str| {
-            let line = CommandLine::new(["world", command]);
-            let line = match &source.path {
-                Some(path) => line.file(&path.into()),
-                None => line.option("generate", source.generate).option("seed", Some(source.seed)),
-            };
-            let line = line.option("eye", numbers(frame.camera.eye)).option("forward", numbers(frame.camera.forward));
-            line.settings(&frame.settings)
-        };
-        let size = format!("{:.0}x720", 720.0 * frame.camera.aspect);
-        Some(CommandLines {
-            report: start("cull").settings(&ReportSettings { verify: self.document.rays.is_on, list: false }),
-            picture: start("render").option("size", Some(size)).option("output", Some("world.png")),
-        })
+        copied_commands::command_lines(&self.document, &self.observer.settings)
     }
 
     fn update(&mut self, services: &mut Services) {
@@ -143,7 +128,7 @@ impl Workspace for WorldWorkspace {
         if self.document.opened() != before.as_ref() {
             self.comparison.clear();
         }
-        self.comparison.update(self.document.frame.as_ref(), services);
+        self.comparison.update(self.document.culled.as_ref(), services);
         self.tour.export.update(services);
     }
 
@@ -170,12 +155,12 @@ impl Workspace for WorldWorkspace {
             }
             Action::ToggleCulling => document.toggle_culling(),
             Action::Freeze => document.toggle_freeze(),
-            Action::CastRays => document.rays.is_on ^= true,
+            Action::CastRays => document.rays.is_on = !document.rays.is_on,
             Action::Compare => self.comparison.ask(),
-            Action::Overlay => document.is_depth_overlaid ^= true,
+            Action::Overlay => document.is_depth_overlaid = !document.is_depth_overlaid,
             Action::NextTool => document.tool = widgets::next_of(Tool::value_variants(), document.tool),
             Action::Bookmark => document.bookmarks.push(document.flight.view()),
-            Action::Home => document.opened().cloned().into_iter().for_each(|opened| document.go_to(opened.value.home)),
+            Action::Home => document.go_home(),
             Action::ActualSize => self.depth.pane.show_actual_size(),
             Action::Fit => {
                 self.depth.pane.fit();
@@ -185,7 +170,7 @@ impl Workspace for WorldWorkspace {
     }
 
     fn has_content(&self, _: Panel) -> bool {
-        self.document.frame.is_some()
+        self.document.culled.is_some()
     }
 
     fn shows(panel: Panel) -> Shows {
@@ -205,17 +190,17 @@ impl Workspace for WorldWorkspace {
     }
 
     fn panel_ui(&mut self, panel: Panel, ui: &mut Ui, services: &mut Services) {
-        let Some(frame) = self.document.frame.clone() else { return widgets::nothing_open(ui, self.is_busy()) };
+        let Some(culled) = self.document.culled.clone() else { return widgets::nothing_open(ui, self.is_busy()) };
         let document = &mut self.document;
         match panel {
             Panel::Settings => widgets::scrolling(ui, |ui| panels::settings::show(ui, document, services)),
-            Panel::Camera => self.camera.show(ui, document, &frame, self.observer.settings, &self.renderer, services),
-            Panel::DepthBuffer => self.depth.show(ui, document, &frame, services),
-            Panel::Observer => self.observer.show(ui, document, &frame, &self.renderer, services),
+            Panel::Camera => self.camera.show(ui, document, &culled, self.observer.settings, &self.renderer, services),
+            Panel::DepthBuffer => self.depth.show(ui, document, &culled, services),
+            Panel::Observer => self.observer.show(ui, document, &culled, &self.renderer, services),
             Panel::Statistics => widgets::scrolling(ui, |ui| {
-                panels::statistics::show(ui, document, &frame, &mut self.comparison, services)
+                panels::statistics::show(ui, document, &culled, &mut self.comparison, services)
             }),
-            Panel::Inspector => panels::inspector::show(ui, document, &frame),
+            Panel::Inspector => panels::inspector::show(ui, document, &culled),
             Panel::Tour => widgets::scrolling(ui, |ui| self.tour.show(ui, document, services)),
         }
     }

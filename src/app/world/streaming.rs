@@ -7,8 +7,7 @@ use crate::app::tasks::derived::{ByIdentity, Made};
 use crate::app::tasks::jobs::{Failure, Task};
 use crate::app::tasks::stale::Stale;
 use crate::support::{Progress, Result};
-use crate::world::views::View;
-use crate::world::{ColumnPos, Snapshot, Store, World, WorldSource};
+use crate::world::{self, ColumnPos, Snapshot, Store, View, World, WorldSource};
 
 pub struct Opened {
     pub world: Arc<World>,
@@ -22,26 +21,37 @@ pub type OpenedWorld = ByIdentity<Made<ByIdentity<WorldSource>, Opened>>;
 
 impl Opened {
     /// If `last` is the same world, this is a reload, which keeps its home and its edits.
-    pub fn of(
+    pub fn new(
         source: &ByIdentity<WorldSource>,
         last: Option<&Made<ByIdentity<WorldSource>, Self>>,
         progress: &Progress,
     ) -> Result<Self> {
-        let world = source.open(progress)?;
-        let (home, world) = match last.filter(|last| *last.key == **source) {
-            Some(reloaded) => (reloaded.value.home, world.sharing_edits_of(&reloaded.value.world)),
-            None => (View::home(&world, progress)?, world),
+        let reloaded = last.filter(|last| *last.key == **source);
+        let world = match reloaded {
+            Some(reloaded) => world::reopen(source, &reloaded.value.world, progress)?,
+            None => world::open(source, progress)?,
         };
-        let world = Arc::new(world);
+        let home = match reloaded {
+            Some(reloaded) => reloaded.value.home,
+            None => world::view(&world, None, None, progress)?,
+        };
         Ok(Self { home, store: Mutex::new(Store::new(Arc::clone(&world))), world })
     }
+}
+
+/// The part of a world that is to be in memory.
+#[derive(PartialEq)]
+struct StreamedArea {
+    opened: OpenedWorld,
+    centre: ColumnPos,
+    distance: u32,
 }
 
 #[derive(Default)]
 pub struct Streaming {
     task: Task<Arc<Snapshot>>,
-    /// The world, centre and distance that the task was last started for.
-    started: Option<(OpenedWorld, ColumnPos, u32)>,
+    /// What the task was last started for.
+    started: Option<StreamedArea>,
     snapshot: Arc<Snapshot>,
     /// Whether the snapshot is from before the world was reloaded.
     is_stale: bool,
@@ -71,7 +81,7 @@ impl Streaming {
         distance: u32,
         services: &mut Services,
     ) -> Arc<Snapshot> {
-        match self.started.as_ref().map(|(old, ..)| old) {
+        match self.started.as_ref().map(|area| &area.opened) {
             Some(old) if old == opened => match self.task.poll(&mut services.messages) {
                 Some(Ok(snapshot)) => {
                     services.janitor.keep(snapshot.clone());
@@ -88,7 +98,7 @@ impl Streaming {
         if is_edited {
             Arc::make_mut(&mut self.snapshot).catch_up(&opened.value.world);
         }
-        let wanted = Some((opened.clone(), centre, distance));
+        let wanted = Some(StreamedArea { opened: opened.clone(), centre, distance });
         if self.started != wanted || is_edited {
             self.started = wanted;
             self.failure = None;

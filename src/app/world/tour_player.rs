@@ -5,9 +5,7 @@ use std::sync::Arc;
 use super::streaming::OpenedWorld;
 use crate::app::services::Services;
 use crate::app::tasks::derived::Derived;
-use crate::world::WorldSource;
-use crate::world::views::View;
-use crate::world::views::tour::{Leg, Tour};
+use crate::world::{self, Leg, Tour, View, WorldSource};
 
 /// In seconds. On a machine that draws slower than this, the tour slows down instead of skipping.
 const LONGEST_STEP: f32 = 0.5;
@@ -26,7 +24,9 @@ pub struct TourPlayer {
 impl TourPlayer {
     pub fn toggle(&mut self) {
         let is_over = self.position().is_none_or(|(tour, second)| second >= tour.seconds());
-        self.second = if is_over { Some(0.0) } else { self.second };
+        if is_over {
+            self.second = Some(0.0);
+        }
         self.is_playing = !self.is_playing;
     }
 
@@ -36,7 +36,9 @@ impl TourPlayer {
 
     /// The camera has gone its own way.
     pub fn leave(&mut self) {
-        (self.second, self.is_playing, self.has_jumped) = Default::default();
+        self.second = None;
+        self.is_playing = false;
+        self.has_jumped = false;
     }
 
     pub fn jump_to(&mut self, second: f64) {
@@ -74,7 +76,7 @@ impl TourPlayer {
         let world = Arc::clone(&opened.value.world);
         let home = opened.value.home;
         self.plan.follow(services, (*opened.key).clone(), "Planning the tour", move |_, progress| {
-            Tour::plan(&world, home, progress)
+            world::plan_tour(&world, home, progress)
         });
         let Some(plan) = self.plan.last().cloned() else {
             if !self.plan.is_running() {
@@ -88,7 +90,8 @@ impl TourPlayer {
             return has_jumped.then(|| tour.view_at(second));
         }
         let second = second + f64::from(services.ctx.input(|input| input.stable_dt.min(LONGEST_STEP)));
-        (self.second, self.is_playing) = (Some(second.min(tour.seconds())), second < tour.seconds());
+        self.second = Some(second.min(tour.seconds()));
+        self.is_playing = second < tour.seconds();
         services.ctx.request_repaint();
         Some(tour.view_at(second))
     }

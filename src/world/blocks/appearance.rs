@@ -75,7 +75,7 @@ const POSTS: &str = "grass fern bush sapling flower tulip poppy dandelion daisy 
     pointed coral pickle _bud cluster cobweb tripwire fire potted ladder dripleaf blossom";
 
 impl Appearance {
-    pub(super) fn of(name: &str, is_opaque: bool) -> Self {
+    pub(super) fn from_name(name: &str, is_opaque: bool) -> Self {
         let has = |words: &str| words.split_whitespace().any(|word| name.contains(word));
         let rgb = |colour: u32| [16, 8, 0].map(|shift| (colour >> shift) as u8);
         let spelled_out = || u32::from_str_radix(name.strip_prefix('#')?.get(..6)?, 16).ok();
@@ -93,6 +93,7 @@ impl Appearance {
             _ if has("glass barrier structure_void") || name == "light" => 70,
             _ => 255,
         };
-        Self { top, side: if name == "grass_block" { rgb(GRASS_SIDE_COLOUR) } else { top }, alpha, shape }
+        let side = if name == "grass_block" { rgb(GRASS_SIDE_COLOUR) } else { top };
+        Self { top, side, alpha, shape }
     }
 }

@@ -43,8 +43,6 @@ impl Entity {
 
     /// The blocks whose room it takes.
     pub fn mask(&self) -> BlockMask {
-        BlockMask::from_rows(|y, z| {
-            (0..16).fold(0, |row, x| row | u16::from(self.contains(IVec3::new(x, y as i32, z as i32))) << x)
-        })
+        BlockMask::from_fn(|block| self.contains(block))
     }
 }

@@ -6,33 +6,39 @@ use serde::Serialize;
 /// Blocks along a section's side.
 pub const SECTION_SIDE: i32 = 16;
 
+/// A block, by its lowest corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BlockPos(pub IVec3);
 
-/// Block coordinates divided by 16.
+/// A section of 16x16x16 blocks: block coordinates divided by 16, rounded down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct SectionPos(pub IVec3);
 
-/// A section's x and z.
+/// A column of sections, by their x and z.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ColumnPos(pub IVec2);
 
 impl BlockPos {
+    /// The block that a point is in.
     pub fn containing(point: DVec3) -> Self {
         Self(point.floor().as_ivec3())
     }
 
+    /// The section that it is in.
     pub fn section(self) -> SectionPos {
         SectionPos(self.0 >> 4)
-    }
-
-    /// Each coordinate from 0 to 15.
-    pub fn in_section(self) -> IVec3 {
-        self.0 & 15
     }
 }
 
 impl SectionPos {
+    /// Every section of a box, with both of these corners in it.
+    pub fn between(first: IVec3, last: IVec3) -> impl Iterator<Item = Self> {
+        let columns =
+            (first.z..=last.z).flat_map(move |z| (first.x..=last.x).map(move |x| ColumnPos(IVec2::new(x, z))));
+        columns.flat_map(move |column| (first.y..=last.y).map(move |y| column.section(y)))
+    }
+
+    /// The column that it is in.
     pub fn column(self) -> ColumnPos {
         ColumnPos(self.0.xz())
     }
@@ -44,10 +50,12 @@ impl SectionPos {
 }
 
 impl ColumnPos {
+    /// The column that a point is in.
     pub fn containing(point: DVec3) -> Self {
         BlockPos::containing(point).section().column()
     }
 
+    /// Its section at a height, counted in sections.
     pub fn section(self, y: i32) -> SectionPos {
         SectionPos(IVec3::new(self.0.x, y, self.0.y))
     }

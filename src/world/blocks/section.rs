@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use glam::{IVec2, IVec3};
 
+use super::Block;
 use super::entity::Entity;
 use super::mask::BlockMask;
-use crate::world::Block;
 
 pub const SECTION_BLOCKS: usize = 4096;
 
@@ -36,7 +36,7 @@ enum Storage {
 
 impl Section {
     pub fn uniform(block: Block) -> Self {
-        let mask = |is_set: bool| BlockMask([if is_set { u16::MAX } else { 0 }; 256]);
+        let mask = |is_set: bool| if is_set { BlockMask::FULL } else { BlockMask::EMPTY };
         Self {
             blocks: Storage::Uniform(block),
             opaque: mask(block.is_opaque()),
@@ -75,7 +75,7 @@ impl Section {
     }
 }
 
-/// Sections that aren't stored are air.
+/// The blocks of 16x16 places, at every height. Sections that aren't stored are air.
 #[derive(Clone, Debug, Default)]
 pub struct Column {
     lowest: i32,
@@ -84,37 +84,38 @@ pub struct Column {
 
 impl Column {
     /// Takes each section with its y.
-    pub fn new(sections: impl IntoIterator<Item = (i32, Section)>) -> Self {
+    pub(crate) fn new(sections: impl IntoIterator<Item = (i32, Section)>) -> Self {
         let stored: Vec<_> =
             sections.into_iter().filter(|(_, section)| section.only_block() != Some(Block::AIR)).collect();
         let lowest = stored.iter().map(|(y, _)| *y).min().unwrap_or(0);
-        let mut sections = vec![None; stored.iter().map(|(y, _)| (y - lowest + 1) as usize).max().unwrap_or(0)];
+        let end = stored.iter().map(|(y, _)| y + 1).max().unwrap_or(0);
+        let mut sections = vec![None; (end - lowest) as usize];
         for (y, section) in stored {
             sections[(y - lowest) as usize] = Some(Arc::new(section));
         }
         Self { lowest, sections }
     }
 
-    pub fn section(&self, y: i32) -> Option<&Section> {
+    pub(crate) fn section(&self, y: i32) -> Option<&Section> {
         self.sections.get(usize::try_from(y - self.lowest).ok()?)?.as_deref()
     }
 
     /// From the bottom up, each with its y.
-    pub fn sections(&self) -> impl Iterator<Item = (i32, &Section)> {
+    pub(crate) fn sections(&self) -> impl Iterator<Item = (i32, &Section)> {
         self.sections.iter().zip(self.lowest..).filter_map(|(section, y)| Some((y, section.as_deref()?)))
     }
 
     /// The y of the sections outside which all is air.
-    pub fn layers(&self) -> Range<i32> {
+    pub(crate) fn layers(&self) -> Range<i32> {
         self.lowest..self.lowest + self.sections.len() as i32
     }
 
     /// The same in blocks.
-    pub fn heights(&self) -> Range<i32> {
+    pub(crate) fn heights(&self) -> Range<i32> {
         self.layers().start * 16..self.layers().end * 16
     }
 
-    /// Only the low four bits of x and z count.
+    /// The block at a position in the world. Only the low four bits of x and z count.
     pub fn block(&self, position: IVec3) -> Block {
         self.section(position.y >> 4).map_or(Block::AIR, |section| section.block(position & 15))
     }
@@ -124,16 +125,24 @@ impl Column {
         self.heights().rev().find(|y| is_wanted(self.block(IVec3::new(spot.x, *y, spot.y))))
     }
 
-    pub fn set_block(&mut self, position: IVec3, block: Block) {
+    pub(crate) fn set_block(&mut self, position: IVec3, block: Block) {
         let y = position.y >> 4;
-        let mut changed =
-            Section::from_fn(|at| if at == position & 15 { block } else { self.block(at + IVec3::Y * 16 * y) });
-        changed.entities = self.section(y).map(|old| old.entities.clone()).unwrap_or_default();
-        let layers = if self.sections.is_empty() { y..y } else { self.layers() };
-        let lowest = layers.start.min(y);
-        let changed = Arc::new(changed);
-        let old = |y: i32| self.sections.get(usize::try_from(y - self.lowest).ok()?)?.clone();
-        let sections = (lowest..layers.end.max(y + 1)).map(|at| if at == y { Some(changed.clone()) } else { old(at) });
-        *self = Self { lowest, sections: sections.collect() };
+        let corner = IVec3::new(0, 16 * y, 0);
+        let mut changed = Section::from_fn(|at| if at == position & 15 { block } else { self.block(corner + at) });
+        if let Some(old) = self.section(y) {
+            changed.entities = old.entities.clone();
+        }
+        if self.sections.is_empty() {
+            self.lowest = y;
+        }
+        if y < self.lowest {
+            self.sections.splice(..0, (y..self.lowest).map(|_| None));
+            self.lowest = y;
+        }
+        let index = (y - self.lowest) as usize;
+        if index >= self.sections.len() {
+            self.sections.resize(index + 1, None);
+        }
+        self.sections[index] = Some(Arc::new(changed));
     }
 }

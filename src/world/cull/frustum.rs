@@ -14,7 +14,7 @@ pub struct FrustumCuller;
 
 impl Culler for FrustumCuller {
     fn cull(&self, input: &CullInput<'_>, trace: &mut Option<CullTrace>) -> DrawList {
-        let drawn = candidates(input).iter().map(|chunk| chunk.position).collect();
+        let drawn = candidates(input).iter().map(|built| built.position).collect();
         CullTrace::lap(trace, CullStage::Frustum);
         DrawList { drawn, ..DrawList::default() }
     }
@@ -23,18 +23,19 @@ impl Culler for FrustumCuller {
 /// The sections in range and in the frustum, in [`drawing_order`].
 pub fn candidates<'a>(input: &CullInput<'a>) -> Vec<&'a BuiltSection> {
     let eye = input.camera.eye;
-    let frustum = Frustum::of(input.camera);
+    let frustum = Frustum::new(input.camera);
     let eye_section = BlockPos::containing(eye).section();
     let mut found: Vec<(u64, &BuiltSection)> = Vec::new();
-    for (position, column) in input.snapshot.columns_within(ColumnPos::containing(eye), input.distance) {
-        let extent = [position.section(column.layers().start).0, position.section(column.layers().end - 1).0 + 1];
+    for (position, column) in input.columns.within(ColumnPos::containing(eye), input.distance) {
+        let layers = column.layers();
+        let extent = [position.section(layers.start).0, position.section(layers.end - 1).0 + 1];
         if frustum.touches(extent.map(|section| ((section * 16).as_dvec3() - eye).as_vec3())) {
-            let touching = column.built_sections().filter(|chunk| frustum.touches(chunk.bounds_from(eye)));
-            found.extend(touching.map(|chunk| (drawing_order(chunk.position, eye_section), &**chunk)));
+            let touching = column.built_sections().filter(|built| frustum.touches(built.bounds_from(eye)));
+            found.extend(touching.map(|built| (drawing_order(built.position, eye_section), &**built)));
         }
     }
     found.sort_unstable_by_key(|(order, _)| *order);
-    found.into_iter().map(|(_, chunk)| chunk).collect()
+    found.into_iter().map(|(_, built)| built).collect()
 }
 
 /// A ray from the eye moves away along every axis, so ordering by steps from the eye's section puts
@@ -52,7 +53,7 @@ pub struct Frustum {
 }
 
 impl Frustum {
-    pub fn of(camera: &Camera) -> Self {
+    pub fn new(camera: &Camera) -> Self {
         let clip = camera.offset_to_clip();
         let [x, y, depth] = [0, 1, 2].map(|row| clip.row(row));
         let planes = [depth + x, depth - x, depth + y, depth - y];

@@ -9,9 +9,9 @@ use glam::IVec3;
 use super::frustum::{Frustum, drawing_order};
 use super::{CullInput, CullStage, CullTrace, Culler, DrawList};
 use crate::support::bits::set_bits;
+use crate::world::blocks::face::Face;
+use crate::world::store::built_columns::SectionState;
 use crate::world::store::connections::Connections;
-use crate::world::store::neighbourhood::Face;
-use crate::world::store::snapshot::SectionState;
 use crate::world::{BlockPos, SectionPos};
 
 pub struct GraphCuller;
@@ -19,8 +19,8 @@ pub struct GraphCuller;
 impl Culler for GraphCuller {
     fn cull(&self, input: &CullInput<'_>, trace: &mut Option<CullTrace>) -> DrawList {
         let eye = input.camera.eye;
-        let frustum = Frustum::of(input.camera);
-        let layers = input.snapshot.layers();
+        let frustum = Frustum::new(input.camera);
+        let layers = input.columns.layers();
         let eye_section = BlockPos::containing(eye).section();
         let reach = input.distance as i32;
         // A layer of air above and below the world stands for all that lies beyond.
@@ -35,24 +35,28 @@ impl Culler for GraphCuller {
         let mut entries = vec![0_u8; size.element_product() as usize];
         let mut drawn = Vec::new();
         for (x, z) in outward(0).flat_map(|x| outward(2).map(move |z| (x, z))) {
-            let column = input.snapshot.column(SectionPos(min + IVec3::new(x, 0, z)).column());
+            let column = input.columns.column(SectionPos(min + IVec3::new(x, 0, z)).column());
             for at in outward(1).map(|y| IVec3::new(x, y, z)) {
                 let is_start = at == start || (is_outside && at.y == start.y);
                 let corner = || (((min + at) * 16).as_dvec3() - eye).as_vec3();
                 if !is_start && (entries[index(at)] == 0 || !frustum.touches([corner(), corner() + 16.0])) {
                     continue;
                 }
-                let cell = column.map_or(&SectionState::Clear, |column| column.cell(min.y + at.y));
-                let shown = cell.built_section().filter(|chunk| frustum.touches(chunk.bounds_from(eye)));
-                drawn.extend(shown.map(|chunk| chunk.position));
-                let exits = match cell {
-                    SectionState::Shown(chunk) if !is_start => chunk.connections.exits(entries[index(at)]),
+                let state = column.map_or(&SectionState::Clear, |column| column.state(min.y + at.y));
+                if let Some(built) = state.built_section()
+                    && frustum.touches(built.bounds_from(eye))
+                {
+                    drawn.push(built.position);
+                }
+                let exits = match state {
+                    SectionState::Shown(built) if !is_start => built.connections.exits(entries[index(at)]),
                     SectionState::Solid => 0,
                     _ => Connections::ALL_FACES,
                 };
                 for face in set_bits(exits).map(Face::from_index) {
                     let next = at + face.normal();
-                    if (at - start).dot(face.normal()) >= 0 && (0..size[face.axis]).contains(&next[face.axis]) {
+                    let is_outward = (at - start).dot(face.normal()) >= 0;
+                    if is_outward && (0..size[face.axis]).contains(&next[face.axis]) {
                         entries[index(next)] |= 1 << (face.index() ^ 1);
                     }
                 }

@@ -5,11 +5,14 @@ use std::ops::RangeInclusive;
 use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
+use crate::support::Result;
+use crate::support::error::invalid;
 #[cfg(feature = "cli")]
 use crate::support::settings::parse::{self, within};
 
+/// Which culler runs, how far, and how.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(about = None, long_about = None))]
 #[cfg_attr(feature = "cli", command(next_help_heading = "Culling options"))]
 pub struct CullSettings {
     /// How hidden sections are found
@@ -20,12 +23,22 @@ pub struct CullSettings {
     #[cfg_attr(feature = "cli", arg(long, default_value_t = Self::default().distance, value_parser = within(Self::DISTANCES)))]
     pub distance: u32,
 
+    /// Only [`CullMethod::Outline`] reads these.
     #[cfg_attr(feature = "cli", command(flatten))]
     pub outline: OutlineSettings,
 }
 
 impl CullSettings {
+    /// What [`Self::distance`] may be.
     pub const DISTANCES: RangeInclusive<u32> = 1..=48;
+
+    pub(crate) fn for_sweep(distance: u32) -> Result<Self> {
+        if !Self::DISTANCES.contains(&distance) {
+            let (least, most) = Self::DISTANCES.into_inner();
+            return Err(invalid!("the render distance must be from {least} to {most} columns, and is {distance}"));
+        }
+        Ok(Self { method: CullMethod::Sweep, distance, ..Self::default() })
+    }
 }
 
 impl Default for CullSettings {
@@ -34,6 +47,7 @@ impl Default for CullSettings {
     }
 }
 
+/// The cullers. `docs/world-methods.md` describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::VariantArray)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
@@ -48,8 +62,9 @@ pub enum CullMethod {
     Frustum,
 }
 
+/// How the outline method fills its depth buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(about = None, long_about = None))]
 pub struct OutlineSettings {
     /// Which pixels an occluder fills. Only the exact shrink never hides a visible section
     #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t = Self::default().shrink))]
@@ -79,10 +94,13 @@ impl Default for OutlineSettings {
 }
 
 impl OutlineSettings {
+    /// What [`Self::radius_1`] may be.
     pub const BLOCK_RADII: RangeInclusive<u32> = 0..=128;
+    /// What the other radii may be.
     pub const SECTION_RADII: RangeInclusive<u32> = 0..=48;
 }
 
+/// Which pixels of the depth buffer an occluder's outline fills.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Shrink {

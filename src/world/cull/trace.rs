@@ -5,11 +5,10 @@ use std::time::{Duration, Instant};
 use glam::{DVec3, UVec2, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::outline::{self, DepthBuffer};
-use super::sweep::{self, FaceTrace};
-use super::{CullMethod, CulledView};
+use super::outline::DepthBuffer;
+use super::sweep::FaceTrace;
 use crate::world::SectionPos;
-use crate::world::store::neighbourhood::Face;
+use crate::world::blocks::face::Face;
 
 #[derive(Debug)]
 pub struct CullTrace {
@@ -58,8 +57,14 @@ impl Cube {
 
 impl CullTrace {
     pub fn start() -> Self {
-        let (stages, witnesses, depth, cubes, faces) = Default::default();
-        Self { stages, witnesses, depth, cubes, faces, last_lap: Instant::now() }
+        Self {
+            stages: [Duration::ZERO; 3],
+            witnesses: FxHashMap::default(),
+            depth: None,
+            cubes: Vec::new(),
+            faces: Vec::new(),
+            last_lap: Instant::now(),
+        }
     }
 
     /// Counts the time since the last lap to a stage.
@@ -74,29 +79,5 @@ impl CullTrace {
     /// Counts the time since the last lap to nothing, since it went on recording.
     pub(super) fn skip(&mut self) {
         self.last_lap = Instant::now();
-    }
-}
-
-impl CulledView {
-    /// The depth buffer as it stood when this share of the work was done: of the outline's cubes, or
-    /// of the sweep's way outward.
-    pub fn replayed_depth(&self, share: f32) -> Option<DepthBuffer> {
-        let trace = self.trace.as_ref()?;
-        let whole = trace.depth.as_ref()?;
-        Some(match self.settings.method {
-            _ if share >= 1.0 => whole.clone(),
-            CullMethod::Sweep => sweep::reproject(&trace.faces, &self.camera, self.replayed_reach(share)),
-            _ => outline::replay(&self.camera, self.settings.outline, self.replayed_cubes(share)),
-        })
-    }
-
-    pub fn replayed_cubes(&self, share: f32) -> &[Cube] {
-        let cubes = self.trace.as_ref().map_or(&[][..], |trace| &trace.cubes);
-        &cubes[..(share.clamp(0.0, 1.0) * cubes.len() as f32) as usize]
-    }
-
-    /// How many blocks out the sweep has come. It starts slowly, since most pixels close near the eye.
-    pub fn replayed_reach(&self, share: f32) -> f32 {
-        if share >= 1.0 { f32::MAX } else { share * share * (self.settings.distance + 1) as f32 * 16.0 }
     }
 }

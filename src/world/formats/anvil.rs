@@ -28,7 +28,7 @@ pub fn decode(nbt: &[u8]) -> Result<Option<Column>> {
     let root = Nbt::root(nbt)?;
     // Before 1.18 everything is one level down.
     let [status, listed] = root.fields_named([&["Status"], &["sections", "Sections"]]);
-    let old = listed.is_none().then(|| root.field(&["Level"])).flatten();
+    let old = if listed.is_none() { root.field(&["Level"]) } else { None };
     let [status, listed] = old.map_or([status, listed], |level| level.fields_named([&["Status"], &["Sections"]]));
     if is_unfinished(status) {
         return Ok(None);
@@ -122,7 +122,9 @@ fn unpack_padded<const BITS: usize, const PER_LONG: usize>(longs: &[[u8; 8]], pa
         std::array::from_fn(|index| palette[(long >> (index * BITS)) as usize & ((1 << BITS) - 1)])
     };
     let (runs, rest) = blocks.as_chunks_mut::<PER_LONG>();
-    runs.iter_mut().zip(longs).for_each(|(blocks, long)| *blocks = run(long));
+    for (blocks, long) in runs.iter_mut().zip(longs) {
+        *blocks = run(long);
+    }
     if let Some(last) = longs.get(runs.len()) {
         rest.copy_from_slice(&run(last)[..rest.len()]);
     }

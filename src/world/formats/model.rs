@@ -6,15 +6,15 @@ use rustc_hash::FxHashMap;
 use crate::support::error::invalid;
 use crate::support::{Result, Source};
 use crate::world::blocks::section::{Blocks, Column, SECTION_BLOCKS, Section, block_index};
-use crate::world::source::Columns;
-use crate::world::views::View;
-use crate::world::{Block, BlockPos, ColumnPos, SectionPos, World, limits};
+use crate::world::blocks::world::Columns;
+
+use crate::world::{Block, BlockPos, ColumnPos, SectionPos, View, VoxCounts, World, limits};
 
 #[derive(Default)]
 pub struct ModelBuilder {
     sections: FxHashMap<SectionPos, Box<Blocks>>,
     extent: Option<[IVec3; 2]>,
-    pub counts: Vec<(&'static str, usize)>,
+    pub vox_counts: Option<VoxCounts>,
 }
 
 impl ModelBuilder {
@@ -24,8 +24,9 @@ impl ModelBuilder {
         }
         limits::MODEL_HEIGHT.check(at.y.unsigned_abs().into())?;
         limits::MODEL_REACH.check(at.x.unsigned_abs().max(at.z.unsigned_abs()).into())?;
-        let blocks = self.sections.entry(BlockPos(at).section());
-        blocks.or_insert_with(|| Box::new([Block::AIR; SECTION_BLOCKS]))[block_index(at & 15)] = block;
+        let section = self.sections.entry(BlockPos(at).section());
+        let blocks = section.or_insert_with(|| Box::new([Block::AIR; SECTION_BLOCKS]));
+        blocks[block_index(at & 15)] = block;
         self.extent = Some(self.extent.map_or([at, at + 1], |[min, max]| [min.min(at), max.max(at + 1)]));
         limits::MODEL_SECTIONS.check(self.sections.len() as u64)
     }
@@ -42,8 +43,8 @@ impl ModelBuilder {
         let mut world = World::new(name, ModelColumns { columns, source });
         world.view_reach = world.view_reach.min((max - min).xz().max_element() / 32 + 1);
         world.home = home.unwrap_or(world.home);
-        world.counts = self.counts;
-        world.opening = Some(View::of_model([min, max]));
+        world.vox_counts = self.vox_counts;
+        world.opening = Some(View::framing([min, max]));
         Ok(world)
     }
 }

@@ -41,7 +41,8 @@ impl<'a> Nbt<'a> {
     pub fn start(bytes: &'a [u8]) -> Result<Self> {
         match bytes.split_first().ok_or(Error::CutShort)? {
             (&COMPOUND, rest) => {
-                Ok(Self { tag: COMPOUND, payload: counted::<2>(rest, 1).map_err(|_| Error::CutShort)?.1 })
+                let (_name, payload) = counted::<2>(rest, 1).map_err(|_| Error::CutShort)?;
+                Ok(Self { tag: COMPOUND, payload })
             }
             _ => Err(invalid!("it doesn't start as NBT does")),
         }
@@ -52,11 +53,14 @@ impl<'a> Nbt<'a> {
         let mut rest = if self.tag == COMPOUND { self.payload } else { &[] };
         let mut last_tag = None;
         std::iter::from_fn(move || {
-            let (&tag, named) = last_tag
-                .map_or(Ok(rest), |tag| skip(rest, tag, 0))
-                .ok()?
-                .split_first()
-                .filter(|(tag, _)| **tag != END)?;
+            let next = match last_tag {
+                Some(tag) => skip(rest, tag, 0).ok()?,
+                None => rest,
+            };
+            let (&tag, named) = next.split_first()?;
+            if tag == END {
+                return None;
+            }
             let (name, payload) = counted::<2>(named, 1).ok()?;
             rest = payload;
             last_tag = Some(tag);
@@ -89,7 +93,9 @@ impl<'a> Nbt<'a> {
     pub fn items(self) -> impl Iterator<Item = Self> {
         let (tag, count, mut payload) = list(self.payload).ok().filter(|_| self.tag == LIST).unwrap_or_default();
         (0..count).map_while(move |index| {
-            payload = if index == 0 { payload } else { skip(payload, tag, 0).ok()? };
+            if index > 0 {
+                payload = skip(payload, tag, 0).ok()?;
+            }
             Some(Self { tag, payload })
         })
     }
@@ -180,7 +186,8 @@ fn skip(bytes: &[u8], tag: u8, depth: u64) -> Walked<&[u8]> {
 fn skip_nested(mut bytes: &[u8], tag: u8, depth: u64) -> Walked<&[u8]> {
     if depth > limits::NBT_DEPTH.most {
         return Err(Damage::TooDeep);
-    } else if tag == LIST {
+    }
+    if tag == LIST {
         // Every value takes a byte at least, so a false count soon runs out of them.
         let (item, count, rest) = list(bytes)?;
         return (0..count).try_fold(rest, |rest, _| skip(rest, item, depth + 1));

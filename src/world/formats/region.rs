@@ -9,10 +9,11 @@ use glam::IVec2;
 use rustc_hash::FxHashMap;
 
 use super::{anvil, compression};
+use crate::support::bits::set_bits;
 use crate::support::error::invalid;
 use crate::support::{InFile, Progress, Result, Source};
 use crate::world::blocks::section::Column;
-use crate::world::source::Columns;
+use crate::world::blocks::world::Columns;
 use crate::world::{ColumnPos, limits};
 
 const SECTOR_BYTES: u64 = 4096;
@@ -69,10 +70,8 @@ impl Columns for Regions {
         let mut stored = Vec::new();
         for (position, region) in &self.regions {
             for (row, z) in region.has_chunk.iter().zip(0..) {
-                stored.extend(
-                    crate::support::bits::set_bits(*row)
-                        .map(|x| ColumnPos(position * CHUNKS_PER_SIDE + IVec2::new(x as i32, z))),
-                );
+                let first = position * CHUNKS_PER_SIDE + IVec2::new(0, z);
+                stored.extend(set_bits(*row).map(|x| ColumnPos(first + IVec2::X * x as i32)));
             }
         }
         Some(stored)

@@ -19,11 +19,13 @@ pub fn read(source: &Source, progress: &Progress) -> Result<ModelBuilder> {
     let root = root.field(&["Schematic"]).unwrap_or(root);
     let blocks = root.field(&["Blocks"]).unwrap_or(root);
     let missing = |what: &str| invalid!("this is not a Sponge schematic: it has no {what}");
-    let side = |name: &str| root.field(&[name]).and_then(Nbt::number).map(|side| i32::from(side as u16));
-    let [width, height, length] = ["Width", "Height", "Length"].map(|name| side(name).ok_or_else(|| missing(name)));
-    let width = width?;
-    let height = height?;
-    let length = length?;
+    let side = |name: &str| match root.field(&[name]).and_then(Nbt::number) {
+        Some(side) => Ok(i32::from(side as u16)),
+        None => Err(missing(name)),
+    };
+    let width = side("Width")?;
+    let height = side("Height")?;
+    let length = side("Length")?;
 
     let entries = blocks.field(&["Palette"]).ok_or_else(|| missing("Palette"))?.fields();
     let mut palette: FxHashMap<i64, Block> = FxHashMap::default();
@@ -34,8 +36,11 @@ pub fn read(source: &Source, progress: &Progress) -> Result<ModelBuilder> {
     let mut data = blocks.field(&["BlockData", "Data"]).and_then(Nbt::bytes).ok_or_else(|| missing("block data"))?;
 
     let mut model = ModelBuilder::default();
+    if width == 0 || length == 0 {
+        return Ok(model);
+    }
     progress.begin("Reading the schematic", height as usize)?;
-    for y in 0..if width * length.min(1) == 0 { 0 } else { height } {
+    for y in 0..height {
         for (z, x) in (0..length).flat_map(|z| (0..width).map(move |x| (z, x))) {
             let index = take_varint(&mut data).ok_or_else(|| invalid!("it has fewer blocks than its size says"))?;
             let block = palette.get(&index).ok_or_else(|| invalid!("a block is not in the palette"))?;
@@ -49,5 +54,6 @@ pub fn read(source: &Source, progress: &Progress) -> Result<ModelBuilder> {
 /// Seven bits to a byte, lowest first, in five bytes at most.
 fn take_varint(rest: &mut &[u8]) -> Option<i64> {
     let last = rest.iter().take(5).position(|byte| *byte < 0x80)?;
-    Some(rest.split_off(..=last)?.iter().rev().fold(0, |number, byte| number << 7 | i64::from(byte & 0x7f)))
+    let bytes = rest.split_off(..=last)?;
+    Some(bytes.iter().rev().fold(0, |number, byte| number << 7 | i64::from(byte & 0x7f)))
 }

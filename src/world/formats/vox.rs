@@ -1,13 +1,13 @@
 //! MagicaVoxel scenes, at their first frame and without what is hidden. Their (x, y, z) becomes (x, z, -y).
 
 use byteorder::{LE, ReadBytesExt};
-use dot_vox::{DotVoxData, Frame, SceneNode};
+use dot_vox::{DotVoxData, SceneNode};
 use glam::{DAffine3, DMat3, DVec3, IVec3};
 
 use super::model::ModelBuilder;
 use crate::support::error::invalid;
 use crate::support::{Error, Progress, Result, Source};
-use crate::world::{Block, limits};
+use crate::world::{Block, VoxCounts, limits};
 
 /// The signature, the version, and the header of the chunk that holds all others.
 const HEADER_BYTES: usize = 20;
@@ -30,8 +30,8 @@ pub fn read(source: &Source, progress: &Progress) -> Result<ModelBuilder> {
         }
         progress.advance(1)?;
     }
-    let voxels = scene.models.iter().map(|model| model.voxels.len()).sum();
-    world.counts = vec![("models", scene.models.len()), ("voxels_in_models", voxels)];
+    let voxels_in_models = scene.models.iter().map(|model| model.voxels.len()).sum();
+    world.vox_counts = Some(VoxCounts { models: scene.models.len(), voxels_in_models });
     Ok(world)
 }
 
@@ -60,7 +60,8 @@ fn palette(scene: &DotVoxData) -> [Block; 256] {
     std::array::from_fn(|index| {
         let colour = scene.palette.get(index).map_or([128; 3], |colour| [colour.r, colour.g, colour.b]);
         let material = scene.materials.iter().find(|material| material.id as usize == index + 1);
-        Block::coloured(colour, material.and_then(|material| material.material_type()) == Some("_glass"))
+        let is_glass = material.and_then(|material| material.material_type()) == Some("_glass");
+        if is_glass { Block::stained_glass(colour) } else { Block::coloured(colour) }
     })
 }
 
@@ -81,7 +82,8 @@ fn instances(scene: &DotVoxData) -> Result<Vec<(&dot_vox::Model, DAffine3)>> {
                 let is_hidden = attributes.get("_hidden").is_some_and(|hidden| hidden == "1")
                     || scene.layers.get(*layer_id as usize).is_some_and(dot_vox::Layer::hidden);
                 if !is_hidden {
-                    waiting.push((*child, parent * frames.first().map_or(Ok(DAffine3::IDENTITY), transform)?));
+                    let own = frames.first().map_or(Ok(DAffine3::IDENTITY), transform)?;
+                    waiting.push((*child, parent * own));
                 }
             }
             SceneNode::Group { children, .. } => waiting.extend(children.iter().rev().map(|child| (*child, parent))),
@@ -98,12 +100,19 @@ fn instances(scene: &DotVoxData) -> Result<Vec<(&dot_vox::Model, DAffine3)>> {
 
 /// A rotation is a byte: the columns of the first two rows' ones, and then a sign for each row. The
 /// library's own reading of it panics on a bad one.
-fn transform(frame: &Frame) -> Result<DAffine3> {
+fn transform(frame: &dot_vox::Frame) -> Result<DAffine3> {
     const UNTURNED: usize = 0b100;
-    let packed = frame.attributes.get("_r").map_or(Some(UNTURNED), |text| text.parse().ok());
-    let packed = packed.filter(|packed| packed & 3 < 3 && packed >> 2 & 3 < 3 && packed & 3 != packed >> 2 & 3);
-    let packed = packed.ok_or_else(|| invalid!("a rotation in the scene graph is damaged"))?;
-    let columns = [packed & 3, packed >> 2 & 3, 3 - (packed & 3) - (packed >> 2 & 3)];
+    let damaged = || invalid!("a rotation in the scene graph is damaged");
+    let packed: usize = match frame.attributes.get("_r") {
+        Some(text) => text.parse().map_err(|_| damaged())?,
+        None => UNTURNED,
+    };
+    let first = packed & 3;
+    let second = packed >> 2 & 3;
+    if first == 3 || second == 3 || first == second {
+        return Err(damaged());
+    }
+    let columns = [first, second, 3 - first - second];
     let [x, y, z] =
         [0, 1, 2].map(|row| DVec3::AXES[columns[row]] * if packed >> (4 + row) & 1 == 0 { 1.0 } else { -1.0 });
     let offset = frame.position().map_or(IVec3::ZERO, |at| IVec3::new(at.x, at.y, at.z));

@@ -26,11 +26,12 @@ fn random_at(seed: u64, square: IVec2) -> Pcg32 {
 /// Now and then, a section of air with a balloon in it, some way above the section at `top`.
 fn balloon(seed: u64, position: ColumnPos, top: i32) -> Option<(i32, Section)> {
     let mut random = random_at(!seed, position.0);
-    random.random_ratio(1, COLUMNS_PER_BALLOON).then(|| {
-        let corner = IVec3::from((16 - Entity::SIZE).to_array().map(|room| random.random_range(0..=room)));
-        let colours = [BALLOON_COLOURS[random.random_range(0..BALLOON_COLOURS.len())], [0xf4, 0xf0, 0xe6]];
-        let mut section = Section::uniform(Block::AIR);
-        section.entities.push(Entity { corner, paint: colours.map(|colour| Block::coloured(colour, false)) });
-        (top + random.random_range(2..4), section)
-    })
+    if !random.random_ratio(1, COLUMNS_PER_BALLOON) {
+        return None;
+    }
+    let corner = IVec3::from((16 - Entity::SIZE).to_array().map(|room| random.random_range(0..=room)));
+    let colours = [BALLOON_COLOURS[random.random_range(0..BALLOON_COLOURS.len())], [0xf4, 0xf0, 0xe6]];
+    let mut section = Section::uniform(Block::AIR);
+    section.entities.push(Entity { corner, paint: colours.map(Block::coloured) });
+    Some((top + random.random_range(2..4), section))
 }

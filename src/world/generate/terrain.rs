@@ -1,14 +1,14 @@
 //! The generated landscape: hills, cliffs, water, trees and caves.
 
 use fastnoise_lite::{FastNoiseLite, FractalType, NoiseType};
-use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
+use glam::{IVec2, IVec3, Vec3Swizzles};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::{balloon, random_at};
 use crate::support::Result;
 use crate::world::blocks::section::{Column, Section};
-use crate::world::source::Columns;
+use crate::world::blocks::world::Columns;
 use crate::world::{Block, ColumnPos};
 
 const SEA_LEVEL: i32 = 62;
@@ -138,11 +138,10 @@ impl Terrain {
         let root = IVec3::new(at.x, ground.height, at.y);
         let kind = if ground.height > 96 { 2 } else { usize::from(random.random_ratio(1, 4)) };
         let is_rooted = ground.cover == self.materials.grass && self.hollowness(root) < -0.05;
-        is_rooted.then(|| PlantedTree {
-            root,
-            trunk_height: random.random_range(4..7),
-            leaves: self.materials.leaves[kind],
-        })
+        if !is_rooted {
+            return None;
+        }
+        Some(PlantedTree { root, trunk_height: random.random_range(4..7), leaves: self.materials.leaves[kind] })
     }
 
     fn soil(&self, ground: Ground, y: i32, is_hollow: bool) -> Block {
@@ -198,12 +197,14 @@ impl Columns for Terrain {
                 let ground = grounds[(local.z * 16 + local.x) as usize];
                 let is_hollow = at.y <= ground.height && caves.as_ref().is_some_and(|caves| caves.sample(local) > 0.0);
                 let may_be_tree = (1..16).contains(&(at.y - ground.height));
-                let tree =
-                    may_be_tree.then(|| trees.iter().find_map(|tree| tree.block(at, self.materials.log))).flatten();
-                tree.unwrap_or_else(|| self.soil(ground, at.y, is_hollow))
+                if may_be_tree && let Some(block) = trees.iter().find_map(|tree| tree.block(at, self.materials.log)) {
+                    return block;
+                }
+                self.soil(ground, at.y, is_hollow)
             })
         };
-        Ok(Some(Column::new((0..=top / 16).map(|y| (y, section(y))).chain(balloon(self.seed, position, top / 16)))))
+        let sections = (0..=top / 16).map(|y| (y, section(y)));
+        Ok(Some(Column::new(sections.chain(balloon(self.seed, position, top / 16)))))
     }
 
     fn stored(&self) -> Option<Vec<ColumnPos>> {
@@ -221,8 +222,8 @@ impl CaveLattice {
     }
 
     fn sample(&self, in_section: IVec3) -> f32 {
-        let (cell, share): (_, Vec3) =
-            ((in_section / CAVE_CELL).as_usizevec3(), (in_section % CAVE_CELL).as_vec3() / CAVE_CELL as f32);
+        let cell = (in_section / CAVE_CELL).as_usizevec3();
+        let share = (in_section % CAVE_CELL).as_vec3() / CAVE_CELL as f32;
         let mix = |low: f32, high: f32, share: f32| low + (high - low) * share;
         let row = |y: usize, z: usize| mix(self.0[y][z][cell.x], self.0[y][z][cell.x + 1], share.x);
         let layer = |y: usize| mix(row(y, cell.z), row(y, cell.z + 1), share.z);

@@ -6,9 +6,9 @@ use rand::RngExt;
 
 use super::{balloon, random_at};
 use crate::support::Result;
+use crate::world::View;
 use crate::world::blocks::section::{Column, Section};
-use crate::world::source::Columns;
-use crate::world::views::View;
+use crate::world::blocks::world::Columns;
 use crate::world::{Block, ColumnPos};
 
 const GROUND: i32 = 63;
@@ -124,7 +124,8 @@ impl Columns for Town {
                 self.block(spot, y * 16 + local.y, house)
             })
         };
-        Ok(Some(Column::new((0..=top).map(|y| (y, section(y))).chain(balloon(self.seed, position, top)))))
+        let sections = (0..=top).map(|y| (y, section(y)));
+        Ok(Some(Column::new(sections.chain(balloon(self.seed, position, top)))))
     }
 
     fn stored(&self) -> Option<Vec<ColumnPos>> {

@@ -1,16 +1,15 @@
 //! The report of `world info`.
 
-use std::collections::BTreeMap;
-
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::support::{Progress, Result};
-use crate::world::{Block, BlockPos, World};
+use crate::world::{Block, BlockPos, ColumnPos, VoxCounts, World};
 
 /// A world without end is counted this many columns around the origin, where its named views lie.
-pub const ENDLESS_DISTANCE: u32 = 8;
+const ENDLESS_DISTANCE: u32 = 8;
 
+/// What a world holds. It is the JSON of `world info`.
 #[derive(Debug, Serialize)]
 pub struct WorldInfo {
     /// Fully generated ones.
@@ -19,32 +18,31 @@ pub struct WorldInfo {
     pub blocks: usize,
     /// Columns that were skipped.
     pub damaged: usize,
+    /// The name of the block at each position asked for.
     pub probes: Vec<String>,
-    /// Those that only its format has.
+    /// Only for a MagicaVoxel file.
     #[serde(flatten)]
-    pub counts: BTreeMap<&'static str, usize>,
+    pub vox: Option<VoxCounts>,
 }
 
 impl WorldInfo {
-    pub fn of(world: &World, probes: &[BlockPos], progress: &Progress) -> Result<Self> {
+    pub(crate) fn count(world: &World, probes: &[BlockPos], progress: &Progress) -> Result<Self> {
         let positions = world.stored().unwrap_or_else(|| world.home.square(ENDLESS_DISTANCE).collect());
         progress.begin("Counting blocks", positions.len())?;
-        let count = |position| {
-            let blocks = world
-                .column(position)
-                .map(|column| column.sections().map(|(_, section)| section.filled.count()).sum::<usize>());
-            progress.advance(1).map(|()| blocks.map_or((0, 0), |blocks| (1, blocks)))
+        let count = |position: ColumnPos| {
+            let column = world.column(position);
+            progress.advance(1)?;
+            Ok(column.map(|column| column.sections().map(|(_, section)| section.filled.count()).sum()))
         };
-        let (columns, blocks) =
-            positions.into_par_iter().map(count).try_reduce(|| (0, 0), |a, b| Ok((a.0 + b.0, a.1 + b.1)))?;
+        let counts: Vec<Option<usize>> = positions.into_par_iter().map(count).collect::<Result<_>>()?;
         let probe =
             |at: &BlockPos| world.column(at.section().column()).map_or(Block::AIR, |column| column.block(at.0)).name();
         Ok(Self {
-            columns,
-            blocks,
+            columns: counts.iter().flatten().count(),
+            blocks: counts.iter().flatten().sum(),
             damaged: world.damaged_columns(),
             probes: probes.iter().map(probe).collect(),
-            counts: world.counts.iter().copied().collect(),
+            vox: world.vox_counts,
         })
     }
 }

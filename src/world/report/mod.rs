@@ -1,51 +1,59 @@
-//! The report of `world cull`.
+//! What is said of a world and its culls. Here, the report of `world cull`.
 
 pub mod compare;
 pub mod explain;
+pub mod finding;
 pub mod info;
 pub mod pick;
+#[cfg(test)]
+mod tests;
 pub mod truth;
+pub mod verification;
 
 use std::sync::Arc;
 
 use glam::DVec3;
 use serde::Serialize;
 
-use self::truth::VisibleSections;
-use super::cull::{self, CullSettings, CulledView};
-use super::views::{ASPECT, View};
-use super::{ColumnPos, SectionPos, Store, World};
+use self::finding::CullFinding;
+use self::verification::{TruthCounts, Verification};
+use super::{ColumnPos, CullSettings, CulledView, SectionPos, Store, View, World};
 use crate::support::{Progress, Result};
 
+/// How a culler did on a list of views. It is the JSON of `world cull`.
 #[derive(Debug, Serialize)]
 pub struct CullReport {
+    /// In the order given.
     pub views: Vec<ViewReport>,
+    /// For each kind of fault, that of its worst view, the worst first. `None` unless the views were verified.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub findings: Option<Vec<CullFinding>>,
 }
 
+/// How a culler did on one view.
 #[derive(Debug, Serialize)]
 pub struct ViewReport {
+    /// As it was given.
     pub eye: DVec3,
+    /// As it was given.
     pub forward: DVec3,
+    /// The sections whose bounds touch the frustum.
     pub candidates: usize,
+    /// The candidates that the culler passed.
     pub drawn: usize,
     /// The whole cull, frustum included, with warm caches.
     pub micros: f64,
+    /// Only with [`ReportSettings::verify`].
     #[serde(flatten)]
-    pub verdict: Option<TruthCounts>,
+    pub truth: Option<TruthCounts>,
+    /// The drawn ones, front to back. Only with [`ReportSettings::list`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sections: Option<Vec<SectionPos>>,
 }
 
-/// What ray casting says of a cull.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct TruthCounts {
-    pub visible: usize,
-    /// Truly visible sections that were culled.
-    pub wrong: usize,
-}
-
+/// What a report has besides its counts and times.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
-#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(about = None, long_about = None))]
 pub struct ReportSettings {
     /// Cast 1280x720 rays to count the truly visible sections, and exit with 1 if any was culled
     #[cfg_attr(feature = "cli", arg(long))]
@@ -57,51 +65,45 @@ pub struct ReportSettings {
 }
 
 impl CullReport {
-    pub fn of(
+    pub(super) fn measure(
         world: &Arc<World>,
         views: &[View],
+        aspect: f64,
         settings: &CullSettings,
         wanted: ReportSettings,
         progress: &Progress,
     ) -> Result<Self> {
         let mut store = Store::new(Arc::clone(world));
-        let report_on = |view: &View| {
-            let snapshot = store.around(ColumnPos::containing(view.eye), settings.distance, progress)?;
-            let frame = cull::run(&snapshot, &view.camera(ASPECT), settings).warmed();
-            let visible = wanted.verify.then(|| frame.truly_visible(truth::RAYS, progress)).transpose()?;
-            let verdict = visible.map(|visible| TruthCounts::of(&frame, &visible));
-            Ok(ViewReport {
+        let mut reports = Vec::new();
+        let mut findings = Vec::new();
+        progress.begin("Culling views", views.len())?;
+        // Of several views, the bar counts those done. One alone shows its own stages.
+        let view_progress = &if views.len() > 1 { progress.for_step() } else { progress.clone() };
+        for view in views {
+            let snapshot = store.around(ColumnPos::containing(view.eye), settings.distance, view_progress)?;
+            let culled = CulledView::new(&snapshot, &view.camera(aspect), settings).warmed();
+            let mut truth = None;
+            if wanted.verify {
+                let verification = Verification::cast(&culled, view_progress)?;
+                truth = Some(verification.counts());
+                findings.extend(verification.finding);
+            }
+            reports.push(ViewReport {
                 eye: view.eye,
                 forward: view.forward,
-                candidates: frame.funnel.in_frustum,
-                drawn: frame.funnel.drawn,
-                micros: frame.time.as_secs_f64() * 1e6,
-                verdict,
-                sections: wanted.list.then_some(frame.drawn),
-            })
-        };
-        Ok(Self { views: views.iter().map(report_on).collect::<Result<_>>()? })
+                candidates: culled.funnel.in_frustum,
+                drawn: culled.funnel.drawn,
+                micros: culled.micros(),
+                truth,
+                sections: wanted.list.then_some(culled.drawn),
+            });
+            progress.advance(1)?;
+        }
+        Ok(Self { views: reports, findings: wanted.verify.then_some(finding::worst_of_each_kind(findings)) })
     }
 
+    /// Whether no view was found to have a wrong cull. Without [`ReportSettings::verify`], none is looked for.
     pub fn passes(&self) -> bool {
-        self.views.iter().filter_map(|view| view.verdict).all(|verdict| verdict.wrong == 0)
-    }
-}
-
-impl CulledView {
-    pub fn truly_visible(&self, rays: glam::UVec2, progress: &Progress) -> Result<VisibleSections> {
-        truth::visible_sections(&self.snapshot, &self.camera, self.settings.distance, rays, progress)
-    }
-}
-
-impl TruthCounts {
-    pub fn of(frame: &CulledView, visible: &VisibleSections) -> Self {
-        let drawn = frame.drawn.iter().filter(|section| visible.contains(section)).count();
-        Self { visible: visible.len(), wrong: visible.len() - drawn }
-    }
-
-    /// Drawn ÷ truly visible: 1 at best, unless some are culled wrongly.
-    pub fn ratio(self, drawn: usize) -> f32 {
-        drawn as f32 / self.visible.max(1) as f32
+        self.views.iter().filter_map(|view| view.truth).all(|truth| truth.wrong == 0)
     }
 }

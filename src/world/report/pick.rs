@@ -4,13 +4,16 @@ use glam::{DVec3, IVec3};
 
 use crate::world::{Block, BlockPos, SectionPos, Snapshot};
 
+/// A block that a ray met.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
+    /// Where it is.
     pub position: BlockPos,
+    /// What it is.
     pub block: Block,
     /// The block that the ray came from, where a new one would go.
     pub before: BlockPos,
-    /// In blocks.
+    /// From the start of the ray, in blocks.
     pub distance: f64,
 }
 

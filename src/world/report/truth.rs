@@ -15,6 +15,7 @@ use crate::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot};
 /// The screen that `--verify` casts rays through.
 pub const RAYS: UVec2 = UVec2::new(1280, 720);
 
+/// The sections in which a ray meets something that is drawn.
 pub type VisibleSections = FxHashSet<SectionPos>;
 
 pub fn visible_sections(
@@ -33,14 +34,22 @@ pub fn visible_sections(
         for column in 0..rays.x {
             grid.cast(eye, left.lerp(right, (f64::from(column) + 0.5) / f64::from(rays.x)), &mut seen);
         }
-        progress.advance(1).map(|()| seen)
+        progress.advance(1)?;
+        Ok(seen)
     };
     let parts = (0..rays.y).into_par_iter().with_min_len(8).try_fold(|| vec![false; grid.sections.len()], cast_row);
     let parts: Vec<Vec<bool>> = parts.collect::<Result<_>>()?;
-    Ok((0..grid.sections.len())
-        .filter(|index| parts.iter().any(|seen| seen[*index]))
-        .map(|index| grid.position(index))
-        .collect())
+    let seen_by_any = (0..grid.sections.len()).filter(|index| parts.iter().any(|seen| seen[*index]));
+    Ok(seen_by_any.map(|index| grid.position(index)).collect())
+}
+
+/// The visible sections that aren't drawn, nearest to the eye first.
+pub fn missing_sections(visible: &VisibleSections, drawn: &[SectionPos], eye: DVec3) -> Vec<SectionPos> {
+    let drawn: FxHashSet<&SectionPos> = drawn.iter().collect();
+    let mut missing: Vec<SectionPos> = visible.iter().filter(|section| !drawn.contains(section)).copied().collect();
+    let eye_section = BlockPos::containing(eye).section();
+    missing.sort_by_key(|section| (section.0.manhattan_distance(eye_section.0), section.0.to_array()));
+    missing
 }
 
 /// The sections in range as a dense box, with a layer all round for rays to leave through.
@@ -61,15 +70,16 @@ enum Contents<'a> {
 
 impl<'a> RayGrid<'a> {
     fn new(snapshot: &'a Snapshot, centre: ColumnPos, distance: u32) -> Self {
+        let layers = snapshot.built.layers();
         let margin = IVec3::new(distance as i32 + 1, 1, distance as i32 + 1);
-        let lowest = centre.section(snapshot.layers().start).0 - margin;
-        let size = centre.section(snapshot.layers().end).0 + margin.with_y(0) + 1 - lowest;
+        let lowest = centre.section(layers.start).0 - margin;
+        let size = centre.section(layers.end).0 + margin.with_y(0) + 1 - lowest;
         let sections = vec![Contents::Only(Block::AIR); size.element_product() as usize];
         let mut grid = Self { lowest, size, sections };
         for position in centre.square(distance + 1) {
-            let is_drawn = position.distance(centre) <= distance && snapshot.column(position).is_some();
+            let is_drawn = position.distance(centre) <= distance && snapshot.built.column(position).is_some();
             let sections = snapshot.blocks(position).into_iter().flat_map(Column::sections);
-            for (y, section) in sections.filter(|(y, _)| snapshot.layers().contains(y)) {
+            for (y, section) in sections.filter(|(y, _)| layers.contains(y)) {
                 let index = grid.index(position.section(y).0 - lowest);
                 grid.sections[index] = match section.only_block() {
                     _ if !is_drawn => Contents::Undrawn(section),
@@ -87,14 +97,10 @@ impl<'a> RayGrid<'a> {
 
     fn position(&self, index: usize) -> SectionPos {
         let index = index as i32;
-        SectionPos(
-            self.lowest
-                + IVec3::new(
-                    index % self.size.x,
-                    index / (self.size.x * self.size.z),
-                    index / self.size.x % self.size.z,
-                ),
-        )
+        let x = index % self.size.x;
+        let y = index / (self.size.x * self.size.z);
+        let z = index / self.size.x % self.size.z;
+        SectionPos(self.lowest + IVec3::new(x, y, z))
     }
 
     /// Walks from block to block (Amanatides and Woo, 1987), and across sections of one kind in one step.
@@ -147,11 +153,14 @@ impl<'a> RayGrid<'a> {
                             seen[index] = true;
                         }
                         if exit.x < exit.y && exit.x < exit.z {
-                            (within.x, exit.x) = (within.x + step.x, exit.x + per_block.x);
+                            within.x += step.x;
+                            exit.x += per_block.x;
                         } else if exit.y < exit.z {
-                            (within.y, exit.y) = (within.y + step.y, exit.y + per_block.y);
+                            within.y += step.y;
+                            exit.y += per_block.y;
                         } else {
-                            (within.z, exit.z) = (within.z + step.z, exit.z + per_block.z);
+                            within.z += step.z;
+                            exit.z += per_block.z;
                         }
                     }
                     at = cell * 16 + within;

@@ -4,10 +4,11 @@ use glam::{DVec3, IVec3, Vec3};
 
 use super::connections::Connections;
 use super::mesh::Mesh;
-use super::neighbourhood::{Face, Neighbourhood};
+use super::neighbourhood::Neighbourhood;
 use super::occluders::Occluders;
 use super::slices::{Patch, SectionSlices, patch_of};
 use crate::world::SectionPos;
+use crate::world::blocks::face::Face;
 use crate::world::blocks::mask::BlockMask;
 
 #[derive(Debug)]
@@ -25,21 +26,34 @@ pub struct BuiltSection {
 
 impl BuiltSection {
     /// `None` if no face shows and there is no entity.
-    pub fn build(position: SectionPos, around: &Neighbourhood<'_>) -> Option<Self> {
-        let (section, union) = (around.middle, |all: BlockMask, more: &BlockMask| all.zip(more, |a, b| a | b));
+    pub fn new(position: SectionPos, around: &Neighbourhood<'_>) -> Option<Self> {
+        let section = around.middle;
         let faces: [BlockMask; 6] = std::array::from_fn(|index| around.visible_faces(Face::from_index(index)));
-        let exposed = faces.iter().fold(BlockMask::EMPTY, union);
-        let shown = section.entities.iter().fold(exposed.clone(), |shown, entity| union(shown, &entity.mask()));
+        let exposed = faces.iter().fold(BlockMask::EMPTY, |exposed, face| exposed.union(face));
+        let mut shown = exposed.clone();
+        for entity in &section.entities {
+            shown = shown.union(&entity.mask());
+        }
+        let mut built = Self::for_sweep(position, &section.opaque, &shown)?;
+        built.occluders = Occluders::new(&section.opaque, &exposed);
+        built.connections = Connections::new(&section.opaque);
+        built.mesh = Mesh::new(position, around, &faces, &exposed);
+        Some(built)
+    }
+
+    /// Only what the sweep and the frustum read. It has no mesh, and to the other cullers it hides nothing.
+    /// `None` if `shown` is empty.
+    pub fn for_sweep(position: SectionPos, opaque: &BlockMask, shown: &BlockMask) -> Option<Self> {
         let bounds = shown.bounds()?;
-        let filled_bounds = union(shown.clone(), &section.opaque).bounds()?;
+        let filled_bounds = shown.union(opaque).bounds()?;
         Some(Self {
             position,
             bounds,
-            occluders: Occluders::new(&section.opaque, &exposed),
-            slices: Box::new(SectionSlices::new(&section.opaque, &shown)),
+            slices: Box::new(SectionSlices::new(opaque, shown)),
             silhouettes: std::array::from_fn(|axis| patch_of(filled_bounds, axis)),
-            connections: Connections::new(&section.opaque),
-            mesh: Mesh::new(position, around, &faces, &exposed),
+            occluders: Occluders::default(),
+            connections: Connections::OPEN,
+            mesh: Mesh::default(),
         })
     }
 

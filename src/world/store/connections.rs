@@ -3,12 +3,14 @@
 use crate::support::bits::set_bits;
 use crate::world::blocks::mask::BlockMask;
 
-/// For each face, by [`crate::world::store::neighbourhood::Face::index`], a bit for every face that it reaches.
+/// For each face, by [`crate::world::blocks::face::Face::index`], a bit for every face that it reaches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Connections([u8; 6]);
 
 impl Connections {
     pub const ALL_FACES: u8 = 0x3f;
+    /// Every face reaches every other.
+    pub const OPEN: Self = Self([Self::ALL_FACES; 6]);
 
     /// Floods each pocket in turn, a run of a row at a time.
     pub fn new(opaque: &BlockMask) -> Self {
@@ -25,6 +27,7 @@ impl Connections {
                         continue;
                     }
                     unvisited[row] &= !run;
+                    // The ends of the row are the faces -x and +x.
                     faces |= (run & 1 | run >> 15 << 1) as u8;
                     let y = row >> 4;
                     let z = row & 15;
@@ -38,7 +41,9 @@ impl Connections {
                         }
                     }
                 }
-                set_bits(faces).for_each(|face| reaches[face] |= faces);
+                for face in set_bits(faces) {
+                    reaches[face] |= faces;
+                }
             }
         }
         Self(reaches)

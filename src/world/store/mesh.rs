@@ -4,9 +4,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use super::neighbourhood::{Face, Neighbourhood};
+use super::neighbourhood::Neighbourhood;
 use crate::support::bits::set_bits;
 use crate::world::blocks::entity::Entity;
+use crate::world::blocks::face::Face;
 use crate::world::blocks::mask::BlockMask;
 use crate::world::blocks::{Appearance, BlockShape};
 use crate::world::{Block, SectionPos};
@@ -54,13 +55,13 @@ impl Mesh {
         let mut mesher =
             Mesher { position, around, appearances: FxHashMap::default(), solid: Vec::new(), blended: Vec::new() };
         let mut cubes = exposed.clone();
-        for block in exposed.zip(&around.middle.opaque, |exposed, opaque| exposed & !opaque).blocks() {
+        for block in exposed.without(&around.middle.opaque).blocks() {
             if mesher.add_small_shape(block, faces) {
                 cubes.remove(block);
             }
         }
         for (index, visible) in faces.iter().enumerate() {
-            mesher.add_merged(Face::from_index(index), &visible.zip(&cubes, |visible, cubes| visible & cubes));
+            mesher.add_merged(Face::from_index(index), &visible.intersection(&cubes));
         }
         for (corners, paint) in around.middle.entities.iter().flat_map(Entity::parts) {
             mesher.add_box(corners, paint);
@@ -90,7 +91,7 @@ impl Mesher<'_> {
         if shape == BlockShape::Cube {
             return false;
         }
-        for face in (0..6).map(Face::from_index) {
+        for face in Face::all() {
             // A face that lies inside its block shows whatever the neighbour is.
             let is_inset = face == Face::TOP || (shape == BlockShape::Post && face.axis != 1);
             if is_inset || faces[face.index()].contains(at) {
@@ -101,14 +102,10 @@ impl Mesher<'_> {
     }
 
     fn add_box(&mut self, [min, max]: [IVec3; 2], block: Block) {
-        for face in (0..6).map(Face::from_index) {
+        for face in Face::all() {
             let corner = min + face.normal().max(IVec3::ZERO) * (max - min - 1);
-            self.push(
-                corner,
-                face.tangent_axes().map(|axis| (max - min)[axis] as u32),
-                face,
-                FaceLook { block, light: OPEN },
-            );
+            let size = face.tangent_axes().map(|axis| (max - min)[axis] as u32);
+            self.push(corner, size, face, FaceLook { block, light: OPEN });
         }
     }
 
@@ -116,21 +113,21 @@ impl Mesher<'_> {
         let [u_axis, v_axis] = face.tangent_axes();
         // By slice and v, a bit for each u.
         let mut waiting = [[0_u16; 16]; 16];
-        let mut cells = [[[FaceLook { block: Block::AIR, light: 0 }; 16]; 16]; 16];
+        let mut looks = [[[FaceLook { block: Block::AIR, light: 0 }; 16]; 16]; 16];
         for block in visible.blocks() {
             let [slice, u, v] = [face.axis, u_axis, v_axis].map(|axis| block[axis] as usize);
             waiting[slice][v] |= 1 << u;
-            cells[slice][v][u] =
+            looks[slice][v][u] =
                 FaceLook { block: self.around.middle.block(block), light: self.corner_light(block, face) };
         }
-        for (slice, (waiting, cells)) in waiting.iter_mut().zip(&cells).enumerate() {
+        for (slice, (waiting, looks)) in waiting.iter_mut().zip(&looks).enumerate() {
             for v in 0..16 {
                 while let Some(u) = set_bits(waiting[v]).next() {
-                    let cell = cells[v][u];
-                    let joins = |u: usize, v: usize| waiting[v] >> u & 1 != 0 && cells[v][u] == cell;
+                    let look = looks[v][u];
+                    let joins = |u: usize, v: usize| waiting[v] >> u & 1 != 0 && looks[v][u] == look;
                     // A quad can stretch only along an axis on which its light doesn't change.
-                    let is_even_along_u = (cell.light ^ cell.light >> 2) & 0x33 == 0;
-                    let is_even_along_v = (cell.light ^ cell.light >> 4) & 0x0f == 0;
+                    let is_even_along_u = (look.light ^ look.light >> 2) & 0x33 == 0;
+                    let is_even_along_v = (look.light ^ look.light >> 4) & 0x0f == 0;
                     let width = 1 + (u + 1..16).take_while(|u| is_even_along_u && joins(*u, v)).count();
                     let height =
                         1 + (v + 1..16).take_while(|v| is_even_along_v && (u..u + width).all(|u| joins(u, *v))).count();
@@ -140,7 +137,7 @@ impl Mesher<'_> {
                     let corner = IVec3::AXES[face.axis] * slice as i32
                         + IVec3::AXES[u_axis] * u as i32
                         + IVec3::AXES[v_axis] * v as i32;
-                    self.push(corner, [width as u32, height as u32], face, cell);
+                    self.push(corner, [width as u32, height as u32], face, look);
                 }
             }
         }
@@ -149,28 +146,33 @@ impl Mesher<'_> {
     fn corner_light(&self, block: IVec3, face: Face) -> u8 {
         let [u_axis, v_axis] = face.tangent_axes().map(|axis| IVec3::AXES[axis]);
         let front = block + face.normal();
-        let corner =
-            |u: IVec3, v: IVec3| match [u, v, u + v].map(|offset| u8::from(self.around.is_opaque(front + offset))) {
-                [1, 1, _] => 0,
-                [along_u, along_v, diagonal] => 3 - along_u - along_v - diagonal,
-            };
+        let corner = |u: IVec3, v: IVec3| match [u, v, u + v]
+            .map(|offset| u8::from(self.around.opaque.contains(front + offset)))
+        {
+            [1, 1, _] => 0,
+            [along_u, along_v, diagonal] => 3 - along_u - along_v - diagonal,
+        };
         corner(-u_axis, -v_axis)
             | corner(u_axis, -v_axis) << 2
             | corner(-u_axis, v_axis) << 4
             | corner(u_axis, v_axis) << 6
     }
 
-    fn push(&mut self, corner: IVec3, [width, height]: [u32; 2], face: Face, cell: FaceLook) {
-        let Appearance { top, side, alpha, shape } = self.appearance(cell.block);
+    fn push(&mut self, corner: IVec3, [width, height]: [u32; 2], face: Face, look: FaceLook) {
+        let Appearance { top, side, alpha, shape } = self.appearance(look.block);
         let corner = corner.as_uvec3();
         let section = (self.position.0 & 1023).as_uvec3();
         let [red, green, blue] = if face == Face::TOP { top } else { side };
         let place = corner.x | corner.y << 4 | corner.z << 8 | (width - 1) << 12 | (height - 1) << 16;
         let quad = Quad {
-            geometry: place | (face.index() as u32) << 20 | u32::from(cell.light) << 23,
+            geometry: place | (face.index() as u32) << 20 | u32::from(look.light) << 23,
             section: section.x | section.y << 10 | section.z << 20 | (shape as u32) << 30,
             colour: [red, green, blue, alpha],
         };
-        if alpha == u8::MAX { &mut self.solid } else { &mut self.blended }.push(quad);
+        if alpha == u8::MAX {
+            self.solid.push(quad);
+        } else {
+            self.blended.push(quad);
+        }
     }
 }

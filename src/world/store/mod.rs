@@ -4,13 +4,17 @@
 //! Blocks are loaded one column farther than they are built. Every column is then built once, with all
 //! its neighbours known, where building on arrival would mesh each up to nine times.
 
+pub mod built_columns;
 pub mod built_section;
 pub mod connections;
 pub mod mesh;
 pub mod neighbourhood;
 pub mod occluders;
+pub mod opacity_grid;
 pub mod slices;
 pub mod snapshot;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -25,12 +29,14 @@ const KEPT_BEYOND: u32 = 2;
 /// Enough to keep every core busy, and few enough for the nearest to show at once.
 const COLUMNS_PER_STEP: usize = 48;
 
+/// Keeps the part of a world around a moving camera loaded and built.
 pub struct Store {
     world: Arc<World>,
     snapshot: Snapshot,
 }
 
 impl Store {
+    /// Loads nothing yet.
     pub fn new(world: Arc<World>) -> Self {
         Self { world, snapshot: Snapshot::default() }
     }
@@ -50,11 +56,11 @@ impl Store {
     ) -> Result<Arc<Snapshot>> {
         let world = &*self.world;
         let snapshot = &mut self.snapshot;
-        snapshot.built.retain(|position, _| position.distance(centre) <= distance + KEPT_BEYOND);
+        snapshot.built.retain(|position| position.distance(centre) <= distance + KEPT_BEYOND);
         snapshot.loaded.retain(|position, _| position.distance(centre) <= distance + KEPT_BEYOND + 1);
         snapshot.catch_up(world);
         let is_settled = |position: &ColumnPos| {
-            snapshot.built.contains_key(position) || matches!(snapshot.loaded.get(position), Some(None))
+            snapshot.built.column(*position).is_some() || matches!(snapshot.loaded.get(position), Some(None))
         };
         let mut wanted: Vec<ColumnPos> = centre.square(distance).filter(|position| !is_settled(position)).collect();
         wanted.sort_by_key(|position| position.0.distance_squared(centre.0));
@@ -65,8 +71,9 @@ impl Store {
             let load = |position| (position, world.column(position).map(Arc::new));
             snapshot.loaded.par_extend(missing.into_par_iter().map(load));
             let build = |position: &ColumnPos| Some((*position, snapshot.build(*position, |_| None)?));
-            for (position, column) in batch.par_iter().filter_map(build).collect::<Vec<_>>() {
-                snapshot.insert(position, column);
+            let built: Vec<_> = batch.par_iter().filter_map(build).collect();
+            for (position, column) in built {
+                snapshot.built.insert(position, column);
             }
             snapshot.catch_up(world);
             publish(snapshot);

@@ -1,89 +1,84 @@
 //! A section with the blocks that touch it: what is needed to tell which of its faces show.
+//!
+//! Block coordinates are those of the middle section, and run from -1 to 16.
+
+use std::array::from_fn;
 
 use glam::IVec3;
 
-use crate::world::Block;
-use crate::world::blocks::mask::BlockMask;
+use crate::world::blocks::face::Face;
 use crate::world::blocks::section::Section;
+use crate::world::{Block, BlockMask};
 
-/// One of a block's six sides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Face {
-    pub axis: usize,
-    pub is_positive: bool,
+/// Something of a section and of its 26 neighbours, at `[y][z][x]`. Missing sections are air.
+type Around<'a, T> = [[[Option<&'a T>; 3]; 3]; 3];
+
+/// `at` takes an offset from the middle section.
+fn gather<'a, T>(at: impl Fn(IVec3) -> Option<&'a T>) -> Around<'a, T> {
+    from_fn(|y| from_fn(|z| from_fn(|x| at(IVec3::new(x as i32, y as i32, z as i32) - 1))))
 }
 
-impl Face {
-    pub const TOP: Self = Self { axis: 1, is_positive: true };
+/// Which blocks are opaque, in a section and one block beyond it.
+pub struct PaddedOpacity {
+    /// Rows of 18 bits at `[y + 1][z + 1]`.
+    rows: [[u32; 18]; 18],
+}
 
-    pub fn from_index(index: usize) -> Self {
-        Self { axis: index / 2, is_positive: index % 2 == 1 }
+impl PaddedOpacity {
+    /// `opaque_at` gives the opaque blocks of the section at an offset from the middle one.
+    pub fn new<'a>(opaque_at: impl Fn(IVec3) -> Option<&'a BlockMask>) -> Self {
+        let masks = gather(opaque_at);
+        let padded_row = |y: usize, z: usize| {
+            let row = |mask: Option<&BlockMask>| mask.map_or(0, |mask| u32::from(mask.row(y % 16, z % 16)));
+            let [before, own, after] = masks[y / 16][z / 16].map(row);
+            before >> 15 | own << 1 | (after & 1) << 17
+        };
+        Self { rows: from_fn(|y| from_fn(|z| padded_row(y + 15, z + 15))) }
     }
 
-    pub fn index(self) -> usize {
-        self.axis * 2 + usize::from(self.is_positive)
+    pub fn contains(&self, block: IVec3) -> bool {
+        self.rows[(block.y + 1) as usize][(block.z + 1) as usize] >> (block.x + 1) & 1 != 0
     }
 
-    pub fn normal(self) -> IVec3 {
-        IVec3::AXES[self.axis] * if self.is_positive { 1 } else { -1 }
-    }
-
-    /// Such as `+x`.
-    pub fn name(self) -> &'static str {
-        ["-x", "+x", "-y", "+y", "-z", "+z"][self.index()]
-    }
-
-    /// The axes along the face, right-handed with its own.
-    pub fn tangent_axes(self) -> [usize; 2] {
-        [(self.axis + 1) % 3, (self.axis + 2) % 3]
+    /// Those of `blocks` that have no opaque block against this face.
+    pub fn uncovered(&self, blocks: &BlockMask, face: Face) -> BlockMask {
+        let beyond = (face.normal() + 1).as_usizevec3();
+        BlockMask::from_rows(|y, z| blocks.row(y, z) & !(self.rows[y + beyond.y][z + beyond.z] >> beyond.x) as u16)
     }
 }
 
-/// Block coordinates are those of the middle section, and run from -1 to 16.
 pub struct Neighbourhood<'a> {
     pub middle: &'a Section,
-    /// At `[y][z][x]`, each from 0 to 2. Missing sections are air.
-    sections: [[[Option<&'a Section>; 3]; 3]; 3],
-    /// Rows of 18 bits at `[y + 1][z + 1]`.
-    opaque: [[u32; 18]; 18],
+    pub opaque: PaddedOpacity,
+    sections: Around<'a, Section>,
 }
 
 impl<'a> Neighbourhood<'a> {
-    /// `around` gives the section at an offset from the middle one.
-    pub fn new(middle: &'a Section, around: impl Fn(IVec3) -> Option<&'a Section>) -> Self {
-        use std::array::from_fn;
-        let sections: [[[_; 3]; 3]; 3] =
-            from_fn(|y| from_fn(|z| from_fn(|x| around(IVec3::new(x as i32, y as i32, z as i32) - 1))));
-        let padded_row = |y: usize, z: usize| {
-            let row =
-                |section: Option<&Section>| section.map_or(0, |section| u32::from(section.opaque.row(y % 16, z % 16)));
-            let [before, own, after] = sections[y / 16][z / 16].map(row);
-            before >> 15 | own << 1 | (after & 1) << 17
-        };
-        Self { middle, sections, opaque: from_fn(|y| from_fn(|z| padded_row(y + 15, z + 15))) }
-    }
-
-    pub fn is_opaque(&self, block: IVec3) -> bool {
-        self.opaque[(block.y + 1) as usize][(block.z + 1) as usize] >> (block.x + 1) & 1 != 0
+    /// `section_at` gives the section at an offset from the middle one.
+    pub fn new(middle: &'a Section, section_at: impl Fn(IVec3) -> Option<&'a Section>) -> Self {
+        let sections = gather(section_at);
+        let opaque = PaddedOpacity::new(|offset| Some(&neighbour(&sections, offset)?.opaque));
+        Self { middle, opaque, sections }
     }
 
     fn block(&self, block: IVec3) -> Block {
-        let section = ((block >> 4_i32) + 1_i32).as_usizevec3();
-        self.sections[section.y][section.z][section.x].map_or(Block::AIR, |section| section.block(block & 15))
+        neighbour(&self.sections, block >> 4).map_or(Block::AIR, |section| section.block(block & 15))
     }
 
     /// The blocks that draw this face.
     pub fn visible_faces(&self, face: Face) -> BlockMask {
-        let beyond = (face.normal() + 1).as_usizevec3();
-        let mut visible = BlockMask::from_rows(|y, z| {
-            self.middle.filled.row(y, z) & !(self.opaque[y + beyond.y][z + beyond.z] >> beyond.x) as u16
-        });
+        let mut visible = self.opaque.uncovered(&self.middle.filled, face);
         // Bits settle it for opaque blocks. The others also hide faces within a body of their own kind.
-        for block in visible.zip(&self.middle.opaque, |visible, opaque| visible & !opaque).blocks() {
+        for block in visible.without(&self.middle.opaque).blocks() {
             if !self.middle.block(block).shows_face_to(self.block(block + face.normal())) {
                 visible.remove(block);
             }
         }
         visible
     }
+}
+
+fn neighbour<'a>(sections: &Around<'a, Section>, offset: IVec3) -> Option<&'a Section> {
+    let index = (offset + 1).as_usizevec3();
+    sections[index.y][index.z][index.x]
 }

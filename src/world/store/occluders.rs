@@ -26,7 +26,7 @@ impl Occluders {
                 solid = fold_cubes(&solid, level, |a, b| a & b);
                 shown = fold_cubes(&shown, level, |a, b| a | b);
             }
-            corners.extend(solid.zip(&shown, |solid, shown| solid & shown).blocks().map(|block| block.as_u8vec3()));
+            corners.extend(solid.intersection(&shown).blocks().map(|block| block.as_u8vec3()));
             starts[level + 1] = corners.len() as u16;
         }
         Self { corners: corners.into(), starts }

@@ -54,16 +54,22 @@ fn top_of(slice: SliceBits) -> u8 {
 }
 
 fn slices_of(mask: &BlockMask) -> [[SliceBits; 16]; 3] {
-    let [mut along_y, mut along_z] = [[[0; 32]; 16]; 2];
+    let mut along_y = [[0; 32]; 16];
+    let mut along_z = [[0; 32]; 16];
     for (index, row) in mask.0.iter().enumerate().filter(|(_, row)| **row != 0) {
         let y = index >> 4;
         let z = index & 15;
         let bits: [u8; 16] = from_fn(|x| u8::from(row & 1 << x != 0));
         for (slice, v) in [(&mut along_y[y], z), (&mut along_z[z], y)] {
-            slice[v / 8 * 16..][..16].iter_mut().zip(bits).for_each(|(byte, bit)| *byte |= bit << (v % 8));
+            let band = &mut slice[v / 8 * 16..][..16];
+            for (byte, bit) in band.iter_mut().zip(bits) {
+                *byte |= bit << (v % 8);
+            }
         }
     }
-    [from_fn(|x| from_fn(|byte| along_z[byte & 15][byte & 16 | x])), along_y, along_z]
+    // The same bytes, with x and z exchanged.
+    let along_x = from_fn(|x| from_fn(|byte| along_z[byte & 15][byte & 16 | x]));
+    [along_x, along_y, along_z]
 }
 
 /// The rectangle of a box within a section, seen along an axis.
@@ -72,20 +78,27 @@ pub fn patch_of([min, max]: [IVec3; 2], axis: usize) -> Patch {
     [min[u] as u8, min[v] as u8, max[u] as u8, max[v] as u8]
 }
 
+fn around_both(one: Patch, other: Patch) -> Patch {
+    [one[0].min(other[0]), one[1].min(other[1]), one[2].max(other[2]), one[3].max(other[3])]
+}
+
 impl SlabPatches {
     /// A tight patch for each square of 4x4 blocks that shows anything, the highest first, since the
     /// top of the ground is what is most often in view.
     fn new(slices: &[SliceBits]) -> Self {
         let any: SliceBits = from_fn(|byte| slices.iter().fold(0, |any, slice| any | slice[byte]));
         let mut slab = Self { bounds: [16, 16, 0, 0], count: 0, patches: [[0; 4]; 16] };
-        for (u, v) in (0..16_u8).rev().map(|square| (square % 4 * 4, square / 4 * 4)) {
+        let first = |bits: u8| bits.trailing_zeros() as u8;
+        let end = |bits: u8| bits.ilog2() as u8 + 1;
+        for square in (0..16_u8).rev() {
+            let u = square % 4 * 4;
+            let v = square / 4 * 4;
             let columns: [u8; 4] = from_fn(|step| any[usize::from(v / 8 * 16 + u) + step] >> (v % 8) & 15);
             let along_u = (0..4).fold(0, |bits, step| bits | u8::from(columns[step] != 0) << step);
             let along_v = columns.iter().fold(0, |bits, column| bits | column);
             if along_v != 0 {
-                let [first, end] = [|bits: u8| bits.trailing_zeros() as u8, |bits: u8| bits.ilog2() as u8 + 1];
                 let patch = [u + first(along_u), v + first(along_v), u + end(along_u), v + end(along_v)];
-                slab.bounds = from_fn(|side| if side < 2 { u8::min } else { u8::max }(slab.bounds[side], patch[side]));
+                slab.bounds = around_both(slab.bounds, patch);
                 slab.patches[usize::from(slab.count)] = patch;
                 slab.count += 1;
             }

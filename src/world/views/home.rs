@@ -3,11 +3,10 @@
 
 use glam::{DVec3, IVec2, IVec3, Vec3Swizzles};
 
-use super::View;
 use super::survey::Survey;
 use crate::support::camera::Heading;
 use crate::support::{Progress, Result};
-use crate::world::World;
+use crate::world::{View, World};
 
 /// Places are tried on a lattice of this pitch in blocks, this many steps each way.
 const PITCH: i32 = 8;
@@ -22,41 +21,37 @@ const FARTHEST: i32 = 110;
 const NEARBY: f64 = 48.0;
 const ENOUGH_ROOM: f64 = 22.0;
 
-impl View {
-    pub fn home(world: &World, progress: &Progress) -> Result<Self> {
-        match world.opening {
-            Some(view) => Ok(view),
-            None => Ok(Self::of_landscape(&Survey::of(world, progress)?, world.home.0 * 16 + 8)),
-        }
+pub fn find(world: &World, progress: &Progress) -> Result<View> {
+    if let Some(view) = world.opening {
+        return Ok(view);
     }
+    let survey = Survey::new(world, progress)?;
+    Ok(best_view(&survey, world.home.0 * 16 + 8))
+}
 
-    /// From outside, with all of a box in view.
-    pub fn of_model([min, max]: [IVec3; 2]) -> Self {
-        let forward = Heading { yaw: -35.0, pitch: -24.0 }.direction();
-        let distance = ((max - min).as_dvec3().length() * 0.82).clamp(4.0, 140.0);
-        Self { eye: (min + max).as_dvec3() / 2.0 - forward * distance, forward }
-    }
-
-    fn of_landscape(survey: &Survey, middle: IVec2) -> Self {
-        let yaw = |heading: usize| heading as f64 * 360.0 / HEADINGS as f64;
-        let mut best = (f64::MIN, DVec3::new(middle.x.into(), 64.0, middle.y.into()), 0);
-        for step in (-STEPS..=STEPS).flat_map(|x| (-STEPS..=STEPS).map(move |z| IVec2::new(x, z))) {
-            let spot = middle + step * PITCH;
-            let Some(top) = survey.top(spot) else { continue };
-            let eye = IVec3::new(spot.x, top, spot.y).as_dvec3() + DVec3::new(0.5, ABOVE_GROUND, 0.5);
-            // Treetops and water will do only where there is nothing else.
-            let footing = if survey.is_bare(spot) { 1.0 } else { 0.4 };
-            let merits: [f64; HEADINGS] = std::array::from_fn(|heading| merit(survey, eye, yaw(heading)));
-            for first in 0..HEADINGS {
-                let in_view = (first..first + HEADINGS_IN_VIEW).map(|heading| merits[heading % HEADINGS]);
-                let score = footing * in_view.sum::<f64>();
-                if score > best.0 {
-                    best = (score, eye, first + HEADINGS_IN_VIEW / 2);
-                }
+fn best_view(survey: &Survey, middle: IVec2) -> View {
+    let yaw = |heading: usize| heading as f64 * 360.0 / HEADINGS as f64;
+    let mut best_score = f64::MIN;
+    let mut best_eye = DVec3::new(middle.x.into(), 64.0, middle.y.into());
+    let mut best_heading = 0;
+    for step in (-STEPS..=STEPS).flat_map(|x| (-STEPS..=STEPS).map(move |z| IVec2::new(x, z))) {
+        let spot = middle + step * PITCH;
+        let Some(top) = survey.top(spot) else { continue };
+        let eye = IVec3::new(spot.x, top, spot.y).as_dvec3() + DVec3::new(0.5, ABOVE_GROUND, 0.5);
+        // Treetops and water will do only where there is nothing else.
+        let footing = if survey.is_bare(spot) { 1.0 } else { 0.4 };
+        let merits: [f64; HEADINGS] = std::array::from_fn(|heading| merit(survey, eye, yaw(heading)));
+        for first in 0..HEADINGS {
+            let in_view = (first..first + HEADINGS_IN_VIEW).map(|heading| merits[heading % HEADINGS]);
+            let score = footing * in_view.sum::<f64>();
+            if score > best_score {
+                best_score = score;
+                best_eye = eye;
+                best_heading = first + HEADINGS_IN_VIEW / 2;
             }
         }
-        Self { eye: best.1, forward: Heading { yaw: yaw(best.2), pitch: 5.0 }.direction() }
     }
+    View { eye: best_eye, forward: Heading { yaw: yaw(best_heading), pitch: 5.0 }.direction() }
 }
 
 /// How good it is to look one way: room in front, and then ground above the eye, best of all nearby.
@@ -71,11 +66,15 @@ fn merit(survey: &Survey, eye: DVec3, yaw: f64) -> f64 {
         let Some(top) = survey.top(spot) else { break };
         let slope = (f64::from(top) + 1.0 - eye.y) / distance;
         is_blocked |= slope > 0.0;
-        room = if is_blocked { room } else { distance };
+        if !is_blocked {
+            room = distance;
+        }
         if slope > skyline && survey.is_bare(spot) {
             skyline = slope;
         }
-        near_skyline = if distance <= NEARBY { skyline } else { near_skyline };
+        if distance <= NEARBY {
+            near_skyline = skyline;
+        }
     }
     let hidden = 0.1 + near_skyline.min(0.3) + 0.3 * skyline.min(0.4);
     // Steeper ground leaves no sky in the picture.

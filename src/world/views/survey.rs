@@ -19,18 +19,24 @@ struct Surveyed {
     tops: Vec<Option<i32>>,
 }
 
+impl Surveyed {
+    fn new(column: Column) -> Self {
+        let top = |index: i32| column.top(IVec2::new(index % 16, index / 16), |block| !block.is_air());
+        Self { tops: (0..256).map(top).collect(), column }
+    }
+}
+
 impl Survey {
-    pub fn of(world: &World, progress: &Progress) -> Result<Self> {
+    pub fn new(world: &World, progress: &Progress) -> Result<Self> {
         let positions: Vec<ColumnPos> = world.home.square(REACH).collect();
         progress.begin("Surveying the land", positions.len())?;
         let survey = |position: ColumnPos| {
-            let surveyed = world.column(position).map(|column| {
-                let top = |index: i32| column.top(IVec2::new(index % 16, index / 16), |block| !block.is_air());
-                (position, Surveyed { tops: (0..256).map(top).collect(), column })
-            });
-            progress.advance(1).map(|()| surveyed).transpose()
+            let surveyed = world.column(position).map(Surveyed::new);
+            progress.advance(1)?;
+            Ok(surveyed.map(|surveyed| (position, surveyed)))
         };
-        positions.into_par_iter().filter_map(survey).collect::<Result<_>>().map(Self)
+        let columns: Vec<_> = positions.into_par_iter().map(survey).collect::<Result<_>>()?;
+        Ok(Self(columns.into_iter().flatten().collect()))
     }
 
     /// `None` outside what was surveyed.

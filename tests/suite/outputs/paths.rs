@@ -3,8 +3,8 @@
 use std::fs;
 
 use seamscope::support::output::{self, Batch, FileKind};
-use seamscope::world::report::compare::write_csv;
-use seamscope::world::views::View;
+use seamscope::world::View;
+use seamscope::world::write_csv;
 
 use super::tree;
 use crate::common::run;

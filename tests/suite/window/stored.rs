@@ -3,7 +3,7 @@
 use egui::{Key, Modifiers, Theme};
 use seamscope::app::Preferences;
 use seamscope::support::Source;
-use seamscope::world::views::View;
+use seamscope::world::View;
 
 use crate::common::{Window, fixture};
 

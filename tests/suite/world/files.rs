@@ -2,13 +2,14 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use fastnbt::{ByteArray, LongArray, Value, nbt};
 use flate2::Compression;
 use flate2::write::{GzEncoder, ZlibEncoder};
 use glam::IVec3;
 use seamscope::support::{Progress, Result};
-use seamscope::world::{World, WorldSource};
+use seamscope::world::{self, World, WorldSource};
 
 pub const ZLIB: u8 = 2;
 
@@ -151,8 +152,8 @@ pub fn write(folder: impl AsRef<Path>, name: &str, bytes: &[u8]) -> PathBuf {
     path
 }
 
-pub fn open(path: impl AsRef<Path>) -> Result<World> {
-    WorldSource::saved(path.as_ref()).open(&Progress::default())
+pub fn open(path: impl AsRef<Path>) -> Result<Arc<World>> {
+    world::open(&WorldSource::saved(path.as_ref()), &Progress::default())
 }
 
 /// A save of 7x7 chunks: level grass with a ridge across it, and a gallery deep below.
@@ -167,7 +168,7 @@ pub fn hill_save(folder: &Path) -> PathBuf {
         let corner = |y: i8| IVec3::new(index % 32, y.into(), index / 32) * 16;
         let sections =
             [0, 1, 2, 3].map(|y| Blocks::new(y, &["air", "grass_block", "stone"], |at| block(corner(y) + at)));
-        if index % 32 < 7 { packed(ZLIB, &chunk(Version::V1_18, "full", &sections)) } else { (0, Vec::new()) }
+        packed(ZLIB, &chunk(Version::V1_18, "full", &sections))
     };
     let chunks: Vec<_> =
         (0..7 * 32).map(|index| if index % 32 < 7 { chunk_at(index) } else { (0, Vec::new()) }).collect();

@@ -1,19 +1,20 @@
-//! The World workspace, its command line and its models.
+//! The World subject: its library, and with the features for them, its commands and its workspace.
 
-mod anvil;
+#[cfg(feature = "gpu")]
 mod app;
+#[cfg(feature = "cli")]
 mod commands;
-mod corpus;
-mod culling;
-mod damage;
 mod files;
-mod meshes;
-mod models;
+mod findings;
+mod formats;
+mod loading;
+mod own_blocks;
+#[cfg(feature = "gpu")]
 mod pictures;
 mod scenes;
-mod streaming;
-mod truth;
+mod views;
 
+#[cfg(feature = "cli")]
 pub fn small_schematic() -> Vec<u8> {
     files::gzip(&files::schematic(2))
 }

@@ -1,42 +1,34 @@
-//! Small worlds made for tests, and views of them that are hard on a culler.
+//! Small worlds made for tests, and views of them that are hard on a culler. The unit tests use this file too, as
+//! `crate::world::test_scenes`.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{DVec3, IVec3, UVec2};
+use glam::{DVec3, IVec3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
+use seamscope::support::Progress;
 use seamscope::support::camera::Heading;
-use seamscope::support::{Progress, Result};
-use seamscope::world::blocks::section::{Column, Section};
-use seamscope::world::cull::{self, CullMethod, CullSettings, CulledView};
-use seamscope::world::source::{Columns, Generator};
-use seamscope::world::views::{ASPECT, View};
-use seamscope::world::{Block, ColumnPos, Snapshot, Store, World, WorldSource};
-
-/// Odd, so that one ray goes exactly the way that the camera looks.
-pub const RAYS: UVec2 = UVec2::new(241, 135);
-
-struct Formula<F>(Range<i32>, F);
-
-impl<F: Fn(IVec3) -> Block + Send + Sync> Columns for Formula<F> {
-    fn column(&self, position: ColumnPos) -> Result<Option<Column>> {
-        let section = |y: i32| (y, Section::from_fn(|at| self.1(position.section(y).corner().0 + at)));
-        Ok(Some(Column::new(self.0.clone().map(section))))
-    }
-
-    fn stored(&self) -> Option<Vec<ColumnPos>> {
-        None
-    }
-}
+use seamscope::world::{
+    self, ASPECT, Block, ColumnPos, CullMethod, CullSettings, CulledView, Generator, Snapshot, Store, View, ViewChoice,
+    ViewSet, World, WorldSource,
+};
 
 /// A world without end whose sections lie in `layers`.
 pub fn world_of(layers: Range<i32>, block: impl Fn(IVec3) -> Block + Send + Sync + 'static) -> Arc<World> {
-    Arc::new(World::new("test".to_owned(), Formula(layers, block)))
+    Arc::new(World::from_fn("test", layers, block))
 }
 
 pub fn generated(generator: Generator) -> Arc<World> {
-    Arc::new(WorldSource::generated(generator, WorldSource::DEFAULT_SEED).open(&Progress::default()).unwrap())
+    world::open(&WorldSource::generated(generator, WorldSource::DEFAULT_SEED), &Progress::default()).unwrap()
+}
+
+pub fn home(world: &World) -> View {
+    world::view(world, None, None, &Progress::default()).unwrap()
+}
+
+pub fn named_views(world: &World, set: ViewSet, count: usize, seed: u64) -> Vec<View> {
+    world::views(world, &ViewChoice::Set { set, count: Some(count), seed }, &Progress::default()).unwrap()
 }
 
 pub fn around(world: &Arc<World>, eye: DVec3, distance: u32) -> Arc<Snapshot> {
@@ -47,8 +39,8 @@ pub fn settings(method: CullMethod, distance: u32) -> CullSettings {
     CullSettings { method, distance, ..CullSettings::default() }
 }
 
-pub fn culled(snapshot: &Arc<Snapshot>, view: View, method: CullMethod, distance: u32) -> CulledView {
-    cull::run(snapshot, &view.camera(ASPECT), &settings(method, distance))
+pub fn cull_from(snapshot: &Arc<Snapshot>, view: View, method: CullMethod, distance: u32) -> CulledView {
+    world::cull_loaded(snapshot, &view.camera(ASPECT), &settings(method, distance))
 }
 
 /// From 0 to 999, the same for the same place.
@@ -58,7 +50,7 @@ pub fn noise(seed: u64, at: IVec3) -> u64 {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Scene {
+pub enum TestWorld {
     /// Walls and floors one block thick, with pinholes and one-block slits.
     Rooms,
     /// Cubes of rock of several sizes, with water and glass between them.
@@ -67,11 +59,11 @@ pub enum Scene {
     Ground,
 }
 
-impl Scene {
+impl TestWorld {
     pub const ALL: [Self; 3] = [Self::Rooms, Self::Rubble, Self::Ground];
     pub const LAYERS: Range<i32> = -1..2;
 
-    pub fn world(self, seed: u64) -> Arc<World> {
+    pub fn build(self, seed: u64) -> Arc<World> {
         let [stone, water, glass] = ["stone", "water", "glass"].map(Block::named);
         let pitch = IVec3::splat(7 + (seed % 13) as i32);
         let rock_if = move |is_rock: bool| if is_rock { stone } else { Block::AIR };
@@ -109,11 +101,10 @@ pub fn awkward_views(column: ColumnPos, seed: u64, count: usize) -> Vec<View> {
         };
         let eye = DVec3::new(coordinate(0..16), coordinate(-40..60), coordinate(0..16));
         let on_lattice = DVec3::from([0; 3].map(|_| f64::from(random.random_range(-1..=1))));
-        let forward = match random.random_bool(0.4) && on_lattice != DVec3::ZERO {
-            true => on_lattice,
-            false => {
-                Heading { yaw: random.random_range(0.0..360.0), pitch: random.random_range(-80.0..80.0) }.direction()
-            }
+        let forward = if random.random_bool(0.4) && on_lattice != DVec3::ZERO {
+            on_lattice
+        } else {
+            Heading { yaw: random.random_range(0.0..360.0), pitch: random.random_range(-80.0..80.0) }.direction()
         };
         View { eye: column.section(0).corner().0.as_dvec3() + eye, forward }
     };

@@ -7,13 +7,14 @@ use crate::app::services::Services;
 use crate::app::theme;
 use crate::app::widgets::picture::{CpuPicture, GpuPicture};
 use crate::app::widgets::{self, orbit, overlay};
-use crate::app::world::document::{DepthLook, SharedCull, Tool, WorldDocument};
+use crate::app::world::culling::SharedCull;
+use crate::app::world::document::{DepthLook, Tool, WorldDocument};
 use crate::render::world::WorldRenderer;
 use crate::render::world::depth_picture::depth_picture;
 use crate::render::world::observer::ObserverSettings;
 use crate::support::text;
-use crate::world::Block;
 use crate::world::report::pick;
+use crate::world::{self, Block, BlockEdit};
 
 const OVERLAY_OPACITY: f32 = 0.7;
 
@@ -29,7 +30,7 @@ impl CameraPanel {
         &mut self,
         ui: &mut Ui,
         document: &mut WorldDocument,
-        frame: &SharedCull,
+        culled: &SharedCull,
         marks: ObserverSettings,
         renderer: &WorldRenderer,
         services: &mut Services,
@@ -38,7 +39,8 @@ impl CameraPanel {
         let rect = response.rect;
         let before = document.flight.camera();
         document.flight.aspect = orbit::aspect(rect);
-        if document.flight.look(&response) && document.frozen.is_none() {
+        let has_turned = document.flight.look(&response);
+        if has_turned && document.frozen.is_none() {
             document.tour.leave();
         }
         if document.flight.camera() != before {
@@ -46,34 +48,36 @@ impl CameraPanel {
         }
 
         let marks = ObserverSettings { hide_outside: true, ..marks };
-        let outside = document.frozen.map(|_| Outside::new(document, frame, document.flight.camera(), marks));
-        self.picture.show(ui, rect, services, (frame.clone(), outside.clone()), |target| {
-            frame.meshes().map(|meshes| match &outside {
+        let outside = document.frozen.map(|_| Outside::new(document, culled, document.flight.camera(), marks));
+        self.picture.show(ui, rect, services, (culled.clone(), outside.clone()), |target| {
+            let meshes = culled.meshes()?;
+            match &outside {
                 Some(outside) => renderer.draw_observer(&outside.observed(), meshes, &outside.camera, target),
-                None => renderer.draw_camera(frame, meshes, target),
-            })
+                None => renderer.draw_camera(culled, meshes, target),
+            }
+            Ok(())
         });
         if document.is_depth_overlaid && outside.is_none() {
-            self.overlay_depth(ui, rect, document, frame);
+            self.overlay_depth(ui, rect, document, culled);
         }
-        let camera = outside.as_ref().map_or(frame.camera, |outside| outside.camera);
-        scene_view::outline_selection(ui, &response, &camera, document, frame);
-        let witness = document.selection.and_then(|position| frame.trace.as_ref()?.witnesses.get(&position));
-        let ringed = witness.and_then(|witness| orbit::project(&camera, rect, frame.camera.eye + witness.direction));
+        let camera = outside.as_ref().map_or(culled.camera, |outside| outside.camera);
+        scene_view::outline_selection(ui, &response, &camera, document, culled);
+        let witness = document.selection.and_then(|position| culled.trace.as_ref()?.witnesses.get(&position));
+        let ringed = witness.and_then(|witness| orbit::project(&camera, rect, culled.camera.eye + witness.direction));
         if let Some(centre) = ringed.filter(|_| outside.is_none()) {
             overlay::ring(&ui.painter_at(rect), centre);
         }
-        captions(ui, rect, document, frame);
-        point(ui, &response, document, frame, outside.as_ref(), services);
+        captions(ui, rect, document, culled);
+        point(ui, &response, document, culled, outside.as_ref(), services);
     }
 
-    fn overlay_depth(&mut self, ui: &Ui, rect: Rect, document: &mut WorldDocument, frame: &SharedCull) {
+    fn overlay_depth(&mut self, ui: &Ui, rect: Rect, document: &mut WorldDocument, culled: &SharedCull) {
         document.watch(ui.ctx());
         let look = document.depth_look;
-        if frame.trace.as_ref().is_some_and(|trace| trace.depth.is_some()) {
+        if culled.trace.as_ref().is_some_and(|trace| trace.depth.is_some()) {
             let picture =
-                || frame.replayed_depth(look.replay).map(|depth| depth_picture(&depth, look.range_for(frame)));
-            let texture = self.depth.texture(ui, (frame.clone(), look), || picture().unwrap_or_default());
+                || culled.replayed_depth(look.replay).map(|depth| depth_picture(&depth, look.range_for(culled)));
+            let texture = self.depth.texture(ui, (culled.clone(), look), || picture().unwrap_or_default());
             let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
             ui.painter().image(texture, rect, whole, Color32::WHITE.gamma_multiply(OVERLAY_OPACITY));
         }
@@ -85,14 +89,14 @@ fn point(
     ui: &Ui,
     response: &Response,
     document: &mut WorldDocument,
-    frame: &SharedCull,
+    culled: &SharedCull,
     outside: Option<&Outside>,
     services: &mut Services,
 ) {
-    let camera = outside.map_or(frame.camera, |outside| outside.camera);
+    let camera = outside.map_or(culled.camera, |outside| outside.camera);
     let Some(ray) = scene_view::pointer_ray(response, &camera) else { return };
-    let reach = f64::from(frame.settings.distance * 16);
-    let hit = pick::block(&frame.snapshot, camera.eye, ray, reach, |block| !block.is_air());
+    let reach = f64::from(culled.settings.distance * 16);
+    let hit = world::pick_block(&culled.snapshot, camera.eye, ray, reach, |block| !block.is_air());
     let under = hit.map(|hit| format!("{} at {}. ", hit.block.name(), text::list(hit.position.0.to_array())));
     services.status = Some(format!(
         "{}Drag to look; WASD flies, Q and E go down and up, Shift is faster.",
@@ -101,10 +105,10 @@ fn point(
 
     let edit = match document.tool {
         Tool::Select => None,
-        Tool::Break => hit.map(|hit| (hit.position, Block::AIR)),
-        Tool::Place => hit.map(|hit| (hit.before, document.material)),
+        Tool::Break => hit.map(|hit| BlockEdit { position: hit.position, block: Block::AIR }),
+        Tool::Place => hit.map(|hit| BlockEdit { position: hit.before, block: document.material }),
     };
-    if let Some((position, _)) = edit {
+    if let Some(BlockEdit { position, .. }) = edit {
         scene_view::outline(ui, response, &camera, [position.0, position.0 + 1].map(|corner| corner.as_dvec3()));
     }
     if !response.clicked() {
@@ -112,34 +116,36 @@ fn point(
     }
     ui.ctx().request_repaint();
     match (edit, outside) {
-        (Some((position, block)), _) => document.edit(position, block),
+        (Some(edit), _) => document.edit(edit, services),
         (None, Some(outside)) => document.selection = outside.section_along(ray),
         // What has no blocks, such as a balloon, is picked by its bounds.
         (None, None) => {
-            let by_bounds = || pick::section(&frame.snapshot, frame.drawn.iter().copied(), camera.eye, ray);
+            let by_bounds = || pick::section(&culled.snapshot, culled.drawn.iter().copied(), camera.eye, ray);
             document.selection = hit.map(|hit| hit.position.section()).or_else(by_bounds);
         }
     }
 }
 
-fn captions(ui: &Ui, rect: Rect, document: &WorldDocument, frame: &SharedCull) {
-    let funnel = frame.funnel;
-    let method = frame.settings.method;
+fn captions(ui: &Ui, rect: Rect, document: &WorldDocument, culled: &SharedCull) {
+    let funnel = culled.funnel;
+    let method = culled.settings.method;
     let counts =
         format!("{method}: {} of {} sections drawn", text::count(funnel.drawn), text::count(funnel.in_frustum));
     let note = match document.frozen {
         Some(_) => Some("Frozen: fly round what was drawn. X lets go."),
-        None => frame.is_eye_buried.then_some("The eye is inside a block, so only the frustum culls."),
+        None => culled.is_eye_buried.then_some("The eye is inside a block, so only the frustum culls."),
     };
     if let Some(leg) = document.tour.leg() {
         // Sized by the view, so that a projector's full screen can be read from the back of the room.
         let size = (rect.height() / 24.0).clamp(14.0, 44.0);
-        let culled = format!("{} culled", text::percent(funnel.culled_share()));
-        banner(ui, rect, Align2::LEFT_TOP, &[(&culled, 2.2 * size), (&counts, 0.9 * size)]);
+        let headline = format!("{} culled", text::percent(funnel.culled_share()));
+        banner(ui, rect, Align2::LEFT_TOP, &[(&headline, 2.2 * size), (&counts, 0.9 * size)]);
         banner(ui, rect, Align2::CENTER_BOTTOM, &[(note.unwrap_or(leg.caption()), size)]);
     } else {
         overlay::caption(ui, rect, Align2::LEFT_TOP, counts);
-        note.into_iter().for_each(|note| overlay::caption(ui, rect, Align2::CENTER_BOTTOM, note));
+        if let Some(note) = note {
+            overlay::caption(ui, rect, Align2::CENTER_BOTTOM, note);
+        }
     }
 }
 
@@ -156,11 +162,12 @@ fn banner(ui: &Ui, picture: Rect, corner: Align2, lines: &[(&str, f32)]) {
     let size = galleys.iter().fold(vec2(0.0, 0.0), |all, line| vec2(all.x.max(line.size().x), all.y + line.size().y));
     let card = corner.align_size_within_rect(size + 2.0 * PADDING, room);
     painter.rect_filled(card, 6.0, theme::OVERLAY_FILL);
-    galleys.into_iter().fold(card.min + PADDING, |at, line| {
-        let next = at + vec2(0.0, line.size().y);
+    let mut at = card.min + PADDING;
+    for line in galleys {
+        let height = line.size().y;
         painter.galley(at, line, Color32::WHITE);
-        next
-    });
+        at.y += height;
+    }
     let spoken = || egui::WidgetInfo::labeled(egui::accesskit::Role::Label, true, lines[0].0);
     ui.interact(card, ui.scope_id().with(corner), Sense::hover()).widget_info(spoken);
 }

@@ -13,15 +13,14 @@ use crate::app::theme;
 use crate::app::widgets::export::{Destination, Export};
 use crate::app::widgets::{section, stale};
 use crate::app::world::Action;
-use crate::app::world::document::{SharedCull, WorldDocument};
+use crate::app::world::culling::SharedCull;
+use crate::app::world::document::WorldDocument;
 use crate::render::world::{MeshBuffer, WorldRenderer};
 use crate::render::{Gpu, Target};
 use crate::support::camera::Camera;
 use crate::support::output::FileKind;
 use crate::support::{Progress, Result, text};
-use crate::world::Snapshot;
-use crate::world::cull::{CullMethod, CullSettings};
-use crate::world::report::compare::{self, MethodComparison, MethodRow};
+use crate::world::{self, CullMethod, CullSettings, MethodComparison, MethodRow, Snapshot};
 
 /// Frames are timed at this many lines, whatever the panel's size, so that comparisons compare.
 const TIMED_HEIGHT: u32 = 720;
@@ -39,19 +38,19 @@ struct Compared {
 }
 
 impl Compared {
-    fn of(frame: &SharedCull, gpu: &Gpu, progress: &Progress) -> Result<Self> {
+    fn measure(culled: &SharedCull, gpu: &Gpu, progress: &Progress) -> Result<Self> {
         Ok(Self {
-            comparison: compare(frame, gpu, progress)?,
-            snapshot: Arc::downgrade(&frame.snapshot),
-            camera: frame.camera,
-            settings: frame.settings,
+            comparison: compare(culled, gpu, progress)?,
+            snapshot: Arc::downgrade(&culled.snapshot),
+            camera: culled.camera,
+            settings: culled.settings,
         })
     }
 
-    /// Whichever method culled that frame.
-    fn holds_for(&self, frame: &SharedCull) -> bool {
-        let has_same_settings = CullSettings { method: frame.settings.method, ..self.settings } == frame.settings;
-        has_same_settings && self.camera == frame.camera && self.snapshot.as_ptr() == Arc::as_ptr(&frame.snapshot)
+    /// Whichever method made that cull.
+    fn holds_for(&self, culled: &SharedCull) -> bool {
+        let has_same_settings = CullSettings { method: culled.settings.method, ..self.settings } == culled.settings;
+        has_same_settings && self.camera == culled.camera && self.snapshot.as_ptr() == Arc::as_ptr(&culled.snapshot)
     }
 }
 
@@ -66,12 +65,12 @@ pub struct ComparisonView {
     history_export: Export,
 }
 
-fn compare(frame: &SharedCull, gpu: &Gpu, progress: &Progress) -> Result<MethodComparison> {
-    let width = (f64::from(TIMED_HEIGHT) * frame.camera.aspect.clamp(0.25, 4.0)) as u32;
+fn compare(culled: &SharedCull, gpu: &Gpu, progress: &Progress) -> Result<MethodComparison> {
+    let width = (f64::from(TIMED_HEIGHT) * culled.camera.aspect.clamp(0.25, 4.0)) as u32;
     let mut buffer = MeshBuffer::new(gpu);
     let renderer = WorldRenderer::new(gpu);
     let target = Target::new(gpu, UVec2::new(width, TIMED_HEIGHT))?;
-    MethodComparison::of(frame, progress, |frame| renderer.time_camera(frame, &buffer.upload(frame)?, &target))
+    world::compare(culled, progress, |culled| renderer.time_camera(culled, &buffer.upload(culled)?, &target))
 }
 
 impl ComparisonView {
@@ -84,7 +83,7 @@ impl ComparisonView {
         self.task.cancel();
     }
 
-    pub fn update(&mut self, frame: Option<&SharedCull>, services: &mut Services) {
+    pub fn update(&mut self, culled: Option<&SharedCull>, services: &mut Services) {
         self.methods_export.update(services);
         self.history_export.update(services);
         match self.task.poll(&mut services.messages) {
@@ -92,11 +91,14 @@ impl ComparisonView {
             Some(Err(failure)) => self.failure = Some(failure),
             None => {}
         }
-        if let Some(frame) = frame.filter(|_| std::mem::take(&mut self.is_wanted)).cloned() {
+        if self.is_wanted
+            && let Some(culled) = culled.cloned()
+        {
+            self.is_wanted = false;
             let gpu = services.gpu.clone();
             let label = "Comparing methods".to_owned();
             self.failure = None;
-            self.task.start(&mut services.jobs, label, move |progress, _| Compared::of(&frame, &gpu, progress));
+            self.task.start(&mut services.jobs, label, move |progress, _| Compared::measure(&culled, &gpu, progress));
         }
     }
 
@@ -104,23 +106,23 @@ impl ComparisonView {
         self.task.is_running() || self.methods_export.is_running() || self.history_export.is_running()
     }
 
-    pub fn table(&self, ui: &mut Ui, frame: &SharedCull, services: &mut Services) {
+    pub fn table(&self, ui: &mut Ui, culled: &SharedCull, services: &mut Services) {
         let Some(compared) = &self.shown else { return };
         let stale = match self.failure {
             _ if self.task.is_running() => Some(Stale::Checking),
             Some(failure) => Some(Stale::after_check(failure)),
-            None => (!compared.holds_for(frame)).then_some(Stale::Overtaken),
+            None => (!compared.holds_for(culled)).then_some(Stale::Overtaken),
         };
         ui.add_space(7.0);
         stale::part(ui, stale.as_ref(), |ui| section(ui, "Methods compared"));
         stale::card(ui, stale.as_ref(), Command::World(Action::Compare), services);
-        table(ui, &compared.comparison, frame);
+        table(ui, &compared.comparison, culled);
     }
 
-    pub fn exports(&mut self, ui: &mut Ui, document: &WorldDocument, frame: &SharedCull, services: &mut Services) {
+    pub fn exports(&mut self, ui: &mut Ui, document: &WorldDocument, culled: &SharedCull, services: &mut Services) {
         section(ui, "Export as CSV");
         if let Some(path) = self.methods_export.show(ui, "Export methods", Destination::File("methods.csv"), services) {
-            let frame = frame.clone();
+            let culled = culled.clone();
             let gpu = services.gpu.clone();
             self.methods_export.start_file(
                 services,
@@ -128,22 +130,22 @@ impl ComparisonView {
                 FileKind::Csv,
                 document.inputs(),
                 move |path, inputs, progress| {
-                    compare::write_csv(&compare(&frame, &gpu, progress)?.rows, path, inputs)?;
+                    world::write_csv(&compare(&culled, &gpu, progress)?.rows, path, inputs)?;
                     Ok(format!("Wrote every method on this frame to {}.", path.display()))
                 },
             );
         }
         if let Some(path) = self.history_export.show(ui, "Export history", Destination::File("history.csv"), services) {
-            let rows = Vec::from(document.history.clone());
+            let rows: Vec<_> = document.history.iter().copied().collect();
             self.history_export.start_file(services, path, FileKind::Csv, document.inputs(), move |path, inputs, _| {
-                compare::write_csv(&rows, path, inputs)?;
+                world::write_csv(&rows, path, inputs)?;
                 Ok(format!("Wrote {} to {}.", text::counted(rows.len(), "frame"), path.display()))
             });
         }
     }
 }
 
-fn table(ui: &mut Ui, comparison: &MethodComparison, frame: &SharedCull) {
+fn table(ui: &mut Ui, comparison: &MethodComparison, culled: &SharedCull) {
     let measures: [Measure; 6] = [
         ("Drawn", |row| text::count(row.drawn)),
         ("÷ visible", |row| format!("{:.2}", row.drawn_per_visible)),
@@ -155,18 +157,22 @@ fn table(ui: &mut Ui, comparison: &MethodComparison, frame: &SharedCull) {
     let accent = theme::palette(ui).accent;
     let cell = |ui: &mut Ui, row: &MethodRow, text: String| {
         let text = RichText::new(text).size(12.0);
-        ui.label(if row.method == frame.settings.method { text.color(accent) } else { text });
+        ui.label(if row.method == culled.settings.method { text.color(accent) } else { text });
     };
     Grid::new("methods").min_col_width(36.0).min_row_height(14.0).spacing([7.0, 2.0]).show(ui, |ui| {
         ui.label("");
-        comparison.rows.iter().for_each(|row| cell(ui, row, row.method.to_string()));
+        for row in &comparison.rows {
+            cell(ui, row, row.method.to_string());
+        }
         for (name, value) in measures {
             ui.end_row();
             ui.label(RichText::new(name).size(12.0).weak());
-            comparison.rows.iter().for_each(|row| cell(ui, row, value(row)));
+            for row in &comparison.rows {
+                cell(ui, row, value(row));
+            }
         }
     });
-    if let Some((on, off)) = comparison.row(frame.settings.method).zip(comparison.row(CullMethod::Frustum)) {
+    if let Some((on, off)) = comparison.row(culled.settings.method).zip(comparison.row(CullMethod::Frustum)) {
         let micros = |row: &MethodRow| row.draw_millis * 1e3 + row.cull_micros;
         ui.weak(format!("{:.1} times as fast as with culling off, at {TIMED_HEIGHT}p.", micros(off) / micros(on)));
     }

@@ -10,15 +10,16 @@ use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::picture::CpuPicture;
 use crate::app::widgets::{self, overlay};
 use crate::app::world::Action;
-use crate::app::world::document::{DepthLook, SharedCull, WorldDocument};
+use crate::app::world::culling::SharedCull;
+use crate::app::world::document::{DepthLook, WorldDocument};
 use crate::render::colour_map;
 use crate::render::world::depth_picture::{MaskLayout, OPEN_COLOUR, depth_picture};
 use crate::support::camera::box_corners;
-use crate::world::cull::CullMethod;
+use crate::world::CullMethod;
 use crate::world::cull::outline::{self, DepthBuffer};
 use crate::world::store::built_section::BuiltSection;
 
-const FOOTPRINT: Color32 = Color32::from_rgba_premultiplied(150, 150, 150, 150);
+const TESTED_AREA: Color32 = Color32::from_rgba_premultiplied(150, 150, 150, 150);
 
 #[derive(Default)]
 pub struct DepthPanel {
@@ -31,12 +32,12 @@ pub struct DepthPanel {
 }
 
 impl DepthPanel {
-    pub fn show(&mut self, ui: &mut Ui, document: &mut WorldDocument, frame: &SharedCull, services: &mut Services) {
+    pub fn show(&mut self, ui: &mut Ui, document: &mut WorldDocument, culled: &SharedCull, services: &mut Services) {
         document.watch(ui.ctx());
-        if frame.trace.as_ref().is_none_or(|trace| trace.depth.is_none()) {
+        if culled.trace.as_ref().is_none_or(|trace| trace.depth.is_none()) {
             self.replayed = None;
-            let reason = match frame.settings.method {
-                _ if frame.is_eye_buried => {
+            let reason = match culled.settings.method {
+                _ if culled.is_eye_buried => {
                     "With the eye inside a block only the frustum culls, which needs no buffer."
                 }
                 CullMethod::Graph => "The graph search has no depth buffer. C goes to the next culler.",
@@ -47,19 +48,21 @@ impl DepthPanel {
             };
             return widgets::placeholder(ui, reason);
         }
-        self.toolbar(ui, document, frame, services);
+        self.toolbar(ui, document, culled, services);
         let look = document.depth_look;
-        let selected = document.selection.and_then(|position| frame.snapshot.built_section(position));
-        let hovered = match MaskLayout::new(frame).filter(|_| !self.is_reprojected) {
-            Some(masks) => self.masks(ui, frame, &masks, look, selected.map(|chunk| &**chunk)),
-            None => self.depths(ui, frame, look, selected.map(|chunk| &**chunk)),
+        let selected = document.selection.and_then(|position| culled.snapshot.built_section(position));
+        let hovered = match MaskLayout::new(culled).filter(|_| !self.is_reprojected) {
+            Some(masks) => self.masks(ui, culled, &masks, look, selected.map(|built| &**built)),
+            None => self.depths(ui, culled, look, selected.map(|built| &**built)),
         };
-        services.status = hovered.or(services.status.take());
+        if hovered.is_some() {
+            services.status = hovered;
+        }
     }
 
-    fn toolbar(&mut self, ui: &mut Ui, document: &mut WorldDocument, frame: &SharedCull, services: &mut Services) {
+    fn toolbar(&mut self, ui: &mut Ui, document: &mut WorldDocument, culled: &SharedCull, services: &mut Services) {
         widgets::toolbar(ui, |ui| {
-            if frame.settings.method == CullMethod::Sweep {
+            if culled.settings.method == CullMethod::Sweep {
                 let help = Help::Text("The sweep's own bit masks, or those reprojected to the camera as depth.");
                 let choices = vec![Choice::new(false, "Masks"), Choice::new(true, "Depth")];
                 form::buttons(ui, "Show", help, &mut self.is_reprojected, choices);
@@ -71,7 +74,8 @@ impl DepthPanel {
             help.attach(form::wide_slider(ui, "Replay", ui.available_size_before_wrap().x.min(260.0), slider));
         });
         widgets::toolbar(ui, |ui| {
-            let before @ [mut nearest, mut farthest] = document.depth_look.range_for(frame);
+            let before = document.depth_look.range_for(culled);
+            let [mut nearest, mut farthest] = before;
             let end = |ui: &mut Ui, name: &str, depth: DragValue<'_>| {
                 let field = ui.add(depth.max_decimals(0)).accessible_name(name);
                 field.on_hover_text(format!("{name} of the colour scale, in blocks."));
@@ -91,26 +95,29 @@ impl DepthPanel {
     fn depths(
         &mut self,
         ui: &mut Ui,
-        frame: &SharedCull,
+        culled: &SharedCull,
         look: DepthLook,
         selected: Option<&BuiltSection>,
     ) -> Option<String> {
-        let key = (frame.clone(), look);
-        let kept = self.replayed.take().filter(|(made_from, _)| *made_from == key);
-        let (_, buffer) = self.replayed.insert(kept.or_else(|| Some((key, frame.replayed_depth(look.replay)?)))?);
+        let key = (culled.clone(), look);
+        if self.replayed.as_ref().is_none_or(|(made_from, _)| *made_from != key) {
+            self.replayed = culled.replayed_depth(look.replay).map(|buffer| (key, buffer));
+        }
+        let (_, buffer) = self.replayed.as_ref()?;
         let canvas = self.pane.show(ui, "Depth buffer view", buffer.size());
-        let picture = || depth_picture(buffer, look.range_for(frame));
-        canvas.image(self.picture.texture(ui, (frame.clone(), look, false), picture));
+        let picture = || depth_picture(buffer, look.range_for(culled));
+        canvas.image(self.picture.texture(ui, (culled.clone(), look, false), picture));
         canvas.grid(DVec2::ONE);
-        if let Some(chunk) = selected {
+        if let Some(built) = selected {
             // One mesh, since separate rectangles are feathered and would show seams.
-            let mut footprint = egui::Mesh::default();
-            for (row, span) in outline::footprint(&frame.camera, buffer.size(), chunk).1 {
-                let [min, max] = [(span.start, row), (span.end, row + 1)].map(|(x, y)| DVec2::new(x as f64, y as f64));
-                footprint.add_colored_rect(canvas.rect_of(min, max), FOOTPRINT);
+            let mut area = egui::Mesh::default();
+            for (row, span) in outline::tested_area(&culled.camera, buffer.size(), built).spans {
+                let min = DVec2::new(span.start as f64, row as f64);
+                let max = DVec2::new(span.end as f64, row as f64 + 1.0);
+                area.add_colored_rect(canvas.rect_of(min, max), TESTED_AREA);
             }
-            canvas.painter.add(footprint);
-            let witness = frame.trace.as_ref()?.witnesses.get(&chunk.position);
+            canvas.painter.add(area);
+            let witness = culled.trace.as_ref()?.witnesses.get(&built.position);
             if let Some(witness) = witness.filter(|witness| witness.face.is_none()) {
                 overlay::ring(&canvas.painter, canvas.to_screen(witness.pixel.as_dvec2() + 0.5));
             }
@@ -127,26 +134,29 @@ impl DepthPanel {
     fn masks(
         &mut self,
         ui: &mut Ui,
-        frame: &SharedCull,
+        culled: &SharedCull,
         masks: &MaskLayout<'_>,
         look: DepthLook,
         selected: Option<&BuiltSection>,
     ) -> Option<String> {
         let canvas = self.pane.show(ui, "Depth buffer view", masks.size());
-        let picture = || masks.picture(look.replay, look.range_for(frame));
-        canvas.image(self.picture.texture(ui, (frame.clone(), look, true), picture));
+        let picture = || masks.picture(look.replay, look.range_for(culled));
+        canvas.image(self.picture.texture(ui, (culled.clone(), look, true), picture));
         canvas.grid(DVec2::ONE);
         for (index, mask) in masks.masks.iter().enumerate() {
             let [min, _] = span_of([0.0, f64::MAX].map(|at| masks.to_picture(index, DVec2::splat(at))));
             let corner = canvas.to_screen(min) + egui::vec2(4.0, 2.0);
             let font = FontId::proportional(12.0);
             canvas.painter.text(corner, Align2::LEFT_TOP, mask.face.name(), font, theme::OVERLAY_TEXT);
-            selected.into_iter().for_each(|chunk| mark_on_mask(&canvas, frame, masks, index, chunk));
+            if let Some(built) = selected {
+                mark_on_mask(&canvas, culled, masks, index, built);
+            }
         }
-        let (mask, pixel @ UVec2 { x, y }) = masks.mask_at(canvas.hovered()?.as_uvec2())?;
+        let (mask, pixel) = masks.mask_at(canvas.hovered()?.as_uvec2())?;
+        let UVec2 { x, y } = pixel;
         let value = match mask.closed_at(pixel) {
             None => "0, being outside the frustum".to_owned(),
-            Some(depth) if depth <= frame.replayed_reach(look.replay) => {
+            Some(depth) if depth <= culled.replayed_reach(look.replay) => {
                 format!("0 since it closed, {depth:.2} blocks out")
             }
             Some(_) => "1, so anything may show here".to_owned(),
@@ -155,16 +165,16 @@ impl DepthPanel {
     }
 }
 
-fn mark_on_mask(canvas: &FlatCanvas, frame: &SharedCull, masks: &MaskLayout<'_>, index: usize, chunk: &BuiltSection) {
+fn mark_on_mask(canvas: &FlatCanvas, culled: &SharedCull, masks: &MaskLayout<'_>, index: usize, built: &BuiltSection) {
     let mask = masks.masks[index];
-    let [min, max] = chunk.world_bounds().map(|corner| corner - frame.camera.eye);
+    let [min, max] = built.world_bounds().map(|corner| corner - culled.camera.eye);
     let corners = box_corners(min, max);
     let [min, max] = span_of(corners.map(|corner| masks.to_picture(index, mask.project(corner))));
     let is_ahead = corners.iter().any(|corner| corner.dot(mask.face.normal().as_dvec3()) > 0.0);
     if is_ahead && min.cmplt(max).all() {
         canvas.outline(min, max);
     }
-    let witness = frame.trace.as_ref().and_then(|trace| trace.witnesses.get(&chunk.position));
+    let witness = culled.trace.as_ref().and_then(|trace| trace.witnesses.get(&built.position));
     if let Some(witness) = witness.filter(|witness| witness.face == Some(mask.face)) {
         overlay::ring(&canvas.painter, canvas.to_screen(masks.to_picture(index, witness.pixel.as_dvec2() + 0.5)));
     }

@@ -4,11 +4,13 @@ use egui::{RichText, Ui};
 
 use crate::app::theme;
 use crate::app::widgets::{self, facts};
-use crate::app::world::document::{SharedCull, WorldDocument};
+use crate::app::world::culling::SharedCull;
+use crate::app::world::document::WorldDocument;
 use crate::support::text;
-use crate::world::report::explain::{Fate, SectionExplanation};
+use crate::world::store::occluders::LEVELS;
+use crate::world::{self, Fate};
 
-pub fn show(ui: &mut Ui, document: &mut WorldDocument, frame: &SharedCull) {
+pub fn show(ui: &mut Ui, document: &mut WorldDocument, culled: &SharedCull) {
     let Some(position) = document.selection else {
         return widgets::placeholder(
             ui,
@@ -16,8 +18,8 @@ pub fn show(ui: &mut Ui, document: &mut WorldDocument, frame: &SharedCull) {
         );
     };
     document.watch(ui.ctx());
-    let visible = document.rays.visible_in(frame).map(|visible| &**visible);
-    let explanation = SectionExplanation::of(frame, position, visible);
+    let visible = document.rays.visible_in(culled).map(|visible| &**visible);
+    let explanation = world::explain(culled, position, visible);
     let palette = theme::palette(ui);
     let colour = match explanation.fate {
         Fate::Drawn => palette.good,
@@ -34,16 +36,16 @@ pub fn show(ui: &mut Ui, document: &mut WorldDocument, frame: &SharedCull) {
         });
         ui.label(&explanation.reason);
         let mut rows = vec![("Section", text::list(position.0.to_array()))];
-        rows.extend(explanation.cover.map(|hit| {
+        if let Some(hit) = explanation.cover {
             let at = text::list(hit.position.0.to_array());
-            ("Behind", format!("{} at {at}, {:.0} blocks away", hit.block.name(), hit.distance))
-        }));
-        if let Some(chunk) = frame.snapshot.built_section(position) {
-            let faces: u32 = chunk.mesh.quads.iter().map(|quad| quad.area()).sum();
-            let cubes = (0..crate::world::store::occluders::LEVELS).map(|level| chunk.occluders.level(level).len());
+            rows.push(("Behind", format!("{} at {at}, {:.0} blocks away", hit.block.name(), hit.distance)));
+        }
+        if let Some(built) = culled.snapshot.built_section(position) {
+            let faces: u32 = built.mesh.quads.iter().map(|quad| quad.area()).sum();
+            let cubes = (0..LEVELS).map(|level| built.occluders.level(level).len());
             rows.extend([
-                ("Bounds", text::sides((chunk.bounds[1] - chunk.bounds[0]).as_uvec3())),
-                ("Faces", format!("{} in {}", text::count(faces), text::counted(chunk.mesh.quads.len(), "quad"))),
+                ("Bounds", text::sides((built.bounds[1] - built.bounds[0]).as_uvec3())),
+                ("Faces", format!("{} in {}", text::count(faces), text::counted(built.mesh.quads.len(), "quad"))),
                 ("Cubes", format!("{} of side 1 to 16", text::list(cubes))),
             ]);
         }

@@ -1,4 +1,4 @@
-//! The culled frame from outside.
+//! The cull from outside.
 
 use egui::Ui;
 use glam::DVec3;
@@ -10,7 +10,8 @@ use crate::app::widgets::form::{self, Help};
 use crate::app::widgets::picture::GpuPicture;
 use crate::app::widgets::{self, orbit, overlay};
 use crate::app::world::Action;
-use crate::app::world::document::{SharedCull, WorldDocument};
+use crate::app::world::culling::SharedCull;
+use crate::app::world::document::WorldDocument;
 use crate::render::world::WorldRenderer;
 use crate::render::world::observer::{self, ObserverSettings};
 use crate::support::camera::Orbit;
@@ -32,7 +33,7 @@ impl ObserverPanel {
         &mut self,
         ui: &mut Ui,
         document: &mut WorldDocument,
-        frame: &SharedCull,
+        culled: &SharedCull,
         renderer: &WorldRenderer,
         services: &mut Services,
     ) {
@@ -41,16 +42,17 @@ impl ObserverPanel {
             document.watch(ui.ctx());
         }
         let response = widgets::canvas(ui, "Observer view");
-        let mut orbit = self.orbit.unwrap_or_else(|| self.settings.usual_orbit(frame));
+        let mut orbit = self.orbit.unwrap_or_else(|| self.settings.usual_orbit(culled));
         if orbit::steer(&mut orbit, &response) {
             self.orbit = Some(orbit);
         }
-        let camera = Orbit { target: orbit.target + frame.camera.eye, ..orbit }.camera(orbit::aspect(response.rect));
-        let outside = Outside::new(document, frame, camera, self.settings);
+        let camera = Orbit { target: orbit.target + culled.camera.eye, ..orbit }.camera(orbit::aspect(response.rect));
+        let outside = Outside::new(document, culled, camera, self.settings);
         self.picture.show(ui, response.rect, services, outside.clone(), |target| {
-            frame.meshes().map(|meshes| renderer.draw_observer(&outside.observed(), meshes, &camera, target))
+            renderer.draw_observer(&outside.observed(), culled.meshes()?, &camera, target);
+            Ok(())
         });
-        scene_view::outline_selection(ui, &response, &camera, document, frame);
+        scene_view::outline_selection(ui, &response, &camera, document, culled);
         orbit::axis_gizmo(&ui.painter_at(response.rect), &camera, response.rect, DVec3::AXES);
         if let Some(ray) = scene_view::pointer_ray(&response, &camera) {
             let help =

@@ -6,40 +6,40 @@ use glam::{DVec2, DVec3};
 use crate::app::tasks::derived::ByIdentity;
 use crate::app::theme;
 use crate::app::widgets::orbit;
-use crate::app::world::document::{SharedCull, WorldDocument};
+use crate::app::world::culling::SharedCull;
+use crate::app::world::document::WorldDocument;
 use crate::render::world::observer::{Observed, ObserverSettings};
 use crate::support::camera::{Camera, box_corners};
-use crate::world::SectionPos;
 use crate::world::report::pick;
-use crate::world::report::truth::VisibleSections;
+use crate::world::{SectionPos, VisibleSections};
 
 /// All that a picture from outside the culling camera depends on.
 #[derive(Clone, PartialEq)]
 pub struct Outside {
     pub camera: Camera,
-    frame: SharedCull,
+    culled: SharedCull,
     visible: Option<ByIdentity<VisibleSections>>,
     settings: ObserverSettings,
     replay: f32,
 }
 
 impl Outside {
-    pub fn new(document: &WorldDocument, frame: &SharedCull, camera: Camera, settings: ObserverSettings) -> Self {
-        let visible = document.rays.visible_in(frame).cloned();
+    pub fn new(document: &WorldDocument, culled: &SharedCull, camera: Camera, settings: ObserverSettings) -> Self {
+        let visible = document.rays.visible_in(culled).cloned().map(ByIdentity);
         let replay = document.depth_look.replay;
-        Self { camera, frame: frame.clone(), visible, settings, replay }
+        Self { camera, culled: culled.clone(), visible, settings, replay }
     }
 
     pub fn observed(&self) -> Observed<'_> {
-        Observed { frame: &self.frame, visible: self.visible.as_deref(), settings: self.settings, replay: self.replay }
+        Observed { frame: &self.culled, visible: self.visible.as_deref(), settings: self.settings, replay: self.replay }
     }
 
     /// The first section along a ray that has blocks or a box in the picture.
     pub fn section_along(&self, direction: DVec3) -> Option<SectionPos> {
         let observed = self.observed();
         let boxed = observed.occluded().chain(observed.outside()).map(|(position, _)| position);
-        let shown = self.frame.drawn.iter().copied().chain(boxed);
-        pick::section(&self.frame.snapshot, shown, self.camera.eye, direction)
+        let shown = self.culled.drawn.iter().copied().chain(boxed);
+        pick::section(&self.culled.snapshot, shown, self.camera.eye, direction)
     }
 }
 
@@ -56,8 +56,8 @@ pub fn outline(ui: &Ui, response: &Response, camera: &Camera, [min, max]: [DVec3
     }
 }
 
-pub fn outline_selection(ui: &Ui, response: &Response, camera: &Camera, document: &WorldDocument, frame: &SharedCull) {
-    if let Some(chunk) = document.selection.and_then(|position| frame.snapshot.built_section(position)) {
-        outline(ui, response, camera, chunk.world_bounds());
+pub fn outline_selection(ui: &Ui, response: &Response, camera: &Camera, document: &WorldDocument, culled: &SharedCull) {
+    if let Some(built) = document.selection.and_then(|position| culled.snapshot.built_section(position)) {
+        outline(ui, response, camera, built.world_bounds());
     }
 }

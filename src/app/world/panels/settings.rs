@@ -8,9 +8,7 @@ use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::{facts, notes, section};
 use crate::app::world::Action;
 use crate::app::world::document::{Tool, WorldDocument};
-use crate::world::cull::{CullMethod, CullSettings, OutlineSettings};
-use crate::world::views::ViewSet;
-use crate::world::{Block, WorldSource};
+use crate::world::{Block, CullMethod, CullSettings, OutlineSettings, ViewSet, WorldSource};
 
 const BUFFER_HEIGHTS: [u32; 5] = [32, 64, 128, 256, 512];
 const MATERIALS: [&str; 5] = ["bricks", "stone", "oak_planks", "glass", "oak_leaves"];

@@ -7,31 +7,35 @@ use strum::VariantArray;
 use super::comparison::ComparisonView;
 use crate::app::services::Services;
 use crate::app::theme;
+use crate::app::widgets::findings::{self, Clicked};
 use crate::app::widgets::{bar, facts, overlay, section, stale};
 use crate::app::world::Action;
-use crate::app::world::document::{HISTORY, PastCull, SharedCull, WorldDocument};
+use crate::app::world::culling::SharedCull;
+use crate::app::world::document::WorldDocument;
+use crate::app::world::history::{CullHistory, PastCull};
 use crate::support::text;
+use crate::world::CullFinding;
 use crate::world::cull::CullStage;
 
 pub fn show(
     ui: &mut Ui,
     document: &mut WorldDocument,
-    frame: &SharedCull,
+    culled: &SharedCull,
     comparison: &mut ComparisonView,
     services: &mut Services,
 ) {
-    let funnel = frame.funnel;
+    let funnel = culled.funnel;
     let palette = theme::palette(ui);
     ui.label(RichText::new(format!("{} culled", text::percent(funnel.culled_share()))).size(26.0).strong());
-    ui.weak(format!("of the sections in the frustum, in {:.2} ms", frame.time.as_secs_f64() * 1e3));
+    ui.weak(format!("of the sections in the frustum, in {:.2} ms", culled.time.as_secs_f64() * 1e3));
     ui.horizontal_wrapped(|ui| {
         Action::CastRays.button(ui, document.rays.is_on, services);
         Action::Compare.button(ui, false, services);
     });
     section(ui, "Sections");
-    sections(ui, frame);
-    truth(ui, document, frame);
-    comparison.table(ui, frame, services);
+    sections(ui, culled);
+    truth(ui, document, culled);
+    comparison.table(ui, culled, services);
 
     section(ui, "Triangles");
     let all = funnel.triangles_in_frustum;
@@ -39,7 +43,7 @@ pub fn show(
     for (name, count, colour) in [("Drawn", drawn, palette.accent), ("Saved", all - drawn, palette.good)] {
         bar(ui, name, count as f32 / all.max(1) as f32, &text::count(count), colour);
     }
-    work(ui, document, frame);
+    work(ui, document, culled);
 
     section(ui, "Recent frames");
     let counts: [Series; 2] = [
@@ -48,11 +52,11 @@ pub fn show(
     ];
     history(ui, document, "Sections over recent frames", &counts);
     history(ui, document, "Cull time over recent frames", &[("Cull time, µs", palette.good, |past| past.cull_micros)]);
-    comparison.exports(ui, document, frame, services);
+    comparison.exports(ui, document, culled, services);
 }
 
-fn sections(ui: &mut Ui, frame: &SharedCull) {
-    let funnel = frame.funnel;
+fn sections(ui: &mut Ui, culled: &SharedCull) {
+    let funnel = culled.funnel;
     let palette = theme::palette(ui);
     let stages = [
         ("Loaded", funnel.loaded, palette.weak_text),
@@ -61,41 +65,57 @@ fn sections(ui: &mut Ui, frame: &SharedCull) {
         ("Drawn", funnel.drawn, palette.accent),
     ];
     for (name, count, colour) in stages {
-        stage(ui, frame, name, count, colour);
+        stage(ui, culled, name, count, colour);
     }
 }
 
-fn stage(ui: &mut Ui, frame: &SharedCull, name: &str, count: usize, colour: Color32) {
-    bar(ui, name, count as f32 / frame.funnel.loaded.max(1) as f32, &text::count(count), colour);
+fn stage(ui: &mut Ui, culled: &SharedCull, name: &str, count: usize, colour: Color32) {
+    bar(ui, name, count as f32 / culled.funnel.loaded.max(1) as f32, &text::count(count), colour);
 }
 
-/// The funnel's last stage, once rays have been cast.
-fn truth(ui: &mut Ui, document: &WorldDocument, frame: &SharedCull) {
-    let Some((verdict, drawn)) = document.rays.verdict(frame) else { return };
-    stale::part(ui, document.rays.stale(frame).as_ref(), |ui| {
-        stage(ui, frame, "Truly visible", verdict.visible, theme::palette(ui).good);
-        let ratio = format!("{:.2}", verdict.ratio(drawn));
-        facts(ui, [("Drawn ÷ visible", ratio), ("Wrongly culled", text::count(verdict.wrong))]);
+/// The funnel's last stage once rays have been cast, and what to do about wrong culls.
+fn truth(ui: &mut Ui, document: &mut WorldDocument, culled: &SharedCull) {
+    let Some(verification) = document.rays.verification().cloned() else { return };
+    stale::part(ui, document.rays.stale(culled).as_ref(), |ui| {
+        stage(ui, culled, "Truly visible", verification.visible.len(), theme::palette(ui).good);
+        let ratio = format!("{:.2}", verification.drawn_per_visible());
+        facts(ui, [("Drawn ÷ visible", ratio), ("Wrongly culled", text::count(verification.wrong.len()))]);
+        if let Some(finding) = &verification.finding {
+            wrong_culls(ui, document, finding);
+        }
     });
 }
 
+fn wrong_culls(ui: &mut Ui, document: &mut WorldDocument, finding: &CullFinding) {
+    // The finding always fails, so the words for a clean result are never shown.
+    match findings::show(ui, std::slice::from_ref(finding), "", "") {
+        Some(Clicked::GoTo(missing)) => {
+            document.selection = Some(missing.section);
+            document.go_to(missing.view);
+        }
+        Some(Clicked::Try(change)) => change.apply(&mut document.settings),
+        None => return,
+    }
+    ui.ctx().request_repaint();
+}
+
 /// Where the cull's time went, and the cubes that it drew.
-fn work(ui: &mut Ui, document: &mut WorldDocument, frame: &SharedCull) {
+fn work(ui: &mut Ui, document: &mut WorldDocument, culled: &SharedCull) {
     let colour = theme::palette(ui).weak_text;
     document.watch(ui.ctx());
-    if let Some(trace) = &frame.trace {
+    if let Some(trace) = &culled.trace {
         section(ui, "Time by stage");
         // The traced cull is slower, so its shares are applied to the time of the plain one.
         let whole = trace.stages.iter().sum::<std::time::Duration>().as_secs_f32().max(f32::MIN_POSITIVE);
         for (stage, time) in CullStage::VARIANTS.iter().zip(trace.stages) {
             let share = time.as_secs_f32() / whole;
-            bar(ui, &stage.to_string(), share, &format!("{:.0} µs", share * frame.time.as_secs_f32() * 1e6), colour);
+            bar(ui, &stage.to_string(), share, &format!("{:.0} µs", share * culled.time.as_secs_f32() * 1e6), colour);
         }
     }
-    let most = frame.occluder_counts.into_iter().max().unwrap_or(0);
+    let most = culled.occluder_counts.into_iter().max().unwrap_or(0);
     if most > 0 {
         section(ui, "Occluder cubes");
-        for (level, count) in frame.occluder_counts.into_iter().enumerate() {
+        for (level, count) in culled.occluder_counts.into_iter().enumerate() {
             bar(ui, &format!("Side {}", 1 << level), count as f32 / most as f32, &text::count(count), colour);
         }
     }
@@ -106,16 +126,18 @@ type Series = (&'static str, Color32, fn(&PastCull) -> f64);
 fn history(ui: &mut Ui, document: &WorldDocument, name: &str, series: &[Series]) {
     let highest = series.iter().flat_map(|(.., value)| document.history.iter().map(value)).fold(0.0, f64::max);
     ui.horizontal(|ui| {
-        series.iter().for_each(|(name, colour, _)| overlay::swatch(ui, *colour, *name));
+        for (name, colour, _) in series {
+            overlay::swatch(ui, *colour, *name);
+        }
         ui.label(RichText::new(format!("0 to {}", text::count(highest as u64))).small().weak());
     });
-    let last = document.history.len().clamp(8, HISTORY) as f64 - 1.0;
+    let last = document.history.iter().len().clamp(8, CullHistory::LONGEST) as f64 - 1.0;
     let plot = Plot::new(name).height(60.0).include_y(0.0).include_x(0.0).include_x(last);
     let plain = plot.show_axes(false).show_grid(false).show_x(false);
     let still = plain.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
     let shown = still.show(ui, |plot| {
         for (name, colour, value) in series {
-            let points = document.history.iter().enumerate().map(|(frame, past)| [frame as f64, value(past)]);
+            let points = document.history.iter().enumerate().map(|(index, past)| [index as f64, value(past)]);
             plot.line(Line::new(*name, points.collect::<PlotPoints<'_>>()).width(1.5).color(*colour).fill(0.0));
         }
     });

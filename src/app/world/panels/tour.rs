@@ -10,7 +10,7 @@ use crate::app::world::Action;
 use crate::app::world::document::WorldDocument;
 use crate::support::output::FileKind;
 use crate::support::text;
-use crate::world::views::View;
+use crate::world::View;
 
 #[derive(Default)]
 pub struct TourPanel {
@@ -42,7 +42,7 @@ impl TourPanel {
 fn playhead(ui: &mut Ui, document: &mut WorldDocument) {
     let Some(tour) = document.tour.tour() else { return };
     let now = document.tour.position().map(|(_, second)| second);
-    let current = tour.legs.iter().filter(|(_, start)| Some(*start) <= now).count();
+    let current = tour.legs.iter().filter(|start| Some(start.second) <= now).count();
     let mut second = now.unwrap_or(0.0);
     let mut jump = None;
     let width = ui.available_width();
@@ -53,10 +53,11 @@ fn playhead(ui: &mut Ui, document: &mut WorldDocument) {
         jump = Some(second);
     }
     ui.horizontal_wrapped(|ui| {
-        for (number, (own, start)) in (1..).zip(&tour.legs) {
-            let button = ui.add(egui::Button::new(own.to_string()).selected(number == current));
-            if button.accessible_name(format!("Leg {number}, {own}")).on_hover_text(own.caption()).clicked() {
-                jump = Some(*start);
+        for (number, start) in (1..).zip(&tour.legs) {
+            let leg = start.leg;
+            let button = ui.add(egui::Button::new(leg.to_string()).selected(number == current));
+            if button.accessible_name(format!("Leg {number}, {leg}")).on_hover_text(leg.caption()).clicked() {
+                jump = Some(start.second);
             }
         }
     });

@@ -31,9 +31,9 @@ impl Culler for OutlineCuller {
         let simd = Level::new();
         let candidates = frustum::candidates(input);
         CullTrace::lap(trace, CullStage::Frustum);
-        for chunk in candidates {
-            if dispatch!(simd, _simd => pass.visit(chunk, trace)) {
-                drawn.push(chunk.position);
+        for built in candidates {
+            if dispatch!(simd, _simd => pass.visit(built, trace)) {
+                drawn.push(built.position);
             }
         }
         if let Some(trace) = trace {
@@ -46,24 +46,30 @@ impl Culler for OutlineCuller {
 /// The buffer with only these cubes drawn.
 pub fn replay(camera: &Camera, settings: OutlineSettings, cubes: &[Cube]) -> DepthBuffer {
     let mut pass = OutlinePass::new(camera, settings);
-    cubes.iter().for_each(|cube| pass.fill(*cube));
+    for cube in cubes {
+        pass.fill(*cube);
+    }
     pass.buffer
 }
 
-/// The nearest depth of a section, and the pixels of each row that it is tested at.
-pub fn footprint(camera: &Camera, size: UVec2, chunk: &BuiltSection) -> (f32, Vec<(usize, Range<usize>)>) {
-    let outline = outline_of(&Projection::new(camera, size), camera, chunk);
+/// Where a section is tested against the buffer.
+pub struct TestedArea {
+    /// The depth of its nearest corner.
+    pub nearest: f32,
+    /// Each row with its pixels.
+    pub spans: Vec<(usize, Range<usize>)>,
+}
+
+pub fn tested_area(camera: &Camera, size: UVec2, built: &BuiltSection) -> TestedArea {
+    let outline = outline_of(&Projection::new(camera, size), camera, built);
     let mut spans = Vec::new();
-    outline.any_span(|row, span| {
-        spans.push((row, span));
-        false
-    });
-    (outline.nearest, spans)
+    outline.for_each_span(|row, span| spans.push((row, span)));
+    TestedArea { nearest: outline.nearest, spans }
 }
 
 #[inline(always)]
-fn outline_of(projection: &Projection, camera: &Camera, chunk: &BuiltSection) -> Outline {
-    let [min, max] = chunk.bounds_from(camera.eye);
+fn outline_of(projection: &Projection, camera: &Camera, built: &BuiltSection) -> Outline {
+    let [min, max] = built.bounds_from(camera.eye);
     projection.outline([min - MARGIN, max + MARGIN], PixelRule::Touched)
 }
 
@@ -87,7 +93,7 @@ impl<'a> OutlinePass<'a> {
         Self {
             settings,
             camera,
-            frustum: Frustum::of(camera),
+            frustum: Frustum::new(camera),
             projection: Projection::new(camera, settings.buffer),
             rule,
             buffer: DepthBuffer::new(settings.buffer),
@@ -97,17 +103,19 @@ impl<'a> OutlinePass<'a> {
 
     /// Tests a section and, if it is visible, draws its occluders.
     #[inline(always)]
-    fn visit(&mut self, chunk: &BuiltSection, trace: &mut Option<CullTrace>) -> bool {
-        let outline = outline_of(&self.projection, self.camera, chunk);
+    fn visit(&mut self, built: &BuiltSection, trace: &mut Option<CullTrace>) -> bool {
+        let outline = outline_of(&self.projection, self.camera, built);
         let is_visible = outline.crosses_near_plane()
             || outline.any_span(|row, span| self.buffer.any_beyond(row, span, outline.nearest));
         CullTrace::lap(trace, CullStage::Tests);
         if is_visible {
             if let Some(trace) = trace {
-                trace.witnesses.extend(self.witness(&outline).map(|witness| (chunk.position, witness)));
+                if let Some(witness) = self.witness(&outline) {
+                    trace.witnesses.insert(built.position, witness);
+                }
                 trace.skip();
             }
-            self.draw_occluders(chunk, trace);
+            self.draw_occluders(built, trace);
             CullTrace::lap(trace, CullStage::Occluders);
         }
         is_visible
@@ -115,26 +123,29 @@ impl<'a> OutlinePass<'a> {
 
     #[cold]
     fn witness(&self, outline: &Outline) -> Option<Witness> {
+        if outline.crosses_near_plane() {
+            return None;
+        }
         let mut found = None;
         outline.any_span(|row, span| {
             let mut pixels = span.map(|x| UVec2::new(x as u32, row as u32));
             found = pixels.find(|pixel| self.buffer.depth(*pixel) >= outline.nearest);
             found.is_some()
         });
-        let pixel = found.filter(|_| !outline.crosses_near_plane())?;
+        let pixel = found?;
         let direction = self.camera.ray(DepthBuffer::screen_point(self.buffer.size(), pixel));
         Some(Witness { face: None, pixel, direction })
     }
 
     #[inline(always)]
-    fn draw_occluders(&mut self, chunk: &BuiltSection, trace: &mut Option<CullTrace>) {
+    fn draw_occluders(&mut self, built: &BuiltSection, trace: &mut Option<CullTrace>) {
         let eye = self.camera.eye;
         let settings = self.settings;
-        let corner = chunk.corner_from(eye);
-        let sections_away = chunk.position.0.chebyshev_distance(BlockPos::containing(eye).section().0);
+        let corner = built.corner_from(eye);
+        let sections_away = built.position.0.chebyshev_distance(BlockPos::containing(eye).section().0);
         let radii = [settings.radius_1.div_ceil(16), settings.radius_2, settings.radius_4, u32::MAX, u32::MAX];
         for level in (0..LEVELS).filter(|level| sections_away <= radii[*level]) {
-            for lowest in chunk.occluders.level(level) {
+            for lowest in built.occluders.level(level) {
                 let cube = Cube { min: corner + lowest.as_vec3(), side: (1 << level) as f32 };
                 let is_in_range = level > 0 || (cube.min + 0.5).length_squared() <= settings.radius_1.pow(2) as f32;
                 if is_in_range && self.frustum.touches(cube.corners()) {
@@ -151,9 +162,6 @@ impl<'a> OutlinePass<'a> {
     #[inline(always)]
     fn fill(&mut self, cube: Cube) {
         let outline = self.projection.outline(cube.corners(), self.rule);
-        outline.any_span(|row, span| {
-            self.buffer.fill(row, span, outline.farthest);
-            false
-        });
+        outline.for_each_span(|row, span| self.buffer.fill(row, span, outline.farthest));
     }
 }

@@ -70,12 +70,12 @@ impl Projection {
         let [nearest, farthest] = extremes(depths);
 
         // How far inside each edge a pixel's centre must be, in pixels along both axes.
-        let (inset, trim) = match rule {
-            PixelRule::Touched => (-0.5 - ROUNDING, 0),
-            PixelRule::Centre => (0.0, 0),
-            PixelRule::CentreLessOnePixel => (0.0, 1),
-            PixelRule::Whole => (0.5 + ROUNDING, 0),
+        let inset = match rule {
+            PixelRule::Touched => -0.5 - ROUNDING,
+            PixelRule::Centre | PixelRule::CentreLessOnePixel => 0.0,
+            PixelRule::Whole => 0.5 + ROUNDING,
         };
+        let trim = i32::from(rule == PixelRule::CentreLessOnePixel);
         let pixels = |axis: usize| {
             if nearest < NEAR_PLANE {
                 return [0.0, self.size[axis] - 1.0];
@@ -125,6 +125,17 @@ impl Projection {
 impl Outline {
     pub fn crosses_near_plane(&self) -> bool {
         self.nearest < NEAR_PLANE
+    }
+
+    #[inline(always)]
+    pub fn for_each_span(&self, mut visit: impl FnMut(usize, Range<usize>)) {
+        self.any_span(
+            #[inline(always)]
+            |row, span| {
+                visit(row, span);
+                false
+            },
+        );
     }
 
     /// Hands each row's pixels to `visit`, until that returns true.

@@ -7,9 +7,9 @@ use glam::{DVec2, DVec3, UVec2};
 use super::open_mask::{HALF, OpenMask, Pixels, Row, SIDE};
 use crate::support::bits::set_bits;
 use crate::support::camera::Camera;
+use crate::world::blocks::face::Face;
 use crate::world::cull::Witness;
 use crate::world::cull::outline::DepthBuffer;
-use crate::world::store::neighbourhood::Face;
 use crate::world::store::slices::SLICE_AXES;
 
 /// Of the depth buffer that the masks are shown as: about as fine as they are.
@@ -57,14 +57,17 @@ fn set_depths(depths: &mut [f32], pixels: [u64; 4], depth: f32) {
         if word == u64::MAX {
             depths.fill(depth);
         } else {
-            set_bits(word).for_each(|x| depths[x] = depth);
+            for x in set_bits(word) {
+                depths[x] = depth;
+            }
         }
     }
 }
 
 #[cold]
 pub(super) fn witness(face: Face, mask: &OpenMask, [left, bottom, right, top]: Pixels) -> Option<Witness> {
-    let (x, y) = (bottom..top).rev().find_map(|y| Some(((left..right).find(|x| mask.rows[y].has(*x))?, y)))?;
+    let mut from_the_top = (bottom..top).rev().flat_map(|y| (left..right).map(move |x| (x, y)));
+    let (x, y) = from_the_top.find(|(x, y)| mask.rows[*y].has(*x))?;
     let pixel = UVec2::new(x as u32, y as u32);
     Some(Witness { face: Some(face), pixel, direction: direction(face, pixel) })
 }

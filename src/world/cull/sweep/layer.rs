@@ -11,7 +11,7 @@ use glam::{DVec2, IVec2};
 use super::lines::Lines;
 use super::open_mask::{HALF, OpenMask, ROUNDING, Row, SIDE, is_empty};
 use super::pixel_lattice::{LayerEye, PixelLattice, block_at};
-use crate::world::store::neighbourhood::Face;
+use crate::world::blocks::face::Face;
 use crate::world::store::slices::{SLAB_SLICES, SectionSlices, SliceBits};
 
 /// In blocks. Nearer planes, and those behind the eye, close nothing.
@@ -46,19 +46,30 @@ pub struct Layer<'a> {
 impl<'a> Layer<'a> {
     /// With room for what most views need.
     pub fn new() -> Self {
-        let (eye, near, fixed_eye, tops, columns, first_rows, end_rows) = Default::default();
-        let sections = Vec::with_capacity(64);
-        let solids = Vec::with_capacity(64);
-        let covered = Vec::with_capacity(256);
-        let face = Face::from_index(0);
-        let lines = Lines::new();
-        Self { face, eye, near, fixed_eye, sections, solids, tops, columns, first_rows, end_rows, lines, covered }
+        Self {
+            face: Face::from_index(0),
+            eye: DVec2::ZERO,
+            near: 0.0,
+            fixed_eye: LayerEye::default(),
+            sections: Vec::with_capacity(64),
+            solids: Vec::with_capacity(64),
+            tops: [0; 16],
+            columns: Row::default(),
+            first_rows: [0; 16],
+            end_rows: [0; 16],
+            lines: Lines::new(),
+            covered: Vec::with_capacity(256),
+        }
     }
 
     #[inline(always)]
     pub fn begin(&mut self, face: Face, eye: DVec2, near: f64, sections_along_u: usize) {
-        (self.face, self.eye, self.near, self.fixed_eye) = (face, eye, near, LayerEye::new(eye, near));
-        (self.tops, self.columns) = Default::default();
+        self.face = face;
+        self.eye = eye;
+        self.near = near;
+        self.fixed_eye = LayerEye::new(eye, near);
+        self.tops = [0; 16];
+        self.columns = Row::default();
         self.lines.lay_out(near + 15.0, sections_along_u);
         self.sections.clear();
         self.solids.clear();
@@ -140,7 +151,9 @@ impl<'a> Layer<'a> {
         ));
 
         let lattice = self.fixed_eye.lattice(plane);
-        let bands = block_at(lattice.edges_of(first)[0]) / 8..block_at(lattice.edges_of(end - 1)[1]) / 8 + 1;
+        let [lowest, _] = lattice.edges_of(first);
+        let [_, highest] = lattice.edges_of(end - 1);
+        let bands = block_at(lowest) / 8..block_at(highest) / 8 + 1;
         self.lines.scale(simd, &lattice, bands.clone(), &self.columns, &mut self.covered);
         // What made the plane this high is often out of view, or covers no whole pixel.
         let mut top = 8 * bands.end;
@@ -167,8 +180,8 @@ impl<'a> Layer<'a> {
                 }
             }
             row.0 = (row.load(simd) & !closed).to_array();
-            low = low + lattice.step;
-            high = high + lattice.step;
+            low += lattice.step;
+            high += lattice.step;
         }
     }
 }

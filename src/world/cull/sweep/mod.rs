@@ -12,6 +12,8 @@ mod lines;
 mod open_mask;
 mod patch_projector;
 mod pixel_lattice;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 
@@ -26,10 +28,10 @@ use self::patch_projector::{Corner, PatchProjector};
 use super::frustum::{Frustum, MARGIN, drawing_order};
 use super::{CullInput, CullStage, CullTrace, Culler, DrawList};
 use crate::support::bits::set_bits;
+use crate::world::blocks::face::Face;
+use crate::world::store::built_columns::SectionState;
 use crate::world::store::built_section::BuiltSection;
-use crate::world::store::neighbourhood::Face;
 use crate::world::store::slices::{SLAB_SLICES, SLABS, SLICE_AXES};
-use crate::world::store::snapshot::SectionState;
 use crate::world::{BlockPos, SectionPos};
 
 /// With the vector instructions to use.
@@ -38,18 +40,18 @@ pub struct SweepCuller(pub Level);
 impl Culler for SweepCuller {
     fn cull(&self, input: &CullInput<'_>, trace: &mut Option<CullTrace>) -> DrawList {
         let mut sweep = Sweep::new(input);
-        for face in (0..6).map(Face::from_index) {
+        for face in Face::all() {
             dispatch!(self.0, simd => sweep.look_through(simd, face, trace));
         }
         // A section on the edge between two faces is found by both.
         let mut found = sweep.found;
         found.sort_unstable_by_key(|(order, _)| *order);
-        found.dedup_by_key(|(_, chunk)| chunk.position);
+        found.dedup_by_key(|(_, built)| built.position);
         CullTrace::lap(trace, CullStage::Tests);
         if let Some(trace) = trace {
             trace.depth = Some(reproject(&trace.faces, input.camera, f32::MAX));
         }
-        DrawList { drawn: found.iter().map(|(_, chunk)| chunk.position).collect(), ..DrawList::default() }
+        DrawList { drawn: found.iter().map(|(_, built)| built.position).collect(), ..DrawList::default() }
     }
 }
 
@@ -72,10 +74,10 @@ impl<'a> Sweep<'a> {
     fn new(input: &'a CullInput<'a>) -> Self {
         let origin = BlockPos::containing(input.camera.eye).section();
         let reach = IVec3::splat(input.distance as i32);
-        let [first, end] = input.snapshot.extent().map(|side| side - origin.0);
+        let [first, end] = input.columns.extent().map(|side| side - origin.0);
         Self {
             input,
-            frustum: Frustum::of(input.camera),
+            frustum: Frustum::new(input.camera),
             origin,
             limits: [first.max(-reach).with_y(first.y), end.min(reach + 1).with_y(end.y)],
             open: OpenMask::default(),
@@ -99,10 +101,11 @@ impl<'a> Sweep<'a> {
         let axis = face.axis;
         let [u, v] = SLICE_AXES[face.axis];
         let eye = self.input.camera.eye - self.origin.corner().0.as_dvec3();
-        let (eye_depth, steps) = match [self.limits[0][axis], self.limits[1][axis]] {
-            [first, end] if face.is_positive => (eye[axis], first..end),
-            [first, end] => (16.0 - eye[axis], 1 - end..1 - first),
-        };
+        let first = self.limits[0][axis];
+        let end = self.limits[1][axis];
+        // Depths and steps grow away from the eye, whichever way the face looks.
+        let eye_depth = if face.is_positive { eye[axis] } else { 16.0 - eye[axis] };
+        let steps = if face.is_positive { first..end } else { 1 - end..1 - first };
         let eye = DVec2::new(eye[u], eye[v]);
         let behind = if eye_depth < MARGIN.into() { -1 } else { 0 };
         for step in steps.start.max(behind)..steps.end {
@@ -112,7 +115,8 @@ impl<'a> Sweep<'a> {
             CullTrace::lap(trace, CullStage::Tests);
             for slab in 0..SLABS {
                 let slab_near = near + (slab * SLAB_SLICES) as f64;
-                self.test(simd, face, if face.is_positive { slab } else { SLABS - 1 - slab }, slab_near, trace);
+                let slab_in_section = if face.is_positive { slab } else { SLABS - 1 - slab };
+                self.test(simd, face, slab_in_section, slab_near, trace);
                 // With nothing left to hide, closing only completes the picture of the masks.
                 if step + 1 == steps.end && self.undecided.is_empty() && trace.is_none() {
                     break;
@@ -133,8 +137,9 @@ impl<'a> Sweep<'a> {
             let [high, other_high] = at(pixels[side].end);
             // Half a block covers the margins of both tests and occluders.
             let section = |offset: f64| ((eye[side] + offset) / 16.0).floor() as i32;
-            section(low.min(other_low) - 0.5).max(self.limits[0][world_axis])
-                ..(section(high.max(other_high) + 0.5) + 1).min(self.limits[1][world_axis])
+            let first = section(low.min(other_low) - 0.5);
+            let last = section(high.max(other_high) + 0.5);
+            first.max(self.limits[0][world_axis])..(last + 1).min(self.limits[1][world_axis])
         };
         let along_u = span(0, u);
         let along_v = span(1, v);
@@ -146,32 +151,32 @@ impl<'a> Sweep<'a> {
         let middle = self.origin.0 + face.normal() * step;
         let [across_u, across_v] = [u, v].map(|axis| IVec3::AXES[axis]);
         for section_u in along_u {
-            let mut column = self.input.snapshot.column(SectionPos(middle + across_u * section_u).column());
+            let mut column = self.input.columns.column(SectionPos(middle + across_u * section_u).column());
             let sky = column.map_or(along_v.start, |column| column.layers().end - self.origin.0.y);
-            for section_v in along_v.start..if axis == 1 { along_v.end } else { along_v.end.min(sky) } {
+            // Seen from the side, v is up, so it stays in this column and can stop at its top.
+            let end_v = if axis == 1 { along_v.end } else { along_v.end.min(sky) };
+            for section_v in along_v.start..end_v {
                 let at = middle + across_u * section_u + across_v * section_v;
                 if axis == 1 {
-                    column = self.input.snapshot.column(SectionPos(at).column());
+                    column = self.input.columns.column(SectionPos(at).column());
                 }
                 let place = IVec2::new(section_u, section_v);
-                let cell = column.map_or(&SectionState::Clear, |column| column.cell(at.y));
-                let silhouette = match cell {
+                let state = column.map_or(&SectionState::Clear, |column| column.state(at.y));
+                let silhouette = match state {
                     SectionState::Clear => continue,
                     SectionState::Solid => [0, 0, 16, 16],
-                    SectionState::Shown(chunk) => chunk.silhouettes[axis],
+                    SectionState::Shown(built) => built.silhouettes[axis],
                 };
                 let corner =
                     Corner::new((section_u * 16) as f32 - eye.x as f32, (section_v * 16) as f32 - eye.y as f32);
                 let pixels = projector.pixels(simd, corner, silhouette);
                 // Behind closed pixels, a section can neither show nor close any more.
                 if self.open.meets(simd, pixels) {
-                    self.layer.add(
-                        simd,
-                        place - first,
-                        cell.built_section().map(|chunk| &*chunk.slices),
-                        self.open.columns_of(simd, pixels),
-                    );
-                    self.undecided.extend(cell.built_section().map(|chunk| (&**chunk, corner)));
+                    let slices = state.built_section().map(|built| &*built.slices);
+                    self.layer.add(simd, place - first, slices, self.open.columns_of(simd, pixels));
+                    if let Some(built) = state.built_section() {
+                        self.undecided.push((built, corner));
+                    }
                 }
             }
         }
@@ -188,8 +193,8 @@ impl<'a> Sweep<'a> {
         let projector = PatchProjector::new(near, far, &self.open);
         let mut kept = 0;
         'sections: for index in 0..self.undecided.len() {
-            let (chunk, corner) = self.undecided[index];
-            let slab = &chunk.slices.slabs[face.axis][slab];
+            let (built, corner) = self.undecided[index];
+            let slab = &built.slices.slabs[face.axis][slab];
             // The bounds are a shortcut, which a few patches don't need.
             if slab.patches().len() <= 2 || self.open.meets(simd, projector.pixels(simd, corner, slab.bounds)) {
                 for patch in slab.patches() {
@@ -197,17 +202,18 @@ impl<'a> Sweep<'a> {
                     if !self.open.meets(simd, pixels) {
                         continue;
                     }
-                    if self.frustum.touches(chunk.bounds_from(self.input.camera.eye)) {
-                        self.found.push((drawing_order(chunk.position, self.origin), chunk));
-                        if let Some(trace) = trace {
-                            let witness = face_trace::witness(face, &self.open, pixels);
-                            trace.witnesses.extend(witness.map(|witness| (chunk.position, witness)));
+                    if self.frustum.touches(built.bounds_from(self.input.camera.eye)) {
+                        self.found.push((drawing_order(built.position, self.origin), built));
+                        if let Some(trace) = trace
+                            && let Some(witness) = face_trace::witness(face, &self.open, pixels)
+                        {
+                            trace.witnesses.insert(built.position, witness);
                         }
                     }
                     continue 'sections;
                 }
             }
-            self.undecided[kept] = (chunk, corner);
+            self.undecided[kept] = (built, corner);
             kept += 1;
         }
         self.undecided.truncate(kept);
@@ -221,11 +227,9 @@ impl<'a> Sweep<'a> {
             let rows = self.layer.close(simd, &mut self.open, plane);
             CullTrace::lap(trace, CullStage::Occluders);
             if let Some(trace) = trace {
-                trace
-                    .faces
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|face| face.record(&self.open, rows.clone(), near + plane as f64));
+                if let Some(face) = trace.faces.last_mut() {
+                    face.record(&self.open, rows, near + plane as f64);
+                }
                 trace.skip();
             }
         }

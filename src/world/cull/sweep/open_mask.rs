@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use fearless_simd::{Simd, SimdBase, SimdFloat, SimdMask, f32x16, u64x4, u64x8};
 
+use crate::world::blocks::face::Face;
 use crate::world::cull::frustum::Frustum;
-use crate::world::store::neighbourhood::Face;
 use crate::world::store::slices::SLICE_AXES;
 
 pub const SIDE: usize = 256;
@@ -121,9 +121,11 @@ impl OpenMask {
         let (even, odd) = simd.split_u64x8(any);
         self.columns.0 = (even | odd).to_array();
         let words = self.columns.0;
-        let [first, last] = [words.iter().position(|word| *word != 0)?, words.iter().rposition(|word| *word != 0)?];
-        let columns = first * 64 + words[first].trailing_zeros() as usize..last * 64 + words[last].ilog2() as usize + 1;
-        Some([columns, self.live.clone()])
+        let first = words.iter().position(|word| *word != 0)?;
+        let last = words.iter().rposition(|word| *word != 0)?;
+        let left = first * 64 + words[first].trailing_zeros() as usize;
+        let right = last * 64 + words[last].ilog2() as usize + 1;
+        Some([left..right, self.live.clone()])
     }
 
     /// Those of these pixels' columns that may be open.

@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use super::gaze;
 use crate::support::{Progress, Result};
 use crate::world::BlockPos;
-use crate::world::store::neighbourhood::Face;
-use crate::world::views::View;
+use crate::world::View;
+use crate::world::blocks::face::Face;
 use crate::world::views::survey::Survey;
 
 /// How many blocks are searched for a way out of each cave.
@@ -34,8 +34,9 @@ pub fn best_way_out(survey: &Survey, caves: &[View], progress: &Progress) -> Res
     for cave in caves {
         // A hall is worth a longer way than a crawl is.
         let roominess = gaze::roominess(survey, cave.eye);
-        let way = way_out(survey, BlockPos::containing(cave.eye).0);
-        ways.extend(way.map(|(cost, way)| (f64::from(cost) / (roominess * roominess), way)));
+        if let Some((cost, way)) = way_out(survey, BlockPos::containing(cave.eye).0) {
+            ways.push((f64::from(cost) / (roominess * roominess), way));
+        }
         progress.advance(1)?;
     }
     let easiest = ways.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
@@ -45,20 +46,23 @@ pub fn best_way_out(survey: &Survey, caves: &[View], progress: &Progress) -> Res
 /// Searches the air towards the sky, keeping away from walls. A cave that has no mouth nearby is left
 /// straight up through the rock, from where that is thinnest. Returns the cost too.
 fn way_out(survey: &Survey, start: IVec3) -> Option<(u32, Vec<IVec3>)> {
-    let steps = || (0..6).map(|face| Face::from_index(face).normal());
+    let steps = || Face::all().map(Face::normal);
     let is_rock = |at: IVec3| survey.block(at).is_none_or(|block| block.is_opaque());
     let depth = |at: IVec3| Some((survey.top(at.xz())? + 2 - at.y).max(0) as u32);
     let mut came_from = FxHashMap::from_iter([(start, start)]);
     let mut waiting = BinaryHeap::from([Reverse((0, 0, start.to_array()))]);
     let mut best = (ROCK_COST * depth(start)?, start);
-    while let Some(Reverse((_, cost, at))) = waiting.pop().filter(|_| came_from.len() < SEARCHED_BLOCKS) {
+    while came_from.len() < SEARCHED_BLOCKS
+        && let Some(Reverse((_, cost, at))) = waiting.pop()
+    {
         let at = IVec3::from(at);
         best = std::cmp::min_by_key(best, (cost + ROCK_COST * depth(at)?, at), |(cost, _)| *cost);
         if depth(at) == Some(0) {
             break;
         }
         for next in steps().map(|step| at + step).filter(|next| !is_rock(*next)) {
-            let (Some(left), Entry::Vacant(unseen)) = (depth(next), came_from.entry(next)) else { continue };
+            let Some(left) = depth(next) else { continue };
+            let Entry::Vacant(unseen) = came_from.entry(next) else { continue };
             unseen.insert(at);
             let cost = cost + 1 + 3 * steps().filter(|step| is_rock(next + *step)).count() as u32;
             // Overstating what is left finds a good way much sooner than the best one.

@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use crate::support::camera::Heading;
 use crate::world::BlockPos;
-use crate::world::views::View;
+use crate::world::View;
 use crate::world::views::survey::Survey;
 
 /// Headings lie on a lattice of this pitch in degrees, and move one step at most from view to view.

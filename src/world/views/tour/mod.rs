@@ -5,11 +5,11 @@ mod gaze;
 
 use glam::{DVec3, Vec3Swizzles};
 
+use super::ViewSet;
 use super::survey::Survey;
-use super::{View, ViewSet};
 use crate::support::camera::Heading;
 use crate::support::{Error, Progress, Result};
-use crate::world::{BlockPos, World};
+use crate::world::{BlockPos, View, World};
 
 /// The path is kept as this many views a second.
 const RATE: f64 = 10.0;
@@ -30,15 +30,21 @@ const GLANCE: f64 = 20.0;
 const SURFACE_SPEED: f64 = 10.0;
 const CAVE_SPEED: f64 = 5.0;
 
+/// A part of the tour that shows one thing about culling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub enum Leg {
+    /// Low over the ground.
     Surface,
+    /// Facing rising ground, from close by.
     Hill,
+    /// Underground.
     Cave,
+    /// Rising, and then looking down.
     Aerial,
 }
 
 impl Leg {
+    /// What to tell the audience meanwhile.
     pub fn caption(self) -> &'static str {
         match self {
             Self::Surface => "On the surface, the ground hides the caves below it.",
@@ -49,17 +55,27 @@ impl Leg {
     }
 }
 
+/// A moment at which the tour goes on to another leg.
+#[derive(Clone, Copy, Debug)]
+pub struct LegStart {
+    /// The leg that starts.
+    pub leg: Leg,
+    /// From the start of the tour.
+    pub second: f64,
+}
+
+/// A smooth flight through a world.
 #[derive(Debug)]
 pub struct Tour {
     views: Vec<View>,
-    /// Each with the second at which it starts.
-    pub legs: Vec<(Leg, f64)>,
+    /// In order. A leg may come more than once.
+    pub legs: Vec<LegStart>,
 }
 
 impl Tour {
     /// A world with no caves has no such leg.
-    pub fn plan(world: &World, home: View, progress: &Progress) -> Result<Self> {
-        let survey = Survey::of(world, progress)?;
+    pub(crate) fn plan(world: &World, home: View, progress: &Progress) -> Result<Self> {
+        let survey = Survey::new(world, progress)?;
         let way_out = match ViewSet::Cave.views(world, CAVES_TRIED, 1, progress) {
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             caves => cave::best_way_out(&survey, &caves.unwrap_or_default(), progress)?,
@@ -87,14 +103,17 @@ impl Tour {
         Ok(tour)
     }
 
+    /// How long it takes.
     pub fn seconds(&self) -> f64 {
         (self.views.len() - 1) as f64 / RATE
     }
 
+    /// The leg that it is on at a moment.
     pub fn leg_at(&self, second: f64) -> Leg {
-        self.legs.iter().rfind(|(_, start)| *start <= second).map_or(Leg::Surface, |(leg, _)| *leg)
+        self.legs.iter().rfind(|start| start.second <= second).map_or(Leg::Surface, |start| start.leg)
     }
 
+    /// Where it is at a moment. Before its start and after its end, it stands still.
     pub fn view_at(&self, second: f64) -> View {
         let place = (second * RATE).clamp(0.0, (self.views.len() - 1) as f64);
         let from = self.views[place as usize];
@@ -111,8 +130,8 @@ impl Tour {
     }
 
     fn begin(&mut self, leg: Leg) {
-        if self.legs.last().is_none_or(|(last, _)| *last != leg) {
-            self.legs.push((leg, self.seconds()));
+        if self.legs.last().is_none_or(|last| last.leg != leg) {
+            self.legs.push(LegStart { leg, second: self.seconds() });
         }
     }
 
@@ -120,7 +139,9 @@ impl Tour {
     fn visit_cave(&mut self, survey: &Survey, way_out: &[DVec3]) {
         let above = self.last().eye;
         let start = self.views.len() - 1;
-        self.follow(&[above].into_iter().chain(way_out.iter().rev().copied()).collect::<Vec<_>>(), CAVE_SPEED);
+        let mut way_in = vec![above];
+        way_in.extend(way_out.iter().rev());
+        self.follow(&way_in, CAVE_SPEED);
         let arrived = self.views.len();
         self.turn(SECONDS_IN_CAVE, 180.0, 0.0);
         self.follow(way_out, 2.0 * CAVE_SPEED);
@@ -134,7 +155,7 @@ impl Tour {
         let is_well_down =
             |view: &View| cave::is_sunken(survey, BlockPos::containing(view.eye + DVec3::Y * CLEARANCE).0);
         let entered = start + self.views[start..].iter().position(is_well_down).unwrap_or(0);
-        self.legs.push((Leg::Cave, entered as f64 / RATE));
+        self.legs.push(LegStart { leg: Leg::Cave, second: entered as f64 / RATE });
     }
 
     /// Adds a stretch that turns by `yaw` degrees and ends at `pitch`.
@@ -155,8 +176,11 @@ impl Tour {
     fn follow(&mut self, points: &[DVec3], speed: f64) {
         const LOOK_AHEAD: f64 = 8.0;
         let mut reached = vec![0.0];
-        points.windows(2).for_each(|ends| reached.push(reached[reached.len() - 1] + ends[0].distance(ends[1])));
-        let length = reached[reached.len() - 1];
+        let mut length = 0.0;
+        for ends in points.windows(2) {
+            length += ends[0].distance(ends[1]);
+            reached.push(length);
+        }
         let point_at = |distance: f64| {
             let next = reached.partition_point(|reached| *reached <= distance);
             let towards = |to: &DVec3| points[next - 1].move_towards(*to, distance - reached[next - 1]);

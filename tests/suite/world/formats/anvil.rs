@@ -2,14 +2,12 @@
 
 use fastnbt::{ByteArray, nbt};
 use glam::{IVec2, IVec3};
-use seamscope::support::Progress;
-use seamscope::world::views::View;
-use seamscope::world::{BlockPos, ColumnPos};
+use seamscope::world::{Block, BlockEdit, BlockPos, ColumnPos, View};
 use serde_json::json;
 
-use super::files::{Blocks, Version, ZLIB, bytes, chunk, hill_save, open, packed, region, stone, write};
-use super::scenes::noise;
-use crate::common::run;
+use super::info;
+use crate::world::files::{Blocks, Version, ZLIB, bytes, chunk, hill_save, open, packed, region, stone, write};
+use crate::world::scenes::{home, noise};
 
 #[test]
 fn every_version_and_width_of_index_gives_back_each_block() {
@@ -20,14 +18,15 @@ fn every_version_and_width_of_index_gives_back_each_block() {
         .map(|(y, kinds)| Blocks::new(y, &names[..kinds], |at| noise(kinds as u64, at) as usize % kinds));
     for version in [Version::V1_13, Version::V1_16, Version::V1_18, Version::V26Plain, Version::V26Mixed] {
         let file = region(&[(0, Vec::new()), packed(ZLIB, &chunk(version, "full", &sections))]);
-        let column = open(write(&folder, "r.-1.2.mca", &file)).unwrap().column(ColumnPos(IVec2::new(-31, 64))).unwrap();
-        for (blocks, (index, at)) in
-            sections.iter().flat_map(|blocks| blocks.indices.iter().zip(0..).map(move |each| (blocks, each)))
-        {
-            let at = IVec3::new(at % 16, at / 256 + 16 * i32::from(blocks.y), at / 16 % 16);
-            assert_eq!(column.block(at).name(), names[*index], "{version:?} at {at}");
+        let path = write(&folder, "r.-1.2.mca", &file);
+        let column = open(&path).unwrap().column(ColumnPos(IVec2::new(-31, 64))).unwrap();
+        for blocks in &sections {
+            for (index, at) in blocks.indices.iter().zip(0..) {
+                let at = IVec3::new(at % 16, at / 256 + 16 * i32::from(blocks.y), at / 16 % 16);
+                assert_eq!(column.block(at).name(), names[*index], "{version:?} at {at}");
+            }
         }
-        assert_eq!(column.sections().count(), sections.len());
+        assert_eq!(info(&path, &[])["blocks"], 4096 * sections.len());
     }
 }
 
@@ -65,21 +64,8 @@ fn every_compression_loads_and_unfinished_chunks_and_empty_regions_are_passed_ov
     write(&regions, "r.0.0.mca", &[]);
     let level = write(&save, "level.dat", &[]);
     for path in [&save, &regions, &level] {
-        let ran = run(&[
-            &"world",
-            &"info",
-            &path,
-            &"--probe",
-            &"-511,3,2",
-            &"--probe",
-            &"-448,0,0",
-            &"--probe",
-            &"0,0,0",
-            &"--json",
-        ])
-        .exits(0);
         assert_eq!(
-            ran.json(),
+            info(path, &[[-511, 3, 2], [-448, 0, 0], [0, 0, 0]]),
             json!({"columns": 7, "blocks": 6 * 2048 + 4096, "damaged": 0, "probes": ["dirt", "stone", "air"]})
         );
     }
@@ -92,12 +78,12 @@ fn a_save_opens_on_its_surface_and_is_never_written() {
     let file = save.join("region/r.0.0.mca");
     let world = open(&save).unwrap();
     let before = std::fs::read(&file).unwrap();
-    let eye = BlockPos::containing(View::home(&world, &Progress::default()).unwrap().eye);
+    let eye = BlockPos::containing(home(&world).eye);
     let ground =
         world.column(eye.section().column()).unwrap().top(IVec2::new(eye.0.x, eye.0.z), |block| !block.is_air());
     assert!((2..8).contains(&(eye.0.y - ground.unwrap())), "{eye:?}");
 
-    world.edit(eye, seamscope::world::Block::named("bricks"));
+    world.edit(BlockEdit { position: eye, block: Block::named("bricks") }).unwrap();
     assert_eq!(world.column(eye.section().column()).unwrap().block(eye.0).name(), "bricks");
     assert!(View::write_all(&[], &file, &world.inputs()).unwrap_err().to_string().contains("is an input"));
     assert!(std::fs::read(&file).unwrap() == before && save.read_dir().unwrap().count() == 1);

@@ -1,9 +1,9 @@
-//! `world cull` and `world render`, through the real binary.
+//! `world cull`.
 
 use serde_json::json;
 
-use super::files::{Blocks, Version, ZLIB, chunk, hill_save, packed, region, write};
-use crate::common::run;
+use crate::common::{run, run_with};
+use crate::world::files::{Blocks, Version, ZLIB, chunk, hill_save, packed, region, write};
 
 #[test]
 fn cull_reports_each_view_of_a_file() {
@@ -39,7 +39,7 @@ fn cull_reports_each_view_of_a_file() {
 }
 
 #[test]
-fn verify_exits_with_1_on_a_wrong_cull() {
+fn verify_exits_with_1_on_a_wrong_cull_and_gives_its_remedy() {
     let folder = tempfile::tempdir().unwrap();
     let wall = Blocks::new(0, &["air", "stone"], |at| usize::from(at.x == 15 && (at.y, at.z) != (8, 8)));
     let target = Blocks::new(0, &["air", "stone"], |at| usize::from((at.x, at.y, at.z) == (9, 8, 8)));
@@ -49,41 +49,38 @@ fn verify_exits_with_1_on_a_wrong_cull() {
         &region(&[wall, target].map(|blocks| packed(ZLIB, &chunk(Version::V1_18, "full", &[blocks])))),
     );
     let views = write(&folder, "views.json", br#"[{"eye": [0.5, 8.5, 8.5], "forward": [1, 0.06, 0.08]}]"#);
-    for (shrink, status) in [("exact", 0), ("none", 1)] {
-        let ran = run(&[
-            &"world",
-            &"cull",
-            &save,
-            &"--views",
-            &views,
-            &"--shrink",
-            &shrink,
-            &"--buffer",
-            &"8x4",
-            &"--verify",
-            &"--json",
-        ]);
-        assert_eq!(ran.exits(status).json()["views"][0]["wrong"], status);
-    }
+    let verify =
+        |flags: &[&str]| run_with(&[&"world", &"cull", &save, &"--views", &views, &"--buffer=8x4", &"--verify"], flags);
+    let right = verify(&["--shrink=exact", "--json"]).exits(0).json();
+    assert_eq!((&right["views"][0]["wrong"], &right["findings"]), (&json!(0), &json!([])));
+
+    let wrong = verify(&["--shrink=none", "--json"]).exits(1).json();
+    assert_eq!(wrong["views"][0]["wrong"], 1);
+    let finding = &wrong["findings"][0];
+    assert_eq!((&finding["kind"], &finding["place"]["section"]), (&json!("unsafe_shrink"), &json!([1, 0, 0])));
+    let table = verify(&["--shrink=none"]).exits(1).stdout;
+    assert!(table.contains("FAULT: Holes") && table.contains("Remedy: Use the exact shrink"), "{table}");
 }
 
 #[test]
-fn render_writes_each_view_at_its_size() {
+fn the_aspect_and_set_blocks_reach_the_cull() {
     let folder = tempfile::tempdir().unwrap();
     let save = hill_save(folder.path());
-    let png = folder.path().join("out.png");
-    let render = |view: &str, method: &str| {
-        run(&[&"world", &"render", &save, &"-o", &png, &"--view", &view, &"--method", &method, &"--size", &"160x90"])
-    };
-    let mut pictures = Vec::new();
-    for (view, method) in
-        [("camera", "outline"), ("depth", "outline"), ("depth", "sweep"), ("masks", "sweep"), ("observer", "graph")]
-    {
-        render(view, method).exits(0);
-        let picture = image::open(&png).unwrap().into_rgba8();
-        let colours: std::collections::HashSet<_> = picture.pixels().collect();
-        assert!(picture.dimensions() == (160, 90) && colours.len() > 8 && !pictures.contains(&picture), "{view}");
-        pictures.push(picture);
+    let cull =
+        |flags: &[&str]| run_with(&[&"world", &"cull", &save, &"--eye=8,43,56", &"--forward=1,0,0", &"--json"], flags);
+    let candidates = |flags: &[&str]| cull(flags).exits(0).json()["views"][0]["candidates"].as_u64().unwrap();
+    let usual = candidates(&[]);
+    assert!(candidates(&["--aspect=0.2"]) < usual && usual < candidates(&["--aspect=8"]));
+
+    // In a section of the sky, which had nothing to draw.
+    let place = ["--set-block", "100,70,56,oak_stairs[facing=east,half=top]"];
+    assert_eq!(candidates(&place), usual + 1);
+    assert_eq!(candidates(&[place[0], place[1], "--set-block", "100,70,56,air"]), usual);
+    assert_eq!(candidates(&["--set-block", "-100,70,56,stone"]), usual);
+
+    for bad in ["1,2,stone", "1,2,3,", "1,2.5,3,stone"] {
+        cull(&["--set-block", bad]).refuses(&["three whole numbers and a block's name"]);
     }
-    render("depth", "graph").refuses(&["only outline and sweep have a depth buffer"]);
+    cull(&["--set-block=0,2000000000,0,stone"]).refuses(&["--set-block 0,2000000000,0,stone", "past the limit"]);
+    cull(&["--aspect=0"]).refuses(&["--aspect", "expected a number"]);
 }

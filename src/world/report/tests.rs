@@ -1,12 +1,11 @@
 //! The ray caster against one that shares nothing with it.
 
 use glam::{DVec2, DVec3, IVec2, UVec2};
-use seamscope::support::Progress;
-use seamscope::world::report::truth::{self, VisibleSections};
-use seamscope::world::views::{ASPECT, View};
-use seamscope::world::{BlockPos, ColumnPos, Snapshot};
 
-use super::scenes::{Scene, around, awkward_views};
+use super::truth;
+use crate::support::Progress;
+use crate::world::test_scenes::{TestWorld, around, awkward_views};
+use crate::world::{ASPECT, BlockPos, ColumnPos, Snapshot, View, VisibleSections};
 
 const DISTANCE: u32 = 2;
 const RAYS: UVec2 = UVec2::new(24, 14);
@@ -35,8 +34,8 @@ fn march(snapshot: &Snapshot, eye: DVec3, direction: DVec3, seen: &mut VisibleSe
 #[test]
 fn rays_see_the_same_sections_as_a_naive_march() {
     let mut seen_in_all = 0;
-    for (scene, seed) in Scene::ALL.into_iter().zip(1..) {
-        let snapshot = around(&scene.world(seed), DVec3::ZERO, DISTANCE);
+    for (kind, seed) in TestWorld::ALL.into_iter().zip(1..) {
+        let snapshot = around(&kind.build(seed), DVec3::ZERO, DISTANCE);
         for view in awkward_views(ColumnPos(IVec2::ZERO), seed, 12) {
             // Off the lattice, where a ray through an edge could go either way.
             let camera = View { eye: view.eye + DVec3::new(3e-4, 5e-4, 7e-4), ..view }.camera(ASPECT);
@@ -46,7 +45,7 @@ fn rays_see_the_same_sections_as_a_naive_march() {
                 march(&snapshot, camera.eye, camera.ray(screen), &mut expected);
             }
             let found = truth::visible_sections(&snapshot, &camera, DISTANCE, RAYS, &Progress::default()).unwrap();
-            assert_eq!(found, expected, "{scene:?} from {view:?}");
+            assert_eq!(found, expected, "{kind:?} from {view:?}");
             seen_in_all += found.len();
         }
     }

@@ -1,5 +1,7 @@
 //! The World workspace, driven as its users drive it.
 
+mod answers;
+
 use egui::{Key, Modifiers};
 use tempfile::TempDir;
 
@@ -72,7 +74,9 @@ fn keys_fly_and_freeze_holds_the_culling_camera() {
 
     press(&mut window, Key::X);
     let frozen_picture = scenery(&mut window);
-    [Key::E, Key::A, Key::S].into_iter().for_each(|key| press(&mut window, key));
+    for key in [Key::E, Key::A, Key::S] {
+        press(&mut window, key);
+    }
     assert!(fact(&window, "Eye") != moved && scenery(&mut window) != frozen_picture);
     assert!(window.picture("Depth buffer view") == moved_buffer);
     press(&mut window, Key::X);
@@ -98,7 +102,7 @@ fn one_selection_runs_through_every_view() {
 }
 
 #[test]
-fn an_edit_shows_in_the_next_frame() {
+fn an_edit_shows_with_the_next_cull_and_never_flickers() {
     let (mut window, _folder) = on_a_save();
     let picture = scenery(&mut window);
     let saved = window.rect("Camera view");
@@ -113,9 +117,12 @@ fn an_edit_shows_in_the_next_frame() {
         let button = egui::PointerButton::Primary;
         window.0.event(egui::Event::PointerButton { pos: at, button, pressed, modifiers: Modifiers::NONE });
     }
-    window.0.step();
-    window.0.step();
-    assert_ne!(triangles(&window), before);
+    window.step_until(|window| triangles(window) != before);
+    let edited = triangles(&window);
+    for _ in 0..20 {
+        window.0.step();
+        assert_eq!(triangles(&window), edited);
+    }
     window.settle();
     window.shows("bricks at");
 
@@ -197,7 +204,9 @@ fn a_presenter_runs_the_tour_on_a_save_freezes_it_and_exports_the_statistics() {
 #[test]
 fn bookmarks_save_as_a_views_file_that_the_command_line_takes() {
     let (mut window, folder) = on_a_save();
-    [Key::B, Key::E, Key::B].into_iter().for_each(|key| press(&mut window, key));
+    for key in [Key::B, Key::E, Key::B] {
+        press(&mut window, key);
+    }
     let path = folder.path().join("views.json");
     window.enter("Save views to", path.to_str().unwrap());
     window.click("Save views");
@@ -206,19 +215,6 @@ fn bookmarks_save_as_a_views_file_that_the_command_line_takes() {
     let report =
         run(&[&"world", &"cull", &folder.path().join("my hill"), &"--views", &path, &"--json"]).exits(0).json();
     assert_eq!(report["views"][1]["eye"], views[1]["eye"]);
-}
-
-#[test]
-fn the_copied_command_culls_with_the_same_camera_and_method() {
-    let (mut window, _folder) = on_a_save();
-    [Key::C, Key::W, Key::R].into_iter().for_each(|key| press(&mut window, key));
-    let words = shlex::split(&window.run_command("Copy report as command").unwrap()).unwrap();
-    assert!(words.contains(&"--method=sweep".to_owned()), "{words:?}");
-    let arguments: Vec<&dyn AsRef<std::ffi::OsStr>> =
-        words[1..].iter().map(|word| word as _).chain([&"--json" as _]).collect();
-    let view = &run(&arguments).exits(0).json()["views"][0];
-    let eye: glam::DVec3 = serde_json::from_value(view["eye"].clone()).unwrap();
-    assert_eq!((format!("{eye:.1}"), &view["wrong"]), (fact(&window, "Eye"), &0.into()));
 }
 
 #[test]

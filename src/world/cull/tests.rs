@@ -3,25 +3,28 @@
 use std::sync::Arc;
 
 use fearless_simd::Level;
-use glam::{DVec3, IVec2, IVec3};
+use glam::{DVec3, IVec2, IVec3, UVec2};
 use proptest::prelude::*;
-use seamscope::support::Progress;
-use seamscope::world::cull::sweep::SweepCuller;
-use seamscope::world::cull::{self, CullMethod, Culler, Shrink};
-use seamscope::world::report::explain::{Fate, SectionExplanation};
-use seamscope::world::report::pick;
-use seamscope::world::report::truth::VisibleSections;
-use seamscope::world::source::Generator;
-use seamscope::world::views::{ASPECT, View, ViewSet};
-use seamscope::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot, Store};
 
-use super::scenes::{RAYS, Scene, around, awkward_views, culled, generated, settings, world_of};
-use crate::common::seeded;
+use super::sweep::SweepCuller;
+use super::{CullInput, CullTrace, Culler, draw_list};
+use crate::support::Progress;
+use crate::test_inputs::seeded;
+use crate::world::report::truth;
+use crate::world::test_scenes::{
+    TestWorld, around, awkward_views, cull_from, generated, named_views, settings, world_of,
+};
+use crate::world::{
+    self, ASPECT, Block, BlockEdit, BlockPos, ColumnPos, CullMethod, Fate, Generator, SectionPos, Shrink, Snapshot,
+    Store, View, ViewSet, VisibleSections,
+};
 
+/// Odd, so that one ray goes exactly the way that the camera looks.
+const RAYS: UVec2 = UVec2::new(241, 135);
 const CULLERS: [CullMethod; 3] = [CullMethod::Outline, CullMethod::Sweep, CullMethod::Graph];
 
 /// Those that this processor has besides its best.
-fn older_instruction_sets() -> impl Iterator<Item = Level> {
+pub fn older_instruction_sets() -> impl Iterator<Item = Level> {
     #[cfg(target_arch = "x86_64")]
     let between = [Level::new().as_avx2().map(Level::Avx2), Level::new().as_sse4_2().map(Level::Sse4_2)];
     #[cfg(not(target_arch = "x86_64"))]
@@ -32,10 +35,10 @@ fn older_instruction_sets() -> impl Iterator<Item = Level> {
 /// Returns the truth, and how many sections each of [`CULLERS`] drew.
 #[track_caller]
 fn assert_never_wrong(snapshot: &Arc<Snapshot>, view: View, distance: u32) -> (VisibleSections, [usize; 3]) {
-    let baseline = culled(snapshot, view, CullMethod::Frustum, distance);
-    let visible = baseline.truly_visible(RAYS, &Progress::default()).unwrap();
+    let baseline = cull_from(snapshot, view, CullMethod::Frustum, distance);
+    let visible = truth::visible_sections(snapshot, &baseline.camera, distance, RAYS, &Progress::default()).unwrap();
     let drawn_by = |method: CullMethod| {
-        let drawn = culled(snapshot, view, method, distance).drawn;
+        let drawn = cull_from(snapshot, view, method, distance).drawn;
         let wrong: Vec<_> = visible.iter().filter(|section| !drawn.contains(section)).collect();
         assert!(wrong.is_empty(), "{method} culled {wrong:?} from {view:?}");
         let in_order = baseline.drawn.iter().filter(|section| drawn.contains(section));
@@ -46,11 +49,11 @@ fn assert_never_wrong(snapshot: &Arc<Snapshot>, view: View, distance: u32) -> (V
     let mut coarse = baseline.settings;
     coarse.method = CullMethod::Outline;
     coarse.outline.buffer = glam::uvec2(16, 8);
-    let drawn = cull::cull(snapshot, &baseline.camera, &coarse, &mut None).drawn;
+    let drawn = world::drawn_sections(snapshot, &baseline.camera, &coarse);
     assert!(visible.iter().all(|section| drawn.contains(section)), "a coarse outline is wrong from {view:?}");
-    let scene = cull::CullInput { snapshot, camera: &baseline.camera, distance };
+    let input = CullInput { columns: &snapshot.built, camera: &baseline.camera, distance };
     for level in older_instruction_sets().filter(|_| !baseline.is_eye_buried) {
-        let drawn = SweepCuller(level).cull(&scene, &mut None).drawn;
+        let drawn = SweepCuller(level).cull(&input, &mut None).drawn;
         assert!(visible.iter().all(|section| drawn.contains(section)), "{level:?} is wrong from {view:?}");
         assert!(drawn.len().abs_diff(drawn_by(CullMethod::Sweep)) <= 1, "{level:?} differs from {view:?}");
     }
@@ -64,11 +67,11 @@ proptest! {
     #[test]
     fn no_culler_is_wrong_from_awkward_views_near_or_far_from_the_origin(
         seed: u64,
-        scene in prop::sample::select(&Scene::ALL[..]),
+        kind in prop::sample::select(&TestWorld::ALL[..]),
         column in prop::sample::select(&[[0, 0], [-1, 2], [1_875_000, -1_875_000]][..]),
     ) {
         let views = awkward_views(ColumnPos(column.into()), seed, 24);
-        let snapshot = around(&scene.world(seed), views[0].eye, 3);
+        let snapshot = around(&kind.build(seed), views[0].eye, 3);
         for view in views {
             assert_never_wrong(&snapshot, view, 3);
         }
@@ -80,13 +83,18 @@ proptest! {
 
     #[test]
     fn no_culler_is_wrong_straight_after_digging_and_building(seed: u64) {
-let world = Scene::Ground.world(seed);
-let views = awkward_views(ColumnPos(IVec2::ZERO), seed, 12);
+        let world = TestWorld::Ground.build(seed);
+        let views = awkward_views(ColumnPos(IVec2::ZERO), seed, 12);
         let mut snapshot = around(&world, views[0].eye, 3);
         for (index, view) in views.into_iter().enumerate() {
             for _ in 0..12 {
-                let Some(hit) = pick::block(&snapshot, view.eye, view.forward, 48.0, Block::is_opaque) else { break };
-                if index % 4 == 0 { world.edit(hit.before, hit.block) } else { world.edit(hit.position, Block::AIR) }
+                let Some(hit) = world::pick_block(&snapshot, view.eye, view.forward, 48.0, Block::is_opaque) else { break };
+                let edit = if index % 4 == 0 {
+                    BlockEdit { position: hit.before, block: hit.block }
+                } else {
+                    BlockEdit { position: hit.position, block: Block::AIR }
+                };
+                world.edit(edit).unwrap();
                 Arc::make_mut(&mut snapshot).catch_up(&world);
             }
             assert_never_wrong(&snapshot, view, 3);
@@ -110,7 +118,7 @@ fn what_shows_through_one_far_pinhole_is_drawn_and_its_neighbour_is_not() {
         let distance = (depth as u32 + 24) / 16 + 1;
         let snapshot = around(&world, eye, distance);
         assert!(assert_never_wrong(&snapshot, view, distance).0.contains(&beyond.section()), "at {depth}");
-        let swept = culled(&snapshot, view, CullMethod::Sweep, distance);
+        let swept = cull_from(&snapshot, view, CullMethod::Sweep, distance);
         assert!(swept.occluded.contains(&hidden.section()), "at {depth}");
     }
 }
@@ -126,11 +134,13 @@ fn on_generated_worlds_the_sweep_is_tight_and_the_outline_culls_most_of_a_cave_v
         let progress = &Progress::default();
         let mut store = Store::new(Arc::clone(&world));
         let mut totals = [0; 4];
-        for view in set.views(&world, 3, 1, progress).unwrap() {
+        for view in named_views(&world, set, 3, 1) {
             let snapshot = store.around(ColumnPos::containing(view.eye), 6, progress).unwrap();
             let (visible, [outline, sweep, _]) = assert_never_wrong(&snapshot, view, 6);
-            let candidates = culled(&snapshot, view, CullMethod::Frustum, 6).funnel.drawn;
-            totals.iter_mut().zip([visible.len(), sweep, outline, candidates]).for_each(|(sum, count)| *sum += count);
+            let candidates = cull_from(&snapshot, view, CullMethod::Frustum, 6).funnel.drawn;
+            for (sum, count) in totals.iter_mut().zip([visible.len(), sweep, outline, candidates]) {
+                *sum += count;
+            }
         }
         let [visible, sweep, outline, candidates] = totals;
         assert!(sweep < 2 * visible && sweep <= outline, "{generator:?} {set:?}: {totals:?}");
@@ -146,7 +156,7 @@ fn the_published_shrink_opens_wider_cracks_than_the_exact_one() {
         let mut settings = settings(CullMethod::Outline, 3);
         settings.outline.shrink = shrink;
         settings.outline.buffer = glam::uvec2(64, 32);
-        cull::run(snapshot, &view.camera(ASPECT), &settings).traced()
+        world::cull_loaded(snapshot, &view.camera(ASPECT), &settings).traced()
     };
     let wall = around(&world_of(-1..1, move |at| if at.x == 8 { stone } else { Block::AIR }), view.eye, 3);
     let open_pixels = |shrink| {
@@ -163,8 +173,8 @@ fn with_the_eye_inside_a_block_only_the_frustum_culls() {
     let stone = Block::named("stone");
     let snapshot = around(&world_of(-1..1, move |at| if at.x % 7 == 0 { stone } else { Block::AIR }), view.eye, 3);
     for method in CULLERS {
-        let frame = culled(&snapshot, view, method, 3);
-        assert!(frame.is_eye_buried && frame.occluded.is_empty() && frame.funnel.drawn > 20);
+        let culled = cull_from(&snapshot, view, method, 3);
+        assert!(culled.is_eye_buried && culled.occluded.is_empty() && culled.funnel.drawn > 20);
     }
 }
 
@@ -183,7 +193,7 @@ fn a_section_with_only_an_entity_is_a_candidate_and_can_be_hidden() {
     let from_above = View { eye: middle + DVec3::new(20.0, 20.0, 0.0), forward: DVec3::new(-1.0, -1.0, 0.0) };
     assert!(assert_never_wrong(&snapshot, from_above, 2).0.contains(&balloon));
     let from_under_the_world = View { eye: middle.with_y(-9.0), forward: DVec3::Y };
-    assert!(culled(&snapshot, from_under_the_world, CullMethod::Sweep, 2).occluded.contains(&balloon));
+    assert!(cull_from(&snapshot, from_under_the_world, CullMethod::Sweep, 2).occluded.contains(&balloon));
 }
 
 #[test]
@@ -194,22 +204,23 @@ fn a_trace_changes_nothing_and_explains_each_section() {
     let view = View { eye: DVec3::new(0.5, 4.5, 4.5), forward: DVec3::X };
     let snapshot = around(&world, view.eye, 3);
     for method in [CullMethod::Outline, CullMethod::Sweep] {
-        let frame = culled(&snapshot, view, method, 3).traced();
-        let traced = cull::cull(&snapshot, &frame.camera, &frame.settings, &mut Some(cull::CullTrace::start()));
-        assert_eq!(traced.drawn, frame.drawn);
-        let explain = |x: i32| SectionExplanation::of(&frame, SectionPos(IVec3::new(x, 0, 0)), None);
+        let culled = cull_from(&snapshot, view, method, 3).traced();
+        let traced = draw_list(&*snapshot, &culled.camera, &culled.settings, &mut Some(CullTrace::start()));
+        assert_eq!(traced.drawn, culled.drawn);
+        let explain = |x: i32| world::explain(&culled, SectionPos(IVec3::new(x, 0, 0)), None);
         assert_eq!([1, 0, -3].map(|x| explain(x).fate), [Fate::Drawn, Fate::Empty, Fate::Outside]);
-        let witness = explain(1).witness.unwrap().direction;
-        let seen = pick::block(&snapshot, view.eye, witness, 64.0, Block::is_opaque).unwrap();
+        let witness = culled.trace.as_ref().unwrap().witnesses[&SectionPos(IVec3::X)].direction;
+        assert!(explain(1).reason.to_lowercase().contains("pixel "), "{}", explain(1).reason);
+        let seen = world::pick_block(&snapshot, view.eye, witness, 64.0, Block::is_opaque).unwrap();
         assert!(seen.position.0.chebyshev_distance(IVec3::new(16, 8, 8)) <= 9, "{method}: {seen:?}");
 
         let closed =
-            |share| frame.replayed_depth(share).unwrap().depths().iter().filter(|depth| depth.is_finite()).count();
+            |share| culled.replayed_depth(share).unwrap().depths().iter().filter(|depth| depth.is_finite()).count();
         assert!(closed(0.0) == 0 && closed(0.0) < closed(0.999) && closed(0.999) <= closed(1.0));
-        let straight_ahead = frame.replayed_depth(1.0).unwrap().depth(glam::uvec2(130, 66));
+        let straight_ahead = culled.replayed_depth(1.0).unwrap().depth(glam::uvec2(130, 66));
         assert!((15.5..24.0).contains(&straight_ahead), "{method}: {straight_ahead}");
     }
     let behind =
-        SectionExplanation::of(&culled(&snapshot, view, CullMethod::Sweep, 3), SectionPos(IVec3::new(2, 0, 0)), None);
+        world::explain(&cull_from(&snapshot, view, CullMethod::Sweep, 3), SectionPos(IVec3::new(2, 0, 0)), None);
     assert_eq!((behind.fate, behind.cover.unwrap().position.0), (Fate::Occluded, IVec3::new(16, 4, 4)));
 }

@@ -7,11 +7,11 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use seamscope::world::ColumnPos;
 
-use super::files::{Blocks, Version, Vox, ZLIB, chunk, gzip, open, packed, region, schematic, stone, write};
-use crate::common::run;
+use super::{assert_refused, info};
+use crate::world::files::{Blocks, Version, Vox, ZLIB, chunk, gzip, open, packed, region, schematic, stone, write};
 
 fn refused(folder: impl AsRef<Path>, name: &str, bytes: &[u8], cause: &str) {
-    run(&[&"world", &"info", &write(folder, name, bytes)]).refuses(&[name, cause]);
+    assert_refused(write(folder, name, bytes), &[name, cause]);
 }
 
 /// Cut at every `stride`th byte, which must fail, and with a few bytes changed, which may not.
@@ -71,20 +71,15 @@ fn damaged_chunks_are_counted_and_the_rest_load() {
         assert!(world.damage().unwrap().contains(cause), "{:?} lacks {cause:?}", world.damage());
     }
     let all: Vec<_> = damaged.into_iter().map(|(chunk, _)| chunk).chain([packed(ZLIB, &stone())]).collect();
-    let ran = run(&[&"world", &"info", &write(&folder, "r.0.0.mca", &region(&all)), &"--json"]).exits(0);
-    assert_eq!(["columns", "blocks", "damaged"].map(|name| ran.json()[name].as_u64().unwrap()), [1, 4096, 8]);
-    assert!(ran.stderr.contains("8 chunks can't be read"), "{}", ran.stderr);
+    let found = info(write(&folder, "r.0.0.mca", &region(&all)), &[]);
+    assert_eq!(["columns", "blocks", "damaged"].map(|name| found[name].as_u64().unwrap()), [1, 4096, 8]);
 }
 
 #[test]
 fn what_cannot_be_opened_is_refused_with_its_name_and_the_cause() {
     let folder = tempfile::tempdir().unwrap();
-    run(&[&"world", &"info", &folder.path()]).refuses(&[
-        "no world here",
-        "r.X.Z.mca",
-        "dimensions/minecraft/overworld",
-    ]);
-    run(&[&"world", &"info", &folder.path().join("gone")]).refuses(&["gone: "]);
+    assert_refused(&folder, &["no world here", "r.X.Z.mca", "dimensions/minecraft/overworld"]);
+    assert_refused(folder.path().join("gone"), &["gone: "]);
     refused(&folder, "r.0.0.mca", &region(&[packed(ZLIB, &stone())])[..8200], "cut short");
     refused(&folder, "r.0.1.mca", &[], "no fully generated chunks");
     refused(&folder, "copy.mca", &region(&[packed(ZLIB, &stone())]), "must be named r.X.Z.mca");
