@@ -1,4 +1,4 @@
-//! MapImage atlases: how their frames bleed into each other at each LOD, and making them stop.
+//! Texture atlases: how their frames bleed into each other at each LOD, and making them stop.
 //!
 //! A file becomes a [`Sheet`] of pages and frames. [`measure`] measures every frame, [`check`] turns
 //! the measurements into a report and [`diagnose`] names the causes. [`repair`] and [`pack`] make a

@@ -6,8 +6,9 @@ use glam::{DVec2, DVec3, Mat3, Vec3};
 /// A perspective view with y up and no roll.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
+    /// Where it is.
     pub eye: DVec3,
-    /// Of length 1.
+    /// The way that it looks, of length 1.
     pub forward: DVec3,
     /// In degrees.
     pub vertical_fov: f64,
@@ -16,10 +17,12 @@ pub struct Camera {
 }
 
 impl Camera {
+    /// The direction of the screen's x, of length 1.
     pub fn right(&self) -> DVec3 {
         self.forward.cross(DVec3::Y).try_normalize().unwrap_or(DVec3::X)
     }
 
+    /// The direction of the screen's y, of length 1.
     pub fn up(&self) -> DVec3 {
         self.right().cross(self.forward)
     }
@@ -46,7 +49,9 @@ impl Camera {
 /// A direction as two angles in degrees. Yaw 0 looks along -z, and grows to the right.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Heading {
+    /// Round the vertical.
     pub yaw: f64,
+    /// Above the horizon.
     pub pitch: f64,
 }
 
@@ -54,6 +59,7 @@ impl Heading {
     /// Short of straight up, where yaw would lose its meaning.
     const STEEPEST: f64 = 89.5;
 
+    /// `direction` is of length 1.
     pub fn from_direction(direction: DVec3) -> Self {
         Self {
             yaw: direction.x.atan2(-direction.z).to_degrees(),
@@ -61,12 +67,14 @@ impl Heading {
         }
     }
 
+    /// Of length 1.
     pub fn direction(self) -> DVec3 {
         let yaw = self.yaw.to_radians();
         let pitch = self.pitch.to_radians();
         DVec3::new(yaw.sin() * pitch.cos(), pitch.sin(), -yaw.cos() * pitch.cos())
     }
 
+    /// Adds these degrees, and stops short of straight up or down.
     pub fn turn(&mut self, yaw: f64, pitch: f64) {
         self.yaw = (self.yaw + yaw).rem_euclid(360.0);
         self.pitch = (self.pitch + pitch).clamp(-Self::STEEPEST, Self::STEEPEST);
@@ -76,8 +84,11 @@ impl Heading {
 /// A camera that circles a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Orbit {
+    /// The point that it looks at.
     pub target: DVec3,
+    /// From the eye to the target.
     pub distance: f64,
+    /// The way that it looks.
     pub heading: Heading,
 }
 
@@ -98,6 +109,7 @@ impl Orbit {
         Self { target, distance: points.iter().map(needed).fold(1e-9, f64::max), heading }
     }
 
+    /// For a view of this width over height.
     pub fn camera(&self, aspect: f64) -> Camera {
         let forward = self.heading.direction();
         Camera { eye: self.target - forward * self.distance, forward, vertical_fov: Self::VERTICAL_FOV, aspect }

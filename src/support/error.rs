@@ -6,30 +6,52 @@ use std::path::PathBuf;
 
 use super::text::{count, first_few};
 
+/// What every function that can fail returns.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Why something failed, in words for the user.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    /// The work's [`Progress`](super::Progress) was cancelled.
     #[error("cancelled")]
     Cancelled,
+    /// A file ends before its content does.
     #[error("the file is cut short; save or copy it again")]
     CutShort,
+    /// The system refused a read or a write.
     #[error(transparent)]
     Io(io::Error),
     /// Damaged or unsupported input, or settings that can't be met.
     #[error("{0}")]
     Invalid(String),
+    /// An input is larger than Seamscope takes.
     #[error("{what}: {} is past the limit of {}", count(*.found), count(*.limit))]
-    PastLimit { what: &'static str, found: u64, limit: u64 },
+    PastLimit {
+        /// What was counted, such as "frames in one atlas".
+        what: &'static str,
+        /// How many the input has.
+        found: u64,
+        /// The most that it may have.
+        limit: u64,
+    },
     /// Nothing was written. With force, these files would be replaced.
     #[error(
         "{}: already there, and not written by Seamscope for this output, or changed since; \
          choose another folder, or give --force to replace",
         first_few(.files.iter().map(|file| file.display()))
     )]
-    WouldReplace { files: Vec<PathBuf> },
+    WouldReplace {
+        /// As the user would spell them.
+        files: Vec<PathBuf>,
+    },
+    /// Another error, and the file that it came from.
     #[error("{file}: {cause}")]
-    InFile { file: String, cause: Box<Error> },
+    InFile {
+        /// Its path.
+        file: String,
+        /// What is wrong with it.
+        cause: Box<Error>,
+    },
 }
 
 impl From<io::Error> for Error {

@@ -11,7 +11,6 @@ pub mod settings;
 pub mod slab;
 pub mod source;
 pub mod text;
-pub mod text_file;
 
 pub use error::{Error, InFile, Result};
 pub use progress::Progress;

@@ -37,14 +37,17 @@ impl Progress {
         Self(Arc::new(State { cancelled: Arc::clone(&self.0.cancelled), ..State::default() }))
     }
 
+    /// Makes the work fail with [`Error::Cancelled`] at its next step.
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
     }
 
+    /// Whether [`Self::cancel`] was called.
     pub fn is_cancelled(&self) -> bool {
         self.0.cancelled.load(Relaxed)
     }
 
+    /// What the work is doing now, such as "Reading images". Empty before it begins.
     pub fn stage(&self) -> &'static str {
         *self.0.stage.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -15,6 +15,7 @@ use super::{Addressing, Meaning};
 /// Fewer rows than this aren't worth handing to another thread.
 const ROWS_PER_TASK: usize = 32;
 
+/// The filter that makes each mip from the one before.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::VariantArray)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
@@ -66,8 +67,11 @@ impl Kernel {
 /// One way to make mips. The default is a GPU driver's: 2x2 means of the stored bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Recipe {
+    /// How finer texels are weighted.
     pub kernel: Kernel,
+    /// What the kernel reads past an edge.
     pub addressing: Addressing,
+    /// Colours are decoded to linear light, filtered, and encoded again.
     pub srgb: bool,
     /// Colours count by their alpha, so that those under transparent texels make no halo.
     pub weighted: bool,
@@ -101,6 +105,7 @@ impl Recipe {
         levels
     }
 
+    /// The next level.
     pub fn halved(self, fine: &RgbaImage) -> RgbaImage {
         static LINEAR: LazyLock<[f32; 256]> =
             LazyLock::new(|| std::array::from_fn(|value| texels::srgb_to_linear(value as f32 / 255.0)));
@@ -121,7 +126,7 @@ impl Recipe {
     }
 
     /// As [`Self::halved`], for an image of more than 8 bits.
-    pub fn halved_exactly(self, fine: &DeepImage) -> DeepImage {
+    pub(crate) fn halved_exactly(self, fine: &DeepImage) -> DeepImage {
         let fine_size = UVec2::from(fine.dimensions());
         let size = halved_size(fine_size);
         let mut coarse = DeepImage::new(size.x, size.y);
@@ -140,7 +145,10 @@ impl Recipe {
         if self.renormalised {
             colour = (colour * 2.0 - 1.0).normalize_or(Vec3::Z) * 0.5 + 0.5;
         }
-        if self.srgb { colour.map(texels::linear_to_srgb) } else { colour }.extend(mean.w)
+        if self.srgb {
+            colour = colour.map(texels::linear_to_srgb);
+        }
+        colour.extend(mean.w)
     }
 
     /// Filters what `load` makes of each texel of an image of this size, down the columns and then along the rows.
@@ -198,6 +206,7 @@ fn box_halve(fine: &RgbaImage, coarse: &mut RgbaImage) {
     });
 }
 
+/// The size of the next level.
 pub fn halved_size(size: UVec2) -> UVec2 {
     (size / 2).max(UVec2::ONE)
 }

@@ -8,31 +8,39 @@ use rustc_hash::FxHashMap;
 /// The texels from `min` up to but not including `max`, counted from the top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct TexelRect {
+    /// Its top left texel.
     pub min: UVec2,
+    /// One past its bottom right texel.
     pub max: UVec2,
 }
 
 impl TexelRect {
+    /// The rect of this size whose top left texel is `min`.
     pub fn sized(min: UVec2, size: UVec2) -> Self {
         Self { min, max: min.saturating_add(size) }
     }
 
+    /// Its width and height.
     pub fn size(self) -> UVec2 {
         self.max.saturating_sub(self.min)
     }
 
+    /// The number of its texels.
     pub fn area(self) -> usize {
         self.size().as_usizevec2().element_product()
     }
 
+    /// Whether it has no texels.
     pub fn is_empty(self) -> bool {
         self.area() == 0
     }
 
+    /// Whether the texel is one of its own.
     pub fn contains(self, texel: UVec2) -> bool {
         texel.cmpge(self.min).all() && texel.cmplt(self.max).all()
     }
 
+    /// The least rect that holds both.
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
@@ -43,6 +51,7 @@ impl TexelRect {
         Self { min, max: self.max.clamp(min, other.max) }
     }
 
+    /// Whether they have a texel in common.
     pub fn overlaps(self, other: Self) -> bool {
         self.min.max(other.min).cmplt(self.max.min(other.max)).all()
     }
@@ -63,6 +72,7 @@ impl TexelRect {
         Self { min: self.min / step, max: (self.max + step - 1) / step }
     }
 
+    /// With both corners multiplied, as from a coarser level to a finer.
     pub fn scaled(self, factor: UVec2) -> Self {
         Self { min: self.min * factor, max: self.max * factor }
     }
@@ -72,10 +82,12 @@ impl TexelRect {
         other.min.saturating_sub(self.max).max(self.min.saturating_sub(other.max)).max_element()
     }
 
+    /// The y of each of its rows.
     pub fn rows(self) -> Range<u32> {
         self.min.y..self.max.y
     }
 
+    /// The x of each of its columns, to slice a row with.
     pub fn columns(self) -> Range<usize> {
         self.min.x as usize..self.max.x as usize
     }
@@ -120,7 +132,9 @@ impl<'a> RectIndex<'a> {
     pub fn new(rects: &'a [TexelRect]) -> Self {
         let mut squares: FxHashMap<UVec2, Vec<u32>> = FxHashMap::default();
         for (rect, index) in rects.iter().zip(0..) {
-            rect.in_steps(Self::SQUARE).texels().for_each(|square| squares.entry(square).or_default().push(index));
+            for square in rect.in_steps(Self::SQUARE).texels() {
+                squares.entry(square).or_default().push(index);
+            }
         }
         Self { rects, squares }
     }

@@ -6,31 +6,39 @@ use rayon::prelude::*;
 
 use super::TexelRect;
 
+/// Red, green, blue and alpha.
 pub type Texel = [u8; 4];
 
 /// An image's texels as arrays, a row at a time.
 pub trait Texels {
+    /// Its width and height.
     fn size(&self) -> UVec2;
+    /// Row by row from the top.
     fn texels(&self) -> &[Texel];
+    /// As [`Self::texels`], to change.
     fn texels_mut(&mut self) -> &mut [Texel];
 
+    /// Panics past the last row.
     #[inline(always)]
     fn row(&self, y: u32) -> &[Texel] {
         let width = self.size().x as usize;
         &self.texels()[y as usize * width..][..width]
     }
 
+    /// As [`Self::row`], to change.
     #[inline(always)]
     fn row_mut(&mut self, y: u32) -> &mut [Texel] {
         let width = self.size().x as usize;
         &mut self.texels_mut()[y as usize * width..][..width]
     }
 
+    /// Panics outside the image.
     #[inline(always)]
     fn at(&self, texel: UVec2) -> Texel {
         self.row(texel.y)[texel.x as usize]
     }
 
+    /// The rect of all its texels.
     fn bounds(&self) -> TexelRect {
         TexelRect::sized(UVec2::ZERO, self.size())
     }
@@ -46,6 +54,7 @@ pub trait Texels {
         std::hint::black_box(read);
     }
 
+    /// A copy of a rect that lies inside it.
     fn cropped(&self, rect: TexelRect) -> RgbaImage {
         let mut part = RgbaImage::new(rect.size().x, rect.size().y);
         for (y, from) in (0..).zip(rect.rows()) {
@@ -87,6 +96,7 @@ pub fn unit(texel: Texel) -> Vec4 {
     Vec4::from_array(texel.map(f32::from)) * (1.0 / 255.0)
 }
 
+/// The nearest texel to channels from 0 to 1.
 #[inline(always)]
 pub fn rounded(value: Vec4) -> Texel {
     (value * 255.0 + 0.5).to_array().map(|channel| channel as u8)
@@ -109,6 +119,10 @@ pub fn linear_to_srgb(value: f32) -> f32 {
 pub fn linearised(image: &RgbaImage) -> RgbaImage {
     let table: [u8; 256] = std::array::from_fn(|value| (srgb_to_linear(value as f32 / 255.0) * 255.0).round() as u8);
     let mut linear = image.clone();
-    linear.texels_mut().iter_mut().flat_map(|texel| &mut texel[..3]).for_each(|value| *value = table[*value as usize]);
+    for texel in linear.texels_mut() {
+        for value in &mut texel[..3] {
+            *value = table[usize::from(*value)];
+        }
+    }
     linear
 }

@@ -9,7 +9,6 @@ mod atlas;
 mod command_line;
 mod common;
 mod half_done;
-#[cfg(feature = "cli")]
 mod outputs;
 #[cfg(feature = "gpu")]
 mod render;

@@ -6,8 +6,9 @@ use glam::UVec2;
 use image::imageops::{self, FilterType};
 use rustc_hash::FxHashMap;
 
+use super::images;
+use super::metadata::fields::{plain_text, set};
 use super::metadata::stated::StatedFrame;
-use super::{images, plain_text};
 use crate::atlas::sheet::{Fields, sides};
 use crate::atlas::{Frame, MapImage, Page, ReadSettings, Sheet, limits};
 use crate::support::error::invalid;
@@ -40,8 +41,42 @@ pub fn fitted(texture: MapImage, size: UVec2, notes: &mut Vec<String>) -> MapIma
     resampled
 }
 
+/// A page's file, and what metadata is to call it.
+struct PageImage {
+    source: Source,
+    name: String,
+}
+
+impl PageImage {
+    fn named_as_on_disk(source: Source) -> Self {
+        Self { name: source.file_name(), source }
+    }
+}
+
+/// The next page's file. Files get renamed after they are packed, so a name that is missing falls back to an image of
+/// its own stem or the metadata's, with a note.
+fn find_image(sheet: &mut Sheet, metadata: &Source, name: Option<String>) -> Result<PageImage> {
+    let with_stem =
+        |stem: &str| images::extensions().find_map(|extension| metadata.sibling(&format!("{stem}.{extension}")));
+    let Some(name) = name else {
+        let stem = metadata.stem();
+        let source = with_stem(&stem).ok_or_else(|| invalid!("it names no image, and there is none called {stem}"))?;
+        return Ok(PageImage::named_as_on_disk(source));
+    };
+    if let Some(source) = metadata.sibling(&name) {
+        return Ok(PageImage { source, name });
+    }
+    let mut stand_in = with_stem(&Source::from(&name).stem());
+    if stand_in.is_none() && sheet.pages.is_empty() {
+        stand_in = with_stem(&metadata.stem());
+    }
+    let source = stand_in.ok_or_else(|| invalid!("its image {name:?} is missing"))?;
+    sheet.notes.push(format!("The image {name:?} is missing, so {} is used.", source.file_name()));
+    Ok(PageImage::named_as_on_disk(source))
+}
+
 /// Reads the pages of one atlas.
-pub struct Pages<'a> {
+pub struct PageReader<'a> {
     /// The image that the user opened. It stands in for a page of the same stem, so that a DDS or KTX2
     /// copy of a page is checked with the page's metadata.
     opened: Option<&'a Source>,
@@ -53,41 +88,31 @@ pub struct Pages<'a> {
     texels: u64,
 }
 
-impl<'a> Pages<'a> {
+impl<'a> PageReader<'a> {
     pub fn new(opened: Option<&'a Source>, settings: &'a ReadSettings) -> Self {
         Self { opened, settings, decoded: FxHashMap::default(), layers: Vec::new(), texels: 0 }
     }
 
-    /// Adds the page that `metadata` calls `name`, and returns its index. Files get renamed after they
-    /// are packed, so a name that is missing falls back to an image of its own stem or the metadata's.
+    /// Adds the page that `metadata` calls `name`, and returns its index.
     pub fn add(&mut self, sheet: &mut Sheet, metadata: &Source, name: Option<&str>, fields: Fields) -> Result<usize> {
         let name = name.filter(|name| !name.is_empty()).map(|name| name.replace('\\', "/"));
-        let stem = name.as_ref().map_or(metadata.stem(), |name| Source::from(name).stem());
-        let of_stem =
-            |stem: &str| images::extensions().find_map(|extension| metadata.sibling(&format!("{stem}.{extension}")));
-        let named = name.as_ref().and_then(|name| metadata.sibling(name));
-        let is_first = sheet.pages.is_empty();
-        let found = named.clone().or_else(|| of_stem(&stem)).or_else(|| of_stem(&metadata.stem()).filter(|_| is_first));
-        let mut source = found.ok_or_else(|| match &name {
-            Some(name) => invalid!("its image {name:?} is missing"),
-            None => invalid!("it names no image, and there is none called {stem}"),
-        })?;
-        if let (Some(name), None) = (&name, &named) {
-            sheet.notes.push(format!("The image {name:?} is missing, so {} is used.", source.file_name()));
-        }
-        let mut file = name.filter(|_| named.is_some()).unwrap_or_else(|| source.file_name());
-        let twin = self.opened.and_then(|opened| source.sibling(&format!("{}.{}", source.stem(), opened.extension())));
-        if let Some(twin) = twin.filter(|twin| twin.extension() != source.extension()) {
-            file = twin.file_name();
-            source = twin;
+        let mut image = find_image(sheet, metadata, name)?;
+        if let Some(twin) = self.opened_twin_of(&image.source) {
+            image = PageImage::named_as_on_disk(twin);
         }
         let layer = fields.get("layer").and_then(serde_json::Value::as_u64).unwrap_or(0);
-        let mut page = self.page(sheet, &source, file, layer as usize)?;
+        let mut page = self.page(sheet, &image.source, image.name, layer as usize)?;
         if let Some(stated) = PREMULTIPLIED_KEYS.iter().find_map(|key| plain_text(fields.get(*key)?)) {
             page.premultiplied |= stated == "true";
             page.is_alpha_stated = true;
         }
         Ok(sheet.add_page(Page { fields, ..page }))
+    }
+
+    /// The file with this image's stem and the extension of the one that was opened, if that is another.
+    fn opened_twin_of(&self, image: &Source) -> Option<Source> {
+        let twin = image.sibling(&format!("{}.{}", image.stem(), self.opened?.extension()))?;
+        (twin.extension() != image.extension()).then_some(twin)
     }
 
     pub fn add_every_layer(&mut self, sheet: &mut Sheet, source: &Source) -> Result<()> {
@@ -96,7 +121,7 @@ impl<'a> Pages<'a> {
         for layer in 0..count {
             let mut page = self.page(sheet, source, source.file_name(), layer)?;
             if count > 1 {
-                page.fields.insert("layer".to_owned(), layer.into());
+                set(&mut page.fields, "layer", layer);
             }
             sheet.add_page(page);
         }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 #[cfg(feature = "cli")]
 use crate::support::settings::parse::{self, within};
 
+/// How to understand the files, where they leave room for doubt.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[cfg_attr(feature = "cli", command(next_help_heading = "Reading options"))]
@@ -47,9 +48,11 @@ pub struct ReadSettings {
 }
 
 impl ReadSettings {
+    /// The values that a margin or a spacing can have.
     pub const GAPS: RangeInclusive<u32> = 0..=4096;
 }
 
+/// How to find the frames of an image that has no metadata.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Guess {

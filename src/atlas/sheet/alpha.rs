@@ -47,6 +47,7 @@ pub struct Evidence {
 }
 
 impl Evidence {
+    /// Counts every texel.
     pub fn in_image(image: &RgbaImage) -> Self {
         let count = |texels| dispatch!(Level::new(), _simd => Self::in_texels(texels));
         image.texels().par_chunks(1 << 16).map(count).sum()
@@ -54,19 +55,27 @@ impl Evidence {
 
     #[inline(always)]
     fn in_texels(texels: &[Texel]) -> Self {
-        let mut counts = [0_u32; 4];
+        // Narrow counts and no branches, so that the loop is vectorised.
+        let mut soft = 0_u32;
+        let mut soft_over = 0_u32;
+        let mut clear = 0_u32;
+        let mut clear_coloured = 0_u32;
         for bits in texels.iter().map(|texel| u32::from_le_bytes(*texel)) {
             let colour = (bits & 255).max(bits >> 8 & 255).max(bits >> 16 & 255);
             let alpha = bits >> 24;
             let is_coloured = colour > SLACK;
             let is_soft = (1..=MOST_TELLING_ALPHA).contains(&alpha) & is_coloured;
-            counts[0] += u32::from(is_soft);
-            counts[1] += u32::from(is_soft & (colour > alpha + SLACK));
-            counts[2] += u32::from(alpha == 0);
-            counts[3] += u32::from((alpha == 0) & is_coloured);
+            soft += u32::from(is_soft);
+            soft_over += u32::from(is_soft & (colour > alpha + SLACK));
+            clear += u32::from(alpha == 0);
+            clear_coloured += u32::from((alpha == 0) & is_coloured);
         }
-        let [soft, soft_over, clear, clear_coloured] = counts.map(u64::from);
-        Self { soft, soft_over, clear, clear_coloured }
+        Self {
+            soft: soft.into(),
+            soft_over: soft_over.into(),
+            clear: clear.into(),
+            clear_coloured: clear_coloured.into(),
+        }
     }
 
     /// The share of soft texels that can't be premultiplied.
@@ -110,9 +119,8 @@ pub fn settled(sheet: &Sheet, asked: Alpha) -> Sheet {
         }
         return settled;
     }
-    let evidence_in = |page: &Page| match page.is_alpha_stated {
-        true => Evidence::default(),
-        false => Evidence::in_image(&page.colour().image),
+    let evidence_in = |page: &Page| {
+        if page.is_alpha_stated { Evidence::default() } else { Evidence::in_image(&page.colour().image) }
     };
     let mut evidence: Vec<Evidence> = sheet.pages.par_iter().map(evidence_in).collect();
     if sheet.format == Format::Loose {

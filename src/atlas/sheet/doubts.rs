@@ -10,8 +10,11 @@ use crate::support::{Source, text};
 /// A guess at the frames, as the user can confirm it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GuessedFrames {
+    /// Cells of this size.
     Grid(UVec2),
+    /// A frame round each of this many islands of visible texels.
     Islands(usize),
+    /// One frame for the whole image.
     Whole,
 }
 
@@ -37,6 +40,7 @@ pub enum UnplacedImage {
 }
 
 impl UnplacedImage {
+    /// Whether the user must say if it shares the layout before the frames can move.
     pub fn stops_a_pack(&self) -> bool {
         !matches!(self, Self::Copy(_))
     }

@@ -8,10 +8,14 @@ use crate::texture::ktx2_file::Annotations;
 /// than a word near 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Depth {
+    /// 8 bits, from 0 to 1.
     #[default]
     Byte,
+    /// 16 bits, from 0 to 1.
     Word,
+    /// A 16-bit float.
     Half,
+    /// A 32-bit float.
     Float,
 }
 
@@ -24,10 +28,12 @@ impl Depth {
         }
     }
 
+    /// Whether it holds values outside 0 to 1.
     pub fn is_float(self) -> bool {
         self >= Self::Half
     }
 
+    /// In one number.
     pub fn bytes(self) -> usize {
         match self {
             Self::Byte => 1,
@@ -42,23 +48,31 @@ impl Depth {
 pub enum Channels {
     /// One, which is read as all three.
     Grey,
+    /// Two, as a normal map may have.
     RedGreen,
+    /// All three.
     #[default]
     Rgb,
 }
 
-/// The default is 8-bit RGBA that says nothing more.
+/// How an image file holds its texels. The default is 8-bit RGBA that says nothing more.
 #[derive(Clone, Debug, Default)]
 pub struct Encoding {
+    /// Of each channel.
     pub depth: Depth,
+    /// The channels of colour.
     pub channels: Channels,
+    /// Whether the file has no alpha channel.
     pub lacks_alpha: bool,
     /// What the file says of its alpha, if it says anything.
     pub is_premultiplied: Option<bool>,
+    /// What the file says its colours mean.
     pub colour_space: ColourSpace,
     /// A PNG's whole chunks of text and of pixel size.
     pub png_notes: Vec<u8>,
+    /// For an OpenEXR file.
     pub exr: Option<ExrHeader>,
+    /// For a DDS or KTX2 file.
     pub container: Option<ContainerHeader>,
     /// What the file has that isn't read, and so can't be written again.
     pub unread: Option<&'static str>,
@@ -73,20 +87,25 @@ pub struct ColourSpace {
     pub profile: Option<Vec<u8>>,
 }
 
+/// The attributes of an OpenEXR file, which its replacement gets too.
 #[derive(Clone, Debug)]
 pub struct ExrHeader {
+    /// Those of the whole file.
     pub image: ImageAttributes,
+    /// Those of the layer that was read.
     pub layer: LayerAttributes,
     /// The name of the one channel of a grey image.
     pub grey_channel: Option<String>,
 }
 
-/// Of a DDS or KTX2 file.
+/// What the header of a DDS or KTX2 file says.
 #[derive(Clone, Debug, Default)]
 pub struct ContainerHeader {
     /// Whether a sampler decodes it as sRGB. A DDS file's old header leaves that to the engine.
     pub is_srgb: Option<bool>,
+    /// Whether it has more levels than one, or asks the loader to make them.
     pub has_mips: bool,
+    /// Whether its first row is the lowest. The images are held top down all the same.
     pub is_bottom_up: bool,
     /// What else a KTX2 file says.
     pub annotations: Annotations,
@@ -105,7 +124,9 @@ impl Encoding {
         let mut shared = Self { png_notes: Vec::new(), container: None, unread: None, ..first };
         for other in encodings {
             shared.depth = shared.depth.holding(other.depth);
-            shared.exr.take_if(|_| other.exr.is_none());
+            if other.exr.is_none() {
+                shared.exr = None;
+            }
             shared.lacks_alpha &= other.lacks_alpha;
             if shared.channels != other.channels {
                 shared.channels = Channels::Rgb;

@@ -4,28 +4,37 @@ use glam::BVec2;
 
 use super::Frame;
 
+/// How an atlas says where its frames are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub enum Format {
+    /// TexturePacker JSON, with the frames by name.
     #[strum(to_string = "TexturePacker JSON (hash)")]
     JsonHash,
+    /// TexturePacker JSON, with the frames in a list.
     #[strum(to_string = "TexturePacker JSON (array)")]
     JsonArray,
     /// Several pages in one file, as Phaser 3 reads them.
     #[strum(to_string = "Phaser 3 JSON")]
     JsonPages,
+    /// The XML of Starling and Sparrow.
     #[strum(to_string = "Starling XML")]
     Starling,
+    /// The `.atlas` of libGDX and Spine.
     #[strum(to_string = "libGDX or Spine")]
     Gdx,
     /// With `xy` and `size` in place of `bounds`, and every field in a fixed order.
     #[strum(to_string = "libGDX or Spine (old)")]
     OldGdx,
+    /// A Cocos2d property list, of any format from 0 to 3.
     #[strum(to_string = "Cocos plist")]
     Plist,
+    /// The `.meta` beside a Unity sprite sheet.
     #[strum(to_string = "Unity .meta")]
     Unity,
+    /// The cells of a regular grid.
     #[strum(to_string = "grid")]
     Grid,
+    /// An image alone, whose frames are islands of texels or the whole of it.
     #[strum(to_string = "image with no metadata")]
     Plain,
     /// Each page is one frame's own file.
@@ -34,6 +43,7 @@ pub enum Format {
 }
 
 impl Format {
+    /// Whether it is either form of `.atlas`.
     pub fn is_gdx(self) -> bool {
         matches!(self, Self::Gdx | Self::OldGdx)
     }

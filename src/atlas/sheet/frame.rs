@@ -10,9 +10,12 @@ use crate::atlas::TexelRect;
 /// What a pack says of each frame's cell.
 pub const CELL_FIELDS: [&str; 2] = ["padding", "outer"];
 
+/// One sprite: where it is on its page, and how it is stored there.
 #[derive(Clone, Debug)]
 pub struct Frame {
+    /// As the metadata has it. See also [`Self::label`].
     pub name: String,
+    /// An index into its sheet's pages.
     pub page: usize,
     /// As stored in the page.
     pub rect: TexelRect,
@@ -32,6 +35,7 @@ pub struct Frame {
     pub polygon: Option<Polygon>,
     /// Its borders, if only its middle stretches.
     pub nine_patch: Option<NinePatch>,
+    /// What else the metadata says of it.
     pub fields: Fields,
 }
 
@@ -54,10 +58,12 @@ impl Frame {
         }
     }
 
+    /// The size of its rect once the art is turned upright.
     pub fn upright_size(&self) -> UVec2 {
         turned_size(self.rect.size(), self.rotation)
     }
 
+    /// Whether margins were cut off before it was stored.
     pub fn is_trimmed(&self) -> bool {
         self.source_size != self.upright_size() || self.offset != IVec2::ZERO
     }
@@ -79,6 +85,7 @@ impl Frame {
     }
 }
 
+/// A size after a turn of this many degrees, a multiple of 90.
 pub fn turned_size(size: UVec2, rotation: u16) -> UVec2 {
     if rotation % 180 == 90 { size.yx() } else { size }
 }

@@ -13,18 +13,26 @@ pub const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
 /// As many as Unity lets a sprite sheet have secondary textures.
 const OTHER_NAMES: [&str; 8] = ["other1", "other2", "other3", "other4", "other5", "other6", "other7", "other8"];
 
+/// What one of a page's images holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Map {
     /// The art, whose alpha is the coverage of all the others.
     Colour,
+    /// Directions in tangent space.
     Normal,
     /// Occlusion, roughness and metalness, in any order.
     Orm,
+    /// Channels that mean what the engine takes them to.
     Mask,
+    /// The light that the surface gives off.
     Emissive,
+    /// How rough the surface is, as grey.
     Roughness,
+    /// How metallic the surface is, as grey.
     Metallic,
+    /// Ambient occlusion, as grey.
     Occlusion,
+    /// Displacement, as grey.
     Height,
     /// An image that shares the layout, whatever it holds. They are counted from 0.
     Other(u8),
@@ -35,12 +43,14 @@ pub enum Map {
 pub struct MapName<'a> {
     /// What the images of one set have in common.
     pub base: &'a str,
+    /// The kind of map that its suffix names.
     pub map: Map,
     /// One of [`Map::suffixes`]. A colour map may have none.
     pub suffix: Option<&'static str>,
 }
 
 impl Map {
+    /// In the order in which a page holds them.
     pub const ALL: [Self; 17] = [
         Self::Colour,
         Self::Normal,
@@ -61,7 +71,7 @@ impl Map {
         Self::Other(7),
     ];
 
-    /// In lower case. The first is what Seamscope writes.
+    /// The endings of file names that mean this map, in lower case. The first is what Seamscope writes.
     pub fn suffixes(self) -> &'static [&'static str] {
         match self {
             Self::Colour => &[
@@ -133,6 +143,7 @@ impl Map {
         matches!(self, Self::Colour | Self::Emissive)
     }
 
+    /// Whether nothing is known of what it holds.
     pub fn is_other(self) -> bool {
         matches!(self, Self::Other(_))
     }

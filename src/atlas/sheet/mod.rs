@@ -9,6 +9,7 @@ pub mod map;
 mod original;
 mod page;
 mod shape;
+mod sub_sheet;
 mod usage;
 
 use std::sync::Arc;
@@ -23,6 +24,7 @@ pub use self::frame::{CELL_FIELDS, Frame, turned_size};
 pub use self::original::OriginalFile;
 pub use self::page::{MapImage, Page, StoredLevels};
 pub use self::shape::{NinePatch, Polygon};
+pub(crate) use self::sub_sheet::SubSheet;
 pub use self::usage::Usage;
 use super::{TexelRect, limits};
 use crate::support::error::invalid;
@@ -31,14 +33,18 @@ use crate::support::{Result, Source, text};
 /// Metadata that Seamscope doesn't interpret, in file order, kept so that it can be written back.
 pub type Fields = serde_json::Map<String, serde_json::Value>;
 
+/// An atlas: its pages, the frames on them, and what its files said.
 #[derive(Clone, Debug)]
 pub struct Sheet {
+    /// The kind of metadata that it was read from, or is to be written as.
     pub format: Format,
     /// The file that it was read from or is written as, without its extension.
     pub name: String,
+    /// At least one.
     pub pages: Vec<Page>,
     /// In the metadata's order. Aliases are frames too.
     pub frames: Vec<Frame>,
+    /// The fields that belong to no page or frame.
     pub fields: Fields,
     /// What the metadata says of how the atlas is used.
     pub usage: Usage,
@@ -60,20 +66,8 @@ pub struct Sheet {
     pub notes: Vec<String>,
 }
 
-/// Some of a sheet's pages and their frames, as a sheet of its own.
-pub struct SubSheet {
-    pub sheet: Sheet,
-    /// The index in the whole sheet of each of its frames.
-    pub frames: Vec<usize>,
-}
-
-impl SubSheet {
-    pub fn whole(sheet: Sheet) -> Self {
-        Self { frames: (0..sheet.frames.len()).collect(), sheet }
-    }
-}
-
 impl Sheet {
+    /// An empty sheet, to add pages and frames to.
     pub fn new(format: Format, name: &str) -> Self {
         Self {
             format,
@@ -93,31 +87,14 @@ impl Sheet {
         }
     }
 
+    /// Returns its index.
     pub fn add_page(&mut self, page: Page) -> usize {
         let index = self.pages.len();
         self.pages.push(Page { source_page: index, ..page });
         index
     }
 
-    /// A part for each page.
-    pub fn split_by_page(&self) -> Vec<SubSheet> {
-        let part = |page: &Page| SubSheet {
-            sheet: Self {
-                pages: vec![page.clone()],
-                usage: self.usage,
-                is_guess: self.is_guess,
-                ..Self::new(self.format, &self.name)
-            },
-            frames: Vec::new(),
-        };
-        let mut parts: Vec<SubSheet> = self.pages.iter().map(part).collect();
-        for (index, frame) in self.frames.iter().enumerate() {
-            parts[frame.page].sheet.frames.push(Frame { page: 0, ..frame.clone() });
-            parts[frame.page].frames.push(index);
-        }
-        parts
-    }
-
+    /// The image of every map of every page.
     pub fn textures(&self) -> impl Iterator<Item = &MapImage> {
         self.pages.iter().flat_map(|page| page.maps.values())
     }
@@ -129,10 +106,12 @@ impl Sheet {
 
     /// Refuses a sheet with an image that couldn't be written again whole.
     pub fn ensure_wholly_read(&self) -> Result<()> {
-        match self.textures().find_map(|texture| Some((&texture.file, texture.encoding.unread?))) {
-            Some((file, unread)) => Err(invalid!("{file} has {unread}, which would be lost; save a plain copy of it")),
-            None => Ok(()),
+        for MapImage { file, encoding, .. } in self.textures() {
+            if let Some(unread) = encoding.unread {
+                return Err(invalid!("{file} has {unread}, which would be lost; save a plain copy of it"));
+            }
         }
+        Ok(())
     }
 
     /// The frames on a page, with their indices.
@@ -171,13 +150,20 @@ impl Sheet {
 
     /// Whether any frame is elsewhere than in the sheet that this one was made from.
     pub fn has_moved_from(&self, source: &Self) -> bool {
-        self.frames.iter().zip(&source.frames).any(|(new, old)| (new.page, new.rect) != (old.page, old.rect))
+        self.frames.iter().zip(&source.frames).any(|(new, old)| new.page != old.page || new.rect != old.rect)
     }
 
     /// The frames whose name an earlier one has.
     pub fn repeated_frames(&self) -> impl Iterator<Item = &Frame> {
         let mut names = FxHashSet::default();
-        self.frames.iter().filter(move |frame| !names.insert(frame.label()))
+        let mut repeated = Vec::new();
+        for frame in &self.frames {
+            let is_new = names.insert(frame.label());
+            if !is_new {
+                repeated.push(frame);
+            }
+        }
+        repeated.into_iter()
     }
 
     /// Refuses frames that can't be measured, and notes those that an engine would misread.
@@ -194,9 +180,9 @@ impl Sheet {
                 return Err(invalid!("frame {name:?} ({rect}) lies outside {file}, which is {}{hint}", sides(size)));
             }
         }
-        let repeated = note_about_frames("Repeated name, of which an engine keeps one", self.repeated_frames());
+        self.notes.extend(note_about_frames("Repeated name, of which an engine keeps one", self.repeated_frames()));
         let empty = self.frames.iter().filter(|frame| frame.rect.is_empty());
-        self.notes.extend(repeated.into_iter().chain(note_about_frames("Empty rect, with nothing to measure", empty)));
+        self.notes.extend(note_about_frames("Empty rect, with nothing to measure", empty));
         Ok(())
     }
 }

@@ -3,12 +3,14 @@
 use std::ops::Range;
 
 use crate::support::Source;
-use crate::support::text_file::TextFile;
+use crate::support::source::text_file::TextFile;
 
 /// A metadata file's bytes, kept so that a fix can edit them.
 #[derive(Debug)]
 pub struct OriginalFile {
+    /// Where it was read from.
     pub source: Source,
+    /// All of the file.
     pub bytes: Vec<u8>,
     /// `None` for a binary plist.
     pub text_file: Option<TextFile>,
@@ -17,6 +19,7 @@ pub struct OriginalFile {
 }
 
 impl OriginalFile {
+    /// Empty for a binary plist.
     pub fn text(&self) -> &str {
         self.text_file.as_ref().map_or("", |file| &file.text)
     }

@@ -12,27 +12,33 @@ use crate::atlas::{Map, limits};
 use crate::support::Source;
 use crate::texture::texels::Texels;
 
+/// One texture of an atlas, with the maps that share its layout.
 #[derive(Clone, Debug)]
 pub struct Page {
     /// Always has [`Map::Colour`], and all are of one size.
     pub maps: BTreeMap<Map, MapImage>,
+    /// Whether its colours are stored multiplied by alpha.
     pub premultiplied: bool,
     /// Whether a file or a flag says if it is premultiplied. What is only inferred isn't written down.
     pub is_alpha_stated: bool,
     /// In a sheet that was made from another, the page whose metadata and file names it takes over.
     pub source_page: usize,
+    /// What else the metadata says of it.
     pub fields: Fields,
 }
 
+/// One map of one page: its texels, and how its file holds them.
 #[derive(Clone, Debug)]
 pub struct MapImage {
     /// The image's name, relative to the metadata.
     pub file: String,
+    /// Level 0 in RGBA8, whatever its file's depth.
     pub image: Arc<RgbaImage>,
     /// For a DDS or KTX2 file, whose levels an engine takes as they are.
     pub stored: Option<StoredLevels>,
     /// The exact values of each level from 0, where they have more than 8 bits.
     pub deep: Vec<Arc<DynamicImage>>,
+    /// How its file holds the texels.
     pub encoding: Arc<Encoding>,
     /// The file that it is in, for as long as it is unchanged.
     pub read_from: Option<Source>,
@@ -40,6 +46,7 @@ pub struct MapImage {
     pub resampled_from: Option<UVec2>,
 }
 
+/// What a DDS or KTX2 file holds beyond level 0.
 #[derive(Clone, Debug)]
 pub struct StoredLevels {
     /// From level 1.
@@ -49,6 +56,7 @@ pub struct StoredLevels {
 }
 
 impl Page {
+    /// A page with no other maps. It is premultiplied if the image's file says so.
     pub fn new(colour: MapImage) -> Self {
         let stated = colour.encoding.is_premultiplied;
         Self {
@@ -70,10 +78,12 @@ impl Page {
         self.fields.contains_key("layer")
     }
 
+    /// The art, whose alpha is the coverage of all its maps.
     pub fn colour(&self) -> &MapImage {
         &self.maps[&Map::Colour]
     }
 
+    /// In texels.
     pub fn size(&self) -> UVec2 {
         self.colour().image.size()
     }
@@ -85,6 +95,7 @@ impl Page {
 }
 
 impl MapImage {
+    /// An 8-bit image with no mips of its own, which is to be saved as `file`.
     pub fn new(file: &str, image: impl Into<Arc<RgbaImage>>) -> Self {
         Self {
             file: file.to_owned(),
@@ -102,7 +113,7 @@ impl MapImage {
         1 + self.stored.as_ref().map_or(0, |stored| stored.mips.len())
     }
 
-    /// `lod` is below [`Self::level_count`].
+    /// Level 0 or one of its own mips. `lod` is below [`Self::level_count`].
     pub fn level(&self, lod: usize) -> &RgbaImage {
         match &self.stored {
             Some(stored) if lod > 0 => &stored.mips[lod - 1],
@@ -123,6 +134,7 @@ impl MapImage {
         self.image.texels().len() as u64 * limits::texel_weight(self.encoding.depth)
     }
 
+    /// Whether its file holds compressed blocks.
     pub fn is_compressed(&self) -> bool {
         self.stored.as_ref().is_some_and(|stored| stored.block != UVec2::ONE)
     }

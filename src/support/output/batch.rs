@@ -16,12 +16,12 @@ use crate::support::{InFile, Result, Source};
 #[derive(Default)]
 pub struct Batch {
     pub(super) inputs: Inputs,
-    changes: Vec<Change>,
+    changes: Vec<FileChange>,
     /// The places that are written to, ignoring case.
     taken: FxHashSet<String>,
 }
 
-struct Change {
+struct FileChange {
     /// As the user spelled it.
     path: PathBuf,
     place: PathBuf,
@@ -38,6 +38,7 @@ impl Batch {
         Self { inputs: Inputs::new(inputs), changes: Vec::new(), taken: FxHashSet::default() }
     }
 
+    /// Lets `write` fill a temporary file that is to become `path`. Fails for an input, or a path added before.
     pub fn add(&mut self, path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let place = place::for_output(path, &self.inputs).in_file(path.display())?;
         if !self.taken.insert(place::ignoring_case(&place)) {
@@ -45,7 +46,7 @@ impl Batch {
                 .in_file(path.display());
         }
         let staged = stage(folder_of(&place), write).in_file(path.display())?;
-        self.changes.push(Change::new(path.to_owned(), place, Some(staged)));
+        self.changes.push(FileChange::new(path.to_owned(), place, Some(staged)));
         Ok(())
     }
 
@@ -55,7 +56,7 @@ impl Batch {
 
     /// The file at `place` goes when the others come.
     pub(super) fn remove(&mut self, path: PathBuf, place: PathBuf) {
-        self.changes.push(Change::new(path, place, None));
+        self.changes.push(FileChange::new(path, place, None));
     }
 
     /// Takes over the changes of another batch.
@@ -68,20 +69,23 @@ impl Batch {
         Ok(())
     }
 
-    /// If any change fails, those before it are undone.
+    /// Puts every file in its place. If any change fails, those before it are undone.
     pub fn commit(mut self) -> Result<()> {
         // Removals come first, so that none can take away a new file that has the same name.
         self.changes.sort_by_key(|change| change.staged.is_some());
         let mut unfinished = Unfinished::lock();
-        let apply = |change: &mut Change| change.apply(&mut unfinished).in_file(change.path.display());
+        let apply = |change: &mut FileChange| change.apply(&mut unfinished).in_file(change.path.display());
         let Err(cause) = self.changes.iter_mut().try_for_each(apply) else {
-            self.changes.iter().filter_map(|change| change.staged.as_ref()).for_each(|file| unfinished.keep(file));
+            for file in self.changes.iter().filter_map(|change| change.staged.as_ref()) {
+                unfinished.keep(file);
+            }
             self.discard(&mut unfinished);
             return Ok(());
         };
         let mut stranded = Vec::new();
         for change in self.changes.iter().rev() {
-            if let (Err(_), Some(backup)) = (change.undo(), &change.backup) {
+            let is_undone = change.undo().is_ok();
+            if !is_undone && let Some(backup) = &change.backup {
                 unfinished.keep(backup);
                 stranded.push(format!("; the earlier {} is now {}", change.path.display(), backup.display()));
             }
@@ -92,7 +96,9 @@ impl Batch {
 
     fn discard(&mut self, unfinished: &mut Unfinished) {
         for change in self.changes.drain(..) {
-            change.staged.iter().chain(&change.backup).for_each(|file| unfinished.remove(file));
+            for file in change.staged.iter().chain(&change.backup) {
+                unfinished.remove(file);
+            }
         }
     }
 }
@@ -103,7 +109,7 @@ impl Drop for Batch {
     }
 }
 
-impl Change {
+impl FileChange {
     fn new(path: PathBuf, place: PathBuf, staged: Option<PathBuf>) -> Self {
         Self { path, place, staged, backup: None, is_applied: false }
     }
@@ -144,11 +150,15 @@ fn folder_of(place: &Path) -> &Path {
 /// Writes a temporary file in `folder`, and returns its path.
 fn stage(folder: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<PathBuf> {
     let (file, path) = Unfinished::lock().create_file(folder)?;
-    let fill = || {
-        let mut writer = BufWriter::new(file);
-        write(&mut writer)?;
-        writer.into_inner()?.sync_all()
-    };
-    fill().inspect_err(|_| Unfinished::lock().remove(&path))?;
+    if let Err(error) = fill(file, write) {
+        Unfinished::lock().remove(&path);
+        return Err(error);
+    }
     Ok(path)
+}
+
+fn fill(file: fs::File, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut writer = BufWriter::new(file);
+    write(&mut writer)?;
+    writer.into_inner()?.sync_all()
 }

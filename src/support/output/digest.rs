@@ -24,7 +24,9 @@ impl Digest {
 
     /// `None` for what we can't have written, such as a link, and for what can't be read.
     pub fn from_file(path: &Path) -> Option<Self> {
-        fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file)?;
+        if !fs::symlink_metadata(path).is_ok_and(|found| found.is_file()) {
+            return None;
+        }
         File::open(path).and_then(Self::read).ok()
     }
 

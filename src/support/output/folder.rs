@@ -7,11 +7,12 @@ use std::path::{Component, Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::digest::Digest;
-use super::record::Record;
+use super::record::OutputRecord;
 use super::{Batch, place};
 use crate::support::error::invalid;
 use crate::support::{Error, InFile, Result, Source};
 
+/// Where an output of several files goes.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct FolderSettings {
@@ -34,6 +35,7 @@ impl FolderSettings {
 /// What became of the files that the earlier output had, and the new one doesn't.
 #[derive(Debug, Default)]
 pub struct StaleFiles {
+    /// Those that were as Seamscope wrote them, and are gone.
     pub removed: Vec<PathBuf>,
     /// Those that were changed since they were written, or that something else may need.
     pub left: Vec<PathBuf>,
@@ -46,8 +48,8 @@ pub struct OutputFolder {
     /// Where the folder really is.
     root: PathBuf,
     record_name: String,
-    earlier: Record,
-    new: Record,
+    earlier: OutputRecord,
+    new: OutputRecord,
     batch: Batch,
 }
 
@@ -62,13 +64,13 @@ impl OutputFolder {
         if name.contains(std::path::is_separator) {
             return Err(invalid!("{name:?} is not a plain file name"));
         }
-        let record_name = Record::file_name(name);
+        let record_name = OutputRecord::file_name(name);
         Ok(Self {
             settings: settings.clone(),
-            earlier: Record::read(&root.join(&record_name)).unwrap_or_default(),
+            earlier: OutputRecord::read(&root.join(&record_name)).unwrap_or_default(),
             root,
             record_name,
-            new: Record::default(),
+            new: OutputRecord::default(),
             batch: Batch::new(inputs),
         })
     }
@@ -88,7 +90,9 @@ impl OutputFolder {
         let others = self.other_outputs(&names);
         for name in names {
             let Some(place) = self.place_of(&name).filter(|place| !others.may_list(place)) else { continue };
-            self.earlier.files.extend(Digest::from_file(&place).map(|digest| (name, digest)));
+            if let Some(digest) = Digest::from_file(&place) {
+                self.earlier.files.insert(name, digest);
+            }
         }
     }
 
@@ -103,6 +107,7 @@ impl OutputFolder {
         Ok(())
     }
 
+    /// Whether any file has been added or carried over.
     pub fn has_files(&self) -> bool {
         !self.new.files.is_empty()
     }
@@ -149,9 +154,11 @@ impl OutputFolder {
         let earlier = self.by_place(&self.earlier);
         let others = self.other_outputs(self.new.files.keys());
         let is_in_the_way = |name: &str, new: &Digest| {
-            let place =
-                self.place_of(name).filter(|place| self.batch.writes(place) && place.symlink_metadata().is_ok());
-            let Some(place) = place else { return false };
+            let Some(place) = self.place_of(name) else { return false };
+            let is_replaced = self.batch.writes(&place) && place.symlink_metadata().is_ok();
+            if !is_replaced {
+                return false;
+            }
             let Some(found) = Digest::from_file(&place) else { return true };
             let is_ours = earlier.get(&place).is_some_and(|(_, written)| **written == found);
             found != *new && (!is_ours || others.need(&place, &found))
@@ -189,9 +196,9 @@ impl OutputFolder {
         let subfolders: BTreeSet<&Path> = inside.flat_map(|name| Path::new(name).ancestors().skip(1)).collect();
         let mut others = OtherOutputs::default();
         for subfolder in subfolders {
-            let paths = Record::all_in(&self.root.join(subfolder));
+            let paths = OutputRecord::all_in(&self.root.join(subfolder));
             for path in paths.iter().filter(|path| Some(*path) != own.as_ref()) {
-                let record = Record::read(path);
+                let record = OutputRecord::read(path);
                 others.is_unclear |= record.is_none();
                 for (name, digest) in record.unwrap_or_default().files {
                     if let Some(place) = self.place_of(subfolder.join(name)) {
@@ -204,7 +211,7 @@ impl OutputFolder {
     }
 
     /// A record's files with their names, less those that lie outside the folder.
-    fn by_place<'a>(&self, record: &'a Record) -> BTreeMap<PathBuf, (&'a str, &'a Digest)> {
+    fn by_place<'a>(&self, record: &'a OutputRecord) -> BTreeMap<PathBuf, (&'a str, &'a Digest)> {
         let files = record.files.iter();
         files.filter_map(|(name, digest)| Some((self.place_of(name)?, (name.as_str(), digest)))).collect()
     }

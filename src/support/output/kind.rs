@@ -5,12 +5,17 @@ use std::path::Path;
 use crate::support::error::invalid;
 use crate::support::{Result, Source};
 
+/// What a file that the user names is to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "UPPERCASE")]
 pub enum FileKind {
+    /// A picture.
     Png,
+    /// A report to read.
     Html,
+    /// A table.
     Csv,
+    /// A report or settings, for programs.
     Json,
 }
 

@@ -48,11 +48,13 @@ pub fn write_atomically(
     batch.commit()
 }
 
+/// As [`write_atomically`], for a picture. Fails if `path` has another kind's extension.
 pub fn write_png(path: &Path, inputs: &[Source], image: &RgbaImage) -> Result<()> {
     check_file(path, FileKind::Png, inputs)?;
     write_atomically(path, inputs, |out| encode_png(image, out))
 }
 
+/// Writes the picture as an 8-bit RGBA PNG.
 pub fn encode_png(image: &RgbaImage, out: impl Write) -> io::Result<()> {
     let colour = image::ExtendedColorType::Rgba8;
     PngEncoder::new(out).write_image(image, image.width(), image.height(), colour).map_err(io::Error::other)

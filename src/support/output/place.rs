@@ -58,7 +58,9 @@ pub fn real_folder(folder: &Path) -> io::Result<PathBuf> {
     for component in std::path::absolute(Path::new(".").join(folder))?.components() {
         match component {
             Component::CurDir => {}
-            Component::ParentDir => _ = real.pop(),
+            Component::ParentDir => {
+                real.pop();
+            }
             Component::Prefix(_) | Component::RootDir => real.push(component),
             Component::Normal(name) => {
                 real.push(name);

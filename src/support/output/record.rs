@@ -17,19 +17,19 @@ const PREFIX: &str = ".seamscope-";
 const SUFFIX: &str = ".json";
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Record {
+pub struct OutputRecord {
     version: u32,
     /// By path from the record's folder, with `/` between folders. Anyone may have written these.
     pub files: BTreeMap<String, Digest>,
 }
 
-impl Default for Record {
+impl Default for OutputRecord {
     fn default() -> Self {
         Self { version: VERSION, files: BTreeMap::new() }
     }
 }
 
-impl Record {
+impl OutputRecord {
     pub fn file_name(output: &str) -> String {
         format!("{PREFIX}{output}{SUFFIX}")
     }
@@ -58,6 +58,6 @@ impl Record {
 
 /// The files of each output that was written to this folder.
 pub fn recorded_outputs(folder: &Path) -> Vec<Vec<PathBuf>> {
-    let records = Record::all_in(folder).into_iter().filter_map(|path| Record::read(&path));
+    let records = OutputRecord::all_in(folder).into_iter().filter_map(|path| OutputRecord::read(&path));
     records.map(|record| record.files.keys().map(|name| folder.join(name)).collect()).collect()
 }

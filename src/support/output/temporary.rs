@@ -28,7 +28,10 @@ impl Unfinished {
         self.folders.extend(missing.map(Path::to_owned));
         // Made like any other file, since a temporary file's own permissions are private.
         let created = fs::create_dir_all(folder).and_then(|()| self.create_with(folder, |name| File::create_new(name)));
-        created.inspect_err(|_| self.remove_new_folders(folder))
+        if created.is_err() {
+            self.remove_new_folders(folder);
+        }
+        created
     }
 
     /// Lets `create` make a file in `folder`, under a name that is free.
@@ -61,8 +64,12 @@ impl Unfinished {
 
     fn remove_new_folders(&mut self, innermost: &Path) {
         for folder in innermost.ancestors() {
+            if !self.folders.contains(folder) {
+                continue;
+            }
             // Only a folder that is empty can be removed.
-            if self.folders.contains(folder) && (fs::remove_dir(folder).is_ok() || !folder.exists()) {
+            let is_removed = fs::remove_dir(folder).is_ok();
+            if is_removed || !folder.exists() {
                 self.folders.remove(folder);
             }
         }

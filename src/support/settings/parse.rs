@@ -10,8 +10,11 @@ use crate::support::limits::IMAGE_SIDE;
 
 /// `N` numbers with commas between them, such as `-3,4,-5`.
 pub fn numbers<T: FromStr, const N: usize>(text: &str) -> Result<[T; N], String> {
-    let is_finite = |part: &&str| part.parse().is_ok_and(f64::is_finite);
-    let parts: Option<Vec<T>> = text.split(',').map(|part| Some(part.trim()).filter(is_finite)?.parse().ok()).collect();
+    let finite_number = |part: &str| {
+        let is_finite = part.parse().is_ok_and(f64::is_finite);
+        if is_finite { part.parse().ok() } else { None }
+    };
+    let parts: Option<Vec<T>> = text.split(',').map(str::trim).map(finite_number).collect();
     parts.and_then(|parts| parts.try_into().ok()).ok_or_else(|| format!("expected {N} numbers separated by commas"))
 }
 
@@ -37,9 +40,7 @@ where
 /// A parser for one of a few numbers.
 pub fn one_of(choices: &'static [u32]) -> impl Fn(&str) -> Result<u32, String> + Clone {
     move |text| {
-        text.parse()
-            .ok()
-            .filter(|number| choices.contains(number))
-            .ok_or_else(|| format!("expected one of {choices:?}"))
+        let number = text.parse().ok().filter(|number| choices.contains(number));
+        number.ok_or_else(|| format!("expected one of {choices:?}"))
     }
 }

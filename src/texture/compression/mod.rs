@@ -16,6 +16,7 @@ use crate::support::{Progress, Result};
 /// Enough that starting an encoder costs little, and few enough to cancel quickly.
 const BLOCKS_PER_TASK: u32 = 8192;
 
+/// A format that a GPU holds texels in.
 #[derive(
     Clone,
     Copy,
@@ -101,13 +102,15 @@ impl Compression {
         if format == Self::None {
             return Ok(image.as_raw().clone());
         }
-        let rows = format.block_side() * BLOCKS_PER_TASK.div_ceil(width.div_ceil(format.block_side()));
+        let rows_per_band = format.block_side() * BLOCKS_PER_TASK.div_ceil(width.div_ceil(format.block_side()));
         progress.begin("Compressing", image.len())?;
         let encode_band = |band: &[u8]| {
             let mut band = band.to_vec();
             // BC1 would turn the texels of a data map black wherever its alpha is low.
             if format == Self::Bc1 && meaning != Meaning::Colour {
-                band.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = u8::MAX);
+                for [_, _, _, alpha] in band.as_chunks_mut().0 {
+                    *alpha = u8::MAX;
+                }
             }
             let size = UVec2::new(width, band.len() as u32 / 4 / width);
             let blocks = if format.format_names().dds.encoding_support().is_some() {
@@ -118,7 +121,8 @@ impl Compression {
             progress.advance(band.len())?;
             blocks.map_err(|error| invalid!("the {format} encoder failed: {error}"))
         };
-        let bands: Result<Vec<_>> = image.par_chunks(4 * width as usize * rows as usize).map(encode_band).collect();
+        let bands: Result<Vec<_>> =
+            image.par_chunks(4 * width as usize * rows_per_band as usize).map(encode_band).collect();
         Ok(bands?.concat())
     }
 
@@ -148,7 +152,7 @@ pub(crate) fn block_size(format: dds::Format) -> UVec2 {
 }
 
 /// Fills `texels`, which are those of an image of this size in the layout of `colour`.
-pub fn decode_into(
+pub(crate) fn decode_into(
     texels: &mut [u8],
     colour: ColorFormat,
     mut data: &[u8],
@@ -160,7 +164,7 @@ pub fn decode_into(
         .map_err(|error| invalid!("its texels can't be decoded: {error}"))
 }
 
-pub fn decode(data: &[u8], size: UVec2, format: dds::Format) -> Result<RgbaImage> {
+pub(crate) fn decode(data: &[u8], size: UVec2, format: dds::Format) -> Result<RgbaImage> {
     let mut image = RgbaImage::new(size.x, size.y);
     decode_into(&mut image, ColorFormat::RGBA_U8, data, size, format)?;
     if matches!(format, dds::Format::BC5_UNORM | dds::Format::BC5_SNORM) {

@@ -11,7 +11,7 @@ use crate::support::error::invalid;
 use crate::support::settings::parse;
 use crate::support::slab::Slab;
 use crate::support::source::Reader;
-use crate::support::text_file::TextFile;
+use crate::support::source::text_file::TextFile;
 use crate::support::{Error, Progress, Result, Source};
 use crate::volume::grid::Transform;
 use crate::volume::{Grid, Volume};

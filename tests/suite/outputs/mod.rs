@@ -1,7 +1,7 @@
 //! No output costs the user a file.
 
 mod folders;
-#[cfg(unix)]
+#[cfg(all(unix, feature = "cli"))]
 mod interrupts;
 mod paths;
 

@@ -7,6 +7,7 @@ use seamscope::world::View;
 use seamscope::world::write_csv;
 
 use super::tree;
+#[cfg(feature = "cli")]
 use crate::common::run;
 
 #[test]
@@ -37,16 +38,24 @@ fn no_spelling_of_a_path_overwrites_an_input() {
 }
 
 #[test]
-fn an_extension_must_fit_and_is_checked_before_the_input_is_read() {
+#[cfg(feature = "cli")]
+fn an_extension_is_checked_before_the_input_is_read() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
     fs::write(path("broken.vdb"), "").unwrap();
     for subject in ["volume", "atlas", "world"] {
         run(&[&subject, &"render", &path("broken.vdb"), &"-o", &path("new/s.json")]).refuses(&["s.json", ".png"]);
     }
+    assert_eq!(tree(folder.path()).len(), 1);
+}
+
+#[test]
+fn an_extension_must_fit() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
     assert!(View::write_all(&[], &path("level.dat"), &[]).unwrap_err().to_string().contains(".json"));
     assert!(write_csv(&[1], &path("views.json"), &[]).unwrap_err().to_string().contains(".csv"));
-    assert_eq!(tree(folder.path()).len(), 1);
+    assert!(tree(folder.path()).is_empty());
     for (name, fits) in [("a.HTML", true), ("a.htm", true), ("a", true), ("a.json", false), ("a.html/", false)] {
         assert_eq!(output::check_file(&path(name), FileKind::Html, &[]).is_ok(), fits, "{name}");
     }

@@ -21,7 +21,9 @@ pub fn convert(sheet: &mut Sheet, format: Format) -> Result<()> {
             frame.fields.shift_remove("index");
         }
         // What one format says of a page means something else in another.
-        sheet.pages.iter_mut().for_each(|page| page.fields.retain(|key, _| key == "layer"));
+        for page in &mut sheet.pages {
+            page.fields.retain(|key, _| key == "layer");
+        }
         sheet.fields.clear();
     }
     if sheet.format != format {
@@ -34,10 +36,11 @@ pub fn convert(sheet: &mut Sheet, format: Format) -> Result<()> {
             frame.label()
         ));
     }
-    match sheet.repeated_frames().next().filter(|_| format == Format::JsonHash && sheet.originals.is_empty()) {
-        Some(frame) => Err(invalid!("the name {:?} is repeated, and {format} holds each name once", frame.name)),
-        None => Ok(()),
+    let is_keyed_by_name = format == Format::JsonHash && sheet.originals.is_empty();
+    if is_keyed_by_name && let Some(frame) = sheet.repeated_frames().next() {
+        return Err(invalid!("the name {:?} is repeated, and {format} holds each name once", frame.name));
     }
+    Ok(())
 }
 
 /// For a source whose blocks won't be in what is made from it.

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::names::split_extension;
 use super::uv_table;
+use crate::atlas::formats;
 use crate::atlas::formats::images::{self, png};
-use crate::atlas::formats::{self};
+use crate::atlas::formats::names::split_extension;
 use crate::atlas::sheet::{Format, OriginalFile};
 use crate::atlas::{MapImage, ReadSettings, Sheet, limits};
 use crate::support::{Progress, Source};
@@ -25,7 +25,10 @@ pub fn files(folder: &Path, name: &str, source: &Sheet) -> Vec<String> {
     let table = uv_table::file_name(name);
     let content = Source::from(folder.join(&table)).read_bytes(limits::IMAGE_BYTES);
     let has_our_table = content.is_ok_and(|content| content.starts_with(uv_table::header().join(",").as_bytes()));
-    let mut files = Vec::from_iter(has_our_table.then_some(table));
+    let mut files = Vec::new();
+    if has_our_table {
+        files.push(table);
+    }
     for extension in ["json", "xml", "atlas", "plist", "png.meta"] {
         let metadata = Source::from(folder.join(format!("{name}.{extension}")));
         if let Ok(sheet) = formats::load(&metadata, &ReadSettings::default(), &Progress::default())
@@ -41,7 +44,7 @@ fn files_of(sheet: &Sheet) -> Vec<String> {
     let is_marked = sheet.usage.max_lod.is_some() && sheet.frames.iter().all(|frame| frame.has_cell_fields());
     let images: Vec<&MapImage> = sheet.textures().filter(|texture| could_be_ours(texture)).collect();
     // A DDS file bears no mark, so it proves nothing by itself.
-    let is_proof = |texture: &&MapImage| split_extension(&texture.file).1 != "dds";
+    let is_proof = |texture: &&MapImage| split_extension(&texture.file).extension != "dds";
     if !is_marked && !images.iter().any(is_proof) {
         return Vec::new();
     }
@@ -69,7 +72,10 @@ fn is_our_metadata(format: Format, original: &OriginalFile, source: &Sheet, has_
 }
 
 fn could_be_ours(texture: &MapImage) -> bool {
-    let Some(source) = texture.read_from.as_ref().filter(|_| !texture.file.contains('/')) else { return false };
+    if texture.file.contains('/') {
+        return false;
+    }
+    let Some(source) = &texture.read_from else { return false };
     let Ok(bytes) = source.read_bytes(limits::IMAGE_BYTES) else { return false };
     match source.extension().as_str() {
         "png" => png::chunks(&bytes).nth(1).is_some_and(|chunk| {
@@ -83,15 +89,15 @@ fn could_be_ours(texture: &MapImage) -> bool {
 
 /// The DDS and KTX2 files that were written beside a page, with its mips.
 fn shipped_copies(page: &MapImage) -> Vec<String> {
-    let (stem, own_extension) = split_extension(&page.file);
+    let own = split_extension(&page.file);
     let copy = |extension: &str| {
-        let source = page.read_from.as_ref()?.sibling(&format!("{stem}.{extension}"))?;
+        let source = page.read_from.as_ref()?.sibling(&format!("{}.{extension}", own.stem))?;
         let copy = images::read(&source).ok()?.swap_remove(0);
         let has_same_texels =
             if copy.is_compressed() { shows_much_the_same(&copy, page) } else { copy.image == page.image };
         (has_same_texels && could_be_ours(&copy)).then_some(copy.file)
     };
-    ["dds", "ktx2"].into_iter().filter(|extension| *extension != own_extension).filter_map(copy).collect()
+    ["dds", "ktx2"].into_iter().filter(|extension| *extension != own.extension).filter_map(copy).collect()
 }
 
 /// As near as block compression leaves it.

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::OutputSettings;
-use super::names::split_extension;
-use crate::atlas::formats::Document;
 use crate::atlas::formats::images::{self, Container, Shipment};
+use crate::atlas::formats::names::{NamedFile, split_extension};
 use crate::atlas::sampling::levels::{LevelCache, Levels};
 use crate::atlas::{Compression, Conditions, Map, MapImage, Sheet, limits};
 use crate::support::{Progress, Result};
@@ -23,7 +22,7 @@ pub struct ImageFiles<'a> {
 }
 
 impl ImageFiles<'_> {
-    pub fn encode(&self) -> Result<Vec<Document>> {
+    pub fn encode(&self) -> Result<Vec<NamedFile>> {
         // The layers of an array are pages that share a file.
         let mut files: BTreeMap<(&str, Map), Vec<usize>> = BTreeMap::new();
         for (index, page) in self.sheet.pages.iter().enumerate() {
@@ -37,7 +36,7 @@ impl ImageFiles<'_> {
     }
 
     /// One map's own file, and any copy of it in the container that was asked for.
-    fn files_of(&self, map: Map, pages: &[usize]) -> Result<Vec<Document>> {
+    fn files_of(&self, map: Map, pages: &[usize]) -> Result<Vec<NamedFile>> {
         let texture = &self.sheet.pages[pages[0]].maps[&map];
         let own_container = Container::from_file_name(&texture.file);
         let content = match (self.unchanged_bytes(map, pages)?, own_container) {
@@ -45,26 +44,35 @@ impl ImageFiles<'_> {
             (None, Some(container)) => self.shipped(container, map, pages)?,
             (None, None) => images::write(texture)?,
         };
-        let mut files = vec![(texture.file.clone(), content)];
+        let mut files = vec![NamedFile::new(&texture.file, content)];
 
         let asked =
             self.settings.container.or(own_container).or(self.settings.asked_container(self.conditions.compress));
         if let Some(container) = asked.filter(|asked| Some(*asked) != own_container) {
-            let (stem, _) = split_extension(&texture.file);
-            files.push((format!("{stem}.{container}"), self.shipped(container, map, pages)?));
+            let stem = split_extension(&texture.file).stem;
+            files.push(NamedFile::new(format!("{stem}.{container}"), self.shipped(container, map, pages)?));
         }
-        self.progress.advance(1).map(|()| files)
+        self.progress.advance(1)?;
+        Ok(files)
     }
 
     /// An image that the fix didn't change is copied, with whatever else its file holds.
     fn unchanged_bytes(&self, map: Map, pages: &[usize]) -> Result<Option<Vec<u8>>> {
-        let mut layers = pages.iter().map(|page| &self.sheet.pages[*page].maps[&map]);
         let is_unchanged = |texture: &MapImage| {
-            let extension = split_extension(&texture.file).1.to_lowercase();
+            let extension = split_extension(&texture.file).extension.to_lowercase();
             texture.read_from.as_ref().is_some_and(|source| source.extension() == extension)
         };
-        let source = layers.clone().all(is_unchanged).then(|| layers.next()?.read_from.as_ref()).flatten();
-        source.map(|source| source.read_bytes(limits::IMAGE_BYTES)).transpose()
+        let layers = self.layers(map, pages);
+        match &layers[0].read_from {
+            Some(source) if layers.iter().copied().all(is_unchanged) => {
+                source.read_bytes(limits::IMAGE_BYTES).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn layers(&self, map: Map, pages: &[usize]) -> Vec<&MapImage> {
+        pages.iter().map(|page| &self.sheet.pages[*page].maps[&map]).collect()
     }
 
     fn shipped(&self, container: Container, map: Map, pages: &[usize]) -> Result<Vec<u8>> {
@@ -76,7 +84,7 @@ impl ImageFiles<'_> {
         };
         let measured: Vec<Option<Arc<Levels>>> = pages.par_iter().map(measured).collect::<Result<_>>()?;
         let shipment = Shipment {
-            layers: pages.iter().map(|page| &self.sheet.pages[*page].maps[&map]).collect(),
+            layers: self.layers(map, pages),
             map,
             compression,
             blocks: measured.iter().map(|levels| levels.as_ref().map_or(&[][..], |levels| &levels.blocks)).collect(),

@@ -15,20 +15,23 @@ pub use self::convert::{convert, decompression_note};
 use self::image_files::ImageFiles;
 pub use self::names::name_files;
 pub use self::settings::{Metadata, OutputSettings};
+use crate::atlas::formats::edit;
 use crate::atlas::formats::metadata::{gdx, json, starling};
-use crate::atlas::formats::{Document, edit};
+use crate::atlas::formats::names::NamedFile;
 use crate::atlas::sampling::levels::LevelCache;
 use crate::atlas::sheet::Format;
 use crate::atlas::{Conditions, Sheet};
 use crate::support::output::{FolderSettings, OutputFolder, StaleFiles};
 use crate::support::{Progress, Result};
 
+/// The files of a pack or a repair, now that they are in their folder.
 #[derive(Debug, Serialize)]
 pub struct Written {
     /// The file to load, relative to the folder. It is the image where there is no metadata.
     pub metadata: String,
     /// Every file, relative to the folder.
     pub files: Vec<String>,
+    /// What became of the files that only the earlier output had.
     #[serde(skip)]
     pub stale: StaleFiles,
 }
@@ -44,17 +47,17 @@ pub fn write(
     progress: &Progress,
 ) -> Result<Written> {
     let mut output = OutputFolder::new(folder, &sheet.name, &source.inputs)?;
-    let mut documents = metadata(sheet, source, settings)?;
-    let first = documents.first().map_or(&sheet.pages[0].colour().file, |(name, _)| name).clone();
+    let mut contents = metadata(sheet, source, settings)?;
+    let first = contents.first().map_or(&sheet.pages[0].colour().file, |file| &file.name).clone();
     if sheet.has_moved_from(source) || conditions.uv_shrink > 0 {
         let table = uv_table::content(sheet, source, conditions).map_err(io::Error::from)?;
-        documents.push((uv_table::file_name(&sheet.name), table));
+        contents.push(NamedFile::new(uv_table::file_name(&sheet.name), table));
     }
-    documents.extend(ImageFiles { sheet, conditions, levels, settings, progress }.encode()?);
+    contents.extend(ImageFiles { sheet, conditions, levels, settings, progress }.encode()?);
 
     output.adopt(|folder| earlier::files(folder, &sheet.name, source));
     let mut files = Vec::new();
-    for (name, bytes) in &documents {
+    for NamedFile { name, bytes } in &contents {
         let name = name.trim_start_matches("./");
         output.add(name, bytes)?;
         files.push(name.to_owned());
@@ -63,13 +66,15 @@ pub fn write(
     Ok(Written { metadata: first, files, stale: output.commit()? })
 }
 
-fn metadata(sheet: &Sheet, source: &Sheet, settings: &OutputSettings) -> Result<Vec<Document>> {
+fn metadata(sheet: &Sheet, source: &Sheet, settings: &OutputSettings) -> Result<Vec<NamedFile>> {
     if !sheet.originals.is_empty() {
         return edit::edit(sheet, source);
     }
+    // Written down, a guess would pass for knowledge.
+    if sheet.is_guess && settings.metadata.is_none() {
+        return Ok(Vec::new());
+    }
     match sheet.format {
-        // Written down, a guess would pass for knowledge.
-        _ if sheet.is_guess && settings.metadata.is_none() => Ok(Vec::new()),
         Format::Starling => starling::write(sheet),
         Format::Gdx | Format::OldGdx => gdx::write(sheet),
         _ => Ok(json::write(sheet)),

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::OutputSettings;
 use crate::atlas::formats::images::{self, Container};
+use crate::atlas::formats::names::{page_stem, split_extension};
 use crate::atlas::sheet::Format;
 use crate::atlas::sheet::map::MapName;
 use crate::atlas::{Map, MapImage, Page, Sheet};
@@ -14,18 +15,16 @@ use crate::support::error::invalid;
 fn plain_name(name: &str) -> String {
     let last = name.rsplit(['/', '\\']).next().unwrap_or_default();
     let plain = last.replace(|letter: char| letter.is_control() || "<>:\"|?*".contains(letter), "_");
-    Some(plain.trim_matches([' ', '.'])).filter(|name| !name.is_empty()).unwrap_or("atlas").to_owned()
+    match plain.trim_matches([' ', '.']) {
+        "" => "atlas".to_owned(),
+        trimmed => trimmed.to_owned(),
+    }
 }
 
 /// The path that the metadata knows an image by, if it stays inside the output folder, and else its plain name.
 fn contained_path(file: &str) -> String {
     let stays_inside = file.split('/').all(|part| part == "." || plain_name(part) == part);
     if stays_inside { file.to_owned() } else { plain_name(file) }
-}
-
-/// A file's path without its extension, and the extension.
-pub fn split_extension(file: &str) -> (&str, &str) {
-    file.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).unwrap_or((file, ""))
 }
 
 /// Names the sheet and its images as their source's were, where it can.
@@ -37,18 +36,30 @@ pub fn name_files(sheet: &mut Sheet, source: &Sheet, settings: &OutputSettings) 
     let is_array = sheet.pages.iter().all(Page::is_layer);
     let mut namer = Namer { source, settings, is_array, taken: FxHashSet::default() };
 
-    // The pages that keep their names take them first.
-    let mut heirs = FxHashSet::default();
+    // Of the pages that an old one became, the first keeps its name. Those take their names before the rest.
     let may_inherit = settings.name.is_none() && source.format != Format::Loose;
-    let mut pages: Vec<(bool, usize, &mut Page)> = (sheet.pages.iter_mut().enumerate())
-        .map(|(index, page)| (may_inherit && (is_array || heirs.insert(page.source_page)), index, page))
-        .collect();
-    pages.sort_by_key(|(inherits, ..)| !inherits);
-    for (inherits, index, page) in pages {
-        let numbered = if index == 0 || is_array { sheet.name.clone() } else { format!("{}-{index}", sheet.name) };
-        namer.name_page(page, inherits, numbered);
+    let mut inherited_pages = FxHashSet::default();
+    let mut new_pages = Vec::new();
+    let stem_for = |index: usize| page_stem(&sheet.name, if is_array { 0 } else { index });
+    for (index, page) in sheet.pages.iter_mut().enumerate() {
+        let is_first = inherited_pages.insert(page.source_page);
+        if may_inherit && (is_array || is_first) {
+            namer.name_page(page, Naming::Inherited, stem_for(index));
+        } else {
+            new_pages.push((index, page));
+        }
+    }
+    for (index, page) in new_pages {
+        namer.name_page(page, Naming::New, stem_for(index));
     }
     Ok(())
+}
+
+/// Whether a page's images take the names of those that they replace.
+#[derive(Clone, Copy, PartialEq)]
+enum Naming {
+    Inherited,
+    New,
 }
 
 struct Namer<'a> {
@@ -61,29 +72,35 @@ struct Namer<'a> {
 }
 
 impl Namer<'_> {
-    fn name_page(&mut self, page: &mut Page, inherits: bool, numbered: String) {
-        let old_page = Some(&self.source.pages[page.source_page]).filter(|_| self.source.format != Format::Loose);
-        let mut colour_stem = numbered;
+    /// `colour_stem` is for a colour map that inherits no name.
+    fn name_page(&mut self, page: &mut Page, naming: Naming, mut colour_stem: String) {
+        let source = self.source;
+        let old_page = (source.format != Format::Loose).then(|| &source.pages[page.source_page]);
         for (&map, texture) in &mut page.maps {
-            let old_file = old_page.and_then(|old| old.maps.get(&map)).map(|old| contained_path(&old.file));
-            let (old_stem, old_extension) = old_file.as_deref().map(split_extension).unzip();
-            let wanted = match old_stem.filter(|_| inherits) {
-                Some(stem) => stem.to_owned(),
-                None if map == Map::Colour => colour_stem.clone(),
-                None => format!("{}_{}", MapName::parse(&colour_stem).base, map.suffixes()[0]),
+            let old_path = old_page.and_then(|old| old.maps.get(&map)).map(|old| contained_path(&old.file));
+            let old_name = old_path.as_deref().map(split_extension);
+            let wanted = match &old_name {
+                Some(old_name) if naming == Naming::Inherited => old_name.stem.to_owned(),
+                _ if map == Map::Colour => colour_stem.clone(),
+                _ => format!("{}_{}", MapName::parse(&colour_stem).base, map.suffixes()[0]),
             };
-            let stem = self.unused(wanted);
-            texture.file = format!("{stem}.{}", self.extension(texture, old_extension));
+            let stem = self.claim_stem(wanted);
+            texture.file = format!("{stem}.{}", self.extension(texture, old_name.map(|name| name.extension)));
             if map == Map::Colour {
                 colour_stem = stem;
             }
         }
     }
 
-    fn unused(&mut self, wanted: String) -> String {
-        let numbered = (1..).map(|more| format!("{wanted}-{more}"));
-        let mut stems = std::iter::once(wanted.clone()).chain(numbered);
-        stems.find(|stem| self.is_array || self.taken.insert(stem.to_lowercase())).unwrap_or_default()
+    /// `wanted`, with a number after it if another file has it.
+    fn claim_stem(&mut self, wanted: String) -> String {
+        if self.is_array {
+            return wanted;
+        }
+        let mut stems = (0..).map(|number| page_stem(&wanted, number));
+        let stem = stems.find(|stem| !self.taken.contains(&stem.to_lowercase())).unwrap_or_default();
+        self.taken.insert(stem.to_lowercase());
+        stem
     }
 
     /// An image stays the kind of file that it was, unless that would lose anything.
@@ -98,14 +115,17 @@ impl Namer<'_> {
                 .to_string();
         }
         let is_copied = texture.read_from.is_some();
+        if let Some(old) = old
+            && (is_copied || images::can_write(&old_name))
+        {
+            return old.to_owned();
+        }
         let encoding = &texture.encoding;
+        if !encoding.depth.is_float() {
+            return "png".to_owned();
+        }
         // Readers take an EXR's alpha as premultiplied.
         let suits_exr = encoding.exr.is_some() || encoding.lacks_alpha || encoding.is_premultiplied == Some(true);
-        let usual = match encoding.depth.is_float() {
-            false => "png",
-            true if suits_exr => "exr",
-            true => "tiff",
-        };
-        old.filter(|_| is_copied || images::can_write(&old_name)).unwrap_or(usual).to_owned()
+        if suits_exr { "exr".to_owned() } else { "tiff".to_owned() }
     }
 }

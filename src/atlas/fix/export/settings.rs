@@ -6,6 +6,7 @@ use crate::atlas::formats::images::Container;
 use crate::atlas::sheet::Format;
 use crate::atlas::{Compression, Sheet};
 
+/// Which files a pack or a repair writes, and what they are called.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[cfg_attr(feature = "cli", command(next_help_heading = "File options"))]
@@ -23,6 +24,7 @@ pub struct OutputSettings {
     pub name: Option<String>,
 }
 
+/// The kinds of metadata that can be written anew.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Metadata {
@@ -35,6 +37,7 @@ pub enum Metadata {
 }
 
 impl OutputSettings {
+    /// The format that a sheet made from `source` is written in. A dialect of the one asked for is kept.
     pub fn format_for(&self, source: &Sheet) -> Format {
         use Format::{Gdx, Grid, JsonArray, JsonHash, JsonPages, Loose, OldGdx, Plain, Starling};
         match (self.metadata, source.format) {

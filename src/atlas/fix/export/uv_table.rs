@@ -1,7 +1,5 @@
 //! The CSV file from which UVs that are stored elsewhere can be updated.
 
-use glam::DVec2;
-
 use crate::atlas::{Conditions, Frame, Sheet, TexelRect};
 
 pub fn file_name(sheet_name: &str) -> String {
@@ -17,21 +15,32 @@ pub fn header() -> Vec<String> {
 
 /// Each frame's old and new UV scale and offset, for V counted from the top and from the bottom.
 pub fn content(sheet: &Sheet, source: &Sheet, conditions: &Conditions) -> csv::Result<Vec<u8>> {
-    let cells = |sheet: &Sheet, frame: &Frame, rect: TexelRect| {
-        let [scale, offset]: [DVec2; 2] =
-            [rect.size(), rect.min].map(|texels| texels.as_dvec2() / sheet.pages[frame.page].size().as_dvec2());
-        let flip =
-            [(frame.flip.x, 'x'), (frame.flip.y, 'y')].into_iter().filter_map(|(is_set, axis)| is_set.then_some(axis));
-        let uvs = [scale.x, scale.y, offset.x, offset.y, 1.0 - offset.y - scale.y].map(|number| number.to_string());
-        [frame.page.to_string(), frame.rotation.to_string(), flip.collect()].into_iter().chain(uvs)
-    };
     let mut table = csv::Writer::from_writer(Vec::new());
     table.write_record(header())?;
     for (old, new) in source.frames.iter().zip(&sheet.frames) {
         // A spreadsheet would run a name that starts as a formula does.
         let guard = if new.name.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-        let numbers = cells(source, old, old.rect).chain(cells(sheet, new, conditions.sampled(new.rect)));
-        table.write_record(std::iter::once(format!("{guard}{}", new.label())).chain(numbers))?;
+        let mut row = vec![format!("{guard}{}", new.label())];
+        row.extend(columns(source, old, old.rect));
+        row.extend(columns(sheet, new, conditions.sampled(new.rect)));
+        table.write_record(row)?;
     }
     table.into_inner().map_err(|error| error.into_error().into())
+}
+
+/// The old or the new half of a row. `rect` is what the frame's UVs address.
+fn columns(sheet: &Sheet, frame: &Frame, rect: TexelRect) -> Vec<String> {
+    let page_size = sheet.pages[frame.page].size().as_dvec2();
+    let scale = rect.size().as_dvec2() / page_size;
+    let offset = rect.min.as_dvec2() / page_size;
+    let offset_from_bottom = 1.0 - offset.y - scale.y;
+    let flip = match (frame.flip.x, frame.flip.y) {
+        (false, false) => "",
+        (true, false) => "x",
+        (false, true) => "y",
+        (true, true) => "xy",
+    };
+    let mut columns = vec![frame.page.to_string(), frame.rotation.to_string(), flip.to_owned()];
+    columns.extend([scale.x, scale.y, offset.x, offset.y, offset_from_bottom].map(|number| number.to_string()));
+    columns
 }

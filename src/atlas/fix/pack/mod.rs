@@ -15,7 +15,7 @@ use serde_json::Value;
 use self::job::Job;
 pub use self::settings::{Layout, PackSettings};
 use super::export;
-use crate::atlas::formats::{self};
+use crate::atlas::formats;
 use crate::atlas::sheet::{Format, SubSheet, UnplacedImage, Usage, alpha};
 use crate::atlas::{CheckSettings, Compression, MapImage, Page, Sheet, limits};
 use crate::support::error::invalid;

@@ -1,23 +1,20 @@
 //! The other images that share a page's layout, and so must move with its frames.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use glam::UVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::map_sets::{Candidate, is_among, is_same_shape};
+use super::map_sets::{Candidate, is_among};
+use super::nearby::{NearbyImage, is_lookalike, is_of_another_atlas, sounds_like_a_map};
 use crate::atlas::formats::images;
 use crate::atlas::formats::metadata::unity;
-use crate::atlas::formats::page::{Pages, fitted};
+use crate::atlas::formats::page::{PageReader, fitted};
 use crate::atlas::sheet::map::{MapName, SEPARATORS};
 use crate::atlas::sheet::{Format, UnplacedImage, sides};
-use crate::atlas::{Map, MapImage, Sheet};
+use crate::atlas::{Map, MapImage, Page, Sheet};
 use crate::support::error::invalid;
 use crate::support::{InFile, Result, Source, text};
-use crate::texture::texels::Texels;
-
-/// An image beside one of these is an atlas in its own right.
-const DESCRIPTION_EXTENSIONS: [&str; 6] = ["json", "xml", "atlas", "plist", "fnt", "tsx"];
 
 /// Refuses a sheet whose frames can't move without some other image falling out of step.
 pub fn ensure_all_move(sheet: &Sheet) -> Result<()> {
@@ -31,20 +28,25 @@ pub fn ensure_all_move(sheet: &Sheet) -> Result<()> {
             causes.join("; ")
         ));
     }
-    for page in sheet.pages.iter().filter(|_| sheet.format != Format::Loose) {
-        let is_finer = |texture: &&MapImage| texture.resampled_from.is_some_and(|size| size.cmpgt(page.size()).any());
-        if let Some(MapImage { file, .. }) = page.maps.values().find(is_finer) {
-            return Err(invalid!(
-                "{file} is larger than its page and would lose detail; scale it to {}, or leave it with --not-map",
-                sides(page.size())
-            ));
-        }
+    if sheet.format != Format::Loose {
+        sheet.pages.iter().try_for_each(ensure_no_finer_map)?;
     }
     unity::ensure_not_secondary(sheet)
 }
 
+fn ensure_no_finer_map(page: &Page) -> Result<()> {
+    let is_finer = |texture: &&MapImage| texture.resampled_from.is_some_and(|size| size.cmpgt(page.size()).any());
+    match page.maps.values().find(is_finer) {
+        Some(MapImage { file, .. }) => Err(invalid!(
+            "{file} is larger than its page and would lose detail; scale it to {}, or leave it with --not-map",
+            sides(page.size())
+        )),
+        None => Ok(()),
+    }
+}
+
 /// Gives each page its maps: those that the user names, those that its metadata names, and those named after it.
-pub fn attach(sheet: &mut Sheet, pages: &mut Pages<'_>) -> Result<()> {
+pub fn attach(sheet: &mut Sheet, pages: &mut PageReader<'_>) -> Result<()> {
     let settings = pages.settings;
     let taken = sheet.inputs.iter().map(Source::to_string).collect();
     let mut finder = Finder { sheet, pages, taken, listed: FxHashMap::default() };
@@ -53,18 +55,27 @@ pub fn attach(sheet: &mut Sheet, pages: &mut Pages<'_>) -> Result<()> {
     }
     if !settings.no_maps {
         finder.attach_stated()?;
-        (0..finder.sheet.pages.len()).try_for_each(|page| finder.attach_by_name(page))?;
+        for page in 0..finder.sheet.pages.len() {
+            finder.attach_by_name(page)?;
+        }
     }
     Ok(())
 }
 
 struct Finder<'a, 'b> {
     sheet: &'a mut Sheet,
-    pages: &'a mut Pages<'b>,
+    pages: &'a mut PageReader<'b>,
     /// The paths of the sheet's inputs.
     taken: FxHashSet<String>,
-    /// The images in each folder, listed once, with their stems in lower case.
-    listed: FxHashMap<PathBuf, Vec<(String, Source)>>,
+    /// The images in each folder, listed once.
+    listed: FxHashMap<PathBuf, Vec<NearbyImage>>,
+}
+
+/// An image that metadata names as a map.
+struct StatedMap {
+    page: usize,
+    image: Source,
+    map: Map,
 }
 
 impl Finder<'_, '_> {
@@ -84,95 +95,118 @@ impl Finder<'_, '_> {
     }
 
     fn attach_stated(&mut self) -> Result<()> {
-        let mut stated: Vec<(usize, Source, Map)> = Vec::new();
+        let mut stated = Vec::new();
         for original in &self.sheet.originals {
             for page in original.pages.clone() {
                 let name = self.sheet.pages[page].fields.get("normalMap").and_then(|name| name.as_str());
-                stated.extend(name.and_then(|name| Some((page, original.source.sibling(name)?, Map::Normal))));
+                if let Some(image) = name.and_then(|name| original.source.sibling(name)) {
+                    stated.push(StatedMap { page, image, map: Map::Normal });
+                }
             }
         }
         let mut missing = Vec::new();
         for secondary in unity::secondary_textures(self.sheet)? {
             match secondary.file {
-                Some(file) => stated.push((0, file, secondary.map)),
+                Some(image) => stated.push(StatedMap { page: 0, image, map: secondary.map }),
                 None => missing.push(UnplacedImage::Secondary(secondary.name)),
             }
         }
         let settings = self.pages.settings;
         // Images that the user names stand for those that weren't found.
         self.sheet.unplaced.extend(missing.into_iter().skip(settings.with_map.len()));
-        for (page, image, map) in stated.into_iter().filter(|(_, image, _)| !is_among(image, &settings.not_map)) {
-            self.attach(page, &image, map)?;
+        for StatedMap { page, image, map } in stated {
+            if !is_among(&image, &settings.not_map) {
+                self.attach(page, &image, map)?;
+            }
         }
         Ok(())
     }
 
     fn attach_by_name(&mut self, page: usize) -> Result<()> {
-        let colour = self.sheet.pages[page].colour().clone();
-        let Some(colour_source) = &colour.read_from else { return Ok(()) };
-        let (colour_stem, scale) = stem_and_scale(colour_source);
-        let colour_name = MapName::parse(&colour_stem);
-        let relatives = self.relatives(colour_source, colour_name.base, &scale)?;
+        let Some(colour_source) = self.sheet.pages[page].colour().read_from.clone() else { return Ok(()) };
+        let colour = NearbyImage::new(colour_source);
+        let colour_name = MapName::parse(&colour.stem);
+        let relatives = self.relatives(&colour, colour_name.base)?;
+        if colour_name.map == Map::Colour {
+            self.attach_relatives(page, colour_name, &relatives)?;
+        }
+        self.note_unplaced(page, colour_name.base, &relatives);
+        Ok(())
+    }
 
+    /// Those that are evidently maps, and then, if the images are a set, those that may be.
+    fn attach_relatives(&mut self, page: usize, colour_name: MapName<'_>, relatives: &[NearbyImage]) -> Result<()> {
+        let colour = Arc::clone(&self.sheet.pages[page].colour().image);
         // What is named as a map of an atlas with metadata is hardly ever a sprite.
         let mut is_a_set = colour_name.suffix.is_some() || !self.sheet.originals.is_empty();
         let mut doubtful = Vec::new();
-        for (stem, image) in &relatives {
-            let name = MapName::parse(stem);
-            let is_named_as_map = colour_name.map == Map::Colour && name.map != Map::Colour;
-            let is_wanted = !self.sheet.pages[page].maps.contains_key(&name.map);
-            if is_named_as_map && is_wanted && name.base == colour_name.base {
-                let texture = self.pages.texture(image, self.pages.layers[page])?;
-                let candidate = Candidate { name, image: &texture.image, colour: &colour.image };
-                if candidate.is_evident() {
-                    is_a_set = true;
-                    self.attach(page, image, name.map)?;
-                } else if candidate.has_same_shape() && candidate.is_possible() {
-                    doubtful.push((image, name.map));
-                }
+        for relative in relatives {
+            let name = MapName::parse(&relative.stem);
+            if name.base != colour_name.base || self.has_map(page, name.map) {
+                continue;
+            }
+            let texture = self.pages.texture(&relative.source, self.pages.layers[page])?;
+            let candidate = Candidate { name, image: &texture.image, colour: &colour };
+            if candidate.is_evident() {
+                is_a_set = true;
+                self.attach(page, &relative.source, name.map)?;
+            } else if candidate.has_same_shape() && candidate.is_possible() {
+                doubtful.push((&relative.source, name.map));
             }
         }
-        for (image, map) in doubtful.into_iter().filter(|_| is_a_set) {
-            if !self.sheet.pages[page].maps.contains_key(&map) {
+        for (image, map) in doubtful {
+            if is_a_set && !self.has_map(page, map) {
                 self.attach(page, image, map)?;
-            }
-        }
-
-        for (stem, image) in relatives.iter().filter(|(_, image)| !self.taken.contains(&image.to_string())) {
-            let is_copy = |other: &MapImage| stem_and_scale(&Source::from(&other.file)).0 == *stem;
-            if self.sheet.pages[page].maps.values().any(is_copy) {
-                self.sheet.unplaced.push(UnplacedImage::Copy(image.clone()));
-            } else if is_lookalike(image, &stem[colour_name.base.len()..], colour.image.size()) {
-                self.sheet.unplaced.push(UnplacedImage::Lookalike(image.clone()));
             }
         }
         Ok(())
     }
 
+    /// Lists the relatives that didn't become maps, but that a pack should know of.
+    fn note_unplaced(&mut self, page: usize, base: &str, relatives: &[NearbyImage]) {
+        let page = &self.sheet.pages[page];
+        for NearbyImage { source, stem, .. } in relatives {
+            if self.taken.contains(&source.to_string()) {
+                continue;
+            }
+            let has_same_stem = |map: &MapImage| NearbyImage::new(Source::from(&map.file)).stem == *stem;
+            if page.maps.values().any(has_same_stem) {
+                self.sheet.unplaced.push(UnplacedImage::Copy(source.clone()));
+            } else if is_lookalike(source, &stem[base.len()..], page.size()) {
+                self.sheet.unplaced.push(UnplacedImage::Lookalike(source.clone()));
+            }
+        }
+    }
+
+    fn has_map(&self, page: usize, map: Map) -> bool {
+        self.sheet.pages[page].maps.contains_key(&map)
+    }
+
     /// The images beside `colour` whose stem is `base`, or goes on from it, and that aren't atlases themselves.
     /// Those of its own format come first.
-    fn relatives(&mut self, colour: &Source, base: &str, scale: &str) -> Result<Vec<(String, Source)>> {
-        let folder = colour.disk_path().and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
+    fn relatives(&mut self, colour: &NearbyImage, base: &str) -> Result<Vec<NearbyImage>> {
+        let folder = colour.source.disk_path().and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
         if !self.listed.contains_key(&folder) {
-            let images = colour.files_around()?.into_iter().filter(images::is_image);
-            self.listed.insert(folder.clone(), images.map(|image| (stem_and_scale(&image).0, image)).collect());
+            let images = colour.source.files_around()?.into_iter().filter(images::is_image);
+            self.listed.insert(folder.clone(), images.map(NearbyImage::new).collect());
         }
         let settings = self.pages.settings;
         let is_page = |image: &Source| {
             let mut pages = self.sheet.pages.iter().filter_map(|page| page.colour().read_from.as_ref());
             pages.any(|page| page.to_string() == image.to_string())
         };
-        let is_relative = |(stem, image): &&(String, Source)| {
-            stem.strip_prefix(base)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with(SEPARATORS) || sounds_like_a_map(rest))
-                && stem_and_scale(image).1 == scale
-                && !is_page(image)
-                && !is_among(image, &settings.not_map)
-                && !is_among(image, &settings.with_map)
+        let is_relative = |image: &&NearbyImage| {
+            let Some(ending) = image.stem.strip_prefix(base) else { return false };
+            (ending.is_empty() || ending.starts_with(SEPARATORS) || sounds_like_a_map(ending))
+                && image.scale == colour.scale
+                && !is_page(&image.source)
+                && !is_among(&image.source, &settings.not_map)
+                && !is_among(&image.source, &settings.with_map)
                 && !is_of_another_atlas(image, base)
         };
-        let mut relatives: Vec<(String, Source)> = self.listed[&folder].iter().filter(is_relative).cloned().collect();
-        relatives.sort_by_key(|(_, image)| (image.extension() != colour.extension(), image.file_name()));
+        let mut relatives: Vec<NearbyImage> = self.listed[&folder].iter().filter(is_relative).cloned().collect();
+        relatives
+            .sort_by_key(|image| (image.source.extension() != colour.source.extension(), image.source.file_name()));
         Ok(relatives)
     }
 
@@ -197,43 +231,4 @@ impl Finder<'_, '_> {
         }
         Ok(())
     }
-}
-
-/// Whether an image may share the layout of a page of this size. `ending` is what follows the page's name in its own.
-fn is_lookalike(image: &Source, ending: &str, page: UVec2) -> bool {
-    // The next sheet of a series has only a number more.
-    if ending.trim_start_matches(SEPARATORS).parse::<u32>().is_ok() {
-        return false;
-    }
-    // A map may be coarser or finer than its page, but so is any icon, so its name must say that it is one.
-    let fits = |size: UVec2| size == page || (is_same_shape(size, page) && sounds_like_a_map(ending));
-    crate::texture::images::size(image).is_ok_and(|size| size.max_element() <= u32::from(u16::MAX) && fits(size))
-}
-
-/// In lower case. The scale is an ending such as `@2x`, which comes after a map's suffix.
-fn stem_and_scale(image: &Source) -> (String, String) {
-    let mut stem = image.stem().to_lowercase();
-    let scale = stem.rfind('@').filter(|_| stem.ends_with('x')).map(|at| stem.split_off(at));
-    (stem, scale.unwrap_or_default())
-}
-
-/// Whether what follows a page's name is a word for some map, though perhaps of no kind that is known here.
-fn sounds_like_a_map(ending: &str) -> bool {
-    const OTHER_WORDS: [&str; 5] = ["spec", "specular", "gloss", "glow", "smoothness"];
-    const SHORTEST: usize = 4;
-    let word = ending.trim_start_matches(SEPARATORS);
-    let mut known = Map::ALL.iter().skip(1).flat_map(|map| map.suffixes()).chain(&OTHER_WORDS);
-    word.len() >= SHORTEST && known.any(|known| *known == word)
-}
-
-/// Whether an image has metadata of its own, or is a later page or a map of one that has.
-fn is_of_another_atlas(image: &Source, own_base: &str) -> bool {
-    let (stem, scale) = stem_and_scale(image);
-    let base = MapName::parse(&stem).base;
-    let unnumbered = base.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end_matches(SEPARATORS);
-    let is_described = |stem: &str| {
-        DESCRIPTION_EXTENSIONS.iter().any(|extension| image.sibling(&format!("{stem}{scale}.{extension}")).is_some())
-    };
-    [&stem, base, unnumbered].into_iter().any(|stem| stem != own_base && is_described(stem))
-        || (base != own_base && unity::has_sprites(image))
 }

@@ -2,4 +2,5 @@
 
 pub mod companions;
 pub mod map_sets;
+mod nearby;
 pub mod sharers;

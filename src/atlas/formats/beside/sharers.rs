@@ -6,6 +6,7 @@ use crate::atlas::formats::{METADATA_EXTENSIONS, load};
 use crate::atlas::{ReadSettings, Sheet, TexelRect};
 use crate::support::{Progress, Source, limits};
 
+/// Another metadata file that describes one of a sheet's pages.
 pub struct Sharer {
     pub metadata: Source,
     /// Its rects that the sheet doesn't have, each with the sheet's page that it is on.
@@ -27,8 +28,8 @@ pub fn sharers(sheet: &Sheet) -> Vec<Sharer> {
     };
     let own_rects: FxHashSet<(usize, TexelRect)> = sheet.frames.iter().map(|frame| (frame.page, frame.rect)).collect();
     let sharer = |metadata: Source| {
-        let other =
-            load(&metadata, &ReadSettings { no_maps: true, ..ReadSettings::default() }, &Progress::default()).ok()?;
+        let colour_only = ReadSettings { no_maps: true, ..ReadSettings::default() };
+        let other = load(&metadata, &colour_only, &Progress::default()).ok()?;
         let own_page = |image: &Source| pages.iter().position(|page| page.is_some_and(|page| page.is_same_file(image)));
         let own_pages: Vec<Option<usize>> =
             other.pages.iter().map(|page| own_page(page.colour().read_from.as_ref()?)).collect();

@@ -2,10 +2,9 @@
 
 use glam::DVec2;
 use rustc_hash::FxHashSet;
-use serde_json::Value;
 
 use super::record::FieldChange;
-use crate::atlas::formats::usage_fields;
+use crate::atlas::formats::metadata::fields::usage_fields;
 use crate::atlas::sheet::CELL_FIELDS;
 use crate::atlas::{Frame, Page, Sheet};
 
@@ -40,7 +39,8 @@ impl<'a> PageChange<'a> {
             frames_by_page[old.page].push(FrameChange { old, new, was_misstated });
         }
         let old_usage = usage_fields(&source.usage);
-        let usage: Vec<_> = usage_fields(&sheet.usage).into_iter().filter(|field| !old_usage.contains(field)).collect();
+        let changed_usage = usage_fields(&sheet.usage).into_iter().filter(|field| !old_usage.contains(field));
+        let usage: Vec<FieldChange> = changed_usage.map(|(key, value)| FieldChange { key, value }).collect();
         let change = |(index, new): (usize, &'a Page)| {
             let frames = frames_by_page[new.source_page].iter();
             let departed = frames.clone().filter(|frame| frame.new.page != index);
@@ -73,6 +73,7 @@ impl<'a> PageChange<'a> {
 }
 
 impl FrameChange<'_> {
+    /// How far its rect moved.
     pub fn step(&self) -> DVec2 {
         self.new.rect.min.as_dvec2() - self.old.rect.min.as_dvec2()
     }
@@ -95,12 +96,12 @@ impl FrameChange<'_> {
             ("flipY", self.old.flip.y, self.new.flip.y),
         ];
         let switched = switches.into_iter().filter(|(_, old, new)| old != new);
-        switched.map(|(key, _, new)| (key, Some(Value::from(new)))).chain(self.cell()).collect()
+        switched.map(|(key, _, new)| FieldChange::set(key, new)).chain(self.cell()).collect()
     }
 
     /// Seamscope's own fields, where the pack set them.
     pub fn cell(&self) -> impl Iterator<Item = FieldChange> {
         let changed = CELL_FIELDS.into_iter().filter(|key| self.new.fields.get(*key) != self.old.fields.get(*key));
-        changed.map(|key| (key, self.new.fields.get(key).cloned()))
+        changed.map(|key| FieldChange { key, value: self.new.fields.get(key).cloned() })
     }
 }

@@ -1,26 +1,27 @@
 //! Editing a libGDX or Spine `.atlas`.
 
 use super::change::{FrameChange, PageChange};
-use super::record::{Entry, Record, Syntax};
+use super::record::{Entry, FieldChange, Record, Syntax};
 use super::text::Edits;
 use crate::atlas::formats::metadata::gdx::{self, Block, PageBlocks};
+use crate::atlas::sheet::Format;
 use crate::support::Result;
 
 /// Old runtimes take fields by their order, so the old form gets none that it didn't have.
-pub fn edit(text: &str, pages: &[PageChange<'_>], is_old: bool) -> Result<String> {
+pub fn edit(text: &str, pages: &[PageChange<'_>], format: Format) -> Result<String> {
     let whole_text = Edits::new(text);
     let extent = |blocks: &PageBlocks<'_>| {
         whole_text.spanning(blocks.page.name, last_line(blocks.regions.last().unwrap_or(&blocks.page)))
     };
-    let (_, blocks) = gdx::parse(text);
+    let blocks = gdx::parse(text).pages;
     let sections: Vec<&str> = blocks.iter().map(extent).collect();
     let blank_line = whole_text.line_break().repeat(2);
     super::edit_sections(text, &sections, pages, &blank_line, |index, page| {
-        edit_page(sections[index], &blocks[index], page, is_old)
+        edit_page(sections[index], &blocks[index], page, format)
     })
 }
 
-fn edit_page(section: &str, blocks: &PageBlocks<'_>, page: &PageChange<'_>, is_old: bool) -> Result<String> {
+fn edit_page(section: &str, blocks: &PageBlocks<'_>, page: &PageChange<'_>, format: Format) -> Result<String> {
     let mut edits = Edits::new(section);
     if let Some(file) = page.new_file(Some(blocks.page.name)) {
         edits.replace(blocks.page.name, gdx::as_line(file)?);
@@ -29,7 +30,7 @@ fn edit_page(section: &str, blocks: &PageBlocks<'_>, page: &PageChange<'_>, is_o
     if let Some(size) = page.new_size() {
         record.set_numbers(&mut edits, "size", 0, &size.to_array());
     }
-    if !is_old {
+    if format != Format::OldGdx {
         record.change(&mut edits, &page.usage)?;
     }
     for (region, change) in blocks.regions.iter().zip(&page.frames) {
@@ -54,8 +55,12 @@ fn edit_region(edits: &mut Edits<'_>, record: &Record<'_>, change: &FrameChange<
         record.set_numbers(edits, "offsets", 2, &source_size);
         record.set_numbers(edits, "orig", 0, &source_size);
     }
-    let rotate = (new.rotation != change.old.rotation).then(|| ("rotate", Some(gdx::rotate(new))));
-    record.change(edits, &rotate.into_iter().chain(change.cell()).collect::<Vec<_>>())
+    let mut fields = Vec::new();
+    if new.rotation != change.old.rotation {
+        fields.push(FieldChange::set("rotate", gdx::rotate(new)));
+    }
+    fields.extend(change.cell());
+    record.change(edits, &fields)
 }
 
 fn record_of<'a>(block: &Block<'a>) -> Record<'a> {

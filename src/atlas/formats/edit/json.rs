@@ -24,13 +24,15 @@ pub fn edit_pack(text: &str, page: &PageChange<'_>, links: Option<Vec<&str>>) ->
     keep_own_animations(&mut edits, &root, page)?;
 
     let mut fields = page.usage.clone();
-    fields.extend(links.map(|links| (LINKS, Some(links.into()))));
+    if let Some(links) = links {
+        fields.push(FieldChange::set(LINKS, links));
+    }
     match root.get("meta").filter(|meta| meta.starts_with('{')) {
         Some(meta) => edit_page(&mut edits, &parse(meta)?, page, fields)?,
         None if fields.is_empty() => {}
         None => {
-            let meta = fields.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
-            root.change(&mut edits, &[("meta", Some(meta))])?;
+            let meta: Value = fields.into_iter().filter_map(|field| Some((field.key, field.value?))).collect();
+            root.change(&mut edits, &[FieldChange::set("meta", meta)])?;
         }
     }
     edits.finish()
@@ -38,7 +40,8 @@ pub fn edit_pack(text: &str, page: &PageChange<'_>, links: Option<Vec<&str>>) ->
 
 /// A Phaser 3 file, with its pages in `textures`.
 pub fn edit_textures(text: &str, pages: &[PageChange<'_>]) -> Result<String> {
-    let textures = parse(parse(text.trim())?.get("textures").unwrap_or_default())?;
+    let root = parse(text.trim())?;
+    let textures = parse(root.get("textures").unwrap_or_default())?;
     let sections: Vec<&str> = textures.entries.iter().map(|entry| entry.value).collect();
     super::edit_sections(text, &sections, pages, ", ", |index, page| {
         let section = sections[index];
@@ -57,20 +60,28 @@ fn edit_page(
     mut fields: Vec<FieldChange>,
 ) -> Result<()> {
     let text_of = |key: &str| serde_json::from_str::<String>(record.get(key)?).ok();
-    fields.extend(page.new_file(text_of("image").as_deref()).map(|file| ("image", Some(file.into()))));
-    if let (Some(stated), Some(normals)) = (text_of("normalMap"), page.new.maps.get(&Map::Normal))
+    if let Some(file) = page.new_file(text_of("image").as_deref()) {
+        fields.push(FieldChange::set("image", file));
+    }
+    if let Some(stated) = text_of("normalMap")
+        && let Some(normals) = page.new.maps.get(&Map::Normal)
         && stated != normals.file
     {
-        fields.push(("normalMap", Some(normals.file.as_str().into())));
+        fields.push(FieldChange::set("normalMap", normals.file.as_str()));
     }
-    if let (Some(size), Some(stated)) = (page.new_size(), object_in(record, "size")?) {
+    if let Some(stated) = object_in(record, "size")?
+        && let Some(size) = page.new_size()
+    {
         stated.set_pair(edits, ["w", "h"], size);
     }
     record.change(edits, &fields)
 }
 
 fn edit_frames(edits: &mut Edits<'_>, parent: &Record<'_>, page: &PageChange<'_>) -> Result<()> {
-    let Some(frames) = parent.get("frames").filter(|_| !page.frames.is_empty()) else { return Ok(()) };
+    if page.frames.is_empty() {
+        return Ok(());
+    }
+    let Some(frames) = parent.get("frames") else { return Ok(()) };
     let frames = parse(frames)?;
     frames.retain(edits, &page.is_kept());
     for (entry, change) in frames.entries.iter().zip(&page.frames) {
@@ -107,29 +118,30 @@ fn edit_frame(edits: &mut Edits<'_>, record: &Record<'_>, change: &FrameChange<'
             }
             None if change.was_trimmed() => {
                 let trimmed_rect = json!({"x": new.offset.x, "y": new.offset.y, "w": size.x, "h": size.y});
-                fields.push(("spriteSourceSize", Some(trimmed_rect)));
+                fields.push(FieldChange::set("spriteSourceSize", trimmed_rect));
             }
             None => {}
         }
         match object_in(record, "sourceSize")? {
             Some(stated) => stated.set_pair(edits, ["w", "h"], new.source_size.as_dvec2()),
             None if change.was_trimmed() => {
-                fields.push(("sourceSize", Some(json!({"w": new.source_size.x, "h": new.source_size.y}))));
+                fields.push(FieldChange::set("sourceSize", json!({"w": new.source_size.x, "h": new.source_size.y})));
             }
             None => {}
         }
     }
     if change.was_trimmed() {
-        fields.push(("trimmed", Some(true.into())));
+        fields.push(FieldChange::set("trimmed", true));
     }
     record.change(edits, &fields)
 }
 
 /// Of the pages that one was split into, an animation goes to that of its first frame.
 fn keep_own_animations(edits: &mut Edits<'_>, root: &Record<'_>, page: &PageChange<'_>) -> Result<()> {
-    let Some(animations) = object_in(root, "animations")?.filter(|_| !page.departed.is_empty()) else {
+    if page.departed.is_empty() {
         return Ok(());
-    };
+    }
+    let Some(animations) = object_in(root, "animations")? else { return Ok(()) };
     let kept: FxHashSet<&str> = page.frames.iter().flatten().map(|change| change.new.name.as_str()).collect();
     let is_own = |animation: &Entry<'_>| {
         let frames: Value = serde_json::from_str(animation.value).unwrap_or_default();

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::change::{FrameChange, PageChange};
-use super::record::{Entry, Record, Syntax};
+use super::record::{Entry, FieldChange, Record, Syntax};
 use super::text::Edits;
 use crate::atlas::formats::metadata::plist as cocos;
 use crate::atlas::formats::metadata::plist::IMAGE_KEYS;
@@ -48,11 +48,11 @@ fn edit_xml(text: &str, page: &PageChange<'_>) -> Result<String> {
         edit_frame(&mut edits, &Dictionary::parse(&tree, element)?.record, change)?;
     }
 
-    if let Some(size) = page.new_size() {
-        // Format 0 has the size here.
-        if let Some(texture) = root.inner(&tree, "texture")? {
-            texture.record.set_pair(&mut edits, ["width", "height"], size);
-        }
+    // Format 0 has the size here.
+    if let Some(size) = page.new_size()
+        && let Some(texture) = root.inner(&tree, "texture")?
+    {
+        texture.record.set_pair(&mut edits, ["width", "height"], size);
     }
     if let Some(metadata) = root.inner(&tree, "metadata")? {
         edit_metadata(&mut edits, &metadata, page)?;
@@ -69,7 +69,7 @@ fn edit_metadata(edits: &mut Edits<'_>, metadata: &Dictionary<'_>, page: &PageCh
     for key in IMAGE_KEYS {
         let stated = metadata.value(key).map(text_of).transpose()?.filter(|stated| !stated.is_empty());
         match page.new_file(stated.as_deref()) {
-            Some(file) => renamed.push((key, Some(file.into()))),
+            Some(file) => renamed.push(FieldChange::set(key, file)),
             None => is_named_rightly |= stated.is_some(),
         }
     }
@@ -118,9 +118,13 @@ fn edit_frame(edits: &mut Edits<'_>, record: &Record<'_>, change: &FrameChange<'
             record.set_numbers(edits, key, 0, &offset.to_array());
         }
         // Each is replaced whole, since an integer may have to become a half.
-        let fields = [("offsetX", offset.x.into()), ("offsetY", offset.y.into()), ("spriteTrimmed", true.into())];
-        let stated = fields.into_iter().filter(|(key, _)| record.has(key)).map(|(key, value)| (key, Some(value)));
-        record.change(edits, &stated.collect::<Vec<_>>())?;
+        let mut fields = vec![
+            FieldChange::set("offsetX", offset.x),
+            FieldChange::set("offsetY", offset.y),
+            FieldChange::set("spriteTrimmed", true),
+        ];
+        fields.retain(|field| record.has(field.key));
+        record.change(edits, &fields)?;
     }
     Ok(())
 }

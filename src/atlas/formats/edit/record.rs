@@ -7,8 +7,8 @@ use glam::DVec2;
 use serde_json::Value;
 
 use super::text::{self, Edits};
+use crate::atlas::formats::metadata::fields::plain_text;
 use crate::atlas::formats::metadata::xml;
-use crate::atlas::formats::plain_text;
 use crate::support::Result;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,8 +35,18 @@ pub struct Record<'a> {
     pub entries: Vec<Entry<'a>>,
 }
 
-/// A field's key and its new value. With none, the field is removed.
-pub type FieldChange = (&'static str, Option<Value>);
+#[derive(Clone)]
+pub struct FieldChange {
+    pub key: &'static str,
+    /// With none, the field is removed.
+    pub value: Option<Value>,
+}
+
+impl FieldChange {
+    pub fn set(key: &'static str, value: impl Into<Value>) -> Self {
+        Self { key, value: Some(value.into()) }
+    }
+}
 
 impl<'a> Record<'a> {
     /// Of a repeated key, the last counts.
@@ -87,15 +97,19 @@ impl<'a> Record<'a> {
 
     /// Replaces, adds and removes fields. New ones go last. A record takes this once.
     pub fn change(&self, edits: &mut Edits<'_>, changes: &[FieldChange]) -> Result<()> {
-        let change_of = |entry: &Entry<'_>| changes.iter().find(|(key, _)| entry.key == *key).map(|(_, value)| value);
-        let is_kept: Vec<bool> = self.entries.iter().map(|entry| change_of(entry) != Some(&None)).collect();
-        self.retain(edits, &is_kept);
+        let mut is_kept = Vec::new();
         for entry in &self.entries {
-            if let Some(Some(value)) = change_of(entry) {
+            let change = changes.iter().find(|change| entry.key == change.key);
+            is_kept.push(change.is_none_or(|change| change.value.is_some()));
+            if let Some(FieldChange { value: Some(value), .. }) = change {
                 edits.replace(entry.value, self.spelled(value)?);
             }
         }
+        self.retain(edits, &is_kept);
+        self.add_new_fields(edits, changes, &is_kept)
+    }
 
+    fn add_new_fields(&self, edits: &mut Edits<'_>, changes: &[FieldChange], is_kept: &[bool]) -> Result<()> {
         let last = self.entries.last().map(|entry| entry.whole);
         let space = match (self.syntax, last.map(|last| edits.space_before(last))) {
             (Syntax::Attributes, None) => " ",
@@ -103,7 +117,7 @@ impl<'a> Record<'a> {
             (_, space) => space.unwrap_or_default(),
         };
         let mut needs_comma = is_kept.contains(&true);
-        for (key, value) in changes.iter().filter(|(key, _)| !self.has(key)) {
+        for FieldChange { key, value } in changes.iter().filter(|change| !self.has(change.key)) {
             let Some(value) = value else { continue };
             let value = self.spelled(value)?;
             let entry = match self.syntax {
@@ -131,12 +145,14 @@ impl<'a> Record<'a> {
                 continue;
             }
             // It takes one comma with it.
-            let part = match self.entries.get(index + 1) {
-                _ if follows_kept => {
-                    edits.spanning(edits.between(self.entries[index - 1].whole, entry.whole), entry.whole)
-                }
-                Some(next) => edits.spanning(entry.whole, edits.between(entry.whole, next.whole)),
-                None => entry.whole,
+            let part = if follows_kept {
+                let comma_before = edits.between(self.entries[index - 1].whole, entry.whole);
+                edits.spanning(comma_before, entry.whole)
+            } else if let Some(next) = self.entries.get(index + 1) {
+                let comma_after = edits.between(entry.whole, next.whole);
+                edits.spanning(entry.whole, comma_after)
+            } else {
+                entry.whole
             };
             edits.replace(part, "");
         }

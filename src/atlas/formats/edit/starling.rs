@@ -5,20 +5,20 @@ use std::borrow::Cow;
 use quick_xml::events::attributes::Attribute;
 
 use super::change::{FrameChange, PageChange};
-use super::record::{Entry, Record, Syntax};
+use super::record::{Entry, FieldChange, Record, Syntax};
 use super::text::Edits;
 use crate::atlas::formats::metadata::starling::{FRAME_ELEMENT, NEXT, PAGE_ELEMENT};
 use crate::atlas::formats::metadata::xml::{self, Element, Tree};
 use crate::support::Result;
 
-/// `next` is the file that follows this one, if any does, where that has changed.
-pub fn edit(text: &str, pages: &[PageChange<'_>], next: Option<Option<&str>>) -> Result<String> {
+/// `link` is the change to the name of the next file, if there is one.
+pub fn edit(text: &str, pages: &[PageChange<'_>], link: Option<FieldChange>) -> Result<String> {
     let tree = Tree::parse(text)?;
     let atlases = tree.outermost(PAGE_ELEMENT);
     let edit_page = |index: usize, page: &PageChange<'_>| {
         let atlas = atlases[index];
         let mut edits = Edits::new(atlas.whole);
-        edit_atlas(&mut edits, atlas, page, next)?;
+        edit_atlas(&mut edits, atlas, page, link.clone())?;
         for (element, change) in tree.outermost_in(atlas, FRAME_ELEMENT).into_iter().zip(&page.frames) {
             match change {
                 Some(change) => edit_frame(&mut edits, &record_of(element)?, change)?,
@@ -31,11 +31,16 @@ pub fn edit(text: &str, pages: &[PageChange<'_>], next: Option<Option<&str>>) ->
     super::edit_sections(text, &sections, pages, "\n", edit_page)
 }
 
+/// Makes a file name the one that follows it, or none.
+pub fn link_to(next: Option<&str>) -> FieldChange {
+    FieldChange { key: NEXT, value: next.map(Into::into) }
+}
+
 fn edit_atlas(
     edits: &mut Edits<'_>,
     atlas: Element<'_>,
     page: &PageChange<'_>,
-    next: Option<Option<&str>>,
+    link: Option<FieldChange>,
 ) -> Result<()> {
     let record = record_of(atlas)?;
     if let Some(size) = page.new_size() {
@@ -44,8 +49,10 @@ fn edit_atlas(
     let attributes = atlas.attributes()?;
     let image = attributes.iter().find(|attribute| attribute.key.0 == "imagePath").map(xml::value_of).transpose()?;
     let mut fields = page.usage.clone();
-    fields.extend(page.new_file(image.as_deref()).map(|file| ("imagePath", Some(file.into()))));
-    fields.extend(next.map(|next| (NEXT, next.map(Into::into))));
+    if let Some(file) = page.new_file(image.as_deref()) {
+        fields.push(FieldChange::set("imagePath", file));
+    }
+    fields.extend(link);
     record.change(edits, &fields)
 }
 
@@ -57,10 +64,10 @@ fn edit_frame(edits: &mut Edits<'_>, record: &Record<'_>, change: &FrameChange<'
         record.set_pair(edits, ["width", "height"], new.rect.size().as_dvec2());
     }
     if change.was_trimmed() {
-        fields.push(("frameX", Some((-i64::from(new.offset.x)).into())));
-        fields.push(("frameY", Some((-i64::from(new.offset.y)).into())));
-        fields.push(("frameWidth", Some(new.source_size.x.into())));
-        fields.push(("frameHeight", Some(new.source_size.y.into())));
+        fields.push(FieldChange::set("frameX", -i64::from(new.offset.x)));
+        fields.push(FieldChange::set("frameY", -i64::from(new.offset.y)));
+        fields.push(FieldChange::set("frameWidth", new.source_size.x));
+        fields.push(FieldChange::set("frameHeight", new.source_size.y));
     } else if change.was_resized() {
         record.set_pair(edits, ["frameWidth", "frameHeight"], new.source_size.as_dvec2());
     }

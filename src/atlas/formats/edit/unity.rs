@@ -5,30 +5,31 @@ use serde_saphyr::Spanned;
 
 use super::change::{FrameChange, PageChange};
 use super::text::Edits;
-use crate::atlas::formats::Document;
 use crate::atlas::formats::metadata::unity::meta::Meta;
 use crate::atlas::formats::metadata::unity::meta_beside;
+use crate::atlas::formats::names::NamedFile;
 use crate::atlas::sheet::OriginalFile;
 use crate::atlas::{Map, TexelRect};
 use crate::support::error::invalid;
 use crate::support::{InFile, Result};
 
 /// The sheet's own file, and that of each of its maps that has one.
-pub fn edit(original: &OriginalFile, page: &PageChange<'_>) -> Result<Vec<Document>> {
-    let mut documents = Vec::new();
+pub fn edit(original: &OriginalFile, page: &PageChange<'_>) -> Result<Vec<NamedFile>> {
+    let mut files = Vec::new();
     for (map, texture) in &page.new.maps {
-        let beside = page.old.maps[map].read_from.as_ref().and_then(meta_beside);
-        let edited = match beside {
-            _ if *map == Map::Colour => edit_meta(original, page)?,
-            Some(meta) => edit_meta(&OriginalFile::read(&meta)?, page).in_file(&meta)?,
-            None => continue,
+        let edited = if *map == Map::Colour {
+            edit_meta(original, page)?
+        } else if let Some(meta) = page.old.maps[map].read_from.as_ref().and_then(meta_beside) {
+            edit_meta(&OriginalFile::read(&meta)?, page).in_file(&meta)?
+        } else {
+            continue;
         };
         // Unity knows it by the image's whole name, but Phaser loads one of any name.
         let keeps_name = *map == Map::Colour && texture.file == page.old.colour().file;
         let name = if keeps_name { original.source.file_name() } else { format!("{}.meta", texture.file) };
-        documents.push((name, edited));
+        files.push(NamedFile::new(name, edited));
     }
-    Ok(documents)
+    Ok(files)
 }
 
 fn edit_meta(original: &OriginalFile, page: &PageChange<'_>) -> Result<Vec<u8>> {

@@ -38,7 +38,8 @@ pub fn read(bytes: &[u8]) -> Result<MapImage> {
 
     let named = |name: &str| all.iter().find(|channel| channel.name == *name);
     let [red, green, blue, alpha] = LANE_NAMES.map(named);
-    let grey = match all.iter().filter(|channel| channel.name != *LANE_NAMES[3]).collect::<Vec<_>>()[..] {
+    let all_but_alpha: Vec<_> = all.iter().filter(|channel| channel.name != *LANE_NAMES[3]).collect();
+    let grey = match all_but_alpha[..] {
         [only] => Some(only),
         _ if red.is_some() => None,
         _ => return Err(invalid!("it has no R, G and B channels; save it as grey, RGB or RGBA")),

@@ -12,33 +12,34 @@ use crate::atlas::MapImage;
 use crate::atlas::sheet::encoding::ContainerHeader;
 use crate::support::error::invalid;
 use crate::support::{Error, Result};
+use crate::texture::compression::FormatNames;
 use crate::texture::dds_file::DdsFile;
 use crate::texture::ktx2_file::{Ktx2File, srgb_twin};
 
 /// The `dds` crate decodes the texels of both containers.
-const ONLY_READ: [(Vk, Dds); 22] = [
-    (Vk::R8_UNORM, Dds::R8_UNORM),
-    (Vk::R8G8_UNORM, Dds::R8G8_UNORM),
-    (Vk::R8G8B8_UNORM, Dds::R8G8B8_UNORM),
-    (Vk::B8G8R8_UNORM, Dds::B8G8R8_UNORM),
-    (Vk::B8G8R8A8_UNORM, Dds::B8G8R8A8_UNORM),
-    (Vk::R32G32B32_SFLOAT, Dds::R32G32B32_FLOAT),
-    (Vk::A2B10G10R10_UNORM_PACK32, Dds::R10G10B10A2_UNORM),
-    (Vk::B10G11R11_UFLOAT_PACK32, Dds::R11G11B10_FLOAT),
-    (Vk::E5B9G9R9_UFLOAT_PACK32, Dds::R9G9B9E5_SHAREDEXP),
-    (Vk::BC1_RGB_UNORM_BLOCK, Dds::BC1_UNORM),
-    (Vk::BC2_UNORM_BLOCK, Dds::BC2_UNORM),
-    (Vk::BC4_UNORM_BLOCK, Dds::BC4_UNORM),
-    (Vk::BC6H_UFLOAT_BLOCK, Dds::BC6H_UF16),
-    (Vk::BC6H_SFLOAT_BLOCK, Dds::BC6H_SF16),
-    (Vk::ASTC_5x4_UNORM_BLOCK, Dds::ASTC_5X4_UNORM),
-    (Vk::ASTC_6x5_UNORM_BLOCK, Dds::ASTC_6X5_UNORM),
-    (Vk::ASTC_8x5_UNORM_BLOCK, Dds::ASTC_8X5_UNORM),
-    (Vk::ASTC_8x6_UNORM_BLOCK, Dds::ASTC_8X6_UNORM),
-    (Vk::ASTC_10x5_UNORM_BLOCK, Dds::ASTC_10X5_UNORM),
-    (Vk::ASTC_10x6_UNORM_BLOCK, Dds::ASTC_10X6_UNORM),
-    (Vk::ASTC_10x8_UNORM_BLOCK, Dds::ASTC_10X8_UNORM),
-    (Vk::ASTC_12x10_UNORM_BLOCK, Dds::ASTC_12X10_UNORM),
+const ONLY_READ: [FormatNames; 22] = [
+    FormatNames { ktx2: Vk::R8_UNORM, dds: Dds::R8_UNORM },
+    FormatNames { ktx2: Vk::R8G8_UNORM, dds: Dds::R8G8_UNORM },
+    FormatNames { ktx2: Vk::R8G8B8_UNORM, dds: Dds::R8G8B8_UNORM },
+    FormatNames { ktx2: Vk::B8G8R8_UNORM, dds: Dds::B8G8R8_UNORM },
+    FormatNames { ktx2: Vk::B8G8R8A8_UNORM, dds: Dds::B8G8R8A8_UNORM },
+    FormatNames { ktx2: Vk::R32G32B32_SFLOAT, dds: Dds::R32G32B32_FLOAT },
+    FormatNames { ktx2: Vk::A2B10G10R10_UNORM_PACK32, dds: Dds::R10G10B10A2_UNORM },
+    FormatNames { ktx2: Vk::B10G11R11_UFLOAT_PACK32, dds: Dds::R11G11B10_FLOAT },
+    FormatNames { ktx2: Vk::E5B9G9R9_UFLOAT_PACK32, dds: Dds::R9G9B9E5_SHAREDEXP },
+    FormatNames { ktx2: Vk::BC1_RGB_UNORM_BLOCK, dds: Dds::BC1_UNORM },
+    FormatNames { ktx2: Vk::BC2_UNORM_BLOCK, dds: Dds::BC2_UNORM },
+    FormatNames { ktx2: Vk::BC4_UNORM_BLOCK, dds: Dds::BC4_UNORM },
+    FormatNames { ktx2: Vk::BC6H_UFLOAT_BLOCK, dds: Dds::BC6H_UF16 },
+    FormatNames { ktx2: Vk::BC6H_SFLOAT_BLOCK, dds: Dds::BC6H_SF16 },
+    FormatNames { ktx2: Vk::ASTC_5x4_UNORM_BLOCK, dds: Dds::ASTC_5X4_UNORM },
+    FormatNames { ktx2: Vk::ASTC_6x5_UNORM_BLOCK, dds: Dds::ASTC_6X5_UNORM },
+    FormatNames { ktx2: Vk::ASTC_8x5_UNORM_BLOCK, dds: Dds::ASTC_8X5_UNORM },
+    FormatNames { ktx2: Vk::ASTC_8x6_UNORM_BLOCK, dds: Dds::ASTC_8X6_UNORM },
+    FormatNames { ktx2: Vk::ASTC_10x5_UNORM_BLOCK, dds: Dds::ASTC_10X5_UNORM },
+    FormatNames { ktx2: Vk::ASTC_10x6_UNORM_BLOCK, dds: Dds::ASTC_10X6_UNORM },
+    FormatNames { ktx2: Vk::ASTC_10x8_UNORM_BLOCK, dds: Dds::ASTC_10X8_UNORM },
+    FormatNames { ktx2: Vk::ASTC_12x10_UNORM_BLOCK, dds: Dds::ASTC_12X10_UNORM },
 ];
 
 pub fn from_dds(bytes: &[u8]) -> Result<Vec<MapImage>> {
@@ -60,29 +61,32 @@ pub fn from_dds(bytes: &[u8]) -> Result<Vec<MapImage>> {
     let size = file.size().truncate();
     let layer_count = file.layer_count();
     container::check_size(size, layer_count, &encoding)?;
-    (0..layer_count).map(|_| container::decode_layer(&file.next_layer()?, size, format, &encoding)).collect()
+    let mut layers = Vec::new();
+    for _ in 0..layer_count {
+        let levels = file.next_layer()?;
+        layers.push(container::decode_layer(&levels, size, format, &encoding)?);
+    }
+    Ok(layers)
 }
 
 pub fn from_ktx2(bytes: &[u8]) -> Result<Vec<MapImage>> {
     let file = Ktx2File::read(bytes)?;
     let header = file.header();
     let stated = file.format()?;
-    let (linear, format) = container::written_formats()
+    let FormatNames { ktx2: linear, dds: format } = container::written_formats()
         .chain(ONLY_READ)
-        .find(|(linear, _)| *linear == stated || srgb_twin(*linear) == Some(stated))
+        .find(|names| names.ktx2 == stated || srgb_twin(names.ktx2) == Some(stated))
         .ok_or_else(|| invalid!("its format, {stated:?}, isn't supported"))?;
     if header.pixel_depth > 0 {
         return Err(not_an_atlas());
     }
     let annotations = file.annotations();
     let is_premultiplied = annotations.is_premultiplied;
-    let is_bottom_up =
-        annotations.key_values.iter().any(|(key, value)| key == "KTXorientation" && value.get(1) == Some(&b'u'));
     let kept = ContainerHeader {
         is_srgb: Some(stated != linear),
         // With a count of 0, the loader makes them.
         has_mips: header.level_count != 1,
-        is_bottom_up,
+        is_bottom_up: annotations.is_bottom_up(),
         annotations,
     };
     let mut encoding = container::encoding_of(format, kept, header.face_count > 1);
@@ -97,8 +101,12 @@ pub fn from_ktx2(bytes: &[u8]) -> Result<Vec<MapImage>> {
         Ok(layer_bytes.ok_or(Error::CutShort)? as usize * layer_count)
     })?;
     let decode_layer = |layer: usize| {
-        let parts = levels.iter().filter_map(|level| level.chunks_exact(level.len() / layer_count).nth(layer));
-        container::decode_layer(&parts.collect::<Vec<_>>(), size, format, &encoding)
+        let mut own_levels = Vec::new();
+        for level in &levels {
+            let layer_bytes = level.len() / layer_count;
+            own_levels.push(&level[layer * layer_bytes..][..layer_bytes]);
+        }
+        container::decode_layer(&own_levels, size, format, &encoding)
     };
     (0..layer_count).map(decode_layer).collect()
 }

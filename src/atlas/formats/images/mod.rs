@@ -5,6 +5,9 @@ mod exr;
 mod layers;
 pub(in crate::atlas) mod png;
 mod raster;
+mod shipment;
+#[cfg(test)]
+mod tests;
 mod tiff;
 
 use std::io::Cursor;
@@ -14,8 +17,9 @@ use image::codecs::{bmp::BmpEncoder, gif::GifDecoder, hdr::HdrEncoder, tga::TgaE
 use image::codecs::{webp::WebPDecoder, webp::WebPEncoder};
 use image::{AnimationDecoder, DynamicImage, ImageEncoder, ImageFormat, ImageResult};
 
-pub use self::container::{Container, Shipment};
+pub use self::container::Container;
 use self::raster::Raster;
+pub use self::shipment::Shipment;
 use crate::atlas::sheet::encoding::{Channels, ColourSpace, Depth, Encoding};
 use crate::atlas::{MapImage, limits};
 use crate::support::error::invalid;
@@ -45,25 +49,27 @@ pub fn can_write(file: &str) -> bool {
 
 /// The layers of a file: one, but for a texture array or a cube map.
 pub fn read(source: &Source) -> Result<Vec<MapImage>> {
-    let read = || {
-        let mut bytes = source.read_bytes(limits::IMAGE_BYTES)?;
-        if bytes.is_empty() {
-            return Err(invalid!("the image is empty: the file has no bytes"));
-        }
-        png::end_if_unended(&mut bytes);
-        match source.extension().as_str() {
-            "dds" => layers::from_dds(&bytes),
-            "ktx2" => layers::from_ktx2(&bytes),
-            "exr" => Ok(vec![exr::read(&bytes)?]),
-            extension => Ok(vec![read_common(&bytes, extension)?]),
-        }
-    };
-    let mut layers = read().in_file(source)?;
+    let bytes = source.read_bytes(limits::IMAGE_BYTES)?;
+    let mut layers = decode(bytes, &source.extension()).in_file(source)?;
     for layer in &mut layers {
         layer.file = source.file_name();
         layer.read_from = Some(source.clone());
     }
     Ok(layers)
+}
+
+/// At least one layer.
+fn decode(mut bytes: Vec<u8>, extension: &str) -> Result<Vec<MapImage>> {
+    if bytes.is_empty() {
+        return Err(invalid!("the image is empty: the file has no bytes"));
+    }
+    png::end_if_unended(&mut bytes);
+    match extension {
+        "dds" => layers::from_dds(&bytes),
+        "ktx2" => layers::from_ktx2(&bytes),
+        "exr" => Ok(vec![exr::read(&bytes)?]),
+        _ => Ok(vec![read_common(&bytes, extension)?]),
+    }
 }
 
 /// The kinds that the `image` crate decodes.
@@ -104,7 +110,10 @@ fn layout_of(image: &DynamicImage) -> Encoding {
 
 fn texture_of(image: DynamicImage, mut encoding: Encoding) -> MapImage {
     // Inks are decoded to RGB, which their profile doesn't describe.
-    encoding.colour_space.profile.take_if(|profile| profile.get(16..20) == Some(b"CMYK"));
+    let is_of_inks = |profile: &Vec<u8>| profile.get(16..20) == Some(b"CMYK");
+    if encoding.colour_space.profile.as_ref().is_some_and(is_of_inks) {
+        encoding.colour_space.profile = None;
+    }
     let mut texture = if encoding.depth == Depth::Byte {
         MapImage::new("", image.into_rgba8())
     } else {

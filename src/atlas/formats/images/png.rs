@@ -19,9 +19,9 @@ const COLOUR_CHUNKS: [&[u8]; 7] = [b"iCCP", b"sRGB", b"gAMA", b"cHRM", b"cICP", 
 const NOTE_CHUNKS: [&[u8]; 4] = [b"pHYs", b"tEXt", b"zTXt", b"iTXt"];
 
 #[derive(Clone, Copy)]
-pub struct Chunk<'a>(&'a [u8]);
+pub struct PngChunk<'a>(&'a [u8]);
 
-impl<'a> Chunk<'a> {
+impl<'a> PngChunk<'a> {
     pub fn kind(self) -> &'a [u8] {
         &self.0[4..8]
     }
@@ -32,11 +32,11 @@ impl<'a> Chunk<'a> {
 }
 
 /// As far as they are whole.
-pub fn chunks(file: &[u8]) -> impl Iterator<Item = Chunk<'_>> {
+pub fn chunks(file: &[u8]) -> impl Iterator<Item = PngChunk<'_>> {
     let mut rest = file.get(SIGNATURE.len()..).unwrap_or_default();
     std::iter::from_fn(move || {
         let length = u32::from_be_bytes(*rest.first_chunk()?) as usize;
-        rest.split_off(..length.checked_add(CHUNK_FRAME_BYTES)?).map(Chunk)
+        rest.split_off(..length.checked_add(CHUNK_FRAME_BYTES)?).map(PngChunk)
     })
 }
 

@@ -85,9 +85,11 @@ fn read_samples(mut decoder: Decoder<Cursor<&[u8]>>, lane_count: usize) -> Resul
 }
 
 /// Describes any channels to the encoder, which has types for only some. Floats go in as their bits.
-struct Layout<Bits, const IS_FLOAT: bool, const LANES: usize>(PhantomData<Bits>);
+struct ChannelLayout<Bits, const IS_FLOAT: bool, const LANES: usize>(PhantomData<Bits>);
 
-impl<Bits: TiffValue + Copy, const IS_FLOAT: bool, const LANES: usize> ColorType for Layout<Bits, IS_FLOAT, LANES> {
+impl<Bits: TiffValue + Copy, const IS_FLOAT: bool, const LANES: usize> ColorType
+    for ChannelLayout<Bits, IS_FLOAT, LANES>
+{
     type Inner = Bits;
     const TIFF_VALUE: PhotometricInterpretation =
         if LANES < 3 { PhotometricInterpretation::BlackIsZero } else { PhotometricInterpretation::RGB };
@@ -118,10 +120,10 @@ where
     [Bits]: TiffValue,
 {
     match raster.lanes.len() {
-        1 => write_layout::<Layout<Bits, IS_FLOAT, 1>>(raster, encoding),
-        2 => write_layout::<Layout<Bits, IS_FLOAT, 2>>(raster, encoding),
-        3 => write_layout::<Layout<Bits, IS_FLOAT, 3>>(raster, encoding),
-        _ => write_layout::<Layout<Bits, IS_FLOAT, 4>>(raster, encoding),
+        1 => write_layout::<ChannelLayout<Bits, IS_FLOAT, 1>>(raster, encoding),
+        2 => write_layout::<ChannelLayout<Bits, IS_FLOAT, 2>>(raster, encoding),
+        3 => write_layout::<ChannelLayout<Bits, IS_FLOAT, 3>>(raster, encoding),
+        _ => write_layout::<ChannelLayout<Bits, IS_FLOAT, 4>>(raster, encoding),
     }
 }
 

@@ -6,12 +6,13 @@
 use glam::{DVec2, IVec2};
 use serde_json::Value;
 
+use super::fields::{add_missing, plain_text, set, take_text, with_usage};
 use super::spine;
 use super::stated::{StatedFrame, numbers_in, set_offset};
-use crate::atlas::formats::page::Pages;
-use crate::atlas::formats::{Document, plain_text, with_usage};
-use crate::atlas::sheet::{Fields, Format, OriginalFile};
-use crate::atlas::{Frame, Sheet};
+use crate::atlas::formats::names::{NamedFile, metadata_name};
+use crate::atlas::formats::page::PageReader;
+use crate::atlas::sheet::{Fields, Format, OriginalFile, Usage};
+use crate::atlas::{Frame, Page, Sheet};
 use crate::support::Result;
 use crate::support::error::invalid;
 
@@ -43,35 +44,49 @@ fn fields_of(entries: &[Entry<'_>]) -> Fields {
     entries.iter().map(|entry| (entry.key.to_owned(), entry.value.into())).collect()
 }
 
-/// The fields before the first page, and then the pages.
-pub fn parse(text: &str) -> (Vec<Entry<'_>>, Vec<PageBlocks<'_>>) {
-    let mut lines = text.split_terminator(if text.contains('\n') { '\n' } else { '\r' }).map(str::trim).peekable();
+/// A whole file.
+pub struct Blocks<'a> {
+    /// The fields before the first page.
+    header: Vec<Entry<'a>>,
+    pub pages: Vec<PageBlocks<'a>>,
+}
+
+pub fn parse(text: &str) -> Blocks<'_> {
+    let line_end = if text.contains('\n') { '\n' } else { '\r' };
+    let mut lines = text.split_terminator(line_end).map(str::trim).peekable();
     let mut header = Vec::new();
     let mut pages: Vec<PageBlocks<'_>> = Vec::new();
     let mut starts_page = true;
     while let Some(line) = lines.next() {
         if line.is_empty() {
             starts_page = true;
-        } else if let Some(entry) = Entry::parse(line).filter(|_| pages.is_empty()) {
-            header.push(entry);
-        } else {
-            let entries = std::iter::from_fn(|| Entry::parse(lines.next_if(|line| line.contains(':'))?)).collect();
-            let block = Block { name: line, entries };
-            match pages.last_mut().filter(|_| !starts_page) {
-                Some(page) => page.regions.push(block),
-                None => pages.push(PageBlocks { page: block, regions: Vec::new() }),
-            }
-            starts_page = false;
+            continue;
         }
+        if pages.is_empty()
+            && let Some(entry) = Entry::parse(line)
+        {
+            header.push(entry);
+            continue;
+        }
+        let mut block = Block { name: line, entries: Vec::new() };
+        while let Some(entry) = lines.peek().and_then(|line| Entry::parse(line)) {
+            block.entries.push(entry);
+            lines.next();
+        }
+        match pages.last_mut() {
+            Some(page) if !starts_page => page.regions.push(block),
+            _ => pages.push(PageBlocks { page: block, regions: Vec::new() }),
+        }
+        starts_page = false;
     }
-    (header, pages)
+    Blocks { header, pages }
 }
 
-pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut Pages<'_>) -> Result<()> {
-    let (header, blocks) = parse(original.text());
+pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageReader<'_>) -> Result<()> {
+    let blocks = parse(original.text());
     sheet.format = Format::Gdx;
-    sheet.fields = fields_of(&header);
-    for PageBlocks { page, regions } in blocks {
+    sheet.fields = fields_of(&blocks.header);
+    for PageBlocks { page, regions } in blocks.pages {
         let page = pages.add(sheet, &original.source, Some(page.name), fields_of(&page.entries))?;
         for region in regions {
             if region.entries.iter().any(|entry| entry.key == "xy") {
@@ -85,7 +100,7 @@ pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut Pages<'_>) ->
     Ok(())
 }
 
-fn frame(sheet: &Sheet, page: usize, region: &Block<'_>, pages: &Pages<'_>) -> Result<Frame> {
+fn frame(sheet: &Sheet, page: usize, region: &Block<'_>, pages: &PageReader<'_>) -> Result<Frame> {
     let name = region.name;
     let mut fields = fields_of(&region.entries);
     let counter_clockwise = match fields.shift_remove("rotate").as_ref().and_then(Value::as_str) {
@@ -95,20 +110,10 @@ fn frame(sheet: &Sheet, page: usize, region: &Block<'_>, pages: &Pages<'_>) -> R
         Some("270") => 270,
         Some(other) => return Err(invalid!("frame {name:?} has rotate {other:?}, which is not a quarter turn")),
     };
-    // The new form has in one field what the old has in two.
-    let mut two_pairs = |both: &str, halves: [&str; 2]| -> Result<[Option<DVec2>; 2]> {
-        let mut take = |key: &str| fields.shift_remove(key).as_ref().and_then(plain_text);
-        if let Some(text) = take(both) {
-            let [a, b, c, d] = numbers_in(&text, both, name)?;
-            return Ok([Some(DVec2::new(a, b)), Some(DVec2::new(c, d))]);
-        }
-        let [first, second] = halves.map(|key| take(key).map(|text| numbers_in(&text, key, name)).transpose());
-        Ok([first?.map(DVec2::from), second?.map(DVec2::from)])
-    };
-    let [Some(corner), Some(size)] = two_pairs("bounds", ["xy", "size"])? else {
+    let [Some(corner), Some(size)] = take_two_pairs(&mut fields, "bounds", ["xy", "size"], name)? else {
         return Err(invalid!("frame {name:?} has no bounds"));
     };
-    let [from_bottom, source_size] = two_pairs("offsets", ["offset", "orig"])?;
+    let [from_bottom, source_size] = take_two_pairs(&mut fields, "offsets", ["offset", "orig"], name)?;
     let stated = StatedFrame {
         name: name.to_owned(),
         corner,
@@ -123,24 +128,47 @@ fn frame(sheet: &Sheet, page: usize, region: &Block<'_>, pages: &Pages<'_>) -> R
     Ok(Frame { fields, ..frame })
 }
 
+/// The new form has in one field what the old has in two.
+fn take_two_pairs(fields: &mut Fields, new_key: &str, old_keys: [&str; 2], frame: &str) -> Result<[Option<DVec2>; 2]> {
+    if let Some(text) = take_text(fields, new_key) {
+        let [a, b, c, d] = numbers_in(&text, new_key, frame)?;
+        return Ok([Some(DVec2::new(a, b)), Some(DVec2::new(c, d))]);
+    }
+    let mut pairs = [None; 2];
+    for (pair, key) in pairs.iter_mut().zip(old_keys) {
+        if let Some(text) = take_text(fields, key) {
+            *pair = Some(DVec2::from(numbers_in::<2>(&text, key, frame)?));
+        }
+    }
+    Ok(pairs)
+}
+
 /// In the new form.
-pub fn write(sheet: &Sheet) -> Result<Vec<Document>> {
+pub fn write(sheet: &Sheet) -> Result<Vec<NamedFile>> {
     let mut lines = entries(&sheet.fields);
     for (index, page) in sheet.pages.iter().enumerate() {
-        let mut fields = Fields::from_iter([("size".to_owned(), Value::Null)]);
-        fields.extend(with_usage(page.fields.clone(), &sheet.usage));
-        fields.insert("size".to_owned(), page.size().to_array().as_slice().into());
-        fields.entry("filter").or_insert("MipMapLinearLinear,Linear".into());
-        fields.extend(page.is_stated_premultiplied().then(|| ("pma".to_owned(), true.into())));
-        lines.extend((index > 0).then(String::new));
+        if index > 0 {
+            lines.push(String::new());
+        }
         lines.push(as_line(&page.colour().file)?);
-        lines.extend(entries(&fields));
+        lines.extend(entries(&page_fields(page, &sheet.usage)));
         for (_, frame) in sheet.frames_on(index) {
             lines.push(as_line(&frame.name)?);
             lines.extend(entries(&frame_fields(frame)));
         }
     }
-    Ok(vec![(format!("{}.atlas", sheet.name), (lines.join("\n") + "\n").into_bytes())])
+    Ok(vec![NamedFile::new(metadata_name(sheet, 0, "atlas"), lines.join("\n") + "\n")])
+}
+
+fn page_fields(page: &Page, usage: &Usage) -> Fields {
+    let mut fields = Fields::new();
+    set(&mut fields, "size", page.size().to_array().as_slice());
+    add_missing(&mut fields, &with_usage(page.fields.clone(), usage));
+    fields.entry("filter").or_insert("MipMapLinearLinear,Linear".into());
+    if page.is_stated_premultiplied() {
+        set(&mut fields, "pma", true);
+    }
+    fields
 }
 
 pub fn as_line(name: &str) -> Result<String> {
@@ -178,16 +206,16 @@ pub fn rotate(frame: &Frame) -> Value {
 fn frame_fields(frame: &Frame) -> Fields {
     let numbers = |pairs: [IVec2; 2]| Value::from_iter(pairs.iter().flat_map(IVec2::to_array));
     let mut fields = Fields::new();
-    fields.extend(frame.fields.get("index").map(|index| ("index".to_owned(), index.clone())));
-    fields.insert("bounds".to_owned(), numbers([frame.rect.min.as_ivec2(), frame.upright_size().as_ivec2()]));
+    if let Some(index) = frame.fields.get("index") {
+        set(&mut fields, "index", index.clone());
+    }
+    set(&mut fields, "bounds", numbers([frame.rect.min.as_ivec2(), frame.upright_size().as_ivec2()]));
     if frame.is_trimmed() {
-        fields.insert("offsets".to_owned(), numbers([offset_from_bottom(frame), frame.source_size.as_ivec2()]));
+        set(&mut fields, "offsets", numbers([offset_from_bottom(frame), frame.source_size.as_ivec2()]));
     }
     if frame.rotation != 0 {
-        fields.insert("rotate".to_owned(), rotate(frame));
+        set(&mut fields, "rotate", rotate(frame));
     }
-    for (key, value) in &frame.fields {
-        fields.entry(key).or_insert_with(|| value.clone());
-    }
+    add_missing(&mut fields, &frame.fields);
     fields
 }

@@ -3,14 +3,16 @@
 use std::fmt;
 
 use glam::{BVec2, DVec2};
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Value, json};
 
+use super::fields::{set, strings_in, take_object, with_usage};
 use super::shapes;
 use super::stated::{StatedFrame, set_offset};
-use crate::atlas::formats::page::Pages;
-use crate::atlas::formats::{document_name, with_usage};
+use crate::atlas::formats::names::{NamedFile, metadata_name};
+use crate::atlas::formats::page::PageReader;
 use crate::atlas::sheet::{Fields, Format, OriginalFile};
 use crate::atlas::{Frame, Map, Sheet};
 use crate::support::error::invalid;
@@ -21,23 +23,23 @@ pub const LINKS: &str = "related_multi_packs";
 /// A whole file, or one of the pages in its `textures`.
 #[derive(Deserialize)]
 #[serde(expecting = "a JSON object with \"frames\"")]
-struct Document {
-    frames: Option<Frames>,
+struct JsonDocument {
+    frames: Option<FrameList>,
     #[serde(default)]
-    textures: Vec<Document>,
+    textures: Vec<JsonDocument>,
     #[serde(flatten)]
     fields: Fields,
 }
 
 /// Read by hand, since a map would drop a repeated name without a word.
-struct Frames {
+struct FrameList {
     format: Format,
-    entries: Vec<Entry>,
+    entries: Vec<FrameEntry>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Entry {
+struct FrameEntry {
     filename: Option<String>,
     frame: Rect,
     #[serde(default)]
@@ -69,7 +71,7 @@ struct Size {
     h: f64,
 }
 
-pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut Pages<'_>) -> Result<()> {
+pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageReader<'_>) -> Result<()> {
     let first = original.source.clone();
     let mut document = parse(original.text())?;
     sheet.format = document.frames.as_ref().map_or(Format::JsonPages, |frames| frames.format);
@@ -82,12 +84,12 @@ pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut Pages<'_>) ->
         return Ok(());
     }
 
-    let mut meta = take_meta(&mut document);
+    let mut meta = take_object(&mut document.fields, "meta");
     let links = meta.shift_remove(LINKS);
     add_page(sheet, &first, document.frames, meta, pages)?;
     sheet.fields = document.fields;
     original.keep_in(sheet);
-    for name in links.iter().filter_map(Value::as_array).flatten().filter_map(Value::as_str) {
+    for name in strings_in(links.as_ref()) {
         if let Some(linked) = OriginalFile::read_linked(&first, name, sheet)? {
             add_linked_page(sheet, &linked, pages).in_file(&linked.source)?;
             linked.keep_in(sheet);
@@ -96,38 +98,34 @@ pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut Pages<'_>) ->
     Ok(())
 }
 
-fn add_linked_page(sheet: &mut Sheet, linked: &OriginalFile, pages: &mut Pages<'_>) -> Result<()> {
+fn add_linked_page(sheet: &mut Sheet, linked: &OriginalFile, pages: &mut PageReader<'_>) -> Result<()> {
     let mut document = parse(linked.text())?;
-    let mut meta = take_meta(&mut document);
+    let mut meta = take_object(&mut document.fields, "meta");
     meta.shift_remove(LINKS);
     add_page(sheet, &linked.source, document.frames, meta, pages)?;
     // Each pack has its share of such things as `animations`.
     for (key, value) in document.fields {
-        if let (Value::Object(all), Value::Object(share)) = (sheet.fields.entry(key).or_insert(value.clone()), value) {
+        let so_far = sheet.fields.entry(key).or_insert_with(|| value.clone());
+        if let Value::Object(all) = so_far
+            && let Value::Object(share) = value
+        {
             all.extend(share);
         }
     }
     Ok(())
 }
 
-fn parse(text: &str) -> Result<Document> {
+fn parse(text: &str) -> Result<JsonDocument> {
     serde_json::from_str(text)
         .map_err(|error| if error.is_eof() { Error::CutShort } else { invalid!("the JSON can't be read: {error}") })
-}
-
-fn take_meta(document: &mut Document) -> Fields {
-    match document.fields.shift_remove("meta") {
-        Some(Value::Object(meta)) => meta,
-        _ => Fields::new(),
-    }
 }
 
 fn add_page(
     sheet: &mut Sheet,
     source: &Source,
-    frames: Option<Frames>,
+    frames: Option<FrameList>,
     mut fields: Fields,
-    pages: &mut Pages<'_>,
+    pages: &mut PageReader<'_>,
 ) -> Result<()> {
     let image = fields.shift_remove("image");
     let page = pages.add(sheet, source, image.as_ref().and_then(Value::as_str), fields)?;
@@ -151,107 +149,130 @@ fn add_page(
 }
 
 /// One file for Phaser 3, and else one for each page, linked to the others.
-pub fn write(sheet: &Sheet) -> Vec<crate::atlas::formats::Document> {
-    let names: Vec<String> = (0..sheet.pages.len()).map(|page| document_name(sheet, page, "json")).collect();
-    let document = |name: &String, fields: Fields| (name.clone(), format!("{:#}\n", Value::from(fields)).into_bytes());
-    if sheet.format == Format::JsonPages {
-        let texture = |page: usize| {
-            let mut fields = page_fields(sheet, page);
-            fields.insert("frames".to_owned(), frames(sheet, page));
-            Value::from(fields)
-        };
-        let textures = ("textures".to_owned(), (0..sheet.pages.len()).map(texture).collect());
-        return vec![document(&names[0], std::iter::once(textures).chain(sheet.fields.clone()).collect())];
+pub fn write(sheet: &Sheet) -> Vec<NamedFile> {
+    if sheet.format == Format::JsonPages { vec![write_textures(sheet)] } else { write_packs(sheet) }
+}
+
+fn write_textures(sheet: &Sheet) -> NamedFile {
+    let mut textures = Vec::new();
+    for page in 0..sheet.pages.len() {
+        let mut texture = page_fields(sheet, page);
+        set(&mut texture, "frames", frames(sheet, page));
+        textures.push(texture);
     }
-    let page_of: rustc_hash::FxHashMap<&str, usize> =
-        sheet.frames.iter().map(|frame| (&*frame.name, frame.page)).collect();
-    let pack = |(page, name): (usize, &String)| {
+    let mut root = Fields::new();
+    set(&mut root, "textures", textures);
+    root.extend(sheet.fields.clone());
+    indented_file(&metadata_name(sheet, 0, "json"), root)
+}
+
+fn write_packs(sheet: &Sheet) -> Vec<NamedFile> {
+    let names: Vec<String> = (0..sheet.pages.len()).map(|page| metadata_name(sheet, page, "json")).collect();
+    let page_of: FxHashMap<&str, usize> = sheet.frames.iter().map(|frame| (&*frame.name, frame.page)).collect();
+    let page_of_first = |frames: &Value| page_of.get(frames[0].as_str()?).copied();
+    let mut files = Vec::new();
+    for (page, name) in names.iter().enumerate() {
         let mut meta = page_fields(sheet, page);
         if names.len() > 1 {
-            meta.insert(LINKS.to_owned(), names.iter().filter(|other| *other != name).cloned().collect());
+            let others: Vec<String> = names.iter().filter(|other| *other != name).cloned().collect();
+            set(&mut meta, LINKS, others);
         }
-        let mut fields = Fields::from_iter([("frames".to_owned(), frames(sheet, page))]);
-        fields.extend(sheet.fields.clone());
-        if let Some(Value::Object(animations)) = fields.get_mut("animations") {
-            let first_page = |frames: &Value| page_of.get(frames[0].as_str()?).copied();
-            animations.retain(|_, frames| first_page(frames).unwrap_or(0) == page);
+        let mut root = Fields::new();
+        set(&mut root, "frames", frames(sheet, page));
+        root.extend(sheet.fields.clone());
+        if let Some(Value::Object(animations)) = root.get_mut("animations") {
+            animations.retain(|_, frames| page_of_first(frames).unwrap_or(0) == page);
         }
-        fields.insert("meta".to_owned(), meta.into());
-        document(name, fields)
-    };
-    names.iter().enumerate().map(pack).collect()
+        set(&mut root, "meta", meta);
+        files.push(indented_file(name, root));
+    }
+    files
+}
+
+fn indented_file(name: &str, root: Fields) -> NamedFile {
+    NamedFile::new(name, format!("{:#}\n", Value::from(root)))
 }
 
 fn page_fields(sheet: &Sheet, index: usize) -> Fields {
     let page = &sheet.pages[index];
-    let mut fields = Fields::from_iter([("image".to_owned(), page.colour().file.as_str().into())]);
+    let mut fields = Fields::new();
+    set(&mut fields, "image", page.colour().file.as_str());
     fields.extend(with_usage(page.fields.clone(), &sheet.usage));
-    if let Some((stated, normals)) = fields.get_mut("normalMap").zip(page.maps.get(&Map::Normal)) {
-        *stated = normals.file.as_str().into();
+    if fields.contains_key("normalMap")
+        && let Some(normals) = page.maps.get(&Map::Normal)
+    {
+        set(&mut fields, "normalMap", normals.file.as_str());
     }
     fields.entry("format").or_insert("RGBA8888".into());
-    fields.insert("size".to_owned(), json!({"w": page.size().x, "h": page.size().y}));
+    set(&mut fields, "size", json!({"w": page.size().x, "h": page.size().y}));
     // PixiJS takes the scale from a name such as `ui@2x`, unless the file states one.
     if !sheet.name.contains('@') {
         fields.entry("scale").or_insert(1.into());
     }
-    fields.extend(page.is_stated_premultiplied().then(|| ("premultipliedAlpha".to_owned(), true.into())));
+    if page.is_stated_premultiplied() {
+        set(&mut fields, "premultipliedAlpha", true);
+    }
     fields
 }
 
 fn frames(sheet: &Sheet, page: usize) -> Value {
-    let entry = |frame: &Frame| {
-        let Frame { rect, offset, source_size, flip, .. } = frame;
-        let size = frame.upright_size();
-        let known = [
-            ("frame", json!({"x": rect.min.x, "y": rect.min.y, "w": size.x, "h": size.y})),
-            ("rotated", (frame.rotation != 0).into()),
-            ("trimmed", frame.is_trimmed().into()),
-            ("spriteSourceSize", json!({"x": offset.x, "y": offset.y, "w": size.x, "h": size.y})),
-            ("sourceSize", json!({"w": source_size.x, "h": source_size.y})),
-        ];
-        let flips = [("flipX", flip.x), ("flipY", flip.y)].into_iter().filter(|(_, is_set)| *is_set);
-        let name = (sheet.format != Format::JsonHash).then(|| ("filename", frame.name.as_str().into()));
-        let known = name.into_iter().chain(known).chain(flips.map(|(key, _)| (key, true.into())));
-        Value::Object(
-            known
-                .map(|(key, value)| (key.to_owned(), value))
-                .chain(shapes::current_fields(frame).into_owned())
-                .collect(),
-        )
-    };
     let frames = sheet.frames_on(page).map(|(_, frame)| frame);
     match sheet.format {
-        Format::JsonHash => Value::Object(frames.map(|frame| (frame.name.clone(), entry(frame))).collect()),
-        _ => frames.map(entry).collect(),
+        Format::JsonHash => frames.map(|frame| (&frame.name, frame_fields(frame, sheet.format))).collect(),
+        _ => frames.map(|frame| frame_fields(frame, sheet.format)).collect(),
     }
 }
 
-impl<'de> Deserialize<'de> for Frames {
+fn frame_fields(frame: &Frame, format: Format) -> Fields {
+    let Frame { rect, offset, source_size, .. } = frame;
+    let size = frame.upright_size();
+    let mut fields = Fields::new();
+    if format != Format::JsonHash {
+        set(&mut fields, "filename", frame.name.as_str());
+    }
+    set(&mut fields, "frame", json!({"x": rect.min.x, "y": rect.min.y, "w": size.x, "h": size.y}));
+    set(&mut fields, "rotated", frame.rotation != 0);
+    set(&mut fields, "trimmed", frame.is_trimmed());
+    set(&mut fields, "spriteSourceSize", json!({"x": offset.x, "y": offset.y, "w": size.x, "h": size.y}));
+    set(&mut fields, "sourceSize", json!({"w": source_size.x, "h": source_size.y}));
+    if frame.flip.x {
+        set(&mut fields, "flipX", true);
+    }
+    if frame.flip.y {
+        set(&mut fields, "flipY", true);
+    }
+    fields.extend(shapes::current_fields(frame).into_owned());
+    fields
+}
+
+impl<'de> Deserialize<'de> for FrameList {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(FramesVisitor)
+        deserializer.deserialize_any(FrameListVisitor)
     }
 }
 
-struct FramesVisitor;
+struct FrameListVisitor;
 
-impl<'de> Visitor<'de> for FramesVisitor {
-    type Value = Frames;
+impl<'de> Visitor<'de> for FrameListVisitor {
+    type Value = FrameList;
 
     fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str("a list of frames, or frames by name")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Frames, A::Error> {
-        let entries = std::iter::from_fn(|| list.next_element().transpose()).collect::<Result<_, _>>()?;
-        Ok(Frames { format: Format::JsonArray, entries })
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<FrameList, A::Error> {
+        let mut entries = Vec::new();
+        while let Some(entry) = list.next_element()? {
+            entries.push(entry);
+        }
+        Ok(FrameList { format: Format::JsonArray, entries })
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Frames, A::Error> {
-        let named = |(name, entry): (String, Entry)| Entry { filename: Some(name), ..entry };
-        let entries = std::iter::from_fn(|| map.next_entry().transpose())
-            .map(|entry| entry.map(named))
-            .collect::<Result<_, _>>()?;
-        Ok(Frames { format: Format::JsonHash, entries })
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<FrameList, A::Error> {
+        let mut entries = Vec::new();
+        while let Some((name, entry)) = map.next_entry::<String, FrameEntry>()? {
+            entries.push(FrameEntry { filename: Some(name), ..entry });
+        }
+        Ok(FrameList { format: Format::JsonHash, entries })
     }
 }

@@ -1,5 +1,6 @@
 //! Reading each kind of metadata file.
 
+pub mod fields;
 pub mod gdx;
 pub mod json;
 pub mod original;

@@ -6,7 +6,7 @@ use super::xml;
 use crate::atlas::Sheet;
 use crate::atlas::sheet::OriginalFile;
 use crate::support::error::invalid;
-use crate::support::text_file::TextFile;
+use crate::support::source::text_file::TextFile;
 use crate::support::{InFile, Result, Source, limits};
 
 impl OriginalFile {

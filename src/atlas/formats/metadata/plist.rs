@@ -5,14 +5,14 @@ use std::io::Cursor;
 use glam::DVec2;
 use serde_json::{Value, json};
 
+use super::fields::{set, strings_in, take_object, take_text};
 use super::shapes::{CORNERS_KEY, TRIANGLES_KEY};
 use super::stated::{StatedFrame, numbers_in, set_offset};
-use crate::atlas::formats::page::Pages;
-use crate::atlas::formats::plain_text;
+use crate::atlas::formats::page::PageReader;
 use crate::atlas::sheet::{Fields, Format, OriginalFile};
 use crate::atlas::{Frame, Sheet};
 use crate::support::error::invalid;
-use crate::support::{Error, Result};
+use crate::support::{Error, Result, Source};
 
 /// The first has the suffix of its variant, such as `-hd`, which the second leaves to the engine.
 pub const IMAGE_KEYS: [&str; 2] = ["realTextureFileName", "textureFileName"];
@@ -27,19 +27,14 @@ pub fn parse(content: &[u8]) -> Result<plist::Value> {
     })
 }
 
-pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut Pages<'_>) -> Result<()> {
+pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageReader<'_>) -> Result<()> {
     let parsed = parse(if original.text_file.is_some() { original.text().as_bytes() } else { &original.bytes })?;
     let Ok(Value::Object(mut document)) = serde_json::to_value(parsed) else { return Ok(()) };
     let Some(Value::Object(frames)) = document.shift_remove("frames") else { return Ok(()) };
-    let mut metadata = match document.shift_remove("metadata") {
-        Some(Value::Object(metadata)) => metadata,
-        _ => Fields::new(),
-    };
-    let names = IMAGE_KEYS.map(|key| metadata.shift_remove(key));
-    let names = names.iter().flatten().filter_map(Value::as_str).filter(|name| !name.is_empty());
-    let image = names.clone().find(|name| original.source.sibling(name).is_some()).or(names.clone().next_back());
+    let mut metadata = take_object(&mut document, "metadata");
+    let image = take_image_name(&mut metadata, &original.source);
     metadata.retain(|key, _| key != "format" && key != "size");
-    let page = pages.add(sheet, &original.source, image, metadata)?;
+    let page = pages.add(sheet, &original.source, image.as_deref(), metadata)?;
     sheet.format = Format::Plist;
     sheet.fields = document;
     original.keep_in(sheet);
@@ -47,48 +42,85 @@ pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut Pages<'_>) ->
         let Value::Object(mut fields) = entry else { return Err(invalid!("frame {name:?} is not a dictionary")) };
         let aliases = fields.shift_remove("aliases");
         let frame = frame(sheet, page, name, fields, pages)?;
-        let aliases = aliases.iter().filter_map(Value::as_array).flatten().filter_map(Value::as_str);
-        let aliases: Vec<Frame> = aliases.map(|alias| Frame { name: alias.to_owned(), ..frame.clone() }).collect();
-        sheet.frames.extend(std::iter::once(frame).chain(aliases));
+        sheet.frames.push(frame.clone());
+        for alias in strings_in(aliases.as_ref()) {
+            sheet.frames.push(Frame { name: alias.to_owned(), ..frame.clone() });
+        }
     }
     Ok(())
 }
 
-fn frame(sheet: &Sheet, page: usize, name: String, mut fields: Fields, pages: &Pages<'_>) -> Result<Frame> {
-    // Format 3 and formats 1 and 2 have a key each. Format 0 has one for every number.
-    let mut take = |keys: [&str; 2], parts: &[&str]| {
-        let whole = keys.map(|key| fields.shift_remove(key)).iter().flatten().find_map(plain_text);
-        let parts: Option<Vec<String>> = parts.iter().map(|key| plain_text(&fields.shift_remove(*key)?)).collect();
-        whole.or(parts.filter(|parts| !parts.is_empty()).map(|parts| parts.join(",")))
-    };
-    let rect = take(["textureRect", "frame"], &["x", "y", "width", "height"]);
-    let rect = rect.ok_or_else(|| invalid!("frame {name:?} has no rect"))?;
-    let [x, y, width, height] = numbers_in(&rect, "the rect", &name)?;
-    let mut pair = |keys, parts: &[&str], what: &str| {
-        take(keys, parts).map(|text| numbers_in(&text, what, &name).map(DVec2::from)).transpose()
-    };
-    let from_centre = pair(["spriteOffset", "offset"], &["offsetX", "offsetY"], "the offset")?.unwrap_or_default();
-    let original = pair(["spriteSourceSize", "sourceSize"], &["originalWidth", "originalHeight"], "the source size")?;
-    // In format 3, Cocos takes only the corner from the rect.
-    let size = pair(["spriteSize"; 2], &[], "the size")?.unwrap_or(DVec2::new(width, height));
-    let anchor = pair(["anchor"; 2], &[], "the anchor")?;
-    let is_rotated = take(["textureRotated", "rotated"], &[]).is_some_and(|text| text == "true");
-
-    fields.retain(|key, _| !["sourceColorRect", "spriteColorRect", "spriteTrimmed"].contains(&key.as_str()));
-    fields.extend(anchor.map(|anchor| ("anchor".to_owned(), json!({"x": anchor.x, "y": 1.0 - anchor.y}))));
-    for (key, group) in [("vertices", 2), (CORNERS_KEY, 2), (TRIANGLES_KEY, 3)] {
-        if let Some(value) = fields.get_mut(key) {
-            let numbers: Vec<i64> =
-                value.as_str().unwrap_or_default().split_whitespace().flat_map(str::parse).collect();
-            *value = numbers.chunks_exact(group).map(Value::from).collect();
+/// The first name that is a file's, or else the last that is given.
+fn take_image_name(metadata: &mut Fields, plist: &Source) -> Option<String> {
+    let mut names = Vec::new();
+    for key in IMAGE_KEYS {
+        if let Some(Value::String(name)) = metadata.shift_remove(key)
+            && !name.is_empty()
+        {
+            names.push(name);
         }
     }
+    names.iter().find(|name| plist.sibling(name).is_some()).or(names.last()).cloned()
+}
+
+/// Removes a value in all its spellings, and returns it as text. `keys` are those of formats 3 to 1, and `part_keys`
+/// those of format 0, which has one for every number.
+fn take_value(fields: &mut Fields, keys: &[&str], part_keys: &[&str]) -> Option<String> {
+    let mut found = None;
+    for key in keys {
+        let text = take_text(fields, key);
+        found = found.or(text);
+    }
+    if part_keys.is_empty() {
+        return found;
+    }
+    let mut parts = Vec::new();
+    for key in part_keys {
+        let Some(part) = take_text(fields, key) else { return found };
+        parts.push(part);
+    }
+    found.or_else(|| Some(parts.join(",")))
+}
+
+/// A polygon's lists are text here, and lists of points and of triangles in JSON.
+fn convert_polygon_lists(fields: &mut Fields) {
+    for (key, numbers_per_item) in [("vertices", 2), (CORNERS_KEY, 2), (TRIANGLES_KEY, 3)] {
+        if let Some(value) = fields.get_mut(key) {
+            let words = value.as_str().unwrap_or_default().split_whitespace();
+            let numbers: Vec<i64> = words.flat_map(str::parse).collect();
+            *value = numbers.chunks_exact(numbers_per_item).map(Value::from).collect();
+        }
+    }
+}
+
+fn frame(sheet: &Sheet, page: usize, name: String, mut fields: Fields, pages: &PageReader<'_>) -> Result<Frame> {
+    let rect = take_value(&mut fields, &["textureRect", "frame"], &["x", "y", "width", "height"]);
+    let rect = rect.ok_or_else(|| invalid!("frame {name:?} has no rect"))?;
+    let [x, y, width, height] = numbers_in(&rect, "the rect", &name)?;
+    let mut take_pair = |keys: &[&str], part_keys: &[&str], what: &str| {
+        let text = take_value(&mut fields, keys, part_keys);
+        text.map(|text| numbers_in(&text, what, &name).map(DVec2::from)).transpose()
+    };
+    let from_centre =
+        take_pair(&["spriteOffset", "offset"], &["offsetX", "offsetY"], "the offset")?.unwrap_or_default();
+    let source_size =
+        take_pair(&["spriteSourceSize", "sourceSize"], &["originalWidth", "originalHeight"], "the source size")?;
+    // In format 3, Cocos takes only the corner from the rect.
+    let size = take_pair(&["spriteSize"], &[], "the size")?.unwrap_or(DVec2::new(width, height));
+    let anchor = take_pair(&["anchor"], &[], "the anchor")?;
+    let is_rotated = take_value(&mut fields, &["textureRotated", "rotated"], &[]).is_some_and(|text| text == "true");
+
+    fields.retain(|key, _| !["sourceColorRect", "spriteColorRect", "spriteTrimmed"].contains(&key.as_str()));
+    if let Some(anchor) = anchor {
+        set(&mut fields, "anchor", json!({"x": anchor.x, "y": 1.0 - anchor.y}));
+    }
+    convert_polygon_lists(&mut fields);
     let stated = StatedFrame {
         name,
         corner: DVec2::new(x, y),
         size,
         rotation: if is_rotated { 90 } else { 0 },
-        source_size: original.map(DVec2::abs).filter(|size| *size != DVec2::ZERO),
+        source_size: source_size.map(DVec2::abs).filter(|size| *size != DVec2::ZERO),
     };
     let mut frame = pages.frame(sheet, page, stated)?;
     let offset = centred_offset(&frame) + from_centre * Y_UP;

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use crate::atlas::Frame;
+use crate::atlas::formats::names::without_number;
 use crate::support::{Source, limits};
 
 /// These add a texel's colour whatever its alpha is.
@@ -55,18 +56,28 @@ pub fn mark_blended_frames(atlas: &Source, frames: &mut [Frame]) {
     let regions: FxHashSet<String> = files.iter().filter_map(read_skeleton).flat_map(blended_regions).collect();
     for frame in frames {
         // The regions of a sequence have a number after the attachment's name.
-        let unnumbered = frame.name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let unnumbered = without_number(&frame.name);
         frame.shows_hidden_colour = regions.contains(&frame.name) || regions.contains(unnumbered);
     }
 }
 
+/// `None` for any file but a skeleton that may have such a blend. Most are ruled out before they are parsed.
 fn read_skeleton(file: &Source) -> Option<Skeleton> {
-    let mut start = Vec::new();
-    Some(file).filter(|file| file.extension() == "json")?.open().ok()?.take(64).read_to_end(&mut start).ok()?;
-    start.windows(SKELETON_KEY.len()).find(|window| *window == SKELETON_KEY)?;
+    if file.extension() != "json" || !starts_like_a_skeleton(file) {
+        return None;
+    }
     let text = file.read_text(limits::METADATA_BYTES).ok()?;
-    BLENDS_THAT_IGNORE_ALPHA.iter().find(|blend| text.contains(**blend))?;
+    if !BLENDS_THAT_IGNORE_ALPHA.iter().any(|blend| text.contains(blend)) {
+        return None;
+    }
     serde_json::from_str(&text).ok()
+}
+
+fn starts_like_a_skeleton(file: &Source) -> bool {
+    let Ok(reader) = file.open() else { return false };
+    let mut start = Vec::new();
+    let is_read = reader.take(64).read_to_end(&mut start).is_ok();
+    is_read && start.windows(SKELETON_KEY.len()).any(|window| window == SKELETON_KEY)
 }
 
 fn blended_regions(skeleton: Skeleton) -> Vec<String> {
@@ -77,6 +88,11 @@ fn blended_regions(skeleton: Skeleton) -> Vec<String> {
         Skins::Listed(skins) => skins.into_iter().map(|skin| skin.attachments).collect(),
         Skins::ByName(skins) => skins.into_values().collect(),
     };
-    let attachments = skins.into_iter().flatten().filter(|(slot, _)| slots.contains(slot)).flat_map(|(_, all)| all);
-    attachments.map(|(key, attachment)| attachment.path.or(attachment.name).unwrap_or(key)).collect()
+    let mut regions = Vec::new();
+    for (slot, attachments) in skins.into_iter().flatten() {
+        if slots.contains(&slot) {
+            regions.extend(attachments.into_iter().map(|(key, stated)| stated.path.or(stated.name).unwrap_or(key)));
+        }
+    }
+    regions
 }

@@ -1,12 +1,12 @@
 //! Starling (Sparrow) XML.
 
 use glam::{BVec2, DVec2, Vec2Swizzles};
-use serde_json::Value;
 
+use super::fields::{add_missing, plain_text, set, take_text, with_usage};
 use super::stated::{StatedFrame, set_offset};
 use super::xml::{self, Element, Tree};
-use crate::atlas::formats::page::Pages;
-use crate::atlas::formats::{Document, document_name, plain_text, with_usage};
+use crate::atlas::formats::names::{NamedFile, metadata_name};
+use crate::atlas::formats::page::PageReader;
 use crate::atlas::sheet::{Fields, Format, OriginalFile};
 use crate::atlas::{Frame, Sheet};
 use crate::support::error::invalid;
@@ -17,26 +17,27 @@ pub const FRAME_ELEMENT: &str = "SubTexture";
 /// The format has one page to a file, so Seamscope names the next page's file in this attribute.
 pub const NEXT: &str = "nextPack";
 
-pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut Pages<'_>) -> Result<()> {
+pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageReader<'_>) -> Result<()> {
     sheet.format = Format::Starling;
     let first = original.source.clone();
     let mut next = Some(original);
     while let Some(original) = next.take() {
         read_file(sheet, &original, pages).in_file(&original.source)?;
         original.keep_in(sheet);
-        if let Some(Value::String(name)) = sheet.pages.last_mut().and_then(|page| page.fields.shift_remove(NEXT)) {
+        let Some(last_page) = sheet.pages.last_mut() else { break };
+        if let Some(name) = take_text(&mut last_page.fields, NEXT) {
             next = OriginalFile::read_linked(&first, &name, sheet)?;
         }
     }
     Ok(())
 }
 
-fn read_file(sheet: &mut Sheet, original: &OriginalFile, pages: &mut Pages<'_>) -> Result<()> {
+fn read_file(sheet: &mut Sheet, original: &OriginalFile, pages: &mut PageReader<'_>) -> Result<()> {
     let tree = Tree::parse(original.text())?;
     for atlas in tree.outermost(PAGE_ELEMENT) {
         let mut fields = fields_of(atlas)?;
-        let image = fields.shift_remove("imagePath");
-        let page = pages.add(sheet, &original.source, image.as_ref().and_then(Value::as_str), fields)?;
+        let image = take_text(&mut fields, "imagePath");
+        let page = pages.add(sheet, &original.source, image.as_deref(), fields)?;
         for element in tree.outermost_in(atlas, FRAME_ELEMENT) {
             sheet.frames.push(frame(sheet, page, fields_of(element)?, pages)?);
         }
@@ -49,8 +50,8 @@ fn fields_of(element: Element<'_>) -> Result<Fields> {
     attributes.iter().map(|attribute| Ok((attribute.key.0.to_owned(), xml::value_of(attribute)?.into()))).collect()
 }
 
-fn frame(sheet: &Sheet, page: usize, mut fields: Fields, pages: &Pages<'_>) -> Result<Frame> {
-    let mut take = |key: &str| fields.shift_remove(key).and_then(|value| value.as_str().map(str::to_owned));
+fn frame(sheet: &Sheet, page: usize, mut fields: Fields, pages: &PageReader<'_>) -> Result<Frame> {
+    let mut take = |key: &str| take_text(&mut fields, key);
     let name = take("name").ok_or_else(|| invalid!("a <SubTexture> has no name"))?;
     let mut is_set = |key: &str| take(key).is_some_and(|text| text.eq_ignore_ascii_case("true") || text == "1");
     let is_rotated = is_set("rotated");
@@ -80,39 +81,54 @@ fn frame(sheet: &Sheet, page: usize, mut fields: Fields, pages: &Pages<'_>) -> R
 }
 
 /// A file for each page.
-pub fn write(sheet: &Sheet) -> Result<Vec<Document>> {
-    let document = |index: usize| {
-        let page = &sheet.pages[index];
-        let mut fields = Fields::from_iter([("imagePath".to_owned(), page.colour().file.as_str().into())]);
-        fields.extend(with_usage(page.fields.clone(), &sheet.usage));
-        fields.extend([("width".to_owned(), page.size().x.into()), ("height".to_owned(), page.size().y.into())]);
-        fields.extend(page.is_stated_premultiplied().then(|| ("pma".to_owned(), true.into())));
-        let next = (index + 1 < sheet.pages.len()).then(|| document_name(sheet, index + 1, "xml"));
-        fields.extend(next.map(|name| (NEXT.to_owned(), name.into())));
+pub fn write(sheet: &Sheet) -> Result<Vec<NamedFile>> {
+    (0..sheet.pages.len()).map(|page| write_page(sheet, page)).collect()
+}
 
-        let mut text =
-            format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<{PAGE_ELEMENT}{}>\n", attributes(&fields)?);
-        for (_, frame) in sheet.frames_on(index) {
-            text += &format!("  <{FRAME_ELEMENT}{}/>\n", attributes(&frame_fields(frame))?);
-        }
-        text += &format!("</{PAGE_ELEMENT}>\n");
-        Ok((document_name(sheet, index, "xml"), text.into_bytes()))
-    };
-    (0..sheet.pages.len()).map(document).collect()
+fn write_page(sheet: &Sheet, page: usize) -> Result<NamedFile> {
+    let mut text = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    text += &format!("<{PAGE_ELEMENT}{}>\n", attributes(&page_fields(sheet, page))?);
+    for (_, frame) in sheet.frames_on(page) {
+        text += &format!("  <{FRAME_ELEMENT}{}/>\n", attributes(&frame_fields(frame))?);
+    }
+    text += &format!("</{PAGE_ELEMENT}>\n");
+    Ok(NamedFile::new(metadata_name(sheet, page, "xml"), text))
+}
+
+fn page_fields(sheet: &Sheet, index: usize) -> Fields {
+    let page = &sheet.pages[index];
+    let mut fields = Fields::new();
+    set(&mut fields, "imagePath", page.colour().file.as_str());
+    fields.extend(with_usage(page.fields.clone(), &sheet.usage));
+    set(&mut fields, "width", page.size().x);
+    set(&mut fields, "height", page.size().y);
+    if page.is_stated_premultiplied() {
+        set(&mut fields, "pma", true);
+    }
+    if index + 1 < sheet.pages.len() {
+        set(&mut fields, NEXT, metadata_name(sheet, index + 1, "xml"));
+    }
+    fields
 }
 
 fn frame_fields(frame: &Frame) -> Fields {
-    let mut known: Vec<(&str, Value)> = vec![("name", frame.name.as_str().into())];
-    known.extend(["x", "y", "width", "height"].into_iter().zip(frame.rect.to_array().map(Value::from)));
-    let switches = [("rotated", frame.rotation != 0), ("flipX", frame.flip.x), ("flipY", frame.flip.y)];
-    known.extend(switches.into_iter().filter(|(_, is_set)| *is_set).map(|(key, _)| (key, true.into())));
-    if frame.is_trimmed() {
-        let trim =
-            [-frame.offset.as_i64vec2(), frame.source_size.as_i64vec2()].map(|pair| pair.to_array().map(Value::from));
-        known.extend(["frameX", "frameY", "frameWidth", "frameHeight"].into_iter().zip(trim.into_iter().flatten()));
+    let mut fields = Fields::new();
+    set(&mut fields, "name", frame.name.as_str());
+    for (key, number) in ["x", "y", "width", "height"].into_iter().zip(frame.rect.to_array()) {
+        set(&mut fields, key, number);
     }
-    let mut fields: Fields = known.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
-    frame.fields.iter().for_each(|(key, value)| _ = fields.entry(key).or_insert_with(|| value.clone()));
+    for (key, is_set) in [("rotated", frame.rotation != 0), ("flipX", frame.flip.x), ("flipY", frame.flip.y)] {
+        if is_set {
+            set(&mut fields, key, true);
+        }
+    }
+    if frame.is_trimmed() {
+        set(&mut fields, "frameX", -i64::from(frame.offset.x));
+        set(&mut fields, "frameY", -i64::from(frame.offset.y));
+        set(&mut fields, "frameWidth", frame.source_size.x);
+        set(&mut fields, "frameHeight", frame.source_size.y);
+    }
+    add_missing(&mut fields, &frame.fields);
     fields
 }
 
@@ -122,7 +138,13 @@ fn attributes(fields: &Fields) -> Result<String> {
         key.starts_with(|letter: char| letter.is_ascii_alphabetic())
             && key.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-.".contains(letter))
     };
-    let texts =
-        fields.iter().filter(|(key, _)| is_name(key)).filter_map(|(key, value)| Some((key, plain_text(value)?)));
-    texts.map(|(key, text)| Ok(format!(" {key}=\"{}\"", xml::escaped(&text)?))).collect()
+    let mut attributes = String::new();
+    for (key, value) in fields {
+        if is_name(key)
+            && let Some(text) = plain_text(value)
+        {
+            attributes += &format!(" {key}=\"{}\"", xml::escaped(&text)?);
+        }
+    }
+    Ok(attributes)
 }

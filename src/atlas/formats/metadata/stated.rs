@@ -5,6 +5,7 @@ use glam::{DVec2, UVec2, Vec2Swizzles};
 use crate::atlas::{Frame, Page, TexelRect};
 use crate::support::Result;
 use crate::support::error::invalid;
+use crate::support::settings::parse;
 
 /// Unity writes a side of 64 as 63.99998.
 const ROUNDING_SLACK: f64 = 0.01;
@@ -67,6 +68,6 @@ fn has_fraction(numbers: DVec2) -> bool {
 
 /// `N` numbers among commas, braces and spaces, such as `{{0,0},{4,4}}`.
 pub fn numbers_in<const N: usize>(text: &str, key: &str, frame: &str) -> Result<[f64; N]> {
-    crate::support::settings::parse::numbers(&text.replace(['{', '}'], ""))
+    parse::numbers(&text.replace(['{', '}'], ""))
         .map_err(|expected| invalid!("frame {frame:?} has {key} {text:?}: {expected}"))
 }

@@ -6,7 +6,7 @@ use quick_xml::events::attributes::{Attribute, Attributes};
 use quick_xml::{Reader, XmlVersion};
 
 use crate::support::error::invalid;
-use crate::support::text_file::TextFile;
+use crate::support::source::text_file::TextFile;
 use crate::support::{Error, Result};
 
 /// In the encoding that it declares.
@@ -73,12 +73,18 @@ pub struct Tree<'a> {
     elements: Vec<Element<'a>>,
 }
 
+/// An element whose end tag is still to come.
+struct OpenElement {
+    index: usize,
+    /// Where its `<` is in the text.
+    opened_at: usize,
+}
+
 impl<'a> Tree<'a> {
     pub fn parse(text: &'a str) -> Result<Self> {
         let mut reader = Reader::from_str(text);
         let mut elements: Vec<Element<'a>> = Vec::new();
-        // The index and the start of each element that is open.
-        let mut open: Vec<(usize, usize)> = Vec::new();
+        let mut open: Vec<OpenElement> = Vec::new();
         loop {
             let start = reader.buffer_position() as usize;
             let event = reader.read_event().map_err(|error| {
@@ -96,11 +102,12 @@ impl<'a> Tree<'a> {
                     let whole = part(start, end)?;
                     elements.push(Element { name, whole, tag, content: part(end, end)?, index, end: index + 1 });
                     if matches!(event, Event::Start(_)) {
-                        open.push((index, start));
+                        open.push(OpenElement { index, opened_at: start });
                     }
                 }
                 Event::End(_) => {
-                    let (index, opened_at) = open.pop().ok_or_else(|| invalid!("the XML has a stray end tag"))?;
+                    let OpenElement { index, opened_at } =
+                        open.pop().ok_or_else(|| invalid!("the XML has a stray end tag"))?;
                     let after_inside = elements.len();
                     let element = &mut elements[index];
                     element.content = part(opened_at + element.whole.len(), start)?;

@@ -6,11 +6,11 @@ mod secondary;
 use self::meta::Meta;
 pub use self::secondary::{ensure_not_secondary, secondary_textures};
 use crate::atlas::Sheet;
-use crate::atlas::formats::page::Pages;
+use crate::atlas::formats::page::PageReader;
 use crate::atlas::sheet::{Fields, Format, OriginalFile};
 use crate::support::{Result, Source, limits};
 
-pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut Pages<'_>) -> Result<()> {
+pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageReader<'_>) -> Result<()> {
     let meta = Meta::parse(original.text())?;
     if meta.sprites().is_empty() {
         return Ok(());

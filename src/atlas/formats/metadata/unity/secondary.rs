@@ -24,7 +24,7 @@ pub struct Secondary {
 
 /// Those of the first page, whether or not Unity cuts it into sprites.
 pub fn secondary_textures(sheet: &Sheet) -> Result<Vec<Secondary>> {
-    let Some(meta) = sheet.pages[0].colour().read_from.as_ref().and_then(super::meta_beside) else {
+    let Some(meta) = meta_of_first_page(sheet) else {
         return Ok(Vec::new());
     };
     // Parsing a large `.meta` is slow, and most have none.
@@ -48,15 +48,22 @@ pub fn secondary_textures(sheet: &Sheet) -> Result<Vec<Secondary>> {
 
 /// Refuses a sheet whose page is a secondary texture of another, which would stay as it is.
 pub fn ensure_not_secondary(sheet: &Sheet) -> Result<()> {
-    let page = sheet.pages[0].colour().read_from.as_ref().filter(|_| sheet.format != Format::Loose);
-    let Some(own_meta) = page.and_then(super::meta_beside) else { return Ok(()) };
-    let Some(reference) = guid_in(&own_meta).map(|guid| format!("guid: {guid},")) else { return Ok(()) };
+    if sheet.format == Format::Loose {
+        return Ok(());
+    }
+    let Some(own_meta) = meta_of_first_page(sheet) else { return Ok(()) };
+    let Some(guid) = guid_in(&own_meta) else { return Ok(()) };
+    let reference = format!("guid: {guid},");
     let refers_to_page =
         |meta: &Source| meta.read_text(limits::METADATA_BYTES).is_ok_and(|text| text.contains(&reference));
     match image_metas_round(&own_meta).filter(refers_to_page).find(|meta| !meta.is_same_file(&own_meta)) {
         Some(meta) => Err(invalid!("it is a secondary texture of {}; pack that, and this moves with it", meta.stem())),
         None => Ok(()),
     }
+}
+
+fn meta_of_first_page(sheet: &Sheet) -> Option<Source> {
+    super::meta_beside(sheet.pages[0].colour().read_from.as_ref()?)
 }
 
 fn image_with_guid(guid: &str, meta: &Source) -> Option<Source> {

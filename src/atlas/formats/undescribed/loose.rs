@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use walkdir::{DirEntry, WalkDir};
 
-use super::beside::map_sets::{Candidate, is_among};
-use super::images::{self, is_image};
-use super::page;
+use crate::atlas::formats::beside::map_sets::{Candidate, is_among};
+use crate::atlas::formats::images::{self, is_image};
+use crate::atlas::formats::names::split_extension;
+use crate::atlas::formats::page;
 use crate::atlas::sheet::Format;
 use crate::atlas::sheet::map::MapName;
 use crate::atlas::{Frame, Map, MapImage, Page, ReadSettings, Sheet, limits};
@@ -30,8 +32,13 @@ const SIDECAR_EXTENSIONS: [&str; 2] = ["meta", "import"];
 /// What is in the inputs, each by its path below the input that it came from.
 #[derive(Default)]
 struct Listing {
-    images: Vec<(String, Source)>,
+    images: Vec<ListedImage>,
     left_out: Vec<String>,
+}
+
+struct ListedImage {
+    name: String,
+    source: Source,
 }
 
 pub fn has_images(folder: &Path) -> bool {
@@ -54,6 +61,7 @@ fn our_atlases_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
     output::recorded_outputs(folder).into_iter().filter(has_metadata).flatten()
 }
 
+/// `output` is a folder to leave out.
 pub fn read(inputs: &[Source], output: Option<&Path>, settings: &ReadSettings, progress: &Progress) -> Result<Sheet> {
     let mut listing = Listing::default();
     for input in inputs {
@@ -64,9 +72,9 @@ pub fn read(inputs: &[Source], output: Option<&Path>, settings: &ReadSettings, p
     let mut sheet = Sheet::new(Format::Loose, NAME);
     let textures = decode_all(&listing.images, progress)?;
     for texture in &textures {
-        sheet.notes.extend(
-            texture.encoding.unread.map(|unread| format!("{} has {unread}, which are left out.", texture.file)),
-        );
+        if let Some(unread) = texture.encoding.unread {
+            sheet.notes.push(format!("{} has {unread}, which are left out.", texture.file));
+        }
     }
     for set in grouped(&textures, settings) {
         let colour = textures[set[&Map::Colour]].clone();
@@ -84,18 +92,18 @@ pub fn read(inputs: &[Source], output: Option<&Path>, settings: &ReadSettings, p
         ));
     }
     sheet.left_out = listing.left_out;
-    sheet.inputs = listing.images.into_iter().map(|(_, source)| source).collect();
+    sheet.inputs = listing.images.into_iter().map(|image| image.source).collect();
     Ok(sheet)
 }
 
 impl Listing {
     fn add(&mut self, input: &Source, output: Option<&Path>) -> Result<()> {
-        input.byte_len()?;
+        input.ensure_exists()?;
         let Some(folder) = input.disk_path().filter(|_| input.is_folder()) else {
             if !is_image(input) {
                 return Err(invalid!("this is not an image; an atlas is repacked on its own, with no other input"));
             }
-            self.images.push((input.file_name(), input.clone()));
+            self.images.push(ListedImage { name: input.file_name(), source: input.clone() });
             return Ok(());
         };
         let name_of = |path: &Path| {
@@ -122,7 +130,7 @@ impl Listing {
 
     fn add_file(&mut self, name: String, file: Source) -> Result<()> {
         if is_image(&file) {
-            self.images.push((name, file));
+            self.images.push(ListedImage { name, source: file });
         } else if !SIDECAR_EXTENSIONS.contains(&file.extension().as_str()) {
             self.left_out.push(name);
         }
@@ -131,7 +139,7 @@ impl Listing {
 
     fn ensure_distinct_names(&self) -> Result<()> {
         let mut first_of_name = BTreeMap::new();
-        for (name, source) in &self.images {
+        for ListedImage { name, source } in &self.images {
             if let Some(first) = first_of_name.insert(name, source) {
                 return Err(invalid!("the name {name:?} is repeated: {first} and {source} would both be that frame"));
             }
@@ -141,19 +149,21 @@ impl Listing {
 }
 
 /// Level 0 of the first layer of each.
-fn decode_all(files: &[(String, Source)], progress: &Progress) -> Result<Vec<MapImage>> {
+fn decode_all(files: &[ListedImage], progress: &Progress) -> Result<Vec<MapImage>> {
     progress.begin("Reading images", files.len())?;
     let total_weight = AtomicU64::new(0);
-    let decode = |(name, source): &(String, Source)| {
-        let mut layers = images::read(source)?;
+    let decode = |file: &ListedImage| {
+        let mut layers = images::read(&file.source)?;
         let has_more_layers = layers.len() > 1;
-        let mut texture = MapImage { file: name.clone(), stored: None, ..layers.swap_remove(0) };
+        let mut texture = MapImage { file: file.name.clone(), stored: None, ..layers.swap_remove(0) };
         texture.deep.truncate(1);
         if has_more_layers {
-            std::sync::Arc::make_mut(&mut texture.encoding).unread = Some("layers after its first");
+            Arc::make_mut(&mut texture.encoding).unread = Some("layers after its first");
         }
-        limits::ATLAS_TEXELS.check(total_weight.fetch_add(texture.weight(), Relaxed) + texture.weight())?;
-        progress.advance(1).map(|()| texture)
+        let weight_before = total_weight.fetch_add(texture.weight(), Relaxed);
+        limits::ATLAS_TEXELS.check(weight_before + texture.weight())?;
+        progress.advance(1)?;
+        Ok(texture)
     };
     files.par_iter().map(decode).collect()
 }
@@ -161,18 +171,21 @@ fn decode_all(files: &[(String, Source)], progress: &Progress) -> Result<Vec<Map
 /// The index of each map of each frame, in the order of the colour images. An image that is no map of another is a
 /// frame of its own.
 fn grouped(textures: &[MapImage], settings: &ReadSettings) -> Vec<BTreeMap<Map, usize>> {
-    let stem_of = |texture: &MapImage| texture.file.rsplit_once('.').map_or("", |(stem, _)| stem).to_lowercase();
-    let stems: Vec<String> = textures.iter().map(stem_of).collect();
+    let stems: Vec<String> =
+        textures.iter().map(|texture| split_extension(&texture.file).stem.to_lowercase()).collect();
     let is_named_in =
         |index: usize, named: &[_]| textures[index].read_from.as_ref().is_some_and(|file| is_among(file, named));
     let mut colours: BTreeMap<&str, usize> = BTreeMap::new();
     // By the stem that they would be maps of, so that `robot_arm` is settled before `robot_arm_normal` asks for it.
     let mut claimants: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for (index, stem) in stems.iter().enumerate() {
-        match MapName::parse(stem) {
-            name if name.map == Map::Colour => _ = colours.entry(name.base).or_insert(index),
-            _ if settings.no_maps || is_named_in(index, &settings.not_map) => _ = colours.entry(stem).or_insert(index),
-            name => claimants.entry(name.base).or_default().push(index),
+        let name = MapName::parse(stem);
+        if name.map == Map::Colour {
+            colours.entry(name.base).or_insert(index);
+        } else if settings.no_maps || is_named_in(index, &settings.not_map) {
+            colours.entry(stem).or_insert(index);
+        } else {
+            claimants.entry(name.base).or_default().push(index);
         }
     }
 

@@ -1,15 +1,17 @@
 //! Where an input's bytes come from, so that built-in samples take the same road as files.
 
+pub(crate) mod text_file;
+
 use std::fmt;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use self::text_file::TextFile;
 use super::error::invalid;
 use super::limits::Limit;
 use super::slab::Slab;
-use super::text_file::TextFile;
 use super::{Error, InFile, Result};
 
 /// Files compiled into the program, by name.
@@ -21,21 +23,32 @@ pub const BUILT_IN_PREFIX: &str = "sample:";
 /// Large enough that a read's system call costs little, small enough to stay in cache.
 const READ_BUFFER_BYTES: usize = 128 << 10;
 
+/// An open [`Source`].
 pub trait Reader: BufRead + Seek + Send {}
 impl<T: BufRead + Seek + Send> Reader for T {}
 
+/// An input: a path, or a sample that is compiled into the program. Any path converts into one.
 #[derive(Clone)]
 pub enum Source {
+    /// A file or a folder.
     Disk(PathBuf),
-    BuiltIn { bundle: Bundle, index: usize },
+    /// One of the samples.
+    BuiltIn {
+        /// The files that it can refer to, and itself.
+        bundle: Bundle,
+        /// Which of them it is.
+        index: usize,
+    },
 }
 
 impl Source {
+    /// `None` if the bundle has no file of this name.
     pub fn built_in(bundle: Bundle, name: &str) -> Option<Self> {
         let index = bundle.iter().position(|(other, _)| *other == name)?;
         Some(Self::BuiltIn { bundle, index })
     }
 
+    /// `None` for a sample.
     pub fn disk_path(&self) -> Option<&Path> {
         match self {
             Self::Disk(path) => Some(path),
@@ -50,11 +63,13 @@ impl Source {
         }
     }
 
+    /// The last part of its path.
     pub fn file_name(&self) -> String {
         let path = self.path();
         path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
     }
 
+    /// Its file name without the last extension.
     pub fn stem(&self) -> String {
         self.path().file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
@@ -64,6 +79,7 @@ impl Source {
         self.path().extension().unwrap_or_default().to_string_lossy().to_lowercase()
     }
 
+    /// A buffered reader at its start. An error names the file.
     pub fn open(&self) -> Result<Box<dyn Reader>> {
         Ok(match self {
             Self::Disk(path) => Box::new(BufReader::with_capacity(READ_BUFFER_BYTES, File::open(path).in_file(self)?)),
@@ -71,11 +87,16 @@ impl Source {
         })
     }
 
+    /// Fails, naming the file, if it is missing.
     pub fn byte_len(&self) -> Result<u64> {
         match self {
             Self::Disk(path) => Ok(fs::metadata(path).in_file(self)?.len()),
             Self::BuiltIn { bundle, index } => Ok(bundle[*index].1.len() as u64),
         }
+    }
+
+    pub(crate) fn ensure_exists(&self) -> Result<()> {
+        self.byte_len().map(drop)
     }
 
     /// What changes whenever a file is written. `None` for anything but a file on disk.
@@ -95,7 +116,7 @@ impl Source {
     }
 
     /// The whole file as text: UTF-8, or what its byte order mark says.
-    pub fn read_text(&self, limit: Limit) -> Result<String> {
+    pub(crate) fn read_text(&self, limit: Limit) -> Result<String> {
         let file = TextFile::decode(&self.read_bytes(limit)?, None).in_file(self)?;
         Ok(file.text)
     }
@@ -113,6 +134,7 @@ impl Source {
         }
     }
 
+    /// Whether it is a folder on disk.
     pub fn is_folder(&self) -> bool {
         self.disk_path().is_some_and(Path::is_dir)
     }
@@ -128,16 +150,13 @@ impl Source {
         };
         let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
         let entries = fs::read_dir(Path::new(".").join(folder)).in_file(self)?;
-        Ok(entries
-            .flatten()
-            .map(|entry| folder.join(entry.file_name()))
-            .filter(|path| path.is_file())
-            .map(Self::Disk)
-            .filter(|file| !file.is_hidden())
-            .collect())
+        let paths = entries.flatten().map(|entry| folder.join(entry.file_name()));
+        let files = paths.filter(|path| path.is_file()).map(Self::Disk);
+        Ok(files.filter(|file| !file.is_hidden()).collect())
     }
 
-    pub fn read_bytes(&self, limit: Limit) -> Result<Vec<u8>> {
+    /// The whole file, unless it has more bytes than the limit.
+    pub(crate) fn read_bytes(&self, limit: Limit) -> Result<Vec<u8>> {
         let len = self.byte_len()?;
         limit.check(len).in_file(self)?;
         let mut bytes = Vec::with_capacity(len as usize);
@@ -146,9 +165,10 @@ impl Source {
     }
 
     /// As [`Self::read_bytes`], and quicker for a file of many megabytes.
-    pub fn read_slab(&self, limit: Limit) -> Result<Slab<u8>> {
+    pub(crate) fn read_slab(&self, limit: Limit) -> Result<Slab<u8>> {
         let len = self.byte_len()?;
-        limit.check(len).and_then(|()| Slab::read_from(self.open()?, len as usize)).in_file(self)
+        limit.check(len).in_file(self)?;
+        Slab::read_from(self.open()?, len as usize).in_file(self)
     }
 
     /// The file that this one refers to by a relative name, if it exists. Names written on Windows
@@ -163,8 +183,8 @@ impl Source {
         }
         let wanted = path.file_name()?.to_string_lossy().to_lowercase();
         let entries = fs::read_dir(Path::new(".").join(path.parent()?)).ok()?;
-        let matches = entries.flatten().map(|entry| entry.file_name());
-        let found = matches.filter(|other| other.to_string_lossy().to_lowercase() == wanted).min()?;
+        let names = entries.flatten().map(|entry| entry.file_name());
+        let found = names.filter(|other| other.to_string_lossy().to_lowercase() == wanted).min()?;
         Some(Self::Disk(path.with_file_name(found)))
     }
 }

@@ -2,9 +2,8 @@
 
 use glam::UVec2;
 
-use crate::atlas::limits;
-use crate::atlas::sheet::Format;
-use crate::atlas::{Frame, ReadSettings, Sheet, TexelRect};
+use crate::atlas::sheet::{Format, sides};
+use crate::atlas::{Frame, ReadSettings, Sheet, TexelRect, limits};
 use crate::support::Result;
 use crate::support::error::invalid;
 
@@ -15,12 +14,11 @@ pub fn cut(sheet: &mut Sheet, cell: UVec2, settings: &ReadSettings) -> Result<()
     sheet.frames.clear();
     sheet.originals.clear();
     for (index, page) in sheet.pages.iter().enumerate() {
-        let cells = TexelRect::sized(
-            UVec2::ZERO,
-            (page.size() + settings.spacing).saturating_sub(UVec2::splat(settings.margin)) / pitch,
-        );
+        // The last cell needs no spacing after it.
+        let room = (page.size() + settings.spacing).saturating_sub(UVec2::splat(settings.margin));
+        let cells = TexelRect::sized(UVec2::ZERO, room / pitch);
         if cells.is_empty() {
-            return Err(invalid!("no cell of {}x{} fits in {}x{}", cell.x, cell.y, page.size().x, page.size().y));
+            return Err(invalid!("no cell of {} fits in {}", sides(cell), sides(page.size())));
         }
         limits::ATLAS_FRAMES.check((sheet.frames.len() + cells.area()) as u64)?;
         for position in cells.texels() {

@@ -40,10 +40,10 @@ impl<'a> DdsFile<'a> {
         UVec3::new(self.header.width(), self.header.height(), self.header.depth().unwrap_or(1).max(1))
     }
 
-    /// Each face of a cube map counts as a layer.
+    /// At least 1, though some writers state 0. Each face of a cube map counts as a layer.
     pub fn layer_count(&self) -> u32 {
         let faces = if self.header.is_cube_map() { 6 } else { 1 };
-        self.header.array_size().saturating_mul(faces)
+        self.header.array_size().max(1).saturating_mul(faces)
     }
 
     /// The bytes of each level of the next layer.
@@ -51,13 +51,17 @@ impl<'a> DdsFile<'a> {
         let layout = PixelInfo::from_header(&self.header).map_err(unreadable)?;
         let base_size = self.size();
         let level_count = self.header.mipmap_count().get().min(mips::full_level_count(base_size));
-        let next_level = |level: u32| {
+        let level_bytes = |level: u32| {
             let size = mips::level_size(base_size, level);
             let slice_bytes = layout.surface_bytes(dds::Size::new(size.x, size.y))?;
-            let length = slice_bytes.checked_mul(size.z.into())?;
-            self.texels.split_off(..usize::try_from(length).ok()?)
+            usize::try_from(slice_bytes.checked_mul(size.z.into())?).ok()
         };
-        (0..level_count).map(next_level).collect::<Option<_>>().ok_or(Error::CutShort)
+        let mut levels = Vec::new();
+        for level in 0..level_count {
+            let length = level_bytes(level).ok_or(Error::CutShort)?;
+            levels.push(self.texels.split_off(..length).ok_or(Error::CutShort)?);
+        }
+        Ok(levels)
     }
 }
 
@@ -107,3 +111,6 @@ pub fn write(format: Format, size: UVec2, layers: &[Vec<Vec<u8>>], colours: Colo
     }
     Ok(file)
 }
+
+#[cfg(test)]
+mod tests;

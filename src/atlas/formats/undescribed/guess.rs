@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::UVec2;
 use image::RgbaImage;
 
-use super::Guess;
 use super::grid;
+use crate::atlas::formats::Guess;
 use crate::atlas::sheet::{GuessedFrames, sides};
 use crate::atlas::{Frame, ReadSettings, Sheet, TexelRect};
 use crate::support::Result;
@@ -21,6 +21,7 @@ const SEAM_CONTRAST: f64 = 2.5;
 const MOST_ISLANDS: usize = 20_000;
 
 impl GuessedFrames {
+    /// The flag that confirms this guess.
     pub fn flag(self) -> String {
         match self {
             Self::Grid(cell) => format!("--grid {}", sides(cell)),
@@ -29,6 +30,7 @@ impl GuessedFrames {
         }
     }
 
+    /// Confirms this guess, as its flag does.
     pub fn apply_to(self, settings: &mut ReadSettings) {
         match self {
             Self::Grid(cell) => settings.grid = Some(cell),
@@ -38,10 +40,11 @@ impl GuessedFrames {
     }
 }
 
+/// Gives the sheet the frames that its first page suggests.
 pub fn frames(sheet: &mut Sheet, guess: Guess) -> Result<()> {
     let is_single = sheet.pages.len() == 1;
     let image = Arc::clone(&sheet.pages[0].colour().image);
-    let cell = (guess == Guess::Auto && is_single).then(|| cell_size(&image)).flatten();
+    let cell = if guess == Guess::Auto && is_single { cell_size(&image) } else { None };
     let islands = if guess != Guess::Whole && is_single && cell.is_none() { islands(&image) } else { Vec::new() };
     let found = if let Some(cell) = cell {
         grid::cut(sheet, cell, &ReadSettings::default())?;
@@ -75,51 +78,63 @@ fn has_clear_corners(image: &RgbaImage) -> bool {
 
 /// The smallest cell along whose borders the image changes far more than elsewhere, on both axes.
 fn cell_size(image: &RgbaImage) -> Option<UVec2> {
-    let differs = |a: &Texel, b: &Texel| (a[3] | b[3] != 0) && (0..4).any(|at| a[at].abs_diff(b[at]) > 16);
-    let mut changes = [vec![0_u32; image.width() as usize], vec![0; image.height() as usize]];
+    const NOTICEABLE: u8 = 16;
+    let differs = |a: &Texel, b: &Texel| (a[3] | b[3] != 0) && (0..4).any(|at| a[at].abs_diff(b[at]) > NOTICEABLE);
+    // For each column and each row, how many of its texels differ from those of the one before.
+    let mut column_changes = vec![0_u32; image.width() as usize];
+    let mut row_changes = Vec::new();
     for y in 0..image.height() {
         let row = image.row(y);
         let above = image.row(y.saturating_sub(1));
-        changes[1][y as usize] = row.iter().zip(above).filter(|(a, b)| differs(a, b)).count() as u32;
-        for (count, pair) in changes[0][1..].iter_mut().zip(row.windows(2)) {
+        row_changes.push(row.iter().zip(above).filter(|(a, b)| differs(a, b)).count() as u32);
+        for (count, pair) in column_changes[1..].iter_mut().zip(row.windows(2)) {
             *count += u32::from(differs(&pair[0], &pair[1]));
         }
     }
-    let period = |changes: &[u32]| {
-        let side = changes.len() as u32;
-        let mean = changes.iter().map(|count| f64::from(*count)).sum::<f64>() / f64::from(side);
-        // Most seams must show, or one strong line would pass for a grid.
-        let has_seams = |cell: &u32| {
-            let seams = || changes.iter().step_by(*cell as usize).skip(1);
-            seams().filter(|count| f64::from(**count) > SEAM_CONTRAST * mean).count() * 3 >= seams().count() * 2
-        };
-        (SMALLEST_CELL..=side / 3).filter(|cell| side.is_multiple_of(*cell)).find(has_seams)
+    Some(UVec2::new(seam_spacing(&column_changes)?, seam_spacing(&row_changes)?))
+}
+
+/// The least step at which the lines along one axis have far more changes than the average line.
+fn seam_spacing(changes: &[u32]) -> Option<u32> {
+    let side = changes.len() as u32;
+    let mean = changes.iter().map(|count| f64::from(*count)).sum::<f64>() / f64::from(side);
+    // Most seams must show, or one strong line would pass for a grid.
+    let has_seams = |cell: &u32| {
+        let seams = changes.iter().step_by(*cell as usize).skip(1);
+        let showing = seams.clone().filter(|count| f64::from(**count) > SEAM_CONTRAST * mean);
+        showing.count() * 3 >= seams.count() * 2
     };
-    Some(UVec2::new(period(&changes[0])?, period(&changes[1])?))
+    (SMALLEST_CELL..=side / 3).filter(|cell| side.is_multiple_of(*cell)).find(has_seams)
 }
 
 /// The bounds of each group of touching visible texels. One that lies inside another's is part of it.
 fn islands(image: &RgbaImage) -> Vec<TexelRect> {
-    let mut unseen: Vec<bool> = image.texels().iter().map(|texel| texel[3] > 0).collect();
+    if image.texels().iter().all(|texel| texel[3] > 0) {
+        return Vec::new();
+    }
+    let mut is_unclaimed: Vec<bool> = image.texels().iter().map(|texel| texel[3] > 0).collect();
+    // True for a visible texel, the first time that it is asked for.
+    let mut claim = |texel: UVec2| std::mem::take(&mut is_unclaimed[(texel.y * image.width() + texel.x) as usize]);
     let mut found = Vec::new();
     let mut to_visit = Vec::new();
-    let mut claim = |texel: UVec2| std::mem::take(&mut unseen[(texel.y * image.width() + texel.x) as usize]);
-    if image.texels().iter().all(|texel| texel[3] > 0) {
-        return found;
-    }
     for start in image.bounds().texels() {
-        if claim(start) {
-            let mut bounds = TexelRect::sized(start, UVec2::ONE);
-            to_visit.push(start);
-            while let Some(texel) = to_visit.pop() {
-                let own = TexelRect::sized(texel, UVec2::ONE);
-                bounds = bounds.union(own);
-                to_visit.extend(own.grown(1).within(image.bounds()).texels().filter(|other| claim(*other)));
+        if !claim(start) {
+            continue;
+        }
+        let mut bounds = TexelRect::sized(start, UVec2::ONE);
+        to_visit.push(start);
+        while let Some(texel) = to_visit.pop() {
+            let own = TexelRect::sized(texel, UVec2::ONE);
+            bounds = bounds.union(own);
+            for neighbour in own.grown(1).within(image.bounds()).texels() {
+                if claim(neighbour) {
+                    to_visit.push(neighbour);
+                }
             }
-            found.push(bounds);
-            if found.len() > MOST_ISLANDS {
-                return found;
-            }
+        }
+        found.push(bounds);
+        if found.len() > MOST_ISLANDS {
+            return found;
         }
     }
     let filed = RectIndex::new(&found);

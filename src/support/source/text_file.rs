@@ -2,8 +2,8 @@
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::Result;
-use super::error::invalid;
+use crate::support::Result;
+use crate::support::error::invalid;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -36,7 +36,8 @@ impl TextFile {
         } else if self.encoding == UTF_16BE {
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect()
         } else {
-            self.encoding.encode(&marked).0.into_owned()
+            let (bytes, _, _) = self.encoding.encode(&marked);
+            bytes.into_owned()
         }
     }
 }

@@ -14,6 +14,7 @@ use crate::support::slab::Slab;
 use crate::support::{Error, Result};
 
 const WRITER_KEY: &str = "KTXwriter";
+const ORIENTATION_KEY: &str = "KTXorientation";
 const OUR_WRITER: &str = "Seamscope";
 /// How the name of the library that wrote Seamscope 0.1.0's files starts.
 const FIRST_WRITER: &str = "ctt ";
@@ -32,6 +33,14 @@ pub struct Annotations {
     pub transfer_function: Option<TransferFunction>,
     pub primaries: Option<ColorPrimaries>,
     pub key_values: Vec<(String, Vec<u8>)>,
+}
+
+impl Annotations {
+    /// Whether the first row is the lowest.
+    pub fn is_bottom_up(&self) -> bool {
+        // The value has a letter for each axis: the way in which it counts up.
+        self.key_values.iter().any(|(key, axes)| key == ORIENTATION_KEY && axes.get(1) == Some(&b'u'))
+    }
 }
 
 impl<'a> Ktx2File<'a> {
@@ -84,7 +93,8 @@ impl<'a> Ktx2File<'a> {
 
     /// Whether it names the writer that some version of Seamscope has used.
     pub fn has_our_writer(&self) -> bool {
-        self.reader.writer().is_some_and(|writer| writer == OUR_WRITER || writer.starts_with(FIRST_WRITER))
+        let writer = self.reader.writer().unwrap_or_default().trim_end_matches('\0');
+        writer == OUR_WRITER || writer.starts_with(FIRST_WRITER)
     }
 
     /// Every level, unpacked, with its layers one after another. `level_bytes` gives a level's length from its size.
@@ -215,17 +225,4 @@ fn write_key_values(key_values: &[(String, Vec<u8>)], file: &mut Vec<u8>) {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_srgb_twin_has_the_name_that_vulkan_gives_it() {
-        let pairs = (1..200).filter_map(Format::new).filter_map(|linear| Some((linear, srgb_twin(linear)?)));
-        let mut count = 0;
-        for (linear, srgb) in pairs {
-            assert_eq!(format!("{srgb:?}"), format!("{linear:?}").replace("UNORM", "SRGB"));
-            count += 1;
-        }
-        assert_eq!(count, 6 + 5 + 14);
-    }
-}
+mod tests;
