@@ -8,10 +8,7 @@ use std::path::{Path, PathBuf};
 use criterion::Criterion;
 use seamscope::project::source_at;
 use seamscope::support::Progress;
-use seamscope::volume::check::{Subject, VolumeCheckSettings, VolumeReport};
-use seamscope::volume::preview::BuiltSvt;
-use seamscope::volume::svt::SvtSampler;
-use seamscope::volume::{self, SvtSettings};
+use seamscope::volume::{self, SvtSettings, VolumeCheckSettings, VolumeReadSettings};
 
 pub fn benchmarks(criterion: &mut Criterion) {
     let small = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/volume/float_blosc.vdb");
@@ -20,22 +17,15 @@ pub fn benchmarks(criterion: &mut Criterion) {
     let settings = SvtSettings::default();
     for source in [small, large].map(|path| source_at(&path)) {
         let name = source.file_name();
-        let load = || volume::load(&source, &Default::default(), &progress).unwrap();
+        let load = || volume::open(&source, &VolumeReadSettings::default(), &progress).unwrap();
         criterion.bench_function(&format!("volume load/{name}"), |bencher| bencher.iter(load));
 
         let volume = load();
-        let build = || BuiltSvt::exact(&volume, &settings, &progress).unwrap();
+        let build = || volume::build(&volume, &settings, &progress).unwrap();
         criterion.bench_function(&format!("svt build/{name}"), |bencher| bencher.iter(build));
 
-        let preview = build();
-        let subject = Subject {
-            sampler: SvtSampler::exact(&preview.svt),
-            truth: &preview.mips,
-            reference: None,
-            settings: Some(&settings),
-        };
-        criterion.bench_function(&format!("svt check/{name}"), |bencher| {
-            bencher.iter(|| VolumeReport::of(&subject, &VolumeCheckSettings::default(), &progress).unwrap())
-        });
+        let built = build();
+        let check = || volume::check(&built, None, &VolumeCheckSettings::default(), &progress).unwrap();
+        criterion.bench_function(&format!("svt check/{name}"), |bencher| bencher.iter(check));
     }
 }

@@ -7,7 +7,7 @@ mod progress_bar;
 #[cfg(feature = "gpu")]
 mod render;
 mod volume;
-mod volume_files;
+
 mod world;
 
 use std::path::PathBuf;

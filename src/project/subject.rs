@@ -23,7 +23,7 @@ impl Subject {
     /// Of the files that it opens, in lower case and without the dot.
     pub fn extensions(self) -> Vec<&'static str> {
         match self {
-            Self::Volume => volume::formats::EXTENSIONS.to_vec(),
+            Self::Volume => volume::EXTENSIONS.to_vec(),
             Self::Atlas => atlas::formats::extensions(),
             Self::World => world::formats::EXTENSIONS.to_vec(),
         }
@@ -37,7 +37,7 @@ impl Subject {
     /// Fails for a path that isn't there, or that no workspace opens.
     pub(super) fn detect(source: &Source) -> Result<Self> {
         // Its name may be a pattern, which the workspace resolves.
-        if volume::formats::claims(source) {
+        if volume::claims(source) {
             return Ok(Self::Volume);
         }
         // Only for its error, which says why the path can't be read.

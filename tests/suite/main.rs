@@ -12,7 +12,6 @@ mod half_done;
 mod outputs;
 #[cfg(feature = "gpu")]
 mod render;
-#[cfg(feature = "gpu")]
 mod volume;
 #[cfg(feature = "gpu")]
 mod window;

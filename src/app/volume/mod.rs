@@ -1,10 +1,13 @@
 //! The Volume workspace.
 
+mod commands;
 mod document;
-pub mod panels;
+mod panels;
 mod playback;
 mod prepared;
 mod progressive;
+mod sampled;
+mod true_copies;
 
 use std::path::Path;
 
@@ -20,6 +23,7 @@ use self::panels::raymarch::RaymarchPanel;
 use self::panels::slices::page_table::PageTablePanel;
 use self::panels::slices::sampled::SlicePanel;
 use self::panels::slices::tile_atlas::TileAtlasPanel;
+use self::playback::Direction;
 use super::command::Command;
 use super::command::volume::Action;
 use super::services::Services;
@@ -30,9 +34,8 @@ use super::workspace::{CommandLines, Shows, Workspace};
 use crate::project::Asset;
 use crate::render::volume::{RaymarchView, VolumeRenderer};
 use crate::support::Source;
-use crate::support::settings::flags::CommandLine;
-use crate::volume::formats::VolumeReadSettings;
-use crate::volume::sequence::Sequence;
+
+use crate::volume::VolumeReadSettings;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, VariantArray)]
 pub enum Panel {
@@ -118,37 +121,30 @@ impl Workspace for VolumeWorkspace {
     }
 
     fn title(&self) -> Option<String> {
-        Some(self.document.shown()?.value.file.file_name())
+        Some(self.document.shown()?.value.file().file_name())
     }
 
     fn inputs(&self) -> Vec<Source> {
         let Some(shown) = self.document.shown() else { return Vec::new() };
-        let mut inputs = shown.value.volume.inputs.clone();
-        inputs.extend(shown.key.reference.as_deref().cloned());
+        let prepared = &shown.value;
+        let mut inputs = prepared.built.volume.contents.inputs.clone();
+        if let Some(reference) = &prepared.reference {
+            inputs.extend_from_slice(&reference.inputs);
+        }
         // The timeline's verdict is on every frame, so the folder that holds them is an input too.
-        if shown.value.sequence.is_some() && self.document.playback.wants_plan {
-            let folder = shown.value.file.disk_path().and_then(Path::parent);
+        if prepared.place.is_some() && self.document.playback.wants_plan {
+            let folder = prepared.file().disk_path().and_then(Path::parent);
             inputs.extend(folder.map(|folder| Path::new(".").join(folder).into()));
         }
         inputs
     }
 
     fn command_lines(&self) -> Option<CommandLines> {
-        let document = &self.document;
         let shown = self.document.shown()?;
-        let reference = shown.key.reference.as_deref().map(CommandLine::path_of);
-        let start = |command: &str, file: &Source| {
-            CommandLine::new(["volume", command])
-                .file(file)
-                .settings(&document.settings(&shown))
-                .settings(&shown.key.read)
-                .option("reference", reference.as_ref())
-        };
-        let whole_sequence = shown.key.plan.as_ref().and_then(|_| Sequence::pattern_of(&shown.value.file));
-        let report = start("check", whole_sequence.as_ref().unwrap_or(&shown.value.file))
-            .option("budget", whole_sequence.as_ref().map(|_| document.playback.budget));
-        let picture = start("render", &shown.value.file).settings(&document.view).settings(&shown.key.look);
-        Some(CommandLines { report, picture: self.raymarch.with_camera(picture).option("output", Some("volume.png")) })
+        Some(CommandLines {
+            report: commands::report(&self.document, &shown),
+            picture: commands::picture(&self.document, &shown, self.raymarch.size()),
+        })
     }
 
     fn update(&mut self, services: &mut Services) {
@@ -167,8 +163,9 @@ impl Workspace for VolumeWorkspace {
     }
 
     fn run(&mut self, command: Command) {
-        let (Command::Volume(action), Some(shown)) = (command, self.document.shown()) else { return };
-        let last_mip = shown.value.preview.svt.layout.mips - 1;
+        let Command::Volume(action) = command else { return };
+        let Some(shown) = self.document.shown() else { return };
+        let last_mip = shown.value.built.mip_count() - 1;
         let view = &mut self.document.view;
         match action {
             Action::NextView => view.view = widgets::next_of(RaymarchView::value_variants(), view.view),
@@ -186,8 +183,8 @@ impl Workspace for VolumeWorkspace {
                 self.slice.view.pane.show_actual_size();
             }
             Action::Play => self.document.playback.toggle(),
-            Action::PreviousFrame => self.document.step_frame(&shown, -1),
-            Action::NextFrame => self.document.step_frame(&shown, 1),
+            Action::PreviousFrame => self.document.step_frame(&shown, Direction::Back),
+            Action::NextFrame => self.document.step_frame(&shown, Direction::Forward),
         }
     }
 

@@ -3,16 +3,23 @@
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::document::ShownVolume;
-use super::prepared::{Planned, PreparedVolume, VolumeRecipe};
+use super::prepared::{Planned, PreparedVolume, ShownVolume, VolumeRecipe};
 use crate::app::services::Services;
 use crate::app::tasks::derived::{ByIdentity, Derived};
-use crate::volume::SvtSettings;
-use crate::volume::cost::SvtBytes;
-use crate::volume::sequence::{Plan, Sequence};
+use crate::volume::{self, FrameCost, Sequence, SequencePlan, SvtSettings};
 
-/// Per frame, filled in as each is measured. `None` for one that can't be read.
-pub type FrameCosts = Arc<[OnceLock<Option<SvtBytes>>]>;
+#[derive(Clone, Copy)]
+pub enum Direction {
+    Back,
+    Forward,
+}
+
+/// All that the frames' costs depend on.
+#[derive(Clone, PartialEq)]
+struct CostKey {
+    plan: Planned,
+    settings: SvtSettings,
+}
 
 pub struct Playback {
     pub is_playing: bool,
@@ -21,13 +28,14 @@ pub struct Playback {
     pub budget: f32,
     /// Files that only happen to be numbered aren't all read until the user asks for their sequence.
     pub wants_plan: bool,
-    pub costs: Option<FrameCosts>,
     last_advance: Instant,
-    plan: Derived<ByIdentity<Sequence>, Plan>,
-    /// The plan last handed to the request. One that fails there isn't handed over again.
+    plan: Derived<ByIdentity<Sequence>, SequencePlan>,
+    /// The plan last handed to the recipe. One that fails there isn't handed over again.
     applied_plan: Option<Planned>,
-    costed: Option<(Planned, SvtSettings)>,
-    costing: Derived<(Planned, SvtSettings), ()>,
+    /// Per frame, filled in as each is measured.
+    costs: Arc<[OnceLock<FrameCost>]>,
+    costed: Option<CostKey>,
+    costing: Derived<CostKey, ()>,
     next: Derived<VolumeRecipe, PreparedVolume>,
 }
 
@@ -38,10 +46,10 @@ impl Default for Playback {
             frames_per_second: 24.0,
             budget: 30.0,
             wants_plan: false,
-            costs: None,
             last_advance: Instant::now(),
             plan: Derived::default(),
             applied_plan: None,
+            costs: Arc::default(),
             costed: None,
             costing: Derived::default(),
             next: Derived::default(),
@@ -52,9 +60,8 @@ impl Default for Playback {
 impl Playback {
     /// Another file has been opened.
     pub fn begin(&mut self, shown: &ShownVolume) {
-        let was_opened_whole = shown.key.source.file_name() != shown.value.file.file_name();
         *self = Self {
-            wants_plan: was_opened_whole,
+            wants_plan: was_opened_whole(shown),
             frames_per_second: self.frames_per_second,
             budget: self.budget,
             ..Self::default()
@@ -71,8 +78,8 @@ impl Playback {
         self.wants_plan = true;
     }
 
-    pub fn step(&mut self, recipe: &mut VolumeRecipe, shown: &ShownVolume, step: isize) {
-        if let Some(frame) = neighbour(recipe, shown, step) {
+    pub fn step(&mut self, recipe: &mut VolumeRecipe, shown: &ShownVolume, direction: Direction) {
+        if let Some(frame) = neighbour(recipe, shown, direction) {
             self.go_to(recipe, frame);
         }
     }
@@ -81,49 +88,69 @@ impl Playback {
         self.next.made_from(recipe).cloned()
     }
 
+    /// Per frame, and `None` for one that isn't measured yet. Empty until the measuring starts.
+    pub fn costs(&self) -> Vec<Option<FrameCost>> {
+        self.costs.iter().map(|cost| cost.get().copied()).collect()
+    }
+
     pub fn is_busy(&self) -> bool {
         self.plan.is_running() || self.costing.is_running()
     }
 
     pub fn update(&mut self, recipe: &mut VolumeRecipe, shown: &ShownVolume, services: &mut Services) {
-        let Some((sequence, _)) =
-            shown.value.sequence.as_ref().filter(|_| self.wants_plan && recipe.source == shown.key.source)
-        else {
+        let is_wanted = self.wants_plan && recipe.source == shown.key.source;
+        let Some(place) = shown.value.place.as_ref().filter(|_| is_wanted) else {
             self.forget_costs();
-            return self.is_playing = false;
+            self.is_playing = false;
+            return;
         };
-        let read = recipe.read;
-        self.plan.follow(services, sequence.clone(), "Timeline", move |sequence, progress| {
-            Plan::scan(sequence, &read, progress)
-        });
-        if self.plan.has_given_up(sequence) {
-            self.plan = Derived::default();
-            self.wants_plan = false;
-        }
-        let Some(plan) = self.plan.made_from(sequence).cloned() else { return self.forget_costs() };
-        if self.applied_plan.replace(plan.clone()).as_ref() != Some(&plan) {
-            // Opened whole, a sequence is best seen first at its fullest: frame 0 is often empty.
-            let is_whole = shown.key.source.file_name() != shown.value.file.file_name();
-            recipe.frame = recipe.frame.or(is_whole.then_some(plan.value.fullest));
+        let Some(plan) = self.scan(&place.sequence, shown, services) else {
+            self.forget_costs();
+            return;
+        };
+        if self.applied_plan.as_ref() != Some(&plan) {
+            self.applied_plan = Some(plan.clone());
             recipe.plan = Some(plan.clone());
+            // Opened whole, a sequence is best seen first at its fullest: frame 0 is often empty.
+            if recipe.frame.is_none() && was_opened_whole(shown) {
+                recipe.frame = Some(plan.value.fullest);
+            }
             services.ctx.request_repaint();
         }
         self.measure_costs(plan, shown, services);
         self.play(recipe, shown, services);
     }
 
+    /// The sequence's plan, once it is there.
+    fn scan(
+        &mut self,
+        sequence: &ByIdentity<Sequence>,
+        shown: &ShownVolume,
+        services: &mut Services,
+    ) -> Option<Planned> {
+        let read = shown.key.read;
+        self.plan.follow(services, sequence.clone(), "Timeline", move |sequence, progress| {
+            volume::scan_sequence(sequence, &read, progress)
+        });
+        if self.plan.has_given_up(sequence) {
+            self.plan = Derived::default();
+            self.wants_plan = false;
+        }
+        self.plan.made_from(sequence).cloned()
+    }
+
     fn measure_costs(&mut self, plan: Planned, shown: &ShownVolume, services: &mut Services) {
-        let key = (plan, shown.key.svt.clone());
-        if self.costed.replace(key.clone()).as_ref() != Some(&key) {
-            self.costs = Some(key.0.key.frames.iter().map(|_| OnceLock::new()).collect());
+        let key = CostKey { plan, settings: shown.key.svt.clone() };
+        if self.costed.as_ref() != Some(&key) {
+            self.costed = Some(key.clone());
+            self.costs = key.plan.key.frames.iter().map(|_| OnceLock::new()).collect();
             self.costing = Derived::default();
         }
-        let costs = self.costs.clone().unwrap_or_default();
-        let read = shown.key.read;
-        self.costing.follow(services, key.clone(), "Timeline", move |(plan, settings), progress| {
+        let costs = Arc::clone(&self.costs);
+        self.costing.follow(services, key.clone(), "Timeline", move |CostKey { plan, settings }, progress| {
             progress.begin("Measuring frames", costs.len())?;
-            for (frame, cost) in plan.key.frames.iter().zip(costs.iter()) {
-                let measured = plan.value.cost(&frame.source, &read, settings, &progress.for_step())?;
+            for (frame, cost) in plan.key.sources().zip(costs.iter()) {
+                let measured = volume::frame_cost(&plan.value, frame, settings, &progress.for_step())?;
                 cost.get_or_init(|| measured);
                 progress.advance(1)?;
             }
@@ -137,7 +164,7 @@ impl Playback {
 
     /// Costs that aren't kept up with the files and the settings must not stay on the chart.
     fn forget_costs(&mut self) {
-        self.costs = None;
+        self.costs = Arc::default();
         self.costed = None;
         self.costing = Derived::default();
     }
@@ -145,9 +172,13 @@ impl Playback {
     /// No frame is dropped: a sequence too heavy for its rate plays slower.
     fn play(&mut self, recipe: &mut VolumeRecipe, shown: &ShownVolume, services: &mut Services) {
         if !self.is_playing {
-            return self.next = Derived::default();
+            self.next = Derived::default();
+            return;
         }
-        let Some(frame) = neighbour(recipe, shown, 1).filter(|_| *recipe == shown.key) else { return };
+        if *recipe != shown.key {
+            return;
+        }
+        let Some(frame) = neighbour(recipe, shown, Direction::Forward) else { return };
         let upcoming = VolumeRecipe { frame: Some(frame), ..recipe.clone() };
         let current = shown.clone();
         let gpu = services.gpu.clone();
@@ -167,11 +198,19 @@ impl Playback {
     }
 }
 
+/// Whether the user opened a folder or a name with `#`, and not one frame.
+fn was_opened_whole(shown: &ShownVolume) -> bool {
+    shown.key.source.file_name() != shown.value.file().file_name()
+}
+
 /// The nearest frame that way that can be read, round and round.
-fn neighbour(recipe: &VolumeRecipe, shown: &ShownVolume, step: isize) -> Option<usize> {
-    let (sequence, index) = shown.value.sequence.as_ref()?;
-    let count = sequence.frames.len() as isize;
-    let from = recipe.frame.unwrap_or(*index) as isize;
-    let mut frames = (1..=count).map(|steps| (from + steps * step).rem_euclid(count) as usize);
+fn neighbour(recipe: &VolumeRecipe, shown: &ShownVolume, direction: Direction) -> Option<usize> {
+    let place = shown.value.place.as_ref()?;
+    let count = place.sequence.frames.len();
+    let from = recipe.frame.unwrap_or(place.index);
+    let mut frames = (1..=count).map(|steps| match direction {
+        Direction::Back => (from + count - steps) % count,
+        Direction::Forward => (from + steps) % count,
+    });
     frames.find(|frame| recipe.plan.as_ref().is_none_or(|plan| plan.value.is_readable.get(*frame) == Some(&true)))
 }

@@ -1,4 +1,4 @@
-//! A volume made ready to show: loaded, tiled, lit and uploaded.
+//! A volume made ready to show: read, tiled, lit and uploaded. Each stage is kept while its settings hold.
 
 use std::sync::Arc;
 
@@ -6,20 +6,21 @@ use crate::app::tasks::derived::{ByIdentity, Made, ReadsFiles};
 use crate::render::Gpu;
 use crate::render::volume::{LookTextures, SvtTextures};
 use crate::support::error::invalid;
-use crate::support::{InFile, Progress, Result, Source};
-use crate::volume::formats::{self, VolumeReadSettings};
-use crate::volume::preview::BuiltSvt;
-use crate::volume::sequence::{Plan, Sequence};
+use crate::support::{Progress, Result, Source};
 use crate::volume::shading::look::{Look, LookSettings};
-use crate::volume::svt::TrueMips;
-use crate::volume::{SvtSettings, Volume, bricks};
+use crate::volume::svt::{Svt, TrueMips};
+use crate::volume::{self, BuiltSvt, ReferenceVolume, Sequence, SequencePlan, SvtSettings, Volume, VolumeReadSettings};
+
+/// A prepared volume, with its recipe.
+pub type ShownVolume = ByIdentity<Made<VolumeRecipe, PreparedVolume>>;
 
 /// A sequence's plan, made from the sequence.
-pub type Planned = ByIdentity<Made<ByIdentity<Sequence>, Plan>>;
+pub type Planned = ByIdentity<Made<ByIdentity<Sequence>, SequencePlan>>;
 
-/// A sequence, and a frame's place in it.
-pub type InSequence = (ByIdentity<Sequence>, usize);
+/// What was prepared before, if a stage of it may still hold.
+type Earlier<'a> = Option<&'a Made<VolumeRecipe, PreparedVolume>>;
 
+/// All that a [`PreparedVolume`] depends on.
 #[derive(Clone, PartialEq)]
 pub struct VolumeRecipe {
     /// What the user opened. A new one, even of the same path, reads the files again.
@@ -43,6 +44,10 @@ impl VolumeRecipe {
     fn is_reload_of(&self, other: &Self) -> bool {
         self.source != other.source && self.is_of_same_path(other)
     }
+
+    fn has_look_of(&self, other: &Self) -> bool {
+        self.look == other.look && self.svt.channels == other.svt.channels
+    }
 }
 
 impl ReadsFiles for VolumeRecipe {
@@ -53,115 +58,151 @@ impl ReadsFiles for VolumeRecipe {
     }
 }
 
+/// Where a frame stands.
+pub struct PlaceInSequence {
+    pub sequence: ByIdentity<Sequence>,
+    pub index: usize,
+}
+
 pub struct PreparedVolume {
-    pub file: Source,
-    pub sequence: Option<InSequence>,
-    pub volume: Arc<Volume>,
-    pub preview: BuiltSvt,
-    pub reference: Option<Arc<TrueMips>>,
+    pub place: Option<PlaceInSequence>,
+    pub built: BuiltSvt,
+    pub reference: Option<ReferenceVolume>,
     pub textures: SvtTextures,
-    pub look: LookTextures,
+    pub look_textures: LookTextures,
     /// The look of the sequence's fullest frame, whose density and framing hold for every frame.
     held_look: Option<Arc<Look>>,
 }
 
 impl PreparedVolume {
-    pub fn make(
-        gpu: &Gpu,
-        recipe: &VolumeRecipe,
-        last: Option<&Made<VolumeRecipe, Self>>,
-        progress: &Progress,
-    ) -> Result<Self> {
-        let prepared = Self::from_stages(gpu, recipe, last, progress);
+    pub fn make(gpu: &Gpu, recipe: &VolumeRecipe, last: Earlier<'_>, progress: &Progress) -> Result<Self> {
+        let prepared = Stages { gpu, recipe, progress }.run(last);
         let Some(last) = last.filter(|last| recipe.is_reload_of(&last.key)) else { return prepared };
-        // A file caught half written may well have its first grids, and must not replace a whole one.
-        let was_whole = formats::damage(&last.value.volume).is_ok();
-        let is_as_whole = |prepared: Self| match formats::damage(&prepared.volume).in_file(&prepared.file) {
-            Err(damage) if was_whole => Err(damage),
-            _ => Ok(prepared),
-        };
-        prepared.and_then(is_as_whole).map_err(|error| invalid!("{error}. What was read before stays open."))
+        let reloaded = prepared.and_then(|prepared| prepared.unless_newly_damaged(&last.value));
+        reloaded.map_err(|error| invalid!("{error}. What was read before stays open."))
     }
 
-    /// Keeps each stage of `last` whose settings haven't changed.
-    fn from_stages(
-        gpu: &Gpu,
-        recipe: &VolumeRecipe,
-        last: Option<&Made<VolumeRecipe, Self>>,
-        progress: &Progress,
-    ) -> Result<Self> {
-        let last = last.filter(|last| last.key.source == recipe.source && last.key.read == recipe.read);
-        let (file, sequence) = locate(recipe, last.map(|last| &last.value))?;
-        let load = |file: &Source| match &recipe.plan {
-            Some(plan) => plan.value.load(file, &recipe.read, progress),
-            None => formats::load(file, &recipe.read, progress),
-        };
-        let largest_side = gpu.device.limits().max_texture_dimension_3d;
-        let build = |volume: &Volume, previous| {
-            BuiltSvt::fitted(volume, &recipe.svt, previous, largest_side, progress).in_file(&file)
-        };
-
-        let last = last.filter(|last| last.key.plan == recipe.plan);
-        let has_same_look = |last: &&Made<VolumeRecipe, Self>| {
-            last.key.look == recipe.look && last.key.svt.channels == recipe.svt.channels
-        };
-        let held_look = match (&recipe.plan, last.filter(has_same_look)) {
-            (None, _) => None,
-            (Some(_), Some(last)) => last.value.held_look.clone(),
-            (Some(plan), None) => {
-                let fullest = load(&plan.key.frames[plan.value.fullest].source)?;
-                Some(Arc::new(Look::fitted(&build(&fullest, None)?.mips, &recipe.look, fullest.z_up, None)?))
-            }
-        };
-
-        let last = last.filter(|last| last.key.frame == recipe.frame);
-        let volume = last.map_or_else(|| load(&file).map(Arc::new), |last| Ok(Arc::clone(&last.value.volume)))?;
-        let (preview, textures) = match last.filter(|last| last.key.svt == recipe.svt) {
-            Some(last) => (last.value.preview.clone(), last.value.textures.clone()),
-            None => {
-                let preview = build(&volume, last.map(|last| &last.value.preview))?;
-                progress.begin("Uploading", 1)?;
-                let textures = SvtTextures::upload(gpu, &preview.svt)?;
-                (preview, textures)
-            }
-        };
-        let look = match last.filter(|last| has_same_look(last) && Arc::ptr_eq(&last.value.preview.mips, &preview.mips))
-        {
-            Some(last) => last.value.look.clone(),
-            None => {
-                LookTextures::upload(gpu, Look::fitted(&preview.mips, &recipe.look, volume.z_up, held_look.as_deref())?)
-            }
-        };
-        let reference = match (last.filter(|last| last.key.reference == recipe.reference), &recipe.reference) {
-            (Some(last), _) => last.value.reference.clone(),
-            (None, None) => None,
-            (None, Some(source)) => {
-                let bricks =
-                    volume.bricks.as_ref().ok_or_else(|| invalid!("only an svt.json takes a source volume"))?;
-                let source_volume = formats::load(source, &recipe.read, progress)?;
-                Some(Arc::new(bricks::reference_mips(bricks, &source_volume, progress).in_file(&**source)?))
-            }
-        };
-        Ok(Self { file, sequence, volume, preview, reference, textures, look, held_look })
+    /// The file that is shown, which for a sequence is one frame.
+    pub fn file(&self) -> &Source {
+        &self.built.volume.file
     }
 
-    /// What samples are held against.
+    pub fn look(&self) -> &Look {
+        &self.look_textures.look
+    }
+
+    /// What samples are compared with.
     pub fn truth(&self) -> &Arc<TrueMips> {
-        self.reference.as_ref().unwrap_or(&self.preview.mips)
+        self.built.truth(self.reference.as_ref())
+    }
+
+    /// The texture, as part of a key.
+    pub fn svt_identity(&self) -> ByIdentity<Svt> {
+        ByIdentity(Arc::clone(&self.built.svt))
+    }
+
+    /// [`Self::truth`], as part of a key.
+    pub fn truth_identity(&self) -> ByIdentity<TrueMips> {
+        ByIdentity(Arc::clone(self.truth()))
+    }
+
+    /// A file caught half written may well have its first grids, and must not replace a whole one.
+    fn unless_newly_damaged(self, before: &Self) -> Result<Self> {
+        if before.built.volume.require_whole().is_ok() {
+            self.built.volume.require_whole()?;
+        }
+        Ok(self)
     }
 }
 
-/// The file to show, and where it stands in its sequence.
-fn locate(recipe: &VolumeRecipe, last: Option<&PreparedVolume>) -> Result<(Source, Option<InSequence>)> {
-    let (opened, sequence) = match last {
-        Some(last) => (last.file.clone(), last.sequence.as_ref().map(|(sequence, _)| sequence.clone())),
-        None => {
-            let files = Sequence::files_at(&recipe.source)?;
-            (files[0].clone(), Sequence::of(&files).or_else(|| Sequence::around(&files[0])).map(ByIdentity::new))
+struct Stages<'a> {
+    gpu: &'a Gpu,
+    recipe: &'a VolumeRecipe,
+    progress: &'a Progress,
+}
+
+impl Stages<'_> {
+    /// `last` is dropped at the first stage that it no longer serves.
+    fn run(&self, last: Earlier<'_>) -> Result<PreparedVolume> {
+        let recipe = self.recipe;
+        let last = last.filter(|last| last.key.source == recipe.source && last.key.read == recipe.read);
+        let (file, place) = self.locate(last)?;
+
+        let last = last.filter(|last| last.key.plan == recipe.plan);
+        let held_look = self.held_look(last)?;
+
+        let last = last.filter(|last| last.key.frame == recipe.frame);
+        let (built, textures) = self.texture(&file, last)?;
+        let look_textures = self.look(&built, held_look.as_deref(), last)?;
+        let reference = self.reference(&built, last)?;
+        Ok(PreparedVolume { place, built, reference, textures, look_textures, held_look })
+    }
+
+    /// The file to show, and where it stands in its sequence.
+    fn locate(&self, last: Earlier<'_>) -> Result<(Source, Option<PlaceInSequence>)> {
+        let (opened, sequence) = match last.map(|last| &last.value) {
+            Some(last) => (last.file().clone(), last.place.as_ref().map(|place| place.sequence.clone())),
+            None => {
+                let files = volume::find_files(&self.recipe.source)?;
+                (files[0].clone(), volume::find_sequence(&files).map(ByIdentity::new))
+            }
+        };
+        let Some(sequence) = sequence else { return Ok((opened, None)) };
+        let own_index = || sequence.sources().position(|frame| frame.file_name() == opened.file_name());
+        let index = self.recipe.frame.or_else(own_index).unwrap_or(0).min(sequence.frames.len() - 1);
+        Ok((sequence.frames[index].source.clone(), Some(PlaceInSequence { sequence, index })))
+    }
+
+    fn held_look(&self, last: Earlier<'_>) -> Result<Option<Arc<Look>>> {
+        let Some(plan) = &self.recipe.plan else { return Ok(None) };
+        if let Some(last) = last.filter(|last| last.key.has_look_of(self.recipe)) {
+            return Ok(last.value.held_look.clone());
         }
-    };
-    let Some(sequence) = sequence else { return Ok((opened, None)) };
-    let own_place = || sequence.frames.iter().position(|frame| frame.source.file_name() == opened.file_name());
-    let index = recipe.frame.or_else(own_place).unwrap_or(0).min(sequence.frames.len() - 1);
-    Ok((sequence.frames[index].source.clone(), Some((sequence, index))))
+        let fullest = self.open(&plan.key.frames[plan.value.fullest].source)?;
+        let look = volume::fit_look(&self.build(&fullest, None)?, &self.recipe.look, None)?;
+        Ok(Some(Arc::new(look)))
+    }
+
+    fn texture(&self, file: &Source, last: Earlier<'_>) -> Result<(BuiltSvt, SvtTextures)> {
+        let built = match last {
+            Some(last) if last.key.svt == self.recipe.svt => {
+                return Ok((last.value.built.clone(), last.value.textures.clone()));
+            }
+            Some(last) => self.build(&last.value.built.volume, Some(&last.value.built))?,
+            None => self.build(&self.open(file)?, None)?,
+        };
+        self.progress.begin("Uploading", 1)?;
+        let textures = SvtTextures::upload(self.gpu, &built.svt)?;
+        Ok((built, textures))
+    }
+
+    fn look(&self, built: &BuiltSvt, held: Option<&Look>, last: Earlier<'_>) -> Result<LookTextures> {
+        if let Some(last) = last
+            && last.key.has_look_of(self.recipe)
+            && Arc::ptr_eq(&last.value.built.mips, &built.mips)
+        {
+            return Ok(last.value.look_textures.clone());
+        }
+        Ok(LookTextures::upload(self.gpu, volume::fit_look(built, &self.recipe.look, held)?))
+    }
+
+    fn reference(&self, built: &BuiltSvt, last: Earlier<'_>) -> Result<Option<ReferenceVolume>> {
+        let Some(file) = &self.recipe.reference else { return Ok(None) };
+        if let Some(last) = last.filter(|last| last.key.reference == self.recipe.reference) {
+            return Ok(last.value.reference.clone());
+        }
+        volume::open_reference(built, file, &self.recipe.read, self.progress).map(Some)
+    }
+
+    fn open(&self, file: &Source) -> Result<Volume> {
+        match &self.recipe.plan {
+            Some(plan) => plan.value.open(file, self.progress),
+            None => volume::open(file, &self.recipe.read, self.progress),
+        }
+    }
+
+    fn build(&self, volume: &Volume, previous: Option<&BuiltSvt>) -> Result<BuiltSvt> {
+        let largest_side = self.gpu.device.limits().max_texture_dimension_3d;
+        volume::build_to_fit(volume, &self.recipe.svt, previous, largest_side, self.progress)
+    }
 }

@@ -6,20 +6,18 @@ use clap::Args;
 use glam::DVec3;
 
 use super::{PictureFile, with_gpu};
-use crate::cli::volume::{VolumeInput, reference};
+use crate::cli::volume::VolumeInput;
 use crate::cli::{print, progress_bar};
 use crate::project::source_at;
-use crate::render::Target;
 use crate::render::volume::{LookTextures, RaymarchSettings, Shot, SvtTextures, TruthTextures, VolumeRenderer};
-use crate::support::camera::Heading;
+use crate::render::{Gpu, Target};
+use crate::support::camera::{Camera, Heading};
 use crate::support::error::invalid;
 use crate::support::settings::parse;
-use crate::support::{InFile, Result, text};
-use crate::volume::preview::BuiltSvt;
-use crate::volume::sequence::Sequence;
+use crate::support::{InFile, Progress, Result, Source, text};
 use crate::volume::shading::look::{Look, LookSettings};
 use crate::volume::svt::Residency;
-use crate::volume::{Volume, formats};
+use crate::volume::{self, BuiltSvt, ReferenceVolume, Volume};
 
 #[derive(Args, Debug)]
 pub struct VolumePicture {
@@ -52,71 +50,93 @@ pub struct VolumePicture {
 
 impl VolumePicture {
     pub fn render(self) -> Result<()> {
-        let VolumeInput { file, svt: settings, read } = &self.input;
         let progress = &progress_bar::progress();
-        let source = &match &Sequence::files_at(&source_at(file))?[..] {
-            [only] => only.clone(),
-            several => {
-                return Err(invalid!("this is {}; name the one to draw", text::counted(several.len(), "volume")))
-                    .in_file(file.display());
-            }
-        };
-        self.picture.check(std::slice::from_ref(source))?;
-        let fit = |volume: &Volume, largest_side: u32| -> Result<(BuiltSvt, Look)> {
-            let preview = BuiltSvt::fitted(volume, settings, None, largest_side, progress).in_file(source)?;
-            let look = Look::fitted(&preview.mips, &self.look, volume.z_up, None).in_file(source)?;
-            Ok((preview, look))
-        };
-        // Nearly every volume fits every device, so it is built before this one's limit is known.
-        let load = || formats::load(source, read, progress).and_then(|volume| Ok((fit(&volume, u32::MAX)?, volume)));
-        let ((built, mut volume), gpu) = with_gpu(load)?;
-        let largest_side = gpu.device.limits().max_texture_dimension_3d;
-        let (preview, look) =
-            if built.0.svt.longest_side() <= largest_side { built } else { fit(&volume, largest_side)? };
-        let BuiltSvt { svt, mips, notes, .. } = &preview;
-        print::warn(source, formats::damage(&volume).err());
-        let last_mip = svt.layout.mips - 1;
-        print::warn(source, notes);
-        print::warn(
-            source,
-            self.raymarch
-                .mip
-                .filter(|mip| *mip > last_mip)
-                .map(|_| format!("Its last mip is {last_mip}, which is shown.")),
-        );
-        let look = LookTextures::upload(&gpu, look);
-        let reference = self
-            .reference
-            .as_deref()
-            .map(|path| reference(&volume, path, read, progress).in_file(source))
-            .transpose()?;
-        let view = self.raymarch.view;
-        let upload_truth =
-            || TruthTextures::upload(&gpu, svt, reference.as_ref().unwrap_or(mips), view.truth_precision(), progress);
-        let truth = view.needs_truth().then(upload_truth).transpose().in_file(source)?;
+        let file = self.only_file()?;
+        self.picture.check(std::slice::from_ref(&file))?;
 
-        let target = Target::new(&gpu, self.picture.size())?;
-        let mut orbit = look
-            .look
-            .framing(self.heading.map_or(Look::HEADING, |[yaw, pitch]| Heading { yaw, pitch }), target.aspect());
+        // Nearly every volume fits every device, so it is built before this one's limit is known.
+        let load = || self.fit(&volume::open(&file, &self.input.read, progress)?, u32::MAX, progress);
+        let (mut lit, gpu) = with_gpu(load)?;
+        let largest_side = gpu.device.limits().max_texture_dimension_3d;
+        if lit.built.svt.longest_side() > largest_side {
+            lit = self.fit(&lit.built.volume, largest_side, progress)?;
+        }
+        self.warn(&file, &lit.built);
+
+        let mut inputs = lit.built.volume.contents.inputs.clone();
+        let mut reference = None;
+        if let Some(path) = &self.reference {
+            let opened = volume::open_reference(&lit.built, &source_at(path), &self.input.read, progress)?;
+            inputs.extend_from_slice(&opened.inputs);
+            reference = Some(opened);
+        }
+        let target = self.draw(&gpu, lit, reference.as_ref(), progress)?;
+        self.picture.write(&inputs, &target.image(&gpu)?)
+    }
+
+    fn only_file(&self) -> Result<Source> {
+        let path = &self.input.file;
+        match &volume::find_files(&source_at(path))?[..] {
+            [only] => Ok(only.clone()),
+            several => {
+                let volumes = text::counted(several.len(), "volume");
+                Err(invalid!("this is {volumes}; name the one to draw")).in_file(path.display())
+            }
+        }
+    }
+
+    fn fit(&self, volume: &Volume, largest_side: u32, progress: &Progress) -> Result<LitSvt> {
+        let built = volume::build_to_fit(volume, &self.input.svt, None, largest_side, progress)?;
+        let look = volume::fit_look(&built, &self.look, None)?;
+        Ok(LitSvt { built, look })
+    }
+
+    fn warn(&self, file: &Source, built: &BuiltSvt) {
+        if let Err(damage) = built.volume.require_whole() {
+            print::to_stderr("warning", damage);
+        }
+        print::warn(file, built.notes());
+        let last_mip = built.mip_count() - 1;
+        if self.raymarch.mip.is_some_and(|mip| mip > last_mip) {
+            print::warn(file, [format!("Its last mip is {last_mip}, which is shown.")]);
+        }
+    }
+
+    fn camera(&self, look: &Look, aspect: f64) -> Camera {
+        let heading = self.heading.map_or(Look::HEADING, |[yaw, pitch]| Heading { yaw, pitch });
+        let mut orbit = look.framing(heading, aspect);
         orbit.target = self.target.map_or(orbit.target, DVec3::from);
         orbit.distance = self.distance.unwrap_or(orbit.distance);
-        let camera = orbit.camera(target.aspect());
-        let mut textures = SvtTextures::upload(&gpu, svt)?;
-        if let Some(megabytes) = settings.sampling.resident {
-            let viewpoint = look.look.viewpoint(&camera, target.size.y, self.raymarch.mip);
-            textures = textures.with_table(&gpu, &Residency::within_budget(svt, megabytes, &viewpoint).table);
-        }
-        let shot = Shot {
-            svt,
-            textures: &textures,
-            look: &look,
-            truth: truth.as_ref(),
-            sampling: settings.sampling,
-            settings: self.raymarch,
-        };
-        VolumeRenderer::new(&gpu).raymarch(&shot, &camera, target.size.y, &target, 0..target.size.y);
-        volume.inputs.extend(self.reference.as_deref().map(source_at));
-        self.picture.write(&volume.inputs, &target.image(&gpu)?)
+        orbit.camera(aspect)
     }
+
+    fn draw(&self, gpu: &Gpu, lit: LitSvt, reference: Option<&ReferenceVolume>, progress: &Progress) -> Result<Target> {
+        let LitSvt { built, look } = lit;
+        let svt = &built.svt;
+        let sampling = built.settings.sampling;
+        let view = self.raymarch.view;
+        let mut truth = None;
+        if view.needs_truth() {
+            let uploaded = TruthTextures::upload(gpu, svt, built.truth(reference), view.truth_precision(), progress);
+            truth = Some(uploaded.in_file(&built.volume.file)?);
+        }
+
+        let target = Target::new(gpu, self.picture.size())?;
+        let camera = self.camera(&look, target.aspect());
+        let mut textures = SvtTextures::upload(gpu, svt)?;
+        if let Some(megabytes) = sampling.resident {
+            let viewpoint = look.viewpoint(&camera, target.size.y, self.raymarch.mip);
+            textures = textures.with_table(gpu, &Residency::within_budget(svt, megabytes, &viewpoint).table);
+        }
+        let look = LookTextures::upload(gpu, look);
+        let shot =
+            Shot { svt, textures: &textures, look: &look, truth: truth.as_ref(), sampling, settings: self.raymarch };
+        VolumeRenderer::new(gpu).raymarch(&shot, &camera, target.size.y, &target, 0..target.size.y);
+        Ok(target)
+    }
+}
+
+struct LitSvt {
+    built: BuiltSvt,
+    look: Look,
 }

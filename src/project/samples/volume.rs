@@ -3,7 +3,7 @@
 use super::{Sample, file};
 use crate::project::asset::Asset;
 use crate::volume::SvtSettings;
-use crate::volume::svt::settings::{BorderFill, MipSource, Precision};
+use crate::volume::{BorderFill, MipSource, Precision};
 
 pub const SAMPLES: &[Sample] = &[
     Sample {

@@ -4,6 +4,8 @@ mod renderer;
 mod settings;
 mod shot;
 pub mod slices;
+#[cfg(test)]
+mod tests;
 mod textures;
 mod uniforms;
 mod variants;

@@ -11,12 +11,14 @@ use crate::support::error::invalid;
 use crate::support::limits::METADATA_BYTES;
 use crate::support::{Error, InFile, Progress, Result, Source, text};
 use crate::volume::grid::Transform;
+use crate::volume::grid::VolumeContents;
+use crate::volume::limits;
 use crate::volume::svt::{
     Attribute, COMPONENT_SUFFIXES, Channel, PageEntry, PageTable, Slot, Svt, SvtLayout, SvtPage, TexelFormat, TileUse,
 };
-use crate::volume::{Volume, limits};
 
-pub fn import(source: &Source, progress: &Progress) -> Result<Volume> {
+/// The texture, and what its tiles hold as grids.
+pub fn import(source: &Source, progress: &Progress) -> Result<(VolumeContents, Bricks)> {
     let description = read_description(source)?;
     let mut inputs = Vec::new();
     let mut read_texture = |name: &str, raw: Option<(UVec3, Texel)>| {
@@ -34,42 +36,45 @@ pub fn import(source: &Source, progress: &Progress) -> Result<Volume> {
     let mut attributes = Vec::new();
     let mut sizes = Vec::new();
     for spec in &description.attributes {
-        let raw = spec
-            .size
-            .zip(spec.format)
-            .map(|(size, format)| (size, Texel::Values(format, Attribute::lanes_for(spec.channels.len()))));
-        let texture = read_texture(&spec.file, raw)?;
+        let lanes = Attribute::lanes_for(spec.channels.len());
+        let texel = spec.format.map(|format| Texel::Values(format, lanes));
+        let texture = read_texture(&spec.file, spec.size.zip(texel))?;
         sizes.push(texture.size);
         attributes.push(attribute(spec, &specs, texture, description.atlas_mips).in_file(&spec.file)?);
     }
-    if sizes.iter().any(|size| *size != sizes[0])
-        || attributes.iter().any(|attribute| attribute.levels.len() != attributes[0].levels.len())
-    {
+    let sizes_differ = sizes.iter().any(|size| *size != sizes[0]);
+    let levels_differ = attributes.iter().any(|attribute| attribute.levels.len() != attributes[0].levels.len());
+    if sizes_differ || levels_differ {
         return Err(invalid!("its two atlases differ in size, but share one page table"));
     }
 
     let mut svt = assemble(&description, &table, sizes[0], attributes)?;
-    let first_inside = svt.inside_of_slot().min;
-    let backgrounds: Vec<f32> = (0..specs.len())
-        .map(|index| {
-            let in_slot_0 =
-                Some(svt.texel(index, 0, first_inside)).filter(|value| svt.has_background_tile() && value.is_finite());
-            specs[index].background.map(|value| value as f32).or(in_slot_0).unwrap_or(svt.channel(index).bias)
-        })
-        .collect();
-    svt.attributes
-        .iter_mut()
-        .flat_map(|attribute| &mut attribute.channels)
-        .zip(backgrounds)
-        .for_each(|(channel, value)| channel.background = value);
-
-    let rows =
-        description.transform.map(|[x, y, z]| DMat4::from_cols(x.into(), y.into(), z.into(), DVec4::W).transpose());
-    let transform = Transform::Affine(Transform::check(rows.map_or(DAffine3::IDENTITY, DAffine3::from_mat4))?);
-    let mips = truth::from_tiles(&mut svt, &specs, transform, progress)?;
+    set_backgrounds(&mut svt, &specs);
+    let mips = truth::from_tiles(&mut svt, &specs, transform(&description)?, progress)?;
     let grids = mips.channels.iter().map(|source| source.grid.clone()).collect();
-    let bricks = Some(Bricks { svt: Arc::new(svt), mips: Arc::new(mips) });
-    Ok(Volume { z_up: description.z_up, inputs, bricks, ..Volume::of(grids) })
+    let contents = VolumeContents { z_up: description.z_up, inputs, ..VolumeContents::new(grids) };
+    Ok((contents, Bricks { svt: Arc::new(svt), mips: Arc::new(mips) }))
+}
+
+/// As described, or else what the background tile holds, or else the bias.
+fn set_backgrounds(svt: &mut Svt, specs: &[ChannelSpec]) {
+    for (channel, spec) in specs.iter().enumerate() {
+        let in_slot_0 = svt.texel(channel, 0, svt.inside_of_slot().min);
+        let background = match spec.background {
+            Some(described) => described as f32,
+            None if svt.has_background_tile() && in_slot_0.is_finite() => in_slot_0,
+            None => svt.channel(channel).bias,
+        };
+        svt.channel_mut(channel).background = background;
+    }
+}
+
+fn transform(description: &SvtDescription) -> Result<Transform> {
+    let affine = match description.transform {
+        Some([x, y, z]) => DAffine3::from_mat4(DMat4::from_cols(x.into(), y.into(), z.into(), DVec4::W).transpose()),
+        None => DAffine3::IDENTITY,
+    };
+    Ok(Transform::Affine(Transform::check(affine)?))
 }
 
 fn read_description(source: &Source) -> Result<SvtDescription> {

@@ -2,19 +2,19 @@
 //! dump from another engine is described in it.
 
 mod description;
-mod earlier;
+pub mod earlier;
 mod export;
-mod frames;
+
 mod import;
 mod texture_file;
 mod truth;
 
 use std::sync::Arc;
 
-pub use export::{Exported, export};
-pub use frames::{FramesExport, subfolder_of};
-pub use import::import;
-pub use truth::reference_mips;
+pub use self::export::{ExportReport, ExportedVolume, SvtToExport, export};
+
+pub use self::import::import;
+pub use self::truth::reference_mips;
 
 use super::svt::{Svt, TrueMips};
 use crate::support::{Source, limits};

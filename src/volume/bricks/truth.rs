@@ -4,15 +4,14 @@ use std::sync::Arc;
 
 use glam::IVec3;
 
-use super::Bricks;
 use super::description::ChannelSpec;
 use crate::support::error::invalid;
 use crate::support::{Progress, Result};
 use crate::volume::grid::Transform;
 use crate::volume::grid::bounds::Bounds;
+use crate::volume::grid::{Grid, VolumeContents};
 use crate::volume::svt::settings::ChannelMapping;
 use crate::volume::svt::{ChannelSet, ChannelSource, Level, PageEntry, Svt, SvtPage, SvtSampler, TileUse, TrueMips};
-use crate::volume::{Grid, Volume};
 
 /// Each mip as its tiles' insides hold it. Also fills in what each slot holds, and each channel's range.
 pub(super) fn from_tiles(
@@ -108,31 +107,24 @@ fn level_of(svt: &Svt, channel: usize, mip: u32) -> Result<Level> {
     })
 }
 
-/// The mips of the volume that `bricks` were made from, on their layout and with their channels.
-pub fn reference_mips(bricks: &Bricks, source: &Volume, progress: &Progress) -> Result<TrueMips> {
-    let labels = |index: usize| {
-        bricks
-            .svt
-            .attributes
-            .get(index)
-            .into_iter()
-            .flat_map(|attribute| &attribute.channels)
-            .map(|channel| channel.label.clone())
-    };
-    let named = ChannelMapping { grid: None, attribute_a: labels(0).collect(), attribute_b: labels(1).collect() };
+/// The mips of the volume that `svt` was made from, on its layout and with its channels.
+pub fn reference_mips(svt: &Svt, source: &VolumeContents, progress: &Progress) -> Result<TrueMips> {
+    let channel_count = svt.channels().count();
     // A lone channel and a lone grid belong together, whatever each is called.
-    let is_lone = bricks.svt.channels().count() == 1 && source.grids.len() == 1;
-    let mut channels = ChannelSet::choose(source, &named)
-        .or_else(|error| if is_lone { ChannelSet::choose(source, &ChannelMapping::default()) } else { Err(error) })?;
+    let is_lone = channel_count == 1 && source.grids.len() == 1;
+    let mut channels = match ChannelSet::choose(source, &svt.channel_mapping()) {
+        Err(_) if is_lone => ChannelSet::choose(source, &ChannelMapping::default())?,
+        named => named?,
+    };
     // The first component of a vector, stored alone, goes by the vector's name.
-    for (sources, attribute) in channels.attributes.iter_mut().zip(&bricks.svt.attributes) {
+    for (sources, attribute) in channels.attributes.iter_mut().zip(&svt.attributes) {
         let is_described = |source: &ChannelSource| {
             source.component == 0 || attribute.channels.iter().any(|channel| channel.label == source.label)
         };
         sources.retain(is_described);
     }
-    if channels.iter().count() != bricks.svt.channels().count() {
+    if channels.iter().count() != channel_count {
         return Err(invalid!("its grids don't match the channels of the bricks one for one"));
     }
-    TrueMips::on_layout(channels, bricks.svt.layout, progress)
+    TrueMips::on_layout(channels, svt.layout, progress)
 }

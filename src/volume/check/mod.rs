@@ -1,23 +1,25 @@
 //! The report of `volume check`: what an SVT costs, how wrong it is, and why.
 
 mod cause;
+mod change;
 mod findings;
-mod quantisation;
+mod resampling;
 mod seam;
 
-pub use cause::SeamCause;
-pub use findings::Finding;
-pub use quantisation::QuantisationLoss;
-pub use seam::{Seam, SeamMeasurement};
 use serde::{Deserialize, Serialize};
 
-use super::SvtSettings;
-use super::cost::{self, SvtBytes};
-use super::svt::{Channel, SvtSampler, TrueMips};
+pub use self::cause::SeamCause;
+pub use self::change::SvtChange;
+pub use self::findings::{VolumeFinding, VolumeFindingKind};
+pub use self::seam::{Seam, SeamMeasurement};
+use super::cost::{QuantisationLoss, SvtBytes};
+use super::stages::{BuiltSvt, ReferenceVolume};
+use super::svt::{Channel, TrueMips};
 #[cfg(feature = "cli")]
 use crate::support::settings::parse::within;
 use crate::support::{Progress, Result};
 
+/// What fails a check.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct VolumeCheckSettings {
@@ -36,43 +38,38 @@ impl Default for VolumeCheckSettings {
     }
 }
 
-/// What is checked.
-pub struct Subject<'a> {
-    pub sampler: SvtSampler<'a>,
-    /// For another engine's bricks, what the insides of their tiles hold.
-    pub truth: &'a TrueMips,
-    /// For another engine's bricks, the source volume.
-    pub reference: Option<&'a TrueMips>,
-    /// What remedies start from. `None` for bricks, which no setting changes.
-    pub settings: Option<&'a SvtSettings>,
-}
-
+/// What a check measured, and what it found.
 #[derive(Debug, Serialize)]
 pub struct VolumeReport {
     /// The entries that aren't empty, per mip.
     pub pages: Vec<usize>,
+    /// The texture's size.
     pub bytes: SvtBytes,
+    /// How wrong it is at worst.
     pub errors: WorstErrors,
-    /// Per channel.
+    /// What each channel loses in being stored.
     pub quantisation: Vec<QuantisationLoss>,
+    /// How near rounding brings a sample to reading another tile.
     pub coordinates: CoordinateMargin,
     /// Faults first, and the worst of them first.
-    pub findings: Vec<Finding>,
+    pub findings: Vec<VolumeFinding>,
     #[serde(skip)]
-    pub measurement: SeamMeasurement,
+    pub(crate) measurement: SeamMeasurement,
 }
 
 /// The worst over all mips, as shares of the value range.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct WorstErrors {
+    /// Between a sample through the page table and one of the true volume, both quantised alike.
     pub seam: f32,
+    /// Between a voxel and its texel.
     pub quantisation: f32,
     /// The seam error against the source volume, where one was given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference: Option<f32>,
 }
 
-/// In texels.
+/// How far atlas coordinates are off, and may be, in texels.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct CoordinateMargin {
     /// The most that rounding moves an atlas coordinate.
@@ -82,79 +79,93 @@ pub struct CoordinateMargin {
 }
 
 impl VolumeReport {
-    pub fn of(subject: &Subject<'_>, check: &VolumeCheckSettings, progress: &Progress) -> Result<Self> {
-        let Subject { sampler, truth, reference, .. } = subject;
-        let svt = sampler.svt;
-        let source = reference.unwrap_or(truth);
-        let settings = &subject
-            .settings
-            .cloned()
-            .unwrap_or_else(|| SvtSettings { sampling: sampler.settings, ..SvtSettings::default() });
-        let measurement = SeamMeasurement::of(sampler, truth, progress)?;
-        let against_reference =
-            reference.map(|reference| SeamMeasurement::of(sampler, reference, progress)).transpose()?;
-        progress.begin("Measuring quantisation", 1)?;
-        let losses: Vec<QuantisationLoss> = svt
-            .channels()
-            .enumerate()
-            .map(|(index, coding)| QuantisationLoss::of(source, index, coding, svt.layout.mips))
-            .collect();
-        let bytes = SvtBytes::of(svt, truth);
-        let errors = WorstErrors {
-            seam: measurement.worst(),
-            quantisation: losses.iter().map(|loss| loss.worst).fold(0.0, f32::max),
-            reference: against_reference.as_ref().map(SeamMeasurement::worst),
+    /// Whether no finding is a fault.
+    pub fn passes(&self) -> bool {
+        !self.findings.iter().any(|finding| finding.fails)
+    }
+
+    pub(crate) fn measure(
+        built: &BuiltSvt,
+        reference: Option<&ReferenceVolume>,
+        settings: &VolumeCheckSettings,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let svt = &built.svt;
+        let sampler = built.sampler();
+        let measurement = SeamMeasurement::new(&sampler, &built.mips, progress)?;
+        let against_reference = match reference {
+            Some(reference) => Some(SeamMeasurement::new(&sampler, &reference.mips, progress)?),
+            None => None,
         };
 
-        let mut seams: Vec<&Seam> = measurement.seams.iter().filter(|seam| seam.error > check.threshold).collect();
-        // Borders were judged above. Another engine may round the other way, which is no fault.
-        let is_new = |seam: &&Seam| {
-            matches!(seam.cause, SeamCause::WrongTile | SeamCause::MissingTile)
-                && seam.error > check.threshold + 2.0 * errors.quantisation
+        progress.begin("Measuring quantisation", 1)?;
+        let loss_of = |(index, coding): (usize, &Channel)| {
+            QuantisationLoss::measure(built.truth(reference), index, coding, svt.layout.mips)
         };
-        seams.extend(against_reference.iter().flat_map(|measurement| &measurement.seams).filter(is_new));
-        let mut findings = findings::of_seams(&seams, settings);
-        findings.extend(losses.iter().filter_map(|loss| findings::of_loss(loss, settings)));
-        findings.extend(check.budget.and_then(|budget| findings::of_budget(bytes.streamed, budget, settings)));
-        if subject.settings.is_some_and(|settings| !settings.unit_range) {
-            findings.extend(plain_import(truth));
-        }
-        if subject.settings.is_none() {
-            findings
-                .iter_mut()
-                .for_each(|finding| _ = finding.change.take_if(|cured| cured.sampling == sampler.settings));
-        }
-        findings.sort_by(|a, b| b.fails.cmp(&a.fails).then(b.size.total_cmp(&a.size)));
-        Ok(Self {
-            pages: cost::pages_per_mip(&svt.table),
+        let quantisation: Vec<QuantisationLoss> = svt.channels().enumerate().map(loss_of).collect();
+
+        let mut report = Self {
+            pages: (0..svt.layout.mips).map(|mip| svt.table.occupied(mip).count()).collect(),
+            bytes: SvtBytes::measure(svt, &built.mips),
+            errors: WorstErrors {
+                seam: measurement.worst(),
+                quantisation: quantisation.iter().map(|loss| loss.worst).fold(0.0, f32::max),
+                reference: against_reference.as_ref().map(SeamMeasurement::worst),
+            },
+            quantisation,
             coordinates: CoordinateMargin {
                 rounding: sampler.rounding_error(),
                 slack: (f64::from(svt.border) - 0.5).max(0.0),
             },
-            bytes,
-            errors,
-            quantisation: losses,
-            findings,
+            findings: Vec::new(),
             measurement,
-        })
+        };
+        report.findings = report.diagnose(built, against_reference.as_ref(), settings);
+        Ok(report)
     }
 
-    pub fn passes(&self) -> bool {
-        !self.findings.iter().any(|finding| finding.fails)
+    fn diagnose(
+        &self,
+        built: &BuiltSvt,
+        against_reference: Option<&SeamMeasurement>,
+        settings: &VolumeCheckSettings,
+    ) -> Vec<VolumeFinding> {
+        let mut seams: Vec<&Seam> =
+            self.measurement.seams.iter().filter(|seam| seam.error > settings.threshold).collect();
+        if let Some(against_reference) = against_reference {
+            // Borders were judged above. Another engine may round the other way, which is no fault.
+            let threshold = settings.threshold + 2.0 * self.errors.quantisation;
+            let is_inside = |seam: &Seam| matches!(seam.cause, SeamCause::WrongTile | SeamCause::MissingTile);
+            seams.extend(against_reference.seams.iter().filter(|seam| is_inside(seam) && seam.error > threshold));
+        }
+
+        let mut found = findings::from_seams(&seams);
+        found.extend(self.quantisation.iter().filter_map(findings::from_loss));
+        if let Some(megabytes) = settings.budget {
+            found.extend(findings::from_budget(&self.bytes, megabytes));
+        }
+        if !built.is_imported() && !built.settings.unit_range {
+            found.extend(plain_import_findings(&built.mips));
+        }
+        for finding in &mut found {
+            finding.change = finding.change.filter(|change| change.has_effect_on(built));
+        }
+        found.sort_by(|a, b| b.fails.cmp(&a.fails).then(b.size.total_cmp(&a.size)));
+        found
     }
 }
 
 /// Nobody imports a velocity or a distance as unorm8, so only scalar fog is asked about.
-fn plain_import(truth: &TrueMips) -> impl Iterator<Item = Finding> {
-    let fog = truth
-        .channels
-        .iter()
-        .enumerate()
-        .filter(|(_, source)| !source.grid.is_level_set && source.grid.tree.components == 1);
-    let codings = fog
-        .map(|(index, source)| (index, Channel::unit_range(source)))
-        .filter(|(_, coding)| coding.range[0] < 0.0 || coding.range[1] > 1.0);
-    codings.filter_map(|(index, coding)| {
-        findings::of_plain_import(&QuantisationLoss::of(truth, index, &coding, 1), coding.range)
-    })
+fn plain_import_findings(truth: &TrueMips) -> Vec<VolumeFinding> {
+    let mut found = Vec::new();
+    for (index, source) in truth.channels.iter().enumerate() {
+        let is_fog = !source.grid.is_level_set && source.grid.tree.components == 1;
+        let coding = Channel::unit_range(source);
+        let [low, high] = coding.range;
+        if is_fog && (low < 0.0 || high > 1.0) {
+            let loss = QuantisationLoss::measure(truth, index, &coding, 1);
+            found.extend(findings::from_plain_import(&loss, coding.range));
+        }
+    }
+    found
 }

@@ -10,7 +10,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::cause::{self, SeamCause, Texels};
+use super::cause::{self, Evidence, PageTexels, SeamCause};
+use super::resampling::Resampling;
 use crate::support::{Progress, Result};
 use crate::volume::grid::bounds::Bounds;
 use crate::volume::svt::{Lookup, PageEntry, Slot, SvtPage, SvtSampler, TrueMips};
@@ -23,20 +24,24 @@ const RUN: usize = 64;
 /// Where a page's samples are most wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Seam {
+    /// The cell of the page table.
     pub page: SvtPage,
+    /// Where in the atlas its entry points.
     pub slot: Slot,
     /// The mip that was sampled: the page's own, unless the mips were made from the atlas.
     pub mip: u32,
+    /// The channel's number, A's before B's.
     pub channel: usize,
     /// In index space, where voxel i has its centre at i + 0.5.
     pub position: DVec3,
     /// As a share of the channel's range.
     pub error: f32,
+    /// Why it is wrong.
     #[serde(skip)]
     pub cause: SeamCause,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct SeamMeasurement {
     /// One for each page and mip with any error, worst first.
     pub seams: Vec<Seam>,
@@ -45,19 +50,22 @@ pub struct SeamMeasurement {
 
 impl SeamMeasurement {
     /// Measures every page of every mip.
-    pub fn of(sampler: &SvtSampler<'_>, truth: &TrueMips, progress: &Progress) -> Result<Self> {
-        let pages: Vec<(SvtPage, u32)> =
+    pub fn new(sampler: &SvtSampler<'_>, truth: &TrueMips, progress: &Progress) -> Result<Self> {
+        let pages: Vec<SampledPage> =
             (0..truth.layout.mips).flat_map(|mip| pages_to_check(sampler, truth, mip)).collect();
         progress.begin("Measuring seams", pages.len())?;
-        let measure = |probe: &mut Probe<'_>, (page, mip): &(SvtPage, u32)| {
-            let seams = (0..sampler.svt.channels().count()).filter_map(|channel| probe.page(*page, *mip, channel));
-            let worst = seams.max_by(|a, b| a.error.total_cmp(&b.error));
+        let measure = |probe: &mut Probe<'_>, page: &SampledPage| {
+            let channels = 0..sampler.svt.channels().count();
+            let errors = channels.filter_map(|channel| probe.measure(*page, channel));
+            let worst = errors.max_by(|a, b| a.error.total_cmp(&b.error));
             progress.advance(1).map(|()| worst).transpose()
         };
-        let mut seams: Vec<Seam> =
+        let mut errors: Vec<PageError> =
             pages.par_iter().map_init(|| Probe::new(*sampler, truth), measure).flatten().collect::<Result<_>>()?;
-        seams.sort_by(|a, b| b.error.total_cmp(&a.error));
-        cause::settle_doubts(&mut seams);
+        errors.sort_by(|a, b| b.error.total_cmp(&a.error));
+
+        let in_doubt = cause::likelier_border_fault(errors.iter().map(|error| error.evidence));
+        let seams = errors.iter().map(|error| error.to_seam(sampler, in_doubt)).collect();
         Ok(Self { seams, pages_checked: pages.len() })
     }
 
@@ -67,16 +75,43 @@ impl SeamMeasurement {
     }
 }
 
+/// A page, and the mip at which it is sampled.
+#[derive(Clone, Copy)]
+struct SampledPage {
+    page: SvtPage,
+    mip: u32,
+}
+
+/// A [`Seam`] whose cause may yet depend on the other pages.
+struct PageError {
+    sampled: SampledPage,
+    channel: usize,
+    position: DVec3,
+    error: f32,
+    evidence: Evidence,
+}
+
+impl PageError {
+    fn to_seam(&self, sampler: &SvtSampler<'_>, in_doubt: SeamCause) -> Seam {
+        let Self { sampled: SampledPage { page, mip }, channel, position, error, evidence } = *self;
+        let cause = match evidence {
+            Evidence::Certain(cause) => cause,
+            Evidence::ZeroOrClampedBorder => in_doubt,
+        };
+        Seam { page, slot: sampler.table.entry(page).slot(), mip, channel, position, error, cause }
+    }
+}
+
 /// Every page that has a tile or that the true data reaches. All others read slot 0 and should be
 /// background, so one of them stands for the rest.
-fn pages_to_check(sampler: &SvtSampler<'_>, truth: &TrueMips, mip: u32) -> Vec<(SvtPage, u32)> {
+fn pages_to_check(sampler: &SvtSampler<'_>, truth: &TrueMips, mip: u32) -> Vec<SampledPage> {
     let table_mip = if sampler.svt.has_atlas_mips() { 0 } else { mip };
     let mut pages = truth.pages_near_data(table_mip, 1);
     let near: FxHashSet<SvtPage> = pages.iter().copied().collect();
     pages.extend(sampler.table.occupied(table_mip).map(|(page, _)| page).filter(|page| !near.contains(page)));
     let mut all = truth.layout.pages_at(table_mip).cells().map(|index| SvtPage { mip: table_mip, index });
     pages.extend(all.find(|page| !near.contains(page) && sampler.table.entry(*page) == PageEntry::EMPTY));
-    pages.into_iter().map(|page| (page, mip)).collect()
+    pages.into_iter().map(|page| SampledPage { page, mip }).collect()
 }
 
 /// One thread's buffers.
@@ -93,70 +128,70 @@ impl<'a> Probe<'a> {
         Self { sampler, truth, values: Vec::new(), true_texels: Vec::new(), stored_texels: Vec::new() }
     }
 
-    fn page(&mut self, page: SvtPage, mip: u32, channel: usize) -> Option<Seam> {
+    /// `None` if every sample of the page is right.
+    fn measure(&mut self, sampled: SampledPage, channel: usize) -> Option<PageError> {
+        let SampledPage { page, mip } = sampled;
         let svt = self.sampler.svt;
-        let layout = self.sampler.svt.layout;
+        let layout = svt.layout;
         let entry = self.sampler.table.entry(page);
         let voxels = layout.voxels_of(page);
         let position_at = |offset: DVec3| layout.to_index_space(voxels.min.as_dvec3() + offset, page.mip);
-        let seam = |offset: DVec3, error: f32, cause: SeamCause| Seam {
-            page,
-            slot: entry.slot(),
-            mip,
-            channel,
-            position: position_at(offset),
-            error,
-            cause,
-        };
-        if svt.tile_in(entry.slot()).is_none()
-            || (entry != PageEntry::EMPTY && !(page.mip..layout.mips).contains(&entry.mip()))
-        {
-            return Some(seam(DVec3::splat(f64::from(layout.tile) / 2.0), 1.0, SeamCause::BadEntry));
+
+        let has_possible_mip = entry == PageEntry::EMPTY || (page.mip..layout.mips).contains(&entry.mip());
+        if svt.tile_in(entry.slot()).is_none() || !has_possible_mip {
+            let position = position_at(DVec3::splat(f64::from(layout.tile) / 2.0));
+            let evidence = Evidence::Certain(SeamCause::BadEntry);
+            return Some(PageError { sampled, channel, position, error: 1.0, evidence });
         }
 
         let is_own_tile = mip == page.mip && entry.mip() <= page.mip;
-        let mut texel_fault = None;
-        if is_own_tile {
-            let inside = svt.texels_of(entry.slot()).grown(-(svt.border as i32));
-            self.gather(channel, (mip, voxels.grown(1)), (entry, 0, inside.grown(1)));
-            if self.stored_texels != self.true_texels {
-                let texels =
-                    Texels { svt, coding: svt.channel(channel), stored: &self.stored_texels, truth: &self.true_texels };
-                texel_fault = Some(texels.cause(entry));
-            } else if !self.sampler.settings.moves_samples() {
-                return None;
-            }
+        let is_on_lattice = is_own_tile && !self.sampler.settings.moves_samples();
+        let wrong_texels = if is_own_tile { self.compare_texels(page, entry, channel) } else { None };
+        if is_on_lattice && wrong_texels.is_none() {
+            return None;
         }
 
         // The axes don't depend on each other, so probes down the diagonal give the coordinates along all three.
-        let is_on_lattice = is_own_tile && !self.sampler.settings.moves_samples();
-        let halves =
-            (0..=2 * layout.tile).filter(|half| !is_on_lattice || half % 2 == 1 || half % (2 * layout.tile) == 0);
-        let offsets: Vec<f64> =
-            halves.map(|half| (f64::from(half) / 2.0).clamp(HAIR, f64::from(layout.tile) - HAIR)).collect();
+        let offsets = probe_offsets(layout.tile, is_on_lattice);
         let lookups: Vec<Lookup> =
             offsets.iter().map(|offset| self.sampler.look_up(position_at(DVec3::splat(*offset)), mip)).collect();
         let (worst, error) = self.worst_of(&lookups, mip, channel);
-        let cause = match texel_fault {
-            _ if entry.mip() > page.mip => SeamCause::Streaming,
-            _ if mip != page.mip => SeamCause::AtlasMips,
-            Some(cause) => cause,
-            None => SeamCause::of_displacements(&lookups, svt.border),
+        if error == 0.0 {
+            return None;
+        }
+        let evidence = if entry.mip() > page.mip {
+            Evidence::Certain(SeamCause::Streaming)
+        } else if mip != page.mip {
+            Evidence::Certain(SeamCause::AtlasMips)
+        } else {
+            wrong_texels.unwrap_or_else(|| Evidence::Certain(cause::from_displacements(&lookups, svt.border)))
         };
-        (error > 0.0).then(|| seam(worst.to_array().map(|index| offsets[index as usize]).into(), error, cause))
+        let offset = DVec3::from(worst.to_array().map(|index| offsets[index as usize]));
+        Some(PageError { sampled, channel, position: position_at(offset), error, evidence })
     }
 
-    /// Fills both buffers of texels: with a box of a true mip, and with a box of a level of the atlas.
-    fn gather(
-        &mut self,
-        channel: usize,
-        (mip, voxels): (u32, Bounds),
-        (entry, level, texels): (PageEntry, u32, Bounds),
-    ) {
+    /// `None` if the texels that the page's samples read are all as they should be.
+    fn compare_texels(&mut self, page: SvtPage, entry: PageEntry, channel: usize) -> Option<Evidence> {
         let svt = self.sampler.svt;
-        let coding = self.sampler.svt.channel(channel);
+        let inside = svt.texels_of(entry.slot()).grown(-(svt.border as i32));
+        self.gather_truth(channel, page.mip, svt.layout.voxels_of(page).grown(1));
+        self.gather_stored(channel, entry, 0, inside.grown(1));
+        if self.stored_texels == self.true_texels {
+            return None;
+        }
+        Some(PageTexels::decode(svt, svt.channel(channel), &self.stored_texels, &self.true_texels).evidence(entry))
+    }
+
+    /// Fills `true_texels` with a box of a true mip.
+    fn gather_truth(&mut self, channel: usize, mip: u32, voxels: Bounds) {
         self.truth.level(channel, mip).gather(voxels, &mut self.values);
-        coding.encode(&self.values, &mut self.true_texels);
+        self.sampler.svt.channel(channel).encode(&self.values, &mut self.true_texels);
+    }
+
+    /// Fills `stored_texels` with a box of a level of the atlas, as a page with this entry reads it.
+    fn gather_stored(&mut self, channel: usize, entry: PageEntry, level: u32, texels: Bounds) {
+        let svt = self.sampler.svt;
+        let coding = svt.channel(channel);
         if entry == PageEntry::EMPTY && !svt.has_background_tile() {
             coding.encode(&vec![coding.background; texels.cell_count() as usize], &mut self.stored_texels);
         } else {
@@ -169,69 +204,34 @@ impl<'a> Probe<'a> {
         let coding = self.sampler.svt.channel(channel);
         let in_atlas = Resampling::at(lookups.iter().map(|lookup| lookup.atlas_position));
         let in_truth = Resampling::at(lookups.iter().map(|lookup| lookup.position / f64::from(1 << mip)));
-        self.gather(channel, (mip, in_truth.cells), (lookups[0].entry, lookups[0].atlas_level, in_atlas.cells));
-        let stored = coding.decoded(&self.stored_texels);
-        let truth = coding.decoded(&self.true_texels);
-        let mut errors = in_atlas.apply(stored);
-        let truth = in_truth.apply(truth);
-        errors.iter_mut().zip(truth).for_each(|(error, truth)| *error = (*error - truth).abs());
-        // Magnitudes order as their bits do, with NaN above all. As signed numbers, they compare in vectors.
-        let errors: &[i32] = bytemuck::cast_slice(&errors);
-        let worst_of_runs: Vec<i32> = errors.chunks(RUN).map(|run| run.iter().copied().fold(0, i32::max)).collect();
-        let worst = worst_of_runs.iter().copied().fold(0, i32::max);
-        let find = |errors: &[i32]| errors.iter().position(|error| *error == worst).unwrap_or_default();
-        let start = find(&worst_of_runs) * RUN;
-        let index = start + find(&errors[start..]);
-        let error = Some(f32::from_bits(worst.cast_unsigned()) / coding.span())
-            .filter(|error| error.is_finite())
-            .unwrap_or(1.0);
-        (Bounds::cube(IVec3::ZERO, lookups.len() as u32).cell_at(index), error)
-    }
-}
-
-/// Trilinear samples at every combination of some coordinates, worked out one axis after another.
-struct Resampling {
-    /// The cells that the samples read.
-    cells: Bounds,
-    /// For each coordinate, the lower of its two cells, counted from the first, and the upper one's weight.
-    taps: Vec<(IVec3, glam::Vec3)>,
-}
-
-impl Resampling {
-    fn at(positions: impl Iterator<Item = DVec3> + Clone) -> Self {
-        let low = |position: DVec3| (position - 0.5).floor();
-        let cells = positions
-            .clone()
-            .map(|position| Bounds::cube(low(position).as_ivec3(), 2))
-            .fold(Bounds::EMPTY, Bounds::union);
-        let tap = |position: DVec3| (low(position).as_ivec3() - cells.min, (position - 0.5 - low(position)).as_vec3());
-        Self { cells, taps: positions.map(tap).collect() }
-    }
-
-    /// `values` cover [`Self::cells`]. Both they and the samples have x fastest.
-    fn apply(&self, mut values: Vec<f32>) -> Vec<f32> {
-        let mut run = 1;
-        for (axis, side) in self.cells.size().as_usizevec3().to_array().into_iter().enumerate() {
-            let mut resampled = Vec::with_capacity(values.len() / side * self.taps.len());
-            for line in values.chunks_exact(run * side) {
-                if run == 1 {
-                    let sample = |(cell, weight): &(IVec3, glam::Vec3)| {
-                        let low = line[cell.x as usize];
-                        let high = line[cell.x as usize + 1];
-                        low + (high - low) * weight.x
-                    };
-                    resampled.extend(self.taps.iter().map(sample));
-                    continue;
-                }
-                for (cell, weight) in &self.taps {
-                    let (low, high) = line[cell[axis] as usize * run..][..2 * run].split_at(run);
-                    let weight = weight[axis];
-                    resampled.extend(low.iter().zip(high).map(|(low, high)| low + (high - low) * weight));
-                }
-            }
-            values = resampled;
-            run = run * self.taps.len();
+        self.gather_truth(channel, mip, in_truth.cells);
+        self.gather_stored(channel, lookups[0].entry, lookups[0].atlas_level, in_atlas.cells);
+        let mut errors = in_atlas.apply(coding.decoded(&self.stored_texels));
+        let true_samples = in_truth.apply(coding.decoded(&self.true_texels));
+        for (error, truth) in errors.iter_mut().zip(true_samples) {
+            *error = (*error - truth).abs();
         }
-        values
+        let index = index_of_largest(&errors);
+        let share = errors[index] / coding.span();
+        let probe = Bounds::cube(IVec3::ZERO, lookups.len() as u32).cell_at(index);
+        (probe, if share.is_finite() { share } else { 1.0 })
     }
+}
+
+/// Along a page's side: its faces and the texels' centres, and off the lattice the points between them too.
+fn probe_offsets(tile: u32, is_on_lattice: bool) -> Vec<f64> {
+    let is_needed = |half: &u32| !is_on_lattice || half % 2 == 1 || half.is_multiple_of(2 * tile);
+    let halves = (0..=2 * tile).filter(is_needed);
+    halves.map(|half| (f64::from(half) / 2.0).clamp(HAIR, f64::from(tile) - HAIR)).collect()
+}
+
+/// The first of the largest. Magnitudes order as their bits do, with NaN above all, and as signed numbers they
+/// compare in vectors.
+fn index_of_largest(magnitudes: &[f32]) -> usize {
+    let bits: &[i32] = bytemuck::cast_slice(magnitudes);
+    let largest_of_runs: Vec<i32> = bits.chunks(RUN).map(|run| run.iter().copied().fold(0, i32::max)).collect();
+    let largest = largest_of_runs.iter().copied().fold(0, i32::max);
+    let find = |bits: &[i32]| bits.iter().position(|bits| *bits == largest).unwrap_or_default();
+    let start = find(&largest_of_runs) * RUN;
+    start + find(&bits[start..])
 }

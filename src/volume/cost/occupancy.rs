@@ -12,7 +12,7 @@ use crate::volume::svt::TrueMips;
 pub struct Occupancy(pub FxHashMap<IVec3, Leaf>);
 
 impl Occupancy {
-    pub fn of(truth: &TrueMips, mip: u32) -> Self {
+    pub fn measure(truth: &TrueMips, mip: u32) -> Self {
         let mut bricks: FxHashMap<IVec3, Leaf> = FxHashMap::default();
         for level in truth.levels_at(mip) {
             let occupied: Vec<_> = level.occupied_bricks().collect();

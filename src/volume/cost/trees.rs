@@ -9,12 +9,17 @@ use crate::volume::grid::tree::{Leaf, VoxelTree};
 /// A pointer, or an octree node's child mask with the place of its first child.
 const WORD: u64 = 4;
 
+pub struct OctreeBytes {
+    pub svo: u64,
+    pub svdag: u64,
+}
+
 /// The bytes of a sparse voxel octree and of a sparse voxel DAG.
 ///
 /// The octree has a word and a texel for each inner node, and a texel for each voxel. The DAG (Kämpe,
 /// Sintorn and Assarsson, 2013) stores equal subtrees of the shape once: 4³ voxels are 64 bits, and a node
 /// above is a word and a pointer for each child. Values don't repeat, so they stay a texel for each voxel.
-pub fn octree_bytes(occupancy: &Occupancy, texel_bytes: u64) -> [u64; 2] {
+pub fn octree_bytes(occupancy: &Occupancy, texel_bytes: u64) -> OctreeBytes {
     let mut inner_nodes = 0;
     let mut dag_bytes = 0;
     // Each node of the current level, with a number that equal subtrees share.
@@ -34,22 +39,24 @@ pub fn octree_bytes(occupancy: &Occupancy, texel_bytes: u64) -> [u64; 2] {
         let lowest = level.iter().map(|(position, _)| *position).fold(IVec3::MAX, IVec3::min).min(IVec3::ZERO);
         let mut parents: FxHashMap<IVec3, [usize; 8]> = FxHashMap::default();
         for (position, number) in level.iter().map(|(position, number)| (position - lowest, *number)) {
-            parents.entry(position >> 1).or_default()[(position & 1_i32).dot(IVec3::new(1, 2, 4)) as usize] = number;
+            let octant = (position & 1_i32).dot(IVec3::new(1, 2, 4)) as usize;
+            let children = parents.entry(position >> 1).or_default();
+            children[octant] = number;
         }
         let mut distinct: FxHashMap<[usize; 8], usize> = FxHashMap::default();
-        let mut numbered = |children: [usize; 8]| {
+        level.clear();
+        for (position, children) in parents {
             let next = distinct.len() + 1;
-            *distinct.entry(children).or_insert(next)
-        };
-        level = parents.into_iter().map(|(position, children)| (position, numbered(children))).collect();
+            level.push((position, *distinct.entry(children).or_insert(next)));
+        }
         inner_nodes += level.len() as u64;
-        dag_bytes += distinct
-            .keys()
-            .map(|children| WORD * (1 + children.iter().filter(|child| **child != 0).count() as u64))
-            .sum::<u64>();
+        for children in distinct.keys() {
+            let pointers = children.iter().filter(|child| **child != 0).count() as u64;
+            dag_bytes += WORD * (1 + pointers);
+        }
     }
     let values = occupancy.voxels() * texel_bytes;
-    [inner_nodes * (WORD + texel_bytes) + values, dag_bytes + values]
+    OctreeBytes { svo: inner_nodes * (WORD + texel_bytes) + values, svdag: dag_bytes + values }
 }
 
 /// A brick's eight 4³ cubes, each with the bit of (x, y, z) at `16x + 4y + z`.
@@ -74,13 +81,9 @@ pub fn nanovdb_bytes(tree: &VoxelTree) -> u64 {
         if tree.components == 1 { [64, 2144, 33_856, 270_400] } else { [96, 6272, 66_624, 532_544] };
     let parents = |side: u32| {
         let tiles = tree.tiles.iter().filter(|tile| tile.side < side).map(|tile| tile.origin);
-        tree.leaves
-            .iter()
-            .map(|leaf| leaf.origin)
-            .chain(tiles)
-            .map(|origin| origin >> side.ilog2())
-            .collect::<FxHashSet<IVec3>>()
-            .len() as u64
+        let children = tree.leaves.iter().map(|leaf| leaf.origin).chain(tiles);
+        let parents: FxHashSet<IVec3> = children.map(|origin| origin >> side.ilog2()).collect();
+        parents.len() as u64
     };
     let root_entries = parents(4096) + tree.tiles.iter().filter(|tile| tile.side == 4096).count() as u64;
     GRID_AND_TREE

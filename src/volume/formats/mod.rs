@@ -6,21 +6,20 @@ mod grid_name;
 mod input;
 mod nanovdb;
 mod nrrd;
+pub mod numbering;
 mod raw;
 mod scalar;
 mod slices;
 mod vdb;
 
-use glam::{IVec3, UVec2, UVec3};
-pub use scalar::Scalar;
+use glam::{UVec2, UVec3};
 use serde::{Deserialize, Serialize};
 
-use super::grid::bounds::Bounds;
-use super::grid::crop;
-use super::{Volume, bricks};
+pub use self::scalar::Scalar;
+use super::grid::VolumeContents;
 use crate::support::error::invalid;
 use crate::support::settings::parse;
-use crate::support::{InFile, Progress, Result, Source};
+use crate::support::{Progress, Result, Source};
 use crate::texture::images;
 
 /// Those that mean a volume and nothing else. Images and JSON can be volumes too.
@@ -62,52 +61,20 @@ fn sides_in_name<const N: usize>(source: &Source) -> Option<[u32; N]> {
         .rfind(|sides| !sides.contains(&0))
 }
 
-/// Whether this is a volume, though its kind may be another subject's too.
-pub fn claims(source: &Source) -> bool {
-    if source.is_folder() {
-        return source.files_around().is_ok_and(|files| {
-            files.iter().any(|file| has_volume_extension(file) || file.file_name() == bricks::FILE_NAME)
-        });
-    }
-    has_volume_extension(source) || bricks::is_description(source)
-}
-
 pub fn has_volume_extension(source: &Source) -> bool {
     EXTENSIONS.contains(&source.extension().as_str())
 }
 
-/// Loads every grid that can be read. Fails if damage leaves none.
-pub fn load(source: &Source, settings: &VolumeReadSettings, progress: &Progress) -> Result<Volume> {
-    let mut volume = source.read_unchanged(|| read(source, settings, progress))?;
-    if volume.grids.is_empty() {
-        damage(&volume).in_file(source)?;
-    }
-    if let Some(corners) = settings.region {
-        if volume.bricks.is_some() {
-            return Err(invalid!("an svt.json is read whole; leave out --region")).in_file(source);
-        }
-        let [a, b] = [&corners[..3], &corners[3..]].map(IVec3::from_slice);
-        let crop = |grid| crop::cropped(grid, Bounds { min: a.min(b), max: a.max(b) });
-        volume.grids = volume.grids.iter().map(crop).collect::<Result<_>>().in_file(source)?;
-    }
-    volume.inputs.push(source.clone());
-    Ok(volume)
-}
-
-fn read(source: &Source, settings: &VolumeReadSettings, progress: &Progress) -> Result<Volume> {
-    source.byte_len()?;
+/// Reads every grid that can be read, and lists the others as skipped.
+pub fn read(source: &Source, settings: &VolumeReadSettings, progress: &Progress) -> Result<VolumeContents> {
     if source.is_folder() {
-        let files = source.files_around()?;
-        return match files.iter().find(|file| file.file_name() == bricks::FILE_NAME) {
-            Some(description) => load(description, settings, progress),
-            None => slices::read_folder(files, progress),
-        };
+        return slices::read_folder(source.files_around()?, progress);
     }
     match source.extension().as_str() {
         "vdb" => vdb::read(source, progress),
         "nvdb" => nanovdb::read(source, progress),
         "nrrd" | "nhdr" => nrrd::read(source, progress),
-        "json" => bricks::import(source, progress),
+
         image if images::EXTENSIONS.contains(&image) => slices::read_flipbook(source, settings, progress),
         other if other == "raw" || settings.dims.is_some() => raw::read(source, settings, progress),
         _ => Err(invalid!(
@@ -115,11 +82,4 @@ fn read(source: &Source, settings: &VolumeReadSettings, progress: &Progress) -> 
             EXTENSIONS.join(", .")
         )),
     }
-}
-
-/// An error that names the damaged grids, if there are any.
-pub fn damage(volume: &Volume) -> Result<()> {
-    let damaged = volume.skipped.iter().filter(|grid| grid.damaged);
-    let causes: Vec<String> = damaged.map(|grid| format!("grid {:?}: {}", grid.name, grid.reason)).collect();
-    if causes.is_empty() { Ok(()) } else { Err(invalid!("{}", causes.join("; "))) }
 }

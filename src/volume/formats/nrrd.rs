@@ -14,7 +14,7 @@ use crate::support::source::Reader;
 use crate::support::source::text_file::TextFile;
 use crate::support::{Error, Progress, Result, Source};
 use crate::volume::grid::Transform;
-use crate::volume::{Grid, Volume};
+use crate::volume::grid::{Grid, VolumeContents};
 
 /// Real headers are a few hundred bytes, or with diffusion gradients a few thousand.
 const LONGEST_HEADER: u64 = 1 << 20;
@@ -24,7 +24,7 @@ const DATA_FILE: &str = "datafile";
 /// By name, in lower case and without spaces, since both spellings are allowed.
 struct Header(FxHashMap<String, String>);
 
-pub fn read(source: &Source, progress: &Progress) -> Result<Volume> {
+pub fn read(source: &Source, progress: &Progress) -> Result<VolumeContents> {
     let mut reader = source.open()?;
     let header = Header::read(&mut reader)?;
     let mut inputs = Vec::new();
@@ -46,7 +46,7 @@ pub fn read(source: &Source, progress: &Progress) -> Result<Volume> {
     let tree = Dense { bytes: &bytes, scalar, size, components }.to_tree(progress)?;
     let grid = Grid { transform: Transform::Affine(header.transform()?), ..Grid::new(dense::GRID_NAME, tree) };
     // Every named space is a patient's or a scanner's, with z towards the head.
-    Ok(Volume { z_up: header.field("space").is_some(), inputs, ..Volume::of(vec![grid]) })
+    Ok(VolumeContents { z_up: header.field("space").is_some(), inputs, ..VolumeContents::new(vec![grid]) })
 }
 
 impl Header {

@@ -4,9 +4,10 @@ use super::dense::{self, Dense};
 use super::{Scalar, VolumeReadSettings, sides_in_name};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result, Source, text};
-use crate::volume::{Grid, Volume, limits};
+use crate::volume::grid::{Grid, VolumeContents};
+use crate::volume::limits;
 
-pub fn read(source: &Source, settings: &VolumeReadSettings, progress: &Progress) -> Result<Volume> {
+pub fn read(source: &Source, settings: &VolumeReadSettings, progress: &Progress) -> Result<VolumeContents> {
     let no_size = || {
         invalid!("a raw volume needs its size: give --dims XxYxZ, or put it in the name, as in head_256x256x128.raw")
     };
@@ -30,7 +31,7 @@ pub fn read(source: &Source, settings: &VolumeReadSettings, progress: &Progress)
         ));
     };
     let bytes = source.read_slab(limits::DENSE_BYTES)?;
-    Ok(Volume::of(vec![Grid::new(
+    Ok(VolumeContents::new(vec![Grid::new(
         dense::GRID_NAME,
         Dense { bytes: &bytes, scalar, size, components: 1 }.to_tree(progress)?,
     )]))

@@ -7,14 +7,14 @@ use image::{DynamicImage, FlatSamples, GenericImageView};
 use rayon::prelude::*;
 
 use super::dense::{self, Dense};
+use super::numbering::{Grouping, NumberedName};
 use super::{Scalar, VolumeReadSettings, sides_in_name};
 use crate::support::error::invalid;
 use crate::support::slab::Slab;
 use crate::support::{InFile, Progress, Result, Source, text};
 use crate::texture::images;
-use crate::volume::sequence::NumberedName;
-use crate::volume::sequence::grouping::Grouping;
-use crate::volume::{Grid, Volume};
+
+use crate::volume::grid::{Grid, VolumeContents};
 
 const LANE_NAMES: [&str; 4] = ["red", "green", "blue", "alpha"];
 
@@ -24,7 +24,7 @@ struct Slice<'a> {
     top_left: UVec2,
 }
 
-pub fn read_flipbook(source: &Source, settings: &VolumeReadSettings, progress: &Progress) -> Result<Volume> {
+pub fn read_flipbook(source: &Source, settings: &VolumeReadSettings, progress: &Progress) -> Result<VolumeContents> {
     let no_layout = || {
         invalid!(
             "a flipbook needs its columns and rows: give --flipbook CxR, or put them in the name, as in smoke_8x8.png"
@@ -47,9 +47,9 @@ pub fn read_flipbook(source: &Source, settings: &VolumeReadSettings, progress: &
     to_volume(&(0..cells.element_product()).map(slice).collect::<Vec<_>>(), cell, progress)
 }
 
-pub fn read_folder(mut inputs: Vec<Source>, progress: &Progress) -> Result<Volume> {
+pub fn read_folder(mut inputs: Vec<Source>, progress: &Progress) -> Result<VolumeContents> {
     inputs.retain(|file| images::EXTENSIONS.contains(&file.extension().as_str()));
-    inputs.sort_by_cached_key(|file| (NumberedName::of(file).map(|name| name.number), file.file_name()));
+    inputs.sort_by_cached_key(|file| (NumberedName::parse(file).map(|name| name.number), file.file_name()));
     let (files, note) = without_strays(&inputs);
     let no_slices = || invalid!("there is no volume here: looked for svt.json, numbered volume files and slice images");
     let first = UVec2::from(images::decode(files.first().ok_or_else(no_slices)?)?.dimensions());
@@ -66,12 +66,12 @@ pub fn read_folder(mut inputs: Vec<Source>, progress: &Progress) -> Result<Volum
     };
     let images: Vec<DynamicImage> = files.par_iter().map(decode).collect::<Result<_>>()?;
     let slices: Vec<Slice<'_>> = images.iter().map(|image| Slice { image, top_left: UVec2::ZERO }).collect();
-    Ok(Volume { inputs, notes: note.into_iter().collect(), ..to_volume(&slices, first, progress)? })
+    Ok(VolumeContents { inputs, notes: note.into_iter().collect(), ..to_volume(&slices, first, progress)? })
 }
 
 /// Where at least half of the images are numbered alike, the others would shift them, and a note names those.
 fn without_strays(images: &[Source]) -> (Vec<Source>, Option<String>) {
-    let grouping = Grouping::of(images);
+    let grouping = Grouping::from_files(images);
     let Some((slices, others)) = grouping.sequences.split_first() else { return (images.to_vec(), None) };
     if 2 * slices.frames.len() < images.len() {
         return (images.to_vec(), None);
@@ -83,7 +83,7 @@ fn without_strays(images: &[Source]) -> (Vec<Source>, Option<String>) {
 }
 
 /// A grid for each lane that says something new. If there is one, it is the density.
-fn to_volume(slices: &[Slice<'_>], sides: UVec2, progress: &Progress) -> Result<Volume> {
+fn to_volume(slices: &[Slice<'_>], sides: UVec2, progress: &Progress) -> Result<VolumeContents> {
     let size = sides.extend(slices.len() as u32);
     let values_of = |lane: usize| {
         let mut values = Slab::zeroed(size.as_usizevec3().element_product())?;
@@ -107,7 +107,7 @@ fn to_volume(slices: &[Slice<'_>], sides: UVec2, progress: &Progress) -> Result<
         tree.blocks.par_iter_mut().for_each(|block| *block = block.map(|value| value / f32::from(u16::MAX)));
         Ok(Grid::new(if lanes.len() == 1 { dense::GRID_NAME } else { LANE_NAMES[*lane] }, tree))
     };
-    Ok(Volume::of(lanes.iter().map(grid).collect::<Result<_>>()?))
+    Ok(VolumeContents::new(lanes.iter().map(grid).collect::<Result<_>>()?))
 }
 
 impl Slice<'_> {

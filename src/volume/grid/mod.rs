@@ -13,12 +13,12 @@ use glam::{DAffine3, DMat3, DVec3};
 use serde::Serialize;
 
 use self::bounds::Bounds;
-use self::tree::{LeafBlock, Tile, VoxelTree};
-use crate::support::Result;
+use self::tree::{Leaf, LeafBlock, Tile, VoxelTree};
 use crate::support::error::invalid;
+use crate::support::{Result, Source};
 
 #[derive(Clone, Debug, Default)]
-pub struct Volume {
+pub struct VolumeContents {
     /// In file order.
     pub grids: Vec<Grid>,
     pub skipped: Vec<SkippedGrid>,
@@ -27,20 +27,21 @@ pub struct Volume {
     /// Whether the program that wrote the file has z up.
     pub z_up: bool,
     /// Every file that was read.
-    pub inputs: Vec<crate::support::Source>,
-    /// For an `svt.json`, the texture itself. The grids are then what its tiles hold.
-    pub bricks: Option<super::bricks::Bricks>,
+    pub inputs: Vec<Source>,
 }
 
-impl Volume {
-    pub fn of(grids: Vec<Grid>) -> Self {
+impl VolumeContents {
+    pub fn new(grids: Vec<Grid>) -> Self {
         Self { grids, ..Self::default() }
     }
 }
 
+/// A grid of the file that wasn't read.
 #[derive(Clone, Debug, Serialize)]
 pub struct SkippedGrid {
+    /// As the file has it.
     pub name: String,
+    /// Why it wasn't read, for the user.
     pub reason: String,
     /// False for a sound grid of a kind that isn't a volume.
     #[serde(skip)]
@@ -158,7 +159,7 @@ impl Grid {
         let mut block = *self.tree.block(leaf, component);
         let leaf = &self.tree.leaves[leaf];
         let all_finite = block.iter().fold(true, |finite, value| finite & value.is_finite());
-        if !all_finite || leaf.active != crate::volume::grid::tree::Leaf::ALL_ACTIVE {
+        if !all_finite || leaf.active != Leaf::ALL_ACTIVE {
             for (offset, value) in block.iter_mut().enumerate() {
                 *value = self.rendered(component, *value, leaf.is_active(offset));
             }
@@ -174,7 +175,7 @@ impl Grid {
         }
         // A level set that was clipped has inside voxels that no active band encloses.
         let tiles = self.tree.tiles.iter().filter(|tile| tile.value[0] < 0.0).map(Tile::bounds);
-        tiles.chain(self.tree.leaves.iter().map(crate::volume::grid::tree::Leaf::bounds)).fold(active, Bounds::union)
+        tiles.chain(self.tree.leaves.iter().map(Leaf::bounds)).fold(active, Bounds::union)
     }
 
     pub fn extent(&self) -> Extent {

@@ -18,7 +18,7 @@ pub struct SamplePoint {
 
 impl SamplePoint {
     /// The centre of a voxel of a mip, counted from the origin.
-    pub fn of_voxel(layout: &SvtLayout, voxel: IVec3, mip: u32) -> Self {
+    pub fn at_voxel(layout: &SvtLayout, voxel: IVec3, mip: u32) -> Self {
         Self { position: layout.to_index_space(voxel.as_dvec3() + 0.5, mip), mip }
     }
 }
@@ -52,7 +52,7 @@ pub struct TracedTexel {
 }
 
 impl SampleTrace {
-    pub fn of(sampler: &SvtSampler<'_>, truth: &TrueMips, channel: usize, pick: SamplePoint) -> Self {
+    pub fn new(sampler: &SvtSampler<'_>, truth: &TrueMips, channel: usize, pick: SamplePoint) -> Self {
         let svt = sampler.svt;
         let lookup = sampler.look_up(pick.position, pick.mip);
         // A tile that stands in for a finer one is streaming, not bleeding: it is held against its own mip.
@@ -133,7 +133,7 @@ impl PickRay<'_> {
                 position: layout.to_index_space(position, 0),
                 mip: self.viewpoint.mip_at(distance).min(layout.mips - 1),
             };
-            let trace = SampleTrace::of(&self.sampler, self.truth, channel, pick);
+            let trace = SampleTrace::new(&self.sampler, self.truth, channel, pick);
 
             // Seams peak on faces, so the ray stops just before and just after each.
             let side = f64::from(layout.tile << trace.lookup.page.mip);

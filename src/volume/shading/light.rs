@@ -36,7 +36,7 @@ pub struct Cloud {
 }
 
 impl Cloud {
-    pub fn of(mips: &TrueMips, channel: usize, data: Bounds) -> Self {
+    pub fn from_channel(mips: &TrueMips, channel: usize, data: Bounds) -> Self {
         let data = if data.is_empty() { Bounds::cube(IVec3::ZERO, 1) } else { data };
         let bounds_at = |mip: u32| data.coarser(1 << mip).grown(1);
         let fits = |mip: &u32| {
@@ -48,7 +48,7 @@ impl Cloud {
         let mut densities = Vec::new();
         level.gather(bounds_at(mip), &mut densities);
 
-        let source = mips.channels.iter().nth(channel).unwrap_or(mips.channels.first());
+        let source = mips.channels.source(channel);
         let per_unit = peak_deviation(source.grid.rendered_range(source.component), level.background).recip();
         for value in &mut densities {
             *value = if source.grid.is_level_set {
@@ -90,7 +90,7 @@ impl Cloud {
         points.map(|point| point * f64::from(1 << self.mip)).collect()
     }
 
-    pub fn shadows(&self, [sun, sky]: [DVec3; 2], extinction: f32) -> Shadows {
+    pub fn shadows(&self, sun: DVec3, sky: DVec3, extinction: f32) -> Shadows {
         let (sun, sky) = rayon::join(|| self.optical_depths(sun, extinction), || self.optical_depths(sky, extinction));
         let depths =
             sun.par_iter().zip(sky).map(|(sun, sky)| [*sun, sky].map(|depth| f16::from_f32(depth.min(1e4)))).collect();
@@ -106,9 +106,9 @@ impl Cloud {
         let mut depths = vec![0.0; self.densities.len()];
         // The depth behind each voxel of the slice before, inside a rim of zeroes.
         let rim = 2;
-        let pitch = width + 4;
-        let mut before = vec![0.0_f32; pitch * (height + 4)];
-        let mut behind = vec![0.0_f32; pitch * (height + 4)];
+        let pitch = width + 2 * rim;
+        let mut before = vec![0.0_f32; pitch * (height + 2 * rim)];
+        let mut behind = vec![0.0_f32; pitch * (height + 2 * rim)];
         for slice in sweep.slices() {
             for v in 0..height {
                 for u in 0..width {
@@ -130,7 +130,8 @@ impl Cloud {
 
 /// How far a channel's values get from its background; never 0.
 pub fn peak_deviation([low, high]: [f32; 2], background: f32) -> f32 {
-    Some((background - low).max(high - background)).filter(|peak| peak.is_normal()).unwrap_or(1.0)
+    let peak = (background - low).max(high - background);
+    if peak.is_normal() { peak } else { 1.0 }
 }
 
 /// The cloud as slices across the axis nearest to a direction.

@@ -1,7 +1,7 @@
 //! How a volume is shown with nothing tuned: which channel is smoke and which is fire, how dense it
 //! is, where it stands, and how it shadows itself.
 
-use glam::{DAffine3, DMat3, DVec2, DVec3};
+use glam::{DAffine3, DMat3, DVec2, DVec3, IVec3};
 use serde::{Deserialize, Serialize};
 
 use super::light::{Cloud, Shadows};
@@ -10,7 +10,8 @@ use crate::support::error::invalid;
 use crate::support::{Result, text};
 use crate::volume::grid::bounds::Bounds;
 use crate::volume::grid::tree::LEAF_SIDE;
-use crate::volume::svt::{Level, SvtLayout, SvtPage, SvtViewpoint, TrueMips};
+use crate::volume::stages::BuiltSvt;
+use crate::volume::svt::{ChannelSet, Level, SvtLayout, SvtPage, SvtViewpoint, TrueMips};
 
 /// Towards the sun, with y up.
 pub const SUN: DVec3 = DVec3::new(-0.62, 0.7, 0.3544);
@@ -54,7 +55,7 @@ pub struct Look {
     /// The voxels that hold data, from the SVT's origin.
     pub data: Bounds,
     /// A voxel in the midst of what is framed, for slices to start at.
-    pub middle: glam::IVec3,
+    pub middle: IVec3,
     /// Extinction per unit of the scene where the channel is farthest from its background.
     pub extinction: f32,
     /// Between samples, in voxels of the mip that is sampled. A small volume fills the view, so it gets shorter steps.
@@ -69,71 +70,64 @@ impl Look {
     pub const HEADING: Heading = Heading { yaw: -28.0, pitch: -14.0 };
 
     /// With `held`, the look of another frame of the sequence, density and framing stay as they are there.
-    pub fn fitted(mips: &TrueMips, settings: &LookSettings, z_up: bool, held: Option<&Self>) -> Result<Self> {
-        let sources: Vec<_> = mips.channels.iter().collect();
-        let find = |label: &String| {
-            let labels = || sources.iter().map(|source| &source.label);
-            labels()
-                .position(|other| other == label)
-                .ok_or_else(|| invalid!("the SVT has no channel {label:?}, only {}", text::list(labels())))
+    pub fn fitted(built: &BuiltSvt, settings: &LookSettings, held: Option<&Self>) -> Result<Self> {
+        let mips = &*built.mips;
+        let channel = match &settings.channel {
+            Some(label) => channel_named(&mips.channels, label)?,
+            None => 0,
         };
-        let channel = settings.channel.as_ref().map(find).transpose()?.unwrap_or(0);
-        let source = sources[channel];
-        let emission = match &settings.emission {
-            Some(label) if label == NO_EMISSION => None,
-            Some(label) => Some(find(label)?),
-            None => GLOWING
-                .iter()
-                .find_map(|name| sources.iter().position(|source| source.label.to_lowercase().contains(name))),
+        let emission = match settings.emission.as_deref() {
+            Some(NO_EMISSION) => None,
+            Some(label) => Some(channel_named(&mips.channels, label)?),
+            None => glowing_channel(&mips.channels),
         };
+        let grid = &mips.channels.source(channel).grid;
 
-        let up = settings.up.unwrap_or(if z_up { UpAxis::Z } else { UpAxis::Y });
-        let upright =
-            if up == UpAxis::Z { DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y) } else { DMat3::IDENTITY };
+        let up = settings.up.unwrap_or(if built.volume.contents.z_up { UpAxis::Z } else { UpAxis::Y });
+        let upright = match up {
+            UpAxis::Y => DMat3::IDENTITY,
+            UpAxis::Z => DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y),
+        };
         // A grid's transform has voxel centres at whole numbers, where an SVT has them at halves.
         let to_index = DAffine3::from_translation(mips.layout.origin.as_dvec3() - 0.5);
-        let voxels_to_scene = DAffine3::from_mat3(upright) * source.grid.transform.index_to_world() * to_index;
+        let voxels_to_scene = DAffine3::from_mat3(upright) * grid.transform.index_to_world() * to_index;
 
         let data = mips.channels.bounds().map(|voxel| voxel - mips.layout.origin);
         let focus = focus(mips, data);
         let step = (focus.size().max_element() as f32 / 128.0).clamp(0.25, 1.0);
-        let cloud = Cloud::of(mips, channel, focus);
+        let cloud = Cloud::from_channel(mips, channel, focus);
         let towards = |direction: DVec3| voxels_to_scene.matrix3.inverse() * direction.normalize();
-        let extinction =
-            held.map_or_else(|| cloud.fitted_extinction(towards(DVec3::Z), towards(DVec3::X)), |held| held.extinction);
-        let shadows = cloud.shadows([towards(SUN), towards(DVec3::Y)], extinction);
-        let in_scene = |voxel: DVec3| voxels_to_scene.transform_point3(voxel);
-        let outline = match (held, source.grid.held) {
-            (Some(held), _) => held.outline.clone(),
-            (None, Some(extent)) if !extent.bounds.is_empty() => {
-                let whole = mips.channels.held_bounds().map(|voxel| voxel - mips.layout.origin);
-                box_corners(whole.min.as_dvec3(), whole.max.as_dvec3() + 1.0).map(in_scene).into()
-            }
-            (None, _) => {
-                let flames = emission
-                    .filter(|emission| *emission != channel)
-                    .map(|emission| Cloud::of(mips, emission, focus).outline());
-                let seen: Vec<DVec3> = cloud.outline().into_iter().chain(flames.into_iter().flatten()).collect();
-                // A handful of voxels is a blur that reaches well past their centres.
-                let around = if focus.is_empty() { Bounds::cube(glam::IVec3::ZERO, 1) } else { focus.grown(1) };
-                let whole = box_corners(around.min.as_dvec3(), around.max.as_dvec3() + 1.0);
-                if seen.len() < 64 { whole.to_vec() } else { seen }.into_iter().map(in_scene).collect()
+        let extinction = match held {
+            Some(held) => held.extinction,
+            None => cloud.fitted_extinction(towards(DVec3::Z), towards(DVec3::X)),
+        };
+        let shadows = cloud.shadows(towards(SUN), towards(DVec3::Y), extinction);
+
+        let outline = match held {
+            Some(held) => held.outline.clone(),
+            None => {
+                let points = outline(mips, &cloud, channel, emission, focus);
+                points.into_iter().map(|point| voxels_to_scene.transform_point3(point)).collect()
             }
         };
-        let middle = held
-            .map_or(if focus.is_empty() { glam::IVec3::ZERO } else { (focus.min + focus.max) / 2 }, |held| held.middle);
+        let middle = match held {
+            Some(held) => held.middle,
+            None if focus.is_empty() => IVec3::ZERO,
+            None => (focus.min + focus.max) / 2,
+        };
+        let is_surface = grid.is_level_set;
         Ok(Self {
-            outline,
-            middle,
-            step,
             channel,
             emission,
-            is_surface: source.grid.is_level_set,
+            is_surface,
             up,
             voxels_to_scene,
             data,
+            middle,
             extinction,
+            step,
             shadows,
+            outline,
         })
     }
 
@@ -164,6 +158,35 @@ impl Look {
     pub fn framing(&self, heading: Heading, aspect: f64) -> Orbit {
         Orbit::framing(&self.outline, heading, aspect)
     }
+}
+
+fn channel_named(channels: &ChannelSet, label: &str) -> Result<usize> {
+    let labels = || channels.iter().map(|source| &source.label);
+    let position = labels().position(|other| other == label);
+    position.ok_or_else(|| invalid!("the SVT has no channel {label:?}, only {}", text::list(labels())))
+}
+
+fn glowing_channel(channels: &ChannelSet) -> Option<usize> {
+    GLOWING.iter().find_map(|name| channels.iter().position(|source| source.label.to_lowercase().contains(name)))
+}
+
+/// Points around what is dense enough to see, in voxels from the SVT's origin. `cloud` is that of `channel`.
+fn outline(mips: &TrueMips, cloud: &Cloud, channel: usize, emission: Option<usize>, focus: Bounds) -> Vec<DVec3> {
+    const FEWEST_POINTS: usize = 64;
+    let corners_of = |voxels: Bounds| box_corners(voxels.min.as_dvec3(), voxels.max.as_dvec3() + 1.0).to_vec();
+    let in_all_frames = mips.channels.source(channel).grid.held;
+    if in_all_frames.is_some_and(|extent| !extent.bounds.is_empty()) {
+        return corners_of(mips.channels.held_bounds().map(|voxel| voxel - mips.layout.origin));
+    }
+    let mut points = cloud.outline();
+    if let Some(flames) = emission.filter(|emission| *emission != channel) {
+        points.extend(Cloud::from_channel(mips, flames, focus).outline());
+    }
+    if points.len() >= FEWEST_POINTS {
+        return points;
+    }
+    // A handful of voxels is a blur that reaches well past their centres.
+    corners_of(if focus.is_empty() { Bounds::cube(IVec3::ZERO, 1) } else { focus.grown(1) })
 }
 
 /// The part to light and frame. Where the data is specks in a vast box, the whole would show nothing,

@@ -21,6 +21,10 @@ pub enum TexelFormat {
 }
 
 impl TexelFormat {
+    /// The smallest first.
+    pub const ALL: [Self; 3] = [Self::Unorm8, Self::F16, Self::F32];
+
+    /// The size of one value.
     pub fn bytes(self) -> usize {
         match self {
             Self::Unorm8 => 1,

@@ -9,7 +9,8 @@ use super::{Attribute, Channel, ChannelSource, Placement, Svt, TrueMips};
 use crate::support::slab::Slab;
 use crate::support::{Progress, Result};
 use crate::volume::grid::bounds::Bounds;
-use crate::volume::{SvtSettings, limits};
+use crate::volume::limits;
+use crate::volume::svt::settings::SvtSettings;
 
 impl Svt {
     pub fn build(mips: &TrueMips, settings: &SvtSettings, progress: &Progress) -> Result<Self> {
@@ -35,7 +36,7 @@ impl Svt {
     ) -> Result<Self> {
         let layout = mips.layout;
         let border = settings.border;
-        let Placement { table, slots, tiles } = Placement::of(mips, settings, progress)?;
+        let Placement { table, slots, tiles } = Placement::new(mips, settings, progress)?;
         let atlas_size = slots * (layout.tile + 2 * border);
         let mut svt = Self { layout, border, table, stored_table: None, atlas_size, tiles, attributes: Vec::new() };
         for channels in codings {

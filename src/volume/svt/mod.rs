@@ -19,11 +19,13 @@ pub use self::page_table::{PageEntry, PageTable, Slot};
 pub use self::placement::Placement;
 pub use self::residency::{Residency, SvtViewpoint};
 pub use self::sample::{Lookup, SvtSampler, trilinear_taps};
+pub use self::texels::{atlas_level_bounds, atlas_mip_count};
 pub use self::truth::channels::{COMPONENT_SUFFIXES, ChannelSet, ChannelSource, grid_label};
 pub use self::truth::level::{Level, Voxels, halve_into};
 pub use self::truth::mips::TrueMips;
 use glam::{IVec3, UVec3};
 
+use self::settings::ChannelMapping;
 use super::grid::bounds::Bounds;
 
 #[derive(Debug)]
@@ -128,6 +130,16 @@ impl Svt {
         self.attributes.iter().flat_map(|attribute| &attribute.channels)
     }
 
+    /// The mapping that names exactly these channels.
+    pub fn channel_mapping(&self) -> ChannelMapping {
+        let labels = |attribute: &Attribute| attribute.channels.iter().map(|channel| channel.label.clone()).collect();
+        ChannelMapping {
+            grid: None,
+            attribute_a: labels(&self.attributes[0]),
+            attribute_b: self.attributes.get(1).map(labels).unwrap_or_default(),
+        }
+    }
+
     /// The attribute that holds a channel, and the channel's lane in it.
     pub fn locate(&self, channel: usize) -> (usize, usize) {
         let in_a = self.attributes[0].channels.len();
@@ -137,5 +149,10 @@ impl Svt {
     pub fn channel(&self, channel: usize) -> &Channel {
         let (attribute, lane) = self.locate(channel);
         &self.attributes[attribute].channels[lane]
+    }
+
+    pub fn channel_mut(&mut self, channel: usize) -> &mut Channel {
+        let (attribute, lane) = self.locate(channel);
+        &mut self.attributes[attribute].channels[lane]
     }
 }

@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use super::settings::MipSource;
 use super::{PageEntry, PageTable, Slot, SvtPage, TileUse, TrueMips};
 use crate::support::{Progress, Result};
-use crate::volume::SvtSettings;
 use crate::volume::grid::bounds::Bounds;
+use crate::volume::svt::settings::SvtSettings;
 
 pub struct Placement {
     pub table: PageTable,
@@ -30,7 +30,7 @@ enum Content {
 }
 
 impl Placement {
-    pub fn of(mips: &TrueMips, settings: &SvtSettings, progress: &Progress) -> Result<Self> {
+    pub fn new(mips: &TrueMips, settings: &SvtSettings, progress: &Progress) -> Result<Self> {
         let layout = mips.layout;
         let border = settings.border;
         let mut tiles = vec![TileUse::Background];

@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::TexelFormat;
+use crate::support::Result;
+use crate::support::error::invalid;
 #[cfg(feature = "cli")]
 use crate::support::settings::parse::{one_of, within};
 
@@ -52,10 +54,20 @@ pub struct SvtSettings {
 }
 
 impl SvtSettings {
+    /// The tile sizes that are offered.
     pub const TILES: [u32; 3] = [8, 16, 32];
+    /// The borders that are offered.
     pub const BORDERS: [u32; 3] = [0, 1, 2];
 
-    pub fn attribute_format(&self, attribute: usize) -> TexelFormat {
+    pub(crate) fn require_offered_sizes(&self) -> Result<()> {
+        if Self::TILES.contains(&self.tile) && Self::BORDERS.contains(&self.border) {
+            return Ok(());
+        }
+        Err(invalid!("the tile size must be one of {:?}, and the border one of {:?}", Self::TILES, Self::BORDERS))
+    }
+
+    /// How attribute A (0) or B (1) is stored.
+    pub(crate) fn attribute_format(&self, attribute: usize) -> TexelFormat {
         match self.format_b {
             _ if self.unit_range => TexelFormat::Unorm8,
             Some(format) if attribute == 1 => format,
@@ -64,7 +76,7 @@ impl SvtSettings {
     }
 
     /// Only what the stored texels depend on.
-    pub fn without_sampling(&self) -> Self {
+    pub(crate) fn without_sampling(&self) -> Self {
         Self { sampling: SvtSampling::EXACT, ..self.clone() }
     }
 
@@ -166,7 +178,9 @@ pub struct SvtSampling {
 }
 
 impl SvtSampling {
+    /// What [`Self::coordinate_error`] may be.
     pub const COORDINATE_ERRORS: RangeInclusive<f32> = -2.0..=2.0;
+    /// With no fault, and every tile resident.
     pub const EXACT: Self = Self {
         half_texel: false,
         coordinates: Precision::F32,
@@ -177,12 +191,12 @@ impl SvtSampling {
     };
 
     /// In texels, along every axis.
-    pub fn offset(&self) -> f32 {
+    pub(crate) fn offset(&self) -> f32 {
         self.coordinate_error - if self.half_texel { 0.5 } else { 0.0 }
     }
 
     /// Whether any sample is taken from elsewhere than it should be.
-    pub fn moves_samples(&self) -> bool {
+    pub(crate) fn moves_samples(&self) -> bool {
         self.offset() != 0.0 || self.coordinates == Precision::F16 || self.clamp_coordinates
     }
 }

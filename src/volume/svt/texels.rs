@@ -9,10 +9,20 @@ use crate::support::Result;
 use crate::support::slab::Slab;
 use crate::volume::grid::bounds::Bounds;
 
+/// The texels of a level of an atlas of this size.
+pub fn atlas_level_bounds(atlas_size: UVec3, level: u32) -> Bounds {
+    Bounds::sized(IVec3::ZERO, (atlas_size >> level).max(UVec3::ONE))
+}
+
+/// How many levels an atlas has if the page table's mips are made from it.
+pub fn atlas_mip_count(atlas_size: UVec3, table_mips: u32) -> u32 {
+    table_mips.min(atlas_size.max_element().ilog2() + 1)
+}
+
 impl Svt {
     /// The texels of a level of the atlas.
     pub fn atlas_bounds_at(&self, level: u32) -> Bounds {
-        Bounds::sized(IVec3::ZERO, (self.atlas_size >> level).max(UVec3::ONE))
+        atlas_level_bounds(self.atlas_size, level)
     }
 
     pub fn atlas_levels(&self) -> u32 {
@@ -70,7 +80,7 @@ impl Svt {
     pub(super) fn add_atlas_mips(&self, attribute: &mut Attribute) -> Result<()> {
         let value_bytes = attribute.format().bytes();
         let texel_bytes = attribute.texel_bytes();
-        for level in 1..self.layout.mips.min(self.atlas_size.max_element().ilog2() + 1) {
+        for level in 1..atlas_mip_count(self.atlas_size, self.layout.mips) {
             let fine = self.atlas_bounds_at(level - 1);
             let coarse = self.atlas_bounds_at(level);
             let mut texels = Slab::zeroed(coarse.cell_count() as usize * texel_bytes)?;

@@ -1,122 +1,57 @@
-//! The Volume workspace, its command line and its models.
+//! Volumes, through the library, the commands and the window.
 
-mod app;
-mod bricks;
-mod cost;
+#[cfg(feature = "cli")]
+mod commands;
 mod dense_files;
-mod exports;
-mod faults;
-mod gpu;
-mod model;
-mod sequences;
-mod slices;
+mod interface;
+#[cfg(feature = "gpu")]
+mod pictures;
 mod tree_files;
+#[cfg(feature = "gpu")]
+mod window;
 
-use std::collections::HashMap;
+use std::path::Path;
 
-use glam::{DVec3, IVec3};
-use proptest::prelude::*;
+use glam::IVec3;
 use seamscope::project::source_at;
-use seamscope::support::Progress;
-use seamscope::volume::check::{Subject, VolumeCheckSettings, VolumeReport};
-use seamscope::volume::grid::tree::VoxelTree;
-use seamscope::volume::preview::BuiltSvt;
-use seamscope::volume::svt::SvtSampler;
-use seamscope::volume::{Grid, SvtSettings, Volume};
+use seamscope::support::{Progress, Result};
+use seamscope::volume::{self, Components, GridInfo, Volume, VolumeInfo};
+
+use crate::common::fixture;
 
 const SMOKE: &str = "sample:smoke_plume.vdb";
 
-/// A volume as a plain map, with mips and filtering written out the slow way: the independent answer.
-#[derive(Clone, Debug)]
-struct Voxels {
-    background: f32,
-    values: HashMap<IVec3, f32>,
+fn open(path: impl AsRef<Path>) -> Result<Volume> {
+    volume::open(&source_at(path.as_ref()), &Default::default(), &Progress::default())
 }
 
-impl Voxels {
-    fn of(values: impl IntoIterator<Item = ([i32; 3], f32)>) -> Self {
-        Self { background: 0.0, values: values.into_iter().map(|(voxel, value)| (voxel.into(), value)).collect() }
-    }
+fn describe(path: impl AsRef<Path>, probes: &[IVec3]) -> VolumeInfo {
+    volume::describe(&open(path).unwrap(), probes)
+}
 
-    /// One voxel of 1, and 200 of a thousandth, which 8 bits can't hold.
-    fn faint() -> Self {
-        Self::of(
-            (0..200)
-                .map(|index| ([2 + index % 10, 2 + index / 10 % 10, 2 + index / 100], 0.001))
-                .chain([([5; 3], 1.0)]),
-        )
-    }
+fn first_grid(path: impl AsRef<Path>, probes: &[IVec3]) -> GridInfo {
+    describe(path, probes).grids.remove(0)
+}
 
-    fn volume(&self) -> Volume {
-        Volume::of(vec![Grid::new("density", VoxelTree::from_voxels(self.background, self.values.clone()).unwrap())])
-    }
-
-    fn mean(&self, origin: IVec3, voxel: IVec3, mip: u32) -> f64 {
-        let inside = self.values.iter().filter(|(at, _)| (**at - origin) >> mip == voxel);
-        f64::from(self.background)
-            + inside.map(|(_, value)| f64::from(value - self.background)).sum::<f64>() / f64::from(1 << (3 * mip))
-    }
-
-    fn sample(&self, origin: IVec3, position: DVec3, mip: u32) -> f64 {
-        trilinear((position - origin.as_dvec3()) / f64::from(1 << mip), |voxel| self.mean(origin, voxel, mip))
-    }
-
-    fn span(&self) -> f64 {
-        let (low, high) = self
-            .values
-            .values()
-            .fold((self.background, self.background), |(low, high), value| (low.min(*value), high.max(*value)));
-        f64::from(high - low)
+/// A scalar is the first of three, and the others are 0.
+fn lanes(value: Components) -> [f64; 3] {
+    match value {
+        Components::Scalar(value) => [value, 0.0, 0.0],
+        Components::Vector(values) => values,
     }
 }
 
-/// Cell i has its centre at i + 0.5.
-fn trilinear(position: DVec3, cell: impl Fn(IVec3) -> f64) -> f64 {
-    let low = (position - 0.5).floor().as_ivec3();
-    let corners = (0..8).map(|corner| low + IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2));
-    corners.map(|corner| cell(corner) * (1.0 - (corner.as_dvec3() + 0.5 - position).abs()).element_product()).sum()
+/// It failed, and its message has all these words.
+#[track_caller]
+fn assert_refused<T>(result: Result<T>, words: &[&str]) {
+    let message = result.err().expect("it should have failed").to_string();
+    assert!(words.iter().all(|word| message.contains(word)), "{words:?} are not all in: {message}");
 }
 
-/// A few boxes of noise or of one value, either side of zero, some ending exactly on tile faces.
-fn sparse_voxels() -> impl Strategy<Value = Voxels> {
-    let coordinate = prop_oneof![-45..45, (-2..3).prop_map(|tile| tile * 16)];
-    let blob =
-        ([coordinate.clone(), coordinate.clone(), coordinate], [1..9_i32, 1..9, 1..9], -2.0..6.0_f32, any::<bool>());
-    (prop_oneof![Just(0.0_f32), -1.0..1.0_f32], prop::collection::vec(blob, 1..4)).prop_map(|(background, blobs)| {
-        let mut values = HashMap::new();
-        for (corner, size, level, is_noisy) in blobs {
-            for (x, y, z) in
-                (0..size[0]).flat_map(|x| (0..size[1]).flat_map(move |y| (0..size[2]).map(move |z| (x, y, z))))
-            {
-                let noise = if is_noisy { ((x * 7 + y * 13 + z * 29) % 11) as f32 / 11.0 } else { 0.0 };
-                values.insert(IVec3::from(corner) + IVec3::new(x, y, z), level + noise);
-            }
-        }
-        Voxels { background, values }
-    })
-}
-
-fn load(path: impl AsRef<std::path::Path>) -> Volume {
-    seamscope::volume::load(&source_at(path.as_ref()), &Default::default(), &Progress::default()).unwrap()
-}
-
-fn build(volume: &Volume, settings: &SvtSettings) -> BuiltSvt {
-    BuiltSvt::exact(volume, settings, &Progress::default()).unwrap()
-}
-
-fn check(preview: &BuiltSvt, settings: &SvtSettings) -> VolumeReport {
-    let sampler = SvtSampler { settings: settings.sampling, ..SvtSampler::exact(&preview.svt) };
-    let subject = Subject { sampler, truth: &preview.mips, reference: None, settings: Some(settings) };
-    VolumeReport::of(&subject, &VolumeCheckSettings::default(), &Progress::default()).unwrap()
-}
-
-/// The kinds of the findings that fail a check, from its JSON.
-fn faults_in(report: &serde_json::Value) -> Vec<&str> {
-    report["findings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|finding| finding["fails"] == true)
-        .map(|finding| finding["kind"].as_str().unwrap())
-        .collect()
+/// Its grid `mask` is damaged, and `density` is sound.
+fn write_half_damaged(path: &Path) {
+    let mut bytes = std::fs::read(fixture("volume/bool_then_float.vdb")).unwrap();
+    let map = bytes.windows(15).position(|window| window == b"UniformScaleMap").unwrap();
+    bytes[map] = b'?';
+    std::fs::write(path, bytes).unwrap();
 }

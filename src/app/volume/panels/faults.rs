@@ -2,40 +2,33 @@
 
 use egui::{Button, Ui};
 
-use crate::app::volume::document::{ShownVolume, VolumeDocument};
+use crate::app::volume::document::VolumeDocument;
+use crate::app::volume::prepared::ShownVolume;
 use crate::app::widgets::form::{self, Help};
 use crate::app::widgets::{facts, section};
 use crate::support::text;
-use crate::volume::SvtSettings;
-use crate::volume::svt::settings::SvtSampling;
+use crate::volume::{CoordinateMargin, SvtSampling, SvtSettings};
 
 pub fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) {
-    let Some(recipe) = document.recipe.as_ref().filter(|recipe| recipe.source == shown.key.source) else { return };
-    let before = SvtSettings { sampling: document.sampling, ..recipe.svt.clone() };
-    let mut settings = before.clone();
-    let is_faulty = settings != settings.without_faults();
-    if ui.add_enabled(is_faulty, Button::new("Switch all off")).on_hover_text("Go back to a healthy texture.").clicked()
-    {
-        settings = settings.without_faults();
-    }
-    if shown.value.volume.bricks.is_none() {
-        tiles(ui, &mut settings);
-    }
-    coordinates(ui, &mut settings.sampling);
-    if let Some(report) = document.report(shown) {
-        let coordinates = report.value.coordinates;
-        facts(
-            ui,
-            [
-                ("Rounding", format!("{} texels", text::value(coordinates.rounding))),
-                ("Slack", format!("{} texels", coordinates.slack)),
-            ],
-        );
-    }
-    streaming(ui, &mut settings.sampling.resident, shown);
-    if settings != before {
-        document.apply(&settings);
-    }
+    let margin = document.report(shown).map(|report| report.value.coordinates);
+    document.edit_settings(shown, |settings| {
+        let healthy = settings.without_faults();
+        let all_off = ui.add_enabled(*settings != healthy, Button::new("Switch all off"));
+        if all_off.on_hover_text("Go back to a healthy texture.").clicked() {
+            *settings = healthy;
+        }
+        if !shown.value.built.is_imported() {
+            tiles(ui, settings);
+        }
+        coordinates(ui, &mut settings.sampling);
+        if let Some(CoordinateMargin { rounding, slack }) = margin {
+            facts(
+                ui,
+                [("Rounding", format!("{} texels", text::value(rounding))), ("Slack", format!("{slack} texels"))],
+            );
+        }
+        streaming(ui, &mut settings.sampling.resident, shown);
+    });
 }
 
 fn tiles(ui: &mut Ui, settings: &mut SvtSettings) {
@@ -69,12 +62,12 @@ fn coordinates(ui: &mut Ui, sampling: &mut SvtSampling) {
 }
 
 fn streaming(ui: &mut Ui, resident: &mut Option<f32>, shown: &ShownVolume) {
-    let all_tiles = shown.value.preview.svt.atlas_bytes() as f32 / 1e6;
+    let all_tiles = shown.value.built.svt.atlas_bytes() as f32 / 1e6;
     let help = Help::flag::<SvtSampling>("resident");
     section(ui, "Streaming");
     let mut is_limited = resident.is_some();
     form::checkbox(ui, "Limit resident tiles", help, &mut is_limited);
-    *resident = is_limited.then(|| resident.unwrap_or(all_tiles / 2.0));
+    *resident = if is_limited { Some(resident.unwrap_or(all_tiles / 2.0)) } else { None };
     if let Some(megabytes) = resident {
         form::slider(ui, "Megabytes", help, megabytes, 0.0..=all_tiles, |slider| slider.max_decimals(2));
     }

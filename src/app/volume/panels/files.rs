@@ -13,8 +13,8 @@ use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::section;
 use crate::project::source_at;
 use crate::support::{Source, text};
-use crate::volume::formats::VolumeReadSettings;
-use crate::volume::{SvtSettings, bricks};
+
+use crate::volume::{self, SvtSettings, VolumeReadSettings};
 
 #[derive(Default)]
 pub struct FilesPanel {
@@ -34,8 +34,8 @@ impl PathField {
     /// Returns the file when the user presses Enter, or the button called `action`.
     fn show(&mut self, ui: &mut Ui, name: &str, action: &str, services: &mut Services) -> Option<Source> {
         let field = TextEdit::singleline(&mut self.typed).hint_text(name).background_color(theme::palette(ui).frame);
-        let is_entered = ui.add(field.desired_width(f32::INFINITY)).accessible_name(name).lost_focus()
-            && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let field = ui.add(field.desired_width(f32::INFINITY)).accessible_name(name);
+        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
         let path = typed_path(&self.typed);
         let buttons = ui.horizontal_wrapped(|ui| {
             if ui.button("Browse…").accessible_name(format!("Browse for {name}")).clicked() {
@@ -43,7 +43,8 @@ impl PathField {
             }
             ui.add_enabled(path.is_some(), Button::new(action)).on_disabled_hover_text("Give a path first.").clicked()
         });
-        path.filter(|_| is_entered || buttons.inner).map(|path| source_at(&path))
+        let is_clicked = buttons.inner;
+        if is_entered || is_clicked { Some(source_at(&path?)) } else { None }
     }
 
     fn update(&mut self, services: &mut Services) {
@@ -71,8 +72,9 @@ impl FilesPanel {
         if let Some(source) = self.import.show(ui, "File or folder", "Open as a volume", services) {
             document.open(source, self.read, &SvtSettings::default());
         }
-        let (Some(shown), Some(recipe)) = (document.shown(), &mut document.recipe) else { return };
-        if shown.value.volume.bricks.is_some() {
+        let Some(shown) = document.shown() else { return };
+        let Some(recipe) = &mut document.recipe else { return };
+        if shown.value.built.is_imported() {
             section(ui, "Source of these bricks");
             ui.weak(shown.key.reference.as_ref().map_or_else(
                 || "Without it, borders are held against the neighbouring tiles.".to_owned(),
@@ -86,9 +88,10 @@ impl FilesPanel {
         ui.weak("The texture as it is shown: svt.json, a page table and tile atlases.");
         if let Some(folder) = self.export.show(ui, "Export", Destination::Folder, services) {
             self.export.start_folder(services, folder, move |folder, progress| {
-                let (exported, earlier) = bricks::export(&shown.value.volume, &shown.value.preview, folder, progress)?;
-                let files = text::list(exported.files);
-                Ok(format!("Wrote {files} ({}).{}", text::bytes(exported.bytes), left_behind(&earlier)))
+                let report = volume::export(&shown.value.built, folder, progress)?;
+                let exported = &report.volumes[0];
+                let files = text::list(&exported.files);
+                Ok(format!("Wrote {files} ({}).{}", text::bytes(exported.bytes), left_behind(&report.stale)))
             });
         }
     }
@@ -120,7 +123,10 @@ fn sides<const N: usize>(
 ) -> Option<[u32; N]> {
     let mut is_given = given.is_some();
     form::checkbox(ui, label, help, &mut is_given);
-    let mut sides = is_given.then_some(given.unwrap_or(first))?;
+    if !is_given {
+        return None;
+    }
+    let mut sides = given.unwrap_or(first);
     ui.horizontal(|ui| {
         for (side, axis) in sides.iter_mut().zip(["x", "y", "z"]) {
             help.attach(ui.add(DragValue::new(side).range(1..=16_384)).accessible_name(format!("{label} {axis}")));

@@ -7,35 +7,49 @@ use glam::{DVec2, DVec3, UVec2};
 
 use crate::app::services::Services;
 use crate::app::theme;
-use crate::app::volume::document::{Sampled, ShownVolume, Truth, VolumeDocument};
+use crate::app::volume::document::VolumeDocument;
+use crate::app::volume::prepared::ShownVolume;
 use crate::app::volume::progressive::Progressive;
+use crate::app::volume::sampled::Sampled;
+use crate::app::volume::true_copies::TrueCopy;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::picture::pixels_of;
 use crate::app::widgets::{self, orbit, overlay};
 use crate::render::colour_map;
 use crate::render::volume::{RaymarchSettings, RaymarchView, Shot, VolumeRenderer};
-use crate::support::camera::{Camera, Orbit};
-use crate::support::settings::flags::CommandLine;
+use crate::support::camera::Camera;
+
 use crate::support::text;
-use crate::volume::check::VolumeCheckSettings;
+use crate::volume::VolumeCheckSettings;
 use crate::volume::shading::inspect::{PickRay, SamplePoint};
-use crate::volume::shading::look::Look;
 
 /// More would wrap the toolbar in a window 1280 points wide.
 const MOST_MIP_BUTTONS: u32 = 7;
 
 /// All that the picture depends on, but for the filter.
-type PictureKey = (Sampled, Option<Truth>, RaymarchSettings, Camera);
+#[derive(Clone, PartialEq)]
+struct PictureKey {
+    sampled: Sampled,
+    truth: Option<TrueCopy>,
+    settings: RaymarchSettings,
+    camera: Camera,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Filter {
+    Hardware,
+    Software,
+}
 
 #[derive(Default)]
 pub struct RaymarchPanel {
-    picture: Progressive<(PictureKey, bool)>,
+    picture: Progressive<(PictureKey, Filter)>,
     /// What a picture took with the sampler, to set the software filter against.
     hardware_time: Option<(PictureKey, Duration)>,
     /// A panel that is hidden in this frame has nothing to refine.
     is_on_screen: bool,
-    /// The camera and the size in pixels, as they last were.
-    framing: Option<(Orbit, UVec2)>,
+    /// `None` until it is first shown.
+    size: Option<UVec2>,
 }
 
 impl RaymarchPanel {
@@ -47,16 +61,9 @@ impl RaymarchPanel {
         self.is_on_screen && self.picture.is_refining()
     }
 
-    /// Adds the flags that give this panel's camera.
-    pub fn with_camera(&self, line: CommandLine) -> CommandLine {
-        let Some((Orbit { target, distance, heading }, size)) = self.framing else { return line };
-        let numbers = |numbers: &[f64]| {
-            Some(numbers.iter().map(|number| (*number as f32).to_string()).collect::<Vec<_>>().join(","))
-        };
-        let line = line
-            .option("heading", numbers(&[heading.yaw, heading.pitch]))
-            .option("target", numbers(&target.to_array()));
-        line.option("distance", numbers(&[distance])).option("size", Some(format!("{}x{}", size.x, size.y)))
+    /// In pixels, as it last was.
+    pub fn size(&self) -> UVec2 {
+        self.size.unwrap_or(UVec2::new(1280, 720))
     }
 
     pub fn show(
@@ -68,57 +75,66 @@ impl RaymarchPanel {
         services: &mut Services,
     ) {
         self.is_on_screen = true;
-        let look = &shown.value.look.look;
-        widgets::toolbar(ui, |ui| controls(ui, &mut document.view, shown.value.preview.svt.layout.mips));
+        widgets::toolbar(ui, |ui| controls(ui, &mut document.view, shown.value.built.mip_count()));
         part_shown(ui, document, shown);
         let response = widgets::canvas(ui, "Raymarch view");
         let rect = response.rect;
-        let aspect = orbit::aspect(response.rect);
-        let height = pixels_of(ui, response.rect).y;
-        let mut orbit = document.orbit.unwrap_or_else(|| look.framing(Look::HEADING, aspect));
+        let size = pixels_of(ui, rect);
+        self.size = Some(size);
+
+        let aspect = orbit::aspect(rect);
+        let mut orbit = document.orbit_for(shown, aspect);
         if orbit::steer(&mut orbit, &response) {
             document.orbit = Some(orbit);
         }
         let camera = orbit.camera(aspect);
-        self.framing = Some((orbit, pixels_of(ui, rect)));
-        document.viewpoint = look.viewpoint(&camera, height, document.view.mip);
+        document.viewpoint = shown.value.look().viewpoint(&camera, size.y, document.view.mip);
 
         let sampled = document.sampled(shown);
-        let truth = document.truth(shown, document.view.view);
-        let key =
-            (sampled.clone(), truth.clone(), RaymarchSettings { software_filter: false, ..document.view }, camera);
+        let truth = document.true_copies.get(shown, document.view.view);
+        let settings = RaymarchSettings { software_filter: false, ..document.view };
+        let key = PictureKey { sampled: sampled.clone(), truth: truth.clone(), settings, camera };
         // Each picture is drawn with the sampler first, so that both times are of the same one.
-        let hardware_time = self.hardware_time.as_ref().filter(|(timed, _)| *timed == key).map(|(_, time)| *time);
-        let software_filter = document.view.software_filter && hardware_time.is_some();
-        let shot = sampled.shot(truth.as_ref(), RaymarchSettings { software_filter, ..document.view });
+        let has_hardware_time = self.hardware_time.as_ref().is_some_and(|(timed, _)| *timed == key);
+        let software_filter = document.view.software_filter && has_hardware_time;
+        let filter = if software_filter { Filter::Software } else { Filter::Hardware };
+        let shot = sampled.shot(truth.as_ref(), RaymarchSettings { software_filter, ..settings });
         renderer.prepare_raymarch(&shot);
-        self.picture.show(ui, rect, services, (key.clone(), software_filter), |target, rows| {
-            renderer.raymarch(&shot, &camera, height, target, rows)
+        self.picture.show(ui, rect, services, (key.clone(), filter), |target, rows| {
+            renderer.raymarch(&shot, &camera, size.y, target, rows)
         });
         if let Some(time) = self.picture.time() {
-            let milliseconds = |time: Duration| format!("{:.1} ms", time.as_secs_f64() * 1e3);
-            let caption = match hardware_time.filter(|_| software_filter && !shot.view().is_error()) {
-                Some(hardware) => {
-                    format!("Hardware filter {}, software {}", milliseconds(hardware), milliseconds(time))
-                }
-                None => milliseconds(time),
-            };
-            overlay::caption(ui, rect, Align2::RIGHT_BOTTOM, caption);
-            if !software_filter {
+            overlay::caption(ui, rect, Align2::RIGHT_BOTTOM, self.timing(&shot, time));
+            if filter == Filter::Hardware {
                 self.hardware_time = Some((key, time));
             }
         }
 
-        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+        if response.clicked()
+            && let Some(pointer) = response.interact_pointer_pos()
+        {
             document.select(pick(document, &sampled, &shot, &camera, rect, pointer));
         }
         marks(ui, rect, document, &sampled, &camera);
         legend(ui, rect, &shot);
-        if let Some(reason) = document.missing_truth(shown, document.view.view) {
+        if let Some(reason) = document.true_copies.why_missing(shown, document.view.view) {
             overlay::caption(ui, rect, Align2::LEFT_BOTTOM, reason);
         }
         if response.hovered() {
-            services.status = Some("Click to inspect a sample. Drag to orbit, right-drag to pan, scroll to zoom. F frames; [ and ] step the mip.".to_owned());
+            let hint = "Click to inspect a sample. Drag to orbit, right-drag to pan, scroll to zoom. \
+                F frames; [ and ] step the mip.";
+            services.status = Some(hint.to_owned());
+        }
+    }
+
+    fn timing(&self, shot: &Shot<'_>, time: Duration) -> String {
+        let milliseconds = |time: Duration| format!("{:.1} ms", time.as_secs_f64() * 1e3);
+        match &self.hardware_time {
+            // The heatmaps filter in software whatever is set.
+            Some((_, hardware)) if shot.settings.software_filter && !shot.view().is_error() => {
+                format!("Hardware filter {}, software {}", milliseconds(*hardware), milliseconds(time))
+            }
+            _ => milliseconds(time),
         }
     }
 }
@@ -140,9 +156,9 @@ fn controls(ui: &mut Ui, view: &mut RaymarchSettings, mips: u32) {
 
 /// Says so if this isn't the whole volume as it is, and offers the other way to see it.
 fn part_shown(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) {
-    let preview = &shown.value.preview;
+    let built = &shown.value.built;
     let region = shown.key.read.region;
-    if preview.halvings == 0 && region.is_none() {
+    if built.halvings == 0 && region.is_none() {
         return;
     }
     widgets::toolbar(ui, |ui| {
@@ -155,15 +171,15 @@ fn part_shown(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) {
         }
         widgets::notes(
             ui,
-            [format!("Too large to show as it is: each voxel here is the mean of {}³.", 1_u64 << preview.halvings)],
+            [format!("Too large to show as it is: each voxel here is the mean of {}³.", 1_u64 << built.halvings)],
         );
         let button = ui
             .button("Show this part in full")
             .on_hover_text("Read only what lies around the selection, or the middle of the view, at full resolution.");
         if button.clicked() {
-            let middle = shown.value.look.look.middle + preview.svt.layout.origin;
+            let middle = shown.value.look().middle + built.svt.layout.origin;
             let voxel = document.selection.map_or(middle, |pick| pick.position.floor().as_ivec3());
-            document.show_region(Some(preview.region_around(voxel)));
+            document.show_region(Some(built.region_around(voxel)));
         }
     });
 }
@@ -178,14 +194,13 @@ fn pick(
 ) -> Option<SamplePoint> {
     let look = &shot.look.look;
     let on_screen = (pointer - rect.center()) / (rect.size() / 2.0);
+    let in_scene = camera.ray(DVec2::new(on_screen.x.into(), (-on_screen.y).into()));
     let ray = PickRay {
         sampler: sampled.sampler(),
         truth: sampled.shown.value.truth(),
         look,
         viewpoint: document.viewpoint,
-        direction: (look.voxels_to_scene.matrix3.inverse()
-            * camera.ray(DVec2::new(on_screen.x.into(), (-on_screen.y).into())))
-        .normalize(),
+        direction: (look.voxels_to_scene.matrix3.inverse() * in_scene).normalize(),
         bounds: shot.bounds(&document.viewpoint),
         density: document.view.density,
     };
@@ -195,7 +210,7 @@ fn pick(
 /// The axes, and the selected sample in its page.
 fn marks(ui: &Ui, rect: Rect, document: &VolumeDocument, sampled: &Sampled, camera: &Camera) {
     let painter = ui.painter_at(rect);
-    let look = &sampled.shown.value.look.look;
+    let look = sampled.shown.value.look();
     let sampler = sampled.sampler();
     orbit::axis_gizmo(
         &painter,

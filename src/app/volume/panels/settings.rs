@@ -2,15 +2,16 @@
 
 use egui::Ui;
 
-use crate::app::volume::document::{ShownVolume, VolumeDocument};
-use crate::app::volume::prepared::VolumeRecipe;
+use crate::app::volume::document::VolumeDocument;
+
+use crate::app::volume::prepared::{ShownVolume, VolumeRecipe};
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::{facts, section};
 use crate::render::volume::{RaymarchSettings, RaymarchView};
 use crate::support::text;
-use crate::volume::SvtSettings;
 use crate::volume::shading::look::{LookSettings, NO_EMISSION};
-use crate::volume::svt::settings::{ChannelMapping, SvtSampling};
+use crate::volume::{ChannelMapping, SvtSampling, SvtSettings};
+
 use crate::volume::svt::{ChannelSource, grid_label};
 
 /// What the Grids list offers.
@@ -23,11 +24,11 @@ enum Grids {
 
 pub fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) {
     let Some(recipe) = &mut document.recipe else { return };
-    let svt = &shown.value.preview.svt;
+    let svt = &shown.value.built.svt;
     // While another file loads, these would be settings for a file that isn't shown.
     ui.add_enabled_ui(recipe.source == shown.key.source, |ui| {
         section(ui, "Sparse texture");
-        if shown.value.volume.bricks.is_some() {
+        if shown.value.built.is_imported() {
             let formats = text::list(svt.attributes.iter().map(|attribute| attribute.format()));
             facts(ui, [("Tile", svt.layout.tile.to_string()), ("Border", svt.border.to_string()), ("Format", formats)]);
         } else {
@@ -57,7 +58,7 @@ fn texture(ui: &mut Ui, recipe: &mut VolumeRecipe, shown: &ShownVolume) {
     form::button_row(ui, "Border", help("border"), &mut settings.border, form::numbers(SvtSettings::BORDERS));
     ui.add_enabled_ui(!settings.unit_range, |ui| {
         form::button_row(ui, "Format", help("format"), &mut settings.format, form::variants());
-        if shown.value.preview.svt.attributes.len() > 1 {
+        if shown.value.built.svt.attributes.len() > 1 {
             override_default(&mut settings.format_b, settings.format, |format| {
                 form::button_row(ui, "Format of B", help("format_b"), format, form::variants())
             });
@@ -66,68 +67,58 @@ fn texture(ui: &mut Ui, recipe: &mut VolumeRecipe, shown: &ShownVolume) {
 }
 
 fn channels(ui: &mut Ui, mapping: &mut ChannelMapping, shown: &ShownVolume) {
-    let volume = &shown.value.volume;
+    let contents = &shown.value.built.volume.contents;
     let help = Help::flag::<ChannelMapping>;
-    let current = mapping
-        .grid
-        .clone()
-        .map_or(if mapping.attribute_a.is_empty() { Grids::AllThatFit } else { Grids::Mapped }, Grids::One);
-    let each = (0..volume.grids.len())
-        .map(|index| grid_label(volume, index))
-        .map(|label| Choice::new(Grids::One(label.clone()), label));
-    let choices = [Choice::new(Grids::AllThatFit, "All that fit")]
-        .into_iter()
-        .chain(each)
-        .chain([Choice::new(Grids::Mapped, "Choose channels")]);
-    let mut wanted = current.clone();
-    form::dropdown_row(ui, "Grids", help("grid"), &mut wanted, choices.collect());
-    let in_use = |attribute: usize| {
-        shown
-            .value
-            .preview
-            .mips
-            .channels
-            .attributes
-            .get(attribute)
-            .into_iter()
-            .flatten()
-            .map(|source| source.label.clone())
-            .collect()
+    let current = match &mapping.grid {
+        Some(label) => Grids::One(label.clone()),
+        None if mapping.attribute_a.is_empty() => Grids::AllThatFit,
+        None => Grids::Mapped,
     };
-    match wanted {
-        Grids::Mapped if current == Grids::Mapped => {}
-        Grids::Mapped => *mapping = ChannelMapping { grid: None, attribute_a: in_use(0), attribute_b: in_use(1) },
-        Grids::AllThatFit => return *mapping = ChannelMapping::default(),
-        Grids::One(label) => return *mapping = ChannelMapping { grid: Some(label), ..ChannelMapping::default() },
+    let mut choices = vec![Choice::new(Grids::AllThatFit, "All that fit")];
+    for index in 0..contents.grids.len() {
+        let label = grid_label(contents, index);
+        choices.push(Choice::new(Grids::One(label.clone()), label));
     }
-    let labels: Vec<String> = (0..volume.grids.len())
-        .flat_map(|index| ChannelSource::all_of(volume, index))
-        .map(|source| source.label)
-        .collect();
-    for (name, field, lanes) in
-        [("A", "attribute_a", &mut mapping.attribute_a), ("B", "attribute_b", &mut mapping.attribute_b)]
-    {
-        for lane in 0..(lanes.len() + 1).min(4) {
-            let mut label = lanes.get(lane).cloned();
-            let is_last = name == "A" && lanes.len() == 1 && lane == 0;
-            let none = (!is_last).then(|| Choice::new(None, "None"));
-            let choices =
-                none.into_iter().chain(labels.iter().map(|label| Choice::new(Some(label.clone()), label))).collect();
-            form::dropdown_row(
-                ui,
-                &format!("{name}, {}", ["red", "green", "blue", "alpha"][lane]),
-                help(field),
-                &mut label,
-                choices,
-            );
-            lanes.splice(lane.min(lanes.len())..(lane + 1).min(lanes.len()), label);
-        }
+    choices.push(Choice::new(Grids::Mapped, "Choose channels"));
+
+    let mut wanted = current.clone();
+    form::dropdown_row(ui, "Grids", help("grid"), &mut wanted, choices);
+    if wanted != current {
+        *mapping = match &wanted {
+            Grids::AllThatFit => ChannelMapping::default(),
+            Grids::One(label) => ChannelMapping { grid: Some(label.clone()), ..ChannelMapping::default() },
+            Grids::Mapped => shown.value.built.svt.channel_mapping(),
+        };
+    }
+    if wanted == Grids::Mapped {
+        let sources = (0..contents.grids.len()).flat_map(|index| ChannelSource::all_of(contents, index));
+        let labels: Vec<String> = sources.map(|source| source.label).collect();
+        // The command line too takes no attribute B without an A.
+        lanes(ui, "A", help("attribute_a"), &mut mapping.attribute_a, 1, &labels);
+        lanes(ui, "B", help("attribute_b"), &mut mapping.attribute_b, 0, &labels);
     }
 }
 
+/// A row for each of an attribute's channels, and one for the next. It keeps at least `fewest`.
+fn lanes(ui: &mut Ui, attribute: &str, help: Help, channels: &mut Vec<String>, fewest: usize, labels: &[String]) {
+    let rows = ["red", "green", "blue", "alpha"].into_iter().take(channels.len() + 1);
+    let mut kept = Vec::new();
+    for (lane, colour) in rows.enumerate() {
+        let mut channel = channels.get(lane).cloned();
+        let mut choices = Vec::new();
+        if channel.is_none() || channels.len() > fewest {
+            choices.push(Choice::new(None, "None"));
+        }
+        choices.extend(labels.iter().map(|label| Choice::new(Some(label.clone()), label)));
+        form::dropdown_row(ui, &format!("{attribute}, {colour}"), help, &mut channel, choices);
+        kept.extend(channel);
+    }
+    *channels = kept;
+}
+
 fn look(ui: &mut Ui, settings: &mut LookSettings, shown: &ShownVolume) {
-    let look = &shown.value.look.look;
-    let svt = &shown.value.preview.svt;
+    let look = shown.value.look();
+    let svt = &shown.value.built.svt;
     let help = Help::flag::<LookSettings>;
     let labels = || svt.channels().map(|channel| Choice::new(channel.label.clone(), &channel.label));
     section(ui, "Look");
@@ -145,7 +136,7 @@ fn look(ui: &mut Ui, settings: &mut LookSettings, shown: &ShownVolume) {
 
 fn raymarch(ui: &mut Ui, view: &mut RaymarchSettings, shown: &ShownVolume) {
     let help = Help::flag::<RaymarchSettings>;
-    if !shown.value.look.look.is_surface {
+    if !shown.value.look().is_surface {
         form::slider(ui, "Density", help("density"), &mut view.density, RaymarchSettings::DENSITIES, |slider| {
             slider.logarithmic(true).max_decimals(2)
         });

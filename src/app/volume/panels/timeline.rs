@@ -6,18 +6,20 @@ use crate::app::command::Command;
 use crate::app::services::Services;
 use crate::app::theme;
 use crate::app::volume::Action;
-use crate::app::volume::document::{ShownVolume, VolumeDocument};
+use crate::app::volume::document::VolumeDocument;
 use crate::app::volume::playback::Playback;
+use crate::app::volume::prepared::{PlaceInSequence, ShownVolume};
 use crate::app::widgets::form::Help;
 use crate::app::widgets::{self, overlay};
 use crate::support::text;
-use crate::volume::cost::SvtBytes;
-use crate::volume::sequence::Sequence;
+use crate::volume::{FrameCost, Sequence, SvtBytes};
 
 pub fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume, services: &mut Services) {
-    let (Some((sequence, current)), Some(recipe)) = (&shown.value.sequence, &mut document.recipe) else {
-        return widgets::placeholder(ui, "This file is not one of a numbered sequence, such as smoke_001.vdb.");
+    let Some(PlaceInSequence { sequence, index: current }) = &shown.value.place else {
+        widgets::placeholder(ui, "This file is not one of a numbered sequence, such as smoke_001.vdb.");
+        return;
     };
+    let Some(recipe) = &mut document.recipe else { return };
     let playback = &mut document.playback;
     widgets::toolbar(ui, |ui| {
         services.command_button(ui, Command::Volume(Action::Play), |button| button.selected(playback.is_playing));
@@ -32,8 +34,7 @@ pub fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume, ser
             .attach(budget.accessible_name("Budget"));
         ui.label(format!("Frame {}", sequence.frames[*current].number));
     });
-    let costs: Vec<Option<Option<SvtBytes>>> =
-        playback.costs.iter().flat_map(|costs| costs.iter().map(|cost| cost.get().copied())).collect();
+    let costs = playback.costs();
     widgets::toolbar(ui, |ui| verdict(ui, playback, sequence, &costs));
     widgets::toolbar(ui, |ui| {
         let palette = theme::palette(ui);
@@ -53,12 +54,12 @@ pub fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume, ser
         response.interact_pointer_pos().or(response.hover_pos()).map(|pointer| chart.frame_at(pointer.x))
     {
         let cost = match costs.get(frame).copied().flatten() {
-            Some(Some(bytes)) => format!(
+            Some(FrameCost::Measured(bytes)) => format!(
                 "streams {}, and takes {} on the GPU",
                 text::bytes(bytes.streamed),
                 text::bytes(bytes.resident())
             ),
-            Some(None) => "can't be read".to_owned(),
+            Some(FrameCost::Unreadable) => "can't be read".to_owned(),
             None => "not measured yet".to_owned(),
         };
         services.status = Some(format!("{}: {cost}", sequence.frames[frame].source.file_name()));
@@ -69,29 +70,36 @@ pub fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume, ser
     }
 }
 
-fn verdict(ui: &mut Ui, playback: &mut Playback, sequence: &Sequence, costs: &[Option<Option<SvtBytes>>]) {
+fn verdict(ui: &mut Ui, playback: &mut Playback, sequence: &Sequence, costs: &[Option<FrameCost>]) {
     let frames = text::counted(sequence.frames.len(), "frame");
     let palette = theme::palette(ui);
     if !playback.wants_plan {
-        playback.wants_plan = ui
-            .button(format!("Measure all {frames}"))
-            .on_hover_text("Read every frame, to hold the range still and chart the cost.")
-            .clicked();
+        let measure = ui.button(format!("Measure all {frames}"));
+        playback.wants_plan =
+            measure.on_hover_text("Read every frame, to hold the range still and chart the cost.").clicked();
         return;
     }
-    let streamed = || costs.iter().flatten().flatten().map(|bytes| bytes.streamed);
-    let over = streamed().filter(|bytes| *bytes as f32 > playback.budget * 1e6).count();
-    let peak = text::bytes(streamed().max().unwrap_or(0));
-    let unreadable = costs.iter().filter(|cost| **cost == Some(None)).count();
-    match () {
-        () if costs.is_empty() || costs.contains(&None) => ui.weak(format!("Measuring {frames}…")),
-        () if over > 0 => ui.colored_label(palette.bad, format!("Over budget: {over} of {frames}, up to {peak}.")),
-        () if unreadable > 0 => ui.colored_label(
-            palette.warning,
-            format!("{unreadable} of {frames} can't be read. The rest fit, up to {peak}."),
-        ),
-        () => ui.colored_label(palette.good, format!("All {frames} fit the budget. The largest streams {peak}.")),
-    };
+    let over = measured(costs).filter(|(_, bytes)| bytes.is_over_budget(playback.budget)).count();
+    let peak = text::bytes(measured(costs).map(|(_, bytes)| bytes.streamed).max().unwrap_or(0));
+    let unreadable = costs.iter().filter(|cost| **cost == Some(FrameCost::Unreadable)).count();
+    if costs.is_empty() || costs.contains(&None) {
+        ui.weak(format!("Measuring {frames}…"));
+    } else if over > 0 {
+        ui.colored_label(palette.bad, format!("Over budget: {over} of {frames}, up to {peak}."));
+    } else if unreadable > 0 {
+        let sentence = format!("{unreadable} of {frames} can't be read. The rest fit, up to {peak}.");
+        ui.colored_label(palette.warning, sentence);
+    } else {
+        ui.colored_label(palette.good, format!("All {frames} fit the budget. The largest streams {peak}."));
+    }
+}
+
+/// The frames whose size is known, each with its index.
+fn measured(costs: &[Option<FrameCost>]) -> impl Iterator<Item = (usize, SvtBytes)> {
+    costs.iter().enumerate().filter_map(|(frame, cost)| match cost {
+        Some(FrameCost::Measured(bytes)) => Some((frame, *bytes)),
+        Some(FrameCost::Unreadable) | None => None,
+    })
 }
 
 fn on_gpu_colour(ui: &Ui) -> Color32 {
@@ -119,22 +127,22 @@ impl Chart<'_> {
         self.sequence.frames.partition_point(|frame| self.left_of(frame.number) <= x).saturating_sub(1)
     }
 
-    fn paint(&self, ui: &Ui, costs: &[Option<Option<SvtBytes>>], budget: f32, current: usize) {
+    fn paint(&self, ui: &Ui, costs: &[Option<FrameCost>], budget: f32, current: usize) {
         let painter = ui.painter_at(self.rect.expand(2.0));
         let palette = theme::palette(ui);
         let rect = self.rect;
-        let peak = costs.iter().flatten().flatten().map(|bytes| bytes.resident().max(bytes.streamed)).max().unwrap_or(1)
-            as f32;
+        let peak = measured(costs).map(|(_, bytes)| bytes.resident().max(bytes.streamed)).max().unwrap_or(1) as f32;
+        let budget_bytes = budget * 1e6;
         // A budget far above every frame would flatten them all.
-        let top = 1.15 * if budget * 1e6 < 4.0 * peak { peak.max(budget * 1e6) } else { peak };
+        let top = 1.15 * if budget_bytes < 4.0 * peak { peak.max(budget_bytes) } else { peak };
         let height_of = |bytes: f32| rect.bottom() - bytes / top * rect.height();
         let span = |frame: usize| {
             let left = self.left_of(self.sequence.frames[frame].number);
             left..=left + (self.pitch() - 1.0).max(1.0)
         };
         painter.rect_filled(rect, 2.0, palette.frame);
-        for (frame, bytes) in costs.iter().enumerate().filter_map(|(frame, cost)| Some((frame, (*cost)??))) {
-            let colour = if bytes.streamed as f32 > budget * 1e6 { palette.bad } else { palette.accent };
+        for (frame, bytes) in measured(costs) {
+            let colour = if bytes.is_over_budget(budget) { palette.bad } else { palette.accent };
             let mut bars = [(bytes.resident(), on_gpu_colour(ui)), (bytes.streamed, colour)];
             bars.sort_by_key(|(bytes, _)| std::cmp::Reverse(*bytes));
             for (bytes, colour) in bars {
@@ -145,8 +153,8 @@ impl Chart<'_> {
                 );
             }
         }
-        if budget * 1e6 < top {
-            let y = height_of(budget * 1e6);
+        if budget_bytes < top {
+            let y = height_of(budget_bytes);
             painter.hline(rect.x_range(), y, Stroke::new(1.0, palette.strong_text));
             let font = FontId::proportional(11.0);
             painter.text(pos2(rect.right() - 4.0, y - 1.0), Align2::RIGHT_BOTTOM, "Budget", font, palette.strong_text);

@@ -10,9 +10,10 @@ use crate::support::error::invalid;
 use crate::support::{Error, Progress, Result};
 use crate::volume::formats::Scalar;
 use crate::volume::formats::grid_name::GridName;
+use crate::volume::grid::Grid;
 use crate::volume::grid::Transform;
 use crate::volume::grid::tree::{LEAF_SIDE, LEAF_VOXELS, Leaf, LeafBlock, Tile, Value, VoxelTree};
-use crate::volume::{Grid, limits};
+use crate::volume::limits;
 
 // Places in the grid's header.
 const SIZE: usize = 32;

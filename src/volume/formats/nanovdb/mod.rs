@@ -13,7 +13,8 @@ use crate::support::error::invalid;
 use crate::support::slab::Slab;
 use crate::support::{Error, Progress, Result, Source};
 use crate::volume::grid::SkippedGrid;
-use crate::volume::{Volume, limits};
+use crate::volume::grid::VolumeContents;
+use crate::volume::limits;
 
 const MAJOR_VERSION: u32 = 32;
 /// Of a grid's entry in a segment's header, between its two sizes and the length of its name.
@@ -27,9 +28,9 @@ struct GridEntry {
     stored_bytes: u64,
 }
 
-pub fn read(source: &Source, progress: &Progress) -> Result<Volume> {
+pub fn read(source: &Source, progress: &Progress) -> Result<VolumeContents> {
     let mut input = FileStream::open(source)?;
-    let mut volume = Volume::default();
+    let mut volume = VolumeContents::default();
     loop {
         let (codec, entries) = read_segment_header(&mut input)?;
         for entry in entries {

@@ -17,7 +17,7 @@ use super::input::FileStream;
 use crate::support::error::invalid;
 use crate::support::{Error, Progress, Result, Source};
 use crate::volume::grid::tree::VoxelTree;
-use crate::volume::grid::{Grid, SkippedGrid, Volume};
+use crate::volume::grid::{Grid, SkippedGrid, VolumeContents};
 
 const MAGIC: u64 = 0x5644_4220;
 const VERSIONS: std::ops::RangeInclusive<u32> = 222..=225;
@@ -29,7 +29,7 @@ const Z_UP_WRITERS: [&str; 3] = ["embergen", "jangafx", "blender"];
 /// EmberGen doesn't always sign its files, but gives every grid this entry.
 const EMBERGEN_ENTRY: &str = "simulation_time";
 
-pub fn read(source: &Source, progress: &Progress) -> Result<Volume> {
+pub fn read(source: &Source, progress: &Progress) -> Result<VolumeContents> {
     let mut input = FileStream::open(source)?;
     if input.read_u64::<LE>()? != MAGIC {
         return Err(invalid!("this is not an OpenVDB file"));
@@ -46,7 +46,7 @@ pub fn read(source: &Source, progress: &Progress) -> Result<Volume> {
     let has_offsets = input.read_u8()? != 0;
     input.skip(UUID_BYTES)?;
 
-    let mut reader = GridReader { progress, volume: Volume::default(), trees: FxHashMap::default() };
+    let mut reader = GridReader { progress, volume: VolumeContents::default(), trees: FxHashMap::default() };
     reader.read_metadata(&mut input)?;
     for _ in 0..input.read_u32::<LE>()? {
         let descriptor = Descriptor::read(&mut input)?;
@@ -113,7 +113,7 @@ impl Descriptor {
 
 struct GridReader<'a> {
     progress: &'a Progress,
-    volume: Volume,
+    volume: VolumeContents,
     /// By unique name, for instances to find.
     trees: FxHashMap<String, Arc<VoxelTree>>,
 }

@@ -3,8 +3,8 @@
 use crate::support::error::invalid;
 use crate::support::{Result, text};
 use crate::volume::grid::bounds::Bounds;
+use crate::volume::grid::{Grid, VolumeContents};
 use crate::volume::svt::settings::ChannelMapping;
-use crate::volume::{Grid, Volume};
 
 const LANES: usize = 4;
 pub const COMPONENT_SUFFIXES: [&str; 3] = [".x", ".y", ".z"];
@@ -26,7 +26,7 @@ impl ChannelSource {
     }
 
     /// Each component of the grid at `index`.
-    pub fn all_of(volume: &Volume, index: usize) -> Vec<Self> {
+    pub fn all_of(volume: &VolumeContents, index: usize) -> Vec<Self> {
         let grid = &volume.grids[index];
         let name = grid_label(volume, index);
         let label = |component: usize| {
@@ -39,7 +39,7 @@ impl ChannelSource {
 }
 
 /// A grid's name where that identifies it, and its place in the file otherwise.
-pub fn grid_label(volume: &Volume, index: usize) -> String {
+pub fn grid_label(volume: &VolumeContents, index: usize) -> String {
     let name = &volume.grids[index].name;
     let is_first_of_name = volume.grids.iter().position(|grid| grid.name == *name) == Some(index);
     if is_first_of_name && !name.is_empty() && !name.contains(',') { name.clone() } else { format!("#{index}") }
@@ -54,7 +54,7 @@ pub struct ChannelSet {
 }
 
 impl ChannelSet {
-    pub fn choose(volume: &Volume, mapping: &ChannelMapping) -> Result<Self> {
+    pub fn choose(volume: &VolumeContents, mapping: &ChannelMapping) -> Result<Self> {
         let lists = match &mapping.grid {
             Some(grid) => [std::slice::from_ref(grid), &[]],
             None if mapping.attribute_a.is_empty() && mapping.attribute_b.is_empty() => {
@@ -86,7 +86,7 @@ impl ChannelSet {
         Ok(chosen)
     }
 
-    fn every_grid_that_fits(volume: &Volume) -> Result<Self> {
+    fn every_grid_that_fits(volume: &VolumeContents) -> Result<Self> {
         let position = |wanted: fn(&Grid) -> bool| volume.grids.iter().position(wanted);
         let lead = position(|grid| grid.name.eq_ignore_ascii_case("density"))
             .or_else(|| position(|grid| grid.tree.components == 1))
@@ -118,6 +118,12 @@ impl ChannelSet {
         self.attributes.iter().flatten()
     }
 
+    /// By a channel's number, A's before B's.
+    pub fn source(&self, channel: usize) -> &ChannelSource {
+        let in_a = self.attributes[0].len();
+        if channel < in_a { &self.attributes[0][channel] } else { &self.attributes[1][channel - in_a] }
+    }
+
     pub fn first(&self) -> &ChannelSource {
         &self.attributes[0][0]
     }
@@ -133,7 +139,7 @@ impl ChannelSet {
     }
 }
 
-fn no_grid(volume: &Volume) -> crate::support::Error {
+fn no_grid(volume: &VolumeContents) -> crate::support::Error {
     match volume.skipped.first() {
         Some(skipped) => invalid!("it has no grid of voxels ({:?} was skipped: {})", skipped.name, skipped.reason),
         None => invalid!("it has no grids"),
@@ -141,7 +147,7 @@ fn no_grid(volume: &Volume) -> crate::support::Error {
 }
 
 /// The channels that a name in a mapping stands for.
-fn find(volume: &Volume, name: &str) -> Result<Vec<ChannelSource>> {
+fn find(volume: &VolumeContents, name: &str) -> Result<Vec<ChannelSource>> {
     let grid_named = |name: &str| {
         let numbered = || name.strip_prefix('#')?.parse().ok().filter(|index| *index < volume.grids.len());
         volume

@@ -7,7 +7,9 @@ use strum::VariantArray;
 use super::slice_view::{self, SliceView};
 use crate::app::services::Services;
 use crate::app::theme;
-use crate::app::volume::document::{Sampled, ShownVolume, VolumeDocument};
+use crate::app::volume::document::VolumeDocument;
+use crate::app::volume::prepared::ShownVolume;
+use crate::app::volume::sampled::Sampled;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::picture::CpuPicture;
 use crate::app::widgets::{self, overlay};
@@ -20,8 +22,10 @@ use crate::volume::svt::SvtPage;
 pub struct PageTablePanel {
     pub view: SliceView,
     mip: u32,
-    /// The forced mip and the selection that `mip` last followed.
-    followed: (Option<u32>, Option<SvtPage>),
+    /// The forced mip that `mip` last followed.
+    followed_mip: Option<u32>,
+    /// The selection that `mip` last followed.
+    followed_page: Option<SvtPage>,
     picture: CpuPicture<(Sampled, u32, Slice)>,
 }
 
@@ -29,7 +33,7 @@ impl PageTablePanel {
     pub fn show(&mut self, ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume, services: &mut Services) {
         let sampled = document.sampled(shown);
         let sampler = sampled.sampler();
-        let layout = shown.value.preview.svt.layout;
+        let layout = shown.value.built.svt.layout;
         let selected = document.selection.map(|pick| sampler.look_up(pick.position, pick.mip).page);
         self.follow(document.view.mip, selected);
         self.mip = self.mip.min(layout.mips - 1);
@@ -44,23 +48,20 @@ impl PageTablePanel {
                 &mut self.mip,
                 mips,
             );
-            let middle = shown.value.look.look.middle.div_euclid(IVec3::splat(layout.tile as i32));
+            let middle = shown.value.look().middle.div_euclid(IVec3::splat(layout.tile as i32));
             self.view.follow(selected.map_or(middle, |page| page.index << page.mip) >> self.mip);
             self.view.controls(ui, "Page table", layout.pages_at(self.mip).size())
         });
         let mip = self.mip;
-        let can_be_broken = shown.value.volume.bricks.is_some();
+        let can_be_broken = shown.value.built.is_imported();
         widgets::toolbar(ui, |ui| {
             for state in PageState::VARIANTS.iter().filter(|state| can_be_broken || **state != PageState::Broken) {
                 overlay::swatch(ui, theme::opaque(state.colour()), state.to_string());
             }
         });
         let canvas = self.view.pane.show(ui, "Page table view", slice.picture_size());
-        canvas.image(
-            self.picture.texture(ui, (sampled.clone(), mip, slice), || {
-                page_table_picture(sampler.svt, sampler.table, mip, slice)
-            }),
-        );
+        let paint = || page_table_picture(sampler.svt, sampler.table, mip, slice);
+        canvas.image(self.picture.texture(ui, (sampled.clone(), mip, slice), paint));
         canvas.grid(DVec2::ONE);
         canvas.values(DVec2::ONE, |pixel| {
             format!("{:08x}", sampler.stored_entry(SvtPage { mip, index: slice.cell_at(pixel) }).0)
@@ -82,7 +83,7 @@ impl PageTablePanel {
         if canvas.response.clicked() {
             document.select(
                 hovered.map(|page| {
-                    SamplePoint::of_voxel(&layout, layout.voxels_of(page).min + layout.tile as i32 / 2, mip)
+                    SamplePoint::at_voxel(&layout, layout.voxels_of(page).min + layout.tile as i32 / 2, mip)
                 }),
             );
         }
@@ -93,12 +94,13 @@ impl PageTablePanel {
 
     /// The level follows the raymarch's forced mip and the selection, when either changes.
     fn follow(&mut self, forced_mip: Option<u32>, selected: Option<SvtPage>) {
-        let before = std::mem::replace(&mut self.followed, (forced_mip, selected));
-        if before.0 != forced_mip {
+        if forced_mip != self.followed_mip {
+            self.followed_mip = forced_mip;
             self.mip = forced_mip.unwrap_or(0);
         }
-        if let Some(page) = selected.filter(|_| before.1 != selected) {
-            self.mip = page.mip;
+        if selected != self.followed_page {
+            self.followed_page = selected;
+            self.mip = selected.map_or(self.mip, |page| page.mip);
         }
     }
 }

@@ -5,7 +5,10 @@ use glam::{DVec2, DVec3};
 
 use super::slice_view::{self, SliceView};
 use crate::app::services::Services;
-use crate::app::volume::document::{Sampled, ShownVolume, Truth, VolumeDocument};
+use crate::app::volume::document::VolumeDocument;
+use crate::app::volume::prepared::ShownVolume;
+use crate::app::volume::sampled::Sampled;
+use crate::app::volume::true_copies::TrueCopy;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::picture::GpuPicture;
 use crate::app::widgets::{self, overlay};
@@ -14,11 +17,12 @@ use crate::render::volume::{RaymarchSettings, RaymarchView, SlicePlane, VolumeRe
 use crate::support::text;
 use crate::volume::grid::bounds::Bounds;
 use crate::volume::shading::inspect::{SamplePoint, SampleTrace};
+use crate::volume::svt::Channel;
 
 #[derive(Default)]
 pub struct SlicePanel {
     pub view: SliceView,
-    picture: GpuPicture<(Sampled, Option<Truth>, SlicePlane, f32)>,
+    picture: GpuPicture<(Sampled, Option<TrueCopy>, SlicePlane, f32)>,
 }
 
 impl SlicePanel {
@@ -31,10 +35,11 @@ impl SlicePanel {
         services: &mut Services,
     ) {
         let sampled = document.sampled(shown);
-        let look = &shown.value.look.look;
-        let layout = shown.value.preview.svt.layout;
+        let look = shown.value.look();
+        let layout = shown.value.built.svt.layout;
         if look.data.is_empty() {
-            return widgets::placeholder(ui, "This volume has no active voxels.");
+            widgets::placeholder(ui, "This volume has no active voxels.");
+            return;
         }
         let mip = document.view.mip.or(document.selection.map(|pick| pick.mip)).unwrap_or(0).min(layout.mips - 1);
         // Whole pages of mip 0 around the data, so that the grid drawn over it is that of the tiles.
@@ -45,39 +50,19 @@ impl SlicePanel {
             .follow(document.selection.map_or(look.middle - region.min, |pick| in_region(pick).floor().as_ivec3()));
 
         let slice = widgets::toolbar(ui, |ui| {
-            let choices = vec![Choice::new(false, "Values"), Choice::new(true, "Error")];
+            let choices = vec![Choice::new(RaymarchView::Shaded, "Values"), Choice::new(RaymarchView::Bleed, "Error")];
             form::buttons(
                 ui,
                 "Slice",
                 Help::Text("The channel's values, or their seam error."),
-                &mut document.slice_shows_errors,
+                &mut document.slice_view,
                 choices,
             );
             self.view.controls(ui, "Slice", region.size())
         });
-        let settings = RaymarchSettings {
-            view: if document.slice_shows_errors { RaymarchView::Bleed } else { RaymarchView::Shaded },
-            ..document.view
-        };
+        let settings = RaymarchSettings { view: document.slice_view, ..document.view };
         let coding = sampled.sampler().svt.channel(look.channel);
-        widgets::toolbar(ui, |ui| {
-            ui.small(format!("{} at mip {mip}:", coding.label));
-            if document.slice_shows_errors {
-                overlay::inline_legend(
-                    ui,
-                    &colour_map::HEAT,
-                    "0",
-                    &format!("{} of the range", text::percent(settings.heat_range())),
-                );
-            } else {
-                overlay::inline_legend(
-                    ui,
-                    &colour_map::VALUE,
-                    &text::value(coding.range[0]),
-                    &text::value(coding.range[1]),
-                );
-            }
-        });
+        widgets::toolbar(ui, |ui| legend(ui, coding, mip, &settings));
 
         let canvas = self.view.pane.show(ui, "Slice view", slice.picture_size());
         let rect = canvas.response.rect;
@@ -92,7 +77,7 @@ impl SlicePanel {
             bounds: [corner, region.max.as_dvec3() + 1.0],
             mip,
         };
-        let truth = document.truth(shown, settings.view);
+        let truth = document.true_copies.get(shown, settings.view);
         let shot = sampled.shot(truth.as_ref(), settings);
         renderer.prepare_slice(&shot);
         let key = (sampled.clone(), truth.clone(), plane, settings.heat_range());
@@ -100,10 +85,10 @@ impl SlicePanel {
             renderer.slice(&shot, &plane, target);
             Ok(())
         });
-        if mip == 0 && !document.slice_shows_errors {
+        if mip == 0 && !settings.view.is_error() {
             canvas.grid(DVec2::splat(layout.tile.into()));
         }
-        if let Some(reason) = document.missing_truth(shown, settings.view) {
+        if let Some(reason) = document.true_copies.why_missing(shown, settings.view) {
             overlay::caption(ui, rect, egui::Align2::LEFT_BOTTOM, reason);
         }
 
@@ -112,7 +97,7 @@ impl SlicePanel {
             .map(|at| SamplePoint { position: layout.to_index_space(corner + slice.position_at(at), 0), mip });
         if let Some(pick) = hovered {
             let SampleTrace { value, reference, .. } =
-                SampleTrace::of(&sampled.sampler(), shown.value.truth(), look.channel, pick);
+                SampleTrace::new(&sampled.sampler(), shown.value.truth(), look.channel, pick);
             services.status = Some(format!(
                 "At {:.2}: {} = {value}, and in the true volume {reference}",
                 pick.position, coding.label
@@ -132,5 +117,16 @@ impl SlicePanel {
                 overlay::ring(&canvas.painter, canvas.to_screen(slice.point_of(in_region(pick))));
             }
         }
+    }
+}
+
+fn legend(ui: &mut Ui, coding: &Channel, mip: u32, settings: &RaymarchSettings) {
+    ui.small(format!("{} at mip {mip}:", coding.label));
+    if settings.view.is_error() {
+        let highest = format!("{} of the range", text::percent(settings.heat_range()));
+        overlay::inline_legend(ui, &colour_map::HEAT, "0", &highest);
+    } else {
+        let [low, high] = coding.range.map(text::value);
+        overlay::inline_legend(ui, &colour_map::VALUE, &low, &high);
     }
 }

@@ -26,7 +26,8 @@ impl Default for SliceView {
 impl SliceView {
     /// Brings the slice to this cell whenever it is another than before.
     pub fn follow(&mut self, cell: IVec3) {
-        if self.followed.replace(cell) != Some(cell) {
+        if self.followed != Some(cell) {
+            self.followed = Some(cell);
             self.through = cell;
         }
     }

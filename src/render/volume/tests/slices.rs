@@ -1,21 +1,20 @@
 //! The pictures of the page table and the tile atlas, against one entry or texel at a time.
 
 use glam::{DVec3, IVec3, UVec2};
-use seamscope::render::colour_map;
-use seamscope::render::volume::slices::{
+
+use crate::render::colour_map;
+use crate::render::volume::slices::{
     AtlasColouring, AtlasPainter, Axis, FREE_SLOT_COLOUR, PageState, Slice, page_table_picture,
 };
-use seamscope::volume::SvtSettings;
-use seamscope::volume::svt::settings::BorderFill;
-use seamscope::volume::svt::{Residency, Slot, SvtViewpoint, TileUse};
-
-use super::{Voxels, build, check, load};
-use crate::common::fixture;
+use crate::test_inputs::fixture;
+use crate::volume::svt::{Residency, Slot, SvtViewpoint, TileUse};
+use crate::volume::tests::{Voxels, build, check, load};
+use crate::volume::{BorderFill, SvtSettings};
 
 #[test]
 fn the_page_table_has_y_up_and_tells_its_states_apart() {
     // On the top face of its page, so that the page above is a fringe.
-    let svt = build(&Voxels::of([([8, 15, 8], 1.0), ([24, 8, 8], 1.0)]).volume(), &SvtSettings::default()).svt;
+    let svt = build(&Voxels::new([([8, 15, 8], 1.0), ([24, 8, 8], 1.0)]).volume(), &SvtSettings::default()).svt;
     let picture = |table| page_table_picture(&svt, table, 0, Slice::new(Axis::Z, 0, svt.layout.pages));
     let states = [PageState::Fringe, PageState::Empty, PageState::Resident, PageState::Resident];
     assert_eq!(*picture(&svt.table), states.map(PageState::colour).concat());
@@ -27,13 +26,13 @@ fn the_page_table_has_y_up_and_tells_its_states_apart() {
 fn each_pixel_of_the_tile_atlas_has_its_texel_and_errors_light_only_wrong_ones() {
     let settings = SvtSettings { tile: 8, border_fill: BorderFill::Zero, ..Default::default() };
     let volume = load(fixture("volume/half_blosc.vdb"));
-    let preview = build(&volume, &settings);
+    let built = build(&volume, &settings);
     let healthy = build(&volume, &SvtSettings { tile: 8, ..Default::default() });
-    let svt = &*preview.svt;
-    let seams = check(&preview, &settings).measurement.seams;
+    let svt = &*built.svt;
+    let seams = check(&built).measurement.seams;
     let values = AtlasPainter {
         svt,
-        truth: &preview.mips,
+        truth: &built.mips,
         channel: 0,
         colouring: AtlasColouring::Values,
         tints_borders: false,

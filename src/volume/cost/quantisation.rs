@@ -6,8 +6,10 @@ use serde::Serialize;
 use crate::volume::grid::tree::LEAF_VOXELS;
 use crate::volume::svt::{Channel, Level, TrueMips, Voxels};
 
+/// What one channel loses in being stored as texels.
 #[derive(Clone, Debug, Serialize)]
 pub struct QuantisationLoss {
+    /// The channel's name.
     pub channel: String,
     /// The most that a voxel changes at any mip, as a share of the range.
     pub worst: f32,
@@ -28,8 +30,8 @@ struct Tally {
 
 impl QuantisationLoss {
     /// Over the first `mips` mips of a channel.
-    pub fn of(truth: &TrueMips, channel: usize, coding: &Channel, mips: u32) -> Self {
-        let tallies: Vec<Tally> = (0..mips).map(|mip| Tally::of(truth.level(channel, mip), coding)).collect();
+    pub(crate) fn measure(truth: &TrueMips, channel: usize, coding: &Channel, mips: u32) -> Self {
+        let tallies: Vec<Tally> = (0..mips).map(|mip| Tally::from_level(truth.level(channel, mip), coding)).collect();
         let Tally { true_total, stored_total, zeroed, .. } = tallies[0];
         Self {
             channel: coding.label.clone(),
@@ -41,42 +43,44 @@ impl QuantisationLoss {
 }
 
 impl Tally {
-    fn of(level: &Level, coding: &Channel) -> Self {
+    fn from_level(level: &Level, coding: &Channel) -> Self {
         let bricks: Vec<Voxels<'_>> = level.occupied_bricks().map(|(_, voxels)| voxels).collect();
         let batches = bricks.par_chunks(256).map(|bricks| {
             let mut texels = Vec::new();
             let mut stored = Vec::new();
-            let tallies = bricks.iter().map(|voxels| {
+            let mut tally = Self::default();
+            for voxels in bricks {
                 let block = voxels.to_block();
                 coding.encode(&*block, &mut texels);
                 coding.decode(&texels, &mut stored);
-                Self::of_block(&*block, &stored, level.background)
-            });
-            tallies.fold(Self::default(), Self::merge)
+                tally = tally.merge(Self::from_block(&*block, &stored, level.background));
+            }
+            tally
         });
         batches.collect::<Vec<_>>().into_iter().fold(Self::default(), Self::merge)
     }
 
     /// In independent lanes, which the compiler turns into vector instructions.
-    fn of_block(truth: &[f32], stored: &[f32], background: f32) -> Self {
+    fn from_block(truth: &[f32], stored: &[f32], background: f32) -> Self {
         const LANES: usize = 8;
         let mut worst = [0.0_f32; LANES];
-        let mut totals = [[0.0_f32; LANES]; 2];
+        let mut true_totals = [0.0_f32; LANES];
+        let mut stored_totals = [0.0_f32; LANES];
         let mut zeroed = [0_u32; LANES];
         for (truth, stored) in truth[..LEAF_VOXELS].as_chunks::<LANES>().0.iter().zip(stored.as_chunks::<LANES>().0) {
             for lane in 0..LANES {
                 let change = (truth[lane] - stored[lane]).abs();
                 worst[lane] = if change > worst[lane] { change } else { worst[lane] };
-                totals[0][lane] += (truth[lane] - background).abs();
-                totals[1][lane] += (stored[lane] - background).abs();
+                true_totals[lane] += (truth[lane] - background).abs();
+                stored_totals[lane] += (stored[lane] - background).abs();
                 zeroed[lane] += u32::from((stored[lane] == background) & (truth[lane] != background));
             }
         }
-        let [true_total, stored_total] = totals.map(|lanes| lanes.map(f64::from).iter().sum());
+
         Self {
             worst: worst.map(f32::to_bits).into_iter().fold(0, u32::max),
-            true_total,
-            stored_total,
+            true_total: true_totals.map(f64::from).iter().sum(),
+            stored_total: stored_totals.map(f64::from).iter().sum(),
             zeroed: zeroed.iter().sum::<u32>().into(),
         }
     }

@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use seamscope::support::Source;
-use seamscope::volume::sequence::Sequence;
 use serde_json::Value;
 
 use super::faults_in;
@@ -74,23 +72,22 @@ fn a_stray_file_is_named_and_does_not_move_the_frames() {
         let ran = run(&[&"volume", &"export", &folder.path(), &"-o", &out.path()]).exits(0);
         (frames.map(|frame| read_json(&out.path().join(frame.replace('.', "_")).join("svt.json"))), ran.stderr)
     };
-    frames.iter().for_each(|frame| _ = copy(frame, frame));
-    let (alone, warnings) = export();
+    for frame in frames {
+        copy(frame, frame);
+    }
+    let (undisturbed, warnings) = export();
     assert_eq!(warnings, "");
-    assert!(alone.iter().all(|frame| frame["origin"] == alone[0]["origin"]));
+    assert!(undisturbed.iter().all(|frame| frame["origin"] == undisturbed[0]["origin"]));
 
     let strays = ["smoke_0002 copy.vdb", "smoke_2.vdb", "ground.vdb", "fire_0001.vdb"];
-    strays.iter().for_each(|stray| _ = copy(frames[2], stray));
+    for stray in strays {
+        copy(frames[2], stray);
+    }
     std::fs::write(folder.path().join("._smoke_0004.vdb"), "not a volume").unwrap();
     let (among_strays, warnings) = export();
-    assert_eq!(among_strays, alone);
+    assert_eq!(among_strays, undisturbed);
     assert!(strays.iter().all(|stray| warnings.contains(&format!("{stray}: It is not a frame"))), "{warnings}");
     assert_eq!(warnings.lines().count(), strays.len(), "{warnings}");
-
-    // The window opens the first file, with the sequence around it.
-    let first = &Sequence::files_at(&folder.path().into()).unwrap()[0];
-    assert_eq!(Sequence::around(first).unwrap().sources().map(Source::file_name).collect::<Vec<_>>(), frames);
-    assert!(Sequence::around(&folder.path().join("smoke_2.vdb").into()).is_none());
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::{NumberedFile, NumberedName, Sequence};
+use super::{NameFamily, NumberedFile, NumberedName, Sequence};
 use crate::support::Source;
 use crate::volume::formats;
 
@@ -18,44 +18,46 @@ pub struct Grouping {
 
 impl Grouping {
     /// Only files that can be nothing but a volume are frames: numbered flipbooks are volumes of their own.
-    pub fn of_volumes(files: &[Source]) -> Self {
+    pub fn from_volumes(files: &[Source]) -> Self {
         let (volumes, others): (Vec<Source>, Vec<Source>) =
             files.iter().cloned().partition(formats::has_volume_extension);
-        let mut grouping = Self::of(&volumes);
+        let mut grouping = Self::from_files(&volumes);
         grouping.strays.extend(others);
         grouping
     }
 
-    pub fn of(files: &[Source]) -> Self {
+    pub fn from_files(files: &[Source]) -> Self {
         let mut grouping = Self::default();
         let mut numbered = Vec::new();
         for source in files.iter().cloned() {
-            match NumberedName::of(&source) {
+            match NumberedName::parse(&source) {
                 Some(NumberedName { family, number }) => numbered.push((family, NumberedFile { number, source })),
                 None => grouping.strays.push(source),
             }
         }
-        for family in groups(numbered) {
-            grouping.add_family(family);
+        for (family, frames) in groups(numbered) {
+            grouping.add_family(&family, frames);
         }
         grouping.sequences.sort_by_key(|sequence| Reverse(sequence.frames.len()));
         grouping
     }
 
     /// Where numbers repeat, each folder has a sequence of its own.
-    fn add_family(&mut self, mut frames: Vec<NumberedFile>) {
+    fn add_family(&mut self, family: &NameFamily, mut frames: Vec<NumberedFile>) {
         frames.sort_by_key(|frame| frame.number);
         if frames.is_sorted_by(|a, b| a.number < b.number) {
-            return self.add_sequence(frames);
+            self.add_sequence(family, frames);
+            return;
         }
         let folder = |frame: &NumberedFile| frame.source.disk_path().and_then(Path::parent).map(Path::to_owned);
-        for in_folder in groups(frames.into_iter().map(|frame| (folder(&frame), frame))) {
-            self.add_sequence(in_folder);
+        let by_folder = groups(frames.into_iter().map(|frame| (folder(&frame), frame)));
+        for in_folder in by_folder.into_values() {
+            self.add_sequence(family, in_folder);
         }
     }
 
     /// Of two files with one number, the frame is the one that is spelled as most are: `0002` and not `2`.
-    fn add_sequence(&mut self, mut candidates: Vec<NumberedFile>) {
+    fn add_sequence(&mut self, family: &NameFamily, mut candidates: Vec<NumberedFile>) {
         let spelling =
             |frame: &NumberedFile| frame.source.file_name().replace(|letter: char| letter.is_ascii_digit(), "#");
         let mut uses: BTreeMap<String, usize> = BTreeMap::new();
@@ -72,7 +74,7 @@ impl Grouping {
             }
         }
         if frames.len() > 1 {
-            self.sequences.push(Sequence { frames });
+            self.sequences.push(Sequence { family: family.clone(), frames });
         } else {
             self.strays.extend(frames.into_iter().map(|frame| frame.source));
         }
@@ -80,10 +82,10 @@ impl Grouping {
 }
 
 /// The frames that share each key.
-fn groups<Key: Ord>(keyed: impl IntoIterator<Item = (Key, NumberedFile)>) -> impl Iterator<Item = Vec<NumberedFile>> {
+fn groups<Key: Ord>(keyed: impl IntoIterator<Item = (Key, NumberedFile)>) -> BTreeMap<Key, Vec<NumberedFile>> {
     let mut groups: BTreeMap<Key, Vec<NumberedFile>> = BTreeMap::new();
     for (key, frame) in keyed {
         groups.entry(key).or_default().push(frame);
     }
-    groups.into_values()
+    groups
 }

@@ -1,12 +1,15 @@
 //! The Volume workspace, used as a person would.
 
+mod copied_commands;
+
 use egui::accesskit::Role;
 use egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
 
-use super::gpu::hot_pixels;
-use super::sequences::write_sequence;
-use super::{SMOKE, faults_in};
+use super::commands::faults_in;
+use super::commands::sequences::write_sequence;
+use super::pictures::hot_pixels;
+use super::{SMOKE, write_half_damaged};
 use crate::common::{Window, fixture, run, run_line};
 
 #[test]
@@ -25,6 +28,34 @@ fn taking_the_border_away_lights_the_heatmap_and_the_remedy_darkens_it() {
     window.click("Try the remedy");
     window.shows("No seams");
     assert_eq!(hot(&mut window), 0);
+}
+
+#[test]
+fn a_remedy_keeps_what_was_changed_after_its_check() {
+    let mut window = Window::open(&[fixture("volume/half_blosc.vdb")]);
+    window.click("Border 0");
+    // In two frames running, so that the finding is still that of the larger tiles.
+    for control in ["Tile 8", "Try the remedy"] {
+        window.0.get_by_label(control).click_accesskit();
+        window.0.step();
+    }
+    window.settle();
+    window.shows("No seams");
+    assert!(window.run_command("copy report").unwrap().ends_with(" --tile=8"));
+}
+
+#[test]
+fn a_volume_with_a_damaged_grid_is_not_exported() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("damaged.vdb");
+    let out = folder.path().join("out");
+    write_half_damaged(&file);
+    let mut window = Window::open(&[file]);
+    window.click("Files");
+    window.enter("Export to", out.to_str().unwrap());
+    window.click("Export");
+    window.shows("damaged.vdb: grid \"mask\"");
+    assert!(!out.exists());
 }
 
 #[test]
@@ -149,10 +180,10 @@ fn an_artist_checks_a_sequence_against_a_budget() {
         window.shows(&format!("Frame {number}"));
     }
     window.0.key_press(Key::P);
-    while window.0.state().title() != "연기_9.vdb - Seamscope" {
-        window.0.step();
+    window.step_until(|window| {
         window.lacks("That didn't work");
-    }
+        window.0.state().title() == "연기_9.vdb - Seamscope"
+    });
     window.press(Modifiers::NONE, Key::P);
 
     window.click("Files");

@@ -1,26 +1,23 @@
 //! The GPU's samples and pictures, against the CPU model.
 
-use std::path::Path;
-
 use glam::{DVec3, UVec2, Vec4};
-use image::RgbaImage;
-use seamscope::render::pass::{Binding, Pass, PassDescriptor};
-use seamscope::render::shaders::Shader;
-use seamscope::render::target::Start;
-use seamscope::render::volume::{
+
+use crate::render::Gpu;
+use crate::render::pass::{Binding, Pass, PassDescriptor};
+use crate::render::shaders::Shader;
+use crate::render::target::Start;
+use crate::render::volume::{
     LookTextures, RaymarchSettings, RaymarchView, Shot, SlicePlane, SvtShape, SvtTextures, TruthPrecision,
     TruthTextures, VolumeRenderer,
 };
-use seamscope::render::{Target, colour_map};
-use seamscope::support::Progress;
-use seamscope::volume::SvtSettings;
-use seamscope::volume::shading::inspect::{SamplePoint, SampleTrace};
-use seamscope::volume::shading::look::{Look, LookSettings};
-use seamscope::volume::svt::settings::{BorderFill, MipSource, Precision, TableAddressing};
-use seamscope::volume::svt::{Residency, SvtSampler, SvtViewpoint, TexelFormat};
-
-use super::{SMOKE, build, load};
-use crate::common::{corpus, fixture, gpu, run, run_with};
+use crate::render::{Target, colour_map};
+use crate::support::Progress;
+use crate::test_inputs::fixture;
+use crate::volume::shading::inspect::{SamplePoint, SampleTrace};
+use crate::volume::shading::look::LookSettings;
+use crate::volume::svt::{Residency, SvtSampler, SvtViewpoint, trilinear_taps};
+use crate::volume::tests::{build, load};
+use crate::volume::{self, BorderFill, MipSource, Precision, SvtSettings, TableAddressing, TexelFormat};
 
 /// Samples through the very function that the docs give to users.
 const PROBE: Shader = Shader {
@@ -43,7 +40,7 @@ const PROBE: Shader = Shader {
 
 #[test]
 fn the_sampler_gives_what_the_cpu_model_does() {
-    let gpu = gpu();
+    let gpu = &Gpu::headless().unwrap();
     let count = 2000;
     let bindings = [
         Binding::uniform::<SvtShape>(),
@@ -82,17 +79,14 @@ fn the_sampler_gives_what_the_cpu_model_does() {
             );
             recording.draw(0..3, 0..1);
         });
-        let (texels, sampler) = (
-            bytemuck::pod_collect_to_vec::<u8, Vec4>(&target.bytes(gpu).unwrap()),
-            SvtSampler { table, ..SvtSampler::exact(&svt) },
-        );
+        let texels = bytemuck::pod_collect_to_vec::<u8, Vec4>(&target.bytes(gpu).unwrap());
+        let sampler = SvtSampler { table, ..SvtSampler::exact(&svt) };
         let mut with_data = 0;
-        for ((probe, texel), (lane, channel)) in
-            probes.iter().zip(texels).zip(svt.channels().enumerate().collect::<Vec<_>>().into_iter().cycle())
-        {
+        for (index, (probe, texel)) in probes.iter().zip(texels).enumerate() {
+            let lane = index % svt.channels().count();
+            let channel = svt.channel(lane);
             let lookup = sampler.look_up(svt.layout.to_index_space(probe.truncate().as_dvec3(), 0), probe.w as u32);
-            let taps = seamscope::volume::svt::trilinear_taps(lookup.atlas_position)
-                .map(|(texel, _)| svt.texel(lane, 0, texel));
+            let taps = trilinear_taps(lookup.atlas_position).map(|(texel, _)| svt.texel(lane, 0, texel));
             let spread = taps.iter().copied().fold(f32::MIN, f32::max) - taps.iter().copied().fold(f32::MAX, f32::min);
             // A real sampler's weights have 8 bits along each axis, and it may filter unorm8 in 8 bits too.
             let allowed =
@@ -111,7 +105,7 @@ fn the_sampler_gives_what_the_cpu_model_does() {
 
 #[test]
 fn the_error_that_the_shader_shows_is_the_one_that_is_measured_for_every_fault() {
-    let gpu = gpu();
+    let gpu = &Gpu::headless().unwrap();
     let volume = load(fixture("volume/half_blosc.vdb"));
     let progress = Progress::default();
     let faults: [fn(&mut SvtSettings); 8] = [
@@ -121,22 +115,27 @@ fn the_error_that_the_shader_shows_is_the_one_that_is_measured_for_every_fault()
         |settings| settings.border_fill = BorderFill::Zero,
         |settings| settings.mips = MipSource::Atlas,
         |settings| settings.sampling.half_texel = true,
-        |settings| (settings.sampling.coordinates, settings.sampling.coordinate_error) = (Precision::F16, 0.9),
-        |settings| (settings.sampling.clamp_coordinates, settings.sampling.coordinate_error) = (true, -1.5),
+        |settings| {
+            settings.sampling.coordinates = Precision::F16;
+            settings.sampling.coordinate_error = 0.9;
+        },
+        |settings| {
+            settings.sampling.clamp_coordinates = true;
+            settings.sampling.coordinate_error = -1.5;
+        },
     ];
     let mut renderer = VolumeRenderer::new(gpu);
     let target = Target::new(gpu, UVec2::splat(200)).unwrap();
     for (index, fault) in faults.into_iter().enumerate() {
         let mut settings = SvtSettings { tile: 8, ..Default::default() };
         fault(&mut settings);
-        let preview = build(&volume, &settings);
-        let svt = &*preview.svt;
-        let layout = preview.svt.layout;
+        let built = build(&volume, &settings);
+        let svt = &*built.svt;
+        let layout = built.svt.layout;
         let mip = u32::from(settings.mips == MipSource::Atlas);
-        let look =
-            LookTextures::upload(gpu, Look::fitted(&preview.mips, &LookSettings::default(), false, None).unwrap());
+        let look = LookTextures::upload(gpu, volume::fit_look(&built, &LookSettings::default(), None).unwrap());
         let textures = SvtTextures::upload(gpu, svt).unwrap();
-        let truth = TruthTextures::upload(gpu, svt, &preview.mips, TruthPrecision::AsStored, &progress).unwrap();
+        let truth = TruthTextures::upload(gpu, svt, &built.mips, TruthPrecision::AsStored, &progress).unwrap();
         let view = RaymarchSettings { view: RaymarchView::Bleed, range: Some(0.25), ..Default::default() };
         let shot = Shot {
             svt,
@@ -156,7 +155,7 @@ fn the_error_that_the_shader_shows_is_the_one_that_is_measured_for_every_fault()
         };
         renderer.slice(&shot, &plane, &target);
 
-        let sampler = SvtSampler { settings: settings.sampling, ..SvtSampler::exact(svt) };
+        let sampler = built.sampler();
         let mut lit = 0;
         for (x, y, pixel) in target.image(gpu).unwrap().enumerate_pixels() {
             let position = centre + DVec3::new(f64::from(x) - 99.5, 99.5 - f64::from(y), 0.0) * 0.12;
@@ -164,9 +163,9 @@ fn the_error_that_the_shader_shows_is_the_one_that_is_measured_for_every_fault()
             if ((position / 8.0).round() * 8.0 - position).abs().min_element() < 0.125 {
                 continue;
             }
-            let trace = SampleTrace::of(
+            let trace = SampleTrace::new(
                 &sampler,
-                &preview.mips,
+                &built.mips,
                 0,
                 SamplePoint { position: layout.to_index_space(position, 0), mip },
             );
@@ -189,97 +188,4 @@ fn the_error_that_the_shader_shows_is_the_one_that_is_measured_for_every_fault()
         }
         assert_eq!(lit > 100, index >= 2, "fault {index} lit {lit} pixels");
     }
-}
-
-fn render(file: impl AsRef<Path>, flags: &[&str]) -> RgbaImage {
-    let folder = tempfile::tempdir().unwrap();
-    let file = file.as_ref();
-    let path = folder.path().join("picture.png");
-    run_with(&[&"volume", &"render", &file, &"-o", &path, &"--size", &"160x160"], flags).exits(0);
-    image::open(path).unwrap().into_rgba8()
-}
-
-/// How many pixels differ by more than rounding does.
-fn differing(a: &RgbaImage, b: &RgbaImage) -> usize {
-    a.pixels().zip(b.pixels()).filter(|(a, b)| a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > 3)).count()
-}
-
-/// The heatmap is the only thing in an error view that isn't grey or bluish.
-pub fn hot_pixels(picture: &RgbaImage) -> usize {
-    picture.pixels().filter(|pixel| pixel[0] > pixel[1].saturating_add(12)).count()
-}
-
-#[test]
-fn the_heatmap_lights_up_without_a_border_and_is_dark_with_one() {
-    for mip in ["0", "2"] {
-        assert_eq!(hot_pixels(&render(SMOKE, &["--view", "bleed", "--mip", mip, "--range", "0.01"])), 0);
-        assert!(hot_pixels(&render(SMOKE, &["--view", "bleed", "--mip", mip, "--border", "0"])) > 500);
-    }
-    assert!(
-        hot_pixels(&render(SMOKE, &["--view", "bleed", "--no-fringe", "--tile", "8", "--mip", "1", "--range", "0.02"]))
-            > 20
-    );
-    assert_eq!(hot_pixels(&render(SMOKE, &["--view", "bleed", "--resident", "1", "--range", "0.01"])), 0);
-    assert_eq!(hot_pixels(&render(SMOKE, &["--view", "quantisation", "--format", "f32"])), 0);
-    assert!(hot_pixels(&render(SMOKE, &["--view", "quantisation", "--format", "unorm8"])) > 500);
-}
-
-#[test]
-fn skipping_software_filtering_and_the_wipe_leave_a_healthy_picture_as_it_is() {
-    let plain = render(SMOKE, &[]);
-    for flags in [&["--no-skip"][..], &["--software-filter"], &["--view", "wipe"]] {
-        assert!(differing(&plain, &render(SMOKE, flags)) < 10, "{flags:?}");
-    }
-    for flags in [
-        &["--mip", "3"][..],
-        &["--clip", "z"],
-        &["--tile-boxes"],
-        &["--view", "tiles"],
-        &["--view", "steps"],
-        &["--border-fill", "zero", "--mip", "2"],
-    ] {
-        assert!(differing(&plain, &render(SMOKE, flags)) > 500, "{flags:?}");
-    }
-}
-
-/// Its atlas is larger than one piece of an upload.
-#[test]
-fn a_large_atlas_draws_as_a_small_one_does() {
-    let large = render(SMOKE, &["--format", "f32", "--attribute-a", "density,density,density"]);
-    assert!(differing(&render(SMOKE, &[]), &large) < 10);
-}
-
-#[test]
-fn a_picture_is_never_written_over_its_input() {
-    let folder = tempfile::tempdir().unwrap();
-    let flipbook = folder.path().join("smoke_2x2.png");
-    image::GrayImage::from_fn(16, 16, |x, y| image::Luma([(x * y) as u8])).save(&flipbook).unwrap();
-    let before = std::fs::read(&flipbook).unwrap();
-    run(&[&"volume", &"render", &flipbook, &"-o", &flipbook, &"--size", &"8x8"]).refuses(&["is an input"]);
-    assert_eq!(std::fs::read(&flipbook).unwrap(), before);
-}
-
-#[test]
-#[ignore = "needs the corpus"]
-fn every_drawable_volume_of_the_corpus_fills_a_good_part_of_its_picture() {
-    let backdrop = render(fixture("volume/empty.vdb"), &[]);
-    let files = ["volume/cases", "volume/real"]
-        .into_iter()
-        .flat_map(|folder| corpus(folder).read_dir().unwrap())
-        .map(|entry| entry.unwrap().path());
-    let has_nothing = |path: &Path| {
-        ["expected.json", "empty.vdb", "gaffer_points.vdb", "embergen_fire_a_0.vdb"]
-            .iter()
-            .any(|name| path.ends_with(name))
-    };
-    for path in files.filter(|path| !has_nothing(path)) {
-        let covered = differing(&backdrop, &render(&path, &[]));
-        assert!(covered > 160 * 160 / 40, "{path:?} covers {covered} pixels");
-    }
-}
-
-#[test]
-fn the_docs_give_the_function_that_the_raymarch_imports() {
-    let (_, shader) = include_str!("../../../shaders/svt.wgsl").split_once("seamscope::svt\n").unwrap();
-    assert!(include_str!("../../../docs/svt.md").contains(shader.trim()));
 }

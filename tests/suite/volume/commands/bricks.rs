@@ -1,133 +1,14 @@
-//! Exports, read by a sampler written from the format's description alone; and bricks as input.
+//! Exports against their sources, and bricks as input.
 
-use std::path::{Path, PathBuf};
-
-use glam::{DVec3, IVec3, UVec3};
+use glam::{DVec3, IVec3};
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-use super::{faults_in, load, trilinear};
-use crate::common::{Ran, fixture, read_json, run, run_with};
+use super::export_reader::{Export, Ktx2, trilinear};
+use super::faults_in;
+use crate::common::{fixture, read_json, run};
+use crate::volume::{first_grid, lanes, open};
 
 const SOURCE: &str = "volume/half_blosc.vdb";
-
-/// A KTX2 file, by the offsets in its specification.
-struct Ktx2(Vec<u8>);
-
-impl Ktx2 {
-    fn word(&self, at: usize) -> u32 {
-        u32::from_le_bytes(self.0[at..at + 4].try_into().unwrap())
-    }
-
-    fn size(&self, level: u32) -> UVec3 {
-        (UVec3::new(self.word(20), self.word(24), self.word(28)) >> level).max(UVec3::ONE)
-    }
-
-    /// The bytes of a lane and the lanes of a texel, by Vulkan format.
-    fn shape(&self) -> (usize, usize) {
-        match self.word(12) {
-            9 => (1, 1),
-            37 => (1, 4),
-            76 => (2, 1),
-            97 => (2, 4),
-            98 | 100 => (4, 1),
-            109 => (4, 4),
-            other => panic!("format {other}"),
-        }
-    }
-
-    fn offset(&self, level: u32, texel: IVec3) -> usize {
-        let size = self.size(level).as_ivec3();
-        let (bytes, lanes) = self.shape();
-        self.word(80 + 24 * level as usize) as usize
-            + ((texel.z * size.y + texel.y) * size.x + texel.x) as usize * bytes * lanes
-    }
-
-    fn level(&self, level: u32) -> &[u8] {
-        &self.0[self.offset(level, IVec3::ZERO)..][..self.word(88 + 24 * level as usize) as usize]
-    }
-
-    fn value(&self, texel: IVec3, lane: usize) -> f64 {
-        let at = self.offset(0, texel.clamp(IVec3::ZERO, self.size(0).as_ivec3() - 1)) + lane * self.shape().0;
-        match self.shape().0 {
-            1 => f64::from(self.0[at]) / 255.0,
-            2 => half::f16::from_le_bytes([self.0[at], self.0[at + 1]]).to_f64(),
-            _ => f32::from_bits(self.word(at)).into(),
-        }
-    }
-}
-
-struct Export {
-    folder: TempDir,
-    description: Value,
-    table: Ktx2,
-    atlas: Ktx2,
-}
-
-impl Export {
-    fn of(source: &str, flags: &[&str]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let source = fixture(source);
-        let out = folder.path();
-        run_with(&[&"volume", &"export", &source, &"-o", &out], flags).exits(0);
-        let description = read_json(&folder.path().join("svt.json"));
-        let [table, atlas] = [&description["page_table"], &description["attributes"][0]["file"]]
-            .map(|name| Ktx2(std::fs::read(folder.path().join(name.as_str().unwrap())).unwrap()));
-        Self { folder, description, table, atlas }
-    }
-
-    fn number(&self, field: &str) -> i32 {
-        self.description[field].as_i64().unwrap() as i32
-    }
-
-    fn origin(&self) -> IVec3 {
-        serde_json::from_value(self.description["origin"].clone()).unwrap()
-    }
-
-    fn slot_corner(&self, page: IVec3) -> IVec3 {
-        let entry = self.table.word(self.table.offset(0, page)) as i32;
-        IVec3::new(entry & 255, entry >> 8 & 255, entry >> 16 & 255) * (self.number("tile") + 2 * self.number("border"))
-    }
-
-    fn sample(&self, position: DVec3, lane: usize) -> f64 {
-        let tile = f64::from(self.number("tile"));
-        let channel = &self.description["attributes"][0]["channels"][lane];
-        let in_pages = (position - self.origin().as_dvec3()) / tile;
-        let at = self.slot_corner(in_pages.floor().as_ivec3()).as_dvec3()
-            + f64::from(self.number("border"))
-            + (in_pages - in_pages.floor()) * tile;
-        trilinear(at, |texel| self.atlas.value(texel, lane)) * channel["scale"].as_f64().unwrap()
-            + channel["bias"].as_f64().unwrap()
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
-    }
-
-    /// A page in the midst of the data, with data on every side.
-    fn middle_page(&self) -> IVec3 {
-        (IVec3::new(20, 19, 18) - self.origin()) / self.number("tile")
-    }
-
-    /// Rewrites the middle page's f16 texels at one x in its slot.
-    fn damage(&mut self, x: i32, value: impl Fn(&Ktx2, IVec3) -> f64) {
-        let corner = self.slot_corner(self.middle_page());
-        let side = self.number("tile") + 2;
-        for texel in (0..side * side).map(|index| corner + IVec3::new(x, index % side, index / side)) {
-            let at = self.atlas.offset(0, texel);
-            let bytes = half::f16::from_f64(value(&self.atlas, texel)).to_le_bytes();
-            self.atlas.0[at..at + 2].copy_from_slice(&bytes);
-        }
-        std::fs::write(self.path("tiles_a.ktx2"), &self.atlas.0).unwrap();
-    }
-
-    fn check(&self, reference: Option<&Path>) -> Ran {
-        match reference {
-            Some(source) => run(&[&"volume", &"check", &self.path("svt.json"), &"--json", &"--reference", &source]),
-            None => run(&[&"volume", &"check", &self.path("svt.json"), &"--json"]),
-        }
-    }
-}
 
 #[test]
 fn an_export_samples_as_its_source_and_reopens_clean() {
@@ -139,30 +20,26 @@ fn an_export_samples_as_its_source_and_reopens_clean() {
         ("volume/vec3_half.vdb", &["--format", "unorm8"], 0.004),
     ];
     for (source, flags, tolerance) in cases {
-        let export = Export::of(source, flags);
-        let volume = load(fixture(source));
-        let tree = &volume.grids[0].tree;
-        for (step, lane) in (0..200).flat_map(|step| (0..tree.components).map(move |lane| (f64::from(step), lane))) {
+        let export = Export::write(source, flags);
+        let volume = open(fixture(source)).unwrap();
+        let stored_at = |voxel: IVec3| lanes(seamscope::volume::describe(&volume, &[voxel]).grids[0].probes[0]);
+        let components = if source.contains("vec3") { 3 } else { 1 };
+        for (step, lane) in (0..200).flat_map(|step| (0..components).map(move |lane| (f64::from(step), lane))) {
             let position = DVec3::new(4.0, 6.0, 8.0) + (DVec3::new(0.618, 0.414, 0.732) * step).fract() * 20.0;
-            let truth = trilinear(position, |voxel| tree.probe(voxel)[lane].into());
+            let truth = trilinear(position, |voxel| stored_at(voxel)[lane]);
             assert!((export.sample(position, lane) - truth).abs() <= tolerance, "{source} {flags:?} at {position}");
         }
         for reference in [None, Some(fixture(source))] {
             let errors = &export.check(reference.as_deref()).exits(0).json()["errors"];
-            assert_eq!(
-                (errors["seam"].as_f64(), errors["reference"].as_f64()),
-                (Some(0.0), reference.map(|_| 0.0)),
-                "{source} {flags:?}"
-            );
+            assert_eq!(errors["seam"], 0.0, "{source} {flags:?}");
+            assert_eq!(errors["reference"].as_f64(), reference.map(|_| 0.0), "{source} {flags:?}");
         }
     }
-    let export = Export::of("volume/xform_rotated.vdb", &[]);
-    let reopened = load(export.path("svt.json")).grids.remove(0);
-    let source = load(fixture("volume/xform_rotated.vdb")).grids.remove(0);
-    assert!(
-        reopened.transform.matches(&source.transform)
-            && reopened.tree.statistics().bounds == source.tree.statistics().bounds
-    );
+    let export = Export::write("volume/xform_rotated.vdb", &[]);
+    let reopened = first_grid(export.path("svt.json"), &[]);
+    let source = first_grid(fixture("volume/xform_rotated.vdb"), &[]);
+    assert!(reopened.index_to_world.abs_diff_eq(source.index_to_world, 1e-9));
+    assert_eq!(reopened.bbox, source.bbox);
 }
 
 #[test]
@@ -176,7 +53,7 @@ fn one_damaged_border_is_told_apart_and_its_tile_is_named() {
         ("stale_border", |atlas, texel| atlas.value(texel, 0) * 0.7 + 0.05),
     ];
     for (kind, damage) in cases {
-        let mut export = Export::of(SOURCE, &["--tile", "8"]);
+        let mut export = Export::write(SOURCE, &["--tile", "8"]);
         export.damage(0, damage);
         for reference in [None, Some(fixture(SOURCE))] {
             let report = export.check(reference.as_deref()).exits(1).json();
@@ -197,13 +74,13 @@ fn faults_that_were_exported_are_found_again_without_the_source() {
         (&["--mips", "atlas"], "atlas_mips"),
     ];
     for (flags, kind) in cases {
-        assert_eq!(faults_in(&Export::of(SOURCE, flags).check(None).exits(1).json()), [kind]);
+        assert_eq!(faults_in(&Export::write(SOURCE, flags).check(None).exits(1).json()), [kind]);
     }
 }
 
 #[test]
 fn only_the_source_shows_a_wrong_inside() {
-    let mut export = Export::of(SOURCE, &["--tile", "8"]);
+    let mut export = Export::write(SOURCE, &["--tile", "8"]);
     let corner = export.slot_corner(export.middle_page());
     export.damage(4, |atlas, texel| if texel - corner == IVec3::splat(4) { 0.01 } else { atlas.value(texel, 0) });
     export.check(None).exits(0);
@@ -214,7 +91,7 @@ fn only_the_source_shows_a_wrong_inside() {
 
 #[test]
 fn an_entry_outside_the_atlas_is_found_and_blames_no_neighbour() {
-    let mut export = Export::of(SOURCE, &["--tile", "8"]);
+    let mut export = Export::write(SOURCE, &["--tile", "8"]);
     let at = export.table.offset(0, export.middle_page());
     export.table.0[at + 2] = 200;
     std::fs::write(export.path("page_table.ktx2"), &export.table.0).unwrap();
@@ -223,7 +100,7 @@ fn an_entry_outside_the_atlas_is_found_and_blames_no_neighbour() {
 
 #[test]
 fn a_background_tile_that_is_not_clear_is_found() {
-    let mut export = Export::of(SOURCE, &["--tile", "8"]);
+    let mut export = Export::write(SOURCE, &["--tile", "8"]);
     let at = export.atlas.offset(0, IVec3::splat(5));
     export.atlas.0[at..at + 2].copy_from_slice(&half::f16::ONE.to_le_bytes());
     std::fs::write(export.path("tiles_a.ktx2"), &export.atlas.0).unwrap();
@@ -232,7 +109,7 @@ fn a_background_tile_that_is_not_clear_is_found() {
 
 #[test]
 fn the_source_shows_a_tile_that_is_missing() {
-    let mut export = Export::of(SOURCE, &["--tile", "8"]);
+    let mut export = Export::write(SOURCE, &["--tile", "8"]);
     let at = export.table.offset(0, export.middle_page());
     export.table.0[at..at + 4].fill(0);
     std::fs::write(export.path("page_table.ktx2"), &export.table.0).unwrap();
@@ -260,13 +137,13 @@ fn bricks_at_any_origin_and_without_mips_in_their_entries_match_their_source() {
     std::fs::write(path("out/svt.json"), description.to_string()).unwrap();
     run(&[&"volume", &"check", &path("out"), &"--reference", &path("moved.nrrd")]).exits(0);
     run(&[&"volume", &"check", &path("out"), &"--reference", &path("first.nrrd")]).exits(1);
-    let bounds = |name: &str| load(path(name)).grids[0].tree.statistics().bounds;
+    let bounds = |name: &str| first_grid(path(name), &[]).bbox;
     assert_eq!(bounds("out"), bounds("moved.nrrd"));
 }
 
 #[test]
 fn a_damaged_format_descriptor_is_refused() {
-    let mut export = Export::of(SOURCE, &[]);
+    let mut export = Export::write(SOURCE, &[]);
     let descriptor = u32::from_le_bytes(export.atlas.0[48..52].try_into().unwrap()) as usize;
     // The first side of a texel block, less one.
     export.atlas.0[descriptor + 16] = u8::MAX;
@@ -279,7 +156,7 @@ fn a_damaged_format_descriptor_is_refused() {
 /// As another engine might have it: slots by number, -1 for empty, no background tile, one mip, no KTX2.
 #[test]
 fn a_dump_in_another_form_is_read_from_a_short_description() {
-    let export = Export::of(SOURCE, &["--tile", "8"]);
+    let export = Export::write(SOURCE, &["--tile", "8"]);
     let atlas_size = export.atlas.size(0);
     let pages = export.table.size(0);
     let slots = atlas_size / 10;
@@ -330,7 +207,7 @@ fn a_dump_in_another_form_is_read_from_a_short_description() {
 
 #[test]
 fn an_export_never_overwrites_its_input() {
-    let export = Export::of(SOURCE, &[]);
+    let export = Export::write(SOURCE, &[]);
     run(&[&"volume", &"export", &export.path("svt.json"), &"-o", &export.folder.path()]).refuses(&["is an input"]);
     assert_eq!(export.folder.path().read_dir().unwrap().count(), 4, "three files and their record");
 }
@@ -343,5 +220,5 @@ fn a_stored_export_of_version_1_opens_whole() {
         .exits(0)
         .json();
     assert_eq!(report["errors"]["reference"], 0.0);
-    assert_eq!(load(stored).grids[0].tree.probe(IVec3::new(15, 16, -1))[0], 1.0);
+    assert_eq!(lanes(first_grid(stored, &[IVec3::new(15, 16, -1)]).probes[0])[0], 1.0);
 }

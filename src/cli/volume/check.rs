@@ -1,0 +1,78 @@
+//! `seamscope volume check`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::report_each_texture;
+use crate::cli::print::{self, Output};
+use crate::cli::{Status, report_error};
+use crate::project::source_at;
+use crate::support::{Progress, Result, Source, text};
+use crate::volume::{self, BuiltSvt, SvtSettings, VolumeCheckSettings, VolumeReadSettings, VolumeReport};
+
+#[derive(Args, Debug)]
+pub struct CheckArguments {
+    /// Volumes or svt.json files. Numbered files, their folder, or a name with # for the number are a sequence
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    settings: VolumeCheckSettings,
+    /// The volume that an svt.json was made from, to hold its tiles against
+    #[arg(long, value_name = "VDB")]
+    reference: Option<PathBuf>,
+    #[command(flatten)]
+    svt: SvtSettings,
+    #[command(flatten)]
+    read: VolumeReadSettings,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl CheckArguments {
+    /// A path that stands for nothing is reported, and the others go on.
+    pub fn run(&self, progress: &Progress) -> Result<Status> {
+        let mut finding_files = Status::Fine;
+        let mut files = Vec::new();
+        for path in &self.files {
+            match volume::find_files(&source_at(path)) {
+                Ok(found) => files.extend(found),
+                Err(error) => finding_files = report_error(&error),
+            }
+        }
+        let report = |file: &Source, built: &BuiltSvt| self.report(file, built, progress);
+        let checking = report_each_texture(&files, &self.read, &self.svt, progress, report)?;
+        Ok(checking.max(finding_files))
+    }
+
+    fn report(&self, file: &Source, built: &BuiltSvt, progress: &Progress) -> Result<Status> {
+        let reference = match &self.reference {
+            Some(path) => Some(volume::open_reference(built, &source_at(path), &self.read, progress)?),
+            None => None,
+        };
+        let report = volume::check(built, reference.as_ref(), &self.settings, progress)?;
+        self.output.print(&print::with_file(file, &report), || readable(file, built, &report))?;
+        Ok(Status::from_check(report.passes()))
+    }
+}
+
+fn readable(file: &Source, built: &BuiltSvt, report: &VolumeReport) -> String {
+    let VolumeReport { bytes, errors, coordinates, .. } = report;
+    let rounding = format!("{} texels, of {} slack", text::value(coordinates.rounding), coordinates.slack);
+    let mut rows = vec![
+        ("Channels", text::list(built.channel_names())),
+        ("Pages per mip", text::list(&report.pages)),
+        ("Tile atlas", text::bytes(bytes.tiles)),
+        ("Page table", text::bytes(bytes.page_table)),
+        ("As a dense texture", text::bytes(bytes.dense)),
+        ("Streamed", text::bytes(bytes.streamed)),
+        ("Coordinate rounding", rounding),
+        ("Quantisation error", text::percent(errors.quantisation)),
+        ("Seam error", text::percent(errors.seam)),
+    ];
+    if let Some(error) = errors.reference {
+        rows.push(("Against the source", text::percent(error)));
+    }
+    let rows = rows.into_iter().map(|(name, value)| [name.to_owned(), value]);
+    print::table(["File".to_owned(), file.to_string()], rows) + &print::findings(&report.findings)
+}

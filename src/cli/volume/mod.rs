@@ -1,0 +1,93 @@
+//! `seamscope volume`.
+
+mod check;
+mod cost;
+mod export;
+mod info;
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+
+use super::{Status, print, report_error};
+use crate::support::{Progress, Result, Source};
+use crate::volume::{self, BuiltSvt, SvtSettings, Volume, VolumeReadSettings};
+
+#[derive(Subcommand, Debug)]
+pub enum Command {
+    /// List the grids in a volume
+    Info(info::InfoArguments),
+    /// Build the sparse volume texture, and measure its size and every seam
+    Check(check::CheckArguments),
+    /// Compare tile sizes, formats and other structures
+    Cost(cost::CostArguments),
+    /// Write the sparse volume texture as svt.json and KTX2 files, in a subfolder for each frame of a sequence
+    Export(export::ExportArguments),
+    /// Raymarch the sparse volume texture to a PNG
+    #[cfg(feature = "gpu")]
+    Render(super::render::VolumePicture),
+}
+
+impl Command {
+    pub fn run(self) -> Result<Status> {
+        let progress = &super::progress_bar::progress();
+        match self {
+            Self::Info(arguments) => arguments.run(progress),
+            Self::Check(arguments) => arguments.run(progress),
+            Self::Cost(arguments) => arguments.run(progress),
+            Self::Export(arguments) => arguments.run(progress),
+            #[cfg(feature = "gpu")]
+            Self::Render(picture) => picture.render().map(|()| Status::Fine),
+        }
+    }
+}
+
+#[derive(Args, Debug)]
+pub struct VolumeInput {
+    /// A volume, an svt.json, or a sequence: its folder, or a name with # for the number
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub svt: SvtSettings,
+    #[command(flatten)]
+    pub read: VolumeReadSettings,
+}
+
+/// Reports on every file, whatever happens to the ones before it. One with a damaged grid fails after its report.
+fn report_each(
+    files: &[Source],
+    open: impl Fn(&Source) -> Result<Volume>,
+    report: impl Fn(&Source, &Volume) -> Result<Status>,
+) -> Status {
+    let report_one = |file: &Source| {
+        let volume = open(file)?;
+        let status = report(file, &volume)?;
+        volume.require_whole()?;
+        Ok(status)
+    };
+    let mut worst = Status::Fine;
+    for file in files {
+        let status = report_one(file).unwrap_or_else(|error| report_error(&error));
+        worst = worst.max(status);
+    }
+    worst
+}
+
+/// As [`report_each`], on each file's texture, with the frames of a sequence held still.
+fn report_each_texture(
+    files: &[Source],
+    read: &VolumeReadSettings,
+    settings: &SvtSettings,
+    progress: &Progress,
+    report: impl Fn(&Source, &BuiltSvt) -> Result<Status>,
+) -> Result<Status> {
+    let set = volume::scan(files, read, progress)?;
+    for warning in set.warnings() {
+        print::warn(&warning.about, [&warning.text]);
+    }
+    let build_and_report = |file: &Source, volume: &Volume| {
+        let built = volume::build(volume, settings, progress)?;
+        print::warn(file, built.notes());
+        report(file, &built)
+    };
+    Ok(report_each(files, |file| set.open(file, progress), build_and_report))
+}

@@ -1,0 +1,62 @@
+//! Remedies that can be applied to the settings.
+
+use crate::volume::stages::BuiltSvt;
+use crate::volume::svt::TexelFormat;
+use crate::volume::svt::settings::{BorderFill, MipSource, SvtSampling, SvtSettings};
+
+/// A finding's remedy. It changes what it names, and leaves every other setting as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SvtChange {
+    /// Give tiles a border of 1 voxel, unless they have one.
+    AddBorder,
+    /// Fill borders from the neighbouring pages.
+    CopyBorders,
+    /// Keep the tiles that have data only in their border.
+    KeepFringe,
+    /// Make the mips from the volume, and not from the atlas.
+    MipsFromVolume,
+    /// Work atlas coordinates out in 32 bits, with no offset and no clamp.
+    ExactCoordinates,
+    /// Lift the limit on resident tiles.
+    KeepAllResident,
+    /// Fit a scale and bias to each channel's range, and clamp nothing to 0..1.
+    FitRange,
+    /// Store every channel as f16.
+    StoreAsF16,
+    /// Store every channel as unorm8.
+    StoreAsUnorm8,
+}
+
+impl SvtChange {
+    /// Makes the change. Build again with `settings` to see its effect.
+    pub fn apply(self, settings: &mut SvtSettings) {
+        match self {
+            Self::AddBorder => settings.border = settings.border.max(1),
+            Self::CopyBorders => settings.border_fill = BorderFill::Copy,
+            Self::KeepFringe => settings.no_fringe = false,
+            Self::MipsFromVolume => settings.mips = MipSource::Volume,
+            Self::ExactCoordinates => {
+                let SvtSampling { addressing, resident, .. } = settings.sampling;
+                settings.sampling = SvtSampling { addressing, resident, ..SvtSampling::EXACT };
+            }
+            Self::KeepAllResident => settings.sampling.resident = None,
+            Self::FitRange => settings.unit_range = false,
+            Self::StoreAsF16 => {
+                settings.format = TexelFormat::F16;
+                settings.format_b = None;
+                settings.unit_range = false;
+            }
+            Self::StoreAsUnorm8 => {
+                settings.format = TexelFormat::Unorm8;
+                settings.format_b = None;
+            }
+        }
+    }
+
+    /// Of an `svt.json`, only the sampling can be changed.
+    pub(super) fn has_effect_on(self, built: &BuiltSvt) -> bool {
+        let mut changed = built.settings.clone();
+        self.apply(&mut changed);
+        if built.is_imported() { changed.sampling != built.settings.sampling } else { changed != built.settings }
+    }
+}

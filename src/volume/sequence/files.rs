@@ -1,0 +1,80 @@
+//! From a path to the files and the sequence that it stands for, and back.
+
+use crate::support::error::invalid;
+use crate::support::{InFile, Result, Source};
+use crate::volume::formats::numbering::{Grouping, NameFamily, NumberedName, Sequence};
+use crate::volume::{formats, limits};
+
+pub fn files_at(path: &Source) -> Result<Vec<Source>> {
+    let files = candidates_at(path)?;
+    limits::SEQUENCE_FRAMES.check(files.len() as u64).in_file(path)?;
+    if files.is_empty() {
+        return Ok(vec![path.clone()]);
+    }
+    let Grouping { sequences, mut strays } = Grouping::from_volumes(&files);
+    strays.sort_by_cached_key(Source::file_name);
+    let frames = sequences.iter().flat_map(Sequence::sources).cloned();
+    Ok(frames.chain(strays).collect())
+}
+
+/// These files as a sequence, if there are several and their names differ only in a number.
+pub fn made_of(files: &[Source]) -> Option<Sequence> {
+    let sequences = Grouping::from_volumes(files).sequences;
+    sequences.into_iter().find(|sequence| sequence.frames.len() == files.len())
+}
+
+/// The sequence that a file is a frame of.
+pub fn around(file: &Source) -> Option<Sequence> {
+    let family = NumberedName::parse(file)?.family;
+    let relatives = files_named(&family, file).ok()?;
+    let Grouping { sequences, strays } = Grouping::from_volumes(&relatives);
+    if strays.iter().any(|stray| stray.file_name() == file.file_name()) {
+        return None;
+    }
+    sequences.into_iter().next()
+}
+
+/// One path with `#` for the number. Built-in samples have no folder to search, so each frame is named.
+pub fn paths_for(sequence: &Sequence) -> Vec<Source> {
+    match sequence.frames[0].source.disk_path() {
+        Some(first_frame) => vec![first_frame.with_file_name(sequence.name()).into()],
+        None => sequence.sources().cloned().collect(),
+    }
+}
+
+/// In no order. Empty if the path stands only for itself.
+fn candidates_at(path: &Source) -> Result<Vec<Source>> {
+    if path.is_folder() {
+        let mut files = path.files_around()?;
+        files.retain(formats::has_volume_extension);
+        return Ok(files);
+    }
+    let exists = path.byte_len().is_ok();
+    match parse_pattern(path) {
+        Some(family) if !exists => {
+            let files = files_named(&family, path)?;
+            if files.is_empty() {
+                return Err(invalid!("no file matches this name")).in_file(path);
+            }
+            Ok(files)
+        }
+        _ => Ok(Vec::new()),
+    }
+}
+
+fn files_named(family: &NameFamily, beside: &Source) -> Result<Vec<Source>> {
+    let mut files = beside.files_around()?;
+    files.retain(|file| NumberedName::parse(file).is_some_and(|name| name.family == *family));
+    Ok(files)
+}
+
+/// Of a name with `#`, `%04d` or `*` for the number.
+fn parse_pattern(path: &Source) -> Option<NameFamily> {
+    let name = path.file_name().to_lowercase();
+    let (before, rest) = name.split_at(name.find(['#', '*', '%'])?);
+    let after = match rest.strip_prefix('%') {
+        Some(width) => width.trim_start_matches(|letter: char| letter.is_ascii_digit()).strip_prefix('d')?,
+        None => rest.trim_start_matches(['#', '*']),
+    };
+    Some(NameFamily { before_number: before.to_owned(), after_number: after.to_owned() })
+}

@@ -1,0 +1,31 @@
+//! Tests that look inside the texture. Those of the interface and the commands are in `tests/suite/volume`.
+
+mod cost;
+mod faults;
+mod sequences;
+mod shading;
+mod streaming;
+mod tiles;
+mod voxels;
+
+use std::path::Path;
+
+pub use self::voxels::Voxels;
+use self::voxels::sparse_voxels;
+use super::{BuiltSvt, SvtSettings, Volume, VolumeReport};
+use crate::project::source_at;
+use crate::support::Progress;
+
+const SMOKE: &str = "sample:smoke_plume.vdb";
+
+pub fn load(path: impl AsRef<Path>) -> Volume {
+    super::open(&source_at(path.as_ref()), &Default::default(), &Progress::default()).unwrap()
+}
+
+pub fn build(volume: &Volume, settings: &SvtSettings) -> BuiltSvt {
+    super::build(volume, settings, &Progress::default()).unwrap()
+}
+
+pub fn check(built: &BuiltSvt) -> VolumeReport {
+    super::check(built, None, &Default::default(), &Progress::default()).unwrap()
+}
