@@ -5,16 +5,15 @@ use std::sync::Arc;
 use criterion::Criterion;
 use glam::UVec2;
 use image::RgbaImage;
-use seamscope::atlas::fix::pack::{PackSettings, pack};
-use seamscope::atlas::report::check::check;
-use seamscope::atlas::{self, CheckSettings, Frame, Map, ReadSettings, Sheet, TexelRect};
+
+use seamscope::atlas::{self, CheckSettings, Frame, Map, PackSettings, ReadSettings, Sheet, TexelRect};
 use seamscope::project::source_at;
 use seamscope::support::Progress;
 
 /// The sample that bleeds, repeated this many times each way. No two copies are quite alike.
 fn tiled(times: u32) -> Sheet {
     let sample = source_at("sample:decals.json".as_ref());
-    let mut sheet = atlas::load(&sample, &ReadSettings::default(), &Progress::default()).unwrap();
+    let mut sheet = atlas::open(&sample, &ReadSettings::default(), &Progress::default()).unwrap();
     let size = sheet.pages[0].size();
     let frames = std::mem::take(&mut sheet.frames);
     let texture = sheet.pages[0].maps.get_mut(&Map::Colour).unwrap();
@@ -34,11 +33,11 @@ pub fn benchmarks(criterion: &mut Criterion) {
     for (size, sheet) in [("small", tiled(1)), ("large", tiled(9))] {
         let settings = CheckSettings::default();
         criterion.bench_function(&format!("atlas check/{size}"), |bencher| {
-            bencher.iter(|| check(&sheet, &settings, progress).unwrap())
+            bencher.iter(|| atlas::check(&sheet, &settings, progress).unwrap())
         });
         let settings = PackSettings::default();
         criterion.bench_function(&format!("atlas pack/{size}"), |bencher| {
-            bencher.iter(|| pack(&sheet, &settings, progress).unwrap())
+            bencher.iter(|| atlas::pack(&sheet, &settings, progress).unwrap())
         });
     }
 }

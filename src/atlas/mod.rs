@@ -1,20 +1,221 @@
 //! Texture atlases: how their frames bleed into each other at each LOD, and making them stop.
 //!
-//! A file becomes a [`Sheet`] of pages and frames. [`measure`] measures every frame, [`check`] turns
-//! the measurements into a report and [`diagnose`] names the causes. [`repair`] and [`pack`] make a
-//! new sheet from an old one, and [`export`] writes it.
+//! [`open`] reads files into a [`Sheet`] of pages and frames. [`check`] measures every frame and names the causes of
+//! its faults. [`repair`] and [`pack`] make a new sheet from an old one, and [`deliver`] writes and checks that.
+//! All of them work to the same [`ResolvedSettings`]: what was asked, then what the files say, then the defaults.
+//!
+//! Each function reports to a [`Progress`], and fails with [`Error::Cancelled`](crate::support::Error::Cancelled)
+//! once that is cancelled.
+//!
+//! ```no_run
+//! use seamscope::atlas::{self, CheckSettings, PackSettings, ReadSettings};
+//! use seamscope::support::output::FolderSettings;
+//! use seamscope::support::{Progress, Source};
+//!
+//! let progress = &Progress::default();
+//! let sheet = atlas::open(&Source::from(std::path::Path::new("decals.json")), &ReadSettings::default(), progress)?;
+//! if !atlas::check(&sheet, &CheckSettings::default(), progress)?.report.passes() {
+//!     let packed = atlas::pack(&sheet, &PackSettings::default(), progress)?;
+//!     let delivered = atlas::deliver(&packed, &FolderSettings { folder: "build".into(), force: false }, progress)?;
+//!     println!("{}: {}", delivered.written.metadata, delivered.checked.report.headline());
+//! }
+//! # Ok::<(), seamscope::support::Error>(())
+//! ```
 
-pub mod fix;
-pub mod formats;
-pub mod limits;
-pub mod measure;
-pub mod report;
-pub mod sampling;
-pub mod sheet;
+mod choices;
+pub(crate) mod fix;
+pub(crate) mod formats;
+pub(crate) mod limits;
+pub(crate) mod measure;
+pub(crate) mod report;
+pub(crate) mod sampling;
+pub(crate) mod sheet;
 
-pub use self::formats::{ReadSettings, load};
-pub use self::sampling::settings::{CheckSettings, Conditions};
+use std::path::Path;
+use std::sync::Arc;
+
+pub use self::choices::{AtlasSettings, FixKind};
+pub use self::fix::assessment::{Assessment, SourceMap};
+pub use self::fix::export::{Metadata, OutputSettings, Written};
+use self::fix::pack::PackPlan;
+pub use self::fix::pack::{CellLayout, PackRules, PackSettings, PackTarget};
+pub use self::fix::repair::RepairSettings;
+pub use self::fix::{Delivered, FixSettings, Fixed};
+pub use self::formats::images::Container;
+pub use self::formats::{Guess, ReadSettings};
+pub use self::measure::explain::{Gutter, SampleExplanation, SampleTap, TexelOwner};
+pub use self::measure::neighbours::test_image as neighbour_test_image;
+pub use self::measure::{BleedMethod, Measurement, Place};
+pub use self::report::check::{FrameReport, MapReport, Report};
+pub use self::report::checked::Checked;
+pub use self::report::diagnose::{Finding, FindingKind, Remedy};
+pub use self::report::strip::{LodPictures, lod_strip};
+use self::sampling::levels::LevelCache;
+pub use self::sampling::levels::Levels;
+pub use self::sampling::resolved::{Conditions, ResolvedSettings};
+pub use self::sampling::settings::{CheckSettings, Filter, Sampling};
+pub use self::sheet::encoding::Depth;
 pub use self::sheet::map::Map;
-pub use self::sheet::{Frame, MapImage, Page, Sheet};
+pub use self::sheet::{
+    Alpha, Format, Frame, GuessedFrames, MapImage, NinePatch, Page, Polygon, Sheet, StoredLevels, UnplacedImage, Usage,
+};
+use crate::support::output::FolderSettings;
+use crate::support::{Progress, Result, Source};
 pub use crate::texture::compression::Compression;
 pub use crate::texture::rect::TexelRect;
+
+/// Reads an atlas by its metadata or by one of its images, or a folder of loose images.
+///
+/// An image with no metadata gets guessed frames. The sheet's notes say what was guessed or passed over. Fails, naming
+/// the file, if one is missing, damaged or past a limit.
+pub fn open(source: &Source, settings: &ReadSettings, progress: &Progress) -> Result<Sheet> {
+    formats::load(source, settings, progress)
+}
+
+/// Reads what a [`pack`] takes: one atlas, or any number of images and folders. Fails as [`open`] does.
+///
+/// The folder `output` is passed over, so that a second pack doesn't take in the first one's pages.
+pub fn open_for_packing(
+    inputs: &[Source],
+    output: &Path,
+    settings: &ReadSettings,
+    progress: &Progress,
+) -> Result<Sheet> {
+    formats::load_inputs(inputs, output, settings, progress)
+}
+
+/// Measures every frame at each LOD up to the max LOD, and names the cause of each fault.
+///
+/// A fault is in the report, and is no error. Fails only if the pages can't be compressed as asked.
+///
+/// ```
+/// use seamscope::atlas::{self, CheckSettings, FindingKind, ReadSettings};
+/// use seamscope::{project::source_at, support::Progress};
+///
+/// let progress = &Progress::default();
+/// let sheet = atlas::open(&source_at("sample:decals.json".as_ref()), &ReadSettings::default(), progress)?;
+/// let report = atlas::check(&sheet, &CheckSettings::default(), progress)?.report;
+/// assert_eq!(report.clean_to_lod, Some(0));
+/// assert_eq!(report.findings[0].kind, FindingKind::NarrowGutter);
+/// # Ok::<(), seamscope::support::Error>(())
+/// ```
+pub fn check(sheet: &Sheet, settings: &CheckSettings, progress: &Progress) -> Result<Checked> {
+    let settings = settings.resolve(sheet);
+    recheck(sheet, &settings, settings.max_lod, None, progress)
+}
+
+/// As [`check`], for a viewer: it measures on to `last_lod`, which the report leaves out if that is past the max LOD.
+///
+/// `earlier` is a check of this same sheet. Its mips and its measurement are shared if they still hold, so that a new
+/// threshold or a lower max LOD measures nothing.
+pub fn recheck(
+    sheet: &Sheet,
+    settings: &ResolvedSettings,
+    last_lod: u32,
+    earlier: Option<&Checked>,
+    progress: &Progress,
+) -> Result<Checked> {
+    let conditions = &settings.conditions;
+    let last_lod = last_lod.clamp(settings.max_lod, *Usage::LODS.end());
+    let level_cache = level_cache_for(conditions, earlier);
+    let still_holds =
+        |measured: &&Arc<Measurement>| measured.conditions == *conditions && measured.last_lod >= last_lod;
+    let measurement = match earlier.map(|earlier| &earlier.measurement).filter(still_holds) {
+        Some(measurement) => Arc::clone(measurement),
+        None => Arc::new(measure::measure(sheet, conditions, last_lod, &level_cache, progress)?),
+    };
+    Ok(Checked { report: Report::new(sheet, &measurement, settings), measurement, level_cache })
+}
+
+fn level_cache_for(conditions: &Conditions, earlier: Option<&Checked>) -> Arc<LevelCache> {
+    match earlier {
+        Some(earlier) if earlier.level_cache.holds_for(conditions) => Arc::clone(&earlier.level_cache),
+        _ => Arc::new(LevelCache::new(conditions)),
+    }
+}
+
+/// Puts colour under transparent texels and extends each frame into its gutter, moving no rect.
+///
+/// No frame comes out worse at any LOD up to the max LOD, but a narrow gutter may still bleed. Fails for loose images,
+/// and for a sheet that couldn't be written again whole.
+pub fn repair(source: &Sheet, settings: &RepairSettings, progress: &Progress) -> Result<Fixed> {
+    let resolved = settings.check.resolve(source);
+    let sheet = fix::repair::repair(source, &resolved, &settings.output, progress)?;
+    Ok(Fixed {
+        sheet: Arc::new(sheet),
+        source: Arc::new(source.clone()),
+        settings: resolved,
+        output: settings.output.clone(),
+    })
+}
+
+/// Lays the frames out on new pages, so that none bleeds up to the max LOD. The same input gives the same result.
+///
+/// Fails if the frames don't fit, if a name is repeated, if something would be lost, or while the sheet
+/// [has open questions](Sheet::has_open_questions).
+pub fn pack(source: &Sheet, settings: &PackSettings, progress: &Progress) -> Result<Fixed> {
+    let mut source = source.clone();
+    formats::loosen_lone_sprite(&mut source)?;
+    let mut resolved = CheckSettings::from(settings.target).resolve(&source);
+    let sheet = fix::pack::pack(&source, &PackPlan::new(&resolved, &settings.rules, &settings.output), progress)?;
+    // The result needs neither way of hiding bleed, and its pages say for themselves whether they are premultiplied.
+    resolved.pin_lod = None;
+    resolved.conditions.uv_shrink = 0;
+    resolved.conditions.sampling.alpha = Alpha::Auto;
+    Ok(Fixed { sheet: Arc::new(sheet), source: Arc::new(source), settings: resolved, output: settings.output.clone() })
+}
+
+/// A [`repair`] or a [`pack`], as the settings say.
+pub fn make_fix(source: &Sheet, settings: &FixSettings, progress: &Progress) -> Result<Fixed> {
+    match settings {
+        FixSettings::Repair(settings) => repair(source, settings, progress),
+        FixSettings::Pack(settings) => pack(source, settings, progress),
+    }
+}
+
+/// Says what a fix came to, given a check of its sheet. It measures further LODs until it finds one that bleeds.
+pub fn assess(fixed: &Fixed, checked: &Checked, progress: &Progress) -> Result<Assessment> {
+    Assessment::new(&fixed.sheet, &fixed.source, checked, progress)
+}
+
+/// Writes a fix into a folder: all of its files or none. Given a check of its sheet, it compresses no page again.
+///
+/// Fails if that would replace an input, or without `force` any file that Seamscope didn't write there.
+pub fn export(
+    fixed: &Fixed,
+    checked: Option<&Checked>,
+    folder: &FolderSettings,
+    progress: &Progress,
+) -> Result<Written> {
+    write(fixed, &level_cache_for(&fixed.settings.conditions, checked), folder, progress)
+}
+
+fn write(fixed: &Fixed, levels: &LevelCache, folder: &FolderSettings, progress: &Progress) -> Result<Written> {
+    let Fixed { sheet, source, settings, output } = fixed;
+    fix::export::write(sheet, source, (&settings.conditions, levels), output, folder, progress)
+}
+
+/// Does an [`export`] of a fix, and meanwhile a check and an [`assess`]. The files are written whatever the verdict.
+pub fn deliver(fixed: &Fixed, folder: &FolderSettings, progress: &Progress) -> Result<Delivered> {
+    let Fixed { sheet, settings, .. } = fixed;
+    let conditions = &settings.conditions;
+    let level_cache = Arc::new(LevelCache::new(conditions));
+    level_cache.compress_all(sheet, progress)?;
+    let judge = || -> Result<_> {
+        let measurement = measure::measure_ahead(
+            sheet,
+            conditions,
+            settings.max_lod,
+            settings.lod_past_max(),
+            &level_cache,
+            progress,
+        )?;
+        let report = Report::new(sheet, &measurement, settings);
+        let checked = Checked { report, measurement: Arc::new(measurement), level_cache: Arc::clone(&level_cache) };
+        Ok((assess(fixed, &checked, progress)?, checked))
+    };
+    let (written, judged) = rayon::join(|| write(fixed, &level_cache, folder, progress), judge);
+    let written = written?;
+    let (assessment, checked) = judged?;
+    Ok(Delivered { written, checked, assessment })
+}

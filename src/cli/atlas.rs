@@ -7,20 +7,18 @@ use clap::Subcommand;
 use serde::Serialize;
 
 use super::print::{self, Output};
+use super::progress_bar::progress;
 use super::{Status, check_each};
-use crate::atlas::fix::assessment::Outcome;
-use crate::atlas::fix::export::{self, OutputSettings, Written};
-use crate::atlas::fix::pack::{self, PackSettings};
-use crate::atlas::fix::repair::{self, RepairSettings};
-use crate::atlas::report::check::{self, Report};
-use crate::atlas::report::html;
+use crate::atlas::report::html::{self, FileSection};
 use crate::atlas::report::info::SheetInfo;
-use crate::atlas::sampling::levels::LevelCache;
 use crate::atlas::sheet::sides;
-use crate::atlas::{self, CheckSettings, Frame, Page, ReadSettings, Sheet, formats, measure};
+use crate::atlas::{
+    self, Assessment, CheckSettings, Delivered, Fixed, Frame, PackSettings, Page, ReadSettings, RepairSettings, Report,
+    Sheet, Written,
+};
 use crate::project::source_at;
 use crate::support::output::{self, FileKind, FolderSettings};
-use crate::support::{InFile, Progress, Result, Source, text};
+use crate::support::{InFile, Result, Source, text};
 
 /// How many frames the readable report of a check lists.
 const WORST_FRAMES: usize = 10;
@@ -85,36 +83,35 @@ pub enum Command {
 
 /// What `pack` and `repair` print.
 #[derive(Serialize)]
-struct Made<'a> {
+struct FixReport<'a> {
     #[serde(flatten)]
     info: SheetInfo<'a>,
     #[serde(flatten)]
     written: &'a Written,
     #[serde(flatten)]
-    outcome: &'a Outcome,
+    assessment: &'a Assessment,
 }
 
 impl Command {
     pub fn run(self) -> Result<Status> {
-        let progress = &Progress::default();
         match self {
-            Self::Info { file, read, output } => info(&load(&source_at(&file), &read)?, output),
+            Self::Info { file, read, output } => info(&open(&source_at(&file), &read)?, output),
             Self::Check { files, report, check, read, output } => {
                 check_all(&files, report.as_deref(), &read, &check, output)
             }
             Self::Repair { file, folder, settings, read, output } => {
-                let source = load(&source_at(&file), &read)?;
-                let sheet = repair::repair(&source, &settings, progress).in_file(file.display())?;
+                let source = open(&source_at(&file), &read)?;
+                let repaired = atlas::repair(&source, &settings, &progress()).in_file(file.display())?;
+                deliver(&repaired, &folder, output)?;
                 // How far a repair gets depends on the gutter that was there, so it is a result and not a fault.
-                deliver(&sheet, &source, &settings.check_of(&source), &settings.output, &folder, output)
-                    .map(|_| Status::Fine)
+                Ok(Status::Fine)
             }
             Self::Pack { inputs, folder, settings, read, output } => {
                 let inputs: Vec<Source> = inputs.iter().map(|path| source_at(path)).collect();
-                let source = formats::load_inputs(&inputs, &folder.folder, &read, progress)?;
+                let source = atlas::open_for_packing(&inputs, &folder.folder, &read, &progress())?;
                 print::warn(&inputs[0], &source.notes);
-                let sheet = pack::pack(&source, &settings, progress).in_file(&inputs[0])?;
-                deliver(&sheet, &source, &settings.check(), &settings.output, &folder, output)
+                let packed = atlas::pack(&source, &settings, &progress()).in_file(&inputs[0])?;
+                deliver(&packed, &folder, output)
             }
             #[cfg(feature = "gpu")]
             Self::Render(picture) => picture.render().map(|()| Status::Fine),
@@ -122,12 +119,15 @@ impl Command {
     }
 }
 
-pub(super) fn load(source: &Source, settings: &ReadSettings) -> Result<Sheet> {
-    atlas::load(source, settings, &Progress::default()).inspect(|sheet| print::warn(source, &sheet.notes))
+/// Also warns of what was guessed or passed over.
+pub(super) fn open(source: &Source, settings: &ReadSettings) -> Result<Sheet> {
+    let sheet = atlas::open(source, settings, &progress())?;
+    print::warn(source, &sheet.notes);
+    Ok(sheet)
 }
 
 fn info(sheet: &Sheet, output: Output) -> Result<Status> {
-    output.print(&SheetInfo::of(sheet), || {
+    output.print(&SheetInfo::new(sheet), || {
         let page_row = |(index, page): (usize, &Page)| {
             [index.to_string(), sides(page.size()), text::list(page.maps.values().map(|texture| &texture.file))]
         };
@@ -158,16 +158,16 @@ fn check_all(
     output: Output,
 ) -> Result<Status> {
     let sections = RefCell::new(Vec::new());
-    let progress = &Progress::default();
+
     let inputs = RefCell::new(files.iter().map(Source::from).collect::<Vec<_>>());
     if let Some(path) = html {
         output::check_file(path, FileKind::Html, &inputs.borrow())?;
     }
     let check_one = |source: &Source| {
-        let sheet = load(source, read)?;
-        let checked = check::check(&sheet, settings, progress).in_file(source)?;
+        let sheet = open(source, read)?;
+        let checked = atlas::check(&sheet, settings, &progress()).in_file(source)?;
         if html.is_some() {
-            sections.borrow_mut().push(html::section(source.to_string(), &sheet, &checked, progress)?);
+            sections.borrow_mut().push(html::section(source.to_string(), &sheet, &checked, &progress())?);
             inputs.borrow_mut().extend(sheet.inputs.iter().cloned());
         }
         let report = &checked.report;
@@ -182,13 +182,18 @@ fn check_all(
         Ok(status)
     };
     let status = check_each(files, |source| {
-        check_one(source)
-            .inspect_err(|error| sections.borrow_mut().push(html::Section::failed(source.to_string(), error)))
+        let status = check_one(source);
+        if let Err(error) = &status {
+            sections.borrow_mut().push(FileSection::failed(source.to_string(), error));
+        }
+        status
     });
     let sections = sections.into_inner();
     let inputs = inputs.into_inner();
     // With nothing checked, an earlier report stays.
-    if let Some(path) = html.filter(|_| sections.iter().any(html::Section::was_checked)) {
+    if let Some(path) = html
+        && sections.iter().any(FileSection::was_checked)
+    {
         output::write_atomically(path, &inputs, |out| out.write_all(html::page(&sections).as_bytes()))?;
     }
     Ok(status)
@@ -196,6 +201,9 @@ fn check_all(
 
 fn worst_frames(sheet: &Sheet, report: &Report) -> String {
     let worst = report.worst_frames();
+    if worst.is_empty() {
+        return String::new();
+    }
     let lods = 0..=report.max_lod as usize;
     let row = |name: &str, cells: Vec<String>| [vec![name.to_owned()], cells].concat();
     let header = row("Bleed at LOD", lods.clone().map(|lod| lod.to_string()).collect());
@@ -207,51 +215,51 @@ fn worst_frames(sheet: &Sheet, report: &Report) -> String {
         )
     };
     let rows = std::iter::once(counts).chain(worst.iter().take(WORST_FRAMES).map(frame_row));
-    if worst.is_empty() { String::new() } else { format!("\n{}", print::table(header, rows)) }
+    format!("\n{}", print::table(header, rows))
 }
 
-/// Checks a sheet that was made from `source`, writes it, and says what came of it.
-fn deliver(
-    sheet: &Sheet,
-    source: &Sheet,
-    check: &CheckSettings,
-    files: &OutputSettings,
-    folder: &FolderSettings,
-    output: Output,
-) -> Result<Status> {
-    let progress = &Progress::default();
+/// Writes and checks a fix, and says what came of it.
+fn deliver(fixed: &Fixed, folder: &FolderSettings, output: Output) -> Result<Status> {
+    let sheet = &*fixed.sheet;
     print::warn(folder.folder.display(), &sheet.notes);
-    let conditions = &check.conditions(sheet);
-    let levels = &LevelCache::new(conditions);
-    levels.compress_all(sheet, progress)?;
-    let judge = || -> Result<_> {
-        let measurement = &measure::measure_ahead(
-            sheet,
-            conditions,
-            check.max_lod(sheet),
-            check.lod_past_max(sheet),
-            levels,
-            progress,
-        )?;
-        let report = Report::of(sheet, measurement, check);
-        Ok((Outcome::of(sheet, source, (measurement, levels), &report, progress)?, report))
-    };
-    // The files are written whatever the verdict, so neither waits for the other.
-    let (written, judged) =
-        rayon::join(|| export::write(sheet, source, (conditions, levels), files, folder, progress), judge);
-    let written = &written?;
-    let (outcome, report) = &judged?;
+    let Delivered { written, checked, assessment } = &atlas::deliver(fixed, folder, &progress())?;
+    let report = &checked.report;
     print::stale(&written.stale);
-    output.print(&Made { info: SheetInfo::of(sheet), written, outcome }, || {
+    output.print(&FixReport { info: SheetInfo::new(sheet), written, assessment }, || {
         format!(
             "{}: {} on {}. {}.\n{}\n{}",
             print::name(folder.folder.join(&written.metadata).display()),
             text::counted(sheet.frames.len(), "frame"),
             sheet.describe_pages(),
             report.headline(),
-            print::lines(outcome.advice()),
+            print::lines(assessment.advice()),
             print::findings(&report.findings)
         )
     })?;
     Ok(Status::from_check(report.passes()))
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+    use crate::cli::Arguments;
+
+    #[test]
+    fn each_slow_command_reports_its_last_stage_to_the_progress_bar() {
+        let folder = tempfile::tempdir().unwrap();
+        let out = format!("--output={}", folder.path().display());
+        for (words, stages) in [
+            (&["check"][..], &["Measuring halo", "Measuring hidden colours"][..]),
+            (&["repair", &out], &["Writing", "Measuring"]),
+            (&["pack", &out], &["Writing", "Measuring"]),
+        ] {
+            let line = [&["seamscope", "atlas"], words, &["sample:decals_clean.json", "--max-lod=0"]].concat();
+            progress().begin("Nothing yet", 0).unwrap();
+            Arguments::parse_from(line).command.unwrap().run().unwrap();
+            let stage = progress().stage();
+            assert!(stages.iter().any(|start| stage.starts_with(start)), "{words:?} stopped at {stage:?}");
+        }
+    }
 }

@@ -1,18 +1,19 @@
 //! The Atlas workspace.
 
-mod fix;
-mod model;
+mod command_lines;
+mod companion;
+mod document;
+mod focus;
+mod inspected;
 pub mod panels;
-mod scene;
-
-use std::path::Path;
+mod playback;
+mod trial;
 
 use egui::Ui;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use self::fix::Way;
-use self::model::Model;
+use self::document::AtlasDocument;
 use self::panels::frames::FramesPanel;
 use self::panels::pack::PackPanel;
 use self::panels::page::AtlasPanel;
@@ -25,11 +26,10 @@ use super::tasks::stale::Stale;
 use super::widgets;
 use super::workspace::dock::Arrangement;
 use super::workspace::{CommandLines, Shows, Workspace};
-use crate::atlas::sheet::Format;
+use crate::atlas::{FixKind, Format};
 use crate::project::Asset;
 use crate::render::atlas::AtlasRenderer;
 use crate::support::Source;
-use crate::support::settings::flags::CommandLine;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, VariantArray)]
 pub enum Panel {
@@ -45,7 +45,7 @@ pub enum Panel {
 }
 
 pub struct AtlasWorkspace {
-    model: Model,
+    document: AtlasDocument,
     renderer: AtlasRenderer,
     atlas: AtlasPanel,
     frames: FramesPanel,
@@ -57,7 +57,7 @@ pub struct AtlasWorkspace {
 
 impl Workspace for AtlasWorkspace {
     type Panel = Panel;
-    type Setup = model::Setup;
+    type Setup = document::AtlasSetup;
 
     fn commands() -> Vec<Command> {
         Action::VARIANTS.iter().copied().map(Command::Atlas).collect()
@@ -65,7 +65,7 @@ impl Workspace for AtlasWorkspace {
 
     fn new(services: &Services) -> Self {
         Self {
-            model: Model::default(),
+            document: AtlasDocument::default(),
             renderer: AtlasRenderer::new(&services.gpu),
             atlas: AtlasPanel::default(),
             frames: FramesPanel::default(),
@@ -88,89 +88,73 @@ impl Workspace for AtlasWorkspace {
 
     fn open(&mut self, asset: Asset) {
         if let Asset::Atlas(source) = asset {
-            self.model.open(source);
+            self.document.open(source);
         }
     }
 
     fn setup(&self) -> Option<Self::Setup> {
-        self.model.setup()
+        self.document.setup()
     }
 
     fn resume(&mut self, setup: Self::Setup) {
-        self.model.resume(setup);
+        self.document.resume(setup);
     }
 
     fn title(&self) -> Option<String> {
-        Some(self.model.loaded()?.key.source.file_name())
+        Some(self.document.opened()?.key.source.file_name())
     }
 
     fn inputs(&self) -> Vec<Source> {
         // With the folder that was opened, so that an image added to it is noticed.
-        let Some(loaded) = self.model.loaded() else { return Vec::new() };
-        let folder = (loaded.value.format == Format::Loose).then(|| &*loaded.key.source);
-        loaded.value.inputs.iter().chain(folder).cloned().collect()
+        let Some(opened) = self.document.opened() else { return Vec::new() };
+        let folder = (opened.value.format == Format::Loose).then(|| &*opened.key.source);
+        opened.value.inputs.iter().chain(folder).cloned().collect()
     }
 
-    /// For a fix, the report is that of making it, and the picture is of what that writes.
     fn command_lines(&self) -> Option<CommandLines> {
-        let folder = CommandLine::path_of(&"fixed".into());
-        let loaded = self.model.loaded()?;
-        let shown = self.model.shown()?;
-        let view = &self.model.view;
-        let start =
-            |command: &str| CommandLine::new(["atlas", command]).file(&loaded.key.source).settings(&loaded.key.read);
-        let (report, picture) = match self.model.fix.command_line(start).filter(|_| shown.key.source.is_some()) {
-            Some(making) => {
-                let page = Path::new(&folder).join(&shown.value.sheet.pages[0].colour().file);
-                (making.option("output", Some(&folder)), CommandLine::new(["atlas", "render"]).file(&page.into()))
-            }
-            None => (start("check").settings(&shown.key.check), start("render")),
-        };
-        let picture = picture.settings(&shown.key.check).settings(view).option("output", Some("atlas_view.png"));
-        Some(CommandLines { report, picture })
+        command_lines::giving(&self.document)
     }
 
     fn panel_to_reveal(&mut self) -> Option<Panel> {
-        let is_fixing = self.model.fix.way.is_some();
-        (!std::mem::replace(&mut self.was_fixing, is_fixing) && is_fixing).then_some(Panel::Pack)
+        let is_fixing = self.document.settings.fix.is_some();
+        let has_started = is_fixing && !self.was_fixing;
+        self.was_fixing = is_fixing;
+        has_started.then_some(Panel::Pack)
     }
 
     fn update(&mut self, services: &mut Services) {
-        self.model.update(services);
-        self.strip.update(services, &self.model);
+        self.document.update(services);
+        self.strip.update(services, &self.document);
     }
 
     fn reload(&mut self) {
-        self.model.reload();
+        self.document.reload();
     }
 
     fn run(&mut self, command: Command) {
         let Command::Atlas(action) = command else { return };
-        let last_lod = self.model.last_lod();
-        let model = &mut self.model;
+        let last_lod = self.document.last_lod();
+        let document = &mut self.document;
         match action {
-            Action::NextView => model.view.view = widgets::next_of(&panels::page::MAIN_VIEWS, model.view.view),
-            Action::FinerMip => model.step_to((model.view.lod.ceil() - 1.0).max(0.0)),
-            Action::CoarserMip => model.step_to((model.view.lod.floor() + 1.0).min(last_lod)),
-            Action::PlayLods => model.set_playing(!model.is_playing()),
-            Action::Repair | Action::Repack => {
-                let way = Some(if action == Action::Repair { Way::Repair } else { Way::Repack });
-                model.fix.way = way.filter(|_| model.fix.way != way);
-                model.shows_fixed = true;
-            }
-            Action::BeforeOrAfter => model.shows_fixed ^= true,
+            Action::NextView => document.view.view = widgets::next_of(&panels::page::MAIN_VIEWS, document.view.view),
+            Action::FinerMip => document.step_to((document.view.lod.ceil() - 1.0).max(0.0)),
+            Action::CoarserMip => document.step_to((document.view.lod.floor() + 1.0).min(last_lod)),
+            Action::PlayLods => document.set_playing(!document.is_playing()),
+            Action::Repair => document.toggle_fix(FixKind::Repair),
+            Action::Repack => document.toggle_fix(FixKind::Repack),
+            Action::BeforeOrAfter => document.shows_fixed = !document.shows_fixed,
             Action::Fit => {
-                model.pane.fit();
+                document.pane.fit();
                 self.scene.orbit = crate::render::atlas::scene::first_orbit();
             }
-            Action::ActualSize => model.pane.show_actual_size(),
+            Action::ActualSize => document.pane.show_actual_size(),
         }
     }
 
     fn has_content(&self, panel: Panel) -> bool {
         match panel {
-            Panel::Settings | Panel::Pack => self.model.loaded().is_some(),
-            _ => self.model.shown().is_some(),
+            Panel::Settings | Panel::Pack => self.document.opened().is_some(),
+            _ => self.document.shown().is_some(),
         }
     }
 
@@ -185,30 +169,32 @@ impl Workspace for AtlasWorkspace {
     }
 
     fn stale_files(&self) -> Option<Stale> {
-        self.model.stale_files()
+        self.document.stale_files()
     }
 
     fn stale_check(&self) -> Option<Stale> {
-        self.model.stale_check()
+        self.document.stale_check()
     }
 
     fn panel_ui(&mut self, panel: Panel, ui: &mut Ui, services: &mut Services) {
         let is_busy = self.is_busy();
-        let model = &mut self.model;
-        match (panel, model.loaded(), model.shown()) {
-            (Panel::Settings, Some(loaded), _) => {
-                widgets::scrolling(ui, |ui| panels::settings::show(ui, model, &loaded.value))
+        let document = &mut self.document;
+        match (panel, document.opened(), document.shown()) {
+            (Panel::Settings, Some(opened), _) => {
+                widgets::scrolling(ui, |ui| panels::settings::show(ui, document, &opened.value))
             }
-            (Panel::Pack, Some(loaded), _) => {
-                widgets::scrolling(ui, |ui| self.pack.show(ui, model, &loaded.value, services))
+            (Panel::Pack, Some(opened), _) => {
+                widgets::scrolling(ui, |ui| self.pack.show(ui, document, &opened.value, services))
             }
-            (Panel::Atlas, _, Some(shown)) => self.atlas.show(ui, model, &shown, &self.renderer, services),
-            (Panel::Scene, _, Some(shown)) => self.scene.show(ui, model, &shown, services),
-            (Panel::Frames, _, Some(shown)) => self.frames.show(ui, model, &shown),
-            (Panel::LodStrip, _, Some(shown)) => self.strip.show(ui, model, &shown),
-            (Panel::Findings, _, Some(shown)) => widgets::scrolling(ui, |ui| panels::findings::show(ui, model, &shown)),
+            (Panel::Atlas, _, Some(shown)) => self.atlas.show(ui, document, &shown, &self.renderer, services),
+            (Panel::Scene, _, Some(shown)) => self.scene.show(ui, document, &shown, services),
+            (Panel::Frames, _, Some(shown)) => self.frames.show(ui, document, &shown),
+            (Panel::LodStrip, _, Some(shown)) => self.strip.show(ui, document, &shown),
+            (Panel::Findings, _, Some(shown)) => {
+                widgets::scrolling(ui, |ui| panels::findings::show(ui, document, &shown))
+            }
             (Panel::Inspector, _, Some(shown)) => {
-                widgets::scrolling(ui, |ui| panels::inspector::show(ui, model, &shown))
+                widgets::scrolling(ui, |ui| panels::inspector::show(ui, document, &shown))
             }
             (_, Some(_), None) if !is_busy => widgets::placeholder(ui, "There is no check to show."),
             _ => widgets::nothing_open(ui, is_busy),
@@ -216,6 +202,6 @@ impl Workspace for AtlasWorkspace {
     }
 
     fn is_busy(&self) -> bool {
-        self.model.is_busy() || self.strip.is_busy()
+        self.document.is_busy() || self.strip.is_busy()
     }
 }

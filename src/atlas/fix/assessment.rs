@@ -5,16 +5,18 @@ use serde::Serialize;
 
 use crate::atlas::measure::{self, Measurement};
 use crate::atlas::report::check::Report;
-use crate::atlas::report::diagnose::Finding;
+use crate::atlas::report::checked::Checked;
+use crate::atlas::report::diagnose::{Finding, FindingKind};
 use crate::atlas::sampling::footprint::Footprint;
-use crate::atlas::sampling::levels::LevelCache;
-use crate::atlas::sheet::{Format, sides};
-use crate::atlas::{CheckSettings, Compression, Map, Sheet, TexelRect};
+use crate::atlas::sheet::{Format, Usage, sides};
+use crate::atlas::{Compression, Map, Sheet, TexelRect};
 use crate::support::{Progress, Result, text};
 use crate::texture::rect::RectIndex;
 
+/// What a repair or a pack came to, and what an engine must be told for that to hold.
 #[derive(Debug, Serialize)]
-pub struct Outcome {
+pub struct Assessment {
+    /// LODs 0 to this were checked.
     pub max_lod: u32,
     /// The highest LOD up to `max_lod` to which no frame bleeds; null if one does at LOD 0.
     pub clean_to_lod: Option<u32>,
@@ -22,11 +24,13 @@ pub struct Outcome {
     pub first_bleeding_lod: Option<u32>,
     /// The texels in all pages of one map.
     pub area: u64,
+    /// The same of what it was made from.
     pub source_area: u64,
     /// Whether rects have moved, so that UVs stored anywhere else must change.
     pub moved: bool,
     /// What an engine must be told on import for the result to hold.
     pub import_settings: Vec<String>,
+    /// What the check of the result found.
     pub findings: Vec<Finding>,
     /// Every file that was taken as a map, and not as art of its own.
     pub source_maps: Vec<SourceMap>,
@@ -34,36 +38,22 @@ pub struct Outcome {
     pub left_out: Vec<String>,
 }
 
+/// An input that was taken as a map of another.
 #[derive(Debug, PartialEq, Serialize)]
 pub struct SourceMap {
+    /// Its name.
     pub file: String,
+    /// What it was taken to hold.
     pub map: Map,
     /// The colour image that it belongs to.
     pub of: String,
 }
 
-impl Outcome {
-    /// `sheet` was made from `source`. More LODs are measured if none of `measurement`'s bleeds.
-    pub fn of(
-        sheet: &Sheet,
-        source: &Sheet,
-        (measurement, levels): (&Measurement, &LevelCache),
-        report: &Report,
-        progress: &Progress,
-    ) -> Result<Self> {
-        let first_in = |measurement: &Measurement| {
-            let bleeds =
-                |lod: &u32| measurement.frames.iter().any(|frame| frame.worst_bleed(*lod).1 > report.threshold);
-            (0..=measurement.last_lod).find(bleeds)
-        };
-        let has_neighbours = (0..sheet.pages.len()).any(|page| sheet.rects_on(page).len() > 1);
-        let mut first_bleeding_lod = first_in(measurement);
-        let mut measured = measurement.last_tinted_lod;
-        while first_bleeding_lod.is_none() && has_neighbours && measured < *CheckSettings::LODS.end() {
-            measured += 1;
-            first_bleeding_lod =
-                first_in(&measure::measure(sheet, &measurement.conditions, measured, levels, progress)?);
-        }
+impl Assessment {
+    /// `checked` is a check of `sheet`, which was made from `source`.
+    pub(crate) fn new(sheet: &Sheet, source: &Sheet, checked: &Checked, progress: &Progress) -> Result<Self> {
+        let report = &checked.report;
+        let first_bleeding_lod = first_bleeding_lod(sheet, checked, progress)?;
         Ok(Self {
             max_lod: report.max_lod,
             clean_to_lod: report.clean_to_lod,
@@ -79,29 +69,53 @@ impl Outcome {
     }
 
     /// What the user should know, a sentence each.
-    pub fn advice(&self) -> impl Iterator<Item = String> {
-        let first = self.first_bleeding_lod.filter(|lod| *lod > self.max_lod);
-        let moved =
-            self.moved.then(|| "Rects have moved: the _uv.csv file has each frame's old and new UVs.".to_owned());
-        let short = (self.findings.iter().any(|finding| finding.kind == "narrow_gutter")).then(|| {
-            format!("The gutters are too narrow for LOD {}: repack, or crop the art with a UV shrink.", self.max_lod)
-        });
-        let maps = self.source_maps.iter().map(|taken| format!("{} ({} of {})", taken.file, taken.map, taken.of));
-        let maps = (!self.source_maps.is_empty()).then(|| format!("Taken as maps: {}.", text::list(maps)));
-        first
-            .map(|lod| format!("The first LOD that bleeds is {lod}."))
-            .into_iter()
-            .chain(maps)
-            .chain(short)
-            .chain(moved)
-            .chain(self.import_settings.clone())
+    pub fn advice(&self) -> Vec<String> {
+        let max_lod = self.max_lod;
+        let mut advice = Vec::new();
+        if let Some(lod) = self.first_bleeding_lod.filter(|lod| *lod > max_lod) {
+            advice.push(format!("The first LOD that bleeds is {lod}."));
+        }
+        if !self.source_maps.is_empty() {
+            let maps = self.source_maps.iter().map(|taken| format!("{} ({} of {})", taken.file, taken.map, taken.of));
+            advice.push(format!("Taken as maps: {}.", text::list(maps)));
+        }
+        if self.findings.iter().any(|finding| finding.kind == FindingKind::NarrowGutter) {
+            advice.push(format!(
+                "The gutters are too narrow for LOD {max_lod}: repack, or crop the art with a UV shrink."
+            ));
+        }
+        if self.moved {
+            advice.push("Rects have moved: the _uv.csv file has each frame's old and new UVs.".to_owned());
+        }
+        advice.extend_from_slice(&self.import_settings);
+        advice
     }
+}
+
+/// More LODs are measured if none of those that were bleeds.
+fn first_bleeding_lod(sheet: &Sheet, checked: &Checked, progress: &Progress) -> Result<Option<u32>> {
+    let Checked { report, measurement, level_cache } = checked;
+    let first_in = |measurement: &Measurement| {
+        let bleeds =
+            |lod: &u32| measurement.frames.iter().any(|frame| frame.worst_bleed(*lod).bleed > report.threshold);
+        (0..=measurement.last_lod).find(bleeds)
+    };
+    let has_neighbours = (0..sheet.pages.len()).any(|page| sheet.rects_on(page).len() > 1);
+    let mut first = first_in(measurement);
+    let mut last_lod = measurement.last_tinted_lod;
+    while first.is_none() && has_neighbours && last_lod < *Usage::LODS.end() {
+        last_lod += 1;
+        let further = measure::measure(sheet, &measurement.conditions, last_lod, level_cache, progress)?;
+        first = first_in(&further);
+    }
+    Ok(first)
 }
 
 fn source_maps(source: &Sheet) -> Vec<SourceMap> {
     let mut maps = Vec::new();
     // The layers of an array all have the first one's files.
-    for page in source.pages.iter().take(if source.pages[0].is_layer() { 1 } else { usize::MAX }) {
+    let pages = if source.pages[0].is_layer() { &source.pages[..1] } else { &source.pages[..] };
+    for page in pages {
         for (map, texture) in page.maps.iter().skip(1) {
             maps.push(SourceMap { file: texture.file.clone(), map: *map, of: page.colour().file.clone() });
         }
@@ -128,27 +142,25 @@ fn import_settings(sheet: &Sheet, source: &Sheet, report: &Report, first_bleedin
         settings.push("Don't block-compress: frames would share blocks.".to_owned());
     }
     settings.extend(part_blocks(sheet, report.conditions.compress));
-    settings.extend(page.premultiplied.then(|| "Blend as premultiplied alpha.".to_owned()));
-    settings.extend(
-        page.maps
-            .keys()
-            .any(|map| !map.is_srgb() && !map.is_other())
-            .then(|| "Import normal and data maps as linear.".to_owned()),
-    );
-    if let [first, second, ..] = &sheet.frames[..]
-        && source.format == Format::Grid
-        && sheet.pages.len() == 1
-        && !sheet.is_guess
-    {
-        let spacing = (second.rect.min - first.rect.min).max_element()
-            - first.rect.size()[usize::from(second.rect.min.x == first.rect.min.x)];
-        settings.push(format!(
-            "Cut it as a grid of {} with margin {} and spacing {spacing}.",
-            sides(first.rect.size()),
-            first.rect.min.x
-        ));
+    if page.premultiplied {
+        settings.push("Blend as premultiplied alpha.".to_owned());
+    }
+    if page.maps.keys().any(|map| !map.is_srgb() && !map.is_other()) {
+        settings.push("Import normal and data maps as linear.".to_owned());
+    }
+    if source.format == Format::Grid && sheet.pages.len() == 1 && !sheet.is_guess {
+        settings.extend(how_to_cut(sheet));
     }
     settings
+}
+
+/// For a sheet that is a grid of several cells.
+fn how_to_cut(sheet: &Sheet) -> Option<String> {
+    let first = sheet.frames.first()?.rect;
+    let second = sheet.frames.get(1)?.rect;
+    let is_one_column = second.min.x == first.min.x;
+    let spacing = if is_one_column { second.min.y - first.max.y } else { second.min.x - first.max.x };
+    Some(format!("Cut it as a grid of {} with margin {} and spacing {spacing}.", sides(first.size()), first.min.x))
 }
 
 /// For a page that a repair can't make larger, since UVs are shares of its size.

@@ -55,22 +55,25 @@ pub fn load(source: &Source, settings: &ReadSettings, progress: &Progress) -> Re
 /// What a pack takes: one atlas, or any number of images and folders. `output` is left out of a folder,
 /// so that a second run doesn't pack the first one's pages.
 pub fn load_inputs(inputs: &[Source], output: &Path, settings: &ReadSettings, progress: &Progress) -> Result<Sheet> {
-    let only = match inputs {
-        [only] if !only.is_folder() => only,
-        _ => return loose::read(inputs, Some(output), settings, progress),
-    };
-    let mut sheet = load(only, settings, progress)?;
+    match inputs {
+        [only] if !only.is_folder() => load(only, settings, progress),
+        _ => loose::read(inputs, Some(output), settings, progress),
+    }
+}
+
+/// For a pack, one sprite with no metadata is a loose image, with no layout to keep. Other sheets stay as they are.
+pub fn loosen_lone_sprite(sheet: &mut Sheet) -> Result<()> {
     let is_one_image = sheet.format == Format::Plain && sheet.frames.len() == 1;
     if is_one_image && sheet.unconfirmed.is_none() {
-        sheet.ensure_wholly_read().in_file(only)?;
-        // It is a sprite to pack, with no layout to keep. Others of its name and size are then sprites too.
+        sheet.ensure_wholly_read()?;
         sheet.format = Format::Loose;
         sheet.name = loose::NAME.to_owned();
         if sheet.is_guess {
+            // Others of its name and size are then sprites too.
             sheet.unplaced.retain(|image| !matches!(image, UnplacedImage::Lookalike(_)));
         }
     }
-    Ok(sheet)
+    Ok(())
 }
 
 /// The steps that are the same for every format.

@@ -11,7 +11,8 @@ use glam::UVec2;
 use image::RgbaImage;
 
 use super::coverage::Coverage;
-use super::ring::{Foreign, Ring};
+use super::foreign::Foreign;
+use super::ring::Ring;
 use crate::atlas::sampling::footprint::Footprint;
 use crate::atlas::{Conditions, Map, TexelRect};
 use crate::texture::texels::{Texel, Texels};
@@ -34,11 +35,11 @@ impl Quantity {
 
     /// With the kind of quantity decided once, and not for each texel.
     #[inline(always)]
-    fn of_each<const N: usize>(self, texels: &[Texel], nearest: &[u32; N], out: &mut [f32; N]) {
+    fn at_each_texel<const N: usize>(self, texels: &[Texel], nearest: &[u32; N], out: &mut [f32; N]) {
         macro_rules! each {
             ($quantity:expr) => {
                 for lane in 0..N {
-                    out[lane] = $quantity.of(texels[lane], nearest[lane].to_le_bytes());
+                    out[lane] = $quantity.at_texel(texels[lane], nearest[lane].to_le_bytes());
                 }
             };
         }
@@ -51,7 +52,7 @@ impl Quantity {
 
     /// From 0 to 1. In integers, so that it is exact and every lane of a vector does the same.
     #[inline(always)]
-    pub fn of(self, texel: Texel, nearest: Texel) -> f32 {
+    pub fn at_texel(self, texel: Texel, nearest: Texel) -> f32 {
         let channels = |texel: Texel, least_weight: i32| {
             let bits = i32::from_le_bytes(texel);
             let alpha = bits >> 24 & 255;
@@ -92,14 +93,14 @@ impl Surroundings<'_> {
         let page = self.image.size();
         let mut window = Footprint::reach(rect, page, last_lod);
         window.min -= window.min % Footprint::new(rect, page, last_lod).step;
-        let stage = |lod: u32| Stage::new(Footprint::under(conditions, rect, page, lod), window);
-        let mut stages: Vec<Stage> = (0..=last_lod).map(stage).collect();
+        let mip = |lod: u32| RowMip::new(Footprint::under(conditions, rect, page, lod), window);
+        let mut mips: Vec<RowMip> = (0..=last_lod).map(mip).collect();
         self.image.prefetch(window);
         for y in window.rows() {
-            self.base_row(rect, y, window.columns(), &mut stages[0].row);
-            cascade(&mut stages);
+            self.base_row(rect, y, window.columns(), &mut mips[0].row);
+            cascade(&mut mips);
         }
-        stages.into_iter().map(|stage| stage.ring).collect()
+        mips.into_iter().map(|mip| mip.ring).collect()
     }
 
     /// What one base texel counts for in a frame.
@@ -109,7 +110,7 @@ impl Surroundings<'_> {
         }
         let covered = self.covered.bits_from(texel.x as usize, texel.y) & 1;
         let nearest = self.image.at(texel.clamp(rect.min, rect.max - 1));
-        Foreign::new(covered as f32, self.quantity.of(self.image.at(texel), nearest))
+        Foreign::new(covered as f32, self.quantity.at_texel(self.image.at(texel), nearest))
     }
 
     /// [`Self::value`] for part of a row. Every texel takes the same steps, a whole vector at a time.
@@ -121,13 +122,14 @@ impl Surroundings<'_> {
         let nearest = self.image.row(nearest_y);
         let left = rect.min.x;
         let right = rect.max.x;
-        let [left_edge, right_edge] = [left, right - 1].map(|x| u32::from_le_bytes(nearest[x as usize]));
+        let left_edge = u32::from_le_bytes(nearest[left as usize]);
+        let right_edge = u32::from_le_bytes(nearest[right as usize - 1]);
         let own_width = if nearest_y == y { right - left } else { 0 };
         if out.len() < LANES {
-            return out
-                .iter_mut()
-                .zip(columns)
-                .for_each(|(value, x)| *value = self.value(rect, UVec2::new(x as u32, y)));
+            for (value, x) in out.iter_mut().zip(columns) {
+                *value = self.value(rect, UVec2::new(x as u32, y));
+            }
+            return;
         }
         // The last vector may overlap the one before.
         for start in (0..out.len()).step_by(LANES) {
@@ -151,7 +153,7 @@ impl Surroundings<'_> {
                     select_unpredictable(x < left, left_edge, select_unpredictable(x < right, above, right_edge));
                 reach[lane] = (covered >> lane & 1) as f32;
             }
-            self.quantity.of_each(texels, &edges, &mut bleed);
+            self.quantity.at_each_texel(texels, &edges, &mut bleed);
             for lane in 0..LANES {
                 let is_own = ((first + lane) as u32).wrapping_sub(left) < own_width;
                 out[lane] = Foreign::new(reach[lane], bleed[lane]) * select_unpredictable(is_own, 0.0, 1.0);
@@ -161,7 +163,7 @@ impl Surroundings<'_> {
 }
 
 /// One level of the mips that are made row by row.
-struct Stage {
+struct RowMip {
     ring: Ring,
     /// The texel at which `row` starts.
     start: UVec2,
@@ -170,17 +172,17 @@ struct Stage {
     is_half_made: bool,
 }
 
-impl Stage {
+impl RowMip {
     fn new(footprint: Footprint, window: TexelRect) -> Self {
         let row = vec![Foreign::ZERO; (window.size().x / footprint.step.x) as usize];
         Self { ring: Ring::new(footprint), start: window.min / footprint.step, row, is_half_made: false }
     }
 }
 
-/// Passes the finished row of the first stage down as far as it completes coarser rows.
+/// Passes the finished row of the first mip down as far as it completes coarser rows.
 #[inline(always)]
-fn cascade(mut stages: &mut [Stage]) {
-    while let [fine, coarser @ ..] = stages {
+fn cascade(mut mips: &mut [RowMip]) {
+    while let [fine, coarser @ ..] = mips {
         fine.ring.push_row(fine.start, &fine.row);
         fine.start.y += 1;
         let Some(coarse) = coarser.first_mut() else { return };
@@ -200,6 +202,6 @@ fn cascade(mut stages: &mut [Stage]) {
         if coarse.is_half_made {
             return;
         }
-        stages = coarser;
+        mips = coarser;
     }
 }

@@ -16,13 +16,14 @@ impl Coverage {
         let width = page.x as usize;
         let mut bits = vec![0; width * page.y as usize / 8 + size_of::<u32>()];
         for (rect, y) in rects.iter().flat_map(|rect| rect.rows().map(move |y| (rect, y as usize))) {
-            let [first, last] = [rect.min.x, rect.max.x - 1].map(|x| y * width + x as usize);
+            let first = y * width + rect.min.x as usize;
+            let last = y * width + rect.max.x as usize - 1;
             let head = u8::MAX << (first % 8);
             let tail = u8::MAX >> (7 - last % 8);
             match &mut bits[first / 8..=last / 8] {
                 [start, middle @ .., end] => {
-                    *start = *start | head;
-                    *end = *end | tail;
+                    *start |= head;
+                    *end |= tail;
                     middle.fill(u8::MAX);
                 }
                 only => only[0] |= head & tail,

@@ -6,7 +6,8 @@
 use glam::UVec2;
 
 use super::bleed::Surroundings;
-use super::ring::{Foreign, Ring};
+use super::foreign::Foreign;
+use super::ring::Ring;
 use crate::atlas::sampling::footprint::Footprint;
 use crate::atlas::{Conditions, Map, TexelRect};
 use crate::texture::mips::Recipe;
@@ -18,26 +19,27 @@ pub fn rings(around: &Surroundings<'_>, rect: TexelRect, conditions: &Conditions
     let anisotropy = conditions.sampling.anisotropy;
     let footprints: Vec<_> =
         (0..=last_lod).map(|lod| Footprint::under(conditions, rect, around.image.size(), lod)).collect();
-    let axes = [0, 1].map(|axis| Axis::needed(&footprints, axis, recipe, anisotropy / 2));
+    let columns = AxisTexels::for_each_level(&footprints, 0, recipe, anisotropy / 2);
+    let rows = AxisTexels::for_each_level(&footprints, 1, recipe, anisotropy / 2);
     let weights = recipe.kernel.weights();
     let smear = smear(anisotropy);
 
-    let mut level = vec![Foreign::ZERO; axes[0][0].needed.len() * axes[1][0].needed.len()];
-    let runs: Vec<&[u32]> = axes[0][0].needed.chunk_by(|x, next| x + 1 == *next).collect();
+    let mut level = vec![Foreign::ZERO; columns[0].needed.len() * rows[0].needed.len()];
+    let runs: Vec<&[u32]> = columns[0].needed.chunk_by(|x, next| x + 1 == *next).collect();
     let mut filled = 0;
-    for y in &axes[1][0].needed {
+    for y in &rows[0].needed {
         for run in &runs {
-            let columns = run[0] as usize..run[0] as usize + run.len();
-            around.base_row(rect, *y, columns, &mut level[filled..][..run.len()]);
+            let first = run[0] as usize;
+            around.base_row(rect, *y, first..first + run.len(), &mut level[filled..][..run.len()]);
             filled += run.len();
         }
     }
     let mut rings = Vec::new();
     for (lod, footprint) in footprints.iter().enumerate() {
-        let across = &axes[0][lod];
-        let down = &axes[1][lod];
+        let across = &columns[lod];
+        let down = &rows[lod];
         if lod > 0 {
-            level = halved(&level, axes[0][lod - 1].needed.len(), [across, down], &weights);
+            level = halved(&level, columns[lod - 1].needed.len(), across, down, &weights);
         }
         let corner = footprint.texels().min;
         let value = |texel: UVec2| {
@@ -57,7 +59,7 @@ pub fn rings(around: &Surroundings<'_>, rect: TexelRect, conditions: &Conditions
 
 /// Down the columns and then along the rows. `fine` has rows of this width.
 #[inline(always)]
-fn halved(fine: &[Foreign], width: usize, [across, down]: [&Axis; 2], weights: &[f32]) -> Vec<Foreign> {
+fn halved(fine: &[Foreign], width: usize, across: &AxisTexels, down: &AxisTexels, weights: &[f32]) -> Vec<Foreign> {
     let mut coarse = Vec::with_capacity(across.needed.len() * down.needed.len());
     let mut row = vec![Foreign::ZERO; width];
     for rows in down.taps.chunks_exact(weights.len()) {
@@ -76,12 +78,15 @@ fn halved(fine: &[Foreign], width: usize, [across, down]: [&Axis; 2], weights: &
 
 /// The weights, texel by texel, of this many bilinear taps in a line and one texel apart.
 fn smear(anisotropy: u32) -> Vec<f32> {
-    let weight = |texel: u32| if texel.is_multiple_of(anisotropy) { 0.5 } else { 1.0 } / anisotropy as f32;
-    if anisotropy == 1 { vec![1.0] } else { (0..=anisotropy).map(weight).collect() }
+    if anisotropy == 1 {
+        return vec![1.0];
+    }
+    let taps_on = |texel: u32| if texel == 0 || texel == anisotropy { 0.5 } else { 1.0 };
+    (0..=anisotropy).map(|texel| taps_on(texel) / anisotropy as f32).collect()
 }
 
 /// One axis of one level.
-struct Axis {
+struct AxisTexels {
     /// The texels that are worked out, in order.
     needed: Vec<u32>,
     /// For each of those in turn, where the texels that it is filtered from are in the finer level's `needed`.
@@ -90,9 +95,8 @@ struct Axis {
     read: Vec<usize>,
 }
 
-impl Axis {
-    /// Per level.
-    fn needed(footprints: &[Footprint], axis: usize, recipe: Recipe, margin: u32) -> Vec<Self> {
+impl AxisTexels {
+    fn for_each_level(footprints: &[Footprint], axis: usize, recipe: Recipe, margin: u32) -> Vec<Self> {
         let mut levels: Vec<Self> = Vec::new();
         for footprint in footprints.iter().rev() {
             let texels = footprint.texels();

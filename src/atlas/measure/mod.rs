@@ -6,129 +6,35 @@ mod bleed;
 mod compared;
 mod coverage;
 pub mod explain;
+mod foreign;
 mod halo;
 mod kernels;
 pub mod neighbours;
-pub mod ring;
+mod results;
+mod ring;
 mod tint;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
-use glam::{DVec2, UVec2};
+
 use image::RgbaImage;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use serde::Serialize;
 
 pub use self::bleed::Quantity;
 use self::bleed::Surroundings;
 use self::coverage::Coverage;
-use self::ring::{Foreign, Ring};
+pub use self::results::{BleedMethod, FrameMeasurement, MapBleed, MapMeasurement, Measurement, Place};
+use self::ring::Ring;
 use super::sampling::extend::Edge;
 use super::sampling::levels::LevelCache;
 use super::{Compression, Conditions, Map, Sheet, TexelRect};
 use crate::support::{Progress, Result};
 use crate::texture::mips::Kernel;
 use crate::texture::{Addressing, texels};
-
-#[derive(Debug)]
-pub struct Measurement {
-    pub conditions: Conditions,
-    /// LODs 0 to this were measured.
-    pub last_lod: u32,
-    /// Past this one, bleed leaves out tint.
-    pub last_tinted_lod: u32,
-    /// In the sheet's order. Frames with the same rect share one.
-    pub frames: Vec<Arc<FrameMeasurement>>,
-}
-
-/// How bleed was told from a frame's own art.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
-#[serde(rename_all = "lowercase")]
-pub enum Method {
-    #[strum(to_string = "by filtering what is foreign to each frame")]
-    Filtered,
-    #[strum(to_string = "against each frame processed alone")]
-    Alone,
-}
-
-/// Each list has a value per LOD.
-#[derive(Debug)]
-pub struct FrameMeasurement {
-    pub maps: BTreeMap<Map, MapMeasurement>,
-    pub halo: Vec<f32>,
-    /// The halo that would be left after dilation.
-    pub dilated_halo: Vec<f32>,
-    /// The part of the halo that is a neighbour's colour, where that is the worst of the bleed.
-    pub tint: Vec<f32>,
-    pub fade: Vec<f32>,
-}
-
-#[derive(Debug)]
-pub struct MapMeasurement {
-    /// None for a frame with an empty rect.
-    pub rings: Vec<Ring>,
-    pub worst: Vec<Foreign>,
-    /// The bleed that plain mips of level 0 would have.
-    pub filtered_bleed: Vec<f32>,
-    /// The compression error in x, and in y the alpha that it adds to transparent texels. Empty with no
-    /// compression.
-    pub error: Vec<glam::Vec2>,
-}
-
-impl MapMeasurement {
-    fn new(mut rings: Vec<Ring>, lods: usize) -> Self {
-        rings.iter_mut().for_each(Ring::shed_if_clear);
-        let mut worst: Vec<Foreign> = rings.iter().map(Ring::worst).collect();
-        worst.resize(lods, Foreign::ZERO);
-        Self { filtered_bleed: worst.iter().map(|worst| worst.y).collect(), worst, rings, error: Vec::new() }
-    }
-
-    /// The trilinear sample at a position in the frame's rect, if its LODs were measured.
-    pub fn sample(&self, position: DVec2, page: UVec2, lod: f32) -> Option<Foreign> {
-        let at = |lod: f32| Some(self.rings.get(lod as usize)?.sample(position, page));
-        Some(at(lod.floor())?.lerp(at(lod.ceil())?, lod.fract()))
-    }
-}
-
-impl FrameMeasurement {
-    /// This map's, or the colour map's if the frame has no such map.
-    pub fn map(&self, map: Map) -> &MapMeasurement {
-        self.maps.get(&map).unwrap_or_else(|| &self.maps[&Map::Colour])
-    }
-
-    /// The map that bleeds most at this LOD, and by how much.
-    pub fn worst_bleed(&self, lod: u32) -> (Map, f32) {
-        let bleeds = self.maps.iter().map(|(map, measured)| (*map, measured.worst[lod as usize].y));
-        bleeds.fold((Map::Colour, 0.0), |worst, other| if other.1 > worst.1 { other } else { worst })
-    }
-
-    /// Whether dilation would lower the halo at this LOD enough to count as a fault.
-    pub fn lacks_dilation(&self, lod: u32, threshold: f32) -> bool {
-        /// Dilations differ in which of two equally near colours they pick, which alone moves a frame's worst
-        /// halo. Only a gain of more than this share of it shows that a page lacks dilation.
-        const LEAST_CURED_SHARE: f32 = 1.0 / 3.0;
-        let halo = self.halo[lod as usize];
-        let left = self.dilated_halo[lod as usize];
-        halo - left > threshold.max(halo * LEAST_CURED_SHARE)
-    }
-
-    fn empty(lods: usize) -> Self {
-        let maps = [(Map::Colour, MapMeasurement::new(Vec::new(), lods))].into();
-        let zeros = vec![0.0; lods];
-        Self { maps, halo: zeros.clone(), dilated_halo: zeros.clone(), tint: zeros.clone(), fade: zeros }
-    }
-}
-
-impl Method {
-    pub fn of(sheet: &Sheet, conditions: &Conditions) -> Self {
-        let is_stored = sheet.pages.iter().flat_map(|page| page.maps.values()).any(|texture| texture.stored.is_some());
-        if is_stored || conditions.compress != Compression::None { Self::Alone } else { Self::Filtered }
-    }
-}
 
 /// `levels` are those of this sheet under these conditions.
 pub fn measure(
@@ -155,7 +61,9 @@ pub fn measure_ahead(
     for page in 0..sheet.pages.len() {
         let rects = sheet.rects_on(page);
         let job = PageJob { sheet, page, rects: &rects, conditions, last_lod, last_tinted_lod, levels, progress };
-        measured.extend(rects.iter().map(|rect| (page, *rect)).zip(job.measure()?.into_iter().map(Arc::new)));
+        for (rect, frame) in rects.iter().zip(job.measure()?) {
+            measured.insert((page, *rect), Arc::new(frame));
+        }
     }
     let empty = Arc::new(FrameMeasurement::empty(last_lod as usize + 1));
     let frames = sheet.frames.iter().map(|frame| measured.get(&(frame.page, frame.rect)).unwrap_or(&empty));
@@ -189,24 +97,35 @@ impl PageJob<'_> {
             if texture.stored.is_some() || self.conditions.compress != Compression::None {
                 compared::correct(self, map, &Surroundings { image: &texture.image, ..around }, &mut measured)?;
             }
-            frames.iter_mut().zip(measured).for_each(|(frame, measured)| _ = frame.maps.insert(map, measured));
+            for (frame, measured) in frames.iter_mut().zip(measured) {
+                frame.maps.insert(map, measured);
+            }
         }
+        self.measure_fade(covered, &mut frames)?;
+        if !self.is_premultiplied() {
+            halo::measure(self, &mut frames)?;
+            tint::measure(self, &mut frames)?;
+        }
+        Ok(frames)
+    }
+
+    fn measure_fade(&self, covered: &Coverage, frames: &mut [FrameMeasurement]) -> Result<()> {
+        let page = &self.sheet.pages[self.page];
         let around = Surroundings { image: &page.colour().image, covered, quantity: Quantity::Fade };
         let mut conditions = *self.conditions;
         if page.colour().stored.is_some() {
             // A file's own mips may be filtered frame by frame, and then no kernel reaches further than a box.
             conditions.sampling.kernel = Kernel::Box;
         }
-        let fades = self.each_rect("Measuring fade", |rect| match Edge::of(around.image, rect) {
-            Edge::Tile => self.rings(&around, rect, &conditions).iter().map(|ring| ring.worst().y).collect(),
-            Edge::CutOut => vec![0.0; lods],
+        let fades = self.each_rect("Measuring fade", |rect| match Edge::detect(around.image, rect) {
+            // These rings carry fade in the place of bleed.
+            Edge::Tile => self.rings(&around, rect, &conditions).iter().map(|ring| ring.worst().bleed()).collect(),
+            Edge::CutOut => vec![0.0; self.last_lod as usize + 1],
         })?;
-        frames.iter_mut().zip(fades).for_each(|(frame, fade)| frame.fade = fade);
-        if !self.is_premultiplied() {
-            halo::measure(self, &mut frames)?;
-            tint::measure(self, &mut frames)?;
+        for (frame, fade) in frames.iter_mut().zip(fades) {
+            frame.fade = fade;
         }
-        Ok(frames)
+        Ok(())
     }
 
     fn is_premultiplied(&self) -> bool {
@@ -224,7 +143,11 @@ impl PageJob<'_> {
 
     fn each_rect<T: Send>(&self, stage: &'static str, work: impl Fn(TexelRect) -> T + Sync) -> Result<Vec<T>> {
         self.progress.begin(stage, self.rects.len())?;
-        self.rects.par_iter().map(|rect| self.progress.advance(1).map(|()| work(*rect))).collect()
+        let step = |rect: &TexelRect| {
+            self.progress.advance(1)?;
+            Ok(work(*rect))
+        };
+        self.rects.par_iter().map(step).collect()
     }
 
     fn rings(&self, around: &Surroundings<'_>, rect: TexelRect, conditions: &Conditions) -> Vec<Ring> {

@@ -15,14 +15,16 @@ use crate::texture::rect::RectIndex;
 const PURE_COLOURS: [[u8; 3]; 7] =
     [[255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 0], [255, 0, 255], [0, 255, 255], [255, 255, 255]];
 
-/// The page with each frame filled with its colour, and transparent black between them.
+/// A page with each frame filled with a colour that no frame within its reach up to `max_lod` has, and transparent
+/// black between them. In its mips, any other colour inside a frame is bleeding.
 pub fn test_image(sheet: &Sheet, page: usize, max_lod: u32) -> RgbaImage {
     let size = sheet.pages[page].size();
     let mut rects = sheet.rects_on(page);
     // Large ones first, so that a rect inside another stays visible.
     rects.sort_by_key(|rect| (std::cmp::Reverse(rect.area()), rect.to_array()));
     let mut image = RgbaImage::new(size.x, size.y);
-    for (rect, colour) in rects.iter().zip(assign_colours(&within_reach(&rects, size, max_lod))) {
+    let colours = assign_colours(&within_reach(&rects, size, max_lod));
+    for (rect, colour) in rects.iter().zip(colours) {
         for texel in rect.texels() {
             image.put_pixel(texel.x, texel.y, palette(colour));
         }
@@ -58,12 +60,14 @@ fn within_reach(rects: &[TexelRect], page: UVec2, max_lod: u32) -> Vec<Vec<u32>>
 fn assign_colours(neighbours: &[Vec<u32>]) -> Vec<usize> {
     let mut colours = vec![None; neighbours.len()];
     let mut taken = vec![BTreeSet::new(); neighbours.len()];
+    // By the colours among its neighbours, and then by how many neighbours it has.
     let mut queue: BinaryHeap<(usize, usize, usize)> =
         neighbours.iter().enumerate().map(|(rect, list)| (0, list.len(), rect)).collect();
     while let Some((_, _, rect)) = queue.pop() {
         if colours[rect].is_some() {
             continue;
         }
+        // The lowest that no neighbour has.
         let colour = taken[rect].iter().enumerate().take_while(|(wanted, taken)| wanted == *taken).count();
         colours[rect] = Some(colour);
         for other in neighbours[rect].iter().map(|other| *other as usize) {

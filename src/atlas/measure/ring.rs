@@ -1,13 +1,11 @@
 //! What is foreign to one frame at one level: an image over its footprint, stored without the
 //! frame's own texels, which are 0. `shaders/atlas_heat.wgsl` reads the same layout.
 
-use glam::{DVec2, UVec2, Vec2};
+use glam::{DVec2, UVec2};
 
+use super::foreign::Foreign;
 use crate::atlas::TexelRect;
 use crate::atlas::sampling::footprint::Footprint;
-
-/// Reach in x and bleed in y, each from 0 to 1.
-pub type Foreign = Vec2;
 
 #[derive(Clone, Debug)]
 pub struct Ring {
@@ -54,7 +52,7 @@ impl Ring {
 
     /// Stores nothing if all is 0, as in a clean atlas it mostly is.
     pub fn shed_if_clear(&mut self) {
-        if self.values.iter().fold(Foreign::ZERO, |sum, value| sum + *value) == Foreign::ZERO {
+        if self.values.iter().copied().sum::<Foreign>() == Foreign::ZERO {
             self.hole = self.outer;
             self.values = Vec::new();
         }
@@ -68,7 +66,8 @@ impl Ring {
     /// Makes a texel's bleed at least this, unless it is in the hole.
     pub fn raise_bleed(&mut self, texel: UVec2, bleed: f32) {
         if let Some(index) = self.index_of(texel) {
-            self.values[index].y = self.values[index].y.max(bleed);
+            let value = &mut self.values[index];
+            *value = value.with_bleed(value.bleed().max(bleed));
         }
     }
 
@@ -84,11 +83,9 @@ impl Ring {
     }
 
     /// The sample at a position in the frame's rect, in base texels of a page of this size.
+    #[cfg(feature = "gpu")]
     pub fn sample(&self, position: DVec2, page: UVec2) -> Foreign {
-        self.bilinear(self.footprint.sample_at(position, page))
-    }
-
-    fn bilinear(&self, sample: DVec2) -> Foreign {
+        let sample = self.footprint.sample_at(position, page);
         self.footprint.taps(sample).into_iter().map(|(texel, weight)| self.texel(texel) * weight).sum()
     }
 
@@ -103,13 +100,15 @@ impl Ring {
 
     /// The position, in base texels, of the sample that bleeds most, or else of the one that reaches most.
     pub fn worst_position(&self, page: UVec2) -> DVec2 {
-        let mut worst = (self.footprint.first_sample, Foreign::ZERO);
+        let mut worst = Foreign::ZERO;
+        let mut worst_sample = self.footprint.first_sample;
         self.for_each_peak(|sample, value| {
-            if (value.y, value.x) > (worst.1.y, worst.1.x) {
-                worst = (sample, value);
+            if value.is_worse_than(worst) {
+                worst = value;
+                worst_sample = sample;
             }
         });
-        self.footprint.position_of(worst.0, page)
+        self.footprint.position_of(worst_sample, page)
     }
 
     /// A bilinear surface peaks at a texel's centre or where the rect's edge cuts it, so only those
@@ -117,27 +116,44 @@ impl Ring {
     #[inline(always)]
     fn for_each_peak(&self, mut visit: impl FnMut(DVec2, Foreign)) {
         let Footprint { first_sample: first, last_sample: last, .. } = self.footprint;
-        // Each with the two texels that it lies between, and how far towards the second.
         let stops = |axis: usize| {
             let centres = first[axis].ceil() as u32..=last[axis] as u32;
-            let stops = std::iter::once(first[axis]).chain(centres.map(f64::from)).chain([last[axis]]);
-            stops.map(|stop| {
-                let low = stop as u32;
-                (stop, low, low + u32::from(stop > f64::from(low)), (stop - f64::from(low)) as f32)
-            })
+            std::iter::once(first[axis]).chain(centres.map(f64::from)).chain([last[axis]]).map(Stop::new)
         };
-        let is_in_hole = |axis: usize, low: u32, high: u32| low >= self.hole.min[axis] && high < self.hole.max[axis];
-        let all_columns: Vec<_> = stops(0).collect();
-        let side_columns: Vec<_> = stops(0).filter(|(_, left, right, _)| !is_in_hole(0, *left, *right)).collect();
-        for (y, top, bottom, down) in stops(1) {
-            let column = |x: u32| {
-                let above = self.texel(UVec2::new(x, top));
-                if top == bottom { above } else { above.lerp(self.texel(UVec2::new(x, bottom)), down) }
-            };
-            for &(x, left, right, across) in if is_in_hole(1, top, bottom) { &side_columns } else { &all_columns } {
-                let value = if left == right { column(left) } else { column(left).lerp(column(right), across) };
-                visit(DVec2::new(x, y), value);
+        let is_in_hole = |axis: usize, stop: &Stop| stop.low >= self.hole.min[axis] && stop.high < self.hole.max[axis];
+        let all_columns: Vec<Stop> = stops(0).collect();
+        let side_columns: Vec<Stop> = stops(0).filter(|column| !is_in_hole(0, column)).collect();
+        for row in stops(1) {
+            let down = |x: u32| row.blend(|y| self.texel(UVec2::new(x, y)));
+            let columns = if is_in_hole(1, &row) { &side_columns } else { &all_columns };
+            for column in columns {
+                visit(DVec2::new(column.position, row.position), column.blend(down));
             }
         }
+    }
+}
+
+/// Where a sample is along one axis.
+struct Stop {
+    position: f64,
+    /// The two texels that it lies between, which are the same at a texel's centre.
+    low: u32,
+    high: u32,
+    /// How far towards `high` it is.
+    share: f32,
+}
+
+impl Stop {
+    #[inline(always)]
+    fn new(position: f64) -> Self {
+        let low = position as u32;
+        let high = low + u32::from(position > f64::from(low));
+        Self { position, low, high, share: (position - f64::from(low)) as f32 }
+    }
+
+    #[inline(always)]
+    fn blend(&self, value_at: impl Fn(u32) -> Foreign) -> Foreign {
+        let low = value_at(self.low);
+        if self.low == self.high { low } else { low.lerp(value_at(self.high), self.share) }
     }
 }

@@ -8,9 +8,10 @@ use glam::{UVec2, Vec4};
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use super::ring::{Foreign, Ring};
+use super::foreign::Foreign;
+use super::ring::Ring;
 use super::{FrameMeasurement, PageJob};
-use crate::atlas::sampling::extend::{self, Extended};
+use crate::atlas::sampling::extend::{self, ExtendedArt};
 use crate::atlas::sampling::footprint::Footprint;
 use crate::atlas::sampling::gutters::{self, Claim};
 use crate::atlas::sampling::isolated::WindowMips;
@@ -37,7 +38,7 @@ pub fn measure(job: &PageJob<'_>, frames: &mut [FrameMeasurement]) -> Result<()>
     }
     let sampling = job.conditions.sampling;
     let claims = job.each_rect("Measuring hidden colours", |rect| {
-        let art = Extended::cut_from(&texture.image, rect, Map::Colour, false);
+        let art = ExtendedArt::cut_from(&texture.image, rect, Map::Colour, false);
         Claim::new(art, texture.image.size(), job.last_lod, |lod| sampling.spread(lod))
     })?;
     let mut dilated = RgbaImage::new(texture.image.width(), texture.image.height());
@@ -46,9 +47,9 @@ pub fn measure(job: &PageJob<'_>, frames: &mut [FrameMeasurement]) -> Result<()>
         Some(_) => job.levels.get_or_make(job.sheet, job.page, Map::Colour, job.progress)?.recipe,
         None => sampling.recipe(Map::Colour),
     };
-    let pass = Pass { job, texture, dilated, recipe };
+    let page = TintedPage { job, texture, dilated, recipe };
     let work = frames.par_iter_mut().zip(&claims).zip(&suspect_lods);
-    work.for_each(|((frame, claim), lods)| pass.measure_frame(frame, &claim.art, lods));
+    work.for_each(|((frame, claim), lods)| page.measure_frame(frame, &claim.art, lods));
     Ok(())
 }
 
@@ -59,7 +60,7 @@ fn suspect_lods(job: &PageJob<'_>, texture: &MapImage, frames: &[FrameMeasuremen
     let mut suspects = vec![Vec::new(); frames.len()];
     for lod in 0..=job.last_tinted_lod.min(last_held) {
         let has_room =
-            |frame: &FrameMeasurement| frame.halo[lod as usize] > frame.map(Map::Colour).worst[lod as usize].y;
+            |frame: &FrameMeasurement| frame.halo[lod as usize] > frame.map(Map::Colour).worst[lod as usize].bleed();
         if !frames.iter().any(has_room) {
             continue;
         }
@@ -67,8 +68,8 @@ fn suspect_lods(job: &PageJob<'_>, texture: &MapImage, frames: &[FrameMeasuremen
         let reach = |rect: &TexelRect| Footprint::reach(*rect, texture.image.size(), lod).grown(spread);
         let reaches: Vec<TexelRect> = job.rects.iter().map(reach).collect();
         let filed = RectIndex::new(&reaches);
-        for (index, _) in frames.iter().enumerate().filter(|(_, frame)| has_room(frame)) {
-            if filed.overlapping(reaches[index]).any(|other| other != index) {
+        for (index, frame) in frames.iter().enumerate() {
+            if has_room(frame) && filed.overlapping(reaches[index]).any(|other| other != index) {
                 suspects[index].push(lod);
             }
         }
@@ -76,7 +77,7 @@ fn suspect_lods(job: &PageJob<'_>, texture: &MapImage, frames: &[FrameMeasuremen
     suspects
 }
 
-struct Pass<'a> {
+struct TintedPage<'a> {
     job: &'a PageJob<'a>,
     texture: &'a MapImage,
     /// At each texel that a frame reaches, the colour that dilating the nearest frame gives it.
@@ -84,46 +85,52 @@ struct Pass<'a> {
     recipe: Recipe,
 }
 
-impl Pass<'_> {
-    fn measure_frame(&self, frame: &mut FrameMeasurement, art: &Extended, lods: &[u32]) {
+impl TintedPage<'_> {
+    fn measure_frame(&self, frame: &mut FrameMeasurement, art: &ExtendedArt, lods: &[u32]) {
         let Some(&last_lod) = lods.last() else { return };
         let page = &*self.texture.image;
         let window = WindowMips::window(art.rect, page.size(), last_lod, UVec2::ONE, self.recipe.kernel);
         let Some(untinted) = self.untinted(art, window) else { return };
         let tinted = WindowMips::new(page.cropped(window), window, self.recipe, last_lod);
         let untinted = WindowMips::new(untinted, window, self.recipe, last_lod);
-        let alone =
+        let isolated =
             self.texture.stored.as_ref().map(|_| WindowMips::new(art.image(window), window, self.recipe, last_lod));
 
         for &lod in lods {
             let footprint = Footprint::under(&self.job.conditions.clamping(), art.rect, page.size(), lod);
             let intrusion = self.recipe.kernel.overhang() + 1;
-            let level =
-                Level { texture: self.texture, lod, tinted: &tinted, untinted: &untinted, alone: alone.as_ref() };
+            let level = TintedLevel {
+                texture: self.texture,
+                lod,
+                tinted: &tinted,
+                untinted: &untinted,
+                isolated: isolated.as_ref(),
+            };
             let cells = level.tinted_cells(&footprint, intrusion);
             let halo = frame.halo[lod as usize];
-            let tint = cells.iter().map(|(_, shown)| *shown).fold(0.0, f32::max).min(halo);
+            let tint = cells.iter().map(|cell| cell.shown).fold(0.0, f32::max).min(halo);
             frame.tint[lod as usize] = tint;
             if let Some(measured) = frame.maps.get_mut(&Map::Colour)
-                && tint > measured.worst[lod as usize].y
+                && tint > measured.worst[lod as usize].bleed()
             {
                 // Each texel gets the most that shows in any sample near it, so the ring peaks where the tint does.
                 let visible = &measured.rings[lod as usize];
-                let reach = |texel: UVec2| Foreign::new(visible.texel(texel + visible.footprint.shift).x, 0.0);
+                let reach = |texel: UVec2| Foreign::new(visible.texel(texel + visible.footprint.shift).reach(), 0.0);
                 let mut ring = Ring::from_fn(footprint, intrusion + 1, reach);
-                for (cell, shown) in cells {
-                    for texel in TexelRect::sized(cell, UVec2::splat(2)).within(ring.outer).texels() {
-                        ring.raise_bleed(texel, shown.min(halo));
+                for cell in cells {
+                    for texel in TexelRect::sized(cell.first_texel, UVec2::splat(2)).within(ring.outer).texels() {
+                        ring.raise_bleed(texel, cell.shown.min(halo));
                     }
                 }
                 measured.rings[lod as usize] = ring;
-                measured.worst[lod as usize].y = tint;
+                let worst = &mut measured.worst[lod as usize];
+                *worst = worst.with_bleed(tint);
             }
         }
     }
 
     /// This part of the page with the frame's own colour in place of its neighbours' hidden ones, if there are any.
-    fn untinted(&self, art: &Extended, window: TexelRect) -> Option<RgbaImage> {
+    fn untinted(&self, art: &ExtendedArt, window: TexelRect) -> Option<RgbaImage> {
         let page = &*self.texture.image;
         let mut part: Option<RgbaImage> = None;
         for at in art.rect.ring_in(window) {
@@ -143,31 +150,38 @@ impl Pass<'_> {
 }
 
 /// One level round one frame, with and without its neighbours' hidden colours.
-struct Level<'a> {
+struct TintedLevel<'a> {
     texture: &'a MapImage,
     lod: u32,
     tinted: &'a WindowMips,
     untinted: &'a WindowMips,
     /// For a file's own mips, which may have been filtered frame by frame.
-    alone: Option<&'a WindowMips>,
+    isolated: Option<&'a WindowMips>,
 }
 
-impl Level<'_> {
+/// A square of four texels between which a sample is tinted.
+struct TintedCell {
+    first_texel: UVec2,
+    /// The most tint that shows there.
+    shown: f32,
+}
+
+impl TintedLevel<'_> {
     /// How far the neighbours move a texel's colour, with its alpha in w.
     fn tint_and_alpha(&self, texel: UVec2) -> Vec4 {
         let tinted = self.tinted.at(self.lod, texel);
         let untinted = self.untinted.at(self.lod, texel);
         let tint = texels::unit(tinted) - texels::unit(untinted);
-        let Some(alone) = self.alone else { return tint.with_w(texels::unit(tinted).w) };
+        let Some(isolated) = self.isolated else { return tint.with_w(texels::unit(tinted).w) };
         let stored = self.texture.level(self.lod as usize).at(texel);
         let is_nearer = |other: Texel| distance(stored, other) <= distance(stored, tinted);
-        let is_kept_apart = is_nearer(alone.at(self.lod, texel)) || is_nearer(untinted);
-        if is_kept_apart { Vec4::ZERO } else { tint }.with_w(texels::unit(stored).w)
+        let is_kept_apart = is_nearer(isolated.at(self.lod, texel)) || is_nearer(untinted);
+        let kept_tint = if is_kept_apart { Vec4::ZERO } else { tint };
+        kept_tint.with_w(texels::unit(stored).w)
     }
 
-    /// Each square of four texels between which a sample is tinted, by its first texel, with the most that shows
-    /// there. Only the frame's outermost `intrusion` texels can be tinted.
-    fn tinted_cells(&self, footprint: &Footprint, intrusion: u32) -> Vec<(UVec2, f32)> {
+    /// Only the frame's outermost `intrusion` texels can be tinted.
+    fn tinted_cells(&self, footprint: &Footprint, intrusion: u32) -> Vec<TintedCell> {
         let read = footprint.texels();
         let first_taps = TexelRect { min: read.min, max: footprint.last_sample.as_uvec2() + 1 };
         let inside = footprint.own.shrunk(intrusion).within(first_taps);
@@ -186,7 +200,7 @@ impl Level<'_> {
                 }
             }
             if shown > 0.0 {
-                cells.push((cell, shown));
+                cells.push(TintedCell { first_texel: cell, shown });
             }
         }
         cells

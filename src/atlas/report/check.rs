@@ -6,18 +6,24 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::diagnose::{self, Finding};
-use crate::atlas::measure::{self, FrameMeasurement, MapMeasurement, Measurement, Method};
-use crate::atlas::sampling::levels::LevelCache;
-use crate::atlas::{CheckSettings, Conditions, Map, Sheet};
-use crate::support::{Progress, Result, text};
+use crate::atlas::measure::{BleedMethod, FrameMeasurement, MapMeasurement, Measurement};
 
+use crate::atlas::{Compression, Conditions, Map, ResolvedSettings, Sheet};
+use crate::support::text;
+
+/// The verdict on an atlas, with the numbers behind it. It serialises as `atlas check --json` prints it.
 #[derive(Debug, Serialize)]
 pub struct Report {
+    /// Each frame's numbers, in the sheet's order.
     pub frames: Vec<FrameReport>,
+    /// LODs 0 to this were checked.
     pub max_lod: u32,
+    /// The bleed above which a frame fails.
     pub threshold: f32,
+    /// What the frames were measured under.
     pub conditions: Conditions,
-    pub method: Method,
+    /// How bleed was told from a frame's own art.
+    pub method: BleedMethod,
     /// The highest LOD up to which no frame bleeds; null if one does at LOD 0.
     pub clean_to_lod: Option<u32>,
     /// How many frames bleed in any map, per LOD.
@@ -28,26 +34,35 @@ pub struct Report {
     pub findings: Vec<Finding>,
 }
 
-/// Each list has one number per LOD, from 0 to 1 unless it is a count.
+/// One frame's worst samples. Each list has one number per LOD, from 0 to 1.
 #[derive(Debug, Serialize)]
 pub struct FrameReport {
+    /// The frame's name.
     pub name: String,
+    /// The share of a sample that comes from other frames' rects.
     pub reach: Vec<f32>,
+    /// The numbers of its colour map.
     #[serde(flatten)]
     pub colour: MapReport,
+    /// The fringe from colour under transparent texels.
     pub halo: Vec<f32>,
     /// The halo that would be left after dilation.
     pub dilated_halo: Vec<f32>,
+    /// The alpha that an opaque tile's edge loses.
     pub fade: Vec<f32>,
+    /// The numbers of its other maps.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub maps: BTreeMap<Map, MapReport>,
 }
 
+/// The worst samples in one of a frame's maps. Each list has one number per LOD, from 0 to 1 unless it is a count.
 #[derive(Debug, Serialize)]
 pub struct MapReport {
+    /// The foreign colour that shows.
     pub bleed: Vec<f32>,
     /// How many texels of the level the frame's samples read whose bleed is over the threshold.
     pub texels_over: Vec<usize>,
+    /// The largest change that the encoder makes to a texel that the frame reads. Empty with no compression.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub compression_error: Vec<f32>,
     /// The most alpha that compression gives a transparent texel.
@@ -55,20 +70,28 @@ pub struct MapReport {
     pub added_alpha: Vec<f32>,
 }
 
-impl FrameReport {
-    fn of(name: &str, measured: &FrameMeasurement, lods: usize, threshold: f32) -> Self {
-        let of_map = |measured: &MapMeasurement| {
-            let over = |lod: usize| {
-                measured.rings.get(lod).map_or(0, |ring| ring.values.iter().filter(|value| value.y > threshold).count())
-            };
-            let (compression_error, added_alpha) =
-                measured.error.iter().take(lods).map(|error| (error.x, error.y)).unzip();
-            let bleed = measured.worst[..lods].iter().map(|worst| worst.y).collect();
-            MapReport { bleed, texels_over: (0..lods).map(over).collect(), compression_error, added_alpha }
+impl MapReport {
+    fn new(measured: &MapMeasurement, lods: usize, threshold: f32) -> Self {
+        let texels_over = |lod: usize| match measured.rings.get(lod) {
+            Some(ring) => ring.values.iter().filter(|value| value.bleed() > threshold).count(),
+            None => 0,
         };
+        let damage = || measured.compression.iter().take(lods);
+        Self {
+            bleed: measured.worst[..lods].iter().map(|worst| worst.bleed()).collect(),
+            texels_over: (0..lods).map(texels_over).collect(),
+            compression_error: damage().map(|damage| damage.error).collect(),
+            added_alpha: damage().map(|damage| damage.added_alpha).collect(),
+        }
+    }
+}
+
+impl FrameReport {
+    fn new(name: &str, measured: &FrameMeasurement, lods: usize, threshold: f32) -> Self {
+        let of_map = |measured: &MapMeasurement| MapReport::new(measured, lods, threshold);
         Self {
             name: name.to_owned(),
-            reach: measured.map(Map::Colour).worst[..lods].iter().map(|worst| worst.x).collect(),
+            reach: measured.map(Map::Colour).worst[..lods].iter().map(|worst| worst.reach()).collect(),
             colour: of_map(measured.map(Map::Colour)),
             halo: measured.halo[..lods].to_vec(),
             dilated_halo: measured.dilated_halo[..lods].to_vec(),
@@ -82,39 +105,25 @@ impl FrameReport {
         self.maps.get(&map).unwrap_or(&self.colour)
     }
 
-    /// In whichever map it is worst.
+    /// The bleed at this LOD, in whichever map it is worst.
     pub fn bleed_at(&self, lod: usize) -> f32 {
         self.maps.values().map(|map| map.bleed[lod]).fold(self.colour.bleed[lod], f32::max)
     }
 
+    /// The most bleed at any LOD, in any map.
     pub fn worst_bleed(&self) -> f32 {
         (0..self.reach.len()).map(|lod| self.bleed_at(lod)).fold(0.0, f32::max)
     }
 }
 
-/// A sheet's measurements with the report on them.
-pub struct Checked {
-    pub levels: LevelCache,
-    pub measurement: Measurement,
-    pub report: Report,
-}
-
-pub fn check(sheet: &Sheet, settings: &CheckSettings, progress: &Progress) -> Result<Checked> {
-    let conditions = settings.conditions(sheet);
-    let levels = LevelCache::new(&conditions);
-    let measurement = measure::measure(sheet, &conditions, settings.max_lod(sheet), &levels, progress)?;
-    Ok(Checked { report: Report::of(sheet, &measurement, settings), levels, measurement })
-}
-
 impl Report {
     /// `measurement` goes at least as far as the settings' maximum LOD.
-    pub fn of(sheet: &Sheet, measurement: &Measurement, settings: &CheckSettings) -> Self {
-        let max_lod = settings.max_lod(sheet);
-        let threshold = settings.threshold;
+    pub(crate) fn new(sheet: &Sheet, measurement: &Measurement, settings: &ResolvedSettings) -> Self {
+        let ResolvedSettings { max_lod, threshold, .. } = *settings;
         let lods = max_lod as usize + 1;
         let frames = sheet.frames.par_iter().zip(&measurement.frames);
         let frames: Vec<_> =
-            frames.map(|(frame, measured)| FrameReport::of(&frame.name, measured, lods, threshold)).collect();
+            frames.map(|(frame, measured)| FrameReport::new(&frame.name, measured, lods, threshold)).collect();
         let bleeding_at = |lod: usize| frames.iter().filter(|frame| frame.bleed_at(lod) > threshold).count();
         let bleeding_frames: Vec<usize> = (0..lods).map(bleeding_at).collect();
         let clean_lods = bleeding_frames.iter().take_while(|count| **count == 0).count() as u32;
@@ -124,18 +133,19 @@ impl Report {
             max_lod,
             threshold,
             conditions: measurement.conditions,
-            method: Method::of(sheet, &measurement.conditions),
+            method: BleedMethod::needed_for(sheet, &measurement.conditions),
             clean_to_lod: clean_lods.checked_sub(1),
             bleeding_frames,
             findings: diagnose::findings(sheet, measurement, settings),
         }
     }
 
+    /// Whether no finding fails the check.
     pub fn passes(&self) -> bool {
         !self.findings.iter().any(|finding| finding.fails)
     }
 
-    /// Such as "Clean to LOD 1; 37 frames bleed at LOD 2".
+    /// The verdict in a line, such as "Clean to LOD 1; 37 frames bleed at LOD 2".
     pub fn headline(&self) -> String {
         let first_bad = self.clean_to_lod.map_or(0, |lod| lod + 1);
         let Some(count) = self.bleeding_frames.get(first_bad as usize) else {
@@ -149,17 +159,19 @@ impl Report {
     /// What was checked and how, as a sentence.
     pub fn scope(&self) -> String {
         let Conditions { compress, sampling, .. } = self.conditions;
-        let compressed = (compress != crate::atlas::Compression::None).then(|| format!(" after {compress}"));
-        let estimate =
-            (sampling.anisotropy > 1).then(|| format!(" Anisotropy {} is an estimate.", sampling.anisotropy));
+        let compressed = if compress == Compression::None { String::new() } else { format!(" after {compress}") };
+        let estimate = match sampling.anisotropy {
+            1 => String::new(),
+            taps => format!(" Anisotropy {taps} is an estimate."),
+        };
         format!(
             "Measured every sample of {} at LOD 0 to {}{}, {}, with a threshold of {}.{}",
             text::counted(self.frames.len(), "frame"),
             self.max_lod,
-            compressed.unwrap_or_default(),
+            compressed,
             self.method,
             text::percent(self.threshold),
-            estimate.unwrap_or_default()
+            estimate
         )
     }
 
@@ -167,7 +179,7 @@ impl Report {
     pub fn worst_frames(&self) -> Vec<usize> {
         let bleeds = self.frames.iter().map(FrameReport::worst_bleed).enumerate();
         let mut frames: Vec<(usize, f32)> = bleeds.filter(|(_, bleed)| *bleed > self.threshold).collect();
-        frames.sort_by(|a, b| b.1.total_cmp(&a.1));
+        frames.sort_by(|(_, a), (_, b)| b.total_cmp(a));
         frames.into_iter().map(|(index, _)| index).collect()
     }
 }

@@ -4,11 +4,12 @@ use base64::Engine;
 use image::RgbaImage;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::check::Checked;
-use super::diagnose::Place;
+use super::checked::Checked;
+
 use super::strip;
 use crate::atlas::Sheet;
-use crate::atlas::measure::explain::Explanation;
+use crate::atlas::measure::explain::SampleExplanation;
+use crate::atlas::measure::{MapBleed, Place};
 use crate::support::{Error, Progress, Result, output, text};
 
 const WORST_FRAMES: usize = 12;
@@ -28,7 +29,7 @@ th[scope=row] { text-align: left; white-space: nowrap; opacity: .75; }
 ";
 
 /// What the report says of one file.
-pub struct Section {
+pub struct FileSection {
     title: String,
     verdict: String,
     /// `None` if it couldn't be checked.
@@ -36,7 +37,7 @@ pub struct Section {
     body: Markup,
 }
 
-impl Section {
+impl FileSection {
     /// For a file that couldn't be checked.
     pub fn failed(title: String, error: &Error) -> Self {
         Self { title, verdict: "Not checked".to_owned(), passes: None, body: html! { p { (error) } } }
@@ -52,7 +53,8 @@ impl Section {
 }
 
 /// With several sections, their verdicts are listed first.
-pub fn page(sections: &[Section]) -> String {
+pub fn page(sections: &[FileSection]) -> String {
+    let passed = sections.iter().filter(|section| section.passes == Some(true)).count();
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -65,7 +67,7 @@ pub fn page(sections: &[Section]) -> String {
             body {
                 @if sections.len() > 1 {
                     nav {
-                        h1 { (text::count(sections.iter().filter(|section| section.passes == Some(true)).count())) " of " (text::counted(sections.len(), "file")) " passed" }
+                        h1 { (text::count(passed)) " of " (text::counted(sections.len(), "file")) " passed" }
                         ul {
                             @for (index, section) in sections.iter().enumerate() {
                                 li { a href={ "#file-" (index) } { (section.title) } ": " span class=(section.class()) { (section.verdict) } }
@@ -86,12 +88,15 @@ pub fn page(sections: &[Section]) -> String {
     page.into_string()
 }
 
-pub fn section(title: String, sheet: &Sheet, checked: &Checked, progress: &Progress) -> Result<Section> {
+pub fn section(title: String, sheet: &Sheet, checked: &Checked, progress: &Progress) -> Result<FileSection> {
     let report = &checked.report;
-    let mut shown: Vec<usize> = report.findings.iter().filter_map(|finding| Some(finding.place?.frame)).collect();
-    shown.extend(report.worst_frames().into_iter().take(WORST_FRAMES));
-    let mut seen = rustc_hash::FxHashSet::default();
-    shown.retain(|frame| seen.insert(*frame));
+    let mut shown: Vec<usize> = Vec::new();
+    let of_findings = report.findings.iter().filter_map(|finding| Some(finding.place?.frame));
+    for index in of_findings.chain(report.worst_frames().into_iter().take(WORST_FRAMES)) {
+        if !shown.contains(&index) {
+            shown.push(index);
+        }
+    }
     let frames: Vec<Markup> =
         shown.iter().map(|index| frame(sheet, checked, *index, progress)).collect::<Result<_>>()?;
     let body = html! {
@@ -116,7 +121,7 @@ pub fn section(title: String, sheet: &Sheet, checked: &Checked, progress: &Progr
         }
         @for frame in frames { (frame) }
     };
-    Ok(Section { title, verdict: report.headline(), passes: Some(report.passes()), body })
+    Ok(FileSection { title, verdict: report.headline(), passes: Some(report.passes()), body })
 }
 
 fn header(max_lod: u32) -> Markup {
@@ -126,25 +131,29 @@ fn header(max_lod: u32) -> Markup {
 fn frame(sheet: &Sheet, checked: &Checked, index: usize, progress: &Progress) -> Result<Markup> {
     let Checked { report, measurement, .. } = checked;
     let frame = &sheet.frames[index];
-    let at = |lod: u32| (lod, measurement.frames[index].worst_bleed(lod));
-    let (lod, (map, bleed)) = (1..=report.max_lod).map(at).fold(at(0), |a, b| if b.1.1 > a.1.1 { b } else { a });
-    let explained = Explanation::of_worst(sheet, measurement, Place { frame: index, lod, map });
-    let culprit = explained.and_then(|explained| explained.culprit).filter(|_| bleed > report.threshold);
-    let levels = checked.levels.get_or_make(sheet, frame.page, map, progress)?;
-    let pictures = strip::pictures(sheet, &report.conditions, &levels, (index, map), report.max_lod, PICTURE_SIDE);
-    let embedded = |picture: &RgbaImage| {
-        let mut bytes = Vec::new();
-        output::encode_png(picture, &mut bytes)?;
-        Ok::<_, Error>(format!("data:image/png;base64,{}", base64::prelude::BASE64_STANDARD.encode(bytes)))
-    };
-    let row = |which: usize| pictures.iter().map(|pair| embedded(&pair[which])).collect::<Result<Vec<_>>>();
-    let rows = [("In the atlas", row(0)?), ("Alone", row(1)?)];
+    let bleed_at = |lod: u32| measurement.frames[index].worst_bleed(lod);
+    let mut lod = 0;
+    for coarser in 1..=report.max_lod {
+        if bleed_at(coarser).bleed > bleed_at(lod).bleed {
+            lod = coarser;
+        }
+    }
+    let MapBleed { map, bleed } = bleed_at(lod);
+    let worst = Place { frame: index, lod, map };
+    let explained = SampleExplanation::at_worst(sheet, measurement, worst);
+    let culprit = if bleed > report.threshold { explained.and_then(|explained| explained.culprit) } else { None };
+
+    let levels = checked.levels(sheet, frame.page, map, progress)?;
+    let last = Place { lod: report.max_lod, ..worst };
+    let pictures = strip::lod_strip(sheet, &report.conditions, &levels, last, PICTURE_SIDE);
+    let in_atlas: Vec<String> = pictures.iter().map(|pair| data_url(&pair.in_atlas)).collect::<Result<_>>()?;
+    let isolated: Vec<String> = pictures.iter().map(|pair| data_url(&pair.isolated)).collect::<Result<_>>()?;
+    let rows = [("In the atlas", in_atlas), ("Alone", isolated)];
+
     let numbers = &report.frames[index];
     let bleeds = |lod: u32| numbers.map(map).bleed[lod as usize] > report.threshold;
     let lacks_dilation = |lod: u32| measurement.frames[index].lacks_dilation(lod, report.threshold);
-    let line = |name: &str, values: &[f32], is_fault: &dyn Fn(u32) -> bool| {
-        html! { tr { th scope="row" { (name) } @for (lod, value) in (0..).zip(values) { td .bad[is_fault(lod)] { (text::percent(*value)) } } } }
-    };
+
     Ok(html! {
         section {
             h3 { (frame.label()) }
@@ -157,10 +166,25 @@ fn frame(sheet: &Sheet, checked: &Checked, index: usize, progress: &Progress) ->
                 @for (name, sources) in rows {
                     tr { th scope="row" { (name) } @for source in sources { td { img src=(source) alt=(name); } } }
                 }
-                (line("Bleed", &numbers.map(map).bleed, &bleeds))
-                (line("Reach", &numbers.reach, &|_| false))
-                (line("Halo", &numbers.halo, &lacks_dilation))
+                (number_row("Bleed", &numbers.map(map).bleed, &bleeds))
+                (number_row("Reach", &numbers.reach, &|_| false))
+                (number_row("Halo", &numbers.halo, &lacks_dilation))
             }
         }
     })
+}
+
+fn data_url(picture: &RgbaImage) -> Result<String> {
+    let mut bytes = Vec::new();
+    output::encode_png(picture, &mut bytes)?;
+    Ok(format!("data:image/png;base64,{}", base64::prelude::BASE64_STANDARD.encode(bytes)))
+}
+
+fn number_row(name: &str, by_lod: &[f32], is_fault: &dyn Fn(u32) -> bool) -> Markup {
+    html! {
+        tr {
+            th scope="row" { (name) }
+            @for (lod, value) in (0..).zip(by_lod) { td .bad[is_fault(lod)] { (text::percent(*value)) } }
+        }
+    }
 }

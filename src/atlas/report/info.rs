@@ -36,23 +36,22 @@ pub struct FrameInfo<'a> {
 }
 
 impl<'a> SheetInfo<'a> {
-    pub fn of(sheet: &'a Sheet) -> Self {
+    pub fn new(sheet: &'a Sheet) -> Self {
         let pages = sheet.pages.iter().map(|page| PageInfo {
             file: &page.colour().file,
             size: page.size(),
             maps: page.maps.iter().skip(1).map(|(map, texture)| (*map, texture.file.as_str())).collect(),
         });
-        let mut frames: Vec<FrameInfo<'_>> = (sheet.frames.iter())
-            .map(|frame| FrameInfo {
-                name: &frame.name,
-                page: frame.page,
-                rect: frame.rect.to_array(),
-                rotation: frame.rotation,
-                flip: frame.flip.any().then(|| frame.flip.into()),
-                source_size: frame.source_size,
-                offset: frame.offset,
-            })
-            .collect();
+        let frames = sheet.frames.iter().map(|frame| FrameInfo {
+            name: &frame.name,
+            page: frame.page,
+            rect: frame.rect.to_array(),
+            rotation: frame.rotation,
+            flip: frame.flip.any().then(|| frame.flip.into()),
+            source_size: frame.source_size,
+            offset: frame.offset,
+        });
+        let mut frames: Vec<FrameInfo<'_>> = frames.collect();
         // A packed sheet keeps its source's order, but every format lists frames page by page.
         frames.sort_by_key(|frame| frame.page);
         Self { pages: pages.collect(), frames, guessed: sheet.is_guess }

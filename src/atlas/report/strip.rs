@@ -1,9 +1,10 @@
 //! One frame at every level, as it is sampled from its page and as it would be alone.
 
-use glam::{UVec2, Vec3, Vec4};
+use glam::{DVec2, UVec2, Vec3, Vec4};
 use image::RgbaImage;
 
-use crate::atlas::sampling::extend::Extended;
+use crate::atlas::measure::Place;
+use crate::atlas::sampling::extend::ExtendedArt;
 use crate::atlas::sampling::footprint::Footprint;
 use crate::atlas::sampling::isolated::WindowMips;
 use crate::atlas::sampling::levels::Levels;
@@ -15,54 +16,76 @@ const SQUARE: u32 = 8;
 /// Along each side of a pixel.
 const MOST_SAMPLES: UVec2 = UVec2::splat(4);
 
-/// For each LOD up to `last_lod`, the frame in its page and the frame alone, over a checkerboard and
-/// `side` pixels along the longer side. `levels` are those of `map`. None for a frame with an empty rect.
-pub fn pictures(
-    sheet: &Sheet,
-    conditions: &Conditions,
-    levels: &Levels,
-    (index, map): (usize, Map),
-    last_lod: u32,
-    side: u32,
-) -> Vec<[RgbaImage; 2]> {
-    let page = &sheet.pages[sheet.frames[index].page];
-    let rect = sheet.frames[index].rect;
+/// Two pictures of one frame at one LOD, over a checkerboard.
+pub struct LodPictures {
+    /// As it is sampled from its page.
+    pub in_atlas: RgbaImage,
+    /// As it would be with no neighbours.
+    pub isolated: RgbaImage,
+}
+
+/// Draws one map of a frame at each LOD from 0 to that of `last`, `side` pixels along its longer side.
+///
+/// `levels` are those of that map. A frame with an empty rect gives no pictures.
+pub fn lod_strip(sheet: &Sheet, conditions: &Conditions, levels: &Levels, last: Place, side: u32) -> Vec<LodPictures> {
+    let frame = &sheet.frames[last.frame];
+    let page = &sheet.pages[frame.page];
+    let rect = frame.rect;
     if rect.is_empty() {
         return Vec::new();
     }
     let is_premultiplied = conditions.sampling.is_premultiplied(page);
-    let held = levels.clamp(last_lod);
-    let window = WindowMips::window(rect, page.size(), held, UVec2::ONE, levels.recipe.kernel);
-    let extended = Extended::cut_from(&levels.plain[0], rect, map, is_premultiplied);
-    let alone = WindowMips::new(extended.image(window), window, levels.recipe, held);
+    let last_held = levels.clamp(last.lod);
+    let window = WindowMips::window(rect, page.size(), last_held, UVec2::ONE, levels.recipe.kernel);
+    let extended = ExtendedArt::cut_from(&levels.plain[0], rect, last.map, is_premultiplied);
+    let isolated = WindowMips::new(extended.image(window), window, levels.recipe, last_held);
 
-    let sampled = conditions.sampled(rect);
     let size = (rect.size() * side / rect.size().max_element()).max(UVec2::ONE);
-    let over_checkerboard = |value: Vec4, pixel: UVec2| {
-        let behind = Vec3::splat(if (pixel / SQUARE).element_sum().is_multiple_of(2) { 0.215 } else { 0.17 });
-        let alpha = if map == Map::Colour { value.w } else { 1.0 };
-        (value.truncate() * if is_premultiplied { 1.0 } else { alpha } + behind * (1.0 - alpha)).extend(1.0)
+    let painter = FramePainter { conditions, page: page.size(), rect, size, map: last.map, is_premultiplied };
+    let at_lod = |lod: u32| LodPictures {
+        in_atlas: painter.picture(lod, |texel| levels.sampled[lod as usize].at(texel)),
+        isolated: painter.picture(lod, |texel| isolated.at(lod, texel)),
     };
-    let picture = |lod: u32, texel_at: &dyn Fn(UVec2) -> Texel| {
-        let footprint = Footprint::under(conditions, rect, page.size(), lod);
+    (0..=last.lod).map(|lod| at_lod(levels.clamp(lod))).collect()
+}
+
+struct FramePainter<'a> {
+    conditions: &'a Conditions,
+    page: UVec2,
+    rect: TexelRect,
+    /// Of a picture, in pixels.
+    size: UVec2,
+    map: Map,
+    is_premultiplied: bool,
+}
+
+impl FramePainter<'_> {
+    fn picture(&self, lod: u32, texel_at: impl Fn(UVec2) -> Texel) -> RgbaImage {
+        let footprint = Footprint::under(self.conditions, self.rect, self.page, lod);
+        let sampled = self.conditions.sampled(self.rect);
+        let sample_at = |share: DVec2| -> Vec4 {
+            let position = sampled.min.as_dvec2() + share * sampled.size().as_dvec2();
+            let taps = footprint.taps(footprint.sample_at(position, self.page));
+            taps.into_iter().map(|(texel, weight)| texels::unit(texel_at(footprint.in_level(texel))) * weight).sum()
+        };
         // A pixel that spans several texels averages them, or fine art would sparkle.
-        let within =
-            TexelRect::sized(UVec2::ZERO, (sampled.size() / footprint.step / size).clamp(UVec2::ONE, MOST_SAMPLES));
-        RgbaImage::from_fn(size.x, size.y, |x, y| {
-            let shown = |part: UVec2| {
-                // The outermost samples show the edge itself, where bleeding is worst.
-                let share = (UVec2::new(x, y) * within.max + part).as_dvec2()
-                    / (size * within.max - 1).max(UVec2::ONE).as_dvec2();
-                let sample =
-                    footprint.sample_at(sampled.min.as_dvec2() + share * sampled.size().as_dvec2(), page.size());
-                let tap = |(texel, weight)| texels::unit(texel_at(footprint.in_level(texel))) * weight;
-                over_checkerboard(footprint.taps(sample).into_iter().map(tap).sum(), UVec2::new(x, y))
-            };
-            texels::rounded(within.texels().map(shown).sum::<Vec4>() / within.area() as f32).into()
+        let per_pixel = (sampled.size() / footprint.step / self.size).clamp(UVec2::ONE, MOST_SAMPLES);
+        let parts = TexelRect::sized(UVec2::ZERO, per_pixel);
+        // The outermost samples show the edge itself, where bleeding is worst.
+        let last_sample = (self.size * per_pixel - 1).max(UVec2::ONE).as_dvec2();
+        RgbaImage::from_fn(self.size.x, self.size.y, |x, y| {
+            let pixel = UVec2::new(x, y);
+            let samples = parts.texels().map(|part| sample_at((pixel * per_pixel + part).as_dvec2() / last_sample));
+            let sum: Vec4 = samples.map(|sample| self.over_checkerboard(sample, pixel)).sum();
+            texels::rounded(sum / parts.area() as f32).into()
         })
-    };
-    let pair = |lod: u32| {
-        [picture(lod, &|texel| levels.sampled[lod as usize].at(texel)), picture(lod, &|texel| alone.at(lod, texel))]
-    };
-    (0..=last_lod).map(|lod| pair(levels.clamp(lod))).collect()
+    }
+
+    fn over_checkerboard(&self, value: Vec4, pixel: UVec2) -> Vec4 {
+        let is_light = (pixel / SQUARE).element_sum().is_multiple_of(2);
+        let behind = Vec3::splat(if is_light { 0.215 } else { 0.17 });
+        let alpha = if self.map == Map::Colour { value.w } else { 1.0 };
+        let weight = if self.is_premultiplied { 1.0 } else { alpha };
+        (value.truncate() * weight + behind * (1.0 - alpha)).extend(1.0)
+    }
 }

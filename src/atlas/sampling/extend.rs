@@ -9,6 +9,7 @@ use image::RgbaImage;
 use crate::atlas::{Map, TexelRect};
 use crate::texture::texels::{Texel, Texels};
 
+/// What lies past the edge of a frame's art.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Edge {
     /// The edge's texels go on outwards.
@@ -19,7 +20,7 @@ pub enum Edge {
 
 impl Edge {
     /// Art whose edge texels are all opaque is a tile.
-    pub fn of(colour: &RgbaImage, rect: TexelRect) -> Self {
+    pub fn detect(colour: &RgbaImage, rect: TexelRect) -> Self {
         let is_opaque = |texel: &Texel| texel[3] == u8::MAX;
         let is_closed = |y: u32| match &colour.row(y)[rect.columns()] {
             [first, .., last] if y != rect.min.y && y + 1 != rect.max.y => is_opaque(first) && is_opaque(last),
@@ -30,7 +31,7 @@ impl Edge {
 }
 
 /// One map of one frame, going on without end in every direction.
-pub struct Extended {
+pub struct ExtendedArt {
     /// Where the art is on its page.
     pub rect: TexelRect,
     art: RgbaImage,
@@ -38,7 +39,7 @@ pub struct Extended {
     gutter_mask: u32,
 }
 
-impl Extended {
+impl ExtendedArt {
     /// `art` has the size of `rect`, and isn't empty. Where colour under alpha 0 would show, as it does in a
     /// premultiplied page, none is put there.
     pub fn new(mut art: RgbaImage, rect: TexelRect, map: Map, edge: Edge, shows_hidden_colour: bool) -> Self {
@@ -54,7 +55,7 @@ impl Extended {
     }
 
     pub fn cut_from(image: &RgbaImage, rect: TexelRect, map: Map, shows_hidden_colour: bool) -> Self {
-        Self::new(image.cropped(rect), rect, map, Edge::of(image, rect), shows_hidden_colour)
+        Self::new(image.cropped(rect), rect, map, Edge::detect(image, rect), shows_hidden_colour)
     }
 
     /// Writes these columns of row `y` of the page into `out`, each as `merge(old, new)`.
@@ -66,7 +67,8 @@ impl Extended {
         let put = |texel: &mut Texel, new: Texel, mask: u32| {
             *texel = merge(u32::from_le_bytes(*texel), u32::from_le_bytes(new) & mask).to_le_bytes();
         };
-        let [start, end] = [own.start, own.end].map(|x| x.clamp(columns.start, columns.end));
+        let start = own.start.clamp(columns.start, columns.end);
+        let end = own.end.clamp(columns.start, columns.end);
         let (left, rest) = out.split_at_mut(start - columns.start);
         let (middle, right) = rest.split_at_mut(end - start);
         for (side, edge) in [(left, art[0]), (right, art[art.len() - 1])] {
@@ -124,7 +126,8 @@ fn dilate(art: &mut RgbaImage) {
             let start = end + visible;
             let length = row[start..].iter().take_while(|texel| **texel == UNREACHED).count() as u32;
             end = start + length as usize;
-            let [left, right] = [start.wrapping_sub(1), end].map(|x| row.get(x).copied().unwrap_or(UNREACHED));
+            let left = row.get(start.wrapping_sub(1)).copied().unwrap_or(UNREACHED);
+            let right = row.get(end).copied().unwrap_or(UNREACHED);
             for (texel, x) in row[start..end].iter_mut().zip(0..length) {
                 *texel = further(left, 2 * (x + 1).min(127)).min(further(right, 2 * (length - x).min(127)));
             }
@@ -134,7 +137,8 @@ fn dilate(art: &mut RgbaImage) {
     let mut neighbours = vec![UNREACHED; width + 2];
     let rows = (0..nearest.len()).step_by(width);
     let downwards = rows.clone().zip(rows.clone().skip(1));
-    for (from, to) in downwards.clone().chain(downwards.rev().map(|(above, below)| (below, above))) {
+    let upwards = downwards.clone().rev().map(|(above, below)| (below, above));
+    for (from, to) in downwards.chain(upwards) {
         neighbours[1..=width].copy_from_slice(&nearest[from..from + width]);
         let sources = neighbours.iter().zip(&neighbours[1..]).zip(&neighbours[2..]);
         for (texel, ((left, middle), right)) in nearest[to..to + width].iter_mut().zip(sources) {

@@ -28,15 +28,15 @@ impl Footprint {
     /// For bilinear samples that clamp at the page's edge. `rect` isn't empty, and lies in a page of
     /// `page` texels.
     pub fn new(rect: TexelRect, page: UVec2, lod: u32) -> Self {
-        Self::of_samples(rect, rect, page, lod, Filter::Bilinear, Addressing::Clamp)
+        Self::from_samples(rect, rect, page, lod, Filter::Bilinear, Addressing::Clamp)
     }
 
     pub fn under(conditions: &Conditions, rect: TexelRect, page: UVec2, lod: u32) -> Self {
         let sampling = conditions.sampling;
-        Self::of_samples(rect, conditions.sampled(rect), page, lod, sampling.filter, sampling.addressing)
+        Self::from_samples(rect, conditions.sampled(rect), page, lod, sampling.filter, sampling.addressing)
     }
 
-    fn of_samples(
+    fn from_samples(
         rect: TexelRect,
         sampled: TexelRect,
         page: UVec2,
@@ -47,8 +47,9 @@ impl Footprint {
         let step = page.map(|side| 1 << lod.min(side.ilog2()));
         let level_size = page / step;
         // UVs span each level whole, so a page that the step doesn't divide slides against its mips.
-        let [first, last] =
-            [sampled.min, sampled.max].map(|corner| corner.as_dvec2() * level_size.as_dvec2() / page.as_dvec2());
+        let in_level = |corner: UVec2| corner.as_dvec2() * level_size.as_dvec2() / page.as_dvec2();
+        let first = in_level(sampled.min);
+        let last = in_level(sampled.max);
         let is_nearest = filter == Filter::Nearest;
         let ends = if is_nearest { [first.floor(), last.ceil() - 1.0] } else { [first - 0.5, last - 0.5] };
         let shift = u32::from(addressing == Addressing::Repeat);
@@ -63,7 +64,8 @@ impl Footprint {
     /// The sample at a position in base texels, kept within the frame.
     pub fn sample_at(&self, position: DVec2, page: UVec2) -> DVec2 {
         let sample = position * self.level_size.as_dvec2() / page.as_dvec2() - 0.5 + f64::from(self.shift);
-        if self.is_nearest { sample.round() } else { sample }.clamp(self.first_sample, self.last_sample)
+        let snapped = if self.is_nearest { sample.round() } else { sample };
+        snapped.clamp(self.first_sample, self.last_sample)
     }
 
     /// The position of a sample, in base texels.

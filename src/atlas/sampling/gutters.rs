@@ -3,7 +3,7 @@
 use glam::UVec2;
 use image::RgbaImage;
 
-use super::extend::Extended;
+use super::extend::ExtendedArt;
 use super::footprint::Footprint;
 use crate::atlas::TexelRect;
 use crate::texture::texels::{self, Texel, Texels};
@@ -11,16 +11,17 @@ use crate::texture::texels::{self, Texel, Texels};
 /// A frame with what it reaches. A texel that several frames reach goes to the one that reaches it at the
 /// finest LOD, which keeps as many levels clean as the gutter allows. Of equals, the last has it.
 pub struct Claim {
-    pub art: Extended,
+    pub art: ExtendedArt,
     /// Its rect, and then its reach at each LOD.
     shells: Vec<TexelRect>,
 }
 
 impl Claim {
     /// `spread` is how much further than box mips and a bilinear sample it reaches at a LOD.
-    pub fn new(art: Extended, page: UVec2, max_lod: u32, spread: impl Fn(u32) -> u32) -> Self {
+    pub fn new(art: ExtendedArt, page: UVec2, max_lod: u32, spread: impl Fn(u32) -> u32) -> Self {
         let reaches = Footprint::reaches(art.rect, page).zip(0..=max_lod).map(|(reach, lod)| reach.grown(spread(lod)));
-        Self { shells: std::iter::once(art.rect).chain(reaches).collect(), art }
+        let shells = std::iter::once(art.rect).chain(reaches).collect();
+        Self { art, shells }
     }
 
     fn reach(&self) -> TexelRect {

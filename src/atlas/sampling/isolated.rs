@@ -6,7 +6,7 @@ use glam::UVec2;
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use super::extend::Extended;
+use super::extend::ExtendedArt;
 use super::footprint::Footprint;
 use crate::atlas::sheet::StoredLevels;
 use crate::atlas::{MapImage, TexelRect};
@@ -45,10 +45,34 @@ impl WindowMips {
     }
 }
 
+/// A frame whose mips are filtered apart from its neighbours'.
+pub struct IsolatedFrame<'a> {
+    pub art: &'a ExtendedArt,
+    /// The cell that a pack gave it.
+    pub cell: Option<TexelRect>,
+}
+
+impl IsolatedFrame<'_> {
+    /// The texels of a level that its samples read, and those of its cell.
+    fn claimed_texels(&self, page: UVec2, lod: u32) -> TexelRect {
+        let read = Footprint::new(self.art.rect, page, lod).texels();
+        match self.cell.map(|cell| Footprint::new(cell, page, lod).own) {
+            Some(in_cell) if !in_cell.is_empty() => in_cell.union(read),
+            _ => read,
+        }
+    }
+
+    fn mips(&self, page: UVec2, recipe: Recipe, last_lod: u32) -> WindowMips {
+        let area = self.cell.unwrap_or(self.art.rect);
+        let window = WindowMips::window(area, page, last_lod, UVec2::ONE, recipe.kernel);
+        WindowMips::new(self.art.image(window), window, recipe, last_lod)
+    }
+}
+
 /// Gives a page the mips that are shipped with it, as [`filtered_apart`] makes them, at its own depth.
 pub fn give_mips(
     texture: &mut MapImage,
-    frames: &[(&Extended, Option<TexelRect>)],
+    frames: &[IsolatedFrame<'_>],
     recipe: Recipe,
     max_lod: u32,
     progress: &Progress,
@@ -61,9 +85,9 @@ pub fn give_mips(
         let mut exact = deep::as_floats(&base).into_owned();
         for (apart, together) in stored.mips.iter().zip(recipe.chain(&texture.image, u32::MAX)) {
             exact = exact_recipe.halved_exactly(&exact);
-            let level = deep::deepened(apart, |at, texel| match texel == together.at(at) {
-                true => deep::at(&exact, at),
-                false => deep::widened(texel),
+            // Where filtering apart made no difference, the exact value holds.
+            let level = deep::deepened(apart, |at, texel| {
+                if texel == together.at(at) { deep::at(&exact, at) } else { deep::widened(texel) }
             });
             texture.deep.push(Arc::new(level.into()));
         }
@@ -77,7 +101,7 @@ pub fn give_mips(
 /// stays a blend of both.
 fn filtered_apart(
     page: &RgbaImage,
-    frames: &[(&Extended, Option<TexelRect>)],
+    frames: &[IsolatedFrame<'_>],
     recipe: Recipe,
     max_lod: u32,
     progress: &Progress,
@@ -85,14 +109,9 @@ fn filtered_apart(
     let size = page.size();
     let mut levels = recipe.chain(page, u32::MAX);
     let last_lod = max_lod.min(mips::last_level(size));
-    let claimed = |&(frame, cell): &(&Extended, Option<TexelRect>), lod: u32| {
-        let footprint = Footprint::new(frame.rect, size, lod);
-        let in_cell = cell.map(|cell| Footprint::new(cell, size, lod).own).filter(|own| !own.is_empty());
-        in_cell.map_or(footprint.texels(), |own| own.union(footprint.texels()))
-    };
     let claims_at = |(lod, level): (u32, &RgbaImage)| {
         let mut claims = vec![0_u8; level.texels().len()];
-        for texel in frames.iter().flat_map(|frame| claimed(frame, lod).texels()) {
+        for texel in frames.iter().flat_map(|frame| frame.claimed_texels(size, lod).texels()) {
             let count = &mut claims[(texel.y * level.width() + texel.x) as usize];
             *count = count.saturating_add(1);
         }
@@ -101,16 +120,17 @@ fn filtered_apart(
     let claims: Vec<Vec<u8>> = (1..=last_lod).zip(&levels).map(claims_at).collect();
     progress.begin("Filtering frames apart", frames.len())?;
     for batch in frames.chunks(FRAMES_PER_BATCH) {
-        let alone = |&(frame, cell): &(&Extended, Option<TexelRect>)| {
-            let window = WindowMips::window(cell.unwrap_or(frame.rect), size, last_lod, UVec2::ONE, recipe.kernel);
-            progress.advance(1).map(|()| WindowMips::new(frame.image(window), window, recipe, last_lod))
+        let isolate = |frame: &IsolatedFrame<'_>| {
+            progress.advance(1)?;
+            Ok(frame.mips(size, recipe, last_lod))
         };
-        for (frame, alone) in batch.iter().zip(batch.par_iter().map(alone).collect::<Result<Vec<_>>>()?) {
+        let isolated: Vec<WindowMips> = batch.par_iter().map(isolate).collect::<Result<_>>()?;
+        for (frame, own_mips) in batch.iter().zip(isolated) {
             for ((lod, level), claims) in (1..).zip(&mut levels).zip(&claims) {
-                for texel in claimed(frame, lod).texels() {
+                for texel in frame.claimed_texels(size, lod).texels() {
                     let index = (texel.y * level.width() + texel.x) as usize;
                     if claims[index] == 1 {
-                        level.texels_mut()[index] = alone.at(lod, texel);
+                        level.texels_mut()[index] = own_mips.at(lod, texel);
                     }
                 }
             }

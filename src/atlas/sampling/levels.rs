@@ -10,27 +10,30 @@ use strum::VariantArray;
 
 use super::footprint::Footprint;
 use super::settings::Sampling;
-use crate::atlas::{CheckSettings, Compression, Conditions, Map, MapImage, Sheet, TexelRect};
+use crate::atlas::{Compression, Conditions, Map, MapImage, Sheet, TexelRect, Usage};
 use crate::support::{Progress, Result};
 use crate::texture::compression::decode;
 use crate::texture::mips::{Kernel, Recipe};
-use crate::texture::texels::{self, Texels};
+#[cfg(feature = "gpu")]
+use crate::texture::texels;
+use crate::texture::texels::Texels;
 
 /// Recipes are tried against a page's own mips in up to this many frames, on this much of each's level 1.
 const TRIAL_FRAMES: usize = 8;
 const TRIAL_SIDE: u32 = 32;
 
+/// The mip levels of one map of one page, as the engine's GPU holds them.
 pub struct Levels {
     /// From level 0, before [`Self::compression`].
-    pub plain: Vec<Arc<RgbaImage>>,
+    pub(crate) plain: Vec<Arc<RgbaImage>>,
     /// From level 0, as sampled.
-    pub sampled: Vec<Arc<RgbaImage>>,
+    pub(crate) sampled: Vec<Arc<RgbaImage>>,
     /// What the encoder made of each level, kept for the export. Empty with no compression.
-    pub blocks: Vec<Vec<u8>>,
+    pub(crate) blocks: Vec<Vec<u8>>,
     /// None for a file that is compressed already.
-    pub compression: Compression,
+    pub(crate) compression: Compression,
     /// How the mips were made; for a file's own, the recipe that comes nearest.
-    pub recipe: Recipe,
+    pub(crate) recipe: Recipe,
 }
 
 /// One sheet's levels under one set of conditions, each made when it is first asked for.
@@ -52,8 +55,10 @@ impl LevelCache {
 
     /// Makes the levels of every page now, if they are compressed, so that two users don't each encode them.
     pub fn compress_all(&self, sheet: &Sheet, progress: &Progress) -> Result<()> {
-        let pages = sheet.pages.par_iter().enumerate().filter(|_| self.compress != Compression::None);
-        pages.try_for_each(|(index, page)| {
+        if self.compress == Compression::None {
+            return Ok(());
+        }
+        sheet.pages.par_iter().enumerate().try_for_each(|(index, page)| {
             page.maps.keys().try_for_each(|map| self.get_or_make(sheet, index, *map, progress).map(drop))
         })
     }
@@ -63,42 +68,48 @@ impl LevelCache {
         if let Some(levels) = made().get(&(page, map)) {
             return Ok(Arc::clone(levels));
         }
+        let levels = Arc::new(self.make(sheet, page, map, progress)?);
+        made().insert((page, map), Arc::clone(&levels));
+        Ok(levels)
+    }
+
+    fn make(&self, sheet: &Sheet, page: usize, map: Map, progress: &Progress) -> Result<Levels> {
         let texture = &sheet.pages[page].maps[&map];
         let asked = self.sampling.recipe(map);
-        let (recipe, plain) = match &texture.stored {
+        let mut recipe = asked;
+        let plain: Vec<Arc<RgbaImage>> = match &texture.stored {
             Some(stored) => {
-                let recipe = fitted(texture, map, asked, &sheet.rects_on(page)).unwrap_or(asked);
-                let mips = stored.mips.iter().take(*CheckSettings::LODS.end() as usize);
-                (recipe, std::iter::once(&texture.image).chain(mips).cloned().collect())
+                recipe = nearest_recipe(texture, map, asked, &sheet.rects_on(page)).unwrap_or(asked);
+                let mips = stored.mips.iter().take(*Usage::LODS.end() as usize);
+                std::iter::once(&texture.image).chain(mips).cloned().collect()
             }
-            None => (asked, with_mips(Arc::clone(&texture.image), asked)),
+            None => with_mips(Arc::clone(&texture.image), asked),
         };
         let compression =
             if texture.is_compressed() { Compression::None } else { self.compress.suited_to(map.meaning()) };
-        let (mut sampled, mut blocks): (Vec<Arc<RgbaImage>>, _) = (Vec::clone(&plain), Vec::new());
-        if compression != Compression::None {
-            let compress = |level: &Arc<RgbaImage>| {
-                let blocks = compression.encode(level, map.meaning(), progress)?;
-                Ok((Arc::new(decode(&blocks, level.size(), compression.format_names().dds)?), blocks))
-            };
-            (sampled, blocks) = plain.par_iter().map(compress).collect::<Result<Vec<_>>>()?.into_iter().unzip();
+        if compression == Compression::None {
+            return Ok(Levels { sampled: plain.clone(), plain, blocks: Vec::new(), compression, recipe });
         }
-        let levels = Arc::new(Levels { plain, sampled, blocks, compression, recipe });
-        made().insert((page, map), Arc::clone(&levels));
-        Ok(levels)
+        let compress = |level: &Arc<RgbaImage>| {
+            let blocks = compression.encode(level, map.meaning(), progress)?;
+            Ok((Arc::new(decode(&blocks, level.size(), compression.format_names().dds)?), blocks))
+        };
+        let compressed: Vec<_> = plain.par_iter().map(compress).collect::<Result<_>>()?;
+        let (sampled, blocks) = compressed.into_iter().unzip();
+        Ok(Levels { plain, sampled, blocks, compression, recipe })
     }
 }
 
 impl Levels {
     /// The levels of the premultiplied art, against which a halo shows. They are in the space that the
     /// sampler filters in.
-    pub fn premultiplied(&self, is_stored: bool, srgb: bool) -> Vec<Arc<RgbaImage>> {
+    #[cfg(feature = "gpu")]
+    pub(crate) fn premultiplied(&self, is_stored: bool, srgb: bool) -> Vec<Arc<RgbaImage>> {
         let premultiply = |level: &Arc<RgbaImage>| {
             let mut level = if srgb { texels::linearised(level) } else { RgbaImage::clone(level) };
-            level
-                .texels_mut()
-                .iter_mut()
-                .for_each(|texel| *texel = texels::rounded(texels::premultiplied(texels::unit(*texel))));
+            for texel in level.texels_mut() {
+                *texel = texels::rounded(texels::premultiplied(texels::unit(*texel)));
+            }
             Arc::new(level)
         };
         // Against anything but themselves, these levels would show their own error as a halo.
@@ -109,20 +120,20 @@ impl Levels {
     }
 
     /// A sampler stops at the last level that there is.
-    pub fn clamp(&self, lod: u32) -> u32 {
+    pub(crate) fn clamp(&self, lod: u32) -> u32 {
         lod.min(self.sampled.len() as u32 - 1)
     }
 }
 
 /// An image and its mips, as far as they can be measured.
 pub fn with_mips(base: Arc<RgbaImage>, recipe: Recipe) -> Vec<Arc<RgbaImage>> {
-    let mips = recipe.chain(&base, *CheckSettings::LODS.end());
+    let mips = recipe.chain(&base, *Usage::LODS.end());
     std::iter::once(base).chain(mips.into_iter().map(Arc::new)).collect()
 }
 
 /// The recipe whose level 1 is nearest to the file's own. Only texels well inside a frame count, since those
 /// round it may have been filtered apart from their neighbours.
-fn fitted(texture: &MapImage, map: Map, asked: Recipe, rects: &[TexelRect]) -> Option<Recipe> {
+fn nearest_recipe(texture: &MapImage, map: Map, asked: Recipe, rects: &[TexelRect]) -> Option<Recipe> {
     let own = texture.stored.as_ref()?.mips.first()?;
     let margin = Kernel::Lanczos.overhang().div_ceil(2);
     let inside = rects.iter().map(|rect| Footprint::new(*rect, texture.image.size(), 1).own);
@@ -142,6 +153,7 @@ fn fitted(texture: &MapImage, map: Map, asked: Recipe, rects: &[TexelRect]) -> O
             made.iter().zip(own.iter()).map(|(made, own)| u32::from(made.abs_diff(*own))).sum()
         };
         // Another kernel than the engine's has to be twice as near.
-        trials.iter().map(error).sum::<u32>() * if recipe.kernel == asked.kernel { 1 } else { 2 }
+        let handicap = if recipe.kernel == asked.kernel { 1 } else { 2 };
+        trials.iter().map(error).sum::<u32>() * handicap
     })
 }

@@ -5,4 +5,5 @@ pub mod footprint;
 pub mod gutters;
 pub mod isolated;
 pub mod levels;
+pub mod resolved;
 pub mod settings;

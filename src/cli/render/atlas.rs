@@ -7,17 +7,16 @@ use glam::DVec2;
 
 use super::{PictureFile, with_gpu};
 use crate::atlas::sampling::levels::LevelCache;
-use crate::atlas::sampling::settings::Filter;
-use crate::atlas::sheet::Format;
-use crate::atlas::{CheckSettings, Map, ReadSettings, measure};
-use crate::cli::atlas::load;
+use crate::atlas::{self, CheckSettings, Filter, Format, Map, ReadSettings, ResolvedSettings, Sheet};
+use crate::cli::atlas::open;
+use crate::cli::progress_bar::progress;
 use crate::project::source_at;
-use crate::render::Target;
 use crate::render::atlas::scene::{self, SceneRenderer, SceneSettings, Side};
 use crate::render::atlas::{AtlasRenderer, AtlasViewSettings, HeatBuffers, PageTexture};
+use crate::render::{Gpu, Target};
 use crate::support::camera::FlatView;
 use crate::support::error::invalid;
-use crate::support::{InFile, Progress, Result, text};
+use crate::support::{InFile, Result, text};
 
 #[derive(Args, Debug)]
 pub struct AtlasPicture {
@@ -39,51 +38,70 @@ pub struct AtlasPicture {
 impl AtlasPicture {
     pub fn render(self) -> Result<()> {
         let source = source_at(&self.file);
-        let view = self.view;
-        let progress = &Progress::default();
         self.picture.check(std::slice::from_ref(&source))?;
-        let (sheet, gpu) = &with_gpu(|| load(&source, &self.read))?;
+        let (sheet, gpu) = &with_gpu(|| open(&source, &self.read))?;
         self.picture.check(&sheet.inputs)?;
-        let pages = text::counted(sheet.pages.len(), "page");
-        let page = match sheet.pages.get(view.page) {
-            _ if sheet.format == Format::Loose => Err(invalid!("loose images have no page to draw; pack them first")),
-            None => Err(invalid!("it has {pages}, counted from 0, so there is no page {}", view.page)),
-            Some(page) if !page.maps.contains_key(&view.map) => Err(invalid!("it has no {} map", view.map)),
-            Some(page) => Ok(page),
-        };
-        let page = page.in_file(&source)?;
-        let conditions = &self.check.conditions(sheet);
-        let cache = LevelCache::new(conditions);
-        let max_lod = self.check.max_lod(sheet);
-        let upload = |page: usize, map: Map| {
-            let levels = cache.get_or_make(sheet, page, map, progress)?;
-            PageTexture::upload(gpu, sheet, page, map, &levels, conditions).map(|texture| (texture, levels))
-        };
-
+        self.ensure_page_exists(sheet).in_file(&source)?;
+        let settings = &self.check.resolve(sheet);
         let target =
-            Target::new(gpu, if self.scene { self.picture.size() } else { self.picture.size.unwrap_or(page.size()) })?;
-        if self.scene {
-            let textures: Vec<_> =
-                (0..sheet.pages.len()).map(|page| upload(page, Map::Colour)).collect::<Result<_>>()?;
-            let settings = SceneSettings {
-                forced_lod: Some(view.lod).filter(|lod| *lod > 0.0),
-                max_lod: max_lod as f32,
-                is_trilinear: conditions.sampling.filter == Filter::Trilinear,
-                anisotropy: conditions.sampling.anisotropy,
-                wipe: view.wipe,
-                selection: None,
-            };
-            let side = Side { sheet, conditions, texture: &|page| &textures[page].0, margin: 0 };
-            SceneRenderer::new(gpu).draw(&[side], &settings, &scene::first_orbit().camera(target.aspect()), &target);
-        } else {
-            let last_lod = view.lod.ceil() as u32;
-            let (texture, levels) = upload(view.page, view.map)?;
-            let companion = texture.companion(gpu, view.view, sheet, view.page, &levels, last_lod.max(max_lod));
-            let measurement = measure::measure(sheet, conditions, last_lod, &cache, progress)?;
-            let frames = HeatBuffers::upload(gpu, sheet, view.page, view.map, &measurement);
-            let whole_page = FlatView::fitting(DVec2::ZERO, page.size().as_dvec2(), target.size.as_dvec2());
-            AtlasRenderer::new(gpu).draw(&texture, companion.as_ref(), &frames, &view, whole_page, &target);
-        }
+            if self.scene { self.draw_scene(gpu, sheet, settings)? } else { self.draw_page(gpu, sheet, settings)? };
         self.picture.write(&sheet.inputs, &target.image(gpu)?)
+    }
+
+    fn ensure_page_exists(&self, sheet: &Sheet) -> Result<()> {
+        let AtlasViewSettings { page, map, .. } = self.view;
+        if sheet.format == Format::Loose {
+            return Err(invalid!("loose images have no page to draw; pack them first"));
+        }
+        if page >= sheet.pages.len() {
+            let pages = text::counted(sheet.pages.len(), "page");
+            return Err(invalid!("it has {pages}, counted from 0, so there is no page {page}"));
+        }
+        if !sheet.pages[page].maps.contains_key(&map) {
+            return Err(invalid!("it has no {map} map"));
+        }
+        Ok(())
+    }
+
+    fn draw_page(&self, gpu: &Gpu, sheet: &Sheet, settings: &ResolvedSettings) -> Result<Target> {
+        let AtlasViewSettings { page, map, view, lod, .. } = self.view;
+        let page_size = sheet.pages[page].size();
+        let target = Target::new(gpu, self.picture.size.unwrap_or(page_size))?;
+        // Levels past the one that is drawn needn't be measured.
+        let last_lod = lod.ceil() as u32;
+        let as_drawn = ResolvedSettings { max_lod: last_lod, ..*settings };
+        let checked = atlas::recheck(sheet, &as_drawn, last_lod, None, &progress())?;
+        let levels = checked.levels(sheet, page, map, &progress())?;
+
+        let texture = PageTexture::upload(gpu, sheet, page, map, &levels, &settings.conditions)?;
+        let companion = texture.companion(gpu, view, sheet, page, &levels, last_lod.max(settings.max_lod));
+        let heat = HeatBuffers::upload(gpu, sheet, page, map, &checked.measurement);
+        let whole_page = FlatView::fitting(DVec2::ZERO, page_size.as_dvec2(), target.size.as_dvec2());
+        AtlasRenderer::new(gpu).draw(&texture, companion.as_ref(), &heat, &self.view, whole_page, &target);
+        Ok(target)
+    }
+
+    /// This takes only the mips, and no check.
+    fn draw_scene(&self, gpu: &Gpu, sheet: &Sheet, settings: &ResolvedSettings) -> Result<Target> {
+        let target = Target::new(gpu, self.picture.size())?;
+        let conditions = &settings.conditions;
+        let cache = LevelCache::new(conditions);
+        let mut textures = Vec::new();
+        for page in 0..sheet.pages.len() {
+            let levels = cache.get_or_make(sheet, page, Map::Colour, &progress())?;
+            textures.push(PageTexture::upload(gpu, sheet, page, Map::Colour, &levels, conditions)?);
+        }
+        let scene_settings = SceneSettings {
+            forced_lod: Some(self.view.lod).filter(|lod| *lod > 0.0),
+            max_lod: settings.max_lod as f32,
+            is_trilinear: conditions.sampling.filter == Filter::Trilinear,
+            anisotropy: conditions.sampling.anisotropy,
+            wipe: self.view.wipe,
+            selection: None,
+        };
+        let side = Side { sheet, conditions, texture: &|page| &textures[page], margin: 0 };
+        let camera = scene::first_orbit().camera(target.aspect());
+        SceneRenderer::new(gpu).draw(&[side], &scene_settings, &camera, &target);
+        Ok(target)
     }
 }

@@ -30,7 +30,9 @@ fn the_lod_steps_by_key_slider_and_strip_and_the_tests_show_the_bleeding() {
     let is_mixed = |pixel: [u8; 4]| pixel[..3].iter().any(|channel| (70..200).contains(channel));
     window.click("View Neighbours");
     let mixed_at_first = share(&window.picture("Atlas view"), is_mixed);
-    (0..4).for_each(|_| window.press(Modifiers::NONE, Key::CloseBracket));
+    for _ in 0..4 {
+        window.press(Modifiers::NONE, Key::CloseBracket);
+    }
     assert_eq!(lod(&window), 4.0);
     assert!(share(&window.picture("Atlas view"), is_mixed) > 2.0 * mixed_at_first);
 
@@ -133,6 +135,30 @@ fn a_repack_asks_about_a_guess_and_a_lookalike_and_its_copied_command_has_the_an
     let (command, _) = copied.split_once(" --output=").unwrap();
     let printed = run_line(&format!("{command} -o out --json"), &scratch.path("")).exits(0).json();
     assert_eq!(printed["pages"][0]["maps"]["other1"], "f_team colours.png");
+}
+
+#[test]
+fn a_repack_goes_to_the_max_lod_that_the_slider_shows() {
+    let scratch = Scratch::new();
+    let mut file = Vec::new();
+    dds::header::Header::new_image(32, 32, dds::Format::R8G8B8A8_UNORM).with_mipmap_count(6).write(&mut file).unwrap();
+    for level in 0..6 {
+        file.extend(noise(32 >> level, 32 >> level, true, 1).into_raw());
+    }
+    scratch.write("tiles.dds", file);
+    let frames =
+        r#"{"a": {"frame": {"x": 0, "y": 0, "w": 16, "h": 16}}, "b": {"frame": {"x": 16, "y": 0, "w": 16, "h": 16}}}"#;
+    let with_own_mips = scratch.write("tiles.json", format!(r#"{{"frames": {frames}}}"#));
+
+    let mut window = Window::open(&[]);
+    for (path, max_lod) in [(with_own_mips.to_str().unwrap(), 5), ("sample:decals_pinned.json", 3)] {
+        window.enter("Path to open", path);
+        window.click("Repack");
+        let slider = window.0.get_by_role_and_label(Role::Slider, "Max LOD");
+        assert_eq!(slider.accesskit_node().numeric_value(), Some(max_lod.into()));
+        window.shows("After the pack");
+        window.is_green(&format!("Clean to LOD {max_lod}"));
+    }
 }
 
 #[test]

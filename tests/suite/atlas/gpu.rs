@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, LazyLock};
 
-use glam::{DVec2, UVec2};
+use glam::{DVec2, DVec3, UVec2};
 use image::RgbaImage;
-use seamscope::atlas::report::check::check;
-use seamscope::atlas::{Map, Sheet, TexelRect};
+
+use seamscope::atlas::{self, Map, Sheet, TexelRect};
 use seamscope::render::atlas::scene::{self, SceneRenderer, SceneSettings, Side};
 use seamscope::render::atlas::{AtlasRenderer, AtlasViewSettings, HeatBuffers, PageTexture};
 use seamscope::render::{Target, colour_map};
@@ -21,9 +21,10 @@ const ZOOM: u32 = 2;
 
 fn draw(sheet: &Sheet, area: TexelRect, view: &str, conditions: &str) -> RgbaImage {
     static RENDERER: LazyLock<AtlasRenderer> = LazyLock::new(|| AtlasRenderer::new(gpu()));
-    let (view, progress): (AtlasViewSettings, _) = (flags(view), &Progress::default());
-    let checked = check(sheet, &flags(&format!("--max-lod 5 {conditions}")), progress).unwrap();
-    let levels = checked.levels.get_or_make(sheet, 0, Map::Colour, progress).unwrap();
+    let view: AtlasViewSettings = flags(view);
+    let progress = &Progress::default();
+    let checked = atlas::check(sheet, &flags(&format!("--max-lod 5 {conditions}")), progress).unwrap();
+    let levels = checked.levels(sheet, 0, Map::Colour, progress).unwrap();
     let texture = PageTexture::upload(gpu(), sheet, 0, Map::Colour, &levels, &checked.measurement.conditions).unwrap();
     let companion = texture.companion(gpu(), view.view, sheet, 0, &levels, 4);
     let frames = HeatBuffers::upload(gpu(), sheet, 0, Map::Colour, &checked.measurement);
@@ -55,7 +56,7 @@ fn the_page_is_sampled_as_the_model_samples_it() {
     let page = noise(45, 38, false, 1);
     let sheet = sheet_of(page.clone(), &[rect(0, 0, 4, 4)]);
     let whole = rect(0, 0, 45, 38);
-    let levels = Plane::of(&page).chain(BOX, 4);
+    let levels = Plane::from_image(&page).chain(BOX, 4);
     for (lod, channel, view) in [(0.0_f64, 0, "red"), (1.0, 1, "green"), (2.5, 2, "blue"), (3.25, 3, "alpha")] {
         let picture = draw(&sheet, whole, &format!("--view {view} --lod {lod}"), "");
         for (x, y, pixel) in picture.enumerate_pixels() {
@@ -80,11 +81,11 @@ fn the_heatmaps_show_the_models_values() {
     };
     let clamped = foreign(false);
     let wrapped = foreign(true);
-    let straight = Plane::of(&page).halved(BOX);
+    let straight = Plane::from_image(&page).halved(BOX);
     let weighted =
         Plane::new(page.dimensions(), |x, y| reference::premultiplied(reference::straight(&page, x, y))).halved(BOX);
-    type Model<'a> = &'a dyn Fn(DVec2) -> f64;
-    let cases: [(&str, &str, Model<'_>); 4] = [
+    type Expected<'a> = &'a dyn Fn(DVec2) -> f64;
+    let cases: [(&str, &str, Expected<'_>); 4] = [
         ("reach --lod 3", "", &|uv| clamped.bilinear(uv).x),
         ("bleed --lod 3", "", &|uv| clamped.bilinear(uv).y),
         ("reach --lod 3", "--addressing repeat", &|uv| wrapped.bilinear(uv).x),
@@ -102,6 +103,52 @@ fn the_heatmaps_show_the_models_values() {
             let shown = heat(picture.get_pixel(at.x, at.y).0);
             assert!((shown - value).abs() < 0.015, "{view} at {at} is {shown}, not {value}");
         }
+    }
+}
+
+#[test]
+fn a_heatmap_is_dim_and_grey_wherever_the_model_has_no_heat() {
+    let rects = [rect(0, 2, 30, 34), rect(33, 4, 28, 30)];
+    // There is no halo well inside what is opaque.
+    let mut page = noise(64, 40, false, 3);
+    for at in rect(4, 6, 50, 20).texels() {
+        page[at.into()][3] = 255;
+    }
+    let sheet = sheet_of(page.clone(), &rects);
+    let straight = Plane::from_image(&page).chain(BOX, 2).remove(2);
+    let premultiplied = |x, y| reference::premultiplied(reference::straight(&page, x, y));
+    let weighted = Plane::new(page.dimensions(), premultiplied).chain(BOX, 2).remove(2);
+    let foreign = rects.map(|own| Plane::foreign(&page, &rects, own, false).chain(BOX, 2).remove(2));
+
+    for view in ["reach", "bleed", "halo"] {
+        // The narrowest range makes the most of any false heat.
+        let picture = draw(&sheet, rect(0, 0, 64, 40), &format!("--view {view} --lod 2 --range 0.01"), "");
+        let mut cold_by_frame = [0; 2];
+        for (x, y, pixel) in picture.enumerate_pixels() {
+            let uv = uv_of(x, y, &picture);
+            let at = UVec2::new(x, y);
+            let frame = rects.iter().position(|rect| rect.contains(at / ZOOM));
+            // A frame's outermost pixels show its edge, and not their own place.
+            if frame.is_some_and(|frame| !rects[frame].scaled(UVec2::splat(ZOOM)).shrunk(1).contains(at)) {
+                continue;
+            }
+            let shown = reference::premultiplied(straight.bilinear(uv));
+            let heat = match (view, frame) {
+                ("halo", _) => (shown - weighted.bilinear(uv)).abs().max_element(),
+                ("reach", Some(frame)) => foreign[frame].bilinear(uv).x,
+                (_, Some(frame)) => foreign[frame].bilinear(uv).y,
+                (_, None) => 0.0,
+            };
+            if heat < 1e-9 {
+                let grey = 255.0 * (0.1 + 0.1 * shown.w + 0.22 * shown.truncate().dot(DVec3::new(0.3, 0.59, 0.11)));
+                let is_grey = pixel.0[..3].iter().all(|channel| (f64::from(*channel) - grey).abs() < 3.0);
+                assert!(is_grey, "{view} glows at {at}: {pixel:?} is not a grey of {grey:.0}");
+                if let Some(frame) = frame {
+                    cold_by_frame[frame] += 1;
+                }
+            }
+        }
+        assert!(cold_by_frame.iter().all(|count| *count > 200), "{view} has too little to compare");
     }
 }
 
@@ -130,10 +177,10 @@ fn recolouring_the_others_changes_no_sample_of_a_packed_frame() {
 }
 
 fn draw_scene(sheet: &Sheet, max_lod: f32, distance: f64) -> RgbaImage {
-    let conditions = &Default::default();
-    let levels = seamscope::atlas::sampling::levels::LevelCache::new(conditions)
-        .get_or_make(sheet, 0, Map::Colour, &Progress::default())
-        .unwrap();
+    let progress = &Progress::default();
+    let checked = atlas::check(sheet, &flags("--max-lod 0"), progress).unwrap();
+    let conditions = &checked.report.conditions;
+    let levels = checked.levels(sheet, 0, Map::Colour, progress).unwrap();
     let texture = PageTexture::upload(gpu(), sheet, 0, Map::Colour, &levels, conditions).unwrap();
     let settings =
         SceneSettings { forced_lod: None, max_lod, is_trilinear: true, anisotropy: 1, wipe: 0.5, selection: None };

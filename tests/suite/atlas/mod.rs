@@ -4,6 +4,8 @@
 mod app;
 #[cfg(feature = "cli")]
 mod commands;
+#[cfg(feature = "gpu")]
+mod copied_commands;
 mod flags;
 #[cfg(feature = "gpu")]
 mod gpu;
@@ -14,9 +16,9 @@ mod scratch;
 mod sheets;
 
 use std::path::Path;
+use std::sync::Arc;
 
-use seamscope::atlas::report::check::{Report, check};
-use seamscope::atlas::{self, Sheet};
+use seamscope::atlas::{self, Report, Sheet};
 use seamscope::project::source_at;
 use seamscope::support::Progress;
 
@@ -25,17 +27,17 @@ use self::scratch::*;
 use self::sheets::*;
 
 fn load(path: impl AsRef<Path>) -> Sheet {
-    atlas::load(&source_at(path.as_ref()), &flags(""), &Progress::default()).unwrap()
+    atlas::open(&source_at(path.as_ref()), &flags(""), &Progress::default()).unwrap()
 }
 
 fn report(sheet: &Sheet, typed: &str) -> Report {
-    check(sheet, &flags(typed), &Progress::default()).unwrap().report
+    atlas::check(sheet, &flags(typed), &Progress::default()).unwrap().report
 }
 
 fn packed(source: &Sheet, typed: &str) -> Sheet {
-    atlas::fix::pack::pack(source, &flags(typed), &Progress::default()).unwrap()
+    Arc::unwrap_or_clone(atlas::pack(source, &flags(typed), &Progress::default()).unwrap().sheet)
 }
 
 fn repaired(source: &Sheet, typed: &str) -> Sheet {
-    atlas::fix::repair::repair(source, &flags(typed), &Progress::default()).unwrap()
+    Arc::unwrap_or_clone(atlas::repair(source, &flags(typed), &Progress::default()).unwrap().sheet)
 }

@@ -14,6 +14,22 @@ pub struct Plane {
 
 pub const BOX: &[f64] = &[0.5, 0.5];
 pub const TENT: &[f64] = &[0.125, 0.375, 0.375, 0.125];
+/// A sinc of radius 3 under a Kaiser window of alpha 4, from NumPy:
+/// `w = sinc((arange(-6, 6) + 0.5) / 2) * kaiser(25, 4)[1::2]; w / w.sum()`.
+pub const KAISER: &[f64] = &[
+    0.006306808,
+    0.016232356,
+    -0.033918761,
+    -0.065689178,
+    0.133991726,
+    0.443077049,
+    0.443077049,
+    0.133991726,
+    -0.065689178,
+    -0.033918761,
+    0.016232356,
+    0.006306808,
+];
 
 pub fn straight(image: &RgbaImage, x: i64, y: i64) -> DVec4 {
     DVec4::from_array(image.get_pixel(x as u32, y as u32).0.map(f64::from)) / 255.0
@@ -35,7 +51,7 @@ impl Plane {
         }
     }
 
-    pub fn of(image: &RgbaImage) -> Self {
+    pub fn from_image(image: &RgbaImage) -> Self {
         Self::new(image.dimensions(), |x, y| straight(image, x, y))
     }
 
@@ -51,6 +67,11 @@ impl Plane {
             let reach = f64::from(rects.iter().any(|rect| rect.contains(at)));
             DVec4::new(reach, bleed, 1.0 - texel.w, 0.0) * f64::from(nearest != at)
         })
+    }
+
+    /// Of what is foreign: a negative lobe brings it in just as a positive one does, and no texel has more than all.
+    pub fn magnitudes(&self) -> Self {
+        Self { values: self.values.iter().map(|value| value.abs().min(DVec4::ONE)).collect(), ..*self }
     }
 
     fn at(&self, x: i64, y: i64) -> DVec4 {

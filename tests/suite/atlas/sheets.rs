@@ -6,8 +6,7 @@ use glam::UVec2;
 use image::RgbaImage;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use seamscope::atlas::sheet::Format;
-use seamscope::atlas::{Compression, Frame, Map, MapImage, Page, Sheet, TexelRect};
+use seamscope::atlas::{Compression, Format, Frame, Map, MapImage, Page, Sheet, TexelRect};
 use seamscope::support::Progress;
 use serde_json::Value;
 
@@ -108,4 +107,10 @@ pub fn compressed(image: &RgbaImage, format: Compression, map: Map) -> RgbaImage
 
 pub fn has_hidden_colour(image: &RgbaImage) -> bool {
     image.pixels().any(|texel| texel[3] == 0 && texel.0 != [0; 4])
+}
+
+/// Whether the art in a rect is a tile.
+pub fn has_opaque_edge(page: &RgbaImage, rect: TexelRect) -> bool {
+    let is_on_edge = |at: &UVec2| at.cmpeq(rect.min).any() || at.cmpeq(rect.max - 1).any();
+    rect.texels().filter(is_on_edge).all(|at| page[at.into()][3] == 255)
 }

@@ -3,12 +3,12 @@
 use egui::{Align2, Color32, FontId, Rect, Response, ScrollArea, Sense, TextEdit, Ui, vec2};
 use strum::VariantArray;
 
-use crate::app::atlas::model::Model;
-use crate::app::atlas::scene::{Scene, Shown};
+use crate::app::atlas::document::AtlasDocument;
+use crate::app::atlas::inspected::{InspectedSheet, ShownSheet};
 use crate::app::theme;
 use crate::app::widgets::{self, form};
-use crate::atlas::report::check::FrameReport;
-use crate::atlas::{Compression, Map};
+
+use crate::atlas::{Compression, FrameReport, Map};
 use crate::render::atlas::AtlasView;
 use crate::render::colour_map;
 use crate::support::text;
@@ -25,7 +25,7 @@ enum Order {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, strum::Display, VariantArray)]
-enum Column {
+enum Metric {
     #[default]
     Bleed,
     Reach,
@@ -35,10 +35,23 @@ enum Column {
     CompressionError,
 }
 
+impl Metric {
+    /// The view that shows it.
+    fn view(self) -> AtlasView {
+        match self {
+            Self::Bleed => AtlasView::Bleed,
+            Self::Reach => AtlasView::Reach,
+            Self::Halo => AtlasView::Halo,
+            Self::Fade => AtlasView::Alpha,
+            Self::CompressionError => AtlasView::Compression,
+        }
+    }
+}
+
 #[derive(Clone, Default, PartialEq)]
 struct Query {
     search: String,
-    column: Column,
+    metric: Metric,
     /// That of the view.
     map: Option<Map>,
     order: Order,
@@ -49,7 +62,7 @@ pub struct FramesPanel {
     query: Query,
     /// The frames that the query finds, in its order.
     rows: Vec<usize>,
-    listed: Option<(Shown, Query)>,
+    listed: Option<(ShownSheet, Query)>,
     /// The selection that the table last scrolled to.
     followed: Option<usize>,
 }
@@ -57,16 +70,18 @@ pub struct FramesPanel {
 impl Query {
     fn values<'a>(&self, frame: &'a FrameReport) -> &'a [f32] {
         let map = frame.map(self.map.unwrap_or(Map::Colour));
-        match self.column {
-            Column::Bleed => &map.bleed,
-            Column::Reach => &frame.reach,
-            Column::Halo => &frame.halo,
-            Column::Fade => &frame.fade,
-            Column::CompressionError => &map.compression_error,
+        match self.metric {
+            Metric::Bleed => &map.bleed,
+            Metric::Reach => &frame.reach,
+            Metric::Halo => &frame.halo,
+            Metric::Fade => &frame.fade,
+            Metric::CompressionError => &map.compression_error,
         }
     }
 
-    fn rows(&self, Scene { sheet, report, .. }: &Scene) -> Vec<usize> {
+    fn rows(&self, inspected: &InspectedSheet) -> Vec<usize> {
+        let sheet = &inspected.sheet;
+        let report = inspected.report();
         let search = self.search.to_lowercase();
         let frames = &report.frames;
         let mut rows: Vec<usize> =
@@ -87,20 +102,23 @@ impl Query {
 }
 
 impl FramesPanel {
-    pub fn show(&mut self, ui: &mut Ui, model: &mut Model, shown: &Shown) {
-        let Scene { report, sheet, .. } = &shown.value;
+    pub fn show(&mut self, ui: &mut Ui, document: &mut AtlasDocument, shown: &ShownSheet) {
+        let report = shown.value.report();
+        let sheet = &shown.value.sheet;
         let frames = &report.frames;
         let lods = report.max_lod as usize + 1;
-        self.query.map = Some(model.view.map);
-        let is_offered =
-            |column: &&Column| **column != Column::CompressionError || report.conditions.compress != Compression::None;
-        if !is_offered(&&self.query.column) {
-            self.query.column = Column::Bleed;
+        self.query.map = Some(document.view.map);
+        let mut offered = Metric::VARIANTS.to_vec();
+        if report.conditions.compress == Compression::None {
+            offered.retain(|metric| *metric != Metric::CompressionError);
+        }
+        if !offered.contains(&self.query.metric) {
+            self.query.metric = Metric::Bleed;
         }
         widgets::toolbar(ui, |ui| {
-            let columns = Column::VARIANTS.iter().filter(is_offered).map(|column| form::Choice::new(*column, column));
+            let metrics = offered.iter().map(|metric| form::Choice::new(*metric, metric));
             let help = form::Help::Text("Which measurement the table lists.");
-            form::dropdown(ui, "Table of", help, 70.0, &mut self.query.column, columns.collect());
+            form::dropdown(ui, "Table of", help, 70.0, &mut self.query.metric, metrics.collect());
             let search = TextEdit::singleline(&mut self.query.search)
                 .hint_text("Search frames")
                 .background_color(theme::palette(ui).frame);
@@ -112,7 +130,9 @@ impl FramesPanel {
         let wanted = Some((shown.clone(), self.query.clone()));
         if self.listed != wanted {
             // Another result has the selected frame in another row.
-            self.followed.take_if(|_| self.listed.as_ref().is_some_and(|(listed, _)| listed != shown));
+            if self.listed.as_ref().is_some_and(|(listed, _)| listed != shown) {
+                self.followed = None;
+            }
             self.rows = self.query.rows(&shown.value);
             self.listed = wanted;
             ui.ctx().request_repaint();
@@ -124,28 +144,24 @@ impl FramesPanel {
         self.header(ui, lods);
 
         let mut table = ScrollArea::vertical().auto_shrink(false);
-        if std::mem::replace(&mut self.followed, model.selection) != model.selection
-            && let Some(row) = self.rows.iter().position(|frame| Some(*frame) == model.selection)
-        {
+        let is_new_selection = self.followed != document.selection;
+        self.followed = document.selection;
+        if is_new_selection && let Some(row) = self.rows.iter().position(|frame| Some(*frame) == document.selection) {
             table = table.vertical_scroll_offset(
                 (row as f32 * ROW_HEIGHT - ui.available_height() / 2.0 + ROW_HEIGHT / 2.0).max(0.0),
             );
         }
         table.show_rows(ui, ROW_HEIGHT, self.rows.len(), |ui, visible| {
             for index in self.rows[visible].iter().copied() {
-                let response = self.row(ui, &shown.value, model, index);
-                if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-                    model.go_to(sheet, index);
+                let response = self.row(ui, &shown.value, document, index);
+                if response.clicked()
+                    && let Some(pointer) = response.interact_pointer_pos()
+                {
+                    document.go_to(sheet, index);
                     self.followed = Some(index);
                     if let Some(lod) = (0..lods).find(|lod| cell(response.rect, lods, *lod).contains(pointer)) {
-                        model.step_to(lod as f32);
-                        model.view.view = match self.query.column {
-                            Column::Bleed => AtlasView::Bleed,
-                            Column::Reach => AtlasView::Reach,
-                            Column::Halo => AtlasView::Halo,
-                            Column::Fade => AtlasView::Alpha,
-                            Column::CompressionError => AtlasView::Compression,
-                        };
+                        document.step_to(lod as f32);
+                        document.view.view = self.query.metric.view();
                     }
                 }
             }
@@ -172,27 +188,27 @@ impl FramesPanel {
         }
     }
 
-    fn row(&self, ui: &mut Ui, scene: &Scene, model: &Model, index: usize) -> Response {
-        let frame = &scene.report.frames[index];
-        let label = scene.sheet.frames[index].label();
-        let threshold = scene.report.threshold;
+    fn row(&self, ui: &mut Ui, inspected: &InspectedSheet, document: &AtlasDocument, index: usize) -> Response {
+        let frame = &inspected.report().frames[index];
+        let label = inspected.sheet.frames[index].label();
+        let threshold = inspected.report().threshold;
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, &label));
         let palette = theme::palette(ui);
         let font = FontId::proportional(12.5);
         let values = self.query.values(frame);
-        if model.selection == Some(index) || response.hovered() {
+        if document.selection == Some(index) || response.hovered() {
             ui.painter().rect_filled(
                 rect,
                 0.0,
-                if model.selection == Some(index) { palette.selected } else { palette.control },
+                if document.selection == Some(index) { palette.selected } else { palette.control },
             );
         }
-        let name = name_cell(rect, scene.report.max_lod as usize + 1);
+        let name = name_cell(rect, inspected.report().max_lod as usize + 1);
         ui.painter_at(name).text(name.left_center(), Align2::LEFT_CENTER, &label, font.clone(), palette.text);
         for (lod, value) in values.iter().enumerate() {
             let cell = cell(rect, values.len(), lod);
-            let share = (value / model.view.range).sqrt();
+            let share = (value / document.view.range).sqrt();
             let mut colour = palette.weak_text;
             if *value > threshold {
                 ui.painter().rect_filled(cell.shrink(1.0), 2.0, theme::opaque(colour_map::HEAT.at(share)));

@@ -3,26 +3,28 @@
 use egui::{Ui, vec2};
 use glam::UVec2;
 
-use crate::app::atlas::fix::Way;
-use crate::app::atlas::model::{Focus, Model};
-use crate::app::atlas::scene::{Scene, Shown};
+use crate::app::atlas::document::AtlasDocument;
+use crate::app::atlas::focus::Focus;
+use crate::app::atlas::inspected::{InspectedSheet, ShownSheet};
 use crate::app::theme;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::{bar, facts, section};
-use crate::atlas::fix::pack::PackSettings;
+
 use crate::atlas::sampling::extend::Edge;
 use crate::atlas::sheet::sides;
-use crate::atlas::{Frame, Sheet, TexelRect};
+use crate::atlas::{FixKind, Frame, PackRules, Sheet, TexelOwner, TexelRect};
 use crate::support::text;
 use crate::texture::texels::Texels;
 
 /// How many of the frames under one tap are named.
 const OWNERS_NAMED: usize = 3;
 
-pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
-    let scene @ Scene { sheet, report, .. } = &shown.value;
+pub fn show(ui: &mut Ui, document: &mut AtlasDocument, shown: &ShownSheet) {
+    let inspected = &shown.value;
+    let sheet = &inspected.sheet;
+    let report = inspected.report();
     let palette = theme::palette(ui);
-    let Some(index) = model.selection else {
+    let Some(index) = document.selection else {
         section(ui, "Frames that bleed");
         for (lod, count) in report.bleeding_frames.iter().enumerate() {
             bar(
@@ -39,31 +41,21 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
     };
     let frame = &sheet.frames[index];
     ui.strong(frame.label());
-    let mut rows = vec![("Rect", frame.rect.to_string())];
-    rows.extend((frame.rotation != 0).then(|| ("Turned", format!("{}° clockwise", frame.rotation))));
-    rows.extend(frame.flip.any().then(|| {
-        (
-            "Mirrored",
-            text::list(["x", "y"].iter().zip(0..).filter_map(|(axis, at)| frame.flip.test(at).then_some(axis))),
-        )
-    }));
-    rows.extend(
-        frame.is_trimmed().then(|| {
-            ("Trimmed", format!("from {} at {}", sides(frame.source_size), text::list(frame.offset.to_array())))
-        }),
-    );
-    let focus = model.focus.as_ref().filter(|focus| focus.place.frame == index);
+    let mut rows = frame_facts(frame);
+    let focus = document.focus.as_ref().filter(|focus| focus.place.frame == index);
     if let Some(Focus { gutter, .. }) = focus {
-        let has = gutter.has.map_or("no neighbour".to_owned(), |(texels, _)| format!("has {texels}"));
+        let has = gutter.has.map_or("no neighbour".to_owned(), |texels| format!("has {texels}"));
         rows.push(("Gutter", format!("{has}, needs {} for LOD {}", gutter.needs, report.max_lod)));
     }
     facts(ui, rows);
-    if model.fix.way == Some(Way::Repack) {
+    if document.settings.fix == Some(FixKind::Repack) {
         section(ui, "When packed");
-        edge_override(ui, &mut model.fix.pack, frame);
+        edge_override(ui, &mut document.settings.rules, frame);
     }
-    if let Some(culprit) = focus.and_then(|focus| sample(ui, focus, scene, model.probe.is_some())) {
-        model.go_to(sheet, culprit);
+    if let Some(focus) = focus
+        && let Some(culprit) = sample(ui, focus, inspected, document.probe.is_some())
+    {
+        document.go_to(sheet, culprit);
     }
     let maps = &report.frames[index].maps;
     if !maps.is_empty() {
@@ -75,27 +67,51 @@ pub fn show(ui: &mut Ui, model: &mut Model, shown: &Shown) {
     }
 }
 
+/// Where it is, and how it is stored.
+fn frame_facts(frame: &Frame) -> Vec<(&'static str, String)> {
+    let mut rows = vec![("Rect", frame.rect.to_string())];
+    if frame.rotation != 0 {
+        rows.push(("Turned", format!("{}° clockwise", frame.rotation)));
+    }
+    if frame.flip.any() {
+        let axes = [("x", frame.flip.x), ("y", frame.flip.y)];
+        let mirrored = axes.into_iter().filter(|(_, is_mirrored)| *is_mirrored).map(|(axis, _)| axis);
+        rows.push(("Mirrored", text::list(mirrored)));
+    }
+    if frame.is_trimmed() {
+        rows.push(("Trimmed", format!("from {} at {}", sides(frame.source_size), text::list(frame.offset.to_array()))));
+    }
+    rows
+}
+
 /// Returns the neighbour to blame if the user asks to see it.
-fn sample(ui: &mut Ui, focus: &Focus, scene: &Scene, is_probed: bool) -> Option<usize> {
+fn sample(ui: &mut Ui, focus: &Focus, inspected: &InspectedSheet, is_probed: bool) -> Option<usize> {
     let Focus { place, explanation, culprit, .. } = focus;
-    let sheet = &scene.sheet;
+    let sheet = &inspected.sheet;
     let page = sheet.frames.get(place.frame)?.page;
     section(ui, &format!("{} at LOD {}", if is_probed { "Picked sample" } else { "Worst sample" }, place.lod));
-    let measured = scene.measurement.frames[place.frame].map(place.map);
+    let measured = inspected.measurement().frames[place.frame].map(place.map);
     let foreign = measured.sample(explanation.position, sheet.pages[page].size(), place.lod as f32)?;
     let at = format!("{:.1}, {:.1}", explanation.position.x, explanation.position.y);
     facts(
         ui,
-        [("At", at), ("Takes", format!("bleed {}, reach {}", text::percent(foreign.y), text::percent(foreign.x)))],
+        [
+            ("At", at),
+            ("Takes", format!("bleed {}, reach {}", text::percent(foreign.bleed()), text::percent(foreign.reach()))),
+        ],
     );
-    let asked = culprit.filter(|culprit| {
+    let mut asked = None;
+    if let Some(culprit) = *culprit {
         let help = Help::Text("The frame that gives this sample most of its foreign colour. Click to go to it.");
-        let button = egui::Button::new(sheet.frames[*culprit].label()).truncate();
-        form::row(ui, "To blame", help, |ui| {
-            help.attach(ui.add(button).accessible_name("Go to the neighbour to blame")).clicked()
-        })
-    });
-    let levels = &scene.image(page, place.map).levels;
+        let button = egui::Button::new(sheet.frames[culprit].label()).truncate();
+        let response = form::row(ui, "To blame", help, |ui| {
+            help.attach(ui.add(button).accessible_name("Go to the neighbour to blame"))
+        });
+        if response.clicked() {
+            asked = Some(culprit);
+        }
+    }
+    let levels = &inspected.map(page, place.map).levels;
     let lod = levels.clamp(place.lod) as usize;
     for tap in &explanation.taps {
         let texel = tap.texel.min(levels.sampled[lod].size() - 1);
@@ -122,30 +138,40 @@ fn sample(ui: &mut Ui, focus: &Focus, scene: &Scene, is_probed: bool) -> Option<
 }
 
 /// Such as "own 50%, rock.png 25%, gutter 25%".
-fn owners(sheet: &Sheet, own: usize, owners: &[(usize, f32)]) -> String {
-    let name = |frame: usize| if frame == own { "own".into() } else { sheet.frames[frame].label() };
-    let named = owners.iter().take(OWNERS_NAMED).map(|(frame, share)| (name(*frame), *share));
-    let shares = |skipped: usize| owners.iter().skip(skipped).map(|(_, share)| share).sum::<f32>();
-    let rest = [("others".into(), shares(OWNERS_NAMED)), ("gutter".into(), 1.0 - shares(0))];
-    text::list(
-        named
-            .chain(rest)
-            .filter(|(_, share)| *share > 1e-6)
-            .map(|(name, share)| format!("{name} {}", text::percent(share))),
-    )
+fn owners(sheet: &Sheet, own: usize, owners: &[TexelOwner]) -> String {
+    let total = |owners: &[TexelOwner]| owners.iter().map(|owner| owner.share).sum::<f32>();
+    let (named, others) = owners.split_at(owners.len().min(OWNERS_NAMED));
+    let mut parts = Vec::new();
+    let mut add = |name: &str, share: f32| {
+        if share > 1e-6 {
+            parts.push(format!("{name} {}", text::percent(share)));
+        }
+    };
+    for owner in named {
+        let name = if owner.frame == own { "own".into() } else { sheet.frames[owner.frame].label() };
+        add(&name, owner.share);
+    }
+    add("others", total(others));
+    add("gutter", 1.0 - total(owners));
+    text::list(parts)
 }
 
-fn edge_override(ui: &mut Ui, pack: &mut PackSettings, frame: &Frame) {
+fn edge_override(ui: &mut Ui, rules: &mut PackRules, frame: &Frame) {
     let name = frame.label().into_owned();
-    let lists = [(Edge::Tile, &mut pack.tile), (Edge::CutOut, &mut pack.cut_out)];
+    let lists = [(Edge::Tile, &mut rules.tile), (Edge::CutOut, &mut rules.cut_out)];
     let before = lists.iter().find(|(_, names)| names.contains(&name)).map(|(edge, _)| *edge);
     let choices =
         [Choice::new(None, "Auto"), Choice::new(Some(Edge::Tile), "Tile"), Choice::new(Some(Edge::CutOut), "Cut-out")];
     let help = "A tile's edge is extruded, and a cut-out gets a transparent gutter. Auto goes by the edge's alpha.";
     let mut chosen = before;
     form::button_row(ui, "Edge", Help::Text(help), &mut chosen, choices.into());
-    for (edge, names) in lists.into_iter().filter(|_| chosen != before) {
+    if chosen == before {
+        return;
+    }
+    for (edge, names) in lists {
         names.retain(|other| *other != name);
-        names.extend((chosen == Some(edge)).then(|| name.clone()));
+        if chosen == Some(edge) {
+            names.push(name.clone());
+        }
     }
 }

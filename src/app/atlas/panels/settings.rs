@@ -3,7 +3,7 @@
 use egui::{DragValue, Slider, Ui};
 use glam::UVec2;
 
-use crate::app::atlas::model::Model;
+use crate::app::atlas::document::AtlasDocument;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::{facts, section};
 use crate::atlas::sampling::settings::Sampling;
@@ -14,32 +14,30 @@ use crate::support::text;
 
 const FIRST_CELL: UVec2 = UVec2::splat(64);
 
-pub fn show(ui: &mut Ui, model: &mut Model, sheet: &Sheet) {
+pub fn show(ui: &mut Ui, document: &mut AtlasDocument, sheet: &Sheet) {
     section(ui, "Check");
-    check(ui, &mut model.check, sheet);
+    check(ui, &mut document.settings.check, sheet);
 
     section(ui, "View");
     let help = Help::flag::<AtlasViewSettings>;
-    let view = &mut model.view;
+    let view = &mut document.view;
     form::dropdown_row(ui, "Show", help("view"), &mut view.view, form::variants());
     form::slider(ui, "Heat range", help("range"), &mut view.range, AtlasViewSettings::RANGES, as_percent);
     ui.horizontal_wrapped(|ui| {
         form::checkbox(ui, "Rects", help("outlines"), &mut view.outlines);
         form::checkbox(ui, "Blocks", help("blocks"), &mut view.blocks);
         let help = Help::Text("Outline the selected frame's free gutter, and the texels that it reads at this LOD.");
-        form::checkbox(ui, "Reach", help, &mut model.marks_reach);
+        form::checkbox(ui, "Reach", help, &mut document.marks_reach);
     });
 
     section(ui, "Frames");
     let found = format!("{}{}", text::count(sheet.frames.len()), if sheet.is_guess { ", guessed" } else { "" });
     let pages = (sheet.format != Format::Loose).then(|| ("Pages", sheet.describe_pages()));
     facts(ui, [("Read as", sheet.format.to_string()), ("Frames", found)].into_iter().chain(pages));
-    if let Some(request) = &mut model.request {
-        reading(ui, &mut request.read, sheet);
-    }
+    reading(ui, &mut document.settings.read, sheet);
 
     section(ui, "Engine");
-    engine(ui, &mut model.check, sheet);
+    engine(ui, &mut document.settings.check, sheet);
 }
 
 /// For a share, as the findings and the legend give it.
@@ -59,12 +57,11 @@ fn overriding<T: Copy + PartialEq>(setting: &mut Option<T>, holding: T, edit: im
 
 fn check(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
     let help = Help::flag::<CheckSettings>;
-    let max_lod = settings.max_lod(sheet);
-    let conditions = settings.conditions(sheet);
-    overriding(&mut settings.usage.max_lod, max_lod, |lod| {
+    let holding = settings.resolve(sheet);
+    overriding(&mut settings.usage.max_lod, holding.max_lod, |lod| {
         form::slider(ui, "Max LOD", help("max_lod"), lod, CheckSettings::LODS, |slider| slider);
     });
-    overriding(&mut settings.usage.compress, conditions.compress, |format| {
+    overriding(&mut settings.usage.compress, holding.conditions.compress, |format| {
         form::dropdown_row(ui, "Compress", help("compress"), format, form::variants());
     });
     form::slider(ui, "Threshold", help("threshold"), &mut settings.threshold, CheckSettings::THRESHOLDS, |slider| {
@@ -91,7 +88,7 @@ fn engine(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
 
 pub fn uv_shrink(ui: &mut Ui, label: &str, settings: &mut CheckSettings, sheet: &Sheet) {
     let help = Help::flag::<CheckSettings>("uv_shrink");
-    let holding = settings.conditions(sheet).uv_shrink;
+    let holding = settings.resolve(sheet).conditions.uv_shrink;
     overriding(&mut settings.usage.uv_shrink, holding, |texels| {
         form::slider(ui, label, help, texels, Usage::SHRINKS, |slider| slider.logarithmic(true));
     });
@@ -119,7 +116,12 @@ fn grid(ui: &mut Ui, settings: &mut ReadSettings, first_cell: UVec2, page_size: 
     let mut is_grid = settings.grid.is_some();
     form::checkbox(ui, "Cut as a grid", help("grid"), &mut is_grid);
     settings.grid = is_grid.then(|| settings.grid.unwrap_or(first_cell.min(page_size)));
-    let Some(cell) = &mut settings.grid else { return (settings.margin, settings.spacing) = (0, 0) };
+    let Some(cell) = &mut settings.grid else {
+        // No command takes these without a grid.
+        settings.margin = 0;
+        settings.spacing = 0;
+        return;
+    };
     let number = |ui: &mut Ui, name: &str, value: &mut u32, range| {
         ui.add(DragValue::new(value).range(range).update_while_editing(false)).accessible_name(name)
     };

@@ -21,7 +21,7 @@ pub struct Pose {
 }
 
 impl Pose {
-    pub fn of_frame(frame: &Frame) -> Self {
+    pub fn from_frame(frame: &Frame) -> Self {
         Self { flip: frame.flip, rotation: frame.rotation }
     }
 
@@ -43,30 +43,30 @@ pub struct Art {
     /// All of one size, which isn't empty.
     pub maps: BTreeMap<Map, RgbaImage>,
     /// For those that have more than 8 bits.
-    pub deep: BTreeMap<Map, Exact>,
+    pub deep: BTreeMap<Map, ExactImage>,
     pub edge: Edge,
     pub shows_hidden_colour: bool,
 }
 
 /// Two are the same only if every bit is.
 #[derive(Clone)]
-pub struct Exact(pub DeepImage);
+pub struct ExactImage(pub DeepImage);
 
-impl Exact {
+impl ExactImage {
     fn bits(&self) -> &[u32] {
         bytemuck::cast_slice(self.0.as_raw())
     }
 }
 
-impl PartialEq for Exact {
+impl PartialEq for ExactImage {
     fn eq(&self, other: &Self) -> bool {
         self.bits() == other.bits()
     }
 }
 
-impl Eq for Exact {}
+impl Eq for ExactImage {}
 
-impl Hash for Exact {
+impl Hash for ExactImage {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.bits().hash(state);
     }
@@ -88,12 +88,14 @@ impl Art {
                 continue;
             };
             art.maps.insert(map, texture.image.cropped(frame.rect));
-            art.deep.extend(texture.deep.first().map(|exact| (map, Exact(deep::cropped(exact, frame.rect)))));
+            if let Some(exact) = texture.deep.first() {
+                art.deep.insert(map, ExactImage(deep::cropped(exact, frame.rect)));
+            }
         }
         if let Some(polygon) = frame.polygon.as_ref().filter(|polygon| !polygon.triangles.is_empty()) {
             art.maps.entry(Map::Colour).and_modify(|colour| erase_outside(colour, polygon));
         }
-        art.edge = Edge::of(art.colour(), art.colour().bounds());
+        art.edge = Edge::detect(art.colour(), art.colour().bounds());
         art
     }
 
@@ -122,7 +124,7 @@ impl Art {
         for image in self.maps.values_mut() {
             *image = image.cropped(rect);
         }
-        for Exact(image) in self.deep.values_mut() {
+        for ExactImage(image) in self.deep.values_mut() {
             *image = imageops::crop_imm(image, x, y, width, height).to_image();
         }
     }
@@ -140,7 +142,7 @@ impl Art {
     fn flipped(mut self, flip: BVec2) -> Self {
         for axis in (0..2).filter(|axis| flip.test(*axis)) {
             self.maps.iter_mut().for_each(|(map, image)| mirror(image, *map, axis));
-            self.deep.iter_mut().for_each(|(map, Exact(image))| mirror(image, *map, axis));
+            self.deep.iter_mut().for_each(|(map, ExactImage(image))| mirror(image, *map, axis));
         }
         self
     }
@@ -148,20 +150,20 @@ impl Art {
     fn turned(mut self, clockwise: u16, is_green_down: bool) -> Self {
         for _ in 0..clockwise / 90 {
             self.maps.iter_mut().for_each(|(map, image)| turn(image, *map, is_green_down));
-            self.deep.iter_mut().for_each(|(map, Exact(image))| turn(image, *map, is_green_down));
+            self.deep.iter_mut().for_each(|(map, ExactImage(image))| turn(image, *map, is_green_down));
         }
         self
     }
 }
 
-type Image<Channel> = ImageBuffer<Rgba<Channel>, Vec<Channel>>;
+type AnyDepthImage<Channel> = ImageBuffer<Rgba<Channel>, Vec<Channel>>;
 
 /// A channel of a normal, pointing the other way.
 fn opposite<Channel: image::Primitive>(value: Channel) -> Channel {
     Channel::DEFAULT_MAX_VALUE - value
 }
 
-fn mirror<Channel: image::Primitive>(image: &mut Image<Channel>, map: Map, axis: usize)
+fn mirror<Channel: image::Primitive>(image: &mut AnyDepthImage<Channel>, map: Map, axis: usize)
 where
     Rgba<Channel>: Pixel<Subpixel = Channel>,
 {
@@ -170,19 +172,24 @@ where
     } else {
         imageops::flip_vertical_in_place(image);
     }
-    for normal in image.pixels_mut().filter(|_| map == Map::Normal) {
-        normal.0[axis] = opposite(normal.0[axis]);
+    if map == Map::Normal {
+        for normal in image.pixels_mut() {
+            normal.0[axis] = opposite(normal.0[axis]);
+        }
     }
 }
 
 /// A quarter clockwise.
-fn turn<Channel: image::Primitive + 'static>(image: &mut Image<Channel>, map: Map, is_green_down: bool)
+fn turn<Channel: image::Primitive + 'static>(image: &mut AnyDepthImage<Channel>, map: Map, is_green_down: bool)
 where
     Rgba<Channel>: Pixel<Subpixel = Channel>,
 {
     *image = imageops::rotate90(image);
+    if map != Map::Normal {
+        return;
+    }
     // A slope that faced up now faces right.
-    for normal in image.pixels_mut().filter(|_| map == Map::Normal) {
+    for normal in image.pixels_mut() {
         let [x, y, z, alpha] = normal.0;
         normal.0 = if is_green_down { [opposite(y), x, z, alpha] } else { [y, opposite(x), z, alpha] };
     }
@@ -192,7 +199,8 @@ where
 fn erase_outside(image: &mut RgbaImage, polygon: &Polygon) {
     let mut kept = RgbaImage::new(image.width(), image.height());
     for [a, b, c] in polygon.triangle_corners() {
-        let [min, max] = [a.min(b).min(c).floor(), a.max(b).max(c).ceil()].map(|corner| corner.as_uvec2());
+        let min = a.min(b).min(c).floor().as_uvec2();
+        let max = a.max(b).max(c).ceil().as_uvec2();
         let winding = (b - a).perp_dot(c - a).signum();
         for texel in (TexelRect { min, max }).within(image.bounds()).texels() {
             // Any texel that the triangle touches is kept.

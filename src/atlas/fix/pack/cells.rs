@@ -6,7 +6,7 @@
 
 use glam::UVec2;
 
-use super::settings::{Layout, PackSettings};
+use super::settings::{CellLayout, PackPlan};
 use crate::atlas::Compression;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,17 +20,17 @@ pub struct CellRule {
 }
 
 impl CellRule {
-    pub fn of(settings: &PackSettings) -> Self {
-        let step = 1 << settings.max_lod;
-        let sampling = settings.sampling;
-        let block = block(settings);
+    pub fn new(plan: &PackPlan<'_>) -> Self {
+        let step = 1 << plan.max_lod;
+        let sampling = plan.sampling;
+        let block = block(plan);
         let page_step = step * block;
-        if settings.layout == Layout::Formula {
-            let padding = Formula::at_lod(settings.max_lod, settings).padding;
+        if plan.rules.layout == CellLayout::Formula {
+            let padding = Formula::at_lod(plan.max_lod, plan).padding;
             return Self { padding, alignment: block, page_step };
         }
         let filtered = if sampling.anisotropy > 1 { step * (sampling.anisotropy + 1) } else { step / 2 };
-        let kernel = if settings.ships_mips() { 0 } else { sampling.kernel.spread(settings.max_lod) };
+        let kernel = if plan.ships_mips() { 0 } else { sampling.kernel.spread(plan.max_lod) };
         Self { padding: filtered + kernel + 1, alignment: page_step, page_step }
     }
 
@@ -39,11 +39,11 @@ impl CellRule {
     }
 }
 
-fn block(settings: &PackSettings) -> u32 {
-    if settings.compress == Compression::None && !settings.tight {
+fn block(plan: &PackPlan<'_>) -> u32 {
+    if plan.compress == Compression::None && !plan.rules.tight {
         Compression::USUAL_BLOCK
     } else {
-        settings.compress.block_side()
+        plan.compress.block_side()
     }
 }
 
@@ -59,14 +59,18 @@ pub struct Formula {
 }
 
 impl Formula {
-    pub fn at_lod(lod: u32, settings: &PackSettings) -> Self {
-        let padding = ((settings.guard + settings.radius) << lod).next_multiple_of(block(settings));
-        Self { lod, padding, inset: settings.radius << lod }
+    pub fn at_lod(lod: u32, plan: &PackPlan<'_>) -> Self {
+        let padding = ((plan.rules.guard + plan.rules.radius) << lod).next_multiple_of(block(plan));
+        Self { lod, padding, inset: plan.rules.radius << lod }
     }
+}
 
+/// What the window's padding calculator shows.
+#[cfg(any(feature = "gpu", test))]
+impl Formula {
     /// For a pixel that spans this many texels: L = min(max(0, floor(log2 ρ)), last level).
-    pub fn for_footprint(texels: f32, last_level: u32, settings: &PackSettings) -> Self {
-        Self::at_lod((texels.log2().floor() as u32).min(last_level), settings)
+    pub fn for_footprint(texels: f32, last_level: u32, plan: &PackPlan<'_>) -> Self {
+        Self::at_lod((texels.log2().floor() as u32).min(last_level), plan)
     }
 
     /// Its first fault: trilinear filtering also reads this level, which may be past L.
@@ -89,26 +93,36 @@ impl Formula {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::atlas::{OutputSettings, PackRules, Sampling};
+
+    fn plan<'a>(max_lod: u32, rules: &'a PackRules, output: &'a OutputSettings) -> PackPlan<'a> {
+        PackPlan { max_lod, compress: Compression::None, sampling: Sampling::default(), rules, output }
+    }
 
     #[test]
     fn the_formula_gives_its_published_figures() {
-        let formula = Formula::for_footprint(16.0, 8, &PackSettings::default());
+        let for_footprint =
+            |texels| Formula::for_footprint(texels, 8, &plan(4, &PackRules::default(), &OutputSettings::default()));
+        let formula = for_footprint(16.0);
         assert_eq!(formula, Formula { lod: 4, padding: 32, inset: 16 });
-        assert_eq!((formula.padding_at(4), formula.drawn_share(32)), (2, 0.5));
-        assert_eq!(Formula::for_footprint(0.3, 8, &PackSettings::default()).lod, 0);
-        assert_eq!(
-            (Formula::for_footprint(20.0, 8, &PackSettings::default()).lod, Formula::trilinear_lod(20.0, 8)),
-            (4, 5)
-        );
+        assert_eq!(formula.padding_at(4), 2);
+        assert_eq!(formula.drawn_share(32), 0.5);
+        assert_eq!(for_footprint(0.3).lod, 0);
+        assert_eq!(for_footprint(20.0).lod, 4);
+        assert_eq!(Formula::trilinear_lod(20.0, 8), 5);
     }
 
     #[test]
     fn tight_cells_have_the_proven_side() {
-        for (max_lod, side) in (0..=6).flat_map(|lod| (1..200).map(move |side| (lod, side))) {
-            let rule = CellRule::of(&PackSettings { max_lod, tight: true, ..PackSettings::default() });
+        let tight = PackRules { tight: true, ..PackRules::default() };
+        for max_lod in 0..=6 {
+            let rule = CellRule::new(&plan(max_lod, &tight, &OutputSettings::default()));
             let step: u32 = 1 << max_lod;
-            let expected = if max_lod == 0 { side + 2 } else { step * (u32::div_ceil(side + 2, step) + 1) };
-            assert_eq!((rule.cell(UVec2::splat(side)).x, rule.padding), (expected, step / 2 + 1));
+            assert_eq!(rule.padding, step / 2 + 1);
+            for side in 1..200 {
+                let expected = if max_lod == 0 { side + 2 } else { step * (u32::div_ceil(side + 2, step) + 1) };
+                assert_eq!(rule.cell(UVec2::splat(side)).x, expected);
+            }
         }
     }
 }

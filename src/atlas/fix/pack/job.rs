@@ -5,19 +5,20 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::PackSettings;
+use super::PackPlan;
 use super::art::Art;
 use super::cells::CellRule;
-use super::pages::Placed;
+use super::pages::PlacedPiece;
+use super::place::Arrangement;
 use crate::atlas::sheet::Format;
 use crate::atlas::sheet::encoding::Encoding;
 use crate::atlas::{Frame, Map, Page, Sheet, limits};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result};
 
-pub struct Job<'a> {
+pub struct PackJob<'a> {
     pub source: &'a Sheet,
-    pub settings: &'a PackSettings,
+    pub plan: &'a PackPlan<'a>,
     pub format: Format,
     /// Whether the metadata will be new, and not the user's own.
     pub is_new_metadata: bool,
@@ -29,15 +30,15 @@ pub struct Job<'a> {
     pub is_grid: bool,
 }
 
-pub struct Packed {
+pub struct PackedPart {
     pub pages: Vec<Page>,
     /// In the order of the source's.
     pub frames: Vec<Frame>,
     pub notes: Vec<String>,
 }
 
-impl<'a> Job<'a> {
-    pub fn new(source: &'a Sheet, settings: &'a PackSettings, format: Format, is_new_metadata: bool) -> Result<Self> {
+impl<'a> PackJob<'a> {
+    pub fn new(source: &'a Sheet, plan: &'a PackPlan<'a>, format: Format, is_new_metadata: bool) -> Result<Self> {
         let first = &source.pages[0];
         let has_alpha = |page: &&Page| !page.colour().encoding.lacks_alpha;
         let leader = source.pages.iter().find(has_alpha).unwrap_or(first);
@@ -58,29 +59,32 @@ impl<'a> Job<'a> {
         };
         Ok(Self {
             source,
-            settings,
+            plan,
             format,
             is_new_metadata,
-            rule: CellRule::of(settings),
+            rule: CellRule::new(plan),
             maps: Map::ALL.into_iter().filter_map(encoding_of).collect(),
             is_premultiplied: leader.premultiplied,
-            is_grid: source.format == Format::Grid && source.pages.len() == 1 && !settings.array,
+            is_grid: source.format == Format::Grid && source.pages.len() == 1 && !plan.rules.array,
         })
     }
 
-    pub fn run(&self, progress: &Progress) -> Result<Packed> {
+    pub fn run(&self, progress: &Progress) -> Result<PackedPart> {
         let mut frames = self.source.frames.clone();
         progress.begin("Finding the content", frames.len())?;
-        let cut = |frame: &mut Frame| progress.advance(1).map(|()| self.cut(frame));
+        let cut = |frame: &mut Frame| {
+            progress.advance(1)?;
+            Ok(self.cut(frame))
+        };
         let arts: Vec<Art> = frames.par_iter_mut().map(cut).collect::<Result<_>>()?;
         let notes = self.notes(&arts);
         let (pieces, piece_of_frame) = self.distinct(arts, &mut frames);
 
-        let (sizes, spots) = self.arrange(&pieces, progress)?;
+        let Arrangement { page_sizes: sizes, spots } = self.arrange(&pieces, progress)?;
         let area: u64 = sizes.iter().map(|size| size.as_u64vec2().element_product()).sum();
         let weight: u64 = self.maps.values().map(|encoding| limits::texel_weight(encoding.depth)).sum();
         limits::ATLAS_TEXELS.check(area * weight)?;
-        let placed: Vec<Placed> =
+        let placed: Vec<PlacedPiece> =
             pieces.into_par_iter().zip(spots).map(|(piece, spot)| self.settle(piece, spot, &sizes)).collect();
         for (frame, piece) in frames.iter_mut().zip(piece_of_frame) {
             self.point_at(frame, &placed[piece]);
@@ -92,7 +96,7 @@ impl<'a> Job<'a> {
         }
         let pages = sizes.into_par_iter().zip(by_page).enumerate();
         let pages = pages.map(|(index, (size, pieces))| self.page(index, size, &pieces, progress));
-        Ok(Packed { pages: pages.collect::<Result<_>>()?, frames, notes })
+        Ok(PackedPart { pages: pages.collect::<Result<_>>()?, frames, notes })
     }
 
     /// Why no frame is trimmed, whatever the settings.
@@ -126,17 +130,17 @@ impl<'a> Job<'a> {
     }
 
     pub fn may_turn(&self) -> bool {
-        self.settings.rotate && self.bar_to_turning().is_none()
+        self.plan.rules.rotate && self.bar_to_turning().is_none()
     }
 
     pub fn may_flip(&self) -> bool {
-        self.settings.flip && self.bar_to_turning().is_none() && !self.format.is_gdx()
+        self.plan.rules.flip && self.bar_to_turning().is_none() && !self.format.is_gdx()
     }
 
     /// A frame stays as it was stored, unless new poses are asked for or the new metadata can't say its own.
     pub fn is_set_upright(&self, frame: &Frame) -> bool {
         let is_asked = (self.may_turn() || self.may_flip()) && !frame.is_rigid();
-        let is_sayable = self.format.can_state_pose(frame) && !self.settings.array;
+        let is_sayable = self.format.can_state_pose(frame) && !self.plan.rules.array;
         is_asked || (!is_sayable && frame.polygon.is_none())
     }
 }

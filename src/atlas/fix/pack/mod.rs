@@ -12,27 +12,26 @@ mod settings;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use self::job::Job;
-pub use self::settings::{Layout, PackSettings};
+use self::job::PackJob;
+pub use self::settings::{CellLayout, PackPlan, PackRules, PackSettings, PackTarget};
 use super::export;
-use crate::atlas::formats;
 use crate::atlas::sheet::{Format, SubSheet, UnplacedImage, Usage, alpha};
-use crate::atlas::{CheckSettings, Compression, MapImage, Page, Sheet, limits};
+use crate::atlas::{CheckSettings, Compression, MapImage, Page, Sheet, formats, limits};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result, text};
 
 /// A new sheet with the frames of `source`, in their order.
-pub fn pack(source: &Sheet, settings: &PackSettings, progress: &Progress) -> Result<Sheet> {
-    ensure_packable(source, settings)?;
-    let sharer_notes = sharer_notes(source, settings)?;
-    let settled = alpha::settled(source, settings.sampling.alpha);
-    let format = if settings.array { Format::JsonPages } else { settings.output.format_for(source) };
-    let has_layers = settings.array || source.pages.iter().any(Page::is_layer);
+pub fn pack(source: &Sheet, plan: &PackPlan<'_>, progress: &Progress) -> Result<Sheet> {
+    ensure_packable(source, plan)?;
+    let sharer_notes = sharer_notes(source, plan)?;
+    let settled = alpha::settled(source, plan.sampling.alpha);
+    let format = if plan.rules.array { Format::JsonPages } else { plan.output.format_for(source) };
+    let has_layers = plan.rules.array || source.pages.iter().any(Page::is_layer);
     let mut sheet = Sheet { pages: Vec::new(), is_guess: false, ..settled.clone() };
     if has_layers || format != source.format {
         sheet.originals.clear();
     }
-    sheet.usage = usage(&sheet, source, settings);
+    sheet.usage = usage(&sheet, source, plan);
 
     // A game may load one page without the others, so each is packed on its own.
     let parts = if has_layers || source.format == Format::Loose {
@@ -41,7 +40,7 @@ pub fn pack(source: &Sheet, settings: &PackSettings, progress: &Progress) -> Res
         settled.split_by_page()
     };
     for part in parts {
-        let packed = Job::new(&part.sheet, settings, format, sheet.originals.is_empty())?.run(progress)?;
+        let packed = PackJob::new(&part.sheet, plan, format, sheet.originals.is_empty())?.run(progress)?;
         for (index, mut frame) in part.frames.into_iter().zip(packed.frames) {
             frame.page += sheet.pages.len();
             sheet.frames[index] = frame;
@@ -55,16 +54,16 @@ pub fn pack(source: &Sheet, settings: &PackSettings, progress: &Progress) -> Res
         }
     }
 
-    sheet.notes.extend(export::decompression_note(&sheet, source, settings.compress));
+    sheet.notes.extend(export::decompression_note(&sheet, source, plan.compress));
     sheet.notes.extend(sharer_notes);
     sheet.notes.extend(split_animations_note(&sheet, source));
     export::convert(&mut sheet, format)?;
-    export::name_files(&mut sheet, source, &settings.output)?;
-    sheet.notes.extend(stale_copy_notes(source, settings));
+    export::name_files(&mut sheet, source, plan.output)?;
+    sheet.notes.extend(stale_copy_notes(source, plan));
     Ok(sheet)
 }
 
-fn ensure_packable(source: &Sheet, settings: &PackSettings) -> Result<()> {
+fn ensure_packable(source: &Sheet, plan: &PackPlan<'_>) -> Result<()> {
     if let Some(guess) = source.unconfirmed {
         return Err(invalid!(
             "its frames are a guess ({guess}), and a pack would cut it up by them. Confirm them with {}, or give the \
@@ -76,7 +75,7 @@ fn ensure_packable(source: &Sheet, settings: &PackSettings) -> Result<()> {
         return Err(invalid!("the name {:?} is repeated, so an engine would lose a frame; rename one", frame.label()));
     }
     let is_a_frame = |name: &&String| source.frames.iter().any(|frame| frame.label() == **name);
-    if let Some(name) = settings.tile.iter().chain(&settings.cut_out).find(|name| !is_a_frame(name)) {
+    if let Some(name) = plan.rules.tile.iter().chain(&plan.rules.cut_out).find(|name| !is_a_frame(name)) {
         return Err(invalid!("there is no frame called {name:?}"));
     }
     if source.format != Format::Loose {
@@ -87,9 +86,9 @@ fn ensure_packable(source: &Sheet, settings: &PackSettings) -> Result<()> {
 
 /// Other metadata for the old pages doesn't fit the new ones. If it has sprites of its own, they would be lost with
 /// a page of the same name.
-fn sharer_notes(source: &Sheet, settings: &PackSettings) -> Result<Vec<String>> {
+fn sharer_notes(source: &Sheet, plan: &PackPlan<'_>) -> Result<Vec<String>> {
     let mut notes = Vec::new();
-    if settings.output.name.is_some() {
+    if plan.output.name.is_some() {
         return Ok(notes);
     }
     for sharer in formats::sharers(source) {
@@ -105,20 +104,20 @@ fn sharer_notes(source: &Sheet, settings: &PackSettings) -> Result<Vec<String>> 
 }
 
 /// What the new metadata promises. The user's own gets a max LOD only where a check would assume another.
-fn usage(sheet: &Sheet, source: &Sheet, settings: &PackSettings) -> Usage {
-    let has_own_mips = settings.ships_mips() || source.textures().any(|texture| texture.encoding.has_mips());
-    let is_assumed = settings.max_lod == CheckSettings::USUAL_LOD && !has_own_mips && source.usage.max_lod.is_none();
+fn usage(sheet: &Sheet, source: &Sheet, plan: &PackPlan<'_>) -> Usage {
+    let has_own_mips = plan.ships_mips() || source.textures().any(|texture| texture.encoding.has_mips());
+    let is_assumed = plan.max_lod == CheckSettings::USUAL_LOD && !has_own_mips && source.usage.max_lod.is_none();
     let goes_unsaid = is_assumed && !sheet.originals.is_empty();
     Usage {
-        max_lod: (!goes_unsaid).then_some(settings.max_lod),
-        compress: Some(settings.compress).filter(|format| *format != Compression::None),
+        max_lod: (!goes_unsaid).then_some(plan.max_lod),
+        compress: Some(plan.compress).filter(|format| *format != Compression::None),
         ..Usage::default()
     }
 }
 
 /// For each copy of an old page in a format that the pack doesn't write.
-fn stale_copy_notes(source: &Sheet, settings: &PackSettings) -> impl Iterator<Item = String> {
-    let shipped = settings.output.asked_container(settings.compress).map(|container| container.to_string());
+fn stale_copy_notes(source: &Sheet, plan: &PackPlan<'_>) -> impl Iterator<Item = String> {
+    let shipped = plan.output.asked_container(plan.compress).map(|container| container.to_string());
     let is_stale =
         move |image: &&UnplacedImage| matches!(image, UnplacedImage::Copy(copy) if Some(copy.extension()) != shipped);
     source.unplaced.iter().filter(is_stale).map(|copy| format!("{copy}: make it again from the new one."))
@@ -126,7 +125,10 @@ fn stale_copy_notes(source: &Sheet, settings: &PackSettings) -> impl Iterator<It
 
 /// For a page that `--max-size` has split.
 fn split_animations_note(sheet: &Sheet, source: &Sheet) -> Option<String> {
-    let animations = sheet.fields.get("animations")?.as_object().filter(|_| sheet.pages.len() > source.pages.len())?;
+    if sheet.pages.len() <= source.pages.len() {
+        return None;
+    }
+    let animations = sheet.fields.get("animations")?.as_object()?;
     let page_of: FxHashMap<&str, usize> = sheet.frames.iter().map(|frame| (frame.name.as_str(), frame.page)).collect();
     let is_split = |frames: &Value| {
         let mut pages = frames.as_array().into_iter().flatten().filter_map(|name| page_of.get(name.as_str()?));
@@ -134,6 +136,8 @@ fn split_animations_note(sheet: &Sheet, source: &Sheet) -> Option<String> {
         pages.any(|page| Some(page) != first)
     };
     let split: Vec<&String> = animations.iter().filter(|(_, frames)| is_split(frames)).map(|(name, _)| name).collect();
-    (!split.is_empty())
-        .then(|| format!("PixiJS loses the frames that an animation has on other pages, as in {}.", text::list(split)))
+    if split.is_empty() {
+        return None;
+    }
+    Some(format!("PixiJS loses the frames that an animation has on other pages, as in {}.", text::list(split)))
 }

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use glam::{BVec2, UVec2};
 use image::RgbaImage;
 
-use super::art::{Exact, Pose};
-use super::job::Job;
+use super::art::{ExactImage, Pose};
+use super::job::PackJob;
 use super::pieces::Piece;
 use super::place::Spot;
-use crate::atlas::sampling::extend::{self, Extended};
-use crate::atlas::sampling::isolated;
+use crate::atlas::sampling::extend::{self, ExtendedArt};
+use crate::atlas::sampling::isolated::{self, IsolatedFrame};
 use crate::atlas::sheet::encoding::Depth;
 use crate::atlas::sheet::{CELL_FIELDS, Format, StoredLevels, turned_size};
 use crate::atlas::{Frame, Map, MapImage, Page, TexelRect};
@@ -19,31 +19,28 @@ use crate::support::{Progress, Result};
 use crate::texture::deep::{self, DeepImage};
 use crate::texture::texels::{self, Texels};
 
-pub struct Placed {
+pub struct PlacedPiece {
     pub page: usize,
     cell: TexelRect,
     rect: TexelRect,
     /// By how much the pack turned it. Only upright frames show a piece that is turned.
     rotation: u16,
-    maps: BTreeMap<Map, Extended>,
-    deep: BTreeMap<Map, Exact>,
+    maps: BTreeMap<Map, ExtendedArt>,
+    deep: BTreeMap<Map, ExactImage>,
 }
 
-impl Job<'_> {
-    pub(super) fn settle(&self, piece: Piece, spot: Spot, sizes: &[UVec2]) -> Placed {
-        let rotation = match spot.is_turned {
-            true if self.format.is_gdx() => 270,
-            true => 90,
-            false => 0,
-        };
-        let art = piece.art.posed(Pose { flip: BVec2::FALSE, rotation }, self.settings.green_down);
+impl PackJob<'_> {
+    pub(super) fn settle(&self, piece: Piece, spot: Spot, sizes: &[UVec2]) -> PlacedPiece {
+        let quarter_turn = if self.format.is_gdx() { 270 } else { 90 };
+        let rotation = if spot.is_turned { quarter_turn } else { 0 };
+        let art = piece.art.posed(Pose { flip: BVec2::FALSE, rotation }, self.plan.rules.green_down);
         let size = art.colour().size();
-        let cell_size = if self.settings.array { sizes[spot.page] } else { self.rule.cell(size) };
-        let padding = if self.settings.array { 0 } else { self.rule.padding };
+        let cell_size = if self.plan.rules.array { sizes[spot.page] } else { self.rule.cell(size) };
+        let padding = if self.plan.rules.array { 0 } else { self.rule.padding };
         let rect = TexelRect::sized(spot.corner + padding, size);
         let shows_hidden_colour = self.is_premultiplied || art.shows_hidden_colour;
-        let extend = |(map, image)| (map, Extended::new(image, rect, map, art.edge, shows_hidden_colour));
-        Placed {
+        let extend = |(map, image)| (map, ExtendedArt::new(image, rect, map, art.edge, shows_hidden_colour));
+        PlacedPiece {
             page: spot.page,
             cell: TexelRect::sized(spot.corner, cell_size),
             rect,
@@ -53,12 +50,12 @@ impl Job<'_> {
         }
     }
 
-    pub(super) fn point_at(&self, frame: &mut Frame, piece: &Placed) {
+    pub(super) fn point_at(&self, frame: &mut Frame, piece: &PlacedPiece) {
         frame.page = piece.page;
         frame.rect = TexelRect::sized(piece.rect.min, turned_size(frame.rect.size(), piece.rotation));
         frame.rotation += piece.rotation;
 
-        let is_wanted = self.is_new_metadata || self.settings.mark_cells || frame.has_cell_fields();
+        let is_wanted = self.is_new_metadata || self.plan.rules.mark_cells || frame.has_cell_fields();
         if is_wanted && self.format != Format::OldGdx {
             let [padding, outer] = CELL_FIELDS.map(str::to_owned);
             frame.fields.insert(padding, (piece.rect.min - piece.cell.min).x.into());
@@ -66,11 +63,11 @@ impl Job<'_> {
         }
     }
 
-    pub(super) fn page(&self, index: usize, size: UVec2, pieces: &[&Placed], progress: &Progress) -> Result<Page> {
+    pub(super) fn page(&self, index: usize, size: UVec2, pieces: &[&PlacedPiece], progress: &Progress) -> Result<Page> {
         let like = &self.source.pages[0];
         let mut fields = like.fields.clone();
         fields.shift_remove("layer");
-        if self.settings.array {
+        if self.plan.rules.array {
             fields.insert("layer".to_owned(), index.into());
         }
         let texture = |map: &Map| Ok((*map, self.texture(*map, size, pieces, progress)?));
@@ -83,17 +80,18 @@ impl Job<'_> {
         })
     }
 
-    fn texture(&self, map: Map, size: UVec2, pieces: &[&Placed], progress: &Progress) -> Result<MapImage> {
+    fn texture(&self, map: Map, size: UVec2, pieces: &[&PlacedPiece], progress: &Progress) -> Result<MapImage> {
         progress.begin("Extending edges", 1)?;
         let encoding = &self.maps[&map];
         let mut texture = MapImage { encoding: Arc::clone(encoding), ..MapImage::new("", painted(map, size, pieces)) };
         if encoding.depth != Depth::Byte {
             texture.deep.push(Arc::new(deepened(&texture.image, map, pieces).into()));
         }
-        if self.settings.ships_mips() || encoding.has_mips() {
-            let frames: Vec<_> = pieces.iter().map(|piece| (&piece.maps[&map], Some(piece.cell))).collect();
-            let recipe = self.settings.sampling.recipe(map).suited_to(map.meaning(), self.is_premultiplied);
-            isolated::give_mips(&mut texture, &frames, recipe, self.settings.max_lod, progress)?;
+        if self.plan.ships_mips() || encoding.has_mips() {
+            let frames: Vec<_> =
+                pieces.iter().map(|piece| IsolatedFrame { art: &piece.maps[&map], cell: Some(piece.cell) }).collect();
+            let recipe = self.plan.sampling.recipe(map).suited_to(map.meaning(), self.is_premultiplied);
+            isolated::give_mips(&mut texture, &frames, recipe, self.plan.max_lod, progress)?;
         } else if encoding.container.is_some() {
             texture.stored = Some(StoredLevels { mips: Vec::new(), block: UVec2::ONE });
         }
@@ -101,13 +99,13 @@ impl Job<'_> {
     }
 }
 
-fn painted(map: Map, size: UVec2, pieces: &[&Placed]) -> RgbaImage {
+fn painted(map: Map, size: UVec2, pieces: &[&PlacedPiece]) -> RgbaImage {
     let mut image = RgbaImage::new(size.x, size.y);
     texels::in_bands(image.texels_mut(), size, |band, texels| {
         if map != Map::Colour {
             texels.fill(map.neutral());
         }
-        for Placed { cell, maps, .. } in pieces.iter().filter(|piece| piece.cell.overlaps(band)) {
+        for PlacedPiece { cell, maps, .. } in pieces.iter().filter(|piece| piece.cell.overlaps(band)) {
             let art = &maps[&map];
             for y in cell.within(band).rows() {
                 let row = &mut texels[((y - band.min.y) * size.x) as usize..][cell.columns()];
@@ -119,10 +117,10 @@ fn painted(map: Map, size: UVec2, pieces: &[&Placed]) -> RgbaImage {
 }
 
 /// The page with the exact values of each piece that has them, in its rect and where its edge is extruded.
-fn deepened(page: &RgbaImage, map: Map, pieces: &[&Placed]) -> DeepImage {
+fn deepened(page: &RgbaImage, map: Map, pieces: &[&PlacedPiece]) -> DeepImage {
     let mut image = deep::deepened(page, |_, texel| deep::widened(texel));
     for piece in pieces {
-        let Some(Exact(exact)) = piece.deep.get(&map) else { continue };
+        let Some(ExactImage(exact)) = piece.deep.get(&map) else { continue };
         for at in piece.cell.texels() {
             let nearest = deep::at(exact, at.clamp(piece.rect.min, piece.rect.max - 1) - piece.rect.min);
             // Only a colour map has texels that aren't copies.

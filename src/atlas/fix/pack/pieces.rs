@@ -5,11 +5,13 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::art::{Art, Pose};
-use super::job::Job;
+use super::job::PackJob;
 use crate::atlas::sampling::extend::Edge;
 use crate::atlas::sheet::{note_about_frames, turned_size};
 use crate::atlas::{Frame, TexelRect};
 use crate::texture::texels::Texels;
+
+const MIRRORINGS: [BVec2; 3] = [BVec2::new(true, false), BVec2::new(false, true), BVec2::TRUE];
 
 /// Art that is stored once, however many frames show it.
 pub struct Piece {
@@ -19,21 +21,21 @@ pub struct Piece {
     pub may_turn: bool,
 }
 
-impl Job<'_> {
+impl PackJob<'_> {
     /// A frame's art as it will be stored. The frame's size, offset and pose follow it.
     pub(super) fn cut(&self, frame: &mut Frame) -> Art {
         let mut art = Art::cut(&self.source.pages[frame.page], frame, self.maps.keys().copied());
-        let is_trimmed = self.settings.trim && self.bar_to_trimming().is_none();
+        let is_trimmed = self.plan.rules.trim && self.bar_to_trimming().is_none();
         if is_trimmed && !frame.is_rigid() && !frame.rect.is_empty() {
             self.trim(&mut art, frame);
         }
         if self.is_set_upright(frame) {
-            art = art.unposed(Pose::of_frame(frame), self.settings.green_down);
+            art = art.unposed(Pose::from_frame(frame), self.plan.rules.green_down);
             frame.rect = TexelRect::sized(frame.rect.min, turned_size(frame.rect.size(), frame.rotation));
             frame.rotation = 0;
             frame.flip = BVec2::FALSE;
         }
-        for (names, edge) in [(&self.settings.tile, Edge::Tile), (&self.settings.cut_out, Edge::CutOut)] {
+        for (names, edge) in [(&self.plan.rules.tile, Edge::Tile), (&self.plan.rules.cut_out, Edge::CutOut)] {
             if names.iter().any(|name| *name == frame.label()) {
                 art.edge = edge;
             }
@@ -43,11 +45,11 @@ impl Job<'_> {
 
     fn trim(&self, art: &mut Art, frame: &mut Frame) {
         // A tight trim would cut off the edge that the coarsest level blurs outwards.
-        let margin = (1 << self.settings.max_lod) / 2;
+        let margin = (1 << self.plan.max_lod) / 2;
         let content =
             art.content(self.is_premultiplied || frame.shows_hidden_colour).map(|content| content.grown(margin));
         let kept = content.unwrap_or(TexelRect::sized(UVec2::ZERO, UVec2::ONE)).within(art.colour().bounds());
-        let upright = Pose::of_frame(frame).upright_part(kept, frame.rect.size());
+        let upright = Pose::from_frame(frame).upright_part(kept, frame.rect.size());
         art.crop(kept);
         frame.offset = frame.offset.saturating_add(upright.min.as_ivec2());
         frame.rect = TexelRect::sized(frame.rect.min + kept.min, kept.size());
@@ -55,10 +57,12 @@ impl Job<'_> {
 
     pub(super) fn notes(&self, arts: &[Art]) -> Vec<String> {
         let source = self.source;
-        let frames = source.frames.iter().zip(arts);
-        let empty = frames.filter(|(_, art)| !self.is_grid && art.content(self.is_premultiplied).is_none());
-        let mut notes =
-            Vec::from_iter(note_about_frames("Empty image, with no visible texel", empty.map(|(frame, _)| frame)));
+        let mut notes = Vec::new();
+        if !self.is_grid {
+            let frames = source.frames.iter().zip(arts);
+            let empty = frames.filter(|(_, art)| art.content(self.is_premultiplied).is_none());
+            notes.extend(note_about_frames("Empty image, with no visible texel", empty.map(|(frame, _)| frame)));
+        }
         for (map, encoding) in &self.maps {
             let texture_of = |frame: &Frame| source.pages[frame.page].maps.get(map);
             let lacking = source.frames.iter().filter(|frame| texture_of(frame).is_none());
@@ -69,12 +73,17 @@ impl Job<'_> {
             let problem = format!("The {map} page states no colour space, since its images differ in theirs");
             notes.extend(note_about_frames(&problem, source.frames.iter().filter(loses_space)));
         }
-        if let Some(reason) = self.bar_to_trimming().filter(|_| self.settings.trim) {
+        let rules = self.plan.rules;
+        if rules.trim
+            && let Some(reason) = self.bar_to_trimming()
+        {
             notes.push(format!("Frames are not trimmed, since {reason}."));
-        } else if self.settings.trim && self.format.is_gdx() {
+        } else if rules.trim && self.format.is_gdx() {
             notes.push("Don't put a Spine mesh on these regions: it may address texels that are trimmed.".to_owned());
         }
-        if let Some(reason) = self.bar_to_turning().filter(|_| self.settings.rotate || self.settings.flip) {
+        if (rules.rotate || rules.flip)
+            && let Some(reason) = self.bar_to_turning()
+        {
             notes.push(format!("Frames are not turned or flipped, since {reason}."));
         }
         notes
@@ -92,19 +101,24 @@ impl Job<'_> {
                 by_digest.get(&digest).copied().filter(|piece| !self.is_grid && pieces[*piece].art == *art)
             };
             let find_mirrored = |flip: BVec2| {
-                let mirrored = art.clone().posed(Pose { flip, rotation: 0 }, self.settings.green_down);
+                let mirrored = art.clone().posed(Pose { flip, rotation: 0 }, self.plan.rules.green_down);
                 Some((find(&mirrored, mirrored.digest())?, flip))
             };
-            let flips = [BVec2::new(true, false), BVec2::new(false, true), BVec2::TRUE];
-            let mirrored = || flips.into_iter().filter(|_| is_free && self.may_flip()).find_map(find_mirrored);
-            let found = find(&art, digest).map(|piece| (piece, frame.flip)).or_else(mirrored);
-            let (piece, flip) = found.unwrap_or((pieces.len(), frame.flip));
+            let mut found = find(&art, digest);
+            if found.is_none()
+                && is_free
+                && self.may_flip()
+                && let Some((piece, flip)) = MIRRORINGS.into_iter().find_map(find_mirrored)
+            {
+                found = Some(piece);
+                frame.flip = flip;
+            }
+            let piece = found.unwrap_or(pieces.len());
             if found.is_none() {
                 by_digest.insert(digest, piece);
                 pieces.push(Piece { art, frame: index, may_turn: self.may_turn() });
             }
             pieces[piece].may_turn &= is_free;
-            frame.flip = flip;
             piece_of_frame.push(piece);
         }
         (pieces, piece_of_frame)

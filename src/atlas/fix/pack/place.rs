@@ -13,18 +13,26 @@ use crate::support::{Progress, Result};
 /// How many cells, over all its trials, the search for the tightest page may place.
 const PLACEMENTS_TRIED: usize = 24_000;
 
+/// A cell that needs a spot.
 #[derive(Clone, Copy, Debug)]
-pub struct Cell {
+pub struct CellRequest {
     /// A multiple of the rule's alignment.
     pub size: UVec2,
     pub may_turn: bool,
 }
 
+/// Where a cell goes.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Spot {
     pub page: usize,
     pub corner: UVec2,
     pub is_turned: bool,
+}
+
+pub struct Arrangement {
+    pub page_sizes: Vec<UVec2>,
+    /// One for each cell.
+    pub spots: Vec<Spot>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -49,8 +57,8 @@ impl PageRule {
     }
 }
 
-/// The size of each page, and the spot of each cell. The same cells always give the same answer.
-pub fn place(cells: &[Cell], rule: PageRule, progress: &Progress) -> Result<(Vec<UVec2>, Vec<Spot>)> {
+/// The same cells always give the same answer.
+pub fn place(cells: &[CellRequest], rule: PageRule, progress: &Progress) -> Result<Arrangement> {
     progress.begin("Placing frames", cells.len())?;
     let mut pages = Vec::new();
     let mut spots = vec![Spot::default(); cells.len()];
@@ -67,19 +75,20 @@ pub fn place(cells: &[Cell], rule: PageRule, progress: &Progress) -> Result<(Vec
         pages.push(page.size);
         progress.advance(page.placed.len())?;
     }
-    Ok((pages, spots))
+    Ok(Arrangement { page_sizes: pages, spots })
 }
 
+/// A cell, turned or not.
 #[derive(Clone, Copy)]
-struct Item {
+struct PosedCell {
     cell: usize,
     size: UVec2,
 }
 
-struct Filled {
+struct FilledPage {
     /// The least that holds what was placed.
     size: UVec2,
-    placed: Vec<(Item, UVec2)>,
+    placed: Vec<(PosedCell, UVec2)>,
 }
 
 fn area(size: UVec2) -> u64 {
@@ -87,35 +96,42 @@ fn area(size: UVec2) -> u64 {
 }
 
 /// Upright orders come first, so that a frame is turned only where that gains something.
-fn orders(cells: &[Cell]) -> Vec<Vec<Item>> {
-    let ways: [fn(UVec2) -> bool; 3] = [|_| false, |size| size.y > size.x, |size| size.x > size.y];
+fn orders(cells: &[CellRequest]) -> Vec<Vec<PosedCell>> {
+    // Whether to turn a cell: never, to lay it down, and to stand it up.
+    let turnings: [fn(UVec2) -> bool; 3] = [|_| false, |size| size.y > size.x, |size| size.x > size.y];
+    // Tallest, widest and largest first.
     let keys: [fn(UVec2) -> (u32, u32); 3] =
         [|size| (size.y, size.x), |size| (size.x, size.y), |size| (size.element_product(), size.y)];
-    let ways = &ways[..if cells.iter().any(|cell| cell.may_turn) { 3 } else { 1 }];
+    let turnings = &turnings[..if cells.iter().any(|cell| cell.may_turn) { 3 } else { 1 }];
     let order = |is_turned: fn(UVec2) -> bool, key: fn(UVec2) -> (u32, u32)| {
-        let size = |cell: &Cell| if cell.may_turn && is_turned(cell.size) { cell.size.yx() } else { cell.size };
-        let mut items: Vec<Item> = cells.iter().map(size).enumerate().map(|(cell, size)| Item { cell, size }).collect();
+        let size = |cell: &CellRequest| if cell.may_turn && is_turned(cell.size) { cell.size.yx() } else { cell.size };
+        let mut items: Vec<PosedCell> =
+            cells.iter().map(size).enumerate().map(|(cell, size)| PosedCell { cell, size }).collect();
         items.sort_by_key(|item| Reverse(key(item.size)));
         items
     };
-    ways.iter().flat_map(|way| keys.map(|key| order(*way, key))).collect()
+    turnings.iter().flat_map(|turning| keys.map(|key| order(*turning, key))).collect()
 }
 
 /// The smallest page that holds all that is left, or else the fullest of the largest size.
-fn next_page(orders: &[Vec<Item>], rule: PageRule, progress: &Progress) -> Result<Filled> {
+fn next_page(orders: &[Vec<PosedCell>], rule: PageRule, progress: &Progress) -> Result<FilledPage> {
     let left = &orders[0];
     let total: u64 = left.iter().map(|item| area(item.size)).sum();
     let needed = left.iter().fold(UVec2::ONE, |most, item| most.max(item.size)).map(|side| rule.side_for(side));
     let largest = needed.max(UVec2::splat(rule.usable_side()));
-    let trials = |bins: &[UVec2]| -> Result<Vec<Filled>> {
+    let trials = |bins: &[UVec2]| -> Result<Vec<FilledPage>> {
         let pairs: Vec<_> = bins.iter().flat_map(|bin| orders.iter().map(move |order| (*bin, order))).collect();
-        pairs.par_iter().map(|(bin, order)| progress.advance(0).map(|()| fill(*bin, order, rule))).collect()
+        let trial = |&(bin, order): &(UVec2, &Vec<PosedCell>)| {
+            progress.advance(0)?;
+            Ok(fill(bin, order, rule))
+        };
+        pairs.par_iter().map(trial).collect()
     };
     if total <= area(largest) {
         // Any height may be used, so only the width is searched.
         let ideal = total.isqrt() as u32;
-        let [narrowest, widest] =
-            if rule.is_power_of_two { [ideal / 2, ideal * 2] } else { [ideal * 3 / 4, ideal * 4 / 3] };
+        let narrowest = if rule.is_power_of_two { ideal / 2 } else { ideal * 3 / 4 };
+        let widest = if rule.is_power_of_two { ideal * 2 } else { ideal * 4 / 3 };
         let count = (PLACEMENTS_TRIED / (left.len() * orders.len())).clamp(3, 64) as u32;
         let width = |trial: u32| rule.side_for(narrowest + (widest - narrowest) * trial / (count - 1));
         let mut bins: Vec<UVec2> =
@@ -126,11 +142,12 @@ fn next_page(orders: &[Vec<Item>], rule: PageRule, progress: &Progress) -> Resul
             return Ok(page);
         }
     }
-    let placed_area = |page: &Filled| Reverse(page.placed.iter().map(|(item, _)| area(item.size)).sum::<u64>());
-    Ok(trials(&[largest])?.into_iter().min_by_key(placed_area).unwrap_or_else(|| fill(largest, left, rule)))
+    let placed_area = |page: &FilledPage| Reverse(page.placed.iter().map(|(item, _)| area(item.size)).sum::<u64>());
+    let fullest = trials(&[largest])?.into_iter().min_by_key(placed_area);
+    Ok(fullest.unwrap_or_else(|| fill(largest, left, rule)))
 }
 
-fn fill(bin: UVec2, order: &[Item], rule: PageRule) -> Filled {
+fn fill(bin: UVec2, order: &[PosedCell], rule: PageRule) -> FilledPage {
     let unit = rule.cells.alignment;
     let units = |size: UVec2| (size / unit).as_ivec2();
     let mut packer = MaxRectsBin::new(units(bin).x, units(bin).y);
@@ -151,5 +168,5 @@ fn fill(bin: UVec2, order: &[Item], rule: PageRule) -> Filled {
             }
         }
     }
-    Filled { size: used.map(|side| rule.side_for(side)), placed }
+    FilledPage { size: used.map(|side| rule.side_for(side)), placed }
 }

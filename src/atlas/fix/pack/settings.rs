@@ -1,4 +1,4 @@
-//! How a pack is laid out.
+//! What a pack is asked for.
 
 use std::ops::RangeInclusive;
 
@@ -6,23 +6,86 @@ use serde::{Deserialize, Serialize};
 
 use crate::atlas::fix::export::OutputSettings;
 use crate::atlas::sampling::settings::Sampling;
-use crate::atlas::sheet::{Alpha, Usage};
-use crate::atlas::{CheckSettings, Compression};
+use crate::atlas::sheet::Usage;
+use crate::atlas::{CheckSettings, Compression, ResolvedSettings};
 use crate::support::limits::IMAGE_SIDE;
 #[cfg(feature = "cli")]
 use crate::support::settings::parse::within;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// All that can be asked of a pack.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[cfg_attr(feature = "cli", command(next_help_heading = "Pack options"))]
 pub struct PackSettings {
-    /// The coarsest mip level that the engine samples, and so the last that must be clean
-    #[cfg_attr(feature = "cli", arg(long, value_name = "L", default_value_t = Self::default().max_lod, value_parser = within(CheckSettings::LODS)))]
-    pub max_lod: u32,
+    /// The use that the result must be clean in.
+    #[cfg_attr(feature = "cli", command(flatten))]
+    #[serde(flatten)]
+    pub target: PackTarget,
 
+    /// How its frames are laid out.
+    #[cfg_attr(feature = "cli", command(flatten))]
+    #[serde(flatten)]
+    pub rules: PackRules,
+
+    /// Which files it is written as.
+    #[cfg_attr(feature = "cli", command(flatten))]
+    #[serde(flatten)]
+    pub output: OutputSettings,
+}
+
+/// The settings of a check that bear on a pack. It needs no UV shrink or pinned LOD, since it cures what they hide.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub struct PackTarget {
+    /// The coarsest mip level that the engine samples, and so the last that must be clean [default: what
+    /// the metadata promises, or the last level of a DDS or KTX2 file, or 4]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "L", value_parser = within(Usage::LODS)))]
+    pub max_lod: Option<u32>,
+
+    /// Align cells to this format's blocks, check after compressing, and write the compressed mips [default: what
+    /// the metadata says, or none]
+    #[cfg_attr(feature = "cli", arg(long, value_enum, value_name = "FORMAT"))]
+    pub compress: Option<Compression>,
+
+    /// The bleed above which a frame of the result fails, from 0 to 1
+    #[cfg_attr(feature = "cli", arg(long, default_value_t = Self::default().threshold, value_parser = within(CheckSettings::THRESHOLDS)))]
+    pub threshold: f32,
+
+    /// How the engine makes and samples mips.
+    #[cfg_attr(feature = "cli", command(flatten))]
+    #[serde(flatten)]
+    pub sampling: Sampling,
+}
+
+impl Default for PackTarget {
+    fn default() -> Self {
+        CheckSettings::default().into()
+    }
+}
+
+impl From<CheckSettings> for PackTarget {
+    fn from(check: CheckSettings) -> Self {
+        // Every field is named, so that a new setting can't pass a pack by.
+        let CheckSettings { usage, threshold, sampling } = check;
+        let Usage { max_lod, compress, uv_shrink: _, pin_lod: _ } = usage;
+        Self { max_lod, compress, threshold, sampling }
+    }
+}
+
+impl From<PackTarget> for CheckSettings {
+    fn from(target: PackTarget) -> Self {
+        let PackTarget { max_lod, compress, threshold, sampling } = target;
+        Self { usage: Usage { max_lod, compress, ..Usage::default() }, threshold, sampling }
+    }
+}
+
+/// How a pack lays its frames out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub struct PackRules {
     /// How much room each frame gets
     #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
-    pub layout: Layout,
+    pub layout: CellLayout,
 
     /// Take the least area: pages of any size, and cells that align for blocks only with --compress
     #[cfg_attr(feature = "cli", arg(long))]
@@ -50,10 +113,6 @@ pub struct PackSettings {
     #[cfg_attr(feature = "cli", arg(long))]
     pub array: bool,
 
-    /// Align cells to this format's blocks, check after compressing, and write the compressed mips
-    #[cfg_attr(feature = "cli", arg(long, value_enum, value_name = "FORMAT", default_value_t))]
-    pub compress: Compression,
-
     /// Extrude this frame's edge, even if it isn't opaque
     #[cfg_attr(feature = "cli", arg(long, value_name = "FRAME"))]
     pub tile: Vec<String>,
@@ -77,63 +136,65 @@ pub struct PackSettings {
     /// For the formula: r, the filter's radius in texels
     #[cfg_attr(feature = "cli", arg(long, value_name = "R", default_value_t = Self::default().radius, value_parser = within(Self::FORMULA_TERMS)))]
     pub radius: u32,
-
-    #[cfg_attr(feature = "cli", command(flatten))]
-    #[serde(flatten)]
-    pub sampling: Sampling,
-
-    #[cfg_attr(feature = "cli", command(flatten))]
-    #[serde(flatten)]
-    pub output: OutputSettings,
 }
 
-impl PackSettings {
+impl PackRules {
+    /// The longest sides that a page can be given, in texels.
     pub const PAGE_SIDES: RangeInclusive<u32> = 4..=IMAGE_SIDE.most as u32;
+    /// What the formula's guard and radius can be.
     pub const FORMULA_TERMS: RangeInclusive<u32> = 0..=8;
-
-    /// The settings by which the pack is judged. Its pages say for themselves whether they are premultiplied.
-    pub fn check(&self) -> CheckSettings {
-        let usage = Usage { max_lod: Some(self.max_lod), compress: Some(self.compress), ..Usage::default() };
-        CheckSettings { usage, sampling: Sampling { alpha: Alpha::Auto, ..self.sampling }, ..CheckSettings::default() }
-    }
-
-    /// Whether the engine takes mips from the pack, and doesn't make its own.
-    pub fn ships_mips(&self) -> bool {
-        self.array || self.output.asked_container(self.compress).is_some()
-    }
 }
 
-impl Default for PackSettings {
+impl Default for PackRules {
     fn default() -> Self {
         Self {
-            max_lod: CheckSettings::USUAL_LOD,
-            layout: Layout::default(),
+            layout: CellLayout::default(),
             tight: false,
             trim: false,
             rotate: false,
             flip: false,
             max_size: None,
             array: false,
-            compress: Compression::default(),
             tile: Vec::new(),
             cut_out: Vec::new(),
             green_down: false,
             mark_cells: false,
             guard: 1,
             radius: 1,
-            sampling: Sampling::default(),
-            output: OutputSettings::default(),
         }
     }
 }
 
+/// How much room a pack gives each frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
-pub enum Layout {
+pub enum CellLayout {
     /// Cells aligned to the coarsest level: the least room that keeps frames apart
     #[default]
     Minimal,
     /// The published recipe: a padding of S(g + r) on every side, where S is 2 to the max LOD
     Formula,
+}
+
+/// A pack's settings, once they are resolved.
+#[derive(Clone, Copy)]
+pub struct PackPlan<'a> {
+    pub max_lod: u32,
+    pub compress: Compression,
+    pub sampling: Sampling,
+    pub rules: &'a PackRules,
+    pub output: &'a OutputSettings,
+}
+
+impl<'a> PackPlan<'a> {
+    pub fn new(settings: &ResolvedSettings, rules: &'a PackRules, output: &'a OutputSettings) -> Self {
+        let conditions = settings.conditions;
+        Self { max_lod: settings.max_lod, compress: conditions.compress, sampling: conditions.sampling, rules, output }
+    }
+
+    /// Whether the engine takes mips from the pack, and doesn't make its own.
+    pub fn ships_mips(&self) -> bool {
+        self.rules.array || self.output.asked_container(self.compress).is_some()
+    }
 }

@@ -10,14 +10,14 @@ use image::RgbaImage;
 use rustc_hash::FxHashSet;
 
 use crate::atlas::measure::{self, FrameMeasurement, MapMeasurement, Measurement, Quantity, explain};
-use crate::atlas::sampling::extend::{Edge, Extended};
+use crate::atlas::sampling::extend::{Edge, ExtendedArt};
 use crate::atlas::sampling::levels::LevelCache;
-use crate::atlas::{CheckSettings, Compression, Conditions, Map, MapImage, Sheet, TexelRect};
+use crate::atlas::{Compression, Conditions, Map, MapImage, ResolvedSettings, Sheet, TexelRect};
 use crate::support::{Progress, Result};
 use crate::texture::texels::Texels;
 
 /// A page's repaired maps.
-pub type Images = BTreeMap<Map, RgbaImage>;
+pub type RepairedMaps = BTreeMap<Map, RgbaImage>;
 
 /// Putting texels back for one frame can make its neighbour worse, and so on across the page. If that hasn't
 /// stopped after this many rounds, the page stays as it was.
@@ -37,24 +37,24 @@ struct Retreat {
 /// `source` has one page. Returns the frames for which anything was put back.
 pub fn hold_back(
     source: &Sheet,
-    images: &mut Images,
-    check: &CheckSettings,
+    images: &mut RepairedMaps,
+    settings: &ResolvedSettings,
     progress: &Progress,
 ) -> Result<Vec<usize>> {
     let page = &source.pages[0];
     if images.iter().all(|(map, image)| *image == *page.maps[map].image) {
         return Ok(Vec::new());
     }
-    let conditions = Conditions { compress: Compression::None, ..check.conditions(source) };
+    let conditions = Conditions { compress: Compression::None, ..settings.conditions };
     let guard = Guard {
         source,
         conditions,
-        max_lod: check.max_lod(source),
+        max_lod: settings.max_lod,
         is_tile_sheet: is_tile_sheet(source),
-        threshold: check.threshold,
+        threshold: settings.threshold,
         progress,
     };
-    let before = guard.measure(&Images::new())?;
+    let before = guard.measure(&RepairedMaps::new())?;
     let mut retreats = vec![Retreat::default(); source.frames.len()];
     for _ in 0..MOST_ROUNDS {
         let after = guard.measure(images)?;
@@ -82,7 +82,7 @@ struct Guard<'a> {
 
 impl Guard<'_> {
     /// The source with these images, under the mips that an engine would make of it.
-    fn measure(&self, images: &Images) -> Result<Measurement> {
+    fn measure(&self, images: &RepairedMaps) -> Result<Measurement> {
         let mut sheet = self.source.clone();
         for (map, texture) in &mut sheet.pages[0].maps {
             let image = images.get(map).map_or(Arc::clone(&texture.image), |image| Arc::new(image.clone()));
@@ -94,7 +94,7 @@ impl Guard<'_> {
 
     fn is_tile(&self, frame: usize) -> bool {
         let rect = self.source.frames[frame].rect;
-        !rect.is_empty() && Edge::of(&self.source.pages[0].colour().image, rect) == Edge::Tile
+        !rect.is_empty() && Edge::detect(&self.source.pages[0].colour().image, rect) == Edge::Tile
     }
 
     fn next_retreat(
@@ -120,7 +120,7 @@ impl Guard<'_> {
             // tiles meet, any new colour is a seam.
             let is_sprite = || !self.is_tile_sheet && !self.is_tile(frame);
             let is_fair_trade = || before.lacks_dilation(*lod, self.threshold) && is_sprite();
-            let is_tinted = has_grown(before.map(Map::Colour).worst[at].y, after.tint[at], ROUNDING);
+            let is_tinted = has_grown(before.map(Map::Colour).worst[at].bleed(), after.tint[at], ROUNDING);
             // Any two dilations differ a little, so a halo has to grow by as much as can be seen.
             has_grown(before.halo[at], after.halo[at], self.threshold) || (is_tinted && !is_fair_trade())
         };
@@ -140,17 +140,24 @@ impl Guard<'_> {
         next
     }
 
-    fn put_back(&self, images: &mut Images, retreats: &[Retreat]) {
+    fn put_back(&self, images: &mut RepairedMaps, retreats: &[Retreat]) {
         let mut seen = FxHashSet::default();
-        let mut frames: Vec<(usize, &Retreat)> = retreats.iter().enumerate().collect();
-        frames.retain(|(frame, _)| seen.insert(self.source.frames[*frame].rect));
+        // One frame for each rect.
+        let mut frames: Vec<(usize, &Retreat)> = Vec::new();
+        for (frame, retreat) in retreats.iter().enumerate() {
+            if seen.insert(self.source.frames[frame].rect) {
+                frames.push((frame, retreat));
+            }
+        }
         for (&map, image) in images {
             let old = &*self.source.pages[0].maps[&map].image;
             for &(frame, retreat) in &frames {
                 if let Some(lod) = retreat.visible_texels {
                     self.put_back_visible(frame, lod, map, image);
                 }
-                if let Some(lod) = retreat.hidden_colours.filter(|_| map == Map::Colour) {
+                if map == Map::Colour
+                    && let Some(lod) = retreat.hidden_colours
+                {
                     self.put_back_hidden(frame, lod, image);
                 }
             }
@@ -178,7 +185,7 @@ impl Guard<'_> {
             let old = old_image.at(at);
             let new = image.at(at);
             let edge = old_image.at(at.clamp(rect.min, rect.max - 1));
-            if bleed.of(new, edge) > bleed.of(old, edge) || (can_fade && new[3] < old[3]) {
+            if bleed.at_texel(new, edge) > bleed.at_texel(old, edge) || (can_fade && new[3] < old[3]) {
                 // Hidden again, the new colour still does its own frame good.
                 let kept = if can_hide && old[3] == 0 { [new[0], new[1], new[2], 0] } else { old };
                 image.put_pixel(at.x, at.y, kept.into());
@@ -189,7 +196,7 @@ impl Guard<'_> {
     fn put_back_hidden(&self, frame: usize, lod: u32, image: &mut RgbaImage) {
         let old_image = &*self.source.pages[0].colour().image;
         let rect = self.source.frames[frame].rect;
-        let art = Extended::cut_from(old_image, rect, Map::Colour, false);
+        let art = ExtendedArt::cut_from(old_image, rect, Map::Colour, false);
         for at in rect.ring_in(self.reach(frame, lod)) {
             let new = image.at(at);
             if new[3] == 0 && new[..3] != art.nearest(at)[..3] {

@@ -7,38 +7,38 @@ use serde::{Deserialize, Serialize};
 
 use self::page::PageRepair;
 use super::export::{self, OutputSettings};
-use crate::atlas::sheet::{Format, Usage, alpha, note_about_frames};
-use crate::atlas::{CheckSettings, Compression, Frame, Sheet, formats};
+use crate::atlas::sheet::{Format, alpha, note_about_frames};
+use crate::atlas::{CheckSettings, Compression, Frame, ResolvedSettings, Sheet, formats};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result};
 
+/// All that can be asked of a repair.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct RepairSettings {
+    /// The use that the result should be clean in.
     #[cfg_attr(feature = "cli", command(flatten))]
     #[serde(flatten)]
     pub check: CheckSettings,
+    /// Which files it is written as.
     #[cfg_attr(feature = "cli", command(flatten))]
     #[serde(flatten)]
     pub output: OutputSettings,
 }
 
-impl RepairSettings {
-    /// The settings by which the repaired sheet is judged: those by which its source was.
-    pub fn check_of(&self, source: &Sheet) -> CheckSettings {
-        CheckSettings { usage: Usage { max_lod: Some(self.check.max_lod(source)), ..self.check.usage }, ..self.check }
-    }
-}
-
 /// Dilates under transparent texels, extends edges into the gutter that no frame's rect has, and for a
 /// DDS or KTX2 file filters the mips frame by frame. No frame comes out looking worse at any LOD that is checked.
-pub fn repair(source: &Sheet, settings: &RepairSettings, progress: &Progress) -> Result<Sheet> {
+pub fn repair(
+    source: &Sheet,
+    settings: &ResolvedSettings,
+    output: &OutputSettings,
+    progress: &Progress,
+) -> Result<Sheet> {
     if source.format == Format::Loose {
         return Err(invalid!("loose images have no gutter to repair; pack them"));
     }
     source.ensure_wholly_read()?;
-    let check = settings.check_of(source);
-    let conditions = check.conditions(source);
+    let conditions = settings.conditions;
     let mut sheet = alpha::settled(source, conditions.sampling.alpha);
     sheet.usage.uv_shrink = Some(conditions.uv_shrink).filter(|texels| *texels > 0);
     sheet.usage.compress = Some(conditions.compress).filter(|format| *format != Compression::None);
@@ -49,7 +49,7 @@ pub fn repair(source: &Sheet, settings: &RepairSettings, progress: &Progress) ->
     }
     let mut held_back = Vec::new();
     for (index, part) in sheet.split_by_page().iter().enumerate() {
-        let repaired = PageRepair { source: &part.sheet, check, output: &settings.output, progress }.run()?;
+        let repaired = PageRepair { source: &part.sheet, settings, output, progress }.run()?;
         sheet.pages[index] = repaired.page;
         held_back.extend(repaired.held_back.into_iter().map(|frame| part.frames[frame]));
     }
@@ -58,14 +58,14 @@ pub fn repair(source: &Sheet, settings: &RepairSettings, progress: &Progress) ->
     let problem = format!(
         "Left partly as it was, since more would look worse at some LOD up to {}. A repack makes room, and a lower \
          --max-lod needs less",
-        check.max_lod(source)
+        settings.max_lod
     );
     sheet.notes.extend(note_about_frames(&problem, held_back.iter().filter_map(|frame| source.frames.get(*frame))));
     if source.is_guess {
         sheet.notes.push("The frames are a guess, so only the colour under alpha 0 is changed.".to_owned());
     }
     sheet.notes.extend(export::decompression_note(&sheet, source, conditions.compress));
-    export::convert(&mut sheet, settings.output.format_for(source))?;
-    export::name_files(&mut sheet, source, &settings.output)?;
+    export::convert(&mut sheet, output.format_for(source))?;
+    export::name_files(&mut sheet, source, output)?;
     Ok(sheet)
 }

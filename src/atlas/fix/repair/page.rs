@@ -6,12 +6,12 @@ use std::sync::Arc;
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use super::guard::{self, Images};
+use super::guard::{self, RepairedMaps};
 use crate::atlas::fix::export::OutputSettings;
-use crate::atlas::sampling::extend::{self, Edge, Extended};
+use crate::atlas::sampling::extend::{self, Edge, ExtendedArt};
 use crate::atlas::sampling::gutters::{self, Claim};
-use crate::atlas::sampling::isolated;
-use crate::atlas::{CheckSettings, Map, MapImage, Page, Sheet, TexelRect};
+use crate::atlas::sampling::isolated::{self, IsolatedFrame};
+use crate::atlas::{Map, MapImage, Page, ResolvedSettings, Sheet, TexelRect};
 use crate::support::{Progress, Result};
 use crate::texture::deep::{self, DeepImage};
 use crate::texture::texels::Texels;
@@ -19,64 +19,67 @@ use crate::texture::texels::Texels;
 pub struct PageRepair<'a> {
     /// Of one page.
     pub source: &'a Sheet,
-    pub check: CheckSettings,
+    pub settings: &'a ResolvedSettings,
     pub output: &'a OutputSettings,
     pub progress: &'a Progress,
 }
 
-pub struct Repaired {
+pub struct RepairedPage {
     pub page: Page,
     /// The frames for whose sake some texels stay as they were.
     pub held_back: Vec<usize>,
 }
 
 impl PageRepair<'_> {
-    pub fn run(&self) -> Result<Repaired> {
+    pub fn run(&self) -> Result<RepairedPage> {
         let old = &self.source.pages[0];
         let mut claims: BTreeMap<Map, Vec<Claim>> = BTreeMap::new();
-        let mut images = Images::new();
+        let mut images = RepairedMaps::new();
         let blended = self.source.frames.iter().filter(|frame| frame.shows_hidden_colour);
         let blended: Vec<TexelRect> = blended.map(|frame| frame.rect).collect();
         let shows_hidden_colour =
             |rect: TexelRect| old.premultiplied || blended.iter().any(|other| other.overlaps(rect));
         for (&map, texture) in old.maps.iter().filter(|(map, texture)| self.may_change(**map, texture)) {
             let own_claims =
-                self.claims(|rect| Extended::cut_from(&texture.image, rect, map, shows_hidden_colour(rect)))?;
+                self.claims(|rect| ExtendedArt::cut_from(&texture.image, rect, map, shows_hidden_colour(rect)))?;
             images.insert(map, self.painted(&texture.image, map, &own_claims));
             claims.insert(map, own_claims);
         }
-        let held_back = guard::hold_back(self.source, &mut images, &self.check, self.progress)?;
+        let held_back = guard::hold_back(self.source, &mut images, self.settings, self.progress)?;
 
         let mut page = old.clone();
         for (&map, texture) in &mut page.maps {
             // Exact values can differ where their 8-bit copies don't.
             let may_differ_unseen = !texture.deep.is_empty() && !self.source.is_guess;
-            if let Some(image) = images.remove(&map).filter(|image| may_differ_unseen || *image != *texture.image) {
+            if let Some(image) = images.remove(&map)
+                && (may_differ_unseen || image != *texture.image)
+            {
                 self.replace_image(texture, image)?;
             }
             // Filtering guessed frames apart could cut real ones up.
-            let claims = claims.get(&map).filter(|_| !self.source.is_guess);
+            let claims = if self.source.is_guess { None } else { claims.get(&map) };
             self.remake_mips(texture, map, claims.map_or(&[], Vec::as_slice))?;
         }
-        Ok(Repaired { page, held_back })
+        Ok(RepairedPage { page, held_back })
     }
 
     /// A map of another size is measured on a resampled copy, which mustn't replace it.
     fn may_change(&self, map: Map, texture: &MapImage) -> bool {
-        match self.source.is_guess {
-            true => map == Map::Colour && !self.source.pages[0].premultiplied,
-            false => texture.resampled_from.is_none(),
+        if self.source.is_guess {
+            map == Map::Colour && !self.source.pages[0].premultiplied
+        } else {
+            texture.resampled_from.is_none()
         }
     }
 
-    fn claims(&self, cut: impl Fn(TexelRect) -> Extended + Sync) -> Result<Vec<Claim>> {
+    fn claims(&self, cut: impl Fn(TexelRect) -> ExtendedArt + Sync) -> Result<Vec<Claim>> {
         let rects = self.source.rects_on(0);
         let size = self.source.pages[0].size();
-        let max_lod = self.check.max_lod(self.source);
+        let max_lod = self.settings.max_lod;
         self.progress.begin("Extending edges", rects.len())?;
         let claim = |rect: &TexelRect| {
             self.progress.advance(1)?;
-            Ok(Claim::new(cut(*rect), size, max_lod, |lod| self.check.sampling.spread(lod)))
+            Ok(Claim::new(cut(*rect), size, max_lod, |lod| self.settings.conditions.sampling.spread(lod)))
         };
         rects.par_iter().map(claim).collect()
     }
@@ -112,7 +115,7 @@ impl PageRepair<'_> {
         let mut origins = RgbaImage::from_fn(width, repaired.height(), |x, y| (y * width + x).to_le_bytes().into());
         if !self.source.is_guess {
             let claims =
-                self.claims(|rect| Extended::new(origins.cropped(rect), rect, Map::Height, Edge::Tile, false))?;
+                self.claims(|rect| ExtendedArt::new(origins.cropped(rect), rect, Map::Height, Edge::Tile, false))?;
             gutters::paint_page(&claims, &mut origins, extend::replace);
         }
         Ok(deep::deepened(repaired, |at, texel| {
@@ -123,15 +126,15 @@ impl PageRepair<'_> {
 
     /// A DDS or KTX2 file keeps its number of levels, unless mips are asked for.
     fn remake_mips(&self, texture: &mut MapImage, map: Map, claims: &[Claim]) -> Result<()> {
-        let conditions = self.check.conditions(self.source);
+        let conditions = self.settings.conditions;
         let is_asked = self.output.asked_container(conditions.compress).is_some();
         let own_levels = texture.stored.as_ref().map(|_| texture.level_count());
         if !is_asked && (own_levels.is_none() || claims.is_empty()) {
             return Ok(());
         }
-        let frames: Vec<_> = claims.iter().map(|claim| (&claim.art, None)).collect();
+        let frames: Vec<_> = claims.iter().map(|claim| IsolatedFrame { art: &claim.art, cell: None }).collect();
         let recipe = conditions.sampling.recipe(map).suited_to(map.meaning(), self.source.pages[0].premultiplied);
-        isolated::give_mips(texture, &frames, recipe, self.check.max_lod(self.source), self.progress)?;
+        isolated::give_mips(texture, &frames, recipe, self.settings.max_lod, self.progress)?;
         if let Some(own_levels) = own_levels {
             texture.read_from = None;
             let loader_makes_mips = own_levels == 1 && texture.encoding.has_mips();

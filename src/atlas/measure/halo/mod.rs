@@ -10,13 +10,14 @@ mod samples;
 use std::cell::Cell;
 
 use fearless_simd::{Level, Simd, dispatch};
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 use image::RgbaImage;
 use rayon::prelude::*;
 
 use self::levels::{Base, Mip};
+use self::samples::Halo;
 use super::{FrameMeasurement, PageJob};
-use crate::atlas::sampling::extend::Extended;
+use crate::atlas::sampling::extend::ExtendedArt;
 use crate::atlas::sampling::footprint::Footprint;
 use crate::atlas::sampling::gutters::Claim;
 use crate::atlas::{Map, TexelRect};
@@ -27,9 +28,6 @@ use crate::texture::texels::Texels;
 /// Its first mip stays in cache, and the texels shared with the next tiles are few.
 const TILE_SIDE: u32 = 256;
 
-/// The halo in x, and in y what dilation leaves of it.
-type Halo = Vec2;
-
 pub fn measure(job: &PageJob<'_>, frames: &mut [FrameMeasurement]) -> Result<()> {
     let texture = job.sheet.pages[job.page].colour();
     if texture.image.texels().iter().all(|texel| texel[3] == u8::MAX) {
@@ -37,23 +35,27 @@ pub fn measure(job: &PageJob<'_>, frames: &mut [FrameMeasurement]) -> Result<()>
     }
     let image = &*job.as_filtered(&texture.image, Map::Colour);
     let made_lods = if texture.stored.is_some() { 0 } else { job.last_lod };
-    let mut halos = Pass { job, image, first_lod: 0, mips: made_lods, dilates: true }.measure()?;
+    let mut halos = HaloImage { job, image, first_lod: 0, mips: made_lods, dilates: true }.measure()?;
     if let Some(stored) = &texture.stored {
         // What a file's mips were filtered from is gone, so each counts as an image of its own.
         for lod in (1..=job.last_lod).map(|lod| lod.min(stored.mips.len() as u32)) {
             let level = lod.checked_sub(1).map(|mip| job.as_filtered(&stored.mips[mip as usize], Map::Colour));
-            let pass = Pass { job, image: level.as_deref().unwrap_or(image), first_lod: lod, mips: 0, dilates: false };
-            halos.iter_mut().zip(pass.measure()?).for_each(|(halos, own)| halos.extend(own));
+            let image = level.as_deref().unwrap_or(image);
+            let in_level = HaloImage { job, image, first_lod: lod, mips: 0, dilates: false }.measure()?;
+            for (halos, in_level) in halos.iter_mut().zip(in_level) {
+                halos.extend(in_level);
+            }
         }
     }
     for (frame, halos) in frames.iter_mut().zip(halos) {
-        (frame.halo, frame.dilated_halo) = halos.iter().map(|halo| (halo.x, halo.y)).unzip();
+        frame.halo = halos.iter().map(|halo| halo.as_it_is).collect();
+        frame.dilated_halo = halos.iter().map(|halo| halo.dilated).collect();
     }
     Ok(())
 }
 
 /// The measuring of an image that is level `first_lod`, and of this many mips made from it.
-struct Pass<'a> {
+struct HaloImage<'a> {
     job: &'a PageJob<'a>,
     image: &'a RgbaImage,
     first_lod: u32,
@@ -63,17 +65,17 @@ struct Pass<'a> {
 
 /// Kept from tile to tile: buffers this large go back to the kernel when freed, and fault in again.
 #[derive(Default)]
-struct Scratch {
+struct TileBuffers {
     base: Base,
     /// The odd levels and the even ones.
     mips: [Mip; 2],
 }
 
 thread_local! {
-    static SCRATCH: Cell<Scratch> = Cell::default();
+    static BUFFERS: Cell<TileBuffers> = Cell::default();
 }
 
-impl Pass<'_> {
+impl HaloImage<'_> {
     /// Per rect, and then per level.
     fn measure(&self) -> Result<Vec<Vec<Halo>>> {
         let rects = self.job.rects;
@@ -84,7 +86,8 @@ impl Pass<'_> {
         self.job.progress.begin("Measuring halo", tiles.len())?;
 
         let mut worst = vec![vec![Halo::ZERO; self.mips as usize + 1]; rects.len()];
-        let (mut claims, mut claimed): (Vec<Claim>, _) = (Vec::new(), 0);
+        let mut claims: Vec<Claim> = Vec::new();
+        let mut claimed = 0;
         // A few rows of tiles at a time, so that only the frames near them are held dilated.
         for tiles in tiles.chunks((4 * rayon::current_num_threads()).next_multiple_of(grid.max.x as usize)) {
             let band = self.window(tiles[0].union(tiles[tiles.len() - 1]));
@@ -97,14 +100,19 @@ impl Pass<'_> {
             let near: Vec<usize> = (0..rects.len()).filter(|frame| self.reach(rects[*frame]).overlaps(band)).collect();
             let measure_tile = |tile: &TexelRect| {
                 let frames: Vec<_> = near.iter().copied().filter(|at| self.reach(rects[*at]).overlaps(*tile)).collect();
-                let mut scratch = SCRATCH.take();
-                let halos = dispatch!(Level::new(), simd => self.of_tile(simd, *tile, &frames, &claims, &mut scratch));
-                SCRATCH.set(scratch);
-                self.job.progress.advance(1).map(|()| (frames, halos))
+                let mut buffers = BUFFERS.take();
+                let halos =
+                    dispatch!(Level::new(), simd => self.measure_tile(simd, *tile, &frames, &claims, &mut buffers));
+                BUFFERS.set(buffers);
+                self.job.progress.advance(1)?;
+                Ok((frames, halos))
             };
-            for (frames, levels) in tiles.par_iter().with_max_len(1).map(measure_tile).collect::<Result<Vec<_>>>()? {
+            let measured: Vec<_> = tiles.par_iter().with_max_len(1).map(measure_tile).collect::<Result<_>>()?;
+            for (frames, levels) in measured {
                 for (mip, halos) in levels.into_iter().enumerate() {
-                    frames.iter().zip(halos).for_each(|(at, halo)| worst[*at][mip] = worst[*at][mip].max(halo));
+                    for (&frame, halo) in frames.iter().zip(halos) {
+                        worst[frame][mip] = worst[frame][mip].max(halo);
+                    }
                 }
             }
         }
@@ -130,18 +138,18 @@ impl Pass<'_> {
     }
 
     fn claim(&self, rect: TexelRect) -> Claim {
-        Claim::new(Extended::cut_from(self.image, rect, Map::Colour, false), self.image.size(), self.mips, |_| 0)
+        Claim::new(ExtendedArt::cut_from(self.image, rect, Map::Colour, false), self.image.size(), self.mips, |_| 0)
     }
 
     /// Per level, and then per frame.
     #[inline(always)]
-    fn of_tile<S: Simd>(
+    fn measure_tile<S: Simd>(
         &self,
         simd: S,
         tile: TexelRect,
         frames: &[usize],
         claims: &[Claim],
-        Scratch { base, mips: [odd, even] }: &mut Scratch,
+        buffers: &mut TileBuffers,
     ) -> Vec<Vec<Halo>> {
         if frames.is_empty() {
             return Vec::new();
@@ -153,8 +161,9 @@ impl Pass<'_> {
         let spans = |mip: u32| -> Vec<_> {
             let footprint = |at: &usize| Footprint::under(&conditions, self.job.rects[*at], page, self.first_lod + mip);
             let own = TexelRect { min: tile.min >> mip, max: tile.max >> mip };
-            frames.iter().map(|at| samples::Spans::of(&footprint(at), own, window.min >> mip)).collect()
+            frames.iter().map(|at| samples::Spans::across_and_down(&footprint(at), own, window.min >> mip)).collect()
         };
+        let TileBuffers { base, mips: [odd, even] } = buffers;
         base.load(self.image, window, claims);
         let mut halos = vec![samples::worst(simd, base, &spans(0))];
         let mut fine = even;
@@ -166,7 +175,7 @@ impl Pass<'_> {
                 coarse.halve(simd, fine, &weights)
             }
             halos.push(samples::worst(simd, coarse, &spans(mip)));
-            (fine, coarse) = (coarse, fine);
+            std::mem::swap(&mut fine, &mut coarse);
         }
         halos
     }

@@ -5,13 +5,36 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use glam::UVec2;
 
-use super::Halo;
 use super::levels::{Planes, WIDEST};
 use crate::atlas::TexelRect;
 use crate::atlas::sampling::footprint::Footprint;
 
 /// What is left under this is rounding.
 const LEAST_HALO: f32 = 1e-5;
+
+/// The worst halo among some samples.
+#[derive(Clone, Copy)]
+pub struct Halo {
+    pub as_it_is: f32,
+    /// What dilation leaves of it.
+    pub dilated: f32,
+}
+
+impl Halo {
+    pub const ZERO: Self = Self { as_it_is: 0.0, dilated: 0.0 };
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self { as_it_is: self.as_it_is.max(other.as_it_is), dilated: self.dilated.max(other.dilated) }
+    }
+}
+
+/// From the scale of a byte times a byte to that of 0 to 1.
+#[inline(always)]
+fn as_share(halo: f32) -> f32 {
+    let share = halo / (255.0 * 255.0);
+    if share > LEAST_HALO { share } else { 0.0 }
+}
 
 /// A frame's samples along one axis, counted from the corner of the tile's window.
 pub struct Spans {
@@ -24,8 +47,8 @@ pub struct Spans {
 }
 
 impl Spans {
-    /// Across and down. `tile` and `corner` are in the level's texels.
-    pub fn of(footprint: &Footprint, tile: TexelRect, corner: UVec2) -> [Self; 2] {
+    /// `tile` and `corner` are in the level's texels.
+    pub fn across_and_down(footprint: &Footprint, tile: TexelRect, corner: UVec2) -> [Self; 2] {
         let first = footprint.first_sample;
         let last = footprint.last_sample;
         let own = TexelRect { min: first.as_uvec2(), max: last.as_uvec2() + 1 }.within(tile);
@@ -52,15 +75,17 @@ pub fn worst<S: Simd>(simd: S, level: &impl Planes, frames: &[[Spans; 2]]) -> Ve
     let mut halos = Vec::with_capacity(frames.len());
     for [columns, rows] in frames {
         let mut halo = Halo::ZERO;
-        for x in columns.texels.clone().step_by(S::f32s::LEN).filter(|_| !rows.texels.is_empty()) {
-            halo = halo.max(in_columns(simd, level, x, columns, rows) / (255.0 * 255.0));
+        if !rows.texels.is_empty() {
+            for x in columns.texels.clone().step_by(S::f32s::LEN) {
+                halo = halo.max(in_columns(simd, level, x, columns, rows));
+            }
         }
-        halos.push(Halo::select(halo.cmpgt(Halo::splat(LEAST_HALO)), halo, Halo::ZERO));
+        halos.push(Halo { as_it_is: as_share(halo.as_it_is), dilated: as_share(halo.dilated) });
     }
     halos
 }
 
-/// In the vector of columns that starts at `x`.
+/// In the vector of columns that starts at `x`, up to 255².
 #[inline(always)]
 fn in_columns<S: Simd>(simd: S, level: &impl Planes, x: usize, columns: &Spans, rows: &Spans) -> Halo {
     let lanes = S::f32s::LEN;
@@ -77,7 +102,7 @@ fn in_columns<S: Simd>(simd: S, level: &impl Planes, x: usize, columns: &Spans, 
         *across = S::f32s::from_slice(simd, &fractions[..lanes]);
     }
 
-    let mut worst = [zero; 2];
+    let mut worst = HaloByColumn::<S> { as_it_is: zero, dilated: zero };
     for top in rows.texels.clone() {
         let bottom = (top + 1).min(level.size().y as usize - 1);
         let alphas = [
@@ -95,18 +120,10 @@ fn in_columns<S: Simd>(simd: S, level: &impl Planes, x: usize, columns: &Spans, 
         }
         let down = rows.fractions(top);
         for channel in 0..3 {
-            let [top_left, top_right, bottom_left, bottom_right] = [
-                level.channel(simd, x, top, channel),
-                level.channel(simd, x + 1, top, channel),
-                level.channel(simd, x, bottom, channel),
-                level.channel(simd, x + 1, bottom, channel),
-            ];
-            let [top_left, top_right, bottom_left, bottom_right] = [
-                Taps::<S>(top_left, alphas[0]),
-                Taps(top_right, alphas[1]),
-                Taps(bottom_left, alphas[2]),
-                Taps(bottom_right, alphas[3]),
-            ];
+            let top_left = ChannelSample::<S> { channel: level.channel(simd, x, top, channel), alpha: alphas[0] };
+            let top_right = ChannelSample::<S> { channel: level.channel(simd, x + 1, top, channel), alpha: alphas[1] };
+            let bottom_left = ChannelSample::<S> { channel: level.channel(simd, x, bottom, channel), alpha: alphas[2] };
+            let bottom_right = ChannelSample { channel: level.channel(simd, x + 1, bottom, channel), alpha: alphas[3] };
             for down in &down[..2 + usize::from(down[1] != down[2])] {
                 let down = S::f32s::splat(simd, *down);
                 let left = top_left.mix(bottom_left, down);
@@ -119,30 +136,43 @@ fn in_columns<S: Simd>(simd: S, level: &impl Planes, x: usize, columns: &Spans, 
             }
         }
     }
-    Halo::new(is_sampled.select(worst[0], zero).reduce_max(), is_sampled.select(worst[1], zero).reduce_max())
+    Halo {
+        as_it_is: is_sampled.select(worst.as_it_is, zero).reduce_max(),
+        dilated: is_sampled.select(worst.dilated, zero).reduce_max(),
+    }
 }
 
-/// What [`Planes::channel`] gives, with alpha.
-#[derive(Clone, Copy)]
-struct Taps<S: Simd>([S::f32s; 3], S::f32s);
+/// A [`Halo`] for each column of a vector.
+struct HaloByColumn<S: Simd> {
+    as_it_is: S::f32s,
+    dilated: S::f32s,
+}
 
-impl<S: Simd> Taps<S> {
+/// One channel of a texel, or of a blend of texels, for each column of a vector.
+#[derive(Clone, Copy)]
+struct ChannelSample<S: Simd> {
+    /// As [`Planes::channel`] gives it.
+    channel: [S::f32s; 3],
+    alpha: S::f32s,
+}
+
+impl<S: Simd> ChannelSample<S> {
     #[inline(always)]
     fn mix(self, other: Self, share: S::f32s) -> Self {
-        let Self(a, alpha) = self;
-        let Self(b, other_alpha) = other;
+        let from = self.channel;
+        let to = other.channel;
         let channel = [
-            (b[0] - a[0]).mul_add(share, a[0]),
-            (b[1] - a[1]).mul_add(share, a[1]),
-            (b[2] - a[2]).mul_add(share, a[2]),
+            (to[0] - from[0]).mul_add(share, from[0]),
+            (to[1] - from[1]).mul_add(share, from[1]),
+            (to[2] - from[2]).mul_add(share, from[2]),
         ];
-        Self(channel, (other_alpha - alpha).mul_add(share, alpha))
+        Self { channel, alpha: (other.alpha - self.alpha).mul_add(share, self.alpha) }
     }
 
     #[inline(always)]
-    fn raise(self, worst: &mut [S::f32s; 2]) {
-        let Self([straight, premultiplied, dilated], alpha) = self;
-        worst[0] = worst[0].max(straight.mul_sub(alpha, premultiplied).abs());
-        worst[1] = worst[1].max(dilated.mul_sub(alpha, premultiplied).abs());
+    fn raise(self, worst: &mut HaloByColumn<S>) {
+        let [straight, premultiplied, dilated] = self.channel;
+        worst.as_it_is = worst.as_it_is.max(straight.mul_sub(self.alpha, premultiplied).abs());
+        worst.dilated = worst.dilated.max(dilated.mul_sub(self.alpha, premultiplied).abs());
     }
 }

@@ -3,7 +3,7 @@
 use glam::UVec2;
 use image::RgbaImage;
 
-use super::{Case, Finding, Remedy, Tally, frames_that};
+use super::{Case, Diagnosis, FaultTally, Finding, FindingKind, Remedy, frames_that};
 use crate::atlas::TexelRect;
 use crate::support::text;
 use crate::texture::mips::Recipe;
@@ -11,33 +11,37 @@ use crate::texture::texels::{self, Texel, Texels};
 
 impl Case<'_> {
     /// The frames of which more than the threshold is lost, by a measure of their colour maps.
-    fn losses(&self, lod: u32, lost: impl Fn(&RgbaImage, TexelRect) -> f32) -> Option<Tally> {
+    fn losses(&self, lod: u32, lost: impl Fn(&RgbaImage, TexelRect) -> f32) -> Option<FaultTally> {
         self.over_threshold(|place| {
             let frame = &self.sheet.frames[place.frame];
-            let is_measured = place.lod == lod.min(self.max_lod) && !frame.rect.is_empty();
+            let is_measured = place.lod == lod.min(self.settings.max_lod) && !frame.rect.is_empty();
             if is_measured { lost(&self.sheet.pages[frame.page].colour().image, frame.rect) } else { 0.0 }
         })
     }
 
     pub(super) fn uv_shrink(&self) -> Option<Finding> {
-        let conditions = Some(self.measurement.conditions).filter(|conditions| conditions.uv_shrink > 0)?;
+        let conditions = self.measurement.conditions;
+        if conditions.uv_shrink == 0 {
+            return None;
+        }
         let tally = self.losses(0, |image, rect| {
             let alpha = |rect: TexelRect| rect.texels().map(|texel| u64::from(image.at(texel)[3])).sum::<u64>() as f32;
             (alpha(rect) - alpha(conditions.sampled(rect))) / alpha(rect).max(1.0)
         })?;
-        let symptom = format!("{} up to {} of the art", frames_that(tally.frames, "lose"), text::percent(tally.size));
-        let words = [
-            format!(
-                "A UV shrink of {} hides bleeding by cropping each frame.",
-                text::counted(conditions.uv_shrink as usize, "texel")
-            ),
-            "Repack with gutters, and let the UVs address the whole rect.".to_owned(),
-        ];
-        Some(tally.finding("uv_shrink", false, symptom, words, Remedy::Repack))
+        let symptom =
+            format!("{} up to {} of the art", frames_that(tally.frames, "lose"), text::percent(tally.worst.size));
+        let shrink = text::counted(conditions.uv_shrink as usize, "texel");
+        let diagnosis = Diagnosis {
+            kind: FindingKind::UvShrink,
+            cause: format!("A UV shrink of {shrink} hides bleeding by cropping each frame."),
+            remedy: "Repack with gutters, and let the UVs address the whole rect.".to_owned(),
+            change: Remedy::Repack,
+        };
+        Some(diagnosis.into_note(symptom, tally.worst))
     }
 
     pub(super) fn pinned_lod(&self) -> Option<Finding> {
-        let lod = self.settings.pin_lod(self.sheet).filter(|lod| *lod > 0)?;
+        let lod = self.settings.pin_lod.filter(|lod| *lod > 0)?;
         let tally = self.losses(lod, |image, rect| {
             let art = image.cropped(rect);
             let Some(level) = Recipe::default().chain(&art, lod).pop() else { return 0.0 };
@@ -47,11 +51,13 @@ impl Case<'_> {
             errors.sum::<f32>() / rect.area() as f32
         })?;
         let symptom =
-            format!("{} by up to {} on average", frames_that(tally.frames, "blur"), text::percent(tally.size));
-        let words = [
-            format!("The LOD is pinned at {lod}, so even close up one texel stands for {0}x{0}.", 1 << lod),
-            "Repack with gutters, and limit the LOD instead of pinning it.".to_owned(),
-        ];
-        Some(tally.finding("pinned_lod", false, symptom, words, Remedy::Repack))
+            format!("{} by up to {} on average", frames_that(tally.frames, "blur"), text::percent(tally.worst.size));
+        let diagnosis = Diagnosis {
+            kind: FindingKind::PinnedLod,
+            cause: format!("The LOD is pinned at {lod}, so even close up one texel stands for {0}x{0}.", 1 << lod),
+            remedy: "Repack with gutters, and limit the LOD instead of pinning it.".to_owned(),
+            change: Remedy::Repack,
+        };
+        Some(diagnosis.into_note(symptom, tally.worst))
     }
 }

@@ -1,52 +1,71 @@
 //! Summing one fault up over all frames and LODs.
 
-use super::{Finding, Place, Remedy};
+use super::{Finding, FindingKind, Remedy};
+use crate::atlas::measure::Place;
 use crate::support::text;
+
+/// Something wrong at one place.
+#[derive(Clone, Copy)]
+pub struct Fault {
+    pub place: Place,
+    /// From 0 to 1.
+    pub size: f32,
+}
 
 /// The frames that have a fault, and where it is worst.
 #[derive(Clone, Copy)]
-pub struct Tally {
+pub struct FaultTally {
     pub frames: usize,
     pub first_lod: u32,
-    pub size: f32,
-    pub place: Place,
+    pub worst: Fault,
 }
 
-impl Tally {
-    /// Of faults that come frame by frame.
-    pub fn of(faults: impl IntoIterator<Item = (Place, f32)>) -> Option<Self> {
-        let (mut tally, mut last_frame): (Option<Self>, _) = (None, None);
-        for (place, size) in faults {
-            let tally = tally.get_or_insert(Self { frames: 0, first_lod: place.lod, size, place });
-            tally.frames += usize::from(last_frame.replace(place.frame) != Some(place.frame));
-            tally.first_lod = tally.first_lod.min(place.lod);
-            if size > tally.size {
-                tally.size = size;
-                tally.place = place;
+impl FaultTally {
+    /// `faults` come frame by frame. `None` if there are none.
+    pub fn count(faults: impl IntoIterator<Item = Fault>) -> Option<Self> {
+        let mut faults = faults.into_iter();
+        let first = faults.next()?;
+        let mut tally = Self { frames: 1, first_lod: first.place.lod, worst: first };
+        let mut last_frame = first.place.frame;
+        for fault in faults {
+            if fault.place.frame != last_frame {
+                tally.frames += 1;
+                last_frame = fault.place.frame;
+            }
+            tally.first_lod = tally.first_lod.min(fault.place.lod);
+            if fault.size > tally.worst.size {
+                tally.worst = fault;
             }
         }
-        tally
-    }
-
-    pub fn finding(
-        self,
-        kind: &'static str,
-        fails: bool,
-        symptom: String,
-        [cause, remedy]: [String; 2],
-        cure: Remedy,
-    ) -> Finding {
-        Finding { kind, fails, symptom, size: self.size, cause, remedy, place: Some(self.place), change: Some(cure) }
+        Some(tally)
     }
 
     /// Such as "3 frames bleed, first at LOD 2, by up to 40%".
     pub fn symptom(self, verb: &str, object: &str) -> String {
-        format!(
-            "{}{object}, first at LOD {}, by up to {}",
-            frames_that(self.frames, verb),
-            self.first_lod,
-            text::percent(self.size)
-        )
+        let frames = frames_that(self.frames, verb);
+        format!("{frames}{object}, first at LOD {}, by up to {}", self.first_lod, text::percent(self.worst.size))
+    }
+}
+
+/// A cause, and what to do about it.
+pub struct Diagnosis {
+    pub kind: FindingKind,
+    pub cause: String,
+    pub remedy: String,
+    pub change: Remedy,
+}
+
+impl Diagnosis {
+    /// A finding that fails the check.
+    pub fn into_fault(self, symptom: String, worst: Fault) -> Finding {
+        let Self { kind, cause, remedy, change } = self;
+        let Fault { place, size } = worst;
+        Finding { kind, fails: true, symptom, size, cause, remedy, place: Some(place), change: Some(change) }
+    }
+
+    /// A finding that is only advice.
+    pub fn into_note(self, symptom: String, worst: Fault) -> Finding {
+        Finding { fails: false, ..self.into_fault(symptom, worst) }
     }
 }
 

@@ -3,6 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use seamscope::atlas;
 use seamscope::support::Progress;
+use seamscope::support::output::FolderSettings;
 
 use crate::atlas::{FIXTURES, Scratch, fixture_text, flags, noise, report, with_fixture};
 
@@ -110,11 +111,11 @@ fn names_stay_text_in_html_xml_and_csv() {
 }
 
 /// A refusal is a right answer for a damaged file, and a panic is not.
-fn edit_if_packed(source: &atlas::Sheet) {
-    if let Ok(sheet) = atlas::fix::pack::pack(source, &flags("--max-lod 0 --trim --rotate"), &Progress::default())
-        && !sheet.originals.is_empty()
-    {
-        let _ = atlas::formats::edit::edit(&sheet, source);
+fn export_if_packed(source: &atlas::Sheet) {
+    let progress = &Progress::default();
+    if let Ok(packed) = atlas::pack(source, &flags("--max-lod 0 --trim --rotate"), progress) {
+        let scratch = Scratch::new();
+        let _ = atlas::export(&packed, None, &FolderSettings { folder: scratch.path("out"), force: false }, progress);
     }
 }
 
@@ -138,10 +139,10 @@ fn cut_and_damaged_files_are_refused_or_read_and_never_panic() {
         });
         let mut refused = 0;
         for bytes in cut.chain(damaged) {
-            match atlas::load(&scratch.write(&name, bytes).into(), &flags(""), &Progress::default()) {
+            match atlas::open(&scratch.write(&name, bytes).into(), &flags(""), &Progress::default()) {
                 Ok(sheet) => {
                     assert_eq!(report(&sheet, "--max-lod 2").frames.len(), sheet.frames.len());
-                    edit_if_packed(&sheet);
+                    export_if_packed(&sheet);
                 }
                 Err(error) => refused += usize::from(error.to_string().contains(&name)),
             }

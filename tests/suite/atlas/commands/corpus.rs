@@ -22,10 +22,12 @@ fn dds_and_ktx2_files_open_or_name_their_encoding() {
     for path in files.map(|file| file.unwrap().path()).filter(|path| !path.ends_with("LICENSE.md")) {
         let ran = run(&[&"atlas", &"check", &path, &"--json"]);
         let name = path.to_str().unwrap();
-        match () {
-            () if name.ends_with("basis.ktx2") => ran.refuses(&["Basis Universal ETC1S"]),
-            () if name.contains("uastc") => ran.refuses(&["Basis Universal UASTC"]),
-            () => assert_eq!(ran.json()["method"], "alone", "{name}"),
+        if name.ends_with("basis.ktx2") {
+            ran.refuses(&["Basis Universal ETC1S"]);
+        } else if name.contains("uastc") {
+            ran.refuses(&["Basis Universal UASTC"]);
+        } else {
+            assert_eq!(ran.json()["method"], "alone", "{name}");
         }
     }
     assert_eq!(load(corpus("atlas/gpu/ktx2/astc_ldr_6x6_arraytex_7_mipmap.ktx2")).pages.len(), 7);

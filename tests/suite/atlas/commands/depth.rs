@@ -4,8 +4,7 @@ use std::path::Path;
 
 use half::f16;
 use image::{DynamicImage, ImageBuffer, Rgba, Rgba32FImage, imageops};
-use seamscope::atlas::Sheet;
-use seamscope::atlas::sheet::encoding::Depth;
+use seamscope::atlas::{Depth, Sheet};
 
 use crate::atlas::{Scratch, case, fixture_text, load};
 

@@ -5,7 +5,7 @@ use seamscope::atlas::{Compression, Map};
 use serde_json::json;
 
 use crate::atlas::{Scratch, assert_draws_the_same, compressed, load, loose_decals, noise, report};
-use crate::common::run;
+use crate::common::run_with;
 
 #[test]
 fn the_same_input_gives_the_same_bytes_and_every_format_reads_back() {
@@ -14,22 +14,8 @@ fn the_same_input_gives_the_same_bytes_and_every_format_reads_back() {
     for format in ["json", "gdx", "xml"] {
         let pack = |folder: &str| {
             let out = scratch.path(&format!("{folder}/{format}"));
-            let more = ["--max-size=512", "--rotate", "--trim", "--json"];
-            run(&[
-                &"atlas",
-                &"pack",
-                &loose_decals(),
-                &"-o",
-                &out,
-                &"--metadata",
-                &format,
-                &more[0],
-                &more[1],
-                &more[2],
-                &more[3],
-            ])
-            .exits(0)
-            .json()
+            let flags = ["--metadata", format, "--max-size=512", "--rotate", "--trim", "--json"];
+            run_with(&[&"atlas", &"pack", &loose_decals(), &"-o", &out], &flags).exits(0).json()
         };
         let printed = pack("first");
         assert_eq!(printed, pack("second"));
@@ -91,4 +77,17 @@ fn every_shipped_level_is_the_raw_one_compressed() {
     });
     assert_eq!([raw.len(), blocks.len()], [10; 2]);
     assert!(raw.iter().zip(blocks).all(|(raw, blocks)| compressed(raw, Compression::Bc3, Map::Colour) == *blocks));
+}
+
+#[test]
+fn a_pack_keeps_to_the_max_lod_that_its_file_states_unless_a_flag_overrides_it() {
+    let scratch = Scratch::new();
+    scratch.save("page.png", &noise(32, 16, true, 1));
+    let frames = json!({"a": {"frame": {"x": 0, "y": 0, "w": 16, "h": 16}}, "b": {"frame": {"x": 16, "y": 0, "w": 16, "h": 16}}});
+    scratch.write("page.json", json!({"frames": frames, "meta": {"maxLod": 5}}).to_string());
+    for (flag, max_lod) in [("", 5), ("--max-lod 2", 2)] {
+        let printed = scratch.run(&format!("pack @page.json -o @out --json {flag}")).exits(0).json();
+        assert_eq!([&printed["max_lod"], &printed["clean_to_lod"]], [max_lod; 2]);
+        assert_eq!(load(scratch.path("out/page.json")).usage.max_lod, Some(max_lod));
+    }
 }

@@ -2,8 +2,7 @@
 
 use glam::DVec4;
 use image::RgbaImage;
-use seamscope::atlas::sheet::StoredLevels;
-use seamscope::atlas::{Compression, Map};
+use seamscope::atlas::{Compression, FindingKind, Map, StoredLevels};
 
 use crate::atlas::reference::{Plane, premultiplied, straight};
 use crate::atlas::{compressed, load, noise, rect, report, sheet_of};
@@ -18,9 +17,9 @@ fn difference(a: &RgbaImage, b: &RgbaImage) -> Plane {
 fn bleed_is_the_difference_from_the_frame_compressed_alone() {
     let page = noise(32, 32, true, 1);
     let own = rect(6, 9, 13, 12);
-    let alone = RgbaImage::from_fn(32, 32, |x, y| page[glam::uvec2(x, y).clamp(own.min, own.max - 1).into()]);
-    let [together, alone] = [&page, &alone].map(|image| compressed(image, Compression::Bc3, Map::Colour));
-    let expected = difference(&together, &alone).worst(own, (32, 32)).x;
+    let isolated = RgbaImage::from_fn(32, 32, |x, y| page[glam::uvec2(x, y).clamp(own.min, own.max - 1).into()]);
+    let [together, isolated] = [&page, &isolated].map(|image| compressed(image, Compression::Bc3, Map::Colour));
+    let expected = difference(&together, &isolated).worst(own, (32, 32)).x;
     let found = report(&sheet_of(page, &[own]), "--compress bc3").frames[0].colour.bleed[0];
     assert!(expected > 0.1 && (f64::from(found) - expected).abs() < 1e-5, "{found} is not {expected}");
 }
@@ -55,6 +54,6 @@ fn a_halo_in_a_compressed_file_is_only_a_note() {
         let stored = StoredLevels { mips: Vec::new(), block: glam::UVec2::splat(block) };
         sheet.pages[0].maps.get_mut(&Map::Colour).unwrap().stored = Some(stored);
         let finding = &report(&sheet, "").findings[0];
-        assert_eq!((finding.kind, finding.fails), ("halo", fails));
+        assert_eq!((finding.kind, finding.fails), (FindingKind::Halo, fails));
     }
 }

@@ -1,11 +1,11 @@
 //! Files that other programs wrote.
 
 use seamscope::atlas::Map;
-use seamscope::atlas::sampling::extend::Edge;
+
 use seamscope::texture::texels::Texels;
 use serde_json::{Value, json};
 
-use crate::atlas::{Scratch, assert_draws_the_same, corpus_sheets, load, packed, report};
+use crate::atlas::{Scratch, assert_draws_the_same, corpus_sheets, has_opaque_edge, load, packed, report};
 use crate::common::corpus;
 
 #[test]
@@ -34,7 +34,7 @@ fn no_tile_of_a_real_sheet_bleeds_more_after_a_repair_and_no_art_changes() {
         assert_draws_the_same(&source, &result);
         let [before, after] = [&source, &result].map(|sheet| report(sheet, ""));
         for ((frame, before), after) in source.frames.iter().zip(before.frames).zip(after.frames) {
-            let is_tile = Edge::of(&source.pages[frame.page].colour().image, frame.rect) == Edge::Tile;
+            let is_tile = has_opaque_edge(&source.pages[frame.page].colour().image, frame.rect);
             let has_grown =
                 |before: &[f32], after: &[f32]| before.iter().zip(after).any(|(old, new)| *new > old + 0.008);
             let bleeds_more = is_tile && has_grown(&before.colour.bleed, &after.colour.bleed);
@@ -50,7 +50,7 @@ fn the_maps_of_real_unity_sheets_move_with_their_frames() {
     let decals = corpus("projects/decals-unity/fasteners - DiffuseAlpha.png");
     for (path, map_count) in [(sprites, 1), (decals, 2)] {
         let source =
-            seamscope::atlas::load(&path.into(), &crate::atlas::flags("--guess islands"), &Default::default()).unwrap();
+            seamscope::atlas::open(&path.into(), &crate::atlas::flags("--guess islands"), &Default::default()).unwrap();
         let result = packed(&source, "");
         assert_eq!(result.pages[0].maps.len(), 1 + map_count);
         for (old, new) in source.frames.iter().zip(&result.frames) {

@@ -1,41 +1,30 @@
 //! Each cause has a sample that shows it and a remedy that cures it.
 
-use seamscope::atlas::fix::{pack, repair};
-use seamscope::atlas::measure::explain::{Explanation, Gutter};
-use seamscope::atlas::report::check;
-use seamscope::atlas::report::diagnose::{Place, Remedy};
-use seamscope::atlas::{self, CheckSettings, Map, ReadSettings, Sheet};
+use seamscope::atlas::{
+    self, Alpha, AtlasSettings, FindingKind, Gutter, LodPictures, Map, Place, Remedy, Report, SampleExplanation,
+    TexelOwner,
+};
 use seamscope::project::source_at;
 use seamscope::support::Progress;
 
 use crate::atlas::{flags, load, rect, red_among_green, report, sheet_of};
 
-fn kinds(report: &check::Report) -> Vec<&'static str> {
-    report.findings.iter().map(|finding| finding.kind).collect()
+/// As scripts read them.
+fn kinds(report: &Report) -> Vec<String> {
+    report.findings.iter().map(|finding| serde_json::json!(finding.kind).as_str().unwrap().to_owned()).collect()
 }
 
-fn remedied(path: &str, sheet: &Sheet, remedy: Remedy) -> check::Report {
+/// The report on an atlas once a remedy has been applied.
+fn remedied(path: &str, remedy: Remedy) -> Report {
     let progress = &Progress::default();
-    let mut settings = CheckSettings::default();
-    let sheet = match remedy {
-        Remedy::Repair => repair::repair(sheet, &flags(""), progress).unwrap(),
-        Remedy::Repack => {
-            let settings = pack::PackSettings { compress: settings.conditions(sheet).compress, ..flags("") };
-            pack::pack(sheet, &settings, progress).unwrap()
-        }
-        Remedy::SwapRotated => {
-            atlas::load(&source_at(path.as_ref()), &ReadSettings { swap_rotated: true, ..flags("") }, progress).unwrap()
-        }
-        Remedy::Uncompressed => {
-            settings.usage.compress = Some(atlas::Compression::None);
-            sheet.clone()
-        }
-        Remedy::TreatAlphaAs(alpha) => {
-            settings.sampling.alpha = alpha;
-            sheet.clone()
-        }
+    let mut settings = AtlasSettings::default();
+    settings.apply(remedy);
+    let sheet = atlas::open(&source_at(path.as_ref()), &settings.read, progress).unwrap();
+    let checked = match settings.fix_settings(&sheet) {
+        Some(fix) => atlas::check(&atlas::make_fix(&sheet, &fix, progress).unwrap().sheet, &settings.check, progress),
+        None => atlas::check(&sheet, &settings.check, progress),
     };
-    check::check(&sheet, &settings, progress).unwrap().report
+    checked.unwrap().report
 }
 
 #[test]
@@ -46,6 +35,7 @@ fn each_sample_shows_its_own_cause_and_the_remedy_cures_it() {
         ("_halo", "halo"),
         ("_premultiplied", "alpha_mixed_up"),
         ("_tiles_bc1", "compression"),
+        #[cfg(feature = "astc")]
         ("_stray_alpha", "added_alpha"),
         ("_tiles_mips", "own_mips"),
         ("_rotated", "rotated_frames"),
@@ -56,16 +46,13 @@ fn each_sample_shows_its_own_cause_and_the_remedy_cures_it() {
     ];
     for (name, kind) in cases {
         let path = format!("sample:decals{name}.json");
-        let sheet = load(&path);
-        let before = report(&sheet, "");
-        let finding = before.findings.iter().find(|finding| finding.kind == kind);
-        let finding = finding.unwrap_or_else(|| panic!("{path} has {:?}", kinds(&before)));
-        assert!(
-            kind == "narrow_gutter" || !kinds(&before).contains(&"narrow_gutter"),
-            "{path} has {:?}",
-            kinds(&before)
-        );
-        let after = remedied(&path, &sheet, finding.change.unwrap());
+        let before = report(&load(&path), "");
+        let found = kinds(&before);
+        let position = found.iter().position(|found| found == kind);
+        let finding = &before.findings[position.unwrap_or_else(|| panic!("{path} has {found:?}"))];
+        let blames_the_gutter = before.findings.iter().any(|finding| finding.kind == FindingKind::NarrowGutter);
+        assert_eq!(blames_the_gutter, kind == "narrow_gutter", "{path} has {found:?}");
+        let after = remedied(&path, finding.change.unwrap());
         assert!(after.findings.is_empty(), "{path} still has {:?}", after.findings);
     }
     assert_eq!(kinds(&report(&load("sample:decals_clean.json"), "")), [""; 0]);
@@ -77,13 +64,17 @@ fn a_sample_is_explained_by_its_taps_and_blamed_on_the_neighbour_that_shows() {
     let rects = [rect(8, 8, 8, 8), rect(18, 8, 8, 8), rect(8, 0, 20, 8)];
     let texel = |x, y| [255 * u8::from(rects[1].contains(glam::uvec2(x, y))); 4].into();
     let sheet = sheet_of(image::RgbaImage::from_fn(32, 32, texel), &rects);
-    let measurement = check::check(&sheet, &flags(""), &Progress::default()).unwrap().measurement;
-    let worst = Explanation::of_worst(&sheet, &measurement, Place { frame: 0, lod: 2, map: Map::Colour }).unwrap();
+    let measurement = atlas::check(&sheet, &flags(""), &Progress::default()).unwrap().measurement;
+    let worst =
+        SampleExplanation::at_worst(&sheet, &measurement, Place { frame: 0, lod: 2, map: Map::Colour }).unwrap();
     assert_eq!((worst.position.x, worst.culprit), (16.0, Some(1)));
     let taps: Vec<_> = worst.taps.iter().map(|tap| (tap.texel.x, tap.weight, tap.owners.clone())).collect();
-    assert_eq!(taps, [(3, 0.5, vec![(0, 1.0)]), (4, 0.5, vec![(1, 0.5)])]);
-    let gutter = Gutter::of(&sheet, &measurement.conditions, 1, 2);
-    assert_eq!((gutter.has, gutter.needs), (Some((0, 2)), 4));
+    assert_eq!(
+        taps,
+        [(3, 0.5, vec![TexelOwner { frame: 0, share: 1.0 }]), (4, 0.5, vec![TexelOwner { frame: 1, share: 0.5 }])]
+    );
+    let gutter = Gutter::around(&sheet, &measurement.conditions, 1, 2);
+    assert_eq!((gutter.has, gutter.neighbour, gutter.needs), (Some(0), Some(2), 4));
 }
 
 #[test]
@@ -93,9 +84,9 @@ fn a_frame_lacks_gutter_only_if_it_reaches_another() {
     for lod in [3, 4] {
         let report = report(&sheet, &format!("--max-lod {lod}"));
         for (index, frame) in report.frames.iter().enumerate() {
-            let gutter = Gutter::of(&sheet, &report.conditions, index, lod);
+            let gutter = Gutter::around(&sheet, &report.conditions, index, lod);
             assert_eq!(
-                gutter.has.unwrap().0 < gutter.needs,
+                gutter.has.unwrap() < gutter.needs,
                 frame.reach[lod as usize] > 0.0,
                 "{}: {gutter:?}",
                 frame.name
@@ -128,16 +119,17 @@ fn bleeding_between_rotated_frames_alone_is_blamed_on_their_padding() {
 #[test]
 fn straight_alpha_that_is_read_as_premultiplied_is_told_from_its_colours() {
     let finding = &report(&load("sample:decals_clean.json"), "--alpha premultiplied").findings[0];
-    assert_eq!((finding.fails, finding.change), (true, Some(Remedy::TreatAlphaAs(atlas::sheet::Alpha::Straight))));
+    assert_eq!((finding.fails, finding.change), (true, Some(Remedy::TreatAlphaAs(Alpha::Straight))));
 }
 
 #[test]
 fn the_strip_shows_a_neighbours_colour_in_the_atlas_and_not_alone() {
     let sheet = red_among_green(32, &[rect(8, 8, 8, 8), rect(16, 8, 8, 8)]);
     let progress = &Progress::default();
-    let checked = check::check(&sheet, &flags(""), progress).unwrap();
-    let levels = checked.levels.get_or_make(&sheet, 0, Map::Colour, progress).unwrap();
-    let [in_atlas, alone] =
-        &atlas::report::strip::pictures(&sheet, &checked.report.conditions, &levels, (0, Map::Colour), 1, 16)[1];
-    assert_eq!([in_atlas[(15, 8)].0, alone[(15, 8)].0], [[128, 128, 0, 255], [255, 0, 0, 255]]);
+    let checked = atlas::check(&sheet, &flags(""), progress).unwrap();
+    let levels = checked.levels(&sheet, 0, Map::Colour, progress).unwrap();
+    let last = Place { frame: 0, lod: 1, map: Map::Colour };
+    let LodPictures { in_atlas, isolated } =
+        &atlas::lod_strip(&sheet, &checked.report.conditions, &levels, last, 16)[1];
+    assert_eq!([in_atlas[(15, 8)].0, isolated[(15, 8)].0], [[128, 128, 0, 255], [255, 0, 0, 255]]);
 }

@@ -1,7 +1,7 @@
 //! Images with no metadata, blocks, and a file's own mips.
 
 use image::RgbaImage;
-use seamscope::atlas::{Compression, Map};
+use seamscope::atlas::{Compression, FindingKind, Map};
 use seamscope::support::Progress;
 
 use crate::atlas::{Scratch, load, noise, rect, report};
@@ -28,14 +28,16 @@ fn with_no_metadata_a_grid_or_islands_are_proposed_as_a_guess() {
 #[test]
 fn block_decoding_agrees_with_a_second_decoder() {
     type Decode = fn(&[u8], usize, usize, &mut [u32]) -> Result<(), &'static str>;
-    let formats: [(Compression, Decode); 4] = [
+    let formats: &[(Compression, Decode)] = &[
         (Compression::Bc3, texture2ddecoder::decode_bc3),
         (Compression::Bc7, texture2ddecoder::decode_bc7),
+        #[cfg(feature = "astc")]
         (Compression::Astc4x4, texture2ddecoder::decode_astc_4_4),
+        #[cfg(feature = "astc")]
         (Compression::Astc6x6, texture2ddecoder::decode_astc_6_6),
     ];
     let image = RgbaImage::from_fn(26, 14, |x, y| [9 * x as u8, 200 - 5 * y as u8, 70, 18 * y as u8].into());
-    for (format, decode) in formats {
+    for &(format, decode) in formats {
         let progress = &Progress::default();
         let mut theirs = vec![0; 26 * 14];
         decode(&format.encode(&image, Map::Colour.meaning(), progress).unwrap(), 26, 14, &mut theirs).unwrap();
@@ -72,6 +74,6 @@ fn a_files_own_mips_are_what_is_measured() {
         let path = scratch.write("own.json", r#"{"frames": {"a": {"frame": {"x": 8, "y": 8, "w": 8, "h": 8}}}}"#);
         let report = report(&load(path), "");
         assert_eq!(report.frames[0].colour.bleed, [0.0, bleed]);
-        assert_eq!(report.findings.first().map(|finding| finding.kind), (bleed > 0.0).then_some("own_mips"));
+        assert_eq!(report.findings.first().map(|finding| finding.kind), (bleed > 0.0).then_some(FindingKind::OwnMips));
     }
 }

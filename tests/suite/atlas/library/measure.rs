@@ -2,13 +2,12 @@
 
 use image::RgbaImage;
 use proptest::prelude::*;
-use seamscope::atlas::measure::neighbours;
-use seamscope::atlas::sheet::StoredLevels;
-use seamscope::atlas::{Map, MapImage, TexelRect};
+
+use seamscope::atlas::{Map, MapImage, StoredLevels, TexelRect};
 use seamscope::texture::mips::Kernel;
 
-use crate::atlas::reference::{self, BOX, Plane, TENT};
-use crate::atlas::{load, noise, rect, repaired, report, sheet_of};
+use crate::atlas::reference::{self, BOX, KAISER, Plane, TENT};
+use crate::atlas::{has_opaque_edge, load, noise, rect, repaired, report, sheet_of};
 use crate::common::seeded;
 
 /// Far finer than the 1/255 that is promised.
@@ -57,18 +56,63 @@ proptest! {
 
     #[test]
     fn halo_equals_a_brute_force_samplers((page, rects) in atlases(), is_tent in any::<bool>()) {
-        assert_halo_is_exact(&page, &rects, is_tent);
+        assert_halo_is_exact(&page, &rects, if is_tent { Kernel::Tent } else { Kernel::Box });
+    }
+
+    #[test]
+    fn fade_equals_a_brute_force_samplers(
+        (mut page, rects) in atlases(),
+        kernel in prop::sample::select(vec![Kernel::Box, Kernel::Box, Kernel::Tent, Kernel::Kaiser]),
+        repeats in prop::bool::weighted(0.25),
+    ) {
+        // Every other frame is a tile.
+        for at in rects.iter().step_by(2).flat_map(|rect| rect.texels()) {
+            page[at.into()][3] = 255;
+        }
+        let typed = format!("--kernel {kernel} --addressing {}", if repeats { "repeat" } else { "clamp" });
+        for (own, frame) in rects.iter().zip(report(&sheet_of(page.clone(), &rects), &typed).frames) {
+            let mut base = Plane::foreign(&page, &rects, *own, false);
+            base.repeats = repeats;
+            for (lod, level) in base.chain(reference_weights(kernel), 4).iter().enumerate() {
+                let lost = level.magnitudes().worst(*own, page.dimensions()).z;
+                assert_near(frame.fade[lod], if has_opaque_edge(&page, *own) { lost } else { 0.0 }, "fade");
+            }
+        }
     }
 }
 
-fn assert_halo_is_exact(page: &RgbaImage, rects: &[TexelRect], is_tent: bool) {
-    let kernel = if is_tent { TENT } else { BOX };
-    let straight = Plane::of(page).chain(kernel, 4);
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn under_kaiser_every_measurement_equals_a_brute_force_samplers((page, rects) in atlases()) {
+        for (own, frame) in rects.iter().zip(report(&sheet_of(page.clone(), &rects), "--kernel kaiser --alpha premultiplied").frames) {
+            for (lod, level) in Plane::foreign(&page, &rects, *own, true).chain(KAISER, 4).iter().enumerate() {
+                let worst = level.magnitudes().worst(*own, page.dimensions());
+                assert_near(frame.reach[lod], worst.x, "reach");
+                assert_near(frame.colour.bleed[lod], worst.y, "bleed");
+            }
+        }
+        assert_halo_is_exact(&page, &rects, Kernel::Kaiser);
+    }
+}
+
+fn reference_weights(kernel: Kernel) -> &'static [f64] {
+    match kernel {
+        Kernel::Box => BOX,
+        Kernel::Tent => TENT,
+        Kernel::Kaiser => KAISER,
+        Kernel::Lanczos => panic!("the reference has no Lanczos"),
+    }
+}
+
+fn assert_halo_is_exact(page: &RgbaImage, rects: &[TexelRect], kernel: Kernel) {
+    let report = report(&sheet_of(page.clone(), rects), &format!("--kernel {kernel}"));
+    let kernel = reference_weights(kernel);
+    let straight = Plane::from_image(page).chain(kernel, 4);
     let weighted = Plane::new(page.dimensions(), |x, y| reference::premultiplied(reference::straight(page, x, y)))
         .chain(kernel, 4);
-    for (own, frame) in
-        rects.iter().zip(report(&sheet_of(page.clone(), rects), if is_tent { "--kernel tent" } else { "" }).frames)
-    {
+    for (own, frame) in rects.iter().zip(report.frames) {
         for (lod, (straight, weighted)) in straight.iter().zip(&weighted).enumerate() {
             assert_near(frame.halo[lod], straight.halo(weighted, *own, page.dimensions()), "halo");
         }
@@ -79,8 +123,8 @@ fn assert_halo_is_exact(page: &RgbaImage, rects: &[TexelRect], is_tent: bool) {
 fn halo_is_exact_where_a_long_page_is_measured_in_parts() {
     let along: Vec<_> = (0..150).map(|index| rect(490 + 4 * index, 5 + index % 9, 1 + index % 5, 2)).collect();
     let down: Vec<_> = along.iter().map(|along| rect(along.min.y, along.min.x, 2, along.size().x)).collect();
-    assert_halo_is_exact(&noise(1101, 37, false, 1), &along, false);
-    assert_halo_is_exact(&noise(37, 1101, false, 2), &down, true);
+    assert_halo_is_exact(&noise(1101, 37, false, 1), &along, Kernel::Box);
+    assert_halo_is_exact(&noise(37, 1101, false, 2), &down, Kernel::Tent);
 }
 
 /// A black and a mid-grey opaque square of side 8, this many transparent texels apart, on a page of 64.
@@ -176,7 +220,7 @@ fn the_halo_of_a_files_own_mip_is_that_of_its_own_texels() {
     let stored = StoredLevels { mips: vec![mip.clone().into()], block: glam::UVec2::ONE };
     sheet.pages[0].maps.get_mut(&Map::Colour).unwrap().stored = Some(stored);
     let weighted = Plane::new((16, 16), |x, y| reference::premultiplied(reference::straight(&mip, x, y)));
-    assert_near(report(&sheet, "").frames[0].halo[1], Plane::of(&mip).halo(&weighted, own, (32, 32)), "halo");
+    assert_near(report(&sheet, "").frames[0].halo[1], Plane::from_image(&mip).halo(&weighted, own, (32, 32)), "halo");
 }
 
 #[test]
@@ -197,6 +241,15 @@ fn lanczos_has_the_weights_that_the_image_crate_gives_it() {
 }
 
 #[test]
+fn kaiser_has_the_weights_that_numpy_gives_it() {
+    let weights = Kernel::Kaiser.weights();
+    assert_eq!(weights.len(), KAISER.len());
+    for (found, expected) in weights.into_iter().zip(KAISER) {
+        assert!((f64::from(found) - expected).abs() < 1e-6, "a weight is {found}, not {expected}");
+    }
+}
+
+#[test]
 fn a_data_map_bleeds_where_its_colour_map_does_not() {
     let mut sheet =
         sheet_of(RgbaImage::from_pixel(16, 8, [9, 9, 9, 255].into()), &[rect(0, 0, 8, 8), rect(8, 0, 8, 8)]);
@@ -212,7 +265,7 @@ fn a_data_map_bleeds_where_its_colour_map_does_not() {
 #[test]
 fn in_the_neighbour_test_no_frame_reads_its_own_colour_from_another() {
     let sheet = load("sample:decals.json");
-    let test = neighbours::test_image(&sheet, 0, 3);
+    let test = seamscope::atlas::neighbour_test_image(&sheet, 0, 3);
     let colour = |rect: TexelRect| test.get_pixel(rect.min.x, rect.min.y).0;
     for (a, b) in sheet.frames.iter().flat_map(|a| sheet.frames.iter().map(move |b| (a.rect, b.rect))) {
         // LOD 3 reaches at least 4 texels.

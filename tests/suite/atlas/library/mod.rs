@@ -7,3 +7,4 @@ mod formats;
 mod measure;
 mod pack;
 mod repair;
+mod settings;

@@ -13,11 +13,11 @@ use crate::common::seeded;
 fn first_leak(sheet: &Sheet, frame: usize, kernel: &[f64], compression: Compression, last: u32) -> Option<u32> {
     let page = &sheet.pages[sheet.frames[frame].page].colour().image;
     let levels = |page: &RgbaImage| match compression {
-        Compression::None => Plane::of(page).chain(kernel, last),
+        Compression::None => Plane::from_image(page).chain(kernel, last),
         _ => std::iter::once(page.clone())
             .chain(seamscope::texture::mips::Recipe::default().chain(page, last))
             .map(|level| {
-                Plane::of(&compression.round_trip(&level, Map::Colour.meaning(), &Progress::default()).unwrap())
+                Plane::from_image(&compression.round_trip(&level, Map::Colour.meaning(), &Progress::default()).unwrap())
             })
             .collect(),
     };
@@ -156,8 +156,7 @@ fn a_pack_for_anisotropy_is_clean_under_it() {
 fn a_nine_patch_is_not_trimmed() {
     let page = image::RgbaImage::from_fn(32, 32, |x, y| [255 * u8::from((x, y) == (16, 16)); 4].into());
     let mut source = sheet_of(page, &[rect(0, 0, 32, 32); 2]);
-    source.frames[0].nine_patch =
-        Some(seamscope::atlas::sheet::NinePatch { left: 4.0, right: 4.0, top: 4.0, bottom: 4.0 });
+    source.frames[0].nine_patch = Some(seamscope::atlas::NinePatch { left: 4.0, right: 4.0, top: 4.0, bottom: 4.0 });
     let sizes: Vec<_> = packed(&source, "--trim --max-lod 0").frames.iter().map(|frame| frame.rect.size().x).collect();
     assert_eq!(sizes, [32, 1]);
 }

@@ -108,7 +108,7 @@ proptest! {
 fn faults(page: &RgbaImage, rects: &[TexelRect], own: TexelRect) -> Vec<DVec3> {
     let size = page.dimensions();
     let foreign = Plane::foreign(page, rects, own, false).chain(BOX, 3);
-    let plain = Plane::of(page).chain(BOX, 3);
+    let plain = Plane::from_image(page).chain(BOX, 3);
     let weighted = Plane::new(size, |x, y| premultiplied(straight(page, x, y))).chain(BOX, 3);
     let at_lod = |lod: usize| {
         let worst = foreign[lod].worst(own, size);
@@ -149,7 +149,7 @@ fn a_neighbours_hidden_colour_is_bleed_where_it_shows() {
 
     // The first disc is pure red, so what it lacks of red went to its neighbours.
     let page = &result.pages[0].colour().image;
-    let level = Plane::of(page).chain(BOX, 4).pop().unwrap();
+    let level = Plane::from_image(page).chain(BOX, 4).pop().unwrap();
     let red = f64::from(page[(48, 48)][0]) / 255.0;
     let lack = |uv| red * level.bilinear(uv).w - premultiplied(level.bilinear(uv)).x;
     let expected = level.samples(result.frames[0].rect, page.dimensions(), 2).into_iter().map(lack).fold(0.0, f64::max);

@@ -1,0 +1,331 @@
+//! What the Atlas workspace's panels share: settings, selection, and all that is derived from them.
+
+use glam::DVec2;
+
+use super::companion::CompanionMaker;
+use super::focus::{self, Focus};
+use super::inspected::{self, InspectedSheet, InspectionKey, ShownSheet};
+use super::playback::LodSweep;
+use super::trial::FixTrial;
+use crate::app::services::Services;
+use crate::app::tasks::derived::{ByIdentity, Derived, Made, ReadsFiles};
+use crate::app::tasks::stale::Stale;
+use crate::app::widgets::flat_pane::FlatPane;
+use crate::atlas::{self, Alpha, AtlasSettings, FixKind, Format, Place, ReadSettings, Remedy, Sheet, Usage};
+use crate::render::atlas::AtlasViewSettings;
+use crate::support::Source;
+use crate::texture::mips;
+
+/// The files to read, and how.
+#[derive(Clone, PartialEq)]
+pub struct AtlasFiles {
+    /// A new one, even of the same path, reads the files again.
+    pub source: ByIdentity<Source>,
+    pub read: ReadSettings,
+}
+
+impl ReadsFiles for AtlasFiles {
+    type Source = Source;
+
+    fn source(&self) -> &ByIdentity<Source> {
+        &self.source
+    }
+}
+
+/// A sheet, with the files that it was read from.
+pub type OpenedSheet = ByIdentity<Made<AtlasFiles, ByIdentity<Sheet>>>;
+
+/// What a new window takes over from one that has closed. A sheet holds nothing of the GPU, so it isn't read again.
+pub struct AtlasSetup {
+    opened: OpenedSheet,
+    settings: AtlasSettings,
+    view: AtlasViewSettings,
+    selection: Option<usize>,
+    shows_fixed: bool,
+}
+
+pub struct AtlasDocument {
+    pub settings: AtlasSettings,
+    pub view: AtlasViewSettings,
+    /// Whether the selected frame's gutter and reach are drawn.
+    pub marks_reach: bool,
+    pub pane: FlatPane,
+    /// An index into the frames, which a repair and a repack keep in their order.
+    pub selection: Option<usize>,
+    /// The position in the selected frame that was clicked. With none, its worst sample is explained.
+    pub probe: Option<DVec2>,
+    pub focus: Option<Focus>,
+    pub trial: FixTrial,
+    /// Whether the panels show the fix's result, if there is one.
+    pub shows_fixed: bool,
+    pub companion: CompanionMaker,
+    source: Option<ByIdentity<Source>>,
+    sweep: Option<LodSweep>,
+    viewed_lod: u32,
+    shown: Option<ShownSheet>,
+    opened: Derived<AtlasFiles, ByIdentity<Sheet>>,
+    original: Derived<InspectionKey, InspectedSheet>,
+    /// The sheet that the selection and the pane were last fitted to, unless another atlas was opened since.
+    fitted_to: Option<ByIdentity<Sheet>>,
+}
+
+impl Default for AtlasDocument {
+    fn default() -> Self {
+        Self {
+            settings: AtlasSettings::default(),
+            view: AtlasViewSettings { outlines: true, ..AtlasViewSettings::default() },
+            marks_reach: true,
+            pane: FlatPane::default(),
+            selection: None,
+            probe: None,
+            focus: None,
+            trial: FixTrial::default(),
+            shows_fixed: true,
+            companion: CompanionMaker::default(),
+            source: None,
+            sweep: None,
+            viewed_lod: 0,
+            shown: None,
+            opened: Derived::default(),
+            original: Derived::default(),
+            fitted_to: None,
+        }
+    }
+}
+
+impl AtlasDocument {
+    pub fn setup(&self) -> Option<AtlasSetup> {
+        Some(AtlasSetup {
+            opened: self.opened()?,
+            settings: self.settings.clone(),
+            view: self.view,
+            selection: self.selection,
+            shows_fixed: self.shows_fixed,
+        })
+    }
+
+    pub fn resume(&mut self, setup: AtlasSetup) {
+        self.settings = setup.settings;
+        self.view = setup.view;
+        self.selection = setup.selection;
+        self.shows_fixed = setup.shows_fixed;
+        // Asking for just what was read keeps it from being read again, and its selection from being reset.
+        self.ask_for(setup.opened.key.clone());
+        self.fitted_to = Some(setup.opened.value.clone());
+        self.opened = Derived::holding(setup.opened);
+    }
+
+    pub fn open(&mut self, source: Source) {
+        self.ask_for(AtlasFiles { source: ByIdentity::new(source), read: ReadSettings::default() });
+    }
+
+    fn ask_for(&mut self, files: AtlasFiles) {
+        self.source = Some(files.source);
+        self.settings.read = files.read;
+    }
+
+    pub fn reload(&mut self) {
+        if let Some(source) = &mut self.source {
+            *source = ByIdentity::new(Source::clone(source));
+            self.opened.expire();
+        }
+    }
+
+    pub fn stale_files(&self) -> Option<Stale> {
+        self.opened.expiry()
+    }
+
+    /// The Pack panel and the scene show the original beside its fix, so both must be current.
+    pub fn stale_check(&self) -> Option<Stale> {
+        self.opened.last()?;
+        let shows_only_original = self.original().is_some() && self.fixed().is_none();
+        let of_fix = if shows_only_original { None } else { self.trial.stale() };
+        self.opened.stale().or_else(|| self.original.stale()).or(of_fix)
+    }
+
+    pub fn opened(&self) -> Option<OpenedSheet> {
+        self.opened.last().cloned()
+    }
+
+    /// None for loose images.
+    pub fn original(&self) -> Option<&ShownSheet> {
+        self.original.last()
+    }
+
+    /// The last result of the fix that is chosen, which stays while the next is made.
+    pub fn fixed(&self) -> Option<&ShownSheet> {
+        self.settings.fix.and(self.trial.shown())
+    }
+
+    /// It changes only between frames, so the selection and the page are valid for it in every panel.
+    pub fn shown(&self) -> Option<ShownSheet> {
+        self.shown.clone()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.opened.is_running() || self.original.is_running() || self.companion.is_running() || self.trial.is_busy()
+    }
+
+    /// The coarsest LOD that the page in view can be forced to.
+    pub fn last_lod(&self) -> f32 {
+        let page = self.shown.as_ref().and_then(|shown| shown.value.sheet.pages.get(self.view.page));
+        let last_level = page.map_or(0, |page| mips::last_level(page.size()));
+        (last_level as f32).min(*AtlasViewSettings::LODS.end())
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.sweep.is_some()
+    }
+
+    pub fn set_playing(&mut self, is_playing: bool) {
+        self.sweep = is_playing.then(LodSweep::default);
+    }
+
+    pub fn step_to(&mut self, lod: f32) {
+        self.view.lod = lod;
+        self.sweep = None;
+    }
+
+    pub fn select(&mut self, frame: Option<usize>, probe: Option<DVec2>) {
+        self.selection = frame;
+        self.probe = probe;
+    }
+
+    /// Selects a frame, and shows it close up among its neighbours.
+    pub fn go_to(&mut self, sheet: &Sheet, index: usize) {
+        let frame = &sheet.frames[index];
+        let margin = f64::from(frame.rect.size().max_element()) * 0.5 + 16.0;
+        self.select(Some(index), None);
+        self.view.page = frame.page;
+        self.pane.frame(frame.rect.min.as_dvec2() - margin, frame.rect.max.as_dvec2() + margin);
+    }
+
+    /// Chooses this fix, or none if it was chosen already.
+    pub fn toggle_fix(&mut self, kind: FixKind) {
+        self.settings.fix = if self.settings.fix == Some(kind) { None } else { Some(kind) };
+        self.shows_fixed = true;
+    }
+
+    pub fn try_remedy(&mut self, remedy: Remedy) {
+        self.settings.apply(remedy);
+        self.shows_fixed |= matches!(remedy, Remedy::Repair | Remedy::Repack);
+    }
+
+    pub fn update(&mut self, services: &mut Services) {
+        let Some(opened) = self.update_opened(services) else { return };
+        let sheet = &opened.value;
+        if sheet.format == Format::Loose {
+            self.settings.fix = Some(FixKind::Repack);
+        } else {
+            let key = InspectionKey {
+                sheet: sheet.clone(),
+                fixed: None,
+                check: self.settings.check,
+                viewed_lod: self.viewed_lod,
+            };
+            inspected::follow(&mut self.original, services, key, &opened.key.source.file_name());
+        }
+        self.update_trial(services, sheet);
+        let shown = if self.shows_fixed { self.fixed().or(self.original()) } else { self.original().or(self.fixed()) };
+        self.shown = shown.cloned();
+
+        let Some(shown) = self.shown() else { return };
+        self.fit_to(&shown);
+        self.play(services, &shown);
+        if self.view.lod > shown.value.measurement().last_lod as f32 {
+            self.viewed_lod = self.viewed_lod.max(self.view.lod.ceil() as u32);
+            services.ctx.request_repaint();
+        }
+        self.update_focus(&shown);
+        self.companion.follow(services, shown, self.view);
+    }
+
+    fn update_opened(&mut self, services: &mut Services) -> Option<OpenedSheet> {
+        let before = self.opened();
+        let mut wanted = AtlasFiles { source: self.source.clone()?, read: self.settings.read.clone() };
+        let label = |files: &AtlasFiles| files.source.file_name();
+        self.opened.update(services, &mut wanted, label, |files, _, progress| {
+            atlas::open(&files.source, &files.read, progress).map(ByIdentity::new)
+        });
+        // After a failure it is what is still shown.
+        self.ask_for(wanted);
+        let opened = self.opened()?;
+        if before.is_none_or(|before| before.key.source.to_string() != opened.key.source.to_string()) {
+            self.forget_last_atlas();
+        }
+        Some(opened)
+    }
+
+    /// What was said of its alpha and use is unlikely to hold for the next.
+    fn forget_last_atlas(&mut self) {
+        self.settings.check.usage = Usage::default();
+        self.settings.check.sampling.alpha = Alpha::default();
+        self.settings.fix = None;
+        self.original = Derived::default();
+        self.fitted_to = None;
+        self.viewed_lod = 0;
+        self.forget_fix();
+    }
+
+    /// With the edges that were set for its frames, which the next fix may not have.
+    fn forget_fix(&mut self) {
+        self.trial.clear();
+        self.settings.rules.tile.clear();
+        self.settings.rules.cut_out.clear();
+    }
+
+    fn update_trial(&mut self, services: &mut Services, sheet: &ByIdentity<Sheet>) {
+        self.trial.export.update(services);
+        // The Pack panel asks them.
+        let awaits_answers = self.settings.fix == Some(FixKind::Repack) && sheet.has_open_questions();
+        match self.settings.fix_settings(sheet) {
+            Some(settings) if !awaits_answers => self.trial.follow(services, sheet, settings, self.viewed_lod),
+            _ => self.forget_fix(),
+        }
+    }
+
+    /// Keeps the selection and the view valid when another sheet comes to be shown.
+    fn fit_to(&mut self, shown: &ShownSheet) {
+        let sheet = &shown.value.sheet;
+        let last = self.fitted_to.replace(sheet.clone());
+        if last.is_none() {
+            let worst = shown.value.report().findings.iter().find_map(|finding| finding.place);
+            self.selection = Some(worst.map_or(0, |place| place.frame));
+        }
+        if last.is_none_or(|last| last != *sheet && sheet.has_moved_from(&last)) {
+            self.probe = None;
+            self.view.page = self.selection.and_then(|index| sheet.frames.get(index)).map_or(0, |frame| frame.page);
+            self.pane.fit();
+        }
+        self.selection = self.selection.filter(|frame| *frame < sheet.frames.len());
+        self.view.page = self.view.page.min(sheet.pages.len() - 1);
+        self.view.map = sheet.pages[self.view.page].map_or_colour(self.view.map);
+        self.view.lod = self.view.lod.min(self.last_lod());
+    }
+
+    fn play(&mut self, services: &Services, shown: &ShownSheet) {
+        let top = self.last_lod().min(shown.value.measurement().last_lod as f32);
+        if top > 0.0
+            && let Some(sweep) = &mut self.sweep
+        {
+            let now = services.ctx.input(|input| input.time);
+            self.view.lod = sweep.lod_at(now, self.view.lod, top);
+            services.ctx.request_repaint();
+        }
+    }
+
+    fn update_focus(&mut self, shown: &ShownSheet) {
+        let Some(frame) = self.selection else {
+            self.focus = None;
+            return;
+        };
+        let lod = (self.view.lod.round() as u32).min(shown.value.measurement().last_lod);
+        let mut place = Place { frame, lod, map: self.view.map };
+        if self.probe.is_none() {
+            place.lod = focus::lod_to_explain(&shown.value, place);
+        }
+        if !self.focus.as_ref().is_some_and(|focus| focus.is_made_from(shown, place, self.probe)) {
+            self.focus = Focus::new(shown, place, self.probe);
+        }
+    }
+}

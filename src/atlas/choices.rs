@@ -1,0 +1,56 @@
+//! All that a user chooses about one atlas, which is what a remedy changes.
+
+use super::{
+    CheckSettings, Compression, FixSettings, OutputSettings, PackRules, PackSettings, ReadSettings, Remedy,
+    RepairSettings, Sheet,
+};
+
+/// How to read an atlas, how to check it, and how to fix it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct AtlasSettings {
+    /// How to find its frames and maps.
+    pub read: ReadSettings,
+    /// How it is used. A fix is made for the same use.
+    pub check: CheckSettings,
+    /// `None` leaves the atlas as it is.
+    pub fix: Option<FixKind>,
+    /// How a repack lays it out.
+    pub rules: PackRules,
+    /// Which files a fix is written as.
+    pub output: OutputSettings,
+}
+
+/// The two ways to fix an atlas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FixKind {
+    /// Every rect stays where it is, and the result is as clean as the gutters allow.
+    Repair,
+    /// Rects move, and the result is clean to the max LOD.
+    Repack,
+}
+
+impl AtlasSettings {
+    /// Makes the change that a finding offers. It shows once the atlas is opened, fixed and checked with these settings.
+    pub fn apply(&mut self, remedy: Remedy) {
+        match remedy {
+            Remedy::Repair => self.fix = Some(FixKind::Repair),
+            Remedy::Repack => self.fix = Some(FixKind::Repack),
+            Remedy::SwapRotated => self.read.swap_rotated = !self.read.swap_rotated,
+            Remedy::TreatAlphaAs(alpha) => self.check.sampling.alpha = alpha,
+            Remedy::Uncompressed => self.check.usage.compress = Some(Compression::None),
+        }
+    }
+
+    /// What to ask of [`make_fix`](super::make_fix) for this sheet, if a fix is chosen.
+    pub fn fix_settings(&self, sheet: &Sheet) -> Option<FixSettings> {
+        let output = self.output.clone();
+        Some(match self.fix? {
+            FixKind::Repair => FixSettings::Repair(RepairSettings { check: self.check, output }),
+            FixKind::Repack => {
+                // A pack takes no pinned LOD, so the max LOD that follows from one has to be stated.
+                let target = self.check.resolve(sheet).stated_in_full().into();
+                FixSettings::Pack(PackSettings { target, rules: self.rules.clone(), output })
+            }
+        })
+    }
+}

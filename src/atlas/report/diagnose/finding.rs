@@ -1,0 +1,54 @@
+//! What a check can find, and what can be done about it.
+
+use serde::Serialize;
+
+use crate::atlas::measure::Place;
+use crate::atlas::sheet::Alpha;
+use crate::support::finding;
+
+/// One fault or note of a check, with its cause, the place where it is worst, and its remedy.
+pub type Finding = finding::Finding<FindingKind, Place, Remedy>;
+
+/// What a finding is of. Reports spell these in snake case, such as `narrow_gutter`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum FindingKind {
+    /// The gutter is too narrow for the LOD.
+    NarrowGutter,
+    /// The colour under transparent texels isn't the art's.
+    Halo,
+    /// Premultiplied alpha is read as straight, or the reverse.
+    AlphaMixedUp,
+    /// Frames share compressed blocks.
+    Compression,
+    /// Rotated frames have their sides swapped, or their padding didn't turn with them.
+    RotatedFrames,
+    /// The mip step doesn't divide the page, so mips slide against the UVs.
+    PageSize,
+    /// A file's own mips hold foreign colour that level 0 doesn't explain.
+    OwnMips,
+    /// Opaque tiles have a transparent gutter.
+    Fade,
+    /// The encoder gives transparent texels alpha.
+    AddedAlpha,
+    /// Shrunken UVs crop the art.
+    UvShrink,
+    /// One level is sampled at every distance.
+    PinnedLod,
+}
+
+/// A change that clears a finding. [`AtlasSettings::apply`](crate::atlas::AtlasSettings::apply) makes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    /// Repair the atlas in place.
+    Repair,
+    /// Pack its frames again.
+    Repack,
+    /// Read its rotated frames with their sides the other way round.
+    SwapRotated,
+    /// Blend its pages this way.
+    TreatAlphaAs(Alpha),
+    /// Leave its pages uncompressed.
+    Uncompressed,
+}
