@@ -7,6 +7,7 @@ mod opening;
 pub mod reloading;
 mod saving;
 mod small;
+mod snapshots;
 mod stale;
 mod stored;
 
