@@ -1,4 +1,4 @@
-// Block faces, pulled from one buffer of the quads that `src/world/mesh.rs` packs.
+// Block faces, pulled from one buffer of the quads that `src/world/store/mesh.rs` packs.
 #import seamscope::world_view::{view, to_clip, sky, SUN}
 
 struct Quad {

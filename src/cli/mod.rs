@@ -7,7 +7,6 @@ mod progress_bar;
 #[cfg(feature = "gpu")]
 mod render;
 mod volume;
-
 mod world;
 
 use std::path::PathBuf;

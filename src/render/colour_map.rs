@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::Gpu;
 
+/// 256 colours in sRGB.
 pub struct ColourMap([[u8; 4]; 256]);
 
 /// For errors: dark where there is none.
@@ -24,6 +25,7 @@ impl ColourMap {
         Self(std::array::from_fn(colour).map(|colorous::Color { r, g, b }| [r, g, b, u8::MAX]))
     }
 
+    /// The colour at an index, counted round and round.
     pub fn entry(&self, index: u32) -> [u8; 4] {
         self.0[index as usize % self.0.len()]
     }
@@ -34,7 +36,7 @@ impl ColourMap {
     }
 
     /// For `mapped` in `colour.wgsl`.
-    pub fn upload(&self, gpu: &Gpu) -> wgpu::TextureView {
+    pub(super) fn upload(&self, gpu: &Gpu) -> wgpu::TextureView {
         gpu.texture(
             "colour map",
             wgpu::TextureDimension::D2,

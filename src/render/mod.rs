@@ -4,12 +4,14 @@
 
 pub mod atlas;
 pub mod colour_map;
-pub mod gpu;
-pub mod pass;
-pub mod shaders;
-pub mod target;
-pub mod volume;
+pub(crate) mod gpu;
+mod pass;
+pub(crate) mod shaders;
+mod target;
+#[cfg(test)]
+mod tests;
+pub(crate) mod volume;
 pub mod world;
 
-pub use gpu::Gpu;
-pub use target::Target;
+pub use self::gpu::Gpu;
+pub use self::target::Target;

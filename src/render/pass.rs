@@ -85,7 +85,7 @@ pub struct Pass {
 }
 
 impl Pass {
-    pub(super) const STRIP: wgpu::PrimitiveTopology = wgpu::PrimitiveTopology::TriangleStrip;
+    pub const STRIP: wgpu::PrimitiveTopology = wgpu::PrimitiveTopology::TriangleStrip;
 
     /// Returns at once. [`Gpu::is_compiling`] holds until the pass is ready.
     pub fn new(gpu: &Gpu, descriptor: &PassDescriptor<'_>) -> Self {

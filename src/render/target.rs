@@ -42,7 +42,7 @@ impl Target {
     }
 
     /// As [`Self::new`], for reading back values that are no colours.
-    pub fn with_format(gpu: &Gpu, size: UVec2, format: wgpu::TextureFormat) -> Result<Self> {
+    pub(super) fn with_format(gpu: &Gpu, size: UVec2, format: wgpu::TextureFormat) -> Result<Self> {
         check_side(gpu, size)?;
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC;
         Ok(Self { size, view: attachment(gpu, "picture", size, format, usage), depth: OnceLock::new() })
@@ -54,7 +54,7 @@ impl Target {
     }
 
     /// Records a drawing and submits it. `label` names it in errors and in graphics debuggers.
-    pub fn draw(&self, gpu: &Gpu, label: &str, start: Start, record: impl FnOnce(&mut wgpu::RenderPass<'_>)) {
+    pub(super) fn draw(&self, gpu: &Gpu, label: &str, start: Start, record: impl FnOnce(&mut wgpu::RenderPass<'_>)) {
         let load = if start == Start::Kept { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(wgpu::Color::BLACK) };
         let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
         let colour = wgpu::RenderPassColorAttachment { view: &self.view, depth_slice: None, resolve_target: None, ops };
@@ -86,7 +86,7 @@ impl Target {
     }
 
     /// The texels, row by row from the top.
-    pub fn bytes(&self, gpu: &Gpu) -> Result<Vec<u8>> {
+    pub(super) fn bytes(&self, gpu: &Gpu) -> Result<Vec<u8>> {
         let texture = self.view.texture();
         let row_bytes = self.size.x * texture.format().block_copy_size(None).unwrap_or_default();
         let pitch = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);

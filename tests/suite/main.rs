@@ -10,8 +10,6 @@ mod command_line;
 mod common;
 mod half_done;
 mod outputs;
-#[cfg(feature = "gpu")]
-mod render;
 mod volume;
 #[cfg(feature = "gpu")]
 mod window;

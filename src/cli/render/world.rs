@@ -81,7 +81,7 @@ impl WorldPicture {
             let visible = if self.verify { Some(world::verify(&culled, &progress())?.visible) } else { None };
             let culled = culled.traced();
             let observed =
-                Observed { frame: &culled, visible: visible.as_deref(), settings: self.observer, replay: 1.0 };
+                Observed { culled: &culled, visible: visible.as_deref(), settings: self.observer, replay: 1.0 };
             renderer.draw_observer(&observed, &meshes, &orbit.camera(self.picture_aspect()), &target);
         }
         target.image(&gpu)

@@ -21,6 +21,7 @@ use crate::atlas::sampling::footprint::Footprint;
 use crate::atlas::sampling::settings::{Filter, Sampling};
 use crate::support::camera::FlatView;
 
+/// Draws a page flat, with its heatmaps.
 pub struct AtlasRenderer {
     gpu: Gpu,
     page_pass: Pass,
@@ -31,7 +32,7 @@ pub struct AtlasRenderer {
 /// `View` of `atlas_view.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Uniforms {
+struct ViewUniforms {
     centre: Vec2,
     half_extent: Vec2,
     page_size: Vec2,
@@ -51,11 +52,12 @@ struct Uniforms {
 }
 
 impl AtlasRenderer {
+    /// Starts to compile its passes, and returns at once.
     pub fn new(gpu: &Gpu) -> Self {
         let storage = Binding::Storage(wgpu::ShaderStages::FRAGMENT);
-        let heat_bindings = [Binding::uniform::<Uniforms>(), Binding::Texture2d, storage, storage];
+        let heat_bindings = [Binding::uniform::<ViewUniforms>(), Binding::Texture2d, storage, storage];
         let page_bindings = [
-            Binding::uniform::<Uniforms>(),
+            Binding::uniform::<ViewUniforms>(),
             Binding::Texture2d,
             Binding::Texture2d,
             Binding::Sampler,
@@ -75,12 +77,12 @@ impl AtlasRenderer {
         }
     }
 
-    /// `companion` is what [`PageTexture::companion`] gives for the view.
+    /// Draws the part of a page that `view` says. `companion` is what [`PageTexture::companion`] gives for the view.
     pub fn draw(
         &self,
         page: &PageTexture,
         companion: Option<&PageTexture>,
-        frames: &HeatBuffers,
+        heat: &HeatBuffers,
         settings: &AtlasViewSettings,
         view: FlatView,
         target: &Target,
@@ -88,25 +90,26 @@ impl AtlasRenderer {
         let gpu = &self.gpu;
         let reference = companion.unwrap_or(page);
         let page = if settings.view == AtlasView::Neighbours { reference } else { page };
-        let is = |wanted: AtlasView| f32::from(settings.view == wanted);
+        // 1 in the view that is chosen, and 0 in the others.
+        let weight = |wanted: AtlasView| f32::from(settings.view == wanted);
         let lod = page.sampling.filter.snap(settings.lod);
         let level_size =
             Footprint::new(TexelRect::sized(glam::UVec2::ZERO, page.size), page.size, lod as u32).level_size;
         let uniforms = gpu.uniform(
             "atlas view",
-            Uniforms {
+            ViewUniforms {
                 centre: view.centre.as_vec2(),
                 half_extent: (target.size.as_dvec2() / 2.0 / view.zoom).as_vec2(),
                 page_size: page.size.as_vec2(),
                 texels_per_pixel: view.zoom.recip() as f32,
                 lod,
-                solo: [AtlasView::Red, AtlasView::Green, AtlasView::Blue, AtlasView::Alpha].map(is),
-                heat_scale: Vec2::new(is(AtlasView::Reach), is(AtlasView::Bleed)) / settings.range,
-                halo_scale: is(AtlasView::Halo) / settings.range,
-                wipe: is(AtlasView::Compression) * settings.wipe * target.size.x as f32,
+                solo: [AtlasView::Red, AtlasView::Green, AtlasView::Blue, AtlasView::Alpha].map(weight),
+                heat_scale: Vec2::new(weight(AtlasView::Reach), weight(AtlasView::Bleed)) / settings.range,
+                halo_scale: weight(AtlasView::Halo) / settings.range,
+                wipe: weight(AtlasView::Compression) * settings.wipe * target.size.x as f32,
                 block_pitch: f32::from(settings.blocks) * (page.block * page.size).as_vec2() / level_size.as_vec2(),
                 outline_opacity: if settings.outlines { 0.22 } else { 0.0 },
-                last_measured_lod: frames.last_lod,
+                last_measured_lod: heat.last_lod,
                 is_premultiplied: page.is_premultiplied.into(),
                 is_opaque: page.is_opaque.into(),
                 is_srgb: page.is_srgb.into(),
@@ -117,9 +120,9 @@ impl AtlasRenderer {
         target.draw(gpu, "atlas page", Start::Cleared, |recording| {
             self.page_pass.bind(gpu, recording, &[&uniforms, &page.view, &reference.view, &sampler, &self.colour_map]);
             recording.draw(0..3, 0..1);
-            self.heat_pass.bind(gpu, recording, &[&uniforms, &self.colour_map, &frames.rings, &frames.values]);
-            recording.set_vertex_buffer(0, frames.rects.slice(..));
-            recording.draw(0..4, 0..frames.count);
+            self.heat_pass.bind(gpu, recording, &[&uniforms, &self.colour_map, &heat.rings, &heat.values]);
+            recording.set_vertex_buffer(0, heat.rects.slice(..));
+            recording.draw(0..4, 0..heat.count);
         });
     }
 }
@@ -131,7 +134,7 @@ mod tests {
     #[test]
     fn the_shaders_structs_are_as_large_as_ours() {
         for shader in [files::ATLAS_PAGE, files::ATLAS_HEAT] {
-            assert_eq!(shader.bytes_at(0), size_of::<Uniforms>(), "{}", shader.file);
+            assert_eq!(shader.bytes_at(0), size_of::<ViewUniforms>(), "{}", shader.file);
         }
         assert_eq!(files::ATLAS_HEAT.bytes_at(2), size_of::<textures::RingHeader>());
     }

@@ -10,7 +10,7 @@ use glam::{DVec3, Vec2, Vec3, Vec4, vec3};
 
 use super::{PageTexture, textures};
 use crate::atlas::sampling::settings::{Filter, Sampling};
-use crate::atlas::{Conditions, Sheet};
+use crate::atlas::{Conditions, Frame, Sheet};
 use crate::render::pass::{Binding, Pass, PassDescriptor};
 use crate::render::shaders::{Matrix3, files, matrix3};
 use crate::render::target::Start;
@@ -24,13 +24,16 @@ const WALL_ROWS: u32 = 5;
 /// The share of its square that a decal fills.
 const DECAL_SIDE: f32 = 0.88;
 
+/// How the decals are sampled and compared.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SceneSettings {
     /// `None` lets the GPU pick.
     pub forced_lod: Option<f32>,
     /// The coarsest level that it may pick.
     pub max_lod: f32,
+    /// Or else it steps from one level to the next.
     pub is_trilinear: bool,
+    /// The most taps along a slant. Only trilinear filtering has more than one.
     pub anisotropy: u32,
     /// Where the first atlas gives way to the second, as a share of the width.
     pub wipe: f32,
@@ -41,7 +44,9 @@ pub struct SceneSettings {
 /// One atlas to draw the decals from.
 #[derive(Clone, Copy)]
 pub struct Side<'a> {
+    /// Whose frames are the decals.
     pub sheet: &'a Sheet,
+    /// Only their UV shrink is used.
     pub conditions: &'a Conditions,
     /// The colour map of a page.
     pub texture: &'a dyn Fn(usize) -> &'a PageTexture,
@@ -49,6 +54,7 @@ pub struct Side<'a> {
     pub margin: u32,
 }
 
+/// Draws frames as decals.
 pub struct SceneRenderer {
     gpu: Gpu,
     pass: Pass,
@@ -57,7 +63,7 @@ pub struct SceneRenderer {
 /// `Scene` of `atlas_scene.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Uniforms {
+struct SceneUniforms {
     to_clip: Matrix3,
     eye: Vec3,
     forced_lod: f32,
@@ -67,23 +73,55 @@ struct Uniforms {
     is_srgb: u32,
 }
 
-/// An instance of `atlas_scene.wgsl`.
-type Quad = [Vec4; 4];
+/// An instance of `atlas_scene.wgsl`, which reads it as four `vec4f`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct SceneQuad {
+    corner: Vec3,
+    /// A [`QuadKind`].
+    kind: f32,
+    right: Vec3,
+    quarter_turns: f32,
+    down: Vec3,
+    flip_bits: f32,
+    /// The offset and size of a decal's UVs, or the colour of a surface.
+    rect_or_colour: Vec4,
+}
 
-/// A quad's top left corner, and its edges from there to the right and down.
+/// Numbered as in `atlas_scene.wgsl`.
 #[derive(Clone, Copy)]
-struct Plane([Vec3; 3]);
+enum QuadKind {
+    Decal = 0,
+    Surface = 1,
+    SelectionMark = 2,
+}
 
-impl Plane {
+/// A quad's top left corner, and its edges from there.
+#[derive(Clone, Copy)]
+struct Patch {
+    corner: Vec3,
+    right: Vec3,
+    down: Vec3,
+}
+
+impl Patch {
+    /// `min` and `size` are in lengths of this one's edges.
     fn part(self, min: Vec2, size: Vec2) -> Self {
-        let [corner, right, down] = self.0;
-        Self([corner + right * min.x + down * min.y, right * size.x, down * size.y])
+        let Self { corner, right, down } = self;
+        Self { corner: corner + right * min.x + down * min.y, right: right * size.x, down: down * size.y }
     }
 
-    fn quad(self, traits: [f32; 3], rect: Vec4) -> Quad {
-        [self.0[0].extend(traits[0]), self.0[1].extend(traits[1]), self.0[2].extend(traits[2]), rect]
+    fn quad(self, kind: QuadKind, rect_or_colour: Vec4) -> SceneQuad {
+        let Self { corner, right, down } = self;
+        let kind = f32::from(kind as u8);
+        SceneQuad { corner, kind, right, quarter_turns: 0.0, down, flip_bits: 0.0, rect_or_colour }
     }
 }
+
+/// The first unit square of each surface.
+const GROUND: Patch = Patch { corner: vec3(LEFT_EDGE, 0.0, 0.0), right: Vec3::X, down: Vec3::Z };
+const WALL: Patch = Patch { corner: vec3(LEFT_EDGE, WALL_ROWS as f32, 0.0), right: Vec3::X, down: Vec3::NEG_Y };
+const LEFT_EDGE: f32 = COLUMNS as f32 / -2.0;
 
 /// The view that a scene starts with.
 pub fn first_orbit() -> Orbit {
@@ -95,8 +133,9 @@ pub fn first_orbit() -> Orbit {
 }
 
 impl SceneRenderer {
+    /// Starts to compile its pass, and returns at once.
     pub fn new(gpu: &Gpu) -> Self {
-        let bindings = [Binding::uniform::<Uniforms>(), Binding::Texture2d, Binding::Sampler];
+        let bindings = [Binding::uniform::<SceneUniforms>(), Binding::Texture2d, Binding::Sampler];
         let descriptor = PassDescriptor {
             instance_vectors: 4,
             primitive: wgpu::PrimitiveState { topology: Pass::STRIP, ..Default::default() },
@@ -120,7 +159,7 @@ impl SceneRenderer {
                     let texture = (side.texture)(page);
                     let uniforms = gpu.uniform(
                         "decal scene",
-                        Uniforms {
+                        SceneUniforms {
                             to_clip: matrix3(camera.offset_to_clip()),
                             eye: camera.eye.as_vec3(),
                             forced_lod: settings.forced_lod.unwrap_or(-1.0),
@@ -142,42 +181,60 @@ impl SceneRenderer {
 }
 
 /// By page. The surfaces come first of all.
-fn quads(side: &Side<'_>, selection: Option<usize>) -> BTreeMap<usize, Vec<Quad>> {
-    const SURFACE: [f32; 3] = [1.0, 0.0, 0.0];
-    const MARK: [f32; 3] = [2.0, 0.0, 0.0];
-    let left = COLUMNS as f32 / -2.0;
-    let ground = Plane([vec3(left, 0.0, 0.0), Vec3::X, Vec3::Z]);
-    let wall = Plane([vec3(left, WALL_ROWS as f32, 0.0), Vec3::X, Vec3::NEG_Y]);
-    let reach = 40.0;
-    let across = Vec2::new(COLUMNS as f32 + 80.0, 40.0);
-    let mut quads = BTreeMap::from([(
-        0,
-        vec![
-            ground.part(Vec2::new(-reach, 0.0), across).quad(SURFACE, Vec4::new(0.33, 0.34, 0.37, 1.0)),
-            wall.part(Vec2::new(-reach, WALL_ROWS as f32 - across.y), across)
-                .quad(SURFACE, Vec4::new(0.52, 0.53, 0.56, 1.0)),
-        ],
-    )]);
-    // From the middle of the front row, so that the selected frame is the nearest.
-    let column = |slot: u32| (slot + COLUMNS / 2) % COLUMNS;
-    let slots = (0..COLUMNS * (GROUND_ROWS + WALL_ROWS)).map(|slot| match slot / COLUMNS {
-        row @ ..GROUND_ROWS => ground.part(glam::uvec2(column(slot), GROUND_ROWS - 1 - row).as_vec2(), Vec2::ONE),
-        row => wall.part(glam::uvec2(column(slot), row - GROUND_ROWS).as_vec2(), Vec2::ONE),
-    });
+fn quads(side: &Side<'_>, selection: Option<usize>) -> BTreeMap<usize, Vec<SceneQuad>> {
+    let mut quads = BTreeMap::from([(0, surfaces())]);
     let frames = side.sheet.frames.iter().cycle().skip(selection.unwrap_or(0));
-    for (slot, (square, frame)) in slots.zip(frames).enumerate().filter(|(_, (_, frame))| !frame.rect.is_empty()) {
-        let whole = frame.source_size.max(frame.upright_size()).as_vec2();
-        let scale = DECAL_SIDE / whole.max_element();
-        let plane =
-            square.part(0.5 + (frame.offset.as_vec2() - whole / 2.0) * scale, frame.upright_size().as_vec2() * scale);
-        let rect = side.conditions.sampled(frame.rect).grown(side.margin);
-        let page = side.sheet.pages[frame.page].size().as_vec2();
-        let uvs = Vec4::from((rect.min.as_vec2() / page, rect.size().as_vec2() / page));
+    for (slot, frame) in (0..COLUMNS * (GROUND_ROWS + WALL_ROWS)).zip(frames) {
+        if frame.rect.is_empty() {
+            continue;
+        }
+        let square = square_at(slot);
+        let decal = decal(side, frame, square);
         let on_page = quads.entry(frame.page).or_default();
-        on_page.push(plane.quad([0.0, f32::from(frame.rotation / 90), frame.flip.bitmask() as f32], uvs));
-        on_page.extend((slot == 0 && selection.is_some()).then(|| square.quad(MARK, uvs)));
+        on_page.push(decal);
+        if slot == 0 && selection.is_some() {
+            on_page.push(square.quad(QuadKind::SelectionMark, decal.rect_or_colour));
+        }
     }
     quads
+}
+
+fn surfaces() -> Vec<SceneQuad> {
+    const REACH: f32 = 40.0;
+    let size = Vec2::new(COLUMNS as f32 + 2.0 * REACH, REACH);
+    let ground = GROUND.part(Vec2::new(-REACH, 0.0), size);
+    let wall = WALL.part(Vec2::new(-REACH, WALL_ROWS as f32 - REACH), size);
+    vec![
+        ground.quad(QuadKind::Surface, Vec4::new(0.33, 0.34, 0.37, 1.0)),
+        wall.quad(QuadKind::Surface, Vec4::new(0.52, 0.53, 0.56, 1.0)),
+    ]
+}
+
+/// Slots count from the middle of the front row, so that the selected frame is the nearest.
+fn square_at(slot: u32) -> Patch {
+    let column = (slot + COLUMNS / 2) % COLUMNS;
+    let row = slot / COLUMNS;
+    if row < GROUND_ROWS {
+        GROUND.part(glam::uvec2(column, GROUND_ROWS - 1 - row).as_vec2(), Vec2::ONE)
+    } else {
+        WALL.part(glam::uvec2(column, row - GROUND_ROWS).as_vec2(), Vec2::ONE)
+    }
+}
+
+/// A frame in the middle of its square, placed as it was before trimming.
+fn decal(side: &Side<'_>, frame: &Frame, square: Patch) -> SceneQuad {
+    let untrimmed = frame.source_size.max(frame.upright_size()).as_vec2();
+    let scale = DECAL_SIDE / untrimmed.max_element();
+    let min = 0.5 + (frame.offset.as_vec2() - untrimmed / 2.0) * scale;
+    let patch = square.part(min, frame.upright_size().as_vec2() * scale);
+    let rect = side.conditions.sampled(frame.rect).grown(side.margin);
+    let page_size = side.sheet.pages[frame.page].size().as_vec2();
+    let uvs = Vec4::from((rect.min.as_vec2() / page_size, rect.size().as_vec2() / page_size));
+    SceneQuad {
+        quarter_turns: f32::from(frame.rotation / 90),
+        flip_bits: frame.flip.bitmask() as f32,
+        ..patch.quad(QuadKind::Decal, uvs)
+    }
 }
 
 #[cfg(test)]
@@ -186,6 +243,6 @@ mod tests {
 
     #[test]
     fn the_shaders_structs_are_as_large_as_ours() {
-        assert_eq!(files::ATLAS_SCENE.bytes_at(0), size_of::<Uniforms>());
+        assert_eq!(files::ATLAS_SCENE.bytes_at(0), size_of::<SceneUniforms>());
     }
 }

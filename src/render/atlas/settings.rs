@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::atlas::{CheckSettings, Map};
 use crate::support::settings::parse::within;
 
+/// What the picture of a page shows.
 #[derive(Args, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[command(next_help_heading = "View options")]
+#[command(next_help_heading = "View options", about = None, long_about = None)]
 pub struct AtlasViewSettings {
     /// What the picture shows
     #[arg(long, value_enum, default_value_t = Self::default().view)]
@@ -45,9 +46,9 @@ pub struct AtlasViewSettings {
 }
 
 impl AtlasViewSettings {
-    pub const LODS: RangeInclusive<f32> = 0.0..=*CheckSettings::LODS.end() as f32;
-    pub const RANGES: RangeInclusive<f32> = 0.01..=1.0;
-    pub const WIPES: RangeInclusive<f32> = 0.0..=1.0;
+    pub(crate) const LODS: RangeInclusive<f32> = 0.0..=*CheckSettings::LODS.end() as f32;
+    pub(crate) const RANGES: RangeInclusive<f32> = 0.01..=1.0;
+    pub(crate) const WIPES: RangeInclusive<f32> = 0.0..=1.0;
 }
 
 impl Default for AtlasViewSettings {
@@ -65,6 +66,7 @@ impl Default for AtlasViewSettings {
     }
 }
 
+/// The art, one of its channels, or a test or a heatmap of it.
 #[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum AtlasView {
     /// The art, as the GPU samples it

@@ -31,6 +31,7 @@ pub struct PageTexture {
 }
 
 impl PageTexture {
+    /// `levels` are those of this page and map. Fails if the page is larger than the GPU allows.
     pub fn upload(
         gpu: &Gpu,
         sheet: &Sheet,
@@ -43,11 +44,8 @@ impl PageTexture {
         let sampling = conditions.sampling;
         let texture = &page.maps[&map];
         let is_srgb = sampling.recipe(map).srgb;
-        let block = texture
-            .stored
-            .as_ref()
-            .map_or(UVec2::ONE, |stored| stored.block)
-            .max(UVec2::splat(levels.compression.block_side()));
+        let stored_block = texture.stored.as_ref().map_or(UVec2::ONE, |stored| stored.block);
+        let block = stored_block.max(UVec2::splat(levels.compression.block_side()));
         target::check_side(gpu, page.size()).in_file(&texture.file)?;
         Ok(Self {
             view: upload(gpu, &levels.sampled, is_srgb),
@@ -75,10 +73,12 @@ impl PageTexture {
         match view {
             AtlasView::Neighbours => {
                 let test = Arc::new(neighbours::test_image(sheet, page, lod));
-                Some(Self { is_opaque: true, ..linear(&levels::with_mips(test, self.sampling.recipe(Map::Mask))) })
+                let mips = levels::with_mips(test, self.sampling.recipe(Map::Mask));
+                Some(Self { is_opaque: true, ..linear(&mips) })
             }
             AtlasView::Halo => {
-                Some(linear(&levels.premultiplied(sheet.pages[page].colour().stored.is_some(), self.is_srgb)))
+                let has_own_mips = sheet.pages[page].colour().stored.is_some();
+                Some(linear(&levels.premultiplied(has_own_mips, self.is_srgb)))
             }
             AtlasView::Compression => Some(Self { view: upload(gpu, &levels.plain, self.is_srgb), ..self.clone() }),
             _ => None,
@@ -131,14 +131,18 @@ pub struct HeatBuffers {
 }
 
 impl HeatBuffers {
+    /// `measurement` is of this sheet. Frames that share a rect go up once.
     pub fn upload(gpu: &Gpu, sheet: &Sheet, page: usize, map: Map, measurement: &Measurement) -> Self {
         let corners = |rect: TexelRect| [rect.min, rect.max];
         let mut seen = rustc_hash::FxHashSet::default();
         let mut rects = Vec::new();
         let mut rings = Vec::new();
         let mut values = Vec::new();
-        let frames = sheet.frames_on(page).filter(|(_, frame)| !frame.rect.is_empty() && seen.insert(frame.rect));
-        for (index, frame) in frames {
+        for (index, frame) in sheet.frames_on(page) {
+            let is_first_with_rect = seen.insert(frame.rect);
+            if frame.rect.is_empty() || !is_first_with_rect {
+                continue;
+            }
             rects.push(corners(measurement.conditions.sampled(frame.rect)).map(|corner| corner.as_vec2()));
             for ring in &measurement.frames[index].map(map).rings {
                 rings.push(RingHeader {

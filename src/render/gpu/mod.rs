@@ -21,7 +21,7 @@ pub struct Gpu {
     pub(crate) queue: wgpu::Queue,
     pub(crate) adapter: wgpu::AdapterInfo,
     /// Whether the device has been lost.
-    pub loss: DeviceLoss,
+    pub(crate) loss: DeviceLoss,
     shared: Arc<Shared>,
 }
 

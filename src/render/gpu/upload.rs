@@ -10,7 +10,7 @@ const UPLOAD_PIECE_BYTES: usize = 8 << 20;
 
 impl Gpu {
     /// A buffer that holds `items`.
-    pub fn buffer<T: bytemuck::Pod>(&self, label: &str, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {
+    pub(crate) fn buffer<T: bytemuck::Pod>(&self, label: &str, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {
         let contents: &[u8] = bytemuck::cast_slice(items);
         // An empty buffer can't be bound.
         let size = (contents.len().max(size_of::<T>()) as u64).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT);
@@ -29,12 +29,12 @@ impl Gpu {
     }
 
     /// A uniform buffer that holds `value`.
-    pub fn uniform(&self, label: &str, value: impl bytemuck::Pod) -> wgpu::Buffer {
+    pub(crate) fn uniform(&self, label: &str, value: impl bytemuck::Pod) -> wgpu::Buffer {
         self.buffer(label, wgpu::BufferUsages::UNIFORM, &[value])
     }
 
     /// A texture to sample, from the tightly packed texels of each mip.
-    pub fn texture(
+    pub(crate) fn texture(
         &self,
         label: &str,
         dimension: wgpu::TextureDimension,
@@ -82,7 +82,7 @@ impl Gpu {
     }
 
     /// Linear within and between mips, and clamped at the edges.
-    pub fn trilinear_sampler(&self) -> wgpu::Sampler {
+    pub(crate) fn trilinear_sampler(&self) -> wgpu::Sampler {
         self.device.create_sampler(&wgpu::SamplerDescriptor {
             label: Some("trilinear"),
             mag_filter: wgpu::FilterMode::Linear,

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::uniforms::Uniforms;
+use super::uniforms::VolumeUniforms;
 use super::variants::{Passes, Variant};
 use super::{RaymarchView, Shot, SlicePlane};
 use crate::render::target::Start;
@@ -36,12 +36,12 @@ impl VolumeRenderer {
 
     /// Starts to compile what [`Self::raymarch`] needs for this shot, which would otherwise wait for it.
     pub fn prepare_raymarch(&mut self, shot: &Shot<'_>) {
-        self.passes.of(&self.gpu, &Variant::of_raymarch(shot));
+        self.passes.get_or_compile(&self.gpu, &Variant::for_raymarch(shot));
     }
 
     /// The same for [`Self::slice`].
     pub fn prepare_slice(&mut self, shot: &Shot<'_>) {
-        self.passes.of(&self.gpu, &Variant::of_slice(shot));
+        self.passes.get_or_compile(&self.gpu, &Variant::for_slice(shot));
     }
 
     /// Draws some rows of the picture, and leaves the others as they are. Automatic mips are chosen for
@@ -56,29 +56,29 @@ impl VolumeRenderer {
     ) {
         let is_heatmap = shot.view().is_error() || shot.view() == RaymarchView::Steps;
         let map = if is_heatmap { &self.heat_map } else { &self.category_map }.clone();
-        let uniforms = Uniforms::of_raymarch(shot, camera, screen_height);
-        self.draw(&Variant::of_raymarch(shot), shot, uniforms, &map, target, rows);
+        let uniforms = VolumeUniforms::for_raymarch(shot, camera, screen_height);
+        self.draw(&Variant::for_raymarch(shot), shot, uniforms, &map, target, rows);
     }
 
     /// Errors for a view of errors, and values for any other.
     pub fn slice(&mut self, shot: &Shot<'_>, plane: &SlicePlane, target: &Target) {
         let map = if shot.view().is_error() { &self.heat_map } else { &self.value_map }.clone();
-        let uniforms = Uniforms::of_slice(shot, plane, target.size.y);
-        self.draw(&Variant::of_slice(shot), shot, uniforms, &map, target, 0..target.size.y);
+        let uniforms = VolumeUniforms::for_slice(shot, plane, target.size.y);
+        self.draw(&Variant::for_slice(shot), shot, uniforms, &map, target, 0..target.size.y);
     }
 
     fn draw(
         &mut self,
         variant: &Variant,
         shot: &Shot<'_>,
-        uniforms: Uniforms,
+        uniforms: VolumeUniforms,
         map: &wgpu::TextureView,
         target: &Target,
         rows: Range<u32>,
     ) {
         let gpu = &self.gpu;
         let look = &shot.look.look;
-        let pass = self.passes.of(gpu, variant);
+        let pass = self.passes.get_or_compile(gpu, variant);
         let stored = shot.textures;
         let truth = shot.truth.map_or(shot.textures, |truth| &truth.textures);
         let [density, glow] =

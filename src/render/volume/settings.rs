@@ -142,10 +142,12 @@ impl RaymarchView {
 
     /// Its number among the views of the shader's `TINT` variant.
     pub(super) fn tint(self) -> Option<u32> {
-        [Self::Mip, Self::Fallback, Self::Tiles, Self::Steps]
-            .iter()
-            .zip(0..)
-            .find(|(view, _)| **view == self)
-            .map(|(_, number)| number)
+        match self {
+            Self::Mip => Some(0),
+            Self::Fallback => Some(1),
+            Self::Tiles => Some(2),
+            Self::Steps => Some(3),
+            Self::Shaded | Self::Bleed | Self::Quantisation | Self::Wipe => None,
+        }
     }
 }

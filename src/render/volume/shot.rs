@@ -43,7 +43,8 @@ impl Shot<'_> {
         if data.is_empty() {
             return [DVec3::ZERO; 2];
         }
-        let [low, high] = [data.min.as_dvec3(), data.max.as_dvec3() + 1.0];
+        let low = data.min.as_dvec3();
+        let high = data.max.as_dvec3() + 1.0;
         let table = (layout.pages * layout.tile).as_dvec3();
         // A mip spreads data by up to one and a half of its voxels. A fallback can use any mip, and a fault
         // can put data anywhere in a tile.
@@ -59,7 +60,8 @@ impl Shot<'_> {
         };
         if let Some(axis) = self.settings.clip.map(|axis| axis as usize) {
             let plane = low[axis] + (high[axis] - low[axis]) * f64::from(self.settings.clip_at);
-            bounds[usize::from(viewpoint.eye[axis] > plane)][axis] = plane;
+            let near_side = usize::from(viewpoint.eye[axis] > plane);
+            bounds[near_side][axis] = plane;
         }
         bounds
     }

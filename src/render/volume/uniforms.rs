@@ -11,6 +11,21 @@ use crate::volume::shading::look::SUN;
 use crate::volume::svt::Channel;
 use crate::volume::svt::settings::Precision;
 
+/// A shader reads a value as `(value - zero) / unit`.
+#[derive(Clone, Copy)]
+struct ValueScale {
+    zero: f32,
+    unit: f32,
+}
+
+impl ValueScale {
+    /// 0 at the background, and ±1 farthest from it.
+    fn around_background(channel: &Channel) -> Self {
+        Self { zero: channel.background, unit: peak_deviation(channel.range, channel.background) }
+    }
+}
+
+/// A channel as a linear function of a texel.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Reading {
@@ -21,8 +36,7 @@ struct Reading {
 }
 
 impl Reading {
-    /// Reads a lane as `(value - zero) / unit`.
-    fn new(channel: &Channel, lane: usize, [zero, unit]: [f32; 2]) -> Self {
+    fn new(channel: &Channel, lane: usize, ValueScale { zero, unit }: ValueScale) -> Self {
         let lanes = std::array::from_fn(|index| if index == lane { channel.scale / unit } else { 0.0 });
         Self {
             lanes,
@@ -33,7 +47,7 @@ impl Reading {
     }
 
     /// For the SVT and for the true volume.
-    fn pair(shot: &Shot<'_>, channel: usize, scale: [f32; 2]) -> [Self; 2] {
+    fn pair(shot: &Shot<'_>, channel: usize, scale: ValueScale) -> [Self; 2] {
         let stored = shot.svt.channel(channel);
         [stored, shot.truth.map_or(stored, |truth| &truth.channels[channel])]
             .map(|coding| Self::new(coding, shot.svt.locate(channel).1, scale))
@@ -54,7 +68,7 @@ struct Faults {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Uniforms {
+pub struct VolumeUniforms {
     shape: SvtShape,
     truth_shape: SvtShape,
     rays: ScreenRays,
@@ -83,9 +97,9 @@ pub struct Uniforms {
     faults: Faults,
 }
 
-impl Uniforms {
-    /// `scale` is the value that reads as 0, and the difference that reads as 1.
-    fn shared(shot: &Shot<'_>, scale: [f32; 2]) -> Self {
+impl VolumeUniforms {
+    /// What the raymarch and the slice both set. `scale` is that of the density.
+    fn shared(shot: &Shot<'_>, scale: ValueScale) -> Self {
         let svt = shot.svt;
         let sampling = shot.sampling;
         let channel = shot.look.look.channel;
@@ -95,7 +109,7 @@ impl Uniforms {
             truth_shape: shot.truth.map_or(shot.textures, |truth| &truth.textures).shape,
             density,
             true_density,
-            heat_scale: scale[1] / svt.channel(channel).span() / shot.settings.heat_range(),
+            heat_scale: scale.unit / svt.channel(channel).span() / shot.settings.heat_range(),
             faults: Faults {
                 offset: sampling.offset(),
                 rounds_to_half: (sampling.coordinates == Precision::F16).into(),
@@ -109,7 +123,7 @@ impl Uniforms {
         }
     }
 
-    pub fn of_slice(shot: &Shot<'_>, plane: &SlicePlane, height: u32) -> Self {
+    pub fn for_slice(shot: &Shot<'_>, plane: &SlicePlane, height: u32) -> Self {
         let channel = shot.svt.channel(shot.look.look.channel);
         Self {
             rays: ScreenRays::unscaled(DMat3::from_cols(plane.centre, plane.right, plane.up)),
@@ -117,20 +131,20 @@ impl Uniforms {
             data_min: plane.bounds[0].as_vec3(),
             data_max: plane.bounds[1].as_vec3(),
             pixel_angle: (2.0 * plane.up.length() / f64::from(height)) as f32,
-            ..Self::shared(shot, [channel.range[0], channel.span()])
+            ..Self::shared(shot, ValueScale { zero: channel.range[0], unit: channel.span() })
         }
     }
 
-    pub fn of_raymarch(shot: &Shot<'_>, camera: &Camera, screen_height: u32) -> Self {
+    pub fn for_raymarch(shot: &Shot<'_>, camera: &Camera, screen_height: u32) -> Self {
         let Shot { svt, settings, .. } = shot;
         let look = &shot.look.look;
-        // 0 at the background and ±1 farthest from it; for a level set, the distance itself.
-        let scale_of = |index: usize| {
-            [svt.channel(index).background, peak_deviation(svt.channel(index).range, svt.channel(index).background)]
-        };
-        let [background, peak] = scale_of(look.channel);
+        let mut density_scale = ValueScale::around_background(svt.channel(look.channel));
+        if look.is_surface {
+            // A level set's surface is where its distance is 0.
+            density_scale.zero = 0.0;
+        }
         let emission = look.emission.unwrap_or(look.channel);
-        let [glow, true_glow] = Reading::pair(shot, emission, scale_of(emission));
+        let [glow, true_glow] = Reading::pair(shot, emission, ValueScale::around_background(svt.channel(emission)));
         let viewpoint = look.viewpoint(camera, screen_height, settings.mip);
         let to_voxels = look.voxels_to_scene.matrix3.inverse();
         let [data_min, data_max] = shot.bounds(&viewpoint);
@@ -156,7 +170,7 @@ impl Uniforms {
             view: shot.view().tint().unwrap_or(0),
             wipe: settings.wipe * 2.0 - 1.0,
             most_steps_shown: settings.most_steps as f32,
-            ..Self::shared(shot, [if look.is_surface { 0.0 } else { background }, peak])
+            ..Self::shared(shot, density_scale)
         }
     }
 }
@@ -169,7 +183,7 @@ mod tests {
     #[test]
     fn the_shaders_structs_are_as_large_as_ours() {
         for shader in [files::VOLUME_RAYMARCH, files::VOLUME_SLICE] {
-            assert_eq!(shader.bytes_at(0), size_of::<Uniforms>(), "{}", shader.file);
+            assert_eq!(shader.bytes_at(0), size_of::<VolumeUniforms>(), "{}", shader.file);
         }
     }
 }

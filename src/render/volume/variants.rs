@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::uniforms::Uniforms;
+use super::uniforms::VolumeUniforms;
 use super::{RaymarchView, Shot};
 use crate::render::Gpu;
 use crate::render::pass::{Binding, Pass, PassDescriptor};
@@ -12,7 +12,7 @@ use crate::render::shaders::{Shader, files};
 const BINDINGS: [Binding; 10] = {
     use Binding::{PageTable, Sampler, Texture2d, Texture3d, Unfiltered3d};
     [
-        Binding::uniform::<Uniforms>(),
+        Binding::uniform::<VolumeUniforms>(),
         PageTable,
         Texture3d,
         Texture3d,
@@ -31,7 +31,7 @@ pub struct Variant {
 }
 
 impl Variant {
-    pub fn of_raymarch(shot: &Shot<'_>) -> Self {
+    pub fn for_raymarch(shot: &Shot<'_>) -> Self {
         let view = shot.view();
         let look = &shot.look.look;
         let switches = [
@@ -47,13 +47,14 @@ impl Variant {
         Self::new(files::VOLUME_RAYMARCH, &switches)
     }
 
-    pub fn of_slice(shot: &Shot<'_>) -> Self {
+    pub fn for_slice(shot: &Shot<'_>) -> Self {
         let is_error = shot.view().is_error();
         Self::new(files::VOLUME_SLICE, &[("FAULTS", shot.has_faults()), ("SOFTWARE", is_error), ("ERROR", is_error)])
     }
 
     fn new(shader: Shader, switches: &[(&'static str, bool)]) -> Self {
-        Self { shader, switches: switches.iter().filter_map(|(name, is_on)| is_on.then_some(*name)).collect() }
+        let switched_on = switches.iter().filter(|(_, is_on)| *is_on);
+        Self { shader, switches: switched_on.map(|(name, _)| *name).collect() }
     }
 }
 
@@ -62,7 +63,7 @@ impl Variant {
 pub struct Passes(FxHashMap<(&'static str, Vec<&'static str>), Pass>);
 
 impl Passes {
-    pub fn of(&mut self, gpu: &Gpu, Variant { shader, switches }: &Variant) -> &Pass {
+    pub fn get_or_compile(&mut self, gpu: &Gpu, Variant { shader, switches }: &Variant) -> &Pass {
         let compile = || Pass::new(gpu, &PassDescriptor { switches, ..PassDescriptor::new(*shader, &BINDINGS) });
         self.0.entry((shader.file, switches.clone())).or_insert_with(compile)
     }

@@ -35,20 +35,20 @@ pub fn usual_depth_range(distance: u32) -> [f32; 2] {
 
 /// The sweep's masks side by side, from the camera's left to its right, each as seen from the eye.
 pub struct MaskLayout<'a> {
-    frame: &'a CulledView,
+    culled: &'a CulledView,
     pub masks: Vec<&'a FaceTrace>,
 }
 
 impl<'a> MaskLayout<'a> {
     /// `None` unless the frame is a traced sweep.
-    pub fn new(frame: &'a CulledView) -> Option<Self> {
-        let mut masks: Vec<&FaceTrace> = frame.trace.as_ref()?.faces.iter().collect();
+    pub fn new(culled: &'a CulledView) -> Option<Self> {
+        let mut masks: Vec<&FaceTrace> = culled.trace.as_ref()?.faces.iter().collect();
         let place = |mask: &FaceTrace| match mask.face.normal().as_dvec3() {
             normal if mask.face.axis == 1 => 4.0 + normal.y * 0.1,
-            normal => normal.dot(frame.camera.right()).atan2(normal.dot(frame.camera.forward)),
+            normal => normal.dot(culled.camera.right()).atan2(normal.dot(culled.camera.forward)),
         };
         masks.sort_by(|a, b| place(a).total_cmp(&place(b)));
-        (!masks.is_empty()).then_some(Self { frame, masks })
+        (!masks.is_empty()).then_some(Self { culled, masks })
     }
 
     pub fn size(&self) -> UVec2 {
@@ -80,20 +80,25 @@ impl<'a> MaskLayout<'a> {
     /// Closed pixels have the colour of the distance at which they closed, up to this share of the replay.
     pub fn picture(&self, replay: f32, range: [f32; 2]) -> RgbaImage {
         let colour = depth_colours(range);
-        let reach = self.frame.replayed_reach(replay);
+        let reach = self.culled.replayed_reach(replay);
         let mut picture = RgbaImage::new(self.size().x, self.size().y);
         for (index, mask) in self.masks.iter().enumerate() {
             let [first, second] = [0.5, 1.5].map(|at| self.to_picture(index, DVec2::splat(at)).as_ivec2());
             // Neighbours mostly closed together, which spares a logarithm.
-            let mut last = (None, UNOPENED_COLOUR);
+            let mut last_closed = None;
+            let mut last_colour = UNOPENED_COLOUR;
             for pixel in (0..SIDE as u32).flat_map(|y| (0..SIDE as u32).map(move |x| UVec2::new(x, y))) {
                 let closed = mask.closed_at(pixel);
-                if closed != last.0 {
-                    let shown = closed.map(|depth| if depth <= reach { colour(depth) } else { OPEN_COLOUR });
-                    last = (closed, shown.unwrap_or(UNOPENED_COLOUR));
+                if closed != last_closed {
+                    last_closed = closed;
+                    last_colour = match closed {
+                        Some(depth) if depth <= reach => colour(depth),
+                        Some(_) => OPEN_COLOUR,
+                        None => UNOPENED_COLOUR,
+                    };
                 }
                 let at = (first + (second - first) * pixel.as_ivec2()).as_uvec2();
-                picture.put_pixel(at.x, at.y, Rgba(last.1));
+                picture.put_pixel(at.x, at.y, Rgba(last_colour));
             }
         }
         picture

@@ -33,25 +33,27 @@ pub struct Meshes {
     pub(super) blended: Vec<DrawIndexedIndirectArgs>,
 }
 
+/// The quads of every section that has been drawn lately.
 pub struct MeshBuffer {
     gpu: Gpu,
     quads: wgpu::Buffer,
     used: u64,
-    placed: FxHashMap<SectionPos, Placed>,
+    placed: FxHashMap<SectionPos, UploadedMesh>,
     /// Two triangles for each of the most quads that a section can have.
     indices: wgpu::Buffer,
 }
 
-/// All that drawing a section takes, so that a frame doesn't read thousands of chunks.
-struct Placed {
+/// All that drawing a section takes, so that a frame doesn't read thousands of sections.
+struct UploadedMesh {
     /// Tells a rebuilt section from the one uploaded.
-    chunk: Weak<BuiltSection>,
+    section: Weak<BuiltSection>,
     first: u64,
     solid_quads: usize,
     quads: usize,
 }
 
 impl MeshBuffer {
+    /// Empty, with room for about a million quads.
     pub fn new(gpu: &Gpu) -> Self {
         let indices: Vec<u32> = (0..6 * SECTION_BLOCKS as u32)
             .flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner))
@@ -65,22 +67,25 @@ impl MeshBuffer {
         }
     }
 
-    /// Uploads what the frame lacks.
-    pub fn upload(&mut self, frame: &CulledView) -> Result<Meshes> {
-        let (mut fresh, mut solid, mut blended): (Vec<Quad>, _, _) = Default::default();
-        for position in &frame.drawn {
-            let Some(chunk) = frame.snapshot.built_section(*position) else { continue };
-            if self.placed.get(position).is_none_or(|placed| placed.chunk.as_ptr() != Arc::as_ptr(chunk)) {
+    /// Uploads what the frame lacks. Fails if it has more faces than one of this GPU's buffers holds.
+    pub fn upload(&mut self, culled: &CulledView) -> Result<Meshes> {
+        let mut fresh: Vec<Quad> = Vec::new();
+        let mut solid = Vec::new();
+        let mut blended = Vec::new();
+        for position in &culled.drawn {
+            let Some(section) = culled.snapshot.built_section(*position) else { continue };
+            if self.placed.get(position).is_none_or(|placed| placed.section.as_ptr() != Arc::as_ptr(section)) {
                 let first = self.used + fresh.len() as u64;
-                let mesh = &chunk.mesh;
+                let mesh = &section.mesh;
                 let solid_quads = mesh.solid_quads;
                 let quads = mesh.quads.len();
                 if (first + quads as u64) * QUAD_BYTES > self.quads.size() {
-                    self.start_again(frame)?;
-                    return self.upload(frame);
+                    self.start_again(culled)?;
+                    return self.upload(culled);
                 }
                 fresh.extend_from_slice(&mesh.quads);
-                self.placed.insert(*position, Placed { chunk: Arc::downgrade(chunk), first, solid_quads, quads });
+                self.placed
+                    .insert(*position, UploadedMesh { section: Arc::downgrade(section), first, solid_quads, quads });
             }
             let placed = &self.placed[position];
             add_draw(&mut solid, placed.first, 0..placed.solid_quads);
@@ -93,9 +98,9 @@ impl MeshBuffer {
     }
 
     /// Leaves room for several frames of this size, so that turning round doesn't fill it again.
-    fn start_again(&mut self, frame: &CulledView) -> Result<()> {
+    fn start_again(&mut self, culled: &CulledView) -> Result<()> {
         self.placed.clear();
-        let frame_quads = frame.funnel.triangles_drawn as u64 / 2;
+        let frame_quads = culled.funnel.triangles_drawn as u64 / 2;
         let most = self.gpu.device.limits().max_storage_buffer_binding_size / QUAD_BYTES;
         Limit { what: "faces in one frame on this GPU (lower the render distance)", most }.check(frame_quads)?;
         self.quads = allocate(&self.gpu, (4 * frame_quads).max(FIRST_CAPACITY).min(most));
@@ -116,11 +121,8 @@ impl Meshes {
         if !draws.is_empty() {
             pass.bind(gpu, recording, &[uniforms, &self.quads]);
             recording.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
-            recording.multi_draw_indexed_indirect(
-                &gpu.buffer("section draws", BufferUsages::INDIRECT, draws),
-                0,
-                draws.len() as u32,
-            );
+            let arguments = gpu.buffer("section draws", BufferUsages::INDIRECT, draws);
+            recording.multi_draw_indexed_indirect(&arguments, 0, draws.len() as u32);
         }
     }
 }
@@ -128,7 +130,7 @@ impl Meshes {
 fn allocate(gpu: &Gpu, quads: u64) -> wgpu::Buffer {
     let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST;
     gpu.device.create_buffer(&wgpu::BufferDescriptor {
-        label: Some("quads"),
+        label: Some("section quads"),
         size: quads * QUAD_BYTES,
         usage,
         mapped_at_creation: false,

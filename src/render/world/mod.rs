@@ -4,9 +4,9 @@
 //! for solid faces and one for blended ones. A buffer and a draw for each section was rejected: there
 //! are thousands.
 
-pub mod depth_picture;
+pub(crate) mod depth_picture;
 mod meshes;
-pub mod observer;
+pub(crate) mod observer;
 
 use std::time::{Duration, Instant};
 
@@ -25,6 +25,11 @@ use crate::support::camera::Camera;
 use crate::world::BlockPos;
 use crate::world::cull::CulledView;
 
+/// Each mark is one strip of triangles.
+const BOX_VERTICES: u32 = 14;
+const LINE_VERTICES: u32 = 4;
+
+/// Draws the sections that a cull passed.
 pub struct WorldRenderer {
     gpu: Gpu,
     sky: Pass,
@@ -39,7 +44,7 @@ pub struct WorldRenderer {
 /// `View` of `world_view.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Uniforms {
+struct WorldUniforms {
     rays: ScreenRays,
     to_clip: Matrix3,
     eye_section: IVec3,
@@ -51,9 +56,10 @@ struct Uniforms {
 }
 
 impl WorldRenderer {
+    /// Starts to compile its passes, and returns at once.
     pub fn new(gpu: &Gpu) -> Self {
-        let view_bindings = [Binding::uniform::<Uniforms>()];
-        let block_bindings = [Binding::uniform::<Uniforms>(), Binding::Storage(wgpu::ShaderStages::VERTEX)];
+        let view_bindings = [Binding::uniform::<WorldUniforms>()];
+        let block_bindings = [Binding::uniform::<WorldUniforms>(), Binding::Storage(wgpu::ShaderStages::VERTEX)];
         let blocks = |blend, cull_mode, writes_depth| {
             let primitive = wgpu::PrimitiveState { cull_mode, ..Default::default() };
             let depth = Some(DepthTest { compare: CompareFunction::Greater, writes: writes_depth });
@@ -95,24 +101,24 @@ impl WorldRenderer {
     }
 
     /// What the culling camera sees, drawing only what the culler passed.
-    pub fn draw_camera(&self, frame: &CulledView, meshes: &Meshes, target: &Target) {
-        self.draw(meshes, &frame.camera, (frame.settings.distance * 16) as f32, &Marks::default(), target)
+    pub fn draw_camera(&self, culled: &CulledView, meshes: &Meshes, target: &Target) {
+        self.draw(meshes, &culled.camera, (culled.settings.distance * 16) as f32, &Marks::default(), target)
     }
 
     /// The same frame from `observer`, with what was culled marked.
-    pub fn draw_observer(&self, observed: &Observed<'_>, meshes: &Meshes, observer: &Camera, target: &Target) {
-        self.draw(meshes, observer, 0.0, &Marks::of(observed, observer.eye), target)
+    pub(crate) fn draw_observer(&self, observed: &Observed<'_>, meshes: &Meshes, observer: &Camera, target: &Target) {
+        self.draw(meshes, observer, 0.0, &Marks::new(observed, observer.eye), target)
     }
 
     /// The least time that the camera's picture takes until the GPU is done.
-    pub fn time_camera(&self, frame: &CulledView, meshes: &Meshes, target: &Target) -> Result<Duration> {
+    pub fn time_camera(&self, culled: &CulledView, meshes: &Meshes, target: &Target) -> Result<Duration> {
         const DRAWINGS: usize = 5;
         let mut least = Duration::MAX;
         for _ in 0..DRAWINGS {
             // The window draws on the same queue, and its frames must not be counted.
             self.gpu.wait()?;
             let start = Instant::now();
-            self.draw_camera(frame, meshes, target);
+            self.draw_camera(culled, meshes, target);
             self.gpu.wait()?;
             least = least.min(start.elapsed());
         }
@@ -124,7 +130,7 @@ impl WorldRenderer {
         let eye_section = BlockPos::containing(camera.eye).section();
         let uniforms = gpu.uniform(
             "world view",
-            Uniforms {
+            WorldUniforms {
                 rays: ScreenRays::from_camera(camera, DMat3::IDENTITY),
                 to_clip: matrix3(camera.offset_to_clip()),
                 eye_section: eye_section.0,
@@ -140,9 +146,11 @@ impl WorldRenderer {
             self.sky.bind(gpu, recording, &[&uniforms]);
             recording.draw(0..3, 0..1);
             meshes.draw(gpu, recording, &self.blended, &uniforms, &meshes.blended);
-            for (pass, marks, vertices) in
-                [(&self.boxes, &marks.boxes, 14), (&self.flagged, &marks.flagged, 14), (&self.lines, &marks.lines, 4)]
-            {
+            for (pass, marks, vertices) in [
+                (&self.boxes, &marks.boxes, BOX_VERTICES),
+                (&self.flagged, &marks.flagged, BOX_VERTICES),
+                (&self.lines, &marks.lines, LINE_VERTICES),
+            ] {
                 if !marks.is_empty() {
                     pass.bind(gpu, recording, &[&uniforms]);
                     recording.set_vertex_buffer(0, gpu.buffer("observer marks", BufferUsages::VERTEX, marks).slice(..));
@@ -160,7 +168,7 @@ mod tests {
     #[test]
     fn the_shaders_structs_are_as_large_as_ours() {
         for shader in [files::WORLD_SKY, files::WORLD_BLOCKS, files::WORLD_MARKS] {
-            assert_eq!(shader.bytes_at(0), size_of::<Uniforms>(), "{}", shader.file);
+            assert_eq!(shader.bytes_at(0), size_of::<WorldUniforms>(), "{}", shader.file);
         }
         assert_eq!(files::WORLD_BLOCKS.bytes_at(1) as u64, meshes::QUAD_BYTES);
     }

@@ -40,7 +40,7 @@ pub struct ObserverSettings {
 
 /// A frame with all that is marked on it.
 pub struct Observed<'a> {
-    pub frame: &'a CulledView,
+    pub culled: &'a CulledView,
     /// With the truth, needless draws and wrong culls are marked too.
     pub visible: Option<&'a VisibleSections>,
     pub settings: ObserverSettings,
@@ -51,20 +51,24 @@ pub struct Observed<'a> {
 impl Observed<'_> {
     /// The sections that are boxed as outside the frustum, each with its bounds from the culling camera's eye.
     pub fn outside(&self) -> impl Iterator<Item = (SectionPos, [Vec3; 2])> {
-        self.frame.outside_tops.iter().copied().filter(|_| !self.settings.hide_outside)
+        let shown = if self.settings.hide_outside { &[][..] } else { &self.culled.outside_tops };
+        shown.iter().copied()
     }
 
     /// The same for those boxed as occluded.
     pub fn occluded(&self) -> impl Iterator<Item = (SectionPos, [Vec3; 2])> {
-        let bounds = self.frame.occluded_bounds.iter().copied();
-        self.frame.occluded.iter().copied().zip(bounds).filter(|_| !self.settings.hide_occluded)
+        let shown = if self.settings.hide_occluded { &[][..] } else { &self.culled.occluded };
+        shown.iter().copied().zip(self.culled.occluded_bounds.iter().copied())
     }
 
     /// Their corners, from the culling camera's eye.
     fn occluders(&self) -> Vec<[Vec3; 2]> {
-        let Some(trace) = self.frame.trace.as_ref().filter(|_| self.settings.occluders) else { return Vec::new() };
-        let mut boxes: Vec<_> = self.frame.replayed_cubes(self.replay).iter().map(|cube| cube.corners()).collect();
-        let reach = self.frame.replayed_reach(self.replay);
+        if !self.settings.occluders {
+            return Vec::new();
+        }
+        let Some(trace) = &self.culled.trace else { return Vec::new() };
+        let mut boxes: Vec<_> = self.culled.replayed_cubes(self.replay).iter().map(|cube| cube.corners()).collect();
+        let reach = self.culled.replayed_reach(self.replay);
         let steps = || (0..sweep::SIDE as u32).step_by(CLOSED_PIXEL_STEP);
         for face in &trace.faces {
             for pixel in steps().flat_map(|x| steps().map(move |y| UVec2::new(x, y))) {
@@ -102,11 +106,11 @@ pub(super) struct Marks {
 }
 
 impl Marks {
-    pub fn of(observed: &Observed<'_>, observer: DVec3) -> Self {
-        let frame = observed.frame;
+    pub fn new(observed: &Observed<'_>, observer: DVec3) -> Self {
+        let culled = observed.culled;
         // Culled sections are drawn a little smaller than they are, so that neighbours stand apart,
         // and drawn ones a little larger, so that their blocks don't hide the box.
-        let offset = (frame.camera.eye - observer).as_vec3();
+        let offset = (culled.camera.eye - observer).as_vec3();
         let boxed = |colour: [u8; 4], growth: f32| {
             move |[min, max]: [Vec3; 2]| Mark::new([min + offset - growth, max + offset + growth], colour)
         };
@@ -116,16 +120,16 @@ impl Marks {
         let mut flagged: Vec<Mark> = observed.occluders().into_iter().map(boxed(OCCLUDER_COLOUR, 0.05)).collect();
         if let Some(visible) = observed.visible {
             let bounds =
-                |position: &SectionPos| Some(frame.snapshot.built_section(*position)?.bounds_from(frame.camera.eye));
-            let needless = frame.drawn.iter().filter(|position| !visible.contains(position));
+                |position: &SectionPos| Some(culled.snapshot.built_section(*position)?.bounds_from(culled.camera.eye));
+            let needless = culled.drawn.iter().filter(|position| !visible.contains(position));
             boxes.extend(needless.filter_map(bounds).map(boxed(NEEDLESS_COLOUR, 0.1)));
-            let wrong = frame.occluded.iter().filter(|position| visible.contains(position));
+            let wrong = culled.occluded.iter().filter(|position| visible.contains(position));
             flagged.extend(wrong.filter_map(bounds).map(boxed(WRONG_COLOUR, 0.1)));
         }
         // The bits of a float that isn't negative order as it does.
         boxes.sort_by_cached_key(|mark| std::cmp::Reverse((mark.ends[0] + mark.ends[1]).length_squared().to_bits()));
 
-        let [eye, far @ ..] = frustum_corners(&frame.camera, frame.reach).map(|corner| (corner - observer).as_vec3());
+        let [eye, far @ ..] = frustum_corners(&culled.camera, culled.reach).map(|corner| (corner - observer).as_vec3());
         let edges = (0..4).flat_map(|corner| [[eye, far[corner]], [far[corner], far[(corner + 1) % 4]]]);
         Self { boxes, flagged, lines: edges.map(|ends| Mark::new(ends, FRUSTUM_COLOUR)).collect() }
     }
@@ -140,9 +144,9 @@ fn frustum_corners(camera: &Camera, reach: f64) -> [DVec3; 5] {
 
 impl ObserverSettings {
     /// The observer's usual place, from the culling camera's eye: high up behind its shoulder, or above.
-    pub fn usual_orbit(&self, frame: &CulledView) -> Orbit {
-        let yaw = Heading::from_direction(frame.camera.forward).yaw;
-        let reach = frame.reach;
+    pub fn usual_orbit(&self, culled: &CulledView) -> Orbit {
+        let yaw = Heading::from_direction(culled.camera.forward).yaw;
+        let reach = culled.reach;
         let target = Heading { yaw, pitch: 0.0 }.direction() * reach * 0.5 - DVec3::Y * reach * 0.15;
         let heading =
             if self.above { Heading { yaw, pitch: -89.0 } } else { Heading { yaw: yaw - 35.0, pitch: -32.0 } };

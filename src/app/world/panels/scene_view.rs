@@ -31,7 +31,12 @@ impl Outside {
     }
 
     pub fn observed(&self) -> Observed<'_> {
-        Observed { frame: &self.culled, visible: self.visible.as_deref(), settings: self.settings, replay: self.replay }
+        Observed {
+            culled: &self.culled,
+            visible: self.visible.as_deref(),
+            settings: self.settings,
+            replay: self.replay,
+        }
     }
 
     /// The first section along a ray that has blocks or a box in the picture.

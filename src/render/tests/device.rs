@@ -1,10 +1,10 @@
 //! What the device refuses, and how that is reported.
 
+use crate::render::pass::{Binding, Pass, PassDescriptor};
+use crate::render::shaders::Shader;
+use crate::render::target::Start;
+use crate::render::{Gpu, Target};
 use glam::UVec2;
-use seamscope::render::pass::{Binding, Pass, PassDescriptor};
-use seamscope::render::shaders::Shader;
-use seamscope::render::target::Start;
-use seamscope::render::{Gpu, Target};
 
 /// Fills the picture with the second of two colours.
 const SECOND_COLOUR: Shader = Shader {
@@ -19,7 +19,7 @@ const SECOND_COLOUR: Shader = Shader {
 };
 
 /// On a device of its own, since an error goes to whichever test asks first.
-fn draw_second_colour<T: bytemuck::Pod>(colours: T) -> seamscope::support::Result<[u8; 4]> {
+fn draw_second_colour<T: bytemuck::Pod>(colours: T) -> crate::support::Result<[u8; 4]> {
     let gpu = Gpu::headless().unwrap();
     let pass = Pass::new(&gpu, &PassDescriptor::new(SECOND_COLOUR, &[Binding::uniform::<T>()]));
     let target = Target::new(&gpu, UVec2::ONE).unwrap();

@@ -1,12 +1,10 @@
 //! A large texture goes to the GPU in pieces, and arrives whole.
 
+use crate::render::pass::{Binding, Pass, PassDescriptor};
+use crate::render::shaders::Shader;
+use crate::render::target::Start;
+use crate::render::{Gpu, Target};
 use glam::{UVec2, uvec3};
-use seamscope::render::Target;
-use seamscope::render::pass::{Binding, Pass, PassDescriptor};
-use seamscope::render::shaders::Shader;
-use seamscope::render::target::Start;
-
-use crate::common::gpu;
 
 const DIAGONAL: Shader = Shader {
     file: "diagonal.wgsl",
@@ -23,7 +21,7 @@ const DIAGONAL: Shader = Shader {
 #[test]
 fn every_row_of_a_page_of_several_pieces_is_in_its_place() {
     const SIDE: u32 = 2047;
-    let gpu = gpu();
+    let gpu = &Gpu::headless().unwrap();
     let texels = (0..SIDE * SIDE).collect::<Vec<u32>>();
     let page = gpu.texture(
         "page",
