@@ -1,6 +1,8 @@
 //! The command line. It parses into the subjects' settings and prints their reports.
 
 mod atlas;
+#[cfg(feature = "gpu")]
+mod doctor;
 mod logging;
 mod print;
 mod progress_bar;
@@ -43,6 +45,7 @@ impl Arguments {
     }
 }
 
+/// What to do, if not to open the app.
 #[derive(Subcommand, Debug)]
 pub enum Command {
     /// Volumes and their sparse volume textures
@@ -54,8 +57,14 @@ pub enum Command {
     /// Block worlds and their occlusion culling
     #[command(subcommand)]
     World(Box<world::Command>),
+    /// Describe the GPU, and compare a small picture from each workspace with the CPU's answer
+    #[cfg(feature = "gpu")]
+    Doctor(doctor::DoctorArguments),
     /// Print a script that completes these commands in a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
 }
 
 /// The exit status, from best to worst.
@@ -82,6 +91,8 @@ impl Command {
             Self::Volume(command) => command.run(),
             Self::Atlas(command) => command.run(),
             Self::World(command) => command.run(),
+            #[cfg(feature = "gpu")]
+            Self::Doctor(arguments) => arguments.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Arguments::command(), "seamscope", &mut script);

@@ -4,6 +4,7 @@
 
 pub mod atlas;
 pub mod colour_map;
+pub(crate) mod doctor;
 pub(crate) mod gpu;
 mod pass;
 pub(crate) mod shaders;

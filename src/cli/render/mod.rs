@@ -46,10 +46,13 @@ impl PictureFile {
 }
 
 /// Starts the device while the input loads, since each takes a good part of a render's time.
-fn with_gpu<T>(load: impl FnOnce() -> Result<T>) -> Result<(T, Gpu)> {
+pub(super) fn with_gpu<T>(load: impl FnOnce() -> Result<T>) -> Result<(T, Gpu)> {
     let starting = thread::spawn(Gpu::headless);
     let loaded = load();
     shaders::warm_up();
     let gpu = starting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-    Ok((loaded?, gpu.inspect(|gpu| gpu.loss.silence_panics())?))
+    let loaded = loaded?;
+    let gpu = gpu?;
+    gpu.loss.silence_panics();
+    Ok((loaded, gpu))
 }

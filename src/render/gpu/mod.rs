@@ -20,6 +20,8 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     pub(crate) adapter: wgpu::AdapterInfo,
+    /// What WebGPU requires, and an older GPU may yet lack.
+    pub(super) downlevel: wgpu::DownlevelFlags,
     /// Whether the device has been lost.
     pub(crate) loss: DeviceLoss,
     shared: Arc<Shared>,
@@ -77,13 +79,14 @@ impl Gpu {
             info.driver,
             info.driver_info
         );
+        let downlevel = adapter.get_downlevel_capabilities().flags;
         let shared = Arc::<Shared>::default();
         let reported = Arc::clone(&shared);
         device.on_uncaptured_error(Arc::new(move |error| {
             log::error!("the device reported: {error}");
             reported.error.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| error.to_string());
         }));
-        Self { loss: DeviceLoss::watch(&device), device, queue, adapter: info, shared }
+        Self { loss: DeviceLoss::watch(&device), device, queue, adapter: info, downlevel, shared }
     }
 
     /// Fails if the device is lost, or has reported an error since the last call.
