@@ -34,6 +34,10 @@ pub fn warm_up() {
 impl Shader {
     /// The validated variant with these switches on, or the compiler's message.
     pub fn compose(&self, switches: &[&str]) -> Result<wgpu::naga::Module, String> {
+        // The composer would take a misspelt switch for one that is off.
+        if let Some(unknown) = switches.iter().find(|switch| !self.switches.contains(switch)) {
+            return Err(format!("{} has no switch {unknown}", self.file));
+        }
         let mut composer = COMPOSER.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner);
         let shader_defs = switches.iter().map(|switch| ((*switch).to_owned(), ShaderDefValue::Bool(true))).collect();
         let descriptor =

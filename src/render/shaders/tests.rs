@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::files::{PASSES, PIECES, Shader};
+use super::files::{PASSES, PIECES, Shader, WORLD_MARKS};
 
 #[test]
 fn every_pass_is_valid_with_any_two_switches_and_with_all() {
@@ -19,9 +19,10 @@ fn every_pass_is_valid_with_any_two_switches_and_with_all() {
 }
 
 #[test]
-fn a_broken_shader_is_refused() {
+fn a_broken_shader_or_an_unknown_switch_is_refused() {
     let broken = Shader { file: "broken.wgsl", source: "fn half() -> f32 { return vec2f(0.5); }", switches: &[] };
     assert!(broken.compose(&[]).is_err());
+    assert!(WORLD_MARKS.compose(&["LINE"]).unwrap_err().contains("no switch LINE"));
 }
 
 #[test]

@@ -67,7 +67,7 @@ impl SvtLayout {
     }
 
     /// A position at a mip, in its voxels from the origin, as one in index space.
-    pub fn to_index_space(&self, position: DVec3, mip: u32) -> DVec3 {
+    pub fn to_index_space(self, position: DVec3, mip: u32) -> DVec3 {
         position * f64::from(1 << mip) + self.origin.as_dvec3()
     }
 

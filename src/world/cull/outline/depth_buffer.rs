@@ -38,6 +38,7 @@ impl DepthBuffer {
     }
 
     /// Row by row from the top.
+    #[cfg(test)]
     pub fn depths(&self) -> &[f32] {
         &self.depths[..self.depths.len() - LANES]
     }
