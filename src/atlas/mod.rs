@@ -192,7 +192,7 @@ pub fn export(
 
 fn write(fixed: &Fixed, levels: &LevelCache, folder: &FolderSettings, progress: &Progress) -> Result<Written> {
     let Fixed { sheet, source, settings, output } = fixed;
-    fix::export::write(sheet, source, (&settings.conditions, levels), output, folder, progress)
+    fix::export::write(sheet, source, &settings.conditions, levels, output, folder, progress)
 }
 
 /// Does an [`export`] of a fix, and meanwhile a check and an [`assess`]. The files are written whatever the verdict.

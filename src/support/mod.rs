@@ -1,17 +1,18 @@
 //! What two or more subjects share. Nothing here knows about volumes, atlases or worlds.
 
-pub mod bits;
+pub(crate) mod bits;
 pub mod camera;
-pub mod error;
-pub mod finding;
-pub mod limits;
+pub(crate) mod error;
+pub(crate) mod finding;
+pub(crate) mod limits;
 pub mod output;
-pub mod progress;
-pub mod settings;
-pub mod slab;
-pub mod source;
-pub mod text;
+pub(crate) mod progress;
+pub(crate) mod settings;
+pub(crate) mod slab;
+pub(crate) mod source;
+pub(crate) mod text;
 
-pub use error::{Error, InFile, Result};
-pub use progress::Progress;
-pub use source::Source;
+pub use self::error::{Error, InFile, Result};
+pub use self::finding::Finding;
+pub use self::progress::Progress;
+pub use self::source::Source;

@@ -31,8 +31,9 @@ pub struct Usage {
 }
 
 impl Usage {
-    /// The texels that a frame's samples depend on grow fourfold with each level; at 8 they are
-    /// already half a million.
+    /// The LODs that can be checked. The texels that a frame's samples depend on grow fourfold with each level; at 8
+    /// they are already half a million.
     pub const LODS: RangeInclusive<u32> = 0..=8;
+    /// The values that a UV shrink can have.
     pub const SHRINKS: RangeInclusive<u32> = 0..=256;
 }

@@ -18,10 +18,11 @@ use std::path::Path;
 use image::{ImageEncoder, RgbaImage, codecs::png::PngEncoder};
 
 pub use self::batch::Batch;
-pub use self::folder::{FolderSettings, OutputFolder, StaleFiles, check_distinct};
+pub(crate) use self::folder::check_distinct;
+pub use self::folder::{FolderSettings, OutputFolder, StaleFiles};
 pub use self::kind::FileKind;
 use self::place::Inputs;
-pub use self::record::recorded_outputs;
+pub(crate) use self::record::recorded_outputs;
 pub use self::temporary::exit;
 use super::{InFile, Result, Source};
 
@@ -55,7 +56,7 @@ pub fn write_png(path: &Path, inputs: &[Source], image: &RgbaImage) -> Result<()
 }
 
 /// Writes the picture as an 8-bit RGBA PNG.
-pub fn encode_png(image: &RgbaImage, out: impl Write) -> io::Result<()> {
+pub(crate) fn encode_png(image: &RgbaImage, out: impl Write) -> io::Result<()> {
     let colour = image::ExtendedColorType::Rgba8;
     PngEncoder::new(out).write_image(image, image.width(), image.height(), colour).map_err(io::Error::other)
 }

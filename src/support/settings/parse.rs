@@ -1,11 +1,15 @@
 //! Values as they are typed on the command line.
 
+#[cfg(feature = "cli")]
 use std::fmt::Display;
+#[cfg(feature = "cli")]
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+#[cfg(feature = "cli")]
 use glam::UVec2;
 
+#[cfg(feature = "cli")]
 use crate::support::limits::IMAGE_SIDE;
 
 /// `N` numbers with commas between them, such as `-3,4,-5`.
@@ -19,6 +23,7 @@ pub fn numbers<T: FromStr, const N: usize>(text: &str) -> Result<[T; N], String>
 }
 
 /// A size such as `1280x720`.
+#[cfg(feature = "cli")]
 pub fn size(text: &str) -> Result<UVec2, String> {
     let sides = numbers::<u32, 2>(&text.replace(['x', 'X', '×'], ",")).ok();
     let fits = |side: &u32| (1..=IMAGE_SIDE.most).contains(&u64::from(*side));
@@ -27,6 +32,7 @@ pub fn size(text: &str) -> Result<UVec2, String> {
 }
 
 /// A parser for a number in `range`, the same range that the setting's slider has.
+#[cfg(feature = "cli")]
 pub fn within<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String> + Clone
 where
     T: FromStr + PartialOrd + Display + Clone,
@@ -38,6 +44,7 @@ where
 }
 
 /// A parser for one of a few numbers.
+#[cfg(feature = "cli")]
 pub fn one_of(choices: &'static [u32]) -> impl Fn(&str) -> Result<u32, String> + Clone {
     move |text| {
         let number = text.parse().ok().filter(|number| choices.contains(number));

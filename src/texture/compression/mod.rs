@@ -47,11 +47,17 @@ pub enum Compression {
     Bc5,
     /// 8 bits a texel, at the best quality on desktops
     Bc7,
+    /// ASTC at 8 bits a texel
     Astc4x4,
+    /// ASTC at 5.12 bits a texel
     Astc5x5,
+    /// ASTC at 3.56 bits a texel
     Astc6x6,
+    /// ASTC at 2 bits a texel
     Astc8x8,
+    /// ASTC at 1.28 bits a texel
     Astc10x10,
+    /// ASTC at 0.89 bits a texel
     Astc12x12,
 }
 

@@ -41,7 +41,8 @@ pub struct Written {
 pub fn write(
     sheet: &Sheet,
     source: &Sheet,
-    (conditions, levels): (&Conditions, &LevelCache),
+    conditions: &Conditions,
+    levels: &LevelCache,
     settings: &OutputSettings,
     folder: &FolderSettings,
     progress: &Progress,

@@ -2,7 +2,7 @@
 
 use image::RgbaImage;
 use seamscope::atlas::Map;
-use seamscope::texture::texels::Texels;
+use seamscope::texture::Texels;
 use serde_json::{Value, json};
 
 use crate::atlas::{Scratch, assert_draws_the_same, case, fixture_text, load, noise, with_fixture};

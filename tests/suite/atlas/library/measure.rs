@@ -4,7 +4,7 @@ use image::RgbaImage;
 use proptest::prelude::*;
 
 use seamscope::atlas::{Map, MapImage, StoredLevels, TexelRect};
-use seamscope::texture::mips::Kernel;
+use seamscope::texture::Kernel;
 
 use crate::atlas::reference::{self, BOX, KAISER, Plane, TENT};
 use crate::atlas::{has_opaque_edge, load, noise, rect, repaired, report, sheet_of};
@@ -226,7 +226,7 @@ fn the_halo_of_a_files_own_mip_is_that_of_its_own_texels() {
 #[test]
 fn srgb_mips_are_means_of_light() {
     let stripes = RgbaImage::from_fn(2, 2, |x, _| [255 * x as u8; 4].into());
-    let recipe = seamscope::texture::mips::Recipe { srgb: true, ..Default::default() };
+    let recipe = seamscope::texture::Recipe { srgb: true, ..Default::default() };
     assert_eq!(recipe.halved(&stripes)[(0, 0)].0, [188, 188, 188, 128]);
 }
 

@@ -15,7 +15,7 @@ fn first_leak(sheet: &Sheet, frame: usize, kernel: &[f64], compression: Compress
     let levels = |page: &RgbaImage| match compression {
         Compression::None => Plane::from_image(page).chain(kernel, last),
         _ => std::iter::once(page.clone())
-            .chain(seamscope::texture::mips::Recipe::default().chain(page, last))
+            .chain(seamscope::texture::Recipe::default().chain(page, last))
             .map(|level| {
                 Plane::from_image(&compression.round_trip(&level, Map::Colour.meaning(), &Progress::default()).unwrap())
             })

@@ -6,7 +6,7 @@ use glam::UVec2;
 use seamscope::atlas::{self, AtlasSettings, CheckSettings, Compression, FixKind, Map, Sheet, StoredLevels, Usage};
 use seamscope::support::output::FolderSettings;
 use seamscope::support::{Error, Progress};
-use seamscope::texture::mips::Recipe;
+use seamscope::texture::Recipe;
 
 use crate::atlas::{Scratch, flags, load, rect, red_among_green};
 
