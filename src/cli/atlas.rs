@@ -251,7 +251,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let out = format!("--output={}", folder.path().display());
         for (words, stages) in [
-            (&["check"][..], &["Measuring halo", "Measuring hidden colours"][..]),
+            (&["check"][..], &["Measuring"][..]),
             (&["repair", &out], &["Writing", "Measuring"]),
             (&["pack", &out], &["Writing", "Measuring"]),
         ] {

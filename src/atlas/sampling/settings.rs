@@ -120,7 +120,6 @@ pub struct CheckSettings {
 }
 
 impl CheckSettings {
-    pub const LODS: RangeInclusive<u32> = Usage::LODS;
     /// The max LOD where nothing says otherwise.
     pub const USUAL_LOD: u32 = 4;
     /// The thresholds that can be set.

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 
-use crate::atlas::{CheckSettings, Map};
+use crate::atlas::{Map, Usage};
 use crate::support::settings::parse::within;
 
 /// What the picture of a page shows.
@@ -46,7 +46,7 @@ pub struct AtlasViewSettings {
 }
 
 impl AtlasViewSettings {
-    pub(crate) const LODS: RangeInclusive<f32> = 0.0..=*CheckSettings::LODS.end() as f32;
+    pub(crate) const LODS: RangeInclusive<f32> = 0.0..=*Usage::LODS.end() as f32;
     pub(crate) const RANGES: RangeInclusive<f32> = 0.01..=1.0;
     pub(crate) const WIPES: RangeInclusive<f32> = 0.0..=1.0;
 }

@@ -6,7 +6,7 @@ use image::RgbaImage;
 use serde_json::Value;
 
 use super::{Scratch, case, noise};
-use crate::common::{Window, run_line};
+use crate::common::{Ran, Window, run_line};
 
 fn set_number(window: &mut Window, role: Role, name: &str, value: f64) {
     window.0.get_by_role_and_label(role, name).set_value_accesskit(value);
@@ -20,7 +20,7 @@ fn choose(window: &mut Window, dropdown: &str, choice: &str) {
 }
 
 /// Runs a copied command in the scratch folder. What the window would have it write in its working folder goes there.
-fn run_copied(window: &mut Window, scratch: &Scratch, command: &str, more: &str) -> crate::common::Ran {
+fn run_copied(window: &mut Window, scratch: &Scratch, command: &str, more: &str) -> Ran {
     let line = window.run_command(command).unwrap_or_else(|| panic!("nothing was copied:\n{}", window.text()));
     let fixed = std::path::absolute("fixed").unwrap();
     run_line(&format!("{} {more}", line.replace(fixed.to_str().unwrap(), "fixed")), &scratch.path(""))
@@ -114,7 +114,7 @@ fn the_copied_picture_of_a_fix_finds_a_map_that_the_user_named() {
     for control in ["Repack", "These frames are right", "Move it too"] {
         window.click(control);
     }
-    choose(&mut window, "Map", "Other1");
+    choose(&mut window, "Map", "other1");
     assert!(window.run_command("copy picture as").unwrap().contains("--map=other1"));
     assert_copies_the_fix(&mut window, &scratch);
 }

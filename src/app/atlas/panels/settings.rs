@@ -59,7 +59,7 @@ fn check(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
     let help = Help::flag::<CheckSettings>;
     let holding = settings.resolve(sheet);
     overriding(&mut settings.usage.max_lod, holding.max_lod, |lod| {
-        form::slider(ui, "Max LOD", help("max_lod"), lod, CheckSettings::LODS, |slider| slider);
+        form::slider(ui, "Max LOD", help("max_lod"), lod, Usage::LODS, |slider| slider);
     });
     overriding(&mut settings.usage.compress, holding.conditions.compress, |format| {
         form::dropdown_row(ui, "Compress", help("compress"), format, form::variants());
@@ -82,7 +82,7 @@ fn engine(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
     uv_shrink(ui, "UV shrink", settings, sheet);
     let unpinned =
         Choice::new(None, sheet.usage.pin_lod.map_or("No".to_owned(), |lod| format!("{lod}, as the file says")));
-    let lods = std::iter::once(unpinned).chain(CheckSettings::LODS.map(|lod| Choice::new(Some(lod), lod)));
+    let lods = std::iter::once(unpinned).chain(Usage::LODS.map(|lod| Choice::new(Some(lod), lod)));
     form::dropdown_row(ui, "Pinned LOD", help("pin_lod"), &mut settings.usage.pin_lod, lods.collect());
 }
 
@@ -100,8 +100,11 @@ fn reading(ui: &mut Ui, settings: &mut ReadSettings, sheet: &Sheet) {
         form::dropdown_row(ui, "Guess", help("guess"), &mut settings.guess, form::variants());
     }
     if sheet.format != Format::Loose {
-        let guessed = sheet.frames.first().filter(|_| sheet.format == Format::Grid).map(|frame| frame.rect.size());
-        grid(ui, settings, guessed.unwrap_or(FIRST_CELL), sheet.pages[0].size());
+        let first_cell = match sheet.frames.first() {
+            Some(frame) if sheet.format == Format::Grid => frame.rect.size(),
+            _ => FIRST_CELL,
+        };
+        grid(ui, settings, first_cell, sheet.pages[0].size());
     }
     if settings.swap_rotated || sheet.frames.iter().any(|frame| frame.rotation != 0) {
         form::checkbox(ui, "Swap sides of rotated frames", help("swap_rotated"), &mut settings.swap_rotated);

@@ -83,7 +83,8 @@ impl Art {
             shows_hidden_colour: frame.shows_hidden_colour,
         };
         for map in maps {
-            let Some(texture) = page.maps.get(&map).filter(|_| !frame.rect.is_empty()) else {
+            let texture = if frame.rect.is_empty() { None } else { page.maps.get(&map) };
+            let Some(texture) = texture else {
                 art.maps.insert(map, RgbaImage::from_pixel(size.x, size.y, map.neutral().into()));
                 continue;
             };

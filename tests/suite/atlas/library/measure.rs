@@ -192,7 +192,9 @@ fn dilated_halo_is_the_halo_of_the_repaired_page() {
         *texel = if texel[3] == 0 { [new[0], new[1], new[2], 0].into() } else { *texel };
     }
     for (before, after) in report(&sheet, "").frames.iter().zip(report(&sheet_of(dilated, &rects), "").frames) {
-        (0..=4).for_each(|lod| assert_near(before.dilated_halo[lod], after.halo[lod].into(), "dilated halo"));
+        for lod in 0..=4 {
+            assert_near(before.dilated_halo[lod], after.halo[lod].into(), "dilated halo");
+        }
     }
 }
 

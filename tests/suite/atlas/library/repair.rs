@@ -39,11 +39,11 @@ fn a_repair_gives_each_free_texel_to_the_frame_that_reads_it_at_the_finest_lod()
             (at >> lod).as_dvec2().clamp(first.floor(), last.ceil()) == (at >> lod).as_dvec2()
         };
         let mut readers = (0..=4).map(|lod| rects.iter().filter(|rect| reads(rect, lod)).collect::<Vec<_>>());
-        match readers.find(|readers| !readers.is_empty()).filter(|_| !inside(x, y)) {
-            Some(readers) => {
+        match readers.find(|readers| !readers.is_empty()) {
+            Some(readers) if !inside(x, y) => {
                 assert!(readers.iter().any(|rect| page[at.clamp(rect.min, rect.max - 1).into()] == *found), "at {at}")
             }
-            None => assert_eq!(*found, page[(x, y)], "at {at}"),
+            _ => assert_eq!(*found, page[(x, y)], "at {at}"),
         }
     }
 }

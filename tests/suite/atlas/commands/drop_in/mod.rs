@@ -71,7 +71,10 @@ fn check_fix(dialect: Dialect, sprites: &[Sprite], command: &str, is_from_window
     let poses = |sheet: &Sheet| sheet.frames.iter().map(|frame| frame.rotation).collect::<Vec<_>>();
     assert!(command.contains("--rotate") || poses(&result) == poses(&source));
 
-    for format in ["json", "gdx", "xml"].into_iter().filter(|_| command == "pack") {
+    if command != "pack" {
+        return;
+    }
+    for format in ["json", "gdx", "xml"] {
         let converted = scratch.run(&format!("pack @{} -o @{format} --metadata {format} --json", dialect.file()));
         let metadata = converted.exits(0).json()["metadata"].as_str().unwrap().to_owned();
         assert_draws_the_same(&source, &load(scratch.path(format).join(metadata)));

@@ -15,11 +15,14 @@ fn every_format_keeps_its_frames_their_order_and_their_fields() {
         assert_eq!(new.format, old.format);
         assert_draws_the_same(&old, &new);
         assert_eq!(new.fields, old.fields, "{name}");
-        let kept = old.pages[0].fields.iter().filter(|(key, _)| *key != "size");
-        kept.for_each(|(key, value)| assert_eq!(&new.pages[0].fields[key], value, "{name}"));
+        for (key, value) in old.pages[0].fields.iter().filter(|(key, _)| *key != "size") {
+            assert_eq!(&new.pages[0].fields[key], value, "{name}");
+        }
         for (old, new) in old.frames.iter().zip(&new.frames) {
             assert_eq!((&old.name, old.rect == new.rect), (&new.name, command == "repair"), "{name}");
-            old.fields.iter().for_each(|(key, value)| assert_eq!(&new.fields[key], value, "{name}"));
+            for (key, value) in &old.fields {
+                assert_eq!(&new.fields[key], value, "{name}");
+            }
         }
     }
 }

@@ -1,0 +1,128 @@
+//! What the document does each frame: it takes finished work, starts what is due, and keeps the view valid.
+
+use super::{AtlasDocument, AtlasFiles, OpenedSheet};
+use crate::app::atlas::focus::{self, Focus};
+use crate::app::atlas::inspected::{self, InspectionKey, ShownSheet};
+use crate::app::services::Services;
+use crate::app::tasks::derived::{ByIdentity, Derived};
+use crate::atlas::{self, Alpha, FixKind, Format, Place, Sheet, Usage};
+
+impl AtlasDocument {
+    pub fn update(&mut self, services: &mut Services) {
+        let Some(opened) = self.update_opened(services) else { return };
+        let sheet = &opened.value;
+        if sheet.format == Format::Loose {
+            self.settings.fix = Some(FixKind::Repack);
+        } else {
+            let key = InspectionKey {
+                sheet: sheet.clone(),
+                fixed: None,
+                check: self.settings.check,
+                viewed_lod: self.viewed_lod,
+            };
+            inspected::follow(&mut self.original, services, key, &opened.key.source.file_name());
+        }
+        self.update_trial(services, sheet);
+        let shown = if self.shows_fixed { self.fixed().or(self.original()) } else { self.original().or(self.fixed()) };
+        self.shown = shown.cloned();
+
+        let Some(shown) = self.shown() else { return };
+        self.fit_to(&shown);
+        self.play(services, &shown);
+        if self.view.lod > shown.value.measurement().last_lod as f32 {
+            self.viewed_lod = self.viewed_lod.max(self.view.lod.ceil() as u32);
+            services.ctx.request_repaint();
+        }
+        self.update_focus(&shown);
+        self.companion.follow(services, shown, self.view);
+    }
+
+    fn update_opened(&mut self, services: &mut Services) -> Option<OpenedSheet> {
+        let before = self.opened();
+        let mut wanted = AtlasFiles { source: self.source.clone()?, read: self.settings.read.clone() };
+        let label = |files: &AtlasFiles| files.source.file_name();
+        self.opened.update(services, &mut wanted, label, |files, _, progress| {
+            atlas::open(&files.source, &files.read, progress).map(ByIdentity::new)
+        });
+        // After a failure it is what is still shown.
+        self.ask_for(wanted);
+        let opened = self.opened()?;
+        if before.is_none_or(|before| before.key.source.to_string() != opened.key.source.to_string()) {
+            self.forget_last_atlas();
+        }
+        Some(opened)
+    }
+
+    /// What was said of its alpha and use is unlikely to hold for the next.
+    fn forget_last_atlas(&mut self) {
+        self.settings.check.usage = Usage::default();
+        self.settings.check.sampling.alpha = Alpha::default();
+        self.settings.fix = None;
+        self.original = Derived::default();
+        self.fitted_to = None;
+        self.viewed_lod = 0;
+        self.forget_fix();
+    }
+
+    /// With the edges that were set for its frames, which the next fix may not have.
+    fn forget_fix(&mut self) {
+        self.trial.clear();
+        self.settings.rules.tile.clear();
+        self.settings.rules.cut_out.clear();
+    }
+
+    fn update_trial(&mut self, services: &mut Services, sheet: &ByIdentity<Sheet>) {
+        self.trial.export.update(services);
+        // The Pack panel asks them.
+        let awaits_answers = self.settings.fix == Some(FixKind::Repack) && sheet.has_open_questions();
+        match self.settings.fix_settings(sheet) {
+            Some(settings) if !awaits_answers => self.trial.follow(services, sheet, settings, self.viewed_lod),
+            _ => self.forget_fix(),
+        }
+    }
+
+    /// Keeps the selection and the view valid when another sheet comes to be shown.
+    fn fit_to(&mut self, shown: &ShownSheet) {
+        let sheet = &shown.value.sheet;
+        let last = self.fitted_to.replace(sheet.clone());
+        if last.is_none() {
+            let worst = shown.value.report().findings.iter().find_map(|finding| finding.place);
+            self.selection = Some(worst.map_or(0, |place| place.frame));
+        }
+        if last.is_none_or(|last| last != *sheet && sheet.has_moved_from(&last)) {
+            self.probe = None;
+            self.view.page = self.selection.and_then(|index| sheet.frames.get(index)).map_or(0, |frame| frame.page);
+            self.pane.fit();
+        }
+        self.selection = self.selection.filter(|frame| *frame < sheet.frames.len());
+        self.view.page = self.view.page.min(sheet.pages.len() - 1);
+        self.view.map = sheet.pages[self.view.page].map_or_colour(self.view.map);
+        self.view.lod = self.view.lod.min(self.last_lod());
+    }
+
+    fn play(&mut self, services: &Services, shown: &ShownSheet) {
+        let top = self.last_lod().min(shown.value.measurement().last_lod as f32);
+        if top > 0.0
+            && let Some(sweep) = &mut self.sweep
+        {
+            let now = services.ctx.input(|input| input.time);
+            self.view.lod = sweep.lod_at(now, self.view.lod, top);
+            services.ctx.request_repaint();
+        }
+    }
+
+    fn update_focus(&mut self, shown: &ShownSheet) {
+        let Some(frame) = self.selection else {
+            self.focus = None;
+            return;
+        };
+        let lod = (self.view.lod.round() as u32).min(shown.value.measurement().last_lod);
+        let mut place = Place { frame, lod, map: self.view.map };
+        if self.probe.is_none() {
+            place.lod = focus::lod_to_explain(&shown.value, place);
+        }
+        if !self.focus.as_ref().is_some_and(|focus| focus.is_made_from(shown, place, self.probe)) {
+            self.focus = Focus::new(shown, place, self.probe);
+        }
+    }
+}
