@@ -109,9 +109,9 @@ impl VolumeDocument {
 
     pub fn reload(&mut self) {
         let Some(recipe) = &mut self.recipe else { return };
-        let again = |source: &ByIdentity<Source>| ByIdentity::new(Source::clone(source));
-        recipe.source = again(&recipe.source);
-        recipe.reference = recipe.reference.as_ref().map(again);
+
+        recipe.source = read_again(&recipe.source);
+        recipe.reference = recipe.reference.as_ref().map(read_again);
         recipe.plan = None;
         self.opening_sampling = self.sampling;
         self.prepared.expire();
@@ -275,4 +275,9 @@ impl VolumeDocument {
         self.playback.begin(shown);
         self.panel_to_reveal = shown.value.place.is_some().then_some(Panel::Timeline);
     }
+}
+
+/// The same path under a new identity, so that nothing read from it is kept.
+fn read_again(source: &ByIdentity<Source>) -> ByIdentity<Source> {
+    ByIdentity::new(Source::clone(source))
 }

@@ -104,34 +104,33 @@ impl EntryFields {
         Self { x: Some([0, 8]), y: Some([8, 8]), z: Some([16, 8]), slot: None, mip: Some([24, 8]), empty: 0 };
 
     pub fn check(&self) -> Result<()> {
-        if self.slot.is_some() == (self.x.is_some() && self.y.is_some() && self.z.is_some()) {
+        let has_axes = self.x.is_some() && self.y.is_some() && self.z.is_some();
+        if has_axes == self.slot.is_some() {
             return Err(invalid!("\"entry\" needs either x, y and z, or slot"));
         }
-        match [self.x, self.y, self.z, self.slot, self.mip]
-            .into_iter()
-            .flatten()
-            .find(|[low, bits]| *bits == 0 || low.saturating_add(*bits) > 32)
-        {
-            Some(field) => Err(invalid!(
-                "\"entry\" has the field {field:?}, which is not [lowest bit, number of bits] within 32 bits"
-            )),
-            None => Ok(()),
+        for field @ [low, bits] in [self.x, self.y, self.z, self.slot, self.mip].into_iter().flatten() {
+            if bits == 0 || low.saturating_add(bits) > 32 {
+                return Err(invalid!(
+                    "\"entry\" has the field {field:?}, which is not [lowest bit, number of bits] within 32 bits"
+                ));
+            }
         }
+        Ok(())
     }
 
     /// A stored entry of `bits` bits, as one of ours. What doesn't fit ours points far outside any atlas.
     pub fn decode(&self, stored: u32, bits: u32, page_mip: u32, slots: UVec3) -> PageEntry {
-        if stored == self.empty as u32 & u32::MAX >> (32 - bits) {
+        let mask = |bits: u32| u32::MAX >> (32 - bits);
+        if stored == self.empty as u32 & mask(bits) {
             return PageEntry::EMPTY;
         }
-        let field = |field: Option<[u32; 2]>| field.map(|[low, bits]| stored >> low & u32::MAX >> (32 - bits));
-        let numbered = |slot: u32| UVec3::new(slot % slots.x, slot / slots.x % slots.y, slot / slots.x / slots.y);
-        let slot = field(self.slot)
-            .map_or_else(|| [self.x, self.y, self.z].map(|axis| field(axis).unwrap_or(0)).into(), numbered);
-        PageEntry::occupied(
-            Slot(slot.min(UVec3::splat(Slot::PER_AXIS - 1))),
-            field(self.mip).unwrap_or(page_mip).min(31),
-        )
+        let read = |field: Option<[u32; 2]>| field.map(|[low, bits]| (stored >> low) & mask(bits));
+        let slot = match read(self.slot) {
+            Some(number) => UVec3::new(number % slots.x, number / slots.x % slots.y, number / slots.x / slots.y),
+            None => UVec3::from([self.x, self.y, self.z].map(|axis| read(axis).unwrap_or(0))),
+        };
+        let mip = read(self.mip).unwrap_or(page_mip);
+        PageEntry::occupied(Slot(slot.min(UVec3::splat(Slot::PER_AXIS - 1))), mip.min(31))
     }
 
     /// Whether the empty entry is also a pointer to slot 0, as ours is.

@@ -26,7 +26,10 @@ pub fn files_in(folder: &Path) -> Vec<String> {
 }
 
 fn is_exported_description(path: &Path) -> Option<bool> {
-    let text = path.is_file().then(|| Source::from(path).read_text(limits::METADATA_BYTES))?.ok()?;
+    if !path.is_file() {
+        return None;
+    }
+    let text = Source::from(path).read_text(limits::METADATA_BYTES).ok()?;
     let description: SvtDescription = serde_json::from_str(&text).ok()?;
     let names_our_table = matches!(&description.page_table, TextureSpec::Named(name) if name == TABLE_FILE);
     let names_our_atlases = description.attributes.iter().zip(ATLAS_FILES).all(|(spec, name)| spec.file == name);

@@ -6,7 +6,7 @@ use glam::DMat4;
 use serde::Serialize;
 
 use super::description::{AttributeSpec, ChannelSpec, SvtDescription, TextureSpec, VERSION};
-use super::texture_file::{Texel, to_ktx2};
+use super::texture_file::{TexelKind, to_ktx2};
 use super::{FILE_NAME, earlier};
 use crate::support::error::invalid;
 use crate::support::output::{FolderSettings, OutputFolder, StaleFiles};
@@ -84,9 +84,9 @@ impl SvtToExport<'_> {
             progress.advance(1)
         };
         let table_levels = (0..svt.layout.mips).map(|mip| bytemuck::cast_slice(svt.table.level(mip)));
-        add_texture(TABLE_FILE, to_ktx2(Texel::Entry(4), svt.layout.pages, table_levels)?)?;
+        add_texture(TABLE_FILE, to_ktx2(TexelKind::Entry(4), svt.layout.pages, table_levels)?)?;
         for (attribute, file) in svt.attributes.iter().zip(ATLAS_FILES) {
-            let texel = Texel::Values(attribute.format(), attribute.lanes());
+            let texel = TexelKind::Values(attribute.format(), attribute.lanes());
             let levels = attribute.levels.iter().map(|level| &level[..]);
             add_texture(file, to_ktx2(texel, svt.atlas_size, levels)?)?;
         }

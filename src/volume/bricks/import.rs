@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat4, DVec4, UVec3};
 
 use super::description::{AttributeSpec, ChannelSpec, EntryFields, SvtDescription, TextureSpec, VERSION};
-use super::texture_file::{Texel, Texture};
+use super::texture_file::{TexelKind, TextureFile};
 use super::{Bricks, truth};
 use crate::support::error::invalid;
 use crate::support::limits::METADATA_BYTES;
@@ -21,15 +21,15 @@ use crate::volume::svt::{
 pub fn import(source: &Source, progress: &Progress) -> Result<(VolumeContents, Bricks)> {
     let description = read_description(source)?;
     let mut inputs = Vec::new();
-    let mut read_texture = |name: &str, raw: Option<(UVec3, Texel)>| {
+    let mut read_texture = |name: &str, raw: Option<(UVec3, TexelKind)>| {
         let file = source.sibling(name).ok_or_else(|| invalid!("its texture {name:?} is missing"))?;
         progress.begin("Reading textures", 1)?;
         inputs.push(file.clone());
-        Texture::read(&file, raw)
+        TextureFile::read(&file, raw)
     };
     let table = match &description.page_table {
         TextureSpec::Named(file) => read_texture(file, None)?,
-        TextureSpec::Raw { file, size } => read_texture(file, size.map(|size| (size, Texel::Entry(4))))?,
+        TextureSpec::Raw { file, size } => read_texture(file, size.map(|size| (size, TexelKind::Entry(4))))?,
     };
     let specs: Vec<ChannelSpec> =
         description.attributes.iter().flat_map(|attribute| attribute.channels.clone()).collect();
@@ -37,7 +37,7 @@ pub fn import(source: &Source, progress: &Progress) -> Result<(VolumeContents, B
     let mut sizes = Vec::new();
     for spec in &description.attributes {
         let lanes = Attribute::lanes_for(spec.channels.len());
-        let texel = spec.format.map(|format| Texel::Values(format, lanes));
+        let texel = spec.format.map(|format| TexelKind::Values(format, lanes));
         let texture = read_texture(&spec.file, spec.size.zip(texel))?;
         sizes.push(texture.size);
         attributes.push(attribute(spec, &specs, texture, description.atlas_mips).in_file(&spec.file)?);
@@ -83,10 +83,8 @@ fn read_description(source: &Source) -> Result<SvtDescription> {
         if error.is_eof() { Error::CutShort } else { invalid!("this is not a valid svt.json: {error}") }
     };
     // A later version may not parse as this one, and deserves the better message.
-    let version = serde_json::from_str::<serde_json::Value>(&text)
-        .map_err(explain)?
-        .get("version")
-        .and_then(serde_json::Value::as_u64);
+    let untyped: serde_json::Value = serde_json::from_str(&text).map_err(explain)?;
+    let version = untyped.get("version").and_then(serde_json::Value::as_u64);
     if let Some(version) = version.filter(|version| *version != u64::from(VERSION)) {
         return Err(invalid!("it is of version {version}, and this Seamscope reads version {VERSION}"));
     }
@@ -111,8 +109,13 @@ fn read_description(source: &Source) -> Result<SvtDescription> {
 }
 
 /// `all` are the channels of both attributes.
-fn attribute(spec: &AttributeSpec, all: &[ChannelSpec], mut texture: Texture, keeps_levels: bool) -> Result<Attribute> {
-    let Texel::Values(format, lanes) = texture.texel else {
+fn attribute(
+    spec: &AttributeSpec,
+    all: &[ChannelSpec],
+    mut texture: TextureFile,
+    keeps_levels: bool,
+) -> Result<Attribute> {
+    let TexelKind::Values(format, lanes) = texture.texel else {
         return Err(invalid!("it holds integers, as a page table does, and not values"));
     };
     if lanes != Attribute::lanes_for(spec.channels.len()) {
@@ -124,8 +127,10 @@ fn attribute(spec: &AttributeSpec, all: &[ChannelSpec], mut texture: Texture, ke
     }
     let channel = |spec: &ChannelSpec| {
         let is_vector = all.iter().any(|other| other.grid == spec.grid && other.component > 0);
-        let label =
-            format!("{}{}", spec.grid, COMPONENT_SUFFIXES.get(spec.component).filter(|_| is_vector).unwrap_or(&""));
+        let label = match COMPONENT_SUFFIXES.get(spec.component) {
+            Some(suffix) if is_vector => format!("{}{suffix}", spec.grid),
+            _ => spec.grid.clone(),
+        };
         let scale = spec.scale as f32;
         let bias = spec.bias as f32;
         if !scale.is_normal() || !bias.is_finite() || !(spec.background.unwrap_or(0.0) as f32).is_finite() {
@@ -133,13 +138,15 @@ fn attribute(spec: &AttributeSpec, all: &[ChannelSpec], mut texture: Texture, ke
         }
         Ok(Channel { label, format, scale, bias, background: bias, range: [bias; 2] })
     };
-    texture.levels.truncate(if keeps_levels { usize::MAX } else { 1 });
+    if !keeps_levels {
+        texture.levels.truncate(1);
+    }
     Ok(Attribute { channels: spec.channels.iter().map(channel).collect::<Result<_>>()?, levels: texture.levels })
 }
 
 fn assemble(
     description: &SvtDescription,
-    stored: &Texture,
+    stored: &TextureFile,
     atlas_size: UVec3,
     attributes: Vec<Attribute>,
 ) -> Result<Svt> {
@@ -148,7 +155,7 @@ fn assemble(
     let fields = description.entry.unwrap_or(EntryFields::OURS);
     let entry_bytes = stored.texel.bytes();
     let slots = atlas_size / (tile + 2 * border);
-    if entry_bytes > 4 || !matches!(stored.texel, Texel::Entry(_) | Texel::Values(TexelFormat::Unorm8, _)) {
+    if entry_bytes > 4 || !matches!(stored.texel, TexelKind::Entry(_) | TexelKind::Values(TexelFormat::Unorm8, _)) {
         return Err(invalid!("its page table holds values, and not integer entries"));
     }
     if slots.min_element() == 0 || slots.max_element() > Slot::PER_AXIS {
@@ -160,9 +167,8 @@ fn assemble(
         ));
     }
     limits::PAGE_TABLE_ENTRIES.check(stored.size.as_u64vec3().element_product())?;
-    let most_mips =
-        if description.atlas_mips { attributes[0].levels.len().max(stored.levels.len()) } else { stored.levels.len() }
-            as u32;
+    // An atlas has kept its levels only if they are the mips.
+    let most_mips = stored.levels.len().max(attributes[0].levels.len()) as u32;
     let mips = description.mips.unwrap_or(most_mips);
     if !(1..=most_mips).contains(&mips) {
         return Err(invalid!("it promises {mips} mips, but its page table has {}", stored.levels.len()));

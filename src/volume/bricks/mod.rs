@@ -30,11 +30,10 @@ pub struct Bricks {
 
 /// Tells a description from an atlas's metadata, which is JSON too.
 pub fn is_description(source: &Source) -> bool {
-    const LONGEST: u64 = 1 << 16;
-    let has_table = || {
-        source
-            .read_text(limits::Limit { most: LONGEST, ..limits::METADATA_BYTES })
-            .is_ok_and(|text| text.contains("\"page_table\""))
-    };
-    source.extension() == "json" && (source.file_name().eq_ignore_ascii_case(FILE_NAME) || has_table())
+    const SHORT: limits::Limit = limits::Limit { most: 1 << 16, ..limits::METADATA_BYTES };
+    if source.extension() != "json" {
+        return false;
+    }
+    let has_our_name = source.file_name().eq_ignore_ascii_case(FILE_NAME);
+    has_our_name || source.read_text(SHORT).is_ok_and(|text| text.contains("\"page_table\""))
 }

@@ -18,7 +18,7 @@ use crate::volume::svt::TexelFormat;
 const FILE_BYTES: Limit = Limit { most: limits::TILE_ATLAS_BYTES.most / 8 * 9, ..limits::TILE_ATLAS_BYTES };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Texel {
+pub enum TexelKind {
     /// A page table's entry of this many bytes.
     Entry(usize),
     /// With this many lanes.
@@ -26,23 +26,23 @@ pub enum Texel {
 }
 
 /// Each kind of texel, as KTX2 and DDS name it.
-const FORMATS: [(Texel, Format, DxgiFormat); 13] = [
-    (Texel::Entry(4), Format::R32_UINT, DxgiFormat::R32_UINT),
-    (Texel::Entry(4), Format::R8G8B8A8_UINT, DxgiFormat::R8G8B8A8_UINT),
-    (Texel::Entry(2), Format::R16_UINT, DxgiFormat::R16_UINT),
-    (Texel::Entry(1), Format::R8_UINT, DxgiFormat::R8_UINT),
-    (Texel::Values(TexelFormat::Unorm8, 1), Format::R8_UNORM, DxgiFormat::R8_UNORM),
-    (Texel::Values(TexelFormat::Unorm8, 2), Format::R8G8_UNORM, DxgiFormat::R8G8_UNORM),
-    (Texel::Values(TexelFormat::Unorm8, 4), Format::R8G8B8A8_UNORM, DxgiFormat::R8G8B8A8_UNORM),
-    (Texel::Values(TexelFormat::F16, 1), Format::R16_SFLOAT, DxgiFormat::R16_FLOAT),
-    (Texel::Values(TexelFormat::F16, 2), Format::R16G16_SFLOAT, DxgiFormat::R16G16_FLOAT),
-    (Texel::Values(TexelFormat::F16, 4), Format::R16G16B16A16_SFLOAT, DxgiFormat::R16G16B16A16_FLOAT),
-    (Texel::Values(TexelFormat::F32, 1), Format::R32_SFLOAT, DxgiFormat::R32_FLOAT),
-    (Texel::Values(TexelFormat::F32, 2), Format::R32G32_SFLOAT, DxgiFormat::R32G32_FLOAT),
-    (Texel::Values(TexelFormat::F32, 4), Format::R32G32B32A32_SFLOAT, DxgiFormat::R32G32B32A32_FLOAT),
+const FORMATS: [(TexelKind, Format, DxgiFormat); 13] = [
+    (TexelKind::Entry(4), Format::R32_UINT, DxgiFormat::R32_UINT),
+    (TexelKind::Entry(4), Format::R8G8B8A8_UINT, DxgiFormat::R8G8B8A8_UINT),
+    (TexelKind::Entry(2), Format::R16_UINT, DxgiFormat::R16_UINT),
+    (TexelKind::Entry(1), Format::R8_UINT, DxgiFormat::R8_UINT),
+    (TexelKind::Values(TexelFormat::Unorm8, 1), Format::R8_UNORM, DxgiFormat::R8_UNORM),
+    (TexelKind::Values(TexelFormat::Unorm8, 2), Format::R8G8_UNORM, DxgiFormat::R8G8_UNORM),
+    (TexelKind::Values(TexelFormat::Unorm8, 4), Format::R8G8B8A8_UNORM, DxgiFormat::R8G8B8A8_UNORM),
+    (TexelKind::Values(TexelFormat::F16, 1), Format::R16_SFLOAT, DxgiFormat::R16_FLOAT),
+    (TexelKind::Values(TexelFormat::F16, 2), Format::R16G16_SFLOAT, DxgiFormat::R16G16_FLOAT),
+    (TexelKind::Values(TexelFormat::F16, 4), Format::R16G16B16A16_SFLOAT, DxgiFormat::R16G16B16A16_FLOAT),
+    (TexelKind::Values(TexelFormat::F32, 1), Format::R32_SFLOAT, DxgiFormat::R32_FLOAT),
+    (TexelKind::Values(TexelFormat::F32, 2), Format::R32G32_SFLOAT, DxgiFormat::R32G32_FLOAT),
+    (TexelKind::Values(TexelFormat::F32, 4), Format::R32G32B32A32_SFLOAT, DxgiFormat::R32G32B32A32_FLOAT),
 ];
 
-impl Texel {
+impl TexelKind {
     pub fn bytes(self) -> usize {
         match self {
             Self::Entry(bytes) => bytes,
@@ -51,17 +51,18 @@ impl Texel {
     }
 }
 
-pub struct Texture {
-    pub texel: Texel,
+pub struct TextureFile {
+    pub texel: TexelKind,
     pub size: UVec3,
     /// At least one, each x fastest.
     pub levels: Vec<Slab<u8>>,
 }
 
-fn level_bytes(size: UVec3, texel: Texel) -> Result<usize> {
+fn level_bytes(size: UVec3, texel: TexelKind) -> Result<usize> {
     limits::TEXTURE_SIDE_3D.check(size.max_element().into())?;
     let bytes = size.as_u64vec3().element_product() * texel.bytes() as u64;
-    limits::TILE_ATLAS_BYTES.check(bytes).map(|()| bytes as usize)
+    limits::TILE_ATLAS_BYTES.check(bytes)?;
+    Ok(bytes as usize)
 }
 
 fn unsupported(format: impl std::fmt::Debug) -> Error {
@@ -70,9 +71,9 @@ fn unsupported(format: impl std::fmt::Debug) -> Error {
     )
 }
 
-impl Texture {
+impl TextureFile {
     /// `raw` is what the description says of the file, in case it has no header.
-    pub fn read(source: &Source, raw: Option<(UVec3, Texel)>) -> Result<Self> {
+    pub fn read(source: &Source, raw: Option<(UVec3, TexelKind)>) -> Result<Self> {
         let bytes = source.read_slab(FILE_BYTES)?;
         let texture = match (source.extension().as_str(), raw) {
             ("ktx2", _) => Self::from_ktx2(&bytes),
@@ -103,7 +104,7 @@ impl Texture {
     }
 
     /// Levels one after another, exactly as many as there are bytes for.
-    fn from_raw(bytes: &[u8], size: UVec3, texel: Texel) -> Result<Self> {
+    fn from_raw(bytes: &[u8], size: UVec3, texel: TexelKind) -> Result<Self> {
         let mut rest = bytes;
         let mut levels = Vec::new();
         for level in 0..mips::full_level_count(size) {
@@ -133,7 +134,7 @@ pub fn is_exported(source: &Source) -> Result<bool> {
     Ok(is_plain_3d && has_our_format && file.has_our_writer())
 }
 
-pub fn to_ktx2<'a>(texel: Texel, size: UVec3, levels: impl IntoIterator<Item = &'a [u8]>) -> Result<Vec<u8>> {
+pub fn to_ktx2<'a>(texel: TexelKind, size: UVec3, levels: impl IntoIterator<Item = &'a [u8]>) -> Result<Vec<u8>> {
     let (_, format, _) = *FORMATS.iter().find(|(other, ..)| *other == texel).ok_or_else(|| unsupported(texel))?;
     ktx2_file::write(format, size, &[levels.into_iter().collect()], &Annotations::default())
 }

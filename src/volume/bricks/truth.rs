@@ -26,9 +26,11 @@ pub(super) fn from_tiles(
     let mut levels = Vec::new();
     let mut sources = Vec::new();
     for (channel, spec) in specs.iter().enumerate() {
-        let chain = (0..tiled_mips)
-            .map(|mip| progress.advance(1).and_then(|()| level_of(svt, channel, mip)))
-            .collect::<Result<Vec<_>>>()?;
+        let mut chain = Vec::new();
+        for mip in 0..tiled_mips {
+            progress.advance(1)?;
+            chain.push(level_of(svt, channel, mip)?);
+        }
         let label = svt.channel(channel).label.clone();
         let tree = chain[0].to_tree(layout.origin)?;
         let grid =
@@ -36,29 +38,33 @@ pub(super) fn from_tiles(
         sources.push(ChannelSource { grid, component: 0, grid_label: label.clone(), label });
         levels.push(chain);
     }
-    for (channel, source) in svt.attributes.iter_mut().flat_map(|attribute| &mut attribute.channels).zip(&sources) {
-        channel.range = source.grid.rendered_range(0);
+    for (channel, source) in sources.iter().enumerate() {
+        svt.channel_mut(channel).range = source.grid.rendered_range(0);
     }
-    let mut rest = sources.into_iter();
-    let attributes =
-        svt.attributes.iter().map(|attribute| rest.by_ref().take(attribute.channels.len()).collect()).collect();
+    let of_attribute_b = sources.split_off(svt.attributes[0].channels.len());
+    let mut attributes = vec![sources, of_attribute_b];
+    attributes.truncate(svt.attributes.len());
     let mips = TrueMips::from_levels(ChannelSet { attributes, notes: Vec::new() }, layout, levels, progress)?;
 
-    for (page, entry) in
-        (0..tiled_mips).flat_map(|mip| svt.table.occupied(mip)).filter(|(page, entry)| entry.mip() == page.mip)
-    {
-        let is_fringe =
-            mips.levels_at(page.mip).all(|level| level.constant_over(layout.voxels_of(page)) == Some(level.background));
-        if let Some(slot) = svt.slot_index(entry.slot()) {
-            svt.tiles[slot] = match svt.tiles[slot] {
-                TileUse::Free if is_fringe => TileUse::Fringe(page),
-                TileUse::Free => TileUse::Data(page),
-                TileUse::Background => TileUse::Background,
-                TileUse::Constant(first) | TileUse::Fringe(first) | TileUse::Data(first) => TileUse::Constant(first),
-            };
-        }
+    for mip in 0..tiled_mips {
+        record_tiles(svt, &mips, mip);
     }
     Ok(mips)
+}
+
+/// Marks the slots that a mip's own tiles are in. One that several pages point at counts as constant.
+fn record_tiles(svt: &mut Svt, mips: &TrueMips, mip: u32) {
+    for (page, entry) in svt.table.occupied(mip).filter(|(_, entry)| entry.mip() == mip) {
+        let Some(slot) = svt.slot_index(entry.slot()) else { continue };
+        let voxels = svt.layout.voxels_of(page);
+        let is_fringe = mips.levels_at(mip).all(|level| level.constant_over(voxels) == Some(level.background));
+        svt.tiles[slot] = match svt.tiles[slot] {
+            TileUse::Free if is_fringe => TileUse::Fringe(page),
+            TileUse::Free => TileUse::Data(page),
+            TileUse::Background => TileUse::Background,
+            TileUse::Constant(first) | TileUse::Fringe(first) | TileUse::Data(first) => TileUse::Constant(first),
+        };
+    }
 }
 
 fn level_of(svt: &Svt, channel: usize, mip: u32) -> Result<Level> {
@@ -71,11 +77,8 @@ fn level_of(svt: &Svt, channel: usize, mip: u32) -> Result<Level> {
     };
     // A page without a tile of its own can't say what its neighbours' borders should hold, so they are believed.
     let without_tile = |voxel: IVec3| {
-        let near = Bounds::cube(voxel, 1)
-            .grown(svt.border as i32)
-            .coarser(layout.tile)
-            .cells()
-            .map(|index| SvtPage { mip, index });
+        let within_border = Bounds::cube(voxel, 1).grown(svt.border as i32);
+        let near = within_border.coarser(layout.tile).cells().map(|index| SvtPage { mip, index });
         let mut owners = near.filter(|page| has_own_tile(svt.table.entry(*page)));
         let fallback =
             || SvtSampler::exact(svt).sample(channel, layout.to_index_space(voxel.as_dvec3() + 0.5, mip), mip);

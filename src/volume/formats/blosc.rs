@@ -25,7 +25,8 @@ fn damaged() -> Error {
 /// Unpacks a frame that must hold exactly `out.len()` bytes.
 pub fn decompress(frame: &[u8], out: &mut [u8], scratch: &mut Vec<u8>) -> Result<()> {
     let word = |at: usize| {
-        frame.get(at..).and_then(|mut rest| rest.read_u32::<LE>().ok()).map(|word| word as usize).ok_or_else(damaged)
+        let mut rest = frame.get(at..).ok_or_else(damaged)?;
+        rest.read_u32::<LE>().map(|word| word as usize).map_err(|_| damaged())
     };
     let total_bytes = word(4)?;
     let block_bytes = word(8)?;
@@ -50,7 +51,8 @@ pub fn decompress(frame: &[u8], out: &mut [u8], scratch: &mut Vec<u8>) -> Result
         let mut at = word(HEADER_BYTES + 4 * index)?;
         scratch.resize(block.len(), 0);
         for stream in scratch.chunks_mut(stream_bytes) {
-            let packed = frame.get(at + 4..).and_then(|rest| rest.get(..word(at).ok()?)).ok_or_else(damaged)?;
+            let packed_bytes = word(at)?;
+            let packed = frame[at + 4..].get(..packed_bytes).ok_or_else(damaged)?;
             at += 4 + packed.len();
             if packed.len() == stream.len() {
                 stream.copy_from_slice(packed);

@@ -5,8 +5,9 @@ use rayon::prelude::*;
 
 use super::Scalar;
 use crate::support::{Error, Progress, Result};
+use crate::volume::grid::block::transposed;
 use crate::volume::grid::bounds::Bounds;
-use crate::volume::grid::tree::{LEAF_SIDE, LEAF_VOXELS, Leaf, VoxelTree, transposed};
+use crate::volume::grid::tree::{LEAF_SIDE, LEAF_VOXELS, Leaf, VoxelTree};
 use crate::volume::limits;
 
 /// What a dense file's grid is called, so that it is taken for smoke.
@@ -23,10 +24,10 @@ pub struct Dense<'a> {
 
 /// The bytes of an array of this shape, if that is within the limit.
 pub fn byte_len(size: UVec3, components: usize, scalar: Scalar) -> Result<u64> {
-    let bytes = size
-        .to_array()
-        .into_iter()
-        .fold((components * scalar.bytes()) as u64, |bytes, side| bytes.saturating_mul(side.into()));
+    let mut bytes = (components * scalar.bytes()) as u64;
+    for side in size.to_array() {
+        bytes = bytes.saturating_mul(side.into());
+    }
     limits::DENSE_BYTES.check(bytes)?;
     limits::VOLUME_BRICKS.check(size.as_u64vec3().map(|side| side.div_ceil(LEAF_SIDE.into())).element_product())?;
     Ok(bytes)

@@ -54,7 +54,8 @@ impl FileStream {
     }
 
     pub fn read_slab(&mut self, bytes: u64) -> Result<Slab<u8>> {
-        self.expect(bytes).and_then(|()| Slab::read_from(self, bytes as usize))
+        self.expect(bytes)?;
+        Slab::read_from(self, bytes as usize)
     }
 
     /// Bytes that follow their count.

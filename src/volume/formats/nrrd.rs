@@ -117,7 +117,8 @@ impl Header {
         let mut data: Box<dyn Read> = match encoding.as_str() {
             // A skip of -1 means that the data is the end of the file.
             "raw" if skip == -1 => {
-                reader.seek(SeekFrom::End(-(len as i64))).map(|_| Box::new(reader)).map_err(|_| Error::CutShort)?
+                reader.seek(SeekFrom::End(-(len as i64))).map_err(|_| Error::CutShort)?;
+                Box::new(reader)
             }
             "raw" | "ascii" | "text" | "txt" => Box::new(reader),
             "gzip" | "gz" if skip >= 0 => Box::new(flate2::bufread::MultiGzDecoder::new(reader)),
@@ -125,18 +126,13 @@ impl Header {
         };
         io::copy(&mut data.by_ref().take(skip.max(0) as u64), &mut io::sink())?;
         if ["ascii", "text", "txt"].contains(&encoding.as_str()) {
-            let mut stored = Vec::new();
-            data.read_to_end(&mut stored)?;
-            let text = TextFile::decode(&stored, None)?.text;
-            let words = text.split([' ', '\t', '\r', '\n', ',']).filter(|word| !word.is_empty());
-            let values = words
-                .map(|word| word.parse::<f32>().map_err(|_| invalid!("its data has {word:?}, which is not a number")));
-            let bytes = values.map(|value| value.map(f32::to_le_bytes)).collect::<Result<Vec<_>>>()?.concat();
-            return Ok((Slab::read_from(&bytes[..], bytes.len())?, Scalar::F32));
+            return Ok((read_text_values(data)?, Scalar::F32));
         }
         let mut bytes = Slab::read_from(data, len as usize)?;
         if self.field("endian").is_some_and(|endian| endian.eq_ignore_ascii_case("big")) {
-            bytes.chunks_exact_mut(scalar.bytes()).for_each(<[u8]>::reverse);
+            for value in bytes.chunks_exact_mut(scalar.bytes()) {
+                value.reverse();
+            }
         }
         Ok((bytes, scalar))
     }
@@ -159,4 +155,17 @@ impl Header {
             vectors("spaceorigin").first().copied().unwrap_or_default(),
         ))
     }
+}
+
+/// As little-endian floats.
+fn read_text_values(mut data: impl Read) -> Result<Slab<u8>> {
+    let mut stored = Vec::new();
+    data.read_to_end(&mut stored)?;
+    let text = TextFile::decode(&stored, None)?.text;
+    let mut bytes = Vec::new();
+    for word in text.split([' ', '\t', '\r', '\n', ',']).filter(|word| !word.is_empty()) {
+        let value: f32 = word.parse().map_err(|_| invalid!("its data has {word:?}, which is not a number"))?;
+        bytes.extend(value.to_le_bytes());
+    }
+    Slab::read_from(&bytes[..], bytes.len())
 }

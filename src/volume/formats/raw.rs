@@ -15,10 +15,10 @@ pub fn read(source: &Source, settings: &VolumeReadSettings, progress: &Progress)
     let voxels = dense::byte_len(size, 1, Scalar::U8)?;
     let len = source.byte_len()?;
     let named = source.stem().split(|letter: char| !letter.is_alphanumeric()).find_map(Scalar::named);
-    let candidates = settings
-        .scalar
-        .or(named)
-        .map_or_else(|| vec![Scalar::U8, Scalar::U16, Scalar::F32, Scalar::F64], |scalar| vec![scalar]);
+    let candidates = match settings.scalar.or(named) {
+        Some(scalar) => vec![scalar],
+        None => vec![Scalar::U8, Scalar::U16, Scalar::F32, Scalar::F64],
+    };
     let Some(scalar) = candidates.iter().copied().find(|scalar| voxels * scalar.bytes() as u64 == len) else {
         let lengths = candidates
             .iter()
@@ -31,8 +31,6 @@ pub fn read(source: &Source, settings: &VolumeReadSettings, progress: &Progress)
         ));
     };
     let bytes = source.read_slab(limits::DENSE_BYTES)?;
-    Ok(VolumeContents::new(vec![Grid::new(
-        dense::GRID_NAME,
-        Dense { bytes: &bytes, scalar, size, components: 1 }.to_tree(progress)?,
-    )]))
+    let tree = Dense { bytes: &bytes, scalar, size, components: 1 }.to_tree(progress)?;
+    Ok(VolumeContents::new(vec![Grid::new(dense::GRID_NAME, tree)]))
 }

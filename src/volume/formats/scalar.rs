@@ -4,6 +4,7 @@ use half::f16;
 use half::slice::HalfFloatSliceExt;
 use serde::{Deserialize, Serialize};
 
+/// The type that a file stores its values in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scalar {
@@ -11,16 +12,27 @@ pub enum Scalar {
     Bool,
     /// A VDB's leaves hold no values: a voxel is 1 where it is active.
     Mask,
+    /// 8-bit unsigned integers.
     U8,
+    /// 8-bit signed integers.
     I8,
+    /// 16-bit unsigned integers.
     U16,
+    /// 16-bit signed integers.
     I16,
+    /// 32-bit unsigned integers.
     U32,
+    /// 32-bit signed integers.
     I32,
+    /// 64-bit unsigned integers.
     U64,
+    /// 64-bit signed integers.
     I64,
+    /// 16-bit floats.
     F16,
+    /// 32-bit floats.
     F32,
+    /// 64-bit floats.
     F64,
 }
 
@@ -64,7 +76,7 @@ impl Scalar {
         Self::DENSE.into_iter().find(|scalar| scalar.names().iter().any(|name| name.eq_ignore_ascii_case(word)))
     }
 
-    pub fn bytes(self) -> usize {
+    pub(crate) fn bytes(self) -> usize {
         match self {
             Self::Bool | Self::Mask | Self::U8 | Self::I8 => 1,
             Self::F16 | Self::U16 | Self::I16 => 2,
@@ -74,7 +86,7 @@ impl Scalar {
     }
 
     /// From little-endian bytes.
-    pub fn convert(self, bytes: &[u8], out: &mut [f32]) {
+    pub(crate) fn convert(self, bytes: &[u8], out: &mut [f32]) {
         fn each<const N: usize>(bytes: &[u8], out: &mut [f32], convert: impl Fn([u8; N]) -> f32) {
             for (value, stored) in out.iter_mut().zip(bytes.as_chunks().0) {
                 *value = convert(*stored);

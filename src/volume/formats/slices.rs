@@ -19,7 +19,7 @@ use crate::volume::grid::{Grid, VolumeContents};
 const LANE_NAMES: [&str; 4] = ["red", "green", "blue", "alpha"];
 
 /// A picture, or one cell of a flipbook.
-struct Slice<'a> {
+struct SliceImage<'a> {
     image: &'a DynamicImage,
     top_left: UVec2,
 }
@@ -43,7 +43,8 @@ pub fn read_flipbook(source: &Source, settings: &VolumeReadSettings, progress: &
             image.height()
         ));
     }
-    let slice = |index: u32| Slice { image: &image, top_left: UVec2::new(index % cells.x, index / cells.x) * cell };
+    let slice =
+        |index: u32| SliceImage { image: &image, top_left: UVec2::new(index % cells.x, index / cells.x) * cell };
     to_volume(&(0..cells.element_product()).map(slice).collect::<Vec<_>>(), cell, progress)
 }
 
@@ -62,10 +63,11 @@ pub fn read_folder(mut inputs: Vec<Source>, progress: &Progress) -> Result<Volum
             return Err(invalid!("this slice is {}x{}, but the first is {}x{}", size.x, size.y, first.x, first.y))
                 .in_file(file);
         }
-        progress.advance(1).map(|()| image)
+        progress.advance(1)?;
+        Ok(image)
     };
     let images: Vec<DynamicImage> = files.par_iter().map(decode).collect::<Result<_>>()?;
-    let slices: Vec<Slice<'_>> = images.iter().map(|image| Slice { image, top_left: UVec2::ZERO }).collect();
+    let slices: Vec<SliceImage<'_>> = images.iter().map(|image| SliceImage { image, top_left: UVec2::ZERO }).collect();
     Ok(VolumeContents { inputs, notes: note.into_iter().collect(), ..to_volume(&slices, first, progress)? })
 }
 
@@ -83,13 +85,14 @@ fn without_strays(images: &[Source]) -> (Vec<Source>, Option<String>) {
 }
 
 /// A grid for each lane that says something new. If there is one, it is the density.
-fn to_volume(slices: &[Slice<'_>], sides: UVec2, progress: &Progress) -> Result<VolumeContents> {
+fn to_volume(slices: &[SliceImage<'_>], sides: UVec2, progress: &Progress) -> Result<VolumeContents> {
     let size = sides.extend(slices.len() as u32);
-    let values_of = |lane: usize| {
+    let values_of = |lane: usize| -> Result<Slab<u16>> {
         let mut values = Slab::zeroed(size.as_usizevec3().element_product())?;
         let layers = values.par_chunks_mut(sides.element_product() as usize).zip(slices);
         layers.for_each(|(layer, slice)| slice.copy_lane(lane, sides.x as usize, layer));
-        progress.advance(0).map(|()| values)
+        progress.advance(0)?;
+        Ok(values)
     };
     let mut lanes: Vec<(usize, Slab<u16>)> = Vec::new();
     for lane in (0..LANE_NAMES.len()).filter(|lane| slices.iter().any(|slice| slice.has_own(*lane))) {
@@ -110,7 +113,7 @@ fn to_volume(slices: &[Slice<'_>], sides: UVec2, progress: &Progress) -> Result<
     Ok(VolumeContents::new(lanes.iter().map(grid).collect::<Result<_>>()?))
 }
 
-impl Slice<'_> {
+impl SliceImage<'_> {
     /// A grey picture's green and blue are its red, and one with no alpha is opaque.
     fn has_own(&self, lane: usize) -> bool {
         let colour = self.image.color();
@@ -119,16 +122,22 @@ impl Slice<'_> {
 
     /// Fills `layer`, whose rows are `width` long and go upwards.
     fn copy_lane(&self, lane: usize, width: usize, layer: &mut [u16]) {
-        let channel = match (lane, self.has_own(lane)) {
-            (3, false) => return layer.fill(u16::MAX),
-            (3, true) => self.image.color().channel_count() - 1,
-            (_, false) => 0,
-            (_, true) => lane as u8,
+        let is_alpha = LANE_NAMES[lane] == "alpha";
+        if is_alpha && !self.has_own(lane) {
+            layer.fill(u16::MAX);
+            return;
+        }
+        let channel = if is_alpha {
+            self.image.color().channel_count() - 1
+        } else if self.has_own(lane) {
+            lane as u8
+        } else {
+            0
         };
         match (self.image.as_flat_samples_u8(), self.image.as_flat_samples_u16()) {
             (Some(samples), _) => self.copy_channel(&samples, channel, width, layer, |value| u16::from(value) * 257),
             (_, Some(samples)) => self.copy_channel(&samples, channel, width, layer, |value| value),
-            (None, None) => Slice { image: &self.image.to_rgba16().into(), ..*self }.copy_lane(lane, width, layer),
+            (None, None) => SliceImage { image: &self.image.to_rgba16().into(), ..*self }.copy_lane(lane, width, layer),
         }
     }
 
@@ -143,7 +152,9 @@ impl Slice<'_> {
         for (row, y) in layer.chunks_mut(width).rev().zip(self.top_left.y..) {
             let start = samples.in_bounds_index(channel, self.top_left.x, y);
             let stored = samples.samples[start..].iter().step_by(samples.layout.width_stride);
-            row.iter_mut().zip(stored).for_each(|(value, stored)| *value = widen(*stored));
+            for (value, stored) in row.iter_mut().zip(stored) {
+                *value = widen(*stored);
+            }
         }
     }
 }

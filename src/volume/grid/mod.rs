@@ -1,5 +1,6 @@
 //! A volume file's contents: named grids, each a tree placed in the world.
 
+pub mod block;
 pub mod bounds;
 pub mod crop;
 pub mod info;
@@ -89,7 +90,8 @@ impl Transform {
     /// Refuses a map from a file that can't be inverted, or drawn.
     pub fn check(affine: DAffine3) -> Result<DAffine3> {
         if affine.is_finite() && affine.matrix3.determinant().is_normal() {
-            Self::check_voxel_size(Self::Affine(affine).voxel_size()).map(|_| affine)
+            Self::check_voxel_size(Self::Affine(affine).voxel_size())?;
+            Ok(affine)
         } else {
             Err(invalid!("its transform is flat or not finite"))
         }

@@ -26,7 +26,7 @@ pub struct Spread {
 impl Spread {
     const NONE: Self = Self { min: f32::INFINITY, max: f32::NEG_INFINITY, sum: 0.0, non_finite: 0 };
 
-    fn of_repeated(value: f32, count: u64) -> Self {
+    fn from_repeated(value: f32, count: u64) -> Self {
         if value.is_finite() {
             Self { min: value, max: value, sum: f64::from(value) * count as f64, non_finite: 0 }
         } else {
@@ -34,19 +34,19 @@ impl Spread {
         }
     }
 
-    fn of_block(leaf: &Leaf, block: &LeafBlock) -> Self {
+    fn from_block(leaf: &Leaf, block: &LeafBlock) -> Self {
         if leaf.active == Leaf::ALL_ACTIVE {
-            let quick = Self::of_all(block);
+            let quick = Self::from_full_block(block);
             if quick.sum.is_finite() {
                 return quick;
             }
         }
         let active = block.iter().enumerate().filter(|(offset, _)| leaf.is_active(*offset));
-        active.fold(Self::NONE, |spread, (_, value)| spread.merge(Self::of_repeated(*value, 1)))
+        active.fold(Self::NONE, |spread, (_, value)| spread.merge(Self::from_repeated(*value, 1)))
     }
 
     /// In independent lanes, which the compiler turns into vector instructions.
-    fn of_all(block: &LeafBlock) -> Self {
+    fn from_full_block(block: &LeafBlock) -> Self {
         const LANES: usize = 8;
         let mut min = [f32::INFINITY; LANES];
         let mut max = [f32::NEG_INFINITY; LANES];
@@ -76,14 +76,14 @@ impl Spread {
 impl Statistics {
     const NONE: Self = Self { active_voxels: 0, bounds: Bounds::EMPTY, components: [Spread::NONE; 3] };
 
-    pub fn of(tree: &VoxelTree) -> Self {
+    pub fn measure(tree: &VoxelTree) -> Self {
         // Fixed batches, merged in order, give the same sum on any number of threads.
         let batches = (0..tree.leaves.len()).into_par_iter().fold_chunks(
             256,
             || Self::NONE,
-            |sum, leaf| sum.merge(Self::of_leaf(tree, leaf)),
+            |sum, leaf| sum.merge(Self::from_leaf(tree, leaf)),
         );
-        let tiles = tree.tiles.iter().filter(|tile| tile.active).map(Self::of_tile);
+        let tiles = tree.tiles.iter().filter(|tile| tile.active).map(Self::from_tile);
         batches.collect::<Vec<_>>().into_iter().chain(tiles).fold(Self::NONE, Self::merge)
     }
 
@@ -91,17 +91,17 @@ impl Statistics {
         self.components.iter().fold(0, |count, spread| count.saturating_add(spread.non_finite))
     }
 
-    fn of_tile(tile: &Tile) -> Self {
+    fn from_tile(tile: &Tile) -> Self {
         let bounds = tile.bounds();
         let active_voxels = bounds.cell_count();
-        Self { active_voxels, bounds, components: tile.value.map(|value| Spread::of_repeated(value, active_voxels)) }
+        Self { active_voxels, bounds, components: tile.value.map(|value| Spread::from_repeated(value, active_voxels)) }
     }
 
-    fn of_leaf(tree: &VoxelTree, index: usize) -> Self {
+    fn from_leaf(tree: &VoxelTree, index: usize) -> Self {
         let leaf = &tree.leaves[index];
         let mut components = [Spread::NONE; 3];
         for (component, spread) in components.iter_mut().enumerate().take(tree.components) {
-            *spread = Spread::of_block(leaf, tree.block(index, component));
+            *spread = Spread::from_block(leaf, tree.block(index, component));
         }
         Self { active_voxels: leaf.active_count(), bounds: active_bounds(leaf), components }
     }

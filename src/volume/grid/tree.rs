@@ -1,8 +1,9 @@
 //! A grid's values: 8³ leaves in one allocation, and constant tiles that are never expanded.
 
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use glam::{IVec3, Mat4, Vec4};
+use glam::{IVec3, Vec4};
 
 use super::bounds::Bounds;
 use super::statistics::Statistics;
@@ -24,27 +25,11 @@ pub fn leaf_offset(voxel: IVec3) -> usize {
     ((voxel.x & 7) << 6 | (voxel.y & 7) << 3 | voxel.z & 7) as usize
 }
 
-/// A block from 8³ values that have x fastest.
-pub fn transposed(values: &[f32]) -> LeafBlock {
-    let mut block = [0.0; LEAF_VOXELS];
-    transpose_into(&values[..LEAF_VOXELS], &mut block, [8, 64]);
-    block
-}
-
-/// Swaps the fastest and the slowest axis of 8³ values, 4x4 at a time in vector registers. `pitches` are the
-/// steps in `out` along its middle and its slowest axis.
+/// Where an entry lies in a VDB node that has 2^`bits` of them along each side, z fastest.
 #[inline]
-pub fn transpose_into(values: &[f32], out: &mut [f32], pitches: [usize; 2]) {
-    let fours = values[..LEAF_VOXELS].as_chunks::<4>().0;
-    for middle in 0..8 {
-        for (slow, fast) in [(0, 0), (0, 4), (4, 0), (4, 4)] {
-            let row = |row: usize| fours[(slow + row) * 16 + middle * 2 + fast / 4];
-            let rows = [row(0), row(1), row(2), row(3)];
-            for (row, turned) in Mat4::from_cols_array_2d(&rows).transpose().to_cols_array_2d().iter().enumerate() {
-                out[(fast + row) * pitches[1] + middle * pitches[0] + slow..][..4].copy_from_slice(turned);
-            }
-        }
-    }
+pub fn entry_in_node(entry: usize, bits: u32) -> IVec3 {
+    let shifted = IVec3::splat(entry as i32) >> glam::uvec3(2 * bits, bits, 0);
+    shifted & ((1 << bits) - 1)
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -123,7 +108,7 @@ impl VoxelTree {
 
     /// A scalar tree in which the given voxels are active.
     pub fn from_voxels(background: f32, voxels: impl IntoIterator<Item = (IVec3, f32)>) -> Result<Self> {
-        let mut by_origin = std::collections::BTreeMap::new();
+        let mut by_origin = BTreeMap::new();
         for (voxel, value) in voxels {
             let origin = voxel & !7;
             let empty = || (Leaf { origin, active: [0; 8] }, [background; LEAF_VOXELS]);
@@ -157,7 +142,7 @@ impl VoxelTree {
         if let Some(statistics) = self.statistics.get() {
             return statistics;
         }
-        let measured = Statistics::of(self);
+        let measured = Statistics::measure(self);
         self.statistics.get_or_init(|| measured)
     }
 }

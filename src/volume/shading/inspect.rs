@@ -55,8 +55,8 @@ impl SampleTrace {
     pub fn new(sampler: &SvtSampler<'_>, truth: &TrueMips, channel: usize, pick: SamplePoint) -> Self {
         let svt = sampler.svt;
         let lookup = sampler.look_up(pick.position, pick.mip);
-        // A tile that stands in for a finer one is streaming, not bleeding: it is held against its own mip.
         let coding = svt.channel(channel);
+        // A tile that stands in for a finer one is streaming, not bleeding: it is held against its own mip.
         let mip = pick.mip.max(lookup.entry.mip()).min(svt.layout.mips - 1);
         let tap = |((texel, weight), (voxel, _)): ((IVec3, f64), (IVec3, f64))| {
             let atlas = svt.atlas_bounds_at(lookup.atlas_level);
@@ -125,8 +125,8 @@ impl PickRay<'_> {
         let mut distance = to_min.min(to_max).max_element().max(0.0);
         let far = to_min.max(to_max).min_element();
         let mut showing = 1.0;
-        let mut brightest = (0.0, None);
-        let mut most_wrong = (0.0, None);
+        let mut brightest = Best::default();
+        let mut most_wrong = Best::default();
         while distance < far && showing > 0.01 {
             let position = self.viewpoint.eye + self.direction * distance;
             let pick = SamplePoint {
@@ -138,9 +138,8 @@ impl PickRay<'_> {
             // Seams peak on faces, so the ray stops just before and just after each.
             let side = f64::from(layout.tile << trace.lookup.page.mip);
             let hair = 1e-3;
-            let to_exit = (((position / side).floor() + self.direction.signum().max(DVec3::ZERO)) * side - position)
-                / self.direction;
-            let to_exit = to_exit.abs().min_element();
+            let faces_ahead = ((position / side).floor() + self.direction.signum().max(DVec3::ZERO)) * side;
+            let to_exit = ((faces_ahead - position) / self.direction).abs().min_element();
             let step = if trace.lookup.entry == PageEntry::EMPTY { side } else { 0.5 * f64::from(1 << pick.mip) };
             let advance = if to_exit < 2.0 * hair { to_exit + hair } else { step.min(to_exit - hair) };
 
@@ -154,14 +153,26 @@ impl PickRay<'_> {
             // Empty pages are skipped when drawn, so only what they lack can show.
             let is_drawn = trace.lookup.entry != PageEntry::EMPTY || trace.reference != coding.background;
             let wrongness = if error > threshold && is_drawn { f64::from(error) * showing } else { 0.0 };
-            for (best, weight) in [(&mut brightest, showing * opacity), (&mut most_wrong, wrongness)] {
-                if weight > best.0 {
-                    *best = (weight, Some(pick));
-                }
-            }
+            brightest.offer(pick, showing * opacity);
+            most_wrong.offer(pick, wrongness);
             showing *= 1.0 - opacity;
             distance += advance;
         }
-        most_wrong.1.or(brightest.1)
+        most_wrong.point.or(brightest.point)
+    }
+}
+
+/// The sample of most weight so far, if any had some.
+#[derive(Default)]
+struct Best {
+    weight: f64,
+    point: Option<SamplePoint>,
+}
+
+impl Best {
+    fn offer(&mut self, point: SamplePoint, weight: f64) {
+        if weight > self.weight {
+            *self = Self { weight, point: Some(point) };
+        }
     }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::ChannelSource;
 use crate::support::slab::Slab;
 
+/// How a value is stored in the tile atlas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
@@ -51,10 +52,10 @@ impl Channel {
     pub fn fitted(source: &ChannelSource, format: TexelFormat) -> Self {
         let background = source.background();
         let range = source.grid.rendered_range(source.component);
-        let (scale, bias) = match format {
+        let Scaling { scale, bias } = match format {
             TexelFormat::Unorm8 => fit_unorm8(range, background),
             TexelFormat::F16 => fit_f16(range, background),
-            TexelFormat::F32 => (1.0, 0.0),
+            TexelFormat::F32 => Scaling { scale: 1.0, bias: 0.0 },
         };
         Self { label: source.label.clone(), format, scale, bias, background, range }
     }
@@ -66,7 +67,9 @@ impl Channel {
 
     /// What errors are a share of. A constant channel counts as spanning 1.
     pub fn span(&self) -> f32 {
-        Some(self.range[1] - self.range[0]).filter(|span| *span > 0.0).map_or(1.0, |span| span.min(f32::MAX))
+        let [low, high] = self.range;
+        let span = high - low;
+        if span > 0.0 { span.min(f32::MAX) } else { 1.0 }
     }
 
     /// Replaces `out` with the little-endian texels of `values`.
@@ -77,7 +80,9 @@ impl Channel {
         let texels = |value: &f32| (value - bias) * per_unit;
         match self.format {
             TexelFormat::Unorm8 => {
-                out.iter_mut().zip(values.iter().map(texels)).for_each(|(byte, texel)| *byte = to_unorm8(texel))
+                for (byte, value) in out.iter_mut().zip(values) {
+                    *byte = to_unorm8(texels(value));
+                }
             }
             TexelFormat::F16 => {
                 // In batches, because only the conversion of a slice uses vector instructions.
@@ -85,7 +90,9 @@ impl Channel {
                 let mut scaled = [0.0; BATCH];
                 let mut halves = [f16::ZERO; BATCH];
                 for (values, bytes) in values.chunks(BATCH).zip(out.chunks_mut(2 * BATCH)) {
-                    scaled.iter_mut().zip(values).for_each(|(texel, value)| *texel = texels(value));
+                    for (texel, value) in scaled.iter_mut().zip(values) {
+                        *texel = texels(value);
+                    }
                     halves.convert_from_f32_slice(&scaled);
                     bytes.copy_from_slice(bytemuck::cast_slice(&halves[..values.len()]));
                 }
@@ -103,16 +110,22 @@ impl Channel {
         out.resize(texels.len() / self.format.bytes(), 0.0);
         match self.format {
             TexelFormat::Unorm8 => {
-                out.iter_mut().zip(texels).for_each(|(value, byte)| *value = f32::from(*byte) / 255.0)
+                for (value, byte) in out.iter_mut().zip(texels) {
+                    *value = f32::from(*byte) / 255.0;
+                }
             }
             TexelFormat::F16 => bytemuck::pod_collect_to_vec::<u8, f16>(texels).convert_to_f32_slice(out),
             TexelFormat::F32 => {
-                out.iter_mut().zip(texels.as_chunks().0).for_each(|(value, bytes)| *value = f32::from_le_bytes(*bytes))
+                for (value, bytes) in out.iter_mut().zip(texels.as_chunks().0) {
+                    *value = f32::from_le_bytes(*bytes);
+                }
             }
         }
         let scale = self.scale;
         let bias = self.bias;
-        out.iter_mut().for_each(|value| *value = *value * scale + bias);
+        for value in out.iter_mut() {
+            *value = *value * scale + bias;
+        }
     }
 
     pub fn decoded(&self, texels: &[u8]) -> Vec<f32> {
@@ -135,12 +148,12 @@ impl Channel {
     /// The texel of one value, in the first bytes.
     pub fn encode_one(&self, value: f32) -> [u8; 4] {
         let texel = (value - self.bias) * self.scale.recip();
-        match self.format {
+        let bits = match self.format {
             TexelFormat::Unorm8 => u32::from(to_unorm8(texel)),
             TexelFormat::F16 => u32::from(f16::from_f32(texel).to_bits()),
             TexelFormat::F32 => texel.to_bits(),
-        }
-        .to_le_bytes()
+        };
+        bits.to_le_bytes()
     }
 
     /// What a value reads back as.
@@ -152,36 +165,43 @@ impl Channel {
 /// Rounds by adding 2^23, which leaves the integer in the low bits, and unlike a cast is vectorised.
 #[inline]
 fn to_unorm8(texel: f32) -> u8 {
-    let clamped = if texel > 0.0 { texel } else { 0.0 };
-    (if clamped < 1.0 { clamped } else { 1.0 } * 255.0 + 8_388_608.0).to_bits() as u8
+    let above_zero = if texel > 0.0 { texel } else { 0.0 };
+    let clamped = if above_zero < 1.0 { above_zero } else { 1.0 };
+    (clamped * 255.0 + 8_388_608.0).to_bits() as u8
+}
+
+struct Scaling {
+    scale: f32,
+    bias: f32,
 }
 
 /// Puts the background on a whole code, and spaces the codes to reach both ends of the range.
-fn fit_unorm8([low, high]: [f32; 2], background: f32) -> (f32, f32) {
+fn fit_unorm8([low, high]: [f32; 2], background: f32) -> Scaling {
     let below = background - low;
     let above = high - background;
     let code = match (below > 0.0, above > 0.0) {
-        (false, false) => return (1.0, background),
-        (false, true) => return (above, background),
+        (false, false) => return Scaling { scale: 1.0, bias: background },
+        (false, true) => return Scaling { scale: above, bias: background },
         (true, false) => 255.0,
         (true, true) => (below / (below + above) * 255.0).round().clamp(1.0, 254.0),
     };
     let scale = 255.0 * (below / code).max(above / (255.0 - code).max(1.0));
-    (scale, background - code / 255.0 * scale)
+    Scaling { scale, bias: background - code / 255.0 * scale }
 }
 
 /// Leaves values as they are where halves can hold them, so that a half grid loses nothing.
-fn fit_f16([low, high]: [f32; 2], background: f32) -> (f32, f32) {
+fn fit_f16([low, high]: [f32; 2], background: f32) -> Scaling {
     let is_exact = f16::from_f32(background).to_f32() == background;
     let is_far_from_zero = low.abs().min(high.abs()) > high - low;
     let bias = if is_exact && !is_far_from_zero { 0.0 } else { background };
     let reach = (low - bias).abs().max((high - bias).abs());
     if reach == 0.0 || (1.0 / 16.0..=f16::MAX.to_f32()).contains(&reach) {
-        return (1.0, bias);
+        return Scaling { scale: 1.0, bias };
     }
     // A power of two changes no digits.
     let reach = (low - background).abs().max((high - background).abs());
-    (2_f32.powi((reach.log2().ceil() as i32 - 8).clamp(-120, 120)), background)
+    let exponent = (reach.log2().ceil() as i32 - 8).clamp(-120, 120);
+    Scaling { scale: 2_f32.powi(exponent), bias: background }
 }
 
 #[derive(Debug)]
@@ -212,8 +232,8 @@ impl Attribute {
 
     /// The value in a lane of the texel at an index into the atlas.
     pub fn value(&self, level: u32, texel: usize, lane: usize) -> f32 {
-        self.channels[lane]
-            .decode_one(&self.levels[level as usize][texel * self.texel_bytes() + lane * self.format().bytes()..])
+        let start = texel * self.texel_bytes() + lane * self.format().bytes();
+        self.channels[lane].decode_one(&self.levels[level as usize][start..])
     }
 }
 

@@ -14,17 +14,15 @@ use crate::volume::svt::settings::SvtSettings;
 
 impl Svt {
     pub fn build(mips: &TrueMips, settings: &SvtSettings, progress: &Progress) -> Result<Self> {
-        let codings = |(index, sources): (usize, &Vec<ChannelSource>)| {
-            let coding = |source| {
-                if settings.unit_range {
-                    Channel::unit_range(source)
-                } else {
-                    Channel::fitted(source, settings.attribute_format(index))
-                }
+        let mut codings = Vec::new();
+        for (index, sources) in mips.channels.attributes.iter().enumerate() {
+            let format = settings.attribute_format(index);
+            let coding = |source: &ChannelSource| {
+                if settings.unit_range { Channel::unit_range(source) } else { Channel::fitted(source, format) }
             };
-            sources.iter().map(coding).collect()
-        };
-        Self::with_codings(mips, mips.channels.attributes.iter().enumerate().map(codings).collect(), settings, progress)
+            codings.push(sources.iter().map(coding).collect());
+        }
+        Self::with_codings(mips, codings, settings, progress)
     }
 
     /// `codings` are each attribute's channels, in place of those that the settings' formats would give.

@@ -11,7 +11,9 @@ use crate::volume::limits;
 /// A cell of the page table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct SvtPage {
+    /// The level of the table.
     pub mip: u32,
+    /// Counted in pages of that level from the origin.
     pub index: IVec3,
 }
 

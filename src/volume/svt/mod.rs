@@ -21,7 +21,7 @@ pub use self::residency::{Residency, SvtViewpoint};
 pub use self::sample::{Lookup, SvtSampler, trilinear_taps};
 pub use self::texels::{atlas_level_bounds, atlas_mip_count};
 pub use self::truth::channels::{COMPONENT_SUFFIXES, ChannelSet, ChannelSource, grid_label};
-pub use self::truth::level::{Level, Voxels, halve_into};
+pub use self::truth::level::{Level, Voxels};
 pub use self::truth::mips::TrueMips;
 use glam::{IVec3, UVec3};
 
@@ -94,7 +94,8 @@ impl Svt {
 
     /// Where a slot comes in [`Self::tiles`], unless it lies outside the atlas.
     pub fn slot_index(&self, Slot(slot): Slot) -> Option<usize> {
-        slot.cmplt(self.slots()).all().then(|| Bounds::sized(IVec3::ZERO, self.slots()).index_of(slot.as_ivec3()))
+        let is_inside = slot.cmplt(self.slots()).all();
+        is_inside.then(|| Bounds::sized(IVec3::ZERO, self.slots()).index_of(slot.as_ivec3()))
     }
 
     /// `None` outside the atlas.

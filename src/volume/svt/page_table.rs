@@ -8,11 +8,14 @@ use super::{SvtLayout, SvtPage};
 
 /// A place for one bordered tile in the atlas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Slot(pub UVec3);
+pub struct Slot(
+    /// Counted in slots along each axis.
+    pub UVec3,
+);
 
 impl Slot {
     /// An entry has eight bits for each coordinate.
-    pub const PER_AXIS: u32 = 256;
+    pub(crate) const PER_AXIS: u32 = 256;
 }
 
 /// `x | y << 8 | z << 16 | mip << 24`: a slot, and the mip that the tile there belongs to.
@@ -30,7 +33,9 @@ impl PageEntry {
 
     /// As [`Self::new`], but never [`Self::EMPTY`]: another engine may keep a real tile in slot 0.
     pub fn occupied(slot: Slot, mip: u32) -> Self {
-        Some(Self::new(slot, mip)).filter(|entry| *entry != Self::EMPTY).unwrap_or(Self(1 << 31))
+        const UNUSED_BIT: u32 = 1 << 31;
+        let entry = Self::new(slot, mip);
+        if entry == Self::EMPTY { Self(UNUSED_BIT) } else { entry }
     }
 
     pub fn slot(self) -> Slot {

@@ -79,7 +79,8 @@ fn classify(mips: &TrueMips, page: SvtPage, border: u32) -> Option<Content> {
     let is_background =
         |values: &[f32]| mips.levels_at(page.mip).zip(values).all(|(level, value)| level.background == *value);
     let Some(values) = constant_over(inside) else { return Some(Content::Data) };
-    match (constant_over(inside.grown(border as i32)).is_some(), is_background(&values)) {
+    let border_is_alike = constant_over(inside.grown(border as i32)).is_some();
+    match (border_is_alike, is_background(&values)) {
         (true, true) => None,
         (true, false) => Some(Content::Constant(values.into_iter().map(f32::to_bits).collect())),
         (false, true) => Some(Content::Fringe),
@@ -95,8 +96,7 @@ fn arrange(tiles: usize) -> UVec3 {
     let near_root = || (root - (root / 4).max(1)).max(1)..=(root + root / 4).min(Slot::PER_AXIS).max(root);
     let boxes = near_root()
         .flat_map(|x| near_root().filter(move |y| *y <= x).map(move |y| UVec3::new(x, y, tiles.div_ceil(x * y))));
-    boxes
-        .filter(|size| size.z <= root + root / 4)
-        .min_by_key(|size| (size.element_product(), size.max_element()))
-        .unwrap_or(UVec3::splat(root))
+    let nearly_cubic = boxes.filter(|size| size.z <= root + root / 4);
+    let smallest = nearly_cubic.min_by_key(|size| (size.element_product(), size.max_element()));
+    smallest.unwrap_or(UVec3::splat(root))
 }

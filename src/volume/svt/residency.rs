@@ -1,6 +1,8 @@
 //! Streaming: which tiles a memory budget holds, and the page table that falls back to coarser mips
 //! for the rest.
 
+use std::cmp::Reverse;
+
 use glam::DVec3;
 
 use super::{PageEntry, PageTable, Svt, SvtPage, TileUse};
@@ -29,16 +31,27 @@ impl SvtViewpoint {
         self.forced_mip.unwrap_or_else(|| ((distance * self.pixel_angle) as u32 | 1).ilog2())
     }
 
-    /// Whether a page is in view and no finer than is sampled there, and how far away it is.
-    fn need(&self, page: SvtPage, tile: u32) -> (bool, f64) {
+    fn place_in_queue(&self, page: SvtPage, tile: u32, slot: usize) -> QueuedTile {
         let side = f64::from(tile << page.mip);
         let offset = (page.index.as_dvec3() + 0.5) * side - self.eye;
         let radius = side * 3_f64.sqrt() / 2.0;
         let distance = offset.length();
         let is_in_view =
             distance <= radius || offset.angle_between(self.forward) <= self.half_angle + (radius / distance).asin();
-        (is_in_view && page.mip >= self.mip_at((distance - radius).max(0.0)), distance)
+        let is_needed = is_in_view && page.mip >= self.mip_at((distance - radius).max(0.0));
+        QueuedTile { is_spare: !is_needed, mip: Reverse(page.mip), distance_bits: distance.to_bits(), slot }
     }
+}
+
+/// Tiles are loaded in the order of these fields.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct QueuedTile {
+    /// Out of view, or finer than is sampled there.
+    is_spare: bool,
+    mip: Reverse<u32>,
+    /// Distances order as their bits do.
+    distance_bits: u64,
+    slot: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -57,8 +70,7 @@ impl Residency {
         let coarsest = if svt.has_atlas_mips() { 0 } else { svt.layout.mips - 1 };
         let streamed = |(slot, tile): (usize, &TileUse)| match *tile {
             TileUse::Data(page) | TileUse::Fringe(page) if page.mip < coarsest => {
-                let (is_needed, distance) = viewpoint.need(page, svt.layout.tile);
-                Some((!is_needed, std::cmp::Reverse(page.mip), distance.to_bits(), slot))
+                Some(viewpoint.place_in_queue(page, svt.layout.tile, slot))
             }
             _ => None,
         };
@@ -66,8 +78,9 @@ impl Residency {
         queue.sort_unstable();
         let room = (f64::from(megabytes) * 1e6 / svt.tile_bytes() as f64).round() as usize;
         let mut is_resident: Vec<bool> = svt.tiles.iter().map(|tile| *tile != TileUse::Free).collect();
-        for (.., slot) in queue.iter().skip(room.saturating_sub(svt.used_slots() - queue.len())) {
-            is_resident[*slot] = false;
+        let always_resident = svt.used_slots() - queue.len();
+        for evicted in queue.iter().skip(room.saturating_sub(always_resident)) {
+            is_resident[evicted.slot] = false;
         }
 
         let mut table = svt.table.clone();

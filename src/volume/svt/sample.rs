@@ -55,8 +55,8 @@ impl<'a> SvtSampler<'a> {
         let svt = self.svt;
         let layout = self.svt.layout;
         let mip = mip.min(layout.mips - 1);
-        let (table_mip, atlas_level) =
-            if svt.has_atlas_mips() { (0, mip.min(svt.atlas_levels() - 1)) } else { (mip, 0) };
+        let table_mip = if svt.has_atlas_mips() { 0 } else { mip };
+        let atlas_level = mip.min(svt.atlas_levels() - 1);
         let position = self.address(position - layout.origin.as_dvec3());
         let in_pages = position / f64::from(layout.tile << table_mip);
         let page = SvtPage { mip: table_mip, index: in_pages.floor().as_ivec3() };

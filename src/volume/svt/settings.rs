@@ -10,10 +10,12 @@ use crate::support::error::invalid;
 #[cfg(feature = "cli")]
 use crate::support::settings::parse::{one_of, within};
 
+/// How a volume is cut into tiles, stored and sampled. The default has no fault.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[cfg_attr(feature = "cli", command(next_help_heading = "SVT options"))]
 pub struct SvtSettings {
+    /// Which grids it holds.
     #[cfg_attr(feature = "cli", command(flatten))]
     pub channels: ChannelMapping,
 
@@ -49,6 +51,7 @@ pub struct SvtSettings {
     #[cfg_attr(feature = "cli", arg(long))]
     pub unit_range: bool,
 
+    /// How it is read.
     #[cfg_attr(feature = "cli", command(flatten))]
     pub sampling: SvtSampling,
 }
@@ -125,6 +128,7 @@ pub struct ChannelMapping {
     pub attribute_b: Vec<String>,
 }
 
+/// What a tile's border holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
@@ -137,6 +141,7 @@ pub enum BorderFill {
     Zero,
 }
 
+/// What the mips are averaged from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
@@ -201,6 +206,7 @@ impl SvtSampling {
     }
 }
 
+/// The floats that atlas coordinates are worked out in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
@@ -211,6 +217,7 @@ pub enum Precision {
     F16,
 }
 
+/// What lies outside the page table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]

@@ -58,14 +58,8 @@ impl Svt {
         for (z, slice) in out.chunks_exact_mut(size.x * size.y * bytes).enumerate() {
             for (y, row) in slice.chunks_exact_mut(size.x * bytes).enumerate() {
                 if is_inside {
-                    copy_lane(
-                        &source[atlas.index_of(texels.min) * stride + z * slice_pitch + y * row_pitch..],
-                        stride,
-                        row,
-                        bytes,
-                        bytes,
-                        size.x,
-                    );
+                    let start = atlas.index_of(texels.min) * stride + z * slice_pitch + y * row_pitch;
+                    copy_lane(&source[start..], stride, row, bytes, bytes, size.x);
                     continue;
                 }
                 for (x, out) in row.chunks_exact_mut(bytes).enumerate() {

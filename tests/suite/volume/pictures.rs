@@ -16,7 +16,7 @@ fn render(file: impl AsRef<Path>, flags: &[&str]) -> RgbaImage {
 }
 
 /// How many pixels differ by more than rounding does.
-pub fn differing(a: &RgbaImage, b: &RgbaImage) -> usize {
+fn differing(a: &RgbaImage, b: &RgbaImage) -> usize {
     a.pixels().zip(b.pixels()).filter(|(a, b)| a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > 3)).count()
 }
 

@@ -12,7 +12,7 @@ use crate::volume::formats::Scalar;
 use crate::volume::formats::grid_name::GridName;
 use crate::volume::grid::Grid;
 use crate::volume::grid::Transform;
-use crate::volume::grid::tree::{LEAF_SIDE, LEAF_VOXELS, Leaf, LeafBlock, Tile, Value, VoxelTree};
+use crate::volume::grid::tree::{LEAF_SIDE, LEAF_VOXELS, Leaf, LeafBlock, Tile, Value, VoxelTree, entry_in_node};
 use crate::volume::limits;
 
 // Places in the grid's header.
@@ -67,11 +67,18 @@ pub fn size_and_name(header: &[u8]) -> Result<(u64, GridName)> {
     Ok((field::<u64>(header, SIZE)?.max(NAME_END as u64), until_nul(&header[NAME..])))
 }
 
-/// The grid, or why it isn't a volume.
-pub fn read(buffer: &[u8], name: &str, progress: &Progress) -> Result<Result<Grid, String>> {
+pub enum Content {
+    Volume(Grid),
+    /// A sound grid of another kind.
+    Other {
+        reason: String,
+    },
+}
+
+pub fn read(buffer: &[u8], name: &str, progress: &Progress) -> Result<Content> {
     let [class, value_type] = field::<[u32; 2]>(buffer, CLASS_AND_TYPE)?;
     let (scalar, components, kind) = match value_type {
-        _ if matches!(class, 4 | 5) => return Ok(Err("point grid".to_owned())),
+        _ if matches!(class, 4 | 5) => return Ok(Content::Other { reason: "point grid".to_owned() }),
         1 => (Scalar::F32, 1, Leaves::Plain),
         2 => (Scalar::F64, 1, Leaves::Plain),
         3 => (Scalar::I16, 1, Leaves::Plain),
@@ -84,11 +91,11 @@ pub fn read(buffer: &[u8], name: &str, progress: &Progress) -> Result<Result<Gri
         11 => (Scalar::Bool, 1, Leaves::Plain),
         13..=15 => (Scalar::F32, 1, Leaves::Quantised(Some(4 << (value_type - 13)))),
         16 => (Scalar::F32, 1, Leaves::Quantised(None)),
-        _ => return Ok(Err(format!("unsupported grid type {value_type}"))),
+        _ => return Ok(Content::Other { reason: format!("unsupported grid type {value_type}") }),
     };
     let axes = DMat3::from_cols_array(&field(buffer, MATRIX)?).transpose();
-    let transform =
-        Transform::check(DAffine3::from_mat3_translation(axes, DVec3::from(field::<[f64; 3]>(buffer, TRANSLATION)?)))?;
+    let translation = DVec3::from(field::<[f64; 3]>(buffer, TRANSLATION)?);
+    let transform = Transform::check(DAffine3::from_mat3_translation(axes, translation))?;
 
     let mut walk = Walk {
         buffer,
@@ -108,12 +115,12 @@ pub fn read(buffer: &[u8], name: &str, progress: &Progress) -> Result<Result<Gri
         std::mem::take(&mut walk.tiles),
     )?;
     progress.begin("Reading voxels", tree.leaves.len())?;
-    tree.blocks
-        .par_chunks_mut(components)
-        .zip(&walk.leaves)
-        .try_for_each(|(blocks, (leaf, at))| walk.values(leaf, *at, blocks).and_then(|()| progress.advance(1)))?;
+    tree.blocks.par_chunks_mut(components).zip(&walk.leaves).try_for_each(|(blocks, (leaf, at))| {
+        walk.values(leaf, *at, blocks)?;
+        progress.advance(1)
+    })?;
     let is_level_set = class == 1 && components == 1;
-    Ok(Ok(Grid {
+    Ok(Content::Volume(Grid {
         name: name.to_owned(),
         is_level_set,
         transform: Transform::Affine(transform),
@@ -140,8 +147,8 @@ impl Walk<'_> {
 
     fn value(&self, at: usize) -> Result<Value> {
         let mut value = Value::default();
-        self.scalar
-            .convert(self.buffer.get(at..at + self.value_bytes()).ok_or_else(damaged)?, &mut value[..self.components]);
+        let bytes = self.buffer.get(at..at + self.value_bytes()).ok_or_else(damaged)?;
+        self.scalar.convert(bytes, &mut value[..self.components]);
         Ok(value)
     }
 
@@ -160,9 +167,10 @@ impl Walk<'_> {
         let aligned = |at: usize| at.next_multiple_of(self.scalar.bytes());
         let background_at = aligned(28);
         let value_at = aligned(20);
-        self.background = Some(self.value(root + background_at)?)
-            .filter(|value| value.iter().all(|part| part.is_finite()))
-            .ok_or_else(damaged)?;
+        self.background = self.value(root + background_at)?;
+        if !self.background.iter().all(|part| part.is_finite()) {
+            return Err(damaged());
+        }
         let table = root + self.after_statistics(background_at, 3);
         let entry_bytes = (value_at + self.value_bytes()).next_multiple_of(ALIGNMENT);
         for entry in (0..field::<u32>(self.buffer, root + 24)? as usize).map(|index| table + index * entry_bytes) {
@@ -195,8 +203,7 @@ impl Walk<'_> {
         for entry in 0..entries {
             let has = |mask: &[u8]| mask[entry / 8] >> (entry % 8) & 1 != 0;
             let at = node + table + entry * entry_bytes;
-            let origin = origin
-                + (IVec3::splat(entry as i32) >> glam::uvec3(2 * bits, bits, 0) & ((1 << bits) - 1)) * side as i32;
+            let origin = origin + entry_in_node(entry, bits) * side as i32;
             if !has(is_child) {
                 self.add_tile(Tile { origin, side, value: self.value(at)?, active: has(is_active) });
             } else if bits == 5 {

@@ -6,6 +6,7 @@ use std::io::Read;
 
 use byteorder::{LE, ReadBytesExt};
 
+use self::grid::Content;
 use super::blosc;
 use super::grid_name::GridName;
 use super::input::FileStream;
@@ -22,6 +23,10 @@ const UNUSED_ENTRY_BYTES: [u64; 2] = [120, 36];
 /// Blosc takes at most this much at a time.
 const BLOSC_CHUNK_BYTES: usize = 1 << 30;
 
+const CODEC_NONE: u16 = 0;
+const CODEC_ZIP: u16 = 1;
+const CODEC_BLOSC: u16 = 2;
+
 struct GridEntry {
     name: GridName,
     buffer_bytes: u64,
@@ -35,18 +40,12 @@ pub fn read(source: &Source, progress: &Progress) -> Result<VolumeContents> {
         let (codec, entries) = read_segment_header(&mut input)?;
         for entry in entries {
             let end = input.position().saturating_add(entry.stored_bytes);
-            let loaded = entry
-                .name
-                .check()
-                .and(input.expect(entry.stored_bytes))
-                .and_then(|()| read_buffer(&mut input, &entry, codec));
-            match loaded.and_then(|buffer| grid::read(&buffer, &entry.name.text, progress)) {
-                Ok(Ok(grid)) => volume.grids.push(grid),
-                Ok(Err(reason)) => volume.skipped.push(SkippedGrid { name: entry.name.text, reason, damaged: false }),
+            let name = entry.name.text.clone();
+            match read_grid(&mut input, &entry, codec, progress) {
+                Ok(Content::Volume(grid)) => volume.grids.push(grid),
+                Ok(Content::Other { reason }) => volume.skipped.push(SkippedGrid { name, reason, damaged: false }),
                 Err(Error::Cancelled) => return Err(Error::Cancelled),
-                Err(cause) => {
-                    volume.skipped.push(SkippedGrid { name: entry.name.text, reason: cause.to_string(), damaged: true })
-                }
+                Err(cause) => volume.skipped.push(SkippedGrid { name, reason: cause.to_string(), damaged: true }),
             }
             input.seek_to(end.min(input.len()))?;
         }
@@ -54,6 +53,13 @@ pub fn read(source: &Source, progress: &Progress) -> Result<VolumeContents> {
             return Ok(volume);
         }
     }
+}
+
+fn read_grid(input: &mut FileStream, entry: &GridEntry, codec: u16, progress: &Progress) -> Result<Content> {
+    entry.name.check()?;
+    input.expect(entry.stored_bytes)?;
+    let buffer = read_buffer(input, entry, codec)?;
+    grid::read(&buffer, &entry.name.text, progress)
 }
 
 fn read_segment_header(input: &mut FileStream) -> Result<(u16, Vec<GridEntry>)> {
@@ -69,7 +75,7 @@ fn read_segment_header(input: &mut FileStream) -> Result<(u16, Vec<GridEntry>)> 
             input.append(grid::NAME_END as u64, &mut header)?;
             input.seek_to(start)?;
             let (bytes, name) = grid::size_and_name(&header)?;
-            return Ok((0, vec![GridEntry { name, buffer_bytes: bytes, stored_bytes: bytes }]));
+            return Ok((CODEC_NONE, vec![GridEntry { name, buffer_bytes: bytes, stored_bytes: bytes }]));
         }
         _ => return Err(invalid!("this is not a NanoVDB file")),
     }
@@ -81,7 +87,8 @@ fn read_segment_header(input: &mut FileStream) -> Result<(u16, Vec<GridEntry>)> 
             "NanoVDB version {major} is not supported, only {MAJOR_VERSION}; convert it again with a current nanovdb_convert"
         ));
     }
-    let mut entry = || {
+    let mut entries = Vec::new();
+    for _ in 0..count {
         let buffer_bytes = input.read_u64::<LE>()?;
         let stored_bytes = input.read_u64::<LE>()?;
         input.skip(UNUSED_ENTRY_BYTES[0])?;
@@ -89,23 +96,23 @@ fn read_segment_header(input: &mut FileStream) -> Result<(u16, Vec<GridEntry>)> 
         let mut name = Vec::new();
         input.skip(UNUSED_ENTRY_BYTES[1])?;
         input.append(name_bytes.into(), &mut name)?;
-        Ok(GridEntry { name: grid::until_nul(&name), buffer_bytes, stored_bytes })
-    };
-    Ok((codec, (0..count).map(|_| entry()).collect::<Result<_>>()?))
+        entries.push(GridEntry { name: grid::until_nul(&name), buffer_bytes, stored_bytes });
+    }
+    Ok((codec, entries))
 }
 
 fn read_buffer(input: &mut FileStream, entry: &GridEntry, codec: u16) -> Result<Slab<u8>> {
     limits::DENSE_BYTES.check(entry.buffer_bytes)?;
     let len = entry.buffer_bytes as usize;
     match codec {
-        0 => input.read_slab(entry.buffer_bytes),
-        1 => {
+        CODEC_NONE => input.read_slab(entry.buffer_bytes),
+        CODEC_ZIP => {
             let packed_bytes = input.read_u64::<LE>()?;
             Slab::read_from(flate2::read::ZlibDecoder::new(input.take(packed_bytes)), len)
         }
         // LZ4 can't do better than this, so a larger size is damage and is not allocated.
-        2 if entry.buffer_bytes / 256 > entry.stored_bytes => Err(invalid!("a Blosc block is damaged")),
-        2 => {
+        CODEC_BLOSC if entry.buffer_bytes / 256 > entry.stored_bytes => Err(invalid!("a Blosc block is damaged")),
+        CODEC_BLOSC => {
             let mut buffer = Slab::zeroed(len)?;
             for chunk in buffer.chunks_mut(BLOSC_CHUNK_BYTES) {
                 let packed_bytes = input.read_u64::<LE>()?;

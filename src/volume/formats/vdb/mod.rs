@@ -128,11 +128,10 @@ impl GridReader<'_> {
         let transform = transform::read(input)?;
         let tree = match descriptor.instance_of.as_str() {
             "" => Arc::new(tree::read(input, encoding, self.progress)?),
-            parent => self
-                .trees
-                .get(parent)
-                .cloned()
-                .ok_or_else(|| invalid!("it shares the values of grid {parent:?}, which didn't load"))?,
+            parent => match self.trees.get(parent) {
+                Some(shared) => Arc::clone(shared),
+                None => return Err(invalid!("it shares the values of grid {parent:?}, which didn't load")),
+            },
         };
         self.trees.insert(descriptor.unique_name.text.clone(), Arc::clone(&tree));
         descriptor.unique_name.check()?;

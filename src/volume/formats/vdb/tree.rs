@@ -9,7 +9,7 @@ use crate::support::error::invalid;
 use crate::support::{Progress, Result};
 use crate::volume::formats::input::FileStream;
 use crate::volume::formats::scalar::Scalar;
-use crate::volume::grid::tree::{LEAF_SIDE, Leaf, LeafBlock, Tile, Value, VoxelTree};
+use crate::volume::grid::tree::{LEAF_SIDE, Leaf, LeafBlock, Tile, Value, VoxelTree, entry_in_node};
 use crate::volume::limits;
 
 const ROOT_CHILD_SIDE: u32 = 4096;
@@ -86,11 +86,7 @@ impl Shape {
         let mut children = Vec::new();
         for entry in 0..entries {
             let has = |mask: &[u64; WORDS]| mask[entry >> 6] >> (entry & 63) & 1 != 0;
-            let origin = || {
-                origin
-                    + (IVec3::splat(entry as i32) >> glam::uvec3(2 * bits, bits, 0) & ((1 << bits) - 1))
-                        * entry_side as i32
-            };
+            let origin = || origin + entry_in_node(entry, bits) * entry_side as i32;
             let value =
                 std::array::from_fn(|component| values.get(component * entries + entry).copied().unwrap_or(0.0));
             if has(&is_child) {
@@ -133,7 +129,10 @@ fn read_leaves(
     // After a failed batch the stream's position means nothing, so no more are read.
     let mut failed = false;
     let batches = tree.leaves.chunks(LEAVES_PER_BATCH).map_while(|leaves| {
-        let batch = (!failed).then(|| read_batch(leaves))?;
+        if failed {
+            return None;
+        }
+        let batch = read_batch(leaves);
         failed = batch.is_err();
         Some(batch)
     });

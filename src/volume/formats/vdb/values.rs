@@ -16,6 +16,11 @@ use crate::volume::formats::input::FileStream;
 use crate::volume::formats::scalar::Scalar;
 use crate::volume::grid::tree::Value;
 
+// A grid's compression flags.
+const ZIP: u32 = 1;
+const ACTIVE_MASK: u32 = 2;
+const BLOSC: u32 = 4;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Codec {
     None,
@@ -50,13 +55,15 @@ impl ValueEncoding {
             "vec3i" => (Scalar::I32, 3),
             _ => return None,
         };
-        let codec = match (flags & 4 != 0, flags & 1 != 0) {
-            (true, _) => Codec::Blosc,
-            (false, true) => Codec::Zip,
-            (false, false) => Codec::None,
+        let codec = if flags & BLOSC != 0 {
+            Codec::Blosc
+        } else if flags & ZIP != 0 {
+            Codec::Zip
+        } else {
+            Codec::None
         };
         let saved_as_half = full_type.is_some() && matches!(scalar, Scalar::F16 | Scalar::F32 | Scalar::F64);
-        Some(Self { scalar, components, saved_as_half, codec, omits_inactive: flags & 2 != 0 })
+        Some(Self { scalar, components, saved_as_half, codec, omits_inactive: flags & ACTIVE_MASK != 0 })
     }
 
     pub fn read_value(self, input: &mut FileStream) -> Result<Value> {
@@ -143,11 +150,8 @@ impl<const WORDS: usize> PackedValues<WORDS> {
             if self.codec == Codec::Blosc {
                 blosc::decompress(bytes, &mut scratch.bytes, &mut scratch.planes)?;
             } else {
-                inflate(
-                    scratch.inflater.get_or_insert_with(|| flate2::Decompress::new(true)),
-                    bytes,
-                    &mut scratch.bytes,
-                )?;
+                let inflater = scratch.inflater.get_or_insert_with(|| flate2::Decompress::new(true));
+                inflate(inflater, bytes, &mut scratch.bytes)?;
             }
             bytes = &scratch.bytes;
         }

@@ -1,7 +1,7 @@
 //! Choosing which components of which grids an SVT holds.
 
 use crate::support::error::invalid;
-use crate::support::{Result, text};
+use crate::support::{Error, Result, text};
 use crate::volume::grid::bounds::Bounds;
 use crate::volume::grid::{Grid, VolumeContents};
 use crate::volume::svt::settings::ChannelMapping;
@@ -139,7 +139,7 @@ impl ChannelSet {
     }
 }
 
-fn no_grid(volume: &VolumeContents) -> crate::support::Error {
+fn no_grid(volume: &VolumeContents) -> Error {
     match volume.skipped.first() {
         Some(skipped) => invalid!("it has no grid of voxels ({:?} was skipped: {})", skipped.name, skipped.reason),
         None => invalid!("it has no grids"),
@@ -148,28 +148,32 @@ fn no_grid(volume: &VolumeContents) -> crate::support::Error {
 
 /// The channels that a name in a mapping stands for.
 fn find(volume: &VolumeContents, name: &str) -> Result<Vec<ChannelSource>> {
-    let grid_named = |name: &str| {
-        let numbered = || name.strip_prefix('#')?.parse().ok().filter(|index| *index < volume.grids.len());
-        volume
-            .grids
-            .iter()
-            .position(|grid| grid.name == name)
-            .or_else(numbered)
-            .map(|index| ChannelSource::all_of(volume, index))
-    };
-    let component = || {
-        let picked =
-            |(component, suffix): (usize, &&str)| grid_named(name.strip_suffix(suffix)?)?.into_iter().nth(component);
-        COMPONENT_SUFFIXES.iter().enumerate().find_map(picked).map(|channel| vec![channel])
-    };
-    grid_named(name).or_else(component).ok_or_else(|| {
-        match volume.skipped.iter().find(|skipped| skipped.name == name) {
-            Some(skipped) => invalid!("grid {name:?} was skipped: {}", skipped.reason),
-            None if volume.grids.is_empty() => no_grid(volume),
-            None => invalid!(
-                "it has no grid {name:?}, only {}",
-                text::list((0..volume.grids.len()).map(|index| grid_label(volume, index)))
-            ),
+    if let Some(index) = grid_index(volume, name) {
+        return Ok(ChannelSource::all_of(volume, index));
+    }
+    for (component, suffix) in COMPONENT_SUFFIXES.iter().enumerate() {
+        if let Some(grid_name) = name.strip_suffix(suffix)
+            && let Some(index) = grid_index(volume, grid_name)
+            && let Some(channel) = ChannelSource::all_of(volume, index).into_iter().nth(component)
+        {
+            return Ok(vec![channel]);
         }
-    })
+    }
+    if let Some(skipped) = volume.skipped.iter().find(|skipped| skipped.name == name) {
+        return Err(invalid!("grid {name:?} was skipped: {}", skipped.reason));
+    }
+    if volume.grids.is_empty() {
+        return Err(no_grid(volume));
+    }
+    let labels = (0..volume.grids.len()).map(|index| grid_label(volume, index));
+    Err(invalid!("it has no grid {name:?}, only {}", text::list(labels)))
+}
+
+/// By its name, or else by its place in the file, such as `#2`.
+fn grid_index(volume: &VolumeContents, name: &str) -> Option<usize> {
+    if let Some(index) = volume.grids.iter().position(|grid| grid.name == name) {
+        return Some(index);
+    }
+    let index = name.strip_prefix('#')?.parse().ok()?;
+    (index < volume.grids.len()).then_some(index)
 }

@@ -71,9 +71,7 @@ impl TrueMips {
         let mip = mip.min(self.layout.mips - 1);
         let in_level = (position - self.layout.origin.as_dvec3()) / f64::from(1 << mip);
         let level = self.level(channel, mip);
-        trilinear_taps(in_level)
-            .iter()
-            .map(|(voxel, weight)| weight * f64::from(quantise(level.voxel(*voxel))))
-            .sum::<f64>() as f32
+        let weighted = trilinear_taps(in_level).map(|(voxel, weight)| weight * f64::from(quantise(level.voxel(voxel))));
+        weighted.iter().sum::<f64>() as f32
     }
 }

@@ -2,12 +2,13 @@
 
 use egui::accesskit::Role;
 use egui_kittest::kittest::Queryable;
+use image::RgbaImage;
+use image::imageops::thumbnail;
 use serde_json::Value;
 
 use crate::common::{Window, fixture, run_line};
 use crate::volume::commands::faults_in;
 use crate::volume::commands::sequences::write_sequence;
-use crate::volume::pictures::differing;
 
 /// One for each file.
 fn copied_reports(window: &mut Window, status: i32) -> Vec<Value> {
@@ -29,6 +30,19 @@ fn shows_report(window: &mut Window, report: &Value) {
     }
     let is_finding = |line: &&str| line.starts_with("Fault: ") || line.starts_with("Note: ");
     assert_eq!(window.text().lines().filter(is_finding).count(), findings.len());
+}
+
+fn drawn_by(line: &str) -> RgbaImage {
+    let folder = tempfile::tempdir().unwrap();
+    run_line(line, folder.path()).exits(0);
+    image::open(folder.path().join("volume.png")).unwrap().into_rgba8()
+}
+
+/// Between the middles of two pictures, at a size where a shift of one pixel hardly shows.
+fn distance(a: &RgbaImage, b: &RgbaImage) -> u32 {
+    let [a, b] = [a, b].map(|picture| thumbnail(picture, 40, 20));
+    let middle = a.enumerate_pixels().filter(|(x, ..)| (10..30).contains(x));
+    middle.map(|(x, y, pixel)| u32::from(pixel[1].abs_diff(b[(x, y)][1]))).sum()
 }
 
 fn set_number(window: &mut Window, name: &str, text: &str) {
@@ -60,14 +74,11 @@ fn many_changed_settings_all_reach_the_report_and_the_picture() {
     for flag in flags.split(' ') {
         assert!(line.contains(flag), "{flag} is not in {line}");
     }
-    let folder = tempfile::tempdir().unwrap();
-    run_line(&line, folder.path()).exits(0);
-    let drawn = image::open(folder.path().join("volume.png")).unwrap().into_rgba8();
+    // The window adds axes and a caption, and lies between pixels, so its picture is only near the command's.
     let shown = window.picture("Raymarch view");
-    assert_eq!(drawn.dimensions(), shown.dimensions());
-    // The window adds the axes and a caption.
-    let differences = differing(&drawn, &shown);
-    assert!(differences < shown.pixels().len() / 50, "{differences} pixels differ");
+    let copied = distance(&shown, &drawn_by(&line));
+    let unclipped = distance(&shown, &drawn_by(&line.replace(" --clip=x", "")));
+    assert!(2 * copied < unclipped, "{copied} as copied, and {unclipped} with one setting lost");
 }
 
 #[test]
