@@ -10,12 +10,12 @@ use super::{Scratch, assert_draws_the_same, load, loose_decals, noise, report};
 use crate::common::{Window, run_line};
 
 fn lod(window: &Window) -> f64 {
-    window.0.get_by_role_and_label(Role::Slider, "LOD").accesskit_node().numeric_value().unwrap()
+    window.harness.get_by_role_and_label(Role::Slider, "LOD").accesskit_node().numeric_value().unwrap()
 }
 
 /// Of the worst finding.
 fn click_first(window: &mut Window, button: &str) {
-    window.0.get_all_by_label(button).next().unwrap().click();
+    window.harness.get_all_by_label(button).next().unwrap().click();
     window.settle();
 }
 
@@ -42,7 +42,7 @@ fn the_lod_steps_by_key_slider_and_strip_and_the_tests_show_the_bleeding() {
     window.click("Force LOD 0");
     assert!(lod(&window) == 0.0 && hot_at_4 > 3.0 * share(&window.picture("Atlas view"), is_hot));
 
-    let slider = window.0.get_by_role_and_label(Role::Slider, "LOD").rect();
+    let slider = window.harness.get_by_role_and_label(Role::Slider, "LOD").rect();
     window.click_at(slider.left_center() + egui::vec2(slider.width() * 0.3, 0.0));
     assert!(lod(&window) > 1.0 && lod(&window).fract() != 0.0, "the LOD is {}", lod(&window));
     window.press(Modifiers::NONE, Key::OpenBracket);
@@ -154,7 +154,7 @@ fn a_repack_goes_to_the_max_lod_that_the_slider_shows() {
     for (path, max_lod) in [(with_own_mips.to_str().unwrap(), 5), ("sample:decals_pinned.json", 3)] {
         window.enter("Path to open", path);
         window.click("Repack");
-        let slider = window.0.get_by_role_and_label(Role::Slider, "Max LOD");
+        let slider = window.harness.get_by_role_and_label(Role::Slider, "Max LOD");
         assert_eq!(slider.accesskit_node().numeric_value(), Some(max_lod.into()));
         window.shows("After the pack");
         window.is_green(&format!("Clean to LOD {max_lod}"));

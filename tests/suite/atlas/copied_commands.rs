@@ -9,12 +9,12 @@ use super::{Scratch, case, noise};
 use crate::common::{Ran, Window, run_line};
 
 fn set_number(window: &mut Window, role: Role, name: &str, value: f64) {
-    window.0.get_by_role_and_label(role, name).set_value_accesskit(value);
+    window.harness.get_by_role_and_label(role, name).set_value_accesskit(value);
     window.settle();
 }
 
 fn choose(window: &mut Window, dropdown: &str, choice: &str) {
-    window.0.get_by_role_and_label(Role::ComboBox, dropdown).click_accesskit();
+    window.harness.get_by_role_and_label(Role::ComboBox, dropdown).click_accesskit();
     window.settle();
     window.click_unseen(choice);
 }

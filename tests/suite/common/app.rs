@@ -33,7 +33,10 @@ impl egui::DroppedFile for Dropped {
 }
 
 /// Each action returns once the app has finished all that it started.
-pub struct Window(pub Harness<'static, App>, pub wgpu::Device);
+pub struct Window {
+    pub harness: Harness<'static, App>,
+    pub device: wgpu::Device,
+}
 
 impl Window {
     pub fn open(paths: &[PathBuf]) -> Self {
@@ -60,7 +63,7 @@ impl Window {
             });
         // The harness has set its own meanwhile.
         harness.ctx.set_theme(theme);
-        let mut window = Self(harness, device.unwrap());
+        let mut window = Self { harness, device: device.unwrap() };
         window.settle();
         window
     }
@@ -68,7 +71,7 @@ impl Window {
     /// What the app would store on closing.
     pub fn stored(&mut self) -> Preferences {
         let mut memory = Preferences::default();
-        eframe::App::save(self.0.state_mut(), &mut memory);
+        eframe::App::save(self.harness.state_mut(), &mut memory);
         memory
     }
 
@@ -78,7 +81,7 @@ impl Window {
         while !is_done(self) {
             assert!(start.elapsed() < PATIENCE, "it never came to that:\n{}", self.text());
             std::thread::sleep(Duration::from_millis(5));
-            self.0.step();
+            self.harness.step();
         }
     }
 
@@ -88,11 +91,11 @@ impl Window {
         let mut quiet_frames = 0;
         while quiet_frames < 4 {
             assert!(start.elapsed() < PATIENCE, "the app never finished its work");
-            self.0.step();
-            quiet_frames = if self.0.state().is_busy() { 0 } else { quiet_frames + 1 };
+            self.harness.step();
+            quiet_frames = if self.harness.state().is_busy() { 0 } else { quiet_frames + 1 };
             std::thread::sleep(Duration::from_millis(if quiet_frames == 0 { 5 } else { 0 }));
         }
-        self.0.check_accessibility();
+        self.harness.check_accessibility();
     }
 
     /// For what comes from outside, such as a change on disk.
@@ -109,7 +112,8 @@ impl Window {
     /// Clicks the control with this name. Of several, the last is the one on top.
     #[track_caller]
     pub fn click(&mut self, name: &str) {
-        let mut controls = self.0.query_all_by_label(name).filter(|node| node.accesskit_node().role() != Role::Label);
+        let mut controls =
+            self.harness.query_all_by_label(name).filter(|node| node.accesskit_node().role() != Role::Label);
         controls.next_back().unwrap_or_else(|| panic!("no control is called {name:?} among: {}", self.text())).click();
         drop(controls);
         self.settle();
@@ -117,15 +121,15 @@ impl Window {
 
     /// As assistive tools do, which also reach what is scrolled out of sight.
     pub fn click_unseen(&mut self, name: &str) {
-        self.0.get_by_label(name).click_accesskit();
+        self.harness.get_by_label(name).click_accesskit();
         self.settle();
     }
 
     pub fn click_at(&mut self, point: Pos2) {
-        self.0.hover_at(point);
-        self.0.step();
+        self.harness.hover_at(point);
+        self.harness.step();
         for pressed in [true, false] {
-            self.0.event(egui::Event::PointerButton {
+            self.harness.event(egui::Event::PointerButton {
                 pos: point,
                 button: egui::PointerButton::Primary,
                 pressed,
@@ -137,28 +141,28 @@ impl Window {
 
     /// Doesn't wait for it to load.
     pub fn drop_file(&mut self, path: &Path) {
-        self.0.input_mut().dropped_files.push(Arc::new(Dropped(path.to_owned())));
+        self.harness.input_mut().dropped_files.push(Arc::new(Dropped(path.to_owned())));
     }
 
     pub fn press(&mut self, modifiers: Modifiers, key: Key) {
-        self.0.key_press_modifiers(modifiers, key);
+        self.harness.key_press_modifiers(modifiers, key);
         self.settle();
     }
 
     /// Types into the text field with this name, in place of what it held, and presses Enter.
     pub fn enter(&mut self, field: &str, text: &str) {
-        self.0.get_by_role_and_label(Role::TextInput, field).focus();
-        self.0.step();
-        self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
-        self.0.event(egui::Event::Text(text.to_owned()));
+        self.harness.get_by_role_and_label(Role::TextInput, field).focus();
+        self.harness.step();
+        self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.harness.event(egui::Event::Text(text.to_owned()));
         self.press(Modifiers::NONE, Key::Enter);
     }
 
     /// Runs a command by its name in the palette, and returns the text that it copied, if any.
     pub fn run_command(&mut self, name: &str) -> Option<String> {
         self.press(Modifiers::COMMAND, Key::K);
-        self.0.event(egui::Event::Text(name.to_owned()));
-        self.0.run_steps(2);
+        self.harness.event(egui::Event::Text(name.to_owned()));
+        self.harness.run_steps(2);
         // Straight into one frame's input, so that the frame that runs the command is the next.
         let enter = |pressed| egui::Event::Key {
             key: Key::Enter,
@@ -167,12 +171,12 @@ impl Window {
             repeat: false,
             modifiers: Modifiers::NONE,
         };
-        self.0.input_mut().events.extend([enter(true), enter(false)]);
-        self.0.run_steps(2);
+        self.harness.input_mut().events.extend([enter(true), enter(false)]);
+        self.harness.run_steps(2);
         let copied = |command: &egui::OutputCommand| {
             if let egui::OutputCommand::CopyText(text) = command { Some(text.clone()) } else { None }
         };
-        let text = self.0.output().platform_output.commands.iter().find_map(copied);
+        let text = self.harness.output().platform_output.commands.iter().find_map(copied);
         self.settle();
         text
     }
@@ -180,7 +184,7 @@ impl Window {
     /// Every name and text on screen, a line each.
     pub fn text(&self) -> String {
         let nodes = self
-            .0
+            .harness
             .root()
             .children_recursive()
             .map(|node| node.accesskit_node())
@@ -200,7 +204,7 @@ impl Window {
 
     /// All that is written in green, a line each.
     pub fn green_text(&self) -> String {
-        let texts = self.0.output().shapes.iter().filter_map(|clipped| match &clipped.shape {
+        let texts = self.harness.output().shapes.iter().filter_map(|clipped| match &clipped.shape {
             Shape::Text(text) => Some(&text.galley),
             _ => None,
         });
@@ -223,13 +227,13 @@ impl Window {
     }
 
     pub fn rect(&self, name: &str) -> Rect {
-        self.0.get_by_label(name).rect()
+        self.harness.get_by_label(name).rect()
     }
 
     /// What is on screen over the view with this name.
     pub fn picture(&mut self, view: &str) -> RgbaImage {
         let rect = self.rect(view);
-        let screen = self.0.render().unwrap();
+        let screen = self.harness.render().unwrap();
         image::imageops::crop_imm(
             &screen,
             rect.left() as u32,

@@ -26,7 +26,7 @@ fn typed(letters: &str) -> Vec<Event> {
 
 /// All in one frame, as when that is slow.
 fn send(window: &mut Window, events: Vec<Event>) {
-    window.0.input_mut().events.extend(events);
+    window.harness.input_mut().events.extend(events);
     window.settle();
 }
 
@@ -67,8 +67,8 @@ fn a_dialog_holds_back_shortcuts_with_ctrl_and_a_key_held_past_its_end_does_not_
     window.press(Modifiers::COMMAND, Key::Num1);
     window.shows("Camera view");
     send(&mut window, vec![key(Key::W, Modifiers::NONE, true)]);
-    window.0.key_press(Key::Escape);
-    window.0.run_steps(4);
+    window.harness.key_press(Key::Escape);
+    window.harness.run_steps(4);
     send(&mut window, vec![key(Key::W, Modifiers::NONE, false)]);
     assert_eq!(window.run_command("copy report"), before);
 }
@@ -88,6 +88,6 @@ fn a_name_typed_straight_after_ctrl_s_lands_in_its_field() {
     let mut window = Window::open(&[]);
     send(&mut window, [tap(Key::S, Modifiers::COMMAND), typed("five")].concat());
     send(&mut window, typed("views"));
-    let field = window.0.get_by_role_and_label(egui::accesskit::Role::TextInput, "Save to");
+    let field = window.harness.get_by_role_and_label(egui::accesskit::Role::TextInput, "Save to");
     assert_eq!(field.value().unwrap(), "fiveviews");
 }

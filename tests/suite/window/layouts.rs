@@ -11,10 +11,10 @@ fn layouts_persist_and_reset() {
     let wide_open = window.rect("Raymarch view");
     window.click("View");
     for panel in ["Settings", "Faults", "Files"] {
-        if window.0.query_by_role_and_label(Role::CheckBox, panel).is_none() {
+        if window.harness.query_by_role_and_label(Role::CheckBox, panel).is_none() {
             window.click("View");
         }
-        window.0.get_by_role_and_label(Role::CheckBox, panel).click();
+        window.harness.get_by_role_and_label(Role::CheckBox, panel).click();
         window.settle();
     }
     window.lacks("Border 0");
@@ -31,8 +31,8 @@ fn layouts_persist_and_reset() {
 #[test]
 fn every_panel_can_be_closed_by_its_tab() {
     let mut window = Window::open(&[]);
-    while window.0.query_all_by_label("Close").next().is_some() {
-        window.0.get_all_by_label("Close").next().unwrap().click_accesskit();
+    while window.harness.query_all_by_label("Close").next().is_some() {
+        window.harness.get_all_by_label("Close").next().unwrap().click_accesskit();
         window.settle();
     }
     window.shows("Every panel is closed");
@@ -42,6 +42,8 @@ fn every_panel_can_be_closed_by_its_tab() {
 fn unreadable_preferences_give_the_defaults() {
     let mut memory = Window::open(&[]).stored();
     assert!(memory.0.len() >= 3);
-    memory.0.values_mut().for_each(|value| value.truncate(value.len() / 2));
+    for value in memory.0.values_mut() {
+        value.truncate(value.len() / 2);
+    }
     Window::restored(&[], Some(Box::leak(Box::new(memory)))).shows("Raymarch view");
 }

@@ -27,18 +27,23 @@ fn a_lost_device_closes_the_window_and_the_next_goes_on_as_it_was() {
         let changed = commands(&mut window);
         assert_ne!(changed, defaults);
 
-        window.1.destroy();
+        window.device.destroy();
         window.step_until(|window| {
-            window.0.output().viewport_output.values().any(|output| output.commands.contains(&ViewportCommand::Close))
+            window
+                .harness
+                .output()
+                .viewport_output
+                .values()
+                .any(|output| output.commands.contains(&ViewportCommand::Close))
         });
-        assert!(window.0.output().shapes.is_empty(), "egui can't paint on a lost device");
+        assert!(window.harness.output().shapes.is_empty(), "egui can't paint on a lost device");
 
-        let handover = window.0.state().handover();
+        let handover = window.harness.state().handover();
         let stored = Box::leak(Box::new(window.stored()));
         let mut next = Window::restored(&[], Some(stored));
-        next.0.state_mut().take_over(&handover);
+        next.harness.state_mut().take_over(&handover);
         next.wait_for("was lost");
-        assert_eq!(next.0.state().title(), window.0.state().title());
+        assert_eq!(next.harness.state().title(), window.harness.state().title());
         next.click("Dismiss");
         assert_eq!(commands(&mut next), changed);
         assert_eq!(next.text().contains("Bookmark 1"), workspace == Key::Num3);
@@ -58,7 +63,7 @@ fn a_cancelled_load_keeps_what_was_open() {
     window.click("Cancel");
     window.shows("Cancelled: slow.vdb.");
     window.lacks("That didn't work");
-    assert_eq!(window.0.state().title(), "half_zip.vdb - Seamscope");
+    assert_eq!(window.harness.state().title(), "half_zip.vdb - Seamscope");
     window.click("Border 0");
     window.shows("Tiles have no border");
     std::fs::write(slow, "").unwrap();

@@ -17,7 +17,7 @@ fn each_workspace_starts_on_its_sample_and_then_rests() {
         let colours: std::collections::HashSet<_> = window.picture(view).pixels().copied().collect();
         assert!(colours.len() > 300, "{view} has only {} colours", colours.len());
         window.lacks("That didn't work");
-        assert!(window.0.try_run().is_ok(), "{view} keeps asking for frames");
+        assert!(window.harness.try_run().is_ok(), "{view} keeps asking for frames");
     }
 }
 
@@ -29,7 +29,7 @@ fn every_sample_opens_from_the_menu() {
             window.click("Samples");
             window.click(&format!("{subject} samples"));
             window.click(sample.name);
-            window.0.remove_cursor();
+            window.harness.remove_cursor();
             window.settle();
             window.shows(sample.hint);
             window.lacks("That didn't work");
@@ -42,11 +42,11 @@ fn a_file_finds_its_workspace_by_argument_by_path_field_and_by_drop() {
     let mut window = Window::open(&["sample:decals_clean.png".into()]);
     window.shows("Atlas view");
     window.enter("Path to open", &format!("\"{}\"", fixture("volume/half_zip.vdb").display()));
-    assert_eq!(window.0.state().title(), "half_zip.vdb - Seamscope");
+    assert_eq!(window.harness.state().title(), "half_zip.vdb - Seamscope");
     window.press(Modifiers::COMMAND, Key::Num2);
     window.drop_file(&fixture("volume/tiles.vdb"));
     window.settle();
-    assert_eq!(window.0.state().title(), "tiles.vdb - Seamscope");
+    assert_eq!(window.harness.state().title(), "tiles.vdb - Seamscope");
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn an_error_names_the_file_and_leaves_the_asset_in_place() {
         window.enter("Path to open", path.to_str().unwrap());
         window.shows(path.to_str().unwrap());
         window.shows(cause);
-        assert_eq!(window.0.state().title(), "half_zip.vdb - Seamscope");
+        assert_eq!(window.harness.state().title(), "half_zip.vdb - Seamscope");
         window.click("Dismiss");
         window.lacks(cause);
     }
@@ -74,7 +74,7 @@ fn the_palette_runs_a_command_by_name_and_the_question_mark_lists_the_keys() {
     window.run_command("zero bord");
     window.shows("Borders are zero");
     window.run_command("switch theme");
-    assert_eq!(window.0.ctx.theme(), egui::Theme::Light);
+    assert_eq!(window.harness.ctx.theme(), egui::Theme::Light);
     window.press(Modifiers::SHIFT, Key::Questionmark);
     window.shows("Coarser mip");
     window.press(Modifiers::NONE, Key::Escape);
@@ -101,7 +101,7 @@ fn a_file_that_changes_is_read_again_with_its_settings_and_joins_the_recent_list
     window.click("File");
     window.click("Recent");
     window.click(Path::new(folder.path().file_name().unwrap()).join("sim.vdb").to_str().unwrap());
-    assert_eq!(window.0.state().title(), "sim.vdb - Seamscope");
+    assert_eq!(window.harness.state().title(), "sim.vdb - Seamscope");
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn a_copied_command_gives_the_report_and_the_picture_whatever_the_file_is_called
     window.shows(report["findings"][0]["symptom"].as_str().unwrap());
 
     run_line(&window.run_command("copy picture as").unwrap(), folder.path()).exits(0);
-    window.0.remove_cursor();
+    window.harness.remove_cursor();
     window.press(Modifiers::COMMAND, Key::S);
     window.enter("Save to", folder.path().join("saved").to_str().unwrap());
     window.click("Save");

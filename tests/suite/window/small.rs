@@ -8,9 +8,9 @@ const WORKSPACES: [Key; 3] = [Key::Num1, Key::Num2, Key::Num3];
 
 /// The harness takes its size in points.
 fn zoom_smallest_window(window: &mut Window, zoom: f32) {
-    window.0.ctx.set_zoom_factor(zoom);
-    window.0.step();
-    window.0.set_size(egui::vec2(800.0, 480.0) / zoom);
+    window.harness.ctx.set_zoom_factor(zoom);
+    window.harness.step();
+    window.harness.set_size(egui::vec2(800.0, 480.0) / zoom);
     window.settle();
 }
 
@@ -57,16 +57,16 @@ fn every_panel_copes_with_no_room_and_comes_back() {
     for (workspace, tab, view) in tabs {
         window.press(Modifiers::COMMAND, workspace);
         window.click(tab);
-        window.0.remove_cursor();
+        window.harness.remove_cursor();
         let before = window.rect(view);
         for zoom in [1.9, 3.4, 5.0] {
             zoom_smallest_window(&mut window, zoom);
-            window.0.render().unwrap();
+            window.harness.render().unwrap();
             window.lacks("That didn't work");
         }
-        window.0.ctx.set_zoom_factor(1.0);
-        window.0.step();
-        window.0.set_size(egui::vec2(1280.0, 720.0));
+        window.harness.ctx.set_zoom_factor(1.0);
+        window.harness.step();
+        window.harness.set_size(egui::vec2(1280.0, 720.0));
         window.settle();
         assert_eq!(window.rect(view), before);
     }

@@ -27,7 +27,7 @@ fn on_workspace(key: Key) -> Window {
 /// `timings` are painted over.
 #[track_caller]
 fn assert_looks_as_before(window: &mut Window, name: &str, timings: &[Rect]) {
-    let mut screen = window.0.render().unwrap();
+    let mut screen = window.harness.render().unwrap();
     for rect in timings {
         let patch = RgbaImage::from_pixel(rect.width() as u32, rect.height() as u32, Rgba([0, 0, 0, u8::MAX]));
         imageops::replace(&mut screen, &patch, rect.left() as i64, rect.top() as i64);
@@ -55,8 +55,8 @@ fn atlas() {
 #[test]
 fn world() {
     let mut window = on_workspace(Key::Num3);
-    let right_edge = window.0.ctx.content_rect().right();
-    let labels = [" ms", " µs"].into_iter().flat_map(|unit| window.0.query_all_by_label_contains(unit));
+    let right_edge = window.harness.ctx.content_rect().right();
+    let labels = [" ms", " µs"].into_iter().flat_map(|unit| window.harness.query_all_by_label_contains(unit));
     let timings: Vec<Rect> = labels.map(|label| label.rect().expand(2.0).with_max_x(right_edge)).collect();
     assert!(!timings.is_empty());
     assert_looks_as_before(&mut window, "world", &timings);

@@ -76,7 +76,7 @@ fn a_cancelled_reload_leaves_the_verdict_out_of_date() {
     let pipe = folder.path().join("pipe");
     assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
     fs::rename(&pipe, &path).unwrap();
-    window.step_until(|window| window.0.query_by_label("Cancel").is_some());
+    window.step_until(|window| window.harness.query_by_label("Cancel").is_some());
     assert_eq!(window.green_text(), "");
     window.shows("Checking…");
     window.click("Cancel");
@@ -93,9 +93,9 @@ fn no_frame_is_green_between_a_change_of_setting_and_its_check() {
     for (sample, control, verdict) in changes {
         let mut window = Window::open(&[sample.into()]);
         window.is_green(verdict);
-        window.0.get_by_label(control).click_accesskit();
+        window.harness.get_by_label(control).click_accesskit();
         // The frame of the click, and the one that starts the check.
-        window.0.run_steps(2);
+        window.harness.run_steps(2);
         assert_eq!(window.green_text(), "");
         window.shows("Checking…");
         window.settle();
@@ -113,10 +113,12 @@ fn a_cancelled_check_says_so_and_runs_again_on_request() {
             .save(&path)
             .unwrap();
         let mut window = Window::open(&[path]);
-        window.0.get_by_label("Filter in linear light (sRGB)").click_accesskit();
-        window.0.run_steps(2);
-        window.step_until(|window| window.0.query_by_label("Cancel").is_some() || !window.0.state().is_busy());
-        if let Some(cancel) = window.0.query_by_label("Cancel") {
+        window.harness.get_by_label("Filter in linear light (sRGB)").click_accesskit();
+        window.harness.run_steps(2);
+        window.step_until(|window| {
+            window.harness.query_by_label("Cancel").is_some() || !window.harness.state().is_busy()
+        });
+        if let Some(cancel) = window.harness.query_by_label("Cancel") {
             cancel.click_accesskit();
         }
         window.settle();
@@ -137,7 +139,7 @@ fn a_pack_whose_settings_cannot_be_met_does_not_keep_the_last_ones_green() {
     image::RgbaImage::from_pixel(300, 300, [200; 4].into()).save(folder.path().join("large.png")).unwrap();
     let mut window = Window::open(&[folder.path().to_owned()]);
     window.is_green("Clean to LOD");
-    window.0.get_by_role_and_label(egui::accesskit::Role::ComboBox, "Max page").click_accesskit();
+    window.harness.get_by_role_and_label(egui::accesskit::Role::ComboBox, "Max page").click_accesskit();
     window.settle();
     window.click("256");
     window.is_stale("The check failed with these settings.");
@@ -168,7 +170,7 @@ fn a_saved_picture_of_a_file_that_is_gone_says_that_it_is_out_of_date() {
         window.enter("Save to", picture.to_str().unwrap());
         window.click("Save");
         window.click("Close");
-        window.0.remove_cursor();
+        window.harness.remove_cursor();
         image::open(picture).unwrap().into_rgb8()
     };
     let current = save(&mut window, "current.png");

@@ -31,7 +31,7 @@ fn with_numbers(text: &str, new: &str) -> String {
 
 #[track_caller]
 fn keeps_the_choices(window: &Window) {
-    assert_eq!(window.0.ctx.theme(), Theme::Light);
+    assert_eq!(window.harness.ctx.theme(), Theme::Light);
     window.shows("Atlas view");
     window.lacks("Go to the worst");
 }
@@ -40,7 +40,7 @@ fn keeps_the_choices(window: &Window) {
 fn the_first_releases_preferences_load_whole() {
     let mut window = restored(first_release());
     keeps_the_choices(&window);
-    assert_eq!(window.0.ctx.zoom_factor(), 1.1);
+    assert_eq!(window.harness.ctx.zoom_factor(), 1.1);
     let moved = window.rect("Atlas view");
     window.run_command("reset layout");
     assert!(moved.left() > window.rect("Atlas view").left() + 30.0);
@@ -79,12 +79,12 @@ fn unsound_numbers_give_way_to_the_defaults_and_the_rest_is_kept() {
         }
         let mut window = restored(preferences);
         keeps_the_choices(&window);
-        assert_eq!(window.0.ctx.zoom_factor(), 1.0, "with {number}");
+        assert_eq!(window.harness.ctx.zoom_factor(), 1.0, "with {number}");
         for (workspace, view) in [(Key::Num2, "Atlas view"), (Key::Num1, "Raymarch view")] {
             window.press(Modifiers::COMMAND, workspace);
             let rect = window.rect(view);
             assert!(
-                rect.size().min_elem() > 300.0 && window.0.ctx.content_rect().contains_rect(rect),
+                rect.size().min_elem() > 300.0 && window.harness.ctx.content_rect().contains_rect(rect),
                 "{number}: {rect}"
             );
         }

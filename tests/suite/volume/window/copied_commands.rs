@@ -46,10 +46,10 @@ fn distance(a: &RgbaImage, b: &RgbaImage) -> u32 {
 }
 
 fn set_number(window: &mut Window, name: &str, text: &str) {
-    window.0.get_by_role_and_label(Role::SpinButton, name).focus();
+    window.harness.get_by_role_and_label(Role::SpinButton, name).focus();
     window.settle();
     window.press(egui::Modifiers::COMMAND, egui::Key::A);
-    window.0.event(egui::Event::Text(text.to_owned()));
+    window.harness.event(egui::Event::Text(text.to_owned()));
     window.press(egui::Modifiers::NONE, egui::Key::Enter);
 }
 
@@ -86,7 +86,7 @@ fn the_camera_is_copied_while_the_raymarch_is_closed() {
     let mut window = Window::open(&[fixture("volume/half_blosc.vdb")]);
     window.click("Border 0");
     window.click("View");
-    window.0.get_by_role_and_label(Role::CheckBox, "Raymarch").click();
+    window.harness.get_by_role_and_label(Role::CheckBox, "Raymarch").click();
     window.settle();
     window.press(egui::Modifiers::NONE, egui::Key::Escape);
     window.lacks("Raymarch view");

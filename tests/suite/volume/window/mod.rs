@@ -36,8 +36,8 @@ fn a_remedy_keeps_what_was_changed_after_its_check() {
     window.click("Border 0");
     // In two frames running, so that the finding is still that of the larger tiles.
     for control in ["Tile 8", "Try the remedy"] {
-        window.0.get_by_label(control).click_accesskit();
-        window.0.step();
+        window.harness.get_by_label(control).click_accesskit();
+        window.harness.step();
     }
     window.settle();
     window.shows("No seams");
@@ -76,14 +76,14 @@ fn the_keys_force_the_mip() {
 fn a_stepped_mip_or_layer_shows_in_the_very_next_frame() {
     let mut window = Window::open(&[]);
     window.click("Slice");
-    window.0.get_by_role_and_label(Role::Slider, "Slice layer").focus();
+    window.harness.get_by_role_and_label(Role::Slider, "Slice layer").focus();
     window.settle();
     for key in [Key::ArrowRight, Key::CloseBracket] {
         let before = window.picture("Slice view");
         let event =
             |pressed| egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
-        window.0.input_mut().events.extend([true, false].map(event));
-        window.0.step();
+        window.harness.input_mut().events.extend([true, false].map(event));
+        window.harness.step();
         let next = window.picture("Slice view");
         window.settle();
         assert!(next != before && next == window.picture("Slice view"), "{key:?}");
@@ -174,15 +174,15 @@ fn an_artist_checks_a_sequence_against_a_budget() {
     let mut window = Window::open(&[folder.path().to_owned()]);
     window.shows("All 4 frames fit the budget");
     window.shows("Missing frames: 11.");
-    assert_eq!(window.0.state().title(), "연기_12.vdb - Seamscope");
+    assert_eq!(window.harness.state().title(), "연기_12.vdb - Seamscope");
     for number in [13, 9, 10] {
         window.press(Modifiers::NONE, Key::Period);
         window.shows(&format!("Frame {number}"));
     }
-    window.0.key_press(Key::P);
+    window.harness.key_press(Key::P);
     window.step_until(|window| {
         window.lacks("That didn't work");
-        window.0.state().title() == "연기_9.vdb - Seamscope"
+        window.harness.state().title() == "연기_9.vdb - Seamscope"
     });
     window.press(Modifiers::NONE, Key::P);
 

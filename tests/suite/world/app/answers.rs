@@ -26,7 +26,7 @@ fn the_copied_commands_give_the_cull_that_is_shown() {
     };
     let wide = copy_and_compare(&mut window);
 
-    window.0.set_size(egui::vec2(900.0, 1100.0));
+    window.harness.set_size(egui::vec2(900.0, 1100.0));
     window.settle();
     let narrow = copy_and_compare(&mut window);
     assert!(narrow[0] < wide[0], "the panel's shape counts");
@@ -86,7 +86,7 @@ fn a_load_that_is_cancelled_says_so_and_runs_again_on_request() {
 
     let mut window = Window::open(&[]);
     window.drop_file(&save);
-    window.step_until(|window| window.text().contains("Loaded: ") && window.0.query_by_label("Cancel").is_some());
+    window.step_until(|window| window.text().contains("Loaded: ") && window.harness.query_by_label("Cancel").is_some());
     window.click("Cancel");
     window.is_stale("The check was cancelled.");
 

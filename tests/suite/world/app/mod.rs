@@ -35,7 +35,7 @@ fn fact(window: &Window, name: &str) -> String {
 
 /// The Camera view below its caption.
 fn scenery(window: &mut Window) -> image::RgbaImage {
-    window.0.remove_cursor();
+    window.harness.remove_cursor();
     window.settle();
     let picture = window.picture("Camera view");
     image::imageops::crop_imm(&picture, 0, 40, picture.width(), picture.height()).to_image()
@@ -59,7 +59,7 @@ fn the_funnel_narrows_and_no_method_changes_the_picture() {
     press(&mut window, Key::Z);
     press(&mut window, Key::O);
     assert!(scenery(&mut window) != picture, "the overlay shows");
-    assert!(window.0.try_run().is_ok(), "it rests");
+    assert!(window.harness.try_run().is_ok(), "it rests");
 }
 
 #[test]
@@ -111,16 +111,16 @@ fn an_edit_shows_with_the_next_cull_and_never_flickers() {
     window.click("Tool Place");
     let before = triangles(&window);
     let at = saved.center_bottom() - egui::vec2(0.0, 30.0);
-    window.0.hover_at(at);
-    window.0.step();
+    window.harness.hover_at(at);
+    window.harness.step();
     for pressed in [true, false] {
         let button = egui::PointerButton::Primary;
-        window.0.event(egui::Event::PointerButton { pos: at, button, pressed, modifiers: Modifiers::NONE });
+        window.harness.event(egui::Event::PointerButton { pos: at, button, pressed, modifiers: Modifiers::NONE });
     }
     window.step_until(|window| triangles(window) != before);
     let edited = triangles(&window);
     for _ in 0..20 {
-        window.0.step();
+        window.harness.step();
         assert_eq!(triangles(&window), edited);
     }
     window.settle();
@@ -172,11 +172,11 @@ fn a_presenter_runs_the_tour_on_a_save_freezes_it_and_exports_the_statistics() {
     let (mut window, folder) = on_a_save();
     let home = fact(&window, "Eye");
     press(&mut window, Key::C);
-    window.0.key_press(Key::T);
+    window.harness.key_press(Key::T);
     let has_ended = |window: &Window| window.text().contains("From the air");
     while !window.text().contains("Underground, rock hides") {
         assert!(!has_ended(&window) && !window.text().contains("That didn't work"), "{}", window.text());
-        window.0.step();
+        window.harness.step();
     }
     press(&mut window, Key::X);
     window.shows("Frozen: fly round");
@@ -198,7 +198,7 @@ fn a_presenter_runs_the_tour_on_a_save_freezes_it_and_exports_the_statistics() {
     assert!(methods.iter().all(|row| row["wrong"] == "0" && row["frames_per_second"].parse::<f64>().unwrap() > 0.0));
     assert_eq!([&methods[1]["drawn"], &history.last().unwrap()["drawn"]], [&drawn.to_string(); 2]);
     assert_eq!(methods[3]["drawn"], methods[1]["candidates"]);
-    assert!(window.0.try_run().is_ok(), "a frozen tour rests");
+    assert!(window.harness.try_run().is_ok(), "a frozen tour rests");
 }
 
 #[test]
@@ -249,7 +249,7 @@ fn a_comparison_is_out_of_date_once_the_view_or_a_setting_changes() {
 fn the_rays_of_an_earlier_view_are_marked_until_the_next_have_been_cast() {
     let (mut window, _folder) = on_a_save();
     press(&mut window, Key::R);
-    window.0.key_press(Key::W);
+    window.harness.key_press(Key::W);
     window.step_until(|window| window.text().contains("Checking…"));
     window.shows("Wrongly culled");
     window.settle();
