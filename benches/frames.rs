@@ -7,10 +7,12 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 use egui::accesskit::{Action, ActionData, ActionRequest, Role};
-use egui::{Event, Key, Modifiers, PointerButton, pos2};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use seamscope::app::{self, App};
+
+const IN_MAIN_VIEW: Pos2 = pos2(600.0, 250.0);
 
 struct Driver {
     harness: Harness<'static, App>,
@@ -76,6 +78,57 @@ fn key(key: Key, pressed: bool) -> Event {
     Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE }
 }
 
+/// The primary button, over the main view.
+fn button(pressed: bool) -> Event {
+    Event::PointerButton { pos: IN_MAIN_VIEW, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE }
+}
+
+/// Drags the main view and holds W, which flies in a world; steps the mip now and then.
+fn drag_and_fly(driver: &mut Driver) {
+    driver.frame([Event::PointerMoved(IN_MAIN_VIEW), button(true), key(Key::W, true)]);
+    for frame in 0..200_u8 {
+        let mut events = Vec::new();
+        if frame % 10 == 0 {
+            let step = if frame % 80 < 40 { Key::CloseBracket } else { Key::OpenBracket };
+            events.extend([key(step, true), key(step, false)]);
+        }
+        events.push(Event::PointerMoved(IN_MAIN_VIEW + vec2(f32::from(frame), 0.0)));
+        driver.frame(events);
+    }
+    driver.frame([button(false), key(Key::W, false)]);
+    driver.settle();
+}
+
+/// Each view has a shader of its own, and each of these settings rebuilds the texture.
+fn change_views_and_settings(driver: &mut Driver) {
+    for _ in 0..8 {
+        driver.press(Key::V);
+    }
+    if driver.has("Camera view") {
+        // Every culler, the rays, the overlay, a broken block, and then a reload.
+        for key in [Key::C, Key::R, Key::C, Key::C, Key::C, Key::R, Key::O, Key::G] {
+            driver.press(key);
+        }
+        driver.frame([Event::PointerMoved(IN_MAIN_VIEW), button(true), button(false)]);
+        driver.settle();
+        driver.harness.key_press_modifiers(Modifiers::COMMAND, Key::R);
+        driver.settle();
+    }
+    for control in ["Tile 32", "Format unorm8", "Border 0", "Tile atlas axis X", "Slice", "Slice Error", "Cost"] {
+        if let Some(control) = driver.harness.query_all_by_label(control).next_back() {
+            control.click_accesskit();
+        }
+        driver.settle();
+    }
+}
+
+fn play(driver: &mut Driver) {
+    driver.frame([key(Key::P, true), key(Key::P, false)]);
+    for _ in 0..300 {
+        driver.frame([]);
+    }
+}
+
 fn main() {
     println!("| Input | While | Frames | Median | 95th percentile | Worst |\n|---|---|---|---|---|---|");
     for path in std::env::args_os().skip(1).filter(|argument| argument != "--bench").map(PathBuf::from) {
@@ -88,49 +141,12 @@ fn main() {
             driver.set_slider("Distance", 32.0);
         }
         driver.print(&path, "loading");
-
-        // Drags the main view and holds W, which flies in a world; steps the mip now and then.
-        let button = |pressed| Event::PointerButton {
-            pos: pos2(600.0, 250.0),
-            button: PointerButton::Primary,
-            pressed,
-            modifiers: Modifiers::NONE,
-        };
-        driver.frame([Event::PointerMoved(pos2(600.0, 250.0)), button(true), key(Key::W, true)]);
-        for frame in 0..200_u8 {
-            let step = if frame % 80 < 40 { Key::CloseBracket } else { Key::OpenBracket };
-            let keys = [key(step, true), key(step, false)].into_iter().filter(|_| frame % 10 == 0);
-            driver.frame(keys.chain([Event::PointerMoved(pos2(600.0 + f32::from(frame), 250.0))]));
-        }
-        driver.frame([button(false), key(Key::W, false)]);
-        driver.settle();
+        drag_and_fly(&mut driver);
         driver.print(&path, "working");
-
-        // Each view has a shader of its own, and each of these settings rebuilds the texture.
-        for _ in 0..8 {
-            driver.press(Key::V);
-        }
-        if driver.has("Camera view") {
-            // Every culler, the rays, the overlay, a broken block, and then a reload.
-            [Key::C, Key::R, Key::C, Key::C, Key::C, Key::R, Key::O, Key::G]
-                .into_iter()
-                .for_each(|key| driver.press(key));
-            driver.frame([Event::PointerMoved(pos2(600.0, 250.0)), button(true), button(false)]);
-            driver.settle();
-            driver.harness.key_press_modifiers(Modifiers::COMMAND, Key::R);
-            driver.settle();
-        }
-        for control in ["Tile 32", "Format unorm8", "Border 0", "Tile atlas axis X", "Slice", "Slice Error", "Cost"] {
-            if let Some(control) = driver.harness.query_all_by_label(control).next_back() {
-                control.click_accesskit();
-            }
-            driver.settle();
-        }
+        change_views_and_settings(&mut driver);
         driver.print(&path, "changing views and settings");
-
         if driver.has("Timeline view") {
-            driver.frame([key(Key::P, true), key(Key::P, false)]);
-            (0..300).for_each(|_| driver.frame([]));
+            play(&mut driver);
             driver.print(&path, "playing");
         }
     }

@@ -21,6 +21,8 @@ impl DoctorArguments {
         self.output.print(&diagnosis, || readable(&diagnosis))?;
         for picture in &diagnosis.pictures {
             if let PictureVerdict::NotChecked { error } = &picture.verdict {
+                // wgpu's errors have many lines, which would come out as escapes.
+                let error = error.split_whitespace().collect::<Vec<_>>().join(" ");
                 print::to_stderr("error", format_args!("the {} picture: {error}", picture.workspace));
             }
         }

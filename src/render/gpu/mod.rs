@@ -118,7 +118,7 @@ impl Gpu {
         Ok(())
     }
 
-    /// Whether a drawing might have to wait for a [`super::pass::Pass`].
+    /// Whether a drawing might have to wait for a shader to compile.
     pub fn is_compiling(&self) -> bool {
         Arc::strong_count(&self.shared.compiling) > 1
     }

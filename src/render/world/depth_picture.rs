@@ -65,7 +65,11 @@ impl<'a> MaskLayout<'a> {
     pub fn mask_at(&self, pixel: UVec2) -> Option<(&'a FaceTrace, UVec2)> {
         let index = (pixel.x / (SIDE as u32 + GAP)) as usize;
         let x = pixel.x % (SIDE as u32 + GAP);
-        let mask = self.masks.get(index).filter(|_| x < SIDE as u32)?;
+        let is_in_gap = x >= SIDE as u32;
+        if is_in_gap {
+            return None;
+        }
+        let mask = self.masks.get(index)?;
         Some((mask, self.turned(index, pixel.with_x(x).as_dvec2() + 0.5).as_uvec2()))
     }
 

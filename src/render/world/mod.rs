@@ -84,8 +84,9 @@ impl WorldRenderer {
             };
             Pass::new(gpu, &descriptor)
         };
+        // It lies at the farthest depth, 0, so it shows only where no block was drawn.
         let sky = PassDescriptor {
-            depth: Some(DepthTest { compare: CompareFunction::Equal, writes: false }),
+            depth: Some(DepthTest { compare: CompareFunction::GreaterEqual, writes: false }),
             ..PassDescriptor::new(files::WORLD_SKY, &view_bindings)
         };
         Self {
