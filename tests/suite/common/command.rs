@@ -27,6 +27,7 @@ pub fn run_with(arguments: &[&dyn AsRef<OsStr>], flags: &[impl AsRef<OsStr>]) ->
 }
 
 /// Runs a line that the app copied, as a shell would, in `folder`.
+#[cfg(feature = "gpu")]
 pub fn run_line(line: &str, folder: &std::path::Path) -> Ran {
     let words = shlex::split(line).unwrap();
     assert_eq!(words[0], "seamscope");

@@ -8,6 +8,8 @@ mod inputs;
 
 #[cfg(feature = "gpu")]
 pub use app::{Window, gpu};
+#[cfg(feature = "gpu")]
+pub use command::run_line;
 #[cfg(feature = "cli")]
-pub use command::{Ran, run, run_line, run_with, seamscope};
+pub use command::{Ran, run, run_with, seamscope};
 pub use inputs::{corpus, fixture, read_json, seeded};
