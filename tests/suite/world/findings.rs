@@ -1,13 +1,13 @@
 //! Wrong culls as findings, whose remedies work.
 
-use glam::{DVec3, IVec2, IVec3, uvec2};
+use glam::{DVec3, IVec3, uvec2};
 use seamscope::support::Progress;
 use seamscope::world::{
-    self, ASPECT, Block, ColumnPos, CullChange, CullFault, CullMethod, CullSettings, ReportSettings, SectionPos,
-    Shrink, View,
+    self, ASPECT, Block, CullChange, CullFault, CullMethod, CullSettings, Generator, ReportSettings, SectionPos,
+    Shrink, View, ViewSet,
 };
 
-use super::scenes::{TestWorld, around, awkward_views, cull_from, settings, world_of};
+use super::scenes::{around, cull_from, generated, named_views, settings, world_of};
 
 const VERIFY: ReportSettings = ReportSettings { verify: true, list: false };
 
@@ -20,8 +20,10 @@ fn unsafe_settings() -> CullSettings {
 
 #[test]
 fn a_report_gives_its_worst_view_and_applying_the_change_removes_every_wrong_cull() {
-    let world = TestWorld::Rooms.build(1);
-    let views = awkward_views(ColumnPos(IVec2::ZERO), 1, 8);
+    let world = generated(Generator::Town);
+    let mut views = named_views(&world, ViewSet::Surface, 6, 1);
+    // So that the worst is neither the first that is wrong, nor the last view.
+    views.reverse();
     let check =
         |settings: &CullSettings, wanted| world::check(&world, &views, ASPECT, settings, wanted, &Progress::default());
     let mut settings = unsafe_settings();

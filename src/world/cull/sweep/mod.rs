@@ -20,8 +20,11 @@ use std::ops::Range;
 use fearless_simd::{Level, Simd, dispatch};
 use glam::{DVec2, IVec2, IVec3};
 
-pub use self::face_trace::{FaceTrace, direction, reproject};
+#[cfg(feature = "gpu")]
+pub use self::face_trace::direction;
+pub use self::face_trace::{FaceTrace, reproject};
 use self::layer::Layer;
+#[cfg(feature = "gpu")]
 pub use self::open_mask::SIDE;
 use self::open_mask::{HALF, OpenMask};
 use self::patch_projector::{Corner, PatchProjector};
