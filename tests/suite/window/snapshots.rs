@@ -13,7 +13,7 @@ use crate::common::Window;
 const SHRINK: u32 = 3;
 /// The squared distance of two colours that count as one: about 9 of 255 steps in brightness.
 const COLOUR_TOLERANCE: f32 = 40.0;
-/// Of about 100,000. Emptying the panel that shows least changes several hundred.
+/// Of about 100,000. Emptying the panel that shows least changes about 130.
 const MOST_DIFFERING_PIXELS: usize = 50;
 /// It names the adapter, so it is cut off.
 const STATUS_BAR_HEIGHT: u32 = 27;
