@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::settings::{CheckSettings, Sampling};
 use crate::atlas::sheet::Usage;
-use crate::atlas::{Compression, Sheet, TexelRect};
-use crate::texture::Addressing;
+use crate::atlas::{Compression, Page, Sheet, TexelRect};
+use crate::texture::{Addressing, mips};
 
 /// The settings that hold for one atlas. A check, a repair and a pack all work to these.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,10 +42,15 @@ impl CheckSettings {
     }
 }
 
-/// The last level that every DDS or KTX2 page has, if there are any such pages.
+/// The last level that every DDS or KTX2 page promises, if there are any such pages.
 fn last_stored_lod(sheet: &Sheet) -> Option<u32> {
-    let stored = sheet.pages.iter().filter_map(|page| page.colour().stored.as_ref());
-    stored.map(|stored| stored.mips.len() as u32).min()
+    let promised_by = |page: &Page| {
+        let last_stored = page.colour().stored.as_ref()?.mips.len() as u32;
+        // Tools write a full chain unasked, so it doesn't say how far the atlas has to be clean.
+        let is_full_chain = last_stored >= mips::last_level(page.size());
+        Some(if is_full_chain { last_stored.min(CheckSettings::USUAL_LOD) } else { last_stored })
+    };
+    sheet.pages.iter().filter_map(promised_by).min()
 }
 
 impl ResolvedSettings {

@@ -141,9 +141,9 @@ fn a_repack_asks_about_a_guess_and_a_lookalike_and_its_copied_command_has_the_an
 fn a_repack_goes_to_the_max_lod_that_the_slider_shows() {
     let scratch = Scratch::new();
     let mut file = Vec::new();
-    dds::header::Header::new_image(32, 32, dds::Format::R8G8B8A8_UNORM).with_mipmap_count(6).write(&mut file).unwrap();
+    dds::header::Header::new_image(64, 64, dds::Format::R8G8B8A8_UNORM).with_mipmap_count(6).write(&mut file).unwrap();
     for level in 0..6 {
-        file.extend(noise(32 >> level, 32 >> level, true, 1).into_raw());
+        file.extend(noise(64 >> level, 64 >> level, true, 1).into_raw());
     }
     scratch.write("tiles.dds", file);
     let frames =

@@ -38,7 +38,7 @@ pub struct PackSettings {
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct PackTarget {
     /// The coarsest mip level that the engine samples, and so the last that must be clean [default: what
-    /// the metadata promises, or the last level of a DDS or KTX2 file, or 4]
+    /// the metadata promises, or where a DDS or KTX2 file's mips stop short, or 4]
     #[cfg_attr(feature = "cli", arg(long, value_name = "L", value_parser = within(Usage::LODS)))]
     pub max_lod: Option<u32>,
 

@@ -27,7 +27,9 @@ fn the_max_lod_is_the_flags_then_the_files_then_4_for_a_check_a_repair_and_a_pac
     let progress = &Progress::default();
     for (typed, stated, own_mips, max_lod) in [
         ("", "", None, 4),
-        ("", "", Some(5), 5),
+        ("", "", Some(3), 3),
+        // A full chain states no limit.
+        ("", "", Some(5), 4),
         ("", "--max-lod 2", Some(5), 2),
         ("", "--max-lod 2 --pin-lod 3", None, 3),
         ("--max-lod 1", "--max-lod 2 --pin-lod 3", Some(5), 1),
