@@ -6,7 +6,7 @@ use super::command::Command;
 
 /// What the keys are for, from the least exclusive to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum KeyOwner {
+pub(crate) enum KeyOwner {
     Workspace,
     /// Takes all that can be text. Shortcuts with Ctrl still work.
     Field,
@@ -37,7 +37,7 @@ impl KeyOwner {
 }
 
 #[derive(Default)]
-pub struct Keyboard {
+pub(crate) struct Keyboard {
     /// The keys that went down for the workspace, and were still down in this frame.
     held: Vec<Key>,
     was_field_focused: bool,
@@ -46,7 +46,7 @@ pub struct Keyboard {
 impl Keyboard {
     /// Takes the key presses of the commands `available` out of this frame's input, in the order typed.
     /// `claimed` is an owner that egui doesn't know of.
-    pub fn take_commands(&mut self, ctx: &Context, claimed: KeyOwner, available: &[Command]) -> Vec<Command> {
+    pub(crate) fn take_commands(&mut self, ctx: &Context, claimed: KeyOwner, available: &[Command]) -> Vec<Command> {
         let mut owner = self.owner(ctx).max(claimed);
         if owner != KeyOwner::Workspace {
             self.held.clear();
@@ -81,13 +81,13 @@ impl Keyboard {
     }
 
     /// Runs after all the widgets of a frame.
-    pub fn end_frame(&mut self, ctx: &Context) {
+    pub(crate) fn end_frame(&mut self, ctx: &Context) {
         self.was_field_focused = ctx.text_edit_focused();
         ctx.input(|input| self.held.retain(|key| input.key_down(*key)));
     }
 
     /// Also for a tap that began and ended within one slow frame.
-    pub fn is_held(&self, key: Key) -> bool {
+    pub(crate) fn is_held(&self, key: Key) -> bool {
         self.held.contains(&key)
     }
 

@@ -12,7 +12,7 @@ use super::tasks::jobs::Jobs;
 use super::tasks::messages::Messages;
 use crate::render::Gpu;
 
-pub struct Services {
+pub(crate) struct Services {
     pub ctx: egui::Context,
     pub gpu: Gpu,
     pub render_state: egui_wgpu::RenderState,
@@ -28,7 +28,7 @@ pub struct Services {
 }
 
 /// What was just done, and when.
-pub struct Notice {
+pub(crate) struct Notice {
     pub text: String,
     pub since: Instant,
 }
@@ -48,7 +48,7 @@ impl Host for Services {
 }
 
 impl Services {
-    pub fn new(ctx: &egui::Context, render_state: &egui_wgpu::RenderState) -> Self {
+    pub(crate) fn new(ctx: &egui::Context, render_state: &egui_wgpu::RenderState) -> Self {
         Self {
             ctx: ctx.clone(),
             gpu: Gpu::new(&render_state.adapter, render_state.device.clone(), render_state.queue.clone()),
@@ -64,12 +64,12 @@ impl Services {
     }
 
     /// Says for a moment, in the status bar, what was just done.
-    pub fn notice(&mut self, text: String) {
+    pub(crate) fn notice(&mut self, text: String) {
         self.last_notice = Some(Notice { text, since: Instant::now() });
     }
 
     /// A button that runs a command. `dress` can change how it looks.
-    pub fn command_button(
+    pub(crate) fn command_button(
         &mut self,
         ui: &mut Ui,
         command: Command,

@@ -2,21 +2,21 @@
 
 use egui::{Color32, CornerRadius, FontId, Stroke, TextStyle, Theme, Ui, Visuals, vec2};
 
-pub const PANEL_MARGIN: i8 = 8;
+pub(crate) const PANEL_MARGIN: i8 = 8;
 /// Of the labels in a form.
-pub const LABEL_WIDTH: f32 = 72.0;
+pub(crate) const LABEL_WIDTH: f32 = 72.0;
 /// Behind every picture, in both themes, as the shaders have it.
-pub const CANVAS: Color32 = Color32::from_rgb(19, 21, 26);
+pub(crate) const CANVAS: Color32 = Color32::from_rgb(19, 21, 26);
 /// For what is drawn over a picture.
-pub const OVERLAY_FILL: Color32 = Color32::from_rgba_premultiplied(10, 11, 14, 205);
-pub const OVERLAY_TEXT: Color32 = Color32::from_rgb(222, 226, 234);
-pub const GRID_LINE: Color32 = Color32::from_rgba_premultiplied(0, 0, 0, 110);
-pub const SELECTION: Stroke = Stroke { width: 2.0, color: Color32::WHITE };
+pub(crate) const OVERLAY_FILL: Color32 = Color32::from_rgba_premultiplied(10, 11, 14, 205);
+pub(crate) const OVERLAY_TEXT: Color32 = Color32::from_rgb(222, 226, 234);
+pub(crate) const GRID_LINE: Color32 = Color32::from_rgba_premultiplied(0, 0, 0, 110);
+pub(crate) const SELECTION: Stroke = Stroke { width: 2.0, color: Color32::WHITE };
 /// Of x, y and z.
-pub const AXES: [Color32; 3] =
+pub(crate) const AXES: [Color32; 3] =
     [Color32::from_rgb(240, 104, 96), Color32::from_rgb(130, 206, 98), Color32::from_rgb(98, 160, 250)];
 
-pub struct Palette {
+pub(crate) struct Palette {
     /// The menu bar, tab bars and the gaps between panels.
     pub frame: Color32,
     pub panel: Color32,
@@ -63,32 +63,32 @@ const LIGHT: Palette = Palette {
 };
 
 /// On the `Ui` around a result that may no longer hold.
-pub const STALE_TAG: &str = "stale";
+pub(crate) const STALE_TAG: &str = "stale";
 const STALE_DARK: Palette = Palette { good: DARK.weak_text, ..DARK };
 const STALE_LIGHT: Palette = Palette { good: LIGHT.weak_text, ..LIGHT };
 
-pub fn is_stale(ui: &Ui) -> bool {
+pub(crate) fn is_stale(ui: &Ui) -> bool {
     ui.stack().iter().any(|level| level.tags().contains(STALE_TAG))
 }
 
 /// Around a stale result `good` is grey, so that no panel can show a stale green.
-pub fn palette(ui: &Ui) -> &'static Palette {
+pub(crate) fn palette(ui: &Ui) -> &'static Palette {
     if !is_stale(ui) {
         return palette_of(ui.visuals());
     }
     if ui.visuals().dark_mode { &STALE_DARK } else { &STALE_LIGHT }
 }
 
-pub fn palette_of(visuals: &Visuals) -> &'static Palette {
+pub(crate) fn palette_of(visuals: &Visuals) -> &'static Palette {
     if visuals.dark_mode { &DARK } else { &LIGHT }
 }
 
 /// A colour from the renderer, without its alpha.
-pub fn opaque([red, green, blue, _]: [u8; 4]) -> Color32 {
+pub(crate) fn opaque([red, green, blue, _]: [u8; 4]) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-pub fn install(ctx: &egui::Context) {
+pub(crate) fn install(ctx: &egui::Context) {
     for (theme, palette) in [(Theme::Dark, &DARK), (Theme::Light, &LIGHT)] {
         ctx.style_mut_of(theme, |style| {
             apply_palette(&mut style.visuals, palette);

@@ -8,23 +8,23 @@ use crate::support::error::invalid;
 use crate::support::limits::{IMAGE_SIDE, Limit};
 
 /// A 4096² page cut into 8² cells.
-pub const ATLAS_FRAMES: Limit = Limit::new("frames in one atlas", 1 << 18);
+pub(crate) const ATLAS_FRAMES: Limit = Limit::new("frames in one atlas", 1 << 18);
 /// Four of the largest pages: 4 GB once decoded.
-pub const ATLAS_TEXELS: Limit = Limit::new("texels in all the images of one atlas", 1 << 30);
+pub(crate) const ATLAS_TEXELS: Limit = Limit::new("texels in all the images of one atlas", 1 << 30);
 /// What Direct3D and most Vulkan drivers allow.
-pub const ARRAY_LAYERS: Limit = Limit::new("layers in a texture array", 2048);
+pub(crate) const ARRAY_LAYERS: Limit = Limit::new("layers in a texture array", 2048);
 /// The largest page, uncompressed and with all its mips.
-pub const IMAGE_BYTES: Limit = Limit::new("bytes in an image file", 3 << 29);
+pub(crate) const IMAGE_BYTES: Limit = Limit::new("bytes in an image file", 3 << 29);
 /// A texel of more than 8 bits is held as four floats and as four bytes, so it counts as five.
-pub const DEEP_TEXEL_WEIGHT: u64 = 5;
+pub(crate) const DEEP_TEXEL_WEIGHT: u64 = 5;
 
 /// What a texel of this depth counts for towards [`ATLAS_TEXELS`].
-pub fn texel_weight(depth: Depth) -> u64 {
+pub(crate) fn texel_weight(depth: Depth) -> u64 {
     if depth == Depth::Byte { 1 } else { DEEP_TEXEL_WEIGHT }
 }
 
 /// Before an image is decoded. Each of its texels counts for `weight`.
-pub fn check_image(size: UVec2, weight: u64) -> Result<()> {
+pub(crate) fn check_image(size: UVec2, weight: u64) -> Result<()> {
     IMAGE_SIDE.check(size.max_element().into())?;
     if size.min_element() == 0 {
         return Err(invalid!("the image is empty"));

@@ -5,7 +5,7 @@ use clap::Args;
 use super::Status;
 use super::print::{self, Output};
 use super::render::with_gpu;
-use crate::render::doctor::{self, DeviceSummary, Diagnosis, PictureCheck, PictureVerdict};
+use crate::render::doctor::{self, DeviceSummary, DoctorReport, PictureCheck, PictureVerdict};
 use crate::support::{Result, text};
 
 #[derive(Args, Debug)]
@@ -39,7 +39,7 @@ fn status(pictures: &[PictureCheck]) -> Status {
     statuses.max().unwrap_or(Status::CouldNotRun)
 }
 
-fn readable(Diagnosis { device, pictures }: &Diagnosis) -> String {
+fn readable(DoctorReport { device, pictures }: &DoctorReport) -> String {
     let header = ["Picture", "Worst difference", "Allowance", "Wrong pixels", "Verdict"];
     let conclusion = match status(pictures) {
         Status::Fine => "Each picture matches the CPU's answer.",

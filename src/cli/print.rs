@@ -55,16 +55,16 @@ fn escape(text: &str, spell: impl Fn(char) -> String) -> String {
 }
 
 /// A name, or a sentence with names in it, as plain text on one line: `a\nb`, `\u{1b}[31m`.
-pub fn name(name: impl Display) -> String {
+pub(crate) fn name(name: impl Display) -> String {
     escape(&name.to_string(), |letter| letter.escape_default().to_string())
 }
 
 /// Each on one line of its own.
-pub fn lines(sentences: impl IntoIterator<Item = impl Display>) -> String {
+pub(crate) fn lines(sentences: impl IntoIterator<Item = impl Display>) -> String {
     sentences.into_iter().map(name).collect::<Vec<_>>().join("\n")
 }
 
-pub fn to_stdout(text: &str) -> Result<()> {
+pub(crate) fn to_stdout(text: &str) -> Result<()> {
     match progress_bar::suspend(|| writeln!(io::stdout(), "{}", text.trim_end())) {
         // Whoever was reading, such as `head`, has all that they wanted.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -74,17 +74,17 @@ pub fn to_stdout(text: &str) -> Result<()> {
 
 /// A check's report with the file that it is of, since `check` takes several.
 #[derive(Serialize)]
-pub struct WithFile<'a, Report> {
+pub(crate) struct WithFile<'a, Report> {
     file: String,
     #[serde(flatten)]
     report: &'a Report,
 }
 
-pub fn with_file<'a, Report>(source: &Source, report: &'a Report) -> WithFile<'a, Report> {
+pub(crate) fn with_file<'a, Report>(source: &Source, report: &'a Report) -> WithFile<'a, Report> {
     WithFile { file: source.to_string(), report }
 }
 
-pub fn table(
+pub(crate) fn table(
     header: impl IntoIterator<Item = impl Display>,
     rows: impl IntoIterator<Item = impl IntoIterator<Item = impl Display>>,
 ) -> String {
@@ -100,7 +100,7 @@ fn cells(row: impl IntoIterator<Item = impl Display>) -> Vec<String> {
     row.into_iter().map(name).collect()
 }
 
-pub fn findings<Kind: std::fmt::Display, Place, Change>(findings: &[Finding<Kind, Place, Change>]) -> String {
+pub(crate) fn findings<Kind: std::fmt::Display, Place, Change>(findings: &[Finding<Kind, Place, Change>]) -> String {
     let paragraph = |finding: &Finding<Kind, Place, Change>| {
         let label = if finding.fails { "FAULT" } else { "Note" };
         let [symptom, cause, remedy] = [&finding.symptom, &finding.cause, &finding.remedy].map(name);
@@ -109,14 +109,14 @@ pub fn findings<Kind: std::fmt::Display, Place, Change>(findings: &[Finding<Kind
     findings.iter().map(paragraph).collect()
 }
 
-pub fn warn(file: impl Display, notes: impl IntoIterator<Item = impl Display>) {
+pub(crate) fn warn(file: impl Display, notes: impl IntoIterator<Item = impl Display>) {
     for note in notes {
         to_stderr("warning", format_args!("{file}: {note}"));
     }
 }
 
 /// Says what became of the earlier output's files.
-pub fn stale(stale: &StaleFiles) {
+pub(crate) fn stale(stale: &StaleFiles) {
     if !stale.removed.is_empty() {
         let files = text::first_few(stale.removed.iter().map(|file| file.display()));
         to_stderr("note", format_args!("Removed from the earlier output: {files}."));
@@ -126,7 +126,7 @@ pub fn stale(stale: &StaleFiles) {
     }
 }
 
-pub fn to_stderr(label: &str, message: impl Display) {
+pub(crate) fn to_stderr(label: &str, message: impl Display) {
     let message = name(message);
     // With stderr closed there is nobody left to tell.
     let _ = progress_bar::suspend(|| writeln!(io::stderr(), "{label}: {message}"));

@@ -16,7 +16,7 @@ const STEPS: u64 = 1000;
 static BAR: LazyLock<ProgressBar> = LazyLock::new(ProgressBar::hidden);
 
 /// What the command's slow work should report to.
-pub fn progress() -> Progress {
+pub(crate) fn progress() -> Progress {
     static PROGRESS: LazyLock<Progress> = LazyLock::new(|| {
         if stderr().is_terminal() {
             thread::spawn(watch);
@@ -39,10 +39,10 @@ fn watch() {
 }
 
 /// Takes the bar off the screen while something is printed.
-pub fn suspend<T>(print: impl FnOnce() -> T) -> T {
+pub(crate) fn suspend<T>(print: impl FnOnce() -> T) -> T {
     BAR.suspend(print)
 }
 
-pub fn finish() {
+pub(crate) fn finish() {
     BAR.finish_and_clear();
 }

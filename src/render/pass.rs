@@ -12,7 +12,7 @@ use super::{Gpu, Target};
 
 /// The kind of resource at a binding. Bindings are numbered in the order given.
 #[derive(Clone, Copy)]
-pub enum Binding {
+pub(crate) enum Binding {
     /// Made by [`Binding::uniform`].
     Uniform {
         /// The size of the Rust struct.
@@ -33,7 +33,7 @@ pub enum Binding {
 }
 
 /// All that a [`Pass`] is made from.
-pub struct PassDescriptor<'a> {
+pub(crate) struct PassDescriptor<'a> {
     /// With one vertex and one fragment stage.
     pub shader: Shader,
     /// Those of the shader's switches that are on.
@@ -54,7 +54,7 @@ pub struct PassDescriptor<'a> {
 
 /// How a pass uses the depth buffer.
 #[derive(Clone, Copy)]
-pub struct DepthTest {
+pub(crate) struct DepthTest {
     /// A pixel is drawn if its depth compares so with the buffer's. Nearer is greater.
     pub compare: wgpu::CompareFunction,
     /// Whether a drawn pixel's depth goes into the buffer.
@@ -63,7 +63,7 @@ pub struct DepthTest {
 
 impl<'a> PassDescriptor<'a> {
     /// Opaque triangles, with no depth buffer and no vertex data.
-    pub fn new(shader: Shader, bindings: &'a [Binding]) -> Self {
+    pub(crate) fn new(shader: Shader, bindings: &'a [Binding]) -> Self {
         let primitive = wgpu::PrimitiveState::default();
         Self {
             shader,
@@ -79,16 +79,16 @@ impl<'a> PassDescriptor<'a> {
 }
 
 /// A pipeline, which is compiled in the background.
-pub struct Pass {
+pub(crate) struct Pass {
     compiled: Arc<LazyLock<Compiled, Box<dyn FnOnce() -> Compiled + Send>>>,
     compiler: Option<JoinHandle<()>>,
 }
 
 impl Pass {
-    pub const STRIP: wgpu::PrimitiveTopology = wgpu::PrimitiveTopology::TriangleStrip;
+    pub(crate) const STRIP: wgpu::PrimitiveTopology = wgpu::PrimitiveTopology::TriangleStrip;
 
     /// Returns at once. [`Gpu::is_compiling`] holds until the pass is ready.
-    pub fn new(gpu: &Gpu, descriptor: &PassDescriptor<'_>) -> Self {
+    pub(crate) fn new(gpu: &Gpu, descriptor: &PassDescriptor<'_>) -> Self {
         let switches = descriptor.switches.to_vec();
         let bindings = descriptor.bindings.to_vec();
         let rest = PassDescriptor { switches: &[], bindings: &[], ..*descriptor };
@@ -110,7 +110,7 @@ impl Pass {
     ///
     /// # Panics
     /// If the shader doesn't compile, which a test rules out.
-    pub fn bind(&self, gpu: &Gpu, recording: &mut wgpu::RenderPass<'_>, resources: &[&dyn Resource]) {
+    pub(crate) fn bind(&self, gpu: &Gpu, recording: &mut wgpu::RenderPass<'_>, resources: &[&dyn Resource]) {
         let Compiled { label, pipeline, layout } = &**self.compiled;
         let entries: Vec<_> = resources
             .iter()
@@ -204,7 +204,7 @@ impl Compiled {
 
 impl Binding {
     /// A uniform buffer that holds a `T`. wgpu refuses the pipeline if the shader's struct is larger.
-    pub const fn uniform<T: bytemuck::Pod>() -> Self {
+    pub(crate) const fn uniform<T: bytemuck::Pod>() -> Self {
         Self::Uniform { bytes: size_of::<T>() as u64 }
     }
 
@@ -233,7 +233,7 @@ impl Binding {
 }
 
 /// What can be bound: a buffer, a texture's view or a sampler.
-pub trait Resource {
+pub(crate) trait Resource {
     /// The whole of it.
     fn binding(&self) -> wgpu::BindingResource<'_>;
 }

@@ -22,7 +22,7 @@ pub struct Target {
 
 /// What a drawing starts from.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Start {
+pub(crate) enum Start {
     /// Keeps the picture, for a drawing that adds to it.
     Kept,
     /// Black.

@@ -3,17 +3,17 @@
 use super::{Error, Result};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Limit {
+pub(crate) struct Limit {
     pub what: &'static str,
     pub most: u64,
 }
 
 impl Limit {
-    pub const fn new(what: &'static str, most: u64) -> Self {
+    pub(crate) const fn new(what: &'static str, most: u64) -> Self {
         Self { what, most }
     }
 
-    pub fn check(self, found: u64) -> Result<()> {
+    pub(crate) fn check(self, found: u64) -> Result<()> {
         if found > self.most {
             return Err(Error::PastLimit { what: self.what, found, limit: self.most });
         }
@@ -22,6 +22,6 @@ impl Limit {
 }
 
 /// The largest 2D texture that desktop GPUs have.
-pub const IMAGE_SIDE: Limit = Limit::new("texels along a side of an image", 16_384);
+pub(crate) const IMAGE_SIDE: Limit = Limit::new("texels along a side of an image", 16_384);
 /// About a kilobyte for each of the most frames that an atlas can have.
-pub const METADATA_BYTES: Limit = Limit::new("bytes in a text file", 1 << 28);
+pub(crate) const METADATA_BYTES: Limit = Limit::new("bytes in a text file", 1 << 28);

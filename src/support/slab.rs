@@ -14,14 +14,14 @@ use super::Result;
 use super::error::invalid;
 
 #[derive(Debug)]
-pub struct Slab<T> {
+pub(crate) struct Slab<T> {
     memory: MmapMut,
     element: PhantomData<T>,
 }
 
 impl<T: Pod> Slab<T> {
     /// Unlike `vec!`, fails with a message if the memory isn't there.
-    pub fn zeroed(len: usize) -> Result<Self> {
+    pub(crate) fn zeroed(len: usize) -> Result<Self> {
         let bytes = len.saturating_mul(size_of::<T>());
         let memory = MmapMut::map_anon(bytes).map_err(|_| invalid!("there is not enough memory for {bytes} bytes"))?;
         // Only a hint: a kernel without huge pages refuses it, and nothing is lost.
@@ -33,7 +33,7 @@ impl<T: Pod> Slab<T> {
 
 impl Slab<u8> {
     /// The next `len` bytes. Only pages that are written take memory, so a length that lies costs nothing.
-    pub fn read_from(mut reader: impl Read, len: usize) -> Result<Self> {
+    pub(crate) fn read_from(mut reader: impl Read, len: usize) -> Result<Self> {
         let mut bytes = Self::zeroed(len)?;
         reader.read_exact(&mut bytes)?;
         Ok(bytes)

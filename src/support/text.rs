@@ -1,19 +1,19 @@
 //! Numbers as people read them, the same in the app and on the command line.
 
 /// `1234567` as `1,234,567`.
-pub fn count(number: impl TryInto<u128>) -> String {
+pub(crate) fn count(number: impl TryInto<u128>) -> String {
     let digits = number.try_into().unwrap_or_default().to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")
 }
 
 /// A count with its noun: `1 frame`, `2 frames`.
-pub fn counted(number: usize, noun: &str) -> String {
+pub(crate) fn counted(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
 }
 
 /// In decimal units, as budgets are given.
-pub fn bytes(bytes: u64) -> String {
+pub(crate) fn bytes(bytes: u64) -> String {
     match bytes as f64 {
         size @ ..1e6 => format!("{:.1} kB", size / 1e3),
         size @ ..1e9 => format!("{:.1} MB", size / 1e6),
@@ -22,7 +22,7 @@ pub fn bytes(bytes: u64) -> String {
 }
 
 /// A share from 0 to 1. Only an exact zero prints as `0%`.
-pub fn percent(share: f32) -> String {
+pub(crate) fn percent(share: f32) -> String {
     match share * 100.0 {
         0.0 => "0%".to_owned(),
         ..0.01 => "<0.01%".to_owned(),
@@ -33,7 +33,7 @@ pub fn percent(share: f32) -> String {
 }
 
 /// A value to about four significant digits.
-pub fn value(value: impl Into<f64>) -> String {
+pub(crate) fn value(value: impl Into<f64>) -> String {
     let value: f64 = value.into();
     if value != 0.0 && !(1e-3..1e7).contains(&value.abs()) {
         return format!("{value:.3e}");
@@ -43,17 +43,17 @@ pub fn value(value: impl Into<f64>) -> String {
 }
 
 /// A size such as `8x16x8`.
-pub fn sides(size: glam::UVec3) -> String {
+pub(crate) fn sides(size: glam::UVec3) -> String {
     format!("{}x{}x{}", size.x, size.y, size.z)
 }
 
 /// Items with commas between them.
-pub fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+pub(crate) fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
 /// As [`list`], for items that may be too many to read: `a, b and 90 more`.
-pub fn first_few<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+pub(crate) fn first_few<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     const MOST: usize = 10;
     let mut items = items.into_iter();
     let named = list(items.by_ref().take(MOST));

@@ -9,13 +9,13 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
 use crate::support::error::invalid;
 use crate::support::{Error, InFile, Result, Source, limits};
 
-pub const EXTENSIONS: &[&str] = &["png", "tga", "jpg", "jpeg", "webp"];
+pub(crate) const EXTENSIONS: &[&str] = &["png", "tga", "jpg", "jpeg", "webp"];
 
-pub fn decode(source: &Source) -> Result<DynamicImage> {
+pub(crate) fn decode(source: &Source) -> Result<DynamicImage> {
     Ok(decode_with_tags(source.open()?, &source.extension()).in_file(source)?.image)
 }
 
-pub struct Tagged {
+pub(crate) struct Tagged {
     /// As it is stored.
     pub image: DynamicImage,
     /// Its ICC profile.
@@ -24,7 +24,7 @@ pub struct Tagged {
     pub is_reoriented: bool,
 }
 
-pub fn decode_with_tags(bytes: impl BufRead + Seek, extension: &str) -> Result<Tagged> {
+pub(crate) fn decode_with_tags(bytes: impl BufRead + Seek, extension: &str) -> Result<Tagged> {
     let mut decoder = decoder(bytes, extension)?;
     let (width, height) = decoder.dimensions();
     limits::IMAGE_SIDE.check(width.max(height).into())?;
@@ -46,7 +46,7 @@ fn decoder<'a>(bytes: impl BufRead + Seek + 'a, extension: &str) -> Result<impl 
 }
 
 /// From the header alone.
-pub fn size(source: &Source) -> Result<UVec2> {
+pub(crate) fn size(source: &Source) -> Result<UVec2> {
     Ok(decoder(source.open()?, &source.extension()).in_file(source)?.dimensions().into())
 }
 

@@ -207,21 +207,21 @@ fn box_halve(fine: &RgbaImage, coarse: &mut RgbaImage) {
 }
 
 /// The size of the next level.
-pub fn halved_size(size: UVec2) -> UVec2 {
+pub(crate) fn halved_size(size: UVec2) -> UVec2 {
     (size / 2).max(UVec2::ONE)
 }
 
 /// The level at which one texel is left.
-pub fn last_level(page: UVec2) -> u32 {
+pub(crate) fn last_level(page: UVec2) -> u32 {
     page.max_element().ilog2()
 }
 
 /// The size of a 2D or 3D texture's level.
-pub fn level_size(base: UVec3, level: u32) -> UVec3 {
+pub(crate) fn level_size(base: UVec3, level: u32) -> UVec3 {
     base.map(|side| side.checked_shr(level).unwrap_or(0).max(1))
 }
 
 /// How many levels a 2D or 3D texture can have.
-pub fn full_level_count(base: UVec3) -> u32 {
+pub(crate) fn full_level_count(base: UVec3) -> u32 {
     base.max_element().max(1).ilog2() + 1
 }

@@ -121,7 +121,7 @@ impl std::fmt::Display for TexelRect {
 }
 
 /// Rects filed under the squares that they touch, to find neighbours without trying all pairs.
-pub struct RectIndex<'a> {
+pub(crate) struct RectIndex<'a> {
     rects: &'a [TexelRect],
     squares: FxHashMap<UVec2, Vec<u32>>,
 }
@@ -129,7 +129,7 @@ pub struct RectIndex<'a> {
 impl<'a> RectIndex<'a> {
     const SQUARE: UVec2 = UVec2::splat(64);
 
-    pub fn new(rects: &'a [TexelRect]) -> Self {
+    pub(crate) fn new(rects: &'a [TexelRect]) -> Self {
         let mut squares: FxHashMap<UVec2, Vec<u32>> = FxHashMap::default();
         for (rect, index) in rects.iter().zip(0..) {
             for square in rect.in_steps(Self::SQUARE).texels() {
@@ -140,13 +140,13 @@ impl<'a> RectIndex<'a> {
     }
 
     /// The indices of the rects that overlap `area`, some more than once.
-    pub fn overlapping(&self, area: TexelRect) -> impl Iterator<Item = usize> {
+    pub(crate) fn overlapping(&self, area: TexelRect) -> impl Iterator<Item = usize> {
         let filed = area.in_steps(Self::SQUARE).texels().filter_map(|square| self.squares.get(&square)).flatten();
         filed.map(|index| *index as usize).filter(move |index| self.rects[*index].overlaps(area))
     }
 
     /// Whether any rect but `own` overlaps `area`.
-    pub fn has_other(&self, own: TexelRect, area: TexelRect) -> bool {
+    pub(crate) fn has_other(&self, own: TexelRect, area: TexelRect) -> bool {
         self.overlapping(area).any(|index| self.rects[index] != own)
     }
 }

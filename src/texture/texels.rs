@@ -82,7 +82,7 @@ impl Texels for RgbaImage {
 }
 
 /// Works on an image of this size in parallel: `work` gets a band of whole rows, and its texels.
-pub fn in_bands<T: Send>(texels: &mut [T], size: UVec2, work: impl Fn(TexelRect, &mut [T]) + Sync) {
+pub(crate) fn in_bands<T: Send>(texels: &mut [T], size: UVec2, work: impl Fn(TexelRect, &mut [T]) + Sync) {
     const BAND_ROWS: u32 = 128;
     texels.par_chunks_mut((size.x * BAND_ROWS) as usize).enumerate().for_each(|(band, texels)| {
         let corner = UVec2::new(0, band as u32 * BAND_ROWS);
@@ -92,31 +92,31 @@ pub fn in_bands<T: Send>(texels: &mut [T], size: UVec2, work: impl Fn(TexelRect,
 
 /// Each channel from 0 to 1.
 #[inline(always)]
-pub fn unit(texel: Texel) -> Vec4 {
+pub(crate) fn unit(texel: Texel) -> Vec4 {
     Vec4::from_array(texel.map(f32::from)) * (1.0 / 255.0)
 }
 
 /// The nearest texel to channels from 0 to 1.
 #[inline(always)]
-pub fn rounded(value: Vec4) -> Texel {
+pub(crate) fn rounded(value: Vec4) -> Texel {
     (value * 255.0 + 0.5).to_array().map(|channel| channel as u8)
 }
 
 #[inline(always)]
-pub fn premultiplied(value: Vec4) -> Vec4 {
+pub(crate) fn premultiplied(value: Vec4) -> Vec4 {
     value * Vec4::splat(value.w).with_w(1.0)
 }
 
-pub fn srgb_to_linear(value: f32) -> f32 {
+pub(crate) fn srgb_to_linear(value: f32) -> f32 {
     if value <= 0.040_45 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
 }
 
-pub fn linear_to_srgb(value: f32) -> f32 {
+pub(crate) fn linear_to_srgb(value: f32) -> f32 {
     if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 }
 }
 
 /// The image with its colours in linear light, to the nearest 1/255.
-pub fn linearised(image: &RgbaImage) -> RgbaImage {
+pub(crate) fn linearised(image: &RgbaImage) -> RgbaImage {
     let table: [u8; 256] = std::array::from_fn(|value| (srgb_to_linear(value as f32 / 255.0) * 255.0).round() as u8);
     let mut linear = image.clone();
     for texel in linear.texels_mut() {

@@ -3,22 +3,22 @@
 use crate::support::limits::Limit;
 
 /// 16 GiB of floats: twice the largest public cloud.
-pub const GRID_VALUES: Limit = Limit::new("values in one grid", 1 << 32);
+pub(crate) const GRID_VALUES: Limit = Limit::new("values in one grid", 1 << 32);
 /// A tile costs two bits in the file and 32 bytes here.
-pub const GRID_TILES: Limit = Limit::new("constant tiles in one grid", 1 << 25);
+pub(crate) const GRID_TILES: Limit = Limit::new("constant tiles in one grid", 1 << 25);
 /// 64 MiB of entries, which cover 4096³ voxels with tiles of 16.
-pub const PAGE_TABLE_ENTRIES: Limit = Limit::new("page table entries", 1 << 24);
+pub(crate) const PAGE_TABLE_ENTRIES: Limit = Limit::new("page table entries", 1 << 24);
 /// The largest 3D texture that every Direct3D 12, Metal and desktop Vulkan device has.
-pub const TEXTURE_SIDE_3D: Limit = Limit::new("texels along a side of a 3D texture", 2048);
+pub(crate) const TEXTURE_SIDE_3D: Limit = Limit::new("texels along a side of a 3D texture", 2048);
 /// The index of 8³ bricks over a volume's bounds is dense.
-pub const VOLUME_BRICKS: Limit = Limit::new("8x8x8 bricks in the volume's bounds", 1 << 27);
+pub(crate) const VOLUME_BRICKS: Limit = Limit::new("8x8x8 bricks in the volume's bounds", 1 << 27);
 /// Two thousand million voxels. A constant tile counts by its size, since each of its pages is checked.
-pub const OCCUPIED_BRICKS: Limit = Limit::new("8x8x8 bricks with data", 1 << 22);
+pub(crate) const OCCUPIED_BRICKS: Limit = Limit::new("8x8x8 bricks with data", 1 << 22);
 /// Drivers commonly refuse a larger texture.
-pub const TILE_ATLAS_BYTES: Limit = Limit::new("bytes in one tile atlas", 1 << 31);
+pub(crate) const TILE_ATLAS_BYTES: Limit = Limit::new("bytes in one tile atlas", 1 << 31);
 /// A 1024³ volume of floats.
-pub const DENSE_BYTES: Limit = Limit::new("bytes in a dense volume or a NanoVDB grid", 1 << 32);
+pub(crate) const DENSE_BYTES: Limit = Limit::new("bytes in a dense volume or a NanoVDB grid", 1 << 32);
 /// A tile's texels are gathered whole, on every thread.
-pub const TILE_SIDE: Limit = Limit::new("texels along a tile's side", 256);
+pub(crate) const TILE_SIDE: Limit = Limit::new("texels along a tile's side", 256);
 /// Numbering may have gaps; the timeline draws them all.
-pub const SEQUENCE_FRAMES: Limit = Limit::new("frames in a sequence", 1_000_000);
+pub(crate) const SEQUENCE_FRAMES: Limit = Limit::new("frames in a sequence", 1_000_000);

@@ -70,7 +70,7 @@ impl View {
 }
 
 /// A caller's own camera, with its direction scaled to a length of 1.
-pub fn checked(camera: &Camera) -> Result<Camera> {
+pub(crate) fn checked(camera: &Camera) -> Result<Camera> {
     let Camera { eye, forward, vertical_fov, aspect } = *camera;
     View::new(eye, forward)?;
     if !(vertical_fov > 0.0 && vertical_fov < 180.0) {

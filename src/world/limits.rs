@@ -7,27 +7,27 @@ use crate::support::Result;
 use crate::support::limits::Limit;
 
 /// Real chunks stay under 2 MiB; the rest is room for chests full of books.
-pub const CHUNK_BYTES: Limit = Limit::new("bytes in one unpacked chunk", 1 << 25);
+pub(crate) const CHUNK_BYTES: Limit = Limit::new("bytes in one unpacked chunk", 1 << 25);
 /// Minecraft's own.
-pub const NBT_DEPTH: Limit = Limit::new("levels of nesting in NBT", 512);
+pub(crate) const NBT_DEPTH: Limit = Limit::new("levels of nesting in NBT", 512);
 /// Of a .vox, or an unpacked .schem: a byte for each block of a build of 1024x256x1024.
-pub const MODEL_BYTES: Limit = Limit::new("bytes in a model", 1 << 28);
+pub(crate) const MODEL_BYTES: Limit = Limit::new("bytes in a model", 1 << 28);
 /// A model is held whole, and these take 600 MB.
-pub const MODEL_SECTIONS: Limit = Limit::new("sections of 16x16x16 in a model", 1 << 16);
+pub(crate) const MODEL_SECTIONS: Limit = Limit::new("sections of 16x16x16 in a model", 1 << 16);
 /// Twice what Minecraft's and MagicaVoxel's worlds allow.
-pub const MODEL_HEIGHT: Limit = Limit::new("blocks above or below the origin in a model", 4096);
+pub(crate) const MODEL_HEIGHT: Limit = Limit::new("blocks above or below the origin in a model", 4096);
 /// The longest side that a .schem can state.
-pub const MODEL_REACH: Limit = Limit::new("blocks to the side of the origin in a model", 65_535);
+pub(crate) const MODEL_REACH: Limit = Limit::new("blocks to the side of the origin in a model", 65_535);
 /// Instances multiply, so a small file could otherwise ask for work without end.
-pub const PLACED_VOXELS: Limit = Limit::new("voxels placed by a scene graph", 1 << 28);
+pub(crate) const PLACED_VOXELS: Limit = Limit::new("voxels placed by a scene graph", 1 << 28);
 /// Counting a node once for each way to reach it, which also ends a cycle.
-pub const SCENE_NODES: Limit = Limit::new("nodes visited in a scene graph", 1 << 20);
+pub(crate) const SCENE_NODES: Limit = Limit::new("nodes visited in a scene graph", 1 << 20);
 /// Of an edit, or of a section of an opacity grid. A column has an entry for every section between its ends.
 const PLACED_HEIGHT: Limit = Limit::new("blocks above or below the origin", 8192);
 const PLACED_REACH: Limit = Limit::new("blocks to the side of the origin", FARTHEST as u64);
 
 /// Fails if a block that the caller places is too far out.
-pub fn check_placed(block: I64Vec3) -> Result<()> {
+pub(crate) fn check_placed(block: I64Vec3) -> Result<()> {
     PLACED_HEIGHT.check(block.y.unsigned_abs())?;
     PLACED_REACH.check(block.x.unsigned_abs().max(block.z.unsigned_abs()))
 }

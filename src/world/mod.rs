@@ -27,7 +27,7 @@ mod views;
 
 #[cfg(test)]
 #[path = "../../tests/suite/world/scenes.rs"]
-#[allow(dead_code, reason = "the integration tests use the rest")]
+#[allow(dead_code, unreachable_pub, reason = "the integration tests use the rest")]
 mod test_scenes;
 
 use std::sync::Arc;

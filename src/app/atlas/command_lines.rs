@@ -8,7 +8,7 @@ use crate::atlas::{FixSettings, Guess, ReadSettings, Sheet};
 use crate::support::settings::flags::CommandLine;
 
 /// For a fix, the report is that of making it, and the picture is of what that writes.
-pub fn giving(document: &AtlasDocument) -> Option<CommandLines> {
+pub(crate) fn giving(document: &AtlasDocument) -> Option<CommandLines> {
     let opened = document.opened()?;
     let shown = document.shown()?;
     let read = &opened.key.read;

@@ -7,7 +7,7 @@ use crate::atlas::Levels;
 use crate::render::atlas::{AtlasView, AtlasViewSettings, PageTexture};
 
 #[derive(Clone, PartialEq)]
-pub struct CompanionKey {
+pub(crate) struct CompanionKey {
     levels: ByIdentity<Levels>,
     view: AtlasView,
     /// The LOD whose reach the neighbour test allows for; 0 in other views.
@@ -25,13 +25,13 @@ impl CompanionKey {
     }
 }
 
-pub type Companion = ByIdentity<Made<CompanionKey, Option<PageTexture>>>;
+pub(crate) type Companion = ByIdentity<Made<CompanionKey, Option<PageTexture>>>;
 
 #[derive(Default)]
-pub struct CompanionMaker(Derived<CompanionKey, Option<PageTexture>>);
+pub(crate) struct CompanionMaker(Derived<CompanionKey, Option<PageTexture>>);
 
 impl CompanionMaker {
-    pub fn follow(&mut self, services: &mut Services, shown: ShownSheet, view: AtlasViewSettings) {
+    pub(crate) fn follow(&mut self, services: &mut Services, shown: ShownSheet, view: AtlasViewSettings) {
         if !view.view.has_companion() && !self.is_running() {
             return;
         }
@@ -43,12 +43,12 @@ impl CompanionMaker {
     }
 
     /// The view's second texture, once it is made. One for another reach will do until the next is ready.
-    pub fn made_for(&self, shown: &ShownSheet, view: &AtlasViewSettings) -> Option<Companion> {
+    pub(crate) fn made_for(&self, shown: &ShownSheet, view: &AtlasViewSettings) -> Option<Companion> {
         let wanted = CompanionKey::new(shown, view);
         self.0.last().filter(|made| made.key.levels == wanted.levels && made.key.view == wanted.view).cloned()
     }
 
-    pub fn is_running(&self) -> bool {
+    pub(crate) fn is_running(&self) -> bool {
         self.0.is_running()
     }
 }

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::inspected::{InspectedSheet, ShownSheet};
 use crate::atlas::{Gutter, Place, SampleExplanation};
 
-pub struct Focus {
+pub(crate) struct Focus {
     pub place: Place,
     pub explanation: SampleExplanation,
     pub gutter: Gutter,
@@ -17,7 +17,7 @@ pub struct Focus {
 
 impl Focus {
     /// Explains the sample at `probe`, or else the worst. `None` for a frame with an empty rect.
-    pub fn new(shown: &ShownSheet, place: Place, probe: Option<DVec2>) -> Option<Self> {
+    pub(crate) fn new(shown: &ShownSheet, place: Place, probe: Option<DVec2>) -> Option<Self> {
         let sheet = &shown.value.sheet;
         let measurement = shown.value.measurement();
         let report = shown.value.report();
@@ -39,13 +39,13 @@ impl Focus {
         })
     }
 
-    pub fn is_made_from(&self, shown: &ShownSheet, place: Place, probe: Option<DVec2>) -> bool {
+    pub(crate) fn is_made_from(&self, shown: &ShownSheet, place: Place, probe: Option<DVec2>) -> bool {
         self.shown == *shown && self.place == place && self.probe == probe
     }
 }
 
 /// The LOD in view, unless the frame bleeds only at others. Then it is the first of those.
-pub fn lod_to_explain(inspected: &InspectedSheet, in_view: Place) -> u32 {
+pub(crate) fn lod_to_explain(inspected: &InspectedSheet, in_view: Place) -> u32 {
     let report = inspected.report();
     let measured = inspected.measurement().frames[in_view.frame].map(in_view.map);
     let bleeds = |lod: &u32| measured.worst[*lod as usize].bleed() > report.threshold;

@@ -11,7 +11,7 @@ use crate::render::atlas::{HeatBuffers, PageTexture};
 use crate::support::{Progress, Result};
 
 #[derive(Clone, PartialEq)]
-pub struct InspectionKey {
+pub(crate) struct InspectionKey {
     pub sheet: ByIdentity<Sheet>,
     /// The repair or the pack that made the sheet, if one did.
     pub fixed: Option<ByIdentity<Fixed>>,
@@ -21,7 +21,7 @@ pub struct InspectionKey {
 }
 
 /// A sheet that has been checked and put on the GPU.
-pub struct InspectedSheet {
+pub(crate) struct InspectedSheet {
     pub sheet: ByIdentity<Sheet>,
     pub checked: Checked,
     /// For a repaired or packed sheet.
@@ -31,16 +31,16 @@ pub struct InspectedSheet {
 }
 
 /// One map of one page.
-pub struct UploadedMap {
+pub(crate) struct UploadedMap {
     pub levels: ByIdentity<Levels>,
     pub texture: PageTexture,
     pub heat: HeatBuffers,
 }
 
-pub type ShownSheet = ByIdentity<Made<InspectionKey, InspectedSheet>>;
+pub(crate) type ShownSheet = ByIdentity<Made<InspectionKey, InspectedSheet>>;
 
 /// Inspects the sheet again if `key` is new.
-pub fn follow(
+pub(crate) fn follow(
     inspected: &mut Derived<InspectionKey, InspectedSheet>,
     services: &mut Services,
     key: InspectionKey,
@@ -104,16 +104,16 @@ impl InspectedSheet {
         Ok(UploadedMap { levels, texture, heat })
     }
 
-    pub fn report(&self) -> &Report {
+    pub(crate) fn report(&self) -> &Report {
         &self.checked.report
     }
 
-    pub fn measurement(&self) -> &Measurement {
+    pub(crate) fn measurement(&self) -> &Measurement {
         &self.checked.measurement
     }
 
     /// The colour map if the page has no such map.
-    pub fn map(&self, page: usize, map: Map) -> &UploadedMap {
+    pub(crate) fn map(&self, page: usize, map: Map) -> &UploadedMap {
         &self.maps[page][&self.sheet.pages[page].map_or_colour(map)]
     }
 }

@@ -5,7 +5,7 @@ mod companion;
 mod document;
 mod focus;
 mod inspected;
-pub mod panels;
+pub(crate) mod panels;
 mod playback;
 mod trial;
 
@@ -32,7 +32,7 @@ use crate::render::atlas::AtlasRenderer;
 use crate::support::Source;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, VariantArray)]
-pub enum Panel {
+pub(crate) enum Panel {
     Settings,
     Atlas,
     Frames,
@@ -44,7 +44,7 @@ pub enum Panel {
     Pack,
 }
 
-pub struct AtlasWorkspace {
+pub(crate) struct AtlasWorkspace {
     document: AtlasDocument,
     renderer: AtlasRenderer,
     atlas: AtlasPanel,

@@ -18,7 +18,7 @@ struct FixKey {
 }
 
 #[derive(Default)]
-pub struct FixTrial {
+pub(crate) struct FixTrial {
     pub export: Export,
     fixed: Derived<FixKey, ByIdentity<Fixed>>,
     inspected: Derived<InspectionKey, InspectedSheet>,
@@ -26,26 +26,26 @@ pub struct FixTrial {
 
 impl FixTrial {
     /// Forgets the result. An export that is under way goes on.
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.fixed = Derived::default();
         self.inspected = Derived::default();
     }
 
     /// The last result, which stays while the next is made.
-    pub fn shown(&self) -> Option<&ShownSheet> {
+    pub(crate) fn shown(&self) -> Option<&ShownSheet> {
         self.inspected.last()
     }
 
-    pub fn stale(&self) -> Option<Stale> {
+    pub(crate) fn stale(&self) -> Option<Stale> {
         self.fixed.stale().or_else(|| self.inspected.stale())
     }
 
-    pub fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         self.fixed.is_running() || self.inspected.is_running() || self.export.is_running()
     }
 
     /// Makes the fix again if its source or its settings are new, and checks the result.
-    pub fn follow(
+    pub(crate) fn follow(
         &mut self,
         services: &mut Services,
         source: &ByIdentity<Sheet>,
@@ -78,7 +78,7 @@ impl FixTrial {
     }
 
     /// The settings that give the last result and its verdict.
-    pub fn last_settings(&self) -> Option<FixSettings> {
+    pub(crate) fn last_settings(&self) -> Option<FixSettings> {
         let mut settings = self.fixed.last()?.key.settings.clone();
         if let FixSettings::Pack(pack) = &mut settings {
             pack.target.threshold = self.shown()?.key.check.threshold;
@@ -87,7 +87,7 @@ impl FixTrial {
     }
 
     /// Writes the result that is shown.
-    pub fn start_export(&mut self, services: &mut Services, folder: PathBuf) {
+    pub(crate) fn start_export(&mut self, services: &mut Services, folder: PathBuf) {
         let Some(shown) = self.shown().cloned() else { return };
         let Some(fixed) = shown.key.fixed.clone() else { return };
         self.export.start_folder(services, folder, move |folder, progress| {

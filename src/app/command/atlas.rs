@@ -5,7 +5,7 @@ use egui::Key;
 use super::info::CommandInfo;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
-pub enum Action {
+pub(crate) enum Action {
     NextView,
     FinerMip,
     CoarserMip,
@@ -18,7 +18,7 @@ pub enum Action {
 }
 
 impl Action {
-    pub fn description(self) -> CommandInfo {
+    pub(crate) fn description(self) -> CommandInfo {
         match self {
             Self::NextView => CommandInfo::NEXT_VIEW,
             Self::FinerMip => CommandInfo::FINER_MIP,

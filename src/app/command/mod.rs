@@ -1,9 +1,9 @@
 //! The one list of commands behind menus, shortcuts and buttons.
 
-pub mod atlas;
+pub(crate) mod atlas;
 mod info;
-pub mod volume;
-pub mod world;
+pub(crate) mod volume;
+pub(crate) mod world;
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 use strum::VariantArray;
@@ -13,7 +13,7 @@ use crate::project::Subject;
 use crate::project::samples::Sample;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Command {
+pub(crate) enum Command {
     OpenFile,
     OpenFolder,
     TypePath,
@@ -35,21 +35,21 @@ pub enum Command {
 }
 
 impl Command {
-    pub const OPEN_MENU: &[Self] = &[Self::OpenFile, Self::OpenFolder, Self::TypePath, Self::Reload];
-    pub const SHARE_MENU: &[Self] =
+    pub(crate) const OPEN_MENU: &[Self] = &[Self::OpenFile, Self::OpenFolder, Self::TypePath, Self::Reload];
+    pub(crate) const SHARE_MENU: &[Self] =
         &[Self::SavePicture, Self::CopyPicture, Self::CopyReportLine, Self::CopyPictureLine];
-    pub const HELP_MENU: &[Self] = &[Self::Palette, Self::Shortcuts];
-    pub const WINDOW_MENU: &[Self] = &[Self::ResetLayout, Self::ToggleTheme];
+    pub(crate) const HELP_MENU: &[Self] = &[Self::Palette, Self::Shortcuts];
+    pub(crate) const WINDOW_MENU: &[Self] = &[Self::ResetLayout, Self::ToggleTheme];
 
     /// Those that work in every workspace.
-    pub fn in_every_workspace() -> impl Iterator<Item = Self> {
+    pub(crate) fn in_every_workspace() -> impl Iterator<Item = Self> {
         let subjects = || Subject::VARIANTS.iter().copied();
         let samples = subjects().flat_map(Sample::for_subject).map(Self::OpenSample);
         let menus = [Self::OPEN_MENU, Self::SHARE_MENU, Self::WINDOW_MENU, Self::HELP_MENU, &[Self::Quit]].concat();
         subjects().map(Self::Show).chain(menus).chain(samples)
     }
 
-    pub fn description(self) -> CommandInfo {
+    pub(crate) fn description(self) -> CommandInfo {
         let with_ctrl = |name, help, key| CommandInfo::new(name, help).keys(Modifiers::COMMAND, key);
         match self {
             Self::OpenFile => with_ctrl("Open file…", "Open a volume, an atlas or a world in its workspace.", Key::O),
@@ -90,7 +90,7 @@ impl Command {
     }
 
     /// Its name where no menu says what kind of command it is.
-    pub fn title(self) -> String {
+    pub(crate) fn title(self) -> String {
         let kind = match self {
             Self::OpenSample(_) => "Sample: ",
             Self::Show(_) => "Go to ",
@@ -100,7 +100,7 @@ impl Command {
     }
 
     /// Its shortcut as this system spells it, or nothing.
-    pub fn keys(self, ctx: &egui::Context) -> String {
+    pub(crate) fn keys(self, ctx: &egui::Context) -> String {
         let Some(shortcut) = self.shortcut() else { return String::new() };
         // A lone dot is too small to read.
         let is_legible = ![Key::Comma, Key::Period].contains(&shortcut.logical_key);
@@ -111,11 +111,11 @@ impl Command {
         }
     }
 
-    pub fn shortcut(self) -> Option<KeyboardShortcut> {
+    pub(crate) fn shortcut(self) -> Option<KeyboardShortcut> {
         self.description().shortcut
     }
 
-    pub fn tooltip(self, ctx: &egui::Context) -> String {
+    pub(crate) fn tooltip(self, ctx: &egui::Context) -> String {
         let help = self.description().help;
         if self.shortcut().is_some() { format!("{help} ({})", self.keys(ctx)) } else { help.to_owned() }
     }

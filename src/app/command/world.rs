@@ -5,7 +5,7 @@ use egui::Key;
 use super::info::CommandInfo;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
-pub enum Action {
+pub(crate) enum Action {
     Tour,
     NextMethod,
     ToggleCulling,
@@ -21,7 +21,7 @@ pub enum Action {
 }
 
 impl Action {
-    pub fn description(self) -> CommandInfo {
+    pub(crate) fn description(self) -> CommandInfo {
         let (name, key, help) = match self {
             Self::Tour => ("Play tour", Key::T, "Fly over the surface, into a cave and up high, or pause that."),
             Self::NextMethod => ("Next culler", Key::C, "Step through the culling methods."),

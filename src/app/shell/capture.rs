@@ -19,13 +19,13 @@ const FRAMES_TO_CLEAR: u32 = 3;
 const NO_VIEW: &str = "No view is in sight to take a picture of. Open one from the View menu, enlarge the window, or zoom out with Ctrl and -.";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
+pub(crate) enum Purpose {
     Save,
     Copy,
 }
 
 #[derive(Default)]
-pub struct Capture {
+pub(crate) struct Capture {
     /// The view that the pointer was last over.
     last_hovered: Option<String>,
     countdown: Option<Countdown>,
@@ -54,11 +54,11 @@ struct UnsavedPicture {
 }
 
 impl Capture {
-    pub fn ask(&mut self, purpose: Purpose) {
+    pub(crate) fn ask(&mut self, purpose: Purpose) {
         self.countdown = Some(Countdown { purpose, frames_left: FRAMES_TO_CLEAR });
     }
 
-    pub fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         self.is_taking() || self.export.is_running()
     }
 
@@ -67,13 +67,13 @@ impl Capture {
     }
 
     /// Whether a picture is being taken to be saved.
-    pub fn is_dialog_coming(&self) -> bool {
+    pub(crate) fn is_dialog_coming(&self) -> bool {
         matches!(self.countdown, Some(Countdown { purpose: Purpose::Save, .. }))
             || matches!(self.screenshot, Some(PendingScreenshot { purpose: Purpose::Save, .. }))
     }
 
     /// Runs after the panels. `inputs` are never written over.
-    pub fn update(&mut self, inputs: &[Source], services: &mut Services) {
+    pub(crate) fn update(&mut self, inputs: &[Source], services: &mut Services) {
         let canvases = Canvases::take(&services.ctx);
         if canvases.hovered.is_some() {
             self.last_hovered = canvases.hovered;

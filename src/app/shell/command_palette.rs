@@ -7,20 +7,20 @@ use crate::app::theme;
 use crate::app::widgets::set_dialog_width;
 
 #[derive(Default)]
-pub struct CommandPalette {
+pub(crate) struct CommandPalette {
     search: String,
     highlighted: usize,
 }
 
 /// What the user did in a dialog this frame.
-pub enum DialogState {
+pub(crate) enum DialogState {
     Open,
     Closed,
     Chose(Command),
 }
 
 impl CommandPalette {
-    pub fn show(&mut self, ctx: &egui::Context, available: impl Iterator<Item = Command>) -> DialogState {
+    pub(crate) fn show(&mut self, ctx: &egui::Context, available: impl Iterator<Item = Command>) -> DialogState {
         let pressed = |key: Key| ctx.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let step = isize::from(pressed(Key::ArrowDown)) - isize::from(pressed(Key::ArrowUp));
         let is_entered = pressed(Key::Enter);

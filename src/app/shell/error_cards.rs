@@ -5,7 +5,7 @@ use egui::{Align2, Area, Frame, Id, Key, Label, Order, RichText, Sides, Stroke, 
 use crate::app::tasks::messages::Messages;
 use crate::app::{theme, widgets};
 
-pub fn show(ctx: &egui::Context, messages: &mut Messages) {
+pub(crate) fn show(ctx: &egui::Context, messages: &mut Messages) {
     if messages.texts().is_empty() {
         return;
     }

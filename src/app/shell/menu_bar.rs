@@ -10,7 +10,7 @@ use crate::app::workspace::docked::AnyWorkspace;
 use crate::project::Subject;
 use crate::project::samples::Sample;
 
-pub fn show(
+pub(crate) fn show(
     ui: &mut Ui,
     active: Subject,
     workspace: &mut dyn AnyWorkspace,

@@ -13,7 +13,7 @@ const RECENT_KEY: &str = "recent files";
 const MOST_RECENT: usize = 12;
 
 #[derive(Default)]
-pub struct Opener {
+pub(crate) struct Opener {
     /// Newest first.
     recent: Vec<PathBuf>,
     typed: String,
@@ -22,24 +22,24 @@ pub struct Opener {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum PathKind {
+pub(crate) enum PathKind {
     File,
     Folder,
 }
 
 impl Opener {
-    pub fn restored(storage: Option<&dyn eframe::Storage>) -> Self {
+    pub(crate) fn restored(storage: Option<&dyn eframe::Storage>) -> Self {
         Self {
             recent: storage.and_then(|storage| eframe::get_value(storage, RECENT_KEY)).unwrap_or_default(),
             ..Self::default()
         }
     }
 
-    pub fn save(&self, storage: &mut dyn eframe::Storage) {
+    pub(crate) fn save(&self, storage: &mut dyn eframe::Storage) {
         eframe::set_value(storage, RECENT_KEY, &self.recent);
     }
 
-    pub fn recent_menu(&mut self, ui: &mut Ui) {
+    pub(crate) fn recent_menu(&mut self, ui: &mut Ui) {
         ui.add_enabled_ui(!self.recent.is_empty(), |ui| {
             ui.menu_button("Recent", |ui| {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
@@ -57,7 +57,7 @@ impl Opener {
         Id::unique("path field")
     }
 
-    pub fn show_dialog(&mut self, kind: PathKind, services: &mut Services) {
+    pub(crate) fn show_dialog(&mut self, kind: PathKind, services: &mut Services) {
         // Filters tell letter case apart on Linux.
         let either_case = |extensions: Vec<&str>| {
             extensions.into_iter().flat_map(|lower| [lower.to_owned(), lower.to_uppercase()]).collect::<Vec<_>>()
@@ -73,11 +73,11 @@ impl Opener {
         }
     }
 
-    pub fn focus_field(ctx: &egui::Context) {
+    pub(crate) fn focus_field(ctx: &egui::Context) {
         ctx.memory_mut(|memory| memory.request_focus(Self::field_id()));
     }
 
-    pub fn field(&mut self, ui: &mut Ui) {
+    pub(crate) fn field(&mut self, ui: &mut Ui) {
         let field = TextEdit::singleline(&mut self.typed)
             .id(Self::field_id())
             .align(egui::Align2::LEFT_CENTER)
@@ -90,7 +90,7 @@ impl Opener {
     }
 
     /// A path has found its workspace.
-    pub fn accept(&mut self, path: &Path) {
+    pub(crate) fn accept(&mut self, path: &Path) {
         self.typed.clear();
         let Ok(path) = std::path::absolute(path) else { return };
         // Only text can be stored, and a sample has a menu of its own.
@@ -102,7 +102,7 @@ impl Opener {
     }
 
     /// The paths that have arrived since the last frame.
-    pub fn take_paths(&mut self, services: &mut Services) -> Vec<PathBuf> {
+    pub(crate) fn take_paths(&mut self, services: &mut Services) -> Vec<PathBuf> {
         let picked = self.dialog.poll(services);
         let dropped: Vec<PathBuf> =
             services.ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());

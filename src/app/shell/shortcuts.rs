@@ -16,7 +16,7 @@ const POINTER_HELP: [(&str, &str); 6] = [
 ];
 
 /// `own` are the commands of the workspace called `workspace`.
-pub fn show(ctx: &egui::Context, workspace: &str, own: Vec<Command>) -> DialogState {
+pub(crate) fn show(ctx: &egui::Context, workspace: &str, own: Vec<Command>) -> DialogState {
     let dialog = Modal::new(Id::unique("shortcuts")).show(ctx, |ui| {
         ui.heading("Shortcuts");
         ui.horizontal_top(|ui| {

@@ -15,7 +15,7 @@ const NOTICE_LASTS: Duration = Duration::from_secs(4);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 /// `hint` is said while nothing is under the pointer.
-pub fn show(ui: &mut Ui, hint: &str, stale: Option<&Stale>, services: &mut Services) {
+pub(crate) fn show(ui: &mut Ui, hint: &str, stale: Option<&Stale>, services: &mut Services) {
     // The bar is lower than a usual row of buttons.
     ui.spacing_mut().button_padding.y = 0.0;
     ui.spacing_mut().interact_size.y = ui.available_height();

@@ -4,19 +4,19 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 #[derive(Default)]
-pub struct Janitor {
+pub(crate) struct Janitor {
     kept: Vec<Arc<dyn Send + Sync>>,
     freeing: Option<JoinHandle<()>>,
 }
 
 impl Janitor {
     /// Holds on to `value`, so that no panel is the last to let go of it.
-    pub fn keep(&mut self, value: Arc<dyn Send + Sync>) {
+    pub(crate) fn keep(&mut self, value: Arc<dyn Send + Sync>) {
         self.kept.push(value);
     }
 
     /// Frees what nothing else holds any more. Runs once a frame.
-    pub fn sweep(&mut self) {
+    pub(crate) fn sweep(&mut self) {
         if self.freeing.as_ref().is_some_and(|thread| !thread.is_finished()) {
             return;
         }

@@ -6,14 +6,14 @@ use crate::support::{Error, Result};
 const MOST_SHOWN: usize = 3;
 
 #[derive(Default)]
-pub struct Messages {
+pub(crate) struct Messages {
     /// Oldest first.
     texts: Vec<String>,
 }
 
 impl Messages {
     /// The value, or `None` after showing the error.
-    pub fn report<T>(&mut self, result: Result<T>) -> Option<T> {
+    pub(crate) fn report<T>(&mut self, result: Result<T>) -> Option<T> {
         match result {
             Ok(value) => Some(value),
             Err(error) => {
@@ -24,7 +24,7 @@ impl Messages {
     }
 
     /// Cancelling is no error to show, and neither is one that is on screen already.
-    pub fn show_error(&mut self, error: &Error) {
+    pub(crate) fn show_error(&mut self, error: &Error) {
         let text = error.to_string();
         if matches!(error, Error::Cancelled) || self.texts.contains(&text) {
             return;
@@ -35,15 +35,15 @@ impl Messages {
         self.texts.push(text);
     }
 
-    pub fn texts(&self) -> &[String] {
+    pub(crate) fn texts(&self) -> &[String] {
         &self.texts
     }
 
-    pub fn dismiss(&mut self, index: usize) {
+    pub(crate) fn dismiss(&mut self, index: usize) {
         self.texts.remove(index);
     }
 
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.texts.clear();
     }
 }

@@ -1,10 +1,10 @@
 //! Work that runs off the UI thread: jobs, the keyed cache, watching files and freeing large values.
 
-pub mod derived;
-pub mod janitor;
-pub mod jobs;
-pub mod messages;
-pub mod stale;
+pub(crate) mod derived;
+pub(crate) mod janitor;
+pub(crate) mod jobs;
+pub(crate) mod messages;
+pub(crate) mod stale;
 #[cfg(test)]
 mod testing;
-pub mod watcher;
+pub(crate) mod watcher;

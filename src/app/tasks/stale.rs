@@ -3,7 +3,7 @@
 use super::jobs::Failure;
 
 #[derive(Clone, Debug, PartialEq, Eq, strum::Display)]
-pub enum Stale {
+pub(crate) enum Stale {
     #[strum(to_string = "A new check is running.")]
     Checking,
     #[strum(to_string = "The check was cancelled.")]
@@ -26,7 +26,7 @@ pub enum Stale {
 
 impl Stale {
     /// For a check that ended without a result.
-    pub fn after_check(failure: Failure) -> Self {
+    pub(crate) fn after_check(failure: Failure) -> Self {
         match failure {
             Failure::Cancelled => Self::Cancelled,
             Failure::Error => Self::Failed,
@@ -34,7 +34,7 @@ impl Stale {
     }
 
     /// For a new reading of the files that ended without a result.
-    pub fn after_reload(failure: Failure) -> Self {
+    pub(crate) fn after_reload(failure: Failure) -> Self {
         match failure {
             Failure::Cancelled => Self::ReloadCancelled,
             Failure::Error => Self::ReloadFailed,
@@ -42,7 +42,7 @@ impl Stale {
     }
 
     /// Whether it stays so until the user does something.
-    pub fn is_lasting(&self) -> bool {
+    pub(crate) fn is_lasting(&self) -> bool {
         !matches!(self, Self::Checking | Self::Reloading)
     }
 }

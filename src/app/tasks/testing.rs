@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
 /// Only a broken test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Calls `attempt` until it gives something.
 #[track_caller]
-pub fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
+pub(crate) fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
     let start = Instant::now();
     loop {
         if let Some(value) = attempt() {
@@ -22,23 +22,23 @@ pub fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
 
 /// Holds a job at a known point until the test lets it go on.
 #[derive(Clone)]
-pub struct Gate {
+pub(crate) struct Gate {
     opener: Sender<()>,
     opened: Receiver<()>,
 }
 
 impl Gate {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let (opener, opened) = unbounded();
         Self { opener, opened }
     }
 
     /// Lets one [`Self::wait`] through.
-    pub fn open(&self) {
+    pub(crate) fn open(&self) {
         self.opener.send(()).unwrap();
     }
 
-    pub fn wait(&self) {
+    pub(crate) fn wait(&self) {
         self.opened.recv_timeout(PATIENCE).unwrap();
     }
 }

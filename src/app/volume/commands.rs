@@ -9,7 +9,7 @@ use crate::support::settings::flags::CommandLine;
 use crate::volume;
 
 /// A frame's figures depend on its sequence once that is measured, so then every frame is checked.
-pub fn report(document: &VolumeDocument, shown: &ShownVolume) -> CommandLine {
+pub(crate) fn report(document: &VolumeDocument, shown: &ShownVolume) -> CommandLine {
     let files = match &shown.key.plan {
         Some(plan) => volume::sequence_paths(&plan.key),
         None => vec![shown.value.file().clone()],
@@ -17,7 +17,7 @@ pub fn report(document: &VolumeDocument, shown: &ShownVolume) -> CommandLine {
     start("check", &files, document, shown).settings(&document.check_settings(shown))
 }
 
-pub fn picture(document: &VolumeDocument, shown: &ShownVolume, size: UVec2) -> CommandLine {
+pub(crate) fn picture(document: &VolumeDocument, shown: &ShownVolume, size: UVec2) -> CommandLine {
     let orbit = document.orbit_for(shown, f64::from(size.x) / f64::from(size.y));
     // In full, since a volume may lie far from the origin.
     let target = format!("{},{},{}", orbit.target.x, orbit.target.y, orbit.target.z);

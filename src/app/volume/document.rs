@@ -3,7 +3,7 @@
 use super::Panel;
 use super::playback::{Direction, Playback};
 use super::prepared::{PreparedVolume, ShownVolume, VolumeRecipe};
-use super::sampled::{Sampled, Streaming};
+use super::sampled::{Sampled, TileStreaming};
 use super::true_copies::TrueCopies;
 use crate::app::services::Services;
 use crate::app::tasks::derived::{ByIdentity, Derived, Made};
@@ -16,11 +16,11 @@ use crate::volume::shading::look::{Look, LookSettings};
 use crate::volume::svt::{Svt, SvtViewpoint, TrueMips};
 use crate::volume::{self, SvtSampling, SvtSettings, VolumeCheckSettings, VolumeReadSettings, VolumeReport};
 
-pub type CheckedSvt = ByIdentity<Made<ReportKey, VolumeReport>>;
+pub(crate) type CheckedSvt = ByIdentity<Made<ReportKey, VolumeReport>>;
 
 /// All that a report depends on.
 #[derive(Clone, PartialEq)]
-pub struct ReportKey {
+pub(crate) struct ReportKey {
     svt: ByIdentity<Svt>,
     truth: ByIdentity<TrueMips>,
     sampling: SvtSampling,
@@ -28,7 +28,7 @@ pub struct ReportKey {
 }
 
 /// What the user has opened and set, for a new window to go on from.
-pub struct VolumeSetup {
+pub(crate) struct VolumeSetup {
     recipe: VolumeRecipe,
     sampling: SvtSampling,
     view: RaymarchSettings,
@@ -36,7 +36,7 @@ pub struct VolumeSetup {
     selection: Option<SamplePoint>,
 }
 
-pub struct VolumeDocument {
+pub(crate) struct VolumeDocument {
     /// What is wanted. What is shown may still be of an earlier one.
     pub recipe: Option<VolumeRecipe>,
     pub sampling: SvtSampling,
@@ -57,7 +57,7 @@ pub struct VolumeDocument {
     resumed: Option<VolumeSetup>,
     prepared: Derived<VolumeRecipe, PreparedVolume>,
     report: Derived<ReportKey, VolumeReport>,
-    streaming: Streaming,
+    streaming: TileStreaming,
 }
 
 impl Default for VolumeDocument {
@@ -77,23 +77,23 @@ impl Default for VolumeDocument {
             resumed: None,
             prepared: Derived::default(),
             report: Derived::default(),
-            streaming: Streaming::default(),
+            streaming: TileStreaming::default(),
         }
     }
 }
 
 impl VolumeDocument {
-    pub fn setup(&self) -> Option<VolumeSetup> {
+    pub(crate) fn setup(&self) -> Option<VolumeSetup> {
         let Self { sampling, view, orbit, selection, .. } = *self;
         Some(VolumeSetup { recipe: self.recipe.clone()?, sampling, view, orbit, selection })
     }
 
-    pub fn resume(&mut self, setup: VolumeSetup) {
+    pub(crate) fn resume(&mut self, setup: VolumeSetup) {
         self.recipe = Some(setup.recipe.clone());
         self.resumed = Some(setup);
     }
 
-    pub fn open(&mut self, source: Source, read: VolumeReadSettings, settings: &SvtSettings) {
+    pub(crate) fn open(&mut self, source: Source, read: VolumeReadSettings, settings: &SvtSettings) {
         self.recipe = Some(VolumeRecipe {
             source: ByIdentity::new(source),
             read,
@@ -107,7 +107,7 @@ impl VolumeDocument {
         self.playback.is_playing = false;
     }
 
-    pub fn reload(&mut self) {
+    pub(crate) fn reload(&mut self) {
         let Some(recipe) = &mut self.recipe else { return };
 
         recipe.source = read_again(&recipe.source);
@@ -117,11 +117,11 @@ impl VolumeDocument {
         self.prepared.expire();
     }
 
-    pub fn stale_files(&self) -> Option<Stale> {
+    pub(crate) fn stale_files(&self) -> Option<Stale> {
         self.prepared.expiry()
     }
 
-    pub fn stale_check(&self) -> Option<Stale> {
+    pub(crate) fn stale_check(&self) -> Option<Stale> {
         let shown = self.prepared.last()?;
         if self.playback.is_playing {
             // No frame is checked meanwhile, and the timeline depends on the layout alone.
@@ -131,24 +131,24 @@ impl VolumeDocument {
         self.prepared.stale().or_else(|| self.streaming.stale()).or_else(|| self.report.stale())
     }
 
-    pub fn shown(&self) -> Option<ShownVolume> {
+    pub(crate) fn shown(&self) -> Option<ShownVolume> {
         self.prepared.last().cloned()
     }
 
     /// The settings that what is shown was made and is sampled with.
-    pub fn shown_settings(&self, shown: &ShownVolume) -> SvtSettings {
+    pub(crate) fn shown_settings(&self, shown: &ShownVolume) -> SvtSettings {
         SvtSettings { sampling: self.sampling, ..shown.key.svt.clone() }
     }
 
     /// A frame is held to the timeline's budget once its sequence is measured.
-    pub fn check_settings(&self, shown: &ShownVolume) -> VolumeCheckSettings {
+    pub(crate) fn check_settings(&self, shown: &ShownVolume) -> VolumeCheckSettings {
         let budget = shown.key.plan.is_some().then_some(self.playback.budget);
         VolumeCheckSettings { budget, ..VolumeCheckSettings::default() }
     }
 
     /// Changes the settings as the user has them by now, which may be newer than those of `shown`. Does nothing
     /// while another file loads.
-    pub fn edit_settings(&mut self, shown: &ShownVolume, edit: impl FnOnce(&mut SvtSettings)) {
+    pub(crate) fn edit_settings(&mut self, shown: &ShownVolume, edit: impl FnOnce(&mut SvtSettings)) {
         let Some(recipe) = self.recipe.as_mut().filter(|recipe| recipe.source == shown.key.source) else { return };
         let mut settings = SvtSettings { sampling: self.sampling, ..recipe.svt.clone() };
         edit(&mut settings);
@@ -157,43 +157,43 @@ impl VolumeDocument {
     }
 
     /// The user's camera, or else the one that frames the volume in a picture of this shape.
-    pub fn orbit_for(&self, shown: &ShownVolume, aspect: f64) -> Orbit {
+    pub(crate) fn orbit_for(&self, shown: &ShownVolume, aspect: f64) -> Orbit {
         self.orbit.unwrap_or_else(|| shown.value.look().framing(Look::HEADING, aspect))
     }
 
-    pub fn select(&mut self, point: Option<SamplePoint>) {
+    pub(crate) fn select(&mut self, point: Option<SamplePoint>) {
         self.selection = point;
         self.panel_to_reveal = point.map(|_| Panel::Inspector);
     }
 
     /// Reads only this `--region` of the file, or all of it again.
-    pub fn show_region(&mut self, region: Option<[i32; 6]>) {
+    pub(crate) fn show_region(&mut self, region: Option<[i32; 6]>) {
         if let Some(recipe) = &mut self.recipe {
             recipe.read.region = region;
             recipe.plan = None;
         }
     }
 
-    pub fn step_frame(&mut self, shown: &ShownVolume, direction: Direction) {
+    pub(crate) fn step_frame(&mut self, shown: &ShownVolume, direction: Direction) {
         if let Some(recipe) = &mut self.recipe {
             self.playback.step(recipe, shown, direction);
         }
     }
 
-    pub fn sampled(&self, shown: &ShownVolume) -> Sampled {
+    pub(crate) fn sampled(&self, shown: &ShownVolume) -> Sampled {
         self.streaming.sampled(shown, self.sampling)
     }
 
     /// The last report on this SVT, which stays while one for other sampling is made. None is made
     /// while a sequence plays.
-    pub fn report(&self, shown: &ShownVolume) -> Option<CheckedSvt> {
+    pub(crate) fn report(&self, shown: &ShownVolume) -> Option<CheckedSvt> {
         if self.playback.is_playing {
             return None;
         }
         self.report.last().filter(|report| report.key.svt == shown.value.svt_identity()).cloned()
     }
 
-    pub fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         self.prepared.is_running()
             || self.report.is_running()
             || self.streaming.is_running()
@@ -201,7 +201,7 @@ impl VolumeDocument {
             || self.playback.is_busy()
     }
 
-    pub fn update(&mut self, services: &mut Services) {
+    pub(crate) fn update(&mut self, services: &mut Services) {
         let before = self.shown();
         let gpu = services.gpu.clone();
         let Some(recipe) = &mut self.recipe else { return };

@@ -38,7 +38,7 @@ use crate::support::Source;
 use crate::volume::VolumeReadSettings;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, VariantArray)]
-pub enum Panel {
+pub(crate) enum Panel {
     Settings,
     Faults,
     Files,
@@ -55,7 +55,7 @@ pub enum Panel {
     Cost,
 }
 
-pub struct VolumeWorkspace {
+pub(crate) struct VolumeWorkspace {
     document: VolumeDocument,
     renderer: VolumeRenderer,
     raymarch: RaymarchPanel,

@@ -9,7 +9,7 @@ use crate::app::tasks::derived::{ByIdentity, Derived};
 use crate::volume::{self, FrameCost, Sequence, SequencePlan, SvtSettings};
 
 #[derive(Clone, Copy)]
-pub enum Direction {
+pub(crate) enum Direction {
     Back,
     Forward,
 }
@@ -21,7 +21,7 @@ struct CostKey {
     settings: SvtSettings,
 }
 
-pub struct Playback {
+pub(crate) struct Playback {
     pub is_playing: bool,
     pub frames_per_second: f32,
     /// In megabytes streamed a frame.
@@ -59,7 +59,7 @@ impl Default for Playback {
 
 impl Playback {
     /// Another file has been opened.
-    pub fn begin(&mut self, shown: &ShownVolume) {
+    pub(crate) fn begin(&mut self, shown: &ShownVolume) {
         *self = Self {
             wants_plan: was_opened_whole(shown),
             frames_per_second: self.frames_per_second,
@@ -68,36 +68,36 @@ impl Playback {
         };
     }
 
-    pub fn toggle(&mut self) {
+    pub(crate) fn toggle(&mut self) {
         self.is_playing = !self.is_playing;
         self.wants_plan = true;
     }
 
-    pub fn go_to(&mut self, recipe: &mut VolumeRecipe, frame: usize) {
+    pub(crate) fn go_to(&mut self, recipe: &mut VolumeRecipe, frame: usize) {
         recipe.frame = Some(frame);
         self.wants_plan = true;
     }
 
-    pub fn step(&mut self, recipe: &mut VolumeRecipe, shown: &ShownVolume, direction: Direction) {
+    pub(crate) fn step(&mut self, recipe: &mut VolumeRecipe, shown: &ShownVolume, direction: Direction) {
         if let Some(frame) = neighbour(recipe, shown, direction) {
             self.go_to(recipe, frame);
         }
     }
 
-    pub fn prefetched(&self, recipe: &VolumeRecipe) -> Option<ShownVolume> {
+    pub(crate) fn prefetched(&self, recipe: &VolumeRecipe) -> Option<ShownVolume> {
         self.next.made_from(recipe).cloned()
     }
 
     /// Per frame, and `None` for one that isn't measured yet. Empty until the measuring starts.
-    pub fn costs(&self) -> Vec<Option<FrameCost>> {
+    pub(crate) fn costs(&self) -> Vec<Option<FrameCost>> {
         self.costs.iter().map(|cost| cost.get().copied()).collect()
     }
 
-    pub fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         self.plan.is_running() || self.costing.is_running()
     }
 
-    pub fn update(&mut self, recipe: &mut VolumeRecipe, shown: &ShownVolume, services: &mut Services) {
+    pub(crate) fn update(&mut self, recipe: &mut VolumeRecipe, shown: &ShownVolume, services: &mut Services) {
         let is_wanted = self.wants_plan && recipe.source == shown.key.source;
         let Some(place) = shown.value.place.as_ref().filter(|_| is_wanted) else {
             self.forget_costs();

@@ -12,17 +12,17 @@ use crate::volume::svt::{Svt, TrueMips};
 use crate::volume::{self, BuiltSvt, ReferenceVolume, Sequence, SequencePlan, SvtSettings, Volume, VolumeReadSettings};
 
 /// A prepared volume, with its recipe.
-pub type ShownVolume = ByIdentity<Made<VolumeRecipe, PreparedVolume>>;
+pub(crate) type ShownVolume = ByIdentity<Made<VolumeRecipe, PreparedVolume>>;
 
 /// A sequence's plan, made from the sequence.
-pub type Planned = ByIdentity<Made<ByIdentity<Sequence>, SequencePlan>>;
+pub(crate) type Planned = ByIdentity<Made<ByIdentity<Sequence>, SequencePlan>>;
 
 /// What was prepared before, if a stage of it may still hold.
 type Earlier<'a> = Option<&'a Made<VolumeRecipe, PreparedVolume>>;
 
 /// All that a [`PreparedVolume`] depends on.
 #[derive(Clone, PartialEq)]
-pub struct VolumeRecipe {
+pub(crate) struct VolumeRecipe {
     /// What the user opened. A new one, even of the same path, reads the files again.
     pub source: ByIdentity<Source>,
     pub read: VolumeReadSettings,
@@ -37,7 +37,7 @@ pub struct VolumeRecipe {
 }
 
 impl VolumeRecipe {
-    pub fn is_of_same_path(&self, other: &Self) -> bool {
+    pub(crate) fn is_of_same_path(&self, other: &Self) -> bool {
         self.source.to_string() == other.source.to_string()
     }
 
@@ -59,12 +59,12 @@ impl ReadsFiles for VolumeRecipe {
 }
 
 /// Where a frame stands.
-pub struct PlaceInSequence {
+pub(crate) struct PlaceInSequence {
     pub sequence: ByIdentity<Sequence>,
     pub index: usize,
 }
 
-pub struct PreparedVolume {
+pub(crate) struct PreparedVolume {
     pub place: Option<PlaceInSequence>,
     pub built: BuiltSvt,
     pub reference: Option<ReferenceVolume>,
@@ -75,7 +75,7 @@ pub struct PreparedVolume {
 }
 
 impl PreparedVolume {
-    pub fn make(gpu: &Gpu, recipe: &VolumeRecipe, last: Earlier<'_>, progress: &Progress) -> Result<Self> {
+    pub(crate) fn make(gpu: &Gpu, recipe: &VolumeRecipe, last: Earlier<'_>, progress: &Progress) -> Result<Self> {
         let prepared = Stages { gpu, recipe, progress }.run(last);
         let Some(last) = last.filter(|last| recipe.is_reload_of(&last.key)) else { return prepared };
         let reloaded = prepared.and_then(|prepared| prepared.unless_newly_damaged(&last.value));
@@ -83,26 +83,26 @@ impl PreparedVolume {
     }
 
     /// The file that is shown, which for a sequence is one frame.
-    pub fn file(&self) -> &Source {
+    pub(crate) fn file(&self) -> &Source {
         &self.built.volume.file
     }
 
-    pub fn look(&self) -> &Look {
+    pub(crate) fn look(&self) -> &Look {
         &self.look_textures.look
     }
 
     /// What samples are compared with.
-    pub fn truth(&self) -> &Arc<TrueMips> {
+    pub(crate) fn truth(&self) -> &Arc<TrueMips> {
         self.built.truth(self.reference.as_ref())
     }
 
     /// The texture, as part of a key.
-    pub fn svt_identity(&self) -> ByIdentity<Svt> {
+    pub(crate) fn svt_identity(&self) -> ByIdentity<Svt> {
         ByIdentity(Arc::clone(&self.built.svt))
     }
 
     /// [`Self::truth`], as part of a key.
-    pub fn truth_identity(&self) -> ByIdentity<TrueMips> {
+    pub(crate) fn truth_identity(&self) -> ByIdentity<TrueMips> {
         ByIdentity(Arc::clone(self.truth()))
     }
 

@@ -16,7 +16,7 @@ const FRAME_BUDGET: Duration = Duration::from_millis(30);
 /// Any coarser, and the picture would say nothing.
 const COARSEST_SCALE: f64 = 0.1;
 
-pub struct Progressive<Key> {
+pub(crate) struct Progressive<Key> {
     drawn: LastDrawn<Key>,
     redraw: Redraw,
     draft: Option<Surface>,
@@ -43,7 +43,7 @@ impl<Key> Default for Progressive<Key> {
 }
 
 impl<Key: PartialEq> Progressive<Key> {
-    pub fn is_refining(&self) -> bool {
+    pub(crate) fn is_refining(&self) -> bool {
         self.redraw == Redraw::Soon || self.sharp_share() < 1.0
     }
 
@@ -52,12 +52,12 @@ impl<Key: PartialEq> Progressive<Key> {
     }
 
     /// What the finished picture took at full resolution.
-    pub fn time(&self) -> Option<Duration> {
+    pub(crate) fn time(&self) -> Option<Duration> {
         (!self.is_refining()).then_some(self.sharp_time)
     }
 
     /// `key` is all that the picture depends on, but for its size.
-    pub fn show(
+    pub(crate) fn show(
         &mut self,
         ui: &Ui,
         rect: Rect,

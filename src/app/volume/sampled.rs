@@ -11,7 +11,7 @@ use crate::volume::svt::{Residency, Svt, SvtSampler, SvtViewpoint};
 
 /// An SVT as it is being sampled. Every picture of it depends on all of this.
 #[derive(Clone, PartialEq)]
-pub struct Sampled {
+pub(crate) struct Sampled {
     pub shown: ShownVolume,
     /// `None` while every tile is resident.
     streamed: Option<ByIdentity<Made<StreamKey, Streamed>>>,
@@ -20,17 +20,17 @@ pub struct Sampled {
 
 impl Sampled {
     /// `None` while every tile is resident.
-    pub fn residency(&self) -> Option<&Residency> {
+    pub(crate) fn residency(&self) -> Option<&Residency> {
         self.streamed.as_ref().map(|streamed| &streamed.value.residency)
     }
 
-    pub fn sampler(&self) -> SvtSampler<'_> {
+    pub(crate) fn sampler(&self) -> SvtSampler<'_> {
         let svt = &self.shown.value.built.svt;
         let table = self.residency().map_or(&svt.table, |residency| &residency.table);
         SvtSampler { svt, table, settings: self.sampling }
     }
 
-    pub fn shot<'a>(&'a self, truth: Option<&'a TrueCopy>, settings: RaymarchSettings) -> Shot<'a> {
+    pub(crate) fn shot<'a>(&'a self, truth: Option<&'a TrueCopy>, settings: RaymarchSettings) -> Shot<'a> {
         let prepared = &self.shown.value;
         Shot {
             svt: &prepared.built.svt,
@@ -58,10 +58,10 @@ struct Streamed {
 
 /// Keeps the resident tiles up with the camera.
 #[derive(Default)]
-pub struct Streaming(Derived<StreamKey, Streamed>);
+pub(crate) struct TileStreaming(Derived<StreamKey, Streamed>);
 
-impl Streaming {
-    pub fn update(
+impl TileStreaming {
+    pub(crate) fn update(
         &mut self,
         shown: &ShownVolume,
         sampling: SvtSampling,
@@ -83,17 +83,17 @@ impl Streaming {
         });
     }
 
-    pub fn sampled(&self, shown: &ShownVolume, sampling: SvtSampling) -> Sampled {
+    pub(crate) fn sampled(&self, shown: &ShownVolume, sampling: SvtSampling) -> Sampled {
         let is_limited = sampling.resident.is_some();
         let streamed = self.0.last().filter(|streamed| is_limited && streamed.key.svt == shown.value.svt_identity());
         Sampled { shown: shown.clone(), streamed: streamed.cloned(), sampling }
     }
 
-    pub fn stale(&self) -> Option<Stale> {
+    pub(crate) fn stale(&self) -> Option<Stale> {
         self.0.stale()
     }
 
-    pub fn is_running(&self) -> bool {
+    pub(crate) fn is_running(&self) -> bool {
         self.0.is_running()
     }
 }

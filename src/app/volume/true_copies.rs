@@ -6,10 +6,10 @@ use crate::app::tasks::derived::{ByIdentity, Derived, Made};
 use crate::render::volume::{RaymarchView, TruthPrecision, TruthTextures};
 use crate::volume::svt::{Svt, TrueMips};
 
-pub type TrueCopy = ByIdentity<Made<TrueCopyKey, TruthTextures>>;
+pub(crate) type TrueCopy = ByIdentity<Made<TrueCopyKey, TruthTextures>>;
 
 #[derive(Clone, PartialEq)]
-pub struct TrueCopyKey {
+pub(crate) struct TrueCopyKey {
     svt: ByIdentity<Svt>,
     mips: ByIdentity<TrueMips>,
 }
@@ -21,14 +21,14 @@ impl TrueCopyKey {
 }
 
 #[derive(Default)]
-pub struct TrueCopies {
+pub(crate) struct TrueCopies {
     as_stored: Derived<TrueCopyKey, TruthTextures>,
     exact: Derived<TrueCopyKey, TruthTextures>,
 }
 
 impl TrueCopies {
     /// Makes the copies that these views need, and drops any that is of another texture.
-    pub fn update(&mut self, shown: &ShownVolume, views: [RaymarchView; 2], services: &mut Services) {
+    pub(crate) fn update(&mut self, shown: &ShownVolume, views: [RaymarchView; 2], services: &mut Services) {
         let copies = [(&mut self.as_stored, TruthPrecision::AsStored), (&mut self.exact, TruthPrecision::Exact)];
         for (copy, precision) in copies {
             let key = TrueCopyKey::new(shown);
@@ -44,12 +44,12 @@ impl TrueCopies {
     }
 
     /// The copy that a view compares with, if it needs one and it is there.
-    pub fn get(&self, shown: &ShownVolume, view: RaymarchView) -> Option<TrueCopy> {
+    pub(crate) fn get(&self, shown: &ShownVolume, view: RaymarchView) -> Option<TrueCopy> {
         self.needed_by(view)?.made_from(&TrueCopyKey::new(shown)).cloned()
     }
 
     /// Why a view that compares with the true volume doesn't yet, or won't.
-    pub fn why_missing(&self, shown: &ShownVolume, view: RaymarchView) -> Option<&'static str> {
+    pub(crate) fn why_missing(&self, shown: &ShownVolume, view: RaymarchView) -> Option<&'static str> {
         let copy = self.needed_by(view)?;
         let key = TrueCopyKey::new(shown);
         if copy.made_from(&key).is_some() {
@@ -61,7 +61,7 @@ impl TrueCopies {
         }
     }
 
-    pub fn is_running(&self) -> bool {
+    pub(crate) fn is_running(&self) -> bool {
         self.as_stored.is_running() || self.exact.is_running()
     }
 

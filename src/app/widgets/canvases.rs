@@ -3,14 +3,14 @@
 use egui::{Context, Id, Pos2, Rect, Response};
 
 #[derive(Clone, Default)]
-pub struct Canvases {
+pub(crate) struct Canvases {
     pub all: Vec<CanvasInSight>,
     /// The name of the one under the pointer.
     pub hovered: Option<String>,
 }
 
 #[derive(Clone)]
-pub struct CanvasInSight {
+pub(crate) struct CanvasInSight {
     pub name: String,
     /// The part of it that can be seen.
     pub rect: Rect,
@@ -18,7 +18,7 @@ pub struct CanvasInSight {
 
 impl Canvases {
     /// Ends the frame's list.
-    pub fn take(ctx: &Context) -> Self {
+    pub(crate) fn take(ctx: &Context) -> Self {
         ctx.data_mut(|data| data.remove_temp(Id::NULL)).unwrap_or_default()
     }
 

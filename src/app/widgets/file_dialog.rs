@@ -12,17 +12,17 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 const JOB_LABEL: &str = "Waiting for the dialog";
 
 #[derive(Default)]
-pub struct FileDialog {
+pub(crate) struct FileDialog {
     task: Task<Option<PathBuf>>,
 }
 
 impl FileDialog {
-    pub fn is_any_open(jobs: &mut Jobs) -> bool {
+    pub(crate) fn is_any_open(jobs: &mut Jobs) -> bool {
         jobs.running().any(|job| job.label == JOB_LABEL)
     }
 
     /// Does nothing if this dialog is open already.
-    pub fn open<F>(&mut self, services: &mut Services, show: impl FnOnce() -> F)
+    pub(crate) fn open<F>(&mut self, services: &mut Services, show: impl FnOnce() -> F)
     where
         F: Future<Output = Option<rfd::FileHandle>> + Send + 'static,
     {
@@ -41,13 +41,13 @@ impl FileDialog {
     }
 
     /// The path that the user has picked since the last call.
-    pub fn poll(&mut self, services: &mut Services) -> Option<PathBuf> {
+    pub(crate) fn poll(&mut self, services: &mut Services) -> Option<PathBuf> {
         self.task.poll(&mut services.messages)?.ok()?
     }
 }
 
 /// A path as people type or paste it: perhaps in quotes, perhaps from `~`. `None` for a blank.
-pub fn typed_path(text: &str) -> Option<PathBuf> {
+pub(crate) fn typed_path(text: &str) -> Option<PathBuf> {
     let path = text.trim().trim_matches(['"', '\'']);
     if path.is_empty() {
         return None;

@@ -6,13 +6,13 @@ use crate::app::theme;
 use crate::support::finding::Finding;
 
 /// What the user asked of a finding.
-pub enum Clicked<'a, Place, Change> {
+pub(crate) enum Clicked<'a, Place, Change> {
     GoTo(&'a Place),
     Try(&'a Change),
 }
 
 /// With no findings, says `all_clear` and what was `checked`.
-pub fn show<'a, Kind, Place, Change>(
+pub(crate) fn show<'a, Kind, Place, Change>(
     ui: &mut Ui,
     findings: &'a [Finding<Kind, Place, Change>],
     all_clear: &str,

@@ -15,7 +15,7 @@ const FINEST_GRID: f32 = 7.0;
 const SMALLEST_LABELLED: f32 = 60.0;
 
 #[derive(Default)]
-pub struct FlatPane {
+pub(crate) struct FlatPane {
     /// `None` fits the whole image, also when the panel or the image changes size.
     view: Option<FlatView>,
     /// Texels to bring into view once the panel's size is known.
@@ -24,7 +24,7 @@ pub struct FlatPane {
 }
 
 /// A flat pane in one frame.
-pub struct FlatCanvas {
+pub(crate) struct FlatCanvas {
     pub response: Response,
     pub painter: Painter,
     pub view: FlatView,
@@ -33,20 +33,20 @@ pub struct FlatCanvas {
 }
 
 impl FlatPane {
-    pub fn fit(&mut self) {
+    pub(crate) fn fit(&mut self) {
         self.view = None;
     }
 
-    pub fn show_actual_size(&mut self) {
+    pub(crate) fn show_actual_size(&mut self) {
         self.view = self.shown.map(|view| FlatView { zoom: 1.0, ..view });
     }
 
     /// Pans and zooms to these texels.
-    pub fn frame(&mut self, min: DVec2, max: DVec2) {
+    pub(crate) fn frame(&mut self, min: DVec2, max: DVec2) {
         self.framing = Some([min, max]);
     }
 
-    pub fn show(&mut self, ui: &mut Ui, name: &str, image_size: UVec2) -> FlatCanvas {
+    pub(crate) fn show(&mut self, ui: &mut Ui, name: &str, image_size: UVec2) -> FlatCanvas {
         let response = canvas(ui, name);
         let in_pixels =
             |points: egui::Vec2| DVec2::new(points.x.into(), points.y.into()) * f64::from(ui.pixels_per_point());
@@ -73,7 +73,7 @@ impl FlatPane {
 }
 
 impl FlatCanvas {
-    pub fn to_screen(&self, texel: DVec2) -> Pos2 {
+    pub(crate) fn to_screen(&self, texel: DVec2) -> Pos2 {
         let offset = ((texel - self.view.centre) * self.points_per_texel).as_vec2();
         self.response.rect.center() + egui::vec2(offset.x, offset.y)
     }
@@ -83,23 +83,23 @@ impl FlatCanvas {
         self.view.centre + DVec2::new(offset.x.into(), offset.y.into()) / self.points_per_texel
     }
 
-    pub fn rect_of(&self, min: DVec2, max: DVec2) -> Rect {
+    pub(crate) fn rect_of(&self, min: DVec2, max: DVec2) -> Rect {
         Rect::from_min_max(self.to_screen(min), self.to_screen(max))
     }
 
     /// The position under the pointer, if that is on the image.
-    pub fn hovered(&self) -> Option<DVec2> {
+    pub(crate) fn hovered(&self) -> Option<DVec2> {
         let is_on_image = |at: &DVec2| at.cmpge(DVec2::ZERO).all() && at.cmplt(self.image_size.as_dvec2()).all();
         self.response.hover_pos().map(|pointer| self.to_texels(pointer)).filter(is_on_image)
     }
 
-    pub fn image(&self, texture: egui::TextureId) {
+    pub(crate) fn image(&self, texture: egui::TextureId) {
         let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
         self.painter.image(texture, self.rect_of(DVec2::ZERO, self.image_size.as_dvec2()), whole, Color32::WHITE);
     }
 
     /// Lines every `pitch` texels, once the zoom leaves room for them.
-    pub fn grid(&self, pitch: DVec2) {
+    pub(crate) fn grid(&self, pitch: DVec2) {
         if ((pitch.min_element() * self.points_per_texel) as f32) < FINEST_GRID {
             return;
         }
@@ -117,7 +117,7 @@ impl FlatCanvas {
     }
 
     /// Writes each cell's value on it, once the zoom leaves room. A cell is `pitch` texels wide.
-    pub fn values(&self, pitch: DVec2, text_of: impl Fn(UVec2) -> String) {
+    pub(crate) fn values(&self, pitch: DVec2, text_of: impl Fn(UVec2) -> String) {
         if ((pitch.min_element() * self.points_per_texel) as f32) < SMALLEST_LABELLED {
             return;
         }
@@ -133,7 +133,7 @@ impl FlatCanvas {
     }
 
     /// Marks the selection, with a dark rim so that it shows on any colour.
-    pub fn outline(&self, min: DVec2, max: DVec2) {
+    pub(crate) fn outline(&self, min: DVec2, max: DVec2) {
         let rect = self.rect_of(min, max);
         self.painter.rect_stroke(
             rect,

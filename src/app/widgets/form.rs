@@ -13,7 +13,7 @@ const NUMBER_WIDTH: f32 = 56.0;
 
 /// What a setting does to the picture.
 #[derive(Clone, Copy)]
-pub enum Help {
+pub(crate) enum Help {
     Text(&'static str),
     /// Looked up only when the pointer asks for it.
     Flag(fn(&str) -> String, &'static str),
@@ -21,13 +21,13 @@ pub enum Help {
 
 impl Help {
     /// The help of a field of the settings `S`.
-    pub fn flag<S: Args>(field: &'static str) -> Self {
+    pub(crate) fn flag<S: Args>(field: &'static str) -> Self {
         debug_assert!(!flag_help::<S>(field).is_empty(), "the setting {field} has no help");
         Self::Flag(flag_help::<S>, field)
     }
 
     /// Makes this the tooltip of a control.
-    pub fn attach(self, response: Response) -> Response {
+    pub(crate) fn attach(self, response: Response) -> Response {
         response.on_hover_ui(|ui| {
             match self {
                 Self::Text(text) => ui.label(text),
@@ -45,7 +45,7 @@ fn flag_help<S: Args>(field: &str) -> String {
 }
 
 /// A label, and then a control that takes the rest of the row.
-pub fn row<R>(ui: &mut Ui, label: &str, help: Help, control: impl FnOnce(&mut Ui) -> R) -> R {
+pub(crate) fn row<R>(ui: &mut Ui, label: &str, help: Help, control: impl FnOnce(&mut Ui) -> R) -> R {
     let row = ui.horizontal(|ui| {
         ui.allocate_ui(vec2(theme::LABEL_WIDTH, ui.spacing().interact_size.y), |ui| {
             ui.set_width(theme::LABEL_WIDTH);
@@ -56,7 +56,7 @@ pub fn row<R>(ui: &mut Ui, label: &str, help: Help, control: impl FnOnce(&mut Ui
     row.inner
 }
 
-pub fn slider<N: Numeric>(
+pub(crate) fn slider<N: Numeric>(
     ui: &mut Ui,
     label: &str,
     help: Help,
@@ -71,24 +71,24 @@ pub fn slider<N: Numeric>(
 }
 
 /// A slider that, with its number, is this wide.
-pub fn wide_slider(ui: &mut Ui, name: &str, width: f32, slider: Slider<'_>) -> Response {
+pub(crate) fn wide_slider(ui: &mut Ui, name: &str, width: f32, slider: Slider<'_>) -> Response {
     ui.spacing_mut().slider_width = (width - NUMBER_WIDTH).max(24.0);
     ui.add(slider).accessible_name(name)
 }
 
-pub fn checkbox(ui: &mut Ui, label: &str, help: Help, value: &mut bool) {
+pub(crate) fn checkbox(ui: &mut Ui, label: &str, help: Help, value: &mut bool) {
     help.attach(ui.checkbox(value, label));
 }
 
 /// A checkbox for a setting that is stored as its opposite.
-pub fn inverted_checkbox(ui: &mut Ui, label: &str, help: Help, opposite: &mut bool) {
+pub(crate) fn inverted_checkbox(ui: &mut Ui, label: &str, help: Help, opposite: &mut bool) {
     let mut value = !*opposite;
     checkbox(ui, label, help, &mut value);
     *opposite = !value;
 }
 
 /// One of a setting's values.
-pub struct Choice<T> {
+pub(crate) struct Choice<T> {
     pub value: T,
     pub text: String,
     /// Shown in place of the setting's own help.
@@ -96,7 +96,7 @@ pub struct Choice<T> {
 }
 
 impl<T> Choice<T> {
-    pub fn new(value: T, text: impl ToString) -> Self {
+    pub(crate) fn new(value: T, text: impl ToString) -> Self {
         Self { value, text: text.to_string(), help: None }
     }
 
@@ -109,7 +109,7 @@ impl<T> Choice<T> {
 }
 
 /// Each value of a command-line enum.
-pub fn variants<T: ValueEnum>() -> Vec<Choice<T>> {
+pub(crate) fn variants<T: ValueEnum>() -> Vec<Choice<T>> {
     let choice = |value: &T| {
         let possible = value.to_possible_value()?;
         let (first, rest) = possible.get_name().split_at(1);
@@ -125,12 +125,12 @@ pub fn variants<T: ValueEnum>() -> Vec<Choice<T>> {
     T::value_variants().iter().filter_map(choice).collect()
 }
 
-pub fn numbers(values: impl IntoIterator<Item = u32>) -> Vec<Choice<u32>> {
+pub(crate) fn numbers(values: impl IntoIterator<Item = u32>) -> Vec<Choice<u32>> {
     values.into_iter().map(|value| Choice::new(value, value)).collect()
 }
 
 /// A row of buttons, of which one is down. Each is named after `label` for assistive tools.
-pub fn buttons<T: PartialEq>(ui: &mut Ui, label: &str, help: Help, value: &mut T, choices: Vec<Choice<T>>) {
+pub(crate) fn buttons<T: PartialEq>(ui: &mut Ui, label: &str, help: Help, value: &mut T, choices: Vec<Choice<T>>) {
     let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 2.0);
     let last = choices.len().saturating_sub(1);
     for (index, choice) in choices.into_iter().enumerate() {
@@ -146,14 +146,14 @@ pub fn buttons<T: PartialEq>(ui: &mut Ui, label: &str, help: Help, value: &mut T
     }
 }
 
-pub fn button_row<T: PartialEq>(ui: &mut Ui, label: &str, help: Help, value: &mut T, choices: Vec<Choice<T>>) {
+pub(crate) fn button_row<T: PartialEq>(ui: &mut Ui, label: &str, help: Help, value: &mut T, choices: Vec<Choice<T>>) {
     row(ui, label, help, |ui| {
         ui.spacing_mut().button_padding.x = 5.0;
         ui.horizontal_wrapped(|ui| buttons(ui, label, help, value, choices));
     });
 }
 
-pub fn dropdown<T: PartialEq>(
+pub(crate) fn dropdown<T: PartialEq>(
     ui: &mut Ui,
     label: &str,
     help: Help,
@@ -174,6 +174,6 @@ pub fn dropdown<T: PartialEq>(
     help.attach(list.response.accessible_name(label));
 }
 
-pub fn dropdown_row<T: PartialEq>(ui: &mut Ui, label: &str, help: Help, value: &mut T, choices: Vec<Choice<T>>) {
+pub(crate) fn dropdown_row<T: PartialEq>(ui: &mut Ui, label: &str, help: Help, value: &mut T, choices: Vec<Choice<T>>) {
     row(ui, label, help, |ui| dropdown(ui, label, help, ui.available_width(), value, choices));
 }

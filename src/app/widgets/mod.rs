@@ -1,15 +1,15 @@
 //! Widgets that more than one workspace uses.
 
-pub mod canvases;
-pub mod export;
-pub mod file_dialog;
-pub mod findings;
-pub mod flat_pane;
-pub mod form;
-pub mod orbit;
-pub mod overlay;
-pub mod picture;
-pub mod stale;
+pub(crate) mod canvases;
+pub(crate) mod export;
+pub(crate) mod file_dialog;
+pub(crate) mod findings;
+pub(crate) mod flat_pane;
+pub(crate) mod form;
+pub(crate) mod orbit;
+pub(crate) mod overlay;
+pub(crate) mod picture;
+pub(crate) mod stale;
 
 use egui::{
     Align2, Color32, FontId, Frame, Grid, Id, Label, LayerId, Margin, Order, Response, RichText, ScrollArea, Sense, Ui,
@@ -19,33 +19,33 @@ use self::canvases::Canvases;
 use super::theme;
 
 /// A panel of text and controls.
-pub fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+pub(crate) fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     ScrollArea::vertical()
         .auto_shrink(false)
         .show(ui, |ui| Frame::new().inner_margin(theme::PANEL_MARGIN).show(ui, contents));
 }
 
 /// A row of controls above a picture.
-pub fn toolbar<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+pub(crate) fn toolbar<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let margin = Margin { left: 6, right: 6, top: if ui.min_rect().height() > 0.0 { 0 } else { 5 }, bottom: 0 };
     Frame::new().inner_margin(margin).show(ui, |ui| ui.horizontal_wrapped(contents).inner).inner
 }
 
 /// The rest of a panel, less a margin. Where the controls have taken it all, this is one point out of sight,
 /// so that no view divides by a size of 0.
-pub fn room_left(ui: &Ui, margin: f32) -> egui::Rect {
+pub(crate) fn room_left(ui: &Ui, margin: f32) -> egui::Rect {
     let room = ui.available_rect_before_wrap().shrink(margin);
     egui::Rect::from_min_size(room.min, room.size().max(egui::Vec2::splat(1.0)))
 }
 
 /// Makes a dialog this wide, or as wide as the window has room for.
-pub fn set_dialog_width(ui: &mut Ui, width: f32) {
+pub(crate) fn set_dialog_width(ui: &mut Ui, width: f32) {
     const MARGINS: f32 = 32.0;
     ui.set_width(width.min(ui.ctx().content_rect().width() - MARGINS).max(1.0));
 }
 
 /// Takes the rest of a panel for a picture that the pointer can work on.
-pub fn canvas(ui: &mut Ui, name: &str) -> Response {
+pub(crate) fn canvas(ui: &mut Ui, name: &str) -> Response {
     let response = ui.allocate_rect(room_left(ui, 0.0), Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, name));
     ui.painter().rect_filled(response.rect, 0.0, theme::CANVAS);
@@ -54,12 +54,12 @@ pub fn canvas(ui: &mut Ui, name: &str) -> Response {
 }
 
 /// The factor by which the wheel or a pinch zooms a view under the pointer.
-pub fn zoom_input(response: &Response) -> f64 {
+pub(crate) fn zoom_input(response: &Response) -> f64 {
     let factor = |input: &egui::InputState| input.zoom_delta() * (input.smooth_scroll_delta.y * 0.004).exp();
     if response.hovered() { response.ctx.input(factor).into() } else { 1.0 }
 }
 
-pub fn section(ui: &mut Ui, title: &str) {
+pub(crate) fn section(ui: &mut Ui, title: &str) {
     if ui.min_rect().height() > 0.0 {
         ui.add_space(7.0);
     }
@@ -67,7 +67,7 @@ pub fn section(ui: &mut Ui, title: &str) {
 }
 
 /// Names on the left, values on the right.
-pub fn facts<Name: AsRef<str>>(ui: &mut Ui, rows: impl IntoIterator<Item = (Name, String)>) {
+pub(crate) fn facts<Name: AsRef<str>>(ui: &mut Ui, rows: impl IntoIterator<Item = (Name, String)>) {
     Grid::new(ui.next_auto_id())
         .num_columns(2)
         .min_col_width(theme::LABEL_WIDTH)
@@ -83,7 +83,7 @@ pub fn facts<Name: AsRef<str>>(ui: &mut Ui, rows: impl IntoIterator<Item = (Name
 }
 
 /// A named share as a bar, with its number. Returns the bar's track.
-pub fn bar(ui: &mut Ui, name: &str, share: f32, number: &str, colour: Color32) -> egui::Rect {
+pub(crate) fn bar(ui: &mut Ui, name: &str, share: f32, number: &str, colour: Color32) -> egui::Rect {
     const NUMBER_WIDTH: f32 = 58.0;
     let (row, response) = ui.allocate_exact_size(egui::vec2(ui.available_width(), 14.0), Sense::hover());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Label, true, format!("{name}: {number}")));
@@ -103,14 +103,14 @@ pub fn bar(ui: &mut Ui, name: &str, share: f32, number: &str, colour: Color32) -
     track
 }
 
-pub fn notes(ui: &mut Ui, notes: impl IntoIterator<Item = impl Into<String>>) {
+pub(crate) fn notes(ui: &mut Ui, notes: impl IntoIterator<Item = impl Into<String>>) {
     for note in notes {
         ui.label(RichText::new(note).color(theme::palette(ui).warning));
     }
 }
 
 /// Fills a panel that has nothing to show, and says why.
-pub fn placeholder(ui: &mut Ui, text: &str) {
+pub(crate) fn placeholder(ui: &mut Ui, text: &str) {
     Frame::new().inner_margin(theme::PANEL_MARGIN).show(ui, |ui| {
         // A label in a justified layout would have its letters spread out.
         let text = ui.painter().layout_job(egui::text::LayoutJob {
@@ -127,14 +127,14 @@ pub fn placeholder(ui: &mut Ui, text: &str) {
 }
 
 /// What a panel says before its workspace has anything.
-pub fn nothing_open(ui: &mut Ui, is_loading: bool) {
+pub(crate) fn nothing_open(ui: &mut Ui, is_loading: bool) {
     placeholder(
         ui,
         if is_loading { "Loading…" } else { "Nothing is open. Drop a file here, or pick one from Samples." },
     );
 }
 
-pub fn drop_hint(ctx: &egui::Context) {
+pub(crate) fn drop_hint(ctx: &egui::Context) {
     let painter = ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("drop hint")));
     let window = ctx.content_rect();
     painter.rect_filled(window, 0.0, Color32::from_black_alpha(170));
@@ -148,7 +148,7 @@ pub fn drop_hint(ctx: &egui::Context) {
 }
 
 /// The variant after this one, round and round.
-pub fn next_of<T: Copy + PartialEq>(variants: &[T], current: T) -> T {
+pub(crate) fn next_of<T: Copy + PartialEq>(variants: &[T], current: T) -> T {
     let position = variants.iter().position(|variant| *variant == current);
     let next = position.map_or(0, |index| index + 1);
     variants[next % variants.len()]

@@ -8,7 +8,7 @@ use crate::render::colour_map::{CATEGORY, ColourMap};
 const INSET: f32 = 8.0;
 
 /// A line of text in a corner of a picture.
-pub fn caption(ui: &Ui, picture: Rect, corner: Align2, text: impl Into<String>) {
+pub(crate) fn caption(ui: &Ui, picture: Rect, corner: Align2, text: impl Into<String>) {
     let painter = ui.painter_at(picture);
     let galley =
         painter.layout(text.into(), FontId::proportional(12.5), theme::OVERLAY_TEXT, picture.width() - 4.0 * INSET);
@@ -18,7 +18,7 @@ pub fn caption(ui: &Ui, picture: Rect, corner: Align2, text: impl Into<String>) 
 }
 
 /// A colour map in the bottom left corner of a picture. `label_at` names the value at a share of it.
-pub fn legend(ui: &Ui, picture: Rect, title: &str, map: &ColourMap, label_at: impl Fn(f32) -> String) {
+pub(crate) fn legend(ui: &Ui, picture: Rect, title: &str, map: &ColourMap, label_at: impl Fn(f32) -> String) {
     let painter = ui.painter_at(picture);
     let font = FontId::proportional(11.0);
     let bar = legend_card(&painter, picture, title);
@@ -35,7 +35,7 @@ pub fn legend(ui: &Ui, picture: Rect, title: &str, map: &ColourMap, label_at: im
 }
 
 /// The first `count` category colours, numbered, in the bottom left corner of a picture.
-pub fn categories(ui: &Ui, picture: Rect, title: &str, count: u32) {
+pub(crate) fn categories(ui: &Ui, picture: Rect, title: &str, count: u32) {
     let painter = ui.painter_at(picture);
     let font = FontId::proportional(11.0);
     let bar = legend_card(&painter, picture, title);
@@ -62,13 +62,13 @@ fn legend_card(painter: &Painter, picture: Rect, title: &str) -> Rect {
 }
 
 /// Marks a selected point, with a dark rim so that it shows on any colour.
-pub fn ring(painter: &Painter, point: Pos2) {
+pub(crate) fn ring(painter: &Painter, point: Pos2) {
     painter.circle_stroke(point, 4.0, (theme::SELECTION.width + 2.0, Color32::BLACK));
     painter.circle_stroke(point, 4.5, theme::SELECTION);
 }
 
 /// A colour map in a row of controls, between the names of its ends.
-pub fn inline_legend(ui: &mut Ui, map: &ColourMap, low: &str, high: &str) {
+pub(crate) fn inline_legend(ui: &mut Ui, map: &ColourMap, low: &str, high: &str) {
     ui.small(low);
     let (bar, _) = ui.allocate_exact_size(vec2(64.0, 8.0), Sense::hover());
     ui.painter().add(gradient(bar, map));
@@ -76,7 +76,7 @@ pub fn inline_legend(ui: &mut Ui, map: &ColourMap, low: &str, high: &str) {
 }
 
 /// A colour and what it stands for, in a row of controls.
-pub fn swatch(ui: &mut Ui, colour: Color32, name: impl Into<String>) {
+pub(crate) fn swatch(ui: &mut Ui, colour: Color32, name: impl Into<String>) {
     let label = RichText::new(name).small();
     let square = egui::IdSalt::new("swatch");
     let laid_out = egui::WidgetAtom::new((egui::Atom::custom(square, vec2(9.0, 9.0)), label))

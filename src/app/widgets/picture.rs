@@ -11,13 +11,13 @@ use crate::render::Target;
 use crate::support::Result;
 
 /// The pixels that a rect of points covers.
-pub fn pixels_of(ui: &Ui, rect: Rect) -> UVec2 {
+pub(crate) fn pixels_of(ui: &Ui, rect: Rect) -> UVec2 {
     let size = rect.size() * ui.pixels_per_point();
     glam::vec2(size.x, size.y).round().as_uvec2().max(UVec2::ONE)
 }
 
 /// A render target that egui can show.
-pub struct Surface {
+pub(crate) struct Surface {
     pub target: Target,
     id: TextureId,
     render_state: egui_wgpu::RenderState,
@@ -25,7 +25,7 @@ pub struct Surface {
 
 impl Surface {
     /// The surface in `slot`, made anew if it isn't of this size.
-    pub fn sized<'a>(slot: &'a mut Option<Self>, size: UVec2, services: &Services) -> Result<&'a Self> {
+    pub(crate) fn sized<'a>(slot: &'a mut Option<Self>, size: UVec2, services: &Services) -> Result<&'a Self> {
         let surface = match slot.take().filter(|surface| surface.target.size == size) {
             Some(surface) => surface,
             None => Self::new(size, services)?,
@@ -42,7 +42,7 @@ impl Surface {
     }
 
     /// Stretches the picture over `rect`, showing only this share of it from the top.
-    pub fn paint(&self, ui: &Ui, rect: Rect, share: f32) {
+    pub(crate) fn paint(&self, ui: &Ui, rect: Rect, share: f32) {
         let part = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, share));
         ui.painter().image(self.id, rect.with_max_y(rect.top() + share * rect.height()), part, Color32::WHITE);
     }
@@ -55,11 +55,11 @@ impl Drop for Surface {
 }
 
 /// What a picture was last drawn from, and its size in pixels.
-pub struct LastDrawn<Key>(Option<(Key, UVec2)>);
+pub(crate) struct LastDrawn<Key>(Option<(Key, UVec2)>);
 
 /// When a picture is to be drawn again.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Redraw {
+pub(crate) enum Redraw {
     Never,
     Now,
     /// Once the shaders are compiled. The old picture stays meanwhile.
@@ -74,7 +74,7 @@ impl<Key> Default for LastDrawn<Key> {
 
 impl<Key: PartialEq> LastDrawn<Key> {
     /// Takes on the key and the size if it answers [`Redraw::Now`].
-    pub fn update(&mut self, key: Key, size: UVec2, services: &Services) -> Redraw {
+    pub(crate) fn update(&mut self, key: Key, size: UVec2, services: &Services) -> Redraw {
         let wanted = Some((key, size));
         if self.0 == wanted {
             Redraw::Never
@@ -87,13 +87,13 @@ impl<Key: PartialEq> LastDrawn<Key> {
         }
     }
 
-    pub fn size(&self) -> Option<UVec2> {
+    pub(crate) fn size(&self) -> Option<UVec2> {
         self.0.as_ref().map(|(_, size)| *size)
     }
 }
 
 /// A picture drawn by the GPU. `Key` is all that it depends on, but for its size.
-pub struct GpuPicture<Key> {
+pub(crate) struct GpuPicture<Key> {
     surface: Option<Surface>,
     drawn: LastDrawn<Key>,
 }
@@ -106,7 +106,7 @@ impl<Key> Default for GpuPicture<Key> {
 
 impl<Key: PartialEq> GpuPicture<Key> {
     /// The passes that `draw` uses are made before this call, so that it never waits for one.
-    pub fn show(
+    pub(crate) fn show(
         &mut self,
         ui: &Ui,
         rect: Rect,
@@ -126,7 +126,7 @@ impl<Key: PartialEq> GpuPicture<Key> {
 }
 
 /// A picture made on the CPU, whose texels stay square when it is magnified.
-pub struct CpuPicture<Key>(Option<(Key, TextureHandle)>);
+pub(crate) struct CpuPicture<Key>(Option<(Key, TextureHandle)>);
 
 impl<Key> Default for CpuPicture<Key> {
     fn default() -> Self {
@@ -135,7 +135,7 @@ impl<Key> Default for CpuPicture<Key> {
 }
 
 impl<Key: PartialEq> CpuPicture<Key> {
-    pub fn texture(&mut self, ui: &Ui, key: Key, make: impl FnOnce() -> RgbaImage) -> TextureId {
+    pub(crate) fn texture(&mut self, ui: &Ui, key: Key, make: impl FnOnce() -> RgbaImage) -> TextureId {
         if let Some((made_from, texture)) = &self.0
             && *made_from == key
         {

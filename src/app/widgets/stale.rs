@@ -22,7 +22,7 @@ fn scope(ui: &mut Ui, stale: Option<&Stale>, contents: impl FnOnce(&mut Ui)) -> 
 }
 
 /// Rows of a panel that go stale by themselves. Their lower right corner must be free for the badge.
-pub fn part(ui: &mut Ui, stale: Option<&Stale>, contents: impl FnOnce(&mut Ui)) {
+pub(crate) fn part(ui: &mut Ui, stale: Option<&Stale>, contents: impl FnOnce(&mut Ui)) {
     let room = scope(ui, stale, contents).with_max_x(ui.max_rect().right());
     if let Some(stale) = stale {
         badge(ui, room, stale);
@@ -31,7 +31,7 @@ pub fn part(ui: &mut Ui, stale: Option<&Stale>, contents: impl FnOnce(&mut Ui)) 
 
 /// A whole panel. Its badge takes no room, so that no control moves while a slider is dragged, and it
 /// lies over a view, so that a saved picture has it too.
-pub fn panel(ui: &mut Ui, stale: Option<&Stale>, contents: impl FnOnce(&mut Ui)) {
+pub(crate) fn panel(ui: &mut Ui, stale: Option<&Stale>, contents: impl FnOnce(&mut Ui)) {
     let mut room = ui.max_rect().shrink(BADGE_INSET);
     scope(ui, stale, contents);
     let Some(stale) = stale else { return };
@@ -55,7 +55,7 @@ fn badge(ui: &Ui, room: Rect, stale: &Stale) {
 }
 
 /// Says why, with a button for the command that checks again. A check that is running needs neither.
-pub fn card(ui: &mut Ui, stale: Option<&Stale>, again: Command, services: &mut Services) {
+pub(crate) fn card(ui: &mut Ui, stale: Option<&Stale>, again: Command, services: &mut Services) {
     let Some(stale) = stale.filter(|stale| stale.is_lasting()) else { return };
     let outline = Stroke::new(1.0, theme::palette(ui).warning);
     Frame::new().stroke(outline).corner_radius(4).inner_margin(8).show(ui, |ui| {
@@ -65,7 +65,7 @@ pub fn card(ui: &mut Ui, stale: Option<&Stale>, again: Command, services: &mut S
 }
 
 /// The words and the button of a [`card`], in the layout of `ui`.
-pub fn explain(ui: &mut Ui, stale: &Stale, again: Command, services: &mut Services) {
+pub(crate) fn explain(ui: &mut Ui, stale: &Stale, again: Command, services: &mut Services) {
     super::notes(ui, [format!("Not checked. {stale}")]);
     if ui.button("Check again").on_hover_text(again.tooltip(ui.ctx())).clicked() {
         services.commands.push(again);

@@ -18,11 +18,11 @@ use crate::app::{theme, widgets};
 const SOUND_SHARES: RangeInclusive<f32> = 1e-3..=1e3;
 
 /// A workspace's panels, as an enum. Stored layouts hold the variants' names, so those must stay.
-pub trait Panel: Copy + PartialEq + Display + VariantArray + Serialize + DeserializeOwned {}
+pub(crate) trait Panel: Copy + PartialEq + Display + VariantArray + Serialize + DeserializeOwned {}
 impl<P: Copy + PartialEq + Display + VariantArray + Serialize + DeserializeOwned> Panel for P {}
 
 /// A default layout. The numbers are each part's share of the room.
-pub enum Arrangement<P> {
+pub(crate) enum Arrangement<P> {
     Tabs(Vec<P>),
     Row(Vec<(f32, Self)>),
     Column(Vec<(f32, Self)>),
@@ -54,7 +54,7 @@ impl<P: Panel> Arrangement<P> {
     }
 }
 
-pub struct Dock<P> {
+pub(crate) struct Dock<P> {
     storage_key: &'static str,
     arrangement: Arrangement<P>,
     /// A closed panel stays in the tree, hidden, so that it reopens where it was.
@@ -63,7 +63,7 @@ pub struct Dock<P> {
 
 impl<P: Panel> Dock<P> {
     /// The stored layout, or the default if there is none that can be read.
-    pub fn restored(
+    pub(crate) fn restored(
         storage_key: &'static str,
         arrangement: Arrangement<P>,
         storage: Option<&dyn eframe::Storage>,
@@ -94,23 +94,23 @@ impl<P: Panel> Dock<P> {
         }
     }
 
-    pub fn save(&self, storage: &mut dyn eframe::Storage) {
+    pub(crate) fn save(&self, storage: &mut dyn eframe::Storage) {
         eframe::set_value(storage, self.storage_key, &self.tree);
     }
 
-    pub fn reset(&mut self) {
+    pub(crate) fn reset(&mut self) {
         self.tree = self.arrangement.tree(self.storage_key);
     }
 
     /// Brings a panel to the front of its tabs. One that the user has closed stays closed.
-    pub fn reveal(&mut self, panel: P) {
+    pub(crate) fn reveal(&mut self, panel: P) {
         if let Some(id) = self.tree.tiles.find_pane(&panel).filter(|id| self.tree.is_visible(*id)) {
             self.tree.make_active(|other, _| other == id);
         }
     }
 
     /// A checkbox for each panel.
-    pub fn menu(&mut self, ui: &mut Ui) {
+    pub(crate) fn menu(&mut self, ui: &mut Ui) {
         for panel in P::VARIANTS {
             let Some(id) = self.tree.tiles.find_pane(panel) else { continue };
             let mut is_open = self.tree.is_visible(id);
@@ -121,7 +121,7 @@ impl<P: Panel> Dock<P> {
         }
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, panel_ui: &mut dyn FnMut(P, &mut Ui)) {
+    pub(crate) fn ui(&mut self, ui: &mut Ui, panel_ui: &mut dyn FnMut(P, &mut Ui)) {
         if !self.tree.tiles.iter().any(|(id, tile)| tile.is_pane() && self.tree.is_visible(*id)) {
             widgets::placeholder(ui, "Every panel is closed. Reopen them from the View menu.");
             return;

@@ -15,17 +15,17 @@ use crate::project::Asset;
 use crate::support::Source;
 
 /// A workspace in its dock. It starts when it is first shown, so that the others cost nothing.
-pub struct Docked<W: Workspace> {
+pub(crate) struct Docked<W: Workspace> {
     workspace: Option<W>,
     dock: Dock<W::Panel>,
     first_draws: FirstDraws<W::Panel>,
 }
 
 /// A [`Workspace::Setup`] without its type.
-pub type AnySetup = Box<dyn Any>;
+pub(crate) type AnySetup = Box<dyn Any>;
 
 /// [`Docked`] without its types, so that the shell can hold all three alike.
-pub trait AnyWorkspace {
+pub(crate) trait AnyWorkspace {
     fn commands(&self) -> Vec<Command>;
     fn is_started(&self) -> bool;
     fn open(&mut self, asset: Asset, services: &Services);
@@ -43,7 +43,7 @@ pub trait AnyWorkspace {
 }
 
 impl<W: Workspace> Docked<W> {
-    pub fn restored(storage_key: &'static str, storage: Option<&dyn eframe::Storage>) -> Self {
+    pub(crate) fn restored(storage_key: &'static str, storage: Option<&dyn eframe::Storage>) -> Self {
         Self {
             workspace: None,
             first_draws: FirstDraws::new(),

@@ -1,22 +1,22 @@
 //! Lets one panel a frame be drawn for the first time. That rasterises its glyphs, which for all the panels
 //! at once takes longer than a frame may.
 
-pub struct FirstDraws<Panel> {
+pub(crate) struct FirstDraws<Panel> {
     drawn: Vec<Panel>,
     /// How many have asked in this frame.
     asked: usize,
 }
 
 impl<Panel: Copy + PartialEq> FirstDraws<Panel> {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { drawn: Vec::new(), asked: 0 }
     }
 
-    pub fn begin_frame(&mut self) {
+    pub(crate) fn begin_frame(&mut self) {
         self.asked = 0;
     }
 
-    pub fn admits(&mut self, panel: Panel) -> bool {
+    pub(crate) fn admits(&mut self, panel: Panel) -> bool {
         if self.drawn.contains(&panel) {
             return true;
         }
@@ -28,7 +28,7 @@ impl<Panel: Copy + PartialEq> FirstDraws<Panel> {
         is_first_to_ask
     }
 
-    pub fn has_waiting(&self) -> bool {
+    pub(crate) fn has_waiting(&self) -> bool {
         self.asked > 1
     }
 }

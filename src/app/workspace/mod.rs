@@ -1,7 +1,7 @@
 //! What the shell asks of a workspace.
 
-pub mod dock;
-pub mod docked;
+pub(crate) mod dock;
+pub(crate) mod docked;
 mod first_draws;
 
 use egui::Ui;
@@ -15,14 +15,14 @@ use crate::support::Source;
 use crate::support::settings::flags::CommandLine;
 
 /// The commands that give a workspace's report and its main view.
-pub struct CommandLines {
+pub(crate) struct CommandLines {
     pub report: CommandLine,
     pub picture: CommandLine,
 }
 
 /// What a panel shows, which decides when it is out of date.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shows {
+pub(crate) enum Shows {
     Controls,
     /// What the files hold, without a verdict.
     Files,
@@ -32,7 +32,7 @@ pub enum Shows {
     Verdict,
 }
 
-pub trait Workspace {
+pub(crate) trait Workspace {
     type Panel: Panel;
     /// What the user has opened and set, with nothing of the GPU in it.
     type Setup: 'static;

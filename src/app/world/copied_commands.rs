@@ -11,7 +11,7 @@ use crate::world::{BlockEdits, ReportSettings};
 const PICTURE_HEIGHT: f64 = 720.0;
 
 /// The picture is the culling camera's. It carries the Observer's switches too, so that `--view=observer` draws that.
-pub fn command_lines(document: &WorldDocument, observer: &ObserverSettings) -> Option<CommandLines> {
+pub(crate) fn command_lines(document: &WorldDocument, observer: &ObserverSettings) -> Option<CommandLines> {
     let verify = ReportSettings { verify: document.rays.is_on, list: false };
     let width = (PICTURE_HEIGHT * document.culled.as_ref()?.camera.aspect).max(1.0);
     let report = same_cull("cull", document)?.settings(&verify);

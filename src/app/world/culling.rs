@@ -16,7 +16,7 @@ use crate::support::error::invalid;
 use crate::world::{self, CullSettings, CulledView, Snapshot};
 
 #[derive(Clone)]
-pub struct CullRequest {
+pub(crate) struct CullRequest {
     pub snapshot: Arc<Snapshot>,
     pub camera: Camera,
     pub settings: CullSettings,
@@ -29,7 +29,7 @@ impl CullRequest {
         if self.is_traced { culled.traced() } else { culled }
     }
 
-    pub fn answered_by(culled: &CulledView) -> Self {
+    pub(crate) fn answered_by(culled: &CulledView) -> Self {
         let CulledView { snapshot, camera, settings, trace, .. } = culled;
         Self { snapshot: Arc::clone(snapshot), camera: *camera, settings: *settings, is_traced: trace.is_some() }
     }
@@ -45,14 +45,14 @@ impl PartialEq for CullRequest {
 }
 
 /// A cull that is ready to be drawn.
-pub struct DrawableCull {
+pub(crate) struct DrawableCull {
     culled: CulledView,
     meshes: Result<Meshes>,
 }
 
 impl DrawableCull {
     /// A cull that is too large for the GPU still has its statistics.
-    pub fn meshes(&self) -> Result<&Meshes> {
+    pub(crate) fn meshes(&self) -> Result<&Meshes> {
         self.meshes.as_ref().map_err(|error| invalid!("{error}"))
     }
 }
@@ -65,9 +65,9 @@ impl Deref for DrawableCull {
     }
 }
 
-pub type SharedCull = ByIdentity<DrawableCull>;
+pub(crate) type SharedCull = ByIdentity<DrawableCull>;
 
-pub struct CullThread {
+pub(crate) struct CullThread {
     /// `None` ends the thread.
     requests: Sender<Option<CullRequest>>,
     culls: Receiver<DrawableCull>,
@@ -75,7 +75,7 @@ pub struct CullThread {
 }
 
 impl CullThread {
-    pub fn spawn(services: &Services) -> Self {
+    pub(crate) fn spawn(services: &Services) -> Self {
         let (requests, waiting) = unbounded::<Option<CullRequest>>();
         let (finished, culls) = unbounded();
         let ctx = services.ctx.clone();
@@ -93,13 +93,13 @@ impl CullThread {
     }
 
     /// Replaces any request that hasn't been started.
-    pub fn request(&self, request: CullRequest) {
+    pub(crate) fn request(&self, request: CullRequest) {
         // This fails only if the thread has panicked, which has been reported already.
         let _ = self.requests.send(Some(request));
     }
 
     /// The newest cull finished since the last call.
-    pub fn take(&self) -> Option<DrawableCull> {
+    pub(crate) fn take(&self) -> Option<DrawableCull> {
         self.culls.try_iter().last()
     }
 }

@@ -6,7 +6,7 @@ use super::culling::{CullRequest, CullThread, SharedCull};
 use super::flight::Flight;
 use super::history::CullHistory;
 use super::rays::RayCasting;
-use super::streaming::{Opened, OpenedWorld, Streaming};
+use super::streaming::{ColumnStreaming, Opened, OpenedWorld};
 use super::tour_player::TourPlayer;
 use crate::app::services::Services;
 use crate::app::tasks::derived::{ByIdentity, Derived};
@@ -22,7 +22,7 @@ use crate::world::{
 
 /// What a click in the Camera view does.
 #[derive(clap::ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Tool {
+pub(crate) enum Tool {
     /// Select the section under the pointer, and see why it is drawn
     #[default]
     Select,
@@ -34,7 +34,7 @@ pub enum Tool {
 
 /// How the depth buffer is shown, wherever it is.
 #[derive(Clone, Copy, PartialEq)]
-pub struct DepthLook {
+pub(crate) struct DepthLook {
     /// The share of the buffer's filling that has been done.
     pub replay: f32,
     /// The nearest and farthest depth of the colour scale. `None` follows the render distance.
@@ -42,12 +42,12 @@ pub struct DepthLook {
 }
 
 impl DepthLook {
-    pub fn range_for(&self, culled: &CulledView) -> [f32; 2] {
+    pub(crate) fn range_for(&self, culled: &CulledView) -> [f32; 2] {
         self.range.unwrap_or_else(|| usual_depth_range(culled.settings.distance))
     }
 }
 
-pub struct WorldSetup {
+pub(crate) struct WorldSetup {
     opened: OpenedWorld,
     settings: CullSettings,
     view: View,
@@ -55,7 +55,7 @@ pub struct WorldSetup {
     selection: Option<SectionPos>,
 }
 
-pub struct WorldDocument {
+pub(crate) struct WorldDocument {
     pub source: Option<ByIdentity<WorldSource>>,
     pub settings: CullSettings,
     pub flight: Flight,
@@ -76,7 +76,7 @@ pub struct WorldDocument {
     /// The method that switching culling on goes back to.
     last_culler: CullMethod,
     opened: Derived<ByIdentity<WorldSource>, Opened>,
-    streaming: Streaming,
+    streaming: ColumnStreaming,
     culler: CullThread,
     asked: Option<CullRequest>,
     /// Whether a panel has wanted the cull's trace since the last update.
@@ -88,7 +88,7 @@ pub struct WorldDocument {
 }
 
 impl WorldDocument {
-    pub fn new(services: &Services) -> Self {
+    pub(crate) fn new(services: &Services) -> Self {
         let settings = CullSettings::default();
         Self {
             source: None,
@@ -107,7 +107,7 @@ impl WorldDocument {
             bookmarks: Vec::new(),
             last_culler: settings.method,
             opened: Derived::default(),
-            streaming: Streaming::default(),
+            streaming: ColumnStreaming::default(),
             culler: CullThread::spawn(services),
             asked: None,
             is_watched: false,
@@ -117,11 +117,11 @@ impl WorldDocument {
         }
     }
 
-    pub fn open(&mut self, source: WorldSource) {
+    pub(crate) fn open(&mut self, source: WorldSource) {
         self.source = Some(ByIdentity::new(source));
     }
 
-    pub fn setup(&self) -> Option<WorldSetup> {
+    pub(crate) fn setup(&self) -> Option<WorldSetup> {
         Some(WorldSetup {
             opened: self.opened()?.clone(),
             settings: self.settings,
@@ -132,7 +132,7 @@ impl WorldDocument {
     }
 
     /// A world holds nothing of the GPU, so it stays open as it is, with its edits.
-    pub fn resume(&mut self, setup: WorldSetup) {
+    pub(crate) fn resume(&mut self, setup: WorldSetup) {
         let WorldSetup { opened, settings, view, bookmarks, selection } = setup;
         self.source = Some(opened.key.clone());
         self.opened = Derived::holding(opened);
@@ -142,35 +142,35 @@ impl WorldDocument {
         self.flight.go_to(view);
     }
 
-    pub fn reload(&mut self) {
+    pub(crate) fn reload(&mut self) {
         self.source = self.source.as_deref().cloned().map(ByIdentity::new);
         self.opened.expire();
     }
 
-    pub fn stale_files(&self) -> Option<Stale> {
+    pub(crate) fn stale_files(&self) -> Option<Stale> {
         self.opened.expiry().or_else(|| self.streaming.stale_files())
     }
 
-    pub fn stale_check(&self) -> Option<Stale> {
+    pub(crate) fn stale_check(&self) -> Option<Stale> {
         self.opened.last()?;
         self.opened.stale().or_else(|| self.streaming.stale_check())
     }
 
-    pub fn opened(&self) -> Option<&OpenedWorld> {
+    pub(crate) fn opened(&self) -> Option<&OpenedWorld> {
         self.opened.last()
     }
 
     /// The files that an export must not overwrite.
-    pub fn inputs(&self) -> Vec<Source> {
+    pub(crate) fn inputs(&self) -> Vec<Source> {
         self.opened().map(|opened| opened.value.world.inputs()).unwrap_or_default()
     }
 
-    pub fn toggle_freeze(&mut self) {
+    pub(crate) fn toggle_freeze(&mut self) {
         self.tour.pause();
         self.frozen = if self.frozen.is_some() { None } else { Some(self.flight.camera()) };
     }
 
-    pub fn toggle_culling(&mut self) {
+    pub(crate) fn toggle_culling(&mut self) {
         if self.settings.method == CullMethod::Frustum {
             self.settings.method = self.last_culler;
         } else {
@@ -179,44 +179,44 @@ impl WorldDocument {
         }
     }
 
-    pub fn go_to(&mut self, view: View) {
+    pub(crate) fn go_to(&mut self, view: View) {
         self.tour.leave();
         self.flight.go_to(view);
     }
 
-    pub fn go_home(&mut self) {
+    pub(crate) fn go_home(&mut self) {
         if let Some(opened) = self.opened() {
             self.go_to(opened.value.home);
         }
     }
 
     /// Takes the camera to another place of this kind.
-    pub fn visit(&mut self, set: ViewSet) {
+    pub(crate) fn visit(&mut self, set: ViewSet) {
         self.to_visit = Some(set);
     }
 
     /// Places a block, or with air breaks one. It shows with the next cull.
-    pub fn edit(&self, edit: BlockEdit, services: &mut Services) {
+    pub(crate) fn edit(&self, edit: BlockEdit, services: &mut Services) {
         if let Some(opened) = self.opened() {
             services.messages.report(opened.value.world.edit(edit));
         }
     }
 
     /// Asks that culls come with their trace, for as long as this is called in each frame.
-    pub fn watch(&mut self, ctx: &egui::Context) {
+    pub(crate) fn watch(&mut self, ctx: &egui::Context) {
         self.is_watched = true;
         if self.asked.as_ref().is_some_and(|asked| !asked.is_traced) {
             ctx.request_repaint();
         }
     }
 
-    pub fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         let is_working = self.opened.is_running() || self.streaming.is_busy() || self.finding_view.is_running();
         let is_culling = self.asked != self.culled.as_ref().map(|culled| CullRequest::answered_by(culled));
         is_working || is_culling || self.rays.is_busy() || self.tour.is_busy()
     }
 
-    pub fn update(&mut self, services: &mut Services) {
+    pub(crate) fn update(&mut self, services: &mut Services) {
         let Some(opened) = self.open_world(services) else { return };
         self.find_view(&opened, services);
         if let Some(view) = self.tour.update(&opened, services) {

@@ -12,7 +12,7 @@ const SPRINT: f64 = 4.0;
 /// In seconds. After a stall the camera doesn't leap.
 const LONGEST_STEP: f32 = 0.1;
 
-pub struct Flight {
+pub(crate) struct Flight {
     pub eye: DVec3,
     pub heading: Heading,
     /// Of the Camera panel.
@@ -28,22 +28,22 @@ impl Default for Flight {
 }
 
 impl Flight {
-    pub fn go_to(&mut self, view: View) {
+    pub(crate) fn go_to(&mut self, view: View) {
         self.eye = view.eye;
         self.heading = Heading::from_direction(view.forward.normalize());
     }
 
-    pub fn view(&self) -> View {
+    pub(crate) fn view(&self) -> View {
         View { eye: self.eye, forward: self.heading.direction() }
     }
 
-    pub fn camera(&self) -> Camera {
+    pub(crate) fn camera(&self) -> Camera {
         self.view().camera(self.aspect)
     }
 
     /// Moves by the keys that are down: WASD, Q and E for down and up, and Shift for speed. Returns
     /// whether it moved.
-    pub fn fly(&mut self, ctx: &egui::Context, keyboard: &Keyboard) -> bool {
+    pub(crate) fn fly(&mut self, ctx: &egui::Context, keyboard: &Keyboard) -> bool {
         let camera = self.camera();
         let axis = |ahead: Key, back: Key| f64::from(keyboard.is_held(ahead)) - f64::from(keyboard.is_held(back));
         let direction = camera.forward * axis(Key::W, Key::S)
@@ -60,7 +60,7 @@ impl Flight {
     }
 
     /// Turns with a drag over the view. Returns whether it turned.
-    pub fn look(&mut self, response: &Response) -> bool {
+    pub(crate) fn look(&mut self, response: &Response) -> bool {
         let drag = response.drag_delta();
         if drag != egui::Vec2::ZERO {
             self.heading.turn(f64::from(drag.x) * DEGREES_PER_POINT, f64::from(-drag.y) * DEGREES_PER_POINT);

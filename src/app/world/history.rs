@@ -8,7 +8,7 @@ use crate::world::{CullMethod, CulledView};
 
 /// What is kept of a past cull: a row of the history's CSV.
 #[derive(Clone, Copy, Serialize)]
-pub struct PastCull {
+pub(crate) struct PastCull {
     pub method: CullMethod,
     pub candidates: usize,
     pub drawn: usize,
@@ -17,13 +17,13 @@ pub struct PastCull {
 }
 
 #[derive(Default)]
-pub struct CullHistory(VecDeque<PastCull>);
+pub(crate) struct CullHistory(VecDeque<PastCull>);
 
 impl CullHistory {
     /// How many culls it looks back.
-    pub const LONGEST: usize = 240;
+    pub(crate) const LONGEST: usize = 240;
 
-    pub fn record(&mut self, culled: &CulledView) {
+    pub(crate) fn record(&mut self, culled: &CulledView) {
         if self.0.len() == Self::LONGEST {
             self.0.pop_front();
         }
@@ -37,7 +37,7 @@ impl CullHistory {
     }
 
     /// Oldest first.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = &PastCull> {
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &PastCull> {
         self.0.iter()
     }
 }

@@ -5,7 +5,7 @@ mod culling;
 mod document;
 mod flight;
 mod history;
-pub mod panels;
+pub(crate) mod panels;
 mod rays;
 mod streaming;
 mod tour_player;
@@ -36,7 +36,7 @@ use crate::support::Source;
 use crate::world::CullMethod;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, VariantArray)]
-pub enum Panel {
+pub(crate) enum Panel {
     Settings,
     Camera,
     #[strum(to_string = "Depth buffer")]
@@ -47,7 +47,7 @@ pub enum Panel {
     Tour,
 }
 
-pub struct WorldWorkspace {
+pub(crate) struct WorldWorkspace {
     document: WorldDocument,
     renderer: WorldRenderer,
     camera: CameraPanel,

@@ -12,7 +12,7 @@ use crate::app::tasks::stale::Stale;
 use crate::world::{self, Verification, VisibleSections};
 
 #[derive(Default)]
-pub struct RayCasting {
+pub(crate) struct RayCasting {
     pub is_on: bool,
     casting: Task<VerifiedCull>,
     last: Option<VerifiedCull>,
@@ -24,7 +24,7 @@ struct VerifiedCull {
 }
 
 impl RayCasting {
-    pub fn update(&mut self, culled: Option<&SharedCull>, services: &mut Services) {
+    pub(crate) fn update(&mut self, culled: Option<&SharedCull>, services: &mut Services) {
         match self.casting.poll(&mut services.messages) {
             Some(Ok(verified)) => self.last = Some(verified),
             Some(Err(_)) => self.is_on = false,
@@ -56,7 +56,7 @@ impl RayCasting {
     }
 
     /// The truth of this very view, whichever method culled it.
-    pub fn visible_in(&self, culled: &SharedCull) -> Option<&Arc<VisibleSections>> {
+    pub(crate) fn visible_in(&self, culled: &SharedCull) -> Option<&Arc<VisibleSections>> {
         let last = self.last.as_ref()?;
         let is_same_view = last.culled.camera == culled.camera
             && last.culled.settings.distance == culled.settings.distance
@@ -70,16 +70,16 @@ impl RayCasting {
     }
 
     /// The newest, which while the camera moves is that of an earlier cull.
-    pub fn verification(&self) -> Option<&Verification> {
+    pub(crate) fn verification(&self) -> Option<&Verification> {
         Some(&self.last.as_ref()?.verification)
     }
 
     /// While the verification is that of an earlier cull.
-    pub fn stale(&self, culled: &SharedCull) -> Option<Stale> {
+    pub(crate) fn stale(&self, culled: &SharedCull) -> Option<Stale> {
         (self.last.is_some() && !self.has_verified(culled)).then_some(Stale::Checking)
     }
 
-    pub fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         self.casting.is_running()
     }
 }

@@ -9,7 +9,7 @@ use crate::app::tasks::stale::Stale;
 use crate::support::{Progress, Result};
 use crate::world::{self, ColumnPos, Snapshot, Store, View, World, WorldSource};
 
-pub struct Opened {
+pub(crate) struct Opened {
     pub world: Arc<World>,
     pub home: View,
     /// Held by the one streaming job that runs.
@@ -17,11 +17,11 @@ pub struct Opened {
 }
 
 /// A new source, even an equal one, opens the world again.
-pub type OpenedWorld = ByIdentity<Made<ByIdentity<WorldSource>, Opened>>;
+pub(crate) type OpenedWorld = ByIdentity<Made<ByIdentity<WorldSource>, Opened>>;
 
 impl Opened {
     /// If `last` is the same world, this is a reload, which keeps its home and its edits.
-    pub fn new(
+    pub(crate) fn new(
         source: &ByIdentity<WorldSource>,
         last: Option<&Made<ByIdentity<WorldSource>, Self>>,
         progress: &Progress,
@@ -48,7 +48,7 @@ struct StreamedArea {
 }
 
 #[derive(Default)]
-pub struct Streaming {
+pub(crate) struct ColumnStreaming {
     task: Task<Arc<Snapshot>>,
     /// What the task was last started for.
     started: Option<StreamedArea>,
@@ -59,22 +59,22 @@ pub struct Streaming {
     failure: Option<Failure>,
 }
 
-impl Streaming {
-    pub fn is_busy(&self) -> bool {
+impl ColumnStreaming {
+    pub(crate) fn is_busy(&self) -> bool {
         self.task.is_running()
     }
 
-    pub fn stale_files(&self) -> Option<Stale> {
+    pub(crate) fn stale_files(&self) -> Option<Stale> {
         self.is_stale.then(|| self.failure.map_or(Stale::Reloading, Stale::after_reload))
     }
 
     /// The figures are of only a part of what is in range.
-    pub fn stale_check(&self) -> Option<Stale> {
+    pub(crate) fn stale_check(&self) -> Option<Stale> {
         self.failure.map(Stale::after_check)
     }
 
     /// Returns all that has arrived, with every edit in it.
-    pub fn update(
+    pub(crate) fn update(
         &mut self,
         opened: &OpenedWorld,
         centre: ColumnPos,

@@ -11,7 +11,7 @@ use crate::world::{self, Leg, Tour, View, WorldSource};
 const LONGEST_STEP: f32 = 0.5;
 
 #[derive(Default)]
-pub struct TourPlayer {
+pub(crate) struct TourPlayer {
     /// By the source alone, so that a reload keeps the plan and lets go of the old world.
     plan: Derived<WorldSource, Tour>,
     /// How far the tour has come, while the camera is on it.
@@ -22,7 +22,7 @@ pub struct TourPlayer {
 }
 
 impl TourPlayer {
-    pub fn toggle(&mut self) {
+    pub(crate) fn toggle(&mut self) {
         let is_over = self.position().is_none_or(|(tour, second)| second >= tour.seconds());
         if is_over {
             self.second = Some(0.0);
@@ -30,44 +30,44 @@ impl TourPlayer {
         self.is_playing = !self.is_playing;
     }
 
-    pub fn pause(&mut self) {
+    pub(crate) fn pause(&mut self) {
         self.is_playing = false;
     }
 
     /// The camera has gone its own way.
-    pub fn leave(&mut self) {
+    pub(crate) fn leave(&mut self) {
         self.second = None;
         self.is_playing = false;
         self.has_jumped = false;
     }
 
-    pub fn jump_to(&mut self, second: f64) {
+    pub(crate) fn jump_to(&mut self, second: f64) {
         self.second = Some(second);
         self.has_jumped = true;
     }
 
-    pub fn is_playing(&self) -> bool {
+    pub(crate) fn is_playing(&self) -> bool {
         self.is_playing
     }
 
-    pub fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         self.plan.is_running()
     }
 
-    pub fn tour(&self) -> Option<&Tour> {
+    pub(crate) fn tour(&self) -> Option<&Tour> {
         Some(&self.plan.last()?.value)
     }
 
-    pub fn position(&self) -> Option<(&Tour, f64)> {
+    pub(crate) fn position(&self) -> Option<(&Tour, f64)> {
         self.tour().zip(self.second)
     }
 
-    pub fn leg(&self) -> Option<Leg> {
+    pub(crate) fn leg(&self) -> Option<Leg> {
         self.position().map(|(tour, second)| tour.leg_at(second))
     }
 
     /// Returns where the camera should go.
-    pub fn update(&mut self, opened: &OpenedWorld, services: &mut Services) -> Option<View> {
+    pub(crate) fn update(&mut self, opened: &OpenedWorld, services: &mut Services) -> Option<View> {
         let is_for_another = self.plan.last().is_some_and(|plan| plan.key != *opened.key);
         if is_for_another || (self.second.is_none() && self.tour().is_none()) {
             self.plan = Derived::default();

@@ -1,9 +1,9 @@
 //! Making an atlas stop bleeding, and writing the result.
 
-pub mod assessment;
-pub mod export;
-pub mod pack;
-pub mod repair;
+pub(crate) mod assessment;
+pub(crate) mod export;
+pub(crate) mod pack;
+pub(crate) mod repair;
 
 use std::sync::Arc;
 

@@ -14,7 +14,7 @@ use crate::support::error::invalid;
 use crate::support::{InFile, Result, Source};
 
 /// The atlas that a metadata file describes, or that an image is a page of.
-pub fn atlas_of(source: &Source, settings: &ReadSettings) -> Result<Sheet> {
+pub(crate) fn atlas_of(source: &Source, settings: &ReadSettings) -> Result<Sheet> {
     source.ensure_exists()?;
     if METADATA_EXTENSIONS.contains(&source.extension().as_str()) {
         let sheet = read_metadata(source, &mut PageReader::new(None, settings))?;

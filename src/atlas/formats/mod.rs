@@ -1,11 +1,11 @@
 //! Atlas files. Opening an image finds its metadata, and opening metadata finds its images.
 
-pub mod beside;
-pub mod edit;
+pub(crate) mod beside;
+pub(crate) mod edit;
 mod find;
-pub mod images;
-pub mod metadata;
-pub mod names;
+pub(crate) mod images;
+pub(crate) mod metadata;
+pub(crate) mod names;
 mod page;
 mod settings;
 #[cfg(test)]
@@ -14,8 +14,8 @@ mod undescribed;
 
 use std::path::Path;
 
-pub use self::beside::companions::ensure_all_move;
-pub use self::beside::sharers::sharers;
+pub(crate) use self::beside::companions::ensure_all_move;
+pub(crate) use self::beside::sharers::sharers;
 pub use self::settings::{Guess, ReadSettings};
 use self::undescribed::{grid, loose};
 use super::Sheet;
@@ -26,12 +26,12 @@ use crate::texture::deep;
 const METADATA_EXTENSIONS: &[&str] = &["json", "xml", "atlas", "plist", "meta"];
 
 /// Those of every metadata and image file that can be opened, in lower case.
-pub fn extensions() -> Vec<&'static str> {
+pub(crate) fn extensions() -> Vec<&'static str> {
     METADATA_EXTENSIONS.iter().copied().chain(images::extensions()).collect()
 }
 
 /// Whether a folder is one of images, and not a world.
-pub fn claims_folder(folder: &Source) -> bool {
+pub(crate) fn claims_folder(folder: &Source) -> bool {
     let is_save = |path: &Path| {
         let entries = walkdir::WalkDir::new(path).max_depth(2).into_iter().flatten();
         let mut files = entries.take(loose::FILES_GLANCED_AT).map(|entry| Source::from(entry.path()));
@@ -42,7 +42,7 @@ pub fn claims_folder(folder: &Source) -> bool {
 
 /// An atlas, an image, or a folder of loose images. With a grid in `settings`, the frames are its cells,
 /// whatever the metadata says.
-pub fn load(source: &Source, settings: &ReadSettings, progress: &Progress) -> Result<Sheet> {
+pub(crate) fn load(source: &Source, settings: &ReadSettings, progress: &Progress) -> Result<Sheet> {
     if source.is_folder() {
         return loose::read(std::slice::from_ref(source), None, settings, progress);
     }
@@ -54,7 +54,12 @@ pub fn load(source: &Source, settings: &ReadSettings, progress: &Progress) -> Re
 
 /// What a pack takes: one atlas, or any number of images and folders. `output` is left out of a folder,
 /// so that a second run doesn't pack the first one's pages.
-pub fn load_inputs(inputs: &[Source], output: &Path, settings: &ReadSettings, progress: &Progress) -> Result<Sheet> {
+pub(crate) fn load_inputs(
+    inputs: &[Source],
+    output: &Path,
+    settings: &ReadSettings,
+    progress: &Progress,
+) -> Result<Sheet> {
     match inputs {
         [only] if !only.is_folder() => load(only, settings, progress),
         _ => loose::read(inputs, Some(output), settings, progress),
@@ -62,7 +67,7 @@ pub fn load_inputs(inputs: &[Source], output: &Path, settings: &ReadSettings, pr
 }
 
 /// For a pack, one sprite with no metadata is a loose image, with no layout to keep. Other sheets stay as they are.
-pub fn loosen_lone_sprite(sheet: &mut Sheet) -> Result<()> {
+pub(crate) fn loosen_lone_sprite(sheet: &mut Sheet) -> Result<()> {
     let is_one_image = sheet.format == Format::Plain && sheet.frames.len() == 1;
     if is_one_image && sheet.unconfirmed.is_none() {
         sheet.ensure_wholly_read()?;

@@ -4,27 +4,27 @@ use crate::atlas::Sheet;
 
 /// A file that is ready to be written.
 #[derive(Debug)]
-pub struct NamedFile {
+pub(crate) struct NamedFile {
     /// Its path from the output folder.
     pub name: String,
     pub bytes: Vec<u8>,
 }
 
 impl NamedFile {
-    pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+    pub(crate) fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self { name: name.into(), bytes: bytes.into() }
     }
 }
 
 /// A path as metadata writes it, cut at the dot before its extension.
-pub struct SplitPath<'a> {
+pub(crate) struct SplitPath<'a> {
     /// With its folders.
     pub stem: &'a str,
     /// In its own letter case. Empty if it has none.
     pub extension: &'a str,
 }
 
-pub fn split_extension(path: &str) -> SplitPath<'_> {
+pub(crate) fn split_extension(path: &str) -> SplitPath<'_> {
     match path.rsplit_once('.') {
         Some((stem, extension)) if !extension.contains('/') => SplitPath { stem, extension },
         _ => SplitPath { stem: path, extension: "" },
@@ -32,17 +32,17 @@ pub fn split_extension(path: &str) -> SplitPath<'_> {
 }
 
 /// `walk_012` as `walk_`.
-pub fn without_number(name: &str) -> &str {
+pub(crate) fn without_number(name: &str) -> &str {
     name.trim_end_matches(|letter: char| letter.is_ascii_digit())
 }
 
 /// `name` for the first page, then `name-1` and so on.
-pub fn page_stem(name: &str, page: usize) -> String {
+pub(crate) fn page_stem(name: &str, page: usize) -> String {
     if page == 0 { name.to_owned() } else { format!("{name}-{page}") }
 }
 
 /// The name of the metadata file for a page, in formats that have one for each.
-pub fn metadata_name(sheet: &Sheet, page: usize, extension: &str) -> String {
+pub(crate) fn metadata_name(sheet: &Sheet, page: usize, extension: &str) -> String {
     format!("{}.{extension}", page_stem(&sheet.name, page))
 }
 

@@ -19,7 +19,7 @@ use crate::texture::texels::Texels;
 const PREMULTIPLIED_KEYS: [&str; 3] = ["premultipliedAlpha", "premultiplyAlpha", "pma"];
 
 /// A map at its colour image's size, with a note if it had another.
-pub fn fitted(texture: MapImage, size: UVec2, notes: &mut Vec<String>) -> MapImage {
+pub(crate) fn fitted(texture: MapImage, size: UVec2, notes: &mut Vec<String>) -> MapImage {
     let own_size = texture.image.size();
     if own_size == size {
         return texture;
@@ -76,7 +76,7 @@ fn find_image(sheet: &mut Sheet, metadata: &Source, name: Option<String>) -> Res
 }
 
 /// Reads the pages of one atlas.
-pub struct PageReader<'a> {
+pub(crate) struct PageReader<'a> {
     /// The image that the user opened. It stands in for a page of the same stem, so that a DDS or KTX2
     /// copy of a page is checked with the page's metadata.
     opened: Option<&'a Source>,
@@ -89,12 +89,18 @@ pub struct PageReader<'a> {
 }
 
 impl<'a> PageReader<'a> {
-    pub fn new(opened: Option<&'a Source>, settings: &'a ReadSettings) -> Self {
+    pub(crate) fn new(opened: Option<&'a Source>, settings: &'a ReadSettings) -> Self {
         Self { opened, settings, decoded: FxHashMap::default(), layers: Vec::new(), texels: 0 }
     }
 
     /// Adds the page that `metadata` calls `name`, and returns its index.
-    pub fn add(&mut self, sheet: &mut Sheet, metadata: &Source, name: Option<&str>, fields: Fields) -> Result<usize> {
+    pub(crate) fn add(
+        &mut self,
+        sheet: &mut Sheet,
+        metadata: &Source,
+        name: Option<&str>,
+        fields: Fields,
+    ) -> Result<usize> {
         let name = name.filter(|name| !name.is_empty()).map(|name| name.replace('\\', "/"));
         let mut image = find_image(sheet, metadata, name)?;
         if let Some(twin) = self.opened_twin_of(&image.source) {
@@ -115,7 +121,7 @@ impl<'a> PageReader<'a> {
         (twin.extension() != image.extension()).then_some(twin)
     }
 
-    pub fn add_every_layer(&mut self, sheet: &mut Sheet, source: &Source) -> Result<()> {
+    pub(crate) fn add_every_layer(&mut self, sheet: &mut Sheet, source: &Source) -> Result<()> {
         let count = self.decoded(source)?.len();
         sheet.inputs.push(source.clone());
         for layer in 0..count {
@@ -129,12 +135,12 @@ impl<'a> PageReader<'a> {
     }
 
     /// A frame on a page that was added.
-    pub fn frame(&self, sheet: &Sheet, page: usize, stated: StatedFrame) -> Result<Frame> {
+    pub(crate) fn frame(&self, sheet: &Sheet, page: usize, stated: StatedFrame) -> Result<Frame> {
         let stated = if self.settings.swap_rotated { stated.with_sides_swapped() } else { stated };
         stated.on_page(page, &sheet.pages[page])
     }
 
-    pub fn texture(&mut self, source: &Source, layer: usize) -> Result<MapImage> {
+    pub(crate) fn texture(&mut self, source: &Source, layer: usize) -> Result<MapImage> {
         let found = self.decoded(source)?.get(layer).cloned();
         found.ok_or_else(|| invalid!("it has no layer {layer}")).in_file(source)
     }

@@ -19,7 +19,7 @@ use crate::texture::texels::{Texel, Texels};
 
 /// What a texel outside the frame counts for, in the place of bleed.
 #[derive(Clone, Copy)]
-pub enum Quantity {
+pub(crate) enum Quantity {
     /// Its premultiplied distance from transparent or from the rect's nearest texel, whichever is less.
     Colour { is_premultiplied: bool },
     /// Its distance from the map's neutral value or from the rect's nearest texel, whichever is less.
@@ -29,7 +29,7 @@ pub enum Quantity {
 }
 
 impl Quantity {
-    pub fn bleed_in(map: Map, is_premultiplied: bool) -> Self {
+    pub(crate) fn bleed_in(map: Map, is_premultiplied: bool) -> Self {
         if map == Map::Colour { Self::Colour { is_premultiplied } } else { Self::Data { neutral: map.neutral() } }
     }
 
@@ -52,7 +52,7 @@ impl Quantity {
 
     /// From 0 to 1. In integers, so that it is exact and every lane of a vector does the same.
     #[inline(always)]
-    pub fn at_texel(self, texel: Texel, nearest: Texel) -> f32 {
+    pub(crate) fn at_texel(self, texel: Texel, nearest: Texel) -> f32 {
         let channels = |texel: Texel, least_weight: i32| {
             let bits = i32::from_le_bytes(texel);
             let alpha = bits >> 24 & 255;
@@ -81,7 +81,7 @@ impl Quantity {
 
 /// One map of a page, as its frames see it.
 #[derive(Clone, Copy)]
-pub struct Surroundings<'a> {
+pub(crate) struct Surroundings<'a> {
     pub image: &'a RgbaImage,
     pub covered: &'a Coverage,
     pub quantity: Quantity,
@@ -89,7 +89,7 @@ pub struct Surroundings<'a> {
 
 impl Surroundings<'_> {
     #[inline(always)]
-    pub fn rings(&self, rect: TexelRect, conditions: &Conditions, last_lod: u32) -> Vec<Ring> {
+    pub(crate) fn rings(&self, rect: TexelRect, conditions: &Conditions, last_lod: u32) -> Vec<Ring> {
         let page = self.image.size();
         let mut window = Footprint::reach(rect, page, last_lod);
         window.min -= window.min % Footprint::new(rect, page, last_lod).step;
@@ -104,7 +104,7 @@ impl Surroundings<'_> {
     }
 
     /// What one base texel counts for in a frame.
-    pub fn value(&self, rect: TexelRect, texel: UVec2) -> Foreign {
+    pub(crate) fn value(&self, rect: TexelRect, texel: UVec2) -> Foreign {
         if rect.contains(texel) {
             return Foreign::ZERO;
         }
@@ -115,7 +115,7 @@ impl Surroundings<'_> {
 
     /// [`Self::value`] for part of a row. Every texel takes the same steps, a whole vector at a time.
     #[inline(always)]
-    pub fn base_row(&self, rect: TexelRect, y: u32, columns: Range<usize>, out: &mut [Foreign]) {
+    pub(crate) fn base_row(&self, rect: TexelRect, y: u32, columns: Range<usize>, out: &mut [Foreign]) {
         const LANES: usize = 16;
         let nearest_y = y.clamp(rect.min.y, rect.max.y - 1);
         let texels = self.image.row(y);

@@ -28,7 +28,12 @@ use crate::texture::texels::{self, Texel, Texels};
 const COMPRESSION_NOISE: f32 = 0.25;
 
 /// Replaces the bleed in `measured`, and adds the compression error.
-pub fn correct(job: &PageJob<'_>, map: Map, around: &Surroundings<'_>, measured: &mut [MapMeasurement]) -> Result<()> {
+pub(crate) fn correct(
+    job: &PageJob<'_>,
+    map: Map,
+    around: &Surroundings<'_>,
+    measured: &mut [MapMeasurement],
+) -> Result<()> {
     let texture = &job.sheet.pages[job.page].maps[&map];
     let levels = &*job.levels.get_or_make(job.sheet, job.page, map, job.progress)?;
     let stored_block = texture.stored.as_ref().map_or(UVec2::ONE, |stored| stored.block);

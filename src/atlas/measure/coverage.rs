@@ -5,14 +5,14 @@ use glam::UVec2;
 use crate::atlas::TexelRect;
 
 /// A bit for each texel, so that a large page's stays in cache.
-pub struct Coverage {
+pub(crate) struct Coverage {
     width: usize,
     bits: Vec<u8>,
 }
 
 impl Coverage {
     /// No rect is empty.
-    pub fn new(page: UVec2, rects: &[TexelRect]) -> Self {
+    pub(crate) fn new(page: UVec2, rects: &[TexelRect]) -> Self {
         let width = page.x as usize;
         let mut bits = vec![0; width * page.y as usize / 8 + size_of::<u32>()];
         for (rect, y) in rects.iter().flat_map(|rect| rect.rows().map(move |y| (rect, y as usize))) {
@@ -34,7 +34,7 @@ impl Coverage {
 
     /// The bits of this texel and at least the next 24, from the lowest.
     #[inline(always)]
-    pub fn bits_from(&self, x: usize, y: u32) -> u32 {
+    pub(crate) fn bits_from(&self, x: usize, y: u32) -> u32 {
         let bit = y as usize * self.width + x;
         bytemuck::pod_read_unaligned::<u32>(&self.bits[bit / 8..][..size_of::<u32>()]).to_le() >> (bit % 8)
     }

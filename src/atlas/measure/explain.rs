@@ -171,7 +171,7 @@ impl Gutter {
 }
 
 /// The base texels on which a frame's samples depend up to a LOD, kernel and anisotropy included.
-pub fn reach(sheet: &Sheet, conditions: &Conditions, index: usize, lod: u32) -> TexelRect {
+pub(crate) fn reach(sheet: &Sheet, conditions: &Conditions, index: usize, lod: u32) -> TexelRect {
     let frame = &sheet.frames[index];
     let sampling = conditions.sampling;
     let page = sheet.pages[frame.page].colour().image.bounds();

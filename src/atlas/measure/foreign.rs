@@ -11,57 +11,57 @@ use glam::Vec2;
 /// It is laid out as the `vec2f` that `shaders/atlas_heat.wgsl` reads: reach, and then bleed.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Foreign(Vec2);
+pub(crate) struct Foreign(Vec2);
 
 impl Foreign {
-    pub const ZERO: Self = Self(Vec2::ZERO);
-    pub const ONE: Self = Self(Vec2::ONE);
+    pub(crate) const ZERO: Self = Self(Vec2::ZERO);
+    pub(crate) const ONE: Self = Self(Vec2::ONE);
 
     #[inline(always)]
-    pub fn new(reach: f32, bleed: f32) -> Self {
+    pub(crate) fn new(reach: f32, bleed: f32) -> Self {
         Self(Vec2::new(reach, bleed))
     }
 
     /// The share that comes from other frames' rects, from 0 to 1.
     #[inline(always)]
-    pub fn reach(self) -> f32 {
+    pub(crate) fn reach(self) -> f32 {
         self.0.x
     }
 
     /// The foreign colour that shows, from 0 to 1.
     #[inline(always)]
-    pub fn bleed(self) -> f32 {
+    pub(crate) fn bleed(self) -> f32 {
         self.0.y
     }
 
     #[inline(always)]
-    pub fn with_bleed(self, bleed: f32) -> Self {
+    pub(crate) fn with_bleed(self, bleed: f32) -> Self {
         Self::new(self.reach(), bleed)
     }
 
     /// By bleed, and of two that bleed alike by reach.
     #[inline(always)]
-    pub fn is_worse_than(self, other: Self) -> bool {
+    pub(crate) fn is_worse_than(self, other: Self) -> bool {
         (self.bleed(), self.reach()) > (other.bleed(), other.reach())
     }
 
     #[inline(always)]
-    pub fn max(self, other: Self) -> Self {
+    pub(crate) fn max(self, other: Self) -> Self {
         Self(self.0.max(other.0))
     }
 
     #[inline(always)]
-    pub fn min(self, other: Self) -> Self {
+    pub(crate) fn min(self, other: Self) -> Self {
         Self(self.0.min(other.0))
     }
 
     #[inline(always)]
-    pub fn abs(self) -> Self {
+    pub(crate) fn abs(self) -> Self {
         Self(self.0.abs())
     }
 
     #[inline(always)]
-    pub fn lerp(self, other: Self, share: f32) -> Self {
+    pub(crate) fn lerp(self, other: Self, share: f32) -> Self {
         Self(self.0.lerp(other.0, share))
     }
 }

@@ -14,7 +14,7 @@ use crate::texture::mips::Recipe;
 use crate::texture::texels::Texels;
 
 #[inline(always)]
-pub fn rings(around: &Surroundings<'_>, rect: TexelRect, conditions: &Conditions, last_lod: u32) -> Vec<Ring> {
+pub(crate) fn rings(around: &Surroundings<'_>, rect: TexelRect, conditions: &Conditions, last_lod: u32) -> Vec<Ring> {
     let recipe = conditions.sampling.recipe(Map::Colour);
     let anisotropy = conditions.sampling.anisotropy;
     let footprints: Vec<_> =

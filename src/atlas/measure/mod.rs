@@ -5,11 +5,11 @@
 mod bleed;
 mod compared;
 mod coverage;
-pub mod explain;
+pub(crate) mod explain;
 mod foreign;
 mod halo;
 mod kernels;
-pub mod neighbours;
+pub(crate) mod neighbours;
 mod results;
 mod ring;
 mod tint;
@@ -24,10 +24,11 @@ use image::RgbaImage;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-pub use self::bleed::Quantity;
+pub(crate) use self::bleed::Quantity;
 use self::bleed::Surroundings;
 use self::coverage::Coverage;
-pub use self::results::{BleedMethod, FrameMeasurement, MapBleed, MapMeasurement, Measurement, Place};
+pub use self::results::{BleedMethod, Measurement, Place};
+pub(crate) use self::results::{FrameMeasurement, MapBleed, MapMeasurement};
 use self::ring::Ring;
 use super::sampling::extend::Edge;
 use super::sampling::levels::LevelCache;
@@ -37,7 +38,7 @@ use crate::texture::mips::Kernel;
 use crate::texture::{Addressing, texels};
 
 /// `levels` are those of this sheet under these conditions.
-pub fn measure(
+pub(crate) fn measure(
     sheet: &Sheet,
     conditions: &Conditions,
     last_lod: u32,
@@ -49,7 +50,7 @@ pub fn measure(
 
 /// As [`measure`] up to `last_tinted_lod`. The LODs after it get all but their tint, which is slow, and needless
 /// if they only have to show that something bleeds.
-pub fn measure_ahead(
+pub(crate) fn measure_ahead(
     sheet: &Sheet,
     conditions: &Conditions,
     last_tinted_lod: u32,

@@ -56,7 +56,7 @@ impl BleedMethod {
 
 /// Each list has a value per LOD.
 #[derive(Debug)]
-pub struct FrameMeasurement {
+pub(crate) struct FrameMeasurement {
     pub maps: BTreeMap<Map, MapMeasurement>,
     pub halo: Vec<f32>,
     /// The halo that would be left after dilation.
@@ -68,7 +68,7 @@ pub struct FrameMeasurement {
 
 /// The bleed of one of a frame's maps.
 #[derive(Clone, Copy)]
-pub struct MapBleed {
+pub(crate) struct MapBleed {
     pub map: Map,
     pub bleed: f32,
 }
@@ -82,12 +82,12 @@ impl FrameMeasurement {
     }
 
     /// This map's, or the colour map's if the frame has no such map.
-    pub fn map(&self, map: Map) -> &MapMeasurement {
+    pub(crate) fn map(&self, map: Map) -> &MapMeasurement {
         self.maps.get(&map).unwrap_or_else(|| &self.maps[&Map::Colour])
     }
 
     /// The map that bleeds most at this LOD.
-    pub fn worst_bleed(&self, lod: u32) -> MapBleed {
+    pub(crate) fn worst_bleed(&self, lod: u32) -> MapBleed {
         let mut worst = MapBleed { map: Map::Colour, bleed: 0.0 };
         for (&map, measured) in &self.maps {
             let bleed = measured.worst[lod as usize].bleed();
@@ -99,7 +99,7 @@ impl FrameMeasurement {
     }
 
     /// Whether dilation would lower the halo at this LOD enough to count as a fault.
-    pub fn lacks_dilation(&self, lod: u32, threshold: f32) -> bool {
+    pub(crate) fn lacks_dilation(&self, lod: u32, threshold: f32) -> bool {
         /// Dilations differ in which of two equally near colours they pick, which alone moves a frame's worst
         /// halo. Only a gain of more than this share of it shows that a page lacks dilation.
         const LEAST_CURED_SHARE: f32 = 1.0 / 3.0;
@@ -111,7 +111,7 @@ impl FrameMeasurement {
 
 /// Each list has a value per LOD.
 #[derive(Debug)]
-pub struct MapMeasurement {
+pub(crate) struct MapMeasurement {
     /// Empty for a frame with an empty rect.
     pub rings: Vec<Ring>,
     pub worst: Vec<Foreign>,
@@ -123,7 +123,7 @@ pub struct MapMeasurement {
 
 /// The worst that an encoder does to the texels that a frame reads, each from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct CompressionDamage {
+pub(crate) struct CompressionDamage {
     /// The largest change that shows.
     pub error: f32,
     /// The most alpha that a transparent texel gets.
@@ -141,7 +141,7 @@ impl MapMeasurement {
 
     /// The trilinear sample at a position in the frame's rect, if its LODs were measured.
     #[cfg(feature = "gpu")]
-    pub fn sample(&self, position: glam::DVec2, page: glam::UVec2, lod: f32) -> Option<Foreign> {
+    pub(crate) fn sample(&self, position: glam::DVec2, page: glam::UVec2, lod: f32) -> Option<Foreign> {
         let finer = self.rings.get(lod.floor() as usize)?.sample(position, page);
         let coarser = self.rings.get(lod.ceil() as usize)?.sample(position, page);
         Some(finer.lerp(coarser, lod.fract()))

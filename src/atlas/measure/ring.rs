@@ -8,7 +8,7 @@ use crate::atlas::TexelRect;
 use crate::atlas::sampling::footprint::Footprint;
 
 #[derive(Clone, Debug)]
-pub struct Ring {
+pub(crate) struct Ring {
     pub footprint: Footprint,
     /// The texels that the ring covers.
     pub outer: TexelRect,
@@ -20,7 +20,7 @@ pub struct Ring {
 
 impl Ring {
     /// A ring to fill with [`Self::push_row`].
-    pub fn new(footprint: Footprint) -> Self {
+    pub(crate) fn new(footprint: Footprint) -> Self {
         let outer = footprint.texels();
         let hole = footprint.own.within(outer);
         Self { footprint, outer, hole, values: Vec::with_capacity(outer.area() - hole.area()) }
@@ -28,7 +28,7 @@ impl Ring {
 
     /// A ring that also covers the outermost `intrusion` of the frame's own texels, which a wide kernel
     /// or a block can taint.
-    pub fn from_fn(footprint: Footprint, intrusion: u32, value: impl Fn(UVec2) -> Foreign) -> Self {
+    pub(crate) fn from_fn(footprint: Footprint, intrusion: u32, value: impl Fn(UVec2) -> Foreign) -> Self {
         let outer = footprint.texels();
         let hole = footprint.own.shrunk(intrusion).within(outer);
         let mut values = Vec::with_capacity(outer.area() - hole.area());
@@ -40,7 +40,7 @@ impl Ring {
     }
 
     /// Takes its part of a row of the level that starts at texel `start`. Rows come top to bottom.
-    pub fn push_row(&mut self, start: UVec2, row: &[Foreign]) {
+    pub(crate) fn push_row(&mut self, start: UVec2, row: &[Foreign]) {
         let part = |from: u32, to: u32| &row[(from - start.x) as usize..(to - start.x) as usize];
         if (self.hole.min.y..self.hole.max.y).contains(&start.y) {
             self.values.extend_from_slice(part(self.outer.min.x, self.hole.min.x));
@@ -51,7 +51,7 @@ impl Ring {
     }
 
     /// Stores nothing if all is 0, as in a clean atlas it mostly is.
-    pub fn shed_if_clear(&mut self) {
+    pub(crate) fn shed_if_clear(&mut self) {
         if self.values.iter().copied().sum::<Foreign>() == Foreign::ZERO {
             self.hole = self.outer;
             self.values = Vec::new();
@@ -59,12 +59,12 @@ impl Ring {
     }
 
     #[inline(always)]
-    pub fn texel(&self, texel: UVec2) -> Foreign {
+    pub(crate) fn texel(&self, texel: UVec2) -> Foreign {
         self.index_of(texel).map_or(Foreign::ZERO, |index| self.values[index])
     }
 
     /// Makes a texel's bleed at least this, unless it is in the hole.
-    pub fn raise_bleed(&mut self, texel: UVec2, bleed: f32) {
+    pub(crate) fn raise_bleed(&mut self, texel: UVec2, bleed: f32) {
         if let Some(index) = self.index_of(texel) {
             let value = &mut self.values[index];
             *value = value.with_bleed(value.bleed().max(bleed));
@@ -84,13 +84,13 @@ impl Ring {
 
     /// The sample at a position in the frame's rect, in base texels of a page of this size.
     #[cfg(feature = "gpu")]
-    pub fn sample(&self, position: DVec2, page: UVec2) -> Foreign {
+    pub(crate) fn sample(&self, position: DVec2, page: UVec2) -> Foreign {
         let sample = self.footprint.sample_at(position, page);
         self.footprint.taps(sample).into_iter().map(|(texel, weight)| self.texel(texel) * weight).sum()
     }
 
     /// The greatest reach and bleed of any sample in the rect.
-    pub fn worst(&self) -> Foreign {
+    pub(crate) fn worst(&self) -> Foreign {
         let mut worst = Foreign::ZERO;
         if self.values.iter().any(|value| *value != Foreign::ZERO) {
             self.for_each_peak(|_, value| worst = worst.max(value));
@@ -99,7 +99,7 @@ impl Ring {
     }
 
     /// The position, in base texels, of the sample that bleeds most, or else of the one that reaches most.
-    pub fn worst_position(&self, page: UVec2) -> DVec2 {
+    pub(crate) fn worst_position(&self, page: UVec2) -> DVec2 {
         let mut worst = Foreign::ZERO;
         let mut worst_sample = self.footprint.first_sample;
         self.for_each_peak(|sample, value| {

@@ -25,7 +25,7 @@ use crate::texture::texels::{self, Texel, Texels};
 /// frame's own. Other tools' dilations differ from ours, so it needn't be equal.
 const NEARER_BY: u16 = 4;
 
-pub fn measure(job: &PageJob<'_>, frames: &mut [FrameMeasurement]) -> Result<()> {
+pub(crate) fn measure(job: &PageJob<'_>, frames: &mut [FrameMeasurement]) -> Result<()> {
     let texture = job.sheet.pages[job.page].colour();
     // A fold has no branch, so it takes a whole vector of texels at a time.
     let hides_colour = |texels: &[Texel]| texels.iter().fold(false, |any, texel| any | is_hidden_colour(*texel));

@@ -29,7 +29,7 @@ th[scope=row] { text-align: left; white-space: nowrap; opacity: .75; }
 ";
 
 /// What the report says of one file.
-pub struct FileSection {
+pub(crate) struct FileSection {
     title: String,
     verdict: String,
     /// `None` if it couldn't be checked.
@@ -39,11 +39,11 @@ pub struct FileSection {
 
 impl FileSection {
     /// For a file that couldn't be checked.
-    pub fn failed(title: String, error: &Error) -> Self {
+    pub(crate) fn failed(title: String, error: &Error) -> Self {
         Self { title, verdict: "Not checked".to_owned(), passes: None, body: html! { p { (error) } } }
     }
 
-    pub fn was_checked(&self) -> bool {
+    pub(crate) fn was_checked(&self) -> bool {
         self.passes.is_some()
     }
 
@@ -53,7 +53,7 @@ impl FileSection {
 }
 
 /// With several sections, their verdicts are listed first.
-pub fn page(sections: &[FileSection]) -> String {
+pub(crate) fn page(sections: &[FileSection]) -> String {
     let passed = sections.iter().filter(|section| section.passes == Some(true)).count();
     let page = html! {
         (DOCTYPE)
@@ -88,7 +88,7 @@ pub fn page(sections: &[FileSection]) -> String {
     page.into_string()
 }
 
-pub fn section(title: String, sheet: &Sheet, checked: &Checked, progress: &Progress) -> Result<FileSection> {
+pub(crate) fn section(title: String, sheet: &Sheet, checked: &Checked, progress: &Progress) -> Result<FileSection> {
     let report = &checked.report;
     let mut shown: Vec<usize> = Vec::new();
     let of_findings = report.findings.iter().filter_map(|finding| Some(finding.place?.frame));

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::atlas::{Map, Sheet};
 
 #[derive(Debug, Serialize)]
-pub struct SheetInfo<'a> {
+pub(crate) struct SheetInfo<'a> {
     pub pages: Vec<PageInfo<'a>>,
     pub frames: Vec<FrameInfo<'a>>,
     /// Whether the frames were guessed from an image with no metadata.
@@ -16,7 +16,7 @@ pub struct SheetInfo<'a> {
 }
 
 #[derive(Debug, Serialize)]
-pub struct PageInfo<'a> {
+pub(crate) struct PageInfo<'a> {
     pub file: &'a str,
     pub size: UVec2,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -24,7 +24,7 @@ pub struct PageInfo<'a> {
 }
 
 #[derive(Debug, Serialize)]
-pub struct FrameInfo<'a> {
+pub(crate) struct FrameInfo<'a> {
     pub name: &'a str,
     pub page: usize,
     pub rect: [u32; 4],
@@ -36,7 +36,7 @@ pub struct FrameInfo<'a> {
 }
 
 impl<'a> SheetInfo<'a> {
-    pub fn new(sheet: &'a Sheet) -> Self {
+    pub(crate) fn new(sheet: &'a Sheet) -> Self {
         let pages = sheet.pages.iter().map(|page| PageInfo {
             file: &page.colour().file,
             size: page.size(),

@@ -1,10 +1,10 @@
 //! What is said of an atlas: its contents, its verdict, and the causes of its faults.
 
-pub mod check;
-pub mod checked;
-pub mod diagnose;
+pub(crate) mod check;
+pub(crate) mod checked;
+pub(crate) mod diagnose;
 #[cfg(feature = "cli")]
-pub mod html;
+pub(crate) mod html;
 #[cfg(feature = "cli")]
-pub mod info;
-pub mod strip;
+pub(crate) mod info;
+pub(crate) mod strip;

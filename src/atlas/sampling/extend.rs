@@ -11,7 +11,7 @@ use crate::texture::texels::{Texel, Texels};
 
 /// What lies past the edge of a frame's art.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Edge {
+pub(crate) enum Edge {
     /// The edge's texels go on outwards.
     Tile,
     /// Past the edge all is transparent.
@@ -20,7 +20,7 @@ pub enum Edge {
 
 impl Edge {
     /// Art whose edge texels are all opaque is a tile.
-    pub fn detect(colour: &RgbaImage, rect: TexelRect) -> Self {
+    pub(crate) fn detect(colour: &RgbaImage, rect: TexelRect) -> Self {
         let is_opaque = |texel: &Texel| texel[3] == u8::MAX;
         let is_closed = |y: u32| match &colour.row(y)[rect.columns()] {
             [first, .., last] if y != rect.min.y && y + 1 != rect.max.y => is_opaque(first) && is_opaque(last),
@@ -31,7 +31,7 @@ impl Edge {
 }
 
 /// One map of one frame, going on without end in every direction.
-pub struct ExtendedArt {
+pub(crate) struct ExtendedArt {
     /// Where the art is on its page.
     pub rect: TexelRect,
     art: RgbaImage,
@@ -42,7 +42,7 @@ pub struct ExtendedArt {
 impl ExtendedArt {
     /// `art` has the size of `rect`, and isn't empty. Where colour under alpha 0 would show, as it does in a
     /// premultiplied page, none is put there.
-    pub fn new(mut art: RgbaImage, rect: TexelRect, map: Map, edge: Edge, shows_hidden_colour: bool) -> Self {
+    pub(crate) fn new(mut art: RgbaImage, rect: TexelRect, map: Map, edge: Edge, shows_hidden_colour: bool) -> Self {
         if map == Map::Colour && !shows_hidden_colour {
             dispatch!(Level::new(), _simd => dilate(&mut art));
         }
@@ -54,13 +54,13 @@ impl ExtendedArt {
         Self { rect, art, gutter_mask: u32::from_le_bytes(kept) }
     }
 
-    pub fn cut_from(image: &RgbaImage, rect: TexelRect, map: Map, shows_hidden_colour: bool) -> Self {
+    pub(crate) fn cut_from(image: &RgbaImage, rect: TexelRect, map: Map, shows_hidden_colour: bool) -> Self {
         Self::new(image.cropped(rect), rect, map, Edge::detect(image, rect), shows_hidden_colour)
     }
 
     /// Writes these columns of row `y` of the page into `out`, each as `merge(old, new)`.
     #[inline(always)]
-    pub fn paint_row(&self, y: u32, columns: Range<usize>, out: &mut [Texel], merge: impl Fn(u32, u32) -> u32) {
+    pub(crate) fn paint_row(&self, y: u32, columns: Range<usize>, out: &mut [Texel], merge: impl Fn(u32, u32) -> u32) {
         let nearest_y = y.clamp(self.rect.min.y, self.rect.max.y - 1);
         let art = self.art.row(nearest_y - self.rect.min.y);
         let own = self.rect.columns();
@@ -81,12 +81,12 @@ impl ExtendedArt {
 
     /// The art's texel that is nearest to one of the page.
     #[inline(always)]
-    pub fn nearest(&self, texel: UVec2) -> Texel {
+    pub(crate) fn nearest(&self, texel: UVec2) -> Texel {
         self.art.at(texel.clamp(self.rect.min, self.rect.max - 1) - self.rect.min)
     }
 
     /// This part of a page on which the frame is alone.
-    pub fn image(&self, window: TexelRect) -> RgbaImage {
+    pub(crate) fn image(&self, window: TexelRect) -> RgbaImage {
         let mut image = RgbaImage::new(window.size().x, window.size().y);
         for (row, y) in (0..).zip(window.rows()) {
             self.paint_row(y, window.columns(), image.row_mut(row), replace);
@@ -96,12 +96,12 @@ impl ExtendedArt {
 }
 
 /// A way to merge texels: the new one stands.
-pub fn replace(_: u32, new: u32) -> u32 {
+pub(crate) fn replace(_: u32, new: u32) -> u32 {
     new
 }
 
 /// A way to merge texels: only the colour under a transparent one changes.
-pub fn under_transparent(old: u32, new: u32) -> u32 {
+pub(crate) fn under_transparent(old: u32, new: u32) -> u32 {
     if old >> 24 == 0 { new & 0x00ff_ffff } else { old }
 }
 

@@ -8,7 +8,7 @@ use crate::texture::Addressing;
 
 /// A frame at one level. Unless stated, coordinates are in that level's texels.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Footprint {
+pub(crate) struct Footprint {
     /// Base texels to one texel. An axis stops halving once one texel is left.
     pub step: UVec2,
     /// The level's size.
@@ -27,11 +27,11 @@ pub struct Footprint {
 impl Footprint {
     /// For bilinear samples that clamp at the page's edge. `rect` isn't empty, and lies in a page of
     /// `page` texels.
-    pub fn new(rect: TexelRect, page: UVec2, lod: u32) -> Self {
+    pub(crate) fn new(rect: TexelRect, page: UVec2, lod: u32) -> Self {
         Self::from_samples(rect, rect, page, lod, Filter::Bilinear, Addressing::Clamp)
     }
 
-    pub fn under(conditions: &Conditions, rect: TexelRect, page: UVec2, lod: u32) -> Self {
+    pub(crate) fn under(conditions: &Conditions, rect: TexelRect, page: UVec2, lod: u32) -> Self {
         let sampling = conditions.sampling;
         Self::from_samples(rect, conditions.sampled(rect), page, lod, sampling.filter, sampling.addressing)
     }
@@ -62,20 +62,20 @@ impl Footprint {
     }
 
     /// The sample at a position in base texels, kept within the frame.
-    pub fn sample_at(&self, position: DVec2, page: UVec2) -> DVec2 {
+    pub(crate) fn sample_at(&self, position: DVec2, page: UVec2) -> DVec2 {
         let sample = position * self.level_size.as_dvec2() / page.as_dvec2() - 0.5 + f64::from(self.shift);
         let snapped = if self.is_nearest { sample.round() } else { sample };
         snapped.clamp(self.first_sample, self.last_sample)
     }
 
     /// The position of a sample, in base texels.
-    pub fn position_of(&self, sample: DVec2, page: UVec2) -> DVec2 {
+    pub(crate) fn position_of(&self, sample: DVec2, page: UVec2) -> DVec2 {
         (sample + 0.5 - f64::from(self.shift)) * page.as_dvec2() / self.level_size.as_dvec2()
     }
 
     /// The four texels that a sample reads, with their weights.
     #[inline(always)]
-    pub fn taps(&self, sample: DVec2) -> [(UVec2, f32); 4] {
+    pub(crate) fn taps(&self, sample: DVec2) -> [(UVec2, f32); 4] {
         let low = sample.as_uvec2();
         let fraction = (sample - low.as_dvec2()).as_vec2();
         let high = low + UVec2::from(fraction.cmpgt(glam::Vec2::ZERO));
@@ -88,22 +88,22 @@ impl Footprint {
     }
 
     /// Where one of [`Self::texels`] is in the level's image.
-    pub fn in_level(&self, texel: UVec2) -> UVec2 {
+    pub(crate) fn in_level(&self, texel: UVec2) -> UVec2 {
         (texel + self.level_size - self.shift) % self.level_size
     }
 
     /// The texels that any sample reads.
-    pub fn texels(&self) -> TexelRect {
+    pub(crate) fn texels(&self) -> TexelRect {
         TexelRect { min: self.first_sample.floor().as_uvec2(), max: self.last_sample.ceil().as_uvec2() + 1 }
     }
 
     /// The base texels that any sample at any level up to `max_lod` depends on.
-    pub fn reach(rect: TexelRect, page: UVec2, max_lod: u32) -> TexelRect {
+    pub(crate) fn reach(rect: TexelRect, page: UVec2, max_lod: u32) -> TexelRect {
         Self::reaches(rect, page).nth(max_lod as usize).unwrap_or(rect)
     }
 
     /// [`Self::reach`] for each LOD from 0.
-    pub fn reaches(rect: TexelRect, page: UVec2) -> impl Iterator<Item = TexelRect> {
+    pub(crate) fn reaches(rect: TexelRect, page: UVec2) -> impl Iterator<Item = TexelRect> {
         (0..).map(move |lod| Self::new(rect, page, lod)).scan(rect, |reach, footprint| {
             *reach = reach.union(footprint.texels().scaled(footprint.step));
             Some(*reach)

@@ -10,7 +10,7 @@ use crate::texture::texels::{self, Texel, Texels};
 
 /// A frame with what it reaches. A texel that several frames reach goes to the one that reaches it at the
 /// finest LOD, which keeps as many levels clean as the gutter allows. Of equals, the last has it.
-pub struct Claim {
+pub(crate) struct Claim {
     pub art: ExtendedArt,
     /// Its rect, and then its reach at each LOD.
     shells: Vec<TexelRect>,
@@ -18,7 +18,7 @@ pub struct Claim {
 
 impl Claim {
     /// `spread` is how much further than box mips and a bilinear sample it reaches at a LOD.
-    pub fn new(art: ExtendedArt, page: UVec2, max_lod: u32, spread: impl Fn(u32) -> u32) -> Self {
+    pub(crate) fn new(art: ExtendedArt, page: UVec2, max_lod: u32, spread: impl Fn(u32) -> u32) -> Self {
         let reaches = Footprint::reaches(art.rect, page).zip(0..=max_lod).map(|(reach, lod)| reach.grown(spread(lod)));
         let shells = std::iter::once(art.rect).chain(reaches).collect();
         Self { art, shells }
@@ -30,7 +30,7 @@ impl Claim {
 }
 
 /// Each texel that a frame reaches becomes `merge(old, new)`.
-pub fn paint_page(claims: &[Claim], page: &mut RgbaImage, merge: impl Fn(u32, u32) -> u32 + Copy + Sync) {
+pub(crate) fn paint_page(claims: &[Claim], page: &mut RgbaImage, merge: impl Fn(u32, u32) -> u32 + Copy + Sync) {
     let size = page.size();
     texels::in_bands(page.texels_mut(), size, |band, texels| paint(claims, band, texels, merge));
 }
@@ -38,7 +38,7 @@ pub fn paint_page(claims: &[Claim], page: &mut RgbaImage, merge: impl Fn(u32, u3
 /// `texels` are those of `window`. Each is written at most once, as `merge(old, new)`. All the claims go to
 /// the same LOD.
 #[inline(always)]
-pub fn paint(claims: &[Claim], window: TexelRect, texels: &mut [Texel], merge: impl Fn(u32, u32) -> u32 + Copy) {
+pub(crate) fn paint(claims: &[Claim], window: TexelRect, texels: &mut [Texel], merge: impl Fn(u32, u32) -> u32 + Copy) {
     let near: Vec<&Claim> = claims.iter().rev().filter(|claim| claim.reach().overlaps(window)).collect();
     let width = window.size().x as usize;
     let height = window.size().y as usize;

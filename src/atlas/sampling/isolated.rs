@@ -16,37 +16,37 @@ use crate::texture::texels::{Texel, Texels};
 use crate::texture::{Addressing, deep};
 
 /// How many frames' mips are held at once.
-pub const FRAMES_PER_BATCH: usize = 256;
+pub(crate) const FRAMES_PER_BATCH: usize = 256;
 
 /// The mips of part of a page, addressed as the page's own are.
-pub struct WindowMips {
+pub(crate) struct WindowMips {
     corner: UVec2,
     levels: Vec<RgbaImage>,
 }
 
 impl WindowMips {
     /// The part of a page that `area` is filtered from up to this LOD, in whole blocks of the last level.
-    pub fn window(area: TexelRect, page: UVec2, lod: u32, block: UVec2, kernel: Kernel) -> TexelRect {
+    pub(crate) fn window(area: TexelRect, page: UVec2, lod: u32, block: UVec2, kernel: Kernel) -> TexelRect {
         let in_whole = |rect: TexelRect, step: UVec2| rect.in_steps(step).scaled(step);
         let blocks = in_whole(Footprint::reach(area, page, lod), block << lod);
         in_whole(blocks.grown(kernel.spread(lod)), UVec2::splat(1 << lod)).within(TexelRect::sized(UVec2::ZERO, page))
     }
 
     /// `base` is the image of a [`Self::window`] for `last_lod`.
-    pub fn new(base: RgbaImage, window: TexelRect, recipe: Recipe, last_lod: u32) -> Self {
+    pub(crate) fn new(base: RgbaImage, window: TexelRect, recipe: Recipe, last_lod: u32) -> Self {
         let mips = Recipe { addressing: Addressing::Clamp, ..recipe }.chain(&base, last_lod);
         Self { corner: window.min, levels: std::iter::once(base).chain(mips).collect() }
     }
 
     /// Past the window's edge, the edge's texel.
-    pub fn at(&self, lod: u32, texel: UVec2) -> Texel {
+    pub(crate) fn at(&self, lod: u32, texel: UVec2) -> Texel {
         let level = &self.levels[(lod as usize).min(self.levels.len() - 1)];
         level.at(texel.saturating_sub(self.corner >> lod).min(level.size() - 1))
     }
 }
 
 /// A frame whose mips are filtered apart from its neighbours'.
-pub struct IsolatedFrame<'a> {
+pub(crate) struct IsolatedFrame<'a> {
     pub art: &'a ExtendedArt,
     /// The cell that a pack gave it.
     pub cell: Option<TexelRect>,
@@ -70,7 +70,7 @@ impl IsolatedFrame<'_> {
 }
 
 /// Gives a page the mips that are shipped with it, as [`filtered_apart`] makes them, at its own depth.
-pub fn give_mips(
+pub(crate) fn give_mips(
     texture: &mut MapImage,
     frames: &[IsolatedFrame<'_>],
     recipe: Recipe,

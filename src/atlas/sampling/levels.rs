@@ -37,24 +37,24 @@ pub struct Levels {
 }
 
 /// One sheet's levels under one set of conditions, each made when it is first asked for.
-pub struct LevelCache {
+pub(crate) struct LevelCache {
     compress: Compression,
     sampling: Sampling,
     made: Mutex<FxHashMap<(usize, Map), Arc<Levels>>>,
 }
 
 impl LevelCache {
-    pub fn new(conditions: &Conditions) -> Self {
+    pub(crate) fn new(conditions: &Conditions) -> Self {
         Self { compress: conditions.compress, sampling: conditions.sampling, made: Mutex::default() }
     }
 
-    pub fn holds_for(&self, conditions: &Conditions) -> bool {
+    pub(crate) fn holds_for(&self, conditions: &Conditions) -> bool {
         self.compress == conditions.compress
             && self.sampling.recipe(Map::Colour) == conditions.sampling.recipe(Map::Colour)
     }
 
     /// Makes the levels of every page now, if they are compressed, so that two users don't each encode them.
-    pub fn compress_all(&self, sheet: &Sheet, progress: &Progress) -> Result<()> {
+    pub(crate) fn compress_all(&self, sheet: &Sheet, progress: &Progress) -> Result<()> {
         if self.compress == Compression::None {
             return Ok(());
         }
@@ -63,7 +63,7 @@ impl LevelCache {
         })
     }
 
-    pub fn get_or_make(&self, sheet: &Sheet, page: usize, map: Map, progress: &Progress) -> Result<Arc<Levels>> {
+    pub(crate) fn get_or_make(&self, sheet: &Sheet, page: usize, map: Map, progress: &Progress) -> Result<Arc<Levels>> {
         let made = || self.made.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(levels) = made().get(&(page, map)) {
             return Ok(Arc::clone(levels));
@@ -126,7 +126,7 @@ impl Levels {
 }
 
 /// An image and its mips, as far as they can be measured.
-pub fn with_mips(base: Arc<RgbaImage>, recipe: Recipe) -> Vec<Arc<RgbaImage>> {
+pub(crate) fn with_mips(base: Arc<RgbaImage>, recipe: Recipe) -> Vec<Arc<RgbaImage>> {
     let mips = recipe.chain(&base, *Usage::LODS.end());
     std::iter::once(base).chain(mips.into_iter().map(Arc::new)).collect()
 }

@@ -1,9 +1,9 @@
 //! How an engine samples an atlas: its settings, its levels, and the texels that each frame reads.
 
-pub mod extend;
-pub mod footprint;
-pub mod gutters;
-pub mod isolated;
-pub mod levels;
-pub mod resolved;
-pub mod settings;
+pub(crate) mod extend;
+pub(crate) mod footprint;
+pub(crate) mod gutters;
+pub(crate) mod isolated;
+pub(crate) mod levels;
+pub(crate) mod resolved;
+pub(crate) mod settings;

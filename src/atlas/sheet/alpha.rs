@@ -37,7 +37,7 @@ pub enum Alpha {
 
 /// The counts of texels that speak for one convention or the other.
 #[derive(Clone, Copy, Default)]
-pub struct Evidence {
+pub(crate) struct AlphaEvidence {
     /// Partly transparent and not black. Black is the same either way.
     soft: u64,
     /// Those of them with more colour than alpha, which premultiplying can't give.
@@ -46,9 +46,9 @@ pub struct Evidence {
     clear_coloured: u64,
 }
 
-impl Evidence {
+impl AlphaEvidence {
     /// Counts every texel.
-    pub fn in_image(image: &RgbaImage) -> Self {
+    pub(crate) fn in_image(image: &RgbaImage) -> Self {
         let count = |texels| dispatch!(Level::new(), _simd => Self::in_texels(texels));
         image.texels().par_chunks(1 << 16).map(count).sum()
     }
@@ -79,12 +79,12 @@ impl Evidence {
     }
 
     /// The share of soft texels that can't be premultiplied.
-    pub fn straight_share(self) -> f32 {
+    pub(crate) fn straight_share(self) -> f32 {
         self.soft_over as f32 / self.soft.max(1) as f32
     }
 
     /// Whether the texels are premultiplied. `None` if they would be the same either way.
-    pub fn is_premultiplied(self) -> Option<bool> {
+    pub(crate) fn is_premultiplied(self) -> Option<bool> {
         let has_straight_edges = f64::from(self.straight_share()) > MOST_STRAY_SHARE;
         let is_dilated = self.clear_coloured * 2 > self.clear;
         if has_straight_edges || is_dilated {
@@ -97,7 +97,7 @@ impl Evidence {
     }
 }
 
-impl Sum for Evidence {
+impl Sum for AlphaEvidence {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
         parts.fold(Self::default(), |sum, part| Self {
             soft: sum.soft + part.soft,
@@ -110,7 +110,7 @@ impl Sum for Evidence {
 
 /// The sheet as a fix must treat it, with notes on what was inferred. Colour under alpha 0 is harmless in a straight
 /// page and shows as boxes in a premultiplied one, so a page that says nothing is taken for what its texels show.
-pub fn settled(sheet: &Sheet, asked: Alpha) -> Sheet {
+pub(crate) fn settled(sheet: &Sheet, asked: Alpha) -> Sheet {
     let mut settled = Sheet { notes: Vec::new(), ..sheet.clone() };
     if asked != Alpha::Auto {
         for page in &mut settled.pages {
@@ -120,9 +120,9 @@ pub fn settled(sheet: &Sheet, asked: Alpha) -> Sheet {
         return settled;
     }
     let evidence_in = |page: &Page| {
-        if page.is_alpha_stated { Evidence::default() } else { Evidence::in_image(&page.colour().image) }
+        if page.is_alpha_stated { AlphaEvidence::default() } else { AlphaEvidence::in_image(&page.colour().image) }
     };
-    let mut evidence: Vec<Evidence> = sheet.pages.par_iter().map(evidence_in).collect();
+    let mut evidence: Vec<AlphaEvidence> = sheet.pages.par_iter().map(evidence_in).collect();
     if sheet.format == Format::Loose {
         // They will share pages, and one small sprite proves little.
         let in_all = evidence.iter().copied().sum();

@@ -8,7 +8,7 @@ use super::{Fields, NinePatch, Polygon};
 use crate::atlas::TexelRect;
 
 /// What a pack says of each frame's cell.
-pub const CELL_FIELDS: [&str; 2] = ["padding", "outer"];
+pub(crate) const CELL_FIELDS: [&str; 2] = ["padding", "outer"];
 
 /// One sprite: where it is on its page, and how it is stored there.
 #[derive(Clone, Debug)]
@@ -86,6 +86,6 @@ impl Frame {
 }
 
 /// A size after a turn of this many degrees, a multiple of 90.
-pub fn turned_size(size: UVec2, rotation: u16) -> UVec2 {
+pub(crate) fn turned_size(size: UVec2, rotation: u16) -> UVec2 {
     if rotation % 180 == 90 { size.yx() } else { size }
 }

@@ -8,7 +8,7 @@ use crate::texture::Meaning;
 use crate::texture::texels::Texel;
 
 /// What may stand between a name and its suffix, once or several times.
-pub const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
+pub(crate) const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
 
 /// As many as Unity lets a sprite sheet have secondary textures.
 const OTHER_NAMES: [&str; 8] = ["other1", "other2", "other3", "other4", "other5", "other6", "other7", "other8"];
@@ -40,7 +40,7 @@ pub enum Map {
 
 /// A file's stem, taken apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct MapName<'a> {
+pub(crate) struct MapName<'a> {
     /// What the images of one set have in common.
     pub base: &'a str,
     /// The kind of map that its suffix names.
@@ -151,7 +151,7 @@ impl Map {
 
 impl<'a> MapName<'a> {
     /// `rock_Normal` as `rock` and [`Map::Normal`]. A stem with no suffix is a colour map's.
-    pub fn parse(stem: &'a str) -> Self {
+    pub(crate) fn parse(stem: &'a str) -> Self {
         let with_suffix = |map: Map, suffix: &'static str| {
             let (head, tail) = stem.split_at_checked(stem.len().checked_sub(suffix.len())?)?;
             let base = head.strip_suffix(SEPARATORS)?.trim_end_matches(SEPARATORS);

@@ -1,11 +1,11 @@
 //! An atlas: pages, the frames on them, and whatever else its metadata said.
 
-pub mod alpha;
+pub(crate) mod alpha;
 mod doubts;
-pub mod encoding;
+pub(crate) mod encoding;
 mod format;
 mod frame;
-pub mod map;
+pub(crate) mod map;
 mod original;
 mod page;
 mod shape;
@@ -20,8 +20,9 @@ use rustc_hash::FxHashSet;
 pub use self::alpha::Alpha;
 pub use self::doubts::{GuessedFrames, UnplacedImage};
 pub use self::format::Format;
-pub use self::frame::{CELL_FIELDS, Frame, turned_size};
-pub use self::original::OriginalFile;
+pub use self::frame::Frame;
+pub(crate) use self::frame::{CELL_FIELDS, turned_size};
+pub(crate) use self::original::OriginalFile;
 pub use self::page::{MapImage, Page, StoredLevels};
 pub use self::shape::{NinePatch, Polygon};
 pub(crate) use self::sub_sheet::SubSheet;
@@ -31,7 +32,7 @@ use crate::support::error::invalid;
 use crate::support::{Result, Source, text};
 
 /// Metadata that Seamscope doesn't interpret, in file order, kept so that it can be written back.
-pub type Fields = serde_json::Map<String, serde_json::Value>;
+pub(crate) type Fields = serde_json::Map<String, serde_json::Value>;
 
 /// An atlas: its pages, the frames on them, and what its files said.
 #[derive(Clone, Debug)]
@@ -195,6 +196,6 @@ pub(super) fn note_about_frames<'a>(problem: &str, frames: impl Iterator<Item = 
 }
 
 /// A size such as `1024x512`.
-pub fn sides(size: UVec2) -> String {
+pub(crate) fn sides(size: UVec2) -> String {
     format!("{}x{}", size.x, size.y)
 }

@@ -3,14 +3,14 @@
 use super::{Frame, Page, Sheet};
 
 /// Some of a sheet's pages and their frames, as a sheet of its own.
-pub struct SubSheet {
+pub(crate) struct SubSheet {
     pub sheet: Sheet,
     /// The index in the whole sheet of each of its frames.
     pub frames: Vec<usize>,
 }
 
 impl SubSheet {
-    pub fn whole(sheet: Sheet) -> Self {
+    pub(crate) fn whole(sheet: Sheet) -> Self {
         Self { frames: (0..sheet.frames.len()).collect(), sheet }
     }
 }

@@ -7,12 +7,12 @@ mod world;
 use std::path::PathBuf;
 use std::thread;
 
-pub use atlas::AtlasPicture;
+pub(crate) use atlas::AtlasPicture;
 use clap::Args;
 use glam::UVec2;
 use image::RgbaImage;
-pub use volume::VolumePicture;
-pub use world::WorldPicture;
+pub(crate) use volume::VolumePicture;
+pub(crate) use world::WorldPicture;
 
 use crate::render::{Gpu, shaders};
 use crate::support::output::{self, FileKind};

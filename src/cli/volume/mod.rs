@@ -43,7 +43,7 @@ impl Command {
 }
 
 #[derive(Args, Debug)]
-pub struct VolumeInput {
+pub(crate) struct VolumeInput {
     /// A volume, an svt.json, or a sequence: its folder, or a name with # for the number
     pub file: PathBuf,
     #[command(flatten)]

@@ -9,7 +9,7 @@ macro_rules! sample {
     };
 }
 
-pub const SAMPLES: &[Sample] = &[
+pub(crate) const SAMPLES: &[Sample] = &[
     sample!("decals.json", "Decals that bleed", "Two texels of padding: step the LOD and watch neighbours creep in."),
     sample!("decals_clean.json", "Decals with room", "The same decals in aligned cells: clean to LOD 4."),
     sample!(

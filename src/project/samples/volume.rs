@@ -5,7 +5,7 @@ use crate::project::asset::Asset;
 use crate::volume::SvtSettings;
 use crate::volume::{BorderFill, MipSource, Precision};
 
-pub const SAMPLES: &[Sample] = &[
+pub(crate) const SAMPLES: &[Sample] = &[
     Sample {
         name: "Smoke plume",
         hint: "The Bleed view stays dark at every mip, until you switch something on in Faults.",

@@ -5,7 +5,7 @@ use crate::project::asset::Asset;
 use crate::world::WorldSource;
 use crate::world::source::Generator;
 
-pub const SAMPLES: &[Sample] = &[
+pub(crate) const SAMPLES: &[Sample] = &[
     Sample {
         name: "Generated terrain",
         hint: "Press T for the tour, C for another culler, or X to freeze the frame and fly round it.",

@@ -98,13 +98,13 @@ enum QuadKind {
 
 /// A quad's top left corner, and its edges from there.
 #[derive(Clone, Copy)]
-struct Patch {
+struct DecalPatch {
     corner: Vec3,
     right: Vec3,
     down: Vec3,
 }
 
-impl Patch {
+impl DecalPatch {
     /// `min` and `size` are in lengths of this one's edges.
     fn part(self, min: Vec2, size: Vec2) -> Self {
         let Self { corner, right, down } = self;
@@ -119,8 +119,9 @@ impl Patch {
 }
 
 /// The first unit square of each surface.
-const GROUND: Patch = Patch { corner: vec3(LEFT_EDGE, 0.0, 0.0), right: Vec3::X, down: Vec3::Z };
-const WALL: Patch = Patch { corner: vec3(LEFT_EDGE, WALL_ROWS as f32, 0.0), right: Vec3::X, down: Vec3::NEG_Y };
+const GROUND: DecalPatch = DecalPatch { corner: vec3(LEFT_EDGE, 0.0, 0.0), right: Vec3::X, down: Vec3::Z };
+const WALL: DecalPatch =
+    DecalPatch { corner: vec3(LEFT_EDGE, WALL_ROWS as f32, 0.0), right: Vec3::X, down: Vec3::NEG_Y };
 const LEFT_EDGE: f32 = COLUMNS as f32 / -2.0;
 
 /// The view that a scene starts with.
@@ -211,7 +212,7 @@ fn surfaces() -> Vec<SceneQuad> {
 }
 
 /// Slots count from the middle of the front row, so that the selected frame is the nearest.
-fn square_at(slot: u32) -> Patch {
+fn square_at(slot: u32) -> DecalPatch {
     let column = (slot + COLUMNS / 2) % COLUMNS;
     let row = slot / COLUMNS;
     if row < GROUND_ROWS {
@@ -222,7 +223,7 @@ fn square_at(slot: u32) -> Patch {
 }
 
 /// A frame in the middle of its square, placed as it was before trimming.
-fn decal(side: &Side<'_>, frame: &Frame, square: Patch) -> SceneQuad {
+fn decal(side: &Side<'_>, frame: &Frame, square: DecalPatch) -> SceneQuad {
     let untrimmed = frame.source_size.max(frame.upright_size()).as_vec2();
     let scale = DECAL_SIDE / untrimmed.max_element();
     let min = 0.5 + (frame.offset.as_vec2() - untrimmed / 2.0) * scale;

@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::PICTURE_SIZE;
-use super::comparison::{Answer, Trial};
+use super::comparison::{ExpectedPicture, Trial};
 use crate::atlas::{self, CheckSettings, Format, Frame, Map, MapImage, Page, Sheet, TexelRect};
 use crate::render::atlas::{AtlasRenderer, AtlasViewSettings, HeatBuffers, PageTexture};
 use crate::render::{Gpu, Target};
@@ -22,12 +22,12 @@ const LOD: f32 = 0.5;
 /// filter's result and the picture are rounded too.
 const ALLOWANCE: u8 = 5;
 
-pub fn trial(gpu: &Gpu) -> Result<Trial> {
+pub(crate) fn trial(gpu: &Gpu) -> Result<Trial> {
     let page = noise();
     Ok(Trial { answer: answer(&page, DVec2::ZERO), drawn: draw(gpu, page)?, allowance: ALLOWANCE })
 }
 
-pub fn noise() -> RgbaImage {
+pub(crate) fn noise() -> RgbaImage {
     let mut random = Pcg32::seed_from_u64(1);
     RgbaImage::from_fn(PAGE_SIZE.x, PAGE_SIZE.y, |_, _| {
         let [red, green, blue]: [u8; 3] = random.random();
@@ -54,13 +54,13 @@ fn draw(gpu: &Gpu, page: RgbaImage) -> Result<RgbaImage> {
 }
 
 /// With every sample moved by `offset` texels of its own level.
-pub fn answer(page: &RgbaImage, offset: DVec2) -> Answer {
+pub(crate) fn answer(page: &RgbaImage, offset: DVec2) -> ExpectedPicture {
     let base_texel = |texel: UVec2| DVec4::from(page.get_pixel(texel.x, texel.y).0.map(f64::from));
     let mip_texel = |texel: UVec2| {
         let four = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|corner| base_texel(2 * texel + corner));
         four.iter().sum::<DVec4>() / 4.0
     };
-    Answer::from_fn(|pixel| {
+    ExpectedPicture::from_fn(|pixel| {
         let position = pixel / PIXELS_PER_TEXEL;
         let fine = bilinear(base_texel, PAGE_SIZE, position + offset);
         let coarse = bilinear(mip_texel, PAGE_SIZE / 2, position / 2.0 + offset);

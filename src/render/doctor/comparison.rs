@@ -7,11 +7,11 @@ use serde::Serialize;
 use super::PICTURE_SIZE;
 
 /// The colour that the CPU says each pixel has, row by row. `None` where GPUs may rightly differ.
-pub struct Answer(Vec<Option<[u8; 4]>>);
+pub(crate) struct ExpectedPicture(Vec<Option<[u8; 4]>>);
 
-impl Answer {
+impl ExpectedPicture {
     /// `colour_at` is given each pixel's centre.
-    pub fn from_fn(colour_at: impl Fn(DVec2) -> Option<[u8; 4]>) -> Self {
+    pub(crate) fn from_fn(colour_at: impl Fn(DVec2) -> Option<[u8; 4]>) -> Self {
         let mut colours = Vec::new();
         for y in 0..PICTURE_SIZE.y {
             for x in 0..PICTURE_SIZE.x {
@@ -23,15 +23,15 @@ impl Answer {
 }
 
 /// What the GPU drew, and what it should have.
-pub struct Trial {
+pub(crate) struct Trial {
     pub drawn: RgbaImage,
-    pub answer: Answer,
+    pub answer: ExpectedPicture,
     /// In steps of 255, in any channel.
     pub allowance: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Comparison {
+pub(crate) struct Comparison {
     /// In steps of 255, in any channel of any pixel.
     pub worst_difference: u8,
     pub allowance: u8,
@@ -41,13 +41,13 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub fn matches(&self) -> bool {
+    pub(crate) fn matches(&self) -> bool {
         self.pixels_compared > 0 && self.pixels_wrong == 0
     }
 }
 
 impl Trial {
-    pub fn compare(&self) -> Comparison {
+    pub(crate) fn compare(&self) -> Comparison {
         let allowance = self.allowance;
         let mut comparison = Comparison { worst_difference: 0, allowance, pixels_compared: 0, pixels_wrong: 0 };
         for (drawn, wanted) in self.drawn.pixels().zip(&self.answer.0) {

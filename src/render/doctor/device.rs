@@ -6,14 +6,14 @@ use wgpu::{DeviceType, DownlevelFlags};
 use crate::render::Gpu;
 
 #[derive(Serialize)]
-pub struct DeviceSummary {
+pub(crate) struct DeviceSummary {
     pub adapter: AdapterSummary,
     pub limits: Vec<Capability<u64>>,
     pub features: Vec<Capability<bool>>,
 }
 
 #[derive(Serialize)]
-pub struct AdapterSummary {
+pub(crate) struct AdapterSummary {
     pub name: String,
     pub kind: &'static str,
     /// As `WGPU_BACKEND` spells it.
@@ -24,7 +24,7 @@ pub struct AdapterSummary {
 
 /// A limit or a feature.
 #[derive(Serialize)]
-pub struct Capability<T> {
+pub(crate) struct Capability<T> {
     /// As wgpu calls it.
     pub name: &'static str,
     pub value: T,
@@ -32,7 +32,7 @@ pub struct Capability<T> {
 }
 
 impl DeviceSummary {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
         Self { adapter: adapter(&gpu.adapter), limits: limits(gpu), features: features(gpu) }
     }
 }

@@ -13,9 +13,9 @@ mod world;
 use glam::{DVec2, UVec2};
 use serde::Serialize;
 
-pub use self::comparison::Comparison;
+pub(crate) use self::comparison::Comparison;
 use self::comparison::Trial;
-pub use self::device::DeviceSummary;
+pub(crate) use self::device::DeviceSummary;
 use super::Gpu;
 use crate::support::Result;
 
@@ -23,14 +23,14 @@ use crate::support::Result;
 const PICTURE_SIZE: UVec2 = UVec2::new(96, 64);
 
 #[derive(Serialize)]
-pub struct Diagnosis {
+pub(crate) struct DoctorReport {
     #[serde(flatten)]
     pub device: DeviceSummary,
     pub pictures: Vec<PictureCheck>,
 }
 
 #[derive(Serialize)]
-pub struct PictureCheck {
+pub(crate) struct PictureCheck {
     pub workspace: &'static str,
     #[serde(flatten)]
     pub verdict: PictureVerdict,
@@ -38,7 +38,7 @@ pub struct PictureCheck {
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "verdict", rename_all = "snake_case")]
-pub enum PictureVerdict {
+pub(crate) enum PictureVerdict {
     Matches(Comparison),
     Differs(Comparison),
     /// The picture couldn't be drawn or read back.
@@ -58,13 +58,13 @@ impl PictureVerdict {
 }
 
 /// Describes the device and checks each workspace's picture. One that can't be drawn doesn't stop the others.
-pub fn diagnose(gpu: &Gpu) -> Diagnosis {
+pub(crate) fn diagnose(gpu: &Gpu) -> DoctorReport {
     let check = |workspace, draw: fn(&Gpu) -> Result<Trial>| {
         let trial = gpu.loss.guard(|| draw(gpu)).flatten();
         PictureCheck { workspace, verdict: PictureVerdict::new(trial) }
     };
     let pictures = vec![check("volume", volume::trial), check("atlas", atlas::trial), check("world", world::trial)];
-    Diagnosis { device: DeviceSummary::new(gpu), pictures }
+    DoctorReport { device: DeviceSummary::new(gpu), pictures }
 }
 
 /// From pixels, counted from the picture's top left corner, to -1 to 1 with y up.

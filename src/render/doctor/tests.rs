@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 use image::{Rgba, RgbaImage, imageops};
 
-use super::comparison::Answer;
+use super::comparison::ExpectedPicture;
 use super::*;
 use crate::support::error::invalid;
 
@@ -64,7 +64,7 @@ fn the_allowances_take_in_8_bit_weights_and_not_a_tenth_of_a_texel() {
 fn a_verdict_counts_the_pixels_past_the_allowance_and_never_passes_what_was_not_compared() {
     let verdict = |answer: fn(DVec2) -> Option<[u8; 4]>| {
         let drawn = RgbaImage::from_pixel(PICTURE_SIZE.x, PICTURE_SIZE.y, Rgba([10; 4]));
-        PictureVerdict::new(Ok(Trial { drawn, answer: Answer::from_fn(answer), allowance: 3 }))
+        PictureVerdict::new(Ok(Trial { drawn, answer: ExpectedPicture::from_fn(answer), allowance: 3 }))
     };
     assert!(matches!(verdict(|_| Some([13, 7, 10, 10])), PictureVerdict::Matches(_)));
     // The top row, from 10 to 15 in green.

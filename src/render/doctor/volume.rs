@@ -4,7 +4,7 @@ use glam::{DVec3, IVec3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-use super::comparison::{Answer, Trial};
+use super::comparison::{ExpectedPicture, Trial};
 use super::{PICTURE_SIZE, on_screen};
 use crate::render::volume::{LookTextures, RaymarchSettings, Shot, SlicePlane, SvtTextures, VolumeRenderer};
 use crate::render::{Gpu, Target, colour_map};
@@ -25,12 +25,12 @@ const LOWEST_VALUE: f32 = 0.4;
 /// A real sampler's weights have 8 bits. That can move a sample by two entries of the colour map, of up to 4 steps each.
 const ALLOWANCE: u8 = 8;
 
-pub fn trial(gpu: &Gpu) -> Result<Trial> {
+pub(crate) fn trial(gpu: &Gpu) -> Result<Trial> {
     let built = noise()?;
     Ok(Trial { drawn: draw(gpu, &built)?, answer: answer(&built, DVec3::ZERO), allowance: ALLOWANCE })
 }
 
-pub fn noise() -> Result<BuiltSvt> {
+pub(crate) fn noise() -> Result<BuiltSvt> {
     let mut random = Pcg32::seed_from_u64(1);
     let mut voxels = Vec::new();
     for voxel in Bounds::sized(IVec3::ZERO, glam::UVec3::splat(SIDE)).cells() {
@@ -62,9 +62,9 @@ fn draw(gpu: &Gpu, built: &BuiltSvt) -> Result<image::RgbaImage> {
 }
 
 /// With every sample moved by `offset` voxels.
-pub fn answer(built: &BuiltSvt, offset: DVec3) -> Answer {
+pub(crate) fn answer(built: &BuiltSvt, offset: DVec3) -> ExpectedPicture {
     let channel = built.svt.channel(0);
-    Answer::from_fn(|pixel| {
+    ExpectedPicture::from_fn(|pixel| {
         let screen = on_screen(pixel);
         let value = built.sample(0, CENTRE + RIGHT * screen.x + UP * screen.y + offset, 0);
         let share = (value - channel.range[0]) / channel.span();

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, IVec3, ivec3};
 use image::RgbaImage;
 
-use super::comparison::{Answer, Trial};
+use super::comparison::{ExpectedPicture, Trial};
 use super::{PICTURE_SIZE, on_screen};
 use crate::render::world::{MeshBuffer, WorldRenderer};
 use crate::render::{Gpu, Target};
@@ -40,7 +40,7 @@ const SOLIDS: [Solid; 6] = [
     Solid { min: ivec3(3, 3, -3), max: ivec3(6, 4, 1), colour: RED },
 ];
 
-pub fn trial(gpu: &Gpu) -> Result<Trial> {
+pub(crate) fn trial(gpu: &Gpu) -> Result<Trial> {
     let view = View::new(DVec3::new(0.3, 6.4, 6.2), DVec3::new(0.1, -0.15, -1.0))?;
     let camera = view.camera(f64::from(PICTURE_SIZE.x) / f64::from(PICTURE_SIZE.y));
     let mut drawn = draw(gpu, &camera)?;
@@ -71,9 +71,9 @@ fn strongest_channel([red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
     [red, green, blue, alpha]
 }
 
-fn answer(camera: &Camera) -> Answer {
+fn answer(camera: &Camera) -> ExpectedPicture {
     let seen_at = |point: DVec2| colour_along(camera.eye, camera.ray(on_screen(point)));
-    Answer::from_fn(|pixel| {
+    ExpectedPicture::from_fn(|pixel| {
         let colour = seen_at(pixel);
         let corners = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]].map(DVec2::from);
         let is_clear_of_edges = corners.iter().all(|corner| seen_at(pixel + *corner * EDGE_MARGIN) == colour);

@@ -11,7 +11,7 @@ use crate::support::error::invalid;
 
 /// Why a device was lost, once it is. That is for good.
 #[derive(Clone, Default)]
-pub struct DeviceLoss(Arc<OnceLock<String>>);
+pub(crate) struct DeviceLoss(Arc<OnceLock<String>>);
 
 impl DeviceLoss {
     pub(super) fn watch(device: &wgpu::Device) -> Self {
@@ -27,7 +27,7 @@ impl DeviceLoss {
     }
 
     /// Fails, with the cause, once the device is lost.
-    pub fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         match self.0.get() {
             Some(message) => Err(invalid!("{message}")),
             None => Ok(()),
@@ -35,7 +35,7 @@ impl DeviceLoss {
     }
 
     /// Runs `work`, and takes a panic on a lost device for that loss.
-    pub fn guard<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+    pub(crate) fn guard<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
         match panic::catch_unwind(AssertUnwindSafe(work)) {
             Ok(value) => Ok(value),
             Err(panic) => {
@@ -46,7 +46,7 @@ impl DeviceLoss {
     }
 
     /// Keeps panics off the console from the loss on, for as long as anything holds the device.
-    pub fn silence_panics(&self) {
+    pub(crate) fn silence_panics(&self) {
         let message = Arc::downgrade(&self.0);
         let report = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {

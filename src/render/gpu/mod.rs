@@ -5,7 +5,7 @@ mod upload;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub use self::loss::DeviceLoss;
+pub(crate) use self::loss::DeviceLoss;
 pub(super) use self::upload::extent;
 use crate::support::Result;
 use crate::support::error::invalid;

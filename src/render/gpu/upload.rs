@@ -93,6 +93,6 @@ impl Gpu {
     }
 }
 
-pub fn extent(size: UVec3) -> wgpu::Extent3d {
+pub(crate) fn extent(size: UVec3) -> wgpu::Extent3d {
     wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: size.z }
 }

@@ -2,7 +2,7 @@
 
 /// A WGSL file: a pass, or a piece that passes import.
 #[derive(Clone, Copy, Debug)]
-pub struct Shader {
+pub(crate) struct Shader {
     /// Its name, for labels and the compiler's messages.
     pub file: &'static str,
     /// WGSL with naga_oil's `#import` and `#ifdef`.
@@ -22,22 +22,22 @@ macro_rules! shader {
     };
 }
 
-pub const ATLAS_PAGE: Shader = shader!("atlas_page.wgsl");
-pub const ATLAS_HEAT: Shader = shader!("atlas_heat.wgsl");
-pub const ATLAS_SCENE: Shader = shader!("atlas_scene.wgsl");
-pub const VOLUME_RAYMARCH: Shader =
+pub(crate) const ATLAS_PAGE: Shader = shader!("atlas_page.wgsl");
+pub(crate) const ATLAS_HEAT: Shader = shader!("atlas_heat.wgsl");
+pub(crate) const ATLAS_SCENE: Shader = shader!("atlas_scene.wgsl");
+pub(crate) const VOLUME_RAYMARCH: Shader =
     shader!("volume_raymarch.wgsl", "FAULTS", "SOFTWARE", "SURFACE", "GLOW", "ERROR", "TINT", "WIPE", "BOXES");
-pub const VOLUME_SLICE: Shader = shader!("volume_slice.wgsl", "FAULTS", "SOFTWARE", "ERROR");
-pub const WORLD_SKY: Shader = shader!("world_sky.wgsl");
-pub const WORLD_BLOCKS: Shader = shader!("world_blocks.wgsl");
-pub const WORLD_MARKS: Shader = shader!("world_marks.wgsl", "LINES");
+pub(crate) const VOLUME_SLICE: Shader = shader!("volume_slice.wgsl", "FAULTS", "SOFTWARE", "ERROR");
+pub(crate) const WORLD_SKY: Shader = shader!("world_sky.wgsl");
+pub(crate) const WORLD_BLOCKS: Shader = shader!("world_blocks.wgsl");
+pub(crate) const WORLD_MARKS: Shader = shader!("world_marks.wgsl", "LINES");
 
 #[cfg(test)]
-pub const PASSES: &[Shader] =
+pub(crate) const PASSES: &[Shader] =
     &[ATLAS_PAGE, ATLAS_HEAT, ATLAS_SCENE, VOLUME_RAYMARCH, VOLUME_SLICE, WORLD_SKY, WORLD_BLOCKS, WORLD_MARKS];
 
 /// Everything that can be imported, each after those that it imports.
-pub const PIECES: &[Shader] = &[
+pub(crate) const PIECES: &[Shader] = &[
     shader!("screen.wgsl"),
     shader!("colour.wgsl"),
     shader!("svt.wgsl"),

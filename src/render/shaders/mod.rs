@@ -10,7 +10,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, Mat3A, Vec3A};
 use naga_oil::compose::{ComposableModuleDescriptor, Composer, NagaModuleDescriptor, ShaderDefValue};
 
-pub use self::files::Shader;
+pub(crate) use self::files::Shader;
 use crate::support::camera::Camera;
 
 /// With every piece added. Making it is most of the time that a first shader takes.
@@ -27,13 +27,13 @@ static COMPOSER: LazyLock<Result<Mutex<Composer>, String>> = LazyLock::new(|| {
 });
 
 /// Does now the part of composing that needs no device, for a caller that would otherwise be idle.
-pub fn warm_up() {
+pub(crate) fn warm_up() {
     LazyLock::force(&COMPOSER);
 }
 
 impl Shader {
     /// The validated variant with these switches on, or the compiler's message.
-    pub fn compose(&self, switches: &[&str]) -> Result<wgpu::naga::Module, String> {
+    pub(crate) fn compose(&self, switches: &[&str]) -> Result<wgpu::naga::Module, String> {
         // The composer would take a misspelt switch for one that is off.
         if let Some(unknown) = switches.iter().find(|switch| !self.switches.contains(switch)) {
             return Err(format!("{} has no switch {unknown}", self.file));
@@ -58,9 +58,9 @@ impl Shader {
 }
 
 /// A `mat3x3f`, whose columns are padded to four floats.
-pub type Matrix3 = [[f32; 4]; 3];
+pub(crate) type Matrix3 = [[f32; 4]; 3];
 
-pub fn matrix3(matrix: impl Into<Mat3A>) -> Matrix3 {
+pub(crate) fn matrix3(matrix: impl Into<Mat3A>) -> Matrix3 {
     let Mat3A { x_axis, y_axis, z_axis } = matrix.into();
     [x_axis, y_axis, z_axis].map(|column: Vec3A| column.extend(0.0).to_array())
 }
@@ -68,11 +68,11 @@ pub fn matrix3(matrix: impl Into<Mat3A>) -> Matrix3 {
 /// `Rays` of `screen.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct ScreenRays(Matrix3);
+pub(crate) struct ScreenRays(Matrix3);
 
 impl ScreenRays {
     /// A camera's rays, taken into another space by `transform`.
-    pub fn from_camera(camera: &Camera, transform: DMat3) -> Self {
+    pub(crate) fn from_camera(camera: &Camera, transform: DMat3) -> Self {
         let half = camera.half_extent();
         let rays = transform * DMat3::from_cols(camera.forward, camera.right() * half.x, camera.up() * half.y);
         // Only directions matter, so the scale is chosen to suit `f32`.
@@ -80,7 +80,7 @@ impl ScreenRays {
     }
 
     /// The columns are forward, right and up.
-    pub fn unscaled(rays: DMat3) -> Self {
+    pub(crate) fn unscaled(rays: DMat3) -> Self {
         Self(matrix3(rays.as_mat3()))
     }
 }

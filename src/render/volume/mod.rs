@@ -3,14 +3,14 @@
 mod renderer;
 mod settings;
 mod shot;
-pub mod slices;
+pub(crate) mod slices;
 #[cfg(test)]
 mod tests;
 mod textures;
 mod uniforms;
 mod variants;
 
-pub use renderer::VolumeRenderer;
-pub use settings::{RaymarchSettings, RaymarchView, TruthPrecision};
-pub use shot::{Shot, SlicePlane};
-pub use textures::{LookTextures, SvtShape, SvtTextures, TruthTextures};
+pub(crate) use renderer::VolumeRenderer;
+pub(crate) use settings::{RaymarchSettings, RaymarchView, TruthPrecision};
+pub(crate) use shot::{Shot, SlicePlane};
+pub(crate) use textures::{LookTextures, SvtShape, SvtTextures, TruthTextures};

@@ -11,7 +11,7 @@ use crate::render::target::Start;
 use crate::render::{Gpu, Target, colour_map};
 use crate::support::camera::Camera;
 
-pub struct VolumeRenderer {
+pub(crate) struct VolumeRenderer {
     gpu: Gpu,
     passes: Passes,
     heat_map: wgpu::TextureView,
@@ -21,7 +21,7 @@ pub struct VolumeRenderer {
 }
 
 impl VolumeRenderer {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
         let [heat_map, value_map, category_map] =
             [&colour_map::HEAT, &colour_map::VALUE, &colour_map::CATEGORY].map(|map| map.upload(gpu));
         Self {
@@ -35,18 +35,18 @@ impl VolumeRenderer {
     }
 
     /// Starts to compile what [`Self::raymarch`] needs for this shot, which would otherwise wait for it.
-    pub fn prepare_raymarch(&mut self, shot: &Shot<'_>) {
+    pub(crate) fn prepare_raymarch(&mut self, shot: &Shot<'_>) {
         self.passes.get_or_compile(&self.gpu, &Variant::for_raymarch(shot));
     }
 
     /// The same for [`Self::slice`].
-    pub fn prepare_slice(&mut self, shot: &Shot<'_>) {
+    pub(crate) fn prepare_slice(&mut self, shot: &Shot<'_>) {
         self.passes.get_or_compile(&self.gpu, &Variant::for_slice(shot));
     }
 
     /// Draws some rows of the picture, and leaves the others as they are. Automatic mips are chosen for
     /// a screen of `screen_height` pixels, whatever the target's.
-    pub fn raymarch(
+    pub(crate) fn raymarch(
         &mut self,
         shot: &Shot<'_>,
         camera: &Camera,
@@ -61,7 +61,7 @@ impl VolumeRenderer {
     }
 
     /// Errors for a view of errors, and values for any other.
-    pub fn slice(&mut self, shot: &Shot<'_>, plane: &SlicePlane, target: &Target) {
+    pub(crate) fn slice(&mut self, shot: &Shot<'_>, plane: &SlicePlane, target: &Target) {
         let map = if shot.view().is_error() { &self.heat_map } else { &self.value_map }.clone();
         let uniforms = VolumeUniforms::for_slice(shot, plane, target.size.y);
         self.draw(&Variant::for_slice(shot), shot, uniforms, &map, target, 0..target.size.y);

@@ -10,7 +10,7 @@ use crate::support::settings::parse::within;
 
 #[derive(Args, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[command(next_help_heading = "View options")]
-pub struct RaymarchSettings {
+pub(crate) struct RaymarchSettings {
     /// What the picture shows
     #[arg(long, value_enum, default_value_t = Self::default().view)]
     pub view: RaymarchView,
@@ -61,14 +61,14 @@ pub struct RaymarchSettings {
 }
 
 impl RaymarchSettings {
-    pub const DENSITIES: RangeInclusive<f32> = 0.01..=100.0;
-    pub const STEPS: RangeInclusive<f32> = 0.25..=4.0;
-    pub const RANGES: RangeInclusive<f32> = 0.0001..=1.0;
-    pub const STEP_COUNTS: RangeInclusive<u32> = 10..=10_000;
-    pub const SHARES: RangeInclusive<f32> = 0.0..=1.0;
+    pub(crate) const DENSITIES: RangeInclusive<f32> = 0.01..=100.0;
+    pub(crate) const STEPS: RangeInclusive<f32> = 0.25..=4.0;
+    pub(crate) const RANGES: RangeInclusive<f32> = 0.0001..=1.0;
+    pub(crate) const STEP_COUNTS: RangeInclusive<u32> = 10..=10_000;
+    pub(crate) const SHARES: RangeInclusive<f32> = 0.0..=1.0;
 
     /// By default the most that a missing border can do, or that rounding to 8 bits can.
-    pub fn heat_range(&self) -> f32 {
+    pub(crate) fn heat_range(&self) -> f32 {
         self.range.unwrap_or(if self.view == RaymarchView::Quantisation { 0.002 } else { 0.5 })
     }
 }
@@ -94,7 +94,7 @@ impl Default for RaymarchSettings {
 
 #[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum RaymarchView {
+pub(crate) enum RaymarchView {
     /// Lit smoke, fire or surface
     Shaded,
     /// Seam error: how far each sample through the page table is from the true volume
@@ -116,7 +116,7 @@ pub enum RaymarchView {
 
 /// Which true volume a view compares with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TruthPrecision {
+pub(crate) enum TruthPrecision {
     /// Rounded to texels as the SVT is, so that only seams differ.
     AsStored,
     /// As the file has it.
@@ -124,16 +124,16 @@ pub enum TruthPrecision {
 }
 
 impl RaymarchView {
-    pub fn is_error(self) -> bool {
+    pub(crate) fn is_error(self) -> bool {
         matches!(self, Self::Bleed | Self::Quantisation)
     }
 
-    pub fn needs_truth(self) -> bool {
+    pub(crate) fn needs_truth(self) -> bool {
         self.is_error() || self == Self::Wipe
     }
 
     /// Which true volume it compares with, if it [needs one](Self::needs_truth).
-    pub fn truth_precision(self) -> TruthPrecision {
+    pub(crate) fn truth_precision(self) -> TruthPrecision {
         match self {
             Self::Quantisation | Self::Wipe => TruthPrecision::Exact,
             _ => TruthPrecision::AsStored,

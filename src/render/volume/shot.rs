@@ -8,7 +8,7 @@ use crate::volume::svt::{Svt, SvtViewpoint};
 
 /// All that a picture depends on, but for where it is seen from.
 #[derive(Clone, Copy)]
-pub struct Shot<'a> {
+pub(crate) struct Shot<'a> {
     pub svt: &'a Svt,
     pub textures: &'a SvtTextures,
     pub look: &'a LookTextures,
@@ -20,7 +20,7 @@ pub struct Shot<'a> {
 
 /// A rectangle through the volume, in voxels of mip 0 from the SVT's origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SlicePlane {
+pub(crate) struct SlicePlane {
     pub centre: DVec3,
     /// From the centre to the picture's right edge, and to its top.
     pub right: DVec3,
@@ -32,12 +32,12 @@ pub struct SlicePlane {
 
 impl Shot<'_> {
     /// The view that can be drawn with what there is.
-    pub fn view(&self) -> RaymarchView {
+    pub(crate) fn view(&self) -> RaymarchView {
         if self.settings.view.needs_truth() && self.truth.is_none() { RaymarchView::Shaded } else { self.settings.view }
     }
 
     /// The corners of the part that is marched, in voxels from the SVT's origin.
-    pub fn bounds(&self, viewpoint: &SvtViewpoint) -> [DVec3; 2] {
+    pub(crate) fn bounds(&self, viewpoint: &SvtViewpoint) -> [DVec3; 2] {
         let layout = self.svt.layout;
         let data = self.look.look.data;
         if data.is_empty() {

@@ -16,7 +16,7 @@ use crate::volume::svt::{Attribute, Channel, PageEntry, PageTable, Slot, Svt, Te
 /// `SvtShape` of `svt.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct SvtShape {
+pub(crate) struct SvtShape {
     pages: [u32; 3],
     last_mip: u32,
     atlas_size: [f32; 3],
@@ -26,7 +26,7 @@ pub struct SvtShape {
 }
 
 #[derive(Clone)]
-pub struct SvtTextures {
+pub(crate) struct SvtTextures {
     pub shape: SvtShape,
     pub page_table: wgpu::TextureView,
     /// One for each attribute.
@@ -34,7 +34,7 @@ pub struct SvtTextures {
 }
 
 impl SvtTextures {
-    pub fn upload(gpu: &Gpu, svt: &Svt) -> Result<Self> {
+    pub(crate) fn upload(gpu: &Gpu, svt: &Svt) -> Result<Self> {
         let has_f32 = svt.attributes.iter().any(|attribute| attribute.format() == TexelFormat::F32);
         if has_f32 && !gpu.device.features().contains(wgpu::Features::FLOAT32_FILTERABLE) {
             return Err(invalid!("{} can't filter f32 textures; choose the format f16", gpu.adapter.name));
@@ -63,20 +63,20 @@ impl SvtTextures {
     }
 
     /// The same atlases under another page table, such as one with fewer tiles resident.
-    pub fn with_table(&self, gpu: &Gpu, table: &PageTable) -> Self {
+    pub(crate) fn with_table(&self, gpu: &Gpu, table: &PageTable) -> Self {
         Self { page_table: upload_table(gpu, table), ..self.clone() }
     }
 }
 
 /// What error views compare with: the true mips, tiled without borders.
-pub struct TruthTextures {
+pub(crate) struct TruthTextures {
     pub(super) textures: SvtTextures,
     pub(super) channels: Vec<Channel>,
 }
 
 impl TruthTextures {
     /// Tiles `mips` with the channels of `svt`. Fails if they don't fit an atlas, or on cancelling.
-    pub fn upload(
+    pub(crate) fn upload(
         gpu: &Gpu,
         svt: &Svt,
         mips: &TrueMips,
@@ -121,13 +121,13 @@ fn texture_format(attribute: &Attribute) -> TextureFormat {
 }
 
 #[derive(Clone)]
-pub struct LookTextures {
+pub(crate) struct LookTextures {
     pub look: Arc<Look>,
     pub(super) shadows: wgpu::TextureView,
 }
 
 impl LookTextures {
-    pub fn upload(gpu: &Gpu, look: Look) -> Self {
+    pub(crate) fn upload(gpu: &Gpu, look: Look) -> Self {
         let depths = bytemuck::cast_slice(&look.shadows.depths);
         let shadows = gpu.texture(
             "shadow depths",

@@ -68,7 +68,7 @@ struct Faults {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct VolumeUniforms {
+pub(crate) struct VolumeUniforms {
     shape: SvtShape,
     truth_shape: SvtShape,
     rays: ScreenRays,
@@ -123,7 +123,7 @@ impl VolumeUniforms {
         }
     }
 
-    pub fn for_slice(shot: &Shot<'_>, plane: &SlicePlane, height: u32) -> Self {
+    pub(crate) fn for_slice(shot: &Shot<'_>, plane: &SlicePlane, height: u32) -> Self {
         let channel = shot.svt.channel(shot.look.look.channel);
         Self {
             rays: ScreenRays::unscaled(DMat3::from_cols(plane.centre, plane.right, plane.up)),
@@ -135,7 +135,7 @@ impl VolumeUniforms {
         }
     }
 
-    pub fn for_raymarch(shot: &Shot<'_>, camera: &Camera, screen_height: u32) -> Self {
+    pub(crate) fn for_raymarch(shot: &Shot<'_>, camera: &Camera, screen_height: u32) -> Self {
         let Shot { svt, settings, .. } = shot;
         let look = &shot.look.look;
         let mut density_scale = ValueScale::around_background(svt.channel(look.channel));

@@ -25,13 +25,13 @@ const BINDINGS: [Binding; 10] = {
     ]
 };
 
-pub struct Variant {
+pub(crate) struct Variant {
     shader: Shader,
     switches: Vec<&'static str>,
 }
 
 impl Variant {
-    pub fn for_raymarch(shot: &Shot<'_>) -> Self {
+    pub(crate) fn for_raymarch(shot: &Shot<'_>) -> Self {
         let view = shot.view();
         let look = &shot.look.look;
         let switches = [
@@ -47,7 +47,7 @@ impl Variant {
         Self::new(files::VOLUME_RAYMARCH, &switches)
     }
 
-    pub fn for_slice(shot: &Shot<'_>) -> Self {
+    pub(crate) fn for_slice(shot: &Shot<'_>) -> Self {
         let is_error = shot.view().is_error();
         Self::new(files::VOLUME_SLICE, &[("FAULTS", shot.has_faults()), ("SOFTWARE", is_error), ("ERROR", is_error)])
     }
@@ -60,10 +60,10 @@ impl Variant {
 
 /// By file and switches.
 #[derive(Default)]
-pub struct Passes(FxHashMap<(&'static str, Vec<&'static str>), Pass>);
+pub(crate) struct Passes(FxHashMap<(&'static str, Vec<&'static str>), Pass>);
 
 impl Passes {
-    pub fn get_or_compile(&mut self, gpu: &Gpu, Variant { shader, switches }: &Variant) -> &Pass {
+    pub(crate) fn get_or_compile(&mut self, gpu: &Gpu, Variant { shader, switches }: &Variant) -> &Pass {
         let compile = || Pass::new(gpu, &PassDescriptor { switches, ..PassDescriptor::new(*shader, &BINDINGS) });
         self.0.entry((shader.file, switches.clone())).or_insert_with(compile)
     }

@@ -10,9 +10,9 @@ use crate::world::cull::sweep::{FaceTrace, SIDE};
 use crate::world::store::slices::SLICE_AXES;
 
 /// Where nothing occludes.
-pub const OPEN_COLOUR: [u8; 4] = [0x00, 0x00, 0x00, 0xff];
+pub(crate) const OPEN_COLOUR: [u8; 4] = [0x00, 0x00, 0x00, 0xff];
 /// The pixels of a mask that the frustum never opened.
-pub const UNOPENED_COLOUR: [u8; 4] = [0x30, 0x33, 0x3c, 0xff];
+pub(crate) const UNOPENED_COLOUR: [u8; 4] = [0x30, 0x33, 0x3c, 0xff];
 /// In pixels, between masks.
 const GAP: u32 = 2;
 
@@ -23,25 +23,25 @@ fn depth_colours(range: [f32; 2]) -> impl Fn(f32) -> [u8; 4] {
     move |depth| if depth.is_finite() { map.at((farthest - depth.log2()) / (farthest - nearest)) } else { OPEN_COLOUR }
 }
 
-pub fn depth_picture(buffer: &DepthBuffer, range: [f32; 2]) -> RgbaImage {
+pub(crate) fn depth_picture(buffer: &DepthBuffer, range: [f32; 2]) -> RgbaImage {
     let colour = depth_colours(range);
     RgbaImage::from_fn(buffer.size().x, buffer.size().y, |x, y| Rgba(colour(buffer.depth(UVec2::new(x, y)))))
 }
 
 /// The depths at the bright and the dark end of the scale, for a render distance.
-pub fn usual_depth_range(distance: u32) -> [f32; 2] {
+pub(crate) fn usual_depth_range(distance: u32) -> [f32; 2] {
     [4.0, ((distance + 1) as f32 * 16.0 * std::f32::consts::SQRT_2).round()]
 }
 
 /// The sweep's masks side by side, from the camera's left to its right, each as seen from the eye.
-pub struct MaskLayout<'a> {
+pub(crate) struct MaskLayout<'a> {
     culled: &'a CulledView,
     pub masks: Vec<&'a FaceTrace>,
 }
 
 impl<'a> MaskLayout<'a> {
     /// `None` unless the frame is a traced sweep.
-    pub fn new(culled: &'a CulledView) -> Option<Self> {
+    pub(crate) fn new(culled: &'a CulledView) -> Option<Self> {
         let mut masks: Vec<&FaceTrace> = culled.trace.as_ref()?.faces.iter().collect();
         let place = |mask: &FaceTrace| match mask.face.normal().as_dvec3() {
             normal if mask.face.axis == 1 => 4.0 + normal.y * 0.1,
@@ -51,18 +51,18 @@ impl<'a> MaskLayout<'a> {
         (!masks.is_empty()).then_some(Self { culled, masks })
     }
 
-    pub fn size(&self) -> UVec2 {
+    pub(crate) fn size(&self) -> UVec2 {
         UVec2::new(self.masks.len() as u32 * (SIDE as u32 + GAP) - GAP, SIDE as u32)
     }
 
     /// Where a point of a mask, in its pixels, is in the picture. Points off the mask go to its edge.
-    pub fn to_picture(&self, index: usize, point: DVec2) -> DVec2 {
+    pub(crate) fn to_picture(&self, index: usize, point: DVec2) -> DVec2 {
         let point = point.clamp(DVec2::ZERO, DVec2::splat(SIDE as f64));
         self.turned(index, point) + DVec2::X * f64::from(index as u32 * (SIDE as u32 + GAP))
     }
 
     /// The mask and its pixel at a pixel of the picture.
-    pub fn mask_at(&self, pixel: UVec2) -> Option<(&'a FaceTrace, UVec2)> {
+    pub(crate) fn mask_at(&self, pixel: UVec2) -> Option<(&'a FaceTrace, UVec2)> {
         let index = (pixel.x / (SIDE as u32 + GAP)) as usize;
         let x = pixel.x % (SIDE as u32 + GAP);
         let is_in_gap = x >= SIDE as u32;
@@ -82,7 +82,7 @@ impl<'a> MaskLayout<'a> {
     }
 
     /// Closed pixels have the colour of the distance at which they closed, up to this share of the replay.
-    pub fn picture(&self, replay: f32, range: [f32; 2]) -> RgbaImage {
+    pub(crate) fn picture(&self, replay: f32, range: [f32; 2]) -> RgbaImage {
         let colour = depth_colours(range);
         let reach = self.culled.replayed_reach(replay);
         let mut picture = RgbaImage::new(self.size().x, self.size().y);

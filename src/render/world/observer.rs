@@ -10,17 +10,17 @@ use crate::world::SectionPos;
 use crate::world::cull::{CulledView, sweep};
 use crate::world::report::truth::VisibleSections;
 
-pub const OCCLUDED_COLOUR: [u8; 4] = [0xf0, 0x8a, 0x3c, 34];
-pub const OUTSIDE_COLOUR: [u8; 4] = [0x78, 0x84, 0x9c, 26];
-pub const NEEDLESS_COLOUR: [u8; 4] = [0xf6, 0xe0, 0x4c, 64];
-pub const WRONG_COLOUR: [u8; 4] = [0xff, 0x30, 0xc0, 170];
-pub const OCCLUDER_COLOUR: [u8; 4] = [0x48, 0xd0, 0xf0, 150];
+pub(crate) const OCCLUDED_COLOUR: [u8; 4] = [0xf0, 0x8a, 0x3c, 34];
+pub(crate) const OUTSIDE_COLOUR: [u8; 4] = [0x78, 0x84, 0x9c, 26];
+pub(crate) const NEEDLESS_COLOUR: [u8; 4] = [0xf6, 0xe0, 0x4c, 64];
+pub(crate) const WRONG_COLOUR: [u8; 4] = [0xff, 0x30, 0xc0, 170];
+pub(crate) const OCCLUDER_COLOUR: [u8; 4] = [0x48, 0xd0, 0xf0, 150];
 /// The sweep's occluders are shown at every this many pixels of its masks.
 const CLOSED_PIXEL_STEP: usize = 3;
-pub const FRUSTUM_COLOUR: [u8; 4] = [0xff, 0xff, 0xff, 230];
+pub(crate) const FRUSTUM_COLOUR: [u8; 4] = [0xff, 0xff, 0xff, 230];
 
 #[derive(Args, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct ObserverSettings {
+pub(crate) struct ObserverSettings {
     /// In the observer view, leave out the boxes of sections that the culler found hidden
     #[arg(long)]
     pub hide_occluded: bool,
@@ -39,7 +39,7 @@ pub struct ObserverSettings {
 }
 
 /// A frame with all that is marked on it.
-pub struct Observed<'a> {
+pub(crate) struct Observed<'a> {
     pub culled: &'a CulledView,
     /// With the truth, needless draws and wrong culls are marked too.
     pub visible: Option<&'a VisibleSections>,
@@ -50,13 +50,13 @@ pub struct Observed<'a> {
 
 impl Observed<'_> {
     /// The sections that are boxed as outside the frustum, each with its bounds from the culling camera's eye.
-    pub fn outside(&self) -> impl Iterator<Item = (SectionPos, [Vec3; 2])> {
+    pub(crate) fn outside(&self) -> impl Iterator<Item = (SectionPos, [Vec3; 2])> {
         let shown = if self.settings.hide_outside { &[][..] } else { &self.culled.outside_tops };
         shown.iter().copied()
     }
 
     /// The same for those boxed as occluded.
-    pub fn occluded(&self) -> impl Iterator<Item = (SectionPos, [Vec3; 2])> {
+    pub(crate) fn occluded(&self) -> impl Iterator<Item = (SectionPos, [Vec3; 2])> {
         let shown = if self.settings.hide_occluded { &[][..] } else { &self.culled.occluded };
         shown.iter().copied().zip(self.culled.occluded_bounds.iter().copied())
     }
@@ -106,7 +106,7 @@ pub(super) struct Marks {
 }
 
 impl Marks {
-    pub fn new(observed: &Observed<'_>, observer: DVec3) -> Self {
+    pub(crate) fn new(observed: &Observed<'_>, observer: DVec3) -> Self {
         let culled = observed.culled;
         // Culled sections are drawn a little smaller than they are, so that neighbours stand apart,
         // and drawn ones a little larger, so that their blocks don't hide the box.
@@ -144,7 +144,7 @@ fn frustum_corners(camera: &Camera, reach: f64) -> [DVec3; 5] {
 
 impl ObserverSettings {
     /// The observer's usual place, from the culling camera's eye: high up behind its shoulder, or above.
-    pub fn usual_orbit(&self, culled: &CulledView) -> Orbit {
+    pub(crate) fn usual_orbit(&self, culled: &CulledView) -> Orbit {
         let yaw = Heading::from_direction(culled.camera.forward).yaw;
         let reach = culled.reach;
         let target = Heading { yaw, pitch: 0.0 }.direction() * reach * 0.5 - DVec3::Y * reach * 0.15;

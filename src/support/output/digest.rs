@@ -9,21 +9,21 @@ use serde::{Deserialize, Serialize};
 use twox_hash::XxHash64;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Digest {
+pub(crate) struct Digest {
     bytes: u64,
     /// With seed 0, in hexadecimal.
     xxh64: String,
 }
 
 impl Digest {
-    pub fn from_bytes(content: &[u8]) -> Self {
+    pub(crate) fn from_bytes(content: &[u8]) -> Self {
         let mut hasher = XxHash64::with_seed(0);
         hasher.write(content);
         Self::from_hasher(&hasher)
     }
 
     /// `None` for what we can't have written, such as a link, and for what can't be read.
-    pub fn from_file(path: &Path) -> Option<Self> {
+    pub(crate) fn from_file(path: &Path) -> Option<Self> {
         if !fs::symlink_metadata(path).is_ok_and(|found| found.is_file()) {
             return None;
         }

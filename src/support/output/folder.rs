@@ -254,7 +254,7 @@ impl OtherOutputs {
 }
 
 /// Fails if two inputs would have one name in the output. Call it before the slow work.
-pub fn check_distinct<'a>(named: impl IntoIterator<Item = (&'a Source, String)>) -> Result<()> {
+pub(crate) fn check_distinct<'a>(named: impl IntoIterator<Item = (&'a Source, String)>) -> Result<()> {
     let mut taken = FxHashMap::default();
     for (input, name) in named {
         if let Some(other) = taken.insert(place::ignoring_case(Path::new(&name)), input) {

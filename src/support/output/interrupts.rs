@@ -9,7 +9,7 @@ use super::exit;
 const INTERRUPTED: i32 = 130;
 
 /// Until there is a first file to remove, signals are best left to end the program by themselves.
-pub fn watch() {
+pub(crate) fn watch() {
     static WATCHING: Once = Once::new();
     WATCHING.call_once(|| {
         if !ignores_hangups() {

@@ -34,26 +34,26 @@ impl Identity {
 
 /// The files that an output is made from.
 #[derive(Default)]
-pub struct Inputs(FxHashSet<Identity>);
+pub(crate) struct Inputs(FxHashSet<Identity>);
 
 impl Inputs {
-    pub fn new(sources: &[Source]) -> Self {
+    pub(crate) fn new(sources: &[Source]) -> Self {
         let mut inputs = Self::default();
         inputs.extend(sources);
         inputs
     }
 
-    pub fn extend(&mut self, sources: &[Source]) {
+    pub(crate) fn extend(&mut self, sources: &[Source]) {
         self.0.extend(sources.iter().filter_map(Source::disk_path).filter_map(Identity::from_path));
     }
 
-    pub fn contains(&self, path: &Path) -> bool {
+    pub(crate) fn contains(&self, path: &Path) -> bool {
         Identity::from_path(path).is_some_and(|identity| self.0.contains(&identity))
     }
 }
 
 /// An absolute path with no links and no `..`, though the folder need not exist yet.
-pub fn real_folder(folder: &Path) -> io::Result<PathBuf> {
+pub(crate) fn real_folder(folder: &Path) -> io::Result<PathBuf> {
     let mut real = PathBuf::new();
     for component in std::path::absolute(Path::new(".").join(folder))?.components() {
         match component {
@@ -72,7 +72,7 @@ pub fn real_folder(folder: &Path) -> io::Result<PathBuf> {
 }
 
 /// Where the file that `path` names would be written, if it may be. A link of that name is itself replaced.
-pub fn for_output(path: &Path, inputs: &Inputs) -> Result<PathBuf> {
+pub(crate) fn for_output(path: &Path, inputs: &Inputs) -> Result<PathBuf> {
     let ends_as_folder = path.to_string_lossy().ends_with(std::path::is_separator);
     let (folder, name) = match (path.parent(), path.file_name()) {
         (Some(folder), Some(name)) if !ends_as_folder => (folder, name),
@@ -88,6 +88,6 @@ pub fn for_output(path: &Path, inputs: &Inputs) -> Result<PathBuf> {
 }
 
 /// The same for names that are one file on Windows and macOS, where any output may end up.
-pub fn ignoring_case(path: &Path) -> String {
+pub(crate) fn ignoring_case(path: &Path) -> String {
     path.to_string_lossy().to_lowercase()
 }

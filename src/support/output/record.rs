@@ -17,7 +17,7 @@ const PREFIX: &str = ".seamscope-";
 const SUFFIX: &str = ".json";
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct OutputRecord {
+pub(crate) struct OutputRecord {
     version: u32,
     /// By path from the record's folder, with `/` between folders. Anyone may have written these.
     pub files: BTreeMap<String, Digest>,
@@ -30,19 +30,19 @@ impl Default for OutputRecord {
 }
 
 impl OutputRecord {
-    pub fn file_name(output: &str) -> String {
+    pub(crate) fn file_name(output: &str) -> String {
         format!("{PREFIX}{output}{SUFFIX}")
     }
 
     /// The paths of every output's record.
-    pub fn all_in(folder: &Path) -> Vec<PathBuf> {
+    pub(crate) fn all_in(folder: &Path) -> Vec<PathBuf> {
         let is_record = |name: &str| name.starts_with(PREFIX) && name.ends_with(SUFFIX);
         let entries = folder.read_dir().into_iter().flatten().flatten();
         entries.filter(|entry| entry.file_name().to_str().is_some_and(is_record)).map(|entry| entry.path()).collect()
     }
 
     /// `None` for one that is missing, damaged or of a later version.
-    pub fn read(path: &Path) -> Option<Self> {
+    pub(crate) fn read(path: &Path) -> Option<Self> {
         if !path.is_file() {
             return None;
         }
@@ -50,14 +50,14 @@ impl OutputRecord {
         serde_json::from_str::<Self>(&text).ok().filter(|record| record.version == VERSION)
     }
 
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         serde_json::to_writer_pretty(&mut *out, self)?;
         writeln!(out)
     }
 }
 
 /// The files of each output that was written to this folder.
-pub fn recorded_outputs(folder: &Path) -> Vec<Vec<PathBuf>> {
+pub(crate) fn recorded_outputs(folder: &Path) -> Vec<Vec<PathBuf>> {
     let records = OutputRecord::all_in(folder).into_iter().filter_map(|path| OutputRecord::read(&path));
     records.map(|record| record.files.keys().map(|name| folder.join(name)).collect()).collect()
 }

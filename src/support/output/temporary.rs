@@ -9,19 +9,19 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 static UNFINISHED: Mutex<Unfinished> = Mutex::new(Unfinished { files: BTreeSet::new(), folders: BTreeSet::new() });
 
 /// What must go if the program ends now.
-pub struct Unfinished {
+pub(crate) struct Unfinished {
     files: BTreeSet<PathBuf>,
     folders: BTreeSet<PathBuf>,
 }
 
 impl Unfinished {
     /// An interrupt waits for as long as this is held.
-    pub fn lock() -> MutexGuard<'static, Self> {
+    pub(crate) fn lock() -> MutexGuard<'static, Self> {
         UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// A new, hidden file in `folder`, which is made if need be.
-    pub fn create_file(&mut self, folder: &Path) -> io::Result<(File, PathBuf)> {
+    pub(crate) fn create_file(&mut self, folder: &Path) -> io::Result<(File, PathBuf)> {
         #[cfg(feature = "cli")]
         super::interrupts::watch();
         let missing = folder.ancestors().take_while(|folder| !folder.exists());
@@ -35,7 +35,7 @@ impl Unfinished {
     }
 
     /// Lets `create` make a file in `folder`, under a name that is free.
-    pub fn create_with<T>(
+    pub(crate) fn create_with<T>(
         &mut self,
         folder: &Path,
         create: impl FnMut(&Path) -> io::Result<T>,
@@ -47,7 +47,7 @@ impl Unfinished {
     }
 
     /// Removes a temporary file, and the folders that were made only for it.
-    pub fn remove(&mut self, file: &Path) {
+    pub(crate) fn remove(&mut self, file: &Path) {
         if self.files.remove(file) {
             let _ = fs::remove_file(file);
             self.remove_new_folders(file);
@@ -55,7 +55,7 @@ impl Unfinished {
     }
 
     /// The file and its folders are there to stay.
-    pub fn keep(&mut self, file: &Path) {
+    pub(crate) fn keep(&mut self, file: &Path) {
         self.files.remove(file);
         for folder in file.ancestors() {
             self.folders.remove(folder);

@@ -11,7 +11,7 @@ use crate::support::{Result, Source, text};
 
 /// A command that gives what the window shows.
 #[derive(Clone, Debug)]
-pub struct CommandLine {
+pub(crate) struct CommandLine {
     words: Vec<String>,
     /// The settings that the words fail to give.
     lost_settings: Vec<String>,
@@ -19,31 +19,31 @@ pub struct CommandLine {
 
 impl CommandLine {
     /// `words` name the command, such as `["volume", "check"]`.
-    pub fn new(words: [&str; 2]) -> Self {
+    pub(crate) fn new(words: [&str; 2]) -> Self {
         let words = ["seamscope"].into_iter().chain(words).map(str::to_owned).collect();
         Self { words, lost_settings: Vec::new() }
     }
 
     /// Absolute, so that the command works from any folder and the name is never taken for a flag.
-    pub fn path_of(source: &Source) -> String {
+    pub(crate) fn path_of(source: &Source) -> String {
         let absolute = source.disk_path().and_then(|path| std::path::absolute(path).ok());
         absolute.map_or_else(|| source.to_string(), |path| path.display().to_string())
     }
 
-    pub fn file(mut self, source: &Source) -> Self {
+    pub(crate) fn file(mut self, source: &Source) -> Self {
         self.words.push(Self::path_of(source));
         self
     }
 
     /// Nothing for `None`.
-    pub fn option(mut self, flag: &str, value: Option<impl Display>) -> Self {
+    pub(crate) fn option(mut self, flag: &str, value: Option<impl Display>) -> Self {
         self.words.extend(value.map(|value| format!("--{flag}={value}")));
         self
     }
 
     /// Adds the flags of every setting that isn't at its default. They are then parsed, as the program will
     /// parse them, to see that they give the same settings.
-    pub fn settings<S: Args + Serialize + Default>(mut self, settings: &S) -> Self {
+    pub(crate) fn settings<S: Args + Serialize + Default>(mut self, settings: &S) -> Self {
         let parser = S::augment_args(clap::Command::new("settings").no_binary_name(true));
         let chosen = fields_of(settings);
         let defaults = fields_of(&S::default());
@@ -67,7 +67,7 @@ impl CommandLine {
     }
 
     /// Quoted for a POSIX shell, so that a name stays a name whatever is in it. Fails if a setting would be lost.
-    pub fn text(&self) -> Result<String> {
+    pub(crate) fn text(&self) -> Result<String> {
         if !self.lost_settings.is_empty() {
             return Err(invalid!("No command gives these settings as they are: {}.", text::list(&self.lost_settings)));
         }

@@ -13,7 +13,7 @@ use glam::UVec2;
 use crate::support::limits::IMAGE_SIDE;
 
 /// `N` numbers with commas between them, such as `-3,4,-5`.
-pub fn numbers<T: FromStr, const N: usize>(text: &str) -> Result<[T; N], String> {
+pub(crate) fn numbers<T: FromStr, const N: usize>(text: &str) -> Result<[T; N], String> {
     let finite_number = |part: &str| {
         let is_finite = part.parse().is_ok_and(f64::is_finite);
         if is_finite { part.parse().ok() } else { None }
@@ -24,7 +24,7 @@ pub fn numbers<T: FromStr, const N: usize>(text: &str) -> Result<[T; N], String>
 
 /// A size such as `1280x720`.
 #[cfg(feature = "cli")]
-pub fn size(text: &str) -> Result<UVec2, String> {
+pub(crate) fn size(text: &str) -> Result<UVec2, String> {
     let sides = numbers::<u32, 2>(&text.replace(['x', 'X', '×'], ",")).ok();
     let fits = |side: &u32| (1..=IMAGE_SIDE.most).contains(&u64::from(*side));
     let sides = sides.filter(|sides| sides.iter().all(fits));
@@ -33,7 +33,7 @@ pub fn size(text: &str) -> Result<UVec2, String> {
 
 /// A parser for a number in `range`, the same range that the setting's slider has.
 #[cfg(feature = "cli")]
-pub fn within<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String> + Clone
+pub(crate) fn within<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String> + Clone
 where
     T: FromStr + PartialOrd + Display + Clone,
 {
@@ -45,7 +45,7 @@ where
 
 /// A parser for one of a few numbers.
 #[cfg(feature = "cli")]
-pub fn one_of(choices: &'static [u32]) -> impl Fn(&str) -> Result<u32, String> + Clone {
+pub(crate) fn one_of(choices: &'static [u32]) -> impl Fn(&str) -> Result<u32, String> + Clone {
     move |text| {
         let number = text.parse().ok().filter(|number| choices.contains(number));
         number.ok_or_else(|| format!("expected one of {choices:?}"))

@@ -15,10 +15,10 @@ use super::slab::Slab;
 use super::{Error, InFile, Result};
 
 /// Files compiled into the program, by name.
-pub type Bundle = &'static [(&'static str, &'static [u8])];
+pub(crate) type Bundle = &'static [(&'static str, &'static [u8])];
 
 /// What a path starts with to name a built-in file.
-pub const BUILT_IN_PREFIX: &str = "sample:";
+pub(crate) const BUILT_IN_PREFIX: &str = "sample:";
 
 /// Large enough that a read's system call costs little, small enough to stay in cache.
 const READ_BUFFER_BYTES: usize = 128 << 10;

@@ -4,7 +4,7 @@ use glam::UVec2;
 
 /// Compresses RGBA8 `texels` to square blocks of this side. The colour under transparent texels is kept.
 #[cfg(feature = "astc")]
-pub fn encode(texels: &mut [u8], size: UVec2, block_side: u32) -> Result<Vec<u8>, String> {
+pub(crate) fn encode(texels: &mut [u8], size: UVec2, block_side: u32) -> Result<Vec<u8>, String> {
     use ctt_astcenc::{Context, Flags, Preset, Profile, Swizzle, bindings, config_init};
 
     const BLOCK_BYTES: usize = 16;

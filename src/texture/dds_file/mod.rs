@@ -12,13 +12,13 @@ use crate::support::{Error, Result};
 const OLD_FORMATS: [Format; 3] = [Format::R8G8B8A8_UNORM, Format::BC1_UNORM, Format::BC3_UNORM];
 
 /// A DDS file whose header has been read.
-pub struct DdsFile<'a> {
+pub(crate) struct DdsFile<'a> {
     pub header: Header,
     texels: &'a [u8],
 }
 
 impl<'a> DdsFile<'a> {
-    pub fn read(mut bytes: &'a [u8]) -> Result<Self> {
+    pub(crate) fn read(mut bytes: &'a [u8]) -> Result<Self> {
         let options = ParseOptions::new_permissive(Some(bytes.len() as u64));
         let header = Header::read(&mut bytes, &options).map_err(|error| match error {
             HeaderError::Io(_) => Error::CutShort,
@@ -31,23 +31,23 @@ impl<'a> DdsFile<'a> {
     }
 
     /// Fails for a format that can't be decoded to colours, such as one of integers.
-    pub fn format(&self) -> Result<Format> {
+    pub(crate) fn format(&self) -> Result<Format> {
         Format::from_header(&self.header).map_err(unreadable)
     }
 
     /// Of the first level. A 2D texture's depth is 1.
-    pub fn size(&self) -> UVec3 {
+    pub(crate) fn size(&self) -> UVec3 {
         UVec3::new(self.header.width(), self.header.height(), self.header.depth().unwrap_or(1).max(1))
     }
 
     /// At least 1, though some writers state 0. Each face of a cube map counts as a layer.
-    pub fn layer_count(&self) -> u32 {
+    pub(crate) fn layer_count(&self) -> u32 {
         let faces = if self.header.is_cube_map() { 6 } else { 1 };
         self.header.array_size().max(1).saturating_mul(faces)
     }
 
     /// The bytes of each level of the next layer.
-    pub fn next_layer(&mut self) -> Result<Vec<&'a [u8]>> {
+    pub(crate) fn next_layer(&mut self) -> Result<Vec<&'a [u8]>> {
         let layout = PixelInfo::from_header(&self.header).map_err(unreadable)?;
         let base_size = self.size();
         let level_count = self.header.mipmap_count().get().min(mips::full_level_count(base_size));
@@ -71,7 +71,7 @@ fn unreadable(cause: impl std::fmt::Display) -> Error {
 
 /// What a file is to say of its colours.
 #[derive(Clone, Copy, Debug)]
-pub struct ColourNotes {
+pub(crate) struct ColourNotes {
     pub is_srgb: bool,
     /// Whether saying if it is sRGB matters more than being read by old programs.
     pub must_state_srgb: bool,
@@ -79,7 +79,7 @@ pub struct ColourNotes {
 }
 
 /// A file's bytes. Each of `layers` has the bytes of all its levels.
-pub fn write(format: Format, size: UVec2, layers: &[Vec<Vec<u8>>], colours: ColourNotes) -> Result<Vec<u8>> {
+pub(crate) fn write(format: Format, size: UVec2, layers: &[Vec<Vec<u8>>], colours: ColourNotes) -> Result<Vec<u8>> {
     let needs_new_header = colours.is_premultiplied || colours.must_state_srgb || layers.len() > 1;
     let is_old = OLD_FORMATS.contains(&format) && !needs_new_header;
     // With the old header, some readers take raw texels as BGRA whatever it says.

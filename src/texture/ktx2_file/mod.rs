@@ -22,7 +22,7 @@ const FIRST_WRITER: &str = "ctt ";
 const ENCODER_KEYS: [&str; 3] = [WRITER_KEY, "KTXwriterScParams", "KTXastcDecodeMode"];
 
 /// A KTX2 file whose header has been read.
-pub struct Ktx2File<'a> {
+pub(crate) struct Ktx2File<'a> {
     reader: Reader<&'a [u8]>,
 }
 
@@ -44,7 +44,7 @@ impl Annotations {
 }
 
 impl<'a> Ktx2File<'a> {
-    pub fn read(bytes: &'a [u8]) -> Result<Self> {
+    pub(crate) fn read(bytes: &'a [u8]) -> Result<Self> {
         if has_block_side_of_256(bytes) == Some(true) {
             return Err(invalid!("the KTX2 file can't be read: its texel blocks are 256 texels wide"));
         }
@@ -55,12 +55,12 @@ impl<'a> Ktx2File<'a> {
         Ok(Self { reader })
     }
 
-    pub fn header(&self) -> Header {
+    pub(crate) fn header(&self) -> Header {
         self.reader.header()
     }
 
     /// Fails for Basis Universal, which has none until it is transcoded.
-    pub fn format(&self) -> Result<Format> {
+    pub(crate) fn format(&self) -> Result<Format> {
         self.header().format.ok_or_else(|| {
             let is_etc1s = self.header().supercompression_scheme == Some(SupercompressionScheme::BasisLZ);
             let encoding = if is_etc1s { "ETC1S (BasisLZ)" } else { "UASTC" };
@@ -71,17 +71,17 @@ impl<'a> Ktx2File<'a> {
     }
 
     /// Of the first level. A side that the texture doesn't have is 1.
-    pub fn size(&self) -> UVec3 {
+    pub(crate) fn size(&self) -> UVec3 {
         let header = self.header();
         UVec3::new(header.pixel_width, header.pixel_height.max(1), header.pixel_depth.max(1))
     }
 
     /// Each face of a cube map counts as a layer.
-    pub fn layer_count(&self) -> u32 {
+    pub(crate) fn layer_count(&self) -> u32 {
         self.header().layer_count.max(1).saturating_mul(self.header().face_count)
     }
 
-    pub fn annotations(&self) -> Annotations {
+    pub(crate) fn annotations(&self) -> Annotations {
         let key_values = self.reader.key_value_data().filter(|(key, _)| !ENCODER_KEYS.contains(key));
         Annotations {
             is_premultiplied: self.reader.is_alpha_premultiplied() == Some(true),
@@ -92,13 +92,13 @@ impl<'a> Ktx2File<'a> {
     }
 
     /// Whether it names the writer that some version of Seamscope has used.
-    pub fn has_our_writer(&self) -> bool {
+    pub(crate) fn has_our_writer(&self) -> bool {
         let writer = self.reader.writer().unwrap_or_default().trim_end_matches('\0');
         writer == OUR_WRITER || writer.starts_with(FIRST_WRITER)
     }
 
     /// Every level, unpacked, with its layers one after another. `level_bytes` gives a level's length from its size.
-    pub fn levels(&self, level_bytes: impl Fn(UVec3) -> Result<usize>) -> Result<Vec<Slab<u8>>> {
+    pub(crate) fn levels(&self, level_bytes: impl Fn(UVec3) -> Result<usize>) -> Result<Vec<Slab<u8>>> {
         let possible_levels = 0..mips::full_level_count(self.size());
         let unpack = |(level, stored): (u32, ktx2::Level<'_>)| {
             let length = level_bytes(mips::level_size(self.size(), level))?;
@@ -135,7 +135,7 @@ fn has_block_side_of_256(bytes: &[u8]) -> Option<bool> {
 }
 
 /// The format that is stored like `linear`, but that a sampler decodes as sRGB.
-pub fn srgb_twin(linear: Format) -> Option<Format> {
+pub(crate) fn srgb_twin(linear: Format) -> Option<Format> {
     let first_astc = Format::ASTC_4x4_UNORM_BLOCK.value();
     let mut linear_astc = (first_astc..=Format::ASTC_12x12_UNORM_BLOCK.value()).step_by(2);
     // Vulkan numbers each sRGB format a fixed step after its linear one.
@@ -151,7 +151,7 @@ pub fn srgb_twin(linear: Format) -> Option<Format> {
 }
 
 /// A file's bytes. A `size` with a depth of 0 makes a 2D texture. Each of `layers` has the bytes of all its levels.
-pub fn write(
+pub(crate) fn write(
     format: Format,
     size: UVec3,
     layers: &[Vec<impl AsRef<[u8]>>],

@@ -7,10 +7,10 @@ use crate::support::Result;
 use crate::support::error::invalid;
 use crate::volume::svt::{PageEntry, Slot, TexelFormat};
 
-pub const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct SvtDescription {
+pub(crate) struct SvtDescription {
     #[serde(default = "first_version")]
     pub version: u32,
     pub tile: u32,
@@ -35,7 +35,7 @@ pub struct SvtDescription {
 
 impl SvtDescription {
     /// As an export writes it.
-    pub fn to_text(&self) -> Result<String> {
+    pub(crate) fn to_text(&self) -> Result<String> {
         let json = serde_json::to_string_pretty(self).map_err(std::io::Error::from)?;
         Ok(json + "\n")
     }
@@ -47,13 +47,13 @@ fn first_version() -> u32 {
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(untagged, expecting = "page_table is a file name, or {\"file\": ..., \"size\": [x, y, z]}")]
-pub enum TextureSpec {
+pub(crate) enum TextureSpec {
     Named(String),
     Raw { file: String, size: Option<UVec3> },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct AttributeSpec {
+pub(crate) struct AttributeSpec {
     pub file: String,
     /// For a raw file.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -67,7 +67,7 @@ pub struct AttributeSpec {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default)]
-pub struct ChannelSpec {
+pub(crate) struct ChannelSpec {
     pub grid: String,
     pub component: usize,
     pub scale: f64,
@@ -86,7 +86,7 @@ impl Default for ChannelSpec {
 /// Each field is its lowest bit and its number of bits.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct EntryFields {
+pub(crate) struct EntryFields {
     pub x: Option<[u32; 2]>,
     pub y: Option<[u32; 2]>,
     pub z: Option<[u32; 2]>,
@@ -100,10 +100,10 @@ pub struct EntryFields {
 }
 
 impl EntryFields {
-    pub const OURS: Self =
+    pub(crate) const OURS: Self =
         Self { x: Some([0, 8]), y: Some([8, 8]), z: Some([16, 8]), slot: None, mip: Some([24, 8]), empty: 0 };
 
-    pub fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         let has_axes = self.x.is_some() && self.y.is_some() && self.z.is_some();
         if has_axes == self.slot.is_some() {
             return Err(invalid!("\"entry\" needs either x, y and z, or slot"));
@@ -119,7 +119,7 @@ impl EntryFields {
     }
 
     /// A stored entry of `bits` bits, as one of ours. What doesn't fit ours points far outside any atlas.
-    pub fn decode(&self, stored: u32, bits: u32, page_mip: u32, slots: UVec3) -> PageEntry {
+    pub(crate) fn decode(&self, stored: u32, bits: u32, page_mip: u32, slots: UVec3) -> PageEntry {
         let mask = |bits: u32| u32::MAX >> (32 - bits);
         if stored == self.empty as u32 & mask(bits) {
             return PageEntry::EMPTY;
@@ -134,7 +134,7 @@ impl EntryFields {
     }
 
     /// Whether the empty entry is also a pointer to slot 0, as ours is.
-    pub fn has_background_tile(&self) -> bool {
+    pub(crate) fn has_background_tile(&self) -> bool {
         self.empty == 0
     }
 }

@@ -12,7 +12,7 @@ use super::texture_file;
 use crate::support::{Source, limits};
 
 /// The names of the exported files in `folder`.
-pub fn files_in(folder: &Path) -> Vec<String> {
+pub(crate) fn files_in(folder: &Path) -> Vec<String> {
     let is_our_texture = |name: &&str| {
         let path = folder.join(name);
         path.is_file() && texture_file::is_exported(&path.as_path().into()).unwrap_or(false)

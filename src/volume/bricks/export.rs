@@ -16,8 +16,8 @@ use crate::volume::svt::{Attribute, Channel, ChannelSet, ChannelSource, Svt};
 
 /// A folder has room for one export, whatever it is made from.
 const OUTPUT_NAME: &str = "volume.svt";
-pub const TABLE_FILE: &str = "page_table.ktx2";
-pub const ATLAS_FILES: [&str; 2] = ["tiles_a.ktx2", "tiles_b.ktx2"];
+pub(crate) const TABLE_FILE: &str = "page_table.ktx2";
+pub(crate) const ATLAS_FILES: [&str; 2] = ["tiles_a.ktx2", "tiles_b.ktx2"];
 
 /// What an export did.
 #[derive(Debug)]
@@ -44,7 +44,7 @@ pub struct ExportedVolume {
 }
 
 /// A texture, with what its description says of the volume.
-pub struct SvtToExport<'a> {
+pub(crate) struct SvtToExport<'a> {
     pub file: &'a Source,
     pub contents: &'a VolumeContents,
     pub svt: &'a Svt,
@@ -52,7 +52,7 @@ pub struct SvtToExport<'a> {
 }
 
 /// All the files appear together and replace an earlier export whole, or none does.
-pub fn export(export: &SvtToExport<'_>, settings: &FolderSettings, progress: &Progress) -> Result<ExportReport> {
+pub(crate) fn export(export: &SvtToExport<'_>, settings: &FolderSettings, progress: &Progress) -> Result<ExportReport> {
     let mut output = OutputFolder::new(settings, OUTPUT_NAME, &export.contents.inputs)?;
     output.adopt(earlier::files_in);
     let exported = export.add_files(&mut output, &settings.folder, None, progress)?;
@@ -61,7 +61,7 @@ pub fn export(export: &SvtToExport<'_>, settings: &FolderSettings, progress: &Pr
 
 impl SvtToExport<'_> {
     /// `folder` is that of `output`.
-    pub fn add_files(
+    pub(crate) fn add_files(
         &self,
         output: &mut OutputFolder,
         folder: &Path,

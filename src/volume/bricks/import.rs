@@ -18,7 +18,7 @@ use crate::volume::svt::{
 };
 
 /// The texture, and what its tiles hold as grids.
-pub fn import(source: &Source, progress: &Progress) -> Result<(VolumeContents, Bricks)> {
+pub(crate) fn import(source: &Source, progress: &Progress) -> Result<(VolumeContents, Bricks)> {
     let description = read_description(source)?;
     let mut inputs = Vec::new();
     let mut read_texture = |name: &str, raw: Option<(UVec3, TexelKind)>| {

@@ -2,7 +2,7 @@
 //! dump from another engine is described in it.
 
 mod description;
-pub mod earlier;
+pub(crate) mod earlier;
 mod export;
 
 mod import;
@@ -11,25 +11,26 @@ mod truth;
 
 use std::sync::Arc;
 
-pub use self::export::{ExportReport, ExportedVolume, SvtToExport, export};
+pub use self::export::{ExportReport, ExportedVolume};
+pub(crate) use self::export::{SvtToExport, export};
 
-pub use self::import::import;
-pub use self::truth::reference_mips;
+pub(crate) use self::import::import;
+pub(crate) use self::truth::reference_mips;
 
 use super::svt::{Svt, TrueMips};
 use crate::support::{Source, limits};
 
-pub const FILE_NAME: &str = "svt.json";
+pub(crate) const FILE_NAME: &str = "svt.json";
 
 #[derive(Clone, Debug)]
-pub struct Bricks {
+pub(crate) struct Bricks {
     pub svt: Arc<Svt>,
     /// What the insides of the tiles hold, which is what their borders are held against.
     pub mips: Arc<TrueMips>,
 }
 
 /// Tells a description from an atlas's metadata, which is JSON too.
-pub fn is_description(source: &Source) -> bool {
+pub(crate) fn is_description(source: &Source) -> bool {
     const SHORT: limits::Limit = limits::Limit { most: 1 << 16, ..limits::METADATA_BYTES };
     if source.extension() != "json" {
         return false;

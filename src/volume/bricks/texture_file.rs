@@ -18,7 +18,7 @@ use crate::volume::svt::TexelFormat;
 const FILE_BYTES: Limit = Limit { most: limits::TILE_ATLAS_BYTES.most / 8 * 9, ..limits::TILE_ATLAS_BYTES };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum TexelKind {
+pub(crate) enum TexelKind {
     /// A page table's entry of this many bytes.
     Entry(usize),
     /// With this many lanes.
@@ -43,7 +43,7 @@ const FORMATS: [(TexelKind, Format, DxgiFormat); 13] = [
 ];
 
 impl TexelKind {
-    pub fn bytes(self) -> usize {
+    pub(crate) fn bytes(self) -> usize {
         match self {
             Self::Entry(bytes) => bytes,
             Self::Values(format, lanes) => format.bytes() * lanes,
@@ -51,7 +51,7 @@ impl TexelKind {
     }
 }
 
-pub struct TextureFile {
+pub(crate) struct TextureFile {
     pub texel: TexelKind,
     pub size: UVec3,
     /// At least one, each x fastest.
@@ -73,7 +73,7 @@ fn unsupported(format: impl std::fmt::Debug) -> Error {
 
 impl TextureFile {
     /// `raw` is what the description says of the file, in case it has no header.
-    pub fn read(source: &Source, raw: Option<(UVec3, TexelKind)>) -> Result<Self> {
+    pub(crate) fn read(source: &Source, raw: Option<(UVec3, TexelKind)>) -> Result<Self> {
         let bytes = source.read_slab(FILE_BYTES)?;
         let texture = match (source.extension().as_str(), raw) {
             ("ktx2", _) => Self::from_ktx2(&bytes),
@@ -125,7 +125,7 @@ impl TextureFile {
 }
 
 /// Whether the file is one that an export could have written.
-pub fn is_exported(source: &Source) -> Result<bool> {
+pub(crate) fn is_exported(source: &Source) -> Result<bool> {
     let bytes = source.read_slab(FILE_BYTES)?;
     let file = Ktx2File::read(&bytes)?;
     let header = file.header();
@@ -134,7 +134,11 @@ pub fn is_exported(source: &Source) -> Result<bool> {
     Ok(is_plain_3d && has_our_format && file.has_our_writer())
 }
 
-pub fn to_ktx2<'a>(texel: TexelKind, size: UVec3, levels: impl IntoIterator<Item = &'a [u8]>) -> Result<Vec<u8>> {
+pub(crate) fn to_ktx2<'a>(
+    texel: TexelKind,
+    size: UVec3,
+    levels: impl IntoIterator<Item = &'a [u8]>,
+) -> Result<Vec<u8>> {
     let (_, format, _) = *FORMATS.iter().find(|(other, ..)| *other == texel).ok_or_else(|| unsupported(texel))?;
     ktx2_file::write(format, size, &[levels.into_iter().collect()], &Annotations::default())
 }

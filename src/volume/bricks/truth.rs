@@ -111,7 +111,7 @@ fn level_of(svt: &Svt, channel: usize, mip: u32) -> Result<Level> {
 }
 
 /// The mips of the volume that `svt` was made from, on its layout and with its channels.
-pub fn reference_mips(svt: &Svt, source: &VolumeContents, progress: &Progress) -> Result<TrueMips> {
+pub(crate) fn reference_mips(svt: &Svt, source: &VolumeContents, progress: &Progress) -> Result<TrueMips> {
     let channel_count = svt.channels().count();
     // A lone channel and a lone grid belong together, whatever each is called.
     let is_lone = channel_count == 1 && source.grids.len() == 1;

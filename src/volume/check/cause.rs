@@ -44,15 +44,15 @@ pub enum SeamCause {
 
 /// What one page can tell of its cause.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Evidence {
+pub(crate) enum SeamEvidence {
     Certain(SeamCause),
     /// The tile's own edge is zero, so it could be either.
     ZeroOrClampedBorder,
 }
 
 /// A tile that could have either of two faults has the one that more of the other tiles have.
-pub fn likelier_border_fault(pages: impl Iterator<Item = Evidence> + Clone) -> SeamCause {
-    let count = |cause: SeamCause| pages.clone().filter(|evidence| *evidence == Evidence::Certain(cause)).count();
+pub(crate) fn likelier_border_fault(pages: impl Iterator<Item = SeamEvidence> + Clone) -> SeamCause {
+    let count = |cause: SeamCause| pages.clone().filter(|evidence| *evidence == SeamEvidence::Certain(cause)).count();
     if count(SeamCause::ClampedBorder) > count(SeamCause::ZeroBorder) {
         SeamCause::ClampedBorder
     } else {
@@ -61,7 +61,7 @@ pub fn likelier_border_fault(pages: impl Iterator<Item = Evidence> + Clone) -> S
 }
 
 /// For a page whose texels are right, from how far the samples down its diagonal were moved.
-pub fn from_displacements(lookups: &[Lookup], border: u32) -> SeamCause {
+pub(crate) fn from_displacements(lookups: &[Lookup], border: u32) -> SeamCause {
     const TOLERANCE: f64 = 1e-4;
     if lookups.iter().all(|lookup| lookup.displacement.abs().abs_diff_eq(DVec3::splat(0.5), TOLERANCE)) {
         return SeamCause::HalfTexel;
@@ -77,7 +77,7 @@ pub fn from_displacements(lookups: &[Lookup], border: u32) -> SeamCause {
 }
 
 /// A page's texels and one more all round, as stored and as they should be. They differ somewhere.
-pub struct PageTexels<'a> {
+pub(crate) struct PageTexels<'a> {
     svt: &'a Svt,
     coding: &'a Channel,
     stored: Vec<f32>,
@@ -89,7 +89,7 @@ pub struct PageTexels<'a> {
 }
 
 impl<'a> PageTexels<'a> {
-    pub fn decode(svt: &'a Svt, coding: &'a Channel, stored: &[u8], truth: &[u8]) -> Self {
+    pub(crate) fn decode(svt: &'a Svt, coding: &'a Channel, stored: &[u8], truth: &[u8]) -> Self {
         let inside = Bounds::cube(IVec3::ZERO, svt.layout.tile);
         Self {
             svt,
@@ -101,13 +101,13 @@ impl<'a> PageTexels<'a> {
         }
     }
 
-    pub fn evidence(&self, entry: PageEntry) -> Evidence {
+    pub(crate) fn evidence(&self, entry: PageEntry) -> SeamEvidence {
         if entry == PageEntry::EMPTY {
-            Evidence::Certain(self.cause_in_empty_page())
+            SeamEvidence::Certain(self.cause_in_empty_page())
         } else if self.differs_in(self.inside) {
-            Evidence::Certain(SeamCause::WrongTile)
+            SeamEvidence::Certain(SeamCause::WrongTile)
         } else if self.svt.border == 0 {
-            Evidence::Certain(SeamCause::NoBorder)
+            SeamEvidence::Certain(SeamCause::NoBorder)
         } else {
             self.evidence_of_border()
         }
@@ -126,7 +126,7 @@ impl<'a> PageTexels<'a> {
         }
     }
 
-    fn evidence_of_border(&self) -> Evidence {
+    fn evidence_of_border(&self) -> SeamEvidence {
         // The 26 faces, edges and corners are copied apart, so they go wrong apart.
         let tile = self.svt.layout.tile as i32;
         let sides = Bounds::cube(IVec3::NEG_ONE, 3).cells().filter(|side| *side != IVec3::ZERO);
@@ -142,10 +142,10 @@ impl<'a> PageTexels<'a> {
             (true, true) => match (self.is_zero(&regions), self.is_clamped(&regions)) {
                 (true, false) => SeamCause::ZeroBorder,
                 (false, true) => SeamCause::ClampedBorder,
-                _ => return Evidence::ZeroOrClampedBorder,
+                _ => return SeamEvidence::ZeroOrClampedBorder,
             },
         };
-        Evidence::Certain(cause)
+        SeamEvidence::Certain(cause)
     }
 
     fn background(&self) -> f32 {

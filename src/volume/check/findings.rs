@@ -34,14 +34,14 @@ pub enum VolumeFindingKind {
 const NOTABLE_LOSS: f32 = 0.01;
 
 /// One finding for each cause among `seams`, which come worst first.
-pub fn from_seams(seams: &[&Seam]) -> Vec<VolumeFinding> {
+pub(crate) fn from_seams(seams: &[&Seam]) -> Vec<VolumeFinding> {
     let mut findings = Vec::new();
     for &cause in SeamCause::VARIANTS {
         let has_cause = |seam: &&&Seam| seam.cause == cause;
         let Some(&&worst) = seams.iter().find(has_cause) else { continue };
         let pages = text::counted(seams.iter().filter(has_cause).count(), "page");
         let place = format!("page {} of mip {}, in slot {}", worst.page.index, worst.mip, worst.slot.0);
-        let Diagnosis { symptom, explanation, remedy, change } = diagnosis(cause);
+        let FindingWords { symptom, explanation, remedy, change } = diagnosis(cause);
         findings.push(VolumeFinding {
             kind: VolumeFindingKind::Seam(cause),
             fails: cause != SeamCause::Streaming,
@@ -57,99 +57,99 @@ pub fn from_seams(seams: &[&Seam]) -> Vec<VolumeFinding> {
 }
 
 /// What is seen, why, and what to do.
-struct Diagnosis {
+struct FindingWords {
     symptom: &'static str,
     explanation: &'static str,
     remedy: &'static str,
     change: Option<SvtChange>,
 }
 
-fn diagnosis(cause: SeamCause) -> Diagnosis {
+fn diagnosis(cause: SeamCause) -> FindingWords {
     const COPY_BORDERS: &str = "Copy each border from the neighbouring pages' voxels.";
     const SAMPLE_EXACTLY: &str = "Sample at slot * (T + 2B) + B + f * T, in 32-bit floats.";
     match cause {
-        SeamCause::NoBorder => Diagnosis {
+        SeamCause::NoBorder => FindingWords {
             symptom: "Seams",
             explanation: "Tiles have no border, so filtering at a face reads whichever tile lies next in the atlas.",
             remedy: "Give each tile a border of 1 voxel.",
             change: Some(SvtChange::AddBorder),
         },
-        SeamCause::ZeroBorder => Diagnosis {
+        SeamCause::ZeroBorder => FindingWords {
             symptom: "Dark lines",
             explanation: "Borders are zero where the neighbours have data.",
             remedy: COPY_BORDERS,
             change: Some(SvtChange::CopyBorders),
         },
-        SeamCause::ClampedBorder => Diagnosis {
+        SeamCause::ClampedBorder => FindingWords {
             symptom: "Steps",
             explanation: "Borders repeat the tile's own edge, and not its neighbour's.",
             remedy: COPY_BORDERS,
             change: Some(SvtChange::CopyBorders),
         },
-        SeamCause::StaleBorder => Diagnosis {
+        SeamCause::StaleBorder => FindingWords {
             symptom: "Seams",
             explanation: "Borders hold values that are neither the neighbour's, the tile's own nor zero: \
                 they are stale, or from the wrong place.",
             remedy: "Copy a border again whenever a neighbouring tile changes.",
             change: None,
         },
-        SeamCause::NoFringe => Diagnosis {
+        SeamCause::NoFringe => FindingWords {
             symptom: "Hard cuts",
             explanation: "Pages next to the data have no fringe tile, so the data ends at a tile face \
                 instead of fading out.",
             remedy: "Keep every tile whose border has data, even if its inside has none.",
             change: Some(SvtChange::KeepFringe),
         },
-        SeamCause::MissingTile => Diagnosis {
+        SeamCause::MissingTile => FindingWords {
             symptom: "Holes",
             explanation: "Pages are empty where the source has data.",
             remedy: "Keep every tile that has data, however little.",
             change: None,
         },
-        SeamCause::WrongTile => Diagnosis {
+        SeamCause::WrongTile => FindingWords {
             symptom: "Wrong values",
             explanation: "The insides of tiles differ from the source.",
             remedy: "Check the origin, the scale and bias, and that the source is the same frame; \
                 at coarser mips, the mip filter.",
             change: None,
         },
-        SeamCause::DirtyBackground => Diagnosis {
+        SeamCause::DirtyBackground => FindingWords {
             symptom: "Haze",
             explanation: "Slot 0, which every empty page reads, isn't all background.",
             remedy: "Clear slot 0, border included.",
             change: None,
         },
-        SeamCause::BadEntry => Diagnosis {
+        SeamCause::BadEntry => FindingWords {
             symptom: "Bad entries",
             explanation: "Entries point outside the atlas, or at a mip that they can't have.",
             remedy: "Check the entry's bit fields and the atlas's size.",
             change: None,
         },
-        SeamCause::AtlasMips => Diagnosis {
+        SeamCause::AtlasMips => FindingWords {
             symptom: "Blocks and shifts at coarse mips",
             explanation: "The mips were made from the atlas, where unrelated tiles lie side by side.",
             remedy: "Make the mips from the volume, then tile each with its own borders.",
             change: Some(SvtChange::MipsFromVolume),
         },
-        SeamCause::HalfTexel => Diagnosis {
+        SeamCause::HalfTexel => FindingWords {
             symptom: "Shifted samples",
             explanation: "Every sample is half a texel off, which also uses up all of the border's slack.",
             remedy: SAMPLE_EXACTLY,
             change: Some(SvtChange::ExactCoordinates),
         },
-        SeamCause::CoordinatesOff => Diagnosis {
+        SeamCause::CoordinatesOff => FindingWords {
             symptom: "Hairlines",
             explanation: "Atlas coordinates are off, though they stay within their own slot.",
             remedy: SAMPLE_EXACTLY,
             change: Some(SvtChange::ExactCoordinates),
         },
-        SeamCause::CoordinatesPastBorder => Diagnosis {
+        SeamCause::CoordinatesPastBorder => FindingWords {
             symptom: "Hairlines",
             explanation: "Atlas coordinates are off by more than the border's slack, and read other tiles.",
             remedy: SAMPLE_EXACTLY,
             change: Some(SvtChange::ExactCoordinates),
         },
-        SeamCause::Streaming => Diagnosis {
+        SeamCause::Streaming => FindingWords {
             symptom: "Blurred tiles",
             explanation: "This is streaming, not bleeding: these tiles aren't resident, so a coarser mip stands in \
                 and steps show beside sharp tiles.",
@@ -160,7 +160,7 @@ fn diagnosis(cause: SeamCause) -> Diagnosis {
 }
 
 /// For the loss of a channel as it is stored.
-pub fn from_loss(loss: &QuantisationLoss) -> Option<VolumeFinding> {
+pub(crate) fn from_loss(loss: &QuantisationLoss) -> Option<VolumeFinding> {
     let total = text::percent(loss.density_lost.max(0.0));
     let voxels = text::counted(loss.voxels_zeroed as usize, "voxel");
     let symptom = format!("{} loses {total} of its total, and {voxels}", loss.channel);
@@ -194,7 +194,7 @@ pub fn from_loss(loss: &QuantisationLoss) -> Option<VolumeFinding> {
 }
 
 /// For the loss that a channel would have if it were clamped to 0..1.
-pub fn from_plain_import(loss: &QuantisationLoss, [low, high]: [f32; 2]) -> Option<VolumeFinding> {
+pub(crate) fn from_plain_import(loss: &QuantisationLoss, [low, high]: [f32; 2]) -> Option<VolumeFinding> {
     let total = text::percent(loss.density_lost);
     (loss.density_lost > NOTABLE_LOSS).then(|| VolumeFinding {
         kind: VolumeFindingKind::PlainImport,
@@ -208,7 +208,7 @@ pub fn from_plain_import(loss: &QuantisationLoss, [low, high]: [f32; 2]) -> Opti
     })
 }
 
-pub fn from_budget(bytes: &SvtBytes, megabytes: f32) -> Option<VolumeFinding> {
+pub(crate) fn from_budget(bytes: &SvtBytes, megabytes: f32) -> Option<VolumeFinding> {
     let streamed = text::bytes(bytes.streamed);
     bytes.is_over_budget(megabytes).then(|| VolumeFinding {
         kind: VolumeFindingKind::OverBudget,

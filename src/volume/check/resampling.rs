@@ -5,7 +5,7 @@ use glam::{DVec3, IVec3, Vec3};
 use crate::volume::grid::bounds::Bounds;
 
 /// Trilinear samples at every combination of some coordinates, worked out one axis after another.
-pub struct Resampling {
+pub(crate) struct Resampling {
     /// The cells that the samples read.
     pub cells: Bounds,
     /// One for each coordinate.
@@ -21,7 +21,7 @@ struct Blend {
 }
 
 impl Resampling {
-    pub fn at(positions: impl Iterator<Item = DVec3> + Clone) -> Self {
+    pub(crate) fn at(positions: impl Iterator<Item = DVec3> + Clone) -> Self {
         let low = |position: DVec3| (position - 0.5).floor();
         let cells = positions
             .clone()
@@ -35,7 +35,7 @@ impl Resampling {
     }
 
     /// `values` cover [`Self::cells`]. Both they and the samples have x fastest.
-    pub fn apply(&self, mut values: Vec<f32>) -> Vec<f32> {
+    pub(crate) fn apply(&self, mut values: Vec<f32>) -> Vec<f32> {
         let mut run = 1;
         for (axis, side) in self.cells.size().as_usizevec3().to_array().into_iter().enumerate() {
             let mut resampled = Vec::with_capacity(values.len() / side * self.blends.len());

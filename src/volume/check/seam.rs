@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::cause::{self, Evidence, PageTexels, SeamCause};
+use super::cause::{self, PageTexels, SeamCause, SeamEvidence};
 use super::resampling::Resampling;
 use crate::support::{Progress, Result};
 use crate::volume::grid::bounds::Bounds;
@@ -42,7 +42,7 @@ pub struct Seam {
 }
 
 #[derive(Debug)]
-pub struct SeamMeasurement {
+pub(crate) struct SeamMeasurement {
     /// One for each page and mip with any error, worst first.
     pub seams: Vec<Seam>,
     pub pages_checked: usize,
@@ -50,7 +50,7 @@ pub struct SeamMeasurement {
 
 impl SeamMeasurement {
     /// Measures every page of every mip.
-    pub fn new(sampler: &SvtSampler<'_>, truth: &TrueMips, progress: &Progress) -> Result<Self> {
+    pub(crate) fn new(sampler: &SvtSampler<'_>, truth: &TrueMips, progress: &Progress) -> Result<Self> {
         let pages: Vec<SampledPage> =
             (0..truth.layout.mips).flat_map(|mip| pages_to_check(sampler, truth, mip)).collect();
         progress.begin("Measuring seams", pages.len())?;
@@ -70,7 +70,7 @@ impl SeamMeasurement {
     }
 
     /// The worst error that isn't a coarser tile standing in for a finer one.
-    pub fn worst(&self) -> f32 {
+    pub(crate) fn worst(&self) -> f32 {
         self.seams.iter().find(|seam| seam.cause != SeamCause::Streaming).map_or(0.0, |seam| seam.error)
     }
 }
@@ -88,15 +88,15 @@ struct PageError {
     channel: usize,
     position: DVec3,
     error: f32,
-    evidence: Evidence,
+    evidence: SeamEvidence,
 }
 
 impl PageError {
     fn to_seam(&self, sampler: &SvtSampler<'_>, in_doubt: SeamCause) -> Seam {
         let Self { sampled: SampledPage { page, mip }, channel, position, error, evidence } = *self;
         let cause = match evidence {
-            Evidence::Certain(cause) => cause,
-            Evidence::ZeroOrClampedBorder => in_doubt,
+            SeamEvidence::Certain(cause) => cause,
+            SeamEvidence::ZeroOrClampedBorder => in_doubt,
         };
         Seam { page, slot: sampler.table.entry(page).slot(), mip, channel, position, error, cause }
     }
@@ -140,7 +140,7 @@ impl<'a> Probe<'a> {
         let has_possible_mip = entry == PageEntry::EMPTY || (page.mip..layout.mips).contains(&entry.mip());
         if svt.tile_in(entry.slot()).is_none() || !has_possible_mip {
             let position = position_at(DVec3::splat(f64::from(layout.tile) / 2.0));
-            let evidence = Evidence::Certain(SeamCause::BadEntry);
+            let evidence = SeamEvidence::Certain(SeamCause::BadEntry);
             return Some(PageError { sampled, channel, position, error: 1.0, evidence });
         }
 
@@ -160,18 +160,18 @@ impl<'a> Probe<'a> {
             return None;
         }
         let evidence = if entry.mip() > page.mip {
-            Evidence::Certain(SeamCause::Streaming)
+            SeamEvidence::Certain(SeamCause::Streaming)
         } else if mip != page.mip {
-            Evidence::Certain(SeamCause::AtlasMips)
+            SeamEvidence::Certain(SeamCause::AtlasMips)
         } else {
-            wrong_texels.unwrap_or_else(|| Evidence::Certain(cause::from_displacements(&lookups, svt.border)))
+            wrong_texels.unwrap_or_else(|| SeamEvidence::Certain(cause::from_displacements(&lookups, svt.border)))
         };
         let offset = DVec3::from(worst.to_array().map(|index| offsets[index as usize]));
         Some(PageError { sampled, channel, position: position_at(offset), error, evidence })
     }
 
     /// `None` if the texels that the page's samples read are all as they should be.
-    fn compare_texels(&mut self, page: SvtPage, entry: PageEntry, channel: usize) -> Option<Evidence> {
+    fn compare_texels(&mut self, page: SvtPage, entry: PageEntry, channel: usize) -> Option<SeamEvidence> {
         let svt = self.sampler.svt;
         let inside = svt.texels_of(entry.slot()).grown(-(svt.border as i32));
         self.gather_truth(channel, page.mip, svt.layout.voxels_of(page).grown(1));

@@ -39,7 +39,7 @@ impl SvtBytes {
     }
 
     pub(crate) fn measure(svt: &Svt, truth: &TrueMips) -> Self {
-        let storage = Storage {
+        let storage = SvtStorage {
             tiles: &svt.tiles,
             slot_side: svt.slot_side(),
             table: &svt.table,
@@ -52,12 +52,12 @@ impl SvtBytes {
     /// As [`Self::measure`], without filling an atlas.
     pub(crate) fn planned(truth: &TrueMips, settings: &SvtSettings, progress: &Progress) -> Result<Self> {
         let placement = Placement::new(truth, settings, progress)?;
-        Ok(Storage::planned(&placement, truth, settings).bytes(truth))
+        Ok(SvtStorage::planned(&placement, truth, settings).bytes(truth))
     }
 }
 
 /// All that an SVT's size depends on, besides the voxels.
-pub struct Storage<'a> {
+pub(crate) struct SvtStorage<'a> {
     tiles: &'a [TileUse],
     slot_side: u32,
     table: &'a PageTable,
@@ -65,8 +65,8 @@ pub struct Storage<'a> {
     atlas_bytes: u64,
 }
 
-impl<'a> Storage<'a> {
-    pub fn planned(placement: &'a Placement, truth: &TrueMips, settings: &SvtSettings) -> Self {
+impl<'a> SvtStorage<'a> {
+    pub(crate) fn planned(placement: &'a Placement, truth: &TrueMips, settings: &SvtSettings) -> Self {
         let mut texel_bytes = 0;
         for (index, channels) in truth.channels.attributes.iter().enumerate() {
             texel_bytes += (Attribute::lanes_for(channels.len()) * settings.attribute_format(index).bytes()) as u64;
@@ -87,7 +87,7 @@ impl<'a> Storage<'a> {
         }
     }
 
-    pub fn resident_bytes(&self) -> u64 {
+    pub(crate) fn resident_bytes(&self) -> u64 {
         self.atlas_bytes + self.table.bytes()
     }
 

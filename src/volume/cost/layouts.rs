@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::QuantisationLoss;
-use super::bytes::Storage;
+use super::bytes::SvtStorage;
 use crate::support::{Error, Progress, Result};
 use crate::volume::svt::settings::SvtSettings;
 use crate::volume::svt::{Channel, Placement, TexelFormat, TrueMips};
@@ -55,7 +55,12 @@ impl FormatLoss {
 }
 
 /// By tile size, then by format, all with no fault. `voxels` are those of mip 0 that aren't background.
-pub fn compare(truth: &TrueMips, settings: &SvtSettings, voxels: u64, progress: &Progress) -> Result<Vec<LayoutCost>> {
+pub(crate) fn compare(
+    truth: &TrueMips,
+    settings: &SvtSettings,
+    voxels: u64,
+    progress: &Progress,
+) -> Result<Vec<LayoutCost>> {
     let losses = TexelFormat::ALL.map(|format| FormatLoss::measure(truth, format, voxels));
     let mut layouts = Vec::new();
     for tile in SvtSettings::TILES {
@@ -67,7 +72,7 @@ pub fn compare(truth: &TrueMips, settings: &SvtSettings, voxels: u64, progress: 
         };
         for &FormatLoss { format, quantisation, density_lost, is_faithful } in &losses {
             let settings = SvtSettings { format, ..healthy.clone() };
-            let storage = placed.as_ref().map(|(placement, mips)| Storage::planned(placement, mips, &settings));
+            let storage = placed.as_ref().map(|(placement, mips)| SvtStorage::planned(placement, mips, &settings));
             let bytes = storage.map(|storage| storage.resident_bytes());
             layouts.push(LayoutCost { tile, format, bytes, quantisation, density_lost, is_faithful });
         }

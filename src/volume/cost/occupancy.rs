@@ -9,10 +9,10 @@ use crate::volume::grid::tree::{LEAF_SIDE, Leaf, leaf_offset};
 use crate::volume::svt::TrueMips;
 
 /// A mask for each 8³ brick with any, by the brick's coordinates.
-pub struct Occupancy(pub FxHashMap<IVec3, Leaf>);
+pub(crate) struct Occupancy(pub FxHashMap<IVec3, Leaf>);
 
 impl Occupancy {
-    pub fn measure(truth: &TrueMips, mip: u32) -> Self {
+    pub(crate) fn measure(truth: &TrueMips, mip: u32) -> Self {
         let mut bricks: FxHashMap<IVec3, Leaf> = FxHashMap::default();
         for level in truth.levels_at(mip) {
             let occupied: Vec<_> = level.occupied_bricks().collect();
@@ -26,11 +26,11 @@ impl Occupancy {
         Self(bricks)
     }
 
-    pub fn voxels(&self) -> u64 {
+    pub(crate) fn voxels(&self) -> u64 {
         self.0.values().map(Leaf::active_count).sum()
     }
 
-    pub fn voxels_in(&self, voxels: Bounds) -> u64 {
+    pub(crate) fn voxels_in(&self, voxels: Bounds) -> u64 {
         let count = |brick: &Leaf| match brick.bounds().intersection(voxels) {
             part if part == brick.bounds() => brick.active_count(),
             part => part.cells().filter(|voxel| brick.is_active(leaf_offset(*voxel))).count() as u64,

@@ -9,7 +9,7 @@ use crate::volume::grid::tree::{Leaf, VoxelTree};
 /// A pointer, or an octree node's child mask with the place of its first child.
 const WORD: u64 = 4;
 
-pub struct OctreeBytes {
+pub(crate) struct OctreeBytes {
     pub svo: u64,
     pub svdag: u64,
 }
@@ -19,7 +19,7 @@ pub struct OctreeBytes {
 /// The octree has a word and a texel for each inner node, and a texel for each voxel. The DAG (Kämpe,
 /// Sintorn and Assarsson, 2013) stores equal subtrees of the shape once: 4³ voxels are 64 bits, and a node
 /// above is a word and a pointer for each child. Values don't repeat, so they stay a texel for each voxel.
-pub fn octree_bytes(occupancy: &Occupancy, texel_bytes: u64) -> OctreeBytes {
+pub(crate) fn octree_bytes(occupancy: &Occupancy, texel_bytes: u64) -> OctreeBytes {
     let mut inner_nodes = 0;
     let mut dag_bytes = 0;
     // Each node of the current level, with a number that equal subtrees share.
@@ -75,7 +75,7 @@ fn occupied_eighths(cube: u64) -> u64 {
 }
 
 /// The size of an uncompressed NanoVDB grid of floats, which has no mips.
-pub fn nanovdb_bytes(tree: &VoxelTree) -> u64 {
+pub(crate) fn nanovdb_bytes(tree: &VoxelTree) -> u64 {
     const GRID_AND_TREE: u64 = 672 + 64;
     let [root, leaf, lower, upper] =
         if tree.components == 1 { [64, 2144, 33_856, 270_400] } else { [96, 6272, 66_624, 532_544] };

@@ -23,7 +23,7 @@ fn damaged() -> Error {
 }
 
 /// Unpacks a frame that must hold exactly `out.len()` bytes.
-pub fn decompress(frame: &[u8], out: &mut [u8], scratch: &mut Vec<u8>) -> Result<()> {
+pub(crate) fn decompress(frame: &[u8], out: &mut [u8], scratch: &mut Vec<u8>) -> Result<()> {
     let word = |at: usize| {
         let mut rest = frame.get(at..).ok_or_else(damaged)?;
         rest.read_u32::<LE>().map(|word| word as usize).map_err(|_| damaged())

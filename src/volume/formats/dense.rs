@@ -11,9 +11,9 @@ use crate::volume::grid::tree::{LEAF_SIDE, LEAF_VOXELS, Leaf, VoxelTree};
 use crate::volume::limits;
 
 /// What a dense file's grid is called, so that it is taken for smoke.
-pub const GRID_NAME: &str = "density";
+pub(crate) const GRID_NAME: &str = "density";
 
-pub struct Dense<'a> {
+pub(crate) struct Dense<'a> {
     /// Little-endian, with components fastest, then x, y and z.
     pub bytes: &'a [u8],
     pub scalar: Scalar,
@@ -23,7 +23,7 @@ pub struct Dense<'a> {
 }
 
 /// The bytes of an array of this shape, if that is within the limit.
-pub fn byte_len(size: UVec3, components: usize, scalar: Scalar) -> Result<u64> {
+pub(crate) fn byte_len(size: UVec3, components: usize, scalar: Scalar) -> Result<u64> {
     let mut bytes = (components * scalar.bytes()) as u64;
     for side in size.to_array() {
         bytes = bytes.saturating_mul(side.into());
@@ -34,7 +34,7 @@ pub fn byte_len(size: UVec3, components: usize, scalar: Scalar) -> Result<u64> {
 }
 
 impl Dense<'_> {
-    pub fn to_tree(&self, progress: &Progress) -> Result<VoxelTree> {
+    pub(crate) fn to_tree(&self, progress: &Progress) -> Result<VoxelTree> {
         if (self.bytes.len() as u64) < byte_len(self.size, self.components, self.scalar)? {
             return Err(Error::CutShort);
         }

@@ -3,14 +3,14 @@
 use crate::support::Result;
 use crate::support::error::invalid;
 
-pub struct GridName {
+pub(crate) struct GridName {
     /// With `\xe9` for a byte that isn't UTF-8, so that a message can say which grid it means.
     pub text: String,
     is_valid: bool,
 }
 
 impl GridName {
-    pub fn decode(bytes: &[u8]) -> Self {
+    pub(crate) fn decode(bytes: &[u8]) -> Self {
         match str::from_utf8(bytes) {
             Ok(text) => Self { text: text.to_owned(), is_valid: true },
             Err(_) => Self { text: bytes.escape_ascii().to_string(), is_valid: false },
@@ -18,7 +18,7 @@ impl GridName {
     }
 
     /// A guess at the encoding would put a wrong name in reports and exports.
-    pub fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         if self.is_valid {
             Ok(())
         } else {

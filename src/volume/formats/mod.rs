@@ -6,7 +6,7 @@ mod grid_name;
 mod input;
 mod nanovdb;
 mod nrrd;
-pub mod numbering;
+pub(crate) mod numbering;
 mod raw;
 mod scalar;
 mod slices;
@@ -23,7 +23,7 @@ use crate::support::{Progress, Result, Source};
 use crate::texture::images;
 
 /// Those that mean a volume and nothing else. Images and JSON can be volumes too.
-pub const EXTENSIONS: &[&str] = &["vdb", "nvdb", "nrrd", "nhdr", "raw"];
+pub(crate) const EXTENSIONS: &[&str] = &["vdb", "nvdb", "nrrd", "nhdr", "raw"];
 
 /// Which part of a file to read, and what one without a header can't say of itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -61,12 +61,12 @@ fn sides_in_name<const N: usize>(source: &Source) -> Option<[u32; N]> {
         .rfind(|sides| !sides.contains(&0))
 }
 
-pub fn has_volume_extension(source: &Source) -> bool {
+pub(crate) fn has_volume_extension(source: &Source) -> bool {
     EXTENSIONS.contains(&source.extension().as_str())
 }
 
 /// Reads every grid that can be read, and lists the others as skipped.
-pub fn read(source: &Source, settings: &VolumeReadSettings, progress: &Progress) -> Result<VolumeContents> {
+pub(crate) fn read(source: &Source, settings: &VolumeReadSettings, progress: &Progress) -> Result<VolumeContents> {
     if source.is_folder() {
         return slices::read_folder(source.files_around()?, progress);
     }

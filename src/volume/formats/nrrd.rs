@@ -24,7 +24,7 @@ const DATA_FILE: &str = "datafile";
 /// By name, in lower case and without spaces, since both spellings are allowed.
 struct Header(FxHashMap<String, String>);
 
-pub fn read(source: &Source, progress: &Progress) -> Result<VolumeContents> {
+pub(crate) fn read(source: &Source, progress: &Progress) -> Result<VolumeContents> {
     let mut reader = source.open()?;
     let header = Header::read(&mut reader)?;
     let mut inputs = Vec::new();

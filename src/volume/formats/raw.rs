@@ -7,7 +7,7 @@ use crate::support::{Progress, Result, Source, text};
 use crate::volume::grid::{Grid, VolumeContents};
 use crate::volume::limits;
 
-pub fn read(source: &Source, settings: &VolumeReadSettings, progress: &Progress) -> Result<VolumeContents> {
+pub(crate) fn read(source: &Source, settings: &VolumeReadSettings, progress: &Progress) -> Result<VolumeContents> {
     let no_size = || {
         invalid!("a raw volume needs its size: give --dims XxYxZ, or put it in the name, as in head_256x256x128.raw")
     };

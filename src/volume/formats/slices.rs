@@ -24,7 +24,11 @@ struct SliceImage<'a> {
     top_left: UVec2,
 }
 
-pub fn read_flipbook(source: &Source, settings: &VolumeReadSettings, progress: &Progress) -> Result<VolumeContents> {
+pub(crate) fn read_flipbook(
+    source: &Source,
+    settings: &VolumeReadSettings,
+    progress: &Progress,
+) -> Result<VolumeContents> {
     let no_layout = || {
         invalid!(
             "a flipbook needs its columns and rows: give --flipbook CxR, or put them in the name, as in smoke_8x8.png"
@@ -48,7 +52,7 @@ pub fn read_flipbook(source: &Source, settings: &VolumeReadSettings, progress: &
     to_volume(&(0..cells.element_product()).map(slice).collect::<Vec<_>>(), cell, progress)
 }
 
-pub fn read_folder(mut inputs: Vec<Source>, progress: &Progress) -> Result<VolumeContents> {
+pub(crate) fn read_folder(mut inputs: Vec<Source>, progress: &Progress) -> Result<VolumeContents> {
     inputs.retain(|file| images::EXTENSIONS.contains(&file.extension().as_str()));
     inputs.sort_by_cached_key(|file| (NumberedName::parse(file).map(|name| name.number), file.file_name()));
     let (files, note) = without_strays(&inputs);

@@ -5,7 +5,7 @@ use glam::{IVec3, Mat4};
 use super::tree::{LEAF_VOXELS, LeafBlock, leaf_offset};
 
 /// A block from 8³ values that have x fastest.
-pub fn transposed(values: &[f32]) -> LeafBlock {
+pub(crate) fn transposed(values: &[f32]) -> LeafBlock {
     let mut block = [0.0; LEAF_VOXELS];
     transpose_into(&values[..LEAF_VOXELS], &mut block, [8, 64]);
     block
@@ -14,7 +14,7 @@ pub fn transposed(values: &[f32]) -> LeafBlock {
 /// Swaps the fastest and the slowest axis of 8³ values, 4x4 at a time in vector registers. `pitches` are the
 /// steps in `out` along its middle and its slowest axis.
 #[inline]
-pub fn transpose_into(values: &[f32], out: &mut [f32], pitches: [usize; 2]) {
+pub(crate) fn transpose_into(values: &[f32], out: &mut [f32], pitches: [usize; 2]) {
     let fours = values[..LEAF_VOXELS].as_chunks::<4>().0;
     for middle in 0..8 {
         for (slow, fast) in [(0, 0), (0, 4), (4, 0), (4, 4)] {
@@ -28,7 +28,7 @@ pub fn transpose_into(values: &[f32], out: &mut [f32], pitches: [usize; 2]) {
 }
 
 /// Averages `fine` down to 4³ voxels, into one octant (each coordinate 0 or 1) of `coarse`.
-pub fn halve_into(fine: &LeafBlock, octant: IVec3, coarse: &mut LeafBlock) {
+pub(crate) fn halve_into(fine: &LeafBlock, octant: IVec3, coarse: &mut LeafBlock) {
     // Pair by pair, so that the mean of equal values is exactly that value and no sum overflows.
     let mean = |a: f32, b: f32| a * 0.5 + b * 0.5;
     let rows = fine.as_chunks::<8>().0;

@@ -9,7 +9,7 @@ use crate::support::Result;
 use crate::volume::limits;
 
 /// The leaves and tiles that `region` touches, larger tiles cut down to leaf-sized ones at its edge.
-pub fn cropped(grid: &Grid, region: Bounds) -> Result<Grid> {
+pub(crate) fn cropped(grid: &Grid, region: Bounds) -> Result<Grid> {
     let whole = &grid.tree;
     let mut tiles = Vec::new();
     let mut undecided = whole.tiles.clone();

@@ -1,12 +1,12 @@
 //! A volume file's contents: named grids, each a tree placed in the world.
 
-pub mod block;
-pub mod bounds;
-pub mod crop;
-pub mod info;
-pub mod reduce;
-pub mod statistics;
-pub mod tree;
+pub(crate) mod block;
+pub(crate) mod bounds;
+pub(crate) mod crop;
+pub(crate) mod info;
+pub(crate) mod reduce;
+pub(crate) mod statistics;
+pub(crate) mod tree;
 
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ use crate::support::error::invalid;
 use crate::support::{Result, Source};
 
 #[derive(Clone, Debug, Default)]
-pub struct VolumeContents {
+pub(crate) struct VolumeContents {
     /// In file order.
     pub grids: Vec<Grid>,
     pub skipped: Vec<SkippedGrid>,
@@ -32,7 +32,7 @@ pub struct VolumeContents {
 }
 
 impl VolumeContents {
-    pub fn new(grids: Vec<Grid>) -> Self {
+    pub(crate) fn new(grids: Vec<Grid>) -> Self {
         Self { grids, ..Self::default() }
     }
 }
@@ -50,7 +50,7 @@ pub struct SkippedGrid {
 }
 
 #[derive(Clone, Debug)]
-pub struct Grid {
+pub(crate) struct Grid {
     pub name: String,
     /// A signed distance to a surface, negative inside.
     pub is_level_set: bool,
@@ -63,13 +63,13 @@ pub struct Grid {
 
 /// Where a grid has data, and which values each component takes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Extent {
+pub(crate) struct Extent {
     pub bounds: Bounds,
     pub ranges: [[f32; 2]; 3],
 }
 
 impl Extent {
-    pub fn union(self, other: Self) -> Self {
+    pub(crate) fn union(self, other: Self) -> Self {
         let range = |[a, b]: [[f32; 2]; 2]| [a[0].min(b[0]), a[1].max(b[1])];
         Self {
             bounds: self.bounds.union(other.bounds),
@@ -79,7 +79,7 @@ impl Extent {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Transform {
+pub(crate) enum Transform {
     /// From index space, where voxel i has its centre at i, to the world.
     Affine(DAffine3),
     /// A camera frustum, shown in index space. The voxel size is that on its near plane.
@@ -88,7 +88,7 @@ pub enum Transform {
 
 impl Transform {
     /// Refuses a map from a file that can't be inverted, or drawn.
-    pub fn check(affine: DAffine3) -> Result<DAffine3> {
+    pub(crate) fn check(affine: DAffine3) -> Result<DAffine3> {
         if affine.is_finite() && affine.matrix3.determinant().is_normal() {
             Self::check_voxel_size(Self::Affine(affine).voxel_size())?;
             Ok(affine)
@@ -98,13 +98,13 @@ impl Transform {
     }
 
     /// The GPU has only 32-bit floats.
-    pub fn check_voxel_size(size: DVec3) -> Result<DVec3> {
+    pub(crate) fn check_voxel_size(size: DVec3) -> Result<DVec3> {
         let fits = size.as_vec3().to_array().iter().all(|side| side.is_normal());
         if fits { Ok(size) } else { Err(invalid!("its transform gives voxels a size of {:?}", size.to_array())) }
     }
 
     /// The world length of each index axis.
-    pub fn voxel_size(&self) -> DVec3 {
+    pub(crate) fn voxel_size(&self) -> DVec3 {
         match self {
             Self::Affine(DAffine3 { matrix3: DMat3 { x_axis, y_axis, z_axis }, .. }) => {
                 DVec3::new(x_axis.length(), y_axis.length(), z_axis.length())
@@ -113,7 +113,7 @@ impl Transform {
         }
     }
 
-    pub fn index_to_world(&self) -> DAffine3 {
+    pub(crate) fn index_to_world(&self) -> DAffine3 {
         match self {
             Self::Affine(affine) => *affine,
             Self::Frustum { .. } => DAffine3::IDENTITY,
@@ -121,7 +121,7 @@ impl Transform {
     }
 
     /// Whether voxels of the same index lie in the same place, rounding apart.
-    pub fn matches(&self, other: &Self) -> bool {
+    pub(crate) fn matches(&self, other: &Self) -> bool {
         let tolerance = self.voxel_size().min_element() * 1e-5;
         self.voxel_size().abs_diff_eq(other.voxel_size(), tolerance)
             && self.index_to_world().abs_diff_eq(other.index_to_world(), tolerance)
@@ -130,7 +130,7 @@ impl Transform {
 
 impl Grid {
     /// A fog grid with voxels of size 1.
-    pub fn new(name: &str, tree: VoxelTree) -> Self {
+    pub(crate) fn new(name: &str, tree: VoxelTree) -> Self {
         Self {
             name: name.to_owned(),
             is_level_set: false,
@@ -153,11 +153,11 @@ impl Grid {
         }
     }
 
-    pub fn rendered_tile(&self, tile: &Tile, component: usize) -> f32 {
+    pub(crate) fn rendered_tile(&self, tile: &Tile, component: usize) -> f32 {
         self.rendered(component, tile.value[component], tile.active)
     }
 
-    pub fn rendered_block(&self, leaf: usize, component: usize) -> LeafBlock {
+    pub(crate) fn rendered_block(&self, leaf: usize, component: usize) -> LeafBlock {
         let mut block = *self.tree.block(leaf, component);
         let leaf = &self.tree.leaves[leaf];
         let all_finite = block.iter().fold(true, |finite, value| finite & value.is_finite());
@@ -170,7 +170,7 @@ impl Grid {
     }
 
     /// The voxels outside which a renderer sees only background.
-    pub fn rendered_bounds(&self) -> Bounds {
+    pub(crate) fn rendered_bounds(&self) -> Bounds {
         let active = self.tree.statistics().bounds;
         if !self.is_level_set {
             return active;
@@ -180,16 +180,16 @@ impl Grid {
         tiles.chain(self.tree.leaves.iter().map(Leaf::bounds)).fold(active, Bounds::union)
     }
 
-    pub fn extent(&self) -> Extent {
+    pub(crate) fn extent(&self) -> Extent {
         Extent { bounds: self.rendered_bounds(), ranges: [0, 1, 2].map(|component| self.own_range(component)) }
     }
 
-    pub fn held_bounds(&self) -> Bounds {
+    pub(crate) fn held_bounds(&self) -> Bounds {
         self.held.map_or_else(|| self.rendered_bounds(), |held| held.bounds)
     }
 
     /// The least and greatest value that a renderer sees, background included, in any frame.
-    pub fn rendered_range(&self, component: usize) -> [f32; 2] {
+    pub(crate) fn rendered_range(&self, component: usize) -> [f32; 2] {
         self.held.map_or_else(|| self.own_range(component), |held| held.ranges[component])
     }
 

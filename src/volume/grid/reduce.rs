@@ -12,7 +12,7 @@ use super::{Extent, Grid, Transform};
 use crate::support::Result;
 
 /// The same grid in the same place, each voxel the mean of 2x2x2 rendered ones.
-pub fn halved(grid: &Grid) -> Result<Grid> {
+pub(crate) fn halved(grid: &Grid) -> Result<Grid> {
     let fine = &grid.tree;
     // A leaf or a tile of a leaf's size becomes an octant of a leaf; larger tiles stay tiles.
     let (small_tiles, large_tiles): (Vec<&Tile>, Vec<&Tile>) =

@@ -7,7 +7,7 @@ use super::bounds::Bounds;
 use super::tree::{Leaf, LeafBlock, Tile, VoxelTree};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Statistics {
+pub(crate) struct Statistics {
     pub active_voxels: u64,
     pub bounds: Bounds,
     pub components: [Spread; 3],
@@ -15,7 +15,7 @@ pub struct Statistics {
 
 /// One component's finite values. With none, `min` is above `max`.
 #[derive(Clone, Copy, Debug)]
-pub struct Spread {
+pub(crate) struct Spread {
     pub min: f32,
     pub max: f32,
     pub sum: f64,
@@ -76,7 +76,7 @@ impl Spread {
 impl Statistics {
     const NONE: Self = Self { active_voxels: 0, bounds: Bounds::EMPTY, components: [Spread::NONE; 3] };
 
-    pub fn measure(tree: &VoxelTree) -> Self {
+    pub(crate) fn measure(tree: &VoxelTree) -> Self {
         // Fixed batches, merged in order, give the same sum on any number of threads.
         let batches = (0..tree.leaves.len()).into_par_iter().fold_chunks(
             256,
@@ -87,7 +87,7 @@ impl Statistics {
         batches.collect::<Vec<_>>().into_iter().chain(tiles).fold(Self::NONE, Self::merge)
     }
 
-    pub fn non_finite(&self) -> u64 {
+    pub(crate) fn non_finite(&self) -> u64 {
         self.components.iter().fold(0, |count, spread| count.saturating_add(spread.non_finite))
     }
 

@@ -11,29 +11,29 @@ use crate::support::Result;
 use crate::support::slab::Slab;
 use crate::volume::limits;
 
-pub const LEAF_SIDE: u32 = 8;
-pub const LEAF_VOXELS: usize = 512;
+pub(crate) const LEAF_SIDE: u32 = 8;
+pub(crate) const LEAF_VOXELS: usize = 512;
 
 /// A voxel's components. A scalar uses the first.
-pub type Value = [f32; 3];
+pub(crate) type Value = [f32; 3];
 
 /// One component of a leaf, in the order of [`leaf_offset`].
-pub type LeafBlock = [f32; LEAF_VOXELS];
+pub(crate) type LeafBlock = [f32; LEAF_VOXELS];
 
 /// Where a voxel lies in its leaf: z fastest, as VDB files have it.
-pub fn leaf_offset(voxel: IVec3) -> usize {
+pub(crate) fn leaf_offset(voxel: IVec3) -> usize {
     ((voxel.x & 7) << 6 | (voxel.y & 7) << 3 | voxel.z & 7) as usize
 }
 
 /// Where an entry lies in a VDB node that has 2^`bits` of them along each side, z fastest.
 #[inline]
-pub fn entry_in_node(entry: usize, bits: u32) -> IVec3 {
+pub(crate) fn entry_in_node(entry: usize, bits: u32) -> IVec3 {
     let shifted = IVec3::splat(entry as i32) >> glam::uvec3(2 * bits, bits, 0);
     shifted & ((1 << bits) - 1)
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Leaf {
+pub(crate) struct Leaf {
     /// A multiple of [`LEAF_SIDE`].
     pub origin: IVec3,
     /// A bit per voxel, in the order of [`leaf_offset`].
@@ -41,10 +41,10 @@ pub struct Leaf {
 }
 
 impl Leaf {
-    pub const ALL_ACTIVE: [u64; 8] = [u64::MAX; 8];
+    pub(crate) const ALL_ACTIVE: [u64; 8] = [u64::MAX; 8];
 
     /// A leaf that is active where `block` isn't the background.
-    pub fn differing(origin: IVec3, block: &LeafBlock, background: f32) -> Self {
+    pub(crate) fn differing(origin: IVec3, block: &LeafBlock, background: f32) -> Self {
         let word = |slab: &[f32; 64]| {
             let differing = |four: &[f32; 4]| u64::from(Vec4::from(*four).cmpne(Vec4::splat(background)).bitmask());
             slab.as_chunks().0.iter().rev().fold(0, |word, four| word << 4 | differing(four))
@@ -53,26 +53,26 @@ impl Leaf {
     }
 
     /// Also active wherever `other` is.
-    pub fn include(&mut self, other: &Self) {
+    pub(crate) fn include(&mut self, other: &Self) {
         self.active = std::array::from_fn(|word| self.active[word] | other.active[word]);
     }
 
-    pub fn active_count(&self) -> u64 {
+    pub(crate) fn active_count(&self) -> u64 {
         self.active.iter().map(|word| u64::from(word.count_ones())).sum()
     }
 
-    pub fn is_active(&self, offset: usize) -> bool {
+    pub(crate) fn is_active(&self, offset: usize) -> bool {
         self.active[offset >> 6] >> (offset & 63) & 1 != 0
     }
 
-    pub fn bounds(&self) -> Bounds {
+    pub(crate) fn bounds(&self) -> Bounds {
         Bounds::cube(self.origin, LEAF_SIDE)
     }
 }
 
 /// A cube of one value. Its side is a power of two, at least a leaf's, and divides its origin.
 #[derive(Clone, Copy, Debug)]
-pub struct Tile {
+pub(crate) struct Tile {
     pub origin: IVec3,
     pub side: u32,
     pub value: Value,
@@ -80,14 +80,14 @@ pub struct Tile {
 }
 
 impl Tile {
-    pub fn bounds(&self) -> Bounds {
+    pub(crate) fn bounds(&self) -> Bounds {
         Bounds::cube(self.origin, self.side)
     }
 }
 
 /// Leaves and tiles don't overlap; everywhere else is background.
 #[derive(Debug)]
-pub struct VoxelTree {
+pub(crate) struct VoxelTree {
     /// 1 or 3.
     pub components: usize,
     pub background: Value,
@@ -100,14 +100,14 @@ pub struct VoxelTree {
 
 impl VoxelTree {
     /// A tree of this shape, with the leaves' blocks zeroed for the caller to fill.
-    pub fn new(components: usize, background: Value, leaves: Vec<Leaf>, tiles: Vec<Tile>) -> Result<Self> {
+    pub(crate) fn new(components: usize, background: Value, leaves: Vec<Leaf>, tiles: Vec<Tile>) -> Result<Self> {
         limits::GRID_VALUES.check((leaves.len() * components * LEAF_VOXELS) as u64)?;
         let blocks = Slab::zeroed(leaves.len() * components)?;
         Ok(Self { components, background, leaves, blocks, tiles, statistics: OnceLock::new() })
     }
 
     /// A scalar tree in which the given voxels are active.
-    pub fn from_voxels(background: f32, voxels: impl IntoIterator<Item = (IVec3, f32)>) -> Result<Self> {
+    pub(crate) fn from_voxels(background: f32, voxels: impl IntoIterator<Item = (IVec3, f32)>) -> Result<Self> {
         let mut by_origin = BTreeMap::new();
         for (voxel, value) in voxels {
             let origin = voxel & !7;
@@ -123,12 +123,12 @@ impl VoxelTree {
         Ok(tree)
     }
 
-    pub fn block(&self, leaf: usize, component: usize) -> &LeafBlock {
+    pub(crate) fn block(&self, leaf: usize, component: usize) -> &LeafBlock {
         &self.blocks[leaf * self.components + component]
     }
 
     /// The stored value, active or not. This searches, so it is for a few probes only.
-    pub fn probe(&self, voxel: IVec3) -> Value {
+    pub(crate) fn probe(&self, voxel: IVec3) -> Value {
         if let Some(leaf) = self.leaves.iter().position(|leaf| leaf.origin == voxel & !7) {
             return std::array::from_fn(|component| {
                 self.block(leaf, component.min(self.components - 1))[leaf_offset(voxel)]
@@ -137,7 +137,7 @@ impl VoxelTree {
         self.tiles.iter().find(|tile| tile.bounds().contains(voxel)).map_or(self.background, |tile| tile.value)
     }
 
-    pub fn statistics(&self) -> &Statistics {
+    pub(crate) fn statistics(&self) -> &Statistics {
         // Measured outside the lock: a rayon worker that waits inside it could be handed this very call.
         if let Some(statistics) = self.statistics.get() {
             return statistics;

@@ -23,7 +23,7 @@ pub enum ExportNotice {
     LeftOut(Error),
 }
 
-pub fn export_to_subfolders(
+pub(crate) fn export_to_subfolders(
     files: &[Source],
     read: &VolumeReadSettings,
     settings: &SvtSettings,
@@ -51,7 +51,7 @@ pub fn export_to_subfolders(
 }
 
 /// Refuses a damaged volume before the slow work, and passes the texture's notes on.
-pub fn build_for_export(
+pub(crate) fn build_for_export(
     volume: &Volume,
     settings: &SvtSettings,
     progress: &Progress,

@@ -5,7 +5,7 @@ use crate::support::{InFile, Result, Source};
 use crate::volume::formats::numbering::{Grouping, NameFamily, NumberedName, Sequence};
 use crate::volume::{formats, limits};
 
-pub fn files_at(path: &Source) -> Result<Vec<Source>> {
+pub(crate) fn files_at(path: &Source) -> Result<Vec<Source>> {
     let files = candidates_at(path)?;
     limits::SEQUENCE_FRAMES.check(files.len() as u64).in_file(path)?;
     if files.is_empty() {
@@ -18,13 +18,13 @@ pub fn files_at(path: &Source) -> Result<Vec<Source>> {
 }
 
 /// These files as a sequence, if there are several and their names differ only in a number.
-pub fn made_of(files: &[Source]) -> Option<Sequence> {
+pub(crate) fn made_of(files: &[Source]) -> Option<Sequence> {
     let sequences = Grouping::from_volumes(files).sequences;
     sequences.into_iter().find(|sequence| sequence.frames.len() == files.len())
 }
 
 /// The sequence that a file is a frame of.
-pub fn around(file: &Source) -> Option<Sequence> {
+pub(crate) fn around(file: &Source) -> Option<Sequence> {
     let family = NumberedName::parse(file)?.family;
     let relatives = files_named(&family, file).ok()?;
     let Grouping { sequences, strays } = Grouping::from_volumes(&relatives);
@@ -35,7 +35,7 @@ pub fn around(file: &Source) -> Option<Sequence> {
 }
 
 /// One path with `#` for the number. Built-in samples have no folder to search, so each frame is named.
-pub fn paths_for(sequence: &Sequence) -> Vec<Source> {
+pub(crate) fn paths_for(sequence: &Sequence) -> Vec<Source> {
     match sequence.frames[0].source.disk_path() {
         Some(first_frame) => vec![first_frame.with_file_name(sequence.name()).into()],
         None => sequence.sources().cloned().collect(),

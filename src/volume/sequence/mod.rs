@@ -5,7 +5,8 @@ mod files;
 mod plan;
 mod set;
 
-pub use self::export::{ExportNotice, build_for_export, export_to_subfolders};
-pub use self::files::{around, files_at, made_of, paths_for};
-pub use self::plan::{FrameCost, SequencePlan};
+pub use self::export::ExportNotice;
+pub(crate) use self::export::{build_for_export, export_to_subfolders};
+pub(crate) use self::files::{around, files_at, made_of, paths_for};
+pub(crate) use self::plan::{FrameCost, SequencePlan};
 pub use self::set::{VolumeSet, VolumeWarning};

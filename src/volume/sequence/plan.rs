@@ -13,7 +13,7 @@ use crate::volume::svt::settings::SvtSettings;
 use crate::volume::svt::{ChannelSet, TrueMips};
 
 #[derive(Debug)]
-pub struct SequencePlan {
+pub(crate) struct SequencePlan {
     read: VolumeReadSettings,
     /// Every grid that any frame has, with no voxels. The second of a name goes with the second in a frame.
     grids: Vec<Grid>,
@@ -24,7 +24,7 @@ pub struct SequencePlan {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum FrameCost {
+pub(crate) enum FrameCost {
     Measured(SvtBytes),
     /// It can't be read whole, or is past a limit.
     Unreadable,
@@ -32,7 +32,7 @@ pub enum FrameCost {
 
 impl SequencePlan {
     /// Reads every frame once. One that can't be read is left out, and fails again when it is asked for.
-    pub fn scan(sequence: &Sequence, settings: &VolumeReadSettings, progress: &Progress) -> Result<Self> {
+    pub(crate) fn scan(sequence: &Sequence, settings: &VolumeReadSettings, progress: &Progress) -> Result<Self> {
         let mut plan = Self { read: *settings, grids: Vec::new(), fullest: 0, is_readable: Vec::new() };
         let mut most_voxels = 0;
         progress.begin("Scanning the sequence", sequence.frames.len())?;
@@ -54,14 +54,14 @@ impl SequencePlan {
     }
 
     /// A frame with the sequence's grids in the sequence's order, those that it lacks empty.
-    pub fn open(&self, frame: &Source, progress: &Progress) -> Result<Volume> {
+    pub(crate) fn open(&self, frame: &Source, progress: &Progress) -> Result<Volume> {
         let mut volume = Volume::read(frame, &self.read, progress)?;
         let own_grids = &volume.contents.grids;
         volume.contents.grids = (0..self.grids.len()).map(|position| self.conformed(position, own_grids)).collect();
         Ok(volume)
     }
 
-    pub fn cost(&self, frame: &Source, settings: &SvtSettings, progress: &Progress) -> Result<FrameCost> {
+    pub(crate) fn cost(&self, frame: &Source, settings: &SvtSettings, progress: &Progress) -> Result<FrameCost> {
         match self.bytes(frame, settings, progress) {
             Ok(bytes) => Ok(FrameCost::Measured(bytes)),
             Err(Error::Cancelled) => Err(Error::Cancelled),

@@ -10,7 +10,7 @@ use crate::volume::svt::{
 
 /// The one selection that every panel shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SamplePoint {
+pub(crate) struct SamplePoint {
     /// In index space, where voxel i has its centre at i + 0.5.
     pub position: DVec3,
     pub mip: u32,
@@ -18,13 +18,13 @@ pub struct SamplePoint {
 
 impl SamplePoint {
     /// The centre of a voxel of a mip, counted from the origin.
-    pub fn at_voxel(layout: &SvtLayout, voxel: IVec3, mip: u32) -> Self {
+    pub(crate) fn at_voxel(layout: &SvtLayout, voxel: IVec3, mip: u32) -> Self {
         Self { position: layout.to_index_space(voxel.as_dvec3() + 0.5, mip), mip }
     }
 }
 
 #[derive(Debug)]
-pub struct SampleTrace {
+pub(crate) struct SampleTrace {
     pub lookup: Lookup,
     /// Empty where the atlas isn't read.
     pub taps: Vec<TracedTexel>,
@@ -36,7 +36,7 @@ pub struct SampleTrace {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct TracedTexel {
+pub(crate) struct TracedTexel {
     pub texel: IVec3,
     pub weight: f64,
     pub value: f32,
@@ -52,7 +52,7 @@ pub struct TracedTexel {
 }
 
 impl SampleTrace {
-    pub fn new(sampler: &SvtSampler<'_>, truth: &TrueMips, channel: usize, pick: SamplePoint) -> Self {
+    pub(crate) fn new(sampler: &SvtSampler<'_>, truth: &TrueMips, channel: usize, pick: SamplePoint) -> Self {
         let svt = sampler.svt;
         let lookup = sampler.look_up(pick.position, pick.mip);
         let coding = svt.channel(channel);
@@ -99,7 +99,7 @@ impl SampleTrace {
 }
 
 /// A ray through the picture, in voxels of mip 0 from the SVT's origin.
-pub struct PickRay<'a> {
+pub(crate) struct PickRay<'a> {
     pub sampler: SvtSampler<'a>,
     pub truth: &'a TrueMips,
     pub look: &'a Look,
@@ -115,7 +115,7 @@ pub struct PickRay<'a> {
 impl PickRay<'_> {
     /// The sample whose error shows most, if any is over `threshold`; otherwise the one that adds most to
     /// the pixel. `None` if the ray meets nothing.
-    pub fn most_telling_sample(&self, threshold: f32) -> Option<SamplePoint> {
+    pub(crate) fn most_telling_sample(&self, threshold: f32) -> Option<SamplePoint> {
         let layout = self.sampler.svt.layout;
         let channel = self.look.channel;
         let coding = self.sampler.svt.channel(channel);

@@ -20,7 +20,7 @@ const THICK_OPTICAL_DEPTH: f32 = 7.0;
 
 /// Optical depth towards the sun and towards the sky.
 #[derive(Debug)]
-pub struct Shadows {
+pub(crate) struct Shadows {
     /// In voxels of `mip`, from the SVT's origin.
     pub bounds: Bounds,
     pub mip: u32,
@@ -29,14 +29,14 @@ pub struct Shadows {
 }
 
 /// One channel as densities from 0 to 1, x fastest.
-pub struct Cloud {
+pub(crate) struct Cloud {
     bounds: Bounds,
     mip: u32,
     densities: Vec<f32>,
 }
 
 impl Cloud {
-    pub fn from_channel(mips: &TrueMips, channel: usize, data: Bounds) -> Self {
+    pub(crate) fn from_channel(mips: &TrueMips, channel: usize, data: Bounds) -> Self {
         let data = if data.is_empty() { Bounds::cube(IVec3::ZERO, 1) } else { data };
         let bounds_at = |mip: u32| data.coarser(1 << mip).grown(1);
         let fits = |mip: &u32| {
@@ -62,7 +62,7 @@ impl Cloud {
 
     /// The extinction that makes the volume look like smoke from two sides. Directions are in
     /// voxels per unit of the scene.
-    pub fn fitted_extinction(&self, front: DVec3, side: DVec3) -> f32 {
+    pub(crate) fn fitted_extinction(&self, front: DVec3, side: DVec3) -> f32 {
         let thick_column = |towards: DVec3| {
             let sweep = LightSweep::new(self, towards);
             let total = |column: usize| {
@@ -77,7 +77,7 @@ impl Cloud {
     }
 
     /// Points around the part that is dense enough to see, in voxels of mip 0: the ends of its rows.
-    pub fn outline(&self) -> Vec<DVec3> {
+    pub(crate) fn outline(&self) -> Vec<DVec3> {
         let faint = self.densities.iter().copied().fold(0.0, f32::max) * 0.01;
         let width = self.bounds.size().x as usize;
         let row_ends = |(row, densities): (usize, &[f32])| {
@@ -90,7 +90,7 @@ impl Cloud {
         points.map(|point| point * f64::from(1 << self.mip)).collect()
     }
 
-    pub fn shadows(&self, sun: DVec3, sky: DVec3, extinction: f32) -> Shadows {
+    pub(crate) fn shadows(&self, sun: DVec3, sky: DVec3, extinction: f32) -> Shadows {
         let (sun, sky) = rayon::join(|| self.optical_depths(sun, extinction), || self.optical_depths(sky, extinction));
         let depths =
             sun.par_iter().zip(sky).map(|(sun, sky)| [*sun, sky].map(|depth| f16::from_f32(depth.min(1e4)))).collect();
@@ -129,7 +129,7 @@ impl Cloud {
 }
 
 /// How far a channel's values get from its background; never 0.
-pub fn peak_deviation([low, high]: [f32; 2], background: f32) -> f32 {
+pub(crate) fn peak_deviation([low, high]: [f32; 2], background: f32) -> f32 {
     let peak = (background - low).max(high - background);
     if peak.is_normal() { peak } else { 1.0 }
 }

@@ -14,15 +14,15 @@ use crate::volume::stages::BuiltSvt;
 use crate::volume::svt::{ChannelSet, Level, SvtLayout, SvtPage, SvtViewpoint, TrueMips};
 
 /// Towards the sun, with y up.
-pub const SUN: DVec3 = DVec3::new(-0.62, 0.7, 0.3544);
+pub(crate) const SUN: DVec3 = DVec3::new(-0.62, 0.7, 0.3544);
 /// Names of grids that glow, the likeliest first.
 const GLOWING: [&str; 5] = ["flame", "fire", "emission", "temperature", "heat"];
 /// The `--emission` that turns the glow off.
-pub const NO_EMISSION: &str = "none";
+pub(crate) const NO_EMISSION: &str = "none";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
-pub struct LookSettings {
+pub(crate) struct LookSettings {
     /// The channel to show as smoke or as a surface [default: the first]
     #[cfg_attr(feature = "cli", arg(long, value_name = "CHANNEL"))]
     pub channel: Option<String>,
@@ -39,13 +39,13 @@ pub struct LookSettings {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
-pub enum UpAxis {
+pub(crate) enum UpAxis {
     Y,
     Z,
 }
 
 #[derive(Debug)]
-pub struct Look {
+pub(crate) struct Look {
     pub channel: usize,
     pub emission: Option<usize>,
     pub is_surface: bool,
@@ -67,10 +67,10 @@ pub struct Look {
 
 impl Look {
     /// The way that the camera looks when a volume opens.
-    pub const HEADING: Heading = Heading { yaw: -28.0, pitch: -14.0 };
+    pub(crate) const HEADING: Heading = Heading { yaw: -28.0, pitch: -14.0 };
 
     /// With `held`, the look of another frame of the sequence, density and framing stay as they are there.
-    pub fn fitted(built: &BuiltSvt, settings: &LookSettings, held: Option<&Self>) -> Result<Self> {
+    pub(crate) fn fitted(built: &BuiltSvt, settings: &LookSettings, held: Option<&Self>) -> Result<Self> {
         let mips = &*built.mips;
         let channel = match &settings.channel {
             Some(label) => channel_named(&mips.channels, label)?,
@@ -132,7 +132,7 @@ impl Look {
     }
 
     /// A camera in the scene, as the SVT sees it.
-    pub fn viewpoint(&self, camera: &Camera, screen_height: u32, forced_mip: Option<u32>) -> SvtViewpoint {
+    pub(crate) fn viewpoint(&self, camera: &Camera, screen_height: u32, forced_mip: Option<u32>) -> SvtViewpoint {
         let to_voxels = self.voxels_to_scene.inverse();
         let half = camera.half_extent();
         let direction = |screen: DVec2| (to_voxels.matrix3 * camera.ray(screen)).normalize();
@@ -148,14 +148,14 @@ impl Look {
     }
 
     /// A page's corners in the scene.
-    pub fn corners_of(&self, layout: &SvtLayout, page: SvtPage) -> [DVec3; 8] {
+    pub(crate) fn corners_of(&self, layout: &SvtLayout, page: SvtPage) -> [DVec3; 8] {
         let [min, max] =
             [page.index, page.index + 1].map(|corner| corner.as_dvec3() * f64::from(layout.tile << page.mip));
         box_corners(min, max).map(|corner| self.voxels_to_scene.transform_point3(corner))
     }
 
     /// The view that the data just fills.
-    pub fn framing(&self, heading: Heading, aspect: f64) -> Orbit {
+    pub(crate) fn framing(&self, heading: Heading, aspect: f64) -> Orbit {
         Orbit::framing(&self.outline, heading, aspect)
     }
 }

@@ -1,5 +1,5 @@
 //! How a volume is lit and coloured, and where a sample on screen came from.
 
-pub mod inspect;
-pub mod light;
-pub mod look;
+pub(crate) mod inspect;
+pub(crate) mod light;
+pub(crate) mod look;

@@ -37,7 +37,7 @@ impl TexelFormat {
 
 /// One lane of an attribute. Its value is `texel * scale + bias`, unorm8 texels reading as 0 to 1.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Channel {
+pub(crate) struct Channel {
     pub label: String,
     pub format: TexelFormat,
     pub scale: f32,
@@ -49,7 +49,7 @@ pub struct Channel {
 
 impl Channel {
     /// Scale and bias that clip nothing and keep the background exact.
-    pub fn fitted(source: &ChannelSource, format: TexelFormat) -> Self {
+    pub(crate) fn fitted(source: &ChannelSource, format: TexelFormat) -> Self {
         let background = source.background();
         let range = source.grid.rendered_range(source.component);
         let Scaling { scale, bias } = match format {
@@ -61,19 +61,19 @@ impl Channel {
     }
 
     /// Clamped to 0..1 in 8 bits, as a plain import stores it.
-    pub fn unit_range(source: &ChannelSource) -> Self {
+    pub(crate) fn unit_range(source: &ChannelSource) -> Self {
         Self { scale: 1.0, bias: 0.0, ..Self::fitted(source, TexelFormat::Unorm8) }
     }
 
     /// What errors are a share of. A constant channel counts as spanning 1.
-    pub fn span(&self) -> f32 {
+    pub(crate) fn span(&self) -> f32 {
         let [low, high] = self.range;
         let span = high - low;
         if span > 0.0 { span.min(f32::MAX) } else { 1.0 }
     }
 
     /// Replaces `out` with the little-endian texels of `values`.
-    pub fn encode(&self, values: &[f32], out: &mut Vec<u8>) {
+    pub(crate) fn encode(&self, values: &[f32], out: &mut Vec<u8>) {
         out.resize(values.len() * self.format.bytes(), 0);
         let bias = self.bias;
         let per_unit = self.scale.recip();
@@ -106,7 +106,7 @@ impl Channel {
     }
 
     /// Replaces `out` with the values of tightly packed texels.
-    pub fn decode(&self, texels: &[u8], out: &mut Vec<f32>) {
+    pub(crate) fn decode(&self, texels: &[u8], out: &mut Vec<f32>) {
         out.resize(texels.len() / self.format.bytes(), 0.0);
         match self.format {
             TexelFormat::Unorm8 => {
@@ -128,7 +128,7 @@ impl Channel {
         }
     }
 
-    pub fn decoded(&self, texels: &[u8]) -> Vec<f32> {
+    pub(crate) fn decoded(&self, texels: &[u8]) -> Vec<f32> {
         let mut values = Vec::new();
         self.decode(texels, &mut values);
         values
@@ -136,7 +136,7 @@ impl Channel {
 
     /// The value of the texel that `bytes` starts with.
     #[inline]
-    pub fn decode_one(&self, bytes: &[u8]) -> f32 {
+    pub(crate) fn decode_one(&self, bytes: &[u8]) -> f32 {
         let texel = match self.format {
             TexelFormat::Unorm8 => f32::from(bytes[0]) / 255.0,
             TexelFormat::F16 => f16::from_le_bytes([bytes[0], bytes[1]]).to_f32(),
@@ -146,7 +146,7 @@ impl Channel {
     }
 
     /// The texel of one value, in the first bytes.
-    pub fn encode_one(&self, value: f32) -> [u8; 4] {
+    pub(crate) fn encode_one(&self, value: f32) -> [u8; 4] {
         let texel = (value - self.bias) * self.scale.recip();
         let bits = match self.format {
             TexelFormat::Unorm8 => u32::from(to_unorm8(texel)),
@@ -157,7 +157,7 @@ impl Channel {
     }
 
     /// What a value reads back as.
-    pub fn quantise(&self, value: f32) -> f32 {
+    pub(crate) fn quantise(&self, value: f32) -> f32 {
         self.decode_one(&self.encode_one(value))
     }
 }
@@ -205,7 +205,7 @@ fn fit_f16([low, high]: [f32; 2], background: f32) -> Scaling {
 }
 
 #[derive(Debug)]
-pub struct Attribute {
+pub(crate) struct Attribute {
     /// One to four, all of one format.
     pub channels: Vec<Channel>,
     /// The atlas: x fastest, lanes interleaved. It has one level, unless its mips were made from it.
@@ -214,24 +214,24 @@ pub struct Attribute {
 
 impl Attribute {
     /// GPUs have no three-lane formats, so three channels take the room of four.
-    pub fn lanes_for(channels: usize) -> usize {
+    pub(crate) fn lanes_for(channels: usize) -> usize {
         channels.next_power_of_two()
     }
 
-    pub fn format(&self) -> TexelFormat {
+    pub(crate) fn format(&self) -> TexelFormat {
         self.channels[0].format
     }
 
-    pub fn lanes(&self) -> usize {
+    pub(crate) fn lanes(&self) -> usize {
         Self::lanes_for(self.channels.len())
     }
 
-    pub fn texel_bytes(&self) -> usize {
+    pub(crate) fn texel_bytes(&self) -> usize {
         self.lanes() * self.format().bytes()
     }
 
     /// The value in a lane of the texel at an index into the atlas.
-    pub fn value(&self, level: u32, texel: usize, lane: usize) -> f32 {
+    pub(crate) fn value(&self, level: u32, texel: usize, lane: usize) -> f32 {
         let start = texel * self.texel_bytes() + lane * self.format().bytes();
         self.channels[lane].decode_one(&self.levels[level as usize][start..])
     }

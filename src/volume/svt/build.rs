@@ -13,7 +13,7 @@ use crate::volume::limits;
 use crate::volume::svt::settings::SvtSettings;
 
 impl Svt {
-    pub fn build(mips: &TrueMips, settings: &SvtSettings, progress: &Progress) -> Result<Self> {
+    pub(crate) fn build(mips: &TrueMips, settings: &SvtSettings, progress: &Progress) -> Result<Self> {
         let mut codings = Vec::new();
         for (index, sources) in mips.channels.attributes.iter().enumerate() {
             let format = settings.attribute_format(index);
@@ -26,7 +26,7 @@ impl Svt {
     }
 
     /// `codings` are each attribute's channels, in place of those that the settings' formats would give.
-    pub fn with_codings(
+    pub(crate) fn with_codings(
         mips: &TrueMips,
         codings: Vec<Vec<Channel>>,
         settings: &SvtSettings,

@@ -18,7 +18,7 @@ pub struct SvtPage {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SvtLayout {
+pub(crate) struct SvtLayout {
     /// Voxels along a tile's side, without its border.
     pub tile: u32,
     /// The index of the first voxel of page (0, 0, 0). A multiple of `tile`.
@@ -32,7 +32,7 @@ pub struct SvtLayout {
 impl SvtLayout {
     /// The smallest table that covers `data` and one voxel of its own coarsest mip on each side,
     /// so that every mip fades to background inside it.
-    pub fn covering(data: Bounds, tile: u32) -> Result<Self> {
+    pub(crate) fn covering(data: Bounds, tile: u32) -> Result<Self> {
         if data.is_empty() {
             return Ok(Self { tile, origin: IVec3::ZERO, pages: UVec3::ONE, mips: 1 });
         }
@@ -59,22 +59,22 @@ impl SvtLayout {
         }
     }
 
-    pub fn pages_at(&self, mip: u32) -> Bounds {
+    pub(crate) fn pages_at(&self, mip: u32) -> Bounds {
         Bounds::sized(IVec3::ZERO, (self.pages >> mip).max(UVec3::ONE))
     }
 
     /// The page that holds a position in index space.
-    pub fn page_at(&self, position: DVec3, mip: u32) -> SvtPage {
+    pub(crate) fn page_at(&self, position: DVec3, mip: u32) -> SvtPage {
         SvtPage { mip, index: ((position - self.origin.as_dvec3()) / f64::from(self.tile << mip)).floor().as_ivec3() }
     }
 
     /// A position at a mip, in its voxels from the origin, as one in index space.
-    pub fn to_index_space(self, position: DVec3, mip: u32) -> DVec3 {
+    pub(crate) fn to_index_space(self, position: DVec3, mip: u32) -> DVec3 {
         position * f64::from(1 << mip) + self.origin.as_dvec3()
     }
 
     /// A page's voxels at its own mip, counted from the origin.
-    pub fn voxels_of(&self, page: SvtPage) -> Bounds {
+    pub(crate) fn voxels_of(&self, page: SvtPage) -> Bounds {
         Bounds::cube(page.index * self.tile as i32, self.tile)
     }
 }

@@ -9,27 +9,30 @@ mod page_table;
 mod placement;
 mod residency;
 mod sample;
-pub mod settings;
+pub(crate) mod settings;
 mod texels;
-pub mod truth;
+pub(crate) mod truth;
 
-pub use self::attribute::{Attribute, Channel, TexelFormat};
-pub use self::layout::{SvtLayout, SvtPage};
-pub use self::page_table::{PageEntry, PageTable, Slot};
-pub use self::placement::Placement;
-pub use self::residency::{Residency, SvtViewpoint};
-pub use self::sample::{Lookup, SvtSampler, trilinear_taps};
-pub use self::texels::{atlas_level_bounds, atlas_mip_count};
-pub use self::truth::channels::{COMPONENT_SUFFIXES, ChannelSet, ChannelSource, grid_label};
-pub use self::truth::level::{Level, Voxels};
-pub use self::truth::mips::TrueMips;
+pub use self::attribute::TexelFormat;
+pub(crate) use self::attribute::{Attribute, Channel};
+pub(crate) use self::layout::SvtLayout;
+pub use self::layout::SvtPage;
+pub use self::page_table::Slot;
+pub(crate) use self::page_table::{PageEntry, PageTable};
+pub(crate) use self::placement::Placement;
+pub(crate) use self::residency::{Residency, SvtViewpoint};
+pub(crate) use self::sample::{Lookup, SvtSampler, trilinear_taps};
+pub(crate) use self::texels::{atlas_level_bounds, atlas_mip_count};
+pub(crate) use self::truth::channels::{COMPONENT_SUFFIXES, ChannelSet, ChannelSource, grid_label};
+pub(crate) use self::truth::level::{Level, Voxels};
+pub(crate) use self::truth::mips::TrueMips;
 use glam::{IVec3, UVec3};
 
 use self::settings::ChannelMapping;
 use super::grid::bounds::Bounds;
 
 #[derive(Debug)]
-pub struct Svt {
+pub(crate) struct Svt {
     pub layout: SvtLayout,
     pub border: u32,
     /// With every tile resident.
@@ -46,7 +49,7 @@ pub struct Svt {
 
 /// What a slot of the atlas holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum TileUse {
+pub(crate) enum TileUse {
     Free,
     /// Slot 0, at which empty pages point.
     Background,
@@ -58,7 +61,7 @@ pub enum TileUse {
 }
 
 impl TileUse {
-    pub fn page(self) -> Option<SvtPage> {
+    pub(crate) fn page(self) -> Option<SvtPage> {
         match self {
             Self::Free | Self::Background => None,
             Self::Constant(page) | Self::Fringe(page) | Self::Data(page) => Some(page),
@@ -68,71 +71,71 @@ impl TileUse {
 
 impl Svt {
     /// Texels along a slot's side.
-    pub fn slot_side(&self) -> u32 {
+    pub(crate) fn slot_side(&self) -> u32 {
         self.layout.tile + 2 * self.border
     }
 
     /// Of the atlas or the page table, in texels.
-    pub fn longest_side(&self) -> u32 {
+    pub(crate) fn longest_side(&self) -> u32 {
         self.atlas_size.max(self.layout.pages).max_element()
     }
 
     /// The atlas's size in slots.
-    pub fn slots(&self) -> UVec3 {
+    pub(crate) fn slots(&self) -> UVec3 {
         self.atlas_size / self.slot_side()
     }
 
     /// The texels of a slot at the atlas's origin that aren't border.
-    pub fn inside_of_slot(&self) -> Bounds {
+    pub(crate) fn inside_of_slot(&self) -> Bounds {
         Bounds::cube(IVec3::splat(self.border as i32), self.layout.tile)
     }
 
     /// A slot's texels, border included.
-    pub fn texels_of(&self, Slot(slot): Slot) -> Bounds {
+    pub(crate) fn texels_of(&self, Slot(slot): Slot) -> Bounds {
         Bounds::cube((slot * self.slot_side()).as_ivec3(), self.slot_side())
     }
 
     /// Where a slot comes in [`Self::tiles`], unless it lies outside the atlas.
-    pub fn slot_index(&self, Slot(slot): Slot) -> Option<usize> {
+    pub(crate) fn slot_index(&self, Slot(slot): Slot) -> Option<usize> {
         let is_inside = slot.cmplt(self.slots()).all();
         is_inside.then(|| Bounds::sized(IVec3::ZERO, self.slots()).index_of(slot.as_ivec3()))
     }
 
     /// `None` outside the atlas.
-    pub fn tile_in(&self, slot: Slot) -> Option<TileUse> {
+    pub(crate) fn tile_in(&self, slot: Slot) -> Option<TileUse> {
         self.slot_index(slot).map(|index| self.tiles[index])
     }
 
-    pub fn used_slots(&self) -> usize {
+    pub(crate) fn used_slots(&self) -> usize {
         self.tiles.iter().filter(|tile| **tile != TileUse::Free).count()
     }
 
     /// False for another engine's atlas, where its shader branches on empty pages.
-    pub fn has_background_tile(&self) -> bool {
+    pub(crate) fn has_background_tile(&self) -> bool {
         self.tiles[0] == TileUse::Background
     }
 
     /// Of the atlases, free slots included.
-    pub fn atlas_bytes(&self) -> u64 {
+    pub(crate) fn atlas_bytes(&self) -> u64 {
         self.attributes.iter().flat_map(|attribute| &attribute.levels).map(|level| level.len() as u64).sum()
     }
 
     /// The bytes of one tile, over both attributes.
-    pub fn tile_bytes(&self) -> u64 {
+    pub(crate) fn tile_bytes(&self) -> u64 {
         u64::from(self.slot_side().pow(3)) * self.texel_bytes()
     }
 
-    pub fn texel_bytes(&self) -> u64 {
+    pub(crate) fn texel_bytes(&self) -> u64 {
         self.attributes.iter().map(|attribute| attribute.texel_bytes() as u64).sum()
     }
 
     /// Every channel, A's before B's: the order in which channels are numbered.
-    pub fn channels(&self) -> impl Iterator<Item = &Channel> {
+    pub(crate) fn channels(&self) -> impl Iterator<Item = &Channel> {
         self.attributes.iter().flat_map(|attribute| &attribute.channels)
     }
 
     /// The mapping that names exactly these channels.
-    pub fn channel_mapping(&self) -> ChannelMapping {
+    pub(crate) fn channel_mapping(&self) -> ChannelMapping {
         let labels = |attribute: &Attribute| attribute.channels.iter().map(|channel| channel.label.clone()).collect();
         ChannelMapping {
             grid: None,
@@ -142,17 +145,17 @@ impl Svt {
     }
 
     /// The attribute that holds a channel, and the channel's lane in it.
-    pub fn locate(&self, channel: usize) -> (usize, usize) {
+    pub(crate) fn locate(&self, channel: usize) -> (usize, usize) {
         let in_a = self.attributes[0].channels.len();
         if channel < in_a { (0, channel) } else { (1, channel - in_a) }
     }
 
-    pub fn channel(&self, channel: usize) -> &Channel {
+    pub(crate) fn channel(&self, channel: usize) -> &Channel {
         let (attribute, lane) = self.locate(channel);
         &self.attributes[attribute].channels[lane]
     }
 
-    pub fn channel_mut(&mut self, channel: usize) -> &mut Channel {
+    pub(crate) fn channel_mut(&mut self, channel: usize) -> &mut Channel {
         let (attribute, lane) = self.locate(channel);
         &mut self.attributes[attribute].channels[lane]
     }

@@ -21,71 +21,71 @@ impl Slot {
 /// `x | y << 8 | z << 16 | mip << 24`: a slot, and the mip that the tile there belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct PageEntry(pub u32);
+pub(crate) struct PageEntry(pub u32);
 
 impl PageEntry {
     /// Empty space. It points at the background tile, so sampling needs no branch.
-    pub const EMPTY: Self = Self(0);
+    pub(crate) const EMPTY: Self = Self(0);
 
-    pub fn new(Slot(slot): Slot, mip: u32) -> Self {
+    pub(crate) fn new(Slot(slot): Slot, mip: u32) -> Self {
         Self(slot.x | slot.y << 8 | slot.z << 16 | mip << 24)
     }
 
     /// As [`Self::new`], but never [`Self::EMPTY`]: another engine may keep a real tile in slot 0.
-    pub fn occupied(slot: Slot, mip: u32) -> Self {
+    pub(crate) fn occupied(slot: Slot, mip: u32) -> Self {
         const UNUSED_BIT: u32 = 1 << 31;
         let entry = Self::new(slot, mip);
         if entry == Self::EMPTY { Self(UNUSED_BIT) } else { entry }
     }
 
-    pub fn slot(self) -> Slot {
+    pub(crate) fn slot(self) -> Slot {
         Slot(UVec3::new(self.0, self.0 >> 8, self.0 >> 16) & 0xff)
     }
 
-    pub fn mip(self) -> u32 {
+    pub(crate) fn mip(self) -> u32 {
         self.0 >> 24 & 31
     }
 }
 
 #[derive(Clone, Debug)]
-pub struct PageTable {
+pub(crate) struct PageTable {
     layout: SvtLayout,
     levels: Vec<Vec<PageEntry>>,
 }
 
 impl PageTable {
-    pub fn empty(layout: SvtLayout) -> Self {
+    pub(crate) fn empty(layout: SvtLayout) -> Self {
         let level = |mip| bytemuck::zeroed_vec(layout.pages_at(mip).cell_count() as usize);
         Self { layout, levels: (0..layout.mips).map(level).collect() }
     }
 
-    pub fn layout(&self) -> &SvtLayout {
+    pub(crate) fn layout(&self) -> &SvtLayout {
         &self.layout
     }
 
     /// A mip's entries, x fastest.
-    pub fn level(&self, mip: u32) -> &[PageEntry] {
+    pub(crate) fn level(&self, mip: u32) -> &[PageEntry] {
         &self.levels[mip as usize]
     }
 
     /// Pages outside the table are empty.
-    pub fn entry(&self, page: SvtPage) -> PageEntry {
+    pub(crate) fn entry(&self, page: SvtPage) -> PageEntry {
         let pages = self.layout.pages_at(page.mip);
         if pages.contains(page.index) { self.level(page.mip)[pages.index_of(page.index)] } else { PageEntry::EMPTY }
     }
 
-    pub fn set(&mut self, page: SvtPage, entry: PageEntry) {
+    pub(crate) fn set(&mut self, page: SvtPage, entry: PageEntry) {
         self.levels[page.mip as usize][self.layout.pages_at(page.mip).index_of(page.index)] = entry;
     }
 
     /// The pages of a mip that aren't empty.
-    pub fn occupied(&self, mip: u32) -> impl Iterator<Item = (SvtPage, PageEntry)> {
+    pub(crate) fn occupied(&self, mip: u32) -> impl Iterator<Item = (SvtPage, PageEntry)> {
         let pages = self.layout.pages_at(mip);
         let entries = self.level(mip).iter().enumerate().filter(|(_, entry)| **entry != PageEntry::EMPTY);
         entries.map(move |(index, entry)| (SvtPage { mip, index: pages.cell_at(index) }, *entry))
     }
 
-    pub fn bytes(&self) -> u64 {
+    pub(crate) fn bytes(&self) -> u64 {
         self.levels.iter().map(|level| size_of_val(level.as_slice()) as u64).sum()
     }
 }

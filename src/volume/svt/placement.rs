@@ -13,7 +13,7 @@ use crate::support::{Progress, Result};
 use crate::volume::grid::bounds::Bounds;
 use crate::volume::svt::settings::SvtSettings;
 
-pub struct Placement {
+pub(crate) struct Placement {
     pub table: PageTable,
     /// The atlas's size in slots.
     pub slots: UVec3,
@@ -22,7 +22,7 @@ pub struct Placement {
 }
 
 /// What a page's bordered block holds.
-enum Content {
+enum PageContent {
     /// The bits of each channel's one value.
     Constant(Vec<u32>),
     Fringe,
@@ -30,7 +30,7 @@ enum Content {
 }
 
 impl Placement {
-    pub fn new(mips: &TrueMips, settings: &SvtSettings, progress: &Progress) -> Result<Self> {
+    pub(crate) fn new(mips: &TrueMips, settings: &SvtSettings, progress: &Progress) -> Result<Self> {
         let layout = mips.layout;
         let border = settings.border;
         let mut tiles = vec![TileUse::Background];
@@ -47,10 +47,10 @@ impl Placement {
                     tiles.len() - 1
                 };
                 let slot = match content {
-                    Content::Fringe if settings.no_fringe => continue,
-                    Content::Fringe => add(TileUse::Fringe(page)),
-                    Content::Data => add(TileUse::Data(page)),
-                    Content::Constant(values) => {
+                    PageContent::Fringe if settings.no_fringe => continue,
+                    PageContent::Fringe => add(TileUse::Fringe(page)),
+                    PageContent::Data => add(TileUse::Data(page)),
+                    PageContent::Constant(values) => {
                         *constant_slots.entry(values).or_insert_with(|| add(TileUse::Constant(page)))
                     }
                 };
@@ -71,20 +71,20 @@ impl Placement {
 }
 
 /// `None` if the whole bordered block is background.
-fn classify(mips: &TrueMips, page: SvtPage, border: u32) -> Option<Content> {
+fn classify(mips: &TrueMips, page: SvtPage, border: u32) -> Option<PageContent> {
     let inside = mips.layout.voxels_of(page);
     let constant_over = |voxels: Bounds| {
         mips.levels_at(page.mip).map(|level| level.constant_over(voxels)).collect::<Option<Vec<f32>>>()
     };
     let is_background =
         |values: &[f32]| mips.levels_at(page.mip).zip(values).all(|(level, value)| level.background == *value);
-    let Some(values) = constant_over(inside) else { return Some(Content::Data) };
+    let Some(values) = constant_over(inside) else { return Some(PageContent::Data) };
     let border_is_alike = constant_over(inside.grown(border as i32)).is_some();
     match (border_is_alike, is_background(&values)) {
         (true, true) => None,
-        (true, false) => Some(Content::Constant(values.into_iter().map(f32::to_bits).collect())),
-        (false, true) => Some(Content::Fringe),
-        (false, false) => Some(Content::Data),
+        (true, false) => Some(PageContent::Constant(values.into_iter().map(f32::to_bits).collect())),
+        (false, true) => Some(PageContent::Fringe),
+        (false, false) => Some(PageContent::Data),
     }
 }
 

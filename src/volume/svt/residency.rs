@@ -9,7 +9,7 @@ use super::{PageEntry, PageTable, Svt, SvtPage, TileUse};
 
 /// A camera, in voxels of mip 0 from the SVT's origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SvtViewpoint {
+pub(crate) struct SvtViewpoint {
     pub eye: DVec3,
     /// Of length 1.
     pub forward: DVec3,
@@ -22,12 +22,12 @@ pub struct SvtViewpoint {
 
 impl SvtViewpoint {
     /// Needs every tile, and the nearest to `eye` most.
-    pub fn all_round(eye: DVec3) -> Self {
+    pub(crate) fn all_round(eye: DVec3) -> Self {
         Self { eye, forward: DVec3::X, half_angle: std::f64::consts::PI, pixel_angle: 0.0, forced_mip: None }
     }
 
     /// The coarsest mip whose voxels are no larger than a pixel at this distance.
-    pub fn mip_at(&self, distance: f64) -> u32 {
+    pub(crate) fn mip_at(&self, distance: f64) -> u32 {
         self.forced_mip.unwrap_or_else(|| ((distance * self.pixel_angle) as u32 | 1).ilog2())
     }
 
@@ -55,7 +55,7 @@ struct QueuedTile {
 }
 
 #[derive(Clone, Debug)]
-pub struct Residency {
+pub(crate) struct Residency {
     /// For each slot.
     pub is_resident: Vec<bool>,
     /// A page whose tile is not resident points at its nearest ancestor that is.
@@ -65,7 +65,7 @@ pub struct Residency {
 impl Residency {
     /// Loads the tiles that the camera needs, coarse to fine and near to far, and then the others.
     /// The coarsest mip and the shared tiles stay whatever the budget.
-    pub fn within_budget(svt: &Svt, megabytes: f32, viewpoint: &SvtViewpoint) -> Self {
+    pub(crate) fn within_budget(svt: &Svt, megabytes: f32, viewpoint: &SvtViewpoint) -> Self {
         // Mips made from the atlas have no tiles to fall back to.
         let coarsest = if svt.has_atlas_mips() { 0 } else { svt.layout.mips - 1 };
         let streamed = |(slot, tile): (usize, &TileUse)| match *tile {
@@ -95,7 +95,7 @@ impl Residency {
         Self { is_resident, table }
     }
 
-    pub fn resident_tiles(&self) -> usize {
+    pub(crate) fn resident_tiles(&self) -> usize {
         self.is_resident.iter().filter(|is_resident| **is_resident).count()
     }
 }

@@ -7,7 +7,7 @@ use super::settings::{Precision, SvtSampling, TableAddressing};
 use super::{PageEntry, PageTable, Svt, SvtPage};
 
 #[derive(Clone, Copy)]
-pub struct SvtSampler<'a> {
+pub(crate) struct SvtSampler<'a> {
     pub svt: &'a Svt,
     /// The SVT's own, or one with fewer tiles resident.
     pub table: &'a PageTable,
@@ -16,7 +16,7 @@ pub struct SvtSampler<'a> {
 
 /// The way from a position to the atlas.
 #[derive(Clone, Copy, Debug)]
-pub struct Lookup {
+pub(crate) struct Lookup {
     /// In voxels of mip 0 from the origin, after addressing.
     pub position: DVec3,
     pub page: SvtPage,
@@ -30,7 +30,7 @@ pub struct Lookup {
 }
 
 /// The eight cells around a position, with their weights. Cell i has its centre at i + 0.5.
-pub fn trilinear_taps(position: DVec3) -> [(IVec3, f64); 8] {
+pub(crate) fn trilinear_taps(position: DVec3) -> [(IVec3, f64); 8] {
     let low = (position - 0.5).floor();
     let fraction = position - 0.5 - low;
     std::array::from_fn(|tap| {
@@ -41,17 +41,17 @@ pub fn trilinear_taps(position: DVec3) -> [(IVec3, f64); 8] {
 
 impl<'a> SvtSampler<'a> {
     /// With every tile resident, and no fault in the coordinates.
-    pub fn exact(svt: &'a Svt) -> Self {
+    pub(crate) fn exact(svt: &'a Svt) -> Self {
         Self { svt, table: &svt.table, settings: SvtSampling::EXACT }
     }
 
     /// A page's entry as the user knows it: for another engine's table, in that engine's own bits.
-    pub fn stored_entry(&self, page: SvtPage) -> PageEntry {
+    pub(crate) fn stored_entry(&self, page: SvtPage) -> PageEntry {
         self.svt.stored_table.as_ref().unwrap_or(self.table).entry(page)
     }
 
     /// `position` is in index space, where voxel i has its centre at i + 0.5.
-    pub fn look_up(&self, position: DVec3, mip: u32) -> Lookup {
+    pub(crate) fn look_up(&self, position: DVec3, mip: u32) -> Lookup {
         let svt = self.svt;
         let layout = self.svt.layout;
         let mip = mip.min(layout.mips - 1);
@@ -92,12 +92,12 @@ impl<'a> SvtSampler<'a> {
     }
 
     /// Whether a lookup gives the background without reading the atlas.
-    pub fn is_plain_background(&self, lookup: &Lookup) -> bool {
+    pub(crate) fn is_plain_background(&self, lookup: &Lookup) -> bool {
         let is_outside = !self.svt.layout.pages_at(lookup.page.mip).contains(lookup.page.index);
         is_outside || (lookup.entry == PageEntry::EMPTY && !self.svt.has_background_tile())
     }
 
-    pub fn value(&self, lookup: &Lookup, channel: usize) -> f32 {
+    pub(crate) fn value(&self, lookup: &Lookup, channel: usize) -> f32 {
         if self.is_plain_background(lookup) {
             return self.svt.channel(channel).background;
         }
@@ -106,13 +106,13 @@ impl<'a> SvtSampler<'a> {
         trilinear_taps(lookup.atlas_position).map(weighted).iter().sum::<f64>() as f32
     }
 
-    pub fn sample(&self, channel: usize, position: DVec3, mip: u32) -> f32 {
+    pub(crate) fn sample(&self, channel: usize, position: DVec3, mip: u32) -> f32 {
         self.value(&self.look_up(position, mip), channel)
     }
 
     /// The most that working an atlas coordinate out in this precision moves it, in texels: the exact
     /// sums held against the rounded ones, at points spread through every tile of mip 0.
-    pub fn rounding_error(&self) -> f64 {
+    pub(crate) fn rounding_error(&self) -> f64 {
         let svt = self.svt;
         let exact = Self::exact(self.svt);
         let tile = svt.layout.tile as f32;

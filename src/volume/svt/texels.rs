@@ -10,32 +10,32 @@ use crate::support::slab::Slab;
 use crate::volume::grid::bounds::Bounds;
 
 /// The texels of a level of an atlas of this size.
-pub fn atlas_level_bounds(atlas_size: UVec3, level: u32) -> Bounds {
+pub(crate) fn atlas_level_bounds(atlas_size: UVec3, level: u32) -> Bounds {
     Bounds::sized(IVec3::ZERO, (atlas_size >> level).max(UVec3::ONE))
 }
 
 /// How many levels an atlas has if the page table's mips are made from it.
-pub fn atlas_mip_count(atlas_size: UVec3, table_mips: u32) -> u32 {
+pub(crate) fn atlas_mip_count(atlas_size: UVec3, table_mips: u32) -> u32 {
     table_mips.min(atlas_size.max_element().ilog2() + 1)
 }
 
 impl Svt {
     /// The texels of a level of the atlas.
-    pub fn atlas_bounds_at(&self, level: u32) -> Bounds {
+    pub(crate) fn atlas_bounds_at(&self, level: u32) -> Bounds {
         atlas_level_bounds(self.atlas_size, level)
     }
 
-    pub fn atlas_levels(&self) -> u32 {
+    pub(crate) fn atlas_levels(&self) -> u32 {
         self.attributes[0].levels.len() as u32
     }
 
     /// Whether coarser mips are read from levels of the atlas, which is a fault, and not from tiles of their own.
-    pub fn has_atlas_mips(&self) -> bool {
+    pub(crate) fn has_atlas_mips(&self) -> bool {
         self.atlas_levels() > 1
     }
 
     /// A texel's value. Past the atlas's edge it is clamped, as the sampler does.
-    pub fn texel(&self, channel: usize, level: u32, texel: IVec3) -> f32 {
+    pub(crate) fn texel(&self, channel: usize, level: u32, texel: IVec3) -> f32 {
         let (attribute, lane) = self.locate(channel);
         let atlas = self.atlas_bounds_at(level);
         self.attributes[attribute].value(level, atlas.index_of(texel.clamp(atlas.min, atlas.max)), lane)
@@ -43,7 +43,7 @@ impl Svt {
 
     /// Replaces `out` with one channel's stored bytes over a box of the atlas, x fastest, clamped at
     /// the atlas's edge.
-    pub fn gather_texels(&self, channel: usize, level: u32, texels: Bounds, out: &mut Vec<u8>) {
+    pub(crate) fn gather_texels(&self, channel: usize, level: u32, texels: Bounds, out: &mut Vec<u8>) {
         let (attribute, lane) = self.locate(channel);
         let atlas = self.atlas_bounds_at(level);
         let attribute = &self.attributes[attribute];

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use glam::IVec3;
 use proptest::prelude::*;
 
-use super::{Voxels, build, load, sparse_voxels};
+use super::{TestVoxels, build, load, sparse_voxels};
 use crate::support::Progress;
 use crate::test_inputs::{fixture, seeded};
 use crate::volume::{self, SvtBytes, SvtSettings, TexelFormat, Volume, VolumeCost};
@@ -25,7 +25,7 @@ fn the_nanovdb_size_is_what_nanovdb_convert_wrote() {
 
 #[test]
 fn the_bytes_of_two_voxels_are_those_counted_by_hand() {
-    let cost = cost_of(&Voxels::new([([3, 4, 5], 1.0), ([6, 5, 6], 0.5)]).volume());
+    let cost = cost_of(&TestVoxels::new([([3, 4, 5], 1.0), ([6, 5, 6], 0.5)]).volume());
     let tile = 18 * 18 * 18;
     // The background tile and one more, of halves; a 4x2x2 box; a bit for each texel of the one tile, and two halves.
     assert_eq!(
@@ -37,7 +37,7 @@ fn the_bytes_of_two_voxels_are_those_counted_by_hand() {
 #[test]
 fn the_smallest_layout_is_recommended_unless_it_loses_faint_smoke() {
     for (voxels, format) in
-        [(Voxels::new([([3, 4, 5], 1.0)]), TexelFormat::Unorm8), (Voxels::faint(), TexelFormat::F16)]
+        [(TestVoxels::new([([3, 4, 5], 1.0)]), TexelFormat::Unorm8), (TestVoxels::faint(), TexelFormat::F16)]
     {
         let cost = cost_of(&voxels.volume());
         let best = cost.layouts[cost.recommended.unwrap()];
@@ -50,7 +50,7 @@ fn the_smallest_layout_is_recommended_unless_it_loses_faint_smoke() {
 fn a_dag_stores_a_repeated_shape_once() {
     let values =
         (0..8).map(|index| (IVec3::new(index & 1, index >> 1 & 1, index >> 2) * 4 + 2, 1.0 + index as f32)).collect();
-    let cost = cost_of(&Voxels { background: 0.0, values }.volume());
+    let cost = cost_of(&TestVoxels { background: 0.0, values }.volume());
     // Eight 4³ cubes that are all the same, under a root of a word and eight pointers; then eight texels.
     assert_eq!(cost.svdag, 8 + 4 * 9 + 8 * 2);
     assert_eq!(cost.svo, (8 + 8 + 1) * (4 + 2) + 8 * 2);

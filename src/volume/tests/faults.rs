@@ -3,14 +3,14 @@
 use glam::DVec3;
 use proptest::prelude::*;
 
-use super::{Voxels, build, check, sparse_voxels};
+use super::{TestVoxels, build, check, sparse_voxels};
 use crate::test_inputs::seeded;
 use crate::volume::{BorderFill, MipSource, Precision, SvtChange, SvtSettings, TexelFormat, VolumeFindingKind};
 
 #[test]
 fn smoke_that_8_bits_round_away_is_counted_and_noted() {
     let settings = SvtSettings { format: TexelFormat::Unorm8, ..Default::default() };
-    let report = check(&build(&Voxels::faint().volume(), &settings));
+    let report = check(&build(&TestVoxels::faint().volume(), &settings));
     assert_eq!(report.quantisation[0].voxels_zeroed, 200);
     assert!((report.quantisation[0].density_lost - 0.2 / 1.2).abs() < 1e-5);
     assert!(report.passes());

@@ -10,7 +10,7 @@ mod voxels;
 
 use std::path::Path;
 
-pub use self::voxels::Voxels;
+pub(crate) use self::voxels::TestVoxels;
 use self::voxels::sparse_voxels;
 use super::{BuiltSvt, SvtSettings, Volume, VolumeReport};
 use crate::project::source_at;
@@ -18,14 +18,14 @@ use crate::support::Progress;
 
 const SMOKE: &str = "sample:smoke_plume.vdb";
 
-pub fn load(path: impl AsRef<Path>) -> Volume {
+pub(crate) fn load(path: impl AsRef<Path>) -> Volume {
     super::open(&source_at(path.as_ref()), &Default::default(), &Progress::default()).unwrap()
 }
 
-pub fn build(volume: &Volume, settings: &SvtSettings) -> BuiltSvt {
+pub(crate) fn build(volume: &Volume, settings: &SvtSettings) -> BuiltSvt {
     super::build(volume, settings, &Progress::default()).unwrap()
 }
 
-pub fn check(built: &BuiltSvt) -> VolumeReport {
+pub(crate) fn check(built: &BuiltSvt) -> VolumeReport {
     super::check(built, None, &Default::default(), &Progress::default()).unwrap()
 }

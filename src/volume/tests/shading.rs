@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{SMOKE, Voxels, build, check, load};
+use super::{SMOKE, TestVoxels, build, check, load};
 use crate::volume::shading::inspect::{PickRay, SamplePoint, SampleTrace};
 use crate::volume::svt::{SvtSampler, SvtViewpoint};
 use crate::volume::{self, BorderFill, SvtSettings};
@@ -10,7 +10,7 @@ use crate::volume::{self, BorderFill, SvtSettings};
 #[test]
 fn a_volume_with_z_up_is_stood_upright() {
     let in_scene = |z_up: bool| {
-        let mut volume = Voxels::new([([3, 4, 5], 1.0)]).volume();
+        let mut volume = TestVoxels::new([([3, 4, 5], 1.0)]).volume();
         volume.contents.z_up = z_up;
         let built = build(&volume, &SvtSettings::default());
         let centre = DVec3::new(3.5, 4.5, 5.5) - built.svt.layout.origin.as_dvec3();
@@ -23,7 +23,8 @@ fn a_volume_with_z_up_is_stood_upright() {
 
 #[test]
 fn a_click_picks_the_seam_on_its_ray_and_otherwise_the_near_side_of_the_smoke() {
-    let voxels = Voxels::new((10..40).flat_map(|x| (0..25).map(move |index| ([x, 4 + index % 5, 4 + index / 5], 1.0))));
+    let voxels =
+        TestVoxels::new((10..40).flat_map(|x| (0..25).map(move |index| ([x, 4 + index % 5, 4 + index / 5], 1.0))));
     let picked_x = |border_fill: BorderFill| {
         let built = build(&voxels.volume(), &SvtSettings { border_fill, ..Default::default() });
         let eye = DVec3::new(-50.0, 6.5, 6.5) - built.svt.layout.origin.as_dvec3();

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{SMOKE, Voxels, build, load};
+use super::{SMOKE, TestVoxels, build, load};
 use crate::volume::SvtSettings;
 use crate::volume::svt::{Residency, SvtSampler, SvtViewpoint};
 
@@ -35,7 +35,7 @@ fn a_tile_that_is_not_resident_falls_back_to_its_nearest_resident_ancestor() {
 #[test]
 fn streaming_keeps_what_the_camera_faces_and_of_that_the_nearest() {
     let svt =
-        build(&Voxels::new((0..8).map(|page| ([page * 16 + 8, 8, 8], 1.0))).volume(), &SvtSettings::default()).svt;
+        build(&TestVoxels::new((0..8).map(|page| ([page * 16 + 8, 8, 8], 1.0))).volume(), &SvtSettings::default()).svt;
     let position = |page: i32| DVec3::new(f64::from(page) * 16.0 + 8.0, 8.0, 8.0);
     let eye = position(3) + DVec3::X * 8.0 - svt.layout.origin.as_dvec3();
     for (forward, first_three) in [(DVec3::X, [3, 4, 5]), (DVec3::NEG_X, [2, 3, 4])] {

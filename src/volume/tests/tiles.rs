@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use glam::{DVec3, IVec3};
 use proptest::prelude::*;
 
-use super::{Voxels, build, check, load, sparse_voxels};
+use super::{TestVoxels, build, check, load, sparse_voxels};
 use crate::support::Progress;
 use crate::test_inputs::{fixture, seeded};
 use crate::volume::grid::tree::VoxelTree;
@@ -96,7 +96,7 @@ fn every_grid_that_fits_is_mapped_and_the_rest_are_named() {
     let velocity =
         Grid { transform: scalar("").transform, ..load(fixture("volume/vec3_half.vdb")).contents.grids.remove(0) };
     let elsewhere = load(fixture("volume/xform_rotated.vdb")).contents.grids.remove(0);
-    let mut volume = Voxels::new([]).volume();
+    let mut volume = TestVoxels::new([]).volume();
     volume.contents.grids =
         vec![scalar("heat"), scalar("density"), velocity, Grid { name: "far".to_owned(), ..elsewhere }, scalar("heat")];
     let labels = |channels: &ChannelSet| {
@@ -138,7 +138,8 @@ fn every_grid_that_fits_is_mapped_and_the_rest_are_named() {
 #[test]
 fn halves_hold_values_far_outside_their_own_range() {
     for size in [1e-9, 3e7] {
-        let built = build(&Voxels::new([([3, 4, 5], size), ([4, 4, 5], size / 3.0)]).volume(), &SvtSettings::default());
+        let built =
+            build(&TestVoxels::new([([3, 4, 5], size), ([4, 4, 5], size / 3.0)]).volume(), &SvtSettings::default());
         let sample = built.sample(0, DVec3::new(4.5, 4.5, 5.5), 0);
         assert!((sample * 3.0 / size - 1.0).abs() < 1e-3, "{sample} for a third of {size}");
     }
@@ -146,7 +147,7 @@ fn halves_hold_values_far_outside_their_own_range() {
 
 #[test]
 fn a_halved_voxel_lies_in_the_middle_of_the_eight_that_it_stands_for() {
-    let halved = reduce::halved(&Voxels::new([([-3, 4, 7], 8.0)]).volume().contents.grids[0]).unwrap();
+    let halved = reduce::halved(&TestVoxels::new([([-3, 4, 7], 8.0)]).volume().contents.grids[0]).unwrap();
     let voxel = IVec3::new(-2, 2, 3);
     assert_eq!(halved.tree.probe(voxel)[0], 1.0);
     assert_eq!(halved.transform.index_to_world().transform_point3(voxel.as_dvec3()), DVec3::new(-3.5, 4.5, 6.5));
@@ -171,7 +172,7 @@ fn the_mips_are_made_again_only_for_other_channels_or_another_tile_size() {
 
 #[test]
 fn addressing_repeats_or_mirrors_the_table() {
-    let voxels = Voxels { background: 0.0, values: [(IVec3::new(3, 4, 5), 1.0)].into() };
+    let voxels = TestVoxels { background: 0.0, values: [(IVec3::new(3, 4, 5), 1.0)].into() };
     let built = build(&voxels.volume(), &SvtSettings::default());
     assert_eq!(built.svt.layout.origin, IVec3::ZERO);
     assert_eq!(built.svt.layout.pages, glam::UVec3::ONE);
@@ -196,7 +197,7 @@ fn a_volume_past_a_limit_is_shown_at_the_finest_mip_that_fits_and_keeps_its_mass
 #[test]
 fn values_that_are_not_finite_are_counted_and_spoil_nothing() {
     let values = [0.5, f32::NAN, f32::INFINITY, 2.0, f32::NEG_INFINITY];
-    let volume = Voxels::new((0..).zip(values).map(|(x, value)| ([x, 0, 0], value))).volume();
+    let volume = TestVoxels::new((0..).zip(values).map(|(x, value)| ([x, 0, 0], value))).volume();
     let info = serde_json::to_value(volume::describe(&volume, &[])).unwrap();
     let figures = ["non_finite", "min", "max", "sum"].map(|field| info["grids"][0][field].as_f64().unwrap());
     assert_eq!(figures, [3.0, 0.5, 2.0, 2.5]);

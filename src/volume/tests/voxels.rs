@@ -9,18 +9,18 @@ use crate::volume::Volume;
 
 /// A volume as a plain map, with mips and filtering written out the slow way: the independent answer.
 #[derive(Clone, Debug)]
-pub struct Voxels {
+pub(crate) struct TestVoxels {
     pub background: f32,
     pub values: HashMap<IVec3, f32>,
 }
 
-impl Voxels {
-    pub fn new(values: impl IntoIterator<Item = ([i32; 3], f32)>) -> Self {
+impl TestVoxels {
+    pub(crate) fn new(values: impl IntoIterator<Item = ([i32; 3], f32)>) -> Self {
         Self { background: 0.0, values: values.into_iter().map(|(voxel, value)| (voxel.into(), value)).collect() }
     }
 
     /// One voxel of 1, and 200 of a thousandth, which 8 bits can't hold.
-    pub fn faint() -> Self {
+    pub(crate) fn faint() -> Self {
         Self::new(
             (0..200)
                 .map(|index| ([2 + index % 10, 2 + index / 10 % 10, 2 + index / 100], 0.001))
@@ -28,7 +28,7 @@ impl Voxels {
         )
     }
 
-    pub fn volume(&self) -> Volume {
+    pub(crate) fn volume(&self) -> Volume {
         Volume::from_voxels("density", self.background, self.values.clone()).unwrap()
     }
 
@@ -38,11 +38,11 @@ impl Voxels {
             + inside.map(|(_, value)| f64::from(value - self.background)).sum::<f64>() / f64::from(1 << (3 * mip))
     }
 
-    pub fn sample(&self, origin: IVec3, position: DVec3, mip: u32) -> f64 {
+    pub(crate) fn sample(&self, origin: IVec3, position: DVec3, mip: u32) -> f64 {
         trilinear((position - origin.as_dvec3()) / f64::from(1 << mip), |voxel| self.mean(origin, voxel, mip))
     }
 
-    pub fn span(&self) -> f64 {
+    pub(crate) fn span(&self) -> f64 {
         let low = self.values.values().copied().fold(self.background, f32::min);
         let high = self.values.values().copied().fold(self.background, f32::max);
         f64::from(high - low)
@@ -57,7 +57,7 @@ fn trilinear(position: DVec3, cell: impl Fn(IVec3) -> f64) -> f64 {
 }
 
 /// A few boxes of noise or of one value, either side of zero, some ending exactly on tile faces.
-pub fn sparse_voxels() -> impl Strategy<Value = Voxels> {
+pub(crate) fn sparse_voxels() -> impl Strategy<Value = TestVoxels> {
     let coordinate = prop_oneof![-45..45, (-2..3).prop_map(|tile| tile * 16)];
     let blob =
         ([coordinate.clone(), coordinate.clone(), coordinate], [1..9_i32, 1..9, 1..9], -2.0..6.0_f32, any::<bool>());
@@ -71,6 +71,6 @@ pub fn sparse_voxels() -> impl Strategy<Value = Voxels> {
                 values.insert(IVec3::from(corner) + IVec3::new(x, y, z), level + noise);
             }
         }
-        Voxels { background, values }
+        TestVoxels { background, values }
     })
 }

@@ -3,7 +3,7 @@
 
 /// Every shape stays inside its block, so culling can treat them all as cubes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BlockShape {
+pub(crate) enum BlockShape {
     Cube,
     /// An eighth as high: snow, carpets, rails.
     Layer,
@@ -13,7 +13,7 @@ pub enum BlockShape {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Appearance {
+pub(crate) struct Appearance {
     /// sRGB.
     pub top: [u8; 3],
     pub side: [u8; 3],

@@ -8,7 +8,7 @@ use crate::world::Block;
 
 /// A hot-air balloon, wholly inside one section.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Entity {
+pub(crate) struct Entity {
     /// The lowest corner of its box, within the section.
     pub corner: IVec3,
     /// The blocks that lend it their colours.
@@ -27,22 +27,22 @@ const PARTS: [([i32; 3], [i32; 3], usize); 7] = [
 ];
 
 impl Entity {
-    pub const SIZE: IVec3 = IVec3::new(7, 11, 7);
+    pub(crate) const SIZE: IVec3 = IVec3::new(7, 11, 7);
 
     /// The corners of each box that it is drawn as, with its paint.
-    pub fn parts(&self) -> impl Iterator<Item = ([IVec3; 2], Block)> {
+    pub(crate) fn parts(&self) -> impl Iterator<Item = ([IVec3; 2], Block)> {
         PARTS.iter().map(|(corner, size, paint)| {
             let min = self.corner + IVec3::from(*corner);
             ([min, min + IVec3::from(*size)], self.paint[*paint])
         })
     }
 
-    pub fn contains(&self, block: IVec3) -> bool {
+    pub(crate) fn contains(&self, block: IVec3) -> bool {
         self.parts().any(|([min, max], _)| block.cmpge(min).all() && block.cmplt(max).all())
     }
 
     /// The blocks whose room it takes.
-    pub fn mask(&self) -> BlockMask {
+    pub(crate) fn mask(&self) -> BlockMask {
         BlockMask::from_fn(|block| self.contains(block))
     }
 }

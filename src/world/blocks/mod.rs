@@ -5,17 +5,17 @@
 //! gives the rules.
 
 mod appearance;
-pub mod edit;
-pub mod entity;
-pub mod face;
-pub mod mask;
-pub mod position;
-pub mod section;
-pub mod world;
+pub(crate) mod edit;
+pub(crate) mod entity;
+pub(crate) mod face;
+pub(crate) mod mask;
+pub(crate) mod position;
+pub(crate) mod section;
+pub(crate) mod world;
 
 use std::sync::{LazyLock, PoisonError, RwLock};
 
-pub use appearance::{Appearance, BlockShape};
+pub(crate) use appearance::{Appearance, BlockShape};
 use fearless_simd::{Level, Simd, SimdBase, SimdMask, dispatch, i16x16};
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -4,7 +4,7 @@ use glam::{DVec3, IVec2, IVec3, Vec3Swizzles};
 use serde::Serialize;
 
 /// Blocks along a section's side.
-pub const SECTION_SIDE: i32 = 16;
+pub(crate) const SECTION_SIDE: i32 = 16;
 
 /// A block, by its lowest corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

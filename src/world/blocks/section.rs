@@ -9,19 +9,19 @@ use super::Block;
 use super::entity::Entity;
 use super::mask::BlockMask;
 
-pub const SECTION_BLOCKS: usize = 4096;
+pub(crate) const SECTION_BLOCKS: usize = 4096;
 
 /// In the order of [`block_index`].
-pub type Blocks = [Block; SECTION_BLOCKS];
+pub(crate) type Blocks = [Block; SECTION_BLOCKS];
 
 /// x fastest, then z, then y, as Minecraft stores blocks.
-pub fn block_index(in_section: IVec3) -> usize {
+pub(crate) fn block_index(in_section: IVec3) -> usize {
     (in_section.y << 8 | in_section.z << 4 | in_section.x) as usize % SECTION_BLOCKS
 }
 
 #[derive(Clone, Debug)]
-pub struct Section {
-    blocks: Storage,
+pub(crate) struct Section {
+    blocks: BlockStorage,
     pub opaque: BlockMask,
     /// Everything but air.
     pub filled: BlockMask,
@@ -29,47 +29,47 @@ pub struct Section {
 }
 
 #[derive(Clone, Debug)]
-enum Storage {
+enum BlockStorage {
     Uniform(Block),
     Mixed(Box<Blocks>),
 }
 
 impl Section {
-    pub fn uniform(block: Block) -> Self {
+    pub(crate) fn uniform(block: Block) -> Self {
         let mask = |is_set: bool| if is_set { BlockMask::FULL } else { BlockMask::EMPTY };
         Self {
-            blocks: Storage::Uniform(block),
+            blocks: BlockStorage::Uniform(block),
             opaque: mask(block.is_opaque()),
             filled: mask(!block.is_air()),
             entities: Vec::new(),
         }
     }
 
-    pub fn new(blocks: Box<Blocks>) -> Self {
+    pub(crate) fn new(blocks: Box<Blocks>) -> Self {
         if blocks.iter().all(|block| *block == blocks[0]) {
             return Self::uniform(blocks[0]);
         }
         let [opaque, filled] = Block::masks(&blocks);
-        Self { blocks: Storage::Mixed(blocks), opaque, filled, entities: Vec::new() }
+        Self { blocks: BlockStorage::Mixed(blocks), opaque, filled, entities: Vec::new() }
     }
 
-    pub fn from_fn(mut block: impl FnMut(IVec3) -> Block) -> Self {
+    pub(crate) fn from_fn(mut block: impl FnMut(IVec3) -> Block) -> Self {
         Self::new(Box::new(std::array::from_fn(|index| {
             block(IVec3::new(index as i32, index as i32 >> 8, index as i32 >> 4) & 15)
         })))
     }
 
-    pub fn block(&self, in_section: IVec3) -> Block {
+    pub(crate) fn block(&self, in_section: IVec3) -> Block {
         match &self.blocks {
-            Storage::Uniform(block) => *block,
-            Storage::Mixed(blocks) => blocks[block_index(in_section)],
+            BlockStorage::Uniform(block) => *block,
+            BlockStorage::Mixed(blocks) => blocks[block_index(in_section)],
         }
     }
 
     /// The one kind of block that it is made of, if there is nothing else in it.
-    pub fn only_block(&self) -> Option<Block> {
+    pub(crate) fn only_block(&self) -> Option<Block> {
         match self.blocks {
-            Storage::Uniform(block) if self.entities.is_empty() => Some(block),
+            BlockStorage::Uniform(block) if self.entities.is_empty() => Some(block),
             _ => None,
         }
     }

@@ -18,7 +18,7 @@ use crate::world::{View, limits};
 const VIEW_REACH: i32 = 7;
 
 /// What a format or a generator gives to a [`World`].
-pub trait Columns: Send + Sync {
+pub(crate) trait Columns: Send + Sync {
     /// `None` where there is no finished column.
     fn column(&self, position: ColumnPos) -> Result<Option<Column>>;
 
@@ -74,7 +74,7 @@ impl World {
 
     /// A world without end, with `block` at each position. `layers` is the y of its sections; all else is air.
     pub fn from_fn(name: &str, layers: Range<i32>, block: impl Fn(IVec3) -> Block + Send + Sync + 'static) -> Self {
-        Self::new(name.to_owned(), Formula { layers, block })
+        Self::new(name.to_owned(), FunctionColumns { layers, block })
     }
 
     /// Reads or generates a column. `None` where there is none; a damaged one is counted, and is as if it weren't there.
@@ -138,12 +138,12 @@ impl World {
     }
 }
 
-struct Formula<F> {
+struct FunctionColumns<F> {
     layers: Range<i32>,
     block: F,
 }
 
-impl<F: Fn(IVec3) -> Block + Send + Sync> Columns for Formula<F> {
+impl<F: Fn(IVec3) -> Block + Send + Sync> Columns for FunctionColumns<F> {
     fn column(&self, position: ColumnPos) -> Result<Option<Column>> {
         let section = |y: i32| {
             let corner = position.section(y).corner().0;

@@ -8,9 +8,9 @@ use crate::world::store::built_section::BuiltSection;
 use crate::world::{BlockPos, ColumnPos, SectionPos};
 
 /// In blocks. Covers rounding, and the hair by which the renderer widens faces to close cracks.
-pub const MARGIN: f32 = 1.0 / 32.0;
+pub(crate) const MARGIN: f32 = 1.0 / 32.0;
 
-pub struct FrustumCuller;
+pub(crate) struct FrustumCuller;
 
 impl Culler for FrustumCuller {
     fn cull(&self, input: &CullInput<'_>, trace: &mut Option<CullTrace>) -> DrawList {
@@ -21,7 +21,7 @@ impl Culler for FrustumCuller {
 }
 
 /// The sections in range and in the frustum, in [`drawing_order`].
-pub fn candidates<'a>(input: &CullInput<'a>) -> Vec<&'a BuiltSection> {
+pub(crate) fn candidates<'a>(input: &CullInput<'a>) -> Vec<&'a BuiltSection> {
     let eye = input.camera.eye;
     let frustum = Frustum::new(input.camera);
     let eye_section = BlockPos::containing(eye).section();
@@ -41,19 +41,19 @@ pub fn candidates<'a>(input: &CullInput<'a>) -> Vec<&'a BuiltSection> {
 /// A ray from the eye moves away along every axis, so ordering by steps from the eye's section puts
 /// each after all that can hide it. Ties go by position, so that every method blends alike.
 #[inline]
-pub fn drawing_order(section: SectionPos, eye: SectionPos) -> u64 {
+pub(crate) fn drawing_order(section: SectionPos, eye: SectionPos) -> u64 {
     let tie = (section.0 & 1023).as_u64vec3();
     u64::from(section.0.manhattan_distance(eye.0)) << 30 | tie.x << 20 | tie.y << 10 | tie.z
 }
 
 /// The four side planes, which pass through the eye, one to a lane.
-pub struct Frustum {
+pub(crate) struct Frustum {
     /// The x, y and z of the inward normals.
     pub(super) normals: [Vec4; 3],
 }
 
 impl Frustum {
-    pub fn new(camera: &Camera) -> Self {
+    pub(crate) fn new(camera: &Camera) -> Self {
         let clip = camera.offset_to_clip();
         let [x, y, depth] = [0, 1, 2].map(|row| clip.row(row));
         let planes = [depth + x, depth - x, depth + y, depth - y];
@@ -62,7 +62,7 @@ impl Frustum {
 
     /// `bounds` are a box's corners, from the eye.
     #[inline(always)]
-    pub fn touches(&self, [min, max]: [Vec3; 2]) -> bool {
+    pub(crate) fn touches(&self, [min, max]: [Vec3; 2]) -> bool {
         let farthest_in =
             |axis: usize| (self.normals[axis] * (min[axis] - MARGIN)).max(self.normals[axis] * (max[axis] + MARGIN));
         (farthest_in(0) + farthest_in(1) + farthest_in(2)).cmpge(Vec4::ZERO).all()

@@ -14,7 +14,7 @@ use crate::world::store::built_columns::SectionState;
 use crate::world::store::connections::Connections;
 use crate::world::{BlockPos, SectionPos};
 
-pub struct GraphCuller;
+pub(crate) struct GraphCuller;
 
 impl Culler for GraphCuller {
     fn cull(&self, input: &CullInput<'_>, trace: &mut Option<CullTrace>) -> DrawList {

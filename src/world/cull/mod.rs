@@ -3,9 +3,9 @@
 mod culled_view;
 mod frustum;
 mod graph;
-pub mod outline;
+pub(crate) mod outline;
 mod settings;
-pub mod sweep;
+pub(crate) mod sweep;
 #[cfg(test)]
 mod tests;
 mod trace;
@@ -19,7 +19,7 @@ use self::graph::GraphCuller;
 use self::outline::OutlineCuller;
 pub use self::settings::{CullMethod, CullSettings, OutlineSettings, Shrink};
 use self::sweep::SweepCuller;
-pub use self::trace::{Cube, CullStage, CullTrace, Witness};
+pub(crate) use self::trace::{Cube, CullStage, CullTrace, Witness};
 use super::store::built_columns::{BuiltColumns, Cullable};
 use super::store::occluders::LEVELS;
 use super::{BlockPos, SectionPos};
@@ -29,13 +29,13 @@ use crate::support::camera::{Camera, box_corners};
 /// still, so it never cuts into a block that hides something.
 const TOUCHING: f64 = 1e-3;
 
-pub trait Culler {
+pub(crate) trait Culler {
     /// With a trace, also records how it went, which takes longer and changes nothing.
     fn cull(&self, input: &CullInput<'_>, trace: &mut Option<CullTrace>) -> DrawList;
 }
 
 /// What a culler works on.
-pub struct CullInput<'a> {
+pub(crate) struct CullInput<'a> {
     pub columns: &'a BuiltColumns,
     pub camera: &'a Camera,
     /// In columns.
@@ -43,14 +43,14 @@ pub struct CullInput<'a> {
 }
 
 #[derive(Debug, Default)]
-pub struct DrawList {
+pub(crate) struct DrawList {
     /// A section comes after every section that can be in front of it.
     pub drawn: Vec<SectionPos>,
     /// The cubes drawn into the depth buffer, per level.
     pub occluders: [usize; LEVELS],
 }
 
-pub fn draw_list(
+pub(crate) fn draw_list(
     blocks: &impl Cullable,
     camera: &Camera,
     settings: &CullSettings,

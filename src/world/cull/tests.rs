@@ -24,7 +24,7 @@ const RAYS: UVec2 = UVec2::new(241, 135);
 const CULLERS: [CullMethod; 3] = [CullMethod::Outline, CullMethod::Sweep, CullMethod::Graph];
 
 /// Those that this processor has besides its best.
-pub fn older_instruction_sets() -> impl Iterator<Item = Level> {
+pub(crate) fn older_instruction_sets() -> impl Iterator<Item = Level> {
     #[cfg(target_arch = "x86_64")]
     let between = [Level::new().as_avx2().map(Level::Avx2), Level::new().as_sse4_2().map(Level::Sse4_2)];
     #[cfg(not(target_arch = "x86_64"))]

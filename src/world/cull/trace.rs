@@ -11,7 +11,7 @@ use crate::world::SectionPos;
 use crate::world::blocks::face::Face;
 
 #[derive(Debug)]
-pub struct CullTrace {
+pub(crate) struct CullTrace {
     /// By [`CullStage`].
     pub stages: [Duration; 3],
     /// For each drawn section, the pixel through which it was found to show.
@@ -26,14 +26,14 @@ pub struct CullTrace {
 }
 
 #[derive(Clone, Copy, Debug, strum::Display, strum::VariantArray)]
-pub enum CullStage {
+pub(crate) enum CullStage {
     Frustum,
     Occluders,
     Tests,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Witness {
+pub(crate) struct Witness {
     /// Which of the sweep's masks the pixel is in.
     pub face: Option<Face>,
     pub pixel: UVec2,
@@ -42,7 +42,7 @@ pub struct Witness {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Cube {
+pub(crate) struct Cube {
     /// From the eye.
     pub min: Vec3,
     pub side: f32,
@@ -50,13 +50,13 @@ pub struct Cube {
 
 impl Cube {
     #[inline(always)]
-    pub fn corners(self) -> [Vec3; 2] {
+    pub(crate) fn corners(self) -> [Vec3; 2] {
         [self.min, self.min + self.side]
     }
 }
 
 impl CullTrace {
-    pub fn start() -> Self {
+    pub(crate) fn start() -> Self {
         Self {
             stages: [Duration::ZERO; 3],
             witnesses: FxHashMap::default(),

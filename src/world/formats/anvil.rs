@@ -14,7 +14,7 @@ const FINISHED: [&str; 3] = ["full", "postprocessed", "fullchunk"];
 const FIRST_PADDED_VERSION: i64 = 2529;
 
 /// Whether the first bytes of a chunk already say that the game hasn't finished generating it.
-pub fn starts_unfinished(start: &[u8]) -> bool {
+pub(crate) fn starts_unfinished(start: &[u8]) -> bool {
     Nbt::start(start).is_ok_and(|root| is_unfinished(root.field(&["Status"])))
 }
 
@@ -24,7 +24,7 @@ fn is_unfinished(status: Option<Nbt<'_>>) -> bool {
 }
 
 /// `None` for a chunk that the game hasn't finished generating.
-pub fn decode(nbt: &[u8]) -> Result<Option<Column>> {
+pub(crate) fn decode(nbt: &[u8]) -> Result<Option<Column>> {
     let root = Nbt::root(nbt)?;
     // Before 1.18 everything is one level down.
     let [status, listed] = root.fields_named([&["Status"], &["sections", "Sections"]]);

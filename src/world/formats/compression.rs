@@ -17,7 +17,7 @@ const LZ4_SEED: u32 = 0x9747_b28c;
 /// lz4-java drops the top four bits of the hash.
 const LZ4_CHECKED_BITS: u32 = 0x0fff_ffff;
 
-pub fn unpacking<'a>(kind: u8, packed: impl BufRead + 'a) -> Result<Box<dyn Read + 'a>> {
+pub(crate) fn unpacking<'a>(kind: u8, packed: impl BufRead + 'a) -> Result<Box<dyn Read + 'a>> {
     Ok(match kind {
         1 => Box::new(GzDecoder::new(packed)),
         2 => Box::new(ZlibDecoder::new(packed)),
@@ -28,7 +28,7 @@ pub fn unpacking<'a>(kind: u8, packed: impl BufRead + 'a) -> Result<Box<dyn Read
 }
 
 /// Appends all that `reader` has, and stops as soon as that is past the limit.
-pub fn read_within(reader: impl Read, limit: Limit, bytes: &mut Vec<u8>) -> Result<()> {
+pub(crate) fn read_within(reader: impl Read, limit: Limit, bytes: &mut Vec<u8>) -> Result<()> {
     reader.take(limit.most + 1 - bytes.len() as u64).read_to_end(bytes)?;
     limit.check(bytes.len() as u64)
 }

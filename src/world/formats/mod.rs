@@ -16,9 +16,9 @@ use super::World;
 use crate::support::error::invalid;
 use crate::support::{Progress, Result, Source};
 
-pub const EXTENSIONS: &[&str] = &["mca", "dat", "schem", "vox"];
+pub(crate) const EXTENSIONS: &[&str] = &["mca", "dat", "schem", "vox"];
 
-pub fn open(path: &Path, progress: &Progress) -> Result<World> {
+pub(crate) fn open(path: &Path, progress: &Progress) -> Result<World> {
     let full_path = path.canonicalize()?;
     let name = full_path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let source = Source::from(path);

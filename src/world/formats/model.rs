@@ -11,14 +11,14 @@ use crate::world::blocks::world::Columns;
 use crate::world::{Block, BlockPos, ColumnPos, SectionPos, View, VoxCounts, World, limits};
 
 #[derive(Default)]
-pub struct ModelBuilder {
+pub(crate) struct ModelBuilder {
     sections: FxHashMap<SectionPos, Box<Blocks>>,
     extent: Option<[IVec3; 2]>,
     pub vox_counts: Option<VoxCounts>,
 }
 
 impl ModelBuilder {
-    pub fn place(&mut self, at: IVec3, block: Block) -> Result<()> {
+    pub(crate) fn place(&mut self, at: IVec3, block: Block) -> Result<()> {
         if block.is_air() {
             return Ok(());
         }
@@ -31,7 +31,7 @@ impl ModelBuilder {
         limits::MODEL_SECTIONS.check(self.sections.len() as u64)
     }
 
-    pub fn into_world(self, name: String, source: Source) -> Result<World> {
+    pub(crate) fn into_world(self, name: String, source: Source) -> Result<World> {
         let [min, max] = self.extent.ok_or_else(|| invalid!("it holds no blocks"))?;
         let mut stacks: FxHashMap<ColumnPos, Vec<_>> = FxHashMap::default();
         for (position, blocks) in self.sections {

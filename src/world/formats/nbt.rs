@@ -19,7 +19,7 @@ const NUMBER_BYTES: [usize; 6] = [1, 2, 4, 8, 4, 8];
 
 /// Each accessor gives nothing for a value of another type.
 #[derive(Clone, Copy)]
-pub struct Nbt<'a> {
+pub(crate) struct Nbt<'a> {
     tag: u8,
     /// May run on past the value, whose end is found only when something after it is wanted.
     payload: &'a [u8],
@@ -27,7 +27,7 @@ pub struct Nbt<'a> {
 
 impl<'a> Nbt<'a> {
     /// Checks the structure of the whole.
-    pub fn root(bytes: &'a [u8]) -> Result<Self> {
+    pub(crate) fn root(bytes: &'a [u8]) -> Result<Self> {
         let root = Self::start(bytes)?;
         match skip(root.payload, COMPOUND, 0) {
             Ok(_) => Ok(root),
@@ -38,7 +38,7 @@ impl<'a> Nbt<'a> {
     }
 
     /// The root of bytes that may stop anywhere. Its fields stop after the first that isn't whole.
-    pub fn start(bytes: &'a [u8]) -> Result<Self> {
+    pub(crate) fn start(bytes: &'a [u8]) -> Result<Self> {
         match bytes.split_first().ok_or(Error::CutShort)? {
             (&COMPOUND, rest) => {
                 let (_name, payload) = counted::<2>(rest, 1).map_err(|_| Error::CutShort)?;
@@ -49,7 +49,7 @@ impl<'a> Nbt<'a> {
     }
 
     /// A compound's names and values.
-    pub fn fields(self) -> impl Iterator<Item = (&'a [u8], Self)> {
+    pub(crate) fn fields(self) -> impl Iterator<Item = (&'a [u8], Self)> {
         let mut rest = if self.tag == COMPOUND { self.payload } else { &[] };
         let mut last_tag = None;
         std::iter::from_fn(move || {
@@ -70,13 +70,13 @@ impl<'a> Nbt<'a> {
 
     /// The first field of a compound that has one of these names.
     #[inline]
-    pub fn field(self, names: &[&str]) -> Option<Self> {
+    pub(crate) fn field(self, names: &[&str]) -> Option<Self> {
         self.fields_named([names])[0]
     }
 
     /// As [`Self::field`] for several, in one pass.
     #[inline]
-    pub fn fields_named<const N: usize>(self, names: [&[&str]; N]) -> [Option<Self>; N] {
+    pub(crate) fn fields_named<const N: usize>(self, names: [&[&str]; N]) -> [Option<Self>; N] {
         let mut found = [None; N];
         for (name, value) in self.fields() {
             if let Some(index) = names.iter().position(|names| names.iter().any(|wanted| wanted.as_bytes() == name)) {
@@ -90,7 +90,7 @@ impl<'a> Nbt<'a> {
     }
 
     /// A list's values.
-    pub fn items(self) -> impl Iterator<Item = Self> {
+    pub(crate) fn items(self) -> impl Iterator<Item = Self> {
         let (tag, count, mut payload) = list(self.payload).ok().filter(|_| self.tag == LIST).unwrap_or_default();
         (0..count).map_while(move |index| {
             if index > 0 {
@@ -101,27 +101,27 @@ impl<'a> Nbt<'a> {
     }
 
     /// A whole number of any width.
-    pub fn number(self) -> Option<i64> {
+    pub(crate) fn number(self) -> Option<i64> {
         let width = *NUMBER_BYTES[..4].get(usize::from(self.tag).checked_sub(1)?)?;
         let (first, rest) = self.payload.get(..width)?.split_first()?;
         Some(rest.iter().fold(i64::from(*first as i8), |number, byte| number << 8 | i64::from(*byte)))
     }
 
-    pub fn text(self) -> Option<&'a str> {
+    pub(crate) fn text(self) -> Option<&'a str> {
         str::from_utf8(self.string()?).ok()
     }
 
     /// A string's bytes, in Java's form of UTF-8.
-    pub fn string(self) -> Option<&'a [u8]> {
+    pub(crate) fn string(self) -> Option<&'a [u8]> {
         self.array::<2>(STRING, 1)
     }
 
-    pub fn bytes(self) -> Option<&'a [u8]> {
+    pub(crate) fn bytes(self) -> Option<&'a [u8]> {
         self.array::<4>(BYTE_ARRAY, 1)
     }
 
     /// Each is big-endian.
-    pub fn longs(self) -> Option<&'a [[u8; 8]]> {
+    pub(crate) fn longs(self) -> Option<&'a [[u8; 8]]> {
         Some(self.array::<4>(LONG_ARRAY, 8)?.as_chunks().0)
     }
 
@@ -160,7 +160,7 @@ fn list(bytes: &[u8]) -> Walked<(u8, usize, &[u8])> {
     count::<4>(rest).map(|(count, rest)| (*tag, count, rest))
 }
 
-pub fn block_name(bytes: &[u8]) -> Result<&str> {
+pub(crate) fn block_name(bytes: &[u8]) -> Result<&str> {
     str::from_utf8(bytes).map_err(|_| {
         invalid!(
             "the block name \"{}\" is not valid UTF-8; save it again from the game or an editor",

@@ -28,7 +28,7 @@ const PEEKED_BYTES: u64 = 64;
 /// Where the overworld's regions may lie below the folder that was opened.
 const REGION_FOLDERS: [&str; 3] = ["dimensions/minecraft/overworld/region", "region", ""];
 
-pub struct Regions {
+pub(crate) struct Regions {
     regions: FxHashMap<IVec2, Region>,
     /// If all the files in it were asked for.
     folder: Option<PathBuf>,
@@ -41,7 +41,7 @@ struct Region {
 }
 
 impl Regions {
-    pub fn open(path: &Path, progress: &Progress) -> Result<Self> {
+    pub(crate) fn open(path: &Path, progress: &Progress) -> Result<Self> {
         let files = find_files(path)?;
         progress.begin("Reading regions", files.len())?;
         let mut regions = FxHashMap::default();

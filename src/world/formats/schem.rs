@@ -11,7 +11,7 @@ use crate::support::error::invalid;
 use crate::support::{Progress, Result, Source};
 use crate::world::{Block, limits};
 
-pub fn read(source: &Source, progress: &Progress) -> Result<ModelBuilder> {
+pub(crate) fn read(source: &Source, progress: &Progress) -> Result<ModelBuilder> {
     let mut bytes = Vec::new();
     compression::read_within(GzDecoder::new(source.open()?), limits::MODEL_BYTES, &mut bytes)?;
     let root = Nbt::root(&bytes)?;

@@ -12,7 +12,7 @@ use crate::world::{Block, VoxCounts, limits};
 /// The signature, the version, and the header of the chunk that holds all others.
 const HEADER_BYTES: usize = 20;
 
-pub fn read(source: &Source, progress: &Progress) -> Result<ModelBuilder> {
+pub(crate) fn read(source: &Source, progress: &Progress) -> Result<ModelBuilder> {
     let bytes = source.read_bytes(limits::MODEL_BYTES)?;
     check_chunks(&bytes)?;
     let scene = dot_vox::load_bytes(&bytes).map_err(|_| Error::CutShort)?;

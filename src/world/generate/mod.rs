@@ -7,8 +7,8 @@ mod town;
 use glam::{IVec2, IVec3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-pub use terrain::Terrain;
-pub use town::Town;
+pub(crate) use terrain::Terrain;
+pub(crate) use town::Town;
 
 use super::blocks::entity::Entity;
 use super::blocks::section::Section;

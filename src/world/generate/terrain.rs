@@ -20,7 +20,7 @@ const CAVE_CELL: i32 = 4;
 const TREE_CELL: i32 = 6;
 const CROWN_RADIUS: i32 = 2;
 
-pub struct Terrain {
+pub(crate) struct Terrain {
     seed: u64,
     land: FastNoiseLite,
     hills: FastNoiseLite,
@@ -59,7 +59,7 @@ struct PlantedTree {
 }
 
 impl Terrain {
-    pub fn new(seed: i64) -> Self {
+    pub(crate) fn new(seed: i64) -> Self {
         let mut seeds = Pcg32::seed_from_u64(seed as u64);
         let mut noise = |wavelength: f32, octaves: i32, fractal: FractalType| {
             // Small, because the library adds to it for each octave without wrapping.

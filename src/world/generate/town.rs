@@ -20,7 +20,7 @@ const ROOM: i32 = 8;
 const TUNNEL_HEIGHTS: std::ops::Range<i32> = 38..43;
 const WALLS: [&str; 6] = ["bricks", "sandstone", "white_concrete", "stone_bricks", "terracotta", "birch_planks"];
 
-pub struct Town {
+pub(crate) struct Town {
     seed: u64,
     walls: [Block; WALLS.len()],
     stone: Block,
@@ -43,10 +43,10 @@ struct House {
 
 impl Town {
     /// In a street, looking along it.
-    pub const OPENING: View =
+    pub(crate) const OPENING: View =
         View { eye: DVec3::new(3.5, GROUND as f64 + 3.0, 14.5), forward: DVec3::new(0.28, 0.0, -0.96) };
 
-    pub fn new(seed: i64) -> Self {
+    pub(crate) fn new(seed: i64) -> Self {
         let block = Block::named;
         Self {
             seed: seed as u64,

@@ -59,7 +59,7 @@ const REMEDIES: [(CullChange, &str); 3] = [
 ];
 
 /// `wrong` is nearest first. `None` if it is empty.
-pub fn diagnose(culled: &CulledView, visible: &VisibleSections, wrong: &[SectionPos]) -> Option<CullFinding> {
+pub(crate) fn diagnose(culled: &CulledView, visible: &VisibleSections, wrong: &[SectionPos]) -> Option<CullFinding> {
     let nearest = *wrong.first()?;
     let remedy = REMEDIES.into_iter().find(|(change, _)| cures(*change, culled, visible));
     let change = remedy.map(|(change, _)| change);
@@ -103,7 +103,7 @@ fn cures(change: CullChange, culled: &CulledView, visible: &VisibleSections) -> 
 }
 
 /// The worst first.
-pub fn worst_of_each_kind(mut findings: Vec<CullFinding>) -> Vec<CullFinding> {
+pub(crate) fn worst_of_each_kind(mut findings: Vec<CullFinding>) -> Vec<CullFinding> {
     findings.sort_by(|a, b| b.size.total_cmp(&a.size));
     let mut worst: Vec<CullFinding> = Vec::new();
     for finding in findings {

@@ -1,14 +1,14 @@
 //! What is said of a world and its culls. Here, the report of `world cull`.
 
-pub mod compare;
-pub mod explain;
-pub mod finding;
-pub mod info;
-pub mod pick;
+pub(crate) mod compare;
+pub(crate) mod explain;
+pub(crate) mod finding;
+pub(crate) mod info;
+pub(crate) mod pick;
 #[cfg(test)]
 mod tests;
-pub mod truth;
-pub mod verification;
+pub(crate) mod truth;
+pub(crate) mod verification;
 
 use std::sync::Arc;
 

@@ -18,7 +18,7 @@ pub struct Hit {
 }
 
 /// The first wanted block along a ray, within `reach` blocks, other than the one that it starts in.
-pub fn block(
+pub(crate) fn block(
     snapshot: &Snapshot,
     eye: DVec3,
     direction: DVec3,
@@ -44,7 +44,7 @@ pub fn block(
 }
 
 /// Of these sections, the one whose bounds a ray enters first.
-pub fn section(
+pub(crate) fn section(
     snapshot: &Snapshot,
     among: impl Iterator<Item = SectionPos>,
     eye: DVec3,

@@ -13,12 +13,12 @@ use crate::world::blocks::section::{Column, Section};
 use crate::world::{Block, BlockPos, ColumnPos, SectionPos, Snapshot};
 
 /// The screen that `--verify` casts rays through.
-pub const RAYS: UVec2 = UVec2::new(1280, 720);
+pub(crate) const RAYS: UVec2 = UVec2::new(1280, 720);
 
 /// The sections in which a ray meets something that is drawn.
 pub type VisibleSections = FxHashSet<SectionPos>;
 
-pub fn visible_sections(
+pub(crate) fn visible_sections(
     snapshot: &Snapshot,
     camera: &Camera,
     distance: u32,
@@ -44,7 +44,7 @@ pub fn visible_sections(
 }
 
 /// The visible sections that aren't drawn, nearest to the eye first.
-pub fn missing_sections(visible: &VisibleSections, drawn: &[SectionPos], eye: DVec3) -> Vec<SectionPos> {
+pub(crate) fn missing_sections(visible: &VisibleSections, drawn: &[SectionPos], eye: DVec3) -> Vec<SectionPos> {
     let drawn: FxHashSet<&SectionPos> = drawn.iter().collect();
     let mut missing: Vec<SectionPos> = visible.iter().filter(|section| !drawn.contains(section)).copied().collect();
     let eye_section = BlockPos::containing(eye).section();

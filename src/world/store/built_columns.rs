@@ -10,7 +10,7 @@ use super::built_section::BuiltSection;
 use crate::world::{BlockMask, BlockPos, ColumnPos};
 
 /// Blocks that can be culled: a world's snapshot, or a caller's own opacity.
-pub trait Cullable {
+pub(crate) trait Cullable {
     fn built_columns(&self) -> &BuiltColumns;
 
     /// What isn't known is not.
@@ -19,7 +19,7 @@ pub trait Cullable {
 
 /// A section as the cullers see it. One that shows nothing is opaque throughout or nowhere.
 #[derive(Clone, Debug)]
-pub enum SectionState {
+pub(crate) enum SectionState {
     Clear,
     Solid,
     Shown(Arc<BuiltSection>),
@@ -27,7 +27,7 @@ pub enum SectionState {
 
 impl SectionState {
     /// `built` is `None` for a section that shows nothing.
-    pub fn new(built: Option<BuiltSection>, opaque: &BlockMask) -> Self {
+    pub(crate) fn new(built: Option<BuiltSection>, opaque: &BlockMask) -> Self {
         match built {
             Some(built) => Self::Shown(Arc::new(built)),
             None if opaque.contains(IVec3::ZERO) => Self::Solid,
@@ -35,70 +35,70 @@ impl SectionState {
         }
     }
 
-    pub fn built_section(&self) -> Option<&Arc<BuiltSection>> {
+    pub(crate) fn built_section(&self) -> Option<&Arc<BuiltSection>> {
         if let Self::Shown(built) = self { Some(built) } else { None }
     }
 }
 
 #[derive(Clone, Debug)]
-pub struct BuiltColumn {
+pub(crate) struct BuiltColumn {
     lowest: i32,
     /// From the bottom up.
     states: Arc<[SectionState]>,
 }
 
 impl BuiltColumn {
-    pub fn from_fn(layers: Range<i32>, state: impl FnMut(i32) -> SectionState) -> Self {
+    pub(crate) fn from_fn(layers: Range<i32>, state: impl FnMut(i32) -> SectionState) -> Self {
         Self { lowest: layers.start, states: layers.map(state).collect() }
     }
 
     /// The y of the sections outside which all is air.
-    pub fn layers(&self) -> Range<i32> {
+    pub(crate) fn layers(&self) -> Range<i32> {
         self.lowest..self.lowest + self.states.len() as i32
     }
 
     #[inline]
-    pub fn state(&self, y: i32) -> &SectionState {
+    pub(crate) fn state(&self, y: i32) -> &SectionState {
         self.states.get(y.wrapping_sub(self.lowest) as usize).unwrap_or(&SectionState::Clear)
     }
 
     /// From the bottom up.
-    pub fn built_sections(&self) -> impl DoubleEndedIterator<Item = &Arc<BuiltSection>> {
+    pub(crate) fn built_sections(&self) -> impl DoubleEndedIterator<Item = &Arc<BuiltSection>> {
         self.states.iter().filter_map(SectionState::built_section)
     }
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct BuiltColumns {
+pub(crate) struct BuiltColumns {
     columns: FxHashMap<ColumnPos, BuiltColumn>,
     extent: [IVec3; 2],
 }
 
 impl BuiltColumns {
     #[inline]
-    pub fn column(&self, position: ColumnPos) -> Option<&BuiltColumn> {
+    pub(crate) fn column(&self, position: ColumnPos) -> Option<&BuiltColumn> {
         self.columns.get(&position)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (ColumnPos, &BuiltColumn)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (ColumnPos, &BuiltColumn)> {
         self.columns.iter().map(|(position, column)| (*position, column))
     }
 
-    pub fn within(&self, centre: ColumnPos, distance: u32) -> impl Iterator<Item = (ColumnPos, &BuiltColumn)> {
+    pub(crate) fn within(&self, centre: ColumnPos, distance: u32) -> impl Iterator<Item = (ColumnPos, &BuiltColumn)> {
         self.iter().filter(move |(position, _)| position.distance(centre) <= distance)
     }
 
     /// The y of the sections outside which all is air.
-    pub fn layers(&self) -> Range<i32> {
+    pub(crate) fn layers(&self) -> Range<i32> {
         self.extent[0].y..self.extent[1].y
     }
 
     /// The lowest section, and one past the highest, of a box around all that has ever been inserted.
-    pub fn extent(&self) -> [IVec3; 2] {
+    pub(crate) fn extent(&self) -> [IVec3; 2] {
         self.extent
     }
 
-    pub fn insert(&mut self, position: ColumnPos, column: BuiltColumn) {
+    pub(crate) fn insert(&mut self, position: ColumnPos, column: BuiltColumn) {
         let layers = column.layers();
         if !layers.is_empty() {
             let first = position.section(layers.start).0;
@@ -109,11 +109,11 @@ impl BuiltColumns {
         self.columns.insert(position, column);
     }
 
-    pub fn remove(&mut self, position: ColumnPos) {
+    pub(crate) fn remove(&mut self, position: ColumnPos) {
         self.columns.remove(&position);
     }
 
-    pub fn retain(&mut self, is_kept: impl Fn(ColumnPos) -> bool) {
+    pub(crate) fn retain(&mut self, is_kept: impl Fn(ColumnPos) -> bool) {
         self.columns.retain(|position, _| is_kept(*position));
     }
 }

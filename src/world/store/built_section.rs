@@ -12,7 +12,7 @@ use crate::world::blocks::face::Face;
 use crate::world::blocks::mask::BlockMask;
 
 #[derive(Debug)]
-pub struct BuiltSection {
+pub(crate) struct BuiltSection {
     pub position: SectionPos,
     /// The corners of the box around the entities and the blocks with a visible face, within the section.
     pub bounds: [IVec3; 2],
@@ -26,7 +26,7 @@ pub struct BuiltSection {
 
 impl BuiltSection {
     /// `None` if no face shows and there is no entity.
-    pub fn new(position: SectionPos, around: &Neighbourhood<'_>) -> Option<Self> {
+    pub(crate) fn new(position: SectionPos, around: &Neighbourhood<'_>) -> Option<Self> {
         let section = around.middle;
         let faces: [BlockMask; 6] = std::array::from_fn(|index| around.visible_faces(Face::from_index(index)));
         let exposed = faces.iter().fold(BlockMask::EMPTY, |exposed, face| exposed.union(face));
@@ -43,7 +43,7 @@ impl BuiltSection {
 
     /// Only what the sweep and the frustum read. It has no mesh, and to the other cullers it hides nothing.
     /// `None` if `shown` is empty.
-    pub fn for_sweep(position: SectionPos, opaque: &BlockMask, shown: &BlockMask) -> Option<Self> {
+    pub(crate) fn for_sweep(position: SectionPos, opaque: &BlockMask, shown: &BlockMask) -> Option<Self> {
         let bounds = shown.bounds()?;
         let filled_bounds = shown.union(opaque).bounds()?;
         Some(Self {
@@ -58,18 +58,18 @@ impl BuiltSection {
     }
 
     /// The section's lowest corner, from the eye.
-    pub fn corner_from(&self, eye: DVec3) -> Vec3 {
+    pub(crate) fn corner_from(&self, eye: DVec3) -> Vec3 {
         (self.position.corner().0.as_dvec3() - eye).as_vec3()
     }
 
     /// The corners of [`Self::bounds`], from the eye.
-    pub fn bounds_from(&self, eye: DVec3) -> [Vec3; 2] {
+    pub(crate) fn bounds_from(&self, eye: DVec3) -> [Vec3; 2] {
         let corner = self.corner_from(eye);
         self.bounds.map(|offset| corner + offset.as_vec3())
     }
 
     /// The corners of [`Self::bounds`], in the world.
-    pub fn world_bounds(&self) -> [DVec3; 2] {
+    pub(crate) fn world_bounds(&self) -> [DVec3; 2] {
         self.bounds.map(|offset| (self.position.corner().0 + offset).as_dvec3())
     }
 }

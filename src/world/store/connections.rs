@@ -5,15 +5,15 @@ use crate::world::blocks::mask::BlockMask;
 
 /// For each face, by [`crate::world::blocks::face::Face::index`], a bit for every face that it reaches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Connections([u8; 6]);
+pub(crate) struct Connections([u8; 6]);
 
 impl Connections {
-    pub const ALL_FACES: u8 = 0x3f;
+    pub(crate) const ALL_FACES: u8 = 0x3f;
     /// Every face reaches every other.
-    pub const OPEN: Self = Self([Self::ALL_FACES; 6]);
+    pub(crate) const OPEN: Self = Self([Self::ALL_FACES; 6]);
 
     /// Floods each pocket in turn, a run of a row at a time.
-    pub fn new(opaque: &BlockMask) -> Self {
+    pub(crate) fn new(opaque: &BlockMask) -> Self {
         let mut unvisited = opaque.0.map(|row| !row);
         let mut reaches = [0; 6];
         let mut waiting = Vec::new();
@@ -50,7 +50,7 @@ impl Connections {
     }
 
     /// The faces that can be left by after entering by any of `entries`.
-    pub fn exits(self, entries: u8) -> u8 {
+    pub(crate) fn exits(self, entries: u8) -> u8 {
         set_bits(entries).fold(0, |exits, face| exits | self.0[face])
     }
 }

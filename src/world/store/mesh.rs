@@ -16,7 +16,7 @@ use crate::world::{Block, SectionPos};
 /// in one buffer and be drawn together. `shaders/world_blocks.wgsl` unpacks it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct Quad {
+pub(crate) struct Quad {
     /// From the lowest bit: x, y, z, width - 1, height - 1 (4 bits each), face (3), and the light at
     /// each corner (2 each).
     geometry: u32,
@@ -27,13 +27,13 @@ pub struct Quad {
 
 impl Quad {
     /// How many block faces it stands for.
-    pub fn area(&self) -> u32 {
+    pub(crate) fn area(&self) -> u32 {
         ((self.geometry >> 12 & 15) + 1) * ((self.geometry >> 16 & 15) + 1)
     }
 }
 
 #[derive(Debug, Default)]
-pub struct Mesh {
+pub(crate) struct Mesh {
     /// The solid ones first, then those that are blended.
     pub quads: Box<[Quad]>,
     pub solid_quads: usize,
@@ -51,7 +51,12 @@ const OPEN: u8 = 0xff;
 
 impl Mesh {
     /// `faces` are the visible ones by [`Face::index`], and `exposed` is their union.
-    pub fn new(position: SectionPos, around: &Neighbourhood<'_>, faces: &[BlockMask; 6], exposed: &BlockMask) -> Self {
+    pub(crate) fn new(
+        position: SectionPos,
+        around: &Neighbourhood<'_>,
+        faces: &[BlockMask; 6],
+        exposed: &BlockMask,
+    ) -> Self {
         let mut mesher =
             Mesher { position, around, appearances: FxHashMap::default(), solid: Vec::new(), blended: Vec::new() };
         let mut cubes = exposed.clone();

@@ -4,15 +4,15 @@
 //! Blocks are loaded one column farther than they are built. Every column is then built once, with all
 //! its neighbours known, where building on arrival would mesh each up to nine times.
 
-pub mod built_columns;
-pub mod built_section;
-pub mod connections;
-pub mod mesh;
-pub mod neighbourhood;
-pub mod occluders;
-pub mod opacity_grid;
-pub mod slices;
-pub mod snapshot;
+pub(crate) mod built_columns;
+pub(crate) mod built_section;
+pub(crate) mod connections;
+pub(crate) mod mesh;
+pub(crate) mod neighbourhood;
+pub(crate) mod occluders;
+pub(crate) mod opacity_grid;
+pub(crate) mod slices;
+pub(crate) mod snapshot;
 #[cfg(test)]
 mod tests;
 

@@ -19,14 +19,14 @@ fn gather<'a, T>(at: impl Fn(IVec3) -> Option<&'a T>) -> Around<'a, T> {
 }
 
 /// Which blocks are opaque, in a section and one block beyond it.
-pub struct PaddedOpacity {
+pub(crate) struct PaddedOpacity {
     /// Rows of 18 bits at `[y + 1][z + 1]`.
     rows: [[u32; 18]; 18],
 }
 
 impl PaddedOpacity {
     /// `opaque_at` gives the opaque blocks of the section at an offset from the middle one.
-    pub fn new<'a>(opaque_at: impl Fn(IVec3) -> Option<&'a BlockMask>) -> Self {
+    pub(crate) fn new<'a>(opaque_at: impl Fn(IVec3) -> Option<&'a BlockMask>) -> Self {
         let masks = gather(opaque_at);
         let padded_row = |y: usize, z: usize| {
             let row = |mask: Option<&BlockMask>| mask.map_or(0, |mask| u32::from(mask.row(y % 16, z % 16)));
@@ -36,18 +36,18 @@ impl PaddedOpacity {
         Self { rows: from_fn(|y| from_fn(|z| padded_row(y + 15, z + 15))) }
     }
 
-    pub fn contains(&self, block: IVec3) -> bool {
+    pub(crate) fn contains(&self, block: IVec3) -> bool {
         self.rows[(block.y + 1) as usize][(block.z + 1) as usize] >> (block.x + 1) & 1 != 0
     }
 
     /// Those of `blocks` that have no opaque block against this face.
-    pub fn uncovered(&self, blocks: &BlockMask, face: Face) -> BlockMask {
+    pub(crate) fn uncovered(&self, blocks: &BlockMask, face: Face) -> BlockMask {
         let beyond = (face.normal() + 1).as_usizevec3();
         BlockMask::from_rows(|y, z| blocks.row(y, z) & !(self.rows[y + beyond.y][z + beyond.z] >> beyond.x) as u16)
     }
 }
 
-pub struct Neighbourhood<'a> {
+pub(crate) struct Neighbourhood<'a> {
     pub middle: &'a Section,
     pub opaque: PaddedOpacity,
     sections: Around<'a, Section>,
@@ -55,7 +55,7 @@ pub struct Neighbourhood<'a> {
 
 impl<'a> Neighbourhood<'a> {
     /// `section_at` gives the section at an offset from the middle one.
-    pub fn new(middle: &'a Section, section_at: impl Fn(IVec3) -> Option<&'a Section>) -> Self {
+    pub(crate) fn new(middle: &'a Section, section_at: impl Fn(IVec3) -> Option<&'a Section>) -> Self {
         let sections = gather(section_at);
         let opaque = PaddedOpacity::new(|offset| Some(&neighbour(&sections, offset)?.opaque));
         Self { middle, opaque, sections }
@@ -66,7 +66,7 @@ impl<'a> Neighbourhood<'a> {
     }
 
     /// The blocks that draw this face.
-    pub fn visible_faces(&self, face: Face) -> BlockMask {
+    pub(crate) fn visible_faces(&self, face: Face) -> BlockMask {
         let mut visible = self.opaque.uncovered(&self.middle.filled, face);
         // Bits settle it for opaque blocks. The others also hide faces within a body of their own kind.
         for block in visible.without(&self.middle.opaque).blocks() {

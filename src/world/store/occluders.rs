@@ -6,17 +6,17 @@ use glam::U8Vec3;
 use crate::world::blocks::mask::BlockMask;
 
 /// Level n has cubes of side 2^n.
-pub const LEVELS: usize = 5;
+pub(crate) const LEVELS: usize = 5;
 
 #[derive(Debug, Default)]
-pub struct Occluders {
+pub(crate) struct Occluders {
     /// The lowest block of each cube, level after level.
     corners: Box<[U8Vec3]>,
     starts: [u16; LEVELS + 1],
 }
 
 impl Occluders {
-    pub fn new(opaque: &BlockMask, exposed: &BlockMask) -> Self {
+    pub(crate) fn new(opaque: &BlockMask, exposed: &BlockMask) -> Self {
         let mut solid = opaque.clone();
         let mut shown = exposed.clone();
         let mut corners = Vec::new();
@@ -32,7 +32,7 @@ impl Occluders {
         Self { corners: corners.into(), starts }
     }
 
-    pub fn level(&self, level: usize) -> &[U8Vec3] {
+    pub(crate) fn level(&self, level: usize) -> &[U8Vec3] {
         &self.corners[usize::from(self.starts[level])..usize::from(self.starts[level + 1])]
     }
 }

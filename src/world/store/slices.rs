@@ -9,20 +9,20 @@ use crate::world::blocks::mask::BlockMask;
 
 /// For each axis, the axes of a slice's u and v. Where it can be, v is up, so that the ground and
 /// the sky are whole rows.
-pub const SLICE_AXES: [[usize; 2]; 3] = [[2, 1], [0, 2], [0, 1]];
+pub(crate) const SLICE_AXES: [[usize; 2]; 3] = [[2, 1], [0, 2], [0, 1]];
 /// Sections are tested this many slices at a time.
-pub const SLAB_SLICES: usize = 4;
-pub const SLABS: usize = 16 / SLAB_SLICES;
+pub(crate) const SLAB_SLICES: usize = 4;
+pub(crate) const SLABS: usize = 16 / SLAB_SLICES;
 
 /// Two bands of eight rows. In each there is a byte for every u, with a bit for every v.
-pub type SliceBits = [u8; 32];
+pub(crate) type SliceBits = [u8; 32];
 
 /// The least u and v of a rectangle of blocks, and then one past the greatest.
-pub type Patch = [u8; 4];
+pub(crate) type Patch = [u8; 4];
 
 #[derive(Debug)]
 #[repr(C, align(64))]
-pub struct SectionSlices {
+pub(crate) struct SectionSlices {
     /// By axis and then depth.
     pub opaque: [[SliceBits; 16]; 3],
     pub slabs: [[SlabPatches; SLABS]; 3],
@@ -32,7 +32,7 @@ pub struct SectionSlices {
 
 /// What is drawn in four slices, seen along their axis.
 #[derive(Debug)]
-pub struct SlabPatches {
+pub(crate) struct SlabPatches {
     /// Around all the patches.
     pub bounds: Patch,
     count: u8,
@@ -40,7 +40,7 @@ pub struct SlabPatches {
 }
 
 impl SectionSlices {
-    pub fn new(opaque: &BlockMask, shown: &BlockMask) -> Self {
+    pub(crate) fn new(opaque: &BlockMask, shown: &BlockMask) -> Self {
         let shown = slices_of(shown);
         let slabs = from_fn(|axis| from_fn(|slab| SlabPatches::new(&shown[axis][slab * SLAB_SLICES..][..SLAB_SLICES])));
         let opaque = slices_of(opaque);
@@ -73,7 +73,7 @@ fn slices_of(mask: &BlockMask) -> [[SliceBits; 16]; 3] {
 }
 
 /// The rectangle of a box within a section, seen along an axis.
-pub fn patch_of([min, max]: [IVec3; 2], axis: usize) -> Patch {
+pub(crate) fn patch_of([min, max]: [IVec3; 2], axis: usize) -> Patch {
     let [u, v] = SLICE_AXES[axis];
     [min[u] as u8, min[v] as u8, max[u] as u8, max[v] as u8]
 }
@@ -106,7 +106,7 @@ impl SlabPatches {
         slab
     }
 
-    pub fn patches(&self) -> &[Patch] {
+    pub(crate) fn patches(&self) -> &[Patch] {
         &self.patches[..usize::from(self.count)]
     }
 }

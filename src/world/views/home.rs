@@ -21,7 +21,7 @@ const FARTHEST: i32 = 110;
 const NEARBY: f64 = 48.0;
 const ENOUGH_ROOM: f64 = 22.0;
 
-pub fn find(world: &World, progress: &Progress) -> Result<View> {
+pub(crate) fn find(world: &World, progress: &Progress) -> Result<View> {
     if let Some(view) = world.opening {
         return Ok(view);
     }

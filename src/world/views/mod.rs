@@ -1,8 +1,8 @@
 //! Finding places to look from: the home view, repeatable sets of views for measuring, and the tour.
 
-pub mod home;
+pub(crate) mod home;
 mod survey;
-pub mod tour;
+pub(crate) mod tour;
 
 use glam::{DVec3, IVec2, IVec3};
 use rand::{RngExt, SeedableRng};

@@ -11,7 +11,7 @@ use crate::world::{Block, ColumnPos, World};
 /// In columns.
 const REACH: u32 = 7;
 
-pub struct Survey(FxHashMap<ColumnPos, Surveyed>);
+pub(crate) struct Survey(FxHashMap<ColumnPos, Surveyed>);
 
 struct Surveyed {
     column: Column,
@@ -27,7 +27,7 @@ impl Surveyed {
 }
 
 impl Survey {
-    pub fn new(world: &World, progress: &Progress) -> Result<Self> {
+    pub(crate) fn new(world: &World, progress: &Progress) -> Result<Self> {
         let positions: Vec<ColumnPos> = world.home.square(REACH).collect();
         progress.begin("Surveying the land", positions.len())?;
         let survey = |position: ColumnPos| {
@@ -40,23 +40,23 @@ impl Survey {
     }
 
     /// `None` outside what was surveyed.
-    pub fn block(&self, at: IVec3) -> Option<Block> {
+    pub(crate) fn block(&self, at: IVec3) -> Option<Block> {
         Some(self.0.get(&ColumnPos(at.xz() >> 4))?.column.block(at))
     }
 
     /// The height of the highest block that isn't air.
-    pub fn top(&self, spot: IVec2) -> Option<i32> {
+    pub(crate) fn top(&self, spot: IVec2) -> Option<i32> {
         self.0.get(&ColumnPos(spot >> 4))?.tops[((spot.y & 15) * 16 + (spot.x & 15)) as usize]
     }
 
     /// Whether the top is rock or soil, under a plant at most, and not a tree or water.
-    pub fn is_bare(&self, spot: IVec2) -> bool {
+    pub(crate) fn is_bare(&self, spot: IVec2) -> bool {
         let is_opaque = |y: i32| self.block(IVec3::new(spot.x, y, spot.y)).is_some_and(Block::is_opaque);
         self.top(spot).is_some_and(|top| is_opaque(top) || is_opaque(top - 1))
     }
 
     /// [`Self::top`] over a square that reaches this far each way.
-    pub fn top_around(&self, spot: IVec2, reach: i32) -> Option<i32> {
+    pub(crate) fn top_around(&self, spot: IVec2, reach: i32) -> Option<i32> {
         let offsets = (-reach..=reach).flat_map(|x| (-reach..=reach).map(move |z| IVec2::new(x, z)));
         offsets.filter_map(|offset| self.top(spot + offset)).max()
     }

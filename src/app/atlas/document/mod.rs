@@ -19,7 +19,7 @@ use crate::texture::mips;
 
 /// The files to read, and how.
 #[derive(Clone, PartialEq)]
-pub struct AtlasFiles {
+pub(crate) struct AtlasFiles {
     /// A new one, even of the same path, reads the files again.
     pub source: ByIdentity<Source>,
     pub read: ReadSettings,
@@ -34,10 +34,10 @@ impl ReadsFiles for AtlasFiles {
 }
 
 /// A sheet, with the files that it was read from.
-pub type OpenedSheet = ByIdentity<Made<AtlasFiles, ByIdentity<Sheet>>>;
+pub(crate) type OpenedSheet = ByIdentity<Made<AtlasFiles, ByIdentity<Sheet>>>;
 
 /// What a new window takes over from one that has closed. A sheet holds nothing of the GPU, so it isn't read again.
-pub struct AtlasSetup {
+pub(crate) struct AtlasSetup {
     opened: OpenedSheet,
     settings: AtlasSettings,
     view: AtlasViewSettings,
@@ -45,7 +45,7 @@ pub struct AtlasSetup {
     shows_fixed: bool,
 }
 
-pub struct AtlasDocument {
+pub(crate) struct AtlasDocument {
     pub settings: AtlasSettings,
     pub view: AtlasViewSettings,
     /// Whether the selected frame's gutter and reach are drawn.
@@ -95,7 +95,7 @@ impl Default for AtlasDocument {
 }
 
 impl AtlasDocument {
-    pub fn setup(&self) -> Option<AtlasSetup> {
+    pub(crate) fn setup(&self) -> Option<AtlasSetup> {
         Some(AtlasSetup {
             opened: self.opened()?,
             settings: self.settings.clone(),
@@ -105,7 +105,7 @@ impl AtlasDocument {
         })
     }
 
-    pub fn resume(&mut self, setup: AtlasSetup) {
+    pub(crate) fn resume(&mut self, setup: AtlasSetup) {
         self.settings = setup.settings;
         self.view = setup.view;
         self.selection = setup.selection;
@@ -116,7 +116,7 @@ impl AtlasDocument {
         self.opened = Derived::holding(setup.opened);
     }
 
-    pub fn open(&mut self, source: Source) {
+    pub(crate) fn open(&mut self, source: Source) {
         self.ask_for(AtlasFiles { source: ByIdentity::new(source), read: ReadSettings::default() });
     }
 
@@ -125,75 +125,75 @@ impl AtlasDocument {
         self.settings.read = files.read;
     }
 
-    pub fn reload(&mut self) {
+    pub(crate) fn reload(&mut self) {
         if let Some(source) = &mut self.source {
             *source = ByIdentity::new(Source::clone(source));
             self.opened.expire();
         }
     }
 
-    pub fn stale_files(&self) -> Option<Stale> {
+    pub(crate) fn stale_files(&self) -> Option<Stale> {
         self.opened.expiry()
     }
 
     /// The Pack panel and the scene show the original beside its fix, so both must be current.
-    pub fn stale_check(&self) -> Option<Stale> {
+    pub(crate) fn stale_check(&self) -> Option<Stale> {
         self.opened.last()?;
         let shows_only_original = self.original().is_some() && self.fixed().is_none();
         let of_fix = if shows_only_original { None } else { self.trial.stale() };
         self.opened.stale().or_else(|| self.original.stale()).or(of_fix)
     }
 
-    pub fn opened(&self) -> Option<OpenedSheet> {
+    pub(crate) fn opened(&self) -> Option<OpenedSheet> {
         self.opened.last().cloned()
     }
 
     /// None for loose images.
-    pub fn original(&self) -> Option<&ShownSheet> {
+    pub(crate) fn original(&self) -> Option<&ShownSheet> {
         self.original.last()
     }
 
     /// The last result of the fix that is chosen, which stays while the next is made.
-    pub fn fixed(&self) -> Option<&ShownSheet> {
+    pub(crate) fn fixed(&self) -> Option<&ShownSheet> {
         self.settings.fix.and(self.trial.shown())
     }
 
     /// It changes only between frames, so the selection and the page are valid for it in every panel.
-    pub fn shown(&self) -> Option<ShownSheet> {
+    pub(crate) fn shown(&self) -> Option<ShownSheet> {
         self.shown.clone()
     }
 
-    pub fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         self.opened.is_running() || self.original.is_running() || self.companion.is_running() || self.trial.is_busy()
     }
 
     /// The coarsest LOD that the page in view can be forced to.
-    pub fn last_lod(&self) -> f32 {
+    pub(crate) fn last_lod(&self) -> f32 {
         let page = self.shown.as_ref().and_then(|shown| shown.value.sheet.pages.get(self.view.page));
         let last_level = page.map_or(0, |page| mips::last_level(page.size()));
         (last_level as f32).min(*AtlasViewSettings::LODS.end())
     }
 
-    pub fn is_playing(&self) -> bool {
+    pub(crate) fn is_playing(&self) -> bool {
         self.sweep.is_some()
     }
 
-    pub fn set_playing(&mut self, is_playing: bool) {
+    pub(crate) fn set_playing(&mut self, is_playing: bool) {
         self.sweep = is_playing.then(LodSweep::default);
     }
 
-    pub fn step_to(&mut self, lod: f32) {
+    pub(crate) fn step_to(&mut self, lod: f32) {
         self.view.lod = lod;
         self.sweep = None;
     }
 
-    pub fn select(&mut self, frame: Option<usize>, probe: Option<DVec2>) {
+    pub(crate) fn select(&mut self, frame: Option<usize>, probe: Option<DVec2>) {
         self.selection = frame;
         self.probe = probe;
     }
 
     /// Selects a frame, and shows it close up among its neighbours.
-    pub fn go_to(&mut self, sheet: &Sheet, index: usize) {
+    pub(crate) fn go_to(&mut self, sheet: &Sheet, index: usize) {
         let frame = &sheet.frames[index];
         let margin = f64::from(frame.rect.size().max_element()) * 0.5 + 16.0;
         self.select(Some(index), None);
@@ -202,12 +202,12 @@ impl AtlasDocument {
     }
 
     /// Chooses this fix, or none if it was chosen already.
-    pub fn toggle_fix(&mut self, kind: FixKind) {
+    pub(crate) fn toggle_fix(&mut self, kind: FixKind) {
         self.settings.fix = if self.settings.fix == Some(kind) { None } else { Some(kind) };
         self.shows_fixed = true;
     }
 
-    pub fn try_remedy(&mut self, remedy: Remedy) {
+    pub(crate) fn try_remedy(&mut self, remedy: Remedy) {
         self.settings.apply(remedy);
         self.shows_fixed |= matches!(remedy, Remedy::Repair | Remedy::Repack);
     }

@@ -8,7 +8,7 @@ use crate::app::tasks::derived::{ByIdentity, Derived};
 use crate::atlas::{self, Alpha, FixKind, Format, Place, Sheet, Usage};
 
 impl AtlasDocument {
-    pub fn update(&mut self, services: &mut Services) {
+    pub(crate) fn update(&mut self, services: &mut Services) {
         let Some(opened) = self.update_opened(services) else { return };
         let sheet = &opened.value;
         if sheet.format == Format::Loose {

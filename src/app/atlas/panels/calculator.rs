@@ -6,12 +6,12 @@ use glam::UVec2;
 use crate::app::widgets::form::{self, Help};
 use crate::app::widgets::{facts, notes};
 use crate::atlas::fix::pack::PackPlan;
-use crate::atlas::fix::pack::cells::{CellRule, Formula};
+use crate::atlas::fix::pack::cells::{CellRule, PaddingFormula};
 use crate::atlas::sheet::sides;
 use crate::atlas::{AtlasSettings, CellLayout, PackRules, Sheet, Usage};
 use crate::support::text;
 
-pub struct PaddingCalculator {
+pub(crate) struct PaddingCalculator {
     /// The texels that one pixel spans.
     footprint: f32,
     decal_side: u32,
@@ -24,7 +24,7 @@ impl Default for PaddingCalculator {
 }
 
 impl PaddingCalculator {
-    pub fn show(&mut self, ui: &mut Ui, settings: &mut AtlasSettings, sheet: &Sheet) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, settings: &mut AtlasSettings, sheet: &Sheet) {
         self.inputs(ui, &mut settings.rules);
         self.results(ui, &PackPlan::new(&settings.check.resolve(sheet), &settings.rules, &settings.output));
     }
@@ -45,8 +45,8 @@ impl PaddingCalculator {
 
     fn results(&self, ui: &mut Ui, plan: &PackPlan<'_>) {
         let last_level = *Usage::LODS.end();
-        let formula = Formula::for_footprint(self.footprint, last_level, plan);
-        let needed = Formula::trilinear_lod(self.footprint, last_level);
+        let formula = PaddingFormula::for_footprint(self.footprint, last_level, plan);
+        let needed = PaddingFormula::trilinear_lod(self.footprint, last_level);
         let cell = |layout: CellLayout, max_lod: u32| {
             let tight = plan.rules.tight || layout == CellLayout::Minimal;
             let rules = &PackRules { layout, tight, ..plan.rules.clone() };
@@ -57,7 +57,7 @@ impl PaddingCalculator {
             ("Padding p", format!("{} texels", formula.padding)),
             ("Left per level", text::list((0..=formula.lod).map(|level| formula.padding_at(level)))),
             ("UV inset m", format!("{} texels", formula.inset)),
-            ("Formula cell", cell(CellLayout::Formula, formula.lod)),
+            ("Formula cell", cell(CellLayout::PaddingFormula, formula.lod)),
             ("Minimal cell", format!("{} for LOD {needed}", cell(CellLayout::Minimal, needed))),
         ];
         facts(ui, rows);

@@ -9,7 +9,7 @@ use crate::app::widgets::notes;
 use crate::atlas::{FindingKind, FixKind, Place};
 use crate::render::atlas::AtlasView;
 
-pub fn show(ui: &mut Ui, document: &mut AtlasDocument, shown: &ShownSheet) {
+pub(crate) fn show(ui: &mut Ui, document: &mut AtlasDocument, shown: &ShownSheet) {
     let sheet = &shown.value.sheet;
     let report = shown.value.report();
     if shown.key.fixed.is_some() {

@@ -58,7 +58,7 @@ struct Query {
 }
 
 #[derive(Default)]
-pub struct FramesPanel {
+pub(crate) struct FramesPanel {
     query: Query,
     /// The frames that the query finds, in its order.
     rows: Vec<usize>,
@@ -102,7 +102,7 @@ impl Query {
 }
 
 impl FramesPanel {
-    pub fn show(&mut self, ui: &mut Ui, document: &mut AtlasDocument, shown: &ShownSheet) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, document: &mut AtlasDocument, shown: &ShownSheet) {
         let report = shown.value.report();
         let sheet = &shown.value.sheet;
         let frames = &report.frames;

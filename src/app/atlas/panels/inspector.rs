@@ -19,7 +19,7 @@ use crate::texture::texels::Texels;
 /// How many of the frames under one tap are named.
 const OWNERS_NAMED: usize = 3;
 
-pub fn show(ui: &mut Ui, document: &mut AtlasDocument, shown: &ShownSheet) {
+pub(crate) fn show(ui: &mut Ui, document: &mut AtlasDocument, shown: &ShownSheet) {
     let inspected = &shown.value;
     let sheet = &inspected.sheet;
     let report = inspected.report();

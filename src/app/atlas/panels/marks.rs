@@ -14,7 +14,7 @@ const BLAME: Color32 = Color32::from_rgb(255, 110, 96);
 const REACH: Color32 = Color32::from_rgb(250, 200, 80);
 const GUTTER: Color32 = Color32::from_rgb(110, 220, 160);
 
-pub fn draw(canvas: &FlatCanvas, document: &AtlasDocument, inspected: &InspectedSheet) {
+pub(crate) fn draw(canvas: &FlatCanvas, document: &AtlasDocument, inspected: &InspectedSheet) {
     let sheet = &inspected.sheet;
     let Some(focus) = &document.focus else { return };
     let index = focus.place.frame;

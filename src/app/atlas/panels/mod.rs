@@ -1,12 +1,12 @@
 //! The Atlas workspace's panels.
 
 mod calculator;
-pub mod findings;
-pub mod frames;
-pub mod inspector;
+pub(crate) mod findings;
+pub(crate) mod frames;
+pub(crate) mod inspector;
 mod marks;
-pub mod pack;
-pub mod page;
-pub mod scene;
-pub mod settings;
-pub mod strip;
+pub(crate) mod pack;
+pub(crate) mod page;
+pub(crate) mod scene;
+pub(crate) mod settings;
+pub(crate) mod strip;

@@ -20,12 +20,12 @@ const THE_TWO_WAYS: &str =
     "A repair keeps every rect where it is, and is as clean as the gutters allow. A repack is clean to the max LOD.";
 
 #[derive(Default)]
-pub struct PackPanel {
+pub(crate) struct PackPanel {
     calculator: PaddingCalculator,
 }
 
 impl PackPanel {
-    pub fn show(&mut self, ui: &mut Ui, document: &mut AtlasDocument, source: &Sheet, services: &mut Services) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, document: &mut AtlasDocument, source: &Sheet, services: &mut Services) {
         let chosen = document.settings.fix;
         if source.format == Format::Loose {
             ui.strong(format!("Packing {}", text::counted(source.frames.len(), "loose image")));

@@ -25,16 +25,16 @@ use crate::support::text;
 use crate::texture::texels::Texels;
 
 /// The views that the toolbar offers; the others are in the settings.
-pub const MAIN_VIEWS: [AtlasView; 5] =
+pub(crate) const MAIN_VIEWS: [AtlasView; 5] =
     [AtlasView::Colour, AtlasView::Neighbours, AtlasView::Bleed, AtlasView::Reach, AtlasView::Halo];
 
 #[derive(Default)]
-pub struct AtlasPanel {
+pub(crate) struct AtlasPanel {
     picture: GpuPicture<(ShownSheet, Option<Companion>, AtlasViewSettings, FlatView)>,
 }
 
 impl AtlasPanel {
-    pub fn show(
+    pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
         document: &mut AtlasDocument,
@@ -132,7 +132,7 @@ fn all_clear(inspected: &InspectedSheet, view: &AtlasViewSettings) -> Option<Str
 }
 
 /// A line across a picture that can be dragged, with a caption on each side.
-pub fn wipe(ui: &Ui, picture: egui::Rect, share: &mut f32, [before, after]: [&str; 2]) {
+pub(crate) fn wipe(ui: &Ui, picture: egui::Rect, share: &mut f32, [before, after]: [&str; 2]) {
     let x = picture.left() + *share * picture.width();
     let grip = egui::Rect::from_x_y_ranges(x - 6.0..=x + 6.0, picture.y_range());
     let response = ui.interact(grip, ui.scope_id().with("wipe"), egui::Sense::drag());
@@ -170,7 +170,7 @@ fn controls(ui: &mut Ui, document: &mut AtlasDocument, inspected: &InspectedShee
     lod_slider(ui, document, services);
 }
 
-pub fn lod_slider(ui: &mut Ui, document: &mut AtlasDocument, services: &mut Services) {
+pub(crate) fn lod_slider(ui: &mut Ui, document: &mut AtlasDocument, services: &mut Services) {
     const NARROWEST: f32 = 190.0;
     if ui.available_size_before_wrap().x < NARROWEST {
         ui.end_row();

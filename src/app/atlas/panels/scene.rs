@@ -10,7 +10,7 @@ use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::picture::GpuPicture;
 use crate::app::widgets::{self, orbit, overlay};
 use crate::atlas::fix::pack::PackPlan;
-use crate::atlas::fix::pack::cells::Formula;
+use crate::atlas::fix::pack::cells::PaddingFormula;
 use crate::atlas::{CellLayout, FixKind, Map, Sampling};
 use crate::render::atlas::scene::{self, SceneRenderer, SceneSettings, Side};
 use crate::support::camera::Orbit;
@@ -23,7 +23,7 @@ enum LodChoice {
     Forced,
 }
 
-pub struct ScenePanel {
+pub(crate) struct ScenePanel {
     pub orbit: Orbit,
     lod: LodChoice,
     is_trilinear: bool,
@@ -49,9 +49,15 @@ impl Default for ScenePanel {
 }
 
 impl ScenePanel {
-    pub fn show(&mut self, ui: &mut Ui, document: &mut AtlasDocument, shown: &ShownSheet, services: &mut Services) {
-        let is_formula =
-            document.settings.fix == Some(FixKind::Repack) && document.settings.rules.layout == CellLayout::Formula;
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        document: &mut AtlasDocument,
+        shown: &ShownSheet,
+        services: &mut Services,
+    ) {
+        let is_formula = document.settings.fix == Some(FixKind::Repack)
+            && document.settings.rules.layout == CellLayout::PaddingFormula;
         widgets::toolbar(ui, |ui| self.controls(ui, document, is_formula, services));
         let response = widgets::canvas(ui, "Scene view");
         let rect = response.rect;
@@ -143,6 +149,6 @@ impl ScenePanel {
 fn published_margin(document: &AtlasDocument) -> u32 {
     let Some(fixed) = document.fixed().and_then(|shown| shown.key.fixed.as_ref()) else { return 0 };
     let plan = PackPlan::new(&fixed.settings, &document.settings.rules, &fixed.output);
-    let formula = Formula::at_lod(plan.max_lod, &plan);
+    let formula = PaddingFormula::at_lod(plan.max_lod, &plan);
     formula.padding - formula.inset
 }

@@ -14,7 +14,7 @@ use crate::support::text;
 
 const FIRST_CELL: UVec2 = UVec2::splat(64);
 
-pub fn show(ui: &mut Ui, document: &mut AtlasDocument, sheet: &Sheet) {
+pub(crate) fn show(ui: &mut Ui, document: &mut AtlasDocument, sheet: &Sheet) {
     section(ui, "Check");
     check(ui, &mut document.settings.check, sheet);
 
@@ -86,7 +86,7 @@ fn engine(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
     form::dropdown_row(ui, "Pinned LOD", help("pin_lod"), &mut settings.usage.pin_lod, lods.collect());
 }
 
-pub fn uv_shrink(ui: &mut Ui, label: &str, settings: &mut CheckSettings, sheet: &Sheet) {
+pub(crate) fn uv_shrink(ui: &mut Ui, label: &str, settings: &mut CheckSettings, sheet: &Sheet) {
     let help = Help::flag::<CheckSettings>("uv_shrink");
     let holding = settings.resolve(sheet).conditions.uv_shrink;
     overriding(&mut settings.usage.uv_shrink, holding, |texels| {

@@ -28,7 +28,7 @@ struct StripKey {
 type DrawnStrip = ByIdentity<Made<StripKey, Vec<LodPictures>>>;
 
 #[derive(Default)]
-pub struct StripPanel {
+pub(crate) struct StripPanel {
     /// 0 until the panel has been seen.
     side: u32,
     pictures: Derived<StripKey, Vec<LodPictures>>,
@@ -69,11 +69,11 @@ impl StripGrid {
 }
 
 impl StripPanel {
-    pub fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         self.pictures.is_running()
     }
 
-    pub fn update(&mut self, services: &mut Services, document: &AtlasDocument) {
+    pub(crate) fn update(&mut self, services: &mut Services, document: &AtlasDocument) {
         let Some(key) = self.wanted(document) else {
             self.pictures = Derived::default();
             return;
@@ -97,7 +97,7 @@ impl StripPanel {
         Some(StripKey { shown, last, side: self.side })
     }
 
-    pub fn show(&mut self, ui: &mut Ui, document: &mut AtlasDocument, shown: &ShownSheet) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, document: &mut AtlasDocument, shown: &ShownSheet) {
         let Some(index) = document.selection else {
             return widgets::placeholder(ui, "Click a frame to see it at every LOD, and as it would be alone.");
         };

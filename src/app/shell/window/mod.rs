@@ -1,6 +1,6 @@
 //! The native window, and opening it again on a new device if the GPU's is lost.
 
-pub mod preferences;
+pub(crate) mod preferences;
 
 use std::cell::OnceCell;
 use std::panic::{self, AssertUnwindSafe};

@@ -81,7 +81,7 @@ fn has_sound_widgets(memory: &str) -> bool {
 }
 
 /// `window` has the stored size and position, if any, in points that `zoom` scales.
-pub fn sound_window(mut window: ViewportBuilder, zoom: f32) -> ViewportBuilder {
+pub(crate) fn sound_window(mut window: ViewportBuilder, zoom: f32) -> ViewportBuilder {
     let is_usable = |size: &Vec2| size.is_finite() && (*size * zoom - LEAST_SIZE).min_elem() > -1.0;
     let size = window.inner_size.filter(is_usable).unwrap_or(FIRST_SIZE / zoom);
     let is_near =

@@ -13,7 +13,7 @@ use super::stale::Stale;
 use crate::support::{Progress, Result};
 
 /// What a [`Derived`] needs of the app.
-pub trait Host {
+pub(crate) trait Host {
     fn jobs(&mut self) -> &mut Jobs;
     fn messages(&mut self) -> &mut Messages;
     fn janitor(&mut self) -> &mut Janitor;
@@ -21,10 +21,10 @@ pub trait Host {
 
 /// Something shared, compared by identity: the way that a large input is part of a key.
 #[derive(Debug)]
-pub struct ByIdentity<T>(pub Arc<T>);
+pub(crate) struct ByIdentity<T>(pub Arc<T>);
 
 impl<T> ByIdentity<T> {
-    pub fn new(value: T) -> Self {
+    pub(crate) fn new(value: T) -> Self {
         Self(Arc::new(value))
     }
 }
@@ -50,13 +50,13 @@ impl<T> Deref for ByIdentity<T> {
 }
 
 /// A value with the key that it was made from.
-pub struct Made<Key, T> {
+pub(crate) struct Made<Key, T> {
     pub key: Key,
     pub value: T,
 }
 
 /// A key that names files.
-pub trait ReadsFiles {
+pub(crate) trait ReadsFiles {
     type Source;
 
     /// Each reading of the files has an identity of its own, whatever the key's other settings.
@@ -72,7 +72,7 @@ impl<T> ReadsFiles for ByIdentity<T> {
 }
 
 /// The keyed cache: the last value that was made, and the job that makes the next.
-pub struct Derived<Key, T> {
+pub(crate) struct Derived<Key, T> {
     /// The key of the newest job, whatever became of it.
     asked: Option<Key>,
     task: Task<Made<Key, T>>,
@@ -92,7 +92,7 @@ impl<Key, T> Default for Derived<Key, T> {
 impl<Key: ReadsFiles + Clone + PartialEq + Send + Sync + 'static, T: Send + Sync + 'static> Derived<Key, T> {
     /// Starts `make` if `wanted` is new. It is given the last value, to reuse the stages that still hold.
     /// If it fails or is cancelled, `wanted` goes back to the key of what is still shown.
-    pub fn update(
+    pub(crate) fn update(
         &mut self,
         host: &mut impl Host,
         wanted: &mut Key,
@@ -122,24 +122,24 @@ impl<Key: ReadsFiles + Clone + PartialEq + Send + Sync + 'static, T: Send + Sync
     }
 
     /// The files may have changed. The value is stale until one comes from another reading of them.
-    pub fn expire(&mut self) {
+    pub(crate) fn expire(&mut self) {
         self.expiry = self.made.is_some().then_some(Stale::Reloading);
     }
 
     /// As [`Self::stale`], but only on account of the files.
-    pub fn expiry(&self) -> Option<Stale> {
+    pub(crate) fn expiry(&self) -> Option<Stale> {
         self.expiry.clone()
     }
 }
 
 impl<Key: Clone + PartialEq + Send + Sync + 'static, T: Send + Sync + 'static> Derived<Key, T> {
     /// Starts from a value that was made elsewhere.
-    pub fn holding(made: ByIdentity<Made<Key, T>>) -> Self {
+    pub(crate) fn holding(made: ByIdentity<Made<Key, T>>) -> Self {
         Self { made: Some(made), ..Self::default() }
     }
 
     /// Starts `make` if `key` is new, for a value that follows from others. One that failed isn't tried again.
-    pub fn follow(
+    pub(crate) fn follow(
         &mut self,
         host: &mut impl Host,
         key: Key,
@@ -185,7 +185,7 @@ impl<Key: Clone + PartialEq + Send + Sync + 'static, T: Send + Sync + 'static> D
     }
 
     /// Why the last value, if there is one, isn't the one that was asked for.
-    pub fn stale(&self) -> Option<Stale> {
+    pub(crate) fn stale(&self) -> Option<Stale> {
         let by_job = match self.failure {
             Some(failure) => Some(Stale::after_check(failure)),
             None => self.is_running().then_some(Stale::Checking),
@@ -194,26 +194,26 @@ impl<Key: Clone + PartialEq + Send + Sync + 'static, T: Send + Sync + 'static> D
     }
 
     /// The last good value, which stays while the next is made.
-    pub fn last(&self) -> Option<&ByIdentity<Made<Key, T>>> {
+    pub(crate) fn last(&self) -> Option<&ByIdentity<Made<Key, T>>> {
         self.made.as_ref()
     }
 
     /// The last good value, if it is of this key.
-    pub fn made_from(&self, key: &Key) -> Option<&ByIdentity<Made<Key, T>>> {
+    pub(crate) fn made_from(&self, key: &Key) -> Option<&ByIdentity<Made<Key, T>>> {
         self.last().filter(|made| made.key == *key)
     }
 
     /// Whether the job for this key failed or was cancelled.
-    pub fn has_given_up(&self, key: &Key) -> bool {
+    pub(crate) fn has_given_up(&self, key: &Key) -> bool {
         self.asked.as_ref() == Some(key) && self.failure.is_some()
     }
 
     /// The key of the job that is running.
-    pub fn pending(&self) -> Option<Key> {
+    pub(crate) fn pending(&self) -> Option<Key> {
         if self.is_running() { self.asked.clone() } else { None }
     }
 
-    pub fn is_running(&self) -> bool {
+    pub(crate) fn is_running(&self) -> bool {
         self.task.is_running()
     }
 }

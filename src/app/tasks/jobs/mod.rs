@@ -18,12 +18,12 @@ use crate::support::error::invalid;
 use crate::support::{Error, Progress, Result};
 
 /// Every job's thread, for the status bar to list.
-pub struct Jobs {
+pub(crate) struct Jobs {
     ctx: egui::Context,
     running: Vec<RunningJob>,
 }
 
-pub struct RunningJob {
+pub(crate) struct RunningJob {
     pub label: String,
     pub progress: Progress,
     pub started: Instant,
@@ -39,7 +39,7 @@ enum Policy {
 
 /// Why a job gave no value. The user has been told what they need to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Failure {
+pub(crate) enum Failure {
     Cancelled,
     Error,
 }
@@ -52,12 +52,12 @@ struct JobHandle<T> {
 }
 
 impl Jobs {
-    pub fn new(ctx: &egui::Context) -> Self {
+    pub(crate) fn new(ctx: &egui::Context) -> Self {
         Self { ctx: ctx.clone(), running: Vec::new() }
     }
 
     /// Oldest first, without those that are cancelled.
-    pub fn running(&mut self) -> impl Iterator<Item = &RunningJob> {
+    pub(crate) fn running(&mut self) -> impl Iterator<Item = &RunningJob> {
         self.running.retain(|job| !job.thread.is_finished());
         self.running.iter().filter(|job| !job.progress.is_cancelled())
     }
@@ -120,7 +120,7 @@ fn run_logged<T>(label: &str, progress: &Progress, work: impl FnOnce() -> Result
 }
 
 /// A place for one job at a time.
-pub struct Task<T> {
+pub(crate) struct Task<T> {
     policy: Policy,
     job: Option<JobHandle<T>>,
 }
@@ -133,12 +133,12 @@ impl<T> Default for Task<T> {
 
 impl<T: Send + 'static> Task<T> {
     /// Only the user cancels such a task, and it may yet finish if that comes too late.
-    pub fn to_completion() -> Self {
+    pub(crate) fn to_completion() -> Self {
         Self { policy: Policy::ToCompletion, job: None }
     }
 
     /// `work` may hand partial results to its second argument.
-    pub fn start(
+    pub(crate) fn start(
         &mut self,
         jobs: &mut Jobs,
         label: String,
@@ -149,7 +149,7 @@ impl<T: Send + 'static> Task<T> {
     }
 
     /// The newest result since the last call. An error goes to `messages`, and shows here as a [`Failure`].
-    pub fn poll(&mut self, messages: &mut Messages) -> Option<Result<T, Failure>> {
+    pub(crate) fn poll(&mut self, messages: &mut Messages) -> Option<Result<T, Failure>> {
         let job = self.job.as_ref()?;
         let was_cancelled = job.progress.is_cancelled();
         if was_cancelled && self.policy == Policy::Latest {
@@ -174,7 +174,7 @@ impl<T: Send + 'static> Task<T> {
 
 impl<T> Task<T> {
     /// Forgets the job, and stops it unless it runs to completion.
-    pub fn cancel(&mut self) {
+    pub(crate) fn cancel(&mut self) {
         let Some(job) = self.job.take() else { return };
         if self.policy == Policy::Latest {
             job.progress.cancel();
@@ -182,7 +182,7 @@ impl<T> Task<T> {
     }
 
     /// Holds until [`Self::poll`] has seen the job end.
-    pub fn is_running(&self) -> bool {
+    pub(crate) fn is_running(&self) -> bool {
         self.job.is_some()
     }
 }

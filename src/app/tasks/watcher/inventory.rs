@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use crate::project::Subject;
 use crate::support::Source;
 
-pub struct Watched {
+pub(crate) struct Watched {
     pub subject: Subject,
     /// Files, and folders that were opened whole.
     pub inputs: Vec<PathBuf>,
@@ -55,7 +55,7 @@ impl Stamp {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum DiskChange {
+pub(crate) enum DiskChange {
     None,
     /// An input has gone, and is most likely about to be saved again. What was read of it stays on screen.
     OnlyLost,
@@ -63,7 +63,7 @@ pub enum DiskChange {
 }
 
 #[derive(Default)]
-pub struct Inventory {
+pub(crate) struct Inventory {
     files: BTreeMap<PathBuf, Stamp>,
     folders: Vec<PathBuf>,
     /// The name of an input that isn't there.
@@ -72,7 +72,7 @@ pub struct Inventory {
 
 impl Inventory {
     /// Looks at the disk now.
-    pub fn take(watched: &Watched) -> Self {
+    pub(crate) fn take(watched: &Watched) -> Self {
         let mut inventory = Self::default();
         for input in &watched.inputs {
             match input.metadata() {
@@ -96,7 +96,7 @@ impl Inventory {
     }
 
     /// `has_new_inputs` if `earlier` is an inventory of other inputs, so that a file may be new to it and yet old.
-    pub fn change_from(&self, earlier: &Self, watched: &Watched, has_new_inputs: bool) -> DiskChange {
+    pub(crate) fn change_from(&self, earlier: &Self, watched: &Watched, has_new_inputs: bool) -> DiskChange {
         let is_written = |(path, stamp): (&PathBuf, &Stamp)| match earlier.files.get(path) {
             Some(earlier_stamp) => earlier_stamp != stamp,
             None => !has_new_inputs || stamp.is_after(watched.read_after),

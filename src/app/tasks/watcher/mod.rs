@@ -37,7 +37,7 @@ struct WatchThread {
     sightings: Receiver<Sighting>,
 }
 
-pub struct Watcher {
+pub(crate) struct Watcher {
     subject: Subject,
     /// `None` until a file on disk is open.
     thread: Option<WatchThread>,
@@ -49,12 +49,12 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    pub fn new(subject: Subject) -> Self {
+    pub(crate) fn new(subject: Subject) -> Self {
         Self { subject, thread: None, watched: None, has_looked: true, stale: None, last_idle: SystemTime::now() }
     }
 
     /// Whether `inputs` have changed and come to rest since the last call that said so.
-    pub fn calls_for_reload(&mut self, ctx: &egui::Context, inputs: &[Source], is_workspace_busy: bool) -> bool {
+    pub(crate) fn calls_for_reload(&mut self, ctx: &egui::Context, inputs: &[Source], is_workspace_busy: bool) -> bool {
         let paths = || inputs.iter().filter_map(Source::disk_path);
         if !paths().eq(self.watched.iter().flat_map(|watched| &watched.inputs)) {
             self.watch(ctx, paths().map(Path::to_owned).collect());
@@ -74,12 +74,12 @@ impl Watcher {
     }
 
     /// While a file is gone, or is still being written.
-    pub fn stale(&self) -> Option<Stale> {
+    pub(crate) fn stale(&self) -> Option<Stale> {
         self.stale.clone()
     }
 
     /// Whether the first look at the inputs is still to come.
-    pub fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         !self.has_looked
     }
 

@@ -14,14 +14,14 @@ use crate::volume::svt::Svt;
 use crate::volume::{self, LayoutCost, TexelFormat, VolumeCost};
 
 #[derive(Default)]
-pub struct CostPanel {
+pub(crate) struct CostPanel {
     cost: Derived<ByIdentity<Svt>, VolumeCost>,
     /// It is worked out only while it is looked at.
     was_on_screen: bool,
 }
 
 impl CostPanel {
-    pub fn update(&mut self, document: &VolumeDocument, services: &mut Services) {
+    pub(crate) fn update(&mut self, document: &VolumeDocument, services: &mut Services) {
         let is_wanted = self.was_on_screen || self.cost.is_running();
         self.was_on_screen = false;
         let Some(shown) = document.shown() else { return };
@@ -31,11 +31,11 @@ impl CostPanel {
         }
     }
 
-    pub fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         self.cost.is_running()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) {
         self.was_on_screen = true;
         let Some(cost) = self.cost.made_from(&shown.value.svt_identity()) else {
             if document.playback.is_playing {

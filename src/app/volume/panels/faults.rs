@@ -9,7 +9,7 @@ use crate::app::widgets::{facts, section};
 use crate::support::text;
 use crate::volume::{CoordinateMargin, SvtSampling, SvtSettings};
 
-pub fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) {
+pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) {
     let margin = document.report(shown).map(|report| report.value.coordinates);
     document.edit_settings(shown, |settings| {
         let healthy = settings.without_faults();

@@ -17,7 +17,7 @@ use crate::support::{Source, text};
 use crate::volume::{self, SvtSettings, VolumeReadSettings};
 
 #[derive(Default)]
-pub struct FilesPanel {
+pub(crate) struct FilesPanel {
     import: PathField,
     read: VolumeReadSettings,
     reference: PathField,
@@ -55,17 +55,17 @@ impl PathField {
 }
 
 impl FilesPanel {
-    pub fn update(&mut self, services: &mut Services) {
+    pub(crate) fn update(&mut self, services: &mut Services) {
         self.import.update(services);
         self.reference.update(services);
         self.export.update(services);
     }
 
-    pub fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         self.export.is_running()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, document: &mut VolumeDocument, services: &mut Services) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, document: &mut VolumeDocument, services: &mut Services) {
         section(ui, "Open as a volume");
         ui.weak("A flipbook, a folder of slices, or a raw file whose name doesn't say its size.");
         self.read_settings(ui);

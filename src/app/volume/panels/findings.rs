@@ -13,7 +13,7 @@ use crate::volume::shading::inspect::SamplePoint;
 use crate::volume::shading::look::Look;
 use crate::volume::{Seam, SeamCause, VolumeReport};
 
-pub fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) {
+pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) {
     let prepared = &shown.value;
     // With no report and no work, the card above says why.
     if let Some(report) = document.report(shown) {

@@ -11,7 +11,7 @@ use crate::support::text;
 use crate::volume::shading::inspect::{SamplePoint, SampleTrace, TracedTexel};
 use crate::volume::svt::{Channel, SvtSampler, TileUse};
 
-pub fn show(ui: &mut Ui, document: &VolumeDocument, shown: &ShownVolume) {
+pub(crate) fn show(ui: &mut Ui, document: &VolumeDocument, shown: &ShownVolume) {
     let Some(point) = document.selection else {
         ui.weak("Click the raymarch, a page, a texel or the slice to see where that sample's value comes from.");
         return;

@@ -1,12 +1,12 @@
 //! The Volume workspace's panels.
 
-pub mod cost;
-pub mod faults;
-pub mod files;
-pub mod findings;
-pub mod inspector;
-pub mod raymarch;
-pub mod settings;
-pub mod slices;
-pub mod summary;
-pub mod timeline;
+pub(crate) mod cost;
+pub(crate) mod faults;
+pub(crate) mod files;
+pub(crate) mod findings;
+pub(crate) mod inspector;
+pub(crate) mod raymarch;
+pub(crate) mod settings;
+pub(crate) mod slices;
+pub(crate) mod summary;
+pub(crate) mod timeline;

@@ -28,7 +28,7 @@ const MOST_MIP_BUTTONS: u32 = 7;
 
 /// All that the picture depends on, but for the filter.
 #[derive(Clone, PartialEq)]
-struct PictureKey {
+struct RaymarchKey {
     sampled: Sampled,
     truth: Option<TrueCopy>,
     settings: RaymarchSettings,
@@ -36,16 +36,16 @@ struct PictureKey {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Filter {
+enum TileFiltering {
     Hardware,
     Software,
 }
 
 #[derive(Default)]
-pub struct RaymarchPanel {
-    picture: Progressive<(PictureKey, Filter)>,
+pub(crate) struct RaymarchPanel {
+    picture: Progressive<(RaymarchKey, TileFiltering)>,
     /// What a picture took with the sampler, to set the software filter against.
-    hardware_time: Option<(PictureKey, Duration)>,
+    hardware_time: Option<(RaymarchKey, Duration)>,
     /// A panel that is hidden in this frame has nothing to refine.
     is_on_screen: bool,
     /// `None` until it is first shown.
@@ -53,20 +53,20 @@ pub struct RaymarchPanel {
 }
 
 impl RaymarchPanel {
-    pub fn begin_frame(&mut self) {
+    pub(crate) fn begin_frame(&mut self) {
         self.is_on_screen = false;
     }
 
-    pub fn is_refining(&self) -> bool {
+    pub(crate) fn is_refining(&self) -> bool {
         self.is_on_screen && self.picture.is_refining()
     }
 
     /// In pixels, as it last was.
-    pub fn size(&self) -> UVec2 {
+    pub(crate) fn size(&self) -> UVec2 {
         self.size.unwrap_or(UVec2::new(1280, 720))
     }
 
-    pub fn show(
+    pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
         document: &mut VolumeDocument,
@@ -93,11 +93,11 @@ impl RaymarchPanel {
         let sampled = document.sampled(shown);
         let truth = document.true_copies.get(shown, document.view.view);
         let settings = RaymarchSettings { software_filter: false, ..document.view };
-        let key = PictureKey { sampled: sampled.clone(), truth: truth.clone(), settings, camera };
+        let key = RaymarchKey { sampled: sampled.clone(), truth: truth.clone(), settings, camera };
         // Each picture is drawn with the sampler first, so that both times are of the same one.
         let has_hardware_time = self.hardware_time.as_ref().is_some_and(|(timed, _)| *timed == key);
         let software_filter = document.view.software_filter && has_hardware_time;
-        let filter = if software_filter { Filter::Software } else { Filter::Hardware };
+        let filter = if software_filter { TileFiltering::Software } else { TileFiltering::Hardware };
         let shot = sampled.shot(truth.as_ref(), RaymarchSettings { software_filter, ..settings });
         renderer.prepare_raymarch(&shot);
         self.picture.show(ui, rect, services, (key.clone(), filter), |target, rows| {
@@ -105,7 +105,7 @@ impl RaymarchPanel {
         });
         if let Some(time) = self.picture.time() {
             overlay::caption(ui, rect, Align2::RIGHT_BOTTOM, self.timing(&shot, time));
-            if filter == Filter::Hardware {
+            if filter == TileFiltering::Hardware {
                 self.hardware_time = Some((key, time));
             }
         }

@@ -22,7 +22,7 @@ enum Grids {
     Mapped,
 }
 
-pub fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) {
+pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) {
     let Some(recipe) = &mut document.recipe else { return };
     let svt = &shown.value.built.svt;
     // While another file loads, these would be settings for a file that isn't shown.

@@ -9,7 +9,7 @@ use crate::support::text;
 use crate::volume::svt::grid_label;
 use crate::volume::{self, GridInfo};
 
-pub fn show(ui: &mut Ui, document: &VolumeDocument, shown: &ShownVolume) {
+pub(crate) fn show(ui: &mut Ui, document: &VolumeDocument, shown: &ShownVolume) {
     section(ui, "Sparse texture");
     texture(ui, document, shown);
     let volume = &shown.value.built.volume;

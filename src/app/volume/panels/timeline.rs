@@ -14,7 +14,7 @@ use crate::app::widgets::{self, overlay};
 use crate::support::text;
 use crate::volume::{FrameCost, Sequence, SvtBytes};
 
-pub fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume, services: &mut Services) {
+pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume, services: &mut Services) {
     let Some(PlaceInSequence { sequence, index: current }) = &shown.value.place else {
         widgets::placeholder(ui, "This file is not one of a numbered sequence, such as smoke_001.vdb.");
         return;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use egui::{Button, Event, TextEdit, Ui};
 
-use self::replace_question::Answer;
+use self::replace_question::ReplaceAnswer;
 use super::file_dialog::{FileDialog, typed_path};
 use crate::app::services::Services;
 use crate::app::tasks::jobs::{Failure, Task};
@@ -17,7 +17,7 @@ use crate::support::output::{self, FileKind, FolderSettings, StaleFiles};
 use crate::support::{Error, Progress, Result, Source, text};
 
 #[derive(Clone, Copy)]
-pub enum Destination {
+pub(crate) enum Destination {
     Folder,
     /// With the name that the dialog suggests.
     File(&'static str),
@@ -34,7 +34,7 @@ enum Ending {
     Cancelled,
 }
 
-pub struct Export {
+pub(crate) struct Export {
     typed: String,
     wants_focus: bool,
     dialog: FileDialog,
@@ -60,7 +60,7 @@ impl Default for Export {
 impl Export {
     /// Returns the path when the user presses the button called `action`. The field is named
     /// "`action` to" for assistive tools.
-    pub fn show(
+    pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
         action: &str,
@@ -100,7 +100,7 @@ impl Export {
     }
 
     /// `write` returns a sentence on what it wrote. A name without an extension gets that of `kind`.
-    pub fn start_file(
+    pub(crate) fn start_file(
         &mut self,
         services: &mut Services,
         typed: PathBuf,
@@ -123,7 +123,7 @@ impl Export {
     }
 
     /// `write` returns a sentence on what it wrote. It is run again with force if the user agrees to that.
-    pub fn start_folder(
+    pub(crate) fn start_folder(
         &mut self,
         services: &mut Services,
         folder: PathBuf,
@@ -143,7 +143,7 @@ impl Export {
     }
 
     /// Takes what has finished, and asks what must be asked. Runs each frame, whether or not the widget is in view.
-    pub fn update(&mut self, services: &mut Services) {
+    pub(crate) fn update(&mut self, services: &mut Services) {
         if let Some(path) = self.dialog.poll(services) {
             self.typed = path.display().to_string();
             self.confirmed = path.is_file().then_some(path);
@@ -155,15 +155,15 @@ impl Export {
         }
         if let Some(Ending::Asking(files, write)) = &self.outcome {
             match replace_question::show(&services.ctx, files) {
-                Some(Answer::Replace) => self.start(services, Arc::clone(write), true),
-                Some(Answer::Keep) => self.outcome = Some(Ending::Cancelled),
+                Some(ReplaceAnswer::Replace) => self.start(services, Arc::clone(write), true),
+                Some(ReplaceAnswer::Keep) => self.outcome = Some(Ending::Cancelled),
                 None => {}
             }
         }
     }
 
     /// Keeps what is typed before the field is on screen.
-    pub fn type_ahead(&mut self, ctx: &egui::Context) {
+    pub(crate) fn type_ahead(&mut self, ctx: &egui::Context) {
         ctx.input(|input| {
             for event in &input.events {
                 if let Event::Text(text) | Event::Paste(text) = event {
@@ -174,21 +174,21 @@ impl Export {
     }
 
     /// Gives the field the keys once it is on screen.
-    pub fn focus(&mut self) {
+    pub(crate) fn focus(&mut self) {
         self.wants_focus = true;
     }
 
-    pub fn forget_outcome(&mut self) {
+    pub(crate) fn forget_outcome(&mut self) {
         self.outcome = None;
     }
 
-    pub fn is_running(&self) -> bool {
+    pub(crate) fn is_running(&self) -> bool {
         self.task.is_running()
     }
 }
 
 /// A sentence to add to that on what was written, if files of an earlier export had to stay.
-pub fn left_behind(earlier: &StaleFiles) -> String {
+pub(crate) fn left_behind(earlier: &StaleFiles) -> String {
     if earlier.left.is_empty() {
         return String::new();
     }

@@ -9,13 +9,13 @@ use crate::support::text;
 /// More would be slow to lay out, and nobody would read them.
 const MOST_LISTED: usize = 100;
 
-pub enum Answer {
+pub(crate) enum ReplaceAnswer {
     Replace,
     Keep,
 }
 
 /// `None` while the question is open. Enter answers nothing, so that a key meant for the path can't lose a file.
-pub fn show(ctx: &egui::Context, files: &[PathBuf]) -> Option<Answer> {
+pub(crate) fn show(ctx: &egui::Context, files: &[PathBuf]) -> Option<ReplaceAnswer> {
     let dialog = Modal::new(Id::unique("replace question")).show(ctx, |ui| {
         crate::app::widgets::set_dialog_width(ui, 440.0);
         ui.heading(format!("Replace {}?", text::counted(files.len(), "file")));
@@ -32,14 +32,14 @@ pub fn show(ctx: &egui::Context, files: &[PathBuf]) -> Option<Answer> {
         let buttons = ui.horizontal(|ui| {
             let mut answer = None;
             if ui.button("Don't replace").clicked() {
-                answer = Some(Answer::Keep);
+                answer = Some(ReplaceAnswer::Keep);
             }
             if ui.button("Replace").clicked() {
-                answer = Some(Answer::Replace);
+                answer = Some(ReplaceAnswer::Replace);
             }
             answer
         });
         buttons.inner
     });
-    if dialog.should_close() { Some(Answer::Keep) } else { dialog.inner }
+    if dialog.should_close() { Some(ReplaceAnswer::Keep) } else { dialog.inner }
 }

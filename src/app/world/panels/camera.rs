@@ -19,14 +19,14 @@ use crate::world::{self, Block, BlockEdit};
 const OVERLAY_OPACITY: f32 = 0.7;
 
 #[derive(Default)]
-pub struct CameraPanel {
+pub(crate) struct CameraPanel {
     /// With the view of the flying camera, while the culling camera is frozen.
     picture: GpuPicture<(SharedCull, Option<Outside>)>,
     depth: CpuPicture<(SharedCull, DepthLook)>,
 }
 
 impl CameraPanel {
-    pub fn show(
+    pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
         document: &mut WorldDocument,

@@ -55,7 +55,7 @@ impl Compared {
 }
 
 #[derive(Default)]
-pub struct ComparisonView {
+pub(crate) struct ComparisonView {
     is_wanted: bool,
     task: Task<Compared>,
     shown: Option<Compared>,
@@ -74,16 +74,16 @@ fn compare(culled: &SharedCull, gpu: &Gpu, progress: &Progress) -> Result<Method
 }
 
 impl ComparisonView {
-    pub fn ask(&mut self) {
+    pub(crate) fn ask(&mut self) {
         self.is_wanted = true;
     }
 
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.shown = None;
         self.task.cancel();
     }
 
-    pub fn update(&mut self, culled: Option<&SharedCull>, services: &mut Services) {
+    pub(crate) fn update(&mut self, culled: Option<&SharedCull>, services: &mut Services) {
         self.methods_export.update(services);
         self.history_export.update(services);
         match self.task.poll(&mut services.messages) {
@@ -102,11 +102,11 @@ impl ComparisonView {
         }
     }
 
-    pub fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         self.task.is_running() || self.methods_export.is_running() || self.history_export.is_running()
     }
 
-    pub fn table(&self, ui: &mut Ui, culled: &SharedCull, services: &mut Services) {
+    pub(crate) fn table(&self, ui: &mut Ui, culled: &SharedCull, services: &mut Services) {
         let Some(compared) = &self.shown else { return };
         let stale = match self.failure {
             _ if self.task.is_running() => Some(Stale::Checking),
@@ -119,7 +119,13 @@ impl ComparisonView {
         table(ui, &compared.comparison, culled);
     }
 
-    pub fn exports(&mut self, ui: &mut Ui, document: &WorldDocument, culled: &SharedCull, services: &mut Services) {
+    pub(crate) fn exports(
+        &mut self,
+        ui: &mut Ui,
+        document: &WorldDocument,
+        culled: &SharedCull,
+        services: &mut Services,
+    ) {
         section(ui, "Export as CSV");
         if let Some(path) = self.methods_export.show(ui, "Export methods", Destination::File("methods.csv"), services) {
             let culled = culled.clone();

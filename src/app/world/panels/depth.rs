@@ -22,7 +22,7 @@ use crate::world::store::built_section::BuiltSection;
 const TESTED_AREA: Color32 = Color32::from_rgba_premultiplied(150, 150, 150, 150);
 
 #[derive(Default)]
-pub struct DepthPanel {
+pub(crate) struct DepthPanel {
     pub pane: FlatPane,
     /// Whether the sweep's masks are shown as the camera sees them, instead of as they are.
     is_reprojected: bool,
@@ -32,7 +32,13 @@ pub struct DepthPanel {
 }
 
 impl DepthPanel {
-    pub fn show(&mut self, ui: &mut Ui, document: &mut WorldDocument, culled: &SharedCull, services: &mut Services) {
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        document: &mut WorldDocument,
+        culled: &SharedCull,
+        services: &mut Services,
+    ) {
         document.watch(ui.ctx());
         if culled.trace.as_ref().is_none_or(|trace| trace.depth.is_none()) {
             self.replayed = None;

@@ -10,7 +10,7 @@ use crate::support::text;
 use crate::world::store::occluders::LEVELS;
 use crate::world::{self, Fate};
 
-pub fn show(ui: &mut Ui, document: &mut WorldDocument, culled: &SharedCull) {
+pub(crate) fn show(ui: &mut Ui, document: &mut WorldDocument, culled: &SharedCull) {
     let Some(position) = document.selection else {
         return widgets::placeholder(
             ui,

@@ -1,11 +1,11 @@
 //! The World workspace's panels.
 
-pub mod camera;
-pub mod comparison;
-pub mod depth;
-pub mod inspector;
-pub mod observer;
-pub mod scene_view;
-pub mod settings;
-pub mod statistics;
-pub mod tour;
+pub(crate) mod camera;
+pub(crate) mod comparison;
+pub(crate) mod depth;
+pub(crate) mod inspector;
+pub(crate) mod observer;
+pub(crate) mod scene_view;
+pub(crate) mod settings;
+pub(crate) mod statistics;
+pub(crate) mod tour;

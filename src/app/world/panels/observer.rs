@@ -17,7 +17,7 @@ use crate::render::world::observer::{self, ObserverSettings};
 use crate::support::camera::Orbit;
 
 #[derive(Default)]
-pub struct ObserverPanel {
+pub(crate) struct ObserverPanel {
     pub settings: ObserverSettings,
     /// Relative to the culling camera's eye. `None` keeps its place by the camera as that turns.
     orbit: Option<Orbit>,
@@ -25,11 +25,11 @@ pub struct ObserverPanel {
 }
 
 impl ObserverPanel {
-    pub fn reset(&mut self) {
+    pub(crate) fn reset(&mut self) {
         self.orbit = None;
     }
 
-    pub fn show(
+    pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
         document: &mut WorldDocument,

@@ -15,7 +15,7 @@ use crate::world::{SectionPos, VisibleSections};
 
 /// All that a picture from outside the culling camera depends on.
 #[derive(Clone, PartialEq)]
-pub struct Outside {
+pub(crate) struct Outside {
     pub camera: Camera,
     culled: SharedCull,
     visible: Option<ByIdentity<VisibleSections>>,
@@ -24,13 +24,18 @@ pub struct Outside {
 }
 
 impl Outside {
-    pub fn new(document: &WorldDocument, culled: &SharedCull, camera: Camera, settings: ObserverSettings) -> Self {
+    pub(crate) fn new(
+        document: &WorldDocument,
+        culled: &SharedCull,
+        camera: Camera,
+        settings: ObserverSettings,
+    ) -> Self {
         let visible = document.rays.visible_in(culled).cloned().map(ByIdentity);
         let replay = document.depth_look.replay;
         Self { camera, culled: culled.clone(), visible, settings, replay }
     }
 
-    pub fn observed(&self) -> Observed<'_> {
+    pub(crate) fn observed(&self) -> Observed<'_> {
         Observed {
             culled: &self.culled,
             visible: self.visible.as_deref(),
@@ -40,7 +45,7 @@ impl Outside {
     }
 
     /// The first section along a ray that has blocks or a box in the picture.
-    pub fn section_along(&self, direction: DVec3) -> Option<SectionPos> {
+    pub(crate) fn section_along(&self, direction: DVec3) -> Option<SectionPos> {
         let observed = self.observed();
         let boxed = observed.occluded().chain(observed.outside()).map(|(position, _)| position);
         let shown = self.culled.drawn.iter().copied().chain(boxed);
@@ -49,19 +54,25 @@ impl Outside {
 }
 
 /// The direction from the camera through the pointer, while that is over the view.
-pub fn pointer_ray(response: &Response, camera: &Camera) -> Option<DVec3> {
+pub(crate) fn pointer_ray(response: &Response, camera: &Camera) -> Option<DVec3> {
     let offset = (response.hover_pos()? - response.rect.center()) / response.rect.size() * 2.0;
     Some(camera.ray(DVec2::new(offset.x.into(), (-offset.y).into())))
 }
 
 /// Outlines a box, with a dark rim so that it shows on any colour.
-pub fn outline(ui: &Ui, response: &Response, camera: &Camera, [min, max]: [DVec3; 2]) {
+pub(crate) fn outline(ui: &Ui, response: &Response, camera: &Camera, [min, max]: [DVec3; 2]) {
     for stroke in [Stroke::new(theme::SELECTION.width + 1.5, Color32::BLACK), theme::SELECTION] {
         orbit::wire_box(&ui.painter_at(response.rect), camera, response.rect, box_corners(min, max), stroke);
     }
 }
 
-pub fn outline_selection(ui: &Ui, response: &Response, camera: &Camera, document: &WorldDocument, culled: &SharedCull) {
+pub(crate) fn outline_selection(
+    ui: &Ui,
+    response: &Response,
+    camera: &Camera,
+    document: &WorldDocument,
+    culled: &SharedCull,
+) {
     if let Some(built) = document.selection.and_then(|position| culled.snapshot.built_section(position)) {
         outline(ui, response, camera, built.world_bounds());
     }

@@ -13,7 +13,7 @@ use crate::world::{Block, CullMethod, CullSettings, OutlineSettings, ViewSet, Wo
 const BUFFER_HEIGHTS: [u32; 5] = [32, 64, 128, 256, 512];
 const MATERIALS: [&str; 5] = ["bricks", "stone", "oak_planks", "glass", "oak_leaves"];
 
-pub fn show(ui: &mut Ui, document: &mut WorldDocument, services: &mut Services) {
+pub(crate) fn show(ui: &mut Ui, document: &mut WorldDocument, services: &mut Services) {
     world(ui, document);
     section(ui, "Culling");
     let settings = &mut document.settings;

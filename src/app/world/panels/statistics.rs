@@ -17,7 +17,7 @@ use crate::support::text;
 use crate::world::CullFinding;
 use crate::world::cull::CullStage;
 
-pub fn show(
+pub(crate) fn show(
     ui: &mut Ui,
     document: &mut WorldDocument,
     culled: &SharedCull,

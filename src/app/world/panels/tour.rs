@@ -13,12 +13,12 @@ use crate::support::text;
 use crate::world::View;
 
 #[derive(Default)]
-pub struct TourPanel {
+pub(crate) struct TourPanel {
     pub export: Export,
 }
 
 impl TourPanel {
-    pub fn show(&mut self, ui: &mut Ui, document: &mut WorldDocument, services: &mut Services) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, document: &mut WorldDocument, services: &mut Services) {
         section(ui, "Tour");
         Action::Tour.button(ui, document.tour.is_playing(), services);
         playhead(ui, document);

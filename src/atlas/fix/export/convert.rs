@@ -6,7 +6,7 @@ use crate::support::Result;
 use crate::support::error::invalid;
 
 /// Makes `format` the sheet's, or says which frame it can't hold.
-pub fn convert(sheet: &mut Sheet, format: Format) -> Result<()> {
+pub(crate) fn convert(sheet: &mut Sheet, format: Format) -> Result<()> {
     let family = |format: Format| match format {
         Format::JsonArray | Format::JsonPages | Format::Plist => Format::JsonHash,
         Format::OldGdx => Format::Gdx,
@@ -44,7 +44,7 @@ pub fn convert(sheet: &mut Sheet, format: Format) -> Result<()> {
 }
 
 /// For a source whose blocks won't be in what is made from it.
-pub fn decompression_note(made: &Sheet, source: &Sheet, compress: Compression) -> Option<String> {
+pub(crate) fn decompression_note(made: &Sheet, source: &Sheet, compress: Compression) -> Option<String> {
     let compressed = source.textures().find(|texture| texture.is_compressed())?;
     let is_copied = made.textures().all(|texture| texture.read_from.is_some());
     (compress == Compression::None && !is_copied).then(|| {

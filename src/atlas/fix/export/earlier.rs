@@ -21,7 +21,7 @@ const XML_START: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<TextureAtl
 
 /// The files in `folder` that it wrote for an atlas of this name, in whichever format. `source` is what the new output
 /// is made from.
-pub fn files(folder: &Path, name: &str, source: &Sheet) -> Vec<String> {
+pub(crate) fn files(folder: &Path, name: &str, source: &Sheet) -> Vec<String> {
     let table = uv_table::file_name(name);
     let content = Source::from(folder.join(&table)).read_bytes(limits::IMAGE_BYTES);
     let has_our_table = content.is_ok_and(|content| content.starts_with(uv_table::header().join(",").as_bytes()));

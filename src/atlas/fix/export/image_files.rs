@@ -12,7 +12,7 @@ use crate::atlas::sampling::levels::{LevelCache, Levels};
 use crate::atlas::{Compression, Conditions, Map, MapImage, Sheet, limits};
 use crate::support::{Progress, Result};
 
-pub struct ImageFiles<'a> {
+pub(crate) struct ImageFiles<'a> {
     pub sheet: &'a Sheet,
     pub conditions: &'a Conditions,
     /// The sheet's own, under those conditions.
@@ -22,7 +22,7 @@ pub struct ImageFiles<'a> {
 }
 
 impl ImageFiles<'_> {
-    pub fn encode(&self) -> Result<Vec<NamedFile>> {
+    pub(crate) fn encode(&self) -> Result<Vec<NamedFile>> {
         // The layers of an array are pages that share a file.
         let mut files: BTreeMap<(&str, Map), Vec<usize>> = BTreeMap::new();
         for (index, page) in self.sheet.pages.iter().enumerate() {

@@ -11,9 +11,9 @@ use std::io;
 
 use serde::Serialize;
 
-pub use self::convert::{convert, decompression_note};
+pub(crate) use self::convert::{convert, decompression_note};
 use self::image_files::ImageFiles;
-pub use self::names::name_files;
+pub(crate) use self::names::name_files;
 pub use self::settings::{Metadata, OutputSettings};
 use crate::atlas::formats::edit;
 use crate::atlas::formats::metadata::{gdx, json, starling};
@@ -38,7 +38,7 @@ pub struct Written {
 
 /// Writes `sheet`, which was made from `source` and has its frames in their order. `levels` are its own
 /// under those conditions.
-pub fn write(
+pub(crate) fn write(
     sheet: &Sheet,
     source: &Sheet,
     conditions: &Conditions,

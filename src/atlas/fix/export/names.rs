@@ -28,7 +28,7 @@ fn contained_path(file: &str) -> String {
 }
 
 /// Names the sheet and its images as their source's were, where it can.
-pub fn name_files(sheet: &mut Sheet, source: &Sheet, settings: &OutputSettings) -> Result<()> {
+pub(crate) fn name_files(sheet: &mut Sheet, source: &Sheet, settings: &OutputSettings) -> Result<()> {
     if let Some(name) = settings.name.as_ref().filter(|name| plain_name(name) != **name) {
         return Err(invalid!("{name:?} is not a plain file name"));
     }

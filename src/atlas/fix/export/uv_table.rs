@@ -2,11 +2,11 @@
 
 use crate::atlas::{Conditions, Frame, Sheet, TexelRect};
 
-pub fn file_name(sheet_name: &str) -> String {
+pub(crate) fn file_name(sheet_name: &str) -> String {
     format!("{sheet_name}_uv.csv")
 }
 
-pub fn header() -> Vec<String> {
+pub(crate) fn header() -> Vec<String> {
     const COLUMNS: [&str; 8] =
         ["page", "rotation", "flip", "scale_u", "scale_v", "offset_u", "offset_v_top", "offset_v_bottom"];
     let numbers = ["old", "new"].into_iter().flat_map(|age| COLUMNS.map(|column| format!("{age}_{column}")));
@@ -14,7 +14,7 @@ pub fn header() -> Vec<String> {
 }
 
 /// Each frame's old and new UV scale and offset, for V counted from the top and from the bottom.
-pub fn content(sheet: &Sheet, source: &Sheet, conditions: &Conditions) -> csv::Result<Vec<u8>> {
+pub(crate) fn content(sheet: &Sheet, source: &Sheet, conditions: &Conditions) -> csv::Result<Vec<u8>> {
     let mut table = csv::Writer::from_writer(Vec::new());
     table.write_record(header())?;
     for (old, new) in source.frames.iter().zip(&sheet.frames) {

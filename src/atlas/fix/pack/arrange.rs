@@ -4,7 +4,7 @@ use glam::UVec2;
 
 use super::job::PackJob;
 use super::pieces::Piece;
-use super::place::{self, Arrangement, CellRequest, PageRule, Spot};
+use super::place::{self, CellArrangement, CellRequest, PageRule, Spot};
 use crate::atlas::sheet::{Format, sides};
 use crate::atlas::{TexelRect, limits};
 use crate::support::error::invalid;
@@ -16,7 +16,7 @@ use crate::texture::texels::Texels;
 const USUAL_PAGE_SIDE: u32 = 2048;
 
 impl PackJob<'_> {
-    pub(super) fn arrange(&self, pieces: &[Piece], progress: &Progress) -> Result<Arrangement> {
+    pub(super) fn arrange(&self, pieces: &[Piece], progress: &Progress) -> Result<CellArrangement> {
         let plan = self.plan;
         let widest = IMAGE_SIDE.most as u32;
         let is_repack = self.source.format != Format::Loose;
@@ -46,7 +46,7 @@ impl PackJob<'_> {
         let arrangement = if plan.rules.array {
             self.as_layers(cells.len(), largest)?
         } else if cells.is_empty() {
-            Arrangement { page_sizes: vec![UVec2::splat(rule.side_for(1))], spots: Vec::new() }
+            CellArrangement { page_sizes: vec![UVec2::splat(rule.side_for(1))], spots: Vec::new() }
         } else if self.is_grid {
             self.as_grid(largest)
         } else {
@@ -73,7 +73,7 @@ impl PackJob<'_> {
             || self.source.pages[0].fields.contains_key("frameTags")
     }
 
-    fn as_layers(&self, count: usize, largest: UVec2) -> Result<Arrangement> {
+    fn as_layers(&self, count: usize, largest: UVec2) -> Result<CellArrangement> {
         limits::ARRAY_LAYERS.check(count as u64)?;
         let block = self.plan.compress.block_side();
         let size = if self.plan.rules.tight || !block.is_power_of_two() {
@@ -82,15 +82,15 @@ impl PackJob<'_> {
             largest.map(|side| side.max(block).max(4).next_power_of_two())
         };
         let spots = (0..count).map(|page| Spot { page, ..Spot::default() }).collect();
-        Ok(Arrangement { page_sizes: vec![size; count], spots })
+        Ok(CellArrangement { page_sizes: vec![size; count], spots })
     }
 
-    fn as_grid(&self, cell: UVec2) -> Arrangement {
+    fn as_grid(&self, cell: UVec2) -> CellArrangement {
         let frames = &self.source.frames;
         let columns = frames.iter().take_while(|frame| frame.rect.min.y == frames[0].rect.min.y).count() as u32;
         let grid = TexelRect::sized(UVec2::ZERO, UVec2::new(columns, frames.len() as u32 / columns));
         let size = (grid.max * cell).map(|side| side.next_multiple_of(self.rule.page_step));
         let spots = grid.texels().map(|position| Spot { corner: position * cell, ..Spot::default() }).collect();
-        Arrangement { page_sizes: vec![size], spots }
+        CellArrangement { page_sizes: vec![size], spots }
     }
 }

@@ -15,18 +15,18 @@ use crate::texture::texels::Texels;
 
 /// How art is stored: mirrored, and then turned clockwise.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pose {
+pub(crate) struct Pose {
     pub flip: BVec2,
     pub rotation: u16,
 }
 
 impl Pose {
-    pub fn from_frame(frame: &Frame) -> Self {
+    pub(crate) fn from_frame(frame: &Frame) -> Self {
         Self { flip: frame.flip, rotation: frame.rotation }
     }
 
     /// Where a part of stored art of this size lies once the art is upright.
-    pub fn upright_part(self, mut part: TexelRect, mut size: UVec2) -> TexelRect {
+    pub(crate) fn upright_part(self, mut part: TexelRect, mut size: UVec2) -> TexelRect {
         for _ in 0..self.rotation / 90 {
             part = TexelRect {
                 min: UVec2::new(part.min.y, size.x - part.max.x),
@@ -39,7 +39,7 @@ impl Pose {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Art {
+pub(crate) struct Art {
     /// All of one size, which isn't empty.
     pub maps: BTreeMap<Map, RgbaImage>,
     /// For those that have more than 8 bits.
@@ -50,7 +50,7 @@ pub struct Art {
 
 /// Two are the same only if every bit is.
 #[derive(Clone)]
-pub struct ExactImage(pub DeepImage);
+pub(crate) struct ExactImage(pub DeepImage);
 
 impl ExactImage {
     fn bits(&self) -> &[u32] {
@@ -74,7 +74,7 @@ impl Hash for ExactImage {
 
 impl Art {
     /// The frame as it is stored, with a neutral image for each of `maps` that its page lacks.
-    pub fn cut(page: &Page, frame: &Frame, maps: impl Iterator<Item = Map>) -> Self {
+    pub(crate) fn cut(page: &Page, frame: &Frame, maps: impl Iterator<Item = Map>) -> Self {
         let size = frame.rect.size().max(UVec2::ONE);
         let mut art = Self {
             maps: BTreeMap::new(),
@@ -100,16 +100,16 @@ impl Art {
         art
     }
 
-    pub fn colour(&self) -> &RgbaImage {
+    pub(crate) fn colour(&self) -> &RgbaImage {
         &self.maps[&Map::Colour]
     }
 
-    pub fn digest(&self) -> u64 {
+    pub(crate) fn digest(&self) -> u64 {
         FxBuildHasher.hash_one(self)
     }
 
     /// The bounds of the visible texels, if there are any. Premultiplied light shows with no alpha.
-    pub fn content(&self, is_premultiplied: bool) -> Option<TexelRect> {
+    pub(crate) fn content(&self, is_premultiplied: bool) -> Option<TexelRect> {
         let is_visible = |texel: &[u8; 4]| texel[3] > 0 || (is_premultiplied && *texel != [0; 4]);
         let in_row = |y: u32| {
             let row = self.colour().row(y);
@@ -120,7 +120,7 @@ impl Art {
         (0..self.colour().height()).filter_map(in_row).reduce(TexelRect::union)
     }
 
-    pub fn crop(&mut self, rect: TexelRect) {
+    pub(crate) fn crop(&mut self, rect: TexelRect) {
         let [x, y, width, height] = rect.to_array();
         for image in self.maps.values_mut() {
             *image = image.cropped(rect);
@@ -131,12 +131,12 @@ impl Art {
     }
 
     /// Upright art, as it is stored in this pose.
-    pub fn posed(self, pose: Pose, is_green_down: bool) -> Self {
+    pub(crate) fn posed(self, pose: Pose, is_green_down: bool) -> Self {
         self.flipped(pose.flip).turned(pose.rotation, is_green_down)
     }
 
     /// Art that is stored in this pose, upright.
-    pub fn unposed(self, pose: Pose, is_green_down: bool) -> Self {
+    pub(crate) fn unposed(self, pose: Pose, is_green_down: bool) -> Self {
         self.turned((360 - pose.rotation) % 360, is_green_down).flipped(pose.flip)
     }
 

@@ -10,7 +10,7 @@ use super::settings::{CellLayout, PackPlan};
 use crate::atlas::Compression;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct CellRule {
+pub(crate) struct CellRule {
     /// The texels from a cell's top left to its content, which is also the least on its other sides.
     pub padding: u32,
     /// Cells start and end on multiples of this.
@@ -20,13 +20,13 @@ pub struct CellRule {
 }
 
 impl CellRule {
-    pub fn new(plan: &PackPlan<'_>) -> Self {
+    pub(crate) fn new(plan: &PackPlan<'_>) -> Self {
         let step = 1 << plan.max_lod;
         let sampling = plan.sampling;
         let block = block(plan);
         let page_step = step * block;
-        if plan.rules.layout == CellLayout::Formula {
-            let padding = Formula::at_lod(plan.max_lod, plan).padding;
+        if plan.rules.layout == CellLayout::PaddingFormula {
+            let padding = PaddingFormula::at_lod(plan.max_lod, plan).padding;
             return Self { padding, alignment: block, page_step };
         }
         let filtered = if sampling.anisotropy > 1 { step * (sampling.anisotropy + 1) } else { step / 2 };
@@ -34,7 +34,7 @@ impl CellRule {
         Self { padding: filtered + kernel + 1, alignment: page_step, page_step }
     }
 
-    pub fn cell(&self, content: UVec2) -> UVec2 {
+    pub(crate) fn cell(&self, content: UVec2) -> UVec2 {
         (content + 2 * self.padding).map(|side| side.next_multiple_of(self.alignment))
     }
 }
@@ -49,7 +49,7 @@ fn block(plan: &PackPlan<'_>) -> u32 {
 
 /// The published recipe, as published.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Formula {
+pub(crate) struct PaddingFormula {
     /// L.
     pub lod: u32,
     /// p = S(g + r), rounded up to the block size.
@@ -58,8 +58,8 @@ pub struct Formula {
     pub inset: u32,
 }
 
-impl Formula {
-    pub fn at_lod(lod: u32, plan: &PackPlan<'_>) -> Self {
+impl PaddingFormula {
+    pub(crate) fn at_lod(lod: u32, plan: &PackPlan<'_>) -> Self {
         let padding = ((plan.rules.guard + plan.rules.radius) << lod).next_multiple_of(block(plan));
         Self { lod, padding, inset: plan.rules.radius << lod }
     }
@@ -67,25 +67,25 @@ impl Formula {
 
 /// What the window's padding calculator shows.
 #[cfg(any(feature = "gpu", test))]
-impl Formula {
+impl PaddingFormula {
     /// For a pixel that spans this many texels: L = min(max(0, floor(log2 ρ)), last level).
-    pub fn for_footprint(texels: f32, last_level: u32, plan: &PackPlan<'_>) -> Self {
+    pub(crate) fn for_footprint(texels: f32, last_level: u32, plan: &PackPlan<'_>) -> Self {
         Self::at_lod((texels.log2().floor() as u32).min(last_level), plan)
     }
 
     /// Its first fault: trilinear filtering also reads this level, which may be past L.
-    pub fn trilinear_lod(texels: f32, last_level: u32) -> u32 {
+    pub(crate) fn trilinear_lod(texels: f32, last_level: u32) -> u32 {
         (texels.log2().ceil() as u32).min(last_level)
     }
 
     /// The texels of padding that are left at a level.
-    pub fn padding_at(&self, level: u32) -> u32 {
+    pub(crate) fn padding_at(&self, level: u32) -> u32 {
         self.padding.div_ceil(1 << level)
     }
 
     /// Its second fault: the published UVs take in padding, so art of this side fills only this share of
     /// its quad.
-    pub fn drawn_share(&self, side: u32) -> f32 {
+    pub(crate) fn drawn_share(&self, side: u32) -> f32 {
         side as f32 / (side + 2 * (self.padding - self.inset)) as f32
     }
 }
@@ -101,15 +101,16 @@ mod tests {
 
     #[test]
     fn the_formula_gives_its_published_figures() {
-        let for_footprint =
-            |texels| Formula::for_footprint(texels, 8, &plan(4, &PackRules::default(), &OutputSettings::default()));
+        let for_footprint = |texels| {
+            PaddingFormula::for_footprint(texels, 8, &plan(4, &PackRules::default(), &OutputSettings::default()))
+        };
         let formula = for_footprint(16.0);
-        assert_eq!(formula, Formula { lod: 4, padding: 32, inset: 16 });
+        assert_eq!(formula, PaddingFormula { lod: 4, padding: 32, inset: 16 });
         assert_eq!(formula.padding_at(4), 2);
         assert_eq!(formula.drawn_share(32), 0.5);
         assert_eq!(for_footprint(0.3).lod, 0);
         assert_eq!(for_footprint(20.0).lod, 4);
-        assert_eq!(Formula::trilinear_lod(20.0, 8), 5);
+        assert_eq!(PaddingFormula::trilinear_lod(20.0, 8), 5);
     }
 
     #[test]

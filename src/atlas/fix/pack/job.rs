@@ -9,14 +9,14 @@ use super::PackPlan;
 use super::art::Art;
 use super::cells::CellRule;
 use super::pages::PlacedPiece;
-use super::place::Arrangement;
+use super::place::CellArrangement;
 use crate::atlas::sheet::Format;
 use crate::atlas::sheet::encoding::Encoding;
 use crate::atlas::{Frame, Map, Page, Sheet, limits};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result};
 
-pub struct PackJob<'a> {
+pub(crate) struct PackJob<'a> {
     pub source: &'a Sheet,
     pub plan: &'a PackPlan<'a>,
     pub format: Format,
@@ -30,7 +30,7 @@ pub struct PackJob<'a> {
     pub is_grid: bool,
 }
 
-pub struct PackedPart {
+pub(crate) struct PackedPart {
     pub pages: Vec<Page>,
     /// In the order of the source's.
     pub frames: Vec<Frame>,
@@ -38,7 +38,12 @@ pub struct PackedPart {
 }
 
 impl<'a> PackJob<'a> {
-    pub fn new(source: &'a Sheet, plan: &'a PackPlan<'a>, format: Format, is_new_metadata: bool) -> Result<Self> {
+    pub(crate) fn new(
+        source: &'a Sheet,
+        plan: &'a PackPlan<'a>,
+        format: Format,
+        is_new_metadata: bool,
+    ) -> Result<Self> {
         let first = &source.pages[0];
         let has_alpha = |page: &&Page| !page.colour().encoding.lacks_alpha;
         let leader = source.pages.iter().find(has_alpha).unwrap_or(first);
@@ -69,7 +74,7 @@ impl<'a> PackJob<'a> {
         })
     }
 
-    pub fn run(&self, progress: &Progress) -> Result<PackedPart> {
+    pub(crate) fn run(&self, progress: &Progress) -> Result<PackedPart> {
         let mut frames = self.source.frames.clone();
         progress.begin("Finding the content", frames.len())?;
         let cut = |frame: &mut Frame| {
@@ -80,7 +85,7 @@ impl<'a> PackJob<'a> {
         let notes = self.notes(&arts);
         let (pieces, piece_of_frame) = self.distinct(arts, &mut frames);
 
-        let Arrangement { page_sizes: sizes, spots } = self.arrange(&pieces, progress)?;
+        let CellArrangement { page_sizes: sizes, spots } = self.arrange(&pieces, progress)?;
         let area: u64 = sizes.iter().map(|size| size.as_u64vec2().element_product()).sum();
         let weight: u64 = self.maps.values().map(|encoding| limits::texel_weight(encoding.depth)).sum();
         limits::ATLAS_TEXELS.check(area * weight)?;
@@ -100,7 +105,7 @@ impl<'a> PackJob<'a> {
     }
 
     /// Why no frame is trimmed, whatever the settings.
-    pub fn bar_to_trimming(&self) -> Option<&'static str> {
+    pub(crate) fn bar_to_trimming(&self) -> Option<&'static str> {
         if self.source.format.is_gdx() {
             Some("a Spine mesh or a font may address all of a region, and the atlas doesn't say which do")
         } else {
@@ -109,7 +114,7 @@ impl<'a> PackJob<'a> {
     }
 
     /// Why no frame is turned or flipped, whatever the settings.
-    pub fn bar_to_turning(&self) -> Option<&'static str> {
+    pub(crate) fn bar_to_turning(&self) -> Option<&'static str> {
         let is_unturnable = |(map, encoding): (&Map, &Arc<Encoding>)| {
             map.is_other() || (*map == Map::Normal && encoding.depth.is_float())
         };
@@ -129,16 +134,16 @@ impl<'a> PackJob<'a> {
         }
     }
 
-    pub fn may_turn(&self) -> bool {
+    pub(crate) fn may_turn(&self) -> bool {
         self.plan.rules.rotate && self.bar_to_turning().is_none()
     }
 
-    pub fn may_flip(&self) -> bool {
+    pub(crate) fn may_flip(&self) -> bool {
         self.plan.rules.flip && self.bar_to_turning().is_none() && !self.format.is_gdx()
     }
 
     /// A frame stays as it was stored, unless new poses are asked for or the new metadata can't say its own.
-    pub fn is_set_upright(&self, frame: &Frame) -> bool {
+    pub(crate) fn is_set_upright(&self, frame: &Frame) -> bool {
         let is_asked = (self.may_turn() || self.may_flip()) && !frame.is_rigid();
         let is_sayable = self.format.can_state_pose(frame) && !self.plan.rules.array;
         is_asked || (!is_sayable && frame.polygon.is_none())

@@ -2,7 +2,7 @@
 
 mod arrange;
 mod art;
-pub mod cells;
+pub(crate) mod cells;
 mod job;
 mod pages;
 mod pieces;
@@ -13,7 +13,8 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use self::job::PackJob;
-pub use self::settings::{CellLayout, PackPlan, PackRules, PackSettings, PackTarget};
+pub(crate) use self::settings::PackPlan;
+pub use self::settings::{CellLayout, PackRules, PackSettings, PackTarget};
 use super::export;
 use crate::atlas::sheet::{Format, SubSheet, UnplacedImage, Usage, alpha};
 use crate::atlas::{CheckSettings, Compression, MapImage, Page, Sheet, formats, limits};
@@ -21,7 +22,7 @@ use crate::support::error::invalid;
 use crate::support::{Progress, Result, text};
 
 /// A new sheet with the frames of `source`, in their order.
-pub fn pack(source: &Sheet, plan: &PackPlan<'_>, progress: &Progress) -> Result<Sheet> {
+pub(crate) fn pack(source: &Sheet, plan: &PackPlan<'_>, progress: &Progress) -> Result<Sheet> {
     ensure_packable(source, plan)?;
     let sharer_notes = sharer_notes(source, plan)?;
     let settled = alpha::settled(source, plan.sampling.alpha);

@@ -19,7 +19,7 @@ use crate::support::{Progress, Result};
 use crate::texture::deep::{self, DeepImage};
 use crate::texture::texels::{self, Texels};
 
-pub struct PlacedPiece {
+pub(crate) struct PlacedPiece {
     pub page: usize,
     cell: TexelRect,
     rect: TexelRect,

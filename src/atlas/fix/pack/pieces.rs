@@ -14,7 +14,7 @@ use crate::texture::texels::Texels;
 const MIRRORINGS: [BVec2; 3] = [BVec2::new(true, false), BVec2::new(false, true), BVec2::TRUE];
 
 /// Art that is stored once, however many frames show it.
-pub struct Piece {
+pub(crate) struct Piece {
     pub art: Art,
     /// The first frame that shows it.
     pub frame: usize,

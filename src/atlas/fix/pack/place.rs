@@ -15,7 +15,7 @@ const PLACEMENTS_TRIED: usize = 24_000;
 
 /// A cell that needs a spot.
 #[derive(Clone, Copy, Debug)]
-pub struct CellRequest {
+pub(crate) struct CellRequest {
     /// A multiple of the rule's alignment.
     pub size: UVec2,
     pub may_turn: bool,
@@ -23,20 +23,20 @@ pub struct CellRequest {
 
 /// Where a cell goes.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Spot {
+pub(crate) struct Spot {
     pub page: usize,
     pub corner: UVec2,
     pub is_turned: bool,
 }
 
-pub struct Arrangement {
+pub(crate) struct CellArrangement {
     pub page_sizes: Vec<UVec2>,
     /// One for each cell.
     pub spots: Vec<Spot>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct PageRule {
+pub(crate) struct PageRule {
     pub cells: CellRule,
     pub is_power_of_two: bool,
     /// A page is larger than this only for a cell that is.
@@ -45,20 +45,20 @@ pub struct PageRule {
 
 impl PageRule {
     /// The least page side that holds this many texels.
-    pub fn side_for(&self, texels: u32) -> u32 {
+    pub(crate) fn side_for(&self, texels: u32) -> u32 {
         let stepped = texels.next_multiple_of(self.cells.page_step);
         if self.is_power_of_two { stepped.next_power_of_two() } else { stepped }
     }
 
     /// The longest side that a page can really have. 0 if there is none.
-    pub fn usable_side(&self) -> u32 {
+    pub(crate) fn usable_side(&self) -> u32 {
         let side = if self.is_power_of_two { 1 << self.longest_side.ilog2() } else { self.longest_side };
         side - side % self.cells.page_step
     }
 }
 
 /// The same cells always give the same answer.
-pub fn place(cells: &[CellRequest], rule: PageRule, progress: &Progress) -> Result<Arrangement> {
+pub(crate) fn place(cells: &[CellRequest], rule: PageRule, progress: &Progress) -> Result<CellArrangement> {
     progress.begin("Placing frames", cells.len())?;
     let mut pages = Vec::new();
     let mut spots = vec![Spot::default(); cells.len()];
@@ -75,7 +75,7 @@ pub fn place(cells: &[CellRequest], rule: PageRule, progress: &Progress) -> Resu
         pages.push(page.size);
         progress.advance(page.placed.len())?;
     }
-    Ok(Arrangement { page_sizes: pages, spots })
+    Ok(CellArrangement { page_sizes: pages, spots })
 }
 
 /// A cell, turned or not.

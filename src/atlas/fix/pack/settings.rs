@@ -174,12 +174,12 @@ pub enum CellLayout {
     #[default]
     Minimal,
     /// The published recipe: a padding of S(g + r) on every side, where S is 2 to the max LOD
-    Formula,
+    PaddingFormula,
 }
 
 /// A pack's settings, once they are resolved.
 #[derive(Clone, Copy)]
-pub struct PackPlan<'a> {
+pub(crate) struct PackPlan<'a> {
     pub max_lod: u32,
     pub compress: Compression,
     pub sampling: Sampling,
@@ -188,13 +188,13 @@ pub struct PackPlan<'a> {
 }
 
 impl<'a> PackPlan<'a> {
-    pub fn new(settings: &ResolvedSettings, rules: &'a PackRules, output: &'a OutputSettings) -> Self {
+    pub(crate) fn new(settings: &ResolvedSettings, rules: &'a PackRules, output: &'a OutputSettings) -> Self {
         let conditions = settings.conditions;
         Self { max_lod: settings.max_lod, compress: conditions.compress, sampling: conditions.sampling, rules, output }
     }
 
     /// Whether the engine takes mips from the pack, and doesn't make its own.
-    pub fn ships_mips(&self) -> bool {
+    pub(crate) fn ships_mips(&self) -> bool {
         self.rules.array || self.output.asked_container(self.compress).is_some()
     }
 }

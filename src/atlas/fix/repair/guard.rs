@@ -17,7 +17,7 @@ use crate::support::{Progress, Result};
 use crate::texture::texels::Texels;
 
 /// A page's repaired maps.
-pub type RepairedMaps = BTreeMap<Map, RgbaImage>;
+pub(crate) type RepairedMaps = BTreeMap<Map, RgbaImage>;
 
 /// Putting texels back for one frame can make its neighbour worse, and so on across the page. If that hasn't
 /// stopped after this many rounds, the page stays as it was.
@@ -35,7 +35,7 @@ struct Retreat {
 }
 
 /// `source` has one page. Returns the frames for which anything was put back.
-pub fn hold_back(
+pub(crate) fn hold_back(
     source: &Sheet,
     images: &mut RepairedMaps,
     settings: &ResolvedSettings,

@@ -28,7 +28,7 @@ pub struct RepairSettings {
 
 /// Dilates under transparent texels, extends edges into the gutter that no frame's rect has, and for a
 /// DDS or KTX2 file filters the mips frame by frame. No frame comes out looking worse at any LOD that is checked.
-pub fn repair(
+pub(crate) fn repair(
     source: &Sheet,
     settings: &ResolvedSettings,
     output: &OutputSettings,

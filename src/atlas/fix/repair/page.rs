@@ -16,7 +16,7 @@ use crate::support::{Progress, Result};
 use crate::texture::deep::{self, DeepImage};
 use crate::texture::texels::Texels;
 
-pub struct PageRepair<'a> {
+pub(crate) struct PageRepair<'a> {
     /// Of one page.
     pub source: &'a Sheet,
     pub settings: &'a ResolvedSettings,
@@ -24,14 +24,14 @@ pub struct PageRepair<'a> {
     pub progress: &'a Progress,
 }
 
-pub struct RepairedPage {
+pub(crate) struct RepairedPage {
     pub page: Page,
     /// The frames for whose sake some texels stay as they were.
     pub held_back: Vec<usize>,
 }
 
 impl PageRepair<'_> {
-    pub fn run(&self) -> Result<RepairedPage> {
+    pub(crate) fn run(&self) -> Result<RepairedPage> {
         let old = &self.source.pages[0];
         let mut claims: BTreeMap<Map, Vec<Claim>> = BTreeMap::new();
         let mut images = RepairedMaps::new();

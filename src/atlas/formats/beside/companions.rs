@@ -17,7 +17,7 @@ use crate::support::error::invalid;
 use crate::support::{InFile, Result, Source, text};
 
 /// Refuses a sheet whose frames can't move without some other image falling out of step.
-pub fn ensure_all_move(sheet: &Sheet) -> Result<()> {
+pub(crate) fn ensure_all_move(sheet: &Sheet) -> Result<()> {
     let stoppers = sheet.unplaced.iter().filter(|image| image.stops_a_pack());
     let mut causes: Vec<String> = stoppers.map(UnplacedImage::to_string).collect();
     if !causes.is_empty() {
@@ -46,7 +46,7 @@ fn ensure_no_finer_map(page: &Page) -> Result<()> {
 }
 
 /// Gives each page its maps: those that the user names, those that its metadata names, and those named after it.
-pub fn attach(sheet: &mut Sheet, pages: &mut PageReader<'_>) -> Result<()> {
+pub(crate) fn attach(sheet: &mut Sheet, pages: &mut PageReader<'_>) -> Result<()> {
     let settings = pages.settings;
     let taken = sheet.inputs.iter().map(Source::to_string).collect();
     let mut finder = Finder { sheet, pages, taken, listed: FxHashMap::default() };

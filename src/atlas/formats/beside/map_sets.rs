@@ -20,12 +20,12 @@ const MOST_SAMPLES: u32 = 64;
 const AGREEING_SHARE: f32 = 0.8;
 
 /// Whether the user named this file.
-pub fn is_among(image: &Source, named: &[PathBuf]) -> bool {
+pub(crate) fn is_among(image: &Source, named: &[PathBuf]) -> bool {
     named.iter().any(|path| image.is_same_file(&path.into()))
 }
 
 /// An image whose name is that of a map of `colour`.
-pub struct Candidate<'a> {
+pub(crate) struct Candidate<'a> {
     pub name: MapName<'a>,
     pub image: &'a RgbaImage,
     pub colour: &'a RgbaImage,
@@ -33,17 +33,17 @@ pub struct Candidate<'a> {
 
 impl Candidate<'_> {
     /// By its own name and texels.
-    pub fn is_evident(&self) -> bool {
+    pub(crate) fn is_evident(&self) -> bool {
         let is_everyday = self.name.suffix.is_some_and(|suffix| EVERYDAY_WORDS.contains(&suffix));
         !is_everyday || (self.has_same_shape() && self.holds_its_kind())
     }
 
     /// Where other names show that the images are a set of maps. A sprite has an outline, and a map needs none.
-    pub fn is_possible(&self) -> bool {
+    pub(crate) fn is_possible(&self) -> bool {
         !has_outline(self.image)
     }
 
-    pub fn has_same_shape(&self) -> bool {
+    pub(crate) fn has_same_shape(&self) -> bool {
         is_same_shape(self.image.size(), self.colour.size())
     }
 
@@ -98,7 +98,7 @@ impl Candidate<'_> {
 }
 
 /// Whether one size is the other, scaled.
-pub fn is_same_shape(size: UVec2, other: UVec2) -> bool {
+pub(crate) fn is_same_shape(size: UVec2, other: UVec2) -> bool {
     u64::from(size.x) * u64::from(other.y) == u64::from(size.y) * u64::from(other.x)
 }
 

@@ -1,6 +1,6 @@
 //! The files beside a page that belong with it.
 
-pub mod companions;
-pub mod map_sets;
+pub(crate) mod companions;
+pub(crate) mod map_sets;
 mod nearby;
-pub mod sharers;
+pub(crate) mod sharers;

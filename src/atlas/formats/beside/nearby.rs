@@ -15,7 +15,7 @@ const DESCRIPTION_EXTENSIONS: [&str; 6] = ["json", "xml", "atlas", "plist", "fnt
 
 /// An image beside a page, with its name taken apart.
 #[derive(Clone)]
-pub struct NearbyImage {
+pub(crate) struct NearbyImage {
     pub source: Source,
     /// In lower case, and without the scale.
     pub stem: String,
@@ -24,7 +24,7 @@ pub struct NearbyImage {
 }
 
 impl NearbyImage {
-    pub fn new(source: Source) -> Self {
+    pub(crate) fn new(source: Source) -> Self {
         let mut stem = source.stem().to_lowercase();
         let scale = match stem.rfind('@') {
             Some(at) if stem.ends_with('x') => stem.split_off(at),
@@ -35,7 +35,7 @@ impl NearbyImage {
 }
 
 /// Whether an image may share the layout of a page of this size. `ending` is what follows the page's name in its own.
-pub fn is_lookalike(image: &Source, ending: &str, page: UVec2) -> bool {
+pub(crate) fn is_lookalike(image: &Source, ending: &str, page: UVec2) -> bool {
     // The next sheet of a series has only a number more.
     if ending.trim_start_matches(SEPARATORS).parse::<u32>().is_ok() {
         return false;
@@ -46,7 +46,7 @@ pub fn is_lookalike(image: &Source, ending: &str, page: UVec2) -> bool {
 }
 
 /// Whether what follows a page's name is a word for some map, though perhaps of no kind that is known here.
-pub fn sounds_like_a_map(ending: &str) -> bool {
+pub(crate) fn sounds_like_a_map(ending: &str) -> bool {
     const OTHER_WORDS: [&str; 5] = ["spec", "specular", "gloss", "glow", "smoothness"];
     const SHORTEST: usize = 4;
     let word = ending.trim_start_matches(SEPARATORS);
@@ -55,7 +55,7 @@ pub fn sounds_like_a_map(ending: &str) -> bool {
 }
 
 /// Whether an image has metadata of its own, or is a later page or a map of one that has.
-pub fn is_of_another_atlas(image: &NearbyImage, own_base: &str) -> bool {
+pub(crate) fn is_of_another_atlas(image: &NearbyImage, own_base: &str) -> bool {
     let NearbyImage { source, stem, scale } = image;
     let base = MapName::parse(stem).base;
     let unnumbered = without_number(base).trim_end_matches(SEPARATORS);

@@ -7,14 +7,14 @@ use crate::atlas::{ReadSettings, Sheet, TexelRect};
 use crate::support::{Progress, Source, limits};
 
 /// Another metadata file that describes one of a sheet's pages.
-pub struct Sharer {
+pub(crate) struct Sharer {
     pub metadata: Source,
     /// Its rects that the sheet doesn't have, each with the sheet's page that it is on.
     pub other_rects: Vec<(usize, TexelRect)>,
 }
 
 /// Those beside the sheet's own metadata. A file that can't be read shares nothing.
-pub fn sharers(sheet: &Sheet) -> Vec<Sharer> {
+pub(crate) fn sharers(sheet: &Sheet) -> Vec<Sharer> {
     let Some(own) = sheet.originals.first() else { return Vec::new() };
     let pages: Vec<Option<&Source>> = sheet.pages.iter().map(|page| page.colour().read_from.as_ref()).collect();
     let names_a_page = |file: &Source| {

@@ -9,7 +9,7 @@ use crate::atlas::sheet::CELL_FIELDS;
 use crate::atlas::{Frame, Page, Sheet};
 
 /// A page of the result, against the page of the source whose metadata it takes over.
-pub struct PageChange<'a> {
+pub(crate) struct PageChange<'a> {
     pub old: &'a Page,
     pub new: &'a Page,
     /// For each frame of the old page in its order: what became of it, unless it went to another page.
@@ -23,7 +23,7 @@ pub struct PageChange<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct FrameChange<'a> {
+pub(crate) struct FrameChange<'a> {
     pub old: &'a Frame,
     pub new: &'a Frame,
     /// Whether the metadata has the old frame's sides the wrong way round.
@@ -32,7 +32,7 @@ pub struct FrameChange<'a> {
 
 impl<'a> PageChange<'a> {
     /// For each page of `sheet`, which has the frames of `source` in their order.
-    pub fn all(sheet: &'a Sheet, source: &'a Sheet) -> Vec<Self> {
+    pub(crate) fn all(sheet: &'a Sheet, source: &'a Sheet) -> Vec<Self> {
         let mut frames_by_page = vec![Vec::new(); source.pages.len()];
         for (old, new) in source.frames.iter().zip(&sheet.frames) {
             let was_misstated = source.has_swapped_sides && old.rotation % 180 == 90;
@@ -56,40 +56,40 @@ impl<'a> PageChange<'a> {
         sheet.pages.iter().enumerate().map(change).collect()
     }
 
-    pub fn new_size(&self) -> Option<DVec2> {
+    pub(crate) fn new_size(&self) -> Option<DVec2> {
         (self.new.size() != self.old.size()).then(|| self.new.size().as_dvec2())
     }
 
     /// The image's name, unless the metadata has it already. One that names no image stays so.
-    pub fn new_file(&self, stated: Option<&str>) -> Option<&'a str> {
+    pub(crate) fn new_file(&self, stated: Option<&str>) -> Option<&'a str> {
         let stated = stated.filter(|stated| !stated.is_empty())?.replace('\\', "/");
         Some(self.new.colour().file.as_str()).filter(|file| *file != stated)
     }
 
     /// For each frame of the old page, whether it is on the new one.
-    pub fn is_kept(&self) -> Vec<bool> {
+    pub(crate) fn is_kept(&self) -> Vec<bool> {
         self.frames.iter().map(Option::is_some).collect()
     }
 }
 
 impl FrameChange<'_> {
     /// How far its rect moved.
-    pub fn step(&self) -> DVec2 {
+    pub(crate) fn step(&self) -> DVec2 {
         self.new.rect.min.as_dvec2() - self.old.rect.min.as_dvec2()
     }
 
     /// Whether the pack cut margins off.
-    pub fn was_trimmed(&self) -> bool {
+    pub(crate) fn was_trimmed(&self) -> bool {
         self.new.upright_size() != self.old.upright_size()
     }
 
     /// Whether any size that the metadata states of it no longer holds.
-    pub fn was_resized(&self) -> bool {
+    pub(crate) fn was_resized(&self) -> bool {
         self.was_misstated || self.was_trimmed() || self.new.rect.size() != self.old.rect.size()
     }
 
     /// The fields of its pose that differ, and of its cell, as JSON and Starling both name them.
-    pub fn pose_and_cell(&self) -> Vec<FieldChange> {
+    pub(crate) fn pose_and_cell(&self) -> Vec<FieldChange> {
         let switches = [
             ("rotated", self.old.rotation != 0, self.new.rotation != 0),
             ("flipX", self.old.flip.x, self.new.flip.x),
@@ -100,7 +100,7 @@ impl FrameChange<'_> {
     }
 
     /// Seamscope's own fields, where the pack set them.
-    pub fn cell(&self) -> impl Iterator<Item = FieldChange> {
+    pub(crate) fn cell(&self) -> impl Iterator<Item = FieldChange> {
         let changed = CELL_FIELDS.into_iter().filter(|key| self.new.fields.get(*key) != self.old.fields.get(*key));
         changed.map(|key| FieldChange { key, value: self.new.fields.get(key).cloned() })
     }

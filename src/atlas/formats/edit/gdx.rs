@@ -3,12 +3,12 @@
 use super::change::{FrameChange, PageChange};
 use super::record::{Entry, FieldChange, Record, Syntax};
 use super::text::Edits;
-use crate::atlas::formats::metadata::gdx::{self, Block, PageBlocks};
+use crate::atlas::formats::metadata::gdx::{self, GdxRecord, PageBlocks};
 use crate::atlas::sheet::Format;
 use crate::support::Result;
 
 /// Old runtimes take fields by their order, so the old form gets none that it didn't have.
-pub fn edit(text: &str, pages: &[PageChange<'_>], format: Format) -> Result<String> {
+pub(crate) fn edit(text: &str, pages: &[PageChange<'_>], format: Format) -> Result<String> {
     let whole_text = Edits::new(text);
     let extent = |blocks: &PageBlocks<'_>| {
         whole_text.spanning(blocks.page.name, last_line(blocks.regions.last().unwrap_or(&blocks.page)))
@@ -63,11 +63,11 @@ fn edit_region(edits: &mut Edits<'_>, record: &Record<'_>, change: &FrameChange<
     record.change(edits, &fields)
 }
 
-fn record_of<'a>(block: &Block<'a>) -> Record<'a> {
-    let entry = |entry: &gdx::Entry<'a>| Entry { key: entry.key.into(), value: entry.value, whole: entry.line };
+fn record_of<'a>(block: &GdxRecord<'a>) -> Record<'a> {
+    let entry = |entry: &gdx::GdxEntry<'a>| Entry { key: entry.key.into(), value: entry.value, whole: entry.line };
     Record { syntax: Syntax::Gdx, opening: block.name, entries: block.entries.iter().map(entry).collect() }
 }
 
-fn last_line<'a>(block: &Block<'a>) -> &'a str {
+fn last_line<'a>(block: &GdxRecord<'a>) -> &'a str {
     block.entries.last().map_or(block.name, |entry| entry.line)
 }

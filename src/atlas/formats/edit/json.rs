@@ -17,7 +17,7 @@ use crate::support::Result;
 use crate::support::error::invalid;
 
 /// A file of one page. `links` are the other pages' files, if they have changed.
-pub fn edit_pack(text: &str, page: &PageChange<'_>, links: Option<Vec<&str>>) -> Result<String> {
+pub(crate) fn edit_pack(text: &str, page: &PageChange<'_>, links: Option<Vec<&str>>) -> Result<String> {
     let mut edits = Edits::new(text);
     let root = parse(text.trim())?;
     edit_frames(&mut edits, &root, page)?;
@@ -39,7 +39,7 @@ pub fn edit_pack(text: &str, page: &PageChange<'_>, links: Option<Vec<&str>>) ->
 }
 
 /// A Phaser 3 file, with its pages in `textures`.
-pub fn edit_textures(text: &str, pages: &[PageChange<'_>]) -> Result<String> {
+pub(crate) fn edit_textures(text: &str, pages: &[PageChange<'_>]) -> Result<String> {
     let root = parse(text.trim())?;
     let textures = parse(root.get("textures").unwrap_or_default())?;
     let sections: Vec<&str> = textures.entries.iter().map(|entry| entry.value).collect();

@@ -19,7 +19,7 @@ use crate::atlas::sheet::{Format, OriginalFile};
 use crate::support::{InFile, Result};
 
 /// The metadata of `sheet`, which was made from `source` and still has its originals.
-pub fn edit(sheet: &Sheet, source: &Sheet) -> Result<Vec<NamedFile>> {
+pub(crate) fn edit(sheet: &Sheet, source: &Sheet) -> Result<Vec<NamedFile>> {
     let changes = PageChange::all(sheet, source);
     if sheet.format == Format::Unity {
         return unity::edit(&sheet.originals[0], &changes[0]);

@@ -13,7 +13,7 @@ use crate::atlas::sheet::OriginalFile;
 use crate::support::error::invalid;
 use crate::support::{Error, Result};
 
-pub fn edit(original: &OriginalFile, page: &PageChange<'_>) -> Result<Vec<u8>> {
+pub(crate) fn edit(original: &OriginalFile, page: &PageChange<'_>) -> Result<Vec<u8>> {
     if original.text_file.is_some() {
         return Ok(original.encode(&edit_xml(original.text(), page)?));
     }

@@ -12,7 +12,7 @@ use crate::atlas::formats::metadata::xml;
 use crate::support::Result;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Syntax {
+pub(crate) enum Syntax {
     Json,
     Attributes,
     Gdx,
@@ -20,7 +20,7 @@ pub enum Syntax {
 }
 
 #[derive(Clone)]
-pub struct Entry<'a> {
+pub(crate) struct Entry<'a> {
     pub key: Cow<'a, str>,
     /// As it is spelled: with JSON's quotes and a plist's tags, and without an attribute's quotes.
     pub value: &'a str,
@@ -28,7 +28,7 @@ pub struct Entry<'a> {
     pub whole: &'a str,
 }
 
-pub struct Record<'a> {
+pub(crate) struct Record<'a> {
     pub syntax: Syntax,
     /// What comes before its first entry: a brace, a tag's name, a block's name.
     pub opening: &'a str,
@@ -36,58 +36,58 @@ pub struct Record<'a> {
 }
 
 #[derive(Clone)]
-pub struct FieldChange {
+pub(crate) struct FieldChange {
     pub key: &'static str,
     /// With none, the field is removed.
     pub value: Option<Value>,
 }
 
 impl FieldChange {
-    pub fn set(key: &'static str, value: impl Into<Value>) -> Self {
+    pub(crate) fn set(key: &'static str, value: impl Into<Value>) -> Self {
         Self { key, value: Some(value.into()) }
     }
 }
 
 impl<'a> Record<'a> {
     /// Of a repeated key, the last counts.
-    pub fn get(&self, key: &str) -> Option<&'a str> {
+    pub(crate) fn get(&self, key: &str) -> Option<&'a str> {
         self.entries.iter().rev().find(|entry| entry.key == key).map(|entry| entry.value)
     }
 
-    pub fn has(&self, key: &str) -> bool {
+    pub(crate) fn has(&self, key: &str) -> bool {
         self.get(key).is_some()
     }
 
     /// Sets the numbers in a field from the one at `first`, if there is such a field.
-    pub fn set_numbers(&self, edits: &mut Edits<'_>, key: &str, first: usize, values: &[f64]) {
+    pub(crate) fn set_numbers(&self, edits: &mut Edits<'_>, key: &str, first: usize, values: &[f64]) {
         if let Some(value) = self.get(key) {
             edits.set_numbers(value, first, values);
         }
     }
 
     /// For a pair of numbers that are two fields.
-    pub fn set_pair(&self, edits: &mut Edits<'_>, keys: [&str; 2], pair: DVec2) {
+    pub(crate) fn set_pair(&self, edits: &mut Edits<'_>, keys: [&str; 2], pair: DVec2) {
         for (key, number) in keys.into_iter().zip(pair.to_array()) {
             self.set_numbers(edits, key, 0, &[number]);
         }
     }
 
     /// Moves the point that a field starts with.
-    pub fn shift_point(&self, edits: &mut Edits<'_>, key: &str, step: DVec2) {
+    pub(crate) fn shift_point(&self, edits: &mut Edits<'_>, key: &str, step: DVec2) {
         if let Some(value) = self.get(key) {
             edits.shift_numbers(value, |index| step.to_array().get(index).copied());
         }
     }
 
     /// Moves every point in a field.
-    pub fn shift_points(&self, edits: &mut Edits<'_>, key: &str, step: DVec2) {
+    pub(crate) fn shift_points(&self, edits: &mut Edits<'_>, key: &str, step: DVec2) {
         if let Some(value) = self.get(key) {
             edits.shift_numbers(value, |index| Some(step[index % 2]));
         }
     }
 
     /// Moves a point whose coordinates are two fields.
-    pub fn shift_pair(&self, edits: &mut Edits<'_>, keys: [&str; 2], step: DVec2) {
+    pub(crate) fn shift_pair(&self, edits: &mut Edits<'_>, keys: [&str; 2], step: DVec2) {
         for (key, step) in keys.into_iter().zip(step.to_array()) {
             if let Some(value) = self.get(key) {
                 edits.shift_numbers(value, |index| (index == 0).then_some(step));
@@ -96,7 +96,7 @@ impl<'a> Record<'a> {
     }
 
     /// Replaces, adds and removes fields. New ones go last. A record takes this once.
-    pub fn change(&self, edits: &mut Edits<'_>, changes: &[FieldChange]) -> Result<()> {
+    pub(crate) fn change(&self, edits: &mut Edits<'_>, changes: &[FieldChange]) -> Result<()> {
         let mut is_kept = Vec::new();
         for entry in &self.entries {
             let change = changes.iter().find(|change| entry.key == change.key);
@@ -133,7 +133,7 @@ impl<'a> Record<'a> {
     }
 
     /// Removes the entries that aren't kept.
-    pub fn retain(&self, edits: &mut Edits<'_>, is_kept: &[bool]) {
+    pub(crate) fn retain(&self, edits: &mut Edits<'_>, is_kept: &[bool]) {
         let mut follows_kept = false;
         for (index, (entry, is_kept)) in self.entries.iter().zip(is_kept).enumerate() {
             follows_kept |= *is_kept;

@@ -12,7 +12,7 @@ use crate::atlas::formats::metadata::xml::{self, Element, Tree};
 use crate::support::Result;
 
 /// `link` is the change to the name of the next file, if there is one.
-pub fn edit(text: &str, pages: &[PageChange<'_>], link: Option<FieldChange>) -> Result<String> {
+pub(crate) fn edit(text: &str, pages: &[PageChange<'_>], link: Option<FieldChange>) -> Result<String> {
     let tree = Tree::parse(text)?;
     let atlases = tree.outermost(PAGE_ELEMENT);
     let edit_page = |index: usize, page: &PageChange<'_>| {
@@ -32,7 +32,7 @@ pub fn edit(text: &str, pages: &[PageChange<'_>], link: Option<FieldChange>) -> 
 }
 
 /// Makes a file name the one that follows it, or none.
-pub fn link_to(next: Option<&str>) -> FieldChange {
+pub(crate) fn link_to(next: Option<&str>) -> FieldChange {
     FieldChange { key: NEXT, value: next.map(Into::into) }
 }
 

@@ -6,13 +6,13 @@ use crate::support::Result;
 use crate::support::error::invalid;
 
 /// Every `part` that is passed in is a slice of the text itself, which is how its place is known.
-pub struct Edits<'a> {
+pub(crate) struct Edits<'a> {
     text: &'a str,
     changes: Vec<(Range<usize>, String)>,
 }
 
 impl<'a> Edits<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub(crate) fn new(text: &'a str) -> Self {
         Self { text, changes: Vec::new() }
     }
 
@@ -22,17 +22,17 @@ impl<'a> Edits<'a> {
     }
 
     /// From the start of one part to the end of another.
-    pub fn spanning(&self, first: &str, last: &str) -> &'a str {
+    pub(crate) fn spanning(&self, first: &str, last: &str) -> &'a str {
         &self.text[self.place_of(first).start..self.place_of(last).end]
     }
 
     /// What lies between the end of one part and the start of another.
-    pub fn between(&self, before: &str, after: &str) -> &'a str {
+    pub(crate) fn between(&self, before: &str, after: &str) -> &'a str {
         &self.text[self.place_of(before).end..self.place_of(after).start]
     }
 
     /// The white space before a part, from its last line break if it has one.
-    pub fn space_before(&self, part: &str) -> &'a str {
+    pub(crate) fn space_before(&self, part: &str) -> &'a str {
         let before = &self.text[..self.place_of(part).start];
         let space = &before[before.trim_end().len()..];
         let line_break = space.rfind("\r\n").or_else(|| space.rfind(['\n', '\r']));
@@ -40,20 +40,20 @@ impl<'a> Edits<'a> {
     }
 
     /// As the text has them.
-    pub fn line_break(&self) -> &'static str {
+    pub(crate) fn line_break(&self) -> &'static str {
         ["\r\n", "\n", "\r"].into_iter().find(|line_break| self.text.contains(line_break)).unwrap_or("\n")
     }
 
-    pub fn replace(&mut self, part: &str, new: impl Into<String>) {
+    pub(crate) fn replace(&mut self, part: &str, new: impl Into<String>) {
         self.changes.push((self.place_of(part), new.into()));
     }
 
     /// Takes its indentation and its line break along.
-    pub fn remove_with_space(&mut self, part: &str) {
+    pub(crate) fn remove_with_space(&mut self, part: &str) {
         self.replace(self.spanning(self.space_before(part), part), "");
     }
 
-    pub fn insert_after(&mut self, part: &str, new: impl Into<String>) {
+    pub(crate) fn insert_after(&mut self, part: &str, new: impl Into<String>) {
         self.replace(&part[part.len()..], new);
     }
 
@@ -69,16 +69,16 @@ impl<'a> Edits<'a> {
     }
 
     /// Sets the numbers in a part, from the one at `first`.
-    pub fn set_numbers(&mut self, part: &str, first: usize, values: &[f64]) {
+    pub(crate) fn set_numbers(&mut self, part: &str, first: usize, values: &[f64]) {
         self.change_numbers(part, |index, _| values.get(index.checked_sub(first)?).copied());
     }
 
     /// Adds to each number in a part what `steps` has for it. Fractions stay as they are.
-    pub fn shift_numbers(&mut self, part: &str, steps: impl Fn(usize) -> Option<f64>) {
+    pub(crate) fn shift_numbers(&mut self, part: &str, steps: impl Fn(usize) -> Option<f64>) {
         self.change_numbers(part, |index, old| Some(old + steps(index)?));
     }
 
-    pub fn finish(mut self) -> Result<String> {
+    pub(crate) fn finish(mut self) -> Result<String> {
         self.changes.sort_by_key(|(place, _)| (place.start, place.end));
         let mut edited = String::with_capacity(self.text.len());
         let mut copied = 0;
@@ -92,7 +92,7 @@ impl<'a> Edits<'a> {
 }
 
 /// Without the noise that adding to a fraction leaves in its last bits, and never as -0.
-pub fn spelled(number: f64) -> String {
+pub(crate) fn spelled(number: f64) -> String {
     const FINEST: f64 = 1e9;
     ((number * FINEST).round() / FINEST + 0.0).to_string()
 }

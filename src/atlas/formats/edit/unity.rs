@@ -14,7 +14,7 @@ use crate::support::error::invalid;
 use crate::support::{InFile, Result};
 
 /// The sheet's own file, and that of each of its maps that has one.
-pub fn edit(original: &OriginalFile, page: &PageChange<'_>) -> Result<Vec<NamedFile>> {
+pub(crate) fn edit(original: &OriginalFile, page: &PageChange<'_>) -> Result<Vec<NamedFile>> {
     let mut files = Vec::new();
     for (map, texture) in &page.new.maps {
         let edited = if *map == Map::Colour {

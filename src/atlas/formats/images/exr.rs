@@ -25,7 +25,7 @@ fn explain(error: exr::error::Error) -> Error {
     }
 }
 
-pub fn read(bytes: &[u8]) -> Result<MapImage> {
+pub(crate) fn read(bytes: &[u8]) -> Result<MapImage> {
     let headers = MetaData::read_from_buffered(bytes, false).map_err(explain)?.headers;
     for header in &headers {
         let size = [header.layer_size.x(), header.layer_size.y()].map(|side| side.try_into().unwrap_or(u32::MAX));
@@ -78,7 +78,7 @@ pub fn read(bytes: &[u8]) -> Result<MapImage> {
     Ok(super::texture_of(image.into(), encoding))
 }
 
-pub fn write(texture: &MapImage) -> Result<Vec<u8>> {
+pub(crate) fn write(texture: &MapImage) -> Result<Vec<u8>> {
     let header = texture.encoding.exr.as_ref();
     let depth = texture.encoding.depth.holding(Depth::Half);
     let lanes = raster::lanes_for(texture);

@@ -42,7 +42,7 @@ const ONLY_READ: [FormatNames; 22] = [
     FormatNames { ktx2: Vk::ASTC_12x10_UNORM_BLOCK, dds: Dds::ASTC_12X10_UNORM },
 ];
 
-pub fn from_dds(bytes: &[u8]) -> Result<Vec<MapImage>> {
+pub(crate) fn from_dds(bytes: &[u8]) -> Result<Vec<MapImage>> {
     let mut file = DdsFile::read(bytes)?;
     let format = file.format()?;
     let header = &file.header;
@@ -69,7 +69,7 @@ pub fn from_dds(bytes: &[u8]) -> Result<Vec<MapImage>> {
     Ok(layers)
 }
 
-pub fn from_ktx2(bytes: &[u8]) -> Result<Vec<MapImage>> {
+pub(crate) fn from_ktx2(bytes: &[u8]) -> Result<Vec<MapImage>> {
     let file = Ktx2File::read(bytes)?;
     let header = file.header();
     let stated = file.format()?;

@@ -19,7 +19,7 @@ use image::{AnimationDecoder, DynamicImage, ImageEncoder, ImageFormat, ImageResu
 
 pub use self::container::Container;
 use self::raster::Raster;
-pub use self::shipment::Shipment;
+pub(crate) use self::shipment::Shipment;
 use crate::atlas::sheet::encoding::{Channels, ColourSpace, Depth, Encoding};
 use crate::atlas::{MapImage, limits};
 use crate::support::error::invalid;
@@ -34,21 +34,21 @@ const OTHER_EXTENSIONS: &[&str] = &["jpg", "jpeg", "gif"];
 const ANIMATION: &str = "the frames of an animation after its first";
 const ORIENTATION: &str = "tags that turn or mirror it";
 
-pub fn extensions() -> impl Iterator<Item = &'static str> {
+pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
     LOSSLESS_EXTENSIONS.iter().chain(OTHER_EXTENSIONS).copied()
 }
 
-pub fn is_image(source: &Source) -> bool {
+pub(crate) fn is_image(source: &Source) -> bool {
     let extension = source.extension();
     extensions().any(|known| known == extension)
 }
 
-pub fn can_write(file: &str) -> bool {
+pub(crate) fn can_write(file: &str) -> bool {
     LOSSLESS_EXTENSIONS.contains(&Source::from(file).extension().as_str())
 }
 
 /// The layers of a file: one, but for a texture array or a cube map.
-pub fn read(source: &Source) -> Result<Vec<MapImage>> {
+pub(crate) fn read(source: &Source) -> Result<Vec<MapImage>> {
     let bytes = source.read_bytes(limits::IMAGE_BYTES)?;
     let mut layers = decode(bytes, &source.extension()).in_file(source)?;
     for layer in &mut layers {
@@ -125,7 +125,7 @@ fn texture_of(image: DynamicImage, mut encoding: Encoding) -> MapImage {
 }
 
 /// Level 0, as the kind of file that its name says. For DDS and KTX2 there is [`Shipment`].
-pub fn write(texture: &MapImage) -> Result<Vec<u8>> {
+pub(crate) fn write(texture: &MapImage) -> Result<Vec<u8>> {
     let extension = Source::from(&texture.file).extension();
     let written = match extension.as_str() {
         "tif" | "tiff" => tiff::write(texture),

@@ -19,20 +19,20 @@ const COLOUR_CHUNKS: [&[u8]; 7] = [b"iCCP", b"sRGB", b"gAMA", b"cHRM", b"cICP", 
 const NOTE_CHUNKS: [&[u8]; 4] = [b"pHYs", b"tEXt", b"zTXt", b"iTXt"];
 
 #[derive(Clone, Copy)]
-pub struct PngChunk<'a>(&'a [u8]);
+pub(crate) struct PngChunk<'a>(&'a [u8]);
 
 impl<'a> PngChunk<'a> {
-    pub fn kind(self) -> &'a [u8] {
+    pub(crate) fn kind(self) -> &'a [u8] {
         &self.0[4..8]
     }
 
-    pub fn data(self) -> &'a [u8] {
+    pub(crate) fn data(self) -> &'a [u8] {
         &self.0[8..self.0.len() - 4]
     }
 }
 
 /// As far as they are whole.
-pub fn chunks(file: &[u8]) -> impl Iterator<Item = PngChunk<'_>> {
+pub(crate) fn chunks(file: &[u8]) -> impl Iterator<Item = PngChunk<'_>> {
     let mut rest = file.get(SIGNATURE.len()..).unwrap_or_default();
     std::iter::from_fn(move || {
         let length = u32::from_be_bytes(*rest.first_chunk()?) as usize;

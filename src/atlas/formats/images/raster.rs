@@ -12,16 +12,16 @@ use crate::texture::deep;
 use crate::texture::texels::Texels;
 
 /// Which of red, green, blue and alpha a file holds, in its order.
-pub type Lanes = &'static [usize];
+pub(crate) type Lanes = &'static [usize];
 
-pub const GREY: Lanes = &[0];
-pub const GREY_ALPHA: Lanes = &[0, 3];
-pub const RED_GREEN: Lanes = &[0, 1];
-pub const RGB: Lanes = &[0, 1, 2];
-pub const RGBA: Lanes = &[0, 1, 2, 3];
+pub(crate) const GREY: Lanes = &[0];
+pub(crate) const GREY_ALPHA: Lanes = &[0, 3];
+pub(crate) const RED_GREEN: Lanes = &[0, 1];
+pub(crate) const RGB: Lanes = &[0, 1, 2];
+pub(crate) const RGBA: Lanes = &[0, 1, 2, 3];
 
 /// The lanes that the texture's file had, and any more that it has come to need.
-pub fn lanes_for(texture: &MapImage) -> Lanes {
+pub(crate) fn lanes_for(texture: &MapImage) -> Lanes {
     let texels = || texture.image.texels().iter();
     let lacks_alpha = texture.encoding.lacks_alpha && texels().all(|texel| texel[3] == u8::MAX);
     let is_grey = texture.encoding.channels == Channels::Grey
@@ -34,7 +34,7 @@ pub fn lanes_for(texture: &MapImage) -> Lanes {
     }
 }
 
-pub struct Raster<'a> {
+pub(crate) struct Raster<'a> {
     pub size: UVec2,
     pub lanes: Lanes,
     pub depth: Depth,
@@ -43,7 +43,7 @@ pub struct Raster<'a> {
 }
 
 impl<'a> Raster<'a> {
-    pub fn new(texture: &'a MapImage, lod: usize, lanes: Lanes, depth: Depth) -> Self {
+    pub(crate) fn new(texture: &'a MapImage, lod: usize, lanes: Lanes, depth: Depth) -> Self {
         let level = texture.level(lod);
         let bytes = if depth == Depth::Byte && lanes == RGBA {
             Cow::Borrowed(level.as_raw().as_slice())
@@ -65,7 +65,7 @@ impl<'a> Raster<'a> {
     }
 
     /// For the encoders of the `image` crate, none of which takes halves.
-    pub fn encode(&self, encoder: impl ImageEncoder) -> ImageResult<()> {
+    pub(crate) fn encode(&self, encoder: impl ImageEncoder) -> ImageResult<()> {
         use ExtendedColorType::{L8, L16, La8, La16, Rgb8, Rgb16, Rgb32F, Rgba8, Rgba16};
         let by_lane_count = match self.depth {
             Depth::Byte => [L8, La8, Rgb8, Rgba8],

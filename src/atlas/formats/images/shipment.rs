@@ -13,7 +13,7 @@ use crate::texture::ktx2_file::{self, Annotations};
 use crate::texture::texels::Texels;
 
 /// One map of a page, or of every layer of an array, on its way into a DDS or KTX2 file.
-pub struct Shipment<'a> {
+pub(crate) struct Shipment<'a> {
     /// All of one size, and with their mips.
     pub layers: Vec<&'a MapImage>,
     pub map: Map,
@@ -27,7 +27,7 @@ pub struct Shipment<'a> {
 }
 
 impl Shipment<'_> {
-    pub fn write(&self, container: Container, progress: &Progress) -> Result<Vec<u8>> {
+    pub(crate) fn write(&self, container: Container, progress: &Progress) -> Result<Vec<u8>> {
         let first = self.layers[0];
         let mut header = first.encoding.container.clone().unwrap_or_default();
         // Only KTX2 can say so.

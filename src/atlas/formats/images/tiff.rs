@@ -26,7 +26,7 @@ fn explain(error: TiffError) -> Error {
     }
 }
 
-pub fn read(bytes: &[u8]) -> Result<MapImage> {
+pub(crate) fn read(bytes: &[u8]) -> Result<MapImage> {
     let mut decoder = Decoder::new(Cursor::new(bytes)).map_err(explain)?;
     let mut first_of = |tag: Tag| decoder.get_tag_u16_vec(tag).ok()?.first().copied();
     let is_float = first_of(Tag::SampleFormat) == Some(SampleFormat::IEEEFP.to_u16());
@@ -102,7 +102,7 @@ impl<Bits: TiffValue + Copy, const IS_FLOAT: bool, const LANES: usize> ColorType
     }
 }
 
-pub fn write(texture: &MapImage) -> Result<Vec<u8>> {
+pub(crate) fn write(texture: &MapImage) -> Result<Vec<u8>> {
     let encoding = &*texture.encoding;
     let raster = Raster::new(texture, 0, raster::lanes_for(texture), encoding.depth);
     let written = match raster.depth {

@@ -12,7 +12,7 @@ const PIN_LOD_KEY: &str = "pinLod";
 const COMPRESS_KEY: &str = "compress";
 
 /// The key of each field that says how an atlas is used, with its value if it has one.
-pub fn usage_fields(usage: &Usage) -> [(&'static str, Option<Value>); 4] {
+pub(crate) fn usage_fields(usage: &Usage) -> [(&'static str, Option<Value>); 4] {
     [
         (MAX_LOD_KEY, usage.max_lod.map(Value::from)),
         (UV_SHRINK_KEY, usage.uv_shrink.map(Value::from)),
@@ -22,7 +22,7 @@ pub fn usage_fields(usage: &Usage) -> [(&'static str, Option<Value>); 4] {
 }
 
 /// A page's fields, with those that say how the atlas is used.
-pub fn with_usage(mut fields: Fields, usage: &Usage) -> Fields {
+pub(crate) fn with_usage(mut fields: Fields, usage: &Usage) -> Fields {
     for (key, value) in usage_fields(usage) {
         if let Some(value) = value {
             set(&mut fields, key, value);
@@ -32,7 +32,7 @@ pub fn with_usage(mut fields: Fields, usage: &Usage) -> Fields {
 }
 
 /// Removes the fields that say how the atlas is used, and returns what they say.
-pub fn take_usage(fields: &mut Fields) -> Usage {
+pub(crate) fn take_usage(fields: &mut Fields) -> Usage {
     Usage {
         max_lod: take_number(fields, MAX_LOD_KEY, Usage::LODS),
         pin_lod: take_number(fields, PIN_LOD_KEY, Usage::LODS),
@@ -47,12 +47,12 @@ fn take_number(fields: &mut Fields, key: &str, range: RangeInclusive<u32>) -> Op
 }
 
 /// Removes a field, and returns it as [`plain_text`].
-pub fn take_text(fields: &mut Fields, key: &str) -> Option<String> {
+pub(crate) fn take_text(fields: &mut Fields, key: &str) -> Option<String> {
     plain_text(&fields.shift_remove(key)?)
 }
 
 /// Removes a field, and returns the fields in it. There are none if it isn't an object.
-pub fn take_object(fields: &mut Fields, key: &str) -> Fields {
+pub(crate) fn take_object(fields: &mut Fields, key: &str) -> Fields {
     match fields.shift_remove(key) {
         Some(Value::Object(inner)) => inner,
         _ => Fields::new(),
@@ -60,24 +60,24 @@ pub fn take_object(fields: &mut Fields, key: &str) -> Fields {
 }
 
 /// A field that is there keeps its place, and a new one goes last.
-pub fn set(fields: &mut Fields, key: &str, value: impl Into<Value>) {
+pub(crate) fn set(fields: &mut Fields, key: &str, value: impl Into<Value>) {
     fields.insert(key.to_owned(), value.into());
 }
 
 /// Adds those of `others` whose keys aren't there yet.
-pub fn add_missing(fields: &mut Fields, others: &Fields) {
+pub(crate) fn add_missing(fields: &mut Fields, others: &Fields) {
     for (key, value) in others {
         fields.entry(key).or_insert_with(|| value.clone());
     }
 }
 
 /// The strings in a field that is a list.
-pub fn strings_in(list: Option<&Value>) -> impl Iterator<Item = &str> {
+pub(crate) fn strings_in(list: Option<&Value>) -> impl Iterator<Item = &str> {
     list.and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str)
 }
 
 /// A field as formats without nesting hold it. `None` for one that they can't.
-pub fn plain_text(value: &Value) -> Option<String> {
+pub(crate) fn plain_text(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
         Value::Bool(_) | Value::Number(_) => Some(value.to_string()),

@@ -17,41 +17,41 @@ use crate::support::Result;
 use crate::support::error::invalid;
 
 /// A page's or a region's name and fields, as parts of the text.
-pub struct Block<'a> {
+pub(crate) struct GdxRecord<'a> {
     pub name: &'a str,
-    pub entries: Vec<Entry<'a>>,
+    pub entries: Vec<GdxEntry<'a>>,
 }
 
-pub struct Entry<'a> {
+pub(crate) struct GdxEntry<'a> {
     pub line: &'a str,
     pub key: &'a str,
     pub value: &'a str,
 }
 
-pub struct PageBlocks<'a> {
-    pub page: Block<'a>,
-    pub regions: Vec<Block<'a>>,
+pub(crate) struct PageBlocks<'a> {
+    pub page: GdxRecord<'a>,
+    pub regions: Vec<GdxRecord<'a>>,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> GdxEntry<'a> {
     fn parse(line: &'a str) -> Option<Self> {
         let (key, value) = line.split_once(':')?;
         Some(Self { line, key: key.trim(), value: value.trim() })
     }
 }
 
-fn fields_of(entries: &[Entry<'_>]) -> Fields {
+fn fields_of(entries: &[GdxEntry<'_>]) -> Fields {
     entries.iter().map(|entry| (entry.key.to_owned(), entry.value.into())).collect()
 }
 
 /// A whole file.
-pub struct Blocks<'a> {
+pub(crate) struct GdxRecords<'a> {
     /// The fields before the first page.
-    header: Vec<Entry<'a>>,
+    header: Vec<GdxEntry<'a>>,
     pub pages: Vec<PageBlocks<'a>>,
 }
 
-pub fn parse(text: &str) -> Blocks<'_> {
+pub(crate) fn parse(text: &str) -> GdxRecords<'_> {
     let line_end = if text.contains('\n') { '\n' } else { '\r' };
     let mut lines = text.split_terminator(line_end).map(str::trim).peekable();
     let mut header = Vec::new();
@@ -63,13 +63,13 @@ pub fn parse(text: &str) -> Blocks<'_> {
             continue;
         }
         if pages.is_empty()
-            && let Some(entry) = Entry::parse(line)
+            && let Some(entry) = GdxEntry::parse(line)
         {
             header.push(entry);
             continue;
         }
-        let mut block = Block { name: line, entries: Vec::new() };
-        while let Some(entry) = lines.peek().and_then(|line| Entry::parse(line)) {
+        let mut block = GdxRecord { name: line, entries: Vec::new() };
+        while let Some(entry) = lines.peek().and_then(|line| GdxEntry::parse(line)) {
             block.entries.push(entry);
             lines.next();
         }
@@ -79,10 +79,10 @@ pub fn parse(text: &str) -> Blocks<'_> {
         }
         starts_page = false;
     }
-    Blocks { header, pages }
+    GdxRecords { header, pages }
 }
 
-pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageReader<'_>) -> Result<()> {
+pub(crate) fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageReader<'_>) -> Result<()> {
     let blocks = parse(original.text());
     sheet.format = Format::Gdx;
     sheet.fields = fields_of(&blocks.header);
@@ -100,7 +100,7 @@ pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageReader<'_
     Ok(())
 }
 
-fn frame(sheet: &Sheet, page: usize, region: &Block<'_>, pages: &PageReader<'_>) -> Result<Frame> {
+fn frame(sheet: &Sheet, page: usize, region: &GdxRecord<'_>, pages: &PageReader<'_>) -> Result<Frame> {
     let name = region.name;
     let mut fields = fields_of(&region.entries);
     let counter_clockwise = match fields.shift_remove("rotate").as_ref().and_then(Value::as_str) {
@@ -144,7 +144,7 @@ fn take_two_pairs(fields: &mut Fields, new_key: &str, old_keys: [&str; 2], frame
 }
 
 /// In the new form.
-pub fn write(sheet: &Sheet) -> Result<Vec<NamedFile>> {
+pub(crate) fn write(sheet: &Sheet) -> Result<Vec<NamedFile>> {
     let mut lines = entries(&sheet.fields);
     for (index, page) in sheet.pages.iter().enumerate() {
         if index > 0 {
@@ -171,7 +171,7 @@ fn page_fields(page: &Page, usage: &Usage) -> Fields {
     fields
 }
 
-pub fn as_line(name: &str) -> Result<String> {
+pub(crate) fn as_line(name: &str) -> Result<String> {
     if name.is_empty() || name.trim() != name || name.contains([':', '\n', '\r']) {
         return Err(invalid!(
             "the name {name:?} can't be in a libGDX atlas, which has no way to quote a colon or a line break"
@@ -190,13 +190,13 @@ fn entries(fields: &Fields) -> Vec<String> {
 }
 
 /// Where the trimmed art sits in its source size, as this format counts it.
-pub fn offset_from_bottom(frame: &Frame) -> IVec2 {
+pub(crate) fn offset_from_bottom(frame: &Frame) -> IVec2 {
     let spare_height = (frame.source_size.y as i32).wrapping_sub(frame.upright_size().y as i32);
     frame.offset.with_y(spare_height.wrapping_sub(frame.offset.y))
 }
 
 /// The value of `rotate`, which turns counter-clockwise.
-pub fn rotate(frame: &Frame) -> Value {
+pub(crate) fn rotate(frame: &Frame) -> Value {
     match frame.rotation {
         0 | 270 => Value::from(frame.rotation != 0),
         clockwise => Value::from(360 - clockwise),

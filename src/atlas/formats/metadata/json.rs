@@ -18,7 +18,7 @@ use crate::atlas::{Frame, Map, Sheet};
 use crate::support::error::invalid;
 use crate::support::{Error, InFile, Result, Source};
 
-pub const LINKS: &str = "related_multi_packs";
+pub(crate) const LINKS: &str = "related_multi_packs";
 
 /// A whole file, or one of the pages in its `textures`.
 #[derive(Deserialize)]
@@ -41,7 +41,7 @@ struct FrameList {
 #[serde(rename_all = "camelCase")]
 struct FrameEntry {
     filename: Option<String>,
-    frame: Rect,
+    frame: JsonRect,
     #[serde(default)]
     rotated: bool,
     trimmed: Option<Value>,
@@ -49,14 +49,14 @@ struct FrameEntry {
     flip_x: bool,
     #[serde(default)]
     flip_y: bool,
-    sprite_source_size: Option<Rect>,
+    sprite_source_size: Option<JsonRect>,
     source_size: Option<Size>,
     #[serde(flatten)]
     fields: Fields,
 }
 
 #[derive(Deserialize)]
-struct Rect {
+struct JsonRect {
     x: f64,
     y: f64,
     #[serde(default)]
@@ -71,7 +71,7 @@ struct Size {
     h: f64,
 }
 
-pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageReader<'_>) -> Result<()> {
+pub(crate) fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageReader<'_>) -> Result<()> {
     let first = original.source.clone();
     let mut document = parse(original.text())?;
     sheet.format = document.frames.as_ref().map_or(Format::JsonPages, |frames| frames.format);
@@ -149,7 +149,7 @@ fn add_page(
 }
 
 /// One file for Phaser 3, and else one for each page, linked to the others.
-pub fn write(sheet: &Sheet) -> Vec<NamedFile> {
+pub(crate) fn write(sheet: &Sheet) -> Vec<NamedFile> {
     if sheet.format == Format::JsonPages { vec![write_textures(sheet)] } else { write_packs(sheet) }
 }
 

@@ -1,13 +1,13 @@
 //! Reading each kind of metadata file.
 
-pub mod fields;
-pub mod gdx;
-pub mod json;
-pub mod original;
-pub mod plist;
-pub mod shapes;
-pub mod spine;
-pub mod starling;
-pub mod stated;
-pub mod unity;
-pub mod xml;
+pub(crate) mod fields;
+pub(crate) mod gdx;
+pub(crate) mod json;
+pub(crate) mod original;
+pub(crate) mod plist;
+pub(crate) mod shapes;
+pub(crate) mod spine;
+pub(crate) mod starling;
+pub(crate) mod stated;
+pub(crate) mod unity;
+pub(crate) mod xml;

@@ -15,9 +15,9 @@ use crate::support::error::invalid;
 use crate::support::{Error, Result, Source};
 
 /// The first has the suffix of its variant, such as `-hd`, which the second leaves to the engine.
-pub const IMAGE_KEYS: [&str; 2] = ["realTextureFileName", "textureFileName"];
+pub(crate) const IMAGE_KEYS: [&str; 2] = ["realTextureFileName", "textureFileName"];
 
-pub fn parse(content: &[u8]) -> Result<plist::Value> {
+pub(crate) fn parse(content: &[u8]) -> Result<plist::Value> {
     plist::Value::from_reader(Cursor::new(content)).map_err(|error| {
         if error.is_eof() || content.is_empty() {
             Error::CutShort
@@ -27,7 +27,7 @@ pub fn parse(content: &[u8]) -> Result<plist::Value> {
     })
 }
 
-pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageReader<'_>) -> Result<()> {
+pub(crate) fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageReader<'_>) -> Result<()> {
     let parsed = parse(if original.text_file.is_some() { original.text().as_bytes() } else { &original.bytes })?;
     let Ok(Value::Object(mut document)) = serde_json::to_value(parsed) else { return Ok(()) };
     let Some(Value::Object(frames)) = document.shift_remove("frames") else { return Ok(()) };
@@ -136,6 +136,6 @@ fn centred_offset(frame: &Frame) -> DVec2 {
 }
 
 /// Where the trimmed art sits in its source size, as this format counts it.
-pub fn offset_from_centre(frame: &Frame) -> DVec2 {
+pub(crate) fn offset_from_centre(frame: &Frame) -> DVec2 {
     (frame.offset.as_dvec2() - centred_offset(frame)) * Y_UP
 }

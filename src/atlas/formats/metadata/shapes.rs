@@ -13,11 +13,11 @@ use crate::atlas::sheet::{Fields, NinePatch, Polygon};
 use crate::support::settings::parse;
 
 /// A polygon's corners, in texels of the page.
-pub const CORNERS_KEY: &str = "verticesUV";
-pub const TRIANGLES_KEY: &str = "triangles";
+pub(crate) const CORNERS_KEY: &str = "verticesUV";
+pub(crate) const TRIANGLES_KEY: &str = "triangles";
 
 /// Gives a frame the shapes that its fields state.
-pub fn read(frame: &mut Frame) {
+pub(crate) fn read(frame: &mut Frame) {
     frame.polygon = polygon(frame);
     frame.nine_patch = nine_patch(frame);
 }
@@ -56,7 +56,7 @@ fn numbers_at(object: &Value, keys: [&str; 4]) -> [f64; 4] {
 }
 
 /// A frame's fields for new metadata, with its polygon's corners where the frame now is.
-pub fn current_fields(frame: &Frame) -> Cow<'_, Fields> {
+pub(crate) fn current_fields(frame: &Frame) -> Cow<'_, Fields> {
     let Some(polygon) = &frame.polygon else { return Cow::Borrowed(&frame.fields) };
     let on_page = |corner: &DVec2| {
         let corner = corner + frame.rect.min.as_dvec2();

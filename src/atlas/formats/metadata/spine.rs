@@ -17,12 +17,12 @@ const SKELETON_KEY: &[u8] = b"\"skeleton\"";
 
 #[derive(Deserialize)]
 struct Skeleton {
-    slots: Vec<Slot>,
+    slots: Vec<SpineSlot>,
     skins: Skins,
 }
 
 #[derive(Deserialize)]
-struct Slot {
+struct SpineSlot {
     name: String,
     blend: Option<String>,
 }
@@ -51,7 +51,7 @@ struct Attachment {
 }
 
 /// Marks the frames that a JSON skeleton beside `atlas` draws so that colour under alpha 0 would show.
-pub fn mark_blended_frames(atlas: &Source, frames: &mut [Frame]) {
+pub(crate) fn mark_blended_frames(atlas: &Source, frames: &mut [Frame]) {
     let files = atlas.files_around().unwrap_or_default();
     let regions: FxHashSet<String> = files.iter().filter_map(read_skeleton).flat_map(blended_regions).collect();
     for frame in frames {
@@ -82,7 +82,7 @@ fn starts_like_a_skeleton(file: &Source) -> bool {
 
 fn blended_regions(skeleton: Skeleton) -> Vec<String> {
     let ignores_alpha =
-        |slot: &&Slot| slot.blend.as_deref().is_some_and(|blend| BLENDS_THAT_IGNORE_ALPHA.contains(&blend));
+        |slot: &&SpineSlot| slot.blend.as_deref().is_some_and(|blend| BLENDS_THAT_IGNORE_ALPHA.contains(&blend));
     let slots: FxHashSet<&String> = skeleton.slots.iter().filter(ignores_alpha).map(|slot| &slot.name).collect();
     let skins: Vec<Attachments> = match skeleton.skins {
         Skins::Listed(skins) => skins.into_iter().map(|skin| skin.attachments).collect(),

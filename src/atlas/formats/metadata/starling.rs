@@ -12,12 +12,12 @@ use crate::atlas::{Frame, Sheet};
 use crate::support::error::invalid;
 use crate::support::{InFile, Result};
 
-pub const PAGE_ELEMENT: &str = "TextureAtlas";
-pub const FRAME_ELEMENT: &str = "SubTexture";
+pub(crate) const PAGE_ELEMENT: &str = "TextureAtlas";
+pub(crate) const FRAME_ELEMENT: &str = "SubTexture";
 /// The format has one page to a file, so Seamscope names the next page's file in this attribute.
-pub const NEXT: &str = "nextPack";
+pub(crate) const NEXT: &str = "nextPack";
 
-pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageReader<'_>) -> Result<()> {
+pub(crate) fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageReader<'_>) -> Result<()> {
     sheet.format = Format::Starling;
     let first = original.source.clone();
     let mut next = Some(original);
@@ -81,7 +81,7 @@ fn frame(sheet: &Sheet, page: usize, mut fields: Fields, pages: &PageReader<'_>)
 }
 
 /// A file for each page.
-pub fn write(sheet: &Sheet) -> Result<Vec<NamedFile>> {
+pub(crate) fn write(sheet: &Sheet) -> Result<Vec<NamedFile>> {
     (0..sheet.pages.len()).map(|page| write_page(sheet, page)).collect()
 }
 

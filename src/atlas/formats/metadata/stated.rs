@@ -10,7 +10,7 @@ use crate::support::settings::parse;
 /// Unity writes a side of 64 as 63.99998.
 const ROUNDING_SLACK: f64 = 0.01;
 
-pub struct StatedFrame {
+pub(crate) struct StatedFrame {
     pub name: String,
     /// The top left of its rect.
     pub corner: DVec2,
@@ -22,7 +22,7 @@ pub struct StatedFrame {
 
 impl StatedFrame {
     /// For metadata that gives the sides of rotated frames the wrong way round.
-    pub fn with_sides_swapped(mut self) -> Self {
+    pub(crate) fn with_sides_swapped(mut self) -> Self {
         if self.rotation % 180 == 90 {
             self.source_size = self.source_size.filter(|source_size| *source_size != self.size);
             self.size = self.size.yx();
@@ -31,7 +31,7 @@ impl StatedFrame {
     }
 
     /// The frame at no offset. Its rect has every texel that the stated one touches.
-    pub fn on_page(self, index: usize, page: &Page) -> Result<Frame> {
+    pub(crate) fn on_page(self, index: usize, page: &Page) -> Result<Frame> {
         let min = self.texels(self.corner, ["left edge", "top edge"])?;
         let stored_size = if self.rotation % 180 == 90 { self.size.yx() } else { self.size };
         let whole_texels = TexelRect::sized(min, self.texels(stored_size, ["width", "height"])?);
@@ -57,7 +57,7 @@ impl StatedFrame {
 }
 
 /// Says where the trimmed art sits in its source size, from the top left. Halves round down.
-pub fn set_offset(frame: &mut Frame, offset: DVec2) {
+pub(crate) fn set_offset(frame: &mut Frame, offset: DVec2) {
     frame.offset = offset.floor().as_ivec2();
     frame.has_fractions |= has_fraction(offset);
 }
@@ -67,7 +67,7 @@ fn has_fraction(numbers: DVec2) -> bool {
 }
 
 /// `N` numbers among commas, braces and spaces, such as `{{0,0},{4,4}}`.
-pub fn numbers_in<const N: usize>(text: &str, key: &str, frame: &str) -> Result<[f64; N]> {
+pub(crate) fn numbers_in<const N: usize>(text: &str, key: &str, frame: &str) -> Result<[f64; N]> {
     parse::numbers(&text.replace(['{', '}'], ""))
         .map_err(|expected| invalid!("frame {frame:?} has {key} {text:?}: {expected}"))
 }

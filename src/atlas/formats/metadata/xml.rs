@@ -10,7 +10,7 @@ use crate::support::source::text_file::TextFile;
 use crate::support::{Error, Result};
 
 /// In the encoding that it declares.
-pub fn decode(bytes: &[u8]) -> Result<TextFile> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<TextFile> {
     let declared = declared_label(bytes).map(|label| {
         let encoding = Encoding::for_label(label.as_bytes());
         encoding.ok_or_else(|| invalid!("its encoding, {label:?}, is not known; save it as UTF-8"))
@@ -33,7 +33,7 @@ fn declared_label(bytes: &[u8]) -> Option<String> {
 }
 
 /// A control character or a non-character can't be in XML, even escaped.
-pub fn escaped(text: &str) -> Result<String> {
+pub(crate) fn escaped(text: &str) -> Result<String> {
     if text.contains(|letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}')) {
         return Err(invalid!("{text:?} has a control character, which XML can't hold"));
     }
@@ -41,7 +41,7 @@ pub fn escaped(text: &str) -> Result<String> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Element<'a> {
+pub(crate) struct Element<'a> {
     pub name: &'a str,
     /// From its `<` to its last `>`.
     pub whole: &'a str,
@@ -56,19 +56,19 @@ pub struct Element<'a> {
 
 impl<'a> Element<'a> {
     /// Their values are as they are spelled.
-    pub fn attributes(&self) -> Result<Vec<Attribute<'a>>> {
+    pub(crate) fn attributes(&self) -> Result<Vec<Attribute<'a>>> {
         let attributes: Result<_, _> = Attributes::new(self.tag, self.name.len()).collect();
         attributes.map_err(|error| invalid!("a <{}> can't be read: {error}", self.name))
     }
 }
 
-pub fn value_of(attribute: &Attribute<'_>) -> Result<String> {
+pub(crate) fn value_of(attribute: &Attribute<'_>) -> Result<String> {
     let value = attribute.normalized_value(XmlVersion::Implicit1_0);
     Ok(value.map_err(|error| invalid!("its {} can't be read: {error}", attribute.key.0))?.into_owned())
 }
 
 /// Flat, so that no depth of nesting can overflow the stack.
-pub struct Tree<'a> {
+pub(crate) struct Tree<'a> {
     /// In the order in which they start.
     elements: Vec<Element<'a>>,
 }
@@ -81,7 +81,7 @@ struct OpenElement {
 }
 
 impl<'a> Tree<'a> {
-    pub fn parse(text: &'a str) -> Result<Self> {
+    pub(crate) fn parse(text: &'a str) -> Result<Self> {
         let mut reader = Reader::from_str(text);
         let mut elements: Vec<Element<'a>> = Vec::new();
         let mut open: Vec<OpenElement> = Vec::new();
@@ -122,16 +122,16 @@ impl<'a> Tree<'a> {
     }
 
     /// The elements of this name that aren't inside another of it.
-    pub fn outermost(&self, name: &str) -> Vec<Element<'a>> {
+    pub(crate) fn outermost(&self, name: &str) -> Vec<Element<'a>> {
         Self::outermost_of(&self.elements, |element| element.name == name)
     }
 
     /// As [`Self::outermost`], inside one element.
-    pub fn outermost_in(&self, parent: Element<'_>, name: &str) -> Vec<Element<'a>> {
+    pub(crate) fn outermost_in(&self, parent: Element<'_>, name: &str) -> Vec<Element<'a>> {
         Self::outermost_of(&self.elements[parent.index + 1..parent.end], |element| element.name == name)
     }
 
-    pub fn children(&self, parent: Element<'_>) -> Vec<Element<'a>> {
+    pub(crate) fn children(&self, parent: Element<'_>) -> Vec<Element<'a>> {
         Self::outermost_of(&self.elements[parent.index + 1..parent.end], |_| true)
     }
 

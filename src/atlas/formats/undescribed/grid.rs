@@ -8,7 +8,7 @@ use crate::support::Result;
 use crate::support::error::invalid;
 
 /// Replaces the sheet's frames with every whole cell, row by row.
-pub fn cut(sheet: &mut Sheet, cell: UVec2, settings: &ReadSettings) -> Result<()> {
+pub(crate) fn cut(sheet: &mut Sheet, cell: UVec2, settings: &ReadSettings) -> Result<()> {
     let pitch = cell + settings.spacing;
     sheet.format = Format::Grid;
     sheet.frames.clear();

@@ -41,7 +41,7 @@ impl GuessedFrames {
 }
 
 /// Gives the sheet the frames that its first page suggests.
-pub fn frames(sheet: &mut Sheet, guess: Guess) -> Result<()> {
+pub(crate) fn frames(sheet: &mut Sheet, guess: Guess) -> Result<()> {
     let is_single = sheet.pages.len() == 1;
     let image = Arc::clone(&sheet.pages[0].colour().image);
     let cell = if guess == Guess::Auto && is_single { cell_size(&image) } else { None };

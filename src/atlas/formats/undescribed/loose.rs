@@ -21,10 +21,10 @@ use crate::support::{InFile, Progress, Result, Source, output, text};
 use crate::texture::texels::Texels;
 
 /// What a sheet of loose images is called.
-pub const NAME: &str = "atlas";
+pub(crate) const NAME: &str = "atlas";
 
 /// How far into a folder to look before saying what it holds.
-pub const FILES_GLANCED_AT: usize = 2000;
+pub(crate) const FILES_GLANCED_AT: usize = 2000;
 
 /// Engines keep one of these beside every asset, so naming them would bury the rest.
 const SIDECAR_EXTENSIONS: [&str; 2] = ["meta", "import"];
@@ -41,7 +41,7 @@ struct ListedImage {
     source: Source,
 }
 
-pub fn has_images(folder: &Path) -> bool {
+pub(crate) fn has_images(folder: &Path) -> bool {
     entries(folder, None).take(FILES_GLANCED_AT).flatten().any(|entry| is_image(&entry.path().into()))
 }
 
@@ -62,7 +62,12 @@ fn our_atlases_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 /// `output` is a folder to leave out.
-pub fn read(inputs: &[Source], output: Option<&Path>, settings: &ReadSettings, progress: &Progress) -> Result<Sheet> {
+pub(crate) fn read(
+    inputs: &[Source],
+    output: Option<&Path>,
+    settings: &ReadSettings,
+    progress: &Progress,
+) -> Result<Sheet> {
     let mut listing = Listing::default();
     for input in inputs {
         listing.add(input, output).in_file(input)?;

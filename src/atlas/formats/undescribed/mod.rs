@@ -1,5 +1,5 @@
 //! Frames for images that no metadata describes.
 
-pub mod grid;
-pub mod guess;
-pub mod loose;
+pub(crate) mod grid;
+pub(crate) mod guess;
+pub(crate) mod loose;

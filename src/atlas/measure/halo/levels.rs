@@ -13,13 +13,13 @@ use crate::texture::mips;
 use crate::texture::texels::{Texel, Texels};
 
 /// The most lanes that a vector has.
-pub const WIDEST: usize = 16;
+pub(crate) const WIDEST: usize = 16;
 /// Alpha, and then for each of red, green and blue what [`Planes::channel`] gives.
 const PLANES: usize = 10;
 
 /// A vector may start at any texel or one past a row's last. Its lanes past the row are finite, and mean
 /// nothing.
-pub trait Planes {
+pub(crate) trait Planes {
     fn size(&self) -> UVec2;
     /// To 255.
     fn alpha<S: Simd>(&self, simd: S, x: usize, y: usize) -> S::f32s;
@@ -29,7 +29,7 @@ pub trait Planes {
 
 /// The image's own texels, as they are and dilated.
 #[derive(Default)]
-pub struct Base {
+pub(crate) struct Base {
     size: UVec2,
     plain: Vec<u32>,
     dilated: Vec<u32>,
@@ -37,7 +37,7 @@ pub struct Base {
 
 impl Base {
     #[inline(always)]
-    pub fn load(&mut self, image: &RgbaImage, window: TexelRect, claims: &[Claim]) {
+    pub(crate) fn load(&mut self, image: &RgbaImage, window: TexelRect, claims: &[Claim]) {
         self.size = window.size();
         self.plain.resize(window.area() + WIDEST, 0);
         let plain: &mut [Texel] = bytemuck::cast_slice_mut(&mut self.plain);
@@ -74,7 +74,7 @@ impl Planes for Base {
 }
 
 #[derive(Default)]
-pub struct Mip {
+pub(crate) struct Mip {
     size: UVec2,
     /// The values in one row of one plane.
     stride: usize,
@@ -85,7 +85,7 @@ pub struct Mip {
 impl Mip {
     /// Becomes the next level after `fine`, by a kernel with these weights that clamps at the edges.
     #[inline(always)]
-    pub fn halve<S: Simd>(&mut self, simd: S, fine: &impl Planes, weights: &[f32]) {
+    pub(crate) fn halve<S: Simd>(&mut self, simd: S, fine: &impl Planes, weights: &[f32]) {
         let lanes = S::f32s::LEN;
         let overhang = weights.len() / 2 - 1;
         let width = fine.size().x as usize;

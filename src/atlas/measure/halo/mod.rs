@@ -28,7 +28,7 @@ use crate::texture::texels::Texels;
 /// Its first mip stays in cache, and the texels shared with the next tiles are few.
 const TILE_SIDE: u32 = 256;
 
-pub fn measure(job: &PageJob<'_>, frames: &mut [FrameMeasurement]) -> Result<()> {
+pub(crate) fn measure(job: &PageJob<'_>, frames: &mut [FrameMeasurement]) -> Result<()> {
     let texture = job.sheet.pages[job.page].colour();
     if texture.image.texels().iter().all(|texel| texel[3] == u8::MAX) {
         return Ok(());

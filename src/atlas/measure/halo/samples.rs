@@ -14,17 +14,17 @@ const LEAST_HALO: f32 = 1e-5;
 
 /// The worst halo among some samples.
 #[derive(Clone, Copy)]
-pub struct Halo {
+pub(crate) struct Halo {
     pub as_it_is: f32,
     /// What dilation leaves of it.
     pub dilated: f32,
 }
 
 impl Halo {
-    pub const ZERO: Self = Self { as_it_is: 0.0, dilated: 0.0 };
+    pub(crate) const ZERO: Self = Self { as_it_is: 0.0, dilated: 0.0 };
 
     #[inline(always)]
-    pub fn max(self, other: Self) -> Self {
+    pub(crate) fn max(self, other: Self) -> Self {
         Self { as_it_is: self.as_it_is.max(other.as_it_is), dilated: self.dilated.max(other.dilated) }
     }
 }
@@ -37,7 +37,7 @@ fn as_share(halo: f32) -> f32 {
 }
 
 /// A frame's samples along one axis, counted from the corner of the tile's window.
-pub struct Spans {
+pub(crate) struct Spans {
     /// The texels at which the tile's samples have their first tap.
     texels: Range<usize>,
     first: f64,
@@ -48,7 +48,7 @@ pub struct Spans {
 
 impl Spans {
     /// `tile` and `corner` are in the level's texels.
-    pub fn across_and_down(footprint: &Footprint, tile: TexelRect, corner: UVec2) -> [Self; 2] {
+    pub(crate) fn across_and_down(footprint: &Footprint, tile: TexelRect, corner: UVec2) -> [Self; 2] {
         let first = footprint.first_sample;
         let last = footprint.last_sample;
         let own = TexelRect { min: first.as_uvec2(), max: last.as_uvec2() + 1 }.within(tile);
@@ -71,7 +71,7 @@ impl Spans {
 }
 
 #[inline(always)]
-pub fn worst<S: Simd>(simd: S, level: &impl Planes, frames: &[[Spans; 2]]) -> Vec<Halo> {
+pub(crate) fn worst<S: Simd>(simd: S, level: &impl Planes, frames: &[[Spans; 2]]) -> Vec<Halo> {
     let mut halos = Vec::with_capacity(frames.len());
     for [columns, rows] in frames {
         let mut halo = Halo::ZERO;

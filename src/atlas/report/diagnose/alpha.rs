@@ -2,9 +2,9 @@
 
 use image::RgbaImage;
 
-use super::{Case, Diagnosis, Fault, Finding, FindingKind, Place, Remedy};
+use super::{Case, CauseAndRemedy, Fault, Finding, FindingKind, Place, Remedy};
 use crate::atlas::sheet::Alpha;
-use crate::atlas::sheet::alpha::Evidence;
+use crate::atlas::sheet::alpha::AlphaEvidence;
 use crate::atlas::{Map, Page};
 use crate::support::text;
 
@@ -19,7 +19,7 @@ impl Case<'_> {
         let tally = self.over_threshold(curable)?;
         let Place { frame, lod, .. } = tally.worst.place;
         let left = text::percent(self.measurement.frames[frame].dilated_halo[lod as usize]);
-        let diagnosis = Diagnosis {
+        let diagnosis = CauseAndRemedy {
             kind: FindingKind::Halo,
             cause: "The colour under transparent texels isn't the art's own, and filtering mixes it into the edge."
                 .to_owned(),
@@ -48,7 +48,7 @@ impl Case<'_> {
         } else {
             format!("{file} has colours that exceed their alpha, so it is straight, but is read as premultiplied.")
         };
-        let diagnosis = Diagnosis {
+        let diagnosis = CauseAndRemedy {
             kind: FindingKind::AlphaMixedUp,
             cause,
             remedy: format!("Blend it as {name} in the engine, and check it with --alpha {name}."),
@@ -72,7 +72,7 @@ impl Case<'_> {
 
     pub(super) fn fade(&self) -> Option<Finding> {
         let tally = self.over_threshold(|place| self.measurement.frames[place.frame].fade[place.lod as usize])?;
-        let diagnosis = Diagnosis {
+        let diagnosis = CauseAndRemedy {
             kind: FindingKind::Fade,
             cause: "Their edges are opaque and the gutter is transparent, so seams show between tiles.".to_owned(),
             remedy: "Repair in place, which extends each tile's edge into the gutter.".to_owned(),
@@ -88,7 +88,7 @@ impl Case<'_> {
         })?;
         let format = self.measurement.conditions.compress;
         let most = text::percent(tally.worst.size);
-        let diagnosis = Diagnosis {
+        let diagnosis = CauseAndRemedy {
             kind: FindingKind::AddedAlpha,
             cause: format!("{format} gives alpha to transparent texels that share a block with visible ones."),
             remedy: format!(
@@ -112,7 +112,7 @@ struct EvidentAlpha {
 fn evident_alpha(image: &RgbaImage) -> Option<EvidentAlpha> {
     /// A page that is said to be premultiplied may have some light that outshines its alpha.
     const MOST_GLOWING_SHARE: f32 = 0.25;
-    let evidence = Evidence::in_image(image);
+    let evidence = AlphaEvidence::in_image(image);
     let straight_share = evidence.straight_share();
     if evidence.is_premultiplied()? {
         Some(EvidentAlpha { alpha: Alpha::Premultiplied, share: 1.0 - straight_share })

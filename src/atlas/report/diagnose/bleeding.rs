@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec2Swizzles;
 use rayon::prelude::*;
 
-use super::{Case, Diagnosis, Fault, FaultTally, Finding, FindingKind, Place, Remedy};
+use super::{Case, CauseAndRemedy, Fault, FaultTally, Finding, FindingKind, Place, Remedy};
 use crate::atlas::measure::MapBleed;
 use crate::atlas::measure::explain::SampleExplanation;
 use crate::atlas::sampling::footprint::Footprint;
@@ -131,12 +131,12 @@ impl Case<'_> {
         format!("At LOD {lod}, {:?} takes {map} {from} {culprit}.", frames[frame].label())
     }
 
-    fn diagnosis(&self, cause: BleedCause, worst: Place) -> Diagnosis {
+    fn diagnosis(&self, cause: BleedCause, worst: Place) -> CauseAndRemedy {
         let max_lod = self.settings.max_lod;
         let step = 1 << max_lod;
         let repack = format!("Repack into cells aligned to {step} texels, with {} free on each side.", step / 2 + 1);
         match cause {
-            BleedCause::SwappedSize => Diagnosis {
+            BleedCause::SwappedSize => CauseAndRemedy {
                 kind: FindingKind::RotatedFrames,
                 cause: "Rotated frames overlap their neighbours: the metadata has their width and height the wrong \
                         way round."
@@ -145,26 +145,26 @@ impl Case<'_> {
                     .to_owned(),
                 change: Remedy::SwapRotated,
             },
-            BleedCause::OnlyRotated => Diagnosis {
+            BleedCause::OnlyRotated => CauseAndRemedy {
                 kind: FindingKind::RotatedFrames,
                 cause: "Only rotated frames are wrong: the packer didn't turn their padding with them.".to_owned(),
                 remedy: repack,
                 change: Remedy::Repack,
             },
-            BleedCause::Compression => Diagnosis {
+            BleedCause::Compression => CauseAndRemedy {
                 kind: FindingKind::Compression,
                 cause: "It is clean until it is compressed: frames share blocks, and a block has few colours."
                     .to_owned(),
                 remedy: format!("Repack with cells aligned to the blocks of LOD {max_lod}."),
                 change: Remedy::Repack,
             },
-            BleedCause::OwnMips => Diagnosis {
+            BleedCause::OwnMips => CauseAndRemedy {
                 kind: FindingKind::OwnMips,
                 cause: "The gutter is wide enough, but the file's own mips have foreign colour in them.".to_owned(),
                 remedy: "Repair it, which filters the mips again, frame by frame.".to_owned(),
                 change: Remedy::Repair,
             },
-            BleedCause::PageSize => Diagnosis {
+            BleedCause::PageSize => CauseAndRemedy {
                 kind: FindingKind::PageSize,
                 cause: format!(
                     "The page is {}, which {} doesn't divide, so its mips slide against the UVs.",
@@ -174,7 +174,7 @@ impl Case<'_> {
                 remedy: format!("Repack onto a page whose sides are multiples of {step}."),
                 change: Remedy::Repack,
             },
-            BleedCause::NarrowGutter => Diagnosis {
+            BleedCause::NarrowGutter => CauseAndRemedy {
                 kind: FindingKind::NarrowGutter,
                 cause: "The gutter is too narrow for the LOD.".to_owned(),
                 remedy: repack,

@@ -3,7 +3,7 @@
 use glam::UVec2;
 use image::RgbaImage;
 
-use super::{Case, Diagnosis, FaultTally, Finding, FindingKind, Remedy, frames_that};
+use super::{Case, CauseAndRemedy, FaultTally, Finding, FindingKind, Remedy, frames_that};
 use crate::atlas::TexelRect;
 use crate::support::text;
 use crate::texture::mips::Recipe;
@@ -31,7 +31,7 @@ impl Case<'_> {
         let symptom =
             format!("{} up to {} of the art", frames_that(tally.frames, "lose"), text::percent(tally.worst.size));
         let shrink = text::counted(conditions.uv_shrink as usize, "texel");
-        let diagnosis = Diagnosis {
+        let diagnosis = CauseAndRemedy {
             kind: FindingKind::UvShrink,
             cause: format!("A UV shrink of {shrink} hides bleeding by cropping each frame."),
             remedy: "Repack with gutters, and let the UVs address the whole rect.".to_owned(),
@@ -52,7 +52,7 @@ impl Case<'_> {
         })?;
         let symptom =
             format!("{} by up to {} on average", frames_that(tally.frames, "blur"), text::percent(tally.worst.size));
-        let diagnosis = Diagnosis {
+        let diagnosis = CauseAndRemedy {
             kind: FindingKind::PinnedLod,
             cause: format!("The LOD is pinned at {lod}, so even close up one texel stands for {0}x{0}.", 1 << lod),
             remedy: "Repack with gutters, and limit the LOD instead of pinning it.".to_owned(),

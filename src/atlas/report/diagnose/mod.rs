@@ -9,13 +9,13 @@ mod tally;
 use std::cmp::Reverse;
 
 pub use self::finding::{Finding, FindingKind, Remedy};
-pub use self::tally::frames_that;
-use self::tally::{Diagnosis, Fault, FaultTally};
+pub(crate) use self::tally::frames_that;
+use self::tally::{CauseAndRemedy, Fault, FaultTally};
 use crate::atlas::measure::{Measurement, Place};
 use crate::atlas::{Map, ResolvedSettings, Sheet};
 
 /// Faults before notes. Within each, those that explain others come first, and then the largest.
-pub fn findings(sheet: &Sheet, measurement: &Measurement, settings: &ResolvedSettings) -> Vec<Finding> {
+pub(crate) fn findings(sheet: &Sheet, measurement: &Measurement, settings: &ResolvedSettings) -> Vec<Finding> {
     let case = Case { sheet, measurement, settings };
     let mut findings = case.bleeding();
     let halo = case.halo();

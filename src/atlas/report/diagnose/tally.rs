@@ -6,7 +6,7 @@ use crate::support::text;
 
 /// Something wrong at one place.
 #[derive(Clone, Copy)]
-pub struct Fault {
+pub(crate) struct Fault {
     pub place: Place,
     /// From 0 to 1.
     pub size: f32,
@@ -14,7 +14,7 @@ pub struct Fault {
 
 /// The frames that have a fault, and where it is worst.
 #[derive(Clone, Copy)]
-pub struct FaultTally {
+pub(crate) struct FaultTally {
     pub frames: usize,
     pub first_lod: u32,
     pub worst: Fault,
@@ -22,7 +22,7 @@ pub struct FaultTally {
 
 impl FaultTally {
     /// `faults` come frame by frame. `None` if there are none.
-    pub fn count(faults: impl IntoIterator<Item = Fault>) -> Option<Self> {
+    pub(crate) fn count(faults: impl IntoIterator<Item = Fault>) -> Option<Self> {
         let mut faults = faults.into_iter();
         let first = faults.next()?;
         let mut tally = Self { frames: 1, first_lod: first.place.lod, worst: first };
@@ -41,35 +41,35 @@ impl FaultTally {
     }
 
     /// Such as "3 frames bleed, first at LOD 2, by up to 40%".
-    pub fn symptom(self, verb: &str, object: &str) -> String {
+    pub(crate) fn symptom(self, verb: &str, object: &str) -> String {
         let frames = frames_that(self.frames, verb);
         format!("{frames}{object}, first at LOD {}, by up to {}", self.first_lod, text::percent(self.worst.size))
     }
 }
 
 /// A cause, and what to do about it.
-pub struct Diagnosis {
+pub(crate) struct CauseAndRemedy {
     pub kind: FindingKind,
     pub cause: String,
     pub remedy: String,
     pub change: Remedy,
 }
 
-impl Diagnosis {
+impl CauseAndRemedy {
     /// A finding that fails the check.
-    pub fn into_fault(self, symptom: String, worst: Fault) -> Finding {
+    pub(crate) fn into_fault(self, symptom: String, worst: Fault) -> Finding {
         let Self { kind, cause, remedy, change } = self;
         let Fault { place, size } = worst;
         Finding { kind, fails: true, symptom, size, cause, remedy, place: Some(place), change: Some(change) }
     }
 
     /// A finding that is only advice.
-    pub fn into_note(self, symptom: String, worst: Fault) -> Finding {
+    pub(crate) fn into_note(self, symptom: String, worst: Fault) -> Finding {
         Finding { fails: false, ..self.into_fault(symptom, worst) }
     }
 }
 
 /// `1 frame bleeds`, `2 frames bleed`.
-pub fn frames_that(count: usize, verb: &str) -> String {
+pub(crate) fn frames_that(count: usize, verb: &str) -> String {
     format!("{} {verb}{}", text::counted(count, "frame"), if count == 1 { "s" } else { "" })
 }

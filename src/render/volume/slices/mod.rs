@@ -11,14 +11,14 @@ use glam::{DVec2, DVec3, IVec2, IVec3, UVec2, UVec3};
 use image::RgbaImage;
 use serde::{Deserialize, Serialize};
 
-pub use self::page_table::{PageState, page_table_picture};
-pub use self::tile_atlas::{AtlasColouring, AtlasPainter, FREE_SLOT_COLOUR};
+pub(crate) use self::page_table::{PageState, page_table_picture};
+pub(crate) use self::tile_atlas::{AtlasColouring, AtlasPainter, FREE_SLOT_COLOUR};
 use crate::volume::grid::bounds::Bounds;
 
 /// The axis that a slice lies across.
 #[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Axis {
+pub(crate) enum Axis {
     /// Slices at one x, with z to the right and y up
     X,
     /// Slices at one y, with x to the right and z up
@@ -29,7 +29,7 @@ pub enum Axis {
 
 /// One layer of a 3D texture, as a picture whose second axis points up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Slice {
+pub(crate) struct Slice {
     pub axis: Axis,
     pub layer: u32,
     /// The whole texture's.
@@ -38,12 +38,12 @@ pub struct Slice {
 
 impl Slice {
     /// The layer is kept within the texture.
-    pub fn new(axis: Axis, layer: u32, size: UVec3) -> Self {
+    pub(crate) fn new(axis: Axis, layer: u32, size: UVec3) -> Self {
         Self { axis, layer: layer.min(size[axis as usize] - 1), size }
     }
 
     /// The axes that point right and up.
-    pub fn picture_axes(self) -> [usize; 2] {
+    pub(crate) fn picture_axes(self) -> [usize; 2] {
         match self.axis {
             Axis::X => [2, 1],
             Axis::Y => [0, 2],
@@ -51,11 +51,11 @@ impl Slice {
         }
     }
 
-    pub fn picture_size(self) -> UVec2 {
+    pub(crate) fn picture_size(self) -> UVec2 {
         self.picture_axes().map(|axis| self.size[axis]).into()
     }
 
-    pub fn cell_at(self, pixel: UVec2) -> IVec3 {
+    pub(crate) fn cell_at(self, pixel: UVec2) -> IVec3 {
         let [right, up] = self.picture_axes();
         let mut cell = UVec3::splat(self.layer);
         cell[right] = pixel.x;
@@ -64,7 +64,7 @@ impl Slice {
     }
 
     /// The position, half-way through the layer, at a point of the picture.
-    pub fn position_at(self, point: DVec2) -> DVec3 {
+    pub(crate) fn position_at(self, point: DVec2) -> DVec3 {
         let [right, up] = self.picture_axes();
         let mut position = DVec3::splat(f64::from(self.layer) + 0.5);
         position[right] = point.x;
@@ -73,13 +73,13 @@ impl Slice {
     }
 
     /// The inverse of [`Self::position_at`].
-    pub fn point_of(self, position: DVec3) -> DVec2 {
+    pub(crate) fn point_of(self, position: DVec3) -> DVec2 {
         let [right, up] = self.picture_axes();
         DVec2::new(position[right], f64::from(self.size[up]) - position[up])
     }
 
     /// The top left and bottom right corners of a box of cells in the picture, if the slice cuts it.
-    pub fn outline_of(self, cells: Bounds) -> Option<[IVec2; 2]> {
+    pub(crate) fn outline_of(self, cells: Bounds) -> Option<[IVec2; 2]> {
         let [right, up] = self.picture_axes();
         let across = self.axis as usize;
         let height = self.size[up] as i32;

@@ -6,7 +6,7 @@ use super::Slice;
 use crate::volume::svt::{PageEntry, PageTable, Svt, SvtPage, TileUse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
-pub enum PageState {
+pub(crate) enum PageState {
     Resident,
     Fringe,
     Constant,
@@ -17,7 +17,7 @@ pub enum PageState {
 }
 
 impl PageState {
-    pub fn classify(svt: &Svt, page: SvtPage, entry: PageEntry) -> Self {
+    pub(crate) fn classify(svt: &Svt, page: SvtPage, entry: PageEntry) -> Self {
         if entry == PageEntry::EMPTY {
             return Self::Empty;
         }
@@ -31,7 +31,7 @@ impl PageState {
     }
 
     /// From Okabe and Ito's palette, which colour-blind eyes can tell apart.
-    pub fn colour(self) -> [u8; 4] {
+    pub(crate) fn colour(self) -> [u8; 4] {
         match self {
             Self::Resident => [0x3d, 0x9c, 0xd6, 0xff],
             Self::Fringe => [0xe6, 0x9f, 0x00, 0xff],
@@ -43,7 +43,7 @@ impl PageState {
     }
 }
 
-pub fn page_table_picture(svt: &Svt, table: &PageTable, mip: u32, slice: Slice) -> RgbaImage {
+pub(crate) fn page_table_picture(svt: &Svt, table: &PageTable, mip: u32, slice: Slice) -> RgbaImage {
     let mut image = slice.blank(PageState::Empty.colour());
     slice.paint(&mut image, slice.cells(), |_, index| {
         let page = SvtPage { mip, index };

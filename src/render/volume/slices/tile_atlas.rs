@@ -10,10 +10,10 @@ use crate::render::colour_map;
 use crate::volume::check::{Seam, SeamCause};
 use crate::volume::svt::{Slot, Svt, TileUse, TrueMips};
 
-pub const FREE_SLOT_COLOUR: [u8; 4] = [0x26, 0x29, 0x31, 0xff];
+pub(crate) const FREE_SLOT_COLOUR: [u8; 4] = [0x26, 0x29, 0x31, 0xff];
 
 #[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum AtlasColouring {
+pub(crate) enum AtlasColouring {
     /// The channel's values
     #[default]
     Values,
@@ -24,7 +24,7 @@ pub enum AtlasColouring {
 }
 
 /// What the tile atlas's picture is made from.
-pub struct AtlasPainter<'a> {
+pub(crate) struct AtlasPainter<'a> {
     pub svt: &'a Svt,
     pub truth: &'a TrueMips,
     pub channel: usize,
@@ -39,14 +39,14 @@ pub struct AtlasPainter<'a> {
 
 impl AtlasPainter<'_> {
     /// What a slot holds, an evicted tile counting as none.
-    pub fn tile_in(&self, slot: Slot) -> TileUse {
+    pub(crate) fn tile_in(&self, slot: Slot) -> TileUse {
         let Some(index) = self.svt.slot_index(slot) else { return TileUse::Free };
         let is_resident = self.is_resident.is_none_or(|is_resident| is_resident[index]);
         if is_resident { self.svt.tiles[index] } else { TileUse::Free }
     }
 
     /// Values and errors are coloured by their square roots, which shows the small ones.
-    pub fn picture(&self, slice: Slice) -> RgbaImage {
+    pub(crate) fn picture(&self, slice: Slice) -> RgbaImage {
         let is_shown = |seam: &&Seam| seam.cause != SeamCause::Streaming && self.colouring == AtlasColouring::Error;
         // Worst first, so collected backwards the worst of each slot stays.
         let seam_errors: FxHashMap<UVec3, f32> =

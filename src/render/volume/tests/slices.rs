@@ -8,13 +8,13 @@ use crate::render::volume::slices::{
 };
 use crate::test_inputs::fixture;
 use crate::volume::svt::{Residency, Slot, SvtViewpoint, TileUse};
-use crate::volume::tests::{Voxels, build, check, load};
+use crate::volume::tests::{TestVoxels, build, check, load};
 use crate::volume::{BorderFill, SvtSettings};
 
 #[test]
 fn the_page_table_has_y_up_and_tells_its_states_apart() {
     // On the top face of its page, so that the page above is a fringe.
-    let svt = build(&Voxels::new([([8, 15, 8], 1.0), ([24, 8, 8], 1.0)]).volume(), &SvtSettings::default()).svt;
+    let svt = build(&TestVoxels::new([([8, 15, 8], 1.0), ([24, 8, 8], 1.0)]).volume(), &SvtSettings::default()).svt;
     let picture = |table| page_table_picture(&svt, table, 0, Slice::new(Axis::Z, 0, svt.layout.pages));
     let states = [PageState::Fringe, PageState::Empty, PageState::Resident, PageState::Resident];
     assert_eq!(*picture(&svt.table), states.map(PageState::colour).concat());

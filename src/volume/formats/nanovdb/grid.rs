@@ -18,7 +18,7 @@ use crate::volume::limits;
 // Places in the grid's header.
 const SIZE: usize = 32;
 const NAME: usize = 40;
-pub const NAME_END: usize = 296;
+pub(crate) const NAME_END: usize = 296;
 const MATRIX: usize = 384;
 const TRANSLATION: usize = 528;
 const CLASS_AND_TYPE: usize = 632;
@@ -58,16 +58,16 @@ fn field<T: Pod>(buffer: &[u8], at: usize) -> Result<T> {
     buffer.get(at..).and_then(|rest| rest.get(..size_of::<T>())).map(bytemuck::pod_read_unaligned).ok_or_else(damaged)
 }
 
-pub fn until_nul(bytes: &[u8]) -> GridName {
+pub(crate) fn until_nul(bytes: &[u8]) -> GridName {
     GridName::decode(bytes.split(|byte| *byte == 0).next().unwrap_or_default())
 }
 
 /// From the first [`NAME_END`] bytes.
-pub fn size_and_name(header: &[u8]) -> Result<(u64, GridName)> {
+pub(crate) fn size_and_name(header: &[u8]) -> Result<(u64, GridName)> {
     Ok((field::<u64>(header, SIZE)?.max(NAME_END as u64), until_nul(&header[NAME..])))
 }
 
-pub enum Content {
+pub(crate) enum GridContent {
     Volume(Grid),
     /// A sound grid of another kind.
     Other {
@@ -75,10 +75,10 @@ pub enum Content {
     },
 }
 
-pub fn read(buffer: &[u8], name: &str, progress: &Progress) -> Result<Content> {
+pub(crate) fn read(buffer: &[u8], name: &str, progress: &Progress) -> Result<GridContent> {
     let [class, value_type] = field::<[u32; 2]>(buffer, CLASS_AND_TYPE)?;
     let (scalar, components, kind) = match value_type {
-        _ if matches!(class, 4 | 5) => return Ok(Content::Other { reason: "point grid".to_owned() }),
+        _ if matches!(class, 4 | 5) => return Ok(GridContent::Other { reason: "point grid".to_owned() }),
         1 => (Scalar::F32, 1, Leaves::Plain),
         2 => (Scalar::F64, 1, Leaves::Plain),
         3 => (Scalar::I16, 1, Leaves::Plain),
@@ -91,7 +91,7 @@ pub fn read(buffer: &[u8], name: &str, progress: &Progress) -> Result<Content> {
         11 => (Scalar::Bool, 1, Leaves::Plain),
         13..=15 => (Scalar::F32, 1, Leaves::Quantised(Some(4 << (value_type - 13)))),
         16 => (Scalar::F32, 1, Leaves::Quantised(None)),
-        _ => return Ok(Content::Other { reason: format!("unsupported grid type {value_type}") }),
+        _ => return Ok(GridContent::Other { reason: format!("unsupported grid type {value_type}") }),
     };
     let axes = DMat3::from_cols_array(&field(buffer, MATRIX)?).transpose();
     let translation = DVec3::from(field::<[f64; 3]>(buffer, TRANSLATION)?);
@@ -120,7 +120,7 @@ pub fn read(buffer: &[u8], name: &str, progress: &Progress) -> Result<Content> {
         progress.advance(1)
     })?;
     let is_level_set = class == 1 && components == 1;
-    Ok(Content::Volume(Grid {
+    Ok(GridContent::Volume(Grid {
         name: name.to_owned(),
         is_level_set,
         transform: Transform::Affine(transform),

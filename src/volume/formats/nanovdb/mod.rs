@@ -6,7 +6,7 @@ use std::io::Read;
 
 use byteorder::{LE, ReadBytesExt};
 
-use self::grid::Content;
+use self::grid::GridContent;
 use super::blosc;
 use super::grid_name::GridName;
 use super::input::FileStream;
@@ -33,7 +33,7 @@ struct GridEntry {
     stored_bytes: u64,
 }
 
-pub fn read(source: &Source, progress: &Progress) -> Result<VolumeContents> {
+pub(crate) fn read(source: &Source, progress: &Progress) -> Result<VolumeContents> {
     let mut input = FileStream::open(source)?;
     let mut volume = VolumeContents::default();
     loop {
@@ -42,8 +42,8 @@ pub fn read(source: &Source, progress: &Progress) -> Result<VolumeContents> {
             let end = input.position().saturating_add(entry.stored_bytes);
             let name = entry.name.text.clone();
             match read_grid(&mut input, &entry, codec, progress) {
-                Ok(Content::Volume(grid)) => volume.grids.push(grid),
-                Ok(Content::Other { reason }) => volume.skipped.push(SkippedGrid { name, reason, damaged: false }),
+                Ok(GridContent::Volume(grid)) => volume.grids.push(grid),
+                Ok(GridContent::Other { reason }) => volume.skipped.push(SkippedGrid { name, reason, damaged: false }),
                 Err(Error::Cancelled) => return Err(Error::Cancelled),
                 Err(cause) => volume.skipped.push(SkippedGrid { name, reason: cause.to_string(), damaged: true }),
             }
@@ -55,7 +55,7 @@ pub fn read(source: &Source, progress: &Progress) -> Result<VolumeContents> {
     }
 }
 
-fn read_grid(input: &mut FileStream, entry: &GridEntry, codec: u16, progress: &Progress) -> Result<Content> {
+fn read_grid(input: &mut FileStream, entry: &GridEntry, codec: u16, progress: &Progress) -> Result<GridContent> {
     entry.name.check()?;
     input.expect(entry.stored_bytes)?;
     let buffer = read_buffer(input, entry, codec)?;

@@ -9,7 +9,7 @@ use crate::support::Source;
 use crate::volume::formats;
 
 #[derive(Debug, Default)]
-pub struct Grouping {
+pub(crate) struct Grouping {
     /// The longest first.
     pub sequences: Vec<Sequence>,
     /// The files that are in none of them.
@@ -18,7 +18,7 @@ pub struct Grouping {
 
 impl Grouping {
     /// Only files that can be nothing but a volume are frames: numbered flipbooks are volumes of their own.
-    pub fn from_volumes(files: &[Source]) -> Self {
+    pub(crate) fn from_volumes(files: &[Source]) -> Self {
         let (volumes, others): (Vec<Source>, Vec<Source>) =
             files.iter().cloned().partition(formats::has_volume_extension);
         let mut grouping = Self::from_files(&volumes);
@@ -26,7 +26,7 @@ impl Grouping {
         grouping
     }
 
-    pub fn from_files(files: &[Source]) -> Self {
+    pub(crate) fn from_files(files: &[Source]) -> Self {
         let mut grouping = Self::default();
         let mut numbered = Vec::new();
         for source in files.iter().cloned() {

@@ -2,12 +2,12 @@
 
 mod grouping;
 
-pub use self::grouping::Grouping;
+pub(crate) use self::grouping::Grouping;
 use crate::support::{Source, text};
 
 /// What the names of numbered files share, in lower case.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct NameFamily {
+pub(crate) struct NameFamily {
     pub before_number: String,
     /// With the extension.
     pub after_number: String,
@@ -15,13 +15,13 @@ pub struct NameFamily {
 
 /// A file's name, cut at the last number in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct NumberedName {
+pub(crate) struct NumberedName {
     pub family: NameFamily,
     pub number: u32,
 }
 
 impl NumberedName {
-    pub fn parse(source: &Source) -> Option<Self> {
+    pub(crate) fn parse(source: &Source) -> Option<Self> {
         let stem = source.stem().to_lowercase();
         let through_number = stem.trim_end_matches(|letter: char| !letter.is_ascii_digit());
         let before_number = through_number.trim_end_matches(|letter: char| letter.is_ascii_digit());
@@ -32,30 +32,30 @@ impl NumberedName {
 }
 
 #[derive(Clone, Debug)]
-pub struct NumberedFile {
+pub(crate) struct NumberedFile {
     pub number: u32,
     pub source: Source,
 }
 
 #[derive(Clone, Debug)]
-pub struct Sequence {
+pub(crate) struct Sequence {
     pub family: NameFamily,
     /// At least two, by number. There may be gaps.
     pub frames: Vec<NumberedFile>,
 }
 
 impl Sequence {
-    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+    pub(crate) fn sources(&self) -> impl Iterator<Item = &Source> {
         self.frames.iter().map(|frame| &frame.source)
     }
 
     /// Such as `smoke_#.vdb`, in lower case.
-    pub fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         format!("{}#{}", self.family.before_number, self.family.after_number)
     }
 
     /// A sentence on the gaps in the numbering, if there are any.
-    pub fn gaps(&self) -> Option<String> {
+    pub(crate) fn gaps(&self) -> Option<String> {
         const MOST_NAMED: usize = 5;
         let mut gaps = Vec::new();
         for pair in self.frames.windows(2) {

@@ -29,7 +29,7 @@ const Z_UP_WRITERS: [&str; 3] = ["embergen", "jangafx", "blender"];
 /// EmberGen doesn't always sign its files, but gives every grid this entry.
 const EMBERGEN_ENTRY: &str = "simulation_time";
 
-pub fn read(source: &Source, progress: &Progress) -> Result<VolumeContents> {
+pub(crate) fn read(source: &Source, progress: &Progress) -> Result<VolumeContents> {
     let mut input = FileStream::open(source)?;
     if input.read_u64::<LE>()? != MAGIC {
         return Err(invalid!("this is not an OpenVDB file"));

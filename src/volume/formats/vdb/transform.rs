@@ -11,7 +11,7 @@ use crate::volume::grid::Transform;
 /// A scale map is followed by four vectors derived from it.
 const DERIVED_SCALE_BYTES: u64 = 4 * 24;
 
-pub fn read(input: &mut FileStream) -> Result<Transform> {
+pub(crate) fn read(input: &mut FileStream) -> Result<Transform> {
     let kind = input.read_string()?;
     if kind != "NonlinearFrustumMap" {
         return read_affine(input, &kind).map(Transform::Affine);

@@ -18,13 +18,14 @@ const LEAF_MASK_BYTES: u64 = 64;
 /// Few enough that a batch is still in cache when it is unpacked.
 const LEAVES_PER_BATCH: usize = 64;
 
-pub fn read(input: &mut FileStream, encoding: ValueEncoding, progress: &Progress) -> Result<VoxelTree> {
+pub(crate) fn read(input: &mut FileStream, encoding: ValueEncoding, progress: &Progress) -> Result<VoxelTree> {
     let _buffer_count = input.read_u32::<LE>()?;
     let background = encoding.read_value(input)?;
     if !background.iter().all(|value| value.is_finite()) {
         return Err(invalid!("its background is not a finite number"));
     }
-    let mut shape = Shape { encoding, background, leaves: Vec::new(), tiles: Vec::new(), scratch: Scratch::default() };
+    let mut shape =
+        TreeShape { encoding, background, leaves: Vec::new(), tiles: Vec::new(), scratch: Scratch::default() };
     shape.read_root(input, progress)?;
     input.expect(shape.leaves.len() as u64 * LEAF_MASK_BYTES)?;
 
@@ -37,7 +38,7 @@ pub fn read(input: &mut FileStream, encoding: ValueEncoding, progress: &Progress
     Ok(tree)
 }
 
-struct Shape {
+struct TreeShape {
     encoding: ValueEncoding,
     background: Value,
     leaves: Vec<Leaf>,
@@ -45,7 +46,7 @@ struct Shape {
     scratch: Scratch,
 }
 
-impl Shape {
+impl TreeShape {
     fn read_root(&mut self, input: &mut FileStream, progress: &Progress) -> Result<()> {
         let tiles = input.read_u32::<LE>()?;
         let children = input.read_u32::<LE>()?;

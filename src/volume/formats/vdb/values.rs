@@ -29,7 +29,7 @@ enum Codec {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct ValueEncoding {
+pub(crate) struct ValueEncoding {
     /// The grid's own type, which single values keep even when arrays are saved as halves.
     pub scalar: Scalar,
     pub components: usize,
@@ -40,7 +40,7 @@ pub struct ValueEncoding {
 
 impl ValueEncoding {
     /// `None` for a tree that doesn't hold numbers.
-    pub fn new(tree_type: &str, flags: u32) -> Option<Self> {
+    pub(crate) fn new(tree_type: &str, flags: u32) -> Option<Self> {
         let full_type = tree_type.strip_suffix("_HalfFloat");
         let (scalar, components) = match full_type.unwrap_or(tree_type).strip_prefix("Tree_")?.strip_suffix("_5_4_3")? {
             "bool" => (Scalar::Bool, 1),
@@ -66,7 +66,7 @@ impl ValueEncoding {
         Some(Self { scalar, components, saved_as_half, codec, omits_inactive: flags & ACTIVE_MASK != 0 })
     }
 
-    pub fn read_value(self, input: &mut FileStream) -> Result<Value> {
+    pub(crate) fn read_value(self, input: &mut FileStream) -> Result<Value> {
         let mut bytes = [0; 24];
         let mut value = Value::default();
         let bytes = &mut bytes[..self.scalar.bytes() * self.components];
@@ -82,7 +82,7 @@ impl ValueEncoding {
 
 /// Buffers that one thread reuses from node to node.
 #[derive(Default)]
-pub struct Scratch {
+pub(crate) struct Scratch {
     bytes: Vec<u8>,
     planes: Vec<u8>,
     values: Vec<f32>,
@@ -90,7 +90,7 @@ pub struct Scratch {
 }
 
 /// The values of a node of `64 * WORDS` voxels, read but still packed.
-pub struct PackedValues<const WORDS: usize> {
+pub(crate) struct PackedValues<const WORDS: usize> {
     /// Which voxels have a value in the array.
     stored: [u64; WORDS],
     /// Which of the two `inactive` values each other voxel has.
@@ -102,7 +102,7 @@ pub struct PackedValues<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> PackedValues<WORDS> {
-    pub fn read(
+    pub(crate) fn read(
         input: &mut FileStream,
         encoding: ValueEncoding,
         background: Value,
@@ -140,7 +140,13 @@ impl<const WORDS: usize> PackedValues<WORDS> {
     }
 
     /// Fills `out` with every voxel's value, one component after another.
-    pub fn unpack(&self, encoding: ValueEncoding, buffer: &[u8], out: &mut [f32], scratch: &mut Scratch) -> Result<()> {
+    pub(crate) fn unpack(
+        &self,
+        encoding: ValueEncoding,
+        buffer: &[u8],
+        out: &mut [f32],
+        scratch: &mut Scratch,
+    ) -> Result<()> {
         let scalar = encoding.array_scalar();
         let components = encoding.components;
         let count = count_ones(&self.stored) * components;

@@ -7,11 +7,11 @@ use crate::volume::grid::{Grid, VolumeContents};
 use crate::volume::svt::settings::ChannelMapping;
 
 const LANES: usize = 4;
-pub const COMPONENT_SUFFIXES: [&str; 3] = [".x", ".y", ".z"];
+pub(crate) const COMPONENT_SUFFIXES: [&str; 3] = [".x", ".y", ".z"];
 
 /// One component of one grid.
 #[derive(Clone, Debug)]
-pub struct ChannelSource {
+pub(crate) struct ChannelSource {
     pub grid: Grid,
     pub component: usize,
     /// Names its grid in a [`ChannelMapping`].
@@ -21,12 +21,12 @@ pub struct ChannelSource {
 }
 
 impl ChannelSource {
-    pub fn background(&self) -> f32 {
+    pub(crate) fn background(&self) -> f32 {
         self.grid.tree.background[self.component]
     }
 
     /// Each component of the grid at `index`.
-    pub fn all_of(volume: &VolumeContents, index: usize) -> Vec<Self> {
+    pub(crate) fn all_of(volume: &VolumeContents, index: usize) -> Vec<Self> {
         let grid = &volume.grids[index];
         let name = grid_label(volume, index);
         let label = |component: usize| {
@@ -39,7 +39,7 @@ impl ChannelSource {
 }
 
 /// A grid's name where that identifies it, and its place in the file otherwise.
-pub fn grid_label(volume: &VolumeContents, index: usize) -> String {
+pub(crate) fn grid_label(volume: &VolumeContents, index: usize) -> String {
     let name = &volume.grids[index].name;
     let is_first_of_name = volume.grids.iter().position(|grid| grid.name == *name) == Some(index);
     if is_first_of_name && !name.is_empty() && !name.contains(',') { name.clone() } else { format!("#{index}") }
@@ -47,14 +47,14 @@ pub fn grid_label(volume: &VolumeContents, index: usize) -> String {
 
 /// The channels of attribute A and, if it has any, of B. All are on one transform.
 #[derive(Clone, Debug)]
-pub struct ChannelSet {
+pub(crate) struct ChannelSet {
     pub attributes: Vec<Vec<ChannelSource>>,
     /// What was left out in reading the volume or by the default mapping, each with the reason.
     pub notes: Vec<String>,
 }
 
 impl ChannelSet {
-    pub fn choose(volume: &VolumeContents, mapping: &ChannelMapping) -> Result<Self> {
+    pub(crate) fn choose(volume: &VolumeContents, mapping: &ChannelMapping) -> Result<Self> {
         let lists = match &mapping.grid {
             Some(grid) => [std::slice::from_ref(grid), &[]],
             None if mapping.attribute_a.is_empty() && mapping.attribute_b.is_empty() => {
@@ -114,27 +114,27 @@ impl ChannelSet {
         Ok(Self { attributes, notes })
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &ChannelSource> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &ChannelSource> {
         self.attributes.iter().flatten()
     }
 
     /// By a channel's number, A's before B's.
-    pub fn source(&self, channel: usize) -> &ChannelSource {
+    pub(crate) fn source(&self, channel: usize) -> &ChannelSource {
         let in_a = self.attributes[0].len();
         if channel < in_a { &self.attributes[0][channel] } else { &self.attributes[1][channel - in_a] }
     }
 
-    pub fn first(&self) -> &ChannelSource {
+    pub(crate) fn first(&self) -> &ChannelSource {
         &self.attributes[0][0]
     }
 
     /// The voxels outside which every channel is background, in every frame of a sequence.
-    pub fn held_bounds(&self) -> Bounds {
+    pub(crate) fn held_bounds(&self) -> Bounds {
         self.iter().map(|channel| channel.grid.held_bounds()).fold(Bounds::EMPTY, Bounds::union)
     }
 
     /// The voxels outside which every channel is background.
-    pub fn bounds(&self) -> Bounds {
+    pub(crate) fn bounds(&self) -> Bounds {
         self.iter().map(|channel| channel.grid.rendered_bounds()).fold(Bounds::EMPTY, Bounds::union)
     }
 }

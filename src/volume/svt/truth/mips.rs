@@ -7,7 +7,7 @@ use crate::support::{Progress, Result};
 use crate::volume::svt::{ChannelSet, Level, SvtLayout, SvtPage, trilinear_taps};
 
 #[derive(Debug)]
-pub struct TrueMips {
+pub(crate) struct TrueMips {
     pub layout: SvtLayout,
     pub channels: ChannelSet,
     /// By channel, then by mip.
@@ -15,12 +15,12 @@ pub struct TrueMips {
 }
 
 impl TrueMips {
-    pub fn build(channels: ChannelSet, tile: u32, progress: &Progress) -> Result<Self> {
+    pub(crate) fn build(channels: ChannelSet, tile: u32, progress: &Progress) -> Result<Self> {
         let layout = SvtLayout::covering(channels.held_bounds(), tile)?;
         Self::on_layout(channels, layout, progress)
     }
 
-    pub fn on_layout(channels: ChannelSet, layout: SvtLayout, progress: &Progress) -> Result<Self> {
+    pub(crate) fn on_layout(channels: ChannelSet, layout: SvtLayout, progress: &Progress) -> Result<Self> {
         progress.begin("Making mips", channels.iter().count() * layout.mips as usize)?;
         let finest =
             channels.iter().map(|source| Ok(vec![Level::finest(source, layout.origin)?])).collect::<Result<_>>()?;
@@ -28,7 +28,7 @@ impl TrueMips {
     }
 
     /// `levels` has each channel's first mips; the rest are made from those.
-    pub fn from_levels(
+    pub(crate) fn from_levels(
         channels: ChannelSet,
         layout: SvtLayout,
         mut levels: Vec<Vec<Level>>,
@@ -43,17 +43,17 @@ impl TrueMips {
         Ok(Self { layout, channels, levels })
     }
 
-    pub fn level(&self, channel: usize, mip: u32) -> &Level {
+    pub(crate) fn level(&self, channel: usize, mip: u32) -> &Level {
         &self.levels[channel][mip as usize]
     }
 
     /// One mip of every channel.
-    pub fn levels_at(&self, mip: u32) -> impl Iterator<Item = &Level> {
+    pub(crate) fn levels_at(&self, mip: u32) -> impl Iterator<Item = &Level> {
         self.levels.iter().map(move |chain| &chain[mip as usize])
     }
 
     /// The pages of a mip that come within `margin` voxels of a brick with data, in table order.
-    pub fn pages_near_data(&self, mip: u32, margin: u32) -> Vec<SvtPage> {
+    pub(crate) fn pages_near_data(&self, mip: u32, margin: u32) -> Vec<SvtPage> {
         let pages = self.layout.pages_at(mip);
         let mut is_near = vec![false; pages.cell_count() as usize];
         for (brick, _) in self.levels_at(mip).flat_map(Level::occupied_bricks) {
@@ -67,7 +67,7 @@ impl TrueMips {
 
     /// A trilinear sample at a position in index space, where voxel i has its centre at i + 0.5.
     /// Each voxel goes through `quantise` first.
-    pub fn sample(&self, channel: usize, position: DVec3, mip: u32, quantise: impl Fn(f32) -> f32) -> f32 {
+    pub(crate) fn sample(&self, channel: usize, position: DVec3, mip: u32, quantise: impl Fn(f32) -> f32) -> f32 {
         let mip = mip.min(self.layout.mips - 1);
         let in_level = (position - self.layout.origin.as_dvec3()) / f64::from(1 << mip);
         let level = self.level(channel, mip);

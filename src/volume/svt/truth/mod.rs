@@ -1,5 +1,5 @@
 //! The true volume, from which tiles are cut and against which they are checked.
 
-pub mod channels;
-pub mod level;
-pub mod mips;
+pub(crate) mod channels;
+pub(crate) mod level;
+pub(crate) mod mips;

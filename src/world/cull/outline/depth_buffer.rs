@@ -9,18 +9,18 @@ use glam::{DVec2, UVec2};
 const LANES: usize = 8;
 
 #[derive(Clone, Debug)]
-pub struct DepthBuffer {
+pub(crate) struct DepthBuffer {
     size: UVec2,
     /// Row by row from the top, and then [`LANES`] spare.
     depths: Vec<f32>,
 }
 
 impl DepthBuffer {
-    pub fn new(size: UVec2) -> Self {
+    pub(crate) fn new(size: UVec2) -> Self {
         Self { size, depths: vec![f32::INFINITY; size.as_usizevec2().element_product() + LANES] }
     }
 
-    pub fn from_fn(size: UVec2, depth: impl Fn(UVec2) -> f32) -> Self {
+    pub(crate) fn from_fn(size: UVec2, depth: impl Fn(UVec2) -> f32) -> Self {
         let mut buffer = Self::new(size);
         for (pixel, index) in buffer.depths.iter_mut().zip(0..size.element_product()) {
             *pixel = depth(UVec2::new(index % size.x, index / size.x));
@@ -29,21 +29,21 @@ impl DepthBuffer {
     }
 
     /// Where a pixel's centre is on the screen: from -1 to 1, y up.
-    pub fn screen_point(size: UVec2, pixel: UVec2) -> DVec2 {
+    pub(crate) fn screen_point(size: UVec2, pixel: UVec2) -> DVec2 {
         ((pixel.as_dvec2() + 0.5) / size.as_dvec2() * 2.0 - 1.0) * DVec2::new(1.0, -1.0)
     }
 
-    pub fn size(&self) -> UVec2 {
+    pub(crate) fn size(&self) -> UVec2 {
         self.size
     }
 
     /// Row by row from the top.
     #[cfg(test)]
-    pub fn depths(&self) -> &[f32] {
+    pub(crate) fn depths(&self) -> &[f32] {
         &self.depths[..self.depths.len() - LANES]
     }
 
-    pub fn depth(&self, pixel: UVec2) -> f32 {
+    pub(crate) fn depth(&self, pixel: UVec2) -> f32 {
         self.depths[(pixel.y * self.size.x + pixel.x) as usize]
     }
 

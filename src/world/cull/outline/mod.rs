@@ -13,7 +13,7 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 use glam::UVec2;
 
-pub use self::depth_buffer::DepthBuffer;
+pub(crate) use self::depth_buffer::DepthBuffer;
 use self::projection::{Outline, PixelRule, Projection};
 use super::frustum::{self, Frustum, MARGIN};
 use super::{Cube, CullInput, CullStage, CullTrace, Culler, DrawList, OutlineSettings, Shrink, Witness};
@@ -22,7 +22,7 @@ use crate::world::BlockPos;
 use crate::world::store::built_section::BuiltSection;
 use crate::world::store::occluders::LEVELS;
 
-pub struct OutlineCuller(pub OutlineSettings);
+pub(crate) struct OutlineCuller(pub OutlineSettings);
 
 impl Culler for OutlineCuller {
     fn cull(&self, input: &CullInput<'_>, trace: &mut Option<CullTrace>) -> DrawList {
@@ -44,7 +44,7 @@ impl Culler for OutlineCuller {
 }
 
 /// The buffer with only these cubes drawn.
-pub fn replay(camera: &Camera, settings: OutlineSettings, cubes: &[Cube]) -> DepthBuffer {
+pub(crate) fn replay(camera: &Camera, settings: OutlineSettings, cubes: &[Cube]) -> DepthBuffer {
     let mut pass = OutlinePass::new(camera, settings);
     for cube in cubes {
         pass.fill(*cube);
@@ -53,14 +53,14 @@ pub fn replay(camera: &Camera, settings: OutlineSettings, cubes: &[Cube]) -> Dep
 }
 
 /// Where a section is tested against the buffer.
-pub struct TestedArea {
+pub(crate) struct TestedArea {
     /// The depth of its nearest corner.
     pub nearest: f32,
     /// Each row with its pixels.
     pub spans: Vec<(usize, Range<usize>)>,
 }
 
-pub fn tested_area(camera: &Camera, size: UVec2, built: &BuiltSection) -> TestedArea {
+pub(crate) fn tested_area(camera: &Camera, size: UVec2, built: &BuiltSection) -> TestedArea {
     let outline = outline_of(&Projection::new(camera, size), camera, built);
     let mut spans = Vec::new();
     outline.for_each_span(|row, span| spans.push((row, span)));

@@ -20,7 +20,7 @@ const LANES: usize = 8;
 
 /// Which pixels count as inside an outline.
 #[derive(Clone, Copy, PartialEq)]
-pub enum PixelRule {
+pub(crate) enum PixelRule {
     Touched,
     Centre,
     /// As `Centre`, less the first and last row and the first and last pixel of each row.
@@ -28,7 +28,7 @@ pub enum PixelRule {
     Whole,
 }
 
-pub struct Projection {
+pub(crate) struct Projection {
     /// Takes an offset from the eye to (x, y, 1) times its depth, with x and y in pixels from the top left.
     to_pixels: Mat3,
     /// Takes the normal of a plane through the eye to its line (a, b, c) on the buffer: `ax + by + c = 0`.
@@ -36,7 +36,7 @@ pub struct Projection {
     size: Vec2,
 }
 
-pub struct Outline {
+pub(crate) struct Outline {
     pub nearest: f32,
     pub farthest: f32,
     rows: Range<usize>,
@@ -49,7 +49,7 @@ pub struct Outline {
 }
 
 impl Projection {
-    pub fn new(camera: &Camera, size: UVec2) -> Self {
+    pub(crate) fn new(camera: &Camera, size: UVec2) -> Self {
         let half = size.as_vec2() / 2.0;
         let to_pixels =
             Mat3::from_cols(Vec3::X * half.x, Vec3::NEG_Y * half.y, half.extend(1.0)) * camera.offset_to_clip();
@@ -58,7 +58,7 @@ impl Projection {
 
     /// `bounds` are the box's corners, from the eye.
     #[inline(always)]
-    pub fn outline(&self, bounds @ [min, max]: [Vec3; 2], rule: PixelRule) -> Outline {
+    pub(crate) fn outline(&self, bounds @ [min, max]: [Vec3; 2], rule: PixelRule) -> Outline {
         let corner =
             |axis: usize| -> [f32; 8] { from_fn(|corner| if corner >> axis & 1 == 0 { min[axis] } else { max[axis] }) };
         let x = corner(0);
@@ -123,12 +123,12 @@ impl Projection {
 }
 
 impl Outline {
-    pub fn crosses_near_plane(&self) -> bool {
+    pub(crate) fn crosses_near_plane(&self) -> bool {
         self.nearest < NEAR_PLANE
     }
 
     #[inline(always)]
-    pub fn for_each_span(&self, mut visit: impl FnMut(usize, Range<usize>)) {
+    pub(crate) fn for_each_span(&self, mut visit: impl FnMut(usize, Range<usize>)) {
         self.any_span(
             #[inline(always)]
             |row, span| {
@@ -140,7 +140,7 @@ impl Outline {
 
     /// Hands each row's pixels to `visit`, until that returns true.
     #[inline(always)]
-    pub fn any_span(&self, mut visit: impl FnMut(usize, Range<usize>) -> bool) -> bool {
+    pub(crate) fn any_span(&self, mut visit: impl FnMut(usize, Range<usize>) -> bool) -> bool {
         for first_row in self.rows.clone().step_by(LANES) {
             let y: [f32; LANES] = from_fn(|lane| first_row as f32 + lane as f32);
             let [mut left, mut right] = self.columns.map(|column| [column; LANES]);

@@ -16,7 +16,7 @@ use crate::world::store::slices::SLICE_AXES;
 const REPROJECTED: UVec2 = UVec2::new(256, 128);
 
 #[derive(Debug)]
-pub struct FaceTrace {
+pub(crate) struct FaceTrace {
     pub face: Face,
     /// Row by row: 0 outside the frustum, and infinite while open.
     closed_at: Vec<f32>,
@@ -41,12 +41,12 @@ impl FaceTrace {
     }
 
     /// How far along the face's axis a pixel closed: infinite if it never did, `None` outside the frustum.
-    pub fn closed_at(&self, pixel: UVec2) -> Option<f32> {
+    pub(crate) fn closed_at(&self, pixel: UVec2) -> Option<f32> {
         Some(self.closed_at[pixel.y as usize * SIDE + pixel.x as usize]).filter(|depth| *depth > 0.0)
     }
 
     /// Where an offset from the eye falls on the mask, in pixels. What is behind the eye falls far off it.
-    pub fn project(&self, offset: DVec3) -> DVec2 {
+    pub(crate) fn project(&self, offset: DVec3) -> DVec2 {
         let [u, v] = SLICE_AXES[self.face.axis];
         (DVec2::new(offset[u], offset[v]) / offset.dot(self.face.normal().as_dvec3()).max(1e-9) + 1.0) * HALF
     }
@@ -73,14 +73,14 @@ pub(super) fn witness(face: Face, mask: &OpenMask, [left, bottom, right, top]: P
 }
 
 /// From the eye through a pixel's centre, to a depth of 1 along the face's axis.
-pub fn direction(face: Face, pixel: UVec2) -> DVec3 {
+pub(crate) fn direction(face: Face, pixel: UVec2) -> DVec3 {
     let across = (pixel.as_dvec2() + 0.5) / HALF - 1.0;
     let [u, v] = SLICE_AXES[face.axis];
     face.normal().as_dvec3() + DVec3::AXES[u] * across.x + DVec3::AXES[v] * across.y
 }
 
 /// The masks as linear view depth from the camera, counting only what closed within `reach` blocks.
-pub fn reproject(faces: &[FaceTrace], camera: &Camera, reach: f32) -> DepthBuffer {
+pub(crate) fn reproject(faces: &[FaceTrace], camera: &Camera, reach: f32) -> DepthBuffer {
     let right = camera.ray(DVec2::X) - camera.forward;
     let up = camera.ray(DVec2::Y) - camera.forward;
     DepthBuffer::from_fn(REPROJECTED, |pixel| {

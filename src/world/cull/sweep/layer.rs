@@ -21,7 +21,7 @@ const EVERY_SECOND_BEYOND: f64 = 64.0;
 /// Beyond this many, where a block is less than a pixel, only one plane of each slab is.
 const EVERY_FOURTH_BEYOND: f64 = 128.0;
 
-pub struct Layer<'a> {
+pub(crate) struct Layer<'a> {
     face: Face,
     /// In blocks from the lowest corner of the first section.
     eye: DVec2,
@@ -45,7 +45,7 @@ pub struct Layer<'a> {
 
 impl<'a> Layer<'a> {
     /// With room for what most views need.
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             face: Face::from_index(0),
             eye: DVec2::ZERO,
@@ -63,7 +63,7 @@ impl<'a> Layer<'a> {
     }
 
     #[inline(always)]
-    pub fn begin(&mut self, face: Face, eye: DVec2, near: f64, sections_along_u: usize) {
+    pub(crate) fn begin(&mut self, face: Face, eye: DVec2, near: f64, sections_along_u: usize) {
         self.face = face;
         self.eye = eye;
         self.near = near;
@@ -77,7 +77,7 @@ impl<'a> Layer<'a> {
 
     /// Takes a section that lies over `columns`, with its place from the first. A solid one has no slices.
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, simd: S, place: IVec2, slices: Option<&'a SectionSlices>, columns: u64x4<S>) {
+    pub(crate) fn add<S: Simd>(&mut self, simd: S, place: IVec2, slices: Option<&'a SectionSlices>, columns: u64x4<S>) {
         let own = slices.map_or([16; 16], |slices| slices.tops[self.face.axis]);
         if own == [0; 16] || self.lines.is_too_far() {
             return;
@@ -94,7 +94,7 @@ impl<'a> Layer<'a> {
 
     /// Works out the rows of all the planes at once, and writes what is the same in each.
     #[inline(always)]
-    pub fn finish<S: Simd>(&mut self, simd: S) {
+    pub(crate) fn finish<S: Simd>(&mut self, simd: S) {
         let tops = u16x16::load_array(simd, self.tops);
         let tops = if self.face.is_positive { tops } else { tops.reverse() };
         let tops = tops.max(tops.shift_elements_right::<1>(0));
@@ -118,7 +118,7 @@ impl<'a> Layer<'a> {
 
     /// A bit for each plane of a slab that is worth its time.
     #[inline(always)]
-    pub fn planes_of(&self, slab: usize) -> u16 {
+    pub(crate) fn planes_of(&self, slab: usize) -> u16 {
         let first = slab * SLAB_SLICES;
         let planes = match self.near + first as f64 {
             // The one that reaches higher, since that is where a thin wall would be.
@@ -133,7 +133,7 @@ impl<'a> Layer<'a> {
     /// Closes each pixel whose whole footprint on a plane lies against opaque blocks. Returns the rows
     /// of the mask that may have changed.
     #[inline(always)]
-    pub fn close<S: Simd>(&mut self, simd: S, open: &mut OpenMask, plane: usize) -> Range<usize> {
+    pub(crate) fn close<S: Simd>(&mut self, simd: S, open: &mut OpenMask, plane: usize) -> Range<usize> {
         let first = (self.first_rows[plane] as usize).max(open.live.start);
         let end = (self.end_rows[plane] as usize).min(open.live.end);
         if first >= end {

@@ -22,7 +22,7 @@ const MOST_HALVINGS: u32 = 3;
 const GROUP_FRACTION: u32 = 20;
 const PIXEL_FRACTION: u32 = 12;
 
-pub struct Lines {
+pub(crate) struct Lines {
     halvings: u32,
     /// Bytes from one line to the next. Each has clear bytes on both sides, which stand for all beyond.
     pitch: usize,
@@ -32,38 +32,38 @@ pub struct Lines {
 
 impl Lines {
     /// With room for what most views need.
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { halvings: 0, pitch: 0, bytes: Vec::with_capacity(8192), halved: Vec::with_capacity(4096) }
     }
 
     /// Lays the lines out for planes as deep as `far`.
     #[inline(always)]
-    pub fn lay_out(&mut self, far: f64, sections_along_u: usize) {
+    pub(crate) fn lay_out(&mut self, far: f64, sections_along_u: usize) {
         self.halvings = ((far / HALF / WIDEST_PIXEL).ceil() as u32).next_power_of_two().ilog2();
         let padding = 16 << self.halvings.min(MOST_HALVINGS);
         self.pitch = (16 * sections_along_u).next_multiple_of(2 * padding) + 2 * padding;
     }
 
     #[inline(always)]
-    pub fn is_too_far(&self) -> bool {
+    pub(crate) fn is_too_far(&self) -> bool {
         self.halvings > MOST_HALVINGS
     }
 
     /// Whether a pixel can be wider than a block.
     #[inline(always)]
-    pub fn is_halved(&self) -> bool {
+    pub(crate) fn is_halved(&self) -> bool {
         self.halvings > 0
     }
 
     /// Where the slices go of a section at this place from the first.
     #[inline(always)]
-    pub fn start_of(&self, place: IVec2) -> usize {
+    pub(crate) fn start_of(&self, place: IVec2) -> usize {
         2 * place.y as usize * self.pitch + (16 << self.halvings) + 16 * place.x as usize
     }
 
     /// Leaves this many lines, all clear.
     #[inline(always)]
-    pub fn clear(&mut self, count: usize) {
+    pub(crate) fn clear(&mut self, count: usize) {
         self.bytes.clear();
         self.bytes.resize(count * self.pitch, 0);
         self.halved.resize(self.halved.len().max(self.bytes.len() / 2), 0);
@@ -71,7 +71,7 @@ impl Lines {
 
     /// Takes each slice with its start.
     #[inline(always)]
-    pub fn write(&mut self, slices: impl Iterator<Item = (usize, SliceBits)>) {
+    pub(crate) fn write(&mut self, slices: impl Iterator<Item = (usize, SliceBits)>) {
         let bytes = &mut self.bytes[..];
         let pitch = self.pitch;
         for (start, slice) in slices {
@@ -84,7 +84,7 @@ impl Lines {
     /// For each row of blocks in `bands`, finds the pixels whose whole width it covers. Only the
     /// strips of 64 pixels that have any of `columns` are filled in.
     #[inline(always)]
-    pub fn scale<S: Simd>(
+    pub(crate) fn scale<S: Simd>(
         &mut self,
         simd: S,
         lattice: &PixelLattice,

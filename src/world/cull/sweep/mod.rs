@@ -21,11 +21,11 @@ use fearless_simd::{Level, Simd, dispatch};
 use glam::{DVec2, IVec2, IVec3};
 
 #[cfg(feature = "gpu")]
-pub use self::face_trace::direction;
-pub use self::face_trace::{FaceTrace, reproject};
+pub(crate) use self::face_trace::direction;
+pub(crate) use self::face_trace::{FaceTrace, reproject};
 use self::layer::Layer;
 #[cfg(feature = "gpu")]
-pub use self::open_mask::SIDE;
+pub(crate) use self::open_mask::SIDE;
 use self::open_mask::{HALF, OpenMask};
 use self::patch_projector::{Corner, PatchProjector};
 use super::frustum::{Frustum, MARGIN, drawing_order};
@@ -38,7 +38,7 @@ use crate::world::store::slices::{SLAB_SLICES, SLABS, SLICE_AXES};
 use crate::world::{BlockPos, SectionPos};
 
 /// With the vector instructions to use.
-pub struct SweepCuller(pub Level);
+pub(crate) struct SweepCuller(pub Level);
 
 impl Culler for SweepCuller {
     fn cull(&self, input: &CullInput<'_>, trace: &mut Option<CullTrace>) -> DrawList {

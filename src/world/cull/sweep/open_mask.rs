@@ -10,14 +10,14 @@ use crate::world::blocks::face::Face;
 use crate::world::cull::frustum::Frustum;
 use crate::world::store::slices::SLICE_AXES;
 
-pub const SIDE: usize = 256;
-pub const HALF: f64 = SIDE as f64 / 2.0;
+pub(crate) const SIDE: usize = 256;
+pub(crate) const HALF: f64 = SIDE as f64 / 2.0;
 /// In pixels. Far more than `f32` loses, and too little to change what is culled.
-pub const ROUNDING: f32 = 0.02;
+pub(crate) const ROUNDING: f32 = 0.02;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C, align(32))]
-pub struct Row(pub [u64; 4]);
+pub(crate) struct Row(pub [u64; 4]);
 
 /// For each x, the row with every pixel from there on.
 static FROM: [Row; SIDE + 1] = {
@@ -33,19 +33,19 @@ static FROM: [Row; SIDE + 1] = {
 
 impl Row {
     #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> u64x4<S> {
+    pub(crate) fn load<S: Simd>(&self, simd: S) -> u64x4<S> {
         u64x4::load_array_ref(simd, &self.0)
     }
 
-    pub fn has(&self, x: usize) -> bool {
+    pub(crate) fn has(&self, x: usize) -> bool {
         self.0[x / 64] >> (x % 64) & 1 != 0
     }
 }
 
 /// The least x and y of a rectangle of pixels, and then one past the greatest.
-pub type Pixels = [usize; 4];
+pub(crate) type Pixels = [usize; 4];
 
-pub struct OpenMask {
+pub(crate) struct OpenMask {
     pub rows: [Row; SIDE],
     /// No row outside these is open.
     pub live: Range<usize>,
@@ -62,7 +62,7 @@ impl Default for OpenMask {
 impl OpenMask {
     /// Opens the pixels of a face that the frustum touches. Returns whether there are any.
     #[inline(always)]
-    pub fn open_to<S: Simd>(&mut self, simd: S, face: Face, frustum: &Frustum) -> bool {
+    pub(crate) fn open_to<S: Simd>(&mut self, simd: S, face: Face, frustum: &Frustum) -> bool {
         let normals = frustum.normals;
         let [u, v] = SLICE_AXES[face.axis];
         let at_centre = normals[face.axis] * if face.is_positive { HALF as f32 } else { -HALF as f32 };
@@ -99,7 +99,7 @@ impl OpenMask {
 
     /// Drops closed rows from both ends of [`Self::live`].
     #[inline(always)]
-    pub fn trim<S: Simd>(&mut self, simd: S) {
+    pub(crate) fn trim<S: Simd>(&mut self, simd: S) {
         let Range { mut start, mut end } = self.live;
         while start < end && is_empty(self.rows[start % SIDE].load(simd)) {
             start += 1;
@@ -112,7 +112,7 @@ impl OpenMask {
 
     /// The columns and rows around all that is open, if anything is.
     #[inline(always)]
-    pub fn bounds<S: Simd>(&mut self, simd: S) -> Option<[Range<usize>; 2]> {
+    pub(crate) fn bounds<S: Simd>(&mut self, simd: S) -> Option<[Range<usize>; 2]> {
         let mut any = u64x8::splat(simd, 0);
         for rows in &self.rows.as_chunks::<4>().0[self.live.start / 4..self.live.end.div_ceil(4)] {
             any |= simd.combine_u64x4(rows[0].load(simd), rows[1].load(simd))
@@ -130,13 +130,13 @@ impl OpenMask {
 
     /// Those of these pixels' columns that may be open.
     #[inline(always)]
-    pub fn columns_of<S: Simd>(&self, simd: S, [left, _, right, _]: Pixels) -> u64x4<S> {
+    pub(crate) fn columns_of<S: Simd>(&self, simd: S, [left, _, right, _]: Pixels) -> u64x4<S> {
         self.columns.load(simd) & span(simd, left, right)
     }
 
     /// Whether any of these pixels is open. It looks from the top, where the sky is.
     #[inline(always)]
-    pub fn meets<S: Simd>(&self, simd: S, pixels: Pixels) -> bool {
+    pub(crate) fn meets<S: Simd>(&self, simd: S, pixels: Pixels) -> bool {
         let [_, bottom, _, mut top] = pixels;
         let columns = self.columns_of(simd, pixels);
         if is_empty(columns) {
@@ -157,7 +157,7 @@ impl OpenMask {
 }
 
 #[inline(always)]
-pub fn is_empty<S: Simd>(pixels: u64x4<S>) -> bool {
+pub(crate) fn is_empty<S: Simd>(pixels: u64x4<S>) -> bool {
     pixels.simd_eq(0).all_true()
 }
 

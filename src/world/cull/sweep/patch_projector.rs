@@ -8,20 +8,20 @@ use crate::world::store::slices::Patch;
 
 /// A section's lowest corner from the eye, ready to be added to the sides of its patches.
 #[derive(Clone, Copy)]
-pub struct Corner([f32; 4]);
+pub(crate) struct Corner([f32; 4]);
 
 /// The far sides of a patch are mirrored, so that all four are a least value.
 const MIRROR: [f32; 4] = [1.0, 1.0, -1.0, -1.0];
 
 impl Corner {
     #[inline(always)]
-    pub fn new(u: f32, v: f32) -> Self {
+    pub(crate) fn new(u: f32, v: f32) -> Self {
         Self([u, v, -u, -v].map(|side| side - MARGIN))
     }
 }
 
 /// Projects patches that lie between two depths onto the live rows of a mask.
-pub struct PatchProjector {
+pub(crate) struct PatchProjector {
     /// Pixels to a block at each.
     scales: [f32; 2],
     /// How many pixels are cut off each side.
@@ -30,7 +30,7 @@ pub struct PatchProjector {
 
 impl PatchProjector {
     #[inline(always)]
-    pub fn new(near: f64, far: f64, open: &OpenMask) -> Self {
+    pub(crate) fn new(near: f64, far: f64, open: &OpenMask) -> Self {
         // What reaches the eye's own depth spreads over the whole of its side of the mask.
         let depths = [near - f64::from(MARGIN), far + f64::from(MARGIN)];
         Self {
@@ -41,7 +41,7 @@ impl PatchProjector {
 
     /// Every pixel that a patch touches.
     #[inline(always)]
-    pub fn pixels<S: Simd>(&self, simd: S, corner: Corner, patch: Patch) -> Pixels {
+    pub(crate) fn pixels<S: Simd>(&self, simd: S, corner: Corner, patch: Patch) -> Pixels {
         let sides = f32x4::load_array(simd, patch.map(f32::from)).mul_add(MIRROR, corner.0);
         let centre = HALF as f32 - ROUNDING;
         let least = sides.mul_add(self.scales[0], centre).min(sides.mul_add(self.scales[1], centre));

@@ -6,21 +6,21 @@ use glam::{DVec2, I64Vec2};
 use super::open_mask::{HALF, ROUNDING};
 
 /// Bits after the point.
-pub const FRACTION: u32 = 32;
+pub(crate) const FRACTION: u32 = 32;
 const BLOCK: f64 = (1_u64 << FRACTION) as f64;
 /// A millionth of a block, which covers what a step's rounding adds up to across the mask.
 const LEAST_MARGIN: i64 = 1 << (FRACTION - 20);
 
 /// The eye as a layer of sections sees it.
 #[derive(Clone, Copy, Default)]
-pub struct LayerEye {
+pub(crate) struct LayerEye {
     /// From the lowest corner of the first section.
     eye: I64Vec2,
     /// The depth of the first plane.
     near: i64,
 }
 
-pub struct PixelLattice {
+pub(crate) struct PixelLattice {
     /// The lowest corner of the first pixel, margin included.
     pub origin: I64Vec2,
     /// From one pixel to the next.
@@ -31,12 +31,12 @@ pub struct PixelLattice {
 
 impl LayerEye {
     #[inline(always)]
-    pub fn new(eye: DVec2, near: f64) -> Self {
+    pub(crate) fn new(eye: DVec2, near: f64) -> Self {
         Self { eye: (eye * BLOCK).as_i64vec2(), near: (near * BLOCK) as i64 }
     }
 
     #[inline(always)]
-    pub fn lattice(self, plane: usize) -> PixelLattice {
+    pub(crate) fn lattice(self, plane: usize) -> PixelLattice {
         let depth = self.near + ((plane as i64) << FRACTION);
         let step = depth / HALF as i64;
         let margin = step / ROUNDING.recip() as i64 + LEAST_MARGIN;
@@ -47,7 +47,7 @@ impl LayerEye {
 impl PixelLattice {
     /// The lower and the upper edge of a row of pixels, margins included.
     #[inline(always)]
-    pub fn edges_of(&self, row: usize) -> [i64; 2] {
+    pub(crate) fn edges_of(&self, row: usize) -> [i64; 2] {
         let low = self.origin.y + self.step * row as i64;
         [low, low + self.step + self.margins]
     }
@@ -55,6 +55,6 @@ impl PixelLattice {
 
 /// The block that a place is in, which must not be negative.
 #[inline(always)]
-pub fn block_at(place: i64) -> usize {
+pub(crate) fn block_at(place: i64) -> usize {
     (place as u64 >> FRACTION) as usize
 }

@@ -22,13 +22,13 @@ const ROCK_COST: u32 = 150;
 const PIT_RADIUS: i32 = 9;
 
 /// Whether the land is higher on every side, as it is in a cave and in the pit that leads to one.
-pub fn is_sunken(survey: &Survey, at: IVec3) -> bool {
+pub(crate) fn is_sunken(survey: &Survey, at: IVec3) -> bool {
     let is_walled = |side: IVec2| (1..=PIT_RADIUS).any(|step| survey.top(at.xz() + side * step) >= Some(at.y));
     [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].into_iter().all(is_walled)
 }
 
 /// The centres of the blocks from one of these caves out to the open air, by the best way of all.
-pub fn best_way_out(survey: &Survey, caves: &[View], progress: &Progress) -> Result<Vec<DVec3>> {
+pub(crate) fn best_way_out(survey: &Survey, caves: &[View], progress: &Progress) -> Result<Vec<DVec3>> {
     progress.begin("Finding a cave", caves.len())?;
     let mut ways = Vec::new();
     for cave in caves {

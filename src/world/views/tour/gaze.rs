@@ -47,12 +47,12 @@ fn rooms(survey: &Survey, eye: DVec3) -> Scores {
 }
 
 /// Grows with the space around a place, and is never 0.
-pub fn roominess(survey: &Survey, eye: DVec3) -> f64 {
+pub(crate) fn roominess(survey: &Survey, eye: DVec3) -> f64 {
     rooms(survey, eye).iter().sum::<f64>().max(1.0)
 }
 
 /// Turns all the views but the first away from the rock, while keeping near their own directions.
-pub fn look_into_the_open(survey: &Survey, views: &mut [View]) {
+pub(crate) fn look_into_the_open(survey: &Survey, views: &mut [View]) {
     let Some((first, views)) = views.split_first_mut() else { return };
     // The best score of any way to arrive at each heading. A start far from the first view would be a jump.
     let mut totals: Scores = std::array::from_fn(|index| 1e4 * heading(index).direction().dot(first.forward));

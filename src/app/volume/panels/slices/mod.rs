@@ -1,6 +1,6 @@
 //! The panels that show one layer of something 3D.
 
-pub mod page_table;
-pub mod sampled;
-pub mod slice_view;
-pub mod tile_atlas;
+pub(crate) mod page_table;
+pub(crate) mod sampled;
+pub(crate) mod slice_view;
+pub(crate) mod tile_atlas;

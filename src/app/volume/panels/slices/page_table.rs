@@ -19,7 +19,7 @@ use crate::volume::shading::inspect::SamplePoint;
 use crate::volume::svt::SvtPage;
 
 #[derive(Default)]
-pub struct PageTablePanel {
+pub(crate) struct PageTablePanel {
     pub view: SliceView,
     mip: u32,
     /// The forced mip that `mip` last followed.
@@ -30,7 +30,13 @@ pub struct PageTablePanel {
 }
 
 impl PageTablePanel {
-    pub fn show(&mut self, ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume, services: &mut Services) {
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        document: &mut VolumeDocument,
+        shown: &ShownVolume,
+        services: &mut Services,
+    ) {
         let sampled = document.sampled(shown);
         let sampler = sampled.sampler();
         let layout = shown.value.built.svt.layout;

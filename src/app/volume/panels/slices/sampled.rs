@@ -20,13 +20,13 @@ use crate::volume::shading::inspect::{SamplePoint, SampleTrace};
 use crate::volume::svt::Channel;
 
 #[derive(Default)]
-pub struct SlicePanel {
+pub(crate) struct SlicePanel {
     pub view: SliceView,
     picture: GpuPicture<(Sampled, Option<TrueCopy>, SlicePlane, f32)>,
 }
 
 impl SlicePanel {
-    pub fn show(
+    pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
         document: &mut VolumeDocument,

@@ -8,7 +8,7 @@ use crate::app::widgets::form::{self, Help};
 use crate::render::volume::slices::{Axis, Slice};
 use crate::volume::grid::bounds::Bounds;
 
-pub struct SliceView {
+pub(crate) struct SliceView {
     pub pane: FlatPane,
     axis: Axis,
     /// A cell that the slice goes through.
@@ -25,7 +25,7 @@ impl Default for SliceView {
 
 impl SliceView {
     /// Brings the slice to this cell whenever it is another than before.
-    pub fn follow(&mut self, cell: IVec3) {
+    pub(crate) fn follow(&mut self, cell: IVec3) {
         if self.followed != Some(cell) {
             self.followed = Some(cell);
             self.through = cell;
@@ -33,7 +33,7 @@ impl SliceView {
     }
 
     /// The axis and layer controls, for a texture of this size.
-    pub fn controls(&mut self, ui: &mut Ui, name: &str, size: UVec3) -> Slice {
+    pub(crate) fn controls(&mut self, ui: &mut Ui, name: &str, size: UVec3) -> Slice {
         form::buttons(
             ui,
             &format!("{name} axis"),
@@ -49,7 +49,7 @@ impl SliceView {
     }
 }
 
-pub fn outline(canvas: &FlatCanvas, slice: Slice, cells: Bounds) {
+pub(crate) fn outline(canvas: &FlatCanvas, slice: Slice, cells: Bounds) {
     if let Some([min, max]) = slice.outline_of(cells) {
         canvas.outline(min.as_dvec2(), max.as_dvec2());
     }

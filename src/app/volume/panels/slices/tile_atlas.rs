@@ -21,7 +21,7 @@ use crate::volume::svt::{Lookup, Slot, Svt, TileUse};
 
 /// All that the picture depends on.
 #[derive(PartialEq)]
-struct PictureKey {
+struct AtlasSliceKey {
     sampled: Sampled,
     report: Option<CheckedSvt>,
     slice: Slice,
@@ -31,15 +31,21 @@ struct PictureKey {
 }
 
 #[derive(Default)]
-pub struct TileAtlasPanel {
+pub(crate) struct TileAtlasPanel {
     pub view: SliceView,
     colouring: AtlasColouring,
     hides_borders: bool,
-    picture: CpuPicture<PictureKey>,
+    picture: CpuPicture<AtlasSliceKey>,
 }
 
 impl TileAtlasPanel {
-    pub fn show(&mut self, ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume, services: &mut Services) {
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        document: &mut VolumeDocument,
+        shown: &ShownVolume,
+        services: &mut Services,
+    ) {
         let sampled = document.sampled(shown);
         let svt = &*shown.value.built.svt;
         let side = svt.slot_side();
@@ -72,7 +78,7 @@ impl TileAtlasPanel {
             heat_range,
         };
         let canvas = self.view.pane.show(ui, "Tile atlas view", slice.picture_size());
-        let key = PictureKey {
+        let key = AtlasSliceKey {
             sampled: sampled.clone(),
             report: report.clone(),
             slice,

@@ -13,7 +13,7 @@ use crate::support::error::invalid;
 const MULTIPLE: u32 = 2;
 
 #[derive(Deserialize)]
-pub struct Meta {
+pub(crate) struct Meta {
     #[serde(rename = "TextureImporter", default)]
     importer: Importer,
 }
@@ -41,14 +41,14 @@ struct SpriteSheet {
 }
 
 #[derive(Deserialize)]
-pub struct Sprite {
+pub(crate) struct Sprite {
     name: Option<String>,
-    pub rect: Rect,
+    pub rect: UnityRect,
 }
 
 /// From the bottom left.
 #[derive(Deserialize)]
-pub struct Rect {
+pub(crate) struct UnityRect {
     pub x: Spanned<f64>,
     pub y: Spanned<f64>,
     width: f64,
@@ -56,45 +56,45 @@ pub struct Rect {
 }
 
 #[derive(Deserialize)]
-pub struct SecondaryTexture {
+pub(crate) struct SecondaryTexture {
     pub texture: Reference,
     /// The shader's name for it, such as `_NormalMap`.
     pub name: Option<String>,
 }
 
 #[derive(Deserialize)]
-pub struct Reference {
+pub(crate) struct Reference {
     /// `None` for an empty slot.
     pub guid: Option<String>,
 }
 
 impl Meta {
-    pub fn parse(text: &str) -> Result<Self> {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
         // The file's size is limited already, and each sprite takes some fifty nodes.
         let budget = serde_saphyr::budget! { max_nodes: usize::MAX, max_events: usize::MAX };
         let options = serde_saphyr::options! { budget: budget, with_snippet: false };
         serde_saphyr::from_str_with_options(text, options).map_err(|error| invalid!("the YAML can't be read: {error}"))
     }
 
-    pub fn sprites(&self) -> &[Sprite] {
+    pub(crate) fn sprites(&self) -> &[Sprite] {
         let is_cut = self.importer.sprite_mode.is_none_or(|mode| mode == MULTIPLE);
         let sheet = self.importer.sprite_sheet.as_ref().filter(|_| is_cut);
         sheet.and_then(|sheet| sheet.sprites.as_deref()).unwrap_or_default()
     }
 
-    pub fn secondary_textures(&self) -> &[SecondaryTexture] {
+    pub(crate) fn secondary_textures(&self) -> &[SecondaryTexture] {
         self.importer.sprite_sheet.as_ref().and_then(|sheet| sheet.secondary_textures.as_deref()).unwrap_or_default()
     }
 
     /// The sizes to which Unity scales the texture down, on one platform or another.
-    pub fn size_caps(&self) -> impl Iterator<Item = &Spanned<u32>> {
+    pub(crate) fn size_caps(&self) -> impl Iterator<Item = &Spanned<u32>> {
         let platforms = self.importer.platform_settings.iter().flatten().map(|platform| &platform.max_texture_size);
         platforms.chain([&self.importer.max_texture_size]).flatten()
     }
 }
 
 impl Sprite {
-    pub fn frame(&self, index: usize, page: &Page) -> Result<Frame> {
+    pub(crate) fn frame(&self, index: usize, page: &Page) -> Result<Frame> {
         let name = self.name.clone().unwrap_or_default();
         let top = f64::from(page.size().y) - self.rect.y.value - self.rect.height;
         if top <= -1.0 {

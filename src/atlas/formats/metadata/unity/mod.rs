@@ -1,16 +1,16 @@
 //! Unity's `.meta` beside a sprite sheet.
 
-pub mod meta;
+pub(crate) mod meta;
 mod secondary;
 
 use self::meta::Meta;
-pub use self::secondary::{ensure_not_secondary, secondary_textures};
+pub(crate) use self::secondary::{ensure_not_secondary, secondary_textures};
 use crate::atlas::Sheet;
 use crate::atlas::formats::page::PageReader;
 use crate::atlas::sheet::{Fields, Format, OriginalFile};
 use crate::support::{Result, Source, limits};
 
-pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageReader<'_>) -> Result<()> {
+pub(crate) fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageReader<'_>) -> Result<()> {
     let meta = Meta::parse(original.text())?;
     if meta.sprites().is_empty() {
         return Ok(());
@@ -26,12 +26,12 @@ pub fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageReader<'_
     Ok(())
 }
 
-pub fn meta_beside(image: &Source) -> Option<Source> {
+pub(crate) fn meta_beside(image: &Source) -> Option<Source> {
     image.sibling(&format!("{}.meta", image.file_name()))
 }
 
 /// Whether Unity cuts this image into sprites.
-pub fn has_sprites(image: &Source) -> bool {
+pub(crate) fn has_sprites(image: &Source) -> bool {
     let text = meta_beside(image).and_then(|meta| meta.read_text(limits::METADATA_BYTES).ok());
     text.is_some_and(|text| Meta::parse(&text).is_ok_and(|meta| !meta.sprites().is_empty()))
 }

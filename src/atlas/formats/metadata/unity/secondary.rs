@@ -15,7 +15,7 @@ use crate::support::{InFile, Result, Source, limits};
 /// The folders of a project whose assets can refer to each other.
 const ASSET_FOLDERS: [&str; 2] = ["Assets", "Packages"];
 
-pub struct Secondary {
+pub(crate) struct Secondary {
     pub name: String,
     pub map: Map,
     /// `None` if no image in the project has its GUID.
@@ -23,7 +23,7 @@ pub struct Secondary {
 }
 
 /// Those of the first page, whether or not Unity cuts it into sprites.
-pub fn secondary_textures(sheet: &Sheet) -> Result<Vec<Secondary>> {
+pub(crate) fn secondary_textures(sheet: &Sheet) -> Result<Vec<Secondary>> {
     let Some(meta) = meta_of_first_page(sheet) else {
         return Ok(Vec::new());
     };
@@ -47,7 +47,7 @@ pub fn secondary_textures(sheet: &Sheet) -> Result<Vec<Secondary>> {
 }
 
 /// Refuses a sheet whose page is a secondary texture of another, which would stay as it is.
-pub fn ensure_not_secondary(sheet: &Sheet) -> Result<()> {
+pub(crate) fn ensure_not_secondary(sheet: &Sheet) -> Result<()> {
     if sheet.format == Format::Loose {
         return Ok(());
     }

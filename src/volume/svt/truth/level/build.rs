@@ -22,7 +22,7 @@ impl Level {
     }
 
     /// A level that is background outside `regions`. `gather` fills a box of voxels, x fastest.
-    pub fn gathered(
+    pub(crate) fn gathered(
         background: f32,
         regions: &[Bounds],
         gather: impl Fn(Bounds, &mut Vec<f32>) + Sync,
@@ -49,7 +49,7 @@ impl Level {
     }
 
     /// As a grid's values, active where they aren't background, with `offset` added to their coordinates.
-    pub fn to_tree(&self, offset: IVec3) -> Result<VoxelTree> {
+    pub(crate) fn to_tree(&self, offset: IVec3) -> Result<VoxelTree> {
         if offset & 7 != IVec3::ZERO {
             return self.shifted(offset)?.to_tree(IVec3::ZERO);
         }
@@ -71,7 +71,7 @@ impl Level {
     }
 
     /// Mip 0.
-    pub fn finest(source: &ChannelSource, origin: IVec3) -> Result<Self> {
+    pub(crate) fn finest(source: &ChannelSource, origin: IVec3) -> Result<Self> {
         if origin & 7 != IVec3::ZERO {
             return Self::finest(source, origin & !7)?.shifted(-(origin & 7));
         }
@@ -102,7 +102,7 @@ impl Level {
     }
 
     /// The next mip: each voxel the mean of 2x2x2 of these.
-    pub fn halved(&self) -> Result<Self> {
+    pub(crate) fn halved(&self) -> Result<Self> {
         let mut coarse = Self::empty(self.bounds.coarser(2), self.background)?;
         let bounds = coarse.bounds;
         let halve = |index: usize| {

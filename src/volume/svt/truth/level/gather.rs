@@ -9,7 +9,7 @@ use crate::volume::grid::tree::{LEAF_SIDE, LEAF_VOXELS, LeafBlock, leaf_offset};
 
 impl Level {
     /// Copies a box of voxels into `out`, x fastest.
-    pub fn gather(&self, voxels: Bounds, out: &mut Vec<f32>) {
+    pub(crate) fn gather(&self, voxels: Bounds, out: &mut Vec<f32>) {
         out.resize(voxels.cell_count() as usize, 0.0);
         let size = voxels.size().as_usizevec3();
         for brick in voxels.coarser(LEAF_SIDE).cells() {

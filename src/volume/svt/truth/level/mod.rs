@@ -24,13 +24,13 @@ enum Brick {
 
 /// A brick's values.
 #[derive(Clone, Copy)]
-pub enum Voxels<'a> {
+pub(crate) enum Voxels<'a> {
     Constant(f32),
     Varied(&'a LeafBlock),
 }
 
 impl<'a> Voxels<'a> {
-    pub fn to_block(self) -> Cow<'a, LeafBlock> {
+    pub(crate) fn to_block(self) -> Cow<'a, LeafBlock> {
         match self {
             Self::Constant(value) => Cow::Owned([value; LEAF_VOXELS]),
             Self::Varied(block) => Cow::Borrowed(block),
@@ -40,7 +40,7 @@ impl<'a> Voxels<'a> {
 
 /// Voxel coordinates count from the SVT's origin, in voxels of this level.
 #[derive(Debug)]
-pub struct Level {
+pub(crate) struct Level {
     pub background: f32,
     /// In bricks.
     bounds: Bounds,
@@ -54,7 +54,7 @@ pub struct Level {
 impl Level {
     /// `brick` is a voxel's coordinates divided by 8.
     #[inline]
-    pub fn voxels(&self, brick: IVec3) -> Voxels<'_> {
+    pub(crate) fn voxels(&self, brick: IVec3) -> Voxels<'_> {
         let place = if self.bounds.contains(brick) { self.index[self.bounds.index_of(brick)] } else { 0 };
         match &self.bricks[place as usize] {
             Brick::Constant(value) => Voxels::Constant(*value),
@@ -66,7 +66,7 @@ impl Level {
         }
     }
 
-    pub fn voxel(&self, voxel: IVec3) -> f32 {
+    pub(crate) fn voxel(&self, voxel: IVec3) -> f32 {
         match self.voxels(voxel >> 3) {
             Voxels::Constant(value) => value,
             Voxels::Varied(block) => block[leaf_offset(voxel)],
@@ -74,14 +74,14 @@ impl Level {
     }
 
     /// Each brick that isn't all background, with its voxels' coordinates.
-    pub fn occupied_bricks(&self) -> impl Iterator<Item = (Bounds, Voxels<'_>)> {
+    pub(crate) fn occupied_bricks(&self) -> impl Iterator<Item = (Bounds, Voxels<'_>)> {
         let places = self.index.iter().enumerate().filter(|(_, place)| **place != 0);
         let occupied = places.map(|(index, _)| self.bounds.cell_at(index));
         occupied.map(|brick| (Bounds::cube(brick * LEAF_SIDE as i32, LEAF_SIDE), self.voxels(brick)))
     }
 
     /// The one value that all these voxels have, if they do.
-    pub fn constant_over(&self, voxels: Bounds) -> Option<f32> {
+    pub(crate) fn constant_over(&self, voxels: Bounds) -> Option<f32> {
         let first = self.voxel(voxels.min);
         let is_same = |brick: IVec3| match self.voxels(brick) {
             Voxels::Constant(value) => value == first,
