@@ -226,3 +226,17 @@ fn is_hidden_colour(texel: Texel) -> bool {
 fn distance(a: Texel, b: Texel) -> u16 {
     a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2])).into()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn samples_stop_at_texel_centres_between_them_and_at_the_frames_edges() {
+        // At LOD 2 the frame's samples run from 1.75 to 3.25, with texel centres at whole numbers.
+        let footprint = Footprint::new(TexelRect { min: UVec2::splat(9), max: UVec2::splat(15) }, UVec2::splat(32), 2);
+        assert_eq!(stops(&footprint, 0, 1), [0.75, 0.75, 1.0]);
+        assert_eq!(stops(&footprint, 0, 2), [0.0, 0.5, 1.0]);
+        assert_eq!(stops(&footprint, 1, 3), [0.0, 0.25, 0.25]);
+    }
+}

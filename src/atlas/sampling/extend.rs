@@ -149,3 +149,19 @@ fn dilate(art: &mut RgbaImage) {
         *texel = under_transparent(u32::from_le_bytes(*texel), nearest).to_le_bytes();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_soft_texel_anywhere_on_the_edge_makes_a_cut_out() {
+        let rect = TexelRect::sized(UVec2::new(2, 1), UVec2::new(4, 5));
+        for soft in rect.grown(1).texels() {
+            let mut page = RgbaImage::from_pixel(8, 8, [9, 9, 9, 255].into());
+            page[soft.into()][3] = 254;
+            let is_on_edge = rect.contains(soft) && ([2, 5].contains(&soft.x) || [1, 5].contains(&soft.y));
+            assert_eq!(Edge::detect(&page, rect) == Edge::CutOut, is_on_edge, "at {soft}");
+        }
+    }
+}

@@ -131,3 +131,15 @@ impl Default for CheckSettings {
         Self { usage: Usage::default(), threshold: 2.0 / 255.0, sampling: Sampling::default() }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_trilinear_filtering_samples_between_levels() {
+        assert_eq!(Filter::Trilinear.snap(2.25), 2.25);
+        assert_eq!(Filter::Bilinear.snap(2.25), 2.0);
+        assert_eq!(Filter::Nearest.snap(2.75), 3.0);
+    }
+}

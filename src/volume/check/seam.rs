@@ -235,3 +235,36 @@ fn index_of_largest(magnitudes: &[f32]) -> usize {
     let start = find(&largest_of_runs) * RUN;
     start + find(&bits[start..])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::volume::SvtSettings;
+    use crate::volume::tests::{TestVoxels, build};
+
+    #[test]
+    fn probes_lie_on_faces_and_texel_centres_and_off_the_lattice_between_them_too() {
+        assert_eq!(probe_offsets(2, true), [HAIR, 0.5, 1.5, 2.0 - HAIR]);
+        assert_eq!(probe_offsets(2, false), [HAIR, 0.5, 1.0, 1.5, 2.0 - HAIR]);
+    }
+
+    #[test]
+    fn a_tile_far_from_the_true_data_is_checked_and_so_is_one_empty_page() {
+        let built_from = |places: &[i32]| {
+            let voxels = TestVoxels::new(places.iter().map(|x| ([*x, 5, 5], 1.0)));
+            build(&voxels.volume(), &SvtSettings::default())
+        };
+        let with_stray = built_from(&[5, 101, 197]);
+        let truth = built_from(&[5, 197]).mips;
+        let sampler = with_stray.sampler();
+
+        let mut unexpected: Vec<SvtPage> =
+            pages_to_check(&sampler, &truth, 0).iter().map(|sampled| sampled.page).collect();
+        let tiled = sampler.table.occupied(0).map(|(page, _)| page);
+        let expected: FxHashSet<SvtPage> = tiled.chain(truth.pages_near_data(0, 1)).collect();
+        assert_eq!(unexpected.len(), expected.len() + 1);
+        unexpected.retain(|page| !expected.contains(page));
+        assert_eq!(unexpected.len(), 1);
+        assert!(sampler.table.entry(unexpected[0]) == PageEntry::EMPTY);
+    }
+}

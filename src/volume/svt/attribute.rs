@@ -252,3 +252,38 @@ pub(super) fn copy_lane(from: &[u8], from_stride: usize, to: &mut [u8], to_strid
         _ => strided::<4>(from, from_stride, to, to_stride, count),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn halves_are_shifted_or_scaled_only_where_they_would_lose_the_values() {
+        let fitted = |range: [f32; 2]| {
+            let Scaling { scale, bias } = fit_f16(range, range[0]);
+            [scale, bias]
+        };
+        assert_eq!(fitted([0.0, 3.0]), [1.0, 0.0]);
+        // These lie farther from zero than they are wide.
+        assert_eq!(fitted([0.5, 0.6]), [1.0, 0.5]);
+        assert_eq!(fitted([60_000.0, 60_010.0]), [1.0, 60_000.0]);
+        // A million is past the largest half, and 4,096 brings it just under 256.
+        assert_eq!(fitted([0.0, 1e6]), [4096.0, 0.0]);
+    }
+
+    #[test]
+    fn each_lane_of_a_texel_has_its_own_value() {
+        let channel = Channel {
+            label: String::new(),
+            format: TexelFormat::F32,
+            scale: 1.0,
+            bias: 0.0,
+            background: 0.0,
+            range: [0.0, 4.0],
+        };
+        let bytes = [1.0_f32, 2.0, 3.0, 4.0].map(f32::to_le_bytes).concat();
+        let level = Slab::read_from(&bytes[..], bytes.len()).unwrap();
+        let attribute = Attribute { channels: vec![channel; 2], levels: vec![level] };
+        assert_eq!([0, 1].map(|lane| attribute.value(0, 1, lane)), [3.0, 4.0]);
+    }
+}

@@ -134,3 +134,34 @@ impl<'a> SvtSampler<'a> {
         svt.table.occupied(0).filter(|(_, entry)| entry.mip() == 0).map(worst_in).fold(0.0, f64::max)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::volume::tests::{TestVoxels, build};
+    use crate::volume::{BuiltSvt, SvtSettings, TexelFormat};
+
+    /// Each voxel's value is its x, plus 1.
+    fn ramp(sampling: SvtSampling) -> BuiltSvt {
+        let voxels = TestVoxels::new((0..64).map(|x| ([x, 5, 5], x as f32 + 1.0)));
+        let settings = SvtSettings { border: 0, format: TexelFormat::F32, sampling, ..SvtSettings::default() };
+        build(&voxels.volume(), &settings)
+    }
+
+    #[test]
+    fn clamped_coordinates_stop_at_the_last_texel_on_both_sides_of_a_tile() {
+        let built = ramp(SvtSampling { clamp_coordinates: true, ..SvtSampling::EXACT });
+        let face = f64::from(built.svt.layout.origin.x + 32);
+        let sample = |x: f64| f64::from(built.sample(0, DVec3::new(x, 5.5, 5.5), 0));
+        assert_eq!([sample(face - 0.1), sample(face + 0.1)], [face, face + 1.0]);
+    }
+
+    #[test]
+    fn halves_round_a_coordinate_by_at_most_half_of_their_last_bit() {
+        let built = ramp(SvtSampling { coordinates: Precision::F16, ..SvtSampling::EXACT });
+        // Below 1, halves are at most 2^-11 apart.
+        let most = f64::from(built.svt.atlas_size.max_element()) / 4096.0;
+        let error = built.sampler().rounding_error();
+        assert!(most / 16.0 < error && error <= most, "{error} against {most}");
+    }
+}

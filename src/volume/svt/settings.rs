@@ -231,3 +231,16 @@ pub enum TableAddressing {
     /// The volume again, mirrored
     Mirror,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plain_import_stores_8_bits_whatever_the_formats_say() {
+        let mut settings = SvtSettings { format_b: Some(TexelFormat::F32), ..SvtSettings::default() };
+        assert_eq!([0, 1].map(|attribute| settings.attribute_format(attribute)), [TexelFormat::F16, TexelFormat::F32]);
+        settings.unit_range = true;
+        assert_eq!([0, 1].map(|attribute| settings.attribute_format(attribute)), [TexelFormat::Unorm8; 2]);
+    }
+}

@@ -92,3 +92,15 @@ impl Svt {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_atlas_has_the_tables_mips_until_one_texel_is_left() {
+        // 36, 18, 9, 4, 2 and 1.
+        let size = UVec3::new(18, 18, 36);
+        assert_eq!([3, 10].map(|table_mips| atlas_mip_count(size, table_mips)), [3, 6]);
+    }
+}

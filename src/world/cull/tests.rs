@@ -224,3 +224,59 @@ fn a_trace_changes_nothing_and_explains_each_section() {
         world::explain(&cull_from(&snapshot, view, CullMethod::Sweep, 3), SectionPos(IVec3::new(2, 0, 0)), None);
     assert_eq!((behind.fate, behind.cover.unwrap().position.0), (Fate::Occluded, IVec3::new(16, 4, 4)));
 }
+
+#[test]
+fn the_graph_stops_at_a_wall_and_at_the_ground_when_the_eye_is_above_the_world() {
+    let stone = Block::named("stone");
+    let rock_if = move |is_rock: bool| if is_rock { stone } else { Block::AIR };
+    let is_middle = |at: IVec3| at & 15 == IVec3::splat(8);
+
+    let walled = world_of(-2..2, move |at| rock_if(at.x >> 4 == 1 || (at.x >= 32 && is_middle(at))));
+    let view = View { eye: DVec3::new(0.5, 4.5, 4.5), forward: DVec3::X };
+    let culled = cull_from(&around(&walled, view.eye, 4), view, CullMethod::Graph, 4);
+    assert!(!culled.drawn.is_empty() && !culled.occluded.is_empty());
+    assert!(culled.drawn.iter().all(|section| section.0.x == 1), "{:?}", culled.drawn);
+    let candidates = culled.drawn.len() + culled.occluded.len();
+    assert_eq!(culled.funnel.culled_share(), culled.occluded.len() as f32 / candidates as f32);
+
+    let roofed = world_of(-3..0, move |at| rock_if(at.y >> 4 == -1 || is_middle(at)));
+    let view = View { eye: DVec3::new(0.5, 40.5, 0.5), forward: DVec3::new(0.2, -1.0, 0.0) };
+    let culled = cull_from(&around(&roofed, view.eye, 4), view, CullMethod::Graph, 4);
+    assert!(!culled.drawn.is_empty() && !culled.occluded.is_empty());
+    assert!(culled.drawn.iter().all(|section| section.0.y == -1), "{:?}", culled.drawn);
+}
+
+#[test]
+fn a_single_block_is_an_occluder_while_its_centre_is_within_the_radius() {
+    let stone = Block::named("stone");
+    let view = View { eye: DVec3::new(0.9, 0.5, 0.5), forward: DVec3::X };
+    // The radius is 20, and the centres are 19.6 and 20.6 away.
+    for (x, cubes) in [(20, 1), (21, 0)] {
+        let world = world_of(0..1, move |at| if at == IVec3::new(x, 0, 0) { stone } else { Block::AIR });
+        let culled = cull_from(&around(&world, view.eye, 2), view, CullMethod::Outline, 2).traced();
+        assert_eq!(culled.replayed_cubes(1.0).len(), cubes, "at {x}");
+    }
+}
+
+#[test]
+fn the_sweeps_depth_picture_has_the_floors_depth_and_an_open_sky() {
+    const HEIGHT: f64 = 8.5;
+    let stone = Block::named("stone");
+    let world = world_of(-1..1, move |at| if at.y < 0 { stone } else { Block::AIR });
+    let view = View { eye: DVec3::new(0.5, HEIGHT, 0.5), forward: DVec3::new(1.0, -0.3, 0.2) };
+    let culled = cull_from(&around(&world, view.eye, 3), view, CullMethod::Sweep, 3).traced();
+    let picture = culled.replayed_depth(1.0).unwrap();
+    for (x, y) in (0..256).step_by(15).flat_map(|x| (0..128).map(move |y| (x, y))) {
+        let ray = culled.camera.ray(glam::dvec2((f64::from(x) + 0.5) / 128.0 - 1.0, 1.0 - (f64::from(y) + 0.5) / 64.0));
+        let depth = f64::from(picture.depth(UVec2::new(x, y)));
+        let floor = HEIGHT / -ray.y;
+        if ray.y > 0.0 {
+            assert!(depth.is_infinite(), "the sky is closed at {x}, {y}");
+        } else if floor < 16.0 {
+            // A pixel closes at the first plane of blocks that covers all of it.
+            assert!((floor - 1.5..floor + 3.0).contains(&depth), "{depth} is not {floor} at {x}, {y}");
+        }
+    }
+    // Half of a replay is a quarter of the four columns that are in range.
+    assert_eq!(culled.replayed_reach(0.5), 16.0);
+}

@@ -216,3 +216,16 @@ fn erase_outside(image: &mut RgbaImage, polygon: &Polygon) {
     }
     *image = kept;
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exact_images_are_the_same_only_if_every_bit_is() {
+        let filled = |value: f32| ExactImage(DeepImage::from_pixel(2, 2, [value; 4].into()));
+        assert!(filled(0.5) == filled(0.5));
+        assert!(filled(f32::NAN) == filled(f32::NAN));
+        assert!(filled(0.5) != filled(0.5_f32.next_up()));
+    }
+}

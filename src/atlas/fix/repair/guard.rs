@@ -216,3 +216,60 @@ fn is_tile_sheet(sheet: &Sheet) -> bool {
     };
     3 * rects.iter().filter(is_like_a_tile).count() >= rects.len()
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::UVec2;
+
+    use super::*;
+    use crate::atlas::{Format, Frame, Page};
+    use crate::texture::Texel;
+
+    /// Puts back round a red sprite at 4..8 of an empty page. Each case is a texel: its place, and its source and repaired values.
+    fn after_retreat<const N: usize>(retreat: Retreat, cases: [((u32, u32), Texel, Texel); N]) -> [Texel; N] {
+        let mut old = RgbaImage::new(16, 16);
+        old.put_pixel(5, 5, [255, 0, 0, 255].into());
+        let mut new = old.clone();
+        for (place, before, repaired) in cases {
+            old[place] = before.into();
+            new[place] = repaired.into();
+        }
+        let mut source = Sheet::new(Format::JsonHash, "test");
+        source.pages.push(Page::new(MapImage::new("test.png", old)));
+        source.frames.push(Frame::new("sprite".to_owned(), 0, TexelRect::sized(UVec2::splat(4), UVec2::splat(4))));
+        let guard = Guard {
+            source: &source,
+            conditions: Conditions::default(),
+            max_lod: 0,
+            is_tile_sheet: false,
+            threshold: 0.0,
+            progress: &Progress::default(),
+        };
+        let mut images = RepairedMaps::from([(Map::Colour, new)]);
+        guard.put_back(&mut images, &[retreat]);
+        cases.map(|(place, ..)| images[&Map::Colour][place].0)
+    }
+
+    const EMPTY: Texel = [0; 4];
+    const GREEN: Texel = [0, 255, 0, 255];
+    const HIDDEN_GREEN: Texel = [0, 255, 0, 0];
+    const HIDDEN_RED: Texel = [255, 0, 0, 0];
+
+    #[test]
+    fn a_neighbours_extension_is_hidden_again_only_where_the_frame_reads_it() {
+        let retreat = Retreat { visible_texels: Some(0), ..Retreat::default() };
+        let beside = ((8, 5), EMPTY, GREEN);
+        let out_of_reach = ((12, 5), EMPTY, GREEN);
+        let cleaned_dirt = ((5, 8), [90, 90, 90, 128], HIDDEN_RED);
+        assert_eq!(after_retreat(retreat, [beside, out_of_reach, cleaned_dirt]), [HIDDEN_GREEN, GREEN, HIDDEN_RED]);
+    }
+
+    #[test]
+    fn of_hidden_colours_only_a_neighbours_are_put_back() {
+        let retreat = Retreat { hidden_colours: Some(0), ..Retreat::default() };
+        let foreign = ((8, 5), EMPTY, HIDDEN_GREEN);
+        let own = ((3, 5), EMPTY, HIDDEN_RED);
+        let visible = ((5, 3), EMPTY, GREEN);
+        assert_eq!(after_retreat(retreat, [foreign, own, visible]), [EMPTY, HIDDEN_RED, GREEN]);
+    }
+}

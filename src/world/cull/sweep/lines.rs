@@ -160,3 +160,56 @@ fn window<S: Simd>(simd: S, line: &[u8], start: usize) -> u8x16<S> {
 fn byte_indices<S: Simd>([even, odd]: [u16x32<S>; 2], starts: u16x32<S>) -> u8x64<S> {
     (((even + starts) >> PIXEL_FRACTION) | (((odd + starts) >> (PIXEL_FRACTION - 8)) & 0x0f00)).bitcast()
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+    use glam::DVec2;
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg32;
+
+    use super::*;
+    use crate::world::cull::sweep::pixel_lattice::LayerEye;
+
+    const SECTIONS: usize = 40;
+
+    #[test]
+    fn a_pixel_is_covered_only_if_every_block_under_it_is_opaque() {
+        let mut random = Pcg32::seed_from_u64(1);
+        let mut covered_pixels = 0;
+        for _ in 0..2000 {
+            let depth = 900_f64.powf(random.random());
+            let is_opaque: Vec<bool> = (0..16 * SECTIONS).map(|_| random.random_bool(0.9)).collect();
+            let slice = |section: usize| std::array::from_fn(|byte| u8::from(is_opaque[16 * section + byte % 16]));
+            let mut lines = Lines::new();
+            lines.lay_out(depth, SECTIONS);
+            lines.clear(2);
+            let starts: Vec<usize> = (0..SECTIONS as i32).map(|x| lines.start_of(IVec2::new(x, 0))).collect();
+            lines.write(starts.into_iter().zip((0..SECTIONS).map(slice)));
+
+            let eye = DVec2::new(random.random_range(300.0..340.0), 0.0);
+            let lattice = LayerEye::new(eye, depth).lattice(0);
+            let mut rows = [Row::default(); 16];
+            dispatch!(Level::new(), simd => lines.scale(simd, &lattice, 0..2, &Row([u64::MAX; 4]), &mut rows));
+
+            for x in (0..256).filter(|x| rows[0].has(*x)) {
+                let left = lattice.origin.x + lattice.step * x as i64;
+                let right = left + lattice.step + lattice.margins;
+                let mut blocks = (left >> FRACTION)..=((right - 1) >> FRACTION);
+                assert!(blocks.all(|block| is_opaque.get(block as usize) == Some(&true)), "pixel {x} at depth {depth}");
+                covered_pixels += 1;
+            }
+        }
+        assert!(covered_pixels > 2000 * 128, "{covered_pixels}");
+    }
+
+    #[test]
+    fn nothing_closes_once_a_pixel_is_about_half_a_section_wide() {
+        let is_too_far = |depth: f64| {
+            let mut lines = Lines::new();
+            lines.lay_out(depth, 1);
+            lines.is_too_far()
+        };
+        assert_eq!([900.0, 1000.0].map(is_too_far), [false, true]);
+    }
+}

@@ -165,3 +165,25 @@ pub(crate) fn is_empty<S: Simd>(pixels: u64x4<S>) -> bool {
 fn span<S: Simd>(simd: S, left: usize, right: usize) -> u64x4<S> {
     FROM[left].load(simd) & !FROM[right].load(simd)
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+
+    #[test]
+    fn the_bounds_close_in_on_the_open_pixels() {
+        let mut mask = OpenMask { live: 0..SIDE, ..OpenMask::default() };
+        mask.rows[10].0[1] = 1 << 6;
+        mask.rows[20].0[3] = 1 << 8;
+        assert!(mask.rows[10].has(70) && !mask.rows[10].has(71));
+
+        dispatch!(Level::new(), simd => mask.trim(simd));
+        assert_eq!(dispatch!(Level::new(), simd => mask.bounds(simd)), Some([70..201, 10..21]));
+
+        mask.rows = [Row::default(); SIDE];
+        dispatch!(Level::new(), simd => mask.trim(simd));
+        assert_eq!(mask.live.start, mask.live.end);
+    }
+}

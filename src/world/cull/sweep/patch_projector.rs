@@ -50,3 +50,18 @@ impl PatchProjector {
         [left, bottom, SIDE - right, SIDE - top]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+
+    #[test]
+    fn a_patch_touches_a_pixel_that_it_misses_only_by_rounding() {
+        // At this depth a block is a pixel, and the patch starts 0.04 into pixels 130 and 131.
+        let projector = PatchProjector::new(HALF, HALF, &OpenMask { live: 0..SIDE, ..OpenMask::default() });
+        let pixels = dispatch!(Level::new(), simd => projector.pixels(simd, Corner::new(0.04, 0.04), [2, 3, 6, 9]));
+        assert_eq!(pixels, [129, 130, 135, 138]);
+    }
+}

@@ -58,3 +58,21 @@ impl PixelLattice {
 pub(crate) fn block_at(place: i64) -> usize {
     (place as u64 >> FRACTION) as usize
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rows_edges_have_a_margin_on_both_sides() {
+        let lattice = LayerEye::new(DVec2::new(100.3, 200.7), 37.25).lattice(3);
+        let pixel = 40.25 / 128.0;
+        for row in [0, 127, 255] {
+            let exact_low = 200.7 + (row as f64 - 128.0) * pixel;
+            let [low, high] = lattice.edges_of(row).map(|edge| edge as f64 / BLOCK);
+            for margin in [exact_low - low, high - (exact_low + pixel)] {
+                assert!((0.01..0.03).contains(&(margin / pixel)), "{margin} in row {row}");
+            }
+        }
+    }
+}

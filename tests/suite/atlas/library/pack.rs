@@ -189,3 +189,14 @@ fn normals_follow_the_surface_when_a_frame_is_turned_or_mirrored() {
         }
     }
 }
+
+#[test]
+fn a_flipped_frame_is_set_upright_for_metadata_that_cannot_say_so() {
+    let mut source = sheet_of(noise(16, 16, true, 1), &[rect(2, 2, 8, 6)]);
+    source.frames[0].flip.x = true;
+    for (typed, stays_flipped) in [("", true), ("--metadata gdx", false)] {
+        let result = packed(&source, typed);
+        assert_eq!(result.frames[0].flip.x, stays_flipped, "{typed}");
+        assert_draws_the_same(&source, &result);
+    }
+}
