@@ -141,24 +141,27 @@ mod tests {
     use crate::volume::tests::{TestVoxels, build};
     use crate::volume::{BuiltSvt, SvtSettings, TexelFormat};
 
-    /// Each voxel's value is its x, plus 1.
-    fn ramp(sampling: SvtSampling) -> BuiltSvt {
-        let voxels = TestVoxels::new((0..64).map(|x| ([x, 5, 5], x as f32 + 1.0)));
+    /// A row of voxels along an axis. Each one's value is its place in the row, plus 1.
+    fn ramp(axis: usize, sampling: SvtSampling) -> BuiltSvt {
+        let voxel = |along: i32| std::array::from_fn(|other| if other == axis { along } else { 5 });
+        let voxels = TestVoxels::new((0..64).map(|along| (voxel(along), along as f32 + 1.0)));
         let settings = SvtSettings { border: 0, format: TexelFormat::F32, sampling, ..SvtSettings::default() };
         build(&voxels.volume(), &settings)
     }
 
     #[test]
     fn clamped_coordinates_stop_at_the_last_texel_on_both_sides_of_a_tile() {
-        let built = ramp(SvtSampling { clamp_coordinates: true, ..SvtSampling::EXACT });
-        let face = f64::from(built.svt.layout.origin.x + 32);
-        let sample = |x: f64| f64::from(built.sample(0, DVec3::new(x, 5.5, 5.5), 0));
-        assert_eq!([sample(face - 0.1), sample(face + 0.1)], [face, face + 1.0]);
+        for axis in 0..3 {
+            let built = ramp(axis, SvtSampling { clamp_coordinates: true, ..SvtSampling::EXACT });
+            let face = f64::from(built.svt.layout.origin[axis] + 32);
+            let sample = |along: f64| f64::from(built.sample(0, 5.5 + DVec3::AXES[axis] * (along - 5.5), 0));
+            assert_eq!([sample(face - 0.1), sample(face + 0.1)], [face, face + 1.0], "along axis {axis}");
+        }
     }
 
     #[test]
     fn halves_round_a_coordinate_by_at_most_half_of_their_last_bit() {
-        let built = ramp(SvtSampling { coordinates: Precision::F16, ..SvtSampling::EXACT });
+        let built = ramp(0, SvtSampling { coordinates: Precision::F16, ..SvtSampling::EXACT });
         // Below 1, halves are at most 2^-11 apart.
         let most = f64::from(built.svt.atlas_size.max_element()) / 4096.0;
         let error = built.sampler().rounding_error();
