@@ -57,7 +57,7 @@ impl PaddingCalculator {
             ("Padding p", format!("{} texels", formula.padding)),
             ("Left per level", text::list((0..=formula.lod).map(|level| formula.padding_at(level)))),
             ("UV inset m", format!("{} texels", formula.inset)),
-            ("Formula cell", cell(CellLayout::PaddingFormula, formula.lod)),
+            ("Formula cell", cell(CellLayout::Formula, formula.lod)),
             ("Minimal cell", format!("{} for LOD {needed}", cell(CellLayout::Minimal, needed))),
         ];
         facts(ui, rows);

@@ -56,8 +56,8 @@ impl ScenePanel {
         shown: &ShownSheet,
         services: &mut Services,
     ) {
-        let is_formula = document.settings.fix == Some(FixKind::Repack)
-            && document.settings.rules.layout == CellLayout::PaddingFormula;
+        let is_formula =
+            document.settings.fix == Some(FixKind::Repack) && document.settings.rules.layout == CellLayout::Formula;
         widgets::toolbar(ui, |ui| self.controls(ui, document, is_formula, services));
         let response = widgets::canvas(ui, "Scene view");
         let rect = response.rect;

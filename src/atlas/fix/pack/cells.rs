@@ -25,7 +25,7 @@ impl CellRule {
         let sampling = plan.sampling;
         let block = block(plan);
         let page_step = step * block;
-        if plan.rules.layout == CellLayout::PaddingFormula {
+        if plan.rules.layout == CellLayout::Formula {
             let padding = PaddingFormula::at_lod(plan.max_lod, plan).padding;
             return Self { padding, alignment: block, page_step };
         }

@@ -174,7 +174,7 @@ pub enum CellLayout {
     #[default]
     Minimal,
     /// The published recipe: a padding of S(g + r) on every side, where S is 2 to the max LOD
-    PaddingFormula,
+    Formula,
 }
 
 /// A pack's settings, once they are resolved.
