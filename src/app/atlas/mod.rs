@@ -1,7 +1,7 @@
 //! The Atlas workspace.
 
-mod command_lines;
 mod companion;
+mod copied_commands;
 mod document;
 mod focus;
 mod inspected;
@@ -112,7 +112,7 @@ impl Workspace for AtlasWorkspace {
     }
 
     fn command_lines(&self) -> Option<CommandLines> {
-        command_lines::giving(&self.document)
+        copied_commands::giving(&self.document)
     }
 
     fn panel_to_reveal(&mut self) -> Option<Panel> {

@@ -1,6 +1,6 @@
 //! The Volume workspace.
 
-mod commands;
+mod copied_commands;
 mod document;
 mod panels;
 mod playback;
@@ -142,8 +142,8 @@ impl Workspace for VolumeWorkspace {
     fn command_lines(&self) -> Option<CommandLines> {
         let shown = self.document.shown()?;
         Some(CommandLines {
-            report: commands::report(&self.document, &shown),
-            picture: commands::picture(&self.document, &shown, self.raymarch.size()),
+            report: copied_commands::report(&self.document, &shown),
+            picture: copied_commands::picture(&self.document, &shown, self.raymarch.size()),
         })
     }
 

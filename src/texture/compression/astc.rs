@@ -29,6 +29,6 @@ pub(crate) fn encode(texels: &mut [u8], size: UVec2, block_side: u32) -> Result<
 }
 
 #[cfg(not(feature = "astc"))]
-pub fn encode(_texels: &mut [u8], _size: UVec2, _block_side: u32) -> Result<Vec<u8>, String> {
+pub(crate) fn encode(_texels: &mut [u8], _size: UVec2, _block_side: u32) -> Result<Vec<u8>, String> {
     Err("this build has none; build with the `astc` feature".to_owned())
 }
