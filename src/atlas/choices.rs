@@ -2,7 +2,7 @@
 
 use super::{
     CheckSettings, Compression, FixSettings, OutputSettings, PackRules, PackSettings, ReadSettings, Remedy,
-    RepairSettings, Sheet,
+    RepairSettings,
 };
 
 /// How to read an atlas, how to check it, and how to fix it.
@@ -41,15 +41,13 @@ impl AtlasSettings {
         }
     }
 
-    /// What to ask of [`make_fix`](super::make_fix) for this sheet, if a fix is chosen.
-    pub fn fix_settings(&self, sheet: &Sheet) -> Option<FixSettings> {
+    /// What to ask of [`make_fix`](super::make_fix), if a fix is chosen.
+    pub fn fix_settings(&self) -> Option<FixSettings> {
         let output = self.output.clone();
         Some(match self.fix? {
             FixKind::Repair => FixSettings::Repair(RepairSettings { check: self.check, output }),
             FixKind::Repack => {
-                // A pack takes no pinned LOD, so the max LOD that follows from one has to be stated.
-                let target = self.check.resolve(sheet).stated_in_full().into();
-                FixSettings::Pack(PackSettings { target, rules: self.rules.clone(), output })
+                FixSettings::Pack(PackSettings { target: self.check.into(), rules: self.rules.clone(), output })
             }
         })
     }

@@ -23,6 +23,7 @@
 //! ```
 
 mod choices;
+pub(crate) mod engine;
 pub(crate) mod fix;
 pub(crate) mod formats;
 pub(crate) mod limits;
@@ -35,6 +36,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use self::choices::{AtlasSettings, FixKind};
+pub use self::engine::{
+    CheckSettings, Engine, EngineFiles, Origin, Origins, ResolvedSettings, SamplingChoices, SrgbChoice, StatedUse,
+    Statement,
+};
 pub use self::fix::assessment::{Assessment, SourceMap};
 pub use self::fix::export::{Metadata, OutputSettings, Written};
 use self::fix::pack::PackPlan;
@@ -50,10 +55,10 @@ pub use self::report::check::{FrameReport, MapReport, Report};
 pub use self::report::checked::Checked;
 pub use self::report::diagnose::{Finding, FindingKind, Remedy};
 pub use self::report::strip::{LodPictures, lod_strip};
+pub use self::sampling::conditions::Conditions;
 use self::sampling::levels::LevelCache;
 pub use self::sampling::levels::Levels;
-pub use self::sampling::resolved::{Conditions, ResolvedSettings};
-pub use self::sampling::settings::{CheckSettings, Filter, Sampling};
+pub use self::sampling::settings::{Filter, OnImport, Sampling};
 pub use self::sheet::encoding::Depth;
 pub use self::sheet::map::Map;
 pub use self::sheet::{
@@ -160,7 +165,7 @@ pub fn pack(source: &Sheet, settings: &PackSettings, progress: &Progress) -> Res
     let sheet = fix::pack::pack(&source, &PackPlan::new(&resolved, &settings.rules, &settings.output), progress)?;
     // The result needs neither way of hiding bleed, and its pages say for themselves whether they are premultiplied.
     resolved.pin_lod = None;
-    resolved.conditions.uv_shrink = 0;
+    resolved.conditions.uv_shrink = 0.0;
     resolved.conditions.sampling.alpha = Alpha::Auto;
     Ok(Fixed { sheet: Arc::new(sheet), source: Arc::new(source), settings: resolved, output: settings.output.clone() })
 }

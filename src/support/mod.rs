@@ -11,8 +11,10 @@ pub(crate) mod settings;
 pub(crate) mod slab;
 pub(crate) mod source;
 pub(crate) mod text;
+mod verdict;
 
 pub use self::error::{Error, InFile, Result};
 pub use self::finding::Finding;
 pub use self::progress::Progress;
 pub use self::source::Source;
+pub use self::verdict::Verdict;

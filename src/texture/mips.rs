@@ -64,6 +64,18 @@ impl Kernel {
     }
 }
 
+/// How a level with an odd side is halved. Drivers and engines differ.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum OddSizes {
+    /// The last row or column is left out
+    #[default]
+    Drop,
+    /// The whole level is stretched over the next, as a GPU's blit does
+    Stretch,
+}
+
 /// One way to make mips. The default is a GPU driver's: 2x2 means of the stored bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Recipe {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use crate::app::services::Services;
 use crate::app::tasks::derived::{ByIdentity, Derived, Made};
-use crate::atlas::{self, Assessment, CheckSettings, Checked, Fixed, Levels, Map, Measurement, Report, Sheet};
+use crate::atlas::{
+    self, Assessment, CheckSettings, Checked, Fixed, Levels, Map, Measurement, Report, ResolvedSettings, Sheet,
+};
 use crate::render::Gpu;
 use crate::render::atlas::{HeatBuffers, PageTexture};
 use crate::support::{Progress, Result};
@@ -58,7 +60,10 @@ impl InspectedSheet {
     fn make(gpu: &Gpu, key: &InspectionKey, last: Option<&Self>, progress: &Progress) -> Result<Self> {
         let sheet = &*key.sheet;
         let last = last.filter(|last| last.sheet == key.sheet);
-        let settings = key.check.resolve(sheet);
+        let settings = match &key.fixed {
+            Some(fixed) => ResolvedSettings { threshold: key.check.threshold, ..fixed.settings },
+            None => key.check.resolve(sheet),
+        };
         // So that the step past the last clean LOD shows at once.
         let last_lod = settings.lod_past_max().max(key.viewed_lod);
         let checked = atlas::recheck(sheet, &settings, last_lod, last.map(|last| &last.checked), progress)?;

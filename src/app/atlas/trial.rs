@@ -68,10 +68,14 @@ impl FixTrial {
         let Some(made) = self.fixed.last() else { return };
         let fixed = &made.value;
         let threshold = pack_threshold.unwrap_or(fixed.settings.threshold);
+        let asked = match &made.key.settings {
+            FixSettings::Repair(repair) => repair.check,
+            FixSettings::Pack(pack) => pack.target.into(),
+        };
         let key = InspectionKey {
             sheet: ByIdentity(Arc::clone(&fixed.sheet)),
             fixed: Some(fixed.clone()),
-            check: CheckSettings { threshold, ..fixed.settings.stated_in_full() },
+            check: CheckSettings { threshold, ..asked },
             viewed_lod,
         };
         inspected::follow(&mut self.inspected, services, key, "Checking the result");

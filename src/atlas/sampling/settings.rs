@@ -1,48 +1,44 @@
-//! How an atlas is sampled and how it is checked.
+//! How an engine makes and samples an atlas's mips.
 
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::atlas::sheet::{Alpha, Usage};
+use crate::atlas::sheet::Alpha;
 use crate::atlas::{Map, Page};
-#[cfg(feature = "cli")]
-use crate::support::settings::parse::{one_of, within};
 use crate::texture::Addressing;
-use crate::texture::mips::{Kernel, Recipe};
+use crate::texture::mips::{Kernel, OddSizes, Recipe};
 
 /// How the engine makes and samples mips.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Sampling {
-    /// The filter that makes each mip from the one before. Wider ones are sharper and reach further
-    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    /// The filter that makes each mip from the one before.
     pub kernel: Kernel,
-
-    /// Filter colours in linear light, as an sRGB texture does
-    #[cfg_attr(feature = "cli", arg(long))]
+    /// How a level with an odd side is halved.
+    pub odd_sizes: OddSizes,
+    /// Whether colours are filtered in linear light, as in an sRGB texture.
     pub srgb: bool,
-
-    /// Whether the page's colours are already multiplied by alpha
-    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    /// Whether the page's colours are already multiplied by alpha.
     pub alpha: Alpha,
-
-    /// How the sampler blends texels and levels
-    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    /// What the engine does to a straight-alpha page before it makes mips.
+    pub on_import: OnImport,
+    /// The alpha below which the shader discards a sample, if it does that.
+    pub alpha_test: Option<f32>,
+    /// How the sampler blends texels and levels.
     pub filter: Filter,
-
-    /// The sampler's anisotropy, which smears samples along the ground. An estimate, since GPUs differ
-    #[cfg_attr(feature = "cli", arg(long, value_name = "N", default_value_t = Self::default().anisotropy, value_parser = one_of(Self::ANISOTROPIES)))]
+    /// The most taps that the sampler takes along a slanted surface.
     pub anisotropy: u32,
-
-    /// What a sample reads past the page's edge
-    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    /// What a sample reads past the page's edge.
     pub addressing: Addressing,
+    /// Whether the engine keeps level 0's samples inside each frame.
+    pub clamp_frames: bool,
 }
 
 impl Sampling {
     /// The anisotropies that can be set.
     pub const ANISOTROPIES: &[u32] = &[1, 2, 4, 8, 16];
+    /// The values that an alpha test can have.
+    pub const ALPHA_TESTS: RangeInclusive<f32> = 0.0..=1.0;
 
     /// Whether the engine blends this page as premultiplied.
     pub fn is_premultiplied(&self, page: &Page) -> bool {
@@ -69,11 +65,15 @@ impl Default for Sampling {
     fn default() -> Self {
         Self {
             kernel: Kernel::default(),
+            odd_sizes: OddSizes::default(),
             srgb: false,
             alpha: Alpha::default(),
+            on_import: OnImport::default(),
+            alpha_test: None,
             filter: Filter::default(),
             anisotropy: 1,
             addressing: Addressing::default(),
+            clamp_frames: false,
         }
     }
 }
@@ -99,37 +99,20 @@ impl Filter {
     }
 }
 
-/// What the user says of how an atlas is used and judged. [`Self::resolve`] fills in the rest.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::Args))]
-#[cfg_attr(feature = "cli", command(next_help_heading = "Check options"))]
-pub struct CheckSettings {
-    /// What overrides the atlas's own metadata.
-    #[cfg_attr(feature = "cli", command(flatten))]
-    #[serde(flatten)]
-    pub usage: Usage,
-
-    /// The bleed above which a frame fails, from 0 to 1
-    #[cfg_attr(feature = "cli", arg(long, default_value_t = Self::default().threshold, value_parser = within(Self::THRESHOLDS)))]
-    pub threshold: f32,
-
-    /// How the engine makes and samples mips.
-    #[cfg_attr(feature = "cli", command(flatten))]
-    #[serde(flatten)]
-    pub sampling: Sampling,
-}
-
-impl CheckSettings {
-    /// The max LOD where nothing says otherwise.
-    pub const USUAL_LOD: u32 = 4;
-    /// The thresholds that can be set.
-    pub const THRESHOLDS: RangeInclusive<f32> = 0.0..=1.0;
-}
-
-impl Default for CheckSettings {
-    fn default() -> Self {
-        Self { usage: Usage::default(), threshold: 2.0 / 255.0, sampling: Sampling::default() }
-    }
+/// What an engine does to a straight-alpha page before it makes mips.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "snake_case")]
+pub enum OnImport {
+    /// Nothing
+    #[default]
+    Keep,
+    /// It multiplies colours by alpha, as PixiJS and Phaser do on upload
+    Premultiply,
+    /// It puts the nearest colour under every transparent texel, as Unity's Alpha Is Transparency does
+    Dilate,
+    /// It does that only within 4 texels of the art, as Godot's Fix Alpha Border does
+    DilateBorder,
 }
 
 #[cfg(test)]

@@ -27,7 +27,7 @@ pub use self::page::{MapImage, Page, StoredLevels};
 pub use self::shape::{NinePatch, Polygon};
 pub(crate) use self::sub_sheet::SubSheet;
 pub use self::usage::Usage;
-use super::{TexelRect, limits};
+use super::{EngineFiles, TexelRect, limits};
 use crate::support::error::invalid;
 use crate::support::{Result, Source, text};
 
@@ -49,6 +49,8 @@ pub struct Sheet {
     pub fields: Fields,
     /// What the metadata says of how the atlas is used.
     pub usage: Usage,
+    /// What its engine's own files say of that.
+    pub engine_files: EngineFiles,
     /// The user's own metadata files, which are written by editing them. With none, new ones are made.
     pub originals: Vec<Arc<OriginalFile>>,
     /// Whether rotated frames were read with their sides swapped, and so differ from what the metadata says.
@@ -77,6 +79,7 @@ impl Sheet {
             frames: Vec::new(),
             fields: Fields::new(),
             usage: Usage::default(),
+            engine_files: EngineFiles::default(),
             originals: Vec::new(),
             has_swapped_sides: false,
             is_guess: false,

@@ -21,6 +21,8 @@ pub struct Page {
     pub premultiplied: bool,
     /// Whether a file or a flag says if it is premultiplied. What is only inferred isn't written down.
     pub is_alpha_stated: bool,
+    /// Whether its colour map holds distances to an outline, and no colours.
+    pub is_distance_field: bool,
     /// In a sheet that was made from another, the page whose metadata and file names it takes over.
     pub source_page: usize,
     /// What else the metadata says of it.
@@ -63,6 +65,7 @@ impl Page {
             maps: [(Map::Colour, colour)].into(),
             premultiplied: stated == Some(true),
             is_alpha_stated: stated.is_some(),
+            is_distance_field: false,
             source_page: 0,
             fields: Fields::new(),
         }

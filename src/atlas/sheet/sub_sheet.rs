@@ -19,7 +19,13 @@ impl Sheet {
     pub(crate) fn split_by_page(&self) -> Vec<SubSheet> {
         let without_frames = |page: &Page| {
             let empty = Self::new(self.format, &self.name);
-            SubSheet::whole(Self { pages: vec![page.clone()], usage: self.usage, is_guess: self.is_guess, ..empty })
+            SubSheet::whole(Self {
+                pages: vec![page.clone()],
+                usage: self.usage,
+                engine_files: self.engine_files.clone(),
+                is_guess: self.is_guess,
+                ..empty
+            })
         };
         let mut parts: Vec<SubSheet> = self.pages.iter().map(without_frames).collect();
         for (index, frame) in self.frames.iter().enumerate() {

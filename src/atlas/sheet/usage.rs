@@ -13,7 +13,7 @@ use crate::texture::Compression;
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Usage {
     /// The coarsest mip level that the engine samples, and so the last that must be clean [default: what
-    /// the metadata promises, or where a DDS or KTX2 file's mips stop short, or 4]
+    /// the files say, 0 for an engine that makes no mips, or 4]
     #[cfg_attr(feature = "cli", arg(long, value_name = "L", value_parser = within(Self::LODS)))]
     pub max_lod: Option<u32>,
 
@@ -21,9 +21,9 @@ pub struct Usage {
     #[cfg_attr(feature = "cli", arg(long, value_enum, value_name = "FORMAT"))]
     pub compress: Option<Compression>,
 
-    /// Texels by which the engine pulls each frame's UVs in from its edges
+    /// Texels by which the engine pulls each frame's UVs in from its edges. It may be a fraction, such as 0.5
     #[cfg_attr(feature = "cli", arg(long, value_name = "TEXELS", value_parser = within(Self::SHRINKS)))]
-    pub uv_shrink: Option<u32>,
+    pub uv_shrink: Option<f32>,
 
     /// The one mip level that the engine samples at every distance
     #[cfg_attr(feature = "cli", arg(long, value_name = "L", value_parser = within(Self::LODS)))]
@@ -35,5 +35,5 @@ impl Usage {
     /// they are already half a million.
     pub const LODS: RangeInclusive<u32> = 0..=8;
     /// The values that a UV shrink can have.
-    pub const SHRINKS: RangeInclusive<u32> = 0..=256;
+    pub const SHRINKS: RangeInclusive<f32> = 0.0..=256.0;
 }

@@ -13,13 +13,12 @@ use std::path::Path;
 pub(crate) use self::voxels::TestVoxels;
 use self::voxels::sparse_voxels;
 use super::{BuiltSvt, SvtSettings, Volume, VolumeReport};
-use crate::project::source_at;
-use crate::support::Progress;
+use crate::support::{Progress, Source};
 
-const SMOKE: &str = "sample:smoke_plume.vdb";
+const SMOKE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/sample_data/smoke_plume.vdb");
 
 pub(crate) fn load(path: impl AsRef<Path>) -> Volume {
-    super::open(&source_at(path.as_ref()), &Default::default(), &Progress::default()).unwrap()
+    super::open(&Source::from(path), &Default::default(), &Progress::default()).unwrap()
 }
 
 pub(crate) fn build(volume: &Volume, settings: &SvtSettings) -> BuiltSvt {

@@ -184,10 +184,11 @@ fn a_copied_command_gives_what_is_shown() {
     window.click("Tight");
     window.click("Edge Cut-out");
     let line = window.run_command("copy report").unwrap();
-    assert!(
-        ["atlas pack", "--max-lod=1", "--tight", "--compress=bc1", "--cut-out="].iter().all(|part| line.contains(part)),
-        "{line}"
-    );
+    assert!(["atlas pack", "--tight", "--cut-out="].iter().all(|part| line.contains(part)), "{line}");
+    // The file's own max LOD and compression hold with no flag.
+    let (without_output, _) = line.split_once(" --output").unwrap();
+    let packed = run_line(&format!("{without_output} --output=fixed --json"), &scratch.path("")).exits(0).json();
+    assert_eq!(packed["max_lod"], 1);
 }
 
 #[test]

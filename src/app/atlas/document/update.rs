@@ -75,7 +75,7 @@ impl AtlasDocument {
         self.trial.export.update(services);
         // The Pack panel asks them.
         let awaits_answers = self.settings.fix == Some(FixKind::Repack) && sheet.has_open_questions();
-        match self.settings.fix_settings(sheet) {
+        match self.settings.fix_settings() {
             Some(settings) if !awaits_answers => self.trial.follow(services, sheet, settings, self.viewed_lod),
             _ => self.forget_fix(),
         }

@@ -71,14 +71,39 @@ fn check(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
 
 fn engine(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
     let help = Help::flag::<CheckSettings>;
+    let holding = settings.resolve(sheet).conditions.sampling;
     let sampling = &mut settings.sampling;
-    form::dropdown_row(ui, "Mip kernel", help("kernel"), &mut sampling.kernel, form::variants());
+    overriding(&mut sampling.kernel, holding.kernel, |kernel| {
+        form::dropdown_row(ui, "Mip kernel", help("kernel"), kernel, form::variants());
+    });
+    overriding(&mut sampling.odd_sizes, holding.odd_sizes, |rule| {
+        form::dropdown_row(ui, "Odd sizes", help("odd_sizes"), rule, form::variants());
+    });
     form::dropdown_row(ui, "Alpha", help("alpha"), &mut sampling.alpha, form::variants());
-    form::dropdown_row(ui, "Filter", help("filter"), &mut sampling.filter, form::variants());
-    let anisotropies = form::numbers(Sampling::ANISOTROPIES.iter().copied());
-    form::dropdown_row(ui, "Anisotropy", help("anisotropy"), &mut sampling.anisotropy, anisotropies);
-    form::dropdown_row(ui, "Addressing", help("addressing"), &mut sampling.addressing, form::variants());
-    form::checkbox(ui, "Filter in linear light (sRGB)", help("srgb"), &mut sampling.srgb);
+    overriding(&mut sampling.on_import, holding.on_import, |step| {
+        form::dropdown_row(ui, "On import", help("on_import"), step, form::variants());
+    });
+    overriding(&mut sampling.alpha_test, holding.alpha_test.unwrap_or(0.0), |cutoff| {
+        form::slider(ui, "Alpha test", help("alpha_test"), cutoff, Sampling::ALPHA_TESTS, |slider| slider);
+    });
+    overriding(&mut sampling.filter, holding.filter, |filter| {
+        form::dropdown_row(ui, "Filter", help("filter"), filter, form::variants());
+    });
+    overriding(&mut sampling.anisotropy, holding.anisotropy, |taps| {
+        let choices = form::numbers(Sampling::ANISOTROPIES.iter().copied());
+        form::dropdown_row(ui, "Anisotropy", help("anisotropy"), taps, choices);
+    });
+    overriding(&mut sampling.addressing, holding.addressing, |addressing| {
+        form::dropdown_row(ui, "Addressing", help("addressing"), addressing, form::variants());
+    });
+    let mut srgb = sampling.srgb.stated();
+    overriding(&mut srgb, holding.srgb, |is_srgb| {
+        form::checkbox(ui, "Filter in linear light (sRGB)", help("srgb"), is_srgb);
+    });
+    sampling.srgb = srgb.into();
+    overriding(&mut sampling.clamp_frames, holding.clamp_frames, |is_clamped| {
+        form::checkbox(ui, "Keep samples inside frames", help("clamp_frames"), is_clamped);
+    });
     uv_shrink(ui, "UV shrink", settings, sheet);
     let unpinned =
         Choice::new(None, sheet.usage.pin_lod.map_or("No".to_owned(), |lod| format!("{lod}, as the file says")));

@@ -46,8 +46,11 @@ impl ImageFiles<'_> {
         };
         let mut files = vec![NamedFile::new(&texture.file, content)];
 
-        let asked =
-            self.settings.container.or(own_container).or(self.settings.asked_container(self.conditions.compress));
+        let asked = self
+            .settings
+            .container
+            .or(own_container)
+            .or(self.settings.asked_container(self.conditions.shipped_compression()));
         if let Some(container) = asked.filter(|asked| Some(*asked) != own_container) {
             let stem = split_extension(&texture.file).stem;
             files.push(NamedFile::new(format!("{stem}.{container}"), self.shipped(container, map, pages)?));

@@ -50,7 +50,7 @@ pub(crate) fn write(
     let mut output = OutputFolder::new(folder, &sheet.name, &source.inputs)?;
     let mut contents = metadata(sheet, source, settings)?;
     let first = contents.first().map_or(&sheet.pages[0].colour().file, |file| &file.name).clone();
-    if sheet.has_moved_from(source) || conditions.uv_shrink > 0 {
+    if sheet.has_moved_from(source) || conditions.uv_shrink > 0.0 {
         let table = uv_table::content(sheet, source, conditions).map_err(io::Error::from)?;
         contents.push(NamedFile::new(uv_table::file_name(&sheet.name), table));
     }

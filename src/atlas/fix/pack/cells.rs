@@ -96,7 +96,14 @@ mod tests {
     use crate::atlas::{OutputSettings, PackRules, Sampling};
 
     fn plan<'a>(max_lod: u32, rules: &'a PackRules, output: &'a OutputSettings) -> PackPlan<'a> {
-        PackPlan { max_lod, compress: Compression::None, sampling: Sampling::default(), rules, output }
+        PackPlan {
+            max_lod,
+            compress: Compression::None,
+            shipped_compression: Compression::None,
+            sampling: Sampling::default(),
+            rules,
+            output,
+        }
     }
 
     #[test]

@@ -55,7 +55,7 @@ pub(crate) fn pack(source: &Sheet, plan: &PackPlan<'_>, progress: &Progress) -> 
         }
     }
 
-    sheet.notes.extend(export::decompression_note(&sheet, source, plan.compress));
+    sheet.notes.extend(export::decompression_note(&sheet, source, plan.shipped_compression));
     sheet.notes.extend(sharer_notes);
     sheet.notes.extend(split_animations_note(&sheet, source));
     export::convert(&mut sheet, format)?;
@@ -107,18 +107,20 @@ fn sharer_notes(source: &Sheet, plan: &PackPlan<'_>) -> Result<Vec<String>> {
 /// What the new metadata promises. The user's own gets a max LOD only where a check would assume another.
 fn usage(sheet: &Sheet, source: &Sheet, plan: &PackPlan<'_>) -> Usage {
     let has_own_mips = plan.ships_mips() || source.textures().any(|texture| texture.encoding.has_mips());
-    let is_assumed = plan.max_lod == CheckSettings::USUAL_LOD && !has_own_mips && source.usage.max_lod.is_none();
+    let with_no_flags = CheckSettings::default().resolve(source).max_lod;
+    let states_a_lod = source.usage.max_lod.or(source.usage.pin_lod).is_some();
+    let is_assumed = plan.max_lod == with_no_flags && !has_own_mips && !states_a_lod;
     let goes_unsaid = is_assumed && !sheet.originals.is_empty();
     Usage {
         max_lod: (!goes_unsaid).then_some(plan.max_lod),
-        compress: Some(plan.compress).filter(|format| *format != Compression::None),
+        compress: Some(plan.shipped_compression).filter(|format| *format != Compression::None),
         ..Usage::default()
     }
 }
 
 /// For each copy of an old page in a format that the pack doesn't write.
 fn stale_copy_notes(source: &Sheet, plan: &PackPlan<'_>) -> impl Iterator<Item = String> {
-    let shipped = plan.output.asked_container(plan.compress).map(|container| container.to_string());
+    let shipped = plan.output.asked_container(plan.shipped_compression).map(|container| container.to_string());
     let is_stale =
         move |image: &&UnplacedImage| matches!(image, UnplacedImage::Copy(copy) if Some(copy.extension()) != shipped);
     source.unplaced.iter().filter(is_stale).map(|copy| format!("{copy}: make it again from the new one."))

@@ -75,6 +75,7 @@ impl PackJob<'_> {
             maps: self.maps.keys().map(texture).collect::<Result<_>>()?,
             premultiplied: self.is_premultiplied,
             is_alpha_stated: self.source.pages.iter().any(|page| page.is_alpha_stated),
+            is_distance_field: like.is_distance_field,
             source_page: like.source_page,
             fields,
         })

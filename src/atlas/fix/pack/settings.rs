@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::atlas::fix::export::OutputSettings;
 use crate::atlas::sampling::settings::Sampling;
 use crate::atlas::sheet::Usage;
-use crate::atlas::{CheckSettings, Compression, ResolvedSettings};
+use crate::atlas::{CheckSettings, Compression, Engine, ResolvedSettings, SamplingChoices};
 use crate::support::limits::IMAGE_SIDE;
 #[cfg(feature = "cli")]
 use crate::support::settings::parse::within;
@@ -37,8 +37,12 @@ pub struct PackSettings {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct PackTarget {
+    /// Take this engine's defaults for whatever no flag and no file says [default: the engine that the files belong to]
+    #[cfg_attr(feature = "cli", arg(long, value_enum))]
+    pub engine: Option<Engine>,
+
     /// The coarsest mip level that the engine samples, and so the last that must be clean [default: what
-    /// the metadata promises, or where a DDS or KTX2 file's mips stop short, or 4]
+    /// the files say, 0 for an engine that makes no mips, or 4]
     #[cfg_attr(feature = "cli", arg(long, value_name = "L", value_parser = within(Usage::LODS)))]
     pub max_lod: Option<u32>,
 
@@ -54,7 +58,7 @@ pub struct PackTarget {
     /// How the engine makes and samples mips.
     #[cfg_attr(feature = "cli", command(flatten))]
     #[serde(flatten)]
-    pub sampling: Sampling,
+    pub sampling: SamplingChoices,
 }
 
 impl Default for PackTarget {
@@ -66,16 +70,17 @@ impl Default for PackTarget {
 impl From<CheckSettings> for PackTarget {
     fn from(check: CheckSettings) -> Self {
         // Every field is named, so that a new setting can't pass a pack by.
-        let CheckSettings { usage, threshold, sampling } = check;
-        let Usage { max_lod, compress, uv_shrink: _, pin_lod: _ } = usage;
-        Self { max_lod, compress, threshold, sampling }
+        let CheckSettings { engine, usage, threshold, sampling } = check;
+        let Usage { max_lod, compress, uv_shrink: _, pin_lod } = usage;
+        // A pack takes no pinned LOD, so the max LOD that follows from one has to be stated.
+        Self { engine, max_lod: max_lod.or(pin_lod), compress, threshold, sampling }
     }
 }
 
 impl From<PackTarget> for CheckSettings {
     fn from(target: PackTarget) -> Self {
-        let PackTarget { max_lod, compress, threshold, sampling } = target;
-        Self { usage: Usage { max_lod, compress, ..Usage::default() }, threshold, sampling }
+        let PackTarget { engine, max_lod, compress, threshold, sampling } = target;
+        Self { engine, usage: Usage { max_lod, compress, ..Usage::default() }, threshold, sampling }
     }
 }
 
@@ -181,7 +186,10 @@ pub enum CellLayout {
 #[derive(Clone, Copy)]
 pub(crate) struct PackPlan<'a> {
     pub max_lod: u32,
+    /// The format whose blocks cells align to.
     pub compress: Compression,
+    /// The same, unless the engine's importer does the compressing.
+    pub shipped_compression: Compression,
     pub sampling: Sampling,
     pub rules: &'a PackRules,
     pub output: &'a OutputSettings,
@@ -190,11 +198,18 @@ pub(crate) struct PackPlan<'a> {
 impl<'a> PackPlan<'a> {
     pub(crate) fn new(settings: &ResolvedSettings, rules: &'a PackRules, output: &'a OutputSettings) -> Self {
         let conditions = settings.conditions;
-        Self { max_lod: settings.max_lod, compress: conditions.compress, sampling: conditions.sampling, rules, output }
+        Self {
+            max_lod: settings.max_lod,
+            compress: conditions.compress,
+            shipped_compression: conditions.shipped_compression(),
+            sampling: conditions.sampling,
+            rules,
+            output,
+        }
     }
 
     /// Whether the engine takes mips from the pack, and doesn't make its own.
     pub(crate) fn ships_mips(&self) -> bool {
-        self.rules.array || self.output.asked_container(self.compress).is_some()
+        self.rules.array || self.output.asked_container(self.shipped_compression).is_some()
     }
 }

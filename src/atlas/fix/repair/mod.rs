@@ -40,8 +40,8 @@ pub(crate) fn repair(
     source.ensure_wholly_read()?;
     let conditions = settings.conditions;
     let mut sheet = alpha::settled(source, conditions.sampling.alpha);
-    sheet.usage.uv_shrink = Some(conditions.uv_shrink).filter(|texels| *texels > 0);
-    sheet.usage.compress = Some(conditions.compress).filter(|format| *format != Compression::None);
+    sheet.usage.uv_shrink = Some(conditions.uv_shrink).filter(|texels| *texels > 0.0);
+    sheet.usage.compress = Some(conditions.shipped_compression()).filter(|format| *format != Compression::None);
 
     // Other metadata's frames on these pages are repaired too, and then left out of the result.
     for (page, rect) in formats::sharers(source).into_iter().flat_map(|sharer| sharer.other_rects) {
@@ -64,7 +64,7 @@ pub(crate) fn repair(
     if source.is_guess {
         sheet.notes.push("The frames are a guess, so only the colour under alpha 0 is changed.".to_owned());
     }
-    sheet.notes.extend(export::decompression_note(&sheet, source, conditions.compress));
+    sheet.notes.extend(export::decompression_note(&sheet, source, conditions.shipped_compression()));
     export::convert(&mut sheet, output.format_for(source))?;
     export::name_files(&mut sheet, source, output)?;
     Ok(sheet)

@@ -127,7 +127,7 @@ impl PageRepair<'_> {
     /// A DDS or KTX2 file keeps its number of levels, unless mips are asked for.
     fn remake_mips(&self, texture: &mut MapImage, map: Map, claims: &[Claim]) -> Result<()> {
         let conditions = self.settings.conditions;
-        let is_asked = self.output.asked_container(conditions.compress).is_some();
+        let is_asked = self.output.asked_container(conditions.shipped_compression()).is_some();
         let own_levels = texture.stored.as_ref().map(|_| texture.level_count());
         if !is_asked && (own_levels.is_none() || claims.is_empty()) {
             return Ok(());

@@ -15,7 +15,7 @@ const COMPRESS_KEY: &str = "compress";
 pub(crate) fn usage_fields(usage: &Usage) -> [(&'static str, Option<Value>); 4] {
     [
         (MAX_LOD_KEY, usage.max_lod.map(Value::from)),
-        (UV_SHRINK_KEY, usage.uv_shrink.map(Value::from)),
+        (UV_SHRINK_KEY, usage.uv_shrink.map(shortest_number)),
         (PIN_LOD_KEY, usage.pin_lod.map(Value::from)),
         (COMPRESS_KEY, usage.compress.map(|format| format.to_string().into())),
     ]
@@ -36,7 +36,7 @@ pub(crate) fn take_usage(fields: &mut Fields) -> Usage {
     Usage {
         max_lod: take_number(fields, MAX_LOD_KEY, Usage::LODS),
         pin_lod: take_number(fields, PIN_LOD_KEY, Usage::LODS),
-        uv_shrink: take_number(fields, UV_SHRINK_KEY, Usage::SHRINKS),
+        uv_shrink: take_shrink(fields),
         compress: take_text(fields, COMPRESS_KEY).and_then(|name| name.parse().ok()),
     }
 }
@@ -44,6 +44,16 @@ pub(crate) fn take_usage(fields: &mut Fields) -> Usage {
 fn take_number(fields: &mut Fields, key: &str, range: RangeInclusive<u32>) -> Option<u32> {
     let number: u32 = take_text(fields, key)?.trim().parse().ok()?;
     Some(number.min(*range.end()))
+}
+
+fn take_shrink(fields: &mut Fields) -> Option<f32> {
+    let texels: f32 = take_text(fields, UV_SHRINK_KEY)?.trim().parse().ok()?;
+    (texels >= 0.0).then(|| texels.min(*Usage::SHRINKS.end()))
+}
+
+/// Through text, so that 2 is written as `2` and a tenth as `0.1`.
+fn shortest_number(number: f32) -> Value {
+    number.to_string().parse().unwrap_or_default()
 }
 
 /// Removes a field, and returns it as [`plain_text`].

@@ -21,7 +21,7 @@ impl Case<'_> {
 
     pub(super) fn uv_shrink(&self) -> Option<Finding> {
         let conditions = self.measurement.conditions;
-        if conditions.uv_shrink == 0 {
+        if conditions.uv_shrink == 0.0 {
             return None;
         }
         let tally = self.losses(0, |image, rect| {

@@ -20,7 +20,7 @@ fn remedied(path: &str, remedy: Remedy) -> Report {
     let mut settings = AtlasSettings::default();
     settings.apply(remedy);
     let sheet = atlas::open(&source_at(path.as_ref()), &settings.read, progress).unwrap();
-    let checked = match settings.fix_settings(&sheet) {
+    let checked = match settings.fix_settings() {
         Some(fix) => atlas::check(&atlas::make_fix(&sheet, &fix, progress).unwrap().sheet, &settings.check, progress),
         None => atlas::check(&sheet, &settings.check, progress),
     };

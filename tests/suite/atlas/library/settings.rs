@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use glam::UVec2;
-use seamscope::atlas::{self, AtlasSettings, CheckSettings, Compression, FixKind, Map, Sheet, StoredLevels, Usage};
+use seamscope::atlas::{
+    self, AtlasSettings, CheckSettings, Compression, FixKind, Map, ResolvedSettings, Sheet, StoredLevels, Usage,
+};
 use seamscope::support::output::FolderSettings;
 use seamscope::support::{Error, Progress};
 use seamscope::texture::Recipe;
@@ -62,8 +64,9 @@ fn a_repack_goes_to_the_lod_that_is_pinned_and_is_judged_without_the_pin_or_the_
     let sheet = tiles("--max-lod 1 --uv-shrink 2", None);
     let settings =
         AtlasSettings { check: flags("--pin-lod 3"), fix: Some(FixKind::Repack), ..AtlasSettings::default() };
-    let packed = atlas::make_fix(&sheet, &settings.fix_settings(&sheet).unwrap(), &Progress::default()).unwrap();
-    assert_eq!(packed.settings, flags::<CheckSettings>("--max-lod 3").resolve(&tiles("", None)));
+    let packed = atlas::make_fix(&sheet, &settings.fix_settings().unwrap(), &Progress::default()).unwrap();
+    let plain = flags::<CheckSettings>("--max-lod 3").resolve(&tiles("", None));
+    assert_eq!(ResolvedSettings { origins: plain.origins, ..packed.settings }, plain);
 }
 
 #[test]
