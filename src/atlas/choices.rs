@@ -38,6 +38,9 @@ impl AtlasSettings {
             Remedy::SwapRotated => self.read.swap_rotated = !self.read.swap_rotated,
             Remedy::TreatAlphaAs(alpha) => self.check.sampling.alpha = alpha,
             Remedy::Uncompressed => self.check.usage.compress = Some(Compression::None),
+            Remedy::ConfirmFrames(guess) => guess.apply_to(&mut self.read),
+            Remedy::LimitLod(lod) => self.check.usage.max_lod = Some(lod),
+            Remedy::ShrinkUvs => self.check.usage.uv_shrink = Some(0.5),
         }
     }
 

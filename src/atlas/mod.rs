@@ -2,7 +2,8 @@
 //!
 //! [`open`] reads files into a [`Sheet`] of pages and frames. [`check`] measures every frame and names the causes of
 //! its faults. [`repair`] and [`pack`] make a new sheet from an old one, and [`deliver`] writes and checks that.
-//! All of them work to the same [`ResolvedSettings`]: what was asked, then what the files say, then the defaults.
+//! All of them work to the same [`ResolvedSettings`]: what was asked, then what the files say, then the
+//! [`Engine`]'s defaults, and then Seamscope's own.
 //!
 //! Each function reports to a [`Progress`], and fails with [`Error::Cancelled`](crate::support::Error::Cancelled)
 //! once that is cancelled.
@@ -55,6 +56,8 @@ pub use self::report::check::{FrameReport, MapReport, Report};
 pub use self::report::checked::Checked;
 pub use self::report::diagnose::{Finding, FindingKind, Remedy};
 pub use self::report::strip::{LodPictures, lod_strip};
+pub use self::report::verdict::Unknown;
+pub use self::report::workarounds::Workaround;
 pub use self::sampling::conditions::Conditions;
 use self::sampling::levels::LevelCache;
 pub use self::sampling::levels::Levels;
@@ -64,6 +67,7 @@ pub use self::sheet::map::Map;
 pub use self::sheet::{
     Alpha, Format, Frame, GuessedFrames, MapImage, NinePatch, Page, Polygon, Sheet, StoredLevels, UnplacedImage, Usage,
 };
+use crate::support::error::invalid;
 use crate::support::output::FolderSettings;
 use crate::support::{Progress, Result, Source};
 pub use crate::texture::compression::Compression;
@@ -91,7 +95,7 @@ pub fn open_for_packing(
 
 /// Measures every frame at each LOD up to the max LOD, and names the cause of each fault.
 ///
-/// A fault is in the report, and is no error. Fails only if the pages can't be compressed as asked.
+/// The verdict is in the report, and a fault is no error. Fails only if the pages can't be compressed as asked.
 ///
 /// ```
 /// use seamscope::atlas::{self, CheckSettings, FindingKind, ReadSettings};
@@ -129,7 +133,28 @@ pub fn recheck(
         Some(measurement) => Arc::clone(measurement),
         None => Arc::new(measure::measure(sheet, conditions, last_lod, &level_cache, progress)?),
     };
-    Ok(Checked { report: Report::new(sheet, &measurement, settings), measurement, level_cache })
+    Ok(Checked { report: report_on(sheet, &measurement, settings, progress)?, measurement, level_cache })
+}
+
+/// Names the causes of what was measured, and settles on remedies that work.
+fn report_on(
+    sheet: &Sheet,
+    measurement: &Measurement,
+    settings: &ResolvedSettings,
+    progress: &Progress,
+) -> Result<Report> {
+    let mut findings = report::diagnose::findings(sheet, measurement, settings);
+    fix::remedies::settle(sheet, settings, &mut findings, progress)?;
+    Ok(Report::new(sheet, measurement, settings, findings))
+}
+
+/// A fix that is made for the wrong settings may cure nothing.
+fn resolve_for_fix(sheet: &Sheet, asked: &CheckSettings) -> Result<ResolvedSettings> {
+    let settings = asked.resolve(sheet);
+    match report::verdict::unreadable_settings(sheet, &settings).first() {
+        Some(Unknown { cause, remedy, .. }) => Err(invalid!("{cause} {}", remedy.trim_end_matches('.'))),
+        None => Ok(settings),
+    }
 }
 
 fn level_cache_for(conditions: &Conditions, earlier: Option<&Checked>) -> Arc<LevelCache> {
@@ -144,7 +169,7 @@ fn level_cache_for(conditions: &Conditions, earlier: Option<&Checked>) -> Arc<Le
 /// No frame comes out worse at any LOD up to the max LOD, but a narrow gutter may still bleed. Fails for loose images,
 /// and for a sheet that couldn't be written again whole.
 pub fn repair(source: &Sheet, settings: &RepairSettings, progress: &Progress) -> Result<Fixed> {
-    let resolved = settings.check.resolve(source);
+    let resolved = resolve_for_fix(source, &settings.check)?;
     let sheet = fix::repair::repair(source, &resolved, &settings.output, progress)?;
     Ok(Fixed {
         sheet: Arc::new(sheet),
@@ -161,7 +186,7 @@ pub fn repair(source: &Sheet, settings: &RepairSettings, progress: &Progress) ->
 pub fn pack(source: &Sheet, settings: &PackSettings, progress: &Progress) -> Result<Fixed> {
     let mut source = source.clone();
     formats::loosen_lone_sprite(&mut source)?;
-    let mut resolved = CheckSettings::from(settings.target).resolve(&source);
+    let mut resolved = resolve_for_fix(&source, &settings.target.into())?;
     let sheet = fix::pack::pack(&source, &PackPlan::new(&resolved, &settings.rules, &settings.output), progress)?;
     // The result needs neither way of hiding bleed, and its pages say for themselves whether they are premultiplied.
     resolved.pin_lod = None;
@@ -215,7 +240,7 @@ pub fn deliver(fixed: &Fixed, folder: &FolderSettings, progress: &Progress) -> R
             &level_cache,
             progress,
         )?;
-        let report = Report::new(sheet, &measurement, settings);
+        let report = report_on(sheet, &measurement, settings, progress)?;
         let checked = Checked { report, measurement: Arc::new(measurement), level_cache: Arc::clone(&level_cache) };
         Ok((assess(fixed, &checked, progress)?, checked))
     };

@@ -14,7 +14,7 @@ use crate::atlas::report::info::SheetInfo;
 use crate::atlas::sheet::sides;
 use crate::atlas::{
     self, Assessment, CheckSettings, Delivered, Fixed, Frame, PackSettings, Page, ReadSettings, RepairSettings, Report,
-    Sheet, Written,
+    Sheet, Unknown, Workaround, Written,
 };
 use crate::project::source_at;
 use crate::support::output::{self, FileKind, FolderSettings};
@@ -174,9 +174,13 @@ fn check_all(
         output.print(&print::with_file(source, report), || {
             let worst = worst_frames(&sheet, report);
             let findings = print::findings(&report.findings);
-            format!("{}: {}.\n{}\n{worst}{findings}", print::name(source), report.headline(), report.scope())
+            let heading = print::lines([
+                format!("{source}: {}.", report.headline()),
+                format!("{}. {}", report.settings, report.scope()),
+            ]);
+            format!("{heading}\n{}{worst}{findings}{}", unknowns(report), workaround(report))
         })?;
-        let status = Status::from_check(report.passes());
+        let status = Status::from(report.verdict);
         // Freeing thousands of frames' measurements needn't hold up the next file, or the exit.
         rayon::spawn(move || drop((sheet, checked)));
         Ok(status)
@@ -197,6 +201,18 @@ fn check_all(
         output::write_atomically(path, &inputs, |out| out.write_all(html::page(&sections).as_bytes()))?;
     }
     Ok(status)
+}
+
+fn unknowns(report: &Report) -> String {
+    let paragraph = |unknown: &Unknown| {
+        format!("\nUnknown: {}\n  Remedy: {}\n", print::name(&unknown.cause), print::name(&unknown.remedy))
+    };
+    report.unknowns.iter().map(paragraph).collect()
+}
+
+fn workaround(report: &Report) -> String {
+    let Some(Workaround { text, flag, .. }) = &report.workaround else { return String::new() };
+    format!("\nOr change no file. {text} To check it so: {flag}\n")
 }
 
 fn worst_frames(sheet: &Sheet, report: &Report) -> String {
@@ -227,16 +243,18 @@ fn deliver(fixed: &Fixed, folder: &FolderSettings, output: Output) -> Result<Sta
     print::stale(&written.stale);
     output.print(&FixReport { info: SheetInfo::new(sheet), written, assessment }, || {
         format!(
-            "{}: {} on {}. {}.\n{}\n{}",
+            "{}: {} on {}. {}.\n{}.\n{}\n{}{}",
             print::name(folder.folder.join(&written.metadata).display()),
             text::counted(sheet.frames.len(), "frame"),
             sheet.describe_pages(),
             report.headline(),
+            print::name(&report.settings),
             print::lines(assessment.advice()),
+            unknowns(report),
             print::findings(&report.findings)
         )
     })?;
-    Ok(Status::from_check(report.passes()))
+    Ok(Status::from(report.verdict))
 }
 
 #[cfg(test)]

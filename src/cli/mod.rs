@@ -17,13 +17,13 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 pub use self::logging::install_logger;
 use crate::project::source_at;
-use crate::support::{Error, Result, Source};
+use crate::support::{Error, Result, Source, Verdict};
 
 /// Shows what a real-time renderer hides: seams in sparse volume textures, bleeding in atlases, and
 /// what occlusion culling removes. With no command, opens the app.
 #[derive(Parser, Debug)]
 #[command(name = "seamscope", version, args_conflicts_with_subcommands = true)]
-#[command(after_help = "Exit status: 0 fine, 1 a check found a fault, 2 could not run.")]
+#[command(after_help = "Exit status: 0 fine, 1 a check found a fault, 2 not checked or could not run.")]
 pub struct Arguments {
     /// Files or save folders to open in the app
     #[arg(value_name = "PATH")]
@@ -74,8 +74,18 @@ pub enum Status {
     Fine = 0,
     /// A check found a fault.
     FoundFault = 1,
-    /// An input, a setting or the system stood in the way.
+    /// An input, a setting or the system stood in the way, or the verdict is "not checked".
     CouldNotRun = 2,
+}
+
+impl From<Verdict> for Status {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Clean => Self::Fine,
+            Verdict::Fault => Self::FoundFault,
+            Verdict::NotChecked => Self::CouldNotRun,
+        }
+    }
 }
 
 impl Status {

@@ -82,7 +82,7 @@ impl Workspace for AtlasWorkspace {
         Row(vec![
             (0.19, Column(vec![(0.53, Tabs(vec![Panel::Settings])), (0.47, Tabs(vec![Panel::Pack]))])),
             (0.59, Column(vec![(0.7, Tabs(vec![Panel::Atlas, Panel::Scene])), (0.3, below)])),
-            (0.22, Column(vec![(0.46, Tabs(vec![Panel::Findings])), (0.54, Tabs(vec![Panel::Inspector]))])),
+            (0.22, Column(vec![(0.54, Tabs(vec![Panel::Findings])), (0.46, Tabs(vec![Panel::Inspector]))])),
         ])
     }
 

@@ -1,9 +1,9 @@
 //! A list of findings, worst first.
 
-use egui::{Frame, RichText, Ui};
+use egui::{Color32, Frame, RichText, Ui};
 
 use crate::app::theme;
-use crate::support::finding::Finding;
+use crate::support::{Finding, Verdict};
 
 /// What the user asked of a finding.
 pub(crate) enum Clicked<'a, Place, Change> {
@@ -11,20 +11,29 @@ pub(crate) enum Clicked<'a, Place, Change> {
     Try(&'a Change),
 }
 
-/// With no findings, says `all_clear` and what was `checked`.
+/// The verdict in large letters, with what was checked under it. Only a clean one is green.
+pub(crate) fn verdict_card(ui: &mut Ui, verdict: Verdict, headline: &str, checked: &str) {
+    card(ui, |ui| {
+        ui.label(RichText::new(headline).heading().color(verdict_colour(ui, verdict)));
+        ui.label(RichText::new(checked).small().weak());
+    });
+}
+
+pub(crate) fn verdict_colour(ui: &Ui, verdict: Verdict) -> Color32 {
+    let palette = theme::palette(ui);
+    match verdict {
+        Verdict::Clean => palette.good,
+        Verdict::NotChecked => palette.warning,
+        Verdict::Fault => palette.bad,
+    }
+}
+
+/// A card for each finding, with its buttons.
 pub(crate) fn show<'a, Kind, Place, Change>(
     ui: &mut Ui,
     findings: &'a [Finding<Kind, Place, Change>],
-    all_clear: &str,
-    checked: &str,
 ) -> Option<Clicked<'a, Place, Change>> {
     let palette = theme::palette(ui);
-    if !findings.iter().any(|finding| finding.fails) {
-        card(ui, |ui| {
-            ui.label(RichText::new(all_clear).heading().color(palette.good));
-            ui.weak(checked);
-        });
-    }
     let mut clicked = None;
     for finding in findings {
         card(ui, |ui| {
@@ -49,7 +58,7 @@ pub(crate) fn show<'a, Kind, Place, Change>(
     clicked
 }
 
-fn card(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+pub(crate) fn card(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     Frame::new().fill(ui.visuals().faint_bg_color).corner_radius(4).inner_margin(8).show(ui, |ui| {
         ui.set_width(ui.available_width());
         contents(ui);

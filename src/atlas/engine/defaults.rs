@@ -14,7 +14,7 @@ use crate::texture::mips::{Kernel, OddSizes};
 pub enum Engine {
     /// Unity's Default texture type: sRGB mips, bilinear, repeating
     Unity,
-    /// Unreal Engine's world textures: sRGB mips, anisotropy 8, repeating
+    /// Unreal Engine's world textures: sRGB mips, anisotropy 4, repeating
     Unreal,
     /// Godot 4's 2D textures: no mips, and colour spread under the alpha border
     Godot,
@@ -35,7 +35,7 @@ pub enum Engine {
     /// Starling 2: no mips, premultiplied on upload
     Starling,
     /// No engine's, whatever the files belong to: trilinear mips to LOD 4
-    #[strum(to_string = "no engine")]
+    #[strum(to_string = "Generic")]
     Generic,
 }
 
@@ -46,7 +46,7 @@ impl Engine {
             Self::Unity => with_mips(Filter::Bilinear, Addressing::Repeat),
             Self::Unreal => {
                 let mut stated = with_mips(Filter::Trilinear, Addressing::Repeat);
-                stated.sampling.anisotropy = Some(8);
+                stated.sampling.anisotropy = Some(4);
                 stated
             }
             Self::Three => {

@@ -3,6 +3,7 @@
 use glam::UVec2;
 use serde::Serialize;
 
+use crate::atlas::engine::advice;
 use crate::atlas::measure::{self, Measurement};
 use crate::atlas::report::check::Report;
 use crate::atlas::report::checked::Checked;
@@ -10,12 +11,16 @@ use crate::atlas::report::diagnose::{Finding, FindingKind};
 use crate::atlas::sampling::footprint::Footprint;
 use crate::atlas::sheet::{Format, Usage, sides};
 use crate::atlas::{Compression, Map, Sheet, TexelRect};
-use crate::support::{Progress, Result, text};
+use crate::support::{Progress, Result, Verdict, text};
 use crate::texture::rect::RectIndex;
 
 /// What a repair or a pack came to, and what an engine must be told for that to hold.
 #[derive(Debug, Serialize)]
 pub struct Assessment {
+    /// What the check of the result comes to.
+    pub verdict: Verdict,
+    /// The settings that it was made for and where they came from, in a line.
+    pub settings: String,
     /// LODs 0 to this were checked.
     pub max_lod: u32,
     /// The highest LOD up to `max_lod` to which no frame bleeds; null if one does at LOD 0.
@@ -55,6 +60,8 @@ impl Assessment {
         let report = &checked.report;
         let first_bleeding_lod = first_bleeding_lod(sheet, checked, progress)?;
         Ok(Self {
+            verdict: report.verdict,
+            settings: report.settings.clone(),
             max_lod: report.max_lod,
             clean_to_lod: report.clean_to_lod,
             first_bleeding_lod,
@@ -79,7 +86,11 @@ impl Assessment {
             let maps = self.source_maps.iter().map(|taken| format!("{} ({} of {})", taken.file, taken.map, taken.of));
             advice.push(format!("Taken as maps: {}.", text::list(maps)));
         }
-        if self.findings.iter().any(|finding| finding.kind == FindingKind::NarrowGutter) {
+        if self
+            .findings
+            .iter()
+            .any(|finding| matches!(finding.kind, FindingKind::NarrowGutter | FindingKind::DirtyGutter))
+        {
             advice.push(format!(
                 "The gutters are too narrow for LOD {max_lod}: repack, or crop the art with a UV shrink."
             ));
@@ -127,26 +138,29 @@ fn import_settings(sheet: &Sheet, source: &Sheet, report: &Report, first_bleedin
     let page = &sheet.pages[0];
     let sampling = report.conditions.sampling;
     let longest = sheet.pages.iter().map(|page| page.size().max_element()).max().unwrap_or(1);
+    let engine = report.engine;
     let mut settings = Vec::new();
-    if let Some(last) = first_bleeding_lod.and_then(|lod| lod.checked_sub(1)) {
-        settings.push(format!("Limit sampling to LOD {last}, and anisotropy to {}.", sampling.anisotropy));
+    // The limit is the one that the verdict names, even if the next LOD happens to be clean too.
+    if let Some(limit) = report.clean_to_lod.filter(|_| first_bleeding_lod.is_some()) {
+        settings.push(advice::limit_lod(engine, limit));
+        settings.extend((limit > 0).then(|| advice::limit_anisotropy(engine, sampling.anisotropy)));
     }
-    settings.push(format!("Don't rescale the pages: allow a size of {longest}."));
-    settings.push(match &page.colour().stored {
-        Some(stored) if stored.mips.is_empty() => "Make no mips: the DDS or KTX2 file has none, as before.".to_owned(),
-        Some(_) => "Load the DDS or KTX2 file, and keep its own mips.".to_owned(),
-        None => format!("Make mips with the {} filter.", sampling.kernel),
-    });
+    settings.push(advice::keep_size(engine, longest));
+    match &page.colour().stored {
+        Some(stored) if !stored.mips.is_empty() => settings.push(advice::keep_own_mips(engine)),
+        None if report.clean_to_lod > Some(0) => settings.push(advice::make_mips(engine, sampling.kernel)),
+        _ => {}
+    }
     let is_sharing = |lod: u32| (0..sheet.pages.len()).any(|page| shares_blocks(sheet, page, lod));
     if report.conditions.compress == Compression::None && report.clean_to_lod.is_some_and(is_sharing) {
-        settings.push("Don't block-compress: frames would share blocks.".to_owned());
+        settings.push(advice::do_not_compress(engine));
     }
     settings.extend(part_blocks(sheet, report.conditions.compress));
     if page.premultiplied {
-        settings.push("Blend as premultiplied alpha.".to_owned());
+        settings.push(advice::blend_premultiplied(engine));
     }
     if page.maps.keys().any(|map| !map.is_srgb() && !map.is_other()) {
-        settings.push("Import normal and data maps as linear.".to_owned());
+        settings.push(advice::import_data_as_linear(engine));
     }
     if source.format == Format::Grid && sheet.pages.len() == 1 && !sheet.is_guess {
         settings.extend(how_to_cut(sheet));

@@ -3,6 +3,7 @@
 pub(crate) mod assessment;
 pub(crate) mod export;
 pub(crate) mod pack;
+pub(crate) mod remedies;
 pub(crate) mod repair;
 
 use std::sync::Arc;

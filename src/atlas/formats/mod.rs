@@ -4,6 +4,7 @@ pub(crate) mod beside;
 pub(crate) mod edit;
 mod find;
 pub(crate) mod images;
+mod importers;
 pub(crate) mod metadata;
 pub(crate) mod names;
 mod page;
@@ -95,6 +96,7 @@ fn finish(sheet: &mut Sheet, settings: &ReadSettings) -> Result<()> {
             sheet.usage = usage;
         }
     }
+    importers::read(sheet, settings);
     sheet.notes.extend(clamping_note(sheet));
     sheet.has_swapped_sides = settings.swap_rotated;
     sheet.validate()

@@ -93,6 +93,11 @@ impl<'a> PageReader<'a> {
         Self { opened, settings, decoded: FxHashMap::default(), layers: Vec::new(), texels: 0 }
     }
 
+    /// Whether the user opened an image, and not its metadata.
+    pub(crate) fn is_opened_by_image(&self) -> bool {
+        self.opened.is_some()
+    }
+
     /// Adds the page that `metadata` calls `name`, and returns its index.
     pub(crate) fn add(
         &mut self,

@@ -5,15 +5,28 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::diagnose::{self, Finding};
+use super::diagnose::{self, Finding, FindingKind};
+use super::verdict::{self, Unknown};
+use super::workarounds::{self, Workaround};
 use crate::atlas::measure::{BleedMethod, FrameMeasurement, MapMeasurement, Measurement};
-
-use crate::atlas::{Compression, Conditions, Map, ResolvedSettings, Sheet};
-use crate::support::text;
+use crate::atlas::{Conditions, Engine, Map, ResolvedSettings, Sheet};
+use crate::support::{Verdict, text};
 
 /// The verdict on an atlas, with the numbers behind it. It serialises as `atlas check --json` prints it.
 #[derive(Debug, Serialize)]
 pub struct Report {
+    /// What the check comes to.
+    pub verdict: Verdict,
+    /// Whether the frames are a guess that the user has yet to confirm.
+    pub guessed: bool,
+    /// What the answer depends on that isn't known. With any of these, it is never clean.
+    pub unknowns: Vec<Unknown>,
+    /// The engine that was named, or else the one that the files belong to.
+    pub engine: Option<Engine>,
+    /// The settings that it was checked with and where they came from, in a line.
+    pub settings: String,
+    /// Where each setting came from: `set`, a file's name, an engine's default, or `assumed`.
+    pub sources: BTreeMap<&'static str, String>,
     /// Each frame's numbers, in the sheet's order.
     pub frames: Vec<FrameReport>,
     /// LODs 0 to this were checked.
@@ -32,6 +45,8 @@ pub struct Report {
     pub bleeding_total: usize,
     /// Worst first.
     pub findings: Vec<Finding>,
+    /// A setting in the engine that clears every fault with no file changed, if there is one.
+    pub workaround: Option<Workaround>,
 }
 
 /// One frame's worst samples. Each list has one number per LOD, from 0 to 1.
@@ -117,8 +132,13 @@ impl FrameReport {
 }
 
 impl Report {
-    /// `measurement` goes at least as far as the settings' maximum LOD.
-    pub(crate) fn new(sheet: &Sheet, measurement: &Measurement, settings: &ResolvedSettings) -> Self {
+    /// `measurement` goes at least as far as the settings' maximum LOD, and `findings` are those of it.
+    pub(crate) fn new(
+        sheet: &Sheet,
+        measurement: &Measurement,
+        settings: &ResolvedSettings,
+        findings: Vec<Finding>,
+    ) -> Self {
         let ResolvedSettings { max_lod, threshold, .. } = *settings;
         let lods = max_lod as usize + 1;
         let frames = sheet.frames.par_iter().zip(&measurement.frames);
@@ -127,52 +147,59 @@ impl Report {
         let bleeding_at = |lod: usize| frames.iter().filter(|frame| frame.bleed_at(lod) > threshold).count();
         let bleeding_frames: Vec<usize> = (0..lods).map(bleeding_at).collect();
         let clean_lods = bleeding_frames.iter().take_while(|count| **count == 0).count() as u32;
+        let clean_to_lod = clean_lods.checked_sub(1);
+        let (verdict, unknowns) = verdict::judge(sheet, settings, &findings);
+        let workaround = match verdict {
+            Verdict::Fault => workarounds::find(sheet, measurement, settings, &findings, clean_to_lod),
+            Verdict::Clean | Verdict::NotChecked => None,
+        };
         Self {
+            verdict,
+            guessed: sheet.guess_to_confirm().is_some(),
+            unknowns,
+            engine: settings.engine,
+            settings: settings.summary(sheet),
+            sources: settings.sources(sheet),
+            workaround,
             bleeding_total: frames.iter().filter(|frame| frame.worst_bleed() > threshold).count(),
             frames,
             max_lod,
             threshold,
             conditions: measurement.conditions,
             method: BleedMethod::needed_for(sheet, &measurement.conditions),
-            clean_to_lod: clean_lods.checked_sub(1),
+            clean_to_lod,
             bleeding_frames,
-            findings: diagnose::findings(sheet, measurement, settings),
+            findings,
         }
     }
 
-    /// Whether no finding fails the check.
+    /// Whether the verdict is clean.
     pub fn passes(&self) -> bool {
-        !self.findings.iter().any(|finding| finding.fails)
+        self.verdict == Verdict::Clean
     }
 
-    /// The verdict in a line, such as "Clean to LOD 1; 37 frames bleed at LOD 2".
+    /// The verdict in a line, such as "37 frames bleed from LOD 2". Only a clean one has the word "Clean".
     pub fn headline(&self) -> String {
-        let first_bad = self.clean_to_lod.map_or(0, |lod| lod + 1);
-        let Some(count) = self.bleeding_frames.get(first_bad as usize) else {
-            let verdict = if self.passes() { "Clean to" } else { "Halos, but no bleeding to" };
-            return format!("{verdict} LOD {}", self.max_lod);
-        };
-        let clean = self.clean_to_lod.map(|lod| format!("Clean to LOD {lod}; ")).unwrap_or_default();
-        format!("{clean}{} at LOD {first_bad}", diagnose::frames_that(*count, "bleed"))
+        let first_fault = self.findings.iter().find(|finding| finding.fails);
+        match (self.verdict, first_fault) {
+            (Verdict::Clean, _) if self.max_lod == 0 => "Clean, with no mips".to_owned(),
+            (Verdict::Clean, _) => format!("Clean to LOD {}", self.max_lod),
+            (Verdict::NotChecked, _) | (_, None) => Verdict::NotChecked.to_string(),
+            (Verdict::Fault, _) if self.bleeding_total > 0 => {
+                let first_lod = self.clean_to_lod.map_or(0, |lod| lod + 1);
+                format!("{} from LOD {first_lod}", diagnose::frames_that(self.bleeding_total, "bleed"))
+            }
+            (Verdict::Fault, Some(fault)) if fault.kind == FindingKind::Halo => {
+                format!("Halos, but no bleeding to LOD {}", self.max_lod)
+            }
+            (Verdict::Fault, Some(fault)) => fault.symptom.clone(),
+        }
     }
 
-    /// What was checked and how, as a sentence.
+    /// What was measured, as a sentence.
     pub fn scope(&self) -> String {
-        let Conditions { compress, sampling, .. } = self.conditions;
-        let compressed = if compress == Compression::None { String::new() } else { format!(" after {compress}") };
-        let estimate = match sampling.anisotropy {
-            1 => String::new(),
-            taps => format!(" Anisotropy {taps} is an estimate."),
-        };
-        format!(
-            "Measured every sample of {} at LOD 0 to {}{}, {}, with a threshold of {}.{}",
-            text::counted(self.frames.len(), "frame"),
-            self.max_lod,
-            compressed,
-            self.method,
-            text::percent(self.threshold),
-            estimate
-        )
+        let frames = text::counted(self.frames.len(), if self.guessed { "guessed frame" } else { "frame" });
+        format!("Measured {frames}, with a threshold of {}.", text::percent(self.threshold))
     }
 
     /// The indices of the frames that bleed, worst first.

@@ -10,7 +10,7 @@ use super::strip;
 use crate::atlas::Sheet;
 use crate::atlas::measure::explain::SampleExplanation;
 use crate::atlas::measure::{MapBleed, Place};
-use crate::support::{Error, Progress, Result, output, text};
+use crate::support::{Error, Progress, Result, Verdict, output, text};
 
 const WORST_FRAMES: usize = 12;
 /// In pixels.
@@ -21,6 +21,7 @@ const STYLE: &str = "
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem; }
 h1, h3, li, p { overflow-wrap: anywhere; }
 .bad { color: var(--bad); font-weight: bold; } .good { color: var(--good); }
+.unknown { color: light-dark(#8a5a00, #f0c060); }
 section { background: #8881; border-radius: 6px; padding: .2rem 1rem .8rem; margin: .8rem 0; overflow-x: auto; }
 img { display: block; margin: auto; }
 article + article, nav + article { border-top: 1px solid #8886; margin-top: 2.5rem; }
@@ -31,30 +32,34 @@ th[scope=row] { text-align: left; white-space: nowrap; opacity: .75; }
 /// What the report says of one file.
 pub(crate) struct FileSection {
     title: String,
-    verdict: String,
-    /// `None` if it couldn't be checked.
-    passes: Option<bool>,
+    headline: String,
+    /// `None` if it couldn't be read.
+    verdict: Option<Verdict>,
     body: Markup,
 }
 
 impl FileSection {
     /// For a file that couldn't be checked.
     pub(crate) fn failed(title: String, error: &Error) -> Self {
-        Self { title, verdict: "Not checked".to_owned(), passes: None, body: html! { p { (error) } } }
+        Self { title, headline: Verdict::NotChecked.to_string(), verdict: None, body: html! { p { (error) } } }
     }
 
     pub(crate) fn was_checked(&self) -> bool {
-        self.passes.is_some()
+        self.verdict.is_some()
     }
 
     fn class(&self) -> &'static str {
-        if self.passes == Some(true) { "good" } else { "bad" }
+        match self.verdict {
+            Some(Verdict::Clean) => "good",
+            Some(Verdict::Fault) => "bad",
+            Some(Verdict::NotChecked) | None => "unknown",
+        }
     }
 }
 
 /// With several sections, their verdicts are listed first.
 pub(crate) fn page(sections: &[FileSection]) -> String {
-    let passed = sections.iter().filter(|section| section.passes == Some(true)).count();
+    let passed = sections.iter().filter(|section| section.verdict == Some(Verdict::Clean)).count();
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -70,7 +75,7 @@ pub(crate) fn page(sections: &[FileSection]) -> String {
                         h1 { (text::count(passed)) " of " (text::counted(sections.len(), "file")) " passed" }
                         ul {
                             @for (index, section) in sections.iter().enumerate() {
-                                li { a href={ "#file-" (index) } { (section.title) } ": " span class=(section.class()) { (section.verdict) } }
+                                li { a href={ "#file-" (index) } { (section.title) } ": " span class=(section.class()) { (section.headline) } }
                             }
                         }
                     }
@@ -78,7 +83,7 @@ pub(crate) fn page(sections: &[FileSection]) -> String {
                 @for (index, section) in sections.iter().enumerate() {
                     article id={ "file-" (index) } {
                         h1 { (section.title) }
-                        h2 class=(section.class()) { (section.verdict) }
+                        h2 class=(section.class()) { (section.headline) }
                         (section.body)
                     }
                 }
@@ -100,7 +105,8 @@ pub(crate) fn section(title: String, sheet: &Sheet, checked: &Checked, progress:
     let frames: Vec<Markup> =
         shown.iter().map(|index| frame(sheet, checked, *index, progress)).collect::<Result<_>>()?;
     let body = html! {
-        p { (report.scope()) }
+        p { (report.settings) ". " (report.scope()) }
+        @for unknown in &report.unknowns { p .unknown { (unknown.cause) " " (unknown.remedy) } }
         @for note in &sheet.notes { p { "Note: " (note) } }
         table {
             (header(report.max_lod))
@@ -112,6 +118,7 @@ pub(crate) fn section(title: String, sheet: &Sheet, checked: &Checked, progress:
                 p { (finding.cause) " " strong { (finding.remedy) } }
             }
         }
+        @if let Some(workaround) = &report.workaround { p { "Or change no file. " (workaround.text) } }
         @if !frames.is_empty() {
             h2 { "The worst frames" }
             p {
@@ -121,7 +128,7 @@ pub(crate) fn section(title: String, sheet: &Sheet, checked: &Checked, progress:
         }
         @for frame in frames { (frame) }
     };
-    Ok(FileSection { title, verdict: report.headline(), passes: Some(report.passes()), body })
+    Ok(FileSection { title, headline: report.headline(), verdict: Some(report.verdict), body })
 }
 
 fn header(max_lod: u32) -> Markup {

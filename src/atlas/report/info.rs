@@ -11,7 +11,7 @@ use crate::atlas::{Map, Sheet};
 pub(crate) struct SheetInfo<'a> {
     pub pages: Vec<PageInfo<'a>>,
     pub frames: Vec<FrameInfo<'a>>,
-    /// Whether the frames were guessed from an image with no metadata.
+    /// Whether the frames were guessed from an image with no metadata, and not yet confirmed.
     pub guessed: bool,
 }
 
@@ -54,6 +54,6 @@ impl<'a> SheetInfo<'a> {
         let mut frames: Vec<FrameInfo<'_>> = frames.collect();
         // A packed sheet keeps its source's order, but every format lists frames page by page.
         frames.sort_by_key(|frame| frame.page);
-        Self { pages: pages.collect(), frames, guessed: sheet.is_guess }
+        Self { pages: pages.collect(), frames, guessed: sheet.guess_to_confirm().is_some() }
     }
 }

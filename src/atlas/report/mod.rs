@@ -8,3 +8,5 @@ pub(crate) mod html;
 #[cfg(feature = "cli")]
 pub(crate) mod info;
 pub(crate) mod strip;
+pub(crate) mod verdict;
+pub(crate) mod workarounds;

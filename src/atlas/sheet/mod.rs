@@ -27,7 +27,7 @@ pub use self::page::{MapImage, Page, StoredLevels};
 pub use self::shape::{NinePatch, Polygon};
 pub(crate) use self::sub_sheet::SubSheet;
 pub use self::usage::Usage;
-use super::{EngineFiles, TexelRect, limits};
+use super::{EngineFiles, TexelRect, Unknown, limits};
 use crate::support::error::invalid;
 use crate::support::{Result, Source, text};
 
@@ -59,6 +59,8 @@ pub struct Sheet {
     pub is_guess: bool,
     /// What would confirm a guess, unless the user has.
     pub unconfirmed: Option<GuessedFrames>,
+    /// The parts of it that can't be measured. The rest can show a fault, but the whole is never clean.
+    pub unmeasured: Vec<Unknown>,
     /// Images that share the layout, or may, and that aren't among the maps.
     pub unplaced: Vec<UnplacedImage>,
     /// The files in a folder of loose images that aren't in the sheet.
@@ -84,6 +86,7 @@ impl Sheet {
             has_swapped_sides: false,
             is_guess: false,
             unconfirmed: None,
+            unmeasured: Vec::new(),
             unplaced: Vec::new(),
             left_out: Vec::new(),
             inputs: Vec::new(),
@@ -101,6 +104,13 @@ impl Sheet {
     /// The image of every map of every page.
     pub fn textures(&self) -> impl Iterator<Item = &MapImage> {
         self.pages.iter().flat_map(|page| page.maps.values())
+    }
+
+    /// The guess at its frames that the user has yet to confirm, if there is one. Until then it is never clean.
+    pub fn guess_to_confirm(&self) -> Option<GuessedFrames> {
+        // A pack takes a lone sprite on trust, but it too may be a sheet.
+        let is_lone_sprite = self.is_guess && self.frames.len() == 1;
+        self.unconfirmed.or(is_lone_sprite.then_some(GuessedFrames::Whole))
     }
 
     /// Whether a repack has to wait for the user to confirm its frames, or to say what shares its layout.

@@ -26,7 +26,7 @@ fn share(picture: &RgbaImage, is_counted: impl Fn([u8; 4]) -> bool) -> f32 {
 #[test]
 fn the_lod_steps_by_key_slider_and_strip_and_the_tests_show_the_bleeding() {
     let mut window = Window::open(&["sample:decals.json".into()]);
-    window.shows("Clean to LOD 0;");
+    window.shows("32 frames bleed from LOD 1");
     let is_mixed = |pixel: [u8; 4]| pixel[..3].iter().any(|channel| (70..200).contains(channel));
     window.click("View Neighbours");
     let mixed_at_first = share(&window.picture("Atlas view"), is_mixed);

@@ -123,7 +123,7 @@ fn a_cancelled_check_says_so_and_runs_again_on_request() {
         }
         window.settle();
         // Or else the check had finished by then.
-        if window.text().contains("Not checked") {
+        if window.text().contains("cancelled") {
             window.is_stale("The check was cancelled.");
             window.click("Check again");
             window.lacks("Out of date");

@@ -5,7 +5,7 @@ use crate::app::atlas::focus::{self, Focus};
 use crate::app::atlas::inspected::{self, InspectionKey, ShownSheet};
 use crate::app::services::Services;
 use crate::app::tasks::derived::{ByIdentity, Derived};
-use crate::atlas::{self, Alpha, FixKind, Format, Place, Sheet, Usage};
+use crate::atlas::{self, FixKind, Format, Place, SamplingChoices, Sheet, Usage};
 
 impl AtlasDocument {
     pub(crate) fn update(&mut self, services: &mut Services) {
@@ -53,10 +53,10 @@ impl AtlasDocument {
         Some(opened)
     }
 
-    /// What was said of its alpha and use is unlikely to hold for the next.
+    /// What was said of its use would override the next one's own files. The engine and the threshold stay.
     fn forget_last_atlas(&mut self) {
         self.settings.check.usage = Usage::default();
-        self.settings.check.sampling.alpha = Alpha::default();
+        self.settings.check.sampling = SamplingChoices::default();
         self.settings.fix = None;
         self.original = Derived::default();
         self.fitted_to = None;

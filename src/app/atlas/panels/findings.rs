@@ -1,12 +1,13 @@
-//! Up to which LOD the atlas is clean, and what is wrong past it.
+//! The verdict, what is unknown, and what is wrong.
 
-use egui::Ui;
+use egui::{RichText, Ui};
 
 use crate::app::atlas::document::AtlasDocument;
 use crate::app::atlas::inspected::{InspectedSheet, ShownSheet};
+use crate::app::theme;
 use crate::app::widgets::findings::{self, Clicked};
 use crate::app::widgets::notes;
-use crate::atlas::{FindingKind, FixKind, Place};
+use crate::atlas::{FindingKind, FixKind, Place, Remedy, Unknown};
 use crate::render::atlas::AtlasView;
 
 pub(crate) fn show(ui: &mut Ui, document: &mut AtlasDocument, shown: &ShownSheet) {
@@ -16,26 +17,50 @@ pub(crate) fn show(ui: &mut Ui, document: &mut AtlasDocument, shown: &ShownSheet
         let made = if document.settings.fix == Some(FixKind::Repair) { "repair" } else { "pack" };
         ui.weak(format!("After the {made}. Export it in the Pack panel."));
     }
-    if !report.passes() {
-        ui.label(egui::RichText::new(report.headline()).heading().strong()).on_hover_text(report.scope());
+    findings::verdict_card(ui, report.verdict, &report.headline(), &report.settings);
+    let mut chosen = None;
+    for unknown in &report.unknowns {
+        chosen = chosen.or(unknown_card(ui, unknown));
     }
-    if sheet.is_guess {
-        notes(ui, &sheet.notes);
-    }
-    match findings::show(ui, &report.findings, &report.headline(), &report.scope()) {
+    match findings::show(ui, &report.findings) {
         Some(Clicked::GoTo(place)) => go_to(document, &shown.value, place),
-        Some(Clicked::Try(remedy)) => document.try_remedy(*remedy),
+        Some(Clicked::Try(remedy)) => chosen = Some(*remedy),
         None => {}
     }
-    if !report.passes() {
-        ui.weak(report.scope());
+    if let Some(workaround) = &report.workaround {
+        findings::card(ui, |ui| {
+            ui.label(format!("Or change no file. {}", workaround.text));
+            if ui.button("Check it so").clicked() {
+                chosen = Some(workaround.change);
+            }
+        });
     }
+    if let Some(remedy) = chosen {
+        document.try_remedy(remedy);
+    }
+    ui.weak(report.scope());
     if let Some(fixed) = &shown.key.fixed {
         notes(ui, &fixed.source.notes);
     }
-    if !sheet.is_guess {
-        notes(ui, &sheet.notes);
-    }
+    notes(ui, &sheet.notes);
+}
+
+/// Returns the change that supplies what is unknown, if the user asks for it.
+fn unknown_card(ui: &mut Ui, unknown: &Unknown) -> Option<Remedy> {
+    let mut is_asked = false;
+    findings::card(ui, |ui| {
+        ui.label(RichText::new(&unknown.cause).color(theme::palette(ui).warning));
+        match unknown.change {
+            Some(Remedy::ConfirmFrames(_)) => {
+                ui.label("If they are wrong, correct them under Frames in Settings.");
+                is_asked = ui.button("Confirm the frames").clicked();
+            }
+            _ => {
+                ui.strong(&unknown.remedy);
+            }
+        }
+    });
+    unknown.change.filter(|_| is_asked)
 }
 
 /// Shows a finding's worst place, in the view that suits its kind.
@@ -58,6 +83,7 @@ fn view_for(kind: FindingKind) -> AtlasView {
         FindingKind::Fade | FindingKind::AddedAlpha => AtlasView::Alpha,
         FindingKind::UvShrink | FindingKind::PinnedLod => AtlasView::Colour,
         FindingKind::NarrowGutter
+        | FindingKind::DirtyGutter
         | FindingKind::Compression
         | FindingKind::RotatedFrames
         | FindingKind::PageSize

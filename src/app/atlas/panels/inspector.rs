@@ -44,8 +44,9 @@ pub(crate) fn show(ui: &mut Ui, document: &mut AtlasDocument, shown: &ShownSheet
     let mut rows = frame_facts(frame);
     let focus = document.focus.as_ref().filter(|focus| focus.place.frame == index);
     if let Some(Focus { gutter, .. }) = focus {
-        let has = gutter.has.map_or("no neighbour".to_owned(), |texels| format!("has {texels}"));
-        rows.push(("Gutter", format!("{has}, needs {} for LOD {}", gutter.needs, report.max_lod)));
+        let texels = |count: u32| text::counted(count as usize, "texel");
+        rows.push(("Neighbour", gutter.has.map_or("None".to_owned(), |gap| format!("{} away", texels(gap)))));
+        rows.push(("Reads", format!("{} out, to LOD {}", texels(gutter.needs), report.max_lod)));
     }
     facts(ui, rows);
     if document.settings.fix == Some(FixKind::Repack) {

@@ -9,10 +9,9 @@ use crate::app::atlas::document::AtlasDocument;
 use crate::app::atlas::inspected::ShownSheet;
 use crate::app::command::Command;
 use crate::app::services::Services;
-use crate::app::theme;
 use crate::app::widgets::export::Destination;
 use crate::app::widgets::form::{self, Choice, Help};
-use crate::app::widgets::{facts, notes, section, stale};
+use crate::app::widgets::{facts, findings, notes, section, stale};
 use crate::atlas::{FindingKind, FixKind, Format, OutputSettings, PackRules, ReadSettings, Sheet, UnplacedImage};
 use crate::support::text;
 
@@ -112,8 +111,7 @@ fn questions(ui: &mut Ui, source: &Sheet, read: &mut ReadSettings) {
 
 fn result(ui: &mut Ui, document: &mut AtlasDocument, fixed: &ShownSheet, services: &mut Services) {
     let report = fixed.value.report();
-    let palette = theme::palette(ui);
-    ui.label(RichText::new(report.headline()).color(if report.passes() { palette.good } else { palette.warning }));
+    ui.label(RichText::new(report.headline()).color(findings::verdict_colour(ui, report.verdict)));
 
     let summary = |shown: &ShownSheet| {
         format!("{}, {} bleed", shown.value.sheet.describe_pages(), text::count(shown.value.report().bleeding_total))

@@ -1,5 +1,6 @@
 //! The Atlas workspace's settings.
 
+use clap::ValueEnum;
 use egui::{DragValue, Slider, Ui};
 use glam::UVec2;
 
@@ -8,7 +9,7 @@ use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::{facts, section};
 use crate::atlas::sampling::settings::Sampling;
 use crate::atlas::sheet::{Format, Usage};
-use crate::atlas::{CheckSettings, ReadSettings, Sheet};
+use crate::atlas::{CheckSettings, Engine, ReadSettings, Sheet};
 use crate::render::atlas::AtlasViewSettings;
 use crate::support::text;
 
@@ -36,7 +37,7 @@ pub(crate) fn show(ui: &mut Ui, document: &mut AtlasDocument, sheet: &Sheet) {
     facts(ui, [("Read as", sheet.format.to_string()), ("Frames", found)].into_iter().chain(pages));
     reading(ui, &mut document.settings.read, sheet);
 
-    section(ui, "Engine");
+    section(ui, "Sampling");
     engine(ui, &mut document.settings.check, sheet);
 }
 
@@ -58,6 +59,10 @@ fn overriding<T: Copy + PartialEq>(setting: &mut Option<T>, holding: T, edit: im
 fn check(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
     let help = Help::flag::<CheckSettings>;
     let holding = settings.resolve(sheet);
+    let by_files = sheet.engine_files.engine.map_or("Unknown".to_owned(), |engine| format!("{engine}, by the files"));
+    let named = Engine::value_variants().iter().map(|engine| Choice::new(Some(*engine), engine));
+    let engines = std::iter::once(Choice::new(None, by_files)).chain(named).collect();
+    form::dropdown_row(ui, "Engine", help("engine"), &mut settings.engine, engines);
     overriding(&mut settings.usage.max_lod, holding.max_lod, |lod| {
         form::slider(ui, "Max LOD", help("max_lod"), lod, Usage::LODS, |slider| slider);
     });

@@ -18,7 +18,10 @@ pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolu
     // With no report and no work, the card above says why.
     if let Some(report) = document.report(shown) {
         let checked = what_was_checked(prepared, &report.value);
-        match findings::show(ui, &report.value.findings, "No seams", &checked) {
+        if report.value.passes() {
+            findings::verdict_card(ui, crate::support::Verdict::Clean, "No seams", &checked);
+        }
+        match findings::show(ui, &report.value.findings) {
             Some(Clicked::GoTo(seam)) => go_to(seam, document, prepared),
             Some(Clicked::Try(change)) => document.edit_settings(shown, |settings| change.apply(settings)),
             None => {}

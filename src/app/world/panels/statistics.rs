@@ -88,7 +88,7 @@ fn truth(ui: &mut Ui, document: &mut WorldDocument, culled: &SharedCull) {
 
 fn wrong_culls(ui: &mut Ui, document: &mut WorldDocument, finding: &CullFinding) {
     // The finding always fails, so the words for a clean result are never shown.
-    match findings::show(ui, std::slice::from_ref(finding), "", "") {
+    match findings::show(ui, std::slice::from_ref(finding)) {
         Some(Clicked::GoTo(missing)) => {
             document.selection = Some(missing.section);
             document.go_to(missing.view);

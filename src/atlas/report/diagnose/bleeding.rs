@@ -1,4 +1,4 @@
-//! Why frames bleed.
+//! Why frames bleed. Each frame is counted once, under the cause at the first LOD at which it bleeds.
 
 use std::collections::BTreeMap;
 
@@ -7,13 +7,14 @@ use rayon::prelude::*;
 
 use super::{Case, CauseAndRemedy, Fault, FaultTally, Finding, FindingKind, Place, Remedy};
 use crate::atlas::measure::MapBleed;
-use crate::atlas::measure::explain::SampleExplanation;
+use crate::atlas::measure::explain::{self, Giver, SampleExplanation, Suspects};
 use crate::atlas::sampling::footprint::Footprint;
 use crate::atlas::sheet::sides;
 use crate::atlas::{Compression, Frame, Map, TexelRect};
+use crate::support::text;
 use crate::texture::rect::RectIndex;
 
-/// Why one frame bleeds at one LOD.
+/// Why one frame bleeds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum BleedCause {
     SwappedSize,
@@ -21,13 +22,14 @@ enum BleedCause {
     Compression,
     OwnMips,
     PageSize,
+    DirtyGutter,
     NarrowGutter,
 }
 
 /// What the sheet as a whole shows of why its frames bleed.
 struct Clues<'a> {
     /// By page.
-    rects: &'a [RectIndex<'a>],
+    suspects: Vec<Suspects<'a>>,
     has_swapped_sizes: bool,
     do_only_rotated_bleed: bool,
 }
@@ -44,25 +46,37 @@ impl Case<'_> {
             return Vec::new();
         }
         let rects: Vec<_> = (0..self.sheet.pages.len()).map(|page| self.sheet.rects_on(page)).collect();
-        let rects: Vec<_> = rects.iter().map(|rects| RectIndex::new(rects)).collect();
+        let suspects: Vec<_> =
+            rects.iter().map(|rects| Suspects::new(self.sheet, &self.measurement.conditions, rects)).collect();
         let clues = Clues {
-            rects: &rects,
-            has_swapped_sizes: self.has_swapped_sizes(&rects),
+            has_swapped_sizes: self.has_swapped_sizes(&suspects),
             do_only_rotated_bleed: self.do_only_rotated_bleed(&faults),
+            suspects,
         };
-        let causes: Vec<BleedCause> = faults.par_iter().map(|fault| self.cause_at(fault.place, &clues)).collect();
+        let by_frame: Vec<&[Fault]> = faults.chunk_by(|a, b| a.place.frame == b.place.frame).collect();
+        let causes: Vec<BleedCause> =
+            by_frame.par_iter().map(|faults| self.cause_at(faults[0].place, &clues)).collect();
         let mut by_cause: BTreeMap<BleedCause, Vec<Fault>> = BTreeMap::new();
-        for (cause, fault) in causes.into_iter().zip(faults) {
-            by_cause.entry(cause).or_default().push(fault);
+        for (cause, faults) in causes.into_iter().zip(by_frame) {
+            by_cause.entry(cause).or_default().extend(faults);
         }
-        by_cause.into_iter().filter_map(|(cause, faults)| self.bleeding_from(cause, faults)).collect()
+        by_cause.into_iter().filter_map(|(cause, faults)| self.bleeding_from(cause, &faults, &clues)).collect()
+    }
+
+    /// Where most of the foreign colour in a frame's worst sample comes from.
+    fn giver(&self, place: Place, clues: &Clues<'_>) -> Giver {
+        let Some(position) = explain::worst_position(self.sheet, self.measurement, place) else {
+            return Giver::Unknown;
+        };
+        let taps = explain::taps_at(self.sheet, &self.measurement.conditions, place, position);
+        clues.suspects[self.sheet.frames[place.frame].page].giver(place, &taps)
     }
 
     fn cause_at(&self, place: Place, clues: &Clues<'_>) -> BleedCause {
         let Frame { page, rect, rotation, .. } = self.sheet.frames[place.frame];
         let size = self.sheet.pages[page].size();
         let reach = |size| Footprint::reach(rect, size, place.lod);
-        let reaches_another = |size| clues.rects[page].has_other(rect, reach(size));
+        let reaches_another = |size| clues.suspects[page].filed.has_other(rect, reach(size));
         if clues.has_swapped_sizes && (rotation != 0 || reaches_another(size)) {
             return BleedCause::SwappedSize;
         }
@@ -74,6 +88,9 @@ impl Case<'_> {
             let is_compressed = self.sheet.pages[page].maps[&place.map].is_compressed()
                 || self.measurement.conditions.compress != Compression::None;
             return if is_compressed { BleedCause::Compression } else { BleedCause::OwnMips };
+        }
+        if self.giver(place, clues) == Giver::DirtyGutter {
+            return BleedCause::DirtyGutter;
         }
 
         let divisible = size.map(|side| side.next_multiple_of(1 << place.lod));
@@ -95,7 +112,7 @@ impl Case<'_> {
     }
 
     /// Whether rotated frames overlap others, and would overlap none with their sides swapped.
-    fn has_swapped_sizes(&self, filed: &[RectIndex<'_>]) -> bool {
+    fn has_swapped_sizes(&self, suspects: &[Suspects<'_>]) -> bool {
         let is_turned = |frame: &Frame| frame.rotation % 180 == 90;
         let swapped = |frame: &Frame| {
             if is_turned(frame) { TexelRect::sized(frame.rect.min, frame.rect.size().yx()) } else { frame.rect }
@@ -106,14 +123,25 @@ impl Case<'_> {
             let size = self.sheet.pages[page].size();
             rects.iter().all(|rect| rect.max.cmple(size).all() && !filed.has_other(*rect, *rect))
         };
-        self.sheet.frames.iter().any(|frame| is_turned(frame) && filed[frame.page].has_other(frame.rect, frame.rect))
+        self.sheet
+            .frames
+            .iter()
+            .any(|frame| is_turned(frame) && suspects[frame.page].filed.has_other(frame.rect, frame.rect))
             && (0..self.sheet.pages.len()).all(fits_swapped)
     }
 
-    fn bleeding_from(&self, cause: BleedCause, faults: Vec<Fault>) -> Option<Finding> {
-        let tally = FaultTally::count(faults)?;
-        let mut diagnosis = self.diagnosis(cause, tally.worst.place);
-        diagnosis.cause = format!("{} {}", diagnosis.cause, self.describe(tally.worst));
+    /// `faults` come frame by frame, each from its finest LOD.
+    fn bleeding_from(&self, cause: BleedCause, faults: &[Fault], clues: &Clues<'_>) -> Option<Finding> {
+        let tally = FaultTally::count(faults.iter().copied())?;
+        let first = *faults.iter().find(|fault| fault.place.frame == tally.worst.place.frame)?;
+        let mut diagnosis = self.diagnosis(cause, first.place);
+        diagnosis.cause = format!("{} {}", diagnosis.cause, self.describe(first));
+        // A repair changes no frame's own texels, so it can't take them out of a neighbour's samples.
+        let reads_another_frame =
+            cause != BleedCause::OwnMips && matches!(self.giver(tally.worst.place, clues), Giver::Frame(_));
+        if diagnosis.change == Remedy::Repair && reads_another_frame {
+            diagnosis.change = Remedy::Repack;
+        }
         Some(diagnosis.into_fault(tally.symptom("bleed", ""), tally.worst))
     }
 
@@ -128,13 +156,21 @@ impl Case<'_> {
         };
         let is_tint = map == Map::Colour && self.measurement.frames[frame].tint[lod as usize] >= fault.size;
         let from = if is_tint { "from under the transparent texels round" } else { "from" };
-        format!("At LOD {lod}, {:?} takes {map} {from} {culprit}.", frames[frame].label())
+        let width = text::counted((frames[frame].upright_size().x >> lod).max(1) as usize, "pixel");
+        let size = if lod == 0 { "at full size".to_owned() } else { format!("{width} wide") };
+        format!("Drawn {size} (LOD {lod}), {:?} takes {map} {from} {culprit}.", frames[frame].label())
     }
 
-    fn diagnosis(&self, cause: BleedCause, worst: Place) -> CauseAndRemedy {
-        let max_lod = self.settings.max_lod;
-        let step = 1 << max_lod;
-        let repack = format!("Repack into cells aligned to {step} texels, with {} free on each side.", step / 2 + 1);
+    /// A repair is only proposed, and a repack is left unworded: `fix::remedies` settles both.
+    fn diagnosis(&self, cause: BleedCause, first: Place) -> CauseAndRemedy {
+        let repair = |kind, cause: &str, remedy: &str| CauseAndRemedy {
+            kind,
+            cause: cause.to_owned(),
+            remedy: remedy.to_owned(),
+            change: Remedy::Repair,
+        };
+        let repack = |kind, cause: &str| CauseAndRemedy { change: Remedy::Repack, ..repair(kind, cause, "") };
+        let extend_edges = "Repair in place. That extends each frame's edge into its gutter, and moves no rect.";
         match cause {
             BleedCause::SwappedSize => CauseAndRemedy {
                 kind: FindingKind::RotatedFrames,
@@ -145,41 +181,32 @@ impl Case<'_> {
                     .to_owned(),
                 change: Remedy::SwapRotated,
             },
-            BleedCause::OnlyRotated => CauseAndRemedy {
-                kind: FindingKind::RotatedFrames,
-                cause: "Only rotated frames are wrong: the packer didn't turn their padding with them.".to_owned(),
-                remedy: repack,
-                change: Remedy::Repack,
-            },
-            BleedCause::Compression => CauseAndRemedy {
-                kind: FindingKind::Compression,
-                cause: "It is clean until it is compressed: frames share blocks, and a block has few colours."
-                    .to_owned(),
-                remedy: format!("Repack with cells aligned to the blocks of LOD {max_lod}."),
-                change: Remedy::Repack,
-            },
-            BleedCause::OwnMips => CauseAndRemedy {
-                kind: FindingKind::OwnMips,
-                cause: "The gutter is wide enough, but the file's own mips have foreign colour in them.".to_owned(),
-                remedy: "Repair it, which filters the mips again, frame by frame.".to_owned(),
-                change: Remedy::Repair,
-            },
-            BleedCause::PageSize => CauseAndRemedy {
-                kind: FindingKind::PageSize,
-                cause: format!(
-                    "The page is {}, which {} doesn't divide, so its mips slide against the UVs.",
-                    sides(self.sheet.pages[self.sheet.frames[worst.frame].page].size()),
-                    1 << worst.lod
-                ),
-                remedy: format!("Repack onto a page whose sides are multiples of {step}."),
-                change: Remedy::Repack,
-            },
-            BleedCause::NarrowGutter => CauseAndRemedy {
-                kind: FindingKind::NarrowGutter,
-                cause: "The gutter is too narrow for the LOD.".to_owned(),
-                remedy: repack,
-                change: Remedy::Repack,
-            },
+            BleedCause::OnlyRotated => repack(
+                FindingKind::RotatedFrames,
+                "Only rotated frames are wrong: the packer didn't turn their padding with them.",
+            ),
+            BleedCause::Compression => repack(
+                FindingKind::Compression,
+                "It is clean until it is compressed: frames share blocks, and a block has few colours.",
+            ),
+            BleedCause::OwnMips => repair(
+                FindingKind::OwnMips,
+                "The file's own mips have foreign colour in them, sooner than its gutters explain.",
+                "Repair it, which filters the mips again, frame by frame.",
+            ),
+            BleedCause::PageSize => {
+                let size = sides(self.sheet.pages[self.sheet.frames[first.frame].page].size());
+                let step = 1 << first.lod;
+                let cause =
+                    format!("The page is {size}, which {step} doesn't divide, so its mips slide against the UVs.");
+                repack(FindingKind::PageSize, &cause)
+            }
+            BleedCause::DirtyGutter => {
+                repair(FindingKind::DirtyGutter, "The gutter holds colour that belongs to no frame.", extend_edges)
+            }
+            BleedCause::NarrowGutter => {
+                repair(FindingKind::NarrowGutter, "The gutter is too narrow for what the sampler reads.", extend_edges)
+            }
         }
     }
 }

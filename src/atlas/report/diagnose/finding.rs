@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::atlas::measure::Place;
-use crate::atlas::sheet::Alpha;
+use crate::atlas::sheet::{Alpha, GuessedFrames};
 use crate::support::finding;
 
 /// One fault or note of a check, with its cause, the place where it is worst, and its remedy.
@@ -16,6 +16,8 @@ pub type Finding = finding::Finding<FindingKind, Place, Remedy>;
 pub enum FindingKind {
     /// The gutter is too narrow for the LOD.
     NarrowGutter,
+    /// The gutter holds colour that is no frame's.
+    DirtyGutter,
     /// The colour under transparent texels isn't the art's.
     Halo,
     /// Premultiplied alpha is read as straight, or the reverse.
@@ -51,4 +53,10 @@ pub enum Remedy {
     TreatAlphaAs(Alpha),
     /// Leave its pages uncompressed.
     Uncompressed,
+    /// Take the frames that were guessed as the right ones.
+    ConfirmFrames(GuessedFrames),
+    /// Sample no level past this one.
+    LimitLod(u32),
+    /// Pull each frame's UVs in by half a texel.
+    ShrinkUvs,
 }

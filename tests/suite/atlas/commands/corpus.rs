@@ -11,7 +11,8 @@ fn every_sheet_repacks_clean_with_its_art_unchanged() {
         let printed = run(&[&"atlas", &"pack", &path, &"-o", &scratch.path(""), &"--json"]).exits(0).json();
         let sheet = load(scratch.path(printed["metadata"].as_str().unwrap()));
         assert_draws_the_same(&load(&path), &sheet);
-        assert_eq!(report(&sheet, "").headline(), "Clean to LOD 4", "{}", path.display());
+        let report = report(&sheet, "");
+        assert!(report.passes() && printed["max_lod"] == report.max_lod, "{}", path.display());
     }
 }
 

@@ -14,7 +14,7 @@ fn a_repair_changes_only_the_colour_under_alpha_0() {
     scratch.save("f_normal.png", &RgbaImage::from_fn(32, 32, |x, _| [112 + x as u8, 128, 255, 255].into()));
     for flags in ["", "--guess islands"] {
         let printed = scratch.run(&format!("repair @f.png -o @out --json {flags}")).exits(0).json();
-        assert_eq!([&printed["metadata"], &printed["guessed"]], [&json!("f.png"), &json!(true)]);
+        assert_eq!([&printed["metadata"], &printed["guessed"]], [&json!("f.png"), &json!(flags.is_empty())]);
         assert_eq!(scratch.names("out"), ["f.png", "f_normal.png"]);
         assert!(scratch.bytes("out/f_normal.png") == scratch.bytes("f_normal.png"));
         let [old, new] = ["f.png", "out/f.png"].map(|name| image::open(scratch.path(name)).unwrap().into_rgba8());

@@ -2,9 +2,11 @@
 
 mod compression;
 mod corpus;
+mod engines;
 mod findings;
 mod formats;
 mod measure;
 mod pack;
+mod remedies;
 mod repair;
 mod settings;

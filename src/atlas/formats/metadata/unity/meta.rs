@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 use serde::Deserialize;
+use serde_json::Value;
 use serde_saphyr::Spanned;
 
 use crate::atlas::formats::metadata::stated::StatedFrame;
@@ -11,26 +12,41 @@ use crate::support::error::invalid;
 
 /// The `spriteMode` of a texture that is cut into sprites.
 const MULTIPLE: u32 = 2;
+/// Those of a texture that is one sprite: a quad, or a polygon.
+const SINGLE: [u32; 2] = [1, 3];
 
 #[derive(Deserialize)]
 pub(crate) struct Meta {
-    #[serde(rename = "TextureImporter", default)]
-    importer: Importer,
+    /// `None` in the `.meta` of any other kind of asset, or of another editor.
+    #[serde(rename = "TextureImporter")]
+    pub importer: Option<Importer>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Importer {
+/// Settings are taken as any value, so that one that is wrong doesn't hide the sprites.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Importer {
     sprite_mode: Option<u32>,
-    max_texture_size: Option<Spanned<u32>>,
-    platform_settings: Option<Vec<Platform>>,
     sprite_sheet: Option<SpriteSheet>,
+    pub max_texture_size: Option<Spanned<u32>>,
+    pub platform_settings: Option<Vec<Platform>>,
+    pub mipmaps: Option<Value>,
+    pub texture_settings: Option<Value>,
+    pub texture_type: Option<Value>,
+    pub alpha_usage: Option<Value>,
+    pub alpha_is_transparency: Option<Value>,
+    #[serde(rename = "nPOTScale")]
+    pub npot_scale: Option<Value>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Platform {
-    max_texture_size: Option<Spanned<u32>>,
+pub(crate) struct Platform {
+    pub build_target: Option<String>,
+    pub overridden: Option<Value>,
+    pub max_texture_size: Option<Spanned<u32>>,
+    pub texture_format: Option<Value>,
+    pub texture_compression: Option<Value>,
 }
 
 #[derive(Deserialize)]
@@ -76,20 +92,34 @@ impl Meta {
         serde_saphyr::from_str_with_options(text, options).map_err(|error| invalid!("the YAML can't be read: {error}"))
     }
 
+    fn sprite_mode(&self) -> Option<u32> {
+        self.importer.as_ref()?.sprite_mode
+    }
+
+    fn sprite_sheet(&self) -> Option<&SpriteSheet> {
+        self.importer.as_ref()?.sprite_sheet.as_ref()
+    }
+
+    /// Whether Unity draws the whole image as one sprite.
+    pub(crate) fn is_one_sprite(&self) -> bool {
+        self.sprite_mode().is_some_and(|mode| SINGLE.contains(&mode))
+    }
+
     pub(crate) fn sprites(&self) -> &[Sprite] {
-        let is_cut = self.importer.sprite_mode.is_none_or(|mode| mode == MULTIPLE);
-        let sheet = self.importer.sprite_sheet.as_ref().filter(|_| is_cut);
-        sheet.and_then(|sheet| sheet.sprites.as_deref()).unwrap_or_default()
+        let is_cut = self.sprite_mode().is_none_or(|mode| mode == MULTIPLE);
+        self.sprite_sheet().filter(|_| is_cut).and_then(|sheet| sheet.sprites.as_deref()).unwrap_or_default()
     }
 
     pub(crate) fn secondary_textures(&self) -> &[SecondaryTexture] {
-        self.importer.sprite_sheet.as_ref().and_then(|sheet| sheet.secondary_textures.as_deref()).unwrap_or_default()
+        self.sprite_sheet().and_then(|sheet| sheet.secondary_textures.as_deref()).unwrap_or_default()
     }
 
     /// The sizes to which Unity scales the texture down, on one platform or another.
     pub(crate) fn size_caps(&self) -> impl Iterator<Item = &Spanned<u32>> {
-        let platforms = self.importer.platform_settings.iter().flatten().map(|platform| &platform.max_texture_size);
-        platforms.chain([&self.importer.max_texture_size]).flatten()
+        self.importer.iter().flat_map(|importer| {
+            let platforms = importer.platform_settings.iter().flatten().map(|platform| &platform.max_texture_size);
+            platforms.chain([&importer.max_texture_size]).flatten()
+        })
     }
 }
 

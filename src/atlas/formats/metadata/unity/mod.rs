@@ -6,12 +6,17 @@ mod secondary;
 use self::meta::Meta;
 pub(crate) use self::secondary::{ensure_not_secondary, secondary_textures};
 use crate::atlas::Sheet;
+use crate::atlas::formats::importers;
 use crate::atlas::formats::page::PageReader;
 use crate::atlas::sheet::{Fields, Format, OriginalFile};
 use crate::support::{Result, Source, limits};
 
 pub(crate) fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageReader<'_>) -> Result<()> {
-    let meta = Meta::parse(original.text())?;
+    let meta = match Meta::parse(original.text()) {
+        // The image still opens, and its check then names the damage.
+        Err(_) if pages.is_opened_by_image() => return Ok(()),
+        parsed => parsed?,
+    };
     if meta.sprites().is_empty() {
         return Ok(());
     }
@@ -22,6 +27,7 @@ pub(crate) fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageRe
     for sprite in meta.sprites() {
         sheet.frames.push(sprite.frame(page, &sheet.pages[page])?);
     }
+    importers::unity::take_settings(sheet, &meta, &original.source);
     original.keep_in(sheet);
     Ok(())
 }

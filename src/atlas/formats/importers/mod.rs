@@ -1,0 +1,39 @@
+//! What an engine's own files say of how it imports and samples an atlas.
+
+mod gdx;
+pub(crate) mod unity;
+
+use crate::atlas::formats::metadata::json::LINKS;
+use crate::atlas::{Engine, Format, ReadSettings, Sheet};
+
+/// What TexturePacker signs its files with.
+const TEXTUREPACKER_MAKER: &str = "codeandweb.com/texturepacker";
+
+/// Fills in the sheet's `engine_files`. An editor's import settings go first: it loads the pages by those, whatever
+/// the atlas's own metadata asks for.
+pub(crate) fn read(sheet: &mut Sheet, settings: &ReadSettings) {
+    unity::read(sheet, settings);
+    if sheet.format.is_gdx() {
+        gdx::read(sheet);
+    }
+    if sheet.engine_files.engine.is_none() {
+        sheet.engine_files.engine = engine_of_format(sheet);
+    }
+}
+
+/// The engine that the metadata was made for, if it shows that.
+fn engine_of_format(sheet: &Sheet) -> Option<Engine> {
+    let text = sheet.originals.first().map_or("", |original| original.text());
+    // Asset packs use JSON and XML for any engine. TexturePacker writes these forms for one that was chosen.
+    let has_pixi_fields = || sheet.fields.contains_key("animations") || text.contains(LINKS);
+    match sheet.format {
+        Format::Gdx | Format::OldGdx => Some(Engine::Libgdx),
+        Format::Plist => Some(Engine::Cocos),
+        Format::JsonPages if !sheet.pages[0].is_layer() => Some(Engine::Phaser),
+        Format::Starling if text.contains(TEXTUREPACKER_MAKER) => Some(Engine::Starling),
+        Format::JsonHash | Format::JsonArray if text.contains(TEXTUREPACKER_MAKER) && has_pixi_fields() => {
+            Some(Engine::Pixi)
+        }
+        _ => None,
+    }
+}
