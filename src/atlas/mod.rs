@@ -48,7 +48,7 @@ pub use self::fix::pack::{CellLayout, PackRules, PackSettings, PackTarget};
 pub use self::fix::repair::RepairSettings;
 pub use self::fix::{Delivered, FixSettings, Fixed};
 pub use self::formats::images::Container;
-pub use self::formats::{Guess, ReadSettings};
+pub use self::formats::{DescriptionIndex, Guess, ReadSettings};
 pub use self::measure::explain::{Gutter, SampleExplanation, SampleTap, TexelOwner};
 pub use self::measure::neighbours::test_image as neighbour_test_image;
 pub use self::measure::{BleedMethod, Measurement, Place};
@@ -65,7 +65,8 @@ pub use self::sampling::settings::{Filter, OnImport, Sampling};
 pub use self::sheet::encoding::Depth;
 pub use self::sheet::map::Map;
 pub use self::sheet::{
-    Alpha, Format, Frame, GuessedFrames, MapImage, NinePatch, Page, Polygon, Sheet, StoredLevels, UnplacedImage, Usage,
+    Alpha, Format, Frame, Grid, GuessedFrames, MapImage, NinePatch, Page, Polygon, Sheet, StoredLevels, UnplacedImage,
+    Usage,
 };
 use crate::support::error::invalid;
 use crate::support::output::FolderSettings;
@@ -79,6 +80,16 @@ pub use crate::texture::rect::TexelRect;
 /// the file, if one is missing, damaged or past a limit.
 pub fn open(source: &Source, settings: &ReadSettings, progress: &Progress) -> Result<Sheet> {
     formats::load(source, settings, progress)
+}
+
+/// As [`open`], for one of many atlases. With one `index` for all, each folder and each Godot project is read once.
+pub fn open_with_index(
+    source: &Source,
+    settings: &ReadSettings,
+    index: &DescriptionIndex,
+    progress: &Progress,
+) -> Result<Sheet> {
+    formats::load_with_index(source, settings, index, progress)
 }
 
 /// Reads what a [`pack`] takes: one atlas, or any number of images and folders. Fails as [`open`] does.

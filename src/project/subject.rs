@@ -45,9 +45,9 @@ impl Subject {
         if source.is_folder() {
             return Ok(if atlas::formats::claims_folder(source) { Self::Atlas } else { Self::World });
         }
-        let extension = source.extension();
+        let name = source.file_name().to_lowercase();
         for subject in Self::VARIANTS {
-            if subject.extensions().contains(&extension.as_str()) {
+            if subject.extensions().iter().any(|extension| name.ends_with(&format!(".{extension}"))) {
                 return Ok(*subject);
             }
         }

@@ -4,19 +4,21 @@ pub(crate) mod beside;
 pub(crate) mod edit;
 mod find;
 pub(crate) mod images;
-mod importers;
+pub(crate) mod importers;
 pub(crate) mod metadata;
 pub(crate) mod names;
 mod page;
 mod settings;
 #[cfg(test)]
 mod tests;
-mod undescribed;
+pub(crate) mod undescribed;
 
 use std::path::Path;
 
 pub(crate) use self::beside::companions::ensure_all_move;
 pub(crate) use self::beside::sharers::sharers;
+pub(crate) use self::beside::unlisted::unlisted_art;
+pub use self::find::DescriptionIndex;
 pub use self::settings::{Guess, ReadSettings};
 use self::undescribed::{grid, loose};
 use super::Sheet;
@@ -24,7 +26,8 @@ use super::sheet::{Format, UnplacedImage};
 use crate::support::{InFile, Progress, Result, Source};
 use crate::texture::deep;
 
-const METADATA_EXTENSIONS: &[&str] = &["json", "xml", "atlas", "plist", "meta"];
+const METADATA_EXTENSIONS: &[&str] =
+    &["json", "xml", "atlas", "atlas.txt", "plist", "meta", "fnt", "tsx", "tsj", "tmx", "tmj", "ldtk", "tres", "tscn"];
 
 /// Those of every metadata and image file that can be opened, in lower case.
 pub(crate) fn extensions() -> Vec<&'static str> {
@@ -44,12 +47,22 @@ pub(crate) fn claims_folder(folder: &Source) -> bool {
 /// An atlas, an image, or a folder of loose images. With a grid in `settings`, the frames are its cells,
 /// whatever the metadata says.
 pub(crate) fn load(source: &Source, settings: &ReadSettings, progress: &Progress) -> Result<Sheet> {
+    load_with_index(source, settings, &DescriptionIndex::default(), progress)
+}
+
+/// As [`load`], for one of many.
+pub(crate) fn load_with_index(
+    source: &Source,
+    settings: &ReadSettings,
+    index: &DescriptionIndex,
+    progress: &Progress,
+) -> Result<Sheet> {
     if source.is_folder() {
         return loose::read(std::slice::from_ref(source), None, settings, progress);
     }
     progress.begin("Reading the atlas", 1)?;
-    let mut sheet = find::atlas_of(source, settings).in_file(source)?;
-    finish(&mut sheet, settings).in_file(source)?;
+    let mut sheet = find::atlas_of(source, settings, index).in_file(source)?;
+    finish(&mut sheet, settings, index).in_file(source)?;
     Ok(sheet)
 }
 
@@ -83,9 +96,9 @@ pub(crate) fn loosen_lone_sprite(sheet: &mut Sheet) -> Result<()> {
 }
 
 /// The steps that are the same for every format.
-fn finish(sheet: &mut Sheet, settings: &ReadSettings) -> Result<()> {
-    if let Some(cell) = settings.grid {
-        grid::cut(sheet, cell, settings)?;
+fn finish(sheet: &mut Sheet, settings: &ReadSettings, index: &DescriptionIndex) -> Result<()> {
+    if settings.cuts_a_grid() {
+        grid::cut(sheet, settings)?;
     }
     for frame in &mut sheet.frames {
         metadata::shapes::read(frame);
@@ -96,7 +109,7 @@ fn finish(sheet: &mut Sheet, settings: &ReadSettings) -> Result<()> {
             sheet.usage = usage;
         }
     }
-    importers::read(sheet, settings);
+    importers::read(sheet, settings, index);
     sheet.notes.extend(clamping_note(sheet));
     sheet.has_swapped_sides = settings.swap_rotated;
     sheet.validate()

@@ -1,6 +1,12 @@
 //! Taking file names apart, and making them.
 
-use crate::atlas::Sheet;
+use std::path::{Path, PathBuf};
+
+use crate::atlas::{Map, Sheet};
+use crate::support::Source;
+
+/// What follows an image's stem in the name of the file that the window saves its frames in.
+pub(crate) const SAVED_FRAMES_ENDING: &str = ".frames.json";
 
 /// A file that is ready to be written.
 #[derive(Debug)]
@@ -44,6 +50,43 @@ pub(crate) fn page_stem(name: &str, page: usize) -> String {
 /// The name of the metadata file for a page, in formats that have one for each.
 pub(crate) fn metadata_name(sheet: &Sheet, page: usize, extension: &str) -> String {
     format!("{}.{extension}", page_stem(&sheet.name, page))
+}
+
+/// The nearest folder that holds all of a sheet's metadata files and pages. `None` for a sample.
+pub(crate) fn root_of(sheet: &Sheet) -> Option<PathBuf> {
+    let pages = sheet.pages.iter().filter_map(|page| page.colour().read_from.as_ref());
+    let files = sheet.originals.iter().map(|original| &original.source).chain(pages);
+    let paths: Vec<PathBuf> = files.filter_map(Source::real_path).collect();
+    let holds_all = |folder: &&Path| paths.iter().all(|path| path.starts_with(folder));
+    Some(paths.first()?.ancestors().skip(1).find(holds_all)?.to_owned())
+}
+
+/// A file's path from a folder above it, with slashes. Otherwise its name.
+pub(crate) fn path_from(root: Option<&Path>, file: &Source) -> String {
+    let below_root = || {
+        let path = file.real_path()?;
+        let parts: Vec<_> = path.strip_prefix(root?).ok()?.iter().map(|part| part.to_string_lossy()).collect();
+        Some(parts.join("/"))
+    };
+    below_root().unwrap_or_else(|| file.file_name())
+}
+
+/// Calls each page by its path from [`root_of`], so that a fix's files lie as the user's do.
+pub(crate) fn name_pages_from_root(sheet: &mut Sheet) {
+    let root = root_of(sheet);
+    for colour in sheet.pages.iter_mut().filter_map(|page| page.maps.get_mut(&Map::Colour)) {
+        if let Some(file) = &colour.read_from {
+            colour.file = path_from(root.as_deref(), file);
+        }
+    }
+}
+
+/// The way from a folder to a file, where both are given from one root.
+pub(crate) fn path_between(folder: &str, file: &str) -> String {
+    let from: Vec<&str> = folder.split_terminator('/').collect();
+    let to: Vec<&str> = file.split('/').collect();
+    let shared = from.iter().zip(&to).take_while(|(one, other)| one == other).count();
+    "../".repeat(from.len() - shared) + &to[shared..].join("/")
 }
 
 #[cfg(test)]

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use glam::UVec2;
+use image::RgbaImage;
 use image::imageops::{self, FilterType};
 use rustc_hash::FxHashMap;
 
+use super::find::{DescriptionIndex, ImageFamily};
 use super::images;
 use super::metadata::fields::{plain_text, set};
 use super::metadata::stated::StatedFrame;
@@ -53,11 +55,25 @@ impl PageImage {
     }
 }
 
+fn image_with_stem(metadata: &Source, stem: &str) -> Option<Source> {
+    images::extensions().find_map(|extension| metadata.sibling(&format!("{stem}.{extension}")))
+}
+
+/// The image that metadata names, or else one of the same stem beside the metadata.
+pub(crate) fn locate(metadata: &Source, name: &str) -> Option<Source> {
+    metadata.sibling(name).or_else(|| image_with_stem(metadata, &Source::from(name.replace('\\', "/")).stem()))
+}
+
+/// Whether a page was read from this image, or from its copy in another format.
+pub(crate) fn is_page_of(page: &Page, image: &Source) -> bool {
+    let is_it = |own: &Source| own.stem() == image.stem() && ImageFamily::new(own) == ImageFamily::new(image);
+    page.colour().read_from.as_ref().is_some_and(is_it)
+}
+
 /// The next page's file. Files get renamed after they are packed, so a name that is missing falls back to an image of
 /// its own stem or the metadata's, with a note.
 fn find_image(sheet: &mut Sheet, metadata: &Source, name: Option<String>) -> Result<PageImage> {
-    let with_stem =
-        |stem: &str| images::extensions().find_map(|extension| metadata.sibling(&format!("{stem}.{extension}")));
+    let with_stem = |stem: &str| image_with_stem(metadata, stem);
     let Some(name) = name else {
         let stem = metadata.stem();
         let source = with_stem(&stem).ok_or_else(|| invalid!("it names no image, and there is none called {stem}"))?;
@@ -66,7 +82,7 @@ fn find_image(sheet: &mut Sheet, metadata: &Source, name: Option<String>) -> Res
     if let Some(source) = metadata.sibling(&name) {
         return Ok(PageImage { source, name });
     }
-    let mut stand_in = with_stem(&Source::from(&name).stem());
+    let mut stand_in = locate(metadata, &name);
     if stand_in.is_none() && sheet.pages.is_empty() {
         stand_in = with_stem(&metadata.stem());
     }
@@ -79,8 +95,11 @@ fn find_image(sheet: &mut Sheet, metadata: &Source, name: Option<String>) -> Res
 pub(crate) struct PageReader<'a> {
     /// The image that the user opened. It stands in for a page of the same stem, so that a DDS or KTX2
     /// copy of a page is checked with the page's metadata.
-    opened: Option<&'a Source>,
+    pub opened: Option<&'a Source>,
     pub settings: &'a ReadSettings,
+    pub index: &'a DescriptionIndex,
+    /// The images that were asked for, if they are only to be listed and not decoded.
+    listed: Option<Vec<Source>>,
     /// By path, since the layers of an array are pages in one file.
     decoded: FxHashMap<String, Vec<MapImage>>,
     /// Each page's layer in its file.
@@ -89,8 +108,49 @@ pub(crate) struct PageReader<'a> {
 }
 
 impl<'a> PageReader<'a> {
-    pub(crate) fn new(opened: Option<&'a Source>, settings: &'a ReadSettings) -> Self {
-        Self { opened, settings, decoded: FxHashMap::default(), layers: Vec::new(), texels: 0 }
+    pub(crate) fn new(opened: Option<&'a Source>, settings: &'a ReadSettings, index: &'a DescriptionIndex) -> Self {
+        Self { opened, settings, index, listed: None, decoded: FxHashMap::default(), layers: Vec::new(), texels: 0 }
+    }
+
+    /// One that only notes which images are asked for. Its pages are a single texel.
+    pub(crate) fn listing(settings: &'a ReadSettings, index: &'a DescriptionIndex) -> Self {
+        Self { listed: Some(Vec::new()), ..Self::new(None, settings, index) }
+    }
+
+    pub(crate) fn into_listed(self) -> Vec<Source> {
+        self.listed.unwrap_or_default()
+    }
+
+    /// Whether the other images of a file that describes several unrelated ones are passed over.
+    pub(crate) fn wants_one_image(&self) -> bool {
+        self.opened.is_some() || self.listed.is_some()
+    }
+
+    /// As [`Self::add_file_if_wanted`], for an image that `metadata` calls `name`.
+    pub(crate) fn add_if_wanted(&mut self, sheet: &mut Sheet, metadata: &Source, name: &str) -> Result<Option<usize>> {
+        match locate(metadata, name) {
+            Some(image) => self.add_file_if_wanted(sheet, &image),
+            None if self.wants_one_image() => Ok(None),
+            None => Err(invalid!("its image {name:?} is missing")),
+        }
+    }
+
+    /// The page of one of several unrelated images, which is added unless the sheet has it. `None` if the user opened
+    /// another of them.
+    pub(crate) fn add_file_if_wanted(&mut self, sheet: &mut Sheet, image: &Source) -> Result<Option<usize>> {
+        if let Some(listed) = &mut self.listed {
+            listed.push(image.clone());
+            return Ok(None);
+        }
+        if self.opened.is_some_and(|opened| ImageFamily::new(opened) != ImageFamily::new(image)) {
+            return Ok(None);
+        }
+        if let Some(page) = sheet.pages.iter().position(|page| is_page_of(page, image)) {
+            return Ok(Some(page));
+        }
+        let image = self.opened_twin_of(image).unwrap_or_else(|| image.clone());
+        let page = self.page(sheet, &image, image.file_name(), 0)?;
+        Ok(Some(sheet.add_page(page)))
     }
 
     /// Whether the user opened an image, and not its metadata.
@@ -162,6 +222,10 @@ impl<'a> PageReader<'a> {
     }
 
     fn page(&mut self, sheet: &mut Sheet, source: &Source, file: String, layer: usize) -> Result<Page> {
+        if let Some(listed) = &mut self.listed {
+            listed.push(source.clone());
+            return Ok(Page::new(MapImage::new(&file, RgbaImage::new(1, 1))));
+        }
         if !self.decoded.contains_key(&source.to_string()) {
             sheet.inputs.push(source.clone());
         }

@@ -15,18 +15,22 @@ use crate::support::settings::parse::{self, within};
 #[cfg_attr(feature = "cli", command(next_help_heading = "Reading options"))]
 pub struct ReadSettings {
     /// Cut the image into cells of this size, instead of reading its metadata
-    #[cfg_attr(feature = "cli", arg(long, value_name = "WxH", value_parser = parse::size))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "WxH", group = "cut", value_parser = parse::size))]
     pub grid: Option<UVec2>,
 
+    /// Cut the image into this many columns and rows, instead of reading its metadata
+    #[cfg_attr(feature = "cli", arg(long, value_name = "CxR", group = "cut", value_parser = parse::size))]
+    pub cells: Option<UVec2>,
+
     /// Texels between the image's edge and the first cell
-    #[cfg_attr(feature = "cli", arg(long, default_value_t = 0, requires = "grid", value_parser = within(Self::GAPS)))]
+    #[cfg_attr(feature = "cli", arg(long, default_value_t = 0, requires = "cut", value_parser = within(Self::GAPS)))]
     pub margin: u32,
 
     /// Texels between one cell and the next
-    #[cfg_attr(feature = "cli", arg(long, default_value_t = 0, requires = "grid", value_parser = within(Self::GAPS)))]
+    #[cfg_attr(feature = "cli", arg(long, default_value_t = 0, requires = "cut", value_parser = within(Self::GAPS)))]
     pub spacing: u32,
 
-    /// How to find the frames of an image that has no metadata. Islands or whole confirms them for a pack
+    /// How to find the frames of an image that has no metadata. Islands or whole confirms them
     #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
     pub guess: Guess,
 
@@ -50,6 +54,11 @@ pub struct ReadSettings {
 impl ReadSettings {
     /// The values that a margin or a spacing can have.
     pub const GAPS: RangeInclusive<u32> = 0..=4096;
+
+    /// Whether the frames are cells, by their size or by their number, whatever any metadata says.
+    pub fn cuts_a_grid(&self) -> bool {
+        self.grid.is_some() || self.cells.is_some()
+    }
 }
 
 /// How to find the frames of an image that has no metadata.

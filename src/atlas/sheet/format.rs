@@ -31,6 +31,19 @@ pub enum Format {
     /// The `.meta` beside a Unity sprite sheet.
     #[strum(to_string = "Unity .meta")]
     Unity,
+    /// A tileset or a map of Tiled's, as XML or JSON.
+    Tiled,
+    /// The tilesets of an LDtk project.
+    #[strum(to_string = "LDtk")]
+    Ldtk,
+    /// What the scenes and resources of a Godot project draw.
+    Godot,
+    /// AngelCode's bitmap font, in any of its forms.
+    #[strum(to_string = "BMFont")]
+    BmFont,
+    /// The JSON of msdf-atlas-gen.
+    #[strum(to_string = "msdf-atlas-gen")]
+    Msdf,
     /// The cells of a regular grid.
     #[strum(to_string = "grid")]
     Grid,
@@ -46,6 +59,12 @@ impl Format {
     /// Whether it is either form of `.atlas`.
     pub fn is_gdx(self) -> bool {
         matches!(self, Self::Gdx | Self::OldGdx)
+    }
+
+    /// Whether it is a tileset's, a font's or an editor's. Such files may lie in other folders than their images, and
+    /// know a frame only as an upright, untrimmed rect on its own page.
+    pub fn spans_folders(self) -> bool {
+        matches!(self, Self::Tiled | Self::Ldtk | Self::Godot | Self::BmFont | Self::Msdf)
     }
 
     /// Whether it has words for how the frame is turned and flipped.

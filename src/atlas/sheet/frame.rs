@@ -1,4 +1,4 @@
-//! One sprite: where it is on its page, and how it is stored there.
+//! Where sprites are on their page: one by one, or as the cells of a grid.
 
 use std::borrow::Cow;
 
@@ -6,6 +6,8 @@ use glam::{BVec2, IVec2, UVec2, Vec2Swizzles};
 
 use super::{Fields, NinePatch, Polygon};
 use crate::atlas::TexelRect;
+use crate::support::Result;
+use crate::support::error::invalid;
 
 /// What a pack says of each frame's cell.
 pub(crate) const CELL_FIELDS: [&str; 2] = ["padding", "outer"];
@@ -88,4 +90,59 @@ impl Frame {
 /// A size after a turn of this many degrees, a multiple of 90.
 pub(crate) fn turned_size(size: UVec2, rotation: u16) -> UVec2 {
     if rotation % 180 == 90 { size.yx() } else { size }
+}
+
+/// Cells of one size, in columns and rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Grid {
+    /// In texels. Neither side is 0.
+    pub cell: UVec2,
+    /// The texels before the first column and above the first row.
+    pub margin: UVec2,
+    /// The texels between one column or row and the next.
+    pub spacing: UVec2,
+}
+
+impl Grid {
+    /// One with the same gaps along both axes. Fails if the cell is empty.
+    pub fn even(cell: UVec2, margin: u32, spacing: u32) -> Result<Self> {
+        if cell.min_element() == 0 {
+            return Err(invalid!("a cell can't be {}", super::sides(cell)));
+        }
+        Ok(Self { cell, margin: UVec2::splat(margin), spacing: UVec2::splat(spacing) })
+    }
+
+    /// From one cell's corner to the next one's.
+    pub fn pitch(self) -> UVec2 {
+        self.cell + self.spacing
+    }
+
+    /// The whole columns and rows on a page of this size. The last needs no spacing after it.
+    pub fn count_in(self, page: UVec2) -> UVec2 {
+        (page + self.spacing).saturating_sub(self.margin) / self.pitch()
+    }
+
+    /// The cell in this column and row.
+    pub fn cell_at(self, position: UVec2) -> TexelRect {
+        self.span(TexelRect::sized(position, UVec2::ONE))
+    }
+
+    /// The texels of a block of cells, with the spacing between them.
+    pub fn span(self, block: TexelRect) -> TexelRect {
+        let corner = |position: UVec2| position.saturating_mul(self.pitch()).saturating_add(self.margin);
+        TexelRect { min: corner(block.min), max: corner(block.max - 1).saturating_add(self.cell) }
+    }
+
+    /// The column and row that a cell is in.
+    pub fn position_of(self, cell: TexelRect) -> UVec2 {
+        cell.min.saturating_sub(self.margin) / self.pitch()
+    }
+
+    /// The strips at the right and the bottom of a page where cells are cut short. What a margin covers is none.
+    pub fn partial_cells(self, page: UVec2) -> [TexelRect; 2] {
+        let next = self.cell_at(self.count_in(page)).min;
+        let is_cut = page.saturating_sub(next - self.spacing).cmpgt(self.margin.max(self.spacing));
+        let start = UVec2::select(is_cut, next, page);
+        [TexelRect { min: start.with_y(0), max: page }, TexelRect { min: start.with_x(0), max: page }]
+    }
 }

@@ -20,8 +20,8 @@ use rustc_hash::FxHashSet;
 pub use self::alpha::Alpha;
 pub use self::doubts::{GuessedFrames, UnplacedImage};
 pub use self::format::Format;
-pub use self::frame::Frame;
 pub(crate) use self::frame::{CELL_FIELDS, turned_size};
+pub use self::frame::{Frame, Grid};
 pub(crate) use self::original::OriginalFile;
 pub use self::page::{MapImage, Page, StoredLevels};
 pub use self::shape::{NinePatch, Polygon};
@@ -69,6 +69,8 @@ pub struct Sheet {
     pub inputs: Vec<Source>,
     /// What the user should know about how the files were understood.
     pub notes: Vec<String>,
+    /// For a fix whose metadata Seamscope doesn't rewrite, what the user has to change in their editor.
+    pub changes_to_make: Vec<String>,
 }
 
 impl Sheet {
@@ -91,6 +93,7 @@ impl Sheet {
             left_out: Vec::new(),
             inputs: Vec::new(),
             notes: Vec::new(),
+            changes_to_make: Vec::new(),
         }
     }
 

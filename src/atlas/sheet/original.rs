@@ -12,14 +12,14 @@ pub struct OriginalFile {
     pub source: Source,
     /// All of the file.
     pub bytes: Vec<u8>,
-    /// `None` for a binary plist.
+    /// `None` for a binary file.
     pub text_file: Option<TextFile>,
     /// The pages that it describes.
     pub pages: Range<usize>,
 }
 
 impl OriginalFile {
-    /// Empty for a binary plist.
+    /// Empty for a binary file.
     pub fn text(&self) -> &str {
         self.text_file.as_ref().map_or("", |file| &file.text)
     }

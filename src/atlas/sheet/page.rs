@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::UVec2;
 use image::{DynamicImage, RgbaImage};
 
-use super::Fields;
 use super::encoding::Encoding;
+use super::{Fields, Grid};
 use crate::atlas::{Map, limits};
 use crate::support::Source;
 use crate::texture::texels::Texels;
@@ -23,6 +23,8 @@ pub struct Page {
     pub is_alpha_stated: bool,
     /// Whether its colour map holds distances to an outline, and no colours.
     pub is_distance_field: bool,
+    /// The grid that all its frames are cells of, if their places in it matter. A repack keeps those.
+    pub grid: Option<Grid>,
     /// In a sheet that was made from another, the page whose metadata and file names it takes over.
     pub source_page: usize,
     /// What else the metadata says of it.
@@ -66,6 +68,7 @@ impl Page {
             premultiplied: stated == Some(true),
             is_alpha_stated: stated.is_some(),
             is_distance_field: false,
+            grid: None,
             source_page: 0,
             fields: Fields::new(),
         }

@@ -1,5 +1,6 @@
 //! Where an input's bytes come from, so that built-in samples take the same road as files.
 
+pub(crate) mod listing;
 pub(crate) mod text_file;
 
 use std::fmt;
@@ -8,6 +9,7 @@ use std::io::{BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use self::listing::Listing;
 use self::text_file::TextFile;
 use super::error::invalid;
 use super::limits::Limit;
@@ -139,20 +141,31 @@ impl Source {
         self.disk_path().is_some_and(Path::is_dir)
     }
 
-    /// The files in this folder, or for a file, those in the folder that it is in. In no order, and
-    /// without hidden ones.
+    /// The files in this folder, or for a file, those in the folder that it is in. Hidden ones are left out.
     pub fn files_around(&self) -> Result<Vec<Self>> {
+        self.files_around_starting_with("")
+    }
+
+    /// Those of [`Self::files_around`] whose names start with this, in any letter case. It takes no longer in a folder
+    /// of thousands.
+    pub(crate) fn files_around_starting_with(&self, start: &str) -> Result<Vec<Self>> {
         let path = match self {
             Self::BuiltIn { bundle, .. } => {
-                return Ok((0..bundle.len()).map(|index| Self::BuiltIn { bundle, index }).collect());
+                let files = (0..bundle.len()).map(|index| Self::BuiltIn { bundle, index });
+                return Ok(files.filter(|file| file.file_name().starts_with(start)).collect());
             }
             Self::Disk(path) => path,
         };
         let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
-        let entries = fs::read_dir(Path::new(".").join(folder)).in_file(self)?;
-        let paths = entries.flatten().map(|entry| folder.join(entry.file_name()));
-        let files = paths.filter(|path| path.is_file()).map(Self::Disk);
+        let listing = Listing::read(folder).in_file(self)?;
+        let files = listing.files_starting_with(start).map(|name| Self::Disk(folder.join(name)));
         Ok(files.filter(|file| !file.is_hidden()).collect())
+    }
+
+    /// Its own name in the real path of its folder: absolute, and with no links and no `..`. `None` for a sample.
+    pub(crate) fn real_path(&self) -> Option<PathBuf> {
+        let path = self.disk_path()?;
+        Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(path.file_name()?))
     }
 
     /// The whole file, unless it has more bytes than the limit.
@@ -181,10 +194,8 @@ impl Source {
         if path.is_file() {
             return Some(Self::Disk(path));
         }
-        let wanted = path.file_name()?.to_string_lossy().to_lowercase();
-        let entries = fs::read_dir(Path::new(".").join(path.parent()?)).ok()?;
-        let names = entries.flatten().map(|entry| entry.file_name());
-        let found = names.filter(|other| other.to_string_lossy().to_lowercase() == wanted).min()?;
+        let listing = Listing::read(path.parent()?).ok()?;
+        let found = listing.file_called(&path.file_name()?.to_string_lossy())?;
         Some(Self::Disk(path.with_file_name(found)))
     }
 }

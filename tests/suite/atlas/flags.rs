@@ -24,9 +24,10 @@ pub fn flags<Settings: Default + Serialize + DeserializeOwned>(typed: &str) -> S
     serde_json::from_value(fields).unwrap()
 }
 
-/// What a word may stand for: a number or a truth, a name in either case, or a list of one.
-fn readings(word: &str) -> [Value; 4] {
+/// What a word may stand for: a number or a truth, a name in either case, a list of one, or a size.
+fn readings(word: &str) -> [Value; 5] {
     let literal = serde_json::from_str(word).unwrap_or_else(|_| json!(word));
     let capitalised = word[..1].to_uppercase() + &word[1..];
-    [literal, json!(word), json!(capitalised), json!([word])]
+    let size = serde_json::from_str(&format!("[{}]", word.replace('x', ","))).unwrap_or_else(|_| json!(word));
+    [literal, json!(word), json!(capitalised), json!([word]), size]
 }

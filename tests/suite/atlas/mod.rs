@@ -7,6 +7,7 @@ mod commands;
 #[cfg(feature = "gpu")]
 mod copied_commands;
 mod flags;
+mod frame_sources;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod library;

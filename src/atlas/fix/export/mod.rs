@@ -4,6 +4,7 @@ mod convert;
 mod earlier;
 mod image_files;
 mod names;
+mod own_format;
 mod settings;
 mod uv_table;
 
@@ -53,6 +54,9 @@ pub(crate) fn write(
     if sheet.has_moved_from(source) || conditions.uv_shrink > 0.0 {
         let table = uv_table::content(sheet, source, conditions).map_err(io::Error::from)?;
         contents.push(NamedFile::new(uv_table::file_name(&sheet.name), table));
+    }
+    if !sheet.changes_to_make.is_empty() {
+        contents.push(NamedFile::new(own_format::changes_file_name(sheet), sheet.changes_to_make.join("\n") + "\n"));
     }
     contents.extend(ImageFiles { sheet, conditions, levels, settings, progress }.encode()?);
 

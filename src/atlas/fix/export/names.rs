@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::OutputSettings;
+use super::own_format::fit_own_format;
 use crate::atlas::formats::images::{self, Container};
 use crate::atlas::formats::names::{page_stem, split_extension};
 use crate::atlas::sheet::Format;
@@ -27,7 +28,7 @@ fn contained_path(file: &str) -> String {
     if stays_inside { file.to_owned() } else { plain_name(file) }
 }
 
-/// Names the sheet and its images as their source's were, where it can.
+/// Names the sheet and its images as their source's were, where it can, and fits it to its format.
 pub(crate) fn name_files(sheet: &mut Sheet, source: &Sheet, settings: &OutputSettings) -> Result<()> {
     if let Some(name) = settings.name.as_ref().filter(|name| plain_name(name) != **name) {
         return Err(invalid!("{name:?} is not a plain file name"));
@@ -52,7 +53,7 @@ pub(crate) fn name_files(sheet: &mut Sheet, source: &Sheet, settings: &OutputSet
     for (index, page) in new_pages {
         namer.name_page(page, Naming::New, stem_for(index));
     }
-    Ok(())
+    fit_own_format(sheet, source)
 }
 
 /// Whether a page's images take the names of those that they replace.

@@ -39,9 +39,9 @@ pub enum Metadata {
 impl OutputSettings {
     /// The format that a sheet made from `source` is written in. A dialect of the one asked for is kept.
     pub fn format_for(&self, source: &Sheet) -> Format {
-        use Format::{Gdx, Grid, JsonArray, JsonHash, JsonPages, Loose, OldGdx, Plain, Starling};
+        use Format::{Gdx, Godot, Grid, JsonArray, JsonHash, JsonPages, Ldtk, Loose, OldGdx, Plain, Starling};
         match (self.metadata, source.format) {
-            (None | Some(Metadata::Json), Plain | Grid | Loose) => JsonHash,
+            (None | Some(Metadata::Json), Plain | Grid | Loose | Ldtk | Godot) => JsonHash,
             (None, same) => same,
             (Some(Metadata::Json), same @ (JsonArray | JsonPages)) | (Some(Metadata::Gdx), same @ OldGdx) => same,
             (Some(Metadata::Json), _) => JsonHash,

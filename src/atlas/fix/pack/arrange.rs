@@ -5,8 +5,8 @@ use glam::UVec2;
 use super::job::PackJob;
 use super::pieces::Piece;
 use super::place::{self, CellArrangement, CellRequest, PageRule, Spot};
+use crate::atlas::limits;
 use crate::atlas::sheet::{Format, sides};
-use crate::atlas::{TexelRect, limits};
 use crate::support::error::invalid;
 use crate::support::limits::IMAGE_SIDE;
 use crate::support::{Progress, Result, text};
@@ -69,6 +69,7 @@ impl PackJob<'_> {
     /// Grids and Aseprite's tags name their frames by position, and Unity and Cocos can't link pages.
     fn has_only_one_page(&self) -> bool {
         self.is_grid
+            || self.keeps_own_format()
             || matches!(self.format, Format::Unity | Format::Plist)
             || self.source.pages[0].fields.contains_key("frameTags")
     }
@@ -86,11 +87,11 @@ impl PackJob<'_> {
     }
 
     fn as_grid(&self, cell: UVec2) -> CellArrangement {
-        let frames = &self.source.frames;
-        let columns = frames.iter().take_while(|frame| frame.rect.min.y == frames[0].rect.min.y).count() as u32;
-        let grid = TexelRect::sized(UVec2::ZERO, UVec2::new(columns, frames.len() as u32 / columns));
-        let size = (grid.max * cell).map(|side| side.next_multiple_of(self.rule.page_step));
-        let spots = grid.texels().map(|position| Spot { corner: position * cell, ..Spot::default() }).collect();
+        let page = &self.source.pages[0];
+        let count = page.grid.map_or(UVec2::ONE, |grid| grid.count_in(page.size()));
+        let size = (count * cell).map(|side| side.next_multiple_of(self.rule.page_step));
+        let positions = self.source.frames.iter().filter_map(|frame| Some(page.grid?.position_of(frame.rect)));
+        let spots = positions.map(|position| Spot { corner: position * cell, ..Spot::default() }).collect();
         CellArrangement { page_sizes: vec![size], spots }
     }
 }

@@ -7,7 +7,7 @@
 use glam::UVec2;
 
 use super::settings::{CellLayout, PackPlan};
-use crate::atlas::Compression;
+use crate::atlas::{Compression, Grid};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct CellRule {
@@ -32,6 +32,17 @@ impl CellRule {
         let filtered = if sampling.anisotropy > 1 { step * (sampling.anisotropy + 1) } else { step / 2 };
         let kernel = if plan.ships_mips() { 0 } else { sampling.kernel.spread(plan.max_lod) };
         Self { padding: filtered + kernel + 1, alignment: page_step, page_step }
+    }
+
+    /// Editors have one spacing for both axes. Where aligned cells would need two, the padding has to cover any
+    /// alignment.
+    pub(crate) fn with_one_spacing_for(self, grid: Option<Grid>) -> Self {
+        match grid.map(|grid| self.cell(grid.cell) - grid.cell) {
+            Some(spacing) if spacing.x != spacing.y => {
+                Self { padding: self.padding + self.alignment - 1, alignment: 1, ..self }
+            }
+            _ => self,
+        }
     }
 
     pub(crate) fn cell(&self, content: UVec2) -> UVec2 {

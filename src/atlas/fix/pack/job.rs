@@ -62,15 +62,16 @@ impl<'a> PackJob<'a> {
             let is_merged = source.format == Format::Loose;
             Some((map, if is_merged { Arc::new(Encoding::shared(encodings.map(Arc::as_ref))) } else { first }))
         };
+        let grid = first.grid.filter(|_| source.pages.len() == 1 && !plan.rules.array);
         Ok(Self {
             source,
             plan,
             format,
             is_new_metadata,
-            rule: CellRule::new(plan),
+            rule: CellRule::new(plan).with_one_spacing_for(grid),
             maps: Map::ALL.into_iter().filter_map(encoding_of).collect(),
             is_premultiplied: leader.premultiplied,
-            is_grid: source.format == Format::Grid && source.pages.len() == 1 && !plan.rules.array,
+            is_grid: grid.is_some(),
         })
     }
 
@@ -130,8 +131,14 @@ impl<'a> PackJob<'a> {
     fn bar_to_any_change(&self) -> Option<&'static str> {
         match self.format {
             Format::Unity => Some("a Unity .meta can't say so"),
+            _ if self.keeps_own_format() => Some("its own files can't say so"),
             _ => self.is_grid.then_some("a grid can't say so"),
         }
+    }
+
+    /// Whether the result is for the tileset, the font or the project that the frames came from.
+    pub(crate) fn keeps_own_format(&self) -> bool {
+        self.format.spans_folders() || matches!(self.source.format, Format::Ldtk | Format::Godot)
     }
 
     pub(crate) fn may_turn(&self) -> bool {

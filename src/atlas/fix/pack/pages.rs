@@ -14,7 +14,7 @@ use crate::atlas::sampling::extend::{self, ExtendedArt};
 use crate::atlas::sampling::isolated::{self, IsolatedFrame};
 use crate::atlas::sheet::encoding::Depth;
 use crate::atlas::sheet::{CELL_FIELDS, Format, StoredLevels, turned_size};
-use crate::atlas::{Frame, Map, MapImage, Page, TexelRect};
+use crate::atlas::{Frame, Grid, Map, MapImage, Page, TexelRect};
 use crate::support::{Progress, Result};
 use crate::texture::deep::{self, DeepImage};
 use crate::texture::texels::{self, Texels};
@@ -76,6 +76,11 @@ impl PackJob<'_> {
             premultiplied: self.is_premultiplied,
             is_alpha_stated: self.source.pages.iter().any(|page| page.is_alpha_stated),
             is_distance_field: like.is_distance_field,
+            grid: like.grid.filter(|_| self.is_grid).map(|Grid { cell, .. }| Grid {
+                cell,
+                margin: UVec2::splat(self.rule.padding),
+                spacing: self.rule.cell(cell) - cell,
+            }),
             source_page: like.source_page,
             fields,
         })

@@ -43,8 +43,8 @@ pub(crate) fn repair(
     sheet.usage.uv_shrink = Some(conditions.uv_shrink).filter(|texels| *texels > 0.0);
     sheet.usage.compress = Some(conditions.shipped_compression()).filter(|format| *format != Compression::None);
 
-    // Other metadata's frames on these pages are repaired too, and then left out of the result.
-    for (page, rect) in formats::sharers(source).into_iter().flat_map(|sharer| sharer.other_rects) {
+    // Other art on these pages is repaired as frames too, which are then left out of the result.
+    for (page, rect) in formats::unlisted_art(source) {
         sheet.frames.push(Frame::new(String::new(), page, rect));
     }
     let mut held_back = Vec::new();

@@ -1,9 +1,8 @@
 //! The other images that share a page's layout, and so must move with its frames.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::map_sets::{Candidate, is_among};
 use super::nearby::{NearbyImage, is_lookalike, is_of_another_atlas, sounds_like_a_map};
@@ -49,7 +48,7 @@ fn ensure_no_finer_map(page: &Page) -> Result<()> {
 pub(crate) fn attach(sheet: &mut Sheet, pages: &mut PageReader<'_>) -> Result<()> {
     let settings = pages.settings;
     let taken = sheet.inputs.iter().map(Source::to_string).collect();
-    let mut finder = Finder { sheet, pages, taken, listed: FxHashMap::default() };
+    let mut finder = Finder { sheet, pages, taken };
     for image in settings.with_map.iter().map(Source::from) {
         finder.attach_named(&image).in_file(&image)?;
     }
@@ -67,8 +66,6 @@ struct Finder<'a, 'b> {
     pages: &'a mut PageReader<'b>,
     /// The paths of the sheet's inputs.
     taken: FxHashSet<String>,
-    /// The images in each folder, listed once.
-    listed: FxHashMap<PathBuf, Vec<NearbyImage>>,
 }
 
 /// An image that metadata names as a map.
@@ -184,18 +181,13 @@ impl Finder<'_, '_> {
 
     /// The images beside `colour` whose stem is `base`, or goes on from it, and that aren't atlases themselves.
     /// Those of its own format come first.
-    fn relatives(&mut self, colour: &NearbyImage, base: &str) -> Result<Vec<NearbyImage>> {
-        let folder = colour.source.disk_path().and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
-        if !self.listed.contains_key(&folder) {
-            let images = colour.source.files_around()?.into_iter().filter(images::is_image);
-            self.listed.insert(folder.clone(), images.map(NearbyImage::new).collect());
-        }
+    fn relatives(&self, colour: &NearbyImage, base: &str) -> Result<Vec<NearbyImage>> {
         let settings = self.pages.settings;
         let is_page = |image: &Source| {
             let mut pages = self.sheet.pages.iter().filter_map(|page| page.colour().read_from.as_ref());
             pages.any(|page| page.to_string() == image.to_string())
         };
-        let is_relative = |image: &&NearbyImage| {
+        let is_relative = |image: &NearbyImage| {
             let Some(ending) = image.stem.strip_prefix(base) else { return false };
             (ending.is_empty() || ending.starts_with(SEPARATORS) || sounds_like_a_map(ending))
                 && image.scale == colour.scale
@@ -204,7 +196,8 @@ impl Finder<'_, '_> {
                 && !is_among(&image.source, &settings.with_map)
                 && !is_of_another_atlas(image, base)
         };
-        let mut relatives: Vec<NearbyImage> = self.listed[&folder].iter().filter(is_relative).cloned().collect();
+        let images = colour.source.files_around_starting_with(base)?.into_iter().filter(images::is_image);
+        let mut relatives: Vec<NearbyImage> = images.map(NearbyImage::new).filter(is_relative).collect();
         relatives
             .sort_by_key(|image| (image.source.extension() != colour.source.extension(), image.source.file_name()));
         Ok(relatives)

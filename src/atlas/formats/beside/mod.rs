@@ -4,3 +4,5 @@ pub(crate) mod companions;
 pub(crate) mod map_sets;
 mod nearby;
 pub(crate) mod sharers;
+pub(crate) mod spine;
+pub(crate) mod unlisted;

@@ -11,7 +11,8 @@ use crate::support::Source;
 use crate::texture::images;
 
 /// An image beside one of these is an atlas in its own right.
-const DESCRIPTION_EXTENSIONS: [&str; 6] = ["json", "xml", "atlas", "plist", "fnt", "tsx"];
+const DESCRIPTION_EXTENSIONS: [&str; 9] =
+    ["json", "frames.json", "xml", "atlas", "atlas.txt", "plist", "fnt", "tsx", "tsj"];
 
 /// An image beside a page, with its name taken apart.
 #[derive(Clone)]

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::atlas::formats::{METADATA_EXTENSIONS, load};
+use crate::atlas::formats::find::{self, DescriptionIndex};
 use crate::atlas::{ReadSettings, Sheet, TexelRect};
-use crate::support::{Progress, Source, limits};
+use crate::support::{Source, limits};
 
 /// Another metadata file that describes one of a sheet's pages.
 pub(crate) struct Sharer {
@@ -13,7 +13,7 @@ pub(crate) struct Sharer {
     pub other_rects: Vec<(usize, TexelRect)>,
 }
 
-/// Those beside the sheet's own metadata. A file that can't be read shares nothing.
+/// Those beside the sheet's own metadata, and the tilesets, maps and fonts near its pages. A file that can't be read shares nothing.
 pub(crate) fn sharers(sheet: &Sheet) -> Vec<Sharer> {
     let Some(own) = sheet.originals.first() else { return Vec::new() };
     let pages: Vec<Option<&Source>> = sheet.pages.iter().map(|page| page.colour().read_from.as_ref()).collect();
@@ -22,14 +22,15 @@ pub(crate) fn sharers(sheet: &Sheet) -> Vec<Sharer> {
         pages.iter().flatten().any(|page| text.contains(&page.file_name()))
     };
     let is_candidate = |file: &Source| {
-        METADATA_EXTENSIONS.contains(&file.extension().as_str())
+        find::metadata_extension(file).is_some()
             && !sheet.originals.iter().any(|original| original.source.is_same_file(file))
             && names_a_page(file)
     };
     let own_rects: FxHashSet<(usize, TexelRect)> = sheet.frames.iter().map(|frame| (frame.page, frame.rect)).collect();
+    let index = DescriptionIndex::default();
     let sharer = |metadata: Source| {
         let colour_only = ReadSettings { no_maps: true, ..ReadSettings::default() };
-        let other = load(&metadata, &colour_only, &Progress::default()).ok()?;
+        let other = find::atlas_of(&metadata, &colour_only, &index).ok()?;
         let own_page = |image: &Source| pages.iter().position(|page| page.is_some_and(|page| page.is_same_file(image)));
         let own_pages: Vec<Option<usize>> =
             other.pages.iter().map(|page| own_page(page.colour().read_from.as_ref()?)).collect();
@@ -38,6 +39,8 @@ pub(crate) fn sharers(sheet: &Sheet) -> Vec<Sharer> {
         own_pages.iter().any(Option::is_some).then_some(Sharer { metadata, other_rects })
     };
     let mut candidates: Vec<Source> = own.source.files_around().unwrap_or_default();
-    candidates.sort_by_key(Source::file_name);
+    candidates.extend(pages.iter().flatten().flat_map(|page| index.nearby_files_naming(page)));
+    candidates.sort_by_cached_key(Source::real_path);
+    candidates.dedup_by(|one, other| one.is_same_file(other));
     candidates.into_iter().filter(is_candidate).filter_map(sharer).collect()
 }

@@ -1,12 +1,12 @@
 //! What a repair or a repack changed, and so all that may change in the metadata.
 
 use glam::DVec2;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::record::FieldChange;
 use crate::atlas::formats::metadata::fields::usage_fields;
 use crate::atlas::sheet::CELL_FIELDS;
-use crate::atlas::{Frame, Page, Sheet};
+use crate::atlas::{Frame, Page, Sheet, TexelRect};
 
 /// A page of the result, against the page of the source whose metadata it takes over.
 pub(crate) struct PageChange<'a> {
@@ -103,5 +103,20 @@ impl FrameChange<'_> {
     pub(crate) fn cell(&self) -> impl Iterator<Item = FieldChange> {
         let changed = CELL_FIELDS.into_iter().filter(|key| self.new.fields.get(*key) != self.old.fields.get(*key));
         changed.map(|key| FieldChange { key, value: self.new.fields.get(key).cloned() })
+    }
+}
+
+/// Where each rect went, for files whose entries aren't the frames one for one.
+pub(crate) struct Moves(FxHashMap<(usize, TexelRect), TexelRect>);
+
+impl Moves {
+    /// `sheet` has the frames of `source` in their order.
+    pub(crate) fn new(sheet: &Sheet, source: &Sheet) -> Self {
+        Self(source.frames.iter().zip(&sheet.frames).map(|(old, new)| ((old.page, old.rect), new.rect)).collect())
+    }
+
+    /// `None` if no frame had this rect on this page.
+    pub(crate) fn get(&self, page: usize, rect: TexelRect) -> Option<TexelRect> {
+        self.0.get(&(page, rect)).copied()
     }
 }

@@ -11,15 +11,14 @@ use super::change::{FrameChange, PageChange};
 use super::record::{Entry, FieldChange, Record, Syntax};
 use super::text::Edits;
 use crate::atlas::Map;
-use crate::atlas::formats::metadata::json::LINKS;
+use crate::atlas::formats::metadata::json::{LINKS, read_error};
 use crate::atlas::formats::metadata::shapes::CORNERS_KEY;
 use crate::support::Result;
-use crate::support::error::invalid;
 
 /// A file of one page. `links` are the other pages' files, if they have changed.
 pub(crate) fn edit_pack(text: &str, page: &PageChange<'_>, links: Option<Vec<&str>>) -> Result<String> {
     let mut edits = Edits::new(text);
-    let root = parse(text.trim())?;
+    let root = Record::from_json(text.trim())?;
     edit_frames(&mut edits, &root, page)?;
     keep_own_animations(&mut edits, &root, page)?;
 
@@ -28,7 +27,7 @@ pub(crate) fn edit_pack(text: &str, page: &PageChange<'_>, links: Option<Vec<&st
         fields.push(FieldChange::set(LINKS, links));
     }
     match root.get("meta").filter(|meta| meta.starts_with('{')) {
-        Some(meta) => edit_page(&mut edits, &parse(meta)?, page, fields)?,
+        Some(meta) => edit_page(&mut edits, &Record::from_json(meta)?, page, fields)?,
         None if fields.is_empty() => {}
         None => {
             let meta: Value = fields.into_iter().filter_map(|field| Some((field.key, field.value?))).collect();
@@ -40,13 +39,13 @@ pub(crate) fn edit_pack(text: &str, page: &PageChange<'_>, links: Option<Vec<&st
 
 /// A Phaser 3 file, with its pages in `textures`.
 pub(crate) fn edit_textures(text: &str, pages: &[PageChange<'_>]) -> Result<String> {
-    let root = parse(text.trim())?;
-    let textures = parse(root.get("textures").unwrap_or_default())?;
+    let root = Record::from_json(text.trim())?;
+    let textures = Record::from_json(root.get("textures").unwrap_or_default())?;
     let sections: Vec<&str> = textures.entries.iter().map(|entry| entry.value).collect();
     super::edit_sections(text, &sections, pages, ", ", |index, page| {
         let section = sections[index];
         let mut edits = Edits::new(section);
-        let texture = parse(section)?;
+        let texture = Record::from_json(section)?;
         edit_frames(&mut edits, &texture, page)?;
         edit_page(&mut edits, &texture, page, page.usage.clone())?;
         edits.finish()
@@ -82,11 +81,11 @@ fn edit_frames(edits: &mut Edits<'_>, parent: &Record<'_>, page: &PageChange<'_>
         return Ok(());
     }
     let Some(frames) = parent.get("frames") else { return Ok(()) };
-    let frames = parse(frames)?;
+    let frames = Record::from_json(frames)?;
     frames.retain(edits, &page.is_kept());
     for (entry, change) in frames.entries.iter().zip(&page.frames) {
         if let Some(change) = change {
-            edit_frame(edits, &parse(entry.value)?, change)?;
+            edit_frame(edits, &Record::from_json(entry.value)?, change)?;
         }
     }
     Ok(())
@@ -153,14 +152,15 @@ fn keep_own_animations(edits: &mut Edits<'_>, root: &Record<'_>, page: &PageChan
 }
 
 fn object_in<'a>(record: &Record<'a>, key: &str) -> Result<Option<Record<'a>>> {
-    record.get(key).filter(|value| value.starts_with('{')).map(parse).transpose()
+    record.get(key).filter(|value| value.starts_with('{')).map(Record::from_json).transpose()
 }
 
-/// An object, or an array as a record whose keys are empty.
-fn parse(text: &str) -> Result<Record<'_>> {
-    let entries = serde_json::Deserializer::from_str(text).deserialize_any(EntryVisitor(Edits::new(text)));
-    let entries = entries.map_err(|error| invalid!("the JSON can't be edited: {error}"))?;
-    Ok(Record { syntax: Syntax::Json, opening: &text[..1], entries })
+impl<'a> Record<'a> {
+    /// An object, or an array as a record whose keys are empty.
+    pub(crate) fn from_json(text: &'a str) -> Result<Self> {
+        let entries = serde_json::Deserializer::from_str(text).deserialize_any(EntryVisitor(Edits::new(text)));
+        Ok(Self { entries: entries.map_err(read_error)?, syntax: Syntax::Json, opening: &text[..1] })
+    }
 }
 
 /// It has the text to find each entry's extent in.

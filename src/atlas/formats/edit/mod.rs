@@ -8,11 +8,15 @@ mod gdx;
 mod json;
 mod plist;
 mod record;
+mod spread;
 mod starling;
 mod text;
 mod unity;
+mod values;
 
+pub(crate) use self::change::Moves;
 use self::change::PageChange;
+pub(crate) use self::record::Record;
 use super::names::{NamedFile, metadata_name, split_extension};
 use crate::atlas::Sheet;
 use crate::atlas::sheet::{Format, OriginalFile};
@@ -20,6 +24,9 @@ use crate::support::{InFile, Result};
 
 /// The metadata of `sheet`, which was made from `source` and still has its originals.
 pub(crate) fn edit(sheet: &Sheet, source: &Sheet) -> Result<Vec<NamedFile>> {
+    if sheet.format.spans_folders() {
+        return spread::edit(sheet, source);
+    }
     let changes = PageChange::all(sheet, source);
     if sheet.format == Format::Unity {
         return unity::edit(&sheet.originals[0], &changes[0]);
@@ -78,7 +85,8 @@ fn plan_files<'a>(sheet: &'a Sheet, source: &Sheet, changes: &'a [PageChange<'a>
             let name = if keeps_names && pages[0].is_first {
                 old_name.clone()
             } else {
-                let extension = split_extension(&old_name).extension;
+                let is_text_asset = old_name.ends_with(".atlas.txt");
+                let extension = if is_text_asset { "atlas.txt" } else { split_extension(&old_name).extension };
                 let is_free = |name: &String| !is_kept_name(name) && files.iter().all(|file| file.name != *name);
                 (files.len()..).map(|number| metadata_name(sheet, number, extension)).find(is_free).unwrap_or_default()
             };

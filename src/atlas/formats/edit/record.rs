@@ -17,6 +17,8 @@ pub(crate) enum Syntax {
     Attributes,
     Gdx,
     Plist,
+    /// A line of BMFont's text form. Its fields are changed, but none is added.
+    FontLine,
 }
 
 #[derive(Clone)]
@@ -63,6 +65,24 @@ impl<'a> Record<'a> {
         if let Some(value) = self.get(key) {
             edits.set_numbers(value, first, values);
         }
+    }
+
+    /// Makes a field that is there read as `text`. It keeps its spelling if it already does.
+    pub(crate) fn set_text(&self, edits: &mut Edits<'_>, key: &str, text: &str) -> Result<()> {
+        if let Some(value) = self.get(key).filter(|_| self.text(key).as_deref() != Some(text)) {
+            edits.replace(value, self.spelled(&text.into())?);
+        }
+        Ok(())
+    }
+
+    /// Makes each value that reads as `old` read as `new`.
+    pub(crate) fn replace_text(&self, edits: &mut Edits<'_>, old: &str, new: &str) -> Result<()> {
+        for entry in
+            self.entries.iter().filter(|entry| old != new && self.unescaped(entry.value).as_deref() == Some(old))
+        {
+            edits.replace(entry.value, self.spelled(&new.into())?);
+        }
+        Ok(())
     }
 
     /// For a pair of numbers that are two fields.
@@ -122,7 +142,7 @@ impl<'a> Record<'a> {
             let value = self.spelled(value)?;
             let entry = match self.syntax {
                 Syntax::Json => format!("{}{space}\"{key}\": {value}", if needs_comma { "," } else { "" }),
-                Syntax::Attributes => format!("{space}{key}=\"{value}\""),
+                Syntax::Attributes | Syntax::FontLine => format!("{space}{key}=\"{value}\""),
                 Syntax::Gdx => format!("{space}{key}:{value}"),
                 Syntax::Plist => format!("{space}<key>{key}</key>{space}{value}"),
             };
@@ -162,7 +182,7 @@ impl<'a> Record<'a> {
         let text = plain_text(value).unwrap_or_default();
         Ok(match (self.syntax, value) {
             (Syntax::Json, _) => value.to_string(),
-            (Syntax::Gdx, _) => text,
+            (Syntax::Gdx | Syntax::FontLine, _) => text,
             (Syntax::Attributes, _) => xml::escaped(&text)?,
             (Syntax::Plist, Value::Bool(_)) => format!("<{text}/>"),
             (Syntax::Plist, Value::Number(number)) if number.is_f64() => {

@@ -21,7 +21,7 @@ pub(crate) fn edit(text: &str, pages: &[PageChange<'_>], link: Option<FieldChang
         edit_atlas(&mut edits, atlas, page, link.clone())?;
         for (element, change) in tree.outermost_in(atlas, FRAME_ELEMENT).into_iter().zip(&page.frames) {
             match change {
-                Some(change) => edit_frame(&mut edits, &record_of(element)?, change)?,
+                Some(change) => edit_frame(&mut edits, &Record::from_element(element)?, change)?,
                 None => edits.remove_with_space(element.whole),
             }
         }
@@ -42,7 +42,7 @@ fn edit_atlas(
     page: &PageChange<'_>,
     link: Option<FieldChange>,
 ) -> Result<()> {
-    let record = record_of(atlas)?;
+    let record = Record::from_element(atlas)?;
     if let Some(size) = page.new_size() {
         record.set_pair(edits, ["width", "height"], size);
     }
@@ -74,13 +74,15 @@ fn edit_frame(edits: &mut Edits<'_>, record: &Record<'_>, change: &FrameChange<'
     record.change(edits, &fields)
 }
 
-fn record_of(element: Element<'_>) -> Result<Record<'_>> {
-    let tag = Edits::new(element.tag);
-    let entry = |Attribute { key, value }| {
-        let Cow::Borrowed(value) = value else { unreachable!("a value that isn't unescaped is borrowed") };
-        let closing_quote = &tag.between(value, &element.tag[element.tag.len()..])[..1];
-        Entry { key: key.0.into(), value, whole: tag.spanning(key.0, closing_quote) }
-    };
-    let entries = element.attributes()?.into_iter().map(entry).collect();
-    Ok(Record { syntax: Syntax::Attributes, opening: element.name, entries })
+impl<'a> Record<'a> {
+    pub(crate) fn from_element(element: Element<'a>) -> Result<Self> {
+        let tag = Edits::new(element.tag);
+        let entry = |Attribute { key, value }| {
+            let Cow::Borrowed(value) = value else { unreachable!("a value that isn't unescaped is borrowed") };
+            let closing_quote = &tag.between(value, &element.tag[element.tag.len()..])[..1];
+            Entry { key: key.0.into(), value, whole: tag.spanning(key.0, closing_quote) }
+        };
+        let entries = element.attributes()?.into_iter().map(entry).collect();
+        Ok(Self { syntax: Syntax::Attributes, opening: element.name, entries })
+    }
 }

@@ -7,8 +7,8 @@ use glam::{DVec2, IVec2};
 use serde_json::Value;
 
 use super::fields::{add_missing, plain_text, set, take_text, with_usage};
-use super::spine;
 use super::stated::{StatedFrame, numbers_in, set_offset};
+use crate::atlas::formats::beside::spine;
 use crate::atlas::formats::names::{NamedFile, metadata_name};
 use crate::atlas::formats::page::PageReader;
 use crate::atlas::sheet::{Fields, Format, OriginalFile, Usage};

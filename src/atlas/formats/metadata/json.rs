@@ -116,8 +116,11 @@ fn add_linked_page(sheet: &mut Sheet, linked: &OriginalFile, pages: &mut PageRea
 }
 
 fn parse(text: &str) -> Result<JsonDocument> {
-    serde_json::from_str(text)
-        .map_err(|error| if error.is_eof() { Error::CutShort } else { invalid!("the JSON can't be read: {error}") })
+    serde_json::from_str(text).map_err(read_error)
+}
+
+pub(crate) fn read_error(error: serde_json::Error) -> Error {
+    if error.is_eof() { Error::CutShort } else { invalid!("the JSON can't be read: {error}") }
 }
 
 fn add_page(

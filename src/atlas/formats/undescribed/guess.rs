@@ -5,20 +5,17 @@ use std::sync::Arc;
 use glam::UVec2;
 use image::RgbaImage;
 
-use super::grid;
+use super::{grid, islands};
 use crate::atlas::formats::Guess;
 use crate::atlas::sheet::{GuessedFrames, sides};
 use crate::atlas::{Frame, ReadSettings, Sheet, TexelRect};
 use crate::support::Result;
-use crate::texture::rect::RectIndex;
 use crate::texture::texels::{Texel, Texels};
 
 /// Smaller cells would be the texels of enlarged pixel art, or compressed blocks.
 const SMALLEST_CELL: u32 = 16;
 /// How many times stronger than the average line a grid's seams are.
 const SEAM_CONTRAST: f64 = 2.5;
-/// With more islands than this the image is speckle, not sprites.
-const MOST_ISLANDS: usize = 20_000;
 
 impl GuessedFrames {
     /// The flag that confirms this guess.
@@ -45,11 +42,11 @@ pub(crate) fn frames(sheet: &mut Sheet, guess: Guess) -> Result<()> {
     let is_single = sheet.pages.len() == 1;
     let image = Arc::clone(&sheet.pages[0].colour().image);
     let cell = if guess == Guess::Auto && is_single { cell_size(&image) } else { None };
-    let islands = if guess != Guess::Whole && is_single && cell.is_none() { islands(&image) } else { Vec::new() };
+    let islands = if guess != Guess::Whole && is_single && cell.is_none() { islands::find(&image) } else { Vec::new() };
     let found = if let Some(cell) = cell {
-        grid::cut(sheet, cell, &ReadSettings::default())?;
+        grid::cut(sheet, &ReadSettings { grid: Some(cell), ..ReadSettings::default() })?;
         GuessedFrames::Grid(cell)
-    } else if (2..=MOST_ISLANDS).contains(&islands.len()) {
+    } else if islands.len() > 1 {
         let frame = |(index, rect): (usize, &TexelRect)| Frame::new(format!("island_{index}"), 0, *rect);
         sheet.frames = islands.iter().enumerate().map(frame).collect();
         GuessedFrames::Islands(islands.len())
@@ -59,7 +56,7 @@ pub(crate) fn frames(sheet: &mut Sheet, guess: Guess) -> Result<()> {
         sheet.frames = (0..sheet.pages.len()).map(|page| Frame::new(name(page), page, image.bounds())).collect();
         GuessedFrames::Whole
     };
-    sheet.is_guess = guess != Guess::Whole;
+    sheet.is_guess = guess == Guess::Auto || found != GuessedFrames::Whole;
     let is_lone_sprite = islands.len() == 1 && has_clear_corners(&image);
     sheet.unconfirmed = (guess == Guess::Auto && !is_lone_sprite).then_some(found);
     if sheet.is_guess {
@@ -105,41 +102,4 @@ fn seam_spacing(changes: &[u32]) -> Option<u32> {
         showing.count() * 3 >= seams.count() * 2
     };
     (SMALLEST_CELL..=side / 3).filter(|cell| side.is_multiple_of(*cell)).find(has_seams)
-}
-
-/// The bounds of each group of touching visible texels. One that lies inside another's is part of it.
-fn islands(image: &RgbaImage) -> Vec<TexelRect> {
-    if image.texels().iter().all(|texel| texel[3] > 0) {
-        return Vec::new();
-    }
-    let mut is_unclaimed: Vec<bool> = image.texels().iter().map(|texel| texel[3] > 0).collect();
-    // True for a visible texel, the first time that it is asked for.
-    let mut claim = |texel: UVec2| std::mem::take(&mut is_unclaimed[(texel.y * image.width() + texel.x) as usize]);
-    let mut found = Vec::new();
-    let mut to_visit = Vec::new();
-    for start in image.bounds().texels() {
-        if !claim(start) {
-            continue;
-        }
-        let mut bounds = TexelRect::sized(start, UVec2::ONE);
-        to_visit.push(start);
-        while let Some(texel) = to_visit.pop() {
-            let own = TexelRect::sized(texel, UVec2::ONE);
-            bounds = bounds.union(own);
-            for neighbour in own.grown(1).within(image.bounds()).texels() {
-                if claim(neighbour) {
-                    to_visit.push(neighbour);
-                }
-            }
-        }
-        found.push(bounds);
-        if found.len() > MOST_ISLANDS {
-            return found;
-        }
-    }
-    let filed = RectIndex::new(&found);
-    let is_inside_another = |rect: TexelRect| {
-        filed.overlapping(rect).any(|other| found[other] != rect && rect.within(found[other]) == rect)
-    };
-    found.iter().copied().filter(|rect| !is_inside_another(*rect)).collect()
 }

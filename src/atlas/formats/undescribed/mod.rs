@@ -2,4 +2,5 @@
 
 pub(crate) mod grid;
 pub(crate) mod guess;
+pub(crate) mod islands;
 pub(crate) mod loose;

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::xml;
 use crate::atlas::Sheet;
+use crate::atlas::formats::metadata::fonts::binary;
+use crate::atlas::formats::metadata::xml;
 use crate::atlas::sheet::OriginalFile;
 use crate::support::error::invalid;
 use crate::support::source::text_file::TextFile;
@@ -14,7 +15,8 @@ impl OriginalFile {
         let bytes = source.read_bytes(limits::METADATA_BYTES)?;
         let text_file = match source.extension().as_str() {
             "plist" if bytes.starts_with(b"bplist") => Ok(None),
-            "plist" | "xml" => xml::decode(&bytes).map(Some),
+            "fnt" if bytes.starts_with(binary::SIGNATURE) => Ok(None),
+            "plist" | "xml" | "tsx" | "tmx" | "fnt" => xml::decode(&bytes).map(Some),
             _ => TextFile::decode(&bytes, None).map(Some),
         };
         Ok(Self { source: source.clone(), text_file: text_file.in_file(source)?, bytes, pages: 0..0 })

@@ -1,0 +1,178 @@
+//! Which files describe an image.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::kind::{may_name_any_image, reader_for};
+use crate::atlas::formats::importers::godot::Project;
+use crate::atlas::formats::names::{SAVED_FRAMES_ENDING, without_number};
+use crate::atlas::formats::page::PageReader;
+use crate::atlas::formats::{METADATA_EXTENSIONS, ReadSettings};
+use crate::atlas::sheet::map::MapName;
+use crate::atlas::sheet::{Format, OriginalFile, Sheet};
+use crate::support::Source;
+use crate::support::source::listing::Listing;
+
+/// How many folders above an image's are searched for the tileset, map or font that names it.
+const LEVELS_UP: usize = 3;
+/// A folder with more folders than this is a collection of unrelated things, and those aren't searched.
+const MOST_SUBFOLDERS: usize = 32;
+
+/// Finds the files that describe an image. It reads each folder and each Godot project once, however many images it
+/// is asked about, and doesn't notice later changes. So make one for each job, and share it among the job's threads.
+#[derive(Default)]
+pub struct DescriptionIndex {
+    folders: PerFolder<FilesByImage>,
+    /// For each folder, the above of those near it, from the nearest.
+    surroundings: PerFolder<Vec<Arc<FilesByImage>>>,
+    projects: PerFolder<Project>,
+}
+
+type FilesByImage = FxHashMap<ImageFamily, Vec<Source>>;
+
+/// The same for a page, its maps and its copies in other formats.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct ImageFamily {
+    folder: Option<PathBuf>,
+    base: String,
+}
+
+impl ImageFamily {
+    pub(crate) fn new(image: &Source) -> Self {
+        let folder = image.real_path().and_then(|path| Some(path.parent()?.to_owned()));
+        Self { folder, base: MapName::parse(&image.stem().to_lowercase()).base.to_owned() }
+    }
+}
+
+impl DescriptionIndex {
+    /// The files that give this image's frames, or those of the page that it is named as a map of. The first is the one
+    /// that opening the image reads. No image is decoded.
+    pub fn describing(&self, image: &Source) -> Vec<Source> {
+        let mut files: Vec<Source> = Vec::new();
+        for file in self.candidates(image) {
+            let is_unchecked = has_name_of(&file, image);
+            if files.iter().all(|other| !other.is_same_file(&file)) && (!is_unchecked || self.names(&file, image)) {
+                files.push(file);
+            }
+        }
+        files
+    }
+
+    /// The images whose frames a file gives. There are none for a file that is no atlas's. No image is decoded.
+    pub fn described_by(&self, metadata: &Source) -> Vec<Source> {
+        let settings = ReadSettings::default();
+        let mut pages = PageReader::listing(&settings, self);
+        if let Ok(original) = OriginalFile::read(metadata) {
+            // A damaged file still describes those that it named before the damage.
+            reader_for(&original)(&mut Sheet::new(Format::Plain, ""), original, &mut pages).ok();
+        }
+        pages.into_listed()
+    }
+
+    /// As [`Self::describing`], but the search goes only as far as is asked, and a file with the image's own name is
+    /// taken on trust.
+    pub(super) fn candidates<'a>(&'a self, image: &'a Source) -> impl Iterator<Item = Source> + 'a {
+        let saved = image.sibling(&format!("{}{SAVED_FRAMES_ENDING}", image.stem()));
+        let project = self.godot_project(image);
+        let cutting = project.as_ref().map(|project| project.files_cutting(image));
+        let namesakes = namesakes(image).filter(move |file| has_name_of(file, image) || self.names(file, image));
+        let nearby = std::iter::once(image).flat_map(|image| self.nearby_files_naming(image));
+        let drawing_whole = project.into_iter().flat_map(|project| project.files_drawing_whole(image));
+        saved.into_iter().chain(cutting.into_iter().flatten()).chain(namesakes).chain(nearby).chain(drawing_whole)
+    }
+
+    fn names(&self, metadata: &Source, image: &Source) -> bool {
+        let family = ImageFamily::new(image);
+        self.described_by(metadata).iter().any(|page| ImageFamily::new(page) == family)
+    }
+
+    /// The tilesets, maps and fonts that name it.
+    pub(crate) fn nearby_files_naming(&self, image: &Source) -> Vec<Source> {
+        let family = ImageFamily::new(image);
+        let Some(folder) = &family.folder else { return Vec::new() };
+        let surroundings = self.surroundings.get(folder, || {
+            let files_by_image = |folder: &PathBuf| self.folders.get(folder, || self.read_folder(folder));
+            folders_near(folder).iter().map(files_by_image).collect()
+        });
+        let mut files: Vec<Source> =
+            surroundings.iter().filter_map(|folder| folder.get(&family)).flatten().cloned().collect();
+        // A map may only refer to the tileset.
+        files.sort_by_key(|file| !matches!(file.extension().as_str(), "tsx" | "tsj"));
+        files
+    }
+
+    fn read_folder(&self, folder: &Path) -> FilesByImage {
+        let mut by_image = FilesByImage::default();
+        for file in Source::from(folder).files_around().unwrap_or_default().into_iter().filter(may_name_any_image) {
+            for image in self.described_by(&file) {
+                by_image.entry(ImageFamily::new(&image)).or_default().push(file.clone());
+            }
+        }
+        by_image
+    }
+
+    /// The project that a file is in. With no `project.godot` above it, the scenes and resources beside it are one.
+    pub(crate) fn godot_project(&self, file: &Source) -> Option<Arc<Project>> {
+        let path = file.real_path()?;
+        let root = Project::root_above(&path).or(path.parent())?;
+        Some(self.projects.get(root, || Project::read(root)))
+    }
+}
+
+fn has_name_of(metadata: &Source, image: &Source) -> bool {
+    metadata.file_name().to_lowercase().starts_with(&format!("{}.", image.stem().to_lowercase()))
+}
+
+/// The metadata files beside an image that are named like it, the likeliest first. A later page or a map has more in
+/// its name than its metadata has.
+fn namesakes(image: &Source) -> impl Iterator<Item = Source> {
+    let own_stem = image.stem();
+    let colour_stem = MapName::parse(&own_stem).base;
+    let unnumbered = without_number(colour_stem);
+    let mut stems = vec![own_stem.as_str(), colour_stem, unnumbered, unnumbered.trim_end_matches(['-', '_'])];
+    stems.dedup();
+
+    // A Godot project says itself which of its files count.
+    let extensions = METADATA_EXTENSIONS.iter().filter(|extension| !matches!(**extension, "tres" | "tscn"));
+    let mut names = Vec::new();
+    for stem in stems {
+        names.extend(extensions.clone().map(|extension| format!("{stem}.{extension}")));
+    }
+    names.push(format!("{}.meta", image.file_name()));
+    names.into_iter().filter_map(|name| image.sibling(&name)).filter(|file| !file.is_hidden())
+}
+
+/// The folder, those above it as far as the top of a repository, and the folders in each of these. The nearest first.
+fn folders_near(folder: &Path) -> Vec<PathBuf> {
+    let mut near: Vec<PathBuf> = Vec::new();
+    for above in folder.ancestors().take(1 + LEVELS_UP).filter(|above| above.parent().is_some()) {
+        let Ok(listing) = Listing::read(above) else { break };
+        near.push(above.to_owned());
+        if listing.folders.len() <= MOST_SUBFOLDERS {
+            let inside = listing.folders.iter().map(|name| above.join(name));
+            near.extend(inside.filter(|inside| !folder.starts_with(inside) && !Source::from(inside).is_hidden()));
+        }
+        if above.join(".git").exists() {
+            break;
+        }
+    }
+    near
+}
+
+/// A value for each folder, which the first thread to ask for it makes.
+struct PerFolder<T>(Mutex<FxHashMap<PathBuf, Arc<OnceLock<Arc<T>>>>>);
+
+impl<T> Default for PerFolder<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T> PerFolder<T> {
+    fn get(&self, folder: &Path, make: impl FnOnce() -> T) -> Arc<T> {
+        let slot = Arc::clone(self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(folder.into()).or_default());
+        Arc::clone(slot.get_or_init(|| Arc::new(make())))
+    }
+}
