@@ -1,5 +1,5 @@
 // A quad for each frame: its outline, and its reach or bleed as a heatmap. The values are the
-// measurement's own rings (`src/atlas/measure/ring.rs`), filtered here as the sampler filters the page.
+// measurement's own rings (`src/atlas/measure/ring.rs`), blended here between their samples.
 #import seamscope::colour::mapped
 #import seamscope::atlas_view::view
 
@@ -7,6 +7,8 @@
 struct Ring {
     outer: vec4u,
     hole: vec4u,
+    // The first sample and the last. A texel's value is that of the sample nearest to its centre.
+    samples: vec4f,
     level_size: vec2f,
     first_value: u32,
     shift: f32,
@@ -44,11 +46,13 @@ fn ring_texel(ring: Ring, wanted: vec2f) -> vec2f {
 fn ring_sample(frame: u32, lod: u32, position: vec2f) -> vec2f {
     let ring = rings[frame * (view.last_measured_lod + 1u) + min(lod, view.last_measured_lod)];
     let exact = position * ring.level_size / view.page_size - 0.5 + ring.shift;
-    let at = select(exact, floor(exact + 0.5), view.is_nearest != 0u);
+    let at = clamp(select(exact, floor(exact + 0.5), view.is_nearest != 0u), ring.samples.xy, ring.samples.zw);
     let low = floor(at);
-    let above = mix(ring_texel(ring, low), ring_texel(ring, low + vec2f(1.0, 0.0)), at.x - low.x);
-    let below = mix(ring_texel(ring, low + vec2f(0.0, 1.0)), ring_texel(ring, low + 1.0), at.x - low.x);
-    return mix(above, below, at.y - low.y);
+    let start = max(low, ring.samples.xy);
+    let share = (at - start) / max(min(low + 1.0, ring.samples.zw) - start, vec2f(1e-6));
+    let above = mix(ring_texel(ring, low), ring_texel(ring, low + vec2f(1.0, 0.0)), share.x);
+    let below = mix(ring_texel(ring, low + vec2f(0.0, 1.0)), ring_texel(ring, low + 1.0), share.x);
+    return mix(above, below, share.y);
 }
 
 @fragment

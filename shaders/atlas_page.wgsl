@@ -40,7 +40,11 @@ fn shown(position: vec2f, checker: vec3f, is_before: bool) -> vec3f {
     if view.halo_scale == 0.0 || view.is_premultiplied != 0u || view.is_opaque != 0u {
         return grey;
     }
-    let fringe = abs(filtered.rgb * filtered.a - textureSampleLevel(reference, page_sampler, uv, view.lod).rgb);
+    var ideal = textureSampleLevel(reference, page_sampler, uv, view.lod).rgb;
+    if view.is_srgb != 0u {
+        ideal = to_srgb(min(ideal / max(filtered.a, 1e-6), vec3f(1.0))) * filtered.a;
+    }
+    let fringe = abs(texel.rgb * texel.a - ideal);
     // Both textures are rounded to 8 bits, which alone makes up to one step of difference.
     let share = sqrt(max(max(fringe.r, max(fringe.g, fringe.b)) - 1.0 / 255.0, 0.0) * view.halo_scale);
     return mix(grey, mapped(colour_map, share), smoothstep(0.02, 0.2, share));

@@ -12,6 +12,8 @@ struct Scene {
     anisotropy: f32,
     is_premultiplied: u32,
     is_srgb: u32,
+    // 0 for none.
+    alpha_test: f32,
 }
 
 @group(0) @binding(0) var<uniform> scene: Scene;
@@ -59,6 +61,9 @@ fn fragment(point: QuadPoint) -> @location(0) vec4f {
     }
     if scene.forced_lod >= 0.0 {
         texel = textureSampleLevel(page, page_sampler, atlas_uv(frame, point.uv), scene.forced_lod);
+    }
+    if texel.a < scene.alpha_test {
+        discard;
     }
     let colour = select(texel.rgb, to_srgb(texel.rgb), scene.is_srgb != 0u);
     return vec4f(colour * select(texel.a, 1.0, scene.is_premultiplied != 0u), texel.a);

@@ -1,7 +1,7 @@
 //! All that a user chooses about one atlas, which is what a remedy changes.
 
 use super::{
-    CheckSettings, Compression, FixSettings, OutputSettings, PackRules, PackSettings, ReadSettings, Remedy,
+    CheckSettings, Compression, Container, FixSettings, OutputSettings, PackRules, PackSettings, ReadSettings, Remedy,
     RepairSettings,
 };
 
@@ -34,6 +34,10 @@ impl AtlasSettings {
     pub fn apply(&mut self, remedy: Remedy) {
         match remedy {
             Remedy::Repair => self.fix = Some(FixKind::Repair),
+            Remedy::ShipMips => {
+                self.fix.get_or_insert(FixKind::Repair);
+                self.output.container.get_or_insert(Container::Ktx2);
+            }
             Remedy::Repack => self.fix = Some(FixKind::Repack),
             Remedy::SwapRotated => self.read.swap_rotated = !self.read.swap_rotated,
             Remedy::TreatAlphaAs(alpha) => self.check.sampling.alpha = alpha,

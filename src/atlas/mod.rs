@@ -58,6 +58,7 @@ pub use self::report::diagnose::{Finding, FindingKind, Remedy};
 pub use self::report::strip::{LodPictures, lod_strip};
 pub use self::report::verdict::Unknown;
 pub use self::report::workarounds::Workaround;
+pub use self::sampling::art::fill::GutterFill;
 pub use self::sampling::conditions::Conditions;
 use self::sampling::levels::LevelCache;
 pub use self::sampling::levels::Levels;

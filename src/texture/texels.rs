@@ -1,5 +1,7 @@
 //! Small things done to RGBA8 texels and images.
 
+use std::sync::LazyLock;
+
 use glam::{UVec2, Vec4};
 use image::RgbaImage;
 use rayon::prelude::*;
@@ -108,21 +110,45 @@ pub(crate) fn premultiplied(value: Vec4) -> Vec4 {
 }
 
 pub(crate) fn srgb_to_linear(value: f32) -> f32 {
-    if value <= 0.040_45 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+    if value <= 0.040_45 { value / SRGB_SLOPE } else { ((value + 0.055) / 1.055).powf(2.4) }
 }
 
 pub(crate) fn linear_to_srgb(value: f32) -> f32 {
-    if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 }
+    if value <= SRGB_KNEE { value * SRGB_SLOPE } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 }
 }
 
-/// The image with its colours in linear light, to the nearest 1/255.
-pub(crate) fn linearised(image: &RgbaImage) -> RgbaImage {
-    let table: [u8; 256] = std::array::from_fn(|value| (srgb_to_linear(value as f32 / 255.0) * 255.0).round() as u8);
-    let mut linear = image.clone();
-    for texel in linear.texels_mut() {
-        for value in &mut texel[..3] {
-            *value = table[usize::from(*value)];
-        }
+/// With its colour in linear light.
+pub(crate) fn decoded(value: Vec4) -> Vec4 {
+    value.map(srgb_to_linear).with_w(value.w)
+}
+
+/// The sRGB curve above its straight part, as a polynomial in the square root of the light, from the highest power.
+/// It is within a fifth of an 8-bit step up to 1, and takes a vector of values at a time.
+pub(crate) const SRGB_CURVE: [f32; 6] =
+    [0.337_028_8, -1.138_397_7, 1.558_408_8, -1.201_528_2, 1.482_910_1, -0.038_322_8];
+/// The light up to which the sRGB curve is straight, and its slope there.
+pub(crate) const SRGB_KNEE: f32 = 0.003_130_8;
+pub(crate) const SRGB_SLOPE: f32 = 12.92;
+
+/// A value in linear light from 0 to 1, with its colour in sRGB by [`SRGB_CURVE`].
+#[inline(always)]
+pub(crate) fn encoded(light: Vec4) -> Vec4 {
+    let root = light.abs().map(f32::sqrt);
+    let curved = SRGB_CURVE.iter().fold(Vec4::ZERO, |sum, factor| sum * root + *factor);
+    Vec4::select(light.cmple(Vec4::splat(SRGB_KNEE)), light * SRGB_SLOPE, curved).with_w(light.w)
+}
+
+/// The light of each 8-bit sRGB value.
+pub(crate) struct SrgbTable([f32; 256]);
+
+pub(crate) static SRGB: LazyLock<SrgbTable> =
+    LazyLock::new(|| SrgbTable(std::array::from_fn(|value| srgb_to_linear(value as f32 / 255.0))));
+
+impl SrgbTable {
+    /// Each channel from 0 to 1, with the colour in linear light.
+    #[inline(always)]
+    pub(crate) fn decoded(&self, [red, green, blue, alpha]: Texel) -> Vec4 {
+        let light = |value: u8| self.0[usize::from(value)];
+        Vec4::new(light(red), light(green), light(blue), f32::from(alpha) * (1.0 / 255.0))
     }
-    linear
 }

@@ -25,6 +25,8 @@ const RUNTIMES = {
   "spine-4.1": spine4("4.1"),
   "spine-4.2": spine4("4.2"),
   "spine-4.3": spine4("4.3"),
+  "bleed in pixi": { script: "pixi.js/dist/pixi.min.js", adapter: "../bleed/pixi.js", judge: "../bleed/difference.js" },
+  "bleed in three": { adapter: "../bleed/three.js", judge: "../bleed/difference.js" },
 };
 
 function findChromium() {
@@ -52,18 +54,18 @@ export class Browser {
   /** @param {string} runtime */
   async #pageFor(runtime) {
     if (this.#pages.has(runtime)) return this.#pages.get(runtime);
-    const { script, adapter } = RUNTIMES[runtime];
+    const { script, adapter, judge = "judge.js" } = RUNTIMES[runtime];
     const home = this.#server.share(HERE);
     const page = await this.#chromium.newPage();
     await page.goto(`${home}page/index.html`);
-    await page.addScriptTag({ url: `${home}node_modules/${script}` });
-    const start = async ([adapterFile, name]) => {
+    if (script) await page.addScriptTag({ url: `${home}node_modules/${script}` });
+    const start = async ([adapterFile, judgeFile, name]) => {
       const { open } = await import(`./${adapterFile}`);
-      const { judge } = await import("./judge.js");
+      const { judge } = await import(`./${judgeFile}`);
       const opened = await open(document.querySelector("canvas"), name);
       window.judge = (job) => judge(opened, job);
     };
-    await page.evaluate(start, [adapter, runtime]);
+    await page.evaluate(start, [adapter, judge, runtime]);
     this.#pages.set(runtime, page);
     return page;
   }
@@ -87,6 +89,17 @@ export class Browser {
     } finally {
       clearTimeout(watchdog);
     }
+  }
+
+  /**
+   * @param {string} engine
+   * @param {string} folder It has the two pages to compare.
+   * @param {object} job
+   * @returns {Promise<number[][]>} What `bleed/difference.js` finds.
+   */
+  async bleedIn(engine, folder, job) {
+    const page = await this.#pageFor(`bleed in ${engine}`);
+    return page.evaluate((job) => window.judge(job), { ...job, folder: this.#server.share(folder) });
   }
 
   async close() {

@@ -126,10 +126,11 @@ fn stated_by_containers(sheet: &Sheet) -> StatedUse {
         return StatedUse::default();
     }
     let max_lod = stored.iter().filter_map(|page| last_promised_lod(page)).min();
+    let is_srgb = stored.iter().find_map(|page| page.colour().encoding.container.as_ref()?.is_srgb);
     StatedUse {
         has_mips: Some(true),
         usage: Usage { max_lod, ..Usage::default() },
-        sampling: SamplingChoices::default(),
+        sampling: SamplingChoices { srgb: is_srgb.into(), ..SamplingChoices::default() },
     }
 }
 

@@ -1,12 +1,9 @@
-//! Reach and bleed, which are carried through the mips and the filter together.
-
-use std::iter::Sum;
-use std::ops::{Add, AddAssign, Mul};
+//! Reach and bleed, which are kept together for each sample.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-/// What a texel or a sample takes from outside its frame. Each operation treats both quantities alike.
+/// What a sample takes from outside its frame. Each operation treats both quantities alike.
 ///
 /// It is laid out as the `vec2f` that `shaders/atlas_heat.wgsl` reads: reach, and then bleed.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -15,7 +12,6 @@ pub(crate) struct Foreign(Vec2);
 
 impl Foreign {
     pub(crate) const ZERO: Self = Self(Vec2::ZERO);
-    pub(crate) const ONE: Self = Self(Vec2::ONE);
 
     #[inline(always)]
     pub(crate) fn new(reach: f32, bleed: f32) -> Self {
@@ -50,50 +46,8 @@ impl Foreign {
         Self(self.0.max(other.0))
     }
 
-    #[inline(always)]
-    pub(crate) fn min(self, other: Self) -> Self {
-        Self(self.0.min(other.0))
-    }
-
-    #[inline(always)]
-    pub(crate) fn abs(self) -> Self {
-        Self(self.0.abs())
-    }
-
-    #[inline(always)]
+    #[cfg(feature = "gpu")]
     pub(crate) fn lerp(self, other: Self, share: f32) -> Self {
         Self(self.0.lerp(other.0, share))
-    }
-}
-
-impl Add for Foreign {
-    type Output = Self;
-
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        Self(self.0 + other.0)
-    }
-}
-
-impl AddAssign for Foreign {
-    #[inline(always)]
-    fn add_assign(&mut self, other: Self) {
-        self.0 += other.0;
-    }
-}
-
-impl Mul<f32> for Foreign {
-    type Output = Self;
-
-    #[inline(always)]
-    fn mul(self, weight: f32) -> Self {
-        Self(self.0 * weight)
-    }
-}
-
-impl Sum for Foreign {
-    #[inline(always)]
-    fn sum<I: Iterator<Item = Self>>(values: I) -> Self {
-        values.fold(Self::ZERO, Self::add)
     }
 }

@@ -2,40 +2,32 @@
 //!
 //! Each is the worst over all samples whose centre is in the frame's rect, and at best 0.
 
+mod alpha;
 mod bleed;
-mod compared;
-mod coverage;
 pub(crate) mod explain;
 mod foreign;
 mod halo;
-mod kernels;
 pub(crate) mod neighbours;
 mod results;
 mod ring;
-mod tint;
-
-use std::borrow::Cow;
 
 use std::sync::Arc;
-
-use fearless_simd::{Level, dispatch};
 
 use image::RgbaImage;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::bleed::Quantity;
-use self::bleed::Surroundings;
-use self::coverage::Coverage;
+use self::bleed::coverage::Coverage;
+use self::bleed::{FilteredMap, FrameSamples, MadeLevels, compared, tint};
+pub(crate) use self::bleed::{Quantity, Surroundings, foreign_share};
 pub use self::results::{BleedMethod, Measurement, Place};
 pub(crate) use self::results::{FrameMeasurement, MapBleed, MapMeasurement};
-use self::ring::Ring;
 use super::sampling::extend::Edge;
-use super::sampling::levels::LevelCache;
-use super::{Compression, Conditions, Map, Sheet, TexelRect};
+use super::sampling::levels::{self, LevelCache};
+use super::sampling::window::Chain;
+use super::{Compression, Conditions, Map, Page, Sheet, TexelRect};
 use crate::support::{Progress, Result};
 use crate::texture::mips::Kernel;
-use crate::texture::{Addressing, texels};
 
 /// `levels` are those of this sheet under these conditions.
 pub(crate) fn measure(
@@ -61,6 +53,7 @@ pub(crate) fn measure_ahead(
     let mut measured = FxHashMap::default();
     for page in 0..sheet.pages.len() {
         let rects = sheet.rects_on(page);
+        let conditions = &Conditions { sampling: conditions.sampling.for_page(&sheet.pages[page]), ..*conditions };
         let job = PageJob { sheet, page, rects: &rects, conditions, last_lod, last_tinted_lod, levels, progress };
         for (rect, frame) in rects.iter().zip(job.measure()?) {
             measured.insert((page, *rect), Arc::new(frame));
@@ -76,6 +69,7 @@ struct PageJob<'a> {
     sheet: &'a Sheet,
     page: usize,
     rects: &'a [TexelRect],
+    /// As they hold for this page.
     conditions: &'a Conditions,
     last_lod: u32,
     last_tinted_lod: u32,
@@ -85,42 +79,66 @@ struct PageJob<'a> {
 
 impl PageJob<'_> {
     fn measure(&self) -> Result<Vec<FrameMeasurement>> {
-        let page = &self.sheet.pages[self.page];
+        let page = self.page();
         let lods = self.last_lod as usize + 1;
         let covered = &Coverage::new(page.size(), self.rects);
+        let colour = self.made_levels(Map::Colour);
         let mut frames: Vec<_> = self.rects.iter().map(|_| FrameMeasurement::empty(lods)).collect();
-        for (&map, texture) in &page.maps {
-            let quantity = Quantity::bleed_in(map, self.is_premultiplied());
-            let around = Surroundings { image: &self.as_filtered(&texture.image, map), covered, quantity };
-            let mut measured = self.each_rect("Measuring bleed", |rect| {
-                MapMeasurement::new(self.rings(&around, rect, self.conditions), lods)
-            })?;
-            if texture.stored.is_some() || self.conditions.compress != Compression::None {
-                compared::correct(self, map, &Surroundings { image: &texture.image, ..around }, &mut measured)?;
-            }
-            for (frame, measured) in frames.iter_mut().zip(measured) {
+        for &map in page.maps.keys() {
+            for (frame, measured) in frames.iter_mut().zip(self.measure_bleed(map, &colour, covered)?) {
                 frame.maps.insert(map, measured);
             }
         }
-        self.measure_fade(covered, &mut frames)?;
-        if !self.is_premultiplied() {
-            halo::measure(self, &mut frames)?;
-            tint::measure(self, &mut frames)?;
+        if page.is_distance_field {
+            return Ok(frames);
+        }
+        self.measure_fade(&colour.base, &mut frames)?;
+        alpha::measure_lost_coverage(self, &mut frames)?;
+        if self.shows_hidden_colour() {
+            alpha::measure_fringe(self, &colour, &mut frames)?;
+        } else {
+            halo::measure(self, &colour.base, &mut frames)?;
+            tint::measure(self, &colour.base, &mut frames)?;
         }
         Ok(frames)
     }
 
-    fn measure_fade(&self, covered: &Coverage, frames: &mut [FrameMeasurement]) -> Result<()> {
-        let page = &self.sheet.pages[self.page];
-        let around = Surroundings { image: &page.colour().image, covered, quantity: Quantity::Fade };
-        let mut conditions = *self.conditions;
-        if page.colour().stored.is_some() {
-            // A file's own mips may be filtered frame by frame, and then no kernel reaches further than a box.
-            conditions.sampling.kernel = Kernel::Box;
+    fn made_levels(&self, map: Map) -> MadeLevels {
+        let sampling = self.conditions.sampling;
+        MadeLevels::new(levels::imported(self.page(), map, sampling), sampling.recipe(map), self.last_lod)
+    }
+
+    fn measure_bleed(&self, map: Map, colour: &MadeLevels, covered: &Coverage) -> Result<Vec<MapMeasurement>> {
+        let page = self.page();
+        let sampling = self.conditions.sampling;
+        let data = (map != Map::Colour).then(|| self.made_levels(map));
+        let filtered = FilteredMap {
+            conditions: self.conditions,
+            chain: Chain { page: page.size(), recipe: sampling.recipe(map) },
+            levels: data.as_ref().unwrap_or(colour),
+            colour: data.as_ref().map(|_| colour),
+            covered,
+            quantity: Quantity::bleed_in(map, sampling.holds_premultiplied(page)),
+            screen: sampling.screen(page, map),
+        };
+        let lods = self.last_lod as usize + 1;
+        let mut measured =
+            self.each_rect("Measuring bleed", |rect| MapMeasurement::new(filtered.rings(rect, self.last_lod), lods))?;
+        if page.maps[&map].stored.is_some() || self.conditions.compress != Compression::None {
+            compared::correct(self, map, &filtered, &mut measured)?;
         }
-        let fades = self.each_rect("Measuring fade", |rect| match Edge::detect(around.image, rect) {
-            // These rings carry fade in the place of bleed.
-            Edge::Tile => self.rings(&around, rect, &conditions).iter().map(|ring| ring.worst().bleed()).collect(),
+        Ok(measured)
+    }
+
+    fn measure_fade(&self, image: &RgbaImage, frames: &mut [FrameMeasurement]) -> Result<()> {
+        let mut recipe = self.conditions.sampling.recipe(Map::Colour);
+        if self.page().colour().stored.is_some() {
+            // A file's own mips may be filtered frame by frame, and then no kernel reaches further than a box.
+            recipe.kernel = Kernel::Box;
+        }
+        let chain = Chain { page: self.page().size(), recipe };
+        let fades = self.each_rect("Measuring fade", |rect| match Edge::detect(image, rect) {
+            Edge::Tile => FrameSamples::new(self.conditions, chain, rect, self.last_lod).fade(image),
             Edge::CutOut => vec![0.0; self.last_lod as usize + 1],
         })?;
         for (frame, fade) in frames.iter_mut().zip(fades) {
@@ -129,17 +147,13 @@ impl PageJob<'_> {
         Ok(())
     }
 
-    fn is_premultiplied(&self) -> bool {
-        self.conditions.sampling.is_premultiplied(&self.sheet.pages[self.page])
+    fn page(&self) -> &Page {
+        &self.sheet.pages[self.page]
     }
 
-    /// The values that the filters work on.
-    fn as_filtered<'a>(&self, image: &'a RgbaImage, map: Map) -> Cow<'a, RgbaImage> {
-        if self.conditions.sampling.recipe(map).srgb {
-            Cow::Owned(texels::linearised(image))
-        } else {
-            Cow::Borrowed(image)
-        }
+    /// Whether colour under alpha 0 would show, so that none is put there.
+    fn shows_hidden_colour(&self) -> bool {
+        self.conditions.sampling.holds_premultiplied(self.page()) || self.page().is_distance_field
     }
 
     fn each_rect<T: Send>(&self, stage: &'static str, work: impl Fn(TexelRect) -> T + Sync) -> Result<Vec<T>> {
@@ -149,14 +163,5 @@ impl PageJob<'_> {
             Ok(work(*rect))
         };
         self.rects.par_iter().map(step).collect()
-    }
-
-    fn rings(&self, around: &Surroundings<'_>, rect: TexelRect, conditions: &Conditions) -> Vec<Ring> {
-        let sampling = conditions.sampling;
-        if sampling.kernel == Kernel::Box && sampling.anisotropy == 1 && sampling.addressing == Addressing::Clamp {
-            dispatch!(Level::new(), _simd => around.rings(rect, conditions, self.last_lod))
-        } else {
-            dispatch!(Level::new(), _simd => kernels::rings(around, rect, conditions, self.last_lod))
-        }
     }
 }

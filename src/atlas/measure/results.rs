@@ -36,7 +36,7 @@ pub struct Place {
 /// How bleed was told from a frame's own art.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 pub enum BleedMethod {
-    /// The foreign texels of level 0 were carried through the mips and the filter.
+    /// The mips of level 0 were compared with those that it has once all that is foreign is erased.
     #[serde(rename = "filtered")]
     #[strum(to_string = "by filtering what is foreign to each frame")]
     Filtered,
@@ -59,11 +59,13 @@ impl BleedMethod {
 pub(crate) struct FrameMeasurement {
     pub maps: BTreeMap<Map, MapMeasurement>,
     pub halo: Vec<f32>,
-    /// The halo that would be left after dilation.
+    /// The halo that would be left after dilation, or for a premultiplied page with better mips.
     pub dilated_halo: Vec<f32>,
     /// The part of the halo that is a neighbour's colour, where that is the worst of the bleed.
     pub tint: Vec<f32>,
     pub fade: Vec<f32>,
+    /// The share of what passes the alpha test in level 0 that no longer does. Empty with no alpha test.
+    pub lost_coverage: Vec<f32>,
 }
 
 /// The bleed of one of a frame's maps.
@@ -78,7 +80,14 @@ impl FrameMeasurement {
     pub(super) fn empty(lods: usize) -> Self {
         let maps = [(Map::Colour, MapMeasurement::new(Vec::new(), lods))].into();
         let zeros = vec![0.0; lods];
-        Self { maps, halo: zeros.clone(), dilated_halo: zeros.clone(), tint: zeros.clone(), fade: zeros }
+        Self {
+            maps,
+            halo: zeros.clone(),
+            dilated_halo: zeros.clone(),
+            tint: zeros.clone(),
+            fade: zeros,
+            lost_coverage: Vec::new(),
+        }
     }
 
     /// This map's, or the colour map's if the frame has no such map.
@@ -98,14 +107,17 @@ impl FrameMeasurement {
         worst
     }
 
-    /// Whether dilation would lower the halo at this LOD enough to count as a fault.
+    /// The part of the halo at this LOD that a fix can remove. The rest comes from the art's own soft edges.
+    pub(crate) fn curable_halo(&self, lod: u32) -> f32 {
+        (self.halo[lod as usize] - self.dilated_halo[lod as usize]).max(0.0)
+    }
+
+    /// Whether a fix would lower the halo at this LOD enough to count as a fault.
     pub(crate) fn lacks_dilation(&self, lod: u32, threshold: f32) -> bool {
         /// Dilations differ in which of two equally near colours they pick, which alone moves a frame's worst
         /// halo. Only a gain of more than this share of it shows that a page lacks dilation.
         const LEAST_CURED_SHARE: f32 = 1.0 / 3.0;
-        let halo = self.halo[lod as usize];
-        let left = self.dilated_halo[lod as usize];
-        halo - left > threshold.max(halo * LEAST_CURED_SHARE)
+        self.curable_halo(lod) > threshold.max(self.halo[lod as usize] * LEAST_CURED_SHARE)
     }
 }
 

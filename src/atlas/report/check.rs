@@ -65,6 +65,9 @@ pub struct FrameReport {
     pub dilated_halo: Vec<f32>,
     /// The alpha that an opaque tile's edge loses.
     pub fade: Vec<f32>,
+    /// The share of what passes the alpha test in level 0 that no longer does. Empty with no alpha test.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lost_coverage: Vec<f32>,
     /// The numbers of its other maps.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub maps: BTreeMap<Map, MapReport>,
@@ -111,6 +114,7 @@ impl FrameReport {
             halo: measured.halo[..lods].to_vec(),
             dilated_halo: measured.dilated_halo[..lods].to_vec(),
             fade: measured.fade[..lods].to_vec(),
+            lost_coverage: measured.lost_coverage.iter().copied().take(lods).collect(),
             maps: measured.maps.iter().skip(1).map(|(map, measured)| (*map, of_map(measured))).collect(),
         }
     }

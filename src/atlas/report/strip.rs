@@ -6,8 +6,9 @@ use image::RgbaImage;
 use crate::atlas::measure::Place;
 use crate::atlas::sampling::extend::ExtendedArt;
 use crate::atlas::sampling::footprint::Footprint;
-use crate::atlas::sampling::isolated::WindowMips;
 use crate::atlas::sampling::levels::Levels;
+use crate::atlas::sampling::screen::Screen;
+use crate::atlas::sampling::window::Chain;
 use crate::atlas::{Conditions, Map, Sheet, TexelRect};
 use crate::texture::texels::{self, Texel, Texels};
 
@@ -34,49 +35,52 @@ pub fn lod_strip(sheet: &Sheet, conditions: &Conditions, levels: &Levels, last: 
     if rect.is_empty() {
         return Vec::new();
     }
-    let is_premultiplied = conditions.sampling.is_premultiplied(page);
-    let last_held = levels.clamp(last.lod);
-    let window = WindowMips::window(rect, page.size(), last_held, UVec2::ONE, levels.recipe.kernel);
-    let extended = ExtendedArt::cut_from(&levels.plain[0], rect, last.map, is_premultiplied);
-    let isolated = WindowMips::new(extended.image(window), window, levels.recipe, last_held);
+    let shows_hidden_colour = conditions.sampling.holds_premultiplied(page) || page.is_distance_field;
+    let chain = Chain { page: page.size(), recipe: levels.recipe }.clamping();
+    let alone = &conditions.clamping();
+    let window = chain.window(levels.clamp(last.lod), |lod| Footprint::under(alone, rect, page.size(), lod).read());
+    let extended = ExtendedArt::cut_from(&levels.plain[0], rect, last.map, shows_hidden_colour);
+    let isolated = window.mips(extended.alone_in(&window));
 
     let size = (rect.size() * side / rect.size().max_element()).max(UVec2::ONE);
-    let painter = FramePainter { conditions, page: page.size(), rect, size, map: last.map, is_premultiplied };
+    let screen = conditions.sampling.screen(page, last.map);
+    let painter = FramePainter { page: page.size(), rect, size, map: last.map, screen };
     let at_lod = |lod: u32| LodPictures {
-        in_atlas: painter.picture(lod, |texel| levels.sampled[lod as usize].at(texel)),
-        isolated: painter.picture(lod, |texel| isolated.at(lod, texel)),
+        in_atlas: painter.picture(conditions, lod, |texel| levels.sampled[lod as usize].at(texel)),
+        isolated: painter.picture(alone, lod, |texel| isolated.at(lod, texel)),
     };
     (0..=last.lod).map(|lod| at_lod(levels.clamp(lod))).collect()
 }
 
-struct FramePainter<'a> {
-    conditions: &'a Conditions,
+struct FramePainter {
     page: UVec2,
     rect: TexelRect,
     /// Of a picture, in pixels.
     size: UVec2,
     map: Map,
-    is_premultiplied: bool,
+    screen: Screen,
 }
 
-impl FramePainter<'_> {
-    fn picture(&self, lod: u32, texel_at: impl Fn(UVec2) -> Texel) -> RgbaImage {
-        let footprint = Footprint::under(self.conditions, self.rect, self.page, lod);
-        let sampled = self.conditions.sampled(self.rect);
+impl FramePainter {
+    fn picture(&self, conditions: &Conditions, lod: u32, texel_at: impl Fn(UVec2) -> Texel) -> RgbaImage {
+        let footprint = Footprint::under(conditions, self.rect, self.page, lod);
+        let [first, last] = conditions.addressed(self.rect);
         let sample_at = |share: DVec2| -> Vec4 {
-            let position = sampled.min.as_dvec2() + share * sampled.size().as_dvec2();
+            let position = first + share * (last - first);
             let taps = footprint.taps(footprint.sample_at(position, self.page));
-            taps.into_iter().map(|(texel, weight)| texels::unit(texel_at(footprint.in_level(texel))) * weight).sum()
+            taps.into_iter()
+                .map(|(texel, weight)| self.screen.light(texel_at(footprint.in_level(texel))) * weight)
+                .sum()
         };
         // A pixel that spans several texels averages them, or fine art would sparkle.
-        let per_pixel = (sampled.size() / footprint.step / self.size).clamp(UVec2::ONE, MOST_SAMPLES);
+        let per_pixel = (self.rect.size() / footprint.step / self.size).clamp(UVec2::ONE, MOST_SAMPLES);
         let parts = TexelRect::sized(UVec2::ZERO, per_pixel);
         // The outermost samples show the edge itself, where bleeding is worst.
         let last_sample = (self.size * per_pixel - 1).max(UVec2::ONE).as_dvec2();
         RgbaImage::from_fn(self.size.x, self.size.y, |x, y| {
             let pixel = UVec2::new(x, y);
             let samples = parts.texels().map(|part| sample_at((pixel * per_pixel + part).as_dvec2() / last_sample));
-            let sum: Vec4 = samples.map(|sample| self.over_checkerboard(sample, pixel)).sum();
+            let sum: Vec4 = samples.map(|sample| self.over_checkerboard(self.screen.shown(sample), pixel)).sum();
             texels::rounded(sum / parts.area() as f32).into()
         })
     }
@@ -85,7 +89,6 @@ impl FramePainter<'_> {
         let is_light = (pixel / SQUARE).element_sum().is_multiple_of(2);
         let behind = Vec3::splat(if is_light { 0.215 } else { 0.17 });
         let alpha = if self.map == Map::Colour { value.w } else { 1.0 };
-        let weight = if self.is_premultiplied { 1.0 } else { alpha };
-        (value.truncate() * weight + behind * (1.0 - alpha)).extend(1.0)
+        (value.truncate() + behind * (1.0 - alpha)).extend(1.0)
     }
 }

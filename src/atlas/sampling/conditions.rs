@@ -1,6 +1,6 @@
 //! All that a measurement depends on, but for the sheet and the LOD.
 
-use glam::UVec2;
+use glam::DVec2;
 use serde::Serialize;
 
 use super::settings::Sampling;
@@ -33,9 +33,25 @@ impl Conditions {
         Self { sampling: Sampling { addressing: Addressing::Clamp, ..self.sampling }, ..self }
     }
 
-    /// The part of a rect that UVs address. At least a texel is left.
-    pub fn sampled(&self, rect: TexelRect) -> TexelRect {
-        let inset = (rect.size().saturating_sub(UVec2::ONE) / 2).min(UVec2::splat(self.uv_shrink as u32));
-        TexelRect { min: rect.min + inset, max: rect.max - inset }
+    /// For what is measured with plain bilinear samples on part of a page.
+    pub(crate) fn head_on(self) -> Self {
+        Self { sampling: Sampling { anisotropy: 1, ..self.sampling }, ..self }.clamping()
     }
+
+    /// The corners of the part of a rect that UVs address, in base texels.
+    pub fn addressed(&self, rect: TexelRect) -> [DVec2; 2] {
+        inset(rect, self.uv_shrink)
+    }
+
+    /// The corners of the part of a rect that is sampled at a LOD.
+    pub(crate) fn sampled_at(&self, rect: TexelRect, lod: u32) -> [DVec2; 2] {
+        let least = if self.sampling.clamps_frames_at(lod) { 0.5 } else { 0.0 };
+        inset(rect, self.uv_shrink.max(least))
+    }
+}
+
+/// UVs that are pulled in past each other meet in the middle.
+fn inset(rect: TexelRect, texels: f32) -> [DVec2; 2] {
+    let inset = (rect.size().as_dvec2() / 2.0).min(DVec2::splat(texels.into()));
+    [rect.min.as_dvec2() + inset, rect.max.as_dvec2() - inset]
 }

@@ -3,8 +3,10 @@
 use glam::{DVec2, UVec2};
 
 use super::settings::Filter;
+use super::taps::{Stop, TapLine};
 use crate::atlas::{Conditions, TexelRect};
 use crate::texture::Addressing;
+use crate::texture::mips::Area;
 
 /// A frame at one level. Unless stated, coordinates are in that level's texels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,43 +24,55 @@ pub(crate) struct Footprint {
     pub shift: u32,
     /// Whether a sample reads one texel, and not four.
     pub is_nearest: bool,
+    /// The most bilinear taps that anisotropy gives a sample.
+    pub most_taps: u32,
 }
 
 impl Footprint {
     /// For bilinear samples that clamp at the page's edge. `rect` isn't empty, and lies in a page of
     /// `page` texels.
     pub(crate) fn new(rect: TexelRect, page: UVec2, lod: u32) -> Self {
-        Self::from_samples(rect, rect, page, lod, Filter::Bilinear, Addressing::Clamp)
+        Self::under(&Conditions::default(), rect, page, lod)
     }
 
     pub(crate) fn under(conditions: &Conditions, rect: TexelRect, page: UVec2, lod: u32) -> Self {
         let sampling = conditions.sampling;
-        Self::from_samples(rect, conditions.sampled(rect), page, lod, sampling.filter, sampling.addressing)
-    }
-
-    fn from_samples(
-        rect: TexelRect,
-        sampled: TexelRect,
-        page: UVec2,
-        lod: u32,
-        filter: Filter,
-        addressing: Addressing,
-    ) -> Self {
+        let addressing = sampling.addressing;
         let step = page.map(|side| 1 << lod.min(side.ilog2()));
         let level_size = page / step;
         // UVs span each level whole, so a page that the step doesn't divide slides against its mips.
-        let in_level = |corner: UVec2| corner.as_dvec2() * level_size.as_dvec2() / page.as_dvec2();
-        let first = in_level(sampled.min);
-        let last = in_level(sampled.max);
-        let is_nearest = filter == Filter::Nearest;
-        let ends = if is_nearest { [first.floor(), last.ceil() - 1.0] } else { [first - 0.5, last - 0.5] };
+        let [first, last] =
+            conditions.sampled_at(rect, lod).map(|corner| corner * level_size.as_dvec2() / page.as_dvec2());
+        let is_nearest = sampling.filter == Filter::Nearest;
+        let nearest_ends = || [first.floor(), (last.ceil() - 1.0).max(first.floor())];
+        let ends = if is_nearest { nearest_ends() } else { [first - 0.5, last - 0.5] };
         let shift = u32::from(addressing == Addressing::Repeat);
         let [first_sample, last_sample] = ends.map(|end| match addressing {
             Addressing::Clamp => end.clamp(DVec2::ZERO, level_size.as_dvec2() - 1.0),
             Addressing::Repeat => end + 1.0,
         });
         let own = TexelRect { min: (rect.min + step - 1) / step + shift, max: rect.max / step + shift };
-        Self { step, level_size, first_sample, last_sample, own, shift, is_nearest }
+        Self { step, level_size, first_sample, last_sample, own, shift, is_nearest, most_taps: sampling.taps_at(lod) }
+    }
+
+    /// The sample at a texel's centre, or the nearest that the frame has.
+    pub(crate) fn sample_nearest(&self, texel: UVec2) -> DVec2 {
+        texel.as_dvec2().clamp(self.first_sample, self.last_sample)
+    }
+
+    /// The taps of a sample that is here along an axis, or as near as the frame has one. Their texels aren't shifted.
+    #[inline(always)]
+    pub(crate) fn stop(&self, axis: usize, sample: f64) -> Stop {
+        let middle = sample.max(self.first_sample[axis]).min(self.last_sample[axis]) - f64::from(self.shift);
+        Stop { plain: TapLine::new(middle, 1), smeared: TapLine::new(middle, self.most_taps) }
+    }
+
+    /// The texels that any tap of any sample reads. They aren't shifted, and may lie past the level's edges.
+    pub(crate) fn read(&self) -> Area {
+        let texels_at = |axis: usize, sample: DVec2| self.stop(axis, sample[axis]).smeared.texels();
+        Area::spanning(
+            [0, 1].map(|axis| texels_at(axis, self.first_sample).start..texels_at(axis, self.last_sample).end),
+        )
     }
 
     /// The sample at a position in base texels, kept within the frame.
@@ -92,21 +106,14 @@ impl Footprint {
         (texel + self.level_size - self.shift) % self.level_size
     }
 
-    /// The texels that any sample reads.
+    /// The texels that any sample reads head on.
     pub(crate) fn texels(&self) -> TexelRect {
         TexelRect { min: self.first_sample.floor().as_uvec2(), max: self.last_sample.ceil().as_uvec2() + 1 }
     }
 
-    /// The base texels that any sample at any level up to `max_lod` depends on.
+    /// The base texels that any sample up to `max_lod` depends on, with box mips and no anisotropy.
     pub(crate) fn reach(rect: TexelRect, page: UVec2, max_lod: u32) -> TexelRect {
-        Self::reaches(rect, page).nth(max_lod as usize).unwrap_or(rect)
-    }
-
-    /// [`Self::reach`] for each LOD from 0.
-    pub(crate) fn reaches(rect: TexelRect, page: UVec2) -> impl Iterator<Item = TexelRect> {
-        (0..).map(move |lod| Self::new(rect, page, lod)).scan(rect, |reach, footprint| {
-            *reach = reach.union(footprint.texels().scaled(footprint.step));
-            Some(*reach)
-        })
+        let footprints = (0..=max_lod).map(|lod| Self::new(rect, page, lod));
+        footprints.fold(rect, |reach, footprint| reach.union(footprint.texels().scaled(footprint.step)))
     }
 }

@@ -9,8 +9,10 @@ use rustc_hash::FxHashMap;
 use strum::VariantArray;
 
 use super::footprint::Footprint;
+#[cfg(feature = "gpu")]
+use super::screen::{Screen, Weighting};
 use super::settings::Sampling;
-use crate::atlas::{Compression, Conditions, Map, MapImage, Sheet, TexelRect, Usage};
+use crate::atlas::{Compression, Conditions, Map, MapImage, Page, Sheet, TexelRect, Usage};
 use crate::support::{Progress, Result};
 use crate::texture::compression::decode;
 use crate::texture::mips::{Kernel, Recipe};
@@ -24,7 +26,7 @@ const TRIAL_SIDE: u32 = 32;
 
 /// The mip levels of one map of one page, as the engine's GPU holds them.
 pub struct Levels {
-    /// From level 0, before [`Self::compression`].
+    /// From level 0, after the engine's import and before [`Self::compression`].
     pub(crate) plain: Vec<Arc<RgbaImage>>,
     /// From level 0, as sampled.
     pub(crate) sampled: Vec<Arc<RgbaImage>>,
@@ -50,6 +52,8 @@ impl LevelCache {
 
     pub(crate) fn holds_for(&self, conditions: &Conditions) -> bool {
         self.compress == conditions.compress
+            && self.sampling.on_import == conditions.sampling.on_import
+            && self.sampling.alpha == conditions.sampling.alpha
             && self.sampling.recipe(Map::Colour) == conditions.sampling.recipe(Map::Colour)
     }
 
@@ -75,15 +79,17 @@ impl LevelCache {
 
     fn make(&self, sheet: &Sheet, page: usize, map: Map, progress: &Progress) -> Result<Levels> {
         let texture = &sheet.pages[page].maps[&map];
-        let asked = self.sampling.recipe(map);
+        let sampling = self.sampling.for_page(&sheet.pages[page]);
+        let asked = sampling.recipe(map);
         let mut recipe = asked;
         let plain: Vec<Arc<RgbaImage>> = match &texture.stored {
             Some(stored) => {
-                recipe = nearest_recipe(texture, map, asked, &sheet.rects_on(page)).unwrap_or(asked);
+                let is_premultiplied = sampling.is_premultiplied(&sheet.pages[page]);
+                recipe = nearest_recipe(texture, map, asked, is_premultiplied, &sheet.rects_on(page)).unwrap_or(asked);
                 let mips = stored.mips.iter().take(*Usage::LODS.end() as usize);
                 std::iter::once(&texture.image).chain(mips).cloned().collect()
             }
-            None => with_mips(Arc::clone(&texture.image), asked),
+            None => with_mips(imported(&sheet.pages[page], map, sampling), asked),
         };
         let compression =
             if texture.is_compressed() { Compression::None } else { self.compress.suited_to(map.meaning()) };
@@ -101,14 +107,16 @@ impl LevelCache {
 }
 
 impl Levels {
-    /// The levels of the premultiplied art, against which a halo shows. They are in the space that the
-    /// sampler filters in.
+    /// The levels of the premultiplied art, against which a halo shows. In an sRGB texture, it is the light that is
+    /// multiplied by alpha.
     #[cfg(feature = "gpu")]
     pub(crate) fn premultiplied(&self, is_stored: bool, srgb: bool) -> Vec<Arc<RgbaImage>> {
+        let screen = Screen::new(srgb, Weighting::BeforeFiltering);
         let premultiply = |level: &Arc<RgbaImage>| {
-            let mut level = if srgb { texels::linearised(level) } else { RgbaImage::clone(level) };
+            let mut level = RgbaImage::clone(level);
             for texel in level.texels_mut() {
-                *texel = texels::rounded(texels::premultiplied(texels::unit(*texel)));
+                let light = screen.light(*texel);
+                *texel = texels::rounded(if srgb { texels::encoded(light) } else { light });
             }
             Arc::new(level)
         };
@@ -116,13 +124,19 @@ impl Levels {
         if is_stored || self.compression != Compression::None {
             return self.sampled.iter().map(premultiply).collect();
         }
-        with_mips(premultiply(&self.plain[0]), Recipe { srgb: false, ..self.recipe })
+        with_mips(premultiply(&self.plain[0]), self.recipe)
     }
 
     /// A sampler stops at the last level that there is.
     pub(crate) fn clamp(&self, lod: u32) -> u32 {
         lod.min(self.sampled.len() as u32 - 1)
     }
+}
+
+/// Level 0 of one of a page's maps, as the engine holds it.
+pub(crate) fn imported(page: &Page, map: Map, sampling: Sampling) -> Arc<RgbaImage> {
+    let image = &page.maps[&map].image;
+    if map == Map::Colour { sampling.for_page(page).on_import.applied_to(image) } else { Arc::clone(image) }
 }
 
 /// An image and its mips, as far as they can be measured.
@@ -133,7 +147,13 @@ pub(crate) fn with_mips(base: Arc<RgbaImage>, recipe: Recipe) -> Vec<Arc<RgbaIma
 
 /// The recipe whose level 1 is nearest to the file's own. Only texels well inside a frame count, since those
 /// round it may have been filtered apart from their neighbours.
-fn nearest_recipe(texture: &MapImage, map: Map, asked: Recipe, rects: &[TexelRect]) -> Option<Recipe> {
+fn nearest_recipe(
+    texture: &MapImage,
+    map: Map,
+    asked: Recipe,
+    is_premultiplied: bool,
+    rects: &[TexelRect],
+) -> Option<Recipe> {
     let own = texture.stored.as_ref()?.mips.first()?;
     let margin = Kernel::Lanczos.overhang().div_ceil(2);
     let inside = rects.iter().map(|rect| Footprint::new(*rect, texture.image.size(), 1).own);
@@ -143,10 +163,12 @@ fn nearest_recipe(texture: &MapImage, map: Map, asked: Recipe, rects: &[TexelRec
         (texture.image.cropped(part.scaled(UVec2::splat(2))), own.cropped(part.shrunk(margin)))
     };
     let trials: Vec<_> = inside.iter().step_by(inside.len().div_ceil(TRIAL_FRAMES).max(1)).map(trial).collect();
-    let others = Kernel::VARIANTS
-        .iter()
-        .flat_map(|&kernel| [false, true].map(|srgb| Recipe { kernel, srgb, ..Recipe::default() }));
-    let recipes = std::iter::once(asked).chain(others).flat_map(|plain| [plain.suited_to(map.meaning(), false), plain]);
+    let others = Kernel::VARIANTS.iter().flat_map(|&kernel| [false, true].map(|srgb| Recipe { kernel, srgb, ..asked }));
+    let with_care = |plain: Recipe| {
+        let careful = plain.suited_to(map.meaning(), is_premultiplied);
+        std::iter::once(careful).chain((careful != plain).then_some(plain))
+    };
+    let recipes = std::iter::once(asked).chain(others).flat_map(with_care);
     recipes.min_by_key(|recipe| {
         let error = |(fine, own): &(RgbaImage, RgbaImage)| -> u32 {
             let made = recipe.halved(fine).cropped(TexelRect::sized(UVec2::splat(margin), own.size()));

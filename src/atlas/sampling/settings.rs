@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use super::screen::{Screen, Weighting};
 use crate::atlas::sheet::Alpha;
 use crate::atlas::{Map, Page};
 use crate::texture::Addressing;
@@ -45,9 +46,34 @@ impl Sampling {
         self.alpha == Alpha::Premultiplied || (self.alpha == Alpha::Auto && page.premultiplied)
     }
 
-    /// The base texels that the kernel and anisotropy add on each side of a frame's reach at this LOD.
+    /// These settings as they hold for one page.
+    pub(crate) fn for_page(self, page: &Page) -> Self {
+        let is_taken_as_it_is = page.colour().stored.is_some() || page.is_distance_field || self.is_premultiplied(page);
+        Self {
+            srgb: self.srgb && !page.is_distance_field,
+            on_import: if is_taken_as_it_is { OnImport::Keep } else { self.on_import },
+            ..self
+        }
+    }
+
+    /// Whether the GPU holds this page premultiplied, as it is stored or by the engine's doing.
+    pub(crate) fn holds_premultiplied(&self, page: &Page) -> bool {
+        self.is_premultiplied(page) || self.for_page(page).on_import == OnImport::Premultiply
+    }
+
+    /// Whether this level's samples read nothing outside their frame.
+    pub(crate) fn clamps_frames_at(&self, lod: u32) -> bool {
+        self.clamp_frames && lod == 0
+    }
+
+    /// The most bilinear taps that a sample takes in this level. They lie in a line, a texel apart.
+    pub(crate) fn taps_at(&self, lod: u32) -> u32 {
+        if self.filter == Filter::Nearest || self.clamps_frames_at(lod) { 1 } else { self.anisotropy }
+    }
+
+    /// The most base texels that the kernel and anisotropy add on each side of a frame's reach at this LOD.
     pub(crate) fn spread(&self, lod: u32) -> u32 {
-        self.kernel.spread(lod) + ((self.anisotropy / 2) << lod)
+        self.kernel.spread(lod) + ((self.taps_at(lod) / 2) << lod)
     }
 
     /// How the engine makes this map's mips.
@@ -55,9 +81,17 @@ impl Sampling {
         Recipe {
             kernel: self.kernel,
             addressing: self.addressing,
+            odd_sizes: self.odd_sizes,
             srgb: self.srgb && map.is_srgb(),
             ..Recipe::default()
         }
+    }
+
+    /// How one of this page's maps is filtered and shown.
+    pub(crate) fn screen(&self, page: &Page, map: Map) -> Screen {
+        let is_straight = map == Map::Colour && !self.holds_premultiplied(page);
+        let weighting = if is_straight { Weighting::AfterFiltering } else { Weighting::None };
+        Screen::new(self.for_page(page).recipe(map).srgb, weighting)
     }
 }
 

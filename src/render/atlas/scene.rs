@@ -46,7 +46,7 @@ pub struct SceneSettings {
 pub struct Side<'a> {
     /// Whose frames are the decals.
     pub sheet: &'a Sheet,
-    /// Only their UV shrink is used.
+    /// Only their UV shrink, frame clamping and alpha test are used.
     pub conditions: &'a Conditions,
     /// The colour map of a page.
     pub texture: &'a dyn Fn(usize) -> &'a PageTexture,
@@ -71,6 +71,8 @@ struct SceneUniforms {
     anisotropy: f32,
     is_premultiplied: u32,
     is_srgb: u32,
+    alpha_test: f32,
+    padding: [u32; 3],
 }
 
 /// An instance of `atlas_scene.wgsl`, which reads it as four `vec4f`.
@@ -168,6 +170,8 @@ impl SceneRenderer {
                             anisotropy: anisotropy as f32,
                             is_premultiplied: texture.is_premultiplied.into(),
                             is_srgb: texture.is_srgb.into(),
+                            alpha_test: side.conditions.sampling.alpha_test.unwrap_or(0.0),
+                            padding: [0; 3],
                         },
                     );
                     let sampler = textures::sampler(gpu, Sampling { filter, anisotropy, ..texture.sampling });
@@ -228,9 +232,10 @@ fn decal(side: &Side<'_>, frame: &Frame, square: DecalPatch) -> SceneQuad {
     let scale = DECAL_SIDE / untrimmed.max_element();
     let min = 0.5 + (frame.offset.as_vec2() - untrimmed / 2.0) * scale;
     let patch = square.part(min, frame.upright_size().as_vec2() * scale);
-    let rect = side.conditions.sampled(frame.rect).grown(side.margin);
+    let [first, last] = side.conditions.sampled_at(frame.rect, 0).map(|corner| corner.as_vec2());
+    let margin = side.margin as f32;
     let page_size = side.sheet.pages[frame.page].size().as_vec2();
-    let uvs = Vec4::from((rect.min.as_vec2() / page_size, rect.size().as_vec2() / page_size));
+    let uvs = Vec4::from(((first - margin) / page_size, (last - first + 2.0 * margin) / page_size));
     SceneQuad {
         quarter_turns: f32::from(frame.rotation / 90),
         flip_bits: frame.flip.bitmask() as f32,

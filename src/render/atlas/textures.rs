@@ -25,6 +25,7 @@ pub struct PageTexture {
     pub(super) is_premultiplied: bool,
     pub(super) is_opaque: bool,
     pub(super) is_srgb: bool,
+    pub(super) is_distance_field: bool,
     /// The texels in a compressed block, or in a usual one if it isn't compressed.
     pub(super) block: UVec2,
     pub(super) sampling: Sampling,
@@ -41,7 +42,7 @@ impl PageTexture {
         conditions: &Conditions,
     ) -> Result<Self> {
         let page = &sheet.pages[page];
-        let sampling = conditions.sampling;
+        let sampling = conditions.sampling.for_page(page);
         let texture = &page.maps[&map];
         let is_srgb = sampling.recipe(map).srgb;
         let stored_block = texture.stored.as_ref().map_or(UVec2::ONE, |stored| stored.block);
@@ -50,9 +51,10 @@ impl PageTexture {
         Ok(Self {
             view: upload(gpu, &levels.sampled, is_srgb),
             size: page.size(),
-            is_premultiplied: map == Map::Colour && sampling.is_premultiplied(page),
+            is_premultiplied: map == Map::Colour && sampling.holds_premultiplied(page),
             is_opaque: map != Map::Colour,
             is_srgb,
+            is_distance_field: page.is_distance_field,
             block: if block == UVec2::ONE { UVec2::splat(Compression::USUAL_BLOCK) } else { block },
             sampling,
         })
@@ -68,17 +70,16 @@ impl PageTexture {
         levels: &Levels,
         lod: u32,
     ) -> Option<Self> {
-        let linear =
-            |levels: &[Arc<RgbaImage>]| Self { view: upload(gpu, levels, false), is_srgb: false, ..self.clone() };
         match view {
             AtlasView::Neighbours => {
                 let test = Arc::new(neighbours::test_image(sheet, page, lod));
                 let mips = levels::with_mips(test, self.sampling.recipe(Map::Mask));
-                Some(Self { is_opaque: true, ..linear(&mips) })
+                Some(Self { view: upload(gpu, &mips, false), is_srgb: false, is_opaque: true, ..self.clone() })
             }
             AtlasView::Halo => {
                 let has_own_mips = sheet.pages[page].colour().stored.is_some();
-                Some(linear(&levels.premultiplied(has_own_mips, self.is_srgb)))
+                let premultiplied = levels.premultiplied(has_own_mips, self.is_srgb);
+                Some(Self { view: upload(gpu, &premultiplied, self.is_srgb), ..self.clone() })
             }
             AtlasView::Compression => Some(Self { view: upload(gpu, &levels.plain, self.is_srgb), ..self.clone() }),
             _ => None,
@@ -115,6 +116,8 @@ pub(super) fn sampler(gpu: &Gpu, Sampling { filter, addressing, anisotropy, .. }
 pub(super) struct RingHeader {
     outer: [UVec2; 2],
     hole: [UVec2; 2],
+    /// Its first sample and its last.
+    samples: [Vec2; 2],
     level_size: Vec2,
     first_value: u32,
     shift: f32,
@@ -143,11 +146,12 @@ impl HeatBuffers {
             if frame.rect.is_empty() || !is_first_with_rect {
                 continue;
             }
-            rects.push(corners(measurement.conditions.sampled(frame.rect)).map(|corner| corner.as_vec2()));
+            rects.push(measurement.conditions.addressed(frame.rect).map(|corner| corner.as_vec2()));
             for ring in &measurement.frames[index].map(map).rings {
                 rings.push(RingHeader {
                     outer: corners(ring.outer),
                     hole: corners(ring.hole),
+                    samples: [ring.footprint.first_sample, ring.footprint.last_sample].map(|sample| sample.as_vec2()),
                     level_size: ring.footprint.level_size.as_vec2(),
                     first_value: values.len() as u32,
                     shift: ring.footprint.shift as f32,

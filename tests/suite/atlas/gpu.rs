@@ -12,7 +12,7 @@ use seamscope::render::{Target, colour_map};
 use seamscope::support::Progress;
 use seamscope::support::camera::FlatView;
 
-use super::reference::{self, BOX, Plane};
+use super::reference::{self, BOX, Bleed, Gpu, PLAIN_GPU, Plane};
 use super::{Scratch, flags, load, loose_sheet, noise, packed, recoloured, rect, sheet_of};
 use crate::common::gpu;
 
@@ -75,7 +75,7 @@ fn the_heatmaps_show_the_models_values() {
     let sheet = sheet_of(page.clone(), &rects);
     let whole = rect(0, 0, 45, 38);
     let foreign = |repeats: bool| {
-        let mut base = Plane::foreign(&page, &rects, own, false);
+        let mut base = Plane::foreign(&page, &rects, own);
         base.repeats = repeats;
         base.chain(BOX, 3).remove(3)
     };
@@ -84,10 +84,23 @@ fn the_heatmaps_show_the_models_values() {
     let straight = Plane::from_image(&page).halved(BOX);
     let weighted =
         Plane::new(page.dimensions(), |x, y| reference::premultiplied(reference::straight(&page, x, y))).halved(BOX);
+    let bleed = Bleed::new(Gpu { is_premultiplied: true, ..PLAIN_GPU }, &page, own, 3);
+    let stops = bleed.real[3].stops(own, page.dimensions(), 0.0);
+    let between_samples = |uv: DVec2| {
+        let [[left, right], [top, bottom]] = [0, 1].map(|axis| {
+            let after = stops[axis].partition_point(|stop| *stop < uv[axis]);
+            [stops[axis][after - 1], stops[axis][after]]
+        });
+        let mix = |from: f64, to: f64, share: f64| from + (to - from) * share;
+        let along = |v: f64| {
+            mix(bleed.at(3, DVec2::new(left, v)), bleed.at(3, DVec2::new(right, v)), (uv.x - left) / (right - left))
+        };
+        mix(along(top), along(bottom), (uv.y - top) / (bottom - top))
+    };
     type Expected<'a> = &'a dyn Fn(DVec2) -> f64;
     let cases: [(&str, &str, Expected<'_>); 4] = [
         ("reach --lod 3", "", &|uv| clamped.bilinear(uv).x),
-        ("bleed --lod 3", "", &|uv| clamped.bilinear(uv).y),
+        ("bleed --lod 3", "--alpha premultiplied", &between_samples),
         ("reach --lod 3", "--addressing repeat", &|uv| wrapped.bilinear(uv).x),
         ("halo --lod 1", "", &|uv| {
             (reference::premultiplied(straight.bilinear(uv)) - weighted.bilinear(uv)).abs().max_element()
@@ -118,7 +131,7 @@ fn a_heatmap_is_dim_and_grey_wherever_the_model_has_no_heat() {
     let straight = Plane::from_image(&page).chain(BOX, 2).remove(2);
     let premultiplied = |x, y| reference::premultiplied(reference::straight(&page, x, y));
     let weighted = Plane::new(page.dimensions(), premultiplied).chain(BOX, 2).remove(2);
-    let foreign = rects.map(|own| Plane::foreign(&page, &rects, own, false).chain(BOX, 2).remove(2));
+    let foreign = rects.map(|own| Plane::foreign(&page, &rects, own).chain(BOX, 2).remove(2));
 
     for view in ["reach", "bleed", "halo"] {
         // The narrowest range makes the most of any false heat.

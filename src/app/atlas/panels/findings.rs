@@ -80,8 +80,11 @@ fn go_to(document: &mut AtlasDocument, inspected: &InspectedSheet, place: &Place
 fn view_for(kind: FindingKind) -> AtlasView {
     match kind {
         FindingKind::Halo | FindingKind::AlphaMixedUp => AtlasView::Halo,
-        FindingKind::Fade | FindingKind::AddedAlpha => AtlasView::Alpha,
-        FindingKind::UvShrink | FindingKind::PinnedLod => AtlasView::Colour,
+        FindingKind::OddSizes => AtlasView::Reach,
+        FindingKind::Fade | FindingKind::AddedAlpha | FindingKind::LostCoverage => AtlasView::Alpha,
+        FindingKind::UvShrink | FindingKind::PinnedLod | FindingKind::BrightFringe | FindingKind::NoSlack => {
+            AtlasView::Colour
+        }
         FindingKind::NarrowGutter
         | FindingKind::DirtyGutter
         | FindingKind::Compression

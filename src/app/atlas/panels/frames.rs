@@ -33,6 +33,8 @@ enum Metric {
     Fade,
     #[strum(to_string = "Block error")]
     CompressionError,
+    #[strum(to_string = "Lost coverage")]
+    LostCoverage,
 }
 
 impl Metric {
@@ -42,7 +44,7 @@ impl Metric {
             Self::Bleed => AtlasView::Bleed,
             Self::Reach => AtlasView::Reach,
             Self::Halo => AtlasView::Halo,
-            Self::Fade => AtlasView::Alpha,
+            Self::Fade | Self::LostCoverage => AtlasView::Alpha,
             Self::CompressionError => AtlasView::Compression,
         }
     }
@@ -75,6 +77,7 @@ impl Query {
             Metric::Reach => &frame.reach,
             Metric::Halo => &frame.halo,
             Metric::Fade => &frame.fade,
+            Metric::LostCoverage => &frame.lost_coverage,
             Metric::CompressionError => &map.compression_error,
         }
     }
@@ -111,6 +114,9 @@ impl FramesPanel {
         let mut offered = Metric::VARIANTS.to_vec();
         if report.conditions.compress == Compression::None {
             offered.retain(|metric| *metric != Metric::CompressionError);
+        }
+        if report.conditions.sampling.alpha_test.is_none() {
+            offered.retain(|metric| *metric != Metric::LostCoverage);
         }
         if !offered.contains(&self.query.metric) {
             self.query.metric = Metric::Bleed;

@@ -139,6 +139,10 @@ fn result(ui: &mut Ui, document: &mut AtlasDocument, fixed: &ShownSheet, service
 fn layout(ui: &mut Ui, rules: &mut PackRules, has_maps: bool) {
     let help = Help::flag::<PackRules>;
     form::button_row(ui, "Cells", help("layout"), &mut rules.layout, form::variants());
+    let fills =
+        form::variants().into_iter().map(|Choice { value, text, help }| Choice { value: Some(value), text, help });
+    let fills = std::iter::once(Choice::new(None, "As the input")).chain(fills).collect();
+    form::dropdown_row(ui, "Tile gutters", help("gutter"), &mut rules.gutter, fills);
     let sizes = (8..=14).map(|bits| Choice::new(Some(1 << bits), 1 << bits));
     form::dropdown_row(
         ui,

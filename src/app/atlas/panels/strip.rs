@@ -139,17 +139,21 @@ impl StripPanel {
                 palette.text,
             );
 
-            let number = |row: usize, value: f32, is_fault: bool| {
+            let number = |row: usize, words: &str, is_fault: bool| {
                 let colour = if is_fault { palette.bad } else { palette.weak_text };
-                write(ui, pos2(x, grid.number_middle(row)), Align2::CENTER_CENTER, &text::percent(value), colour);
+                write(ui, pos2(x, grid.number_middle(row)), Align2::CENTER_CENTER, words, colour);
             };
             let bleed = report.frames[index].map(document.view.map).bleed[lod];
-            number(0, bleed, bleed > report.threshold);
-            let lacks_dilation = shown.value.measurement().frames[index].lacks_dilation(lod as u32, report.threshold);
-            number(1, report.frames[index].halo[lod], lacks_dilation);
+            number(0, &text::percent(bleed), bleed > report.threshold);
+            let halo = text::percent(report.frames[index].halo[lod]);
+            let has_halo = shown.value.measurement().frames[index].lacks_dilation(lod as u32, report.threshold);
+            number(1, if has_halo { &halo } else { "none" }, has_halo);
             self.draw_pictures(ui, &grid, lod);
 
-            let help = "Force this LOD in the atlas view. Faults are red; other halo is what dilation can't remove.";
+            let mut help = "Force this LOD in the atlas view. Faults are red.".to_owned();
+            if !has_halo && report.frames[index].halo[lod] > report.threshold {
+                help += &format!(" The art's own soft edges shift its colour by up to {halo}, which needs no fix.");
+            }
             if response.on_hover_text(help).clicked() {
                 document.step_to(lod as f32);
             }

@@ -1,6 +1,6 @@
 //! The CSV file from which UVs that are stored elsewhere can be updated.
 
-use crate::atlas::{Conditions, Frame, Sheet, TexelRect};
+use crate::atlas::{Conditions, Frame, Sheet};
 
 pub(crate) fn file_name(sheet_name: &str) -> String {
     format!("{sheet_name}_uv.csv")
@@ -21,18 +21,19 @@ pub(crate) fn content(sheet: &Sheet, source: &Sheet, conditions: &Conditions) ->
         // A spreadsheet would run a name that starts as a formula does.
         let guard = if new.name.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
         let mut row = vec![format!("{guard}{}", new.label())];
-        row.extend(columns(source, old, old.rect));
-        row.extend(columns(sheet, new, conditions.sampled(new.rect)));
+        row.extend(columns(source, old, &Conditions::default()));
+        row.extend(columns(sheet, new, conditions));
         table.write_record(row)?;
     }
     table.into_inner().map_err(|error| error.into_error().into())
 }
 
-/// The old or the new half of a row. `rect` is what the frame's UVs address.
-fn columns(sheet: &Sheet, frame: &Frame, rect: TexelRect) -> Vec<String> {
+/// The old or the new half of a row.
+fn columns(sheet: &Sheet, frame: &Frame, conditions: &Conditions) -> Vec<String> {
     let page_size = sheet.pages[frame.page].size().as_dvec2();
-    let scale = rect.size().as_dvec2() / page_size;
-    let offset = rect.min.as_dvec2() / page_size;
+    let [first, last] = conditions.addressed(frame.rect);
+    let scale = (last - first) / page_size;
+    let offset = first / page_size;
     let offset_from_bottom = 1.0 - offset.y - scale.y;
     let flip = match (frame.flip.x, frame.flip.y) {
         (false, false) => "",

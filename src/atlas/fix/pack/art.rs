@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::atlas::sampling::extend::Edge;
 use crate::atlas::sheet::Polygon;
-use crate::atlas::{Frame, Map, Page, TexelRect};
+use crate::atlas::{Frame, GutterFill, Map, Page, TexelRect};
 use crate::texture::deep::{self, DeepImage};
 use crate::texture::texels::Texels;
 
@@ -45,6 +45,8 @@ pub(crate) struct Art {
     /// For those that have more than 8 bits.
     pub deep: BTreeMap<Map, ExactImage>,
     pub edge: Edge,
+    /// For a tile.
+    pub fill: GutterFill,
     pub shows_hidden_colour: bool,
 }
 
@@ -80,7 +82,9 @@ impl Art {
             maps: BTreeMap::new(),
             deep: BTreeMap::new(),
             edge: Edge::CutOut,
-            shows_hidden_colour: frame.shows_hidden_colour,
+            fill: GutterFill::Extrude,
+            // A distance field's transparent texels hold distances too.
+            shows_hidden_colour: frame.shows_hidden_colour || page.is_distance_field,
         };
         for map in maps {
             let texture = if frame.rect.is_empty() { None } else { page.maps.get(&map) };
@@ -96,7 +100,10 @@ impl Art {
         if let Some(polygon) = frame.polygon.as_ref().filter(|polygon| !polygon.triangles.is_empty()) {
             art.maps.entry(Map::Colour).and_modify(|colour| erase_outside(colour, polygon));
         }
-        art.edge = Edge::detect(art.colour(), art.colour().bounds());
+        art.edge = if page.is_distance_field { Edge::Tile } else { Edge::detect(art.colour(), art.colour().bounds()) };
+        if !frame.rect.is_empty() {
+            art.fill = GutterFill::detect(&page.colour().image, frame.rect);
+        }
         art
     }
 

@@ -3,11 +3,14 @@
 //! Samples in [a, b] up to that LOD depend on exactly the base texels
 //! [S·floor(a/S - 1/2), S·(ceil(b/S - 1/2) + 1)). So a cell aligned to S, of side S·(ceil(w/S) + 1) and with
 //! the content S/2 in, is enough, and no smaller one is. The minimal layout adds a texel for UV error.
+//!
+//! Anisotropy N takes N such samples in a line, S apart, so it needs N·S/2 in the place of S/2.
 
 use glam::UVec2;
 
 use super::settings::{CellLayout, PackPlan};
-use crate::atlas::{Compression, Grid};
+use crate::atlas::sampling::art::import;
+use crate::atlas::{Compression, Grid, OnImport};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct CellRule {
@@ -29,9 +32,11 @@ impl CellRule {
             let padding = PaddingFormula::at_lod(plan.max_lod, plan).padding;
             return Self { padding, alignment: block, page_step };
         }
-        let filtered = if sampling.anisotropy > 1 { step * (sampling.anisotropy + 1) } else { step / 2 };
+        let filtered = step * sampling.taps_at(plan.max_lod) / 2;
         let kernel = if plan.ships_mips() { 0 } else { sampling.kernel.spread(plan.max_lod) };
-        Self { padding: filtered + kernel + 1, alignment: page_step, page_step }
+        // A border that the engine adds to one frame then stops short of what the next reads at level 0.
+        let least = if sampling.on_import == OnImport::DilateBorder { import::BORDER_WIDTH / 2 + 1 } else { 0 };
+        Self { padding: (filtered + kernel + 1).max(least), alignment: page_step, page_step }
     }
 
     /// Editors have one spacing for both axes. Where aligned cells would need two, the padding has to cover any

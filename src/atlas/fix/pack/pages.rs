@@ -11,7 +11,7 @@ use super::job::PackJob;
 use super::pieces::Piece;
 use super::place::Spot;
 use crate::atlas::sampling::extend::{self, ExtendedArt};
-use crate::atlas::sampling::isolated::{self, IsolatedFrame};
+use crate::atlas::sampling::isolated::{self, IsolatedFrame, ShippedMips};
 use crate::atlas::sheet::encoding::Depth;
 use crate::atlas::sheet::{CELL_FIELDS, Format, StoredLevels, turned_size};
 use crate::atlas::{Frame, Grid, Map, MapImage, Page, TexelRect};
@@ -39,7 +39,8 @@ impl PackJob<'_> {
         let padding = if self.plan.rules.array { 0 } else { self.rule.padding };
         let rect = TexelRect::sized(spot.corner + padding, size);
         let shows_hidden_colour = self.is_premultiplied || art.shows_hidden_colour;
-        let extend = |(map, image)| (map, ExtendedArt::new(image, rect, map, art.edge, shows_hidden_colour));
+        let extend =
+            |(map, image)| (map, ExtendedArt::new(image, rect, map, art.edge, shows_hidden_colour).filled(art.fill));
         PlacedPiece {
             page: spot.page,
             cell: TexelRect::sized(spot.corner, cell_size),
@@ -96,8 +97,10 @@ impl PackJob<'_> {
         if self.plan.ships_mips() || encoding.has_mips() {
             let frames: Vec<_> =
                 pieces.iter().map(|piece| IsolatedFrame { art: &piece.maps[&map], cell: Some(piece.cell) }).collect();
-            let recipe = self.plan.sampling.recipe(map).suited_to(map.meaning(), self.is_premultiplied);
-            isolated::give_mips(&mut texture, &frames, recipe, self.plan.max_lod, progress)?;
+            let rects: Vec<TexelRect> = pieces.iter().map(|piece| piece.rect).collect();
+            let like = &self.source.pages[0];
+            let shipped = ShippedMips::new(self.plan.sampling, self.plan.max_lod, like, map, self.is_premultiplied);
+            isolated::give_mips(&mut texture, &rects, &frames, &shipped, progress)?;
         } else if encoding.container.is_some() {
             texture.stored = Some(StoredLevels { mips: Vec::new(), block: UVec2::ONE });
         }
@@ -128,7 +131,7 @@ fn deepened(page: &RgbaImage, map: Map, pieces: &[&PlacedPiece]) -> DeepImage {
     for piece in pieces {
         let Some(ExactImage(exact)) = piece.deep.get(&map) else { continue };
         for at in piece.cell.texels() {
-            let nearest = deep::at(exact, at.clamp(piece.rect.min, piece.rect.max - 1) - piece.rect.min);
+            let nearest = deep::at(exact, piece.maps[&map].source(at) - piece.rect.min);
             // Only a colour map has texels that aren't copies.
             let texel = if map == Map::Colour { deep::restored(page.at(at), [nearest]) } else { nearest };
             image.put_pixel(at.x, at.y, texel.into());

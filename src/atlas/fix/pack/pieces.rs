@@ -8,7 +8,7 @@ use super::art::{Art, Pose};
 use super::job::PackJob;
 use crate::atlas::sampling::extend::Edge;
 use crate::atlas::sheet::{note_about_frames, turned_size};
-use crate::atlas::{Frame, TexelRect};
+use crate::atlas::{Frame, GutterFill, TexelRect};
 use crate::texture::texels::Texels;
 
 const MIRRORINGS: [BVec2; 3] = [BVec2::new(true, false), BVec2::new(false, true), BVec2::TRUE];
@@ -40,6 +40,8 @@ impl PackJob<'_> {
                 art.edge = edge;
             }
         }
+        art.fill =
+            if art.edge == Edge::Tile { self.plan.rules.gutter.unwrap_or(art.fill) } else { GutterFill::Extrude };
         art
     }
 

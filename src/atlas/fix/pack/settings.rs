@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::atlas::fix::export::OutputSettings;
 use crate::atlas::sampling::settings::Sampling;
 use crate::atlas::sheet::Usage;
-use crate::atlas::{CheckSettings, Compression, Engine, ResolvedSettings, SamplingChoices};
+use crate::atlas::{CheckSettings, Compression, Engine, GutterFill, ResolvedSettings, SamplingChoices};
 use crate::support::limits::IMAGE_SIDE;
 #[cfg(feature = "cli")]
 use crate::support::settings::parse::within;
@@ -126,6 +126,11 @@ pub struct PackRules {
     #[cfg_attr(feature = "cli", arg(long, value_name = "FRAME"))]
     pub cut_out: Vec<String>,
 
+    /// How each tile goes on into its gutter [default: as it does in its own page, or extrude]
+    #[cfg_attr(feature = "cli", arg(long, value_enum, value_name = "FILL"))]
+    #[serde(default)]
+    pub gutter: Option<GutterFill>,
+
     /// Green points down in normal maps, as DirectX has it. Matters only for rotated and flipped frames
     #[cfg_attr(feature = "cli", arg(long))]
     pub green_down: bool,
@@ -162,6 +167,7 @@ impl Default for PackRules {
             array: false,
             tile: Vec::new(),
             cut_out: Vec::new(),
+            gutter: None,
             green_down: false,
             mark_cells: false,
             guard: 1,

@@ -7,12 +7,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use image::RgbaImage;
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::atlas::measure::{self, FrameMeasurement, MapMeasurement, Measurement, Quantity, explain};
+use crate::atlas::measure::{self, FrameMeasurement, MapMeasurement, Measurement, Quantity, Surroundings, explain};
 use crate::atlas::sampling::extend::{Edge, ExtendedArt};
 use crate::atlas::sampling::levels::LevelCache;
-use crate::atlas::{Compression, Conditions, Map, MapImage, ResolvedSettings, Sheet, TexelRect};
+use crate::atlas::{Compression, Conditions, Map, MapImage, ResolvedSettings, Sampling, Sheet, TexelRect};
 use crate::support::{Progress, Result};
 use crate::texture::texels::Texels;
 
@@ -45,7 +46,8 @@ pub(crate) fn hold_back(
     if images.iter().all(|(map, image)| *image == *page.maps[map].image) {
         return Ok(Vec::new());
     }
-    let conditions = Conditions { compress: Compression::None, ..settings.conditions };
+    let sampling = Sampling { alpha_test: None, ..settings.conditions.sampling.for_page(page) };
+    let conditions = Conditions { compress: Compression::None, sampling, ..settings.conditions };
     let guard = Guard {
         source,
         conditions,
@@ -58,9 +60,10 @@ pub(crate) fn hold_back(
     let mut retreats = vec![Retreat::default(); source.frames.len()];
     for _ in 0..MOST_ROUNDS {
         let after = guard.measure(images)?;
-        let next =
-            |frame: usize| guard.next_retreat(frame, retreats[frame], &before.frames[frame], &after.frames[frame]);
-        let next: Vec<Retreat> = (0..retreats.len()).map(next).collect();
+        let next = |frame: usize| {
+            guard.next_retreat(frame, retreats[frame], &before.frames[frame], &after.frames[frame], images)
+        };
+        let next: Vec<Retreat> = (0..retreats.len()).into_par_iter().map(next).collect();
         if next == retreats {
             return Ok((0..retreats.len()).filter(|frame| retreats[*frame] != Retreat::default()).collect());
         }
@@ -97,20 +100,35 @@ impl Guard<'_> {
         !rect.is_empty() && Edge::detect(&self.source.pages[0].colour().image, rect) == Edge::Tile
     }
 
+    /// Whether a frame's samples are made of more foreign colour than they were. If not, its bleed has grown only
+    /// because the dirt that is gone used to cancel what is left.
+    fn takes_more(&self, frame: usize, lod: u32, map: Map, images: &RepairedMaps) -> bool {
+        let page = &self.source.pages[0];
+        let share_in = |image: &RgbaImage| {
+            let around =
+                Surroundings::new(image, Quantity::bleed_in(map, page.premultiplied), self.source.frames[frame].rect);
+            measure::foreign_share(&around, &self.conditions, map, lod)
+        };
+        images.get(&map).is_some_and(|repaired| share_in(repaired) > share_in(&page.maps[&map].image))
+    }
+
     fn next_retreat(
         &self,
         frame: usize,
         last: Retreat,
         before: &FrameMeasurement,
         after: &FrameMeasurement,
+        images: &RepairedMaps,
     ) -> Retreat {
-        /// The same sum, taken in another order.
-        const ROUNDING: f32 = 1e-4;
+        /// Any change to a page may round one of its 8-bit mips the other way.
+        const ROUNDING: f32 = 1.01 / 255.0;
         let has_grown = |before: f32, after: f32, slack: f32| after > (before + slack).max(self.threshold);
         let shows_more = |lod: &u32| {
             let at = *lod as usize;
             let bleeds_more = |(map, before): (&Map, &MapMeasurement)| {
+                let was_clean = before.filtered_bleed[at] <= self.threshold;
                 has_grown(before.filtered_bleed[at], after.map(*map).filtered_bleed[at], ROUNDING)
+                    && (was_clean || self.takes_more(frame, *lod, *map, images))
             };
             before.maps.iter().any(bleeds_more) || has_grown(before.fade[at], after.fade[at], ROUNDING)
         };

@@ -10,7 +10,7 @@ use super::guard::{self, RepairedMaps};
 use crate::atlas::fix::export::OutputSettings;
 use crate::atlas::sampling::extend::{self, Edge, ExtendedArt};
 use crate::atlas::sampling::gutters::{self, Claim};
-use crate::atlas::sampling::isolated::{self, IsolatedFrame};
+use crate::atlas::sampling::isolated::{self, IsolatedFrame, ShippedMips};
 use crate::atlas::{Map, MapImage, Page, ResolvedSettings, Sheet, TexelRect};
 use crate::support::{Progress, Result};
 use crate::texture::deep::{self, DeepImage};
@@ -40,8 +40,10 @@ impl PageRepair<'_> {
         let shows_hidden_colour =
             |rect: TexelRect| old.premultiplied || blended.iter().any(|other| other.overlaps(rect));
         for (&map, texture) in old.maps.iter().filter(|(map, texture)| self.may_change(**map, texture)) {
+            // A distance field is data, under its transparent texels too.
+            let taken_as = if old.is_distance_field { Map::Height } else { map };
             let own_claims =
-                self.claims(|rect| ExtendedArt::cut_from(&texture.image, rect, map, shows_hidden_colour(rect)))?;
+                self.claims(|rect| ExtendedArt::cut_from(&texture.image, rect, taken_as, shows_hidden_colour(rect)))?;
             images.insert(map, self.painted(&texture.image, map, &own_claims));
             claims.insert(map, own_claims);
         }
@@ -66,7 +68,8 @@ impl PageRepair<'_> {
     /// A map of another size is measured on a resampled copy, which mustn't replace it.
     fn may_change(&self, map: Map, texture: &MapImage) -> bool {
         if self.source.is_guess {
-            map == Map::Colour && !self.source.pages[0].premultiplied
+            let page = &self.source.pages[0];
+            map == Map::Colour && !page.premultiplied && !page.is_distance_field
         } else {
             texture.resampled_from.is_none()
         }
@@ -79,7 +82,7 @@ impl PageRepair<'_> {
         self.progress.begin("Extending edges", rects.len())?;
         let claim = |rect: &TexelRect| {
             self.progress.advance(1)?;
-            Ok(Claim::new(cut(*rect), size, max_lod, |lod| self.settings.conditions.sampling.spread(lod)))
+            Ok(Claim::new(cut(*rect), size, max_lod, self.settings.conditions.sampling))
         };
         rects.par_iter().map(claim).collect()
     }
@@ -133,8 +136,9 @@ impl PageRepair<'_> {
             return Ok(());
         }
         let frames: Vec<_> = claims.iter().map(|claim| IsolatedFrame { art: &claim.art, cell: None }).collect();
-        let recipe = conditions.sampling.recipe(map).suited_to(map.meaning(), self.source.pages[0].premultiplied);
-        isolated::give_mips(texture, &frames, recipe, self.settings.max_lod, self.progress)?;
+        let page = &self.source.pages[0];
+        let shipped = ShippedMips::new(conditions.sampling, self.settings.max_lod, page, map, page.premultiplied);
+        isolated::give_mips(texture, &self.source.rects_on(0), &frames, &shipped, self.progress)?;
         if let Some(own_levels) = own_levels {
             texture.read_from = None;
             let loader_makes_mips = own_levels == 1 && texture.encoding.has_mips();

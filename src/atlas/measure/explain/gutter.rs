@@ -1,9 +1,8 @@
 //! The room that a frame has, and how much of it its samples read.
 
 use super::neighbours;
-use crate::atlas::sampling::footprint::Footprint;
+use crate::atlas::sampling::window;
 use crate::atlas::{Conditions, Sheet, TexelRect};
-use crate::texture::texels::Texels;
 
 /// The free texels round a frame.
 #[derive(Clone, Copy, Debug)]
@@ -63,8 +62,7 @@ impl Gutter {
 /// The base texels on which a frame's samples depend up to a LOD, kernel and anisotropy included.
 pub(crate) fn reach(sheet: &Sheet, conditions: &Conditions, index: usize, lod: u32) -> TexelRect {
     let frame = &sheet.frames[index];
-    let sampling = conditions.sampling;
-    let page = sheet.pages[frame.page].colour().image.bounds();
-    let boxed = Footprint::reach(conditions.sampled(frame.rect), page.max, lod);
-    boxed.grown(sampling.spread(lod)).within(page).union(frame.rect)
+    let page = sheet.pages[frame.page].size();
+    let mut reaches = window::reaches(conditions, frame.rect, page);
+    reaches.nth(lod as usize).unwrap_or(frame.rect)
 }

@@ -4,11 +4,10 @@
 
 use fearless_simd::prelude::*;
 use glam::UVec2;
-use image::RgbaImage;
 
+use super::{HaloImage, srgb};
 use crate::atlas::TexelRect;
-use crate::atlas::sampling::extend;
-use crate::atlas::sampling::gutters::{self, Claim};
+use crate::atlas::sampling::gutters::Claim;
 use crate::texture::mips;
 use crate::texture::texels::{Texel, Texels};
 
@@ -23,7 +22,7 @@ pub(crate) trait Planes {
     fn size(&self) -> UVec2;
     /// To 255.
     fn alpha<S: Simd>(&self, simd: S, x: usize, y: usize) -> S::f32s;
-    /// Straight, to 255; premultiplied, to 255²; and straight once dilated.
+    /// Straight, to 255; premultiplied, to 255²; and straight once dilated. Of an sRGB page, in linear light.
     fn channel<S: Simd>(&self, simd: S, x: usize, y: usize, channel: usize) -> [S::f32s; 3];
 }
 
@@ -33,19 +32,21 @@ pub(crate) struct Base {
     size: UVec2,
     plain: Vec<u32>,
     dilated: Vec<u32>,
+    is_srgb: bool,
 }
 
 impl Base {
     #[inline(always)]
-    pub(crate) fn load(&mut self, image: &RgbaImage, window: TexelRect, claims: &[Claim]) {
+    pub(super) fn load(&mut self, source: &HaloImage<'_>, window: TexelRect, claims: &[Claim]) {
+        self.is_srgb = source.is_srgb();
         self.size = window.size();
         self.plain.resize(window.area() + WIDEST, 0);
         let plain: &mut [Texel] = bytemuck::cast_slice_mut(&mut self.plain);
         for (row, y) in plain.chunks_exact_mut(self.size.x as usize).zip(window.rows()) {
-            row.copy_from_slice(&image.row(y)[window.columns()]);
+            row.copy_from_slice(&source.image.row(y)[window.columns()]);
         }
         self.dilated.clone_from(&self.plain);
-        gutters::paint(claims, window, bytemuck::cast_slice_mut(&mut self.dilated), extend::under_transparent);
+        source.dilation.apply(claims.iter(), window, bytemuck::cast_slice_mut(&mut self.dilated));
     }
 
     #[inline(always)]
@@ -68,8 +69,13 @@ impl Planes for Base {
 
     #[inline(always)]
     fn channel<S: Simd>(&self, simd: S, x: usize, y: usize, channel: usize) -> [S::f32s; 3] {
-        let straight = self.byte(simd, &self.plain, x, y, channel);
-        [straight, straight * self.alpha(simd, x, y), self.byte(simd, &self.dilated, x, y, channel)]
+        let mut straight = self.byte(simd, &self.plain, x, y, channel);
+        let mut dilated = self.byte(simd, &self.dilated, x, y, channel);
+        if self.is_srgb {
+            straight = srgb::decoded(simd, straight);
+            dilated = srgb::decoded(simd, dilated);
+        }
+        [straight, straight * self.alpha(simd, x, y), dilated]
     }
 }
 

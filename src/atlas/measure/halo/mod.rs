@@ -1,11 +1,14 @@
 //! Halo: the dark or bright fringe from colour under transparent texels. The best possible value is 0.
 //!
-//! It is filtered RGB times filtered alpha, against filtered premultiplied RGB. That peaks between texel
+//! It is filtered RGB times filtered alpha, against filtered premultiplied RGB, as each shows. That peaks between texel
 //! centres, so it is sampled on a half-texel grid. The page is measured as it is and as it would be once
 //! dilated, since only the difference can be cured. It goes a tile at a time, so that no level is held whole.
 
+mod dilation;
+mod general;
 mod levels;
 mod samples;
+mod srgb;
 
 use std::cell::Cell;
 
@@ -14,13 +17,14 @@ use glam::UVec2;
 use image::RgbaImage;
 use rayon::prelude::*;
 
+use self::dilation::Dilation;
 use self::levels::{Base, Mip};
 use self::samples::Halo;
 use super::{FrameMeasurement, PageJob};
 use crate::atlas::sampling::extend::ExtendedArt;
 use crate::atlas::sampling::footprint::Footprint;
 use crate::atlas::sampling::gutters::Claim;
-use crate::atlas::{Map, TexelRect};
+use crate::atlas::{Map, Sampling, TexelRect};
 use crate::support::Result;
 use crate::texture::mips::Kernel;
 use crate::texture::texels::Texels;
@@ -28,20 +32,20 @@ use crate::texture::texels::Texels;
 /// Its first mip stays in cache, and the texels shared with the next tiles are few.
 const TILE_SIDE: u32 = 256;
 
-pub(crate) fn measure(job: &PageJob<'_>, frames: &mut [FrameMeasurement]) -> Result<()> {
-    let texture = job.sheet.pages[job.page].colour();
-    if texture.image.texels().iter().all(|texel| texel[3] == u8::MAX) {
+/// `image` is level 0 as the engine holds it.
+pub(super) fn measure(job: &PageJob<'_>, image: &RgbaImage, frames: &mut [FrameMeasurement]) -> Result<()> {
+    if image.texels().iter().all(|texel| texel[3] == u8::MAX) {
         return Ok(());
     }
-    let image = &*job.as_filtered(&texture.image, Map::Colour);
+    let texture = job.page().colour();
     let made_lods = if texture.stored.is_some() { 0 } else { job.last_lod };
-    let mut halos = HaloImage { job, image, first_lod: 0, mips: made_lods, dilates: true }.measure()?;
+    let dilation = Dilation::of_page(job)?;
+    let mut halos = HaloImage { job, image, first_lod: 0, mips: made_lods, dilation }.measure()?;
     if let Some(stored) = &texture.stored {
         // What a file's mips were filtered from is gone, so each counts as an image of its own.
         for lod in (1..=job.last_lod).map(|lod| lod.min(stored.mips.len() as u32)) {
-            let level = lod.checked_sub(1).map(|mip| job.as_filtered(&stored.mips[mip as usize], Map::Colour));
-            let image = level.as_deref().unwrap_or(image);
-            let in_level = HaloImage { job, image, first_lod: lod, mips: 0, dilates: false }.measure()?;
+            let image = texture.level(lod as usize);
+            let in_level = HaloImage { job, image, first_lod: lod, mips: 0, dilation: Dilation::Futile }.measure()?;
             for (halos, in_level) in halos.iter_mut().zip(in_level) {
                 halos.extend(in_level);
             }
@@ -60,7 +64,7 @@ struct HaloImage<'a> {
     image: &'a RgbaImage,
     first_lod: u32,
     mips: u32,
-    dilates: bool,
+    dilation: Dilation,
 }
 
 /// Kept from tile to tile: buffers this large go back to the kernel when freed, and fault in again.
@@ -79,25 +83,43 @@ impl HaloImage<'_> {
     /// Per rect, and then per level.
     fn measure(&self) -> Result<Vec<Vec<Halo>>> {
         let rects = self.job.rects;
+        let (apart, tiled): (Vec<usize>, Vec<usize>) =
+            (0..rects.len()).partition(|frame| self.needs_own_window(rects[*frame]));
+        let mut worst = self.by_tiles(&tiled)?;
+        let apart_rects: Vec<TexelRect> = apart.iter().map(|frame| rects[*frame]).collect();
+        for (frame, halos) in apart.into_iter().zip(self.by_windows(&apart_rects)?) {
+            worst[frame] = halos;
+        }
+        Ok(worst)
+    }
+
+    /// Per rect, and then per level. Only the rects with these indices are measured.
+    fn by_tiles(&self, wanted: &[usize]) -> Result<Vec<Vec<Halo>>> {
+        let rects = self.job.rects;
+        let mut worst = vec![vec![Halo::ZERO; self.mips as usize + 1]; rects.len()];
+        if wanted.is_empty() {
+            return Ok(worst);
+        }
         let step = 1 << self.mips;
         let side = UVec2::splat(TILE_SIDE.max(4 * (step + self.kernel().spread(self.mips)).next_power_of_two()));
         let grid = self.image.bounds().in_steps(side);
         let tiles: Vec<_> = grid.texels().map(|tile| TexelRect::sized(tile * side, side)).collect();
         self.job.progress.begin("Measuring halo", tiles.len())?;
 
-        let mut worst = vec![vec![Halo::ZERO; self.mips as usize + 1]; rects.len()];
         let mut claims: Vec<Claim> = Vec::new();
         let mut claimed = 0;
         // A few rows of tiles at a time, so that only the frames near them are held dilated.
         for tiles in tiles.chunks((4 * rayon::current_num_threads()).next_multiple_of(grid.max.x as usize)) {
             let band = self.window(tiles[0].union(tiles[tiles.len() - 1]));
-            if self.dilates {
+            if self.dilation.needs_claims() {
                 claims.retain(|claim| self.reach(claim.art.rect).overlaps(band));
                 let reached = rects.partition_point(|rect| self.reach(*rect).min.y < band.max.y);
-                claims.par_extend(rects[claimed..reached].par_iter().map(|rect| self.claim(*rect)));
+                claims
+                    .par_extend(rects[claimed..reached].par_iter().map(|rect| self.claim(*rect, Sampling::default())));
                 claimed = reached;
             }
-            let near: Vec<usize> = (0..rects.len()).filter(|frame| self.reach(rects[*frame]).overlaps(band)).collect();
+            let near: Vec<usize> =
+                wanted.iter().copied().filter(|frame| self.reach(rects[*frame]).overlaps(band)).collect();
             let measure_tile = |tile: &TexelRect| {
                 let frames: Vec<_> = near.iter().copied().filter(|at| self.reach(rects[*at]).overlaps(*tile)).collect();
                 let mut buffers = BUFFERS.take();
@@ -119,6 +141,10 @@ impl HaloImage<'_> {
         Ok(worst)
     }
 
+    fn is_srgb(&self) -> bool {
+        self.job.conditions.sampling.srgb
+    }
+
     fn kernel(&self) -> Kernel {
         self.job.conditions.sampling.kernel
     }
@@ -137,8 +163,8 @@ impl HaloImage<'_> {
         read.in_steps(step).scaled(step).within(self.image.bounds())
     }
 
-    fn claim(&self, rect: TexelRect) -> Claim {
-        Claim::new(ExtendedArt::cut_from(self.image, rect, Map::Colour, false), self.image.size(), self.mips, |_| 0)
+    fn claim(&self, rect: TexelRect, sampling: Sampling) -> Claim {
+        Claim::new(ExtendedArt::cut_from(self.image, rect, Map::Colour, false), self.image.size(), self.mips, sampling)
     }
 
     /// Per level, and then per frame.
@@ -156,7 +182,7 @@ impl HaloImage<'_> {
         }
         let window = self.window(tile);
         let weights = self.kernel().weights();
-        let page = self.job.sheet.pages[self.job.page].size();
+        let page = self.job.page().size();
         let conditions = self.job.conditions.clamping();
         let spans = |mip: u32| -> Vec<_> {
             let footprint = |at: &usize| Footprint::under(&conditions, self.job.rects[*at], page, self.first_lod + mip);
@@ -164,8 +190,8 @@ impl HaloImage<'_> {
             frames.iter().map(|at| samples::Spans::across_and_down(&footprint(at), own, window.min >> mip)).collect()
         };
         let TileBuffers { base, mips: [odd, even] } = buffers;
-        base.load(self.image, window, claims);
-        let mut halos = vec![samples::worst(simd, base, &spans(0))];
+        base.load(self, window, claims);
+        let mut halos = vec![samples::worst(simd, base, &spans(0), self.is_srgb())];
         let mut fine = even;
         let mut coarse = odd;
         for mip in 1..=self.mips {
@@ -174,7 +200,7 @@ impl HaloImage<'_> {
             } else {
                 coarse.halve(simd, fine, &weights)
             }
-            halos.push(samples::worst(simd, coarse, &spans(mip)));
+            halos.push(samples::worst(simd, coarse, &spans(mip), self.is_srgb()));
             std::mem::swap(&mut fine, &mut coarse);
         }
         halos

@@ -6,6 +6,7 @@ use fearless_simd::prelude::*;
 use glam::UVec2;
 
 use super::levels::{Planes, WIDEST};
+use super::srgb;
 use crate::atlas::TexelRect;
 use crate::atlas::sampling::footprint::Footprint;
 
@@ -27,13 +28,11 @@ impl Halo {
     pub(crate) fn max(self, other: Self) -> Self {
         Self { as_it_is: self.as_it_is.max(other.as_it_is), dilated: self.dilated.max(other.dilated) }
     }
-}
 
-/// From the scale of a byte times a byte to that of 0 to 1.
-#[inline(always)]
-fn as_share(halo: f32) -> f32 {
-    let share = halo / (255.0 * 255.0);
-    if share > LEAST_HALO { share } else { 0.0 }
+    pub(crate) fn without_rounding(self) -> Self {
+        let significant = |halo: f32| if halo > LEAST_HALO { halo } else { 0.0 };
+        Self { as_it_is: significant(self.as_it_is), dilated: significant(self.dilated) }
+    }
 }
 
 /// A frame's samples along one axis, counted from the corner of the tile's window.
@@ -71,23 +70,35 @@ impl Spans {
 }
 
 #[inline(always)]
-pub(crate) fn worst<S: Simd>(simd: S, level: &impl Planes, frames: &[[Spans; 2]]) -> Vec<Halo> {
+pub(crate) fn worst<S: Simd>(simd: S, level: &impl Planes, frames: &[[Spans; 2]], is_srgb: bool) -> Vec<Halo> {
+    /// From the scale of a byte times a byte to that of 0 to 1.
+    const SCALE: f32 = 1.0 / (255.0 * 255.0);
     let mut halos = Vec::with_capacity(frames.len());
     for [columns, rows] in frames {
         let mut halo = Halo::ZERO;
         if !rows.texels.is_empty() {
             for x in columns.texels.clone().step_by(S::f32s::LEN) {
-                halo = halo.max(in_columns(simd, level, x, columns, rows));
+                halo = halo.max(if is_srgb {
+                    in_columns::<S, true>(simd, level, x, columns, rows)
+                } else {
+                    in_columns::<S, false>(simd, level, x, columns, rows)
+                });
             }
         }
-        halos.push(Halo { as_it_is: as_share(halo.as_it_is), dilated: as_share(halo.dilated) });
+        halos.push(Halo { as_it_is: halo.as_it_is * SCALE, dilated: halo.dilated * SCALE }.without_rounding());
     }
     halos
 }
 
 /// In the vector of columns that starts at `x`, up to 255².
 #[inline(always)]
-fn in_columns<S: Simd>(simd: S, level: &impl Planes, x: usize, columns: &Spans, rows: &Spans) -> Halo {
+fn in_columns<S: Simd, const IS_SRGB: bool>(
+    simd: S,
+    level: &impl Planes,
+    x: usize,
+    columns: &Spans,
+    rows: &Spans,
+) -> Halo {
     let lanes = S::f32s::LEN;
     let zero = S::f32s::splat(simd, 0.0);
     let count = lanes.min(columns.texels.end - x);
@@ -128,10 +139,10 @@ fn in_columns<S: Simd>(simd: S, level: &impl Planes, x: usize, columns: &Spans, 
                 let down = S::f32s::splat(simd, *down);
                 let left = top_left.mix(bottom_left, down);
                 let right = top_right.mix(bottom_right, down);
-                left.mix(right, across[0]).raise(&mut worst);
-                left.mix(right, across[1]).raise(&mut worst);
+                left.mix(right, across[0]).raise::<IS_SRGB>(simd, &mut worst);
+                left.mix(right, across[1]).raise::<IS_SRGB>(simd, &mut worst);
                 if has_third {
-                    left.mix(right, across[2]).raise(&mut worst);
+                    left.mix(right, across[2]).raise::<IS_SRGB>(simd, &mut worst);
                 }
             }
         }
@@ -170,8 +181,13 @@ impl<S: Simd> ChannelSample<S> {
     }
 
     #[inline(always)]
-    fn raise(self, worst: &mut HaloByColumn<S>) {
-        let [straight, premultiplied, dilated] = self.channel;
+    fn raise<const IS_SRGB: bool>(self, simd: S, worst: &mut HaloByColumn<S>) {
+        let [mut straight, mut premultiplied, mut dilated] = self.channel;
+        if IS_SRGB {
+            straight = srgb::encoded(simd, straight);
+            dilated = srgb::encoded(simd, dilated);
+            premultiplied = srgb::encoded(simd, (premultiplied / self.alpha.max(1e-6)).min(255.0)) * self.alpha;
+        }
         worst.as_it_is = worst.as_it_is.max(straight.mul_sub(self.alpha, premultiplied).abs());
         worst.dilated = worst.dilated.max(dilated.mul_sub(self.alpha, premultiplied).abs());
     }

@@ -13,6 +13,7 @@ impl Case<'_> {
         let curable = |place: Place| {
             let measured = &self.measurement.frames[place.frame];
             let is_curable = !self.sheet.frames[place.frame].shows_hidden_colour
+                && !self.is_held_premultiplied(place.frame)
                 && measured.lacks_dilation(place.lod, self.settings.threshold);
             if is_curable { measured.halo[place.lod as usize] } else { 0.0 }
         };
@@ -29,6 +30,11 @@ impl Case<'_> {
         // An encoder changes the colour under transparent texels, however well it was dilated.
         let fails = !self.sheet.pages[self.sheet.frames[frame].page].colour().is_compressed();
         Some(Finding { fails, ..diagnosis.into_fault(tally.symptom("show", " a halo"), tally.worst) })
+    }
+
+    /// Whether the GPU holds this frame's page premultiplied.
+    pub(super) fn is_held_premultiplied(&self, frame: usize) -> bool {
+        self.settings.conditions.sampling.holds_premultiplied(&self.sheet.pages[self.sheet.frames[frame].page])
     }
 
     pub(super) fn alpha_mixed_up(&self, fails: bool) -> Option<Finding> {
@@ -62,7 +68,7 @@ impl Case<'_> {
     /// What a page's texels show its alpha to be, if it is read as the other kind and that can be seen.
     fn misread_alpha(&self, page: &Page, has_halo: bool) -> Option<EvidentAlpha> {
         let is_read_as_premultiplied = self.settings.conditions.sampling.is_premultiplied(page);
-        if !is_read_as_premultiplied && !has_halo {
+        if page.is_distance_field || (!is_read_as_premultiplied && !has_halo) {
             return None;
         }
         let evident = evident_alpha(&page.colour().image)?;

@@ -30,6 +30,14 @@ pub enum FindingKind {
     PageSize,
     /// A file's own mips hold foreign colour that level 0 doesn't explain.
     OwnMips,
+    /// A premultiplied page's mips are filtered in linear light, which brightens soft edges.
+    BrightFringe,
+    /// Mips blur thin shapes until an alpha test discards them.
+    LostCoverage,
+    /// The verdict depends on how odd sizes are halved, and nothing says how.
+    OddSizes,
+    /// A sample that strays past a tile's edge would read another colour.
+    NoSlack,
     /// Opaque tiles have a transparent gutter.
     Fade,
     /// The encoder gives transparent texels alpha.
@@ -45,6 +53,8 @@ pub enum FindingKind {
 pub enum Remedy {
     /// Repair the atlas in place.
     Repair,
+    /// Repair the atlas in place, and write its mips too, for the engine to take as they are.
+    ShipMips,
     /// Pack its frames again.
     Repack,
     /// Read its rotated frames with their sides the other way round.

@@ -1,6 +1,6 @@
 //! The art that is lost to the two usual ways of hiding bleed: shrinking UVs and pinning the LOD.
 
-use glam::UVec2;
+use glam::{DVec2, UVec2};
 use image::RgbaImage;
 
 use super::{Case, CauseAndRemedy, FaultTally, Finding, FindingKind, Remedy, frames_that};
@@ -21,16 +21,22 @@ impl Case<'_> {
 
     pub(super) fn uv_shrink(&self) -> Option<Finding> {
         let conditions = self.measurement.conditions;
-        if conditions.uv_shrink == 0.0 {
+        // Up to half a texel, every texel still shows at its full strength.
+        if conditions.uv_shrink <= 0.5 {
             return None;
         }
         let tally = self.losses(0, |image, rect| {
-            let alpha = |rect: TexelRect| rect.texels().map(|texel| u64::from(image.at(texel)[3])).sum::<u64>() as f32;
-            (alpha(rect) - alpha(conditions.sampled(rect))) / alpha(rect).max(1.0)
+            let [first, last] = conditions.addressed(rect);
+            let alpha = |texel: UVec2| f64::from(image.at(texel)[3]);
+            let kept_share =
+                |corner: DVec2| ((corner + 1.0).min(last) - corner.max(first)).max(DVec2::ZERO).element_product();
+            let whole: f64 = rect.texels().map(alpha).sum();
+            let kept: f64 = rect.texels().map(|texel| alpha(texel) * kept_share(texel.as_dvec2())).sum();
+            ((whole - kept) / whole.max(1.0)) as f32
         })?;
         let symptom =
             format!("{} up to {} of the art", frames_that(tally.frames, "lose"), text::percent(tally.worst.size));
-        let shrink = text::counted(conditions.uv_shrink as usize, "texel");
+        let shrink = format!("{} texel{}", conditions.uv_shrink, if conditions.uv_shrink == 1.0 { "" } else { "s" });
         let diagnosis = CauseAndRemedy {
             kind: FindingKind::UvShrink,
             cause: format!("A UV shrink of {shrink} hides bleeding by cropping each frame."),

@@ -4,6 +4,8 @@ mod alpha;
 mod bleeding;
 mod finding;
 mod losses;
+mod mips;
+mod slack;
 mod tally;
 
 use std::cmp::Reverse;
@@ -22,6 +24,10 @@ pub(crate) fn findings(sheet: &Sheet, measurement: &Measurement, settings: &Reso
     let has_fault = !findings.is_empty() || halo.as_ref().is_some_and(|halo| halo.fails);
     // Mixed-up alpha is then the cause of any halo.
     findings.extend(case.alpha_mixed_up(has_fault).or(halo));
+    findings.extend(case.bright_fringe());
+    findings.extend(case.lost_coverage());
+    findings.extend(case.odd_sizes());
+    findings.extend(case.no_slack());
     findings.extend(case.fade());
     findings.extend(case.added_alpha());
     findings.extend(case.uv_shrink());

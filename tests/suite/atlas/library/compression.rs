@@ -19,7 +19,9 @@ fn bleed_is_the_difference_from_the_frame_compressed_alone() {
     let own = rect(6, 9, 13, 12);
     let isolated = RgbaImage::from_fn(32, 32, |x, y| page[glam::uvec2(x, y).clamp(own.min, own.max - 1).into()]);
     let [together, isolated] = [&page, &isolated].map(|image| compressed(image, Compression::Bc3, Map::Colour));
-    let expected = difference(&together, &isolated).worst(own, (32, 32)).x;
+    let signed = Plane::new((32, 32), |x, y| straight(&together, x, y) - straight(&isolated, x, y));
+    let expected =
+        signed.peaks(own, (32, 32), 0.0).map(|uv| signed.bilinear(uv).abs().max_element()).fold(0.0, f64::max);
     let found = report(&sheet_of(page, &[own]), "--compress bc3").frames[0].colour.bleed[0];
     assert!(expected > 0.1 && (f64::from(found) - expected).abs() < 1e-5, "{found} is not {expected}");
 }

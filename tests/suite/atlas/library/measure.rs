@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use seamscope::atlas::{Map, MapImage, StoredLevels, TexelRect};
 use seamscope::texture::Kernel;
 
-use crate::atlas::reference::{self, BOX, KAISER, Plane, TENT};
+use crate::atlas::reference::{self, BOX, Bleed, Gpu, KAISER, PLAIN_GPU, Plane, TENT};
 use crate::atlas::{has_opaque_edge, load, noise, rect, repaired, report, sheet_of};
 use crate::common::seeded;
 
@@ -27,36 +27,52 @@ fn assert_near(found: f32, expected: f64, what: &str) {
     assert!((f64::from(found) - expected).abs() < TOLERANCE, "{what} is {found}, not {expected}");
 }
 
+/// For bleed, where a mean of floats that falls midway between two bytes may round to either.
+#[track_caller]
+fn assert_within_a_step(found: f32, expected: f64, what: &str) {
+    assert!((f64::from(found) - expected).abs() < 1.3 / 255.0, "{what} is {found}, not {expected}");
+}
+
+fn gpus() -> impl Strategy<Value = Gpu> {
+    let rare = || prop::bool::weighted(0.25);
+    (any::<bool>(), any::<bool>(), rare(), rare(), rare(), prop::sample::select(vec![1, 1, 1, 2, 8])).prop_map(
+        |(is_premultiplied, is_srgb, is_tent, repeats, stretches, anisotropy)| {
+            let kernel = if is_tent && !stretches { TENT } else { BOX };
+            Gpu { kernel, is_premultiplied, is_srgb, repeats, stretches, anisotropy }
+        },
+    )
+}
+
+fn assert_bleed_is_exact(page: &RgbaImage, rects: &[TexelRect], gpu: Gpu, shrink: f64) {
+    let typed = format!("--max-lod 5 --uv-shrink {shrink} {}", gpu.flags());
+    for (own, frame) in rects.iter().zip(report(&sheet_of(page.clone(), rects), &typed).frames) {
+        let bleed = Bleed::new(gpu, page, *own, 5);
+        for (lod, level) in gpu.exact_levels(Plane::foreign(page, rects, *own), 5).iter().enumerate() {
+            let level = level.magnitudes();
+            let samples = level.peaks(*own, page.dimensions(), shrink).flat_map(|uv| gpu.samples(&level, uv));
+            assert_near(frame.reach[lod], samples.map(|sample| sample.x).fold(0.0, f64::max), "reach");
+            assert_within_a_step(frame.colour.bleed[lod], bleed.worst(lod, *own, shrink), "bleed");
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
     fn reach_and_bleed_equal_a_brute_force_samplers(
-        (page, rects) in atlases(),
-        (is_premultiplied, is_tent, repeats, shrink) in (any::<bool>(), prop::bool::weighted(0.25), prop::bool::weighted(0.25), 0..5_u32),
+        (mut page, rects) in atlases(),
+        gpu in gpus(),
+        shrink in prop::sample::select(vec![0.0, 0.0, 0.0, 0.5, 1.25, 2.0]),
     ) {
-        let shrink = shrink.saturating_sub(2);
-        let typed = format!(
-            "--max-lod 5 --alpha {} --kernel {} --addressing {} --uv-shrink {shrink}",
-            if is_premultiplied { "premultiplied" } else { "straight" },
-            if is_tent { "tent" } else { "box" },
-            if repeats { "repeat" } else { "clamp" },
-        );
-        for (own, frame) in rects.iter().zip(report(&sheet_of(page.clone(), &rects), &typed).frames) {
-            let mut base = Plane::foreign(&page, &rects, *own, is_premultiplied);
-            base.repeats = repeats;
-            let inset = ((own.size() - 1) / 2).min(glam::UVec2::splat(shrink));
-            for (lod, level) in base.chain(if is_tent { TENT } else { BOX }, 5).iter().enumerate() {
-                let worst = level.worst(TexelRect { min: own.min + inset, max: own.max - inset }, page.dimensions());
-                assert_near(frame.reach[lod], worst.x, "reach");
-                assert_near(frame.colour.bleed[lod], worst.y, "bleed");
-            }
-        }
+        // Hidden colours would add tint.
+        page.pixels_mut().filter(|texel| texel[3] == 0 && !gpu.is_premultiplied).for_each(|texel| texel.0 = [0; 4]);
+        assert_bleed_is_exact(&page, &rects, gpu, shrink);
     }
 
     #[test]
-    fn halo_equals_a_brute_force_samplers((page, rects) in atlases(), is_tent in any::<bool>()) {
-        assert_halo_is_exact(&page, &rects, if is_tent { Kernel::Tent } else { Kernel::Box });
+    fn halo_equals_a_brute_force_samplers((page, rects) in atlases(), gpu in gpus()) {
+        assert_halo_is_exact(&page, &rects, Gpu { is_premultiplied: false, ..gpu });
     }
 
     #[test]
@@ -71,7 +87,7 @@ proptest! {
         }
         let typed = format!("--kernel {kernel} --addressing {}", if repeats { "repeat" } else { "clamp" });
         for (own, frame) in rects.iter().zip(report(&sheet_of(page.clone(), &rects), &typed).frames) {
-            let mut base = Plane::foreign(&page, &rects, *own, false);
+            let mut base = Plane::foreign(&page, &rects, *own);
             base.repeats = repeats;
             for (lod, level) in base.chain(reference_weights(kernel), 4).iter().enumerate() {
                 let lost = level.magnitudes().worst(*own, page.dimensions()).z;
@@ -86,14 +102,8 @@ proptest! {
 
     #[test]
     fn under_kaiser_every_measurement_equals_a_brute_force_samplers((page, rects) in atlases()) {
-        for (own, frame) in rects.iter().zip(report(&sheet_of(page.clone(), &rects), "--kernel kaiser --alpha premultiplied").frames) {
-            for (lod, level) in Plane::foreign(&page, &rects, *own, true).chain(KAISER, 4).iter().enumerate() {
-                let worst = level.magnitudes().worst(*own, page.dimensions());
-                assert_near(frame.reach[lod], worst.x, "reach");
-                assert_near(frame.colour.bleed[lod], worst.y, "bleed");
-            }
-        }
-        assert_halo_is_exact(&page, &rects, Kernel::Kaiser);
+        assert_bleed_is_exact(&page, &rects, Gpu { kernel: KAISER, is_premultiplied: true, ..PLAIN_GPU }, 0.0);
+        assert_halo_is_exact(&page, &rects, Gpu { kernel: KAISER, ..PLAIN_GPU });
     }
 }
 
@@ -106,15 +116,12 @@ fn reference_weights(kernel: Kernel) -> &'static [f64] {
     }
 }
 
-fn assert_halo_is_exact(page: &RgbaImage, rects: &[TexelRect], kernel: Kernel) {
-    let report = report(&sheet_of(page.clone(), rects), &format!("--kernel {kernel}"));
-    let kernel = reference_weights(kernel);
-    let straight = Plane::from_image(page).chain(kernel, 4);
-    let weighted = Plane::new(page.dimensions(), |x, y| reference::premultiplied(reference::straight(page, x, y)))
-        .chain(kernel, 4);
-    for (own, frame) in rects.iter().zip(report.frames) {
-        for (lod, (straight, weighted)) in straight.iter().zip(&weighted).enumerate() {
-            assert_near(frame.halo[lod], straight.halo(weighted, *own, page.dimensions()), "halo");
+fn assert_halo_is_exact(page: &RgbaImage, rects: &[TexelRect], gpu: Gpu) {
+    // The sRGB curve is a polynomial in the product.
+    let tolerance = if gpu.is_srgb { 0.5 / 255.0 } else { TOLERANCE };
+    for (own, frame) in rects.iter().zip(report(&sheet_of(page.clone(), rects), &gpu.flags()).frames) {
+        for (found, expected) in frame.halo.into_iter().zip(gpu.halo(page, *own, 4)) {
+            assert!((f64::from(found) - expected).abs() < tolerance, "halo is {found}, not {expected}");
         }
     }
 }
@@ -123,8 +130,8 @@ fn assert_halo_is_exact(page: &RgbaImage, rects: &[TexelRect], kernel: Kernel) {
 fn halo_is_exact_where_a_long_page_is_measured_in_parts() {
     let along: Vec<_> = (0..150).map(|index| rect(490 + 4 * index, 5 + index % 9, 1 + index % 5, 2)).collect();
     let down: Vec<_> = along.iter().map(|along| rect(along.min.y, along.min.x, 2, along.size().x)).collect();
-    assert_halo_is_exact(&noise(1101, 37, false, 1), &along, Kernel::Box);
-    assert_halo_is_exact(&noise(37, 1101, false, 2), &down, Kernel::Tent);
+    assert_halo_is_exact(&noise(1101, 37, false, 1), &along, PLAIN_GPU);
+    assert_halo_is_exact(&noise(37, 1101, false, 2), &down, Gpu { kernel: TENT, ..PLAIN_GPU });
 }
 
 /// A black and a mid-grey opaque square of side 8, this many transparent texels apart, on a page of 64.
@@ -144,19 +151,23 @@ fn touching_tiles_take_half_of_each_other_and_fade_at_their_corners() {
     assert_near(frame.reach[0], 0.5, "reach");
     assert_near(frame.colour.bleed[0], 0.5 * 128.0 / 255.0, "bleed");
     assert_near(frame.fade[0], 0.75, "fade");
-    assert_eq!(frame.colour.texels_over, [8]);
+    assert_eq!(frame.colour.texels_over, [10]);
 }
 
 #[test]
 fn each_sampler_setting_changes_what_is_reached() {
     let bleed = |gap, typed: &str| report(&two_tiles(gap), typed).frames[0].colour.bleed.last().copied().unwrap();
     assert_near(bleed(0, "--max-lod 0 --filter nearest"), 0.0, "bleed with one tap");
-    // sRGB 128 is 55/255 of the light.
-    assert_near(bleed(0, "--max-lod 0 --srgb"), 0.5 * 55.0 / 255.0, "bleed in linear light");
+    // Half the light of sRGB 128 shows as 92.
+    assert_within_a_step(bleed(0, "--max-lod 0 --srgb"), 92.4 / 255.0, "bleed in linear light");
+    assert_near(bleed(0, "--max-lod 0 --clamp-frames true"), 0.0, "bleed with clamped frames");
+    assert!(bleed(0, "--max-lod 1 --clamp-frames true") > 0.2);
     assert_near(bleed(2, "--max-lod 1"), 0.0, "bleed through a box");
-    assert!(bleed(2, "--max-lod 1 --kernel lanczos") > 0.01 && bleed(2, "--max-lod 1 --kernel kaiser") > 0.01);
-    // Eight taps along x from the edge: two are on the neighbour, and none is half on it.
-    assert_near(bleed(2, "--max-lod 0 --anisotropy 8"), 2.0 / 8.0 * 128.0 / 255.0, "bleed with anisotropy");
+    for kernel in ["lanczos", "kaiser"] {
+        assert!(report(&two_tiles(2), &format!("--max-lod 1 --kernel {kernel}")).frames[0].reach[1] > 0.01);
+    }
+    // Eight taps along x from the edge: two are on the neighbour, and two on nothing.
+    assert_near(bleed(2, "--max-lod 0 --anisotropy 8"), 2.0 / 8.0 * 128.0 / 255.0 * 0.75, "bleed with anisotropy");
 }
 
 #[test]
@@ -169,7 +180,7 @@ fn compressing_hides_nothing_that_anisotropy_or_wrapping_bring_in() {
     );
     // Of sixteen taps from the edge, four are on the neighbour. A wrapped sample is half on it.
     for (sheet, typed, bleed) in
-        [(&apart, "--anisotropy 16", 0.25 * 128.0 / 255.0), (&at_the_edges, "--addressing repeat", 0.5)]
+        [(&apart, "--anisotropy 16", 0.25 * 128.0 / 255.0 * 0.75), (&at_the_edges, "--addressing repeat", 0.5)]
     {
         let found =
             |typed: &str| report(sheet, &format!("--max-lod 0 --compress bc3 {typed}")).frames[0].colour.bleed[0];

@@ -1,6 +1,7 @@
 //! The library's interface, which needs no feature.
 
 mod compression;
+mod conditions;
 mod corpus;
 mod engines;
 mod findings;

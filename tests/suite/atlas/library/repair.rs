@@ -5,7 +5,7 @@ use image::RgbaImage;
 use proptest::prelude::*;
 use seamscope::atlas::{Map, TexelRect};
 
-use crate::atlas::reference::{BOX, Plane, premultiplied, straight};
+use crate::atlas::reference::{BOX, Bleed, PLAIN_GPU, Plane, premultiplied, straight};
 use crate::atlas::{
     Scratch, assert_draws_the_same, case, has_hidden_colour, load, noise, rect, red_among_green, repaired, report,
     sheet_of,
@@ -107,12 +107,13 @@ proptest! {
 /// A frame's bleed, fade and halo at LOD 0 to 3, by the reference sampler.
 fn faults(page: &RgbaImage, rects: &[TexelRect], own: TexelRect) -> Vec<DVec3> {
     let size = page.dimensions();
-    let foreign = Plane::foreign(page, rects, own, false).chain(BOX, 3);
+    let foreign = Plane::foreign(page, rects, own).chain(BOX, 3);
+    let bleed = Bleed::new(PLAIN_GPU, page, own, 3);
     let plain = Plane::from_image(page).chain(BOX, 3);
     let weighted = Plane::new(size, |x, y| premultiplied(straight(page, x, y))).chain(BOX, 3);
     let at_lod = |lod: usize| {
         let worst = foreign[lod].worst(own, size);
-        DVec3::new(worst.y, worst.z, plain[lod].halo(&weighted[lod], own, size))
+        DVec3::new(bleed.worst(lod, own, 0.0), worst.z, plain[lod].halo(&weighted[lod], own, size))
     };
     (0..=3).map(at_lod).collect()
 }

@@ -6,44 +6,19 @@ use glam::UVec2;
 use image::RgbaImage;
 use rayon::prelude::*;
 
+use super::cutoff::TestedArt;
 use super::extend::ExtendedArt;
-use super::footprint::Footprint;
+use crate::atlas::sampling::footprint::Footprint;
+use crate::atlas::sampling::window::{Chain, WindowMips};
 use crate::atlas::sheet::StoredLevels;
-use crate::atlas::{MapImage, TexelRect};
+use crate::atlas::{Map, MapImage, Page, Sampling, TexelRect};
 use crate::support::{Progress, Result};
-use crate::texture::mips::{self, Kernel, Recipe};
+use crate::texture::mips::{self, Recipe};
 use crate::texture::texels::{Texel, Texels};
-use crate::texture::{Addressing, deep};
+use crate::texture::{Meaning, deep};
 
 /// How many frames' mips are held at once.
 pub(crate) const FRAMES_PER_BATCH: usize = 256;
-
-/// The mips of part of a page, addressed as the page's own are.
-pub(crate) struct WindowMips {
-    corner: UVec2,
-    levels: Vec<RgbaImage>,
-}
-
-impl WindowMips {
-    /// The part of a page that `area` is filtered from up to this LOD, in whole blocks of the last level.
-    pub(crate) fn window(area: TexelRect, page: UVec2, lod: u32, block: UVec2, kernel: Kernel) -> TexelRect {
-        let in_whole = |rect: TexelRect, step: UVec2| rect.in_steps(step).scaled(step);
-        let blocks = in_whole(Footprint::reach(area, page, lod), block << lod);
-        in_whole(blocks.grown(kernel.spread(lod)), UVec2::splat(1 << lod)).within(TexelRect::sized(UVec2::ZERO, page))
-    }
-
-    /// `base` is the image of a [`Self::window`] for `last_lod`.
-    pub(crate) fn new(base: RgbaImage, window: TexelRect, recipe: Recipe, last_lod: u32) -> Self {
-        let mips = Recipe { addressing: Addressing::Clamp, ..recipe }.chain(&base, last_lod);
-        Self { corner: window.min, levels: std::iter::once(base).chain(mips).collect() }
-    }
-
-    /// Past the window's edge, the edge's texel.
-    pub(crate) fn at(&self, lod: u32, texel: UVec2) -> Texel {
-        let level = &self.levels[(lod as usize).min(self.levels.len() - 1)];
-        level.at(texel.saturating_sub(self.corner >> lod).min(level.size() - 1))
-    }
-}
 
 /// A frame whose mips are filtered apart from its neighbours'.
 pub(crate) struct IsolatedFrame<'a> {
@@ -62,22 +37,58 @@ impl IsolatedFrame<'_> {
         }
     }
 
-    fn mips(&self, page: UVec2, recipe: Recipe, last_lod: u32) -> WindowMips {
-        let area = self.cell.unwrap_or(self.art.rect);
-        let window = WindowMips::window(area, page, last_lod, UVec2::ONE, recipe.kernel);
-        WindowMips::new(self.art.image(window), window, recipe, last_lod)
+    fn mips(&self, page: UVec2, recipe: Recipe, last_lod: u32) -> WindowMips<Texel> {
+        let window = Chain { page, recipe }.clamping().window(last_lod, |lod| self.claimed_texels(page, lod).into());
+        window.mips(self.art.alone_in(&window))
     }
 }
 
-/// Gives a page the mips that are shipped with it, as [`filtered_apart`] makes them, at its own depth.
+/// How the mips that are shipped with one map of a page are made.
+pub(crate) struct ShippedMips {
+    recipe: Recipe,
+    /// The last level in which frames are kept apart.
+    max_lod: u32,
+    /// The alpha test under which each frame keeps its coverage.
+    alpha_test: Option<f32>,
+    is_premultiplied: bool,
+}
+
+impl ShippedMips {
+    /// For a page of the same kind as `like`.
+    pub(crate) fn new(sampling: Sampling, max_lod: u32, like: &Page, map: Map, is_premultiplied: bool) -> Self {
+        let meaning = if like.is_distance_field && map == Map::Colour { Meaning::Data } else { map.meaning() };
+        Self {
+            recipe: sampling.for_page(like).recipe(map).suited_to(meaning, is_premultiplied),
+            max_lod,
+            alpha_test: sampling.alpha_test.filter(|_| meaning == Meaning::Colour),
+            is_premultiplied,
+        }
+    }
+
+    /// Each level is scaled after the next is made from it, or the gains would mount up.
+    fn keep_coverage(&self, base: &RgbaImage, levels: &mut [RgbaImage], rects: &[TexelRect]) {
+        let Some(cutoff) = self.alpha_test else { return };
+        levels.par_iter_mut().enumerate().for_each(|(index, level)| {
+            for rect in rects {
+                TestedArt::new(base, *rect, index as u32 + 1, cutoff).keep_coverage(level, self.is_premultiplied);
+            }
+        });
+    }
+}
+
+/// Gives a page the mips that are shipped with it, at its own depth. `rects` are those of all its frames, and
+/// `frames` those that are [filtered apart](filtered_apart).
 pub(crate) fn give_mips(
     texture: &mut MapImage,
+    rects: &[TexelRect],
     frames: &[IsolatedFrame<'_>],
-    recipe: Recipe,
-    max_lod: u32,
+    shipped: &ShippedMips,
     progress: &Progress,
 ) -> Result<()> {
-    let stored = filtered_apart(&texture.image, frames, recipe, max_lod, progress)?;
+    let recipe = shipped.recipe;
+    let mut levels = filtered_apart(&texture.image, frames, recipe, shipped.max_lod, progress)?;
+    shipped.keep_coverage(&texture.image, &mut levels, rects);
+    let stored = StoredLevels { mips: levels.into_iter().map(Arc::new).collect(), block: UVec2::ONE };
     texture.deep.truncate(1);
     if let Some(base) = texture.deep.first().cloned() {
         // Float normals may be signed, and then aren't what renormalising takes them for.
@@ -105,7 +116,7 @@ fn filtered_apart(
     recipe: Recipe,
     max_lod: u32,
     progress: &Progress,
-) -> Result<StoredLevels> {
+) -> Result<Vec<RgbaImage>> {
     let size = page.size();
     let mut levels = recipe.chain(page, u32::MAX);
     let last_lod = max_lod.min(mips::last_level(size));
@@ -124,7 +135,7 @@ fn filtered_apart(
             progress.advance(1)?;
             Ok(frame.mips(size, recipe, last_lod))
         };
-        let isolated: Vec<WindowMips> = batch.par_iter().map(isolate).collect::<Result<_>>()?;
+        let isolated: Vec<WindowMips<Texel>> = batch.par_iter().map(isolate).collect::<Result<_>>()?;
         for (frame, own_mips) in batch.iter().zip(isolated) {
             for ((lod, level), claims) in (1..).zip(&mut levels).zip(&claims) {
                 for texel in frame.claimed_texels(size, lod).texels() {
@@ -136,5 +147,5 @@ fn filtered_apart(
             }
         }
     }
-    Ok(StoredLevels { mips: levels.into_iter().map(Arc::new).collect(), block: UVec2::ONE })
+    Ok(levels)
 }

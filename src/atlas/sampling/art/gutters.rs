@@ -4,8 +4,8 @@ use glam::UVec2;
 use image::RgbaImage;
 
 use super::extend::ExtendedArt;
-use super::footprint::Footprint;
-use crate::atlas::TexelRect;
+use crate::atlas::sampling::window;
+use crate::atlas::{Conditions, Filter, Sampling, TexelRect};
 use crate::texture::texels::{self, Texel, Texels};
 
 /// A frame with what it reaches. A texel that several frames reach goes to the one that reaches it at the
@@ -17,14 +17,16 @@ pub(crate) struct Claim {
 }
 
 impl Claim {
-    /// `spread` is how much further than box mips and a bilinear sample it reaches at a LOD.
-    pub(crate) fn new(art: ExtendedArt, page: UVec2, max_lod: u32, spread: impl Fn(u32) -> u32) -> Self {
-        let reaches = Footprint::reaches(art.rect, page).zip(0..=max_lod).map(|(reach, lod)| reach.grown(spread(lod)));
+    pub(crate) fn new(art: ExtendedArt, page: UVec2, max_lod: u32, sampling: Sampling) -> Self {
+        // Even a sampler that reads nothing outside a frame needs slack for UVs that are rounded.
+        let sampling = Sampling { filter: Filter::Trilinear, clamp_frames: false, ..sampling };
+        let reaches = window::reaches(&Conditions { sampling, ..Conditions::default() }, art.rect, page)
+            .take(max_lod as usize + 1);
         let shells = std::iter::once(art.rect).chain(reaches).collect();
         Self { art, shells }
     }
 
-    fn reach(&self) -> TexelRect {
+    pub(crate) fn reach(&self) -> TexelRect {
         self.shells[self.shells.len() - 1]
     }
 }
@@ -32,14 +34,19 @@ impl Claim {
 /// Each texel that a frame reaches becomes `merge(old, new)`.
 pub(crate) fn paint_page(claims: &[Claim], page: &mut RgbaImage, merge: impl Fn(u32, u32) -> u32 + Copy + Sync) {
     let size = page.size();
-    texels::in_bands(page.texels_mut(), size, |band, texels| paint(claims, band, texels, merge));
+    texels::in_bands(page.texels_mut(), size, |band, texels| paint(claims.iter(), band, texels, merge));
 }
 
 /// `texels` are those of `window`. Each is written at most once, as `merge(old, new)`. All the claims go to
 /// the same LOD.
 #[inline(always)]
-pub(crate) fn paint(claims: &[Claim], window: TexelRect, texels: &mut [Texel], merge: impl Fn(u32, u32) -> u32 + Copy) {
-    let near: Vec<&Claim> = claims.iter().rev().filter(|claim| claim.reach().overlaps(window)).collect();
+pub(crate) fn paint<'a>(
+    claims: impl DoubleEndedIterator<Item = &'a Claim>,
+    window: TexelRect,
+    texels: &mut [Texel],
+    merge: impl Fn(u32, u32) -> u32 + Copy,
+) {
+    let near: Vec<&Claim> = claims.rev().filter(|claim| claim.reach().overlaps(window)).collect();
     let width = window.size().x as usize;
     let height = window.size().y as usize;
     // A bit for each texel that is still free, in strips 64 texels wide.

@@ -4,42 +4,53 @@
 //! it. Dilation gives those texels the nearest frame's colour, which may be a neighbour's. The page is compared with
 //! one that has the frame's own colour there.
 
-use glam::{UVec2, Vec4};
+use glam::{IVec2, UVec2};
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use super::foreign::Foreign;
-use super::ring::Ring;
-use super::{FrameMeasurement, PageJob};
+use super::own_samples;
+use crate::atlas::measure::foreign::Foreign;
+use crate::atlas::measure::ring::Ring;
+use crate::atlas::measure::{FrameMeasurement, PageJob};
 use crate::atlas::sampling::extend::{self, ExtendedArt};
 use crate::atlas::sampling::footprint::Footprint;
 use crate::atlas::sampling::gutters::{self, Claim};
-use crate::atlas::sampling::isolated::WindowMips;
-use crate::atlas::{Map, MapImage, TexelRect};
+use crate::atlas::sampling::screen::{Contrast, Screen};
+use crate::atlas::sampling::taps::{self, TapLine};
+use crate::atlas::sampling::window::{Chain, WindowMips};
+use crate::atlas::{Map, MapImage, OnImport, TexelRect};
 use crate::support::Result;
-use crate::texture::mips::Recipe;
 use crate::texture::rect::RectIndex;
-use crate::texture::texels::{self, Texel, Texels};
+use crate::texture::texels::{Texel, Texels};
 
 /// A hidden colour is a neighbour's if it is this many times nearer to what dilating the neighbour gives than to the
 /// frame's own. Other tools' dilations differ from ours, so it needn't be equal.
 const NEARER_BY: u16 = 4;
 
-pub(crate) fn measure(job: &PageJob<'_>, frames: &mut [FrameMeasurement]) -> Result<()> {
-    let texture = job.sheet.pages[job.page].colour();
+/// `image` is level 0 as the engine holds it.
+pub(in crate::atlas::measure) fn measure(
+    job: &PageJob<'_>,
+    image: &RgbaImage,
+    frames: &mut [FrameMeasurement],
+) -> Result<()> {
+    let sampling = job.conditions.sampling;
+    // Such an engine's own choice of colours isn't published, and no file can change it.
+    if sampling.on_import == OnImport::Dilate {
+        return Ok(());
+    }
+    let texture = job.page().colour();
     // A fold has no branch, so it takes a whole vector of texels at a time.
     let hides_colour = |texels: &[Texel]| texels.iter().fold(false, |any, texel| any | is_hidden_colour(*texel));
-    if !texture.image.texels().par_chunks(1 << 14).any(hides_colour) {
+    if !image.texels().par_chunks(1 << 14).any(hides_colour) {
         return Ok(());
     }
     let suspect_lods = suspect_lods(job, texture, frames);
     if suspect_lods.iter().all(Vec::is_empty) {
         return Ok(());
     }
-    let sampling = job.conditions.sampling;
     let claims = job.each_rect("Measuring hidden colours", |rect| {
-        let art = ExtendedArt::cut_from(&texture.image, rect, Map::Colour, false);
-        Claim::new(art, texture.image.size(), job.last_lod, |lod| sampling.spread(lod))
+        let art = ExtendedArt::cut_from(image, rect, Map::Colour, false);
+        Claim::new(art, texture.image.size(), job.last_lod, sampling)
     })?;
     let mut dilated = RgbaImage::new(texture.image.width(), texture.image.height());
     gutters::paint_page(&claims, &mut dilated, extend::replace);
@@ -47,7 +58,7 @@ pub(crate) fn measure(job: &PageJob<'_>, frames: &mut [FrameMeasurement]) -> Res
         Some(_) => job.levels.get_or_make(job.sheet, job.page, Map::Colour, job.progress)?.recipe,
         None => sampling.recipe(Map::Colour),
     };
-    let page = TintedPage { job, texture, dilated, recipe };
+    let page = TintedPage { job, texture, image, dilated, chain: Chain { page: image.size(), recipe }.clamping() };
     let work = frames.par_iter_mut().zip(&claims).zip(&suspect_lods);
     work.for_each(|((frame, claim), lods)| page.measure_frame(frame, &claim.art, lods));
     Ok(())
@@ -80,33 +91,35 @@ fn suspect_lods(job: &PageJob<'_>, texture: &MapImage, frames: &[FrameMeasuremen
 struct TintedPage<'a> {
     job: &'a PageJob<'a>,
     texture: &'a MapImage,
+    image: &'a RgbaImage,
     /// At each texel that a frame reaches, the colour that dilating the nearest frame gives it.
     dilated: RgbaImage,
-    recipe: Recipe,
+    chain: Chain,
 }
 
 impl TintedPage<'_> {
     fn measure_frame(&self, frame: &mut FrameMeasurement, art: &ExtendedArt, lods: &[u32]) {
         let Some(&last_lod) = lods.last() else { return };
-        let page = &*self.texture.image;
-        let window = WindowMips::window(art.rect, page.size(), last_lod, UVec2::ONE, self.recipe.kernel);
-        let Some(untinted) = self.untinted(art, window) else { return };
-        let tinted = WindowMips::new(page.cropped(window), window, self.recipe, last_lod);
-        let untinted = WindowMips::new(untinted, window, self.recipe, last_lod);
-        let isolated =
-            self.texture.stored.as_ref().map(|_| WindowMips::new(art.image(window), window, self.recipe, last_lod));
+        let conditions = self.job.conditions.head_on();
+        let footprint_at = |lod: u32| Footprint::under(&conditions, art.rect, self.chain.page, lod);
+        let window = self.chain.window(last_lod, |lod| footprint_at(lod).read());
+        let Some(untinted) = self.untinted(art, window.base_rect()) else { return };
+        let tinted = window.mips(self.image.cropped(window.base_rect()).texels().to_vec());
+        let untinted = window.mips(untinted.texels().to_vec());
+        let isolated = self.texture.stored.as_ref().map(|_| window.mips(art.alone_in(&window)));
 
         for &lod in lods {
-            let footprint = Footprint::under(&self.job.conditions.clamping(), art.rect, page.size(), lod);
-            let intrusion = self.recipe.kernel.overhang() + 1;
+            let footprint = footprint_at(lod);
+            let untouched = own_samples(&footprint, self.chain, art.rect, lod).shrunk(1);
             let level = TintedLevel {
                 texture: self.texture,
+                screen: conditions.sampling.screen(self.job.page(), Map::Colour),
                 lod,
                 tinted: &tinted,
                 untinted: &untinted,
                 isolated: isolated.as_ref(),
             };
-            let cells = level.tinted_cells(&footprint, intrusion);
+            let cells = level.tinted_cells(&footprint, untouched);
             let halo = frame.halo[lod as usize];
             let tint = cells.iter().map(|cell| cell.shown).fold(0.0, f32::max).min(halo);
             frame.tint[lod as usize] = tint;
@@ -114,15 +127,13 @@ impl TintedPage<'_> {
                 && tint > measured.worst[lod as usize].bleed()
             {
                 // Each texel gets the most that shows in any sample near it, so the ring peaks where the tint does.
-                let visible = &measured.rings[lod as usize];
-                let reach = |texel: UVec2| Foreign::new(visible.texel(texel + visible.footprint.shift).reach(), 0.0);
-                let mut ring = Ring::from_fn(footprint, intrusion + 1, reach);
+                let mut ring = Ring::from_fn(footprint, untouched.shrunk(1), |_| Foreign::ZERO);
                 for cell in cells {
                     for texel in TexelRect::sized(cell.first_texel, UVec2::splat(2)).within(ring.outer).texels() {
                         ring.raise_bleed(texel, cell.shown.min(halo));
                     }
                 }
-                measured.rings[lod as usize] = ring;
+                measured.rings[lod as usize] = measured.rings[lod as usize].merged_with(&ring, true);
                 let worst = &mut measured.worst[lod as usize];
                 *worst = worst.with_bleed(tint);
             }
@@ -131,7 +142,7 @@ impl TintedPage<'_> {
 
     /// This part of the page with the frame's own colour in place of its neighbours' hidden ones, if there are any.
     fn untinted(&self, art: &ExtendedArt, window: TexelRect) -> Option<RgbaImage> {
-        let page = &*self.texture.image;
+        let page = self.image;
         let mut part: Option<RgbaImage> = None;
         for at in art.rect.ring_in(window) {
             let found = page.at(at);
@@ -152,11 +163,12 @@ impl TintedPage<'_> {
 /// One level round one frame, with and without its neighbours' hidden colours.
 struct TintedLevel<'a> {
     texture: &'a MapImage,
+    screen: Screen,
     lod: u32,
-    tinted: &'a WindowMips,
-    untinted: &'a WindowMips,
+    tinted: &'a WindowMips<Texel>,
+    untinted: &'a WindowMips<Texel>,
     /// For a file's own mips, which may have been filtered frame by frame.
-    isolated: Option<&'a WindowMips>,
+    isolated: Option<&'a WindowMips<Texel>>,
 }
 
 /// A square of four texels between which a sample is tinted.
@@ -167,36 +179,36 @@ struct TintedCell {
 }
 
 impl TintedLevel<'_> {
-    /// How far the neighbours move a texel's colour, with its alpha in w.
-    fn tint_and_alpha(&self, texel: UVec2) -> Vec4 {
+    /// A texel with and without its neighbours' hidden colours.
+    fn contrast(&self, texel: UVec2) -> Contrast {
         let tinted = self.tinted.at(self.lod, texel);
         let untinted = self.untinted.at(self.lod, texel);
-        let tint = texels::unit(tinted) - texels::unit(untinted);
-        let Some(isolated) = self.isolated else { return tint.with_w(texels::unit(tinted).w) };
+        let Some(isolated) = self.isolated else { return self.screen.contrast(tinted, untinted) };
         let stored = self.texture.level(self.lod as usize).at(texel);
         let is_nearer = |other: Texel| distance(stored, other) <= distance(stored, tinted);
         let is_kept_apart = is_nearer(isolated.at(self.lod, texel)) || is_nearer(untinted);
-        let kept_tint = if is_kept_apart { Vec4::ZERO } else { tint };
-        kept_tint.with_w(texels::unit(stored).w)
+        let with_stored_alpha = |[red, green, blue, _]: Texel| [red, green, blue, stored[3]];
+        self.screen
+            .contrast(with_stored_alpha(tinted), with_stored_alpha(if is_kept_apart { tinted } else { untinted }))
     }
 
-    /// Only the frame's outermost `intrusion` texels can be tinted.
-    fn tinted_cells(&self, footprint: &Footprint, intrusion: u32) -> Vec<TintedCell> {
+    /// No cell that starts at a texel of `untouched` can be tinted.
+    fn tinted_cells(&self, footprint: &Footprint, untouched: TexelRect) -> Vec<TintedCell> {
         let read = footprint.texels();
         let first_taps = TexelRect { min: read.min, max: footprint.last_sample.as_uvec2() + 1 };
-        let inside = footprint.own.shrunk(intrusion).within(first_taps);
         let mut cells = Vec::new();
-        for cell in inside.ring_in(first_taps) {
-            let taps = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|offset| (cell + offset).min(read.max - 1));
-            if taps.iter().all(|tap| self.tinted.at(self.lod, *tap) == self.untinted.at(self.lod, *tap)) {
+        for cell in untouched.ring_in(first_taps) {
+            let corners = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|offset| (cell + offset).min(read.max - 1));
+            if corners.iter().all(|tap| self.tinted.at(self.lod, *tap) == self.untinted.at(self.lod, *tap)) {
                 continue;
             }
-            let [top_left, top_right, bottom_left, bottom_right] = taps.map(|tap| self.tint_and_alpha(tap));
+            let corners = corners.map(|corner| self.contrast(corner));
+            let at = |corner: IVec2| corners[(corner.x + 2 * corner.y) as usize];
             let mut shown: f32 = 0.0;
             for down in stops(footprint, 1, cell.y) {
                 for across in stops(footprint, 0, cell.x) {
-                    let sample = top_left.lerp(top_right, across).lerp(bottom_left.lerp(bottom_right, across), down);
-                    shown = shown.max(sample.w * sample.truncate().abs().max_element());
+                    let sample = taps::sample(TapLine::new(across.into(), 1), TapLine::new(down.into(), 1), &at);
+                    shown = shown.max(self.screen.difference(sample));
                 }
             }
             if shown > 0.0 {

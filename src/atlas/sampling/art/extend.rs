@@ -6,6 +6,8 @@ use fearless_simd::{Level, dispatch};
 use glam::UVec2;
 use image::RgbaImage;
 
+use super::fill::GutterFill;
+use crate::atlas::sampling::window::Window;
 use crate::atlas::{Map, TexelRect};
 use crate::texture::texels::{Texel, Texels};
 
@@ -37,6 +39,7 @@ pub(crate) struct ExtendedArt {
     art: RgbaImage,
     /// The bits of an edge texel that the gutter beside it keeps.
     gutter_mask: u32,
+    fill: GutterFill,
 }
 
 impl ExtendedArt {
@@ -51,11 +54,24 @@ impl ExtendedArt {
             Edge::CutOut if map == Map::Colour => [255, 255, 255, 0],
             _ => [255; 4],
         };
-        Self { rect, art, gutter_mask: u32::from_le_bytes(kept) }
+        Self { rect, art, gutter_mask: u32::from_le_bytes(kept), fill: GutterFill::Extrude }
     }
 
+    /// The same, going on this way past its edges.
+    pub(crate) fn filled(self, fill: GutterFill) -> Self {
+        Self { fill, ..self }
+    }
+
+    /// The texel of its rect that it shows at this one of the page.
+    #[inline(always)]
+    pub(crate) fn source(&self, texel: UVec2) -> UVec2 {
+        self.fill.source(self.rect, texel)
+    }
+
+    /// A gutter that wraps or mirrors the frame goes on doing so.
     pub(crate) fn cut_from(image: &RgbaImage, rect: TexelRect, map: Map, shows_hidden_colour: bool) -> Self {
         Self::new(image.cropped(rect), rect, map, Edge::detect(image, rect), shows_hidden_colour)
+            .filled(GutterFill::detect(image, rect))
     }
 
     /// Writes these columns of row `y` of the page into `out`, each as `merge(old, new)`.
@@ -67,6 +83,12 @@ impl ExtendedArt {
         let put = |texel: &mut Texel, new: Texel, mask: u32| {
             *texel = merge(u32::from_le_bytes(*texel), u32::from_le_bytes(new) & mask).to_le_bytes();
         };
+        if self.fill != GutterFill::Extrude {
+            for (texel, x) in out.iter_mut().zip(columns) {
+                put(texel, self.nearest(UVec2::new(x as u32, y)), u32::MAX);
+            }
+            return;
+        }
         let start = own.start.clamp(columns.start, columns.end);
         let end = own.end.clamp(columns.start, columns.end);
         let (left, rest) = out.split_at_mut(start - columns.start);
@@ -79,19 +101,15 @@ impl ExtendedArt {
         middle.iter_mut().zip(sources).for_each(|(texel, new)| put(texel, *new, mask));
     }
 
-    /// The art's texel that is nearest to one of the page.
+    /// The art's texel that is nearest to one of the page, or that its wrapped or mirrored gutter has there.
     #[inline(always)]
     pub(crate) fn nearest(&self, texel: UVec2) -> Texel {
-        self.art.at(texel.clamp(self.rect.min, self.rect.max - 1) - self.rect.min)
+        self.art.at(self.source(texel) - self.rect.min)
     }
 
-    /// This part of a page on which the frame is alone.
-    pub(crate) fn image(&self, window: TexelRect) -> RgbaImage {
-        let mut image = RgbaImage::new(window.size().x, window.size().y);
-        for (row, y) in (0..).zip(window.rows()) {
-            self.paint_row(y, window.columns(), image.row_mut(row), replace);
-        }
-        image
+    /// Level 0 of this part of a page on which the frame is alone.
+    pub(crate) fn alone_in(&self, window: &Window) -> Vec<Texel> {
+        window.base_from(|y, columns, out| self.paint_row(y, columns, out, replace))
     }
 }
 
@@ -110,7 +128,7 @@ pub(crate) fn under_transparent(old: u32, new: u32) -> u32 {
 /// A texel carries its distance in the top byte and its source's colour below, so that taking the nearer
 /// of two is one `min`, and a whole row is taken at once.
 #[inline(always)]
-fn dilate(art: &mut RgbaImage) {
+pub(super) fn dilate(art: &mut RgbaImage) {
     const UNREACHED: u32 = u32::MAX;
     // Colours are taken up to 127 texels, and then any that got that far.
     let further = |from: u32, steps: u32| from.saturating_add(steps << 24).min(from | 0xfe00_0000);
