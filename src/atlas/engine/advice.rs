@@ -58,7 +58,9 @@ pub(crate) fn limit_anisotropy(engine: Option<Engine>, taps: u32) -> String {
         Some(Engine::Pixi) => "source.maxAnisotropy",
         _ => "anisotropy",
     };
-    format!("Keep {setting} at {taps}.")
+    let past_the_limit = " Its taps go on spreading past a sampler's max LOD, so limit the LOD by scaling the \
+                          gradients, as Sampling a frame in the manual does.";
+    format!("Keep {setting} at {taps}.{}", if taps > 1 { past_the_limit } else { "" })
 }
 
 pub(crate) fn keep_size(engine: Option<Engine>, longest: u32) -> String {

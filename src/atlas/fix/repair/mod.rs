@@ -11,6 +11,7 @@ use crate::atlas::sheet::{Format, alpha, note_about_frames};
 use crate::atlas::{CheckSettings, Compression, Frame, ResolvedSettings, Sheet, formats};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result};
+use crate::texture::Texels;
 
 /// All that can be asked of a repair.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -45,7 +46,9 @@ pub(crate) fn repair(
 
     // Other art on these pages is repaired as frames too, which are then left out of the result.
     for (page, rect) in formats::unlisted_art(source) {
-        sheet.frames.push(Frame::new(String::new(), page, rect));
+        // That metadata may be damaged, or made for an older page of another size.
+        let on_page = rect.within(sheet.pages[page].colour().image.bounds());
+        sheet.frames.push(Frame::new(String::new(), page, on_page));
     }
     let mut held_back = Vec::new();
     for (index, part) in sheet.split_by_page().iter().enumerate() {
