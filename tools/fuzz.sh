@@ -44,5 +44,9 @@ done
 for extension in json xml atlas plist; do
     fuzz "page.$extension" "$seeds"/page $fixtures/atlas/*."$extension"
 done
+for extension in tsx tmj ldtk fnt tscn; do
+    fuzz "page.$extension" "$seeds"/page "$seeds"/*."$extension"
+done
+fuzz msdf.json "$seeds"/page "$seeds"/msdf.json
 fuzz page.png.meta "$seeds"/page $fixtures/atlas/page.png.meta
 exit $failed

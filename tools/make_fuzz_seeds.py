@@ -68,6 +68,35 @@ nrrd += b"space directions: (1,0,0) (0,2,0) (0,0,1)\nspace origin: (1,2,3)\n"
 ktx2 = b"\xabKTX 20\xbb\r\n\x1a\n" + struct.pack("<13I5Q", 37, 1, 4, 4, 0, 0, 1, 1, 0, 104, 28, 0, 0, 0, 0, 132, 64, 64)
 ktx2 += struct.pack("<IIHH4B4B8B", 28, 0, 2, 24, 1, 1, 1, 0, 0, 0, 0, 0, 4, *[0] * 7) + bytes(range(64))
 
+tsx = b'<tileset name="t" tilewidth="6" tileheight="4" margin="1" spacing="2"><image source="page.png"/></tileset>'
+tmj = b'{"tilesets": [{"image": "page.png", "tilewidth": 8, "tileheight": 8},'
+tmj += b' {"tiles": [{"id": 1, "image": "page.png", "x": 1, "width": 4}]}]}'
+ldtk = b'{"defs": {"tilesets": [{"identifier": "T", "relPath": "page.png", "tileGridSize": 8, "spacing": 0, "padding": 0}]}}'
+text_font = b'common scaleW=32 scaleH=16\npage id=0 file="page.png"\nchar id=65 x=1 y=2 width=3 height=4 page=0\n'
+binary_font = b"BMF\3" + struct.pack("<BI9sBII5H3H", 3, 9, b"page.png", 4, 20, 65, 1, 2, 3, 4, 0, 0, 5, 0)
+msdf = b'{"atlas": {"type": "msdf", "width": 32, "height": 16}, "glyphs": [{"unicode": 65,'
+msdf += b' "atlasBounds": {"left": 0.5, "right": 4.5, "bottom": 1.5, "top": 8.5}}]}'
+scene = b"""[ext_resource path="res://page.png" id="1"]
+[sub_resource type="AtlasTexture" id="a"]
+atlas = ExtResource("1")
+region = Rect2(0, 0, 8, 8)
+[sub_resource type="TileSetAtlasSource" id="s"]
+texture = ExtResource("1")
+separation = Vector2i(0, 0)
+1:0/animation_frame_1/duration = 1.0
+1:0/0 = 0
+[sub_resource type="TileSet" id="t"]
+0/texture = ExtResource("1")
+0/region = Rect2(0, 0, 16, 16)
+0/tile_mode = 1
+0/autotile/tile_size = Vector2(8, 8)
+[node name="A" type="Node2D"]
+texture_filter = 4
+[node name="B" type="Sprite2D" parent="."]
+texture = SubResource("a")
+hframes = 2
+"""
+
 folder = Path(sys.argv[1])
 (folder / "page").mkdir(parents=True)
 for name, content in {
@@ -79,10 +108,18 @@ for name, content in {
     "raw.nrrd": nrrd + b"encoding: raw\n\n" + bytes(range(8)),
     "text.nrrd": nrrd + b"encoding: text\n\n0 1 2 3 4 5 6 7\n",
     "plain.ktx2": ktx2,
+    "tiles.tsx": tsx,
+    "map.tmj": tmj,
+    "project.ldtk": ldtk,
+    "text.fnt": text_font,
+    "binary.fnt": binary_font,
+    "msdf.json": msdf,
+    "scene.tscn": scene,
 }.items():
     (folder / name).write_bytes(content)
 page = Image.radial_gradient("L").resize((32, 16)).convert("RGBA")
 page.save(folder / "page/page.png")
+page.save(folder / "page/msdf.png")
 page.resize((4, 4)).save(folder / "plain.dds")
 small = page.resize((6, 5))
 small.save(folder / "plain.png", compress_level=0)

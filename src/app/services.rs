@@ -20,11 +20,20 @@ pub(crate) struct Services {
     pub janitor: Janitor,
     pub keyboard: Keyboard,
     pub messages: Messages,
+    pub offer: Option<Offer>,
     /// Run at the start of the next frame.
     pub commands: Vec<Command>,
     /// What the status bar says of the thing under the pointer. Set anew each frame.
     pub status: Option<String>,
     pub last_notice: Option<Notice>,
+}
+
+/// A command that gets round an error. It is a button on the error's card.
+#[derive(Clone)]
+pub(crate) struct Offer {
+    /// The error's text.
+    pub error: String,
+    pub command: Command,
 }
 
 /// What was just done, and when.
@@ -57,6 +66,7 @@ impl Services {
             janitor: Janitor::default(),
             keyboard: Keyboard::default(),
             messages: Messages::default(),
+            offer: None,
             commands: Vec::new(),
             status: None,
             last_notice: None,

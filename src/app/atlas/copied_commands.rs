@@ -12,7 +12,9 @@ pub(crate) fn giving(document: &AtlasDocument) -> Option<CommandLines> {
     let opened = document.opened()?;
     let shown = document.shown()?;
     let read = &opened.key.read;
-    let on_source = |command: &str| CommandLine::new(["atlas", command]).file(&opened.key.source).settings(read);
+    let unsaved = document.editor.drawn.as_ref().map(|_| "the edited frames. Save the frames first");
+    let on_source =
+        |command: &str| CommandLine::new(["atlas", command]).losing(unsaved).file(&opened.key.source).settings(read);
     let with_view = |render: CommandLine| {
         render.settings(&shown.key.check).settings(&document.view).option("output", Some("atlas_view.png"))
     };
@@ -29,7 +31,7 @@ pub(crate) fn giving(document: &AtlasDocument) -> Option<CommandLines> {
     let result = &shown.value.sheet;
     let first_page = Path::new(&folder).join(&result.pages[0].colour().file);
     let read_back = reading_back(result, read, Path::new(&folder));
-    let render = CommandLine::new(["atlas", "render"]).file(&first_page.into()).settings(&read_back);
+    let render = CommandLine::new(["atlas", "render"]).losing(unsaved).file(&first_page.into()).settings(&read_back);
     Some(CommandLines { report: making.option("output", Some(&folder)), picture: with_view(render) })
 }
 

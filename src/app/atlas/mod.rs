@@ -3,6 +3,7 @@
 mod companion;
 mod copied_commands;
 mod document;
+mod editor;
 mod focus;
 mod inspected;
 pub(crate) mod panels;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use self::document::AtlasDocument;
+use self::editor::FrameEditor;
 use self::panels::frames::FramesPanel;
 use self::panels::pack::PackPanel;
 use self::panels::page::AtlasPanel;
@@ -60,7 +62,7 @@ impl Workspace for AtlasWorkspace {
     type Setup = document::AtlasSetup;
 
     fn commands() -> Vec<Command> {
-        Action::VARIANTS.iter().copied().map(Command::Atlas).collect()
+        Action::VARIANTS.iter().copied().filter(|action| !action.is_only_offered()).map(Command::Atlas).collect()
     }
 
     fn new(services: &Services) -> Self {
@@ -101,7 +103,8 @@ impl Workspace for AtlasWorkspace {
     }
 
     fn title(&self) -> Option<String> {
-        Some(self.document.opened()?.key.source.file_name())
+        let unsaved = if self.document.editor.drawn.is_some() { " (frames not saved)" } else { "" };
+        Some(self.document.opened()?.key.source.file_name() + unsaved)
     }
 
     fn inputs(&self) -> Vec<Source> {
@@ -147,6 +150,13 @@ impl Workspace for AtlasWorkspace {
                 document.pane.fit();
                 self.scene.orbit = crate::render::atlas::scene::first_orbit();
             }
+            Action::EditFrames => document.toggle_editor(),
+            Action::MergeFrames => document.edit_frames(FrameEditor::merge),
+            Action::DeleteFrames => document.edit_frames(FrameEditor::delete),
+            Action::Undo => document.editor.undo(),
+            Action::Redo => document.editor.redo(),
+            Action::SaveFrames => document.is_saving_frames = true,
+            Action::OpenSwapped | Action::OpenWithoutMaps => document.open_as_offered(),
             Action::ActualSize => document.pane.show_actual_size(),
         }
     }

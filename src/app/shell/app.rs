@@ -251,7 +251,7 @@ impl App {
             widgets::drop_hint(ctx);
         }
         self.services.messages.report(self.services.gpu.check());
-        error_cards::show(ctx, &mut self.services.messages);
+        error_cards::show(ctx, &mut self.services);
         self.capture.update(&inputs, &mut self.services);
         self.show_dialog(ctx);
         self.update_title(ctx);

@@ -16,6 +16,8 @@ const SMALLEST_LABELLED: f32 = 60.0;
 
 #[derive(Default)]
 pub(crate) struct FlatPane {
+    /// Whether a drag with the primary button is its owner's to use, so that only the other buttons pan.
+    pub leaves_primary_drags: bool,
     /// `None` fits the whole image, also when the panel or the image changes size.
     view: Option<FlatView>,
     /// Texels to bring into view once the panel's size is known.
@@ -29,7 +31,7 @@ pub(crate) struct FlatCanvas {
     pub painter: Painter,
     pub view: FlatView,
     image_size: UVec2,
-    points_per_texel: f64,
+    pub points_per_texel: f64,
 }
 
 impl FlatPane {
@@ -56,7 +58,8 @@ impl FlatPane {
         }
         let mut view = self.view.unwrap_or_else(|| FlatView::fitting(DVec2::ZERO, image_size.as_dvec2(), room));
 
-        let drag = in_pixels(response.drag_delta());
+        let is_owners = self.leaves_primary_drags && response.dragged_by(egui::PointerButton::Primary);
+        let drag = if is_owners { DVec2::ZERO } else { in_pixels(response.drag_delta()) };
         let zoom = zoom_input(&response);
         if drag != DVec2::ZERO || zoom != 1.0 {
             let pointer =
@@ -78,7 +81,7 @@ impl FlatCanvas {
         self.response.rect.center() + egui::vec2(offset.x, offset.y)
     }
 
-    fn to_texels(&self, point: Pos2) -> DVec2 {
+    pub(crate) fn to_texels(&self, point: Pos2) -> DVec2 {
         let offset = point - self.response.rect.center();
         self.view.centre + DVec2::new(offset.x.into(), offset.y.into()) / self.points_per_texel
     }

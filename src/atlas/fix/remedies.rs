@@ -7,6 +7,7 @@ use super::export::OutputSettings;
 use super::pack::cells::CellRule;
 use super::pack::{PackPlan, PackRules};
 use super::repair;
+use crate::atlas::formats;
 use crate::atlas::measure::{self, explain};
 use crate::atlas::report::diagnose;
 use crate::atlas::sampling::levels::LevelCache;
@@ -55,7 +56,9 @@ fn is_about_gutters(finding: &Finding, remedy: Remedy) -> bool {
 fn has_room_to_repair(sheet: &Sheet, settings: &ResolvedSettings) -> bool {
     let conditions = &settings.conditions;
     let is_plain = sheet.textures().all(|texture| !texture.is_compressed() && texture.resampled_from.is_none());
-    if sheet.is_guess || !is_plain || conditions.compress != Compression::None || sheet.ensure_wholly_read().is_err() {
+    let may_fill_gutter = !sheet.is_guess && !formats::may_have_unlisted_art(sheet);
+    if !may_fill_gutter || !is_plain || conditions.compress != Compression::None || sheet.ensure_wholly_read().is_err()
+    {
         return false;
     }
     let mut reaches_by_page: Vec<Vec<(TexelRect, TexelRect)>> = vec![Vec::new(); sheet.pages.len()];

@@ -17,7 +17,7 @@ use std::path::Path;
 
 pub(crate) use self::beside::companions::ensure_all_move;
 pub(crate) use self::beside::sharers::sharers;
-pub(crate) use self::beside::unlisted::unlisted_art;
+pub(crate) use self::beside::unlisted::{may_have_unlisted_art, unlisted_art};
 pub use self::find::DescriptionIndex;
 pub use self::settings::{Guess, ReadSettings};
 use self::undescribed::{grid, loose};

@@ -12,7 +12,7 @@ use super::images;
 use super::metadata::fields::{plain_text, set};
 use super::metadata::stated::StatedFrame;
 use crate::atlas::sheet::{Fields, sides};
-use crate::atlas::{Frame, MapImage, Page, ReadSettings, Sheet, limits};
+use crate::atlas::{Frame, MapImage, Page, ReadSettings, Sheet, Unknown, limits};
 use crate::support::error::invalid;
 use crate::support::{InFile, Result, Source};
 use crate::texture::deep;
@@ -126,13 +126,22 @@ impl<'a> PageReader<'a> {
         self.opened.is_some() || self.listed.is_some()
     }
 
-    /// As [`Self::add_file_if_wanted`], for an image that `metadata` calls `name`.
+    /// As [`Self::add_file_if_wanted`], for an image that `metadata` calls `name`. One that can't be had is
+    /// left unmeasured.
     pub(crate) fn add_if_wanted(&mut self, sheet: &mut Sheet, metadata: &Source, name: &str) -> Result<Option<usize>> {
-        match locate(metadata, name) {
-            Some(image) => self.add_file_if_wanted(sheet, &image),
-            None if self.wants_one_image() => Ok(None),
-            None => Err(invalid!("its image {name:?} is missing")),
+        let problem = match locate(metadata, name) {
+            Some(image) if images::is_image(&image) => return self.add_file_if_wanted(sheet, &image),
+            Some(_) => "is not of a kind that can be read",
+            None => "is missing",
+        };
+        if !self.wants_one_image() {
+            sheet.unmeasured.push(Unknown {
+                cause: format!("The image {name:?} {problem}."),
+                remedy: "Point the tileset at an image such as a PNG, or open each other image by itself.".to_owned(),
+                change: None,
+            });
         }
+        Ok(None)
     }
 
     /// The page of one of several unrelated images, which is added unless the sheet has it. `None` if the user opened

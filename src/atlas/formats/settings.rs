@@ -65,7 +65,7 @@ impl ReadSettings {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Guess {
-    /// A grid if the image has regular seams, and else islands
+    /// A grid if the image shows one, and else islands
     #[default]
     Auto,
     /// A frame round each island of visible texels

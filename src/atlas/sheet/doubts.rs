@@ -4,14 +4,16 @@ use std::fmt;
 
 use glam::UVec2;
 
-use super::sides;
+use super::{Grid, sides};
 use crate::support::{Source, text};
 
 /// A guess at the frames, as the user can confirm it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GuessedFrames {
-    /// Cells of this size.
-    Grid(UVec2),
+    /// The cells of a grid, whose gaps are the same along both axes.
+    Grid(Grid),
+    /// This many columns and rows, which share out the image.
+    Cells(UVec2),
     /// A frame round each of this many islands of visible texels.
     Islands(usize),
     /// One frame for the whole image.
@@ -21,7 +23,14 @@ pub enum GuessedFrames {
 impl fmt::Display for GuessedFrames {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Grid(cell) => write!(out, "a grid of {} cells", sides(cell)),
+            Self::Grid(Grid { cell, margin, spacing }) => {
+                write!(out, "a grid of {} cells", sides(cell))?;
+                if margin.x + spacing.x > 0 {
+                    write!(out, " with margin {} and spacing {}", margin.x, spacing.x)?;
+                }
+                Ok(())
+            }
+            Self::Cells(count) => write!(out, "{} equal cells", sides(count)),
             Self::Islands(count) => write!(out, "{} of visible texels", text::counted(count, "island")),
             Self::Whole => out.write_str("one frame"),
         }

@@ -35,6 +35,12 @@ impl CommandLine {
         self
     }
 
+    /// Makes it fail as for a lost setting, if the window has something that no flag can give.
+    pub(crate) fn losing(mut self, what: Option<&str>) -> Self {
+        self.lost_settings.extend(what.map(str::to_owned));
+        self
+    }
+
     /// Nothing for `None`.
     pub(crate) fn option(mut self, flag: &str, value: Option<impl Display>) -> Self {
         self.words.extend(value.map(|value| format!("--{flag}={value}")));

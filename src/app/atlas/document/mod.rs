@@ -1,10 +1,13 @@
 //! What the Atlas workspace's panels share: settings, selection, and all that is derived from them.
 
+mod files;
 mod update;
 
 use glam::DVec2;
 
+use self::files::FoundWay;
 use super::companion::CompanionMaker;
+use super::editor::{DrawnFrames, FrameEditor};
 use super::focus::Focus;
 use super::inspected::{InspectedSheet, InspectionKey, ShownSheet};
 use super::playback::LodSweep;
@@ -23,6 +26,7 @@ pub(crate) struct AtlasFiles {
     /// A new one, even of the same path, reads the files again.
     pub source: ByIdentity<Source>,
     pub read: ReadSettings,
+    pub drawn: DrawnFrames,
 }
 
 impl ReadsFiles for AtlasFiles {
@@ -60,6 +64,16 @@ pub(crate) struct AtlasDocument {
     /// Whether the panels show the fix's result, if there is one.
     pub shows_fixed: bool,
     pub companion: CompanionMaker,
+    pub editor: FrameEditor,
+    /// Whether the frames are to be saved in the next update.
+    pub is_saving_frames: bool,
+    /// The frames that were last read, and not drawn.
+    frames_in_files: DrawnFrames,
+    /// The path that the settings and the selection are for.
+    atlas_path: Option<String>,
+    found_way: FoundWay,
+    /// The one that an error's card offers.
+    way_to_open: FoundWay,
     source: Option<ByIdentity<Source>>,
     sweep: Option<LodSweep>,
     viewed_lod: u32,
@@ -83,6 +97,12 @@ impl Default for AtlasDocument {
             trial: FixTrial::default(),
             shows_fixed: true,
             companion: CompanionMaker::default(),
+            editor: FrameEditor::default(),
+            is_saving_frames: false,
+            frames_in_files: None,
+            atlas_path: None,
+            found_way: FoundWay::default(),
+            way_to_open: FoundWay::default(),
             source: None,
             sweep: None,
             viewed_lod: 0,
@@ -112,17 +132,19 @@ impl AtlasDocument {
         self.shows_fixed = setup.shows_fixed;
         // Asking for just what was read keeps it from being read again, and its selection from being reset.
         self.ask_for(setup.opened.key.clone());
+        self.atlas_path = Some(setup.opened.key.source.to_string());
         self.fitted_to = Some(setup.opened.value.clone());
         self.opened = Derived::holding(setup.opened);
     }
 
     pub(crate) fn open(&mut self, source: Source) {
-        self.ask_for(AtlasFiles { source: ByIdentity::new(source), read: ReadSettings::default() });
+        self.ask_for(AtlasFiles { source: ByIdentity::new(source), read: ReadSettings::default(), drawn: None });
     }
 
     fn ask_for(&mut self, files: AtlasFiles) {
         self.source = Some(files.source);
         self.settings.read = files.read;
+        self.editor.drawn = files.drawn;
     }
 
     pub(crate) fn reload(&mut self) {
@@ -199,6 +221,13 @@ impl AtlasDocument {
         self.select(Some(index), None);
         self.view.page = frame.page;
         self.pane.frame(frame.rect.min.as_dvec2() - margin, frame.rect.max.as_dvec2() + margin);
+    }
+
+    /// Changes the picked frames, if the editor is on.
+    pub(crate) fn edit_frames(&mut self, change: fn(&mut FrameEditor, &Sheet)) {
+        if let Some(opened) = self.opened().filter(|_| self.editor.is_on) {
+            change(&mut self.editor, &opened.value);
+        }
     }
 
     /// Chooses this fix, or none if it was chosen already.

@@ -1,11 +1,12 @@
 //! What the document does each frame: it takes finished work, starts what is due, and keeps the view valid.
 
-use super::{AtlasDocument, AtlasFiles, OpenedSheet};
+use super::{AtlasDocument, AtlasFiles, OpenedSheet, files};
+use crate::app::atlas::editor::FrameEditor;
 use crate::app::atlas::focus::{self, Focus};
 use crate::app::atlas::inspected::{self, InspectionKey, ShownSheet};
 use crate::app::services::Services;
 use crate::app::tasks::derived::{ByIdentity, Derived};
-use crate::atlas::{self, FixKind, Format, Place, SamplingChoices, Sheet, Usage};
+use crate::atlas::{FixKind, Format, Place, SamplingChoices, Sheet, Usage};
 
 impl AtlasDocument {
     pub(crate) fn update(&mut self, services: &mut Services) {
@@ -38,18 +39,34 @@ impl AtlasDocument {
     }
 
     fn update_opened(&mut self, services: &mut Services) -> Option<OpenedSheet> {
+        if std::mem::take(&mut self.is_saving_frames) {
+            self.save_frames(services);
+        }
         let before = self.opened();
-        let mut wanted = AtlasFiles { source: self.source.clone()?, read: self.settings.read.clone() };
+        let drawn = self.editor.drawn.clone();
+        let mut wanted = AtlasFiles { source: self.source.clone()?, read: self.settings.read.clone(), drawn };
         let label = |files: &AtlasFiles| files.source.file_name();
-        self.opened.update(services, &mut wanted, label, |files, _, progress| {
-            atlas::open(&files.source, &files.read, progress).map(ByIdentity::new)
+        let found_way = self.found_way.clone();
+        self.opened.update(services, &mut wanted, label, move |wanted, last, progress| {
+            files::read(wanted, last, &found_way, progress).map(ByIdentity::new)
         });
+        if !self.opened.is_running() {
+            self.offer_way_to_open(services);
+        }
         // After a failure it is what is still shown.
         self.ask_for(wanted);
         let opened = self.opened()?;
-        if before.is_none_or(|before| before.key.source.to_string() != opened.key.source.to_string()) {
-            self.forget_last_atlas();
+        if before.as_ref() != Some(&opened) {
+            let path = Some(opened.key.source.to_string());
+            if path != self.atlas_path {
+                self.forget_last_atlas();
+            }
+            self.atlas_path = path;
+            if opened.key.drawn.is_none() {
+                self.frames_in_files = Some(ByIdentity::new(opened.value.frames.clone()));
+            }
         }
+        self.editor.is_on &= self.settings.fix.is_none();
         Some(opened)
     }
 
@@ -58,6 +75,7 @@ impl AtlasDocument {
         self.settings.check.usage = Usage::default();
         self.settings.check.sampling = SamplingChoices::default();
         self.settings.fix = None;
+        self.editor = FrameEditor::default();
         self.original = Derived::default();
         self.fitted_to = None;
         self.viewed_lod = 0;
@@ -89,7 +107,7 @@ impl AtlasDocument {
             let worst = shown.value.report().findings.iter().find_map(|finding| finding.place);
             self.selection = Some(worst.map_or(0, |place| place.frame));
         }
-        if last.is_none_or(|last| last != *sheet && sheet.has_moved_from(&last)) {
+        if last.is_none_or(|last| last != *sheet && !self.editor.is_on && sheet.has_moved_from(&last)) {
             self.probe = None;
             self.view.page = self.selection.and_then(|index| sheet.frames.get(index)).map_or(0, |frame| frame.page);
             self.pane.fit();

@@ -7,6 +7,7 @@ pub(crate) mod inspector;
 mod marks;
 pub(crate) mod pack;
 pub(crate) mod page;
+mod reading;
 pub(crate) mod scene;
 pub(crate) mod settings;
 pub(crate) mod strip;

@@ -3,10 +3,10 @@
 use egui::{Align2, Slider, Stroke, Ui};
 use glam::DVec2;
 
-use crate::app::atlas::Action;
 use crate::app::atlas::companion::Companion;
 use crate::app::atlas::document::AtlasDocument;
 use crate::app::atlas::inspected::{InspectedSheet, ShownSheet};
+use crate::app::atlas::{Action, editor};
 use crate::app::command::Command;
 use crate::app::services::Services;
 use crate::app::theme;
@@ -44,6 +44,11 @@ impl AtlasPanel {
     ) {
         let inspected = &shown.value;
         widgets::toolbar(ui, |ui| controls(ui, document, inspected, services));
+        let edited = document.opened().filter(|_| document.editor.is_on);
+        if let Some(opened) = &edited {
+            widgets::toolbar(ui, |ui| editor::toolbar::show(ui, &document.editor, &opened.value, services));
+        }
+        document.pane.leaves_primary_drags = edited.is_some();
         let companion = document.companion.made_for(shown, &document.view);
         let is_waiting = document.view.view.has_companion() && companion.is_none();
         let view =
@@ -70,14 +75,19 @@ impl AtlasPanel {
                 format!("{red:3} {green:3}\n{blue:3} {alpha:3}")
             });
         }
-        if canvas.response.clicked() {
+        if let Some(opened) = edited.as_ref().filter(|opened| view.page < opened.value.pages.len()) {
+            let picked = document.editor.interact(ui, &canvas, &opened.value, view.page);
+            document.select(picked.filter(|index| *index < inspected.sheet.frames.len()), None);
+        } else if canvas.response.clicked() {
             let frame = canvas.hovered().and_then(|at| inspected.sheet.frame_at(view.page, at.as_uvec2()));
             // The first click picks a frame, and the next a sample in it.
             let is_second_click = frame.is_some() && frame == document.selection;
             document.select(frame, if is_second_click { canvas.hovered() } else { None });
             ui.ctx().request_repaint();
         }
-        marks::draw(&canvas, document, inspected);
+        if edited.is_none() {
+            marks::draw(&canvas, document, inspected);
+        }
         if let Some(at) = canvas.hovered() {
             let texel = (at / pitch).as_uvec2().min(level.size() - 1);
             let raw = format!("Texel {}, {} of LOD {lod}: RGBA {}", texel.x, texel.y, text::list(level.at(texel)));
@@ -166,6 +176,10 @@ fn controls(ui: &mut Ui, document: &mut AtlasDocument, inspected: &InspectedShee
     if maps.len() > 1 {
         let maps = form::variants().into_iter().filter(|choice| maps.contains_key(&choice.value)).collect();
         form::dropdown(ui, "Map", help("map"), 70.0, &mut document.view.map, maps);
+    }
+    if document.original().is_some_and(|original| original.value.sheet.can_take_other_frames()) {
+        let is_on = document.editor.is_on;
+        services.command_button(ui, Command::Atlas(Action::EditFrames), |button| button.selected(is_on));
     }
     lod_slider(ui, document, services);
 }

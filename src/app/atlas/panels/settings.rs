@@ -1,19 +1,16 @@
 //! The Atlas workspace's settings.
 
 use clap::ValueEnum;
-use egui::{DragValue, Slider, Ui};
-use glam::UVec2;
+use egui::{Slider, Ui};
 
 use crate::app::atlas::document::AtlasDocument;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::{facts, section};
 use crate::atlas::sampling::settings::Sampling;
 use crate::atlas::sheet::{Format, Usage};
-use crate::atlas::{CheckSettings, Engine, ReadSettings, Sheet};
+use crate::atlas::{CheckSettings, Engine, Sheet};
 use crate::render::atlas::AtlasViewSettings;
 use crate::support::text;
-
-const FIRST_CELL: UVec2 = UVec2::splat(64);
 
 pub(crate) fn show(ui: &mut Ui, document: &mut AtlasDocument, sheet: &Sheet) {
     section(ui, "Check");
@@ -35,7 +32,7 @@ pub(crate) fn show(ui: &mut Ui, document: &mut AtlasDocument, sheet: &Sheet) {
     let found = format!("{}{}", text::count(sheet.frames.len()), if sheet.is_guess { ", guessed" } else { "" });
     let pages = (sheet.format != Format::Loose).then(|| ("Pages", sheet.describe_pages()));
     facts(ui, [("Read as", sheet.format.to_string()), ("Frames", found)].into_iter().chain(pages));
-    reading(ui, &mut document.settings.read, sheet);
+    super::reading::show(ui, document, sheet);
 
     section(ui, "Sampling");
     engine(ui, &mut document.settings.check, sheet);
@@ -122,49 +119,4 @@ pub(crate) fn uv_shrink(ui: &mut Ui, label: &str, settings: &mut CheckSettings, 
     overriding(&mut settings.usage.uv_shrink, holding, |texels| {
         form::slider(ui, label, help, texels, Usage::SHRINKS, |slider| slider.logarithmic(true));
     });
-}
-
-fn reading(ui: &mut Ui, settings: &mut ReadSettings, sheet: &Sheet) {
-    let help = Help::flag::<ReadSettings>;
-    if sheet.is_guess || (sheet.format == Format::Plain && settings.grid.is_none()) {
-        form::dropdown_row(ui, "Guess", help("guess"), &mut settings.guess, form::variants());
-    }
-    if sheet.format != Format::Loose {
-        let first_cell = match sheet.frames.first() {
-            Some(frame) if sheet.format == Format::Grid => frame.rect.size(),
-            _ => FIRST_CELL,
-        };
-        grid(ui, settings, first_cell, sheet.pages[0].size());
-    }
-    if settings.swap_rotated || sheet.frames.iter().any(|frame| frame.rotation != 0) {
-        form::checkbox(ui, "Swap sides of rotated frames", help("swap_rotated"), &mut settings.swap_rotated);
-    }
-    if settings.no_maps || sheet.pages.iter().any(|page| page.maps.len() > 1) {
-        form::checkbox(ui, "Treat maps as ordinary images", help("no_maps"), &mut settings.no_maps);
-    }
-}
-
-fn grid(ui: &mut Ui, settings: &mut ReadSettings, first_cell: UVec2, page_size: UVec2) {
-    let help = Help::flag::<ReadSettings>;
-    let mut is_grid = settings.grid.is_some();
-    form::checkbox(ui, "Cut as a grid", help("grid"), &mut is_grid);
-    settings.grid = is_grid.then(|| settings.grid.unwrap_or(first_cell.min(page_size)));
-    let Some(cell) = &mut settings.grid else {
-        // No command takes these without a grid.
-        settings.margin = 0;
-        settings.spacing = 0;
-        return;
-    };
-    let number = |ui: &mut Ui, name: &str, value: &mut u32, range| {
-        ui.add(DragValue::new(value).range(range).update_while_editing(false)).accessible_name(name)
-    };
-    form::row(ui, "Cell", help("grid"), |ui| {
-        number(ui, "Cell width", &mut cell.x, 1..=page_size.x);
-        number(ui, "Cell height", &mut cell.y, 1..=page_size.y);
-    });
-    for (label, field, value) in
-        [("Margin", "margin", &mut settings.margin), ("Spacing", "spacing", &mut settings.spacing)]
-    {
-        form::row(ui, label, help(field), |ui| help(field).attach(number(ui, label, value, ReadSettings::GAPS)));
-    }
 }

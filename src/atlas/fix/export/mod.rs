@@ -5,6 +5,7 @@ mod earlier;
 mod image_files;
 mod names;
 mod own_format;
+mod own_frames;
 mod settings;
 mod uv_table;
 

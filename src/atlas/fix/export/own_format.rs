@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::UVec2;
 use image::{RgbaImage, imageops};
 
+use crate::atlas::formats::edit;
 use crate::atlas::formats::importers::godot;
 use crate::atlas::formats::metadata::tilesets::ldtk;
 use crate::atlas::sheet::sides;
@@ -77,7 +78,8 @@ fn ensure_tiled_ids(sheet: &Sheet, source: &Sheet) -> Result<()> {
             grid_with_same_ids(old, new, columns)?;
         }
     }
-    Ok(())
+    // The other pages are collections of images, or are cut in several ways. Only their files tell which.
+    edit::edit(sheet, source).map(drop)
 }
 
 fn ldtk_changes(sheet: &Sheet, source: &Sheet) -> Result<Vec<String>> {

@@ -6,8 +6,8 @@ use std::io::Read;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
-use crate::atlas::Frame;
 use crate::atlas::formats::names::without_number;
+use crate::atlas::{DescriptionIndex, Frame};
 use crate::support::{Source, limits};
 
 /// These add a texel's colour whatever its alpha is.
@@ -51,14 +51,19 @@ struct Attachment {
 }
 
 /// Marks the frames that a JSON skeleton beside `atlas` draws so that colour under alpha 0 would show.
-pub(crate) fn mark_blended_frames(atlas: &Source, frames: &mut [Frame]) {
-    let files = atlas.files_around().unwrap_or_default();
-    let regions: FxHashSet<String> = files.iter().filter_map(read_skeleton).flat_map(blended_regions).collect();
+pub(crate) fn mark_blended_frames(atlas: &Source, frames: &mut [Frame], index: &DescriptionIndex) {
+    let regions = index.blended_regions_beside(atlas);
     for frame in frames {
         // The regions of a sequence have a number after the attachment's name.
         let unnumbered = without_number(&frame.name);
         frame.shows_hidden_colour = regions.contains(&frame.name) || regions.contains(unnumbered);
     }
+}
+
+/// The names of such regions in all the skeletons beside an atlas.
+pub(crate) fn blended_regions_beside(atlas: &Source) -> FxHashSet<String> {
+    let files = atlas.files_around().unwrap_or_default();
+    files.iter().filter_map(read_skeleton).flat_map(blended_regions).collect()
 }
 
 /// `None` for any file but a skeleton that may have such a blend. Most are ruled out before they are parsed.

@@ -4,6 +4,12 @@ use super::sharers::sharers;
 use crate::atlas::formats::undescribed::islands;
 use crate::atlas::{Format, Sheet, TexelRect};
 
+/// Whether its own pages may show such art. It reads no file, and so knows of no other metadata's frames.
+pub(crate) fn may_have_unlisted_art(sheet: &Sheet) -> bool {
+    let mut partial_cells = sheet.pages.iter().filter_map(|page| Some(page.grid?.partial_cells(page.size()))).flatten();
+    sheet.format == Format::Godot || partial_cells.any(|strip| !strip.is_empty())
+}
+
 /// Each rect of such art, with its page.
 pub(crate) fn unlisted_art(sheet: &Sheet) -> Vec<(usize, TexelRect)> {
     let mut rects: Vec<_> = sharers(sheet).into_iter().flat_map(|sharer| sharer.other_rects).collect();

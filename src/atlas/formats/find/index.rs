@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::kind::{may_name_any_image, reader_for};
+use crate::atlas::formats::beside::spine;
 use crate::atlas::formats::importers::godot::Project;
 use crate::atlas::formats::names::{SAVED_FRAMES_ENDING, without_number};
 use crate::atlas::formats::page::PageReader;
@@ -28,6 +29,7 @@ pub struct DescriptionIndex {
     /// For each folder, the above of those near it, from the nearest.
     surroundings: PerFolder<Vec<Arc<FilesByImage>>>,
     projects: PerFolder<Project>,
+    blended_regions: PerFolder<FxHashSet<String>>,
 }
 
 type FilesByImage = FxHashMap<ImageFamily, Vec<Source>>;
@@ -50,14 +52,9 @@ impl DescriptionIndex {
     /// The files that give this image's frames, or those of the page that it is named as a map of. The first is the one
     /// that opening the image reads. No image is decoded.
     pub fn describing(&self, image: &Source) -> Vec<Source> {
-        let mut files: Vec<Source> = Vec::new();
-        for file in self.candidates(image) {
-            let is_unchecked = has_name_of(&file, image);
-            if files.iter().all(|other| !other.is_same_file(&file)) && (!is_unchecked || self.names(&file, image)) {
-                files.push(file);
-            }
-        }
-        files
+        let mut seen = FxHashSet::default();
+        let files = self.candidates(image).filter(|file| seen.insert(file.real_path()));
+        files.filter(|file| !has_name_of(file, image) || self.names(file, image)).collect()
     }
 
     /// The images whose frames a file gives. There are none for a file that is no atlas's. No image is decoded.
@@ -111,6 +108,12 @@ impl DescriptionIndex {
             }
         }
         by_image
+    }
+
+    /// What the Spine skeletons beside an atlas draw with a blend that ignores alpha. No sample has a skeleton.
+    pub(crate) fn blended_regions_beside(&self, atlas: &Source) -> Arc<FxHashSet<String>> {
+        let Some(folder) = atlas.disk_path().and_then(Path::parent) else { return Arc::default() };
+        self.blended_regions.get(folder, || spine::blended_regions_beside(atlas))
     }
 
     /// The project that a file is in. With no `project.godot` above it, the scenes and resources beside it are one.

@@ -66,7 +66,7 @@ fn read_metadata(source: &Source, pages: &mut PageReader<'_>) -> Result<Option<S
     let original = OriginalFile::read(source)?;
     kind::reader_for(&original)(&mut sheet, original, pages)?;
     if sheet.pages.is_empty() {
-        return Ok(None);
+        return sheet.unmeasured.first().map_or(Ok(None), |unknown| Err(invalid!("{}", unknown.cause)));
     }
     if sheet.format.spans_folders() {
         names::name_pages_from_root(&mut sheet);

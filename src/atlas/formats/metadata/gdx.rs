@@ -95,7 +95,7 @@ pub(crate) fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageRe
             sheet.frames.push(frame(sheet, page, &region, pages)?);
         }
     }
-    spine::mark_blended_frames(&original.source, &mut sheet.frames);
+    spine::mark_blended_frames(&original.source, &mut sheet.frames, pages.index);
     original.keep_in(sheet);
     Ok(())
 }

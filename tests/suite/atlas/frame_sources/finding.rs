@@ -2,11 +2,11 @@
 
 use std::time::{Duration, SystemTime};
 
-use seamscope::atlas::{DescriptionIndex, Format};
+use seamscope::atlas::{DescriptionIndex, Format, Frame};
 use seamscope::support::Source;
 
-use super::{open, pack};
-use crate::atlas::{Scratch, fixture_text, load, noise, with_fixture};
+use super::{open, pack, rects};
+use crate::atlas::{Scratch, fixture_text, load, noise, rect, with_fixture};
 
 #[test]
 fn a_neighbour_that_is_no_atlas_is_passed_over() {
@@ -63,4 +63,28 @@ fn a_folder_is_listed_once_until_it_changes() {
     assert!(cfg!(target_os = "macos") || image.sibling("b.json").is_none());
     scratch.write("c.json", "");
     assert!(image.sibling("b.json").is_some());
+}
+
+#[test]
+fn saved_frames_are_found_before_any_other_metadata_and_replace_no_one_elses_file() {
+    let scratch = Scratch::new();
+    scratch.save("one/a.png", &noise(8, 8, true, 1));
+    scratch.save("two/b.png", &noise(8, 8, true, 2));
+    let font = load(scratch.write(
+        "f.fnt",
+        "page id=0 file=\"one/a.png\"\npage id=1 file=\"two/b.png\"\nchar id=65 x=0 y=0 width=2 height=2",
+    ));
+    let drawn = [Frame::new("x".into(), 0, rect(1, 1, 3, 3)), Frame::new("x".into(), 1, rect(0, 0, 5, 5))];
+    font.with_frames(&drawn).unwrap().save_frames().unwrap();
+    assert_eq!(rects(&load(scratch.path("one/a.png"))), [drawn[0].rect, drawn[1].rect]);
+    assert_eq!(rects(&load(scratch.path("two/b.png"))), [drawn[1].rect, drawn[0].rect]);
+
+    scratch.write("two/b.frames.json", "{}");
+    assert!(font.save_frames().unwrap_err().to_string().contains("didn't write"));
+}
+
+#[test]
+fn frames_that_an_earlier_release_saved_still_open() {
+    let scratch = with_fixture("page.frames.json");
+    assert_eq!(rects(&load(scratch.path("page.png"))), [rect(1, 2, 3, 4)]);
 }

@@ -35,6 +35,7 @@ fn a_lone_atlas_texture_takes_the_feet_of_the_sprite_above() {
         assert_eq!((rects(&sheet), sheet.engine_files.engine), (vec![rect(0, 16, 16, 16)], Some(Engine::Godot)));
         let report = report(&sheet, "");
         assert_eq!((report.verdict, report.max_lod, report.clean_to_lod), (Verdict::Fault, 0, None));
+        assert!(!report.findings[0].remedy.starts_with("Repair"), "{}", report.findings[0].remedy);
     }
     // No file names that sprite, but it is art all the same.
     let repaired = repair(&scratch, "hero.png", "").unwrap();
@@ -120,7 +121,11 @@ fn import_steps_and_padding_are_read_whatever_the_metadata() {
 
     let clamps = |sections: &str| settings(&project(sections, "", "")).conditions.sampling.clamp_frames;
     let clipped = "[sub_resource type=\"AtlasTexture\" id=\"t\"]\natlas = ExtResource(\"1_a\")\nfilter_clip = true\n";
-    assert!(clamps(SOURCE) && clamps(clipped));
+    assert!(clamps(SOURCE));
+    for (version, clips) in [("4.3", false), ("4.4", true), ("4.10", true)] {
+        let application = format!("[application]\nconfig/features=PackedStringArray(\"{version}\", \"Mobile\")");
+        assert_eq!(settings(&project(clipped, "", &application)).conditions.sampling.clamp_frames, clips);
+    }
     assert!(!clamps(&format!("{SOURCE}use_texture_padding = false")) && !clamps(&format!("{SOURCE}{SPRITE}")));
 }
 

@@ -1,9 +1,12 @@
 //! Frames from tilesets, fonts, Godot projects, grids and guesses.
 
+#[cfg(feature = "gpu")]
+mod editor;
 mod finding;
 mod fonts;
 mod godot;
 mod grids;
+mod guesses;
 mod tilesets;
 
 use seamscope::atlas::{self, FixSettings, Sheet, TexelRect};

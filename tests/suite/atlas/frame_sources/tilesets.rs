@@ -71,6 +71,7 @@ fn a_repack_keeps_each_tile_at_its_id() {
         [("maps/level.tmx", "--trim --rotate"), ("maps/sea.json", ""), ("sets/terrain.tsx", "--max-lod 2")]
     {
         let scratch = project();
+        scratch.write("maps/level.tmx", MAP.replace("<tile id=\"4\"", "<tile id=\"4\" y=\"2\" height=\"6\""));
         pack(&scratch, file, flags).unwrap();
         let packed = load(scratch.path("out").join(file));
         assert_same_art(&load(scratch.path(file)), &packed);
@@ -80,6 +81,22 @@ fn a_repack_keeps_each_tile_at_its_id() {
     pack(&scratch, "sets/terrain.tsx", "--name new").unwrap();
     let text = scratch.text("out/sets/new.tsx");
     assert!(text.contains("<!-- kept -->") && text.contains("source=\"../new.png\""), "{text}");
+}
+
+#[test]
+fn a_repack_that_would_change_what_a_map_shows_is_refused() {
+    let scratch = project();
+    assert!(pack(&scratch, "maps/level.tmx", "").unwrap_err().to_string().contains("tree.png is a whole image"));
+    scratch.write("maps/twice.tmx", format!("<map>{TILESET}{}</map>", TILESET.replace("\"8\"", "\"12\"")));
+    assert!(pack(&scratch, "maps/twice.tmx", "").unwrap_err().to_string().contains("more than one way"));
+}
+
+#[test]
+fn a_map_with_a_missing_image_is_never_clean() {
+    let scratch = project();
+    std::fs::remove_file(scratch.path("art/ground.png")).unwrap();
+    assert_eq!(report(&load(scratch.path("maps/level.tmx")), "--max-lod 0").verdict, Verdict::NotChecked);
+    assert!(open(&scratch, "sets/terrain.tsx", "").unwrap_err().to_string().contains("ground.png\" is missing"));
 }
 
 #[test]

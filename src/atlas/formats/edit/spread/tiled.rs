@@ -7,6 +7,7 @@ use crate::atlas::formats::metadata::tilesets::tiled::{TiledFile, TiledImage};
 use crate::atlas::formats::page::{self, is_page_of};
 use crate::atlas::sheet::OriginalFile;
 use crate::support::Result;
+use crate::support::error::invalid;
 
 pub(super) fn edit(original: &OriginalFile, change: &FileChange<'_>) -> Result<Vec<u8>> {
     let mut edits = Edits::new(original.text());
@@ -39,10 +40,18 @@ fn edit_image(
     if image.is_one_tile {
         let old_rect = image.tile_rect(old.size())?;
         if let Some(rect) = change.moves.get(page, old_rect).filter(|rect| *rect != old_rect) {
+            if old_rect.size() == old.size() {
+                return Err(invalid!(
+                    "the tile {path} is a whole image, which has nothing to bleed from, and most loaders would draw a \
+                     gutter round it; repair it, or repack each other image by itself"
+                ));
+            }
             numbers.extend(["x", "y", "width", "height"].into_iter().zip(rect.to_array()));
         }
     } else if let Some(grid) = new.grid.filter(|grid| Some(*grid) != old.grid) {
         numbers.extend([("spacing", grid.spacing.x), ("margin", grid.margin.x)]);
+    } else if old.grid.is_none() && change.new.has_moved_from(change.old) {
+        return Err(invalid!("{path} is cut in more than one way, so a repack can't keep its tile ids"));
     }
     let changes: Vec<FieldChange> = numbers.into_iter().map(|(key, number)| FieldChange::set(key, number)).collect();
     image.owner.change(edits, &changes)

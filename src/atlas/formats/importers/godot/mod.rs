@@ -134,11 +134,11 @@ impl PageSettings {
             self.add_unreadable(&project.file_name(file), "a texture_filter or texture_repeat has no known value");
         }
 
-        let samplers = uses.iter().map(|used| (as_imported(used.sampler, import), Some(used.file)));
+        let samplers = uses.iter().map(|used| (in_effect(used.sampler, import, project), Some(used.file)));
         // Where no scene shows the use, mips are the sign of a model's texture.
         let unseen = if import.has_mips { Sampler::usual_in_3d() } else { Sampler::from_project(rendering) };
         let furthest = samplers.clone().max_by_key(|(sampler, _)| Reach::new(sampler));
-        let (sampler, user) = furthest.unwrap_or((as_imported(unseen, import), None));
+        let (sampler, user) = furthest.unwrap_or((in_effect(unseen, import, project), None));
         self.reach = Reach::new(&sampler);
         if let Some(user) = user.filter(|_| samplers.clone().any(|(other, _)| Reach::new(&other) != self.reach)) {
             self.note = Some(format!(
@@ -172,7 +172,8 @@ impl PageSettings {
 }
 
 /// A sampler reads mips only if there are any, and in Godot 3 it is the texture's own.
-fn as_imported(mut sampler: Sampler, import: Import) -> Sampler {
+fn in_effect(mut sampler: Sampler, import: Import, project: &Project) -> Sampler {
+    sampler.is_clamped |= sampler.is_clipped && project.has_working_clip && import.flags.is_none();
     if let Some(flags) = import.flags {
         sampler.filter = flags.filter;
         sampler.repeats = flags.repeats;

@@ -9,10 +9,11 @@ use walkdir::{DirEntry, WalkDir};
 use super::cut::Cut;
 use super::sampler::{FILTER, REPEAT};
 use super::scenes::{SceneFile, Scenes};
-use super::text::{Document, Values};
+use super::text::{Document, FEATURES_KEY, Values};
 use super::uses::{self, Use, UsesByImage};
 use crate::atlas::formats::names;
 use crate::support::Source;
+use crate::support::settings::parse;
 
 pub(super) const PROJECT_FILE: &str = "project.godot";
 
@@ -20,7 +21,9 @@ pub(crate) struct Project {
     root: PathBuf,
     /// The `rendering` section of its `project.godot`, if it has that file.
     pub(super) rendering: Option<Values>,
-    /// Why that can't be read.
+    /// Before Godot 4.4 a filter clip stops samples at a region's very edge, where they still take half from outside.
+    pub(super) has_working_clip: bool,
+    /// Why `project.godot` can't be read.
     pub(super) damage: Option<String>,
     /// Its scenes and resources.
     files: Vec<PathBuf>,
@@ -40,9 +43,11 @@ impl Project {
     /// Without a `project.godot` in `root`, only the files directly in it are read.
     pub(crate) fn read(root: &Path) -> Self {
         let has_project_file = root.join(PROJECT_FILE).is_file();
-        let settings = has_project_file.then(|| rendering_settings(root));
+        let settings = has_project_file.then(|| read_settings(root));
         let damage = settings.clone().and_then(Result::err);
-        let rendering = settings.map(Result::unwrap_or_default);
+        let mut settings = settings.map(Result::unwrap_or_default);
+        let has_working_clip = settings.as_ref().is_none_or(|settings| version(settings) >= Some([4, 4]));
+        let rendering = settings.as_mut().map(|settings| settings.remove("rendering").unwrap_or_default());
 
         let files = scene_files(root, has_project_file);
         let known_root = has_project_file.then_some(root);
@@ -58,7 +63,7 @@ impl Project {
             }
             references.insert(file.path, file.externals.into_values().collect());
         }
-        Self { root: root.to_owned(), rendering, damage, files, uses, references, damaged_users }
+        Self { root: root.to_owned(), rendering, has_working_clip, damage, files, uses, references, damaged_users }
     }
 
     /// The uses that decide an image's frames and how it is sampled: those that cut it up, if any does.
@@ -130,13 +135,22 @@ fn cuts_up(used: &Use) -> bool {
     used.cut.as_ref().map_or(true, Cut::is_of_parts)
 }
 
-fn rendering_settings(root: &Path) -> Result<Values, String> {
-    let sections = Document::read(&root.join(PROJECT_FILE).into()).into_sections();
-    let rendering = sections.map_err(|error| error.to_string())?.remove("rendering").unwrap_or_default();
-    match [FILTER, REPEAT].into_iter().find(|setting| setting.in_project(&rendering).is_none()) {
-        Some(setting) => Err(format!("{} is {}", setting.project_key, rendering[setting.project_key])),
-        None => Ok(rendering),
+/// The sections of `project.godot`.
+fn read_settings(root: &Path) -> Result<BTreeMap<String, Values>, String> {
+    let sections =
+        Document::read(&root.join(PROJECT_FILE).into()).into_sections().map_err(|error| error.to_string())?;
+    if let Some(rendering) = sections.get("rendering")
+        && let Some(setting) = [FILTER, REPEAT].into_iter().find(|setting| setting.in_project(rendering).is_none())
+    {
+        return Err(format!("{} is {}", setting.project_key, rendering[setting.project_key]));
     }
+    Ok(sections)
+}
+
+/// Major and minor. Godot 3 states none.
+fn version(settings: &BTreeMap<String, Values>) -> Option<[u32; 2]> {
+    let features = settings.get("application")?.get(FEATURES_KEY)?;
+    features.split('"').find_map(|feature| parse::numbers(&feature.replace('.', ",")).ok())
 }
 
 /// As Godot does, it passes over hidden folders, those with a `.gdignore`, and other projects.

@@ -15,8 +15,10 @@ pub(super) struct Sampler {
     pub filter: TextureFilter,
     pub repeats: bool,
     pub is_3d: bool,
-    /// Whether samples are kept inside the frame, by tile padding or a filter clip.
+    /// Whether samples are kept inside the frame, as tile padding does.
     pub is_clamped: bool,
+    /// Whether it has a filter clip, which does the same in some versions.
+    pub is_clipped: bool,
     pub alpha_test: Option<f32>,
     /// The index of the file that states the filter. With none, it is the project's.
     pub stated_in: Option<usize>,

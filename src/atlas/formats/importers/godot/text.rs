@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use crate::support::error::invalid;
 use crate::support::{Error, Result, Source, limits};
 
+/// The list in `project.godot` that starts with the version of Godot 4.
+pub(super) const FEATURES_KEY: &str = "config/features";
+
 /// Values as they are spelled, by key.
 pub(super) type Values = BTreeMap<String, String>;
 
@@ -60,7 +63,7 @@ fn parse(text: &str, sections: &mut Vec<Section>) -> Result<()> {
             let (key, value) = entry.split_once('=').ok_or_else(|| invalid!("line {} is not a setting", line()))?;
             let value = value.trim();
             // Meshes and tile maps, which are most of a project's bytes.
-            let is_bulk = value.starts_with("Packed") || value.starts_with("Pool");
+            let is_bulk = (value.starts_with("Packed") || value.starts_with("Pool")) && key.trim() != FEATURES_KEY;
             if let Some(section) = sections.last_mut().filter(|_| !is_bulk) {
                 section.properties.insert(key.trim().to_owned(), value.to_owned());
             }

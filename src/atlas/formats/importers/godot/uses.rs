@@ -115,7 +115,6 @@ impl<'a> Walk<'a> {
                 }
             }
             _ => {
-                sampler.is_clamped |= object.is_on("cell_clip_uv");
                 for (key, property) in object.own_properties() {
                     match key.strip_suffix("/texture").filter(|_| class == "TileSet") {
                         Some(id) => self.visit_old_tile(id, property, sampler),
@@ -163,7 +162,7 @@ impl<'a> Walk<'a> {
         let Some(texture) = self.texture_in(Some(stated)) else { return };
         let mut regions = vec![Ok(Region::default())];
         if has_region {
-            sampler.is_clamped |= sprite.is_on("region_filter_clip_enabled") || sprite.is_on("region_filter_clip");
+            sampler.is_clipped = sprite.is_on("region_filter_clip_enabled");
             regions = vec![Region::stated_by(sprite, "region_rect")];
             regions.extend(self.animated_regions(sprite));
         }
@@ -210,7 +209,7 @@ impl<'a> Walk<'a> {
 
     fn add(&mut self, user: Object<'a>, name: String, texture: Texture<'a>, cut: Result<Cut>, mut sampler: Sampler) {
         // Only the canvas clips.
-        sampler.is_clamped = (sampler.is_clamped || texture.is_clipped) && !sampler.is_3d;
+        sampler.is_clipped = (sampler.is_clipped || texture.is_clipped) && !sampler.is_3d;
         let cut = cut.map_err(|error| error.to_string());
         self.uses.entry(texture.image.to_owned()).or_default().push(Use { file: user.file, name, cut, sampler });
     }
