@@ -15,6 +15,13 @@ use seamscope::support::{Error, Result};
 
 /// What a parser lets through must not trip the measurements either, nor a fix.
 fn exercise(path: &Path) -> Result<()> {
+    let project = path.parent().expect("it is in a folder");
+    if path.ends_with("seamscope.toml") {
+        return run("check", &[project]);
+    }
+    if path.ends_with("baseline.json") {
+        return run("check --baseline", &[path, project]);
+    }
     let commands: &[&str] = match asset_at(path)? {
         Asset::Volume(..) => &["volume check"],
         Asset::Atlas(_) => &[
@@ -45,8 +52,8 @@ fn assert_opens(written: &Path) {
 
 fn run(command: &str, paths: &[&Path]) -> Result<()> {
     static PARSER: LazyLock<Mutex<clap::Command>> = LazyLock::new(|| Arguments::command().into());
-    let words = ["seamscope"].into_iter().chain(command.split(' ')).chain(["--json"]).map(Path::new);
-    let words = words.chain(paths.iter().copied()).map(Path::as_os_str);
+    let words = ["seamscope"].into_iter().chain(command.split(' ')).map(Path::new);
+    let words = words.chain(paths.iter().copied()).chain([Path::new("--json")]).map(Path::as_os_str);
     let matches = PARSER.lock().expect("nothing has panicked").try_get_matches_from_mut(words);
     let arguments = matches.and_then(|matches| Arguments::from_arg_matches(&matches)).expect("the command is valid");
     match arguments.command.expect("it has a command").run()? {

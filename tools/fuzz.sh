@@ -37,6 +37,9 @@ fuzz svt.json $fixtures/volume/svt_version_1 $fixtures/volume/svt_version_1/svt.
 for extension in nrrd vox schem; do
     fuzz "input.$extension" "$scratch/nothing" "$seeds"/*."$extension"
 done
+for name in seamscope.toml baseline.json; do
+    fuzz "$name" $fixtures/project_version_1 $fixtures/project_version_1/*"$name"
+done
 fuzz r.0.0.mca "$scratch/nothing" "$seeds"/*.mca
 for extension in ktx2 dds png tiff; do
     fuzz "input.$extension" "$scratch/nothing" "$seeds"/*."$extension"

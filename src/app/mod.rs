@@ -6,6 +6,7 @@
 mod atlas;
 mod command;
 mod keyboard;
+mod project;
 mod services;
 mod shell;
 mod tasks;

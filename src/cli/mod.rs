@@ -1,6 +1,8 @@
 //! The command line. It parses into the subjects' settings and prints their reports.
 
 mod atlas;
+mod audit;
+mod configured;
 #[cfg(feature = "gpu")]
 mod doctor;
 mod logging;
@@ -16,8 +18,7 @@ use std::path::PathBuf;
 use clap::{CommandFactory, Parser, Subcommand};
 
 pub use self::logging::install_logger;
-use crate::project::source_at;
-use crate::support::{Error, Result, Source, Verdict};
+use crate::support::{Error, Result, Verdict};
 
 /// Shows what a real-time renderer hides: seams in sparse volume textures, bleeding in atlases, and
 /// what occlusion culling removes. With no command, opens the app.
@@ -48,6 +49,8 @@ impl Arguments {
 /// What to do, if not to open the app.
 #[derive(Subcommand, Debug)]
 pub enum Command {
+    /// Check every atlas, model and volume in a project
+    Check(audit::AuditArguments),
     /// Volumes and their sparse volume textures
     #[command(subcommand)]
     Volume(Box<volume::Command>),
@@ -98,6 +101,7 @@ impl Command {
     /// Runs it and prints its report. An error has not been printed: see [`report_error`].
     pub fn run(self) -> Result<Status> {
         let status = match self {
+            Self::Check(arguments) => arguments.run(),
             Self::Volume(command) => command.run(),
             Self::Atlas(command) => command.run(),
             Self::World(command) => command.run(),
@@ -118,10 +122,4 @@ impl Command {
 pub fn report_error(error: &Error) -> Status {
     print::to_stderr("error", error);
     Status::CouldNotRun
-}
-
-/// Checks every file, whatever happens to the ones before it.
-fn check_each(files: &[PathBuf], check: impl Fn(&Source) -> Result<Status>) -> Status {
-    let status_of = |path: &PathBuf| check(&source_at(path)).unwrap_or_else(|error| report_error(&error));
-    files.iter().map(status_of).max().unwrap_or(Status::Fine)
 }

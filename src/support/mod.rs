@@ -11,10 +11,8 @@ pub(crate) mod settings;
 pub(crate) mod slab;
 pub(crate) mod source;
 pub(crate) mod text;
-mod verdict;
 
 pub use self::error::{Error, InFile, Result};
-pub use self::finding::Finding;
+pub use self::finding::{Finding, FindingKinds, Verdict, Waivers};
 pub use self::progress::Progress;
 pub use self::source::Source;
-pub use self::verdict::Verdict;

@@ -177,6 +177,27 @@ pub fn export_all(
     export(&built, folder, progress)
 }
 
+/// Whether this is a `.raw` file whose name doesn't give its size.
+pub(crate) fn lacks_size(file: &Source) -> bool {
+    file.extension() == "raw" && formats::sides_in_name::<3>(file).is_none()
+}
+
+/// Files that are one asset: a sequence, or one volume.
+pub(crate) struct FileGroup {
+    /// The file's name, with `#` for a sequence's number.
+    pub name: String,
+    pub sources: Vec<Source>,
+}
+
+/// Sorts the volumes of one folder into sequences and single ones.
+pub(crate) fn group_files(files: &[Source]) -> Vec<FileGroup> {
+    let formats::numbering::Grouping { sequences, strays } = formats::numbering::Grouping::from_volumes(files);
+    let of_sequence =
+        |sequence: Sequence| FileGroup { name: sequence.name(), sources: sequence.sources().cloned().collect() };
+    let alone = |file: Source| FileGroup { name: file.file_name(), sources: vec![file] };
+    sequences.into_iter().map(of_sequence).chain(strays.into_iter().map(alone)).collect()
+}
+
 /// Whether this is a volume, though its kind may be another subject's too.
 pub(crate) fn claims(path: &Source) -> bool {
     let is_volume = |file: &Source| formats::has_volume_extension(file) || file.file_name() == bricks::FILE_NAME;

@@ -10,6 +10,8 @@ mod command_line;
 mod common;
 mod half_done;
 mod outputs;
+#[cfg(feature = "cli")]
+mod project;
 mod volume;
 #[cfg(feature = "gpu")]
 mod window;

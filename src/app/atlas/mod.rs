@@ -30,8 +30,9 @@ use super::workspace::dock::Arrangement;
 use super::workspace::{CommandLines, Shows, Workspace};
 use crate::atlas::{FixKind, Format};
 use crate::project::Asset;
+use crate::project::config::Flags;
 use crate::render::atlas::AtlasRenderer;
-use crate::support::Source;
+use crate::support::{Result, Source};
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, VariantArray)]
 pub(crate) enum Panel {
@@ -92,6 +93,19 @@ impl Workspace for AtlasWorkspace {
         if let Asset::Atlas(source) = asset {
             self.document.open(source);
         }
+    }
+
+    fn configure(&mut self, flags: &Flags) -> Result<()> {
+        self.document.configure(flags.parse()?, flags.parse()?);
+        Ok(())
+    }
+
+    fn go_to_worst(&mut self) {
+        panels::findings::go_to_first(&mut self.document);
+    }
+
+    fn source(&self) -> Option<Source> {
+        Some(Source::clone(&self.document.opened()?.key.source))
     }
 
     fn setup(&self) -> Option<Self::Setup> {

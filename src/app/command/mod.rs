@@ -22,6 +22,8 @@ pub(crate) enum Command {
     CopyPicture,
     CopyReportLine,
     CopyPictureLine,
+    SaveSettings,
+    GoToWorst,
     Quit,
     Palette,
     Shortcuts,
@@ -35,11 +37,12 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) const OPEN_MENU: &[Self] = &[Self::OpenFile, Self::OpenFolder, Self::TypePath, Self::Reload];
+    pub(crate) const OPEN_MENU: &[Self] =
+        &[Self::OpenFile, Self::OpenFolder, Self::TypePath, Self::Reload, Self::SaveSettings];
     pub(crate) const SHARE_MENU: &[Self] =
         &[Self::SavePicture, Self::CopyPicture, Self::CopyReportLine, Self::CopyPictureLine];
     pub(crate) const HELP_MENU: &[Self] = &[Self::Palette, Self::Shortcuts];
-    pub(crate) const WINDOW_MENU: &[Self] = &[Self::ResetLayout, Self::ToggleTheme];
+    pub(crate) const WINDOW_MENU: &[Self] = &[Self::GoToWorst, Self::ResetLayout, Self::ToggleTheme];
 
     /// Those that work in every workspace.
     pub(crate) fn in_every_workspace() -> impl Iterator<Item = Self> {
@@ -53,8 +56,10 @@ impl Command {
         let with_ctrl = |name, help, key| CommandInfo::new(name, help).keys(Modifiers::COMMAND, key);
         match self {
             Self::OpenFile => with_ctrl("Open file…", "Open a volume, an atlas or a world in its workspace.", Key::O),
-            Self::OpenFolder => CommandInfo::new("Open folder…", "Open a folder, such as a Minecraft save.")
-                .keys(Modifiers::COMMAND | Modifiers::SHIFT, Key::O),
+            Self::OpenFolder => {
+                CommandInfo::new("Open folder…", "Open a game project, loose sprites, a sequence or a Minecraft save.")
+                    .keys(Modifiers::COMMAND | Modifiers::SHIFT, Key::O)
+            }
             Self::TypePath => {
                 with_ctrl("Type a path", "Go to the path field, which works where there is no file dialog.", Key::L)
             }
@@ -69,6 +74,13 @@ impl Command {
             ),
             Self::CopyPictureLine => {
                 CommandInfo::new("Copy picture as command", "Copy the command line that draws the main view.")
+            }
+            Self::SaveSettings => CommandInfo::new(
+                "Save settings to the project",
+                "Write this asset's settings into seamscope.toml, for every later check of it.",
+            ),
+            Self::GoToWorst => {
+                CommandInfo::new("Go to the worst fault", "Show the place where the first finding is worst.")
             }
             Self::Palette => with_ctrl("Command palette", "Find any command or sample by its name.", Key::K),
             Self::Shortcuts => {

@@ -12,6 +12,7 @@ use super::{error_cards, menu_bar, shortcuts, status_bar};
 use crate::app::atlas::AtlasWorkspace;
 use crate::app::command::Command;
 use crate::app::keyboard::KeyOwner;
+use crate::app::project::{ProjectPanel, Request};
 use crate::app::services::Services;
 use crate::app::tasks::watcher::Watcher;
 use crate::app::volume::VolumeWorkspace;
@@ -20,6 +21,7 @@ use crate::app::workspace::docked::{AnyWorkspace, Docked};
 use crate::app::workspace::{CommandLines, Workspace};
 use crate::app::world::WorldWorkspace;
 use crate::app::{theme, widgets};
+use crate::project::config::{self, Flags};
 use crate::project::samples::Sample;
 use crate::project::{self, Asset, Subject};
 use crate::support::error::invalid;
@@ -39,6 +41,9 @@ pub struct App {
     capture: Capture,
     dialog: Option<Dialog>,
     handover: Handover,
+    project: Option<ProjectPanel>,
+    /// Whether the asset that is loading is to be shown at its worst place.
+    seeks_worst: bool,
 }
 
 /// A workspace, with what the shell keeps about it.
@@ -73,7 +78,11 @@ impl App {
         let storage = creation.storage;
         let services = Services::new(&creation.egui_ctx, render_state);
         let mut app = Self {
-            handover: Handover { loss: services.gpu.loss.clone(), setups: Default::default() },
+            handover: Handover {
+                loss: services.gpu.loss.clone(),
+                setups: Default::default(),
+                project: Default::default(),
+            },
             services,
             desks: [
                 Desk::restored::<VolumeWorkspace>(Subject::Volume, "volume layout", storage),
@@ -85,6 +94,8 @@ impl App {
             title: String::new(),
             capture: Capture::default(),
             dialog: None,
+            project: None,
+            seeks_worst: false,
         };
         for path in paths {
             app.open_path(path);
@@ -95,7 +106,12 @@ impl App {
     /// Whether the workspace in view is still waiting for any result.
     pub fn is_busy(&self) -> bool {
         let is_shell_busy = !self.services.commands.is_empty() || self.services.gpu.is_compiling();
-        is_shell_busy || self.capture.is_busy() || self.desk().watcher.is_busy() || self.desk().workspace.is_busy()
+        let is_project_busy = self.seeks_worst || self.project.as_ref().is_some_and(ProjectPanel::is_busy);
+        is_shell_busy
+            || is_project_busy
+            || self.capture.is_busy()
+            || self.desk().watcher.is_busy()
+            || self.desk().workspace.is_busy()
     }
 
     /// What this window will leave behind if its device is lost.
@@ -110,6 +126,7 @@ impl App {
                 desk.workspace.resume(setup, &self.services);
             }
         }
+        self.project = last.project.take().map(|folder| ProjectPanel::open(folder, &mut self.services));
         if let Err(loss) = last.loss.check() {
             self.services.messages.show_error(&invalid!(
                 "The window was opened again because {loss}. No file was changed, and the settings are as they were."
@@ -128,9 +145,52 @@ impl App {
     }
 
     fn open_path(&mut self, path: &Path) {
-        if let Some(asset) = self.services.messages.report(project::asset_at(path)) {
+        if project::is_project(path) {
             self.opener.accept(path);
-            self.open(asset, "");
+            self.project = Some(ProjectPanel::open(path.to_owned(), &mut self.services));
+            return;
+        }
+        let opened = self.open_asset_at(path);
+        self.services.messages.report(opened);
+    }
+
+    fn open_asset_at(&mut self, path: &Path) -> Result<()> {
+        let asset = project::asset_at(path)?;
+        let flags = config::flags_for(&project::source_at(path))?;
+        self.opener.accept(path);
+        self.open(asset, "");
+        if flags.0.is_empty() { Ok(()) } else { self.desks[self.active as usize].workspace.configure(&flags) }
+    }
+
+    fn save_settings(&mut self) -> Result<()> {
+        let workspace = &self.desk().workspace;
+        let (asset, lines) = workspace
+            .source()
+            .zip(workspace.command_lines())
+            .ok_or_else(|| invalid!("Only an open atlas, model or volume has settings to save."))?;
+        // Only for its error, which names a setting that no flag gives.
+        lines.report.text()?;
+        let file = config::save(&asset, &Flags::from_words(lines.report.words()))?;
+        self.services.notice(format!("Saved its settings in {}.", file.display()));
+        Ok(())
+    }
+
+    fn show_project(&mut self, ui: &mut Ui) {
+        let Some(project) = &mut self.project else { return };
+        let frame = Frame::new().fill(theme::palette(ui).panel).inner_margin(theme::PANEL_MARGIN);
+        let panel = Panel::left("project")
+            .frame(frame)
+            .default_size(270.0)
+            .min_size(200.0)
+            .max_size(ui.available_width() / 2.0);
+        match panel.show(ui, |ui| project.show(ui, &mut self.services)).inner {
+            Some(Request::Open(path)) => {
+                self.services.messages.clear();
+                self.open_path(&path);
+                self.seeks_worst = true;
+            }
+            Some(Request::Close) => self.project = None,
+            None => {}
         }
     }
 
@@ -150,20 +210,29 @@ impl App {
             Command::CopyPicture => self.capture.ask(Purpose::Copy),
             Command::CopyReportLine => self.copy_command(|lines| lines.report),
             Command::CopyPictureLine => self.copy_command(|lines| lines.picture),
+            Command::SaveSettings => {
+                let saved = self.save_settings();
+                self.services.messages.report(saved);
+            }
             Command::Palette => self.dialog = Some(Dialog::Palette(CommandPalette::default())),
             Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
             Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
             Command::OpenSample(sample) => self.open((sample.asset)(), sample.hint),
             Command::Show(subject) => self.active = subject,
             Command::ToggleTheme => ctx.set_theme(if ctx.theme() == Theme::Dark { Theme::Light } else { Theme::Dark }),
-            Command::Reload | Command::ResetLayout | Command::Volume(_) | Command::Atlas(_) | Command::World(_) => {
-                self.desks[self.active as usize].workspace.run(command)
-            }
+            Command::Reload
+            | Command::GoToWorst
+            | Command::ResetLayout
+            | Command::Volume(_)
+            | Command::Atlas(_)
+            | Command::World(_) => self.desks[self.active as usize].workspace.run(command),
         }
     }
 
     fn copy_command(&mut self, pick: fn(CommandLines) -> CommandLine) {
         let line = match self.desk().workspace.command_lines() {
+            // The window's settings are all in the command, and the project's would come on top of them.
+            Some(lines) if self.is_configured() => pick(lines).switch("no-config").text(),
             Some(lines) => pick(lines).text(),
             None => Err(invalid!("Nothing is open to make a command of.")),
         };
@@ -171,6 +240,13 @@ impl App {
             self.services.notice(format!("Copied: {line}"));
             self.services.ctx.copy_text(line);
         }
+    }
+
+    fn is_configured(&self) -> bool {
+        self.desk()
+            .workspace
+            .source()
+            .is_some_and(|asset| !config::flags_for(&asset).is_ok_and(|flags| flags.0.is_empty()))
     }
 
     fn show_dialog(&mut self, ctx: &egui::Context) {
@@ -247,6 +323,11 @@ impl App {
         let inputs = self.desk().workspace.inputs();
         self.reload_if_changed(ctx, &inputs);
         self.show_bars_and_panels(ui);
+        if self.seeks_worst && !self.desk().workspace.is_busy() {
+            self.seeks_worst = false;
+            self.services.commands.push(Command::GoToWorst);
+            ctx.request_repaint();
+        }
         if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
             widgets::drop_hint(ctx);
         }
@@ -265,7 +346,7 @@ impl App {
     }
 
     fn show_bars_and_panels(&mut self, ui: &mut Ui) {
-        let Desk { workspace, watcher, hint } = &mut self.desks[self.active as usize];
+        let workspace = &mut self.desks[self.active as usize].workspace;
         let services = &mut self.services;
         let backdrop = Frame::new().fill(theme::palette(ui).frame);
         let bar = backdrop.inner_margin(Margin::symmetric(theme::PANEL_MARGIN, 4));
@@ -274,6 +355,9 @@ impl App {
             .show(ui, |ui| menu_bar::show(ui, self.active, workspace.as_mut(), &mut self.opener, services));
         // Its room is taken first and filled last, so that it says what the panels found in this same frame.
         let status_room = Panel::bottom("status bar").frame(bar).exact_size(26.0).show(ui, |ui| ui.max_rect()).inner;
+        self.show_project(ui);
+        let Desk { workspace, watcher, hint } = &mut self.desks[self.active as usize];
+        let services = &mut self.services;
         let panels = CentralPanel::no_frame().frame(backdrop);
         let stale = panels.show(ui, |ui| workspace.ui(ui, watcher.stale(), services)).inner;
         let in_status_room = egui::UiBuilder::new().max_rect(status_room);
@@ -290,6 +374,7 @@ impl eframe::App for App {
         // Nothing can be painted any more, and egui would panic in trying. Closing stores the layouts.
         if self.handover.loss.check().is_err() {
             self.handover.setups.set(self.desks.each_ref().map(|desk| desk.workspace.setup()));
+            self.handover.project.set(self.project.as_ref().map(ProjectPanel::folder));
             ui.ctx().graphics_mut(|shapes| *shapes = Default::default());
             ui.ctx().send_viewport_cmd(ViewportCommand::Close);
         }

@@ -12,7 +12,8 @@ use crate::app::services::Services;
 use crate::app::tasks::stale::Stale;
 use crate::app::{theme, widgets};
 use crate::project::Asset;
-use crate::support::Source;
+use crate::project::config::Flags;
+use crate::support::{Result, Source};
 
 /// A workspace in its dock. It starts when it is first shown, so that the others cost nothing.
 pub(crate) struct Docked<W: Workspace> {
@@ -29,6 +30,8 @@ pub(crate) trait AnyWorkspace {
     fn commands(&self) -> Vec<Command>;
     fn is_started(&self) -> bool;
     fn open(&mut self, asset: Asset, services: &Services);
+    fn configure(&mut self, flags: &Flags) -> Result<()>;
+    fn source(&self) -> Option<Source>;
     fn setup(&self) -> Option<AnySetup>;
     fn resume(&mut self, setup: AnySetup, services: &Services);
     fn title(&self) -> Option<String>;
@@ -65,6 +68,14 @@ impl<W: Workspace> AnyWorkspace for Docked<W> {
         self.workspace.get_or_insert_with(|| W::new(services)).open(asset);
     }
 
+    fn configure(&mut self, flags: &Flags) -> Result<()> {
+        self.workspace.as_mut().map_or(Ok(()), |workspace| workspace.configure(flags))
+    }
+
+    fn source(&self) -> Option<Source> {
+        self.workspace.as_ref()?.source()
+    }
+
     fn setup(&self) -> Option<AnySetup> {
         Some(Box::new(self.workspace.as_ref()?.setup()?))
     }
@@ -91,6 +102,7 @@ impl<W: Workspace> AnyWorkspace for Docked<W> {
         match (command, &mut self.workspace) {
             (Command::ResetLayout, _) => self.dock.reset(),
             (Command::Reload, Some(workspace)) => workspace.reload(),
+            (Command::GoToWorst, Some(workspace)) => workspace.go_to_worst(),
             (_, Some(workspace)) => workspace.run(command),
             (_, None) => {}
         }

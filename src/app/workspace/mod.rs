@@ -11,8 +11,9 @@ use super::command::Command;
 use super::services::Services;
 use super::tasks::stale::Stale;
 use crate::project::Asset;
-use crate::support::Source;
+use crate::project::config::Flags;
 use crate::support::settings::flags::CommandLine;
+use crate::support::{Result, Source};
 
 /// The commands that give a workspace's report and its main view.
 pub(crate) struct CommandLines {
@@ -46,6 +47,19 @@ pub(crate) trait Workspace {
 
     /// Starts to load an asset of its own subject. If that fails, the one before stays.
     fn open(&mut self, asset: Asset);
+
+    /// Gives the asset that is being opened the settings that its project has for it.
+    fn configure(&mut self, _flags: &Flags) -> Result<()> {
+        Ok(())
+    }
+
+    /// Shows the worst place of the first finding, if there is one.
+    fn go_to_worst(&mut self) {}
+
+    /// The file that the user opened.
+    fn source(&self) -> Option<Source> {
+        None
+    }
 
     fn setup(&self) -> Option<Self::Setup>;
 

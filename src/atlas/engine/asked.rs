@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::Engine;
 #[cfg(feature = "cli")]
 use crate::atlas::Sampling;
-use crate::atlas::{Alpha, Filter, OnImport, Usage};
+use crate::atlas::{Alpha, Filter, FindingKind, OnImport, Usage};
+use crate::support::Waivers;
 #[cfg(feature = "cli")]
 use crate::support::settings::parse::{one_of, within};
 use crate::texture::Addressing;
@@ -31,6 +32,10 @@ pub struct CheckSettings {
     #[cfg_attr(feature = "cli", arg(long, default_value_t = Self::default().threshold, value_parser = within(Self::THRESHOLDS)))]
     pub threshold: f32,
 
+    /// Kinds of fault that are still reported, but fail nothing, such as halo,narrow_gutter
+    #[cfg_attr(feature = "cli", arg(long, value_name = "KINDS", default_value = "", hide_default_value = true))]
+    pub waive: Waivers<FindingKind>,
+
     /// How the engine makes and samples mips.
     #[cfg_attr(feature = "cli", command(flatten))]
     #[serde(flatten)]
@@ -46,7 +51,13 @@ impl CheckSettings {
 
 impl Default for CheckSettings {
     fn default() -> Self {
-        Self { engine: None, usage: Usage::default(), threshold: 2.0 / 255.0, sampling: SamplingChoices::default() }
+        Self {
+            engine: None,
+            usage: Usage::default(),
+            threshold: 2.0 / 255.0,
+            waive: Waivers::default(),
+            sampling: SamplingChoices::default(),
+        }
     }
 }
 

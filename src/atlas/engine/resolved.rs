@@ -1,7 +1,8 @@
 //! The settings that hold for one atlas, once the user, its files and its engine have all had their say.
 
 use super::{CheckSettings, Engine, Origin, Origins, SamplingChoices, StatedUse};
-use crate::atlas::{Alpha, Conditions, Page, Sampling, Sheet, Usage};
+use crate::atlas::{Alpha, Conditions, FindingKind, Page, Sampling, Sheet, Usage};
+use crate::support::Waivers;
 use crate::texture::mips;
 
 /// The settings that hold for one atlas. A check, a repair and a pack all work to these.
@@ -15,6 +16,8 @@ pub struct ResolvedSettings {
     pub pin_lod: Option<u32>,
     /// The bleed above which a frame fails, from 0 to 1.
     pub threshold: f32,
+    /// The kinds of fault that fail nothing.
+    pub waive: Waivers<FindingKind>,
     /// How the engine stores and samples the pages.
     pub conditions: Conditions,
     /// Where each setting came from.
@@ -45,7 +48,7 @@ impl CheckSettings {
             uv_shrink: uv_shrink.unwrap_or_default(),
             sampling: ranks.sampling(&mut origins),
         };
-        ResolvedSettings { engine, max_lod, pin_lod, threshold: self.threshold, conditions, origins }
+        ResolvedSettings { engine, max_lod, pin_lod, threshold: self.threshold, waive: self.waive, conditions, origins }
     }
 }
 

@@ -19,6 +19,8 @@ pub(crate) use self::beside::companions::ensure_all_move;
 pub(crate) use self::beside::sharers::sharers;
 pub(crate) use self::beside::unlisted::{may_have_unlisted_art, unlisted_art};
 pub use self::find::DescriptionIndex;
+#[cfg(feature = "cli")]
+pub(crate) use self::find::{Role, metadata_extension};
 pub use self::settings::{Guess, ReadSettings};
 use self::undescribed::{grid, loose};
 use super::Sheet;
@@ -32,6 +34,12 @@ const METADATA_EXTENSIONS: &[&str] =
 /// Those of every metadata and image file that can be opened, in lower case.
 pub(crate) fn extensions() -> Vec<&'static str> {
     METADATA_EXTENSIONS.iter().copied().chain(images::extensions()).collect()
+}
+
+/// Whether a file shows that the images round it are no loose sprites.
+#[cfg(feature = "gpu")]
+pub(crate) fn is_described_asset(file: &Source) -> bool {
+    find::looks_like_metadata(file)
 }
 
 /// Whether a folder is one of images, and not a world.

@@ -45,6 +45,9 @@ pub struct Report {
     pub bleeding_total: usize,
     /// Worst first.
     pub findings: Vec<Finding>,
+    /// The kinds of those that would be faults, had they not been waived.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub waived: Vec<FindingKind>,
     /// A setting in the engine that clears every fault with no file changed, if there is one.
     pub workaround: Option<Workaround>,
 }
@@ -141,7 +144,7 @@ impl Report {
         sheet: &Sheet,
         measurement: &Measurement,
         settings: &ResolvedSettings,
-        findings: Vec<Finding>,
+        mut findings: Vec<Finding>,
     ) -> Self {
         let ResolvedSettings { max_lod, threshold, .. } = *settings;
         let lods = max_lod as usize + 1;
@@ -152,6 +155,7 @@ impl Report {
         let bleeding_frames: Vec<usize> = (0..lods).map(bleeding_at).collect();
         let clean_lods = bleeding_frames.iter().take_while(|count| **count == 0).count() as u32;
         let clean_to_lod = clean_lods.checked_sub(1);
+        let waived = settings.waive.apply(&mut findings);
         let (verdict, unknowns) = verdict::judge(sheet, settings, &findings);
         let workaround = match verdict {
             Verdict::Fault => workarounds::find(sheet, measurement, settings, &findings, clean_to_lod),
@@ -165,6 +169,7 @@ impl Report {
             settings: settings.summary(sheet),
             sources: settings.sources(sheet),
             workaround,
+            waived,
             bleeding_total: frames.iter().filter(|frame| frame.worst_bleed() > threshold).count(),
             frames,
             max_lod,
@@ -186,12 +191,18 @@ impl Report {
     pub fn headline(&self) -> String {
         let first_fault = self.findings.iter().find(|finding| finding.fails);
         match (self.verdict, first_fault) {
+            (Verdict::Clean, _) if !self.waived.is_empty() => {
+                format!("Passes, with {} waived", text::list(&self.waived))
+            }
             (Verdict::Clean, _) if self.max_lod == 0 => "Clean, with no mips".to_owned(),
             (Verdict::Clean, _) => format!("Clean to LOD {}", self.max_lod),
             (Verdict::NotChecked, _) | (_, None) => Verdict::NotChecked.to_string(),
             (Verdict::Fault, _) if self.bleeding_total > 0 => {
                 let first_lod = self.clean_to_lod.map_or(0, |lod| lod + 1);
                 format!("{} from LOD {first_lod}", diagnose::frames_that(self.bleeding_total, "bleed"))
+            }
+            (Verdict::Fault, Some(fault)) if fault.kind == FindingKind::Halo && self.max_lod == 0 => {
+                "Halos, but no bleeding".to_owned()
             }
             (Verdict::Fault, Some(fault)) if fault.kind == FindingKind::Halo => {
                 format!("Halos, but no bleeding to LOD {}", self.max_lod)

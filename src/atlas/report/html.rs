@@ -27,70 +27,87 @@ img { display: block; margin: auto; }
 article + article, nav + article { border-top: 1px solid #8886; margin-top: 2.5rem; }
 th, td { padding: .15rem .5rem; text-align: center; font-weight: normal; }
 th[scope=row] { text-align: left; white-space: nowrap; opacity: .75; }
+.assets { border-collapse: collapse; width: 100%; }
+.assets th, .assets td { text-align: left; vertical-align: top; border-bottom: 1px solid #8884; padding: .4rem .5rem; }
+.assets td:first-child { white-space: nowrap; } .assets td:last-child { overflow-wrap: anywhere; }
+.assets p { margin: .3rem 0; } small, figcaption { font-size: .8rem; opacity: .75; }
+figure { display: inline-block; vertical-align: top; max-width: 12rem; margin: .3rem 1rem 0 0; text-align: center; }
+details { margin-top: 1rem; }
 ";
 
 /// What the report says of one file.
 pub(crate) struct FileSection {
     title: String,
     headline: String,
-    /// `None` if it couldn't be read.
-    verdict: Option<Verdict>,
+    verdict: Verdict,
     body: Markup,
 }
 
 impl FileSection {
     /// For a file that couldn't be checked.
     pub(crate) fn failed(title: String, error: &Error) -> Self {
-        Self { title, headline: Verdict::NotChecked.to_string(), verdict: None, body: html! { p { (error) } } }
-    }
-
-    pub(crate) fn was_checked(&self) -> bool {
-        self.verdict.is_some()
+        Self {
+            title,
+            headline: Verdict::NotChecked.to_string(),
+            verdict: Verdict::NotChecked,
+            body: html! { p { (error) } },
+        }
     }
 
     fn class(&self) -> &'static str {
-        match self.verdict {
-            Some(Verdict::Clean) => "good",
-            Some(Verdict::Fault) => "bad",
-            Some(Verdict::NotChecked) | None => "unknown",
-        }
+        verdict_class(self.verdict)
     }
 }
 
-/// With several sections, their verdicts are listed first.
-pub(crate) fn page(sections: &[FileSection]) -> String {
-    let passed = sections.iter().filter(|section| section.verdict == Some(Verdict::Clean)).count();
+/// The style that a verdict is written in.
+pub(crate) fn verdict_class(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Clean => "good",
+        Verdict::Fault => "bad",
+        Verdict::NotChecked => "unknown",
+    }
+}
+
+/// A whole page, which needs no other file.
+pub(crate) fn document(title: &str, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width";
-                title { "Seamscope atlas check" }
+                title { (title) }
                 style { (PreEscaped(STYLE)) }
             }
-            body {
-                @if sections.len() > 1 {
-                    nav {
-                        h1 { (text::count(passed)) " of " (text::counted(sections.len(), "file")) " passed" }
-                        ul {
-                            @for (index, section) in sections.iter().enumerate() {
-                                li { a href={ "#file-" (index) } { (section.title) } ": " span class=(section.class()) { (section.headline) } }
-                            }
-                        }
-                    }
-                }
-                @for (index, section) in sections.iter().enumerate() {
-                    article id={ "file-" (index) } {
-                        h1 { (section.title) }
-                        h2 class=(section.class()) { (section.headline) }
-                        (section.body)
+            body { (body) }
+        }
+    };
+    page.into_string()
+}
+
+/// With several sections, their verdicts are listed first.
+pub(crate) fn page(sections: &[FileSection]) -> String {
+    let passed = sections.iter().filter(|section| section.verdict == Verdict::Clean).count();
+    let body = html! {
+        @if sections.len() > 1 {
+            nav {
+                h1 { (text::count(passed)) " of " (text::counted(sections.len(), "file")) " passed" }
+                ul {
+                    @for (index, section) in sections.iter().enumerate() {
+                        li { a href={ "#file-" (index) } { (section.title) } ": " span class=(section.class()) { (section.headline) } }
                     }
                 }
             }
         }
+        @for (index, section) in sections.iter().enumerate() {
+            article id={ "file-" (index) } {
+                h1 { (section.title) }
+                h2 class=(section.class()) { (section.headline) }
+                (section.body)
+            }
+        }
     };
-    page.into_string()
+    document("Seamscope atlas check", &body)
 }
 
 pub(crate) fn section(title: String, sheet: &Sheet, checked: &Checked, progress: &Progress) -> Result<FileSection> {
@@ -128,7 +145,7 @@ pub(crate) fn section(title: String, sheet: &Sheet, checked: &Checked, progress:
         }
         @for frame in frames { (frame) }
     };
-    Ok(FileSection { title, headline: report.headline(), verdict: Some(report.verdict), body })
+    Ok(FileSection { title, headline: report.headline(), verdict: report.verdict, body })
 }
 
 fn header(max_lod: u32) -> Markup {
@@ -181,7 +198,7 @@ fn frame(sheet: &Sheet, checked: &Checked, index: usize, progress: &Progress) ->
     })
 }
 
-fn data_url(picture: &RgbaImage) -> Result<String> {
+pub(crate) fn data_url(picture: &RgbaImage) -> Result<String> {
     let mut bytes = Vec::new();
     output::encode_png(picture, &mut bytes)?;
     Ok(format!("data:image/png;base64,{}", base64::prelude::BASE64_STANDARD.encode(bytes)))

@@ -9,6 +9,7 @@ use super::{PictureFile, with_gpu};
 use crate::atlas::sampling::levels::LevelCache;
 use crate::atlas::{self, CheckSettings, Filter, Format, Map, ReadSettings, ResolvedSettings, Sheet};
 use crate::cli::atlas::open;
+use crate::cli::configured::Configured;
 use crate::cli::progress_bar::progress;
 use crate::project::source_at;
 use crate::render::atlas::scene::{self, SceneRenderer, SceneSettings, Side};
@@ -30,9 +31,9 @@ pub struct AtlasPicture {
     #[command(flatten)]
     view: AtlasViewSettings,
     #[command(flatten)]
-    read: ReadSettings,
+    read: Configured<ReadSettings>,
     #[command(flatten)]
-    check: CheckSettings,
+    check: Configured<CheckSettings>,
 }
 
 impl AtlasPicture {
@@ -42,7 +43,7 @@ impl AtlasPicture {
         let (sheet, gpu) = &with_gpu(|| open(&source, &self.read))?;
         self.picture.check(&sheet.inputs)?;
         self.ensure_page_exists(sheet).in_file(&source)?;
-        let settings = &self.check.resolve(sheet);
+        let settings = &self.check.for_asset(&source)?.resolve(sheet);
         let target =
             if self.scene { self.draw_scene(gpu, sheet, settings)? } else { self.draw_page(gpu, sheet, settings)? };
         self.picture.write(&sheet.inputs, &target.image(gpu)?)

@@ -72,6 +72,17 @@ impl CommandLine {
         self
     }
 
+    /// A switch.
+    pub(crate) fn switch(mut self, flag: &str) -> Self {
+        self.words.push(format!("--{flag}"));
+        self
+    }
+
+    /// Unquoted, from the program's name on.
+    pub(crate) fn words(&self) -> &[String] {
+        &self.words
+    }
+
     /// Quoted for a POSIX shell, so that a name stays a name whatever is in it. Fails if a setting would be lost.
     pub(crate) fn text(&self) -> Result<String> {
         if !self.lost_settings.is_empty() {

@@ -54,7 +54,7 @@ fn parse_dims(text: &str) -> Result<UVec3, String> {
 }
 
 /// The last run of `N` numbers with `x` between them in a file's name.
-fn sides_in_name<const N: usize>(source: &Source) -> Option<[u32; N]> {
+pub(super) fn sides_in_name<const N: usize>(source: &Source) -> Option<[u32; N]> {
     let name = source.stem().to_lowercase();
     let runs = name.split(|letter: char| !letter.is_ascii_digit() && letter != 'x');
     runs.filter_map(|run| parse::numbers(&run.trim_matches('x').replace('x', ",")).ok())

@@ -13,7 +13,7 @@ mod gpu;
 mod library;
 mod reference;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "the commands' tests use the rest"))]
-mod scratch;
+pub mod scratch;
 mod sheets;
 
 use std::path::Path;

@@ -15,7 +15,7 @@ use super::trial::FixTrial;
 use crate::app::tasks::derived::{ByIdentity, Derived, Made, ReadsFiles};
 use crate::app::tasks::stale::Stale;
 use crate::app::widgets::flat_pane::FlatPane;
-use crate::atlas::{AtlasSettings, FixKind, ReadSettings, Remedy, Sheet};
+use crate::atlas::{AtlasSettings, CheckSettings, FixKind, ReadSettings, Remedy, Sheet};
 use crate::render::atlas::AtlasViewSettings;
 use crate::support::Source;
 use crate::texture::mips;
@@ -75,6 +75,10 @@ pub(crate) struct AtlasDocument {
     /// The one that an error's card offers.
     way_to_open: FoundWay,
     source: Option<ByIdentity<Source>>,
+    /// What its project says of the atlas that is being opened.
+    configured: Option<CheckSettings>,
+    /// Whether the check's settings came from a project, and so are no choice of the user's.
+    is_configured: bool,
     sweep: Option<LodSweep>,
     viewed_lod: u32,
     shown: Option<ShownSheet>,
@@ -104,6 +108,8 @@ impl Default for AtlasDocument {
             found_way: FoundWay::default(),
             way_to_open: FoundWay::default(),
             source: None,
+            configured: None,
+            is_configured: false,
             sweep: None,
             viewed_lod: 0,
             shown: None,
@@ -138,7 +144,14 @@ impl AtlasDocument {
     }
 
     pub(crate) fn open(&mut self, source: Source) {
+        self.configured = None;
         self.ask_for(AtlasFiles { source: ByIdentity::new(source), read: ReadSettings::default(), drawn: None });
+    }
+
+    /// For the atlas that has just been asked for.
+    pub(crate) fn configure(&mut self, read: ReadSettings, check: CheckSettings) {
+        self.settings.read = read;
+        self.configured = Some(check);
     }
 
     fn ask_for(&mut self, files: AtlasFiles) {

@@ -6,7 +6,7 @@ use crate::app::atlas::focus::{self, Focus};
 use crate::app::atlas::inspected::{self, InspectionKey, ShownSheet};
 use crate::app::services::Services;
 use crate::app::tasks::derived::{ByIdentity, Derived};
-use crate::atlas::{FixKind, Format, Place, SamplingChoices, Sheet, Usage};
+use crate::atlas::{CheckSettings, FixKind, Format, Place, SamplingChoices, Sheet, Usage};
 
 impl AtlasDocument {
     pub(crate) fn update(&mut self, services: &mut Services) {
@@ -67,11 +67,19 @@ impl AtlasDocument {
             }
         }
         self.editor.is_on &= self.settings.fix.is_none();
+        let was_read_now = before.as_ref().is_none_or(|before| before.key.source != opened.key.source);
+        if was_read_now && let Some(check) = self.configured.take() {
+            self.settings.check = check;
+            self.is_configured = true;
+        }
         Some(opened)
     }
 
     /// What was said of its use would override the next one's own files. The engine and the threshold stay.
     fn forget_last_atlas(&mut self) {
+        if std::mem::take(&mut self.is_configured) {
+            self.settings.check = CheckSettings::default();
+        }
         self.settings.check.usage = Usage::default();
         self.settings.check.sampling = SamplingChoices::default();
         self.settings.fix = None;

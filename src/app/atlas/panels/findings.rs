@@ -63,6 +63,13 @@ fn unknown_card(ui: &mut Ui, unknown: &Unknown) -> Option<Remedy> {
     unknown.change.filter(|_| is_asked)
 }
 
+pub(crate) fn go_to_first(document: &mut AtlasDocument) {
+    let Some(shown) = document.shown() else { return };
+    if let Some(place) = shown.value.report().findings.iter().find_map(|finding| finding.place.as_ref()) {
+        go_to(document, &shown.value, place);
+    }
+}
+
 /// Shows a finding's worst place, in the view that suits its kind.
 fn go_to(document: &mut AtlasDocument, inspected: &InspectedSheet, place: &Place) {
     document.go_to(&inspected.sheet, place.frame);

@@ -70,7 +70,7 @@ impl Default for PackTarget {
 impl From<CheckSettings> for PackTarget {
     fn from(check: CheckSettings) -> Self {
         // Every field is named, so that a new setting can't pass a pack by.
-        let CheckSettings { engine, usage, threshold, sampling } = check;
+        let CheckSettings { engine, usage, threshold, sampling, waive: _ } = check;
         let Usage { max_lod, compress, uv_shrink: _, pin_lod } = usage;
         // A pack takes no pinned LOD, so the max LOD that follows from one has to be stated.
         Self { engine, max_lod: max_lod.or(pin_lod), compress, threshold, sampling }
@@ -80,7 +80,7 @@ impl From<CheckSettings> for PackTarget {
 impl From<PackTarget> for CheckSettings {
     fn from(target: PackTarget) -> Self {
         let PackTarget { engine, max_lod, compress, threshold, sampling } = target;
-        Self { engine, usage: Usage { max_lod, compress, ..Usage::default() }, threshold, sampling }
+        Self { engine, usage: Usage { max_lod, compress, ..Usage::default() }, threshold, sampling, ..Self::default() }
     }
 }
 

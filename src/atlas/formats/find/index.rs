@@ -7,6 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::kind::{may_name_any_image, reader_for};
 use crate::atlas::formats::beside::spine;
+use crate::atlas::Engine;
+use crate::atlas::formats::importers::code;
 use crate::atlas::formats::importers::godot::Project;
 use crate::atlas::formats::names::{SAVED_FRAMES_ENDING, without_number};
 use crate::atlas::formats::page::PageReader;
@@ -28,8 +30,18 @@ pub struct DescriptionIndex {
     folders: PerFolder<FilesByImage>,
     /// For each folder, the above of those near it, from the nearest.
     surroundings: PerFolder<Vec<Arc<FilesByImage>>>,
+    engines: PerFolder<Option<Engine>>,
     projects: PerFolder<Project>,
     blended_regions: PerFolder<FxHashSet<String>>,
+}
+
+/// What a file says, with none of its images decoded.
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only an audit needs more than the images"))]
+pub(super) struct Listed {
+    /// A damaged file still describes those that it named before the damage.
+    pub images: Vec<Source>,
+    pub format: Format,
+    pub is_damaged: bool,
 }
 
 type FilesByImage = FxHashMap<ImageFamily, Vec<Source>>;
@@ -59,13 +71,16 @@ impl DescriptionIndex {
 
     /// The images whose frames a file gives. There are none for a file that is no atlas's. No image is decoded.
     pub fn described_by(&self, metadata: &Source) -> Vec<Source> {
+        self.list(metadata).images
+    }
+
+    pub(super) fn list(&self, metadata: &Source) -> Listed {
         let settings = ReadSettings::default();
         let mut pages = PageReader::listing(&settings, self);
-        if let Ok(original) = OriginalFile::read(metadata) {
-            // A damaged file still describes those that it named before the damage.
-            reader_for(&original)(&mut Sheet::new(Format::Plain, ""), original, &mut pages).ok();
-        }
-        pages.into_listed()
+        let mut sheet = Sheet::new(Format::Plain, "");
+        let read =
+            OriginalFile::read(metadata).and_then(|original| reader_for(&original)(&mut sheet, original, &mut pages));
+        Listed { images: pages.into_listed(), format: sheet.format, is_damaged: read.is_err() }
     }
 
     /// As [`Self::describing`], but the search goes only as far as is asked, and a file with the image's own name is
@@ -114,6 +129,13 @@ impl DescriptionIndex {
     pub(crate) fn blended_regions_beside(&self, atlas: &Source) -> Arc<FxHashSet<String>> {
         let Some(folder) = atlas.disk_path().and_then(Path::parent) else { return Arc::default() };
         self.blended_regions.get(folder, || spine::blended_regions_beside(atlas))
+    }
+
+    /// The engine that the code round a file is built on, if that is plain.
+    pub(crate) fn engine_of_code(&self, file: &Source) -> Option<Engine> {
+        let path = file.real_path()?;
+        let folder = path.parent()?;
+        *self.engines.get(folder, || code::engine_around(folder))
     }
 
     /// The project that a file is in. With no `project.godot` above it, the scenes and resources beside it are one.

@@ -3,10 +3,16 @@
 mod index;
 mod kind;
 mod original;
+#[cfg(feature = "cli")]
+mod role;
 
 pub use self::index::DescriptionIndex;
 pub(crate) use self::index::ImageFamily;
 pub(crate) use self::kind::metadata_extension;
+#[cfg(feature = "cli")]
+pub(crate) use self::role::Role;
+#[cfg(feature = "gpu")]
+pub(crate) use self::role::looks_like_metadata;
 use super::beside::companions;
 use super::images::is_image;
 use super::names::{self, SAVED_FRAMES_ENDING};

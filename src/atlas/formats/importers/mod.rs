@@ -1,5 +1,6 @@
 //! What an engine's own files say of how it imports and samples an atlas.
 
+pub(crate) mod code;
 mod gdx;
 pub(crate) mod godot;
 pub(crate) mod unity;
@@ -19,7 +20,9 @@ pub(crate) fn read(sheet: &mut Sheet, settings: &ReadSettings, index: &Descripti
         gdx::read(sheet);
     }
     if sheet.engine_files.engine.is_none() {
-        sheet.engine_files.engine = engine_of_format(sheet);
+        let page = sheet.pages[0].colour().read_from.as_ref();
+        sheet.engine_files.engine =
+            page.and_then(|page| index.engine_of_code(page)).or_else(|| engine_of_format(sheet));
     }
 }
 

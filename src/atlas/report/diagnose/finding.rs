@@ -4,13 +4,13 @@ use serde::Serialize;
 
 use crate::atlas::measure::Place;
 use crate::atlas::sheet::{Alpha, GuessedFrames};
-use crate::support::finding;
+use crate::support::{FindingKinds, finding};
 
 /// One fault or note of a check, with its cause, the place where it is worst, and its remedy.
 pub type Finding = finding::Finding<FindingKind, Place, Remedy>;
 
 /// What a finding is of. Reports spell these in snake case, such as `narrow_gutter`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display, strum::VariantArray)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum FindingKind {
@@ -46,6 +46,12 @@ pub enum FindingKind {
     UvShrink,
     /// One level is sampled at every distance.
     PinnedLod,
+}
+
+impl FindingKinds for FindingKind {
+    fn all() -> Vec<Self> {
+        <Self as strum::VariantArray>::VARIANTS.to_vec()
+    }
 }
 
 /// A change that clears a finding. [`AtlasSettings::apply`](crate::atlas::AtlasSettings::apply) makes it.

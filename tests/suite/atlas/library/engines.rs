@@ -238,3 +238,29 @@ fn unitys_pixel_art_has_no_fault() {
     }
     assert_eq!(pixel_art, 13);
 }
+
+#[test]
+fn a_games_code_names_its_engine_within_its_own_repository() {
+    let engine_with = |files: &[(&str, &str)]| {
+        let scratch = Scratch::new();
+        scratch.save("game/public/art/page.png", &noise(32, 32, true, 1));
+        for (name, text) in files {
+            scratch.write(name, text);
+        }
+        report(&load(scratch.path("game/public/art/page.png")), "").engine
+    };
+    let repository = ("game/.git/HEAD", "");
+    let phaser = r#"{"dependencies": {"phaser": "^3.90.0"}}"#;
+    let pixi_page = r#"<script src="lib/pixi.min.js"></script>"#;
+    let gradle = r#"api "com.badlogicgames.gdx:gdx:$gdxVersion""#;
+    assert_eq!(engine_with(&[("game/package.json", phaser)]), Some(Engine::Phaser));
+    assert_eq!(
+        engine_with(&[("game/package.json", phaser), ("game/public/index.html", pixi_page)]),
+        Some(Engine::Pixi)
+    );
+    assert_eq!(engine_with(&[repository, ("game/core/build.gradle", gradle)]), Some(Engine::Libgdx));
+    assert_eq!(engine_with(&[repository, ("game/a/package.json", phaser), ("game/b/index.html", pixi_page)]), None);
+    assert_eq!(engine_with(&[repository, ("package.json", phaser)]), None);
+    assert_eq!(engine_with(&[("game/other/index.html", pixi_page)]), None);
+    assert_eq!(engine_with(&[repository, ("game/index.html", "<p>Made without 'three.js'</p>")]), None);
+}

@@ -1,6 +1,12 @@
 //! A fault that a check found, in the terms that every subject reports it in.
 
+mod verdict;
+mod waivers;
+
 use serde::Serialize;
+
+pub use self::verdict::Verdict;
+pub use self::waivers::{FindingKinds, Waivers};
 
 /// One thing that a check found.
 ///

@@ -1,27 +1,25 @@
 //! `seamscope atlas`.
 
-use std::cell::RefCell;
-use std::path::{Path, PathBuf};
+mod check;
+
+use std::path::PathBuf;
 
 use clap::Subcommand;
 use serde::Serialize;
 
+use self::check::{AtlasCheck, unknowns};
+use super::Status;
+use super::configured::Configured;
 use super::print::{self, Output};
 use super::progress_bar::progress;
-use super::{Status, check_each};
-use crate::atlas::report::html::{self, FileSection};
 use crate::atlas::report::info::SheetInfo;
 use crate::atlas::sheet::sides;
 use crate::atlas::{
-    self, Assessment, CheckSettings, Delivered, Fixed, Frame, PackSettings, Page, ReadSettings, RepairSettings, Report,
-    Sheet, Unknown, Workaround, Written,
+    self, Assessment, Delivered, Fixed, Frame, PackSettings, Page, ReadSettings, RepairSettings, Sheet, Written,
 };
 use crate::project::source_at;
-use crate::support::output::{self, FileKind, FolderSettings};
+use crate::support::output::FolderSettings;
 use crate::support::{InFile, Result, Source, text};
-
-/// How many frames the readable report of a check lists.
-const WORST_FRAMES: usize = 10;
 
 #[derive(Subcommand, Debug)]
 pub enum Command {
@@ -30,25 +28,12 @@ pub enum Command {
         /// The image or its metadata
         file: PathBuf,
         #[command(flatten)]
-        read: ReadSettings,
+        read: Configured<ReadSettings>,
         #[command(flatten)]
         output: Output,
     },
     /// Measure each frame's bleeding at each LOD, and name its causes
-    Check {
-        /// Images or their metadata
-        #[arg(value_name = "FILE", required = true)]
-        files: Vec<PathBuf>,
-        /// Also write a report with pictures of the worst frames, as one file
-        #[arg(long, value_name = "HTML")]
-        report: Option<PathBuf>,
-        #[command(flatten)]
-        check: CheckSettings,
-        #[command(flatten)]
-        read: ReadSettings,
-        #[command(flatten)]
-        output: Output,
-    },
+    Check(AtlasCheck),
     /// Dilate colours and extend edges into the gutter, moving no rect
     Repair {
         /// The image or its metadata
@@ -56,9 +41,9 @@ pub enum Command {
         #[command(flatten)]
         folder: FolderSettings,
         #[command(flatten)]
-        settings: RepairSettings,
+        settings: Configured<RepairSettings>,
         #[command(flatten)]
-        read: ReadSettings,
+        read: Configured<ReadSettings>,
         #[command(flatten)]
         output: Output,
     },
@@ -70,9 +55,9 @@ pub enum Command {
         #[command(flatten)]
         folder: FolderSettings,
         #[command(flatten)]
-        settings: PackSettings,
+        settings: Configured<PackSettings>,
         #[command(flatten)]
-        read: ReadSettings,
+        read: Configured<ReadSettings>,
         #[command(flatten)]
         output: Output,
     },
@@ -96,21 +81,21 @@ impl Command {
     pub fn run(self) -> Result<Status> {
         match self {
             Self::Info { file, read, output } => info(&open(&source_at(&file), &read)?, output),
-            Self::Check { files, report, check, read, output } => {
-                check_all(&files, report.as_deref(), &read, &check, output)
-            }
+            Self::Check(arguments) => arguments.run(),
             Self::Repair { file, folder, settings, read, output } => {
-                let source = open(&source_at(&file), &read)?;
-                let repaired = atlas::repair(&source, &settings, &progress()).in_file(file.display())?;
+                let file = source_at(&file);
+                let source = open(&file, &read)?;
+                let repaired = atlas::repair(&source, &settings.for_asset(&file)?, &progress()).in_file(&file)?;
                 deliver(&repaired, &folder, output)?;
                 // How far a repair gets depends on the gutter that was there, so it is a result and not a fault.
                 Ok(Status::Fine)
             }
             Self::Pack { inputs, folder, settings, read, output } => {
                 let inputs: Vec<Source> = inputs.iter().map(|path| source_at(path)).collect();
+                let read = read.for_asset(&inputs[0])?;
                 let source = atlas::open_for_packing(&inputs, &folder.folder, &read, &progress())?;
                 print::warn(&inputs[0], &source.notes);
-                let packed = atlas::pack(&source, &settings, &progress()).in_file(&inputs[0])?;
+                let packed = atlas::pack(&source, &settings.for_asset(&inputs[0])?, &progress()).in_file(&inputs[0])?;
                 deliver(&packed, &folder, output)
             }
             #[cfg(feature = "gpu")]
@@ -120,8 +105,8 @@ impl Command {
 }
 
 /// Also warns of what was guessed or passed over.
-pub(super) fn open(source: &Source, settings: &ReadSettings) -> Result<Sheet> {
-    let sheet = atlas::open(source, settings, &progress())?;
+pub(super) fn open(source: &Source, settings: &Configured<ReadSettings>) -> Result<Sheet> {
+    let sheet = atlas::open(source, &settings.for_asset(source)?, &progress())?;
     print::warn(source, &sheet.notes);
     Ok(sheet)
 }
@@ -148,90 +133,6 @@ fn info(sheet: &Sheet, output: Output) -> Result<Status> {
         format!("Read as: {}\n\n{pages}\n{}", sheet.format, print::table(header, sheet.frames.iter().map(frame_row)))
     })?;
     Ok(Status::Fine)
-}
-
-fn check_all(
-    files: &[PathBuf],
-    html: Option<&Path>,
-    read: &ReadSettings,
-    settings: &CheckSettings,
-    output: Output,
-) -> Result<Status> {
-    let sections = RefCell::new(Vec::new());
-
-    let inputs = RefCell::new(files.iter().map(Source::from).collect::<Vec<_>>());
-    if let Some(path) = html {
-        output::check_file(path, FileKind::Html, &inputs.borrow())?;
-    }
-    let check_one = |source: &Source| {
-        let sheet = open(source, read)?;
-        let checked = atlas::check(&sheet, settings, &progress()).in_file(source)?;
-        if html.is_some() {
-            sections.borrow_mut().push(html::section(source.to_string(), &sheet, &checked, &progress())?);
-            inputs.borrow_mut().extend(sheet.inputs.iter().cloned());
-        }
-        let report = &checked.report;
-        output.print(&print::with_file(source, report), || {
-            let worst = worst_frames(&sheet, report);
-            let findings = print::findings(&report.findings);
-            let heading = print::lines([
-                format!("{source}: {}.", report.headline()),
-                format!("{}. {}", report.settings, report.scope()),
-            ]);
-            format!("{heading}\n{}{worst}{findings}{}", unknowns(report), workaround(report))
-        })?;
-        let status = Status::from(report.verdict);
-        // Freeing thousands of frames' measurements needn't hold up the next file, or the exit.
-        rayon::spawn(move || drop((sheet, checked)));
-        Ok(status)
-    };
-    let status = check_each(files, |source| {
-        let status = check_one(source);
-        if let Err(error) = &status {
-            sections.borrow_mut().push(FileSection::failed(source.to_string(), error));
-        }
-        status
-    });
-    let sections = sections.into_inner();
-    let inputs = inputs.into_inner();
-    // With nothing checked, an earlier report stays.
-    if let Some(path) = html
-        && sections.iter().any(FileSection::was_checked)
-    {
-        output::write_atomically(path, &inputs, |out| out.write_all(html::page(&sections).as_bytes()))?;
-    }
-    Ok(status)
-}
-
-fn unknowns(report: &Report) -> String {
-    let paragraph = |unknown: &Unknown| {
-        format!("\nUnknown: {}\n  Remedy: {}\n", print::name(&unknown.cause), print::name(&unknown.remedy))
-    };
-    report.unknowns.iter().map(paragraph).collect()
-}
-
-fn workaround(report: &Report) -> String {
-    let Some(Workaround { text, flag, .. }) = &report.workaround else { return String::new() };
-    format!("\nOr change no file. {text} To check it so: {flag}\n")
-}
-
-fn worst_frames(sheet: &Sheet, report: &Report) -> String {
-    let worst = report.worst_frames();
-    if worst.is_empty() {
-        return String::new();
-    }
-    let lods = 0..=report.max_lod as usize;
-    let row = |name: &str, cells: Vec<String>| [vec![name.to_owned()], cells].concat();
-    let header = row("Bleed at LOD", lods.clone().map(|lod| lod.to_string()).collect());
-    let counts = row("Frames that bleed", report.bleeding_frames.iter().map(|count| text::count(*count)).collect());
-    let frame_row = |index: &usize| {
-        row(
-            &sheet.frames[*index].label(),
-            lods.clone().map(|lod| text::percent(report.frames[*index].bleed_at(lod))).collect(),
-        )
-    };
-    let rows = std::iter::once(counts).chain(worst.iter().take(WORST_FRAMES).map(frame_row));
-    format!("\n{}", print::table(header, rows))
 }
 
 /// Writes and checks a fix, and says what came of it.
