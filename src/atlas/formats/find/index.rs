@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::kind::{may_name_any_image, reader_for};
-use crate::atlas::formats::beside::spine;
 use crate::atlas::Engine;
+use crate::atlas::formats::beside::spine;
 use crate::atlas::formats::importers::code;
 use crate::atlas::formats::importers::godot::Project;
 use crate::atlas::formats::names::{SAVED_FRAMES_ENDING, without_number};

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::atlas::formats::metadata::unity::meta::{Importer, Meta, Platform};
 use crate::atlas::formats::metadata::unity::meta_beside;
+use crate::atlas::formats::undescribed::guess;
 use crate::atlas::sheet::sides;
 use crate::atlas::{
     Compression, Engine, Filter, Format, Frame, Guess, OnImport, Page, ReadSettings, Sheet, StatedUse, Statement,
@@ -72,7 +73,7 @@ fn take_as_one_sprite(sheet: &mut Sheet) {
     sheet.format = Format::Plain;
     sheet.is_guess = false;
     sheet.unconfirmed = None;
-    sheet.notes.retain(|note| !note.contains("a guess"));
+    sheet.notes.retain(|note| !note.starts_with(guess::NOTE_START));
 }
 
 /// The settings of the project that a file is in, if it renders in gamma space. No texture is then read as sRGB.
