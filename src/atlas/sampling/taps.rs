@@ -32,6 +32,9 @@ impl TapLine {
 
     #[inline(always)]
     fn blend<V: Blend>(self, at: impl Fn(i32) -> V) -> V {
+        if self.taps == 1 && self.share == 0.0 {
+            return at(self.first);
+        }
         let weight = if self.taps == 1 { 1.0 } else { 1.0 / self.taps as f32 };
         let mut sum = V::default().plus(at(self.first), weight * (1.0 - self.share));
         for texel in self.first + 1..self.texels().end {
@@ -54,20 +57,20 @@ pub(crate) struct Stop {
 pub(crate) fn worst_sample<V: Blend>(
     column: Stop,
     row: Stop,
-    at: impl Fn(IVec2) -> V,
+    at: impl Fn(IVec2) -> V + Copy,
     score: impl Fn(V) -> f32,
 ) -> f32 {
-    let mut worst = score(sample(column.plain, row.plain, &at));
+    let mut worst = score(sample(column.plain, row.plain, at));
     if column.smeared.taps > 1 {
         for (across, down) in [(column.smeared, row.plain), (column.plain, row.smeared)] {
-            worst = worst.max(score(sample(across, down, &at)));
+            worst = worst.max(score(sample(across, down, at)));
         }
     }
     worst
 }
 
 #[inline(always)]
-pub(crate) fn sample<V: Blend>(across: TapLine, down: TapLine, at: &impl Fn(IVec2) -> V) -> V {
+pub(crate) fn sample<V: Blend>(across: TapLine, down: TapLine, at: impl Fn(IVec2) -> V + Copy) -> V {
     down.blend(
         #[inline(always)]
         |y| {

@@ -139,16 +139,20 @@ impl Halving {
         self.recipe.kernel == Kernel::Box && is_paired(0) && is_paired(1)
     }
 
+    /// Where it [is in pairs](Self::is_in_pairs), the texels of the two finer rows that make this one of `coarse`.
+    #[inline(always)]
+    pub(super) fn rows_under<'a, T>(&self, fine: &'a [T], y: usize) -> [&'a [T]; 2] {
+        let corner = (2 * self.coarse.min - self.fine.min).as_usizevec2();
+        let start = (corner.y + 2 * y) * self.fine.width() + corner.x;
+        let length = 2 * self.coarse.width();
+        [&fine[start..][..length], &fine[start + self.fine.width()..][..length]]
+    }
+
     /// For a halving that [is in pairs](Self::is_in_pairs).
     #[inline(always)]
     pub(super) fn in_pairs<T: Copy>(&self, fine: &[T], coarse: &mut [T], mean: impl Fn([T; 4]) -> T) {
-        let corner = (2 * self.coarse.min - self.fine.min).as_usizevec2();
-        let width = self.coarse.width();
-        let fine_width = self.fine.width();
-        for (y, row) in coarse.chunks_exact_mut(width).enumerate() {
-            let start = (corner.y + 2 * y) * fine_width + corner.x;
-            let above = fine[start..][..2 * width].as_chunks().0;
-            let below = fine[start + fine_width..][..2 * width].as_chunks().0;
+        for (y, row) in coarse.chunks_exact_mut(self.coarse.width()).enumerate() {
+            let [above, below] = self.rows_under(fine, y).map(|row| row.as_chunks().0);
             for (texel, ([a, b], [c, d])) in row.iter_mut().zip(above.iter().zip(below)) {
                 *texel = mean([*a, *b, *c, *d]);
             }

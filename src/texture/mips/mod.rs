@@ -3,6 +3,7 @@
 mod halving;
 mod kernel;
 mod means;
+pub(crate) mod srgb;
 
 use std::ops::Range;
 

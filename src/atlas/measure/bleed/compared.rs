@@ -234,7 +234,7 @@ impl PageComparison<'_> {
             let contrast = |texel: IVec2| self.contrast(frame, lod, texel.as_uvec2(), mismatch);
             let own = own_samples(&footprint, self.chain, frame.rect, lod).shrunk(self.block.max_element() - 1);
             let compared = Ring::from_stops(footprint, own, |column, row| {
-                let bleed = self.screen.difference(taps::sample(column.plain, row.plain, &contrast));
+                let bleed = self.screen.difference(taps::sample(column.plain, row.plain, contrast));
                 Foreign::new(0.0, self.filtered.as_visible(bleed, lod, column, row))
             });
             let ring = filtered.merged_with(&compared, !self.sees_all(frame.rect));

@@ -128,7 +128,13 @@ pub(crate) fn foreign_share(around: &Surroundings<'_>, conditions: &Conditions, 
 #[inline(always)]
 fn share_in(shares: Option<&WindowMips<f32>>, lod: u32, column: Stop, row: Stop) -> f32 {
     let Some(level) = shares.map(|shares| shares.level(lod)) else { return 0.0 };
-    worst_sample(column, row, |texel| level.at(texel).abs().min(1.0), |share| share)
+    worst_sample(
+        column,
+        row,
+        #[inline(always)]
+        |texel| level.at(texel).abs().min(1.0),
+        |share| share,
+    )
 }
 
 /// The texels of a footprint whose samples depend on nothing outside the frame.
@@ -164,10 +170,16 @@ impl FilteredMap<'_> {
             let erased = erased.as_ref().map(|erased| erased.level(lod));
             samples.ring(lod, |column, row| {
                 let bleed = erased.map_or(0.0, |erased| {
-                    let contrast = |texel: IVec2| {
-                        self.screen.contrast(texel_of(real, texel, self.chain.recipe.addressing), erased.at(texel))
-                    };
-                    worst_sample(column, row, contrast, |sample| self.screen.difference(sample))
+                    worst_sample(
+                        column,
+                        row,
+                        #[inline(always)]
+                        |texel| {
+                            self.screen.contrast(texel_of(real, texel, self.chain.recipe.addressing), erased.at(texel))
+                        },
+                        #[inline(always)]
+                        |sample| self.screen.difference(sample),
+                    )
                 });
                 Foreign::new(share_in(reached.as_ref(), lod, column, row), self.as_visible(bleed, lod, column, row))
             })

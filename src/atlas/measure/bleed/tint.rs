@@ -207,7 +207,7 @@ impl TintedLevel<'_> {
             let mut shown: f32 = 0.0;
             for down in stops(footprint, 1, cell.y) {
                 for across in stops(footprint, 0, cell.x) {
-                    let sample = taps::sample(TapLine::new(across.into(), 1), TapLine::new(down.into(), 1), &at);
+                    let sample = taps::sample(TapLine::new(across.into(), 1), TapLine::new(down.into(), 1), at);
                     shown = shown.max(self.screen.difference(sample));
                 }
             }

@@ -15,7 +15,7 @@ use crate::atlas::sampling::window::{self, Chain, Window, WindowLevel};
 use crate::atlas::{Map, TexelRect};
 use crate::support::Result;
 use crate::texture::Addressing;
-use crate::texture::mips::Blend;
+use crate::texture::mips::{Blend, Kernel};
 use crate::texture::rect::RectIndex;
 use crate::texture::texels::{self, Texels};
 
@@ -38,6 +38,16 @@ impl Blend for Forms {
     }
 }
 
+/// Where a frame's samples are taken.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Route {
+    Tiles,
+    /// In a window of its own.
+    Window,
+    /// In the tiles, but for those that wrap round the page.
+    WindowAtEdge,
+}
+
 impl HaloImage<'_> {
     fn chain(&self) -> Chain {
         Chain { page: self.image.size(), recipe: self.job.conditions.sampling.recipe(Map::Colour) }
@@ -51,25 +61,36 @@ impl HaloImage<'_> {
         self.chain().window(self.mips, |mip| self.footprint(rect, mip).read())
     }
 
-    /// Whether a frame's samples are other than the tiles can take.
-    pub(super) fn needs_own_window(&self, rect: TexelRect) -> bool {
+    pub(super) fn route(&self, rect: TexelRect) -> Route {
         let Chain { page, recipe } = self.chain();
         let is_stretched = (0..self.mips).any(|mip| recipe.stretches(page.x >> mip) || recipe.stretches(page.y >> mip));
-        let wraps = || {
-            let window = self.window_of(rect);
-            window.base() != window.base_rect().into()
+        if is_stretched || self.job.conditions.sampling.taps_at(self.first_lod + self.mips) > 1 {
+            return Route::Window;
+        }
+        if recipe.addressing == Addressing::Clamp {
+            return Route::Tiles;
+        }
+        let window = self.window_of(rect);
+        // The tiles move a sample that wraps to the edge texel's centre, which has to be one of the frame's samples too.
+        let samples_a_centre = |mip: u32| {
+            let Footprint { first_sample, last_sample, level_size, .. } = self.footprint(rect, mip);
+            last_sample.min_element() >= 1.0 && first_sample.cmple(level_size.as_dvec2()).all()
         };
-        is_stretched
-            || self.job.conditions.sampling.taps_at(self.first_lod + self.mips) > 1
-            || (recipe.addressing == Addressing::Repeat && wraps())
+        if window.base() == window.base_rect().into() {
+            Route::Tiles
+        } else if recipe.kernel == Kernel::Box && (0..=self.mips).all(samples_a_centre) {
+            Route::WindowAtEdge
+        } else {
+            Route::Window
+        }
     }
 
     /// Per rect, and then per level.
-    pub(super) fn by_windows(&self, rects: &[TexelRect]) -> Result<Vec<Vec<Halo>>> {
+    pub(super) fn by_windows(&self, rects: &[(TexelRect, Route)]) -> Result<Vec<Vec<Halo>>> {
         if rects.is_empty() {
             return Ok(Vec::new());
         }
-        let windows: Vec<Window> = rects.iter().map(|rect| self.window_of(*rect)).collect();
+        let windows: Vec<Window> = rects.iter().map(|(rect, _)| self.window_of(*rect)).collect();
         let claims = self.claims_in(&windows);
         let reaches: Vec<TexelRect> = claims.iter().map(Claim::reach).collect();
         let filed = RectIndex::new(&reaches);
@@ -80,10 +101,10 @@ impl HaloImage<'_> {
             near.into_iter().map(|index| &claims[index]).collect()
         };
         self.job.progress.begin("Measuring halo", rects.len())?;
-        let measure = |(rect, window): (&TexelRect, &Window)| {
+        let measure = |((rect, route), window): (&(TexelRect, Route), &Window)| {
             self.job.progress.advance(1)?;
             let mips = window.exact_mips(self.forms_in(window, claims_on));
-            Ok((0..=self.mips).map(|mip| self.worst_in(mips.level(mip), &self.footprint(*rect, mip))).collect())
+            Ok((0..=self.mips).map(|mip| self.worst_in(mips.level(mip), &self.footprint(*rect, mip), *route)).collect())
         };
         rects.par_iter().zip(&windows).map(measure).collect()
     }
@@ -125,24 +146,39 @@ impl HaloImage<'_> {
         forms
     }
 
-    fn worst_in(&self, level: &WindowLevel<Forms>, footprint: &Footprint) -> Halo {
+    fn worst_in(&self, level: &WindowLevel<Forms>, footprint: &Footprint, route: Route) -> Halo {
         let straight = Screen::new(self.is_srgb(), Weighting::AfterFiltering);
         let premultiplied = straight.without_hidden_colour();
         let halo_at = |across: TapLine, down: TapLine| {
-            let alpha: f32 = taps::sample(across, down, &|texel: IVec2| level.at(texel).straight.w);
+            let alpha: f32 = taps::sample(
+                across,
+                down,
+                #[inline(always)]
+                |texel: IVec2| level.at(texel).straight.w,
+            );
             // There is no halo among transparent texels, or among opaque ones.
             if alpha == 0.0 || (alpha - 1.0).abs() < 1e-6 {
                 return Halo::ZERO;
             }
-            let sample: Forms = taps::sample(across, down, &|texel| level.at(texel));
+            let sample: Forms = taps::sample(
+                across,
+                down,
+                #[inline(always)]
+                |texel| level.at(texel),
+            );
             let ideal = premultiplied.shown(sample.premultiplied);
             let halo = |colour: Vec4| (straight.shown(colour) - ideal).abs().max_element();
             Halo { as_it_is: halo(sample.straight), dilated: halo(sample.dilated) }
         };
         let [columns, rows] = [0, 1].map(|axis| half_texel_stops(footprint, axis));
         let mut worst = Halo::ZERO;
+        let wraps = |axis: usize, stop: &Stop| {
+            let texels = stop.plain.texels();
+            texels.start < 0 || texels.end > footprint.level_size[axis] as i32
+        };
+        let wrapping_columns: Vec<Stop> = columns.iter().copied().filter(|column| wraps(0, column)).collect();
         for row in &rows {
-            for column in &columns {
+            for column in if route == Route::Window || wraps(1, row) { &columns } else { &wrapping_columns } {
                 worst = worst.max(halo_at(column.plain, row.plain));
                 if footprint.most_taps > 1 {
                     worst = worst.max(halo_at(column.smeared, row.plain)).max(halo_at(column.plain, row.smeared));

@@ -5,10 +5,10 @@
 use fearless_simd::prelude::*;
 use glam::UVec2;
 
-use super::{HaloImage, srgb};
+use super::HaloImage;
 use crate::atlas::TexelRect;
 use crate::atlas::sampling::gutters::Claim;
-use crate::texture::mips;
+use crate::texture::mips::{self, srgb};
 use crate::texture::texels::{Texel, Texels};
 
 /// The most lanes that a vector has.
@@ -19,6 +19,9 @@ const PLANES: usize = 10;
 /// A vector may start at any texel or one past a row's last. Its lanes past the row are finite, and mean
 /// nothing.
 pub(crate) trait Planes {
+    /// Whether its texels are means of others. If not, a sample at a texel's centre has no halo.
+    const IS_FILTERED: bool;
+
     fn size(&self) -> UVec2;
     /// To 255.
     fn alpha<S: Simd>(&self, simd: S, x: usize, y: usize) -> S::f32s;
@@ -58,6 +61,8 @@ impl Base {
 }
 
 impl Planes for Base {
+    const IS_FILTERED: bool = false;
+
     fn size(&self) -> UVec2 {
         self.size
     }
@@ -144,6 +149,8 @@ impl Mip {
 }
 
 impl Planes for Mip {
+    const IS_FILTERED: bool = true;
+
     fn size(&self) -> UVec2 {
         self.size
     }

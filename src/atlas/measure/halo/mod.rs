@@ -8,7 +8,6 @@ mod dilation;
 mod general;
 mod levels;
 mod samples;
-mod srgb;
 
 use std::cell::Cell;
 
@@ -18,6 +17,7 @@ use image::RgbaImage;
 use rayon::prelude::*;
 
 use self::dilation::Dilation;
+use self::general::Route;
 use self::levels::{Base, Mip};
 use self::samples::Halo;
 use super::{FrameMeasurement, PageJob};
@@ -83,12 +83,16 @@ impl HaloImage<'_> {
     /// Per rect, and then per level.
     fn measure(&self) -> Result<Vec<Vec<Halo>>> {
         let rects = self.job.rects;
-        let (apart, tiled): (Vec<usize>, Vec<usize>) =
-            (0..rects.len()).partition(|frame| self.needs_own_window(rects[*frame]));
-        let mut worst = self.by_tiles(&tiled)?;
-        let apart_rects: Vec<TexelRect> = apart.iter().map(|frame| rects[*frame]).collect();
-        for (frame, halos) in apart.into_iter().zip(self.by_windows(&apart_rects)?) {
-            worst[frame] = halos;
+        let routes: Vec<Route> = rects.par_iter().map(|rect| self.route(*rect)).collect();
+        let all_but =
+            |left_out: Route| -> Vec<usize> { (0..rects.len()).filter(|frame| routes[*frame] != left_out).collect() };
+        let mut worst = self.by_tiles(&all_but(Route::Window))?;
+        let apart = all_but(Route::Tiles);
+        let routed: Vec<(TexelRect, Route)> = apart.iter().map(|frame| (rects[*frame], routes[*frame])).collect();
+        for (frame, halos) in apart.into_iter().zip(self.by_windows(&routed)?) {
+            for (worst, halo) in worst[frame].iter_mut().zip(halos) {
+                *worst = worst.max(halo);
+            }
         }
         Ok(worst)
     }

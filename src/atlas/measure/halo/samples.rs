@@ -6,9 +6,9 @@ use fearless_simd::prelude::*;
 use glam::UVec2;
 
 use super::levels::{Planes, WIDEST};
-use super::srgb;
 use crate::atlas::TexelRect;
 use crate::atlas::sampling::footprint::Footprint;
+use crate::texture::mips::srgb;
 
 /// What is left under this is rounding.
 const LEAST_HALO: f32 = 1e-5;
@@ -79,9 +79,9 @@ pub(crate) fn worst<S: Simd>(simd: S, level: &impl Planes, frames: &[[Spans; 2]]
         if !rows.texels.is_empty() {
             for x in columns.texels.clone().step_by(S::f32s::LEN) {
                 halo = halo.max(if is_srgb {
-                    in_columns::<S, true>(simd, level, x, columns, rows)
+                    in_columns::<S, _, true>(simd, level, x, columns, rows)
                 } else {
-                    in_columns::<S, false>(simd, level, x, columns, rows)
+                    in_columns::<S, _, false>(simd, level, x, columns, rows)
                 });
             }
         }
@@ -92,9 +92,9 @@ pub(crate) fn worst<S: Simd>(simd: S, level: &impl Planes, frames: &[[Spans; 2]]
 
 /// In the vector of columns that starts at `x`, up to 255².
 #[inline(always)]
-fn in_columns<S: Simd, const IS_SRGB: bool>(
+fn in_columns<S: Simd, P: Planes, const IS_SRGB: bool>(
     simd: S,
-    level: &impl Planes,
+    level: &P,
     x: usize,
     columns: &Spans,
     rows: &Spans,
@@ -107,6 +107,7 @@ fn in_columns<S: Simd, const IS_SRGB: bool>(
     for (lane, x) in (x..x + count).enumerate() {
         [fractions[0][lane], fractions[1][lane], fractions[2][lane]] = columns.fractions(x);
     }
+    let are_centres_clear = !P::IS_FILTERED && fractions[0] == [0.0; WIDEST];
     let has_third = fractions[1] != fractions[2];
     let mut across = [zero; 3];
     for (across, fractions) in across.iter_mut().zip(&fractions) {
@@ -136,10 +137,13 @@ fn in_columns<S: Simd, const IS_SRGB: bool>(
             let bottom_left = ChannelSample::<S> { channel: level.channel(simd, x, bottom, channel), alpha: alphas[2] };
             let bottom_right = ChannelSample { channel: level.channel(simd, x + 1, bottom, channel), alpha: alphas[3] };
             for down in &down[..2 + usize::from(down[1] != down[2])] {
+                let is_first_clear = are_centres_clear && *down == 0.0;
                 let down = S::f32s::splat(simd, *down);
                 let left = top_left.mix(bottom_left, down);
                 let right = top_right.mix(bottom_right, down);
-                left.mix(right, across[0]).raise::<IS_SRGB>(simd, &mut worst);
+                if !is_first_clear {
+                    left.mix(right, across[0]).raise::<IS_SRGB>(simd, &mut worst);
+                }
                 left.mix(right, across[1]).raise::<IS_SRGB>(simd, &mut worst);
                 if has_third {
                     left.mix(right, across[2]).raise::<IS_SRGB>(simd, &mut worst);
