@@ -1,8 +1,8 @@
 //! All that a user chooses about one atlas, which is what a remedy changes.
 
 use super::{
-    CheckSettings, Compression, Container, FixSettings, OutputSettings, PackRules, PackSettings, ReadSettings, Remedy,
-    RepairSettings,
+    CheckSettings, Compression, Container, Fill, FixSettings, OutputSettings, PackRules, PackSettings, ReadSettings,
+    Remedy, RepairSettings,
 };
 
 /// How to read an atlas, how to check it, and how to fix it.
@@ -14,6 +14,8 @@ pub struct AtlasSettings {
     pub check: CheckSettings,
     /// `None` leaves the atlas as it is.
     pub fix: Option<FixKind>,
+    /// Which texels a model's repair fills.
+    pub fill: Fill,
     /// How a repack lays it out.
     pub rules: PackRules,
     /// Which files a fix is written as.
@@ -38,6 +40,10 @@ impl AtlasSettings {
                 self.fix.get_or_insert(FixKind::Repair);
                 self.output.container.get_or_insert(Container::Ktx2);
             }
+            Remedy::FillUnused => {
+                self.fix = Some(FixKind::Repair);
+                self.fill = Fill::Unused;
+            }
             Remedy::Repack => self.fix = Some(FixKind::Repack),
             Remedy::SwapRotated => self.read.swap_rotated = !self.read.swap_rotated,
             Remedy::TreatAlphaAs(alpha) => self.check.sampling.alpha = alpha,
@@ -52,7 +58,7 @@ impl AtlasSettings {
     pub fn fix_settings(&self) -> Option<FixSettings> {
         let output = self.output.clone();
         Some(match self.fix? {
-            FixKind::Repair => FixSettings::Repair(RepairSettings { check: self.check, output }),
+            FixKind::Repair => FixSettings::Repair(RepairSettings { check: self.check, fill: self.fill, output }),
             FixKind::Repack => {
                 FixSettings::Pack(PackSettings { target: self.check.into(), rules: self.rules.clone(), output })
             }

@@ -18,6 +18,18 @@ pub(crate) const IMAGE_BYTES: Limit = Limit::new("bytes in an image file", 3 << 
 /// A texel of more than 8 bits is held as four floats and as four bytes, so it counts as five.
 pub(crate) const DEEP_TEXEL_WEIGHT: u64 = 5;
 
+/// As far as a GLB file's header can count, less room for what a repair adds.
+pub(crate) const MODEL_BYTES: Limit = Limit::new("bytes in a model's file, or in all its buffers", 1 << 31);
+/// About 2 GB while its islands are traced.
+pub(crate) const MODEL_TRIANGLES: Limit = Limit::new("triangles in one model", 1 << 23);
+/// A position, a normal and two UVs for each corner of the most triangles.
+pub(crate) const MODEL_ATTRIBUTES: Limit = Limit::new("positions, normals and UVs in one model", 12 << 23);
+/// A triangle counts once for each different way in which its material's maps lie on it.
+pub(crate) const MODEL_MAPPED_TRIANGLES: Limit = Limit::new("mapped triangles in one model", 1 << 24);
+pub(crate) const MODEL_IMAGES: Limit = Limit::new("images in one model", 4096);
+/// A border round every texel of a 2048² texture. Islands with the same UVs count once.
+pub(crate) const MODEL_BORDER: Limit = Limit::new("texels along the islands' borders on one texture", 1 << 24);
+
 /// What a texel of this depth counts for towards [`ATLAS_TEXELS`].
 pub(crate) fn texel_weight(depth: Depth) -> u64 {
     if depth == Depth::Byte { 1 } else { DEEP_TEXEL_WEIGHT }

@@ -27,8 +27,10 @@ mod choices;
 pub(crate) mod engine;
 pub(crate) mod fix;
 pub(crate) mod formats;
+pub(crate) mod islands;
 pub(crate) mod limits;
 pub(crate) mod measure;
+pub(crate) mod model;
 pub(crate) mod report;
 pub(crate) mod sampling;
 pub(crate) mod sheet;
@@ -49,9 +51,15 @@ pub use self::fix::repair::RepairSettings;
 pub use self::fix::{Delivered, FixSettings, Fixed};
 pub use self::formats::images::Container;
 pub use self::formats::{DescriptionIndex, Guess, ReadSettings};
+pub use self::islands::Island;
+pub use self::islands::padding::Fill;
 pub use self::measure::explain::{Gutter, SampleExplanation, SampleTap, TexelOwner};
 pub use self::measure::neighbours::test_image as neighbour_test_image;
 pub use self::measure::{BleedMethod, Measurement, Place};
+pub use self::model::Model;
+pub use self::model::formats::ModelSettings;
+pub use self::model::seams::TextureReport;
+pub use self::model::textures::Overrides;
 pub use self::report::check::{FrameReport, MapReport, Report};
 pub use self::report::checked::Checked;
 pub use self::report::diagnose::{Finding, FindingKind, Remedy};
@@ -71,15 +79,30 @@ pub use self::sheet::{
 };
 use crate::support::error::invalid;
 use crate::support::output::FolderSettings;
-use crate::support::{Progress, Result, Source};
+use crate::support::{InFile, Progress, Result, Source};
 pub use crate::texture::compression::Compression;
 pub use crate::texture::rect::TexelRect;
 
-/// Reads an atlas by its metadata or by one of its images, or a folder of loose images.
+const MODELS_ARE_NOT_PACKED: &str = "a model can't be packed, since moving its islands would change its UVs; repair it, \
+                                     or give its islands more room in the UV packer";
+
+/// Those of every file that can be opened, in lower case.
+pub(crate) fn extensions() -> Vec<&'static str> {
+    [&formats::extensions(), model::formats::EXTENSIONS].concat()
+}
+
+/// Reads an atlas by its metadata or by one of its images, a model, or a folder of loose images.
 ///
 /// An image with no metadata gets guessed frames. The sheet's notes say what was guessed or passed over. Fails, naming
 /// the file, if one is missing, damaged or past a limit.
 pub fn open(source: &Source, settings: &ReadSettings, progress: &Progress) -> Result<Sheet> {
+    if model::formats::is_model(source) {
+        return model::assemble::open(source, &settings.model, progress);
+    }
+    if settings.model != ModelSettings::default() {
+        return Err(invalid!("it is no model, and only a model takes --texture or the other model options"))
+            .in_file(source);
+    }
     formats::load(source, settings, progress)
 }
 
@@ -102,6 +125,9 @@ pub fn open_for_packing(
     settings: &ReadSettings,
     progress: &Progress,
 ) -> Result<Sheet> {
+    if let Some(model) = inputs.iter().find(|input| model::formats::is_model(input)) {
+        return Err(invalid!("{MODELS_ARE_NOT_PACKED}")).in_file(model);
+    }
     formats::load_inputs(inputs, output, settings, progress)
 }
 
@@ -145,7 +171,7 @@ pub fn recheck(
         Some(measurement) => Arc::clone(measurement),
         None => Arc::new(measure::measure(sheet, conditions, last_lod, &level_cache, progress)?),
     };
-    Ok(Checked { report: report_on(sheet, &measurement, settings, progress)?, measurement, level_cache })
+    Ok(Checked { report: report_on(sheet, &measurement, settings, &level_cache, progress)?, measurement, level_cache })
 }
 
 /// Names the causes of what was measured, and settles on remedies that work.
@@ -153,8 +179,13 @@ fn report_on(
     sheet: &Sheet,
     measurement: &Measurement,
     settings: &ResolvedSettings,
+    levels: &LevelCache,
     progress: &Progress,
 ) -> Result<Report> {
+    if let Some(model) = &sheet.model {
+        let findings = model::diagnose::findings(sheet, model, measurement, settings, levels, progress)?;
+        return Ok(Report::new(sheet, measurement, settings, findings));
+    }
     let mut findings = report::diagnose::findings(sheet, measurement, settings);
     fix::remedies::settle(sheet, settings, &mut findings, progress)?;
     Ok(Report::new(sheet, measurement, settings, findings))
@@ -176,13 +207,17 @@ fn level_cache_for(conditions: &Conditions, earlier: Option<&Checked>) -> Arc<Le
     }
 }
 
-/// Puts colour under transparent texels and extends each frame into its gutter, moving no rect.
+/// Puts colour under transparent texels and extends each frame into its gutter, moving no rect. For a model, it
+/// pads the islands in every map.
 ///
 /// No frame comes out worse at any LOD up to the max LOD, but a narrow gutter may still bleed. Fails for loose images,
 /// and for a sheet that couldn't be written again whole.
 pub fn repair(source: &Sheet, settings: &RepairSettings, progress: &Progress) -> Result<Fixed> {
     let resolved = resolve_for_fix(source, &settings.check)?;
-    let sheet = fix::repair::repair(source, &resolved, &settings.output, progress)?;
+    let sheet = match &source.model {
+        Some(model) => model::repair::repair(source, model, &resolved, settings.fill, &settings.output, progress)?,
+        None => fix::repair::repair(source, &resolved, &settings.output, progress)?,
+    };
     Ok(Fixed {
         sheet: Arc::new(sheet),
         source: Arc::new(source.clone()),
@@ -196,6 +231,9 @@ pub fn repair(source: &Sheet, settings: &RepairSettings, progress: &Progress) ->
 /// Fails if the frames don't fit, if a name is repeated, if something would be lost, or while the sheet
 /// [has open questions](Sheet::has_open_questions).
 pub fn pack(source: &Sheet, settings: &PackSettings, progress: &Progress) -> Result<Fixed> {
+    if source.model.is_some() {
+        return Err(invalid!("{MODELS_ARE_NOT_PACKED}"));
+    }
     let mut source = source.clone();
     formats::loosen_lone_sprite(&mut source)?;
     let mut resolved = resolve_for_fix(&source, &settings.target.into())?;
@@ -252,7 +290,7 @@ pub fn deliver(fixed: &Fixed, folder: &FolderSettings, progress: &Progress) -> R
             &level_cache,
             progress,
         )?;
-        let report = report_on(sheet, &measurement, settings, progress)?;
+        let report = report_on(sheet, &measurement, settings, &level_cache, progress)?;
         let checked = Checked { report, measurement: Arc::new(measurement), level_cache: Arc::clone(&level_cache) };
         Ok((assess(fixed, &checked, progress)?, checked))
     };

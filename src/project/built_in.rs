@@ -47,6 +47,8 @@ const ATLAS_FILES: Bundle = bundle![
     "decals_tiles_mips.json",
     "decals_tiles_odd.json",
     "decals_tiles_odd.png",
+    "props.glb",
+    "props_clean.glb",
 ];
 
 /// The file at a path, or the built-in sample for a path such as `sample:decals.json`.

@@ -24,7 +24,7 @@ impl Subject {
     pub fn extensions(self) -> Vec<&'static str> {
         match self {
             Self::Volume => volume::EXTENSIONS.to_vec(),
-            Self::Atlas => atlas::formats::extensions(),
+            Self::Atlas => atlas::extensions(),
             Self::World => world::formats::EXTENSIONS.to_vec(),
         }
     }

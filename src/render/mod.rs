@@ -6,6 +6,7 @@ pub mod atlas;
 pub mod colour_map;
 pub(crate) mod doctor;
 pub(crate) mod gpu;
+pub mod model;
 mod pass;
 pub(crate) mod shaders;
 mod target;

@@ -21,6 +21,19 @@ pub(crate) fn bytes(bytes: u64) -> String {
     }
 }
 
+/// A length to about two significant digits, such as `40 cm`, `6.2 m` or `2.9 km`.
+pub(crate) fn length(metres: f32) -> String {
+    match metres {
+        ..0.0095 => format!("{:.1} mm", metres * 1e3),
+        ..0.95 => format!("{:.0} cm", metres * 1e2),
+        ..9.95 => format!("{metres:.1} m"),
+        ..99.5 => format!("{metres:.0} m"),
+        ..995.0 => format!("{:.0}0 m", metres / 10.0),
+        ..9950.0 => format!("{:.1} km", metres / 1e3),
+        _ => format!("{} km", count((metres / 1e3).round() as u64)),
+    }
+}
+
 /// A share from 0 to 1. Only an exact zero prints as `0%`.
 pub(crate) fn percent(share: f32) -> String {
     match share * 100.0 {

@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use super::document::AtlasDocument;
+use super::model;
 use crate::app::workspace::CommandLines;
 use crate::atlas::{FixSettings, Guess, ReadSettings, Sheet};
+use crate::render::model::RepairPicture;
 use crate::support::settings::flags::CommandLine;
 
 /// For a fix, the report is that of making it, and the picture is of what that writes.
@@ -18,9 +20,13 @@ pub(crate) fn giving(document: &AtlasDocument) -> Option<CommandLines> {
     let with_view = |render: CommandLine| {
         render.settings(&shown.key.check).settings(&document.view).option("output", Some("atlas_view.png"))
     };
+    let of_model = shown.value.sheet.model.is_some().then(|| {
+        let render = on_source("render").settings(&shown.key.check).settings(&model::view_of(document));
+        render.settings(&document.model_view).option("output", Some("model_view.png"))
+    });
     if shown.key.fixed.is_none() {
         let report = on_source("check").settings(&shown.key.check);
-        return Some(CommandLines { report, picture: with_view(on_source("render")) });
+        return Some(CommandLines { report, picture: of_model.unwrap_or_else(|| with_view(on_source("render"))) });
     }
 
     let making = match document.trial.last_settings()? {
@@ -28,6 +34,10 @@ pub(crate) fn giving(document: &AtlasDocument) -> Option<CommandLines> {
         FixSettings::Pack(settings) => on_source("pack").settings(&settings),
     };
     let folder = CommandLine::path_of(&"fixed".into());
+    if let Some(render) = of_model {
+        let picture = render.settings(&RepairPicture { with_repair: true, fill: document.settings.fill });
+        return Some(CommandLines { report: making.option("output", Some(&folder)), picture });
+    }
     let result = &shown.value.sheet;
     let first_page = Path::new(&folder).join(&result.pages[0].colour().file);
     let read_back = reading_back(result, read, Path::new(&folder));

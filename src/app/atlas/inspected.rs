@@ -61,7 +61,7 @@ impl InspectedSheet {
         let sheet = &*key.sheet;
         let last = last.filter(|last| last.sheet == key.sheet);
         let settings = match &key.fixed {
-            Some(fixed) => ResolvedSettings { threshold: key.check.threshold, ..fixed.settings },
+            Some(fixed) => ResolvedSettings { threshold: key.check.threshold_for(sheet), ..fixed.settings },
             None => key.check.resolve(sheet),
         };
         // So that the step past the last clean LOD shows at once.

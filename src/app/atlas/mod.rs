@@ -6,6 +6,7 @@ mod document;
 mod editor;
 mod focus;
 mod inspected;
+mod model;
 pub(crate) mod panels;
 mod playback;
 mod trial;
@@ -16,6 +17,8 @@ use strum::VariantArray;
 
 use self::document::AtlasDocument;
 use self::editor::FrameEditor;
+use self::model::ModelPanel;
+use self::model::pairing::PairingControls;
 use self::panels::frames::FramesPanel;
 use self::panels::pack::PackPanel;
 use self::panels::page::AtlasPanel;
@@ -45,6 +48,7 @@ pub(crate) enum Panel {
     LodStrip,
     Scene,
     Pack,
+    Model,
 }
 
 pub(crate) struct AtlasWorkspace {
@@ -55,7 +59,10 @@ pub(crate) struct AtlasWorkspace {
     strip: StripPanel,
     scene: ScenePanel,
     pack: PackPanel,
+    model: ModelPanel,
+    pairing: PairingControls,
     was_fixing: bool,
+    had_model: bool,
 }
 
 impl Workspace for AtlasWorkspace {
@@ -75,7 +82,10 @@ impl Workspace for AtlasWorkspace {
             strip: StripPanel::default(),
             scene: ScenePanel::default(),
             pack: PackPanel::default(),
+            model: ModelPanel::default(),
+            pairing: PairingControls::default(),
             was_fixing: false,
+            had_model: false,
         }
     }
 
@@ -84,7 +94,7 @@ impl Workspace for AtlasWorkspace {
         let below = Row(vec![(0.52, Tabs(vec![Panel::Frames])), (0.48, Tabs(vec![Panel::LodStrip]))]);
         Row(vec![
             (0.19, Column(vec![(0.53, Tabs(vec![Panel::Settings])), (0.47, Tabs(vec![Panel::Pack]))])),
-            (0.59, Column(vec![(0.7, Tabs(vec![Panel::Atlas, Panel::Scene])), (0.3, below)])),
+            (0.59, Column(vec![(0.7, Tabs(vec![Panel::Atlas, Panel::Scene, Panel::Model])), (0.3, below)])),
             (0.22, Column(vec![(0.54, Tabs(vec![Panel::Findings])), (0.46, Tabs(vec![Panel::Inspector]))])),
         ])
     }
@@ -133,6 +143,10 @@ impl Workspace for AtlasWorkspace {
     }
 
     fn panel_to_reveal(&mut self) -> Option<Panel> {
+        let has_model = self.document.opened().is_some_and(|opened| opened.value.model.is_some());
+        if std::mem::replace(&mut self.had_model, has_model) != has_model {
+            return Some(if has_model { Panel::Model } else { Panel::Atlas });
+        }
         let is_fixing = self.document.settings.fix.is_some();
         let has_started = is_fixing && !self.was_fixing;
         self.was_fixing = is_fixing;
@@ -141,6 +155,7 @@ impl Workspace for AtlasWorkspace {
 
     fn update(&mut self, services: &mut Services) {
         self.document.update(services);
+        self.model.update(services, &mut self.document);
         self.strip.update(services, &self.document);
     }
 
@@ -162,6 +177,8 @@ impl Workspace for AtlasWorkspace {
             Action::BeforeOrAfter => document.shows_fixed = !document.shows_fixed,
             Action::Fit => {
                 document.pane.fit();
+                document.model_view.distance = None;
+                document.model_view.target = None;
                 self.scene.orbit = crate::render::atlas::scene::first_orbit();
             }
             Action::EditFrames => document.toggle_editor(),
@@ -185,9 +202,13 @@ impl Workspace for AtlasWorkspace {
     fn shows(panel: Panel) -> Shows {
         match panel {
             Panel::Settings => Shows::Controls,
-            Panel::Atlas | Panel::Frames | Panel::Inspector | Panel::LodStrip | Panel::Scene | Panel::Pack => {
-                Shows::Figures
-            }
+            Panel::Atlas
+            | Panel::Frames
+            | Panel::Inspector
+            | Panel::LodStrip
+            | Panel::Scene
+            | Panel::Model
+            | Panel::Pack => Shows::Figures,
             Panel::Findings => Shows::Verdict,
         }
     }
@@ -204,13 +225,18 @@ impl Workspace for AtlasWorkspace {
         let is_busy = self.is_busy();
         let document = &mut self.document;
         match (panel, document.opened(), document.shown()) {
-            (Panel::Settings, Some(opened), _) => {
-                widgets::scrolling(ui, |ui| panels::settings::show(ui, document, &opened.value))
-            }
+            (Panel::Settings, Some(opened), _) => widgets::scrolling(ui, |ui| {
+                self.pairing.show(ui, &mut document.settings.read.model, &opened.value, services);
+                panels::settings::show(ui, document, &opened.value);
+            }),
             (Panel::Pack, Some(opened), _) => {
                 widgets::scrolling(ui, |ui| self.pack.show(ui, document, &opened.value, services))
             }
             (Panel::Atlas, _, Some(shown)) => self.atlas.show(ui, document, &shown, &self.renderer, services),
+            (Panel::Model, _, Some(shown)) => self.model.show(ui, document, &shown, services),
+            (Panel::Scene, _, Some(shown)) if shown.value.sheet.model.is_some() => {
+                widgets::placeholder(ui, "The scene is for sprites and decal sheets. This is drawn in the Model panel.")
+            }
             (Panel::Scene, _, Some(shown)) => self.scene.show(ui, document, &shown, services),
             (Panel::Frames, _, Some(shown)) => self.frames.show(ui, document, &shown),
             (Panel::LodStrip, _, Some(shown)) => self.strip.show(ui, document, &shown),
@@ -226,6 +252,6 @@ impl Workspace for AtlasWorkspace {
     }
 
     fn is_busy(&self) -> bool {
-        self.document.is_busy() || self.strip.is_busy()
+        self.document.is_busy() || self.strip.is_busy() || self.model.is_busy()
     }
 }

@@ -37,7 +37,10 @@ impl Action {
             Self::FinerMip => CommandInfo::FINER_MIP,
             Self::CoarserMip => CommandInfo::COARSER_MIP,
             Self::PlayLods => CommandInfo::new("Play", "Sweep the forced LOD up and down, or stop.").key(Key::P),
-            Self::Repair => CommandInfo::new("Repair in place", "Dilate colours and extend edges, moving no rect."),
+            Self::Repair => CommandInfo::new(
+                "Repair in place",
+                "Dilate colours and extend edges, moving no rect; pad a model's islands.",
+            ),
             Self::Repack => CommandInfo::new("Repack", "Give every frame the room that the max LOD needs. Rects move."),
             Self::BeforeOrAfter => {
                 CommandInfo::new("Before or after", "Switch between the original and its repair or repack.").key(Key::B)

@@ -3,8 +3,13 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use egui::{Button, TextEdit, Ui};
+
 use crate::app::services::Services;
 use crate::app::tasks::jobs::{Jobs, Task};
+use crate::app::theme;
+use crate::project::source_at;
+use crate::support::Source;
 use crate::support::error::invalid;
 
 /// A missing dialog answers as Cancel does, but sooner than any person can.
@@ -43,6 +48,37 @@ impl FileDialog {
     /// The path that the user has picked since the last call.
     pub(crate) fn poll(&mut self, services: &mut Services) -> Option<PathBuf> {
         self.task.poll(&mut services.messages)?.ok()?
+    }
+}
+
+/// A path that is typed, or picked in the dialog.
+#[derive(Default)]
+pub(crate) struct PathField {
+    typed: String,
+    dialog: FileDialog,
+}
+
+impl PathField {
+    /// Returns the file when the user presses Enter, or the button called `action`.
+    pub(crate) fn show(&mut self, ui: &mut Ui, name: &str, action: &str, services: &mut Services) -> Option<Source> {
+        let field = TextEdit::singleline(&mut self.typed).hint_text(name).background_color(theme::palette(ui).frame);
+        let field = ui.add(field.desired_width(f32::INFINITY)).accessible_name(name);
+        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let path = typed_path(&self.typed);
+        let buttons = ui.horizontal_wrapped(|ui| {
+            if ui.button("Browse…").accessible_name(format!("Browse for {name}")).clicked() {
+                self.dialog.open(services, || rfd::AsyncFileDialog::new().pick_file());
+            }
+            ui.add_enabled(path.is_some(), Button::new(action)).on_disabled_hover_text("Give a path first.").clicked()
+        });
+        let is_clicked = buttons.inner;
+        if is_entered || is_clicked { Some(source_at(&path?)) } else { None }
+    }
+
+    pub(crate) fn update(&mut self, services: &mut Services) {
+        if let Some(path) = self.dialog.poll(services) {
+            self.typed = path.display().to_string();
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! The settings that hold for one atlas, once the user, its files and its engine have all had their say.
 
 use super::{CheckSettings, Engine, Origin, Origins, SamplingChoices, StatedUse};
-use crate::atlas::{Alpha, Conditions, FindingKind, Page, Sampling, Sheet, Usage};
+use crate::atlas::model::seams;
+use crate::atlas::{Alpha, Conditions, FindingKind, Overrides, Page, Sampling, Sheet, Usage};
 use crate::support::Waivers;
 use crate::texture::mips;
 
@@ -42,13 +43,30 @@ impl CheckSettings {
         let pin_lod = ranks.first(&mut origins.pin_lod, |stated| stated.usage.pin_lod);
         let compress = ranks.first(&mut origins.compress, |stated| stated.usage.compress);
         let uv_shrink = ranks.first(&mut origins.uv_shrink, |stated| stated.usage.uv_shrink);
-        let conditions = Conditions {
+        let mut conditions = Conditions {
             compress: compress.unwrap_or_default(),
             is_compressed_on_import: matches!(origins.compress, Origin::File(_) | Origin::Engine(_)),
             uv_shrink: uv_shrink.unwrap_or_default(),
             sampling: ranks.sampling(&mut origins),
         };
-        ResolvedSettings { engine, max_lod, pin_lod, threshold: self.threshold, waive: self.waive, conditions, origins }
+        if sheet.model.is_some() {
+            conditions.sampling.overrides = Overrides::new(&origins);
+        }
+        ResolvedSettings {
+            engine,
+            max_lod,
+            pin_lod,
+            threshold: self.threshold_for(sheet),
+            waive: self.waive,
+            conditions,
+            origins,
+        }
+    }
+
+    /// A model's seams have a usual threshold of their own, which holds unless another is set.
+    pub fn threshold_for(&self, sheet: &Sheet) -> f32 {
+        let is_usual = self.threshold == Self::default().threshold;
+        if is_usual && sheet.model.is_some() { seams::USUAL_THRESHOLD } else { self.threshold }
     }
 }
 
@@ -118,6 +136,7 @@ impl Ranks {
             clamp_frames: self
                 .first(&mut origins.clamp_frames, |stated| stated.sampling.clamp_frames)
                 .unwrap_or(usual.clamp_frames),
+            overrides: usual.overrides,
         }
     }
 }
@@ -125,7 +144,8 @@ impl Ranks {
 /// What DDS and KTX2 pages say: an engine takes their levels and their format as they are.
 fn stated_by_containers(sheet: &Sheet) -> StatedUse {
     let stored: Vec<&Page> = sheet.pages.iter().filter(|page| page.colour().stored.is_some()).collect();
-    if stored.is_empty() {
+    // Each of a model's textures is sampled as far as its own levels go.
+    if stored.is_empty() || sheet.model.is_some() {
         return StatedUse::default();
     }
     let max_lod = stored.iter().filter_map(|page| last_promised_lod(page)).min();

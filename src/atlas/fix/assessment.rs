@@ -25,7 +25,8 @@ pub struct Assessment {
     pub max_lod: u32,
     /// The highest LOD up to `max_lod` to which no frame bleeds; null if one does at LOD 0.
     pub clean_to_lod: Option<u32>,
-    /// The first LOD at which a frame bleeds, which may be past `max_lod`; null if none does up to LOD 8.
+    /// The first LOD at which a frame bleeds, which may be past `max_lod`; null if none does up to LOD 8, or
+    /// for a model up to the one after `max_lod`.
     pub first_bleeding_lod: Option<u32>,
     /// The texels in all pages of one map.
     pub area: u64,
@@ -106,6 +107,10 @@ impl Assessment {
 /// More LODs are measured if none of those that were bleeds.
 fn first_bleeding_lod(sheet: &Sheet, checked: &Checked, progress: &Progress) -> Result<Option<u32>> {
     let Checked { report, measurement, level_cache } = checked;
+    if let Some(model) = &sheet.model {
+        let textures = model.texture_reports(sheet, measurement, measurement.last_lod, report.threshold);
+        return Ok((0..=measurement.last_lod).find(|lod| textures.iter().any(|texture| texture.seams[*lod as usize])));
+    }
     let first_in = |measurement: &Measurement| {
         let bleeds =
             |lod: &u32| measurement.frames.iter().any(|frame| frame.worst_bleed(*lod).bleed > report.threshold);
@@ -124,6 +129,9 @@ fn first_bleeding_lod(sheet: &Sheet, checked: &Checked, progress: &Progress) -> 
 
 fn source_maps(source: &Sheet) -> Vec<SourceMap> {
     let mut maps = Vec::new();
+    if source.model.is_some() {
+        return maps;
+    }
     // The layers of an array all have the first one's files.
     let pages = if source.pages[0].is_layer() { &source.pages[..1] } else { &source.pages[..] };
     for page in pages {
@@ -135,6 +143,9 @@ fn source_maps(source: &Sheet) -> Vec<SourceMap> {
 }
 
 fn import_settings(sheet: &Sheet, source: &Sheet, report: &Report, first_bleeding_lod: Option<u32>) -> Vec<String> {
+    if let Some(model) = &sheet.model {
+        return model.import_advice();
+    }
     let page = &sheet.pages[0];
     let sampling = report.conditions.sampling;
     let longest = sheet.pages.iter().map(|page| page.size().max_element()).max().unwrap_or(1);

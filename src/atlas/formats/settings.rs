@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
+use crate::atlas::ModelSettings;
 #[cfg(feature = "cli")]
 use crate::support::settings::parse::{self, within};
 
@@ -49,6 +50,11 @@ pub struct ReadSettings {
     /// An image that doesn't share the layout, whatever it is called
     #[cfg_attr(feature = "cli", arg(long, value_name = "IMAGE"))]
     pub not_map: Vec<PathBuf>,
+
+    /// How a model is paired with its textures.
+    #[cfg_attr(feature = "cli", command(flatten))]
+    #[serde(flatten)]
+    pub model: ModelSettings,
 }
 
 impl ReadSettings {

@@ -8,6 +8,7 @@ pub(crate) mod explain;
 mod foreign;
 mod halo;
 pub(crate) mod neighbours;
+mod polygons;
 mod results;
 mod ring;
 
@@ -20,12 +21,13 @@ use rustc_hash::FxHashMap;
 use self::bleed::coverage::Coverage;
 use self::bleed::{FilteredMap, FrameSamples, MadeLevels, compared, tint};
 pub(crate) use self::bleed::{Quantity, Surroundings, foreign_share};
+pub(crate) use self::foreign::Foreign;
 pub use self::results::{BleedMethod, Measurement, Place};
 pub(crate) use self::results::{FrameMeasurement, MapBleed, MapMeasurement};
 use super::sampling::extend::Edge;
 use super::sampling::levels::{self, LevelCache};
 use super::sampling::window::Chain;
-use super::{Compression, Conditions, Map, Page, Sheet, TexelRect};
+use super::{Compression, Conditions, Map, Page, Sheet, TexelRect, model};
 use crate::support::{Progress, Result};
 use crate::texture::mips::Kernel;
 
@@ -50,12 +52,18 @@ pub(crate) fn measure_ahead(
     levels: &LevelCache,
     progress: &Progress,
 ) -> Result<Measurement> {
+    if let Some(model) = &sheet.model {
+        let frames = model::measure::frames(sheet, model, conditions, last_lod, levels, progress)?;
+        return Ok(Measurement { conditions: *conditions, last_lod, last_tinted_lod: last_lod, frames });
+    }
     let mut measured = FxHashMap::default();
     for page in 0..sheet.pages.len() {
         let rects = sheet.rects_on(page);
         let conditions = &Conditions { sampling: conditions.sampling.for_page(&sheet.pages[page]), ..*conditions };
         let job = PageJob { sheet, page, rects: &rects, conditions, last_lod, last_tinted_lod, levels, progress };
-        for (rect, frame) in rects.iter().zip(job.measure()?) {
+        let mut frames = job.measure()?;
+        polygons::measure(&job, &mut frames)?;
+        for (rect, frame) in rects.iter().zip(frames) {
             measured.insert((page, *rect), Arc::new(frame));
         }
     }

@@ -8,9 +8,11 @@ use std::collections::{BTreeSet, BinaryHeap};
 use glam::UVec2;
 use image::{Rgba, RgbaImage};
 
+use crate::atlas::model::layout::PageLayout;
 use crate::atlas::sampling::footprint::Footprint;
-use crate::atlas::{Sheet, TexelRect};
+use crate::atlas::{Island, Sheet, TexelRect, islands};
 use crate::texture::rect::RectIndex;
+use crate::texture::texels::Texels;
 
 const PURE_COLOURS: [[u8; 3]; 7] =
     [[255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 0], [255, 0, 255], [0, 255, 255], [255, 255, 255]];
@@ -19,6 +21,9 @@ const PURE_COLOURS: [[u8; 3]; 7] =
 /// black between them. In its mips, any other colour inside a frame is bleeding.
 pub fn test_image(sheet: &Sheet, page: usize, max_lod: u32) -> RgbaImage {
     let size = sheet.pages[page].size();
+    if let Some(layout) = sheet.model.as_ref().map(|model| &model.layouts[page]).filter(|layout| !layout.tiles()) {
+        return of_islands(layout, max_lod);
+    }
     let mut rects = sheet.rects_on(page);
     // Large ones first, so that a rect inside another stays visible.
     rects.sort_by_key(|rect| (std::cmp::Reverse(rect.area()), rect.to_array()));
@@ -27,6 +32,18 @@ pub fn test_image(sheet: &Sheet, page: usize, max_lod: u32) -> RgbaImage {
     for (rect, colour) in rects.iter().zip(colours) {
         for texel in rect.texels() {
             image.put_pixel(texel.x, texel.y, palette(colour));
+        }
+    }
+    image
+}
+
+fn of_islands(layout: &PageLayout, max_lod: u32) -> RgbaImage {
+    let mut islands: Vec<&Island> = layout.stacks.iter().map(|stack| &*stack.island).collect();
+    islands.sort_by_cached_key(|island| std::cmp::Reverse(island.own.area()));
+    let mut image = RgbaImage::new(layout.grid.size.x, layout.grid.size.y);
+    for (island, colour) in islands.iter().zip(assign_colours(&islands::neighbours::within_reach(&islands, max_lod))) {
+        for run in island.texels().all() {
+            image.row_mut(run.y)[run.columns()].fill(palette(colour).0);
         }
     }
     image

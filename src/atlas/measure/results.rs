@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::foreign::Foreign;
 use super::ring::Ring;
+use crate::atlas::islands::results::BorderBleed;
 use crate::atlas::{Compression, Conditions, Map, Sheet};
 
 /// What every sample of every frame takes from outside it. A report sums this up, and the heatmaps draw it.
@@ -44,11 +45,18 @@ pub enum BleedMethod {
     #[serde(rename = "alone")]
     #[strum(to_string = "against each frame processed alone")]
     Isolated,
+    /// Samples along each island's border were held against the range of its own texels.
+    #[serde(rename = "border")]
+    #[strum(to_string = "along each island's border")]
+    Border,
 }
 
 impl BleedMethod {
     /// A file's own mips and compressed levels aren't filtered copies of level 0.
     pub(crate) fn needed_for(sheet: &Sheet, conditions: &Conditions) -> Self {
+        if sheet.model.is_some() {
+            return Self::Border;
+        }
         let has_own_mips = sheet.textures().any(|texture| texture.stored.is_some());
         if has_own_mips || conditions.compress != Compression::None { Self::Isolated } else { Self::Filtered }
     }
@@ -77,7 +85,7 @@ pub(crate) struct MapBleed {
 
 impl FrameMeasurement {
     /// All zeros, at this many LODs.
-    pub(super) fn empty(lods: usize) -> Self {
+    pub(crate) fn empty(lods: usize) -> Self {
         let maps = [(Map::Colour, MapMeasurement::new(Vec::new(), lods))].into();
         let zeros = vec![0.0; lods];
         Self {
@@ -126,6 +134,8 @@ impl FrameMeasurement {
 pub(crate) struct MapMeasurement {
     /// Empty for a frame with an empty rect.
     pub rings: Vec<Ring>,
+    /// What an island has in the place of rings.
+    pub border: Option<BorderBleed>,
     pub worst: Vec<Foreign>,
     /// The bleed that plain mips of level 0 would have.
     pub filtered_bleed: Vec<f32>,
@@ -143,17 +153,20 @@ pub(crate) struct CompressionDamage {
 }
 
 impl MapMeasurement {
-    pub(super) fn new(mut rings: Vec<Ring>, lods: usize) -> Self {
+    pub(crate) fn new(mut rings: Vec<Ring>, lods: usize) -> Self {
         rings.iter_mut().for_each(Ring::shed_if_clear);
         let mut worst: Vec<Foreign> = rings.iter().map(Ring::worst).collect();
         worst.resize(lods, Foreign::ZERO);
         let filtered_bleed = worst.iter().map(|worst| worst.bleed()).collect();
-        Self { rings, worst, filtered_bleed, compression: Vec::new() }
+        Self { rings, border: None, worst, filtered_bleed, compression: Vec::new() }
     }
 
     /// The trilinear sample at a position in the frame's rect, if its LODs were measured.
     #[cfg(feature = "gpu")]
     pub(crate) fn sample(&self, position: glam::DVec2, page: glam::UVec2, lod: f32) -> Option<Foreign> {
+        if let Some(border) = &self.border {
+            return border.sample(border.island.nearest_sample(position)?.0, lod.round() as u32);
+        }
         let finer = self.rings.get(lod.floor() as usize)?.sample(position, page);
         let coarser = self.rings.get(lod.ceil() as usize)?.sample(position, page);
         Some(finer.lerp(coarser, lod.fract()))

@@ -9,7 +9,7 @@ use super::diagnose::{self, Finding, FindingKind};
 use super::verdict::{self, Unknown};
 use super::workarounds::{self, Workaround};
 use crate::atlas::measure::{BleedMethod, FrameMeasurement, MapMeasurement, Measurement};
-use crate::atlas::{Conditions, Engine, Map, ResolvedSettings, Sheet};
+use crate::atlas::{Conditions, Engine, Frame, Map, ResolvedSettings, Sheet, TextureReport};
 use crate::support::{Verdict, text};
 
 /// The verdict on an atlas, with the numbers behind it. It serialises as `atlas check --json` prints it.
@@ -27,6 +27,9 @@ pub struct Report {
     pub settings: String,
     /// Where each setting came from: `set`, a file's name, an engine's default, or `assumed`.
     pub sources: BTreeMap<&'static str, String>,
+    /// For a model, each image that its meshes use.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub textures: Vec<TextureReport>,
     /// Each frame's numbers, in the sheet's order.
     pub frames: Vec<FrameReport>,
     /// LODs 0 to this were checked.
@@ -57,16 +60,21 @@ pub struct Report {
 pub struct FrameReport {
     /// The frame's name.
     pub name: String,
+    /// An index into the sheet's pages.
+    pub page: usize,
     /// The share of a sample that comes from other frames' rects.
     pub reach: Vec<f32>,
     /// The numbers of its colour map.
     #[serde(flatten)]
     pub colour: MapReport,
-    /// The fringe from colour under transparent texels.
+    /// The fringe from colour under transparent texels. This and the next two are empty for a model.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub halo: Vec<f32>,
     /// The halo that would be left after dilation.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub dilated_halo: Vec<f32>,
     /// The alpha that an opaque tile's edge loses.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fade: Vec<f32>,
     /// The share of what passes the alpha test in level 0 that no longer does. Empty with no alpha test.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -81,7 +89,8 @@ pub struct FrameReport {
 pub struct MapReport {
     /// The foreign colour that shows.
     pub bleed: Vec<f32>,
-    /// How many texels of the level the frame's samples read whose bleed is over the threshold.
+    /// How many texels of the level the frame's samples read whose bleed is over the threshold. For an
+    /// island, how many texels of its border.
     pub texels_over: Vec<usize>,
     /// The largest change that the encoder makes to a texel that the frame reads. Empty with no compression.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -95,7 +104,7 @@ impl MapReport {
     fn new(measured: &MapMeasurement, lods: usize, threshold: f32) -> Self {
         let texels_over = |lod: usize| match measured.rings.get(lod) {
             Some(ring) => ring.values.iter().filter(|value| value.bleed() > threshold).count(),
-            None => 0,
+            None => measured.border.as_ref().map_or(0, |border| border.count_over(lod as u32, threshold)),
         };
         let damage = || measured.compression.iter().take(lods);
         Self {
@@ -108,15 +117,17 @@ impl MapReport {
 }
 
 impl FrameReport {
-    fn new(name: &str, measured: &FrameMeasurement, lods: usize, threshold: f32) -> Self {
+    fn new(sheet: &Sheet, frame: &Frame, measured: &FrameMeasurement, lods: usize, threshold: f32) -> Self {
+        let lods_of_rects = if sheet.model.is_some() { 0 } else { lods };
         let of_map = |measured: &MapMeasurement| MapReport::new(measured, lods, threshold);
         Self {
-            name: name.to_owned(),
+            name: frame.name.clone(),
+            page: frame.page,
             reach: measured.map(Map::Colour).worst[..lods].iter().map(|worst| worst.reach()).collect(),
             colour: of_map(measured.map(Map::Colour)),
-            halo: measured.halo[..lods].to_vec(),
-            dilated_halo: measured.dilated_halo[..lods].to_vec(),
-            fade: measured.fade[..lods].to_vec(),
+            halo: measured.halo[..lods_of_rects].to_vec(),
+            dilated_halo: measured.dilated_halo[..lods_of_rects].to_vec(),
+            fade: measured.fade[..lods_of_rects].to_vec(),
             lost_coverage: measured.lost_coverage.iter().copied().take(lods).collect(),
             maps: measured.maps.iter().skip(1).map(|(map, measured)| (*map, of_map(measured))).collect(),
         }
@@ -130,6 +141,20 @@ impl FrameReport {
     /// The bleed at this LOD, in whichever map it is worst.
     pub fn bleed_at(&self, lod: usize) -> f32 {
         self.maps.values().map(|map| map.bleed[lod]).fold(self.colour.bleed[lod], f32::max)
+    }
+
+    /// Whether it counts as bleeding at this LOD. An island does only in a texture whose seams show there.
+    fn bleeds_at(&self, lod: usize, threshold: f32, textures: &[TextureReport]) -> bool {
+        if textures.is_empty() {
+            return self.bleed_at(lod) > threshold;
+        }
+        let from_page = &textures[textures.partition_point(|texture| texture.page < self.page)..];
+        let mut on_page = from_page.iter().take_while(|texture| texture.page == self.page);
+        on_page.any(|texture| texture.seams[lod] && self.map(texture.map_on_page).bleed[lod] > texture.threshold)
+    }
+
+    fn bleeds(&self, threshold: f32, textures: &[TextureReport]) -> bool {
+        (0..self.reach.len()).any(|lod| self.bleeds_at(lod, threshold, textures))
     }
 
     /// The most bleed at any LOD, in any map.
@@ -150,8 +175,10 @@ impl Report {
         let lods = max_lod as usize + 1;
         let frames = sheet.frames.par_iter().zip(&measurement.frames);
         let frames: Vec<_> =
-            frames.map(|(frame, measured)| FrameReport::new(&frame.name, measured, lods, threshold)).collect();
-        let bleeding_at = |lod: usize| frames.iter().filter(|frame| frame.bleed_at(lod) > threshold).count();
+            frames.map(|(frame, measured)| FrameReport::new(sheet, frame, measured, lods, threshold)).collect();
+        let of_model = sheet.model.as_ref().map(|model| model.texture_reports(sheet, measurement, max_lod, threshold));
+        let textures = of_model.unwrap_or_default();
+        let bleeding_at = |lod: usize| frames.iter().filter(|frame| frame.bleeds_at(lod, threshold, &textures)).count();
         let bleeding_frames: Vec<usize> = (0..lods).map(bleeding_at).collect();
         let clean_lods = bleeding_frames.iter().take_while(|count| **count == 0).count() as u32;
         let clean_to_lod = clean_lods.checked_sub(1);
@@ -163,14 +190,16 @@ impl Report {
         };
         Self {
             verdict,
-            guessed: sheet.guess_to_confirm().is_some(),
+            guessed: sheet.guess_to_confirm().is_some()
+                || sheet.model.as_ref().is_some_and(|model| model.file.is_guess),
             unknowns,
             engine: settings.engine,
             settings: settings.summary(sheet),
             sources: settings.sources(sheet),
             workaround,
             waived,
-            bleeding_total: frames.iter().filter(|frame| frame.worst_bleed() > threshold).count(),
+            bleeding_total: frames.iter().filter(|frame| frame.bleeds(threshold, &textures)).count(),
+            textures,
             frames,
             max_lod,
             threshold,
@@ -194,6 +223,10 @@ impl Report {
             (Verdict::Clean, _) if !self.waived.is_empty() => {
                 format!("Passes, with {} waived", text::list(&self.waived))
             }
+            (Verdict::Clean, _) if self.only_tiles() => {
+                "Clean: its textures tile, and have nothing to bleed".to_owned()
+            }
+            (Verdict::Fault, _) if let Some(seams) = self.first_seams() => seams,
             (Verdict::Clean, _) if self.max_lod == 0 => "Clean, with no mips".to_owned(),
             (Verdict::Clean, _) => format!("Clean to LOD {}", self.max_lod),
             (Verdict::NotChecked, _) | (_, None) => Verdict::NotChecked.to_string(),
@@ -213,6 +246,9 @@ impl Report {
 
     /// What was measured, as a sentence.
     pub fn scope(&self) -> String {
+        if self.method == BleedMethod::Border {
+            return self.scope_of_model();
+        }
         let frames = text::counted(self.frames.len(), if self.guessed { "guessed frame" } else { "frame" });
         format!("Measured {frames}, with a threshold of {}.", text::percent(self.threshold))
     }
@@ -220,7 +256,8 @@ impl Report {
     /// The indices of the frames that bleed, worst first.
     pub fn worst_frames(&self) -> Vec<usize> {
         let bleeds = self.frames.iter().map(FrameReport::worst_bleed).enumerate();
-        let mut frames: Vec<(usize, f32)> = bleeds.filter(|(_, bleed)| *bleed > self.threshold).collect();
+        let mut frames: Vec<(usize, f32)> =
+            bleeds.filter(|(index, _)| self.frames[*index].bleeds(self.threshold, &self.textures)).collect();
         frames.sort_by(|(_, a), (_, b)| b.total_cmp(a));
         frames.into_iter().map(|(index, _)| index).collect()
     }

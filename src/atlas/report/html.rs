@@ -127,6 +127,7 @@ pub(crate) fn section(title: String, sheet: &Sheet, checked: &Checked, progress:
         @for note in &sheet.notes { p { "Note: " (note) } }
         table {
             (header(report.max_lod))
+            @for row in report.texture_rows() { tr { th scope="row" { (row[0]) } @for cell in &row[1..] { td { (cell) } } } }
             tr { th scope="row" { "Frames that bleed" } @for count in &report.bleeding_frames { td { (count) } } }
         }
         @for finding in &report.findings {
@@ -192,7 +193,7 @@ fn frame(sheet: &Sheet, checked: &Checked, index: usize, progress: &Progress) ->
                 }
                 (number_row("Bleed", &numbers.map(map).bleed, &bleeds))
                 (number_row("Reach", &numbers.reach, &|_| false))
-                (number_row("Halo", &numbers.halo, &lacks_dilation))
+                @if !numbers.halo.is_empty() { (number_row("Halo", &numbers.halo, &lacks_dilation)) }
             }
         }
     })

@@ -35,6 +35,10 @@ pub fn lod_strip(sheet: &Sheet, conditions: &Conditions, levels: &Levels, last: 
     if rect.is_empty() {
         return Vec::new();
     }
+    if let Some(island) = &frame.island {
+        let reading = sheet.island_reading(last.frame, last.map, conditions.sampling);
+        return reading.map(|reading| island.lod_strip(reading, levels, last.lod, side)).unwrap_or_default();
+    }
     let shows_hidden_colour = conditions.sampling.holds_premultiplied(page) || page.is_distance_field;
     let chain = Chain { page: page.size(), recipe: levels.recipe }.clamping();
     let alone = &conditions.clamping();

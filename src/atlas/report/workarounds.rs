@@ -38,9 +38,12 @@ fn limited_lod(sheet: &Sheet, measurement: &Measurement, settings: &ResolvedSett
         return None;
     }
     let limited = ResolvedSettings { max_lod: lod, ..*settings };
-    let still_fails = diagnose::findings(sheet, measurement, &limited).iter().any(|finding| finding.fails);
+    // Seams are a model's only faults.
+    let still_fails =
+        sheet.model.is_none() && diagnose::findings(sheet, measurement, &limited).iter().any(|finding| finding.fails);
+    let what = if sheet.model.is_some() { "Textures" } else { "Frames" };
     (!still_fails).then(|| Workaround {
-        text: format!("{} Frames then shimmer when they are small on screen.", advice::limit_lod(settings.engine, lod)),
+        text: format!("{} {what} then shimmer when they are small on screen.", advice::limit_lod(settings.engine, lod)),
         flag: format!("--max-lod {lod}"),
         change: Remedy::LimitLod(lod),
     })

@@ -54,6 +54,7 @@ impl LevelCache {
         self.compress == conditions.compress
             && self.sampling.on_import == conditions.sampling.on_import
             && self.sampling.alpha == conditions.sampling.alpha
+            && self.sampling.overrides == conditions.sampling.overrides
             && self.sampling.recipe(Map::Colour) == conditions.sampling.recipe(Map::Colour)
     }
 
@@ -72,17 +73,28 @@ impl LevelCache {
         if let Some(levels) = made().get(&(page, map)) {
             return Ok(Arc::clone(levels));
         }
-        let levels = Arc::new(self.make(sheet, page, map, progress)?);
+        let levels = Arc::new(self.make(sheet, page, map, &sheet.pages[page].maps[&map], progress)?);
         made().insert((page, map), Arc::clone(&levels));
         Ok(levels)
     }
 
-    fn make(&self, sheet: &Sheet, page: usize, map: Map, progress: &Progress) -> Result<Levels> {
-        let texture = &sheet.pages[page].maps[&map];
+    /// They aren't kept. `texture` is that map of the page, or for a model one that is tried in its place.
+    pub(crate) fn make(
+        &self,
+        sheet: &Sheet,
+        page: usize,
+        map: Map,
+        texture: &MapImage,
+        progress: &Progress,
+    ) -> Result<Levels> {
         let sampling = self.sampling.for_page(&sheet.pages[page]);
         let asked = sampling.recipe(map);
         let mut recipe = asked;
         let plain: Vec<Arc<RgbaImage>> = match &texture.stored {
+            _ if let Some(usage) = sheet.texture_use(page, map) => {
+                recipe = usage.recipe(self.sampling);
+                usage.levels(texture, self.sampling)
+            }
             Some(stored) => {
                 let is_premultiplied = sampling.is_premultiplied(&sheet.pages[page]);
                 recipe = nearest_recipe(texture, map, asked, is_premultiplied, &sheet.rects_on(page)).unwrap_or(asked);

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::screen::{Screen, Weighting};
 use crate::atlas::sheet::Alpha;
-use crate::atlas::{Map, Page};
+use crate::atlas::{Map, Overrides, Page};
 use crate::texture::Addressing;
 use crate::texture::mips::{Kernel, OddSizes, Recipe};
 
@@ -33,6 +33,9 @@ pub struct Sampling {
     pub addressing: Addressing,
     /// Whether the engine keeps level 0's samples inside each frame.
     pub clamp_frames: bool,
+    /// For a model, which of these hold over what it says of each texture.
+    #[serde(skip)]
+    pub overrides: Overrides,
 }
 
 impl Sampling {
@@ -108,6 +111,7 @@ impl Default for Sampling {
             anisotropy: 1,
             addressing: Addressing::default(),
             clamp_frames: false,
+            overrides: Overrides::default(),
         }
     }
 }

@@ -107,6 +107,8 @@ pub struct ContainerHeader {
     pub has_mips: bool,
     /// Whether its first row is the lowest. The images are held top down all the same.
     pub is_bottom_up: bool,
+    /// Whether it is Basis Universal, which is read but never written.
+    pub is_basis: bool,
     /// What else a KTX2 file says.
     pub annotations: Annotations,
 }

@@ -53,6 +53,15 @@ pub enum Format {
     /// Each page is one frame's own file.
     #[strum(to_string = "loose images")]
     Loose,
+    /// A model's UV islands, from a `.gltf` or `.glb` file.
+    #[strum(to_string = "glTF")]
+    Gltf,
+    /// The same from a Wavefront file.
+    #[strum(to_string = "OBJ")]
+    Obj,
+    /// The same from an Autodesk file.
+    #[strum(to_string = "FBX")]
+    Fbx,
 }
 
 impl Format {

@@ -1,11 +1,12 @@
 //! Where sprites are on their page: one by one, or as the cells of a grid.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use glam::{BVec2, IVec2, UVec2, Vec2Swizzles};
 
 use super::{Fields, NinePatch, Polygon};
-use crate::atlas::TexelRect;
+use crate::atlas::{Island, TexelRect};
 use crate::support::Result;
 use crate::support::error::invalid;
 
@@ -35,6 +36,8 @@ pub struct Frame {
     pub shows_hidden_colour: bool,
     /// The mesh that it is drawn with, if that isn't a quad.
     pub polygon: Option<Polygon>,
+    /// For a frame of a model, the texels that it covers. Its rect is the least that holds them.
+    pub island: Option<Arc<Island>>,
     /// Its borders, if only its middle stretches.
     pub nine_patch: Option<NinePatch>,
     /// What else the metadata says of it.
@@ -55,9 +58,15 @@ impl Frame {
             has_fractions: false,
             shows_hidden_colour: false,
             polygon: None,
+            island: None,
             nine_patch: None,
             fields: Fields::new(),
         }
+    }
+
+    /// Whether a texel is in its rect, and in its island if it is one.
+    pub fn contains(&self, texel: UVec2) -> bool {
+        self.rect.contains(texel) && self.island.as_ref().is_none_or(|island| island.texels().contains(texel))
     }
 
     /// The size of its rect once the art is turned upright.

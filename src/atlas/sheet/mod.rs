@@ -27,7 +27,7 @@ pub use self::page::{MapImage, Page, StoredLevels};
 pub use self::shape::{NinePatch, Polygon};
 pub(crate) use self::sub_sheet::SubSheet;
 pub use self::usage::Usage;
-use super::{EngineFiles, TexelRect, Unknown, limits};
+use super::{EngineFiles, Model, TexelRect, Unknown, limits};
 use crate::support::error::invalid;
 use crate::support::{Result, Source, text};
 
@@ -45,6 +45,8 @@ pub struct Sheet {
     pub pages: Vec<Page>,
     /// In the metadata's order. Aliases are frames too.
     pub frames: Vec<Frame>,
+    /// For a model, the meshes whose islands the frames are.
+    pub model: Option<Arc<Model>>,
     /// The fields that belong to no page or frame.
     pub fields: Fields,
     /// What the metadata says of how the atlas is used.
@@ -81,6 +83,7 @@ impl Sheet {
             name: name.to_owned(),
             pages: Vec::new(),
             frames: Vec::new(),
+            model: None,
             fields: Fields::new(),
             usage: Usage::default(),
             engine_files: EngineFiles::default(),
@@ -147,7 +150,7 @@ impl Sheet {
 
     /// The smallest frame that holds a texel.
     pub fn frame_at(&self, page: usize, texel: UVec2) -> Option<usize> {
-        let holding = self.frames_on(page).filter(|(_, frame)| frame.rect.contains(texel));
+        let holding = self.frames_on(page).filter(|(_, frame)| frame.contains(texel));
         holding.min_by_key(|(_, frame)| frame.rect.area()).map(|(index, _)| index)
     }
 

@@ -122,7 +122,8 @@ fn readable(source: &Source, sheet: &Sheet, report: &Report) -> String {
     let heading =
         print::lines([format!("{source}: {}.", report.headline()), format!("{}. {}", report.settings, report.scope())]);
     let findings = print::findings(&report.findings);
-    format!("{heading}\n{}{}{findings}{}", unknowns(report), worst_frames(sheet, report), workaround(report))
+    let tables = textures(report) + &worst_frames(sheet, report);
+    format!("{heading}\n{}{tables}{findings}{}", unknowns(report), workaround(report))
 }
 
 pub(super) fn unknowns(report: &Report) -> String {
@@ -137,6 +138,17 @@ fn workaround(report: &Report) -> String {
     format!("\nOr change no file. {text} To check it so: {flag}\n")
 }
 
+/// For a model: how much of each texture's border shows, and from how far each LOD is drawn.
+fn textures(report: &Report) -> String {
+    let rows = report.texture_rows();
+    if rows.is_empty() {
+        return String::new();
+    }
+    let header =
+        std::iter::once("Border that shows at LOD".to_owned()).chain((0..=report.max_lod).map(|lod| lod.to_string()));
+    format!("\n{}", print::table(header, rows))
+}
+
 fn worst_frames(sheet: &Sheet, report: &Report) -> String {
     let worst = report.worst_frames();
     if worst.is_empty() {
@@ -145,7 +157,8 @@ fn worst_frames(sheet: &Sheet, report: &Report) -> String {
     let lods = 0..=report.max_lod as usize;
     let row = |name: &str, cells: Vec<String>| [vec![name.to_owned()], cells].concat();
     let header = row("Bleed at LOD", lods.clone().map(|lod| lod.to_string()).collect());
-    let counts = row("Frames that bleed", report.bleeding_frames.iter().map(|count| text::count(*count)).collect());
+    let title = if sheet.model.is_some() { "Islands that bleed" } else { "Frames that bleed" };
+    let counts = row(title, report.bleeding_frames.iter().map(|count| text::count(*count)).collect());
     let frame_row = |index: &usize| {
         row(
             &sheet.frames[*index].label(),

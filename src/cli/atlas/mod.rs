@@ -25,7 +25,7 @@ use crate::support::{InFile, Result, Source, text};
 pub enum Command {
     /// List an atlas's pages and frames
     Info {
-        /// The image or its metadata
+        /// The image, its metadata, or a model
         file: PathBuf,
         #[command(flatten)]
         read: Configured<ReadSettings>,
@@ -34,9 +34,9 @@ pub enum Command {
     },
     /// Measure each frame's bleeding at each LOD, and name its causes
     Check(AtlasCheck),
-    /// Dilate colours and extend edges into the gutter, moving no rect
+    /// Dilate colours and extend edges into the gutter, moving no rect; pad a model's islands
     Repair {
-        /// The image or its metadata
+        /// The image, its metadata, or a model
         file: PathBuf,
         #[command(flatten)]
         folder: FolderSettings,
@@ -61,7 +61,7 @@ pub enum Command {
         #[command(flatten)]
         output: Output,
     },
-    /// Draw a page at a forced LOD to a PNG
+    /// Draw a page at a forced LOD, or a model, to a PNG
     #[cfg(feature = "gpu")]
     Render(super::render::AtlasPicture),
 }
@@ -146,7 +146,7 @@ fn deliver(fixed: &Fixed, folder: &FolderSettings, output: Output) -> Result<Sta
         format!(
             "{}: {} on {}. {}.\n{}.\n{}\n{}{}",
             print::name(folder.folder.join(&written.metadata).display()),
-            text::counted(sheet.frames.len(), "frame"),
+            text::counted(sheet.frames.len(), if sheet.model.is_some() { "island" } else { "frame" }),
             sheet.describe_pages(),
             report.headline(),
             print::name(&report.settings),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use glam::DVec2;
 
+use super::model::ModelPicture;
 use super::{PictureFile, with_gpu};
 use crate::atlas::sampling::levels::LevelCache;
 use crate::atlas::{self, CheckSettings, Filter, Format, Map, ReadSettings, ResolvedSettings, Sheet};
@@ -21,7 +22,7 @@ use crate::support::{InFile, Result, text};
 
 #[derive(Args, Debug)]
 pub struct AtlasPicture {
-    /// The image or its metadata
+    /// The image, its metadata, or a model
     file: PathBuf,
     #[command(flatten)]
     picture: PictureFile,
@@ -30,6 +31,8 @@ pub struct AtlasPicture {
     scene: bool,
     #[command(flatten)]
     view: AtlasViewSettings,
+    #[command(flatten)]
+    model: ModelPicture,
     #[command(flatten)]
     read: Configured<ReadSettings>,
     #[command(flatten)]
@@ -43,9 +46,17 @@ impl AtlasPicture {
         let (sheet, gpu) = &with_gpu(|| open(&source, &self.read))?;
         self.picture.check(&sheet.inputs)?;
         self.ensure_page_exists(sheet).in_file(&source)?;
-        let settings = &self.check.for_asset(&source)?.resolve(sheet);
-        let target =
-            if self.scene { self.draw_scene(gpu, sheet, settings)? } else { self.draw_page(gpu, sheet, settings)? };
+        let check = &self.check.for_asset(&source)?;
+        let settings = &check.resolve(sheet);
+        let target = match &sheet.model {
+            Some(model) if !self.model.flat => {
+                let target = Target::new(gpu, self.picture.size())?;
+                self.model.draw(gpu, (sheet, model), check, &self.view, &target).in_file(&source)?;
+                target
+            }
+            _ if self.scene => self.draw_scene(gpu, sheet, settings)?,
+            _ => self.draw_page(gpu, sheet, settings)?,
+        };
         self.picture.write(&sheet.inputs, &target.image(gpu)?)
     }
 

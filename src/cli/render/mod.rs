@@ -1,6 +1,7 @@
 //! The `render` commands. They draw through the app's renderers, on a device that needs no display.
 
 mod atlas;
+mod model;
 mod volume;
 mod world;
 
@@ -25,7 +26,7 @@ struct PictureFile {
     #[arg(short, long, value_name = "PNG")]
     output: PathBuf,
 
-    /// The picture's size [default: 1280x720, or for an atlas its page's]
+    /// The picture's size [default: 1280x720, or for a flat page its own]
     #[arg(long, value_name = "WxH", value_parser = parse::size)]
     size: Option<UVec2>,
 }

@@ -67,4 +67,10 @@ pub(crate) const SAMPLES: &[Sample] = &[
         "Blurred by a pinned LOD",
         "Sampling only LOD 3 blurs the decals close up too: see the LOD strip."
     ),
+    sample!(
+        "props.glb",
+        "A model that seams",
+        "A bake with black gutters, and mesh decals with clear ones: back away in the Model panel, then repair it."
+    ),
+    sample!("props_clean.glb", "A model with padding", "The same crate and drum, padded: clean to LOD 4."),
 ];

@@ -3,6 +3,7 @@
 //! The heatmap filters the measurement's own values. Working bleed out in the shader was rejected: a
 //! pixel would read a thousand base texels at LOD 4.
 
+mod borders;
 pub mod scene;
 mod settings;
 mod textures;
@@ -26,6 +27,7 @@ pub struct AtlasRenderer {
     gpu: Gpu,
     page_pass: Pass,
     heat_pass: Pass,
+    border_pass: Pass,
     colour_map: wgpu::TextureView,
 }
 
@@ -69,10 +71,14 @@ impl AtlasRenderer {
             blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             ..PassDescriptor::new(files::ATLAS_HEAT, &heat_bindings)
         };
+        let border_bindings = &heat_bindings[..2];
+        let border =
+            PassDescriptor { shader: files::ATLAS_BORDER, bindings: border_bindings, instance_vectors: 2, ..heat };
         Self {
             gpu: gpu.clone(),
             page_pass: Pass::new(gpu, &PassDescriptor::new(files::ATLAS_PAGE, &page_bindings)),
             heat_pass: Pass::new(gpu, &heat),
+            border_pass: Pass::new(gpu, &border),
             colour_map: colour_map::HEAT.upload(gpu),
         }
     }
@@ -123,6 +129,11 @@ impl AtlasRenderer {
             self.heat_pass.bind(gpu, recording, &[&uniforms, &self.colour_map, &heat.rings, &heat.values]);
             recording.set_vertex_buffer(0, heat.rects.slice(..));
             recording.draw(0..4, 0..heat.count);
+            if let Some(lines) = heat.borders.get(lod.round() as usize).or(heat.borders.last()) {
+                self.border_pass.bind(gpu, recording, &[&uniforms, &self.colour_map]);
+                recording.set_vertex_buffer(0, lines.buffer.slice(..));
+                recording.draw(0..4, 0..lines.count);
+            }
         });
     }
 }

@@ -8,6 +8,7 @@ use image::RgbaImage;
 use wgpu::{AddressMode, BufferUsages, FilterMode, MipmapFilterMode, TextureFormat};
 
 use super::AtlasView;
+use super::borders::BorderLines;
 use crate::atlas::measure::{Measurement, neighbours};
 use crate::atlas::sampling::levels::{self, Levels};
 use crate::atlas::sampling::settings::{Filter, Sampling};
@@ -41,10 +42,11 @@ impl PageTexture {
         levels: &Levels,
         conditions: &Conditions,
     ) -> Result<Self> {
+        let usage = sheet.texture_use(page, map);
         let page = &sheet.pages[page];
-        let sampling = conditions.sampling.for_page(page);
+        let sampling = usage.map_or(conditions.sampling.for_page(page), |usage| usage.sampling(conditions.sampling));
         let texture = &page.maps[&map];
-        let is_srgb = sampling.recipe(map).srgb;
+        let is_srgb = if usage.is_some() { levels.recipe.srgb } else { sampling.recipe(map).srgb };
         let stored_block = texture.stored.as_ref().map_or(UVec2::ONE, |stored| stored.block);
         let block = stored_block.max(UVec2::splat(levels.compression.block_side()));
         target::check_side(gpu, page.size()).in_file(&texture.file)?;
@@ -58,6 +60,15 @@ impl PageTexture {
             block: if block == UVec2::ONE { UVec2::splat(Compression::USUAL_BLOCK) } else { block },
             sampling,
         })
+    }
+
+    pub(in crate::render) fn view(&self) -> &wgpu::TextureView {
+        &self.view
+    }
+
+    /// Whether a sampler decodes it to linear light.
+    pub(in crate::render) fn is_srgb(&self) -> bool {
+        self.is_srgb
     }
 
     /// The second texture that a view needs, if it needs one. The neighbour test allows for reach up to `lod`.
@@ -131,6 +142,8 @@ pub struct HeatBuffers {
     pub(super) rects: wgpu::Buffer,
     pub(super) rings: wgpu::Buffer,
     pub(super) values: wgpu::Buffer,
+    /// For frames that are islands, at each of those LODs.
+    pub(super) borders: Vec<BorderLines>,
 }
 
 impl HeatBuffers {
@@ -143,7 +156,7 @@ impl HeatBuffers {
         let mut values = Vec::new();
         for (index, frame) in sheet.frames_on(page) {
             let is_first_with_rect = seen.insert(frame.rect);
-            if frame.rect.is_empty() || !is_first_with_rect {
+            if measurement.frames[index].map(map).rings.is_empty() || !is_first_with_rect {
                 continue;
             }
             rects.push(measurement.conditions.addressed(frame.rect).map(|corner| corner.as_vec2()));
@@ -165,6 +178,7 @@ impl HeatBuffers {
             rects: gpu.buffer("frame rects", BufferUsages::VERTEX, &rects),
             rings: gpu.buffer("ring headers", BufferUsages::STORAGE, &rings),
             values: gpu.buffer("ring values", BufferUsages::STORAGE, &values),
+            borders: BorderLines::upload(gpu, sheet, page, map, measurement),
         }
     }
 }

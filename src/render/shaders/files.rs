@@ -25,6 +25,9 @@ macro_rules! shader {
 pub(crate) const ATLAS_PAGE: Shader = shader!("atlas_page.wgsl");
 pub(crate) const ATLAS_HEAT: Shader = shader!("atlas_heat.wgsl");
 pub(crate) const ATLAS_SCENE: Shader = shader!("atlas_scene.wgsl");
+pub(crate) const ATLAS_BORDER: Shader = shader!("atlas_border.wgsl");
+pub(crate) const MODEL: Shader = shader!("model.wgsl");
+pub(crate) const MODEL_BACKDROP: Shader = shader!("model_backdrop.wgsl");
 pub(crate) const VOLUME_RAYMARCH: Shader =
     shader!("volume_raymarch.wgsl", "FAULTS", "SOFTWARE", "SURFACE", "GLOW", "ERROR", "TINT", "WIPE", "BOXES");
 pub(crate) const VOLUME_SLICE: Shader = shader!("volume_slice.wgsl", "FAULTS", "SOFTWARE", "ERROR");
@@ -33,8 +36,19 @@ pub(crate) const WORLD_BLOCKS: Shader = shader!("world_blocks.wgsl");
 pub(crate) const WORLD_MARKS: Shader = shader!("world_marks.wgsl", "LINES");
 
 #[cfg(test)]
-pub(crate) const PASSES: &[Shader] =
-    &[ATLAS_PAGE, ATLAS_HEAT, ATLAS_SCENE, VOLUME_RAYMARCH, VOLUME_SLICE, WORLD_SKY, WORLD_BLOCKS, WORLD_MARKS];
+pub(crate) const PASSES: &[Shader] = &[
+    ATLAS_PAGE,
+    ATLAS_HEAT,
+    ATLAS_SCENE,
+    ATLAS_BORDER,
+    MODEL,
+    MODEL_BACKDROP,
+    VOLUME_RAYMARCH,
+    VOLUME_SLICE,
+    WORLD_SKY,
+    WORLD_BLOCKS,
+    WORLD_MARKS,
+];
 
 /// Everything that can be imported, each after those that it imports.
 pub(crate) const PIECES: &[Shader] = &[

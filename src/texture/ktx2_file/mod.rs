@@ -61,13 +61,16 @@ impl<'a> Ktx2File<'a> {
 
     /// Fails for Basis Universal, which has none until it is transcoded.
     pub(crate) fn format(&self) -> Result<Format> {
-        self.header().format.ok_or_else(|| {
-            let is_etc1s = self.header().supercompression_scheme == Some(SupercompressionScheme::BasisLZ);
-            let encoding = if is_etc1s { "ETC1S (BasisLZ)" } else { "UASTC" };
-            invalid!(
-                "it is encoded as Basis Universal {encoding}, which isn't supported; transcode it with `ktx transcode`"
-            )
-        })
+        self.header().format.ok_or_else(|| invalid!("it is encoded as Basis Universal, which is only for 2D textures"))
+    }
+
+    /// Refuses a file of blocks that says a level unpacks to more than 16 bytes a block, before room is made for it.
+    pub(crate) fn ensure_levels_fit_blocks(&self) -> Result<()> {
+        let blocks = ((self.size().as_u64vec3() + 3) / 4).element_product() * u64::from(self.layer_count());
+        if self.reader.levels().any(|level| level.uncompressed_byte_length > 16 * blocks) {
+            return Err(invalid!("the KTX2 file can't be read: a level is larger than its texels need"));
+        }
+        Ok(())
     }
 
     /// Of the first level. A side that the texture doesn't have is 1.

@@ -11,6 +11,7 @@ mod frame_sources;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod library;
+mod models;
 mod reference;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "the commands' tests use the rest"))]
 pub mod scratch;

@@ -17,6 +17,7 @@ use crate::app::tasks::stale::Stale;
 use crate::app::widgets::flat_pane::FlatPane;
 use crate::atlas::{AtlasSettings, CheckSettings, FixKind, ReadSettings, Remedy, Sheet};
 use crate::render::atlas::AtlasViewSettings;
+use crate::render::model::ModelViewSettings;
 use crate::support::Source;
 use crate::texture::mips;
 
@@ -45,6 +46,7 @@ pub(crate) struct AtlasSetup {
     opened: OpenedSheet,
     settings: AtlasSettings,
     view: AtlasViewSettings,
+    model_view: ModelViewSettings,
     selection: Option<usize>,
     shows_fixed: bool,
 }
@@ -52,6 +54,7 @@ pub(crate) struct AtlasSetup {
 pub(crate) struct AtlasDocument {
     pub settings: AtlasSettings,
     pub view: AtlasViewSettings,
+    pub model_view: ModelViewSettings,
     /// Whether the selected frame's gutter and reach are drawn.
     pub marks_reach: bool,
     pub pane: FlatPane,
@@ -93,6 +96,7 @@ impl Default for AtlasDocument {
         Self {
             settings: AtlasSettings::default(),
             view: AtlasViewSettings { outlines: true, ..AtlasViewSettings::default() },
+            model_view: ModelViewSettings::default(),
             marks_reach: true,
             pane: FlatPane::default(),
             selection: None,
@@ -126,6 +130,7 @@ impl AtlasDocument {
             opened: self.opened()?,
             settings: self.settings.clone(),
             view: self.view,
+            model_view: self.model_view,
             selection: self.selection,
             shows_fixed: self.shows_fixed,
         })
@@ -134,6 +139,7 @@ impl AtlasDocument {
     pub(crate) fn resume(&mut self, setup: AtlasSetup) {
         self.settings = setup.settings;
         self.view = setup.view;
+        self.model_view = setup.model_view;
         self.selection = setup.selection;
         self.shows_fixed = setup.shows_fixed;
         // Asking for just what was read keeps it from being read again, and its selection from being reset.
@@ -251,6 +257,6 @@ impl AtlasDocument {
 
     pub(crate) fn try_remedy(&mut self, remedy: Remedy) {
         self.settings.apply(remedy);
-        self.shows_fixed |= matches!(remedy, Remedy::Repair | Remedy::Repack);
+        self.shows_fixed |= matches!(remedy, Remedy::Repair | Remedy::FillUnused | Remedy::Repack);
     }
 }

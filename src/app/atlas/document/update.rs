@@ -6,7 +6,9 @@ use crate::app::atlas::focus::{self, Focus};
 use crate::app::atlas::inspected::{self, InspectionKey, ShownSheet};
 use crate::app::services::Services;
 use crate::app::tasks::derived::{ByIdentity, Derived};
-use crate::atlas::{CheckSettings, FixKind, Format, Place, SamplingChoices, Sheet, Usage};
+use crate::atlas::{CheckSettings, Fill, FixKind, Format, Map, Place, SamplingChoices, Sheet, Usage};
+use crate::render::atlas::AtlasView;
+use crate::render::model::ModelViewSettings;
 
 impl AtlasDocument {
     pub(crate) fn update(&mut self, services: &mut Services) {
@@ -84,6 +86,8 @@ impl AtlasDocument {
         self.settings.check.sampling = SamplingChoices::default();
         self.settings.fix = None;
         self.editor = FrameEditor::default();
+        self.settings.fill = Fill::default();
+        self.model_view = ModelViewSettings::default();
         self.original = Derived::default();
         self.fitted_to = None;
         self.viewed_lod = 0;
@@ -114,6 +118,13 @@ impl AtlasDocument {
         if last.is_none() {
             let worst = shown.value.report().findings.iter().find_map(|finding| finding.place);
             self.selection = Some(worst.map_or(0, |place| place.frame));
+            if sheet.model.is_some() {
+                // Seams that show only from afar would go unseen in the first view.
+                self.view.view = if worst.is_some() { AtlasView::Bleed } else { AtlasView::Colour };
+                self.view.map = worst.map_or(Map::Colour, |place| place.map);
+                self.view.lod = worst.map_or(0.0, |place| place.lod as f32);
+                self.selection = worst.map(|place| place.frame);
+            }
         }
         if last.is_none_or(|last| last != *sheet && !self.editor.is_on && sheet.has_moved_from(&last)) {
             self.probe = None;

@@ -94,6 +94,9 @@ fn view_for(kind: FindingKind) -> AtlasView {
         }
         FindingKind::NarrowGutter
         | FindingKind::DirtyGutter
+        | FindingKind::ThinPadding
+        | FindingKind::UnusedArt
+        | FindingKind::IslandsTooClose
         | FindingKind::Compression
         | FindingKind::RotatedFrames
         | FindingKind::PageSize

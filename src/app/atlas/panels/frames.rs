@@ -118,6 +118,9 @@ impl FramesPanel {
         if report.conditions.sampling.alpha_test.is_none() {
             offered.retain(|metric| *metric != Metric::LostCoverage);
         }
+        if sheet.model.is_some() {
+            offered = vec![Metric::Bleed, Metric::Reach];
+        }
         if !offered.contains(&self.query.metric) {
             self.query.metric = Metric::Bleed;
         }

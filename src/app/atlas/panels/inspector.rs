@@ -46,7 +46,10 @@ pub(crate) fn show(ui: &mut Ui, document: &mut AtlasDocument, shown: &ShownSheet
     if let Some(Focus { gutter, .. }) = focus {
         let texels = |count: u32| text::counted(count as usize, "texel");
         rows.push(("Neighbour", gutter.has.map_or("None".to_owned(), |gap| format!("{} away", texels(gap)))));
-        rows.push(("Reads", format!("{} out, to LOD {}", texels(gutter.needs), report.max_lod)));
+        rows.push(match frame.island {
+            Some(_) => ("Needs", format!("{} to it, for LOD {}", texels(gutter.needs), report.max_lod)),
+            None => ("Reads", format!("{} out, to LOD {}", texels(gutter.needs), report.max_lod)),
+        });
     }
     facts(ui, rows);
     if document.settings.fix == Some(FixKind::Repack) {

@@ -4,6 +4,7 @@ use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, StrokeKind};
 
 use crate::app::atlas::document::AtlasDocument;
 use crate::app::atlas::inspected::InspectedSheet;
+use crate::app::atlas::model;
 use crate::app::theme;
 use crate::app::widgets::flat_pane::FlatCanvas;
 use crate::atlas::TexelRect;
@@ -16,6 +17,13 @@ const GUTTER: Color32 = Color32::from_rgb(110, 220, 160);
 
 pub(crate) fn draw(canvas: &FlatCanvas, document: &AtlasDocument, inspected: &InspectedSheet) {
     let sheet = &inspected.sheet;
+    let selected = document.selection.and_then(|index| sheet.frames.get(index));
+    if let Some(island) =
+        selected.filter(|frame| frame.page == document.view.page).and_then(|frame| frame.island.as_ref())
+    {
+        let focus = document.focus.as_ref().filter(|focus| Some(focus.place.frame) == document.selection);
+        return model::marks::draw(canvas, sheet, island, focus, [BLAME, REACH]);
+    }
     let Some(focus) = &document.focus else { return };
     let index = focus.place.frame;
     let Some(frame) = sheet.frames.get(index) else { return };

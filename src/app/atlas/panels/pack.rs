@@ -12,7 +12,10 @@ use crate::app::services::Services;
 use crate::app::widgets::export::Destination;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::{facts, findings, notes, section, stale};
-use crate::atlas::{FindingKind, FixKind, Format, OutputSettings, PackRules, ReadSettings, Sheet, UnplacedImage};
+use crate::atlas::{
+    Assessment, FindingKind, FixKind, Format, OutputSettings, PackRules, ReadSettings, RepairSettings, Sheet,
+    UnplacedImage,
+};
 use crate::support::text;
 
 const THE_TWO_WAYS: &str =
@@ -26,6 +29,9 @@ pub(crate) struct PackPanel {
 impl PackPanel {
     pub(crate) fn show(&mut self, ui: &mut Ui, document: &mut AtlasDocument, source: &Sheet, services: &mut Services) {
         let chosen = document.settings.fix;
+        if source.model.is_some() {
+            return for_model(ui, document, services);
+        }
         if source.format == Format::Loose {
             ui.strong(format!("Packing {}", text::counted(source.frames.len(), "loose image")));
         } else {
@@ -40,12 +46,8 @@ impl PackPanel {
             ui.weak(THE_TWO_WAYS);
         } else if chosen == Some(FixKind::Repack) && source.has_open_questions() {
             questions(ui, source, &mut document.settings.read);
-        } else if let Some(fixed) = &fixed {
-            result(ui, document, fixed, services);
-        } else if document.trial.is_busy() {
-            ui.weak("Working…");
         } else {
-            stale::card(ui, document.trial.stale().as_ref(), Command::Reload, services);
+            outcome(ui, document, fixed.as_ref(), services);
         }
 
         let choices = &mut document.settings;
@@ -74,6 +76,33 @@ impl PackPanel {
         let calculator = CollapsingHeader::new("Padding calculator")
             .show_unindented(ui, |ui| self.calculator.show(ui, choices, source));
         calculator.header_response.on_hover_text("The published formula's padding, beside the least that is enough.");
+    }
+}
+
+/// A model has one fix, and few settings for it.
+fn for_model(ui: &mut Ui, document: &mut AtlasDocument, services: &mut Services) {
+    let is_repairing = document.settings.fix == Some(FixKind::Repair);
+    services.command_button(ui, Command::Atlas(Action::Repair), |button| button.selected(is_repairing));
+    let fixed = document.fixed().cloned();
+    if document.settings.fix.is_none() {
+        ui.weak("A repair pads the islands in every map. It changes none of their own texels, and no UV.");
+    } else {
+        outcome(ui, document, fixed.as_ref(), services);
+    }
+    form::dropdown_row(ui, "Fill", Help::flag::<RepairSettings>("fill"), &mut document.settings.fill, form::variants());
+    for advice in fixed.iter().flat_map(|fixed| &fixed.value.assessment).flat_map(Assessment::advice) {
+        ui.weak(advice);
+    }
+}
+
+/// What the chosen fix came to, or why that isn't known yet.
+fn outcome(ui: &mut Ui, document: &mut AtlasDocument, fixed: Option<&ShownSheet>, services: &mut Services) {
+    if let Some(fixed) = fixed {
+        result(ui, document, fixed, services);
+    } else if document.trial.is_busy() {
+        ui.weak("Working…");
+    } else {
+        stale::card(ui, document.trial.stale().as_ref(), Command::Reload, services);
     }
 }
 
@@ -121,7 +150,7 @@ fn result(ui: &mut Ui, document: &mut AtlasDocument, fixed: &ShownSheet, service
         rows.push(("Before", summary(original)));
     }
     rows.push(("After", summary(fixed)));
-    if let Some(assessment) = &fixed.value.assessment {
+    if let Some(assessment) = fixed.value.assessment.as_ref().filter(|_| fixed.value.sheet.model.is_none()) {
         let share = text::percent(assessment.area as f32 / assessment.source_area as f32);
         let source = if document.original().is_some() { "before" } else { "the images" };
         rows.push(("Area", format!("{share} of {source}")));

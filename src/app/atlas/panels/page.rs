@@ -17,7 +17,7 @@ use crate::app::widgets::picture::GpuPicture;
 use crate::app::widgets::{self, overlay};
 use crate::atlas::measure::FrameMeasurement;
 use crate::atlas::sheet::sides;
-use crate::atlas::{Compression, Map};
+use crate::atlas::{Compression, Map, Sheet};
 use crate::render::atlas::{AtlasRenderer, AtlasView, AtlasViewSettings};
 use crate::render::colour_map;
 use crate::support::camera::FlatView;
@@ -127,6 +127,7 @@ fn all_clear(inspected: &InspectedSheet, view: &AtlasViewSettings) -> Option<Str
     let what = match view.view {
         AtlasView::Bleed => "bleeds",
         AtlasView::Reach => "reaches another",
+        AtlasView::Halo if sheet.model.is_some() => return Some("Halos aren't measured on a model.".to_owned()),
         AtlasView::Halo => "has a halo",
         _ => return None,
     };
@@ -168,20 +169,37 @@ fn controls(ui: &mut Ui, document: &mut AtlasDocument, inspected: &InspectedShee
         form::buttons(ui, "Show", Help::Text(help), &mut document.shows_fixed, choices.into());
     }
     ui.separator();
+    page_and_map(ui, document, sheet);
+    if document.original().is_some_and(|original| original.value.sheet.can_take_other_frames()) {
+        let is_on = document.editor.is_on;
+        services.command_button(ui, Command::Atlas(Action::EditFrames), |button| button.selected(is_on));
+    }
+    lod_slider(ui, document, services);
+}
+
+/// Picks among the pages and among their maps, where there are several.
+pub(crate) fn page_and_map(ui: &mut Ui, document: &mut AtlasDocument, sheet: &Sheet) {
+    let help = Help::flag::<AtlasViewSettings>;
     if sheet.pages.len() > 1 {
-        let pages = (0..sheet.pages.len()).map(|index| Choice::new(index, format!("Page {index}"))).collect();
-        form::dropdown(ui, "Page", help("page"), 70.0, &mut document.view.page, pages);
+        let name = |index: usize| match sheet.model {
+            Some(_) => sheet.pages[index].colour().file.clone(),
+            None => format!("Page {index}"),
+        };
+        let pages = (0..sheet.pages.len()).map(|index| Choice::new(index, name(index))).collect();
+        form::dropdown(
+            ui,
+            "Page",
+            help("page"),
+            if sheet.model.is_some() { 130.0 } else { 70.0 },
+            &mut document.view.page,
+            pages,
+        );
     }
     let maps = &sheet.pages[document.view.page].maps;
     if maps.len() > 1 {
         let maps = form::variants().into_iter().filter(|choice| maps.contains_key(&choice.value)).collect();
         form::dropdown(ui, "Map", help("map"), 70.0, &mut document.view.map, maps);
     }
-    if document.original().is_some_and(|original| original.value.sheet.can_take_other_frames()) {
-        let is_on = document.editor.is_on;
-        services.command_button(ui, Command::Atlas(Action::EditFrames), |button| button.selected(is_on));
-    }
-    lod_slider(ui, document, services);
 }
 
 pub(crate) fn lod_slider(ui: &mut Ui, document: &mut AtlasDocument, services: &mut Services) {

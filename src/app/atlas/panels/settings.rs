@@ -28,11 +28,13 @@ pub(crate) fn show(ui: &mut Ui, document: &mut AtlasDocument, sheet: &Sheet) {
         form::checkbox(ui, "Reach", help, &mut document.marks_reach);
     });
 
-    section(ui, "Frames");
-    let found = format!("{}{}", text::count(sheet.frames.len()), if sheet.is_guess { ", guessed" } else { "" });
-    let pages = (sheet.format != Format::Loose).then(|| ("Pages", sheet.describe_pages()));
-    facts(ui, [("Read as", sheet.format.to_string()), ("Frames", found)].into_iter().chain(pages));
-    super::reading::show(ui, document, sheet);
+    if sheet.model.is_none() {
+        section(ui, "Frames");
+        let found = format!("{}{}", text::count(sheet.frames.len()), if sheet.is_guess { ", guessed" } else { "" });
+        let pages = (sheet.format != Format::Loose).then(|| ("Pages", sheet.describe_pages()));
+        facts(ui, [("Read as", sheet.format.to_string()), ("Frames", found)].into_iter().chain(pages));
+        super::reading::show(ui, document, sheet);
+    }
 
     section(ui, "Sampling");
     engine(ui, &mut document.settings.check, sheet);
@@ -66,9 +68,13 @@ fn check(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {
     overriding(&mut settings.usage.compress, holding.conditions.compress, |format| {
         form::dropdown_row(ui, "Compress", help("compress"), format, form::variants());
     });
-    form::slider(ui, "Threshold", help("threshold"), &mut settings.threshold, CheckSettings::THRESHOLDS, |slider| {
+    let mut threshold = holding.threshold;
+    form::slider(ui, "Threshold", help("threshold"), &mut threshold, CheckSettings::THRESHOLDS, |slider| {
         as_percent(slider).smallest_positive(0.001)
     });
+    if threshold != holding.threshold {
+        settings.threshold = threshold;
+    }
 }
 
 fn engine(ui: &mut Ui, settings: &mut CheckSettings, sheet: &Sheet) {

@@ -115,7 +115,7 @@ impl StripPanel {
             (grid.picture_middle(0), "In atlas"),
             (grid.picture_middle(1), "Alone"),
             (grid.number_middle(0), "Bleed"),
-            (grid.number_middle(1), "Halo"),
+            (grid.number_middle(1), if shown.value.sheet.model.is_some() { "" } else { "Halo" }),
         ] {
             write(ui, pos2(grid.room.left() + 2.0, y), Align2::LEFT_CENTER, name, palette.weak_text);
         }
@@ -145,13 +145,16 @@ impl StripPanel {
             };
             let bleed = report.frames[index].map(document.view.map).bleed[lod];
             number(0, &text::percent(bleed), bleed > report.threshold);
-            let halo = text::percent(report.frames[index].halo[lod]);
+            let measured_halo = report.frames[index].halo.get(lod).copied();
+            let halo = text::percent(measured_halo.unwrap_or(0.0));
             let has_halo = shown.value.measurement().frames[index].lacks_dilation(lod as u32, report.threshold);
-            number(1, if has_halo { &halo } else { "none" }, has_halo);
+            if measured_halo.is_some() {
+                number(1, if has_halo { &halo } else { "none" }, has_halo);
+            }
             self.draw_pictures(ui, &grid, lod);
 
             let mut help = "Force this LOD in the atlas view. Faults are red.".to_owned();
-            if !has_halo && report.frames[index].halo[lod] > report.threshold {
+            if !has_halo && measured_halo > Some(report.threshold) {
                 help += &format!(" The art's own soft edges shift its colour by up to {halo}, which needs no fix.");
             }
             if response.on_hover_text(help).clicked() {

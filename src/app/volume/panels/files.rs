@@ -1,18 +1,16 @@
 //! Opening what needs more than a path, and exporting.
 
-use egui::{Button, DragValue, TextEdit, Ui};
+use egui::{DragValue, Ui};
 use glam::{UVec2, UVec3};
 
 use crate::app::services::Services;
 use crate::app::tasks::derived::ByIdentity;
-use crate::app::theme;
 use crate::app::volume::document::VolumeDocument;
 use crate::app::widgets::export::{Destination, Export, left_behind};
-use crate::app::widgets::file_dialog::{FileDialog, typed_path};
+use crate::app::widgets::file_dialog::PathField;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::section;
-use crate::project::source_at;
-use crate::support::{Source, text};
+use crate::support::text;
 
 use crate::volume::{self, SvtSettings, VolumeReadSettings};
 
@@ -22,36 +20,6 @@ pub(crate) struct FilesPanel {
     read: VolumeReadSettings,
     reference: PathField,
     export: Export,
-}
-
-#[derive(Default)]
-struct PathField {
-    typed: String,
-    dialog: FileDialog,
-}
-
-impl PathField {
-    /// Returns the file when the user presses Enter, or the button called `action`.
-    fn show(&mut self, ui: &mut Ui, name: &str, action: &str, services: &mut Services) -> Option<Source> {
-        let field = TextEdit::singleline(&mut self.typed).hint_text(name).background_color(theme::palette(ui).frame);
-        let field = ui.add(field.desired_width(f32::INFINITY)).accessible_name(name);
-        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
-        let path = typed_path(&self.typed);
-        let buttons = ui.horizontal_wrapped(|ui| {
-            if ui.button("Browse…").accessible_name(format!("Browse for {name}")).clicked() {
-                self.dialog.open(services, || rfd::AsyncFileDialog::new().pick_file());
-            }
-            ui.add_enabled(path.is_some(), Button::new(action)).on_disabled_hover_text("Give a path first.").clicked()
-        });
-        let is_clicked = buttons.inner;
-        if is_entered || is_clicked { Some(source_at(&path?)) } else { None }
-    }
-
-    fn update(&mut self, services: &mut Services) {
-        if let Some(path) = self.dialog.poll(services) {
-            self.typed = path.display().to_string();
-        }
-    }
 }
 
 impl FilesPanel {

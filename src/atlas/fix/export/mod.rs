@@ -3,7 +3,7 @@
 mod convert;
 mod earlier;
 mod image_files;
-mod names;
+pub(crate) mod names;
 mod own_format;
 mod own_frames;
 mod settings;
@@ -22,7 +22,7 @@ use crate::atlas::formats::metadata::{gdx, json, starling};
 use crate::atlas::formats::names::NamedFile;
 use crate::atlas::sampling::levels::LevelCache;
 use crate::atlas::sheet::Format;
-use crate::atlas::{Conditions, Sheet};
+use crate::atlas::{Conditions, Sheet, model};
 use crate::support::output::{FolderSettings, OutputFolder, StaleFiles};
 use crate::support::{Progress, Result};
 
@@ -50,18 +50,26 @@ pub(crate) fn write(
     progress: &Progress,
 ) -> Result<Written> {
     let mut output = OutputFolder::new(folder, &sheet.name, &source.inputs)?;
-    let mut contents = metadata(sheet, source, settings)?;
-    let first = contents.first().map_or(&sheet.pages[0].colour().file, |file| &file.name).clone();
-    if sheet.has_moved_from(source) || conditions.uv_shrink > 0.0 {
-        let table = uv_table::content(sheet, source, conditions).map_err(io::Error::from)?;
-        contents.push(NamedFile::new(uv_table::file_name(&sheet.name), table));
-    }
-    if !sheet.changes_to_make.is_empty() {
-        contents.push(NamedFile::new(own_format::changes_file_name(sheet), sheet.changes_to_make.join("\n") + "\n"));
-    }
-    contents.extend(ImageFiles { sheet, conditions, levels, settings, progress }.encode()?);
+    let encode = |sheet: &Sheet| ImageFiles { sheet, conditions, levels, settings, progress }.encode();
+    let (first, contents) = if let Some(model) = &sheet.model {
+        let contents = model::export::files(sheet, source, model, encode)?;
+        (contents[0].name.clone(), contents)
+    } else {
+        let mut contents = metadata(sheet, source, settings)?;
+        let first = contents.first().map_or(&sheet.pages[0].colour().file, |file| &file.name).clone();
+        if sheet.has_moved_from(source) || conditions.uv_shrink > 0.0 {
+            let table = uv_table::content(sheet, source, conditions).map_err(io::Error::from)?;
+            contents.push(NamedFile::new(uv_table::file_name(&sheet.name), table));
+        }
+        if !sheet.changes_to_make.is_empty() {
+            contents
+                .push(NamedFile::new(own_format::changes_file_name(sheet), sheet.changes_to_make.join("\n") + "\n"));
+        }
+        contents.extend(encode(sheet)?);
+        output.adopt(|folder| earlier::files(folder, &sheet.name, source));
+        (first, contents)
+    };
 
-    output.adopt(|folder| earlier::files(folder, &sheet.name, source));
     let mut files = Vec::new();
     for NamedFile { name, bytes } in &contents {
         let name = name.trim_start_matches("./");

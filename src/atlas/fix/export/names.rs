@@ -13,7 +13,7 @@ use crate::support::Result;
 use crate::support::error::invalid;
 
 /// A name that can only be a file in the output folder, on any system.
-fn plain_name(name: &str) -> String {
+pub(crate) fn plain_name(name: &str) -> String {
     let last = name.rsplit(['/', '\\']).next().unwrap_or_default();
     let plain = last.replace(|letter: char| letter.is_control() || "<>:\"|?*".contains(letter), "_");
     match plain.trim_matches([' ', '.']) {
@@ -23,7 +23,7 @@ fn plain_name(name: &str) -> String {
 }
 
 /// The path that the metadata knows an image by, if it stays inside the output folder, and else its plain name.
-fn contained_path(file: &str) -> String {
+pub(crate) fn contained_path(file: &str) -> String {
     let stays_inside = file.split('/').all(|part| part == "." || plain_name(part) == part);
     if stays_inside { file.to_owned() } else { plain_name(file) }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use self::page::PageRepair;
 use super::export::{self, OutputSettings};
 use crate::atlas::sheet::{Format, alpha, note_about_frames};
-use crate::atlas::{CheckSettings, Compression, Frame, ResolvedSettings, Sheet, formats};
+use crate::atlas::{CheckSettings, Compression, Fill, Frame, ResolvedSettings, Sheet, formats};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result};
 use crate::texture::Texels;
@@ -21,6 +21,12 @@ pub struct RepairSettings {
     #[cfg_attr(feature = "cli", command(flatten))]
     #[serde(flatten)]
     pub check: CheckSettings,
+    /// Which of a model's unused texels to pad its islands into
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_enum, default_value_t, value_name = "TEXELS", help_heading = "Model options")
+    )]
+    pub fill: Fill,
     /// Which files it is written as.
     #[cfg_attr(feature = "cli", command(flatten))]
     #[serde(flatten)]

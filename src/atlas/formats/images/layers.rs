@@ -7,7 +7,7 @@ use dds::header::AlphaMode;
 use glam::UVec3;
 use ktx2::Format as Vk;
 
-use super::container;
+use super::{basis, container};
 use crate::atlas::MapImage;
 use crate::atlas::sheet::encoding::ContainerHeader;
 use crate::support::error::invalid;
@@ -72,23 +72,27 @@ pub(crate) fn from_dds(bytes: &[u8]) -> Result<Vec<MapImage>> {
 pub(crate) fn from_ktx2(bytes: &[u8]) -> Result<Vec<MapImage>> {
     let file = Ktx2File::read(bytes)?;
     let header = file.header();
-    let stated = file.format()?;
-    let FormatNames { ktx2: linear, dds: format } = container::written_formats()
-        .chain(ONLY_READ)
-        .find(|names| names.ktx2 == stated || srgb_twin(names.ktx2) == Some(stated))
-        .ok_or_else(|| invalid!("its format, {stated:?}, isn't supported"))?;
     if header.pixel_depth > 0 {
         return Err(not_an_atlas());
     }
     let annotations = file.annotations();
     let is_premultiplied = annotations.is_premultiplied;
-    let kept = ContainerHeader {
-        is_srgb: Some(stated != linear),
+    let mut kept = ContainerHeader {
         // With a count of 0, the loader makes them.
         has_mips: header.level_count != 1,
         is_bottom_up: annotations.is_bottom_up(),
         annotations,
+        ..ContainerHeader::default()
     };
+    // UASTC HDR calls itself ASTC, which it is a part of.
+    let Some(stated) = header.format.filter(|format| *format != Vk::ASTC_4x4_SFLOAT_BLOCK) else {
+        return basis::read(bytes, &file, kept);
+    };
+    let FormatNames { ktx2: linear, dds: format } = container::written_formats()
+        .chain(ONLY_READ)
+        .find(|names| names.ktx2 == stated || srgb_twin(names.ktx2) == Some(stated))
+        .ok_or_else(|| invalid!("its format, {stated:?}, isn't supported"))?;
+    kept.is_srgb = Some(stated != linear);
     let mut encoding = container::encoding_of(format, kept, header.face_count > 1);
     encoding.is_premultiplied = is_premultiplied.then_some(true);
     let encoding = Arc::new(encoding);

@@ -1,5 +1,6 @@
 //! Image files of every kind, read with all that it takes to write their like again.
 
+mod basis;
 mod container;
 mod exr;
 mod layers;
@@ -43,6 +44,14 @@ pub(crate) fn is_image(source: &Source) -> bool {
     extensions().any(|known| known == extension)
 }
 
+/// The usual extension of the kind of file that starts with these bytes, if it has a signature.
+pub(crate) fn extension_by_content(bytes: &[u8]) -> Option<&'static str> {
+    if bytes.starts_with(b"\xabKTX 20") {
+        return Some("ktx2");
+    }
+    image::guess_format(bytes).ok()?.extensions_str().first().copied()
+}
+
 pub(crate) fn can_write(file: &str) -> bool {
     LOSSLESS_EXTENSIONS.contains(&Source::from(file).extension().as_str())
 }
@@ -59,7 +68,7 @@ pub(crate) fn read(source: &Source) -> Result<Vec<MapImage>> {
 }
 
 /// At least one layer.
-fn decode(mut bytes: Vec<u8>, extension: &str) -> Result<Vec<MapImage>> {
+pub(crate) fn decode(mut bytes: Vec<u8>, extension: &str) -> Result<Vec<MapImage>> {
     if bytes.is_empty() {
         return Err(invalid!("the image is empty: the file has no bytes"));
     }

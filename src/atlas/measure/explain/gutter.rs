@@ -34,6 +34,9 @@ impl Gutter {
     /// Measures the gutter of the frame with this index, against what it needs up to `max_lod`.
     pub fn around(sheet: &Sheet, conditions: &Conditions, index: usize, max_lod: u32) -> Self {
         let frame = &sheet.frames[index];
+        if let Some(island) = &frame.island {
+            return island.gutter(sheet, index, max_lod);
+        }
         let rect = frame.rect;
         let reach = reach(sheet, conditions, index, max_lod);
         let before = rect.min - reach.min;

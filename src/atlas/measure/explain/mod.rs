@@ -57,6 +57,10 @@ impl SampleExplanation {
         if frame.rect.is_empty() {
             return None;
         }
+        if let Some(island) = &frame.island {
+            let reading = sheet.island_reading(place.frame, place.map, conditions.sampling)?;
+            return island.explain(sheet, place, &reading, position);
+        }
         let mut taps = taps_at(sheet, conditions, place, position);
         for tap in &mut taps {
             tap.owners = owners(sheet, place.frame, tap.base);
@@ -70,7 +74,11 @@ impl SampleExplanation {
 
 /// Where a frame bleeds most, in base texels. `None` for a frame with an empty rect, or a LOD that wasn't measured.
 pub(crate) fn worst_position(sheet: &Sheet, measurement: &Measurement, place: Place) -> Option<DVec2> {
-    let ring = measurement.frames[place.frame].map(place.map).rings.get(place.lod as usize)?;
+    let measured = measurement.frames[place.frame].map(place.map);
+    if let Some(border) = &measured.border {
+        return border.worst_position(place.lod);
+    }
+    let ring = measured.rings.get(place.lod as usize)?;
     Some(ring.worst_position(sheet.pages[sheet.frames[place.frame].page].size()))
 }
 

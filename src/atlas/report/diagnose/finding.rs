@@ -46,6 +46,12 @@ pub enum FindingKind {
     UvShrink,
     /// One level is sampled at every distance.
     PinnedLod,
+    /// A model's islands have too little padding.
+    ThinPadding,
+    /// A model's islands are next to unused texels that may be art.
+    UnusedArt,
+    /// A model's islands are too close for any padding to help.
+    IslandsTooClose,
 }
 
 impl FindingKinds for FindingKind {
@@ -61,6 +67,8 @@ pub enum Remedy {
     Repair,
     /// Repair the atlas in place, and write its mips too, for the engine to take as they are.
     ShipMips,
+    /// Repair a model, and pad its islands into every unused texel.
+    FillUnused,
     /// Pack its frames again.
     Repack,
     /// Read its rotated frames with their sides the other way round.

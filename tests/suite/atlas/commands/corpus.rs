@@ -18,18 +18,12 @@ fn every_sheet_repacks_clean_with_its_art_unchanged() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn dds_and_ktx2_files_open_or_name_their_encoding() {
+fn dds_and_ktx2_files_open() {
     let files = ["dds", "ktx2"].into_iter().flat_map(|kind| corpus("atlas/gpu").join(kind).read_dir().unwrap());
     for path in files.map(|file| file.unwrap().path()).filter(|path| !path.ends_with("LICENSE.md")) {
         let ran = run(&[&"atlas", &"check", &path, &"--json"]);
         let name = path.to_str().unwrap();
-        if name.ends_with("basis.ktx2") {
-            ran.refuses(&["Basis Universal ETC1S"]);
-        } else if name.contains("uastc") {
-            ran.refuses(&["Basis Universal UASTC"]);
-        } else {
-            assert_eq!(ran.json()["method"], "alone", "{name}");
-        }
+        assert_eq!(ran.json()["method"], "alone", "{name}");
     }
     assert_eq!(load(corpus("atlas/gpu/ktx2/astc_ldr_6x6_arraytex_7_mipmap.ktx2")).pages.len(), 7);
 }

@@ -1,0 +1,121 @@
+//! Each kind of model file, and the ways in which it can say where a texture lies.
+
+use glam::Vec2;
+use seamscope::atlas::{Sheet, TexelRect};
+use seamscope::support::Verdict;
+use serde_json::json;
+
+use super::built::*;
+use super::{open, try_open};
+use crate::atlas::{Scratch, load, report};
+
+/// Those of [`two_islands`] with a gap of 48.
+const RECTS: [[u32; 4]; 2] = [[53, 37, 48, 182], [149, 37, 48, 182]];
+
+fn rects(sheet: &Sheet) -> Vec<[u32; 4]> {
+    sheet.frames.iter().map(|frame| frame.rect).map(TexelRect::to_array).collect()
+}
+
+#[test]
+fn gltf_obj_and_fbx_give_the_same_islands_and_distances() {
+    let (mut islands, image) = two_islands(48, BLACK);
+    islands.push(quad([10, 3], [30, 20], 256));
+    let scratch = gltf_with(&islands, &image, |_| {});
+    scratch.write("model.obj", format!("\u{feff}{}", obj(&islands).replace('\n', "\r\n")));
+    scratch.write("model.mtl", "newmtl skin\nmap_Kd -bm 1 SKIN.png\n");
+    scratch.write("model.fbx", fbx(&islands));
+    let expected = report(&load(scratch.path("model.gltf")), "");
+    for name in ["model.gltf", "model.obj", "model.fbx"] {
+        if name == "model.fbx" && !cfg!(feature = "fbx") {
+            assert!(try_open(scratch.path(name), "").unwrap_err().to_string().contains("can't read FBX"));
+            continue;
+        }
+        let sheet = load(scratch.path(name));
+        assert_eq!(rects(&sheet), [RECTS[0], RECTS[1], [10, 3, 20, 17]], "{name}");
+        let report = report(&sheet, "");
+        assert_eq!(report.textures[0].border_over, expected.textures[0].border_over, "{name}");
+        assert!((report.textures[0].distances[0] / expected.textures[0].distances[0] - 1.0).abs() < 1e-4, "{name}");
+    }
+}
+
+#[test]
+fn triangles_that_share_uvs_but_not_places_are_two_islands() {
+    let halves = quad([16, 16], [48, 48], 256);
+    let count = |islands: &[Vec<Triangle>]| {
+        load(gltf_with(islands, &two_islands(4, BLACK).1, |_| {}).path("model.gltf")).frames.len()
+    };
+    assert_eq!([count(std::slice::from_ref(&halves)), count(&[vec![halves[0]], vec![halves[1]]])], [1, 2]);
+}
+
+#[test]
+fn a_texture_transform_moves_the_islands() {
+    let image = two_islands(48, BLACK).1;
+    let moved = |transform| {
+        let scratch = gltf_with(&[quad([0, 0], [128, 64], 256)], &image, |document| {
+            document["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["extensions"] =
+                json!({"KHR_texture_transform": transform});
+        });
+        rects(&load(scratch.path("model.gltf")))[0]
+    };
+    assert_eq!(moved(json!({"offset": [0.25, 0.5], "scale": [0.5, 1]})), [64, 128, 64, 64]);
+    // A quarter turn takes u to up the image.
+    assert_eq!(moved(json!({"offset": [0, 1], "rotation": std::f32::consts::FRAC_PI_2})), [0, 128, 64, 128]);
+
+    let scratch = Scratch::new();
+    scratch.save("my skin.png", &image);
+    scratch.write("model.mtl", "newmtl skin\nmap_Kd -s 0.5 0.5 1 -o 0.25 0 0 my skin.png\n");
+    let model = scratch.write("model.obj", obj(&[quad([0, 0], [128, 64], 256)]));
+    assert_eq!(rects(&load(model)), [[64, 128, 64, 32]]);
+}
+
+#[test]
+fn a_second_uv_set_may_be_quantised_and_is_picked_by_material_or_flag() {
+    let (islands, image) = two_islands(48, BLACK);
+    let halved = islands
+        .concat()
+        .concat()
+        .into_iter()
+        .flat_map(|uv: Vec2| (uv / 2.0 * 65_535.0).round().as_u16vec2().to_array());
+    let halved: Vec<u8> = halved.flat_map(u16::to_le_bytes).collect();
+    let scratch = gltf_with(&islands, &image, |document| {
+        let mut add = |list: &str, item| document[list].as_array_mut().unwrap().push(item);
+        add("buffers", json!({"byteLength": halved.len(), "uri": data_uri(&halved)}));
+        add("bufferViews", json!({"buffer": 1, "byteLength": halved.len()}));
+        add(
+            "accessors",
+            json!({"bufferView": 2, "componentType": 5123, "normalized": true, "count": 12, "type": "VEC2"}),
+        );
+        document["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_1"] = json!(2);
+        document["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["texCoord"] = json!(1);
+    });
+    let model = scratch.path("model.gltf");
+    assert_eq!(rects(&load(&model))[0], [26, 18, 25, 92]);
+    assert_eq!(rects(&open(&model, "--uv-set 0")), RECTS);
+    let paired = format!("--texture {}", scratch.save("light.png", &image).display());
+    assert_eq!(rects(&open(&model, &paired)), RECTS);
+    assert_eq!(rects(&open(&model, &format!("{paired} --uv-set 1")))[0], [26, 18, 25, 92]);
+    assert!(report(&open(&model, "--uv-set 2"), "").unknowns[0].cause.contains("there is no set 2"));
+}
+
+#[test]
+fn meshes_and_models_that_share_a_texture_are_one_page() {
+    let (islands, image) = two_islands(48, BLACK);
+    let scratch = gltf_with(&islands[..1], &image, |_| {});
+    scratch.write("model.mtl", "newmtl skin\nmap_Kd skin.png\n");
+    let shared = format!("--with-model {}", scratch.write("other.obj", obj(&islands[1..])).display());
+    let sheet = open(scratch.path("model.gltf"), &shared);
+    assert_eq!((sheet.pages.len(), rects(&sheet)), (1, RECTS.to_vec()));
+    assert_eq!(rects(&open(scratch.path("model.gltf"), &format!("{shared} --mesh other"))), RECTS[1..]);
+    assert!(try_open(scratch.path("model.gltf"), "--mesh tail").unwrap_err().to_string().contains("\"body\""));
+}
+
+#[test]
+fn an_image_that_is_only_named_after_a_model_is_a_guess() {
+    let scratch = Scratch::new();
+    let model = scratch.write("fish.obj", obj(&[quad([16, 16], [48, 48], 64)]));
+    assert_eq!(report(&load(&model), "").unknowns[0].cause, "It has no texture.");
+    let image = scratch.save("fish_texture.png", &image::RgbaImage::from_pixel(64, 64, RED.into()));
+    let guessed = report(&load(&model), "");
+    assert_eq!((guessed.verdict, guessed.guessed, guessed.textures.len()), (Verdict::NotChecked, true, 1));
+    assert!(report(&open(&model, &format!("--texture {}", image.display())), "").passes());
+}
