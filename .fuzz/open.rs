@@ -72,6 +72,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         file.write_all(bytes)
     };
     written.expect("the file can be written");
+    // A material library is read through its model.
+    let path = if path.extension().is_some_and(|extension| extension == "mtl") { path.with_extension("obj") } else { path };
     // A refusal is a right answer; only a panic, a hang or a huge allocation is not.
     let _ = exercise(&path);
 });

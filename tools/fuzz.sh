@@ -41,6 +41,10 @@ for name in seamscope.toml baseline.json; do
     fuzz "$name" $fixtures/project_version_1 $fixtures/project_version_1/*"$name"
 done
 fuzz r.0.0.mca "$scratch/nothing" "$seeds"/*.mca
+for extension in gltf glb obj mtl fbx; do
+    fuzz "model.$extension" "$seeds"/model "$seeds"/model/model."$extension"
+done
+cp $fixtures/atlas/cases/basis/*.ktx2 "$seeds"
 for extension in ktx2 dds png tiff; do
     fuzz "input.$extension" "$scratch/nothing" "$seeds"/*."$extension"
 done

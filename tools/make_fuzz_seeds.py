@@ -4,6 +4,7 @@
 Nothing is compressed, so that a changed byte reaches the parser. Usage: make_fuzz_seeds.py DIR (needs python3-pil)
 """
 
+import json
 import struct
 import sys
 from pathlib import Path
@@ -42,6 +43,67 @@ def region(chunk: dict) -> bytes:
 
 def vox_chunk(name: bytes, content: bytes, children: bytes = b"") -> bytes:
     return name + struct.pack("<ii", len(content), len(children)) + content + children
+
+
+def textured_models(skin: bytes) -> dict[str, bytes]:
+    """One quad in each kind of model file. All but the GLB refer to skin.png."""
+    places = (0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0)
+    uvs = (0.2, 0.2, 0.7, 0.25, 0.7, 0.8, 0.2, 0.7)
+    buffer = struct.pack("<20f8B", *places, *uvs, 0, 1, 2, 0, 2, 3, 0, 0)
+    transform = {"KHR_texture_transform": {"offset": [0.1, 0], "rotation": 0.1, "scale": [1, 2]}}
+    views = [(0, 48), (48, 32), (80, 6), (len(buffer), len(skin))]
+    kinds = [(5126, 4, "VEC3"), (5126, 4, "VEC2"), (5121, 6, "SCALAR")]
+    document = {
+        "asset": {"version": "2.0"},
+        "nodes": [{"children": [1], "scale": [1, 2, 1]}, {"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "indices": 2, "material": 0}]}],
+        "materials": [{"alphaMode": "MASK", "emissiveTexture": {"index": 0, "extensions": transform}}],
+        "textures": [{"source": 0, "sampler": 0}],
+        "samplers": [{"minFilter": 9987, "wrapS": 33648, "wrapT": 33071}],
+        "accessors": [
+            {"bufferView": view, "componentType": component, "count": count, "type": kind}
+            for view, (component, count, kind) in enumerate(kinds)
+        ],
+        "bufferViews": [{"buffer": 0, "byteOffset": offset, "byteLength": length} for offset, length in views],
+    }
+    buffer += skin + bytes(-len(skin) % 4)
+    apart = {"images": [{"uri": "skin.png"}], "buffers": [{"uri": "model.bin", "byteLength": len(buffer)}]}
+    whole = {"images": [{"bufferView": 3, "mimeType": "image/png"}], "buffers": [{"byteLength": len(buffer)}]}
+    text = json.dumps(document | whole).encode()
+    text += b" " * (-len(text) % 4)
+    chunks = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(buffer), b"BIN") + buffer
+    obj = "mtllib model.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt .2 .2\nvt .7 .25\nvt .7 .8\nvt .2 .7\nvn 0 0 1\n"
+    fbx = f"""; FBX 7.4.0 project file
+Objects: {{
+ Geometry: 1, "Geometry::", "Mesh" {{
+  Vertices: *12 {{ a: {str(places)[1:-1]} }}
+  PolygonVertexIndex: *4 {{ a: 0,1,2,-4 }}
+  LayerElementUV: 0 {{
+   MappingInformationType: "ByPolygonVertex"
+   ReferenceInformationType: "Direct"
+   UV: *8 {{ a: {str(uvs)[1:-1]} }}
+  }}
+ }}
+ Model: 2, "Model::quad", "Mesh" {{ }}
+ Material: 3, "Material::skin", "" {{ }}
+ Texture: 4, "Texture::skin", "" {{ RelativeFilename: "skin.png" }}
+}}
+Connections: {{
+ C: "OO",2,0
+ C: "OO",1,2
+ C: "OO",3,2
+ C: "OP",4,3,"DiffuseColor"
+}}
+"""
+    return {
+        "skin.png": skin,
+        "model.bin": buffer,
+        "model.gltf": json.dumps(document | apart).encode(),
+        "model.glb": struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks,
+        "model.obj": (obj + "usemtl skin\nf 1/1/1 2/2/1 3/3/1 -1/-1/-1\n").encode(),
+        "model.mtl": b"newmtl skin\nKd 1 1 1\nmap_Kd -s 1 2 1 -clamp on skin.png\nmap_d skin.png\n",
+        "model.fbx": fbx.encode(),
+    }
 
 
 palette = [{"Name": "minecraft:air"}, {"Name": "minecraft:stone"}]
@@ -125,3 +187,6 @@ small = page.resize((6, 5))
 small.save(folder / "plain.png", compress_level=0)
 for mode in ("RGBA", "LA", "F"):
     small.convert(mode).save(folder / f"{mode}.tiff")
+(folder / "model").mkdir()
+for name, content in textured_models((folder / "page/page.png").read_bytes()).items():
+    (folder / "model" / name).write_bytes(content)

@@ -48,11 +48,14 @@ class Mesh:
         """Part of the drum's side. `uvs` are those of a quad that is wrapped round it."""
         top_left, top_right, bottom_right, bottom_left = uvs
         positions, normals, along_band = [], [], []
-        for angle, share in zip(angles, np.linspace(0, 1, len(angles))):
+        for angle, share in zip(angles, np.linspace(0, 1, len(angles)), strict=True):
             normal = np.array([np.sin(angle), 0, np.cos(angle)])
             positions += [DRUM_CENTRE + normal * radius + [0, height, 0] for height in heights]
             normals += [normal, normal]
-            along_band += [top_left + (top_right - top_left) * share, bottom_left + (bottom_right - bottom_left) * share]
+            along_band += [
+                top_left + (top_right - top_left) * share,
+                bottom_left + (bottom_right - bottom_left) * share,
+            ]
         firsts = range(0, 2 * len(angles) - 2, 2)
         triangles = [corners for at in firsts for corners in [(at, at + 1, at + 3), (at, at + 3, at + 2)]]
         self.add(positions, normals, along_band, triangles)
@@ -196,7 +199,11 @@ def glb(meshes, images):
     def primitive(mesh):
         attributes = {"POSITION": accessor(mesh.positions, "VEC3"), "NORMAL": accessor(mesh.normals, "VEC3")}
         attributes["TEXCOORD_0"] = accessor(mesh.uvs, "VEC2")
-        return {"attributes": attributes, "indices": accessor(mesh.indices, "SCALAR"), "material": int(mesh is meshes[-1])}
+        return {
+            "attributes": attributes,
+            "indices": accessor(mesh.indices, "SCALAR"),
+            "material": int(mesh is meshes[-1]),
+        }
 
     def embedded(name, image):
         file = io.BytesIO()

@@ -4,7 +4,7 @@
 //! in that range; against the mean of those texels, half the border of a well padded texture would fail.
 
 use std::ops::Range;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use glam::{BVec4A, DVec2, I64Vec2, UVec2, Vec4};
 use image::RgbaImage;
@@ -101,12 +101,6 @@ pub(crate) struct BorderSampler<'a> {
     pub coverage: Option<&'a BorderSampler<'a>>,
 }
 
-/// Each stored value as it is filtered: as it is, and decoded from sRGB.
-static FILTERED: LazyLock<[[f32; 256]; 2]> = LazyLock::new(|| {
-    let plain: [f32; 256] = std::array::from_fn(|value| value as f32 / 255.0);
-    [plain, plain.map(texels::srgb_to_linear)]
-});
-
 impl BorderSampler<'_> {
     /// Adds each sample's foreign colour, in 255ths and rounded up. One with no own texel near it has `None`.
     pub(crate) fn measure(&self, island: &Island, lod: u32, foreign: &mut Vec<Option<u8>>) {
@@ -135,10 +129,8 @@ impl BorderSampler<'_> {
     }
 
     #[inline(always)]
-    fn filtered(&self, [red, green, blue, alpha]: Texel) -> Vec4 {
-        let table = &FILTERED[usize::from(self.reading.is_srgb)];
-        let colour = |value: u8| table[usize::from(value)];
-        Vec4::new(colour(red), colour(green), colour(blue), f32::from(alpha) / 255.0)
+    fn filtered(&self, texel: Texel) -> Vec4 {
+        if self.reading.is_srgb { texels::SRGB.decoded(texel) } else { texels::unit(texel) }
     }
 
     #[inline(always)]
@@ -156,7 +148,7 @@ impl BorderSampler<'_> {
 
     /// A filtered value as it is displayed.
     pub(crate) fn displayed(&self, value: Vec4) -> Vec4 {
-        if self.reading.is_srgb { value.truncate().map(texels::linear_to_srgb).extend(value.w) } else { value }
+        if self.reading.is_srgb { texels::encoded(value) } else { value }
     }
 
     /// How much of the surface the colour map leaves at a position.

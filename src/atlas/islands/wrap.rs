@@ -39,12 +39,13 @@ impl Wrap {
     }
 
     /// As [`Self::texel`], for a position.
+    #[inline(always)]
     pub(crate) fn position(self, position: f64, length: u32) -> f64 {
         let length = f64::from(length);
         match self {
             _ if (0.0..=length).contains(&position) => position,
             Self::Clamp => position.clamp(0.0, length),
-            Self::Repeat => position.rem_euclid(length),
+            Self::Repeat => position - (position / length).floor() * length,
             Self::Mirror => length - (position.rem_euclid(2.0 * length) - length).abs(),
         }
     }
@@ -89,10 +90,12 @@ impl WrappedGrid {
     }
 
     /// The place in the grid that a position stands for.
+    #[inline(always)]
     pub(crate) fn position(self, position: DVec2) -> DVec2 {
         DVec2::new(self.wrap[0].position(position.x, self.size.x), self.wrap[1].position(position.y, self.size.y))
     }
 
+    #[inline(always)]
     pub(crate) fn level(self, lod: u32) -> Self {
         Self { size: (self.size >> lod).max(UVec2::ONE), ..self }
     }

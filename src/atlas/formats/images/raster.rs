@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use glam::UVec2;
 use half::f16;
 use image::{ExtendedColorType, ImageEncoder, ImageResult};
+use rayon::prelude::*;
 
 use crate::atlas::MapImage;
 use crate::atlas::sheet::encoding::{Channels, Depth};
@@ -47,6 +48,10 @@ impl<'a> Raster<'a> {
         let level = texture.level(lod);
         let bytes = if depth == Depth::Byte && lanes == RGBA {
             Cow::Borrowed(level.as_raw().as_slice())
+        } else if depth == Depth::Byte && lanes == RGB {
+            let colours =
+                level.texels().par_iter().with_min_len(1 << 16).map(|[red, green, blue, _]| [*red, *green, *blue]);
+            Cow::Owned(colours.collect::<Vec<_>>().into_flattened())
         } else if depth == Depth::Byte {
             level.texels().iter().flat_map(|texel| lanes.iter().map(|lane| texel[*lane])).collect()
         } else {

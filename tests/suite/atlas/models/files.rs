@@ -6,8 +6,9 @@ use seamscope::support::Verdict;
 use serde_json::json;
 
 use super::built::*;
-use super::{open, try_open};
-use crate::atlas::{Scratch, load, report};
+use super::{deliver, open, try_open};
+use crate::atlas::{Scratch, case, load, report};
+use crate::common::read_json;
 
 /// Those of [`two_islands`] with a gap of 48.
 const RECTS: [[u32; 4]; 2] = [[53, 37, 48, 182], [149, 37, 48, 182]];
@@ -118,4 +119,26 @@ fn an_image_that_is_only_named_after_a_model_is_a_guess() {
     let guessed = report(&load(&model), "");
     assert_eq!((guessed.verdict, guessed.guessed, guessed.textures.len()), (Verdict::NotChecked, true, 1));
     assert!(report(&open(&model, &format!("--texture {}", image.display())), "").passes());
+}
+
+/// The expected images are what three.js's own transcoder gives.
+#[test]
+fn basis_universal_is_read_for_sheets_and_models_and_repaired_as_a_png() {
+    for kind in ["etc1s", "uastc"] {
+        let scratch = case("basis");
+        let expected = image::open(scratch.path(&format!("transcoded_{kind}.png"))).unwrap().into_rgba8();
+        let sheet = load(scratch.path(&format!("skin_{kind}.ktx2")));
+        assert!(*sheet.pages[0].colour().image == expected && sheet.pages[0].colour().level_count() == 7);
+
+        let (mut document, _) = gltf_parts(&[quad([16, 16], [48, 48], 64)]);
+        document["images"][0]["uri"] = json!(format!("skin_{kind}.ktx2"));
+        document["textures"][0] = json!({"extensions": {"KHR_texture_basisu": {"source": 0}}});
+        document["extensionsRequired"] = json!(["KHR_texture_basisu"]);
+        let model = load(scratch.write("model.gltf", document.to_string()));
+        assert_eq!(report(&model, "").verdict, Verdict::Fault);
+        assert!(deliver(&model, "", scratch.path("out")).checked.report.passes());
+        let written = read_json(&scratch.path("out/model.gltf"));
+        assert_eq!([&written["textures"][0], &written["extensionsRequired"]], [&json!({"source": 0}), &json!(null)]);
+        assert_eq!(written["images"][0]["uri"], format!("skin_{kind}.png"));
+    }
 }
