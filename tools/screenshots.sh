@@ -36,6 +36,11 @@ keys ctrl+2
 sleep 1
 keys bracketright bracketright
 shot atlas
+palette 'sample a model that seams'
+sleep 2
+keys bracketright bracketright
+palette 'repair in place'
+shot atlas-model
 
 keys ctrl+3
 sleep 3

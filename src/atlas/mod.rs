@@ -96,14 +96,7 @@ pub(crate) fn extensions() -> Vec<&'static str> {
 /// An image with no metadata gets guessed frames. The sheet's notes say what was guessed or passed over. Fails, naming
 /// the file, if one is missing, damaged or past a limit.
 pub fn open(source: &Source, settings: &ReadSettings, progress: &Progress) -> Result<Sheet> {
-    if model::formats::is_model(source) {
-        return model::assemble::open(source, &settings.model, progress);
-    }
-    if settings.model != ModelSettings::default() {
-        return Err(invalid!("it is no model, and only a model takes --texture or the other model options"))
-            .in_file(source);
-    }
-    formats::load(source, settings, progress)
+    open_with_index(source, settings, &DescriptionIndex::default(), progress)
 }
 
 /// As [`open`], for one of many atlases. With one `index` for all, each folder and each Godot project is read once.
@@ -113,7 +106,15 @@ pub fn open_with_index(
     index: &DescriptionIndex,
     progress: &Progress,
 ) -> Result<Sheet> {
-    formats::load_with_index(source, settings, index, progress)
+    let refusal = match model::formats::is_model(source) {
+        true if settings.cuts_a_grid() => invalid!("a model's frames are its UV islands, so it can't be cut as a grid"),
+        true => return model::assemble::open(source, &settings.model, progress),
+        false if settings.model != ModelSettings::default() => {
+            invalid!("it is no model, and only a model takes --texture or the other model options")
+        }
+        false => return formats::load_with_index(source, settings, index, progress),
+    };
+    Err(refusal).in_file(source)
 }
 
 /// Reads what a [`pack`] takes: one atlas, or any number of images and folders. Fails as [`open`] does.

@@ -46,6 +46,8 @@ pub(crate) struct Reading {
     /// Which of red, green, blue and alpha are used as colour or data.
     pub channels: [bool; 4],
     pub alpha: AlphaUse,
+    /// Whether a sample that is more transparent than its island is foreign for that alone.
+    pub counts_fade: bool,
 }
 
 impl Reading {
@@ -170,7 +172,13 @@ impl BorderSampler<'_> {
         /// What floats add to a whole number of 255ths.
         const NOISE: f32 = 0.01;
         let shown = self.displayed(sample);
-        let nearest = shown.clamp(texels::unit(range.least), texels::unit(range.most));
+        let least = match self.reading.alpha {
+            _ if self.reading.counts_fade => texels::unit(range.least),
+            AlphaUse::Ignored => texels::unit(range.least),
+            AlphaUse::Premultiplied => Vec4::ZERO,
+            AlphaUse::Blended | AlphaUse::Tested(_) => texels::unit(range.least).with_w(0.0),
+        };
+        let nearest = shown.clamp(least, texels::unit(range.most));
         let errors = Vec4::select(BVec4A::from_array(self.reading.channels), (shown - nearest).abs(), Vec4::ZERO);
         let opacity = self.opacity(shown.w);
         let weight = if self.reading.alpha == AlphaUse::Premultiplied { 1.0 } else { opacity };

@@ -100,6 +100,8 @@ fn sampler<'a>(job: &PageJob<'_>, map: Map, levels: &'a Levels) -> BorderSampler
         is_nearest_in_mips: sampling.filter == Filter::Nearest,
         is_srgb: sampling.recipe(map).srgb,
         channels: [true, true, true, map != Map::Colour],
+        // A sprite's fade is a measure of its own.
+        counts_fade: false,
         alpha,
     };
     BorderSampler { reading, levels: &levels.sampled, coverage: None }

@@ -125,9 +125,10 @@ impl TextureUse {
             },
             last_level: if self.sampler.has_mips || overrides.max_lod { last_held.min(*Usage::LODS.end()) } else { 0 },
             is_nearest_up_close: self.sampler.magnifies_nearest.filter(|_| !overrides.filter).unwrap_or(is_nearest),
-            is_nearest_in_mips: is_nearest && (self.sampler.has_mips || overrides.max_lod),
+            is_nearest_in_mips: is_nearest,
             is_srgb: sampling.srgb,
             channels: self.channels,
+            counts_fade: true,
             alpha: match alpha {
                 _ if self.map != Map::Colour => AlphaUse::Ignored,
                 _ if overrides.alpha_test => sampling.alpha_test.map_or(AlphaUse::Blended, AlphaUse::Tested),

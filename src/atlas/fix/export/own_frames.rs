@@ -21,7 +21,7 @@ const APP: &str = "Seamscope";
 impl Sheet {
     /// Whether its pages are files that other frames can be drawn on and saved beside.
     pub fn can_take_other_frames(&self) -> bool {
-        self.format != Format::Loose && !self.pages.iter().any(Page::is_layer)
+        self.format != Format::Loose && self.model.is_none() && !self.pages.iter().any(Page::is_layer)
     }
 
     /// The same pages with these frames, which are no guess. A fix of it writes new metadata.

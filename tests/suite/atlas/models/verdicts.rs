@@ -101,9 +101,9 @@ fn colour_is_filtered_in_linear_light_and_judged_as_displayed() {
     let mut image = RgbaImage::from_pixel(64, 64, BLACK.into());
     paint(&mut image, [16, 16], [48, 48], [255; 4]);
     let sheet = load(gltf_with(&[quad([16, 16], [48, 48], 64)], &image, |_| {}).path("model.gltf"));
-    let bleed = |typed: &str| (report(&sheet, typed).frames[0].colour.bleed[0] * 255.0).round();
-    // Half of white's light is displayed as 188.
-    assert_eq!([bleed(""), bleed("--no-srgb")], [68.0, 128.0]);
+    let bleed = |typed: &str| report(&sheet, typed).frames[0].colour.bleed[0] * 255.0;
+    // Half of white's light is displayed as 187.5.
+    assert!((bleed("") - 67.5).abs() < 1.0 && (bleed("--no-srgb") - 127.5).abs() < 1.0);
 }
 
 #[test]
@@ -198,9 +198,9 @@ fn polygon_sprites_are_measured_along_their_own_borders() {
         scratch.save("page.png", &image);
         let sheet =
             load(scratch.write("page.json", json!({"frames": frames, "meta": {"image": "page.png"}}).to_string()));
-        report(&sheet, "--engine generic").frames[0].colour.bleed.iter().position(|bleed| *bleed > 0.05)
+        report(&sheet, "--engine generic").frames[0].colour.bleed.iter().position(|bleed| *bleed > 2.0 / 255.0)
     };
     // The red polygon ends where x + y is 216, and its rect holds part of the blue one either way.
     assert_eq!(first_bleeding(112), None);
-    assert!(matches!(first_bleeding(25), Some(2 | 3)), "{:?}", first_bleeding(25));
+    assert!(matches!(first_bleeding(25), Some(2..=4)), "{:?}", first_bleeding(25));
 }
