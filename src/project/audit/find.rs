@@ -11,7 +11,7 @@ use crate::atlas::formats::images::is_image;
 use crate::atlas::formats::{self, Role};
 use crate::project::root;
 use crate::support::{Progress, Result, Source};
-use crate::volume;
+use crate::{atlas, volume};
 
 /// The flags that make an atlas of a bare image.
 const FRAME_FLAGS: [&str; 3] = ["grid", "cells", "guess"];
@@ -63,7 +63,7 @@ impl Entry {
 pub(super) fn is_asset_name(file: &Source) -> bool {
     let extension = file.extension();
     formats::metadata_extension(file).is_some()
-        || formats::extensions().iter().chain(volume::EXTENSIONS).any(|known| *known == extension)
+        || atlas::extensions().iter().chain(volume::EXTENSIONS).any(|known| *known == extension)
 }
 
 /// `named` are the files that the user gave by name.

@@ -44,8 +44,9 @@ pub(crate) fn show(ui: &mut Ui, document: &mut AtlasDocument, shown: &ShownSheet
     let mut rows = frame_facts(frame);
     let focus = document.focus.as_ref().filter(|focus| focus.place.frame == index);
     if let Some(Focus { gutter, .. }) = focus {
+        let none = if frame.island.is_some() { "None near" } else { "None" };
         let texels = |count: u32| text::counted(count as usize, "texel");
-        rows.push(("Neighbour", gutter.has.map_or("None".to_owned(), |gap| format!("{} away", texels(gap)))));
+        rows.push(("Neighbour", gutter.has.map_or(none.to_owned(), |gap| format!("{} away", texels(gap)))));
         rows.push(match frame.island {
             Some(_) => ("Needs", format!("{} to it, for LOD {}", texels(gutter.needs), report.max_lod)),
             None => ("Reads", format!("{} out, to LOD {}", texels(gutter.needs), report.max_lod)),

@@ -4,6 +4,7 @@ use super::DescriptionIndex;
 use super::kind::{metadata_extension, was_meant_as_metadata};
 use crate::atlas::formats::images::{self, is_image};
 use crate::atlas::formats::metadata::unity::meta_beside;
+use crate::atlas::model::formats::{is_model, is_object_code};
 use crate::atlas::sheet::OriginalFile;
 use crate::atlas::sheet::map::MapName;
 use crate::atlas::{Format, Map};
@@ -14,7 +15,7 @@ use crate::support::{Source, limits};
 pub(crate) enum Role {
     /// It is no atlas's, or another file stands for it.
     None,
-    #[expect(dead_code, reason = "x")]
+    /// A mesh, whose UV islands are the frames of its textures.
     Model,
     /// It belongs to the atlas that this metadata opens, which has these pages.
     Atlas { metadata: Source, images: Vec<Source> },
@@ -37,6 +38,7 @@ impl DescriptionIndex {
     pub(crate) fn role_of(&self, file: &Source, is_named: bool) -> Role {
         match metadata_extension(file) {
             None if is_image(file) => self.role_of_image(file),
+            None if is_model(file) && (is_named || !is_object_code(file)) => Role::Model,
             None => Role::None,
             Some("meta" | "tres" | "tscn") if !is_named => Role::None,
             Some("meta") => Role::Describes(file.sibling(&file.stem()).into_iter().filter(is_image).collect()),

@@ -7,6 +7,8 @@ pub(super) mod obj;
 pub(crate) mod references;
 mod settings;
 
+use std::io::BufRead;
+
 use rustc_hash::FxHashMap;
 
 use self::references::{ImageContent, ImageFile};
@@ -22,6 +24,12 @@ pub(crate) const EXTENSIONS: &[&str] = &["gltf", "glb", "obj", "fbx"];
 
 pub(crate) fn is_model(source: &Source) -> bool {
     EXTENSIONS.contains(&source.extension().as_str())
+}
+
+/// Whether it is a compiler's `.obj` file, and not Wavefront's text.
+pub(crate) fn is_object_code(source: &Source) -> bool {
+    let is_binary = |start: &[u8]| start.contains(&0) && encoding_rs::Encoding::for_bom(start).is_none();
+    source.extension() == "obj" && source.open().is_ok_and(|mut file| file.fill_buf().is_ok_and(is_binary))
 }
 
 /// What a model's files say.

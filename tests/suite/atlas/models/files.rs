@@ -142,3 +142,14 @@ fn basis_universal_is_read_for_sheets_and_models_and_repaired_as_a_png() {
         assert_eq!(written["images"][0]["uri"], format!("skin_{kind}.png"));
     }
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn a_project_has_a_row_for_a_model_and_none_for_its_texture_or_for_object_code() {
+    let (islands, image) = two_islands(48, BLACK);
+    let scratch = gltf_with(&islands, &image, |_| {});
+    scratch.write("main.obj", b"\x64\x86\x03\0\0\0");
+    let printed = crate::common::run(&[&"check", &scratch.path(""), &"--json"]).exits(1).json();
+    let [row] = &printed["assets"].as_array().unwrap()[..] else { panic!("{printed}") };
+    assert_eq!([&row["kind"], &row["findings"][0]["kind"]], ["model", "thin_padding"]);
+}
