@@ -32,6 +32,9 @@ fn exercise(path: &Path) -> Result<()> {
             "atlas pack --max-lod=0 --guess=whole --trim --rotate --flip --tight --max-size=16 --mark-cells",
         ],
         Asset::World(_) => &["world cull --method=sweep --distance=1 --eye=-3,9,2 --forward=1,-0.2,0.3"],
+        Asset::Recording(_) => {
+            return run("world cull --generate=town --distance=1 --count=2 --verify", &[Path::new("--views"), path]);
+        }
     };
     run(commands[0], &[path])?;
     let folder = path.with_file_name("fixed");
@@ -65,8 +68,8 @@ fn run(command: &str, paths: &[&Path]) -> Result<()> {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let path = PathBuf::from(std::env::var_os("SEAMSCOPE_FUZZ_FILE").expect("SEAMSCOPE_FUZZ_FILE is set"));
     let mut file = File::create(&path).expect("the file can be made");
-    // A schematic's checksum would stop nearly every input before the parser.
-    let written = if path.extension().is_some_and(|extension| extension == "schem") {
+    // A gzip file's checksum would stop nearly every input before the parser.
+    let written = if path.extension().is_some_and(|extension| ["schem", "litematic", "dat"].iter().any(|packed| extension == *packed)) {
         GzEncoder::new(&mut file, Compression::none()).write_all(bytes)
     } else {
         file.write_all(bytes)

@@ -1,5 +1,5 @@
 // The observer's marks: translucent boxes with bright edges, or with LINES, lines of a fixed width.
-#import seamscope::world_view::{view, to_clip}
+#import seamscope::world_view::{view, to_clip, depth_of}
 
 // A box's corners, or a line's ends.
 struct Mark {
@@ -13,6 +13,13 @@ struct MarkPoint {
     // From 0 to 1 across the box.
     @location(0) in_box: vec3f,
     @location(1) colour: vec4f,
+}
+
+struct Shaded {
+    @location(0) colour: vec4f,
+#ifdef OWN_DEPTH
+    @builtin(frag_depth) depth: f32,
+#endif
 }
 
 #ifdef LINES
@@ -34,8 +41,7 @@ fn vertex(@builtin(vertex_index) corner: u32, mark: Mark) -> MarkPoint {
     return MarkPoint(vec4f(point.xy + across * point.w, point.zw), vec3f(0.0), mark.colour);
 }
 
-@fragment
-fn fragment(point: MarkPoint) -> @location(0) vec4f {
+fn colour_at(point: MarkPoint) -> vec4f {
     return point.colour;
 }
 #else
@@ -46,8 +52,7 @@ fn vertex(@builtin(vertex_index) index: u32, mark: Mark) -> MarkPoint {
     return MarkPoint(to_clip(mix(mark.start.xyz, mark.end.xyz, in_box)), in_box, mark.colour);
 }
 
-@fragment
-fn fragment(point: MarkPoint) -> @location(0) vec4f {
+fn colour_at(point: MarkPoint) -> vec4f {
     let pixels_from_side = min(point.in_box, 1.0 - point.in_box) / max(fwidth(point.in_box), vec3f(1e-9));
     // The axis that the face lies across doesn't change over it.
     let is_across = fwidth(point.in_box) < vec3f(1e-5);
@@ -57,3 +62,12 @@ fn fragment(point: MarkPoint) -> @location(0) vec4f {
     return vec4f(point.colour.rgb * mix(light, 1.25, edge), saturate(point.colour.a * (1.0 + 1.5 * edge)));
 }
 #endif
+
+@fragment
+fn fragment(point: MarkPoint) -> Shaded {
+#ifdef OWN_DEPTH
+    return Shaded(colour_at(point), depth_of(point.pixel));
+#else
+    return Shaded(colour_at(point));
+#endif
+}

@@ -27,6 +27,12 @@ fn to_clip(position: vec3f) -> vec4f {
     return vec4f(clip.xy, NEAR_PLANE, clip.z);
 }
 
+// The same depth, for a fragment to write itself. OpenGL takes clip depths from -1 to 1 and back, which rounds ours
+// to a few steps, so there the passes are compiled with OWN_DEPTH.
+fn depth_of(pixel: vec4f) -> f32 {
+    return NEAR_PLANE * pixel.w;
+}
+
 // In sRGB, like the blocks' colours.
 fn sky(direction: vec3f) -> vec3f {
     if view.fog_distance == 0.0 {

@@ -34,12 +34,15 @@ mkdir -p .fuzz/artifacts "$scratch/nothing"
 fuzz input.vdb "$scratch/nothing" $fixtures/volume/{empty,single_voxel,half_zip,vec3_half,bool_then_float}.vdb
 fuzz input.nvdb "$scratch/nothing" $fixtures/volume/*.nvdb
 fuzz svt.json $fixtures/volume/svt_version_1 $fixtures/volume/svt_version_1/svt.json
-for extension in nrrd vox schem; do
+for extension in nrrd vox schem litematic; do
     fuzz "input.$extension" "$scratch/nothing" "$seeds"/*."$extension"
 done
 for name in seamscope.toml baseline.json; do
     fuzz "$name" $fixtures/project_version_1 $fixtures/project_version_1/*"$name"
 done
+fuzz blocks_16x16x16.raw "$scratch/nothing" "$seeds"/blocks.grid
+fuzz views.json "$scratch/nothing" "$seeds"/recording.views
+fuzz level.dat "$seeds"/save "$seeds"/level.dat
 fuzz r.0.0.mca "$scratch/nothing" "$seeds"/*.mca
 for extension in gltf glb obj mtl fbx; do
     fuzz "model.$extension" "$seeds"/model "$seeds"/model/model."$extension"

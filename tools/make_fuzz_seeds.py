@@ -17,6 +17,8 @@ def nbt(value: object) -> tuple[int, bytes]:
     match value:
         case int():
             return 2, struct.pack(">h", value)
+        case float():
+            return 6, struct.pack(">d", value)
         case bytes():
             return 7, struct.pack(">i", len(value)) + value
         case str():
@@ -118,6 +120,14 @@ schematic = {
     "Palette": {"minecraft:air": 0, "minecraft:stone": 1},
     "BlockData": b"\0\1" * 4,
 }
+litematic_region = {
+    "Position": {"x": 0, "y": 0, "z": 0},
+    "Size": {"x": -2, "y": 2, "z": 2},
+    "BlockStatePalette": [*palette, {"Name": "oak_stairs", "Properties": {"facing": "east", "shape": "inner_left"}}],
+    "BlockStates": (0x1919,),
+}
+player = {"Pos": [3.5, 20.0, 4.5], "Rotation": [90.0, 10.0], "Dimension": 0}
+views = b'[{"eye":[3.5,70,14.5],"forward":[1,0,0],"fov":90,"aspect":2,"up":[0,1,1],"sections":[[0,4,0],[1,4,0]]}]'
 model = [
     vox_chunk(b"SIZE", struct.pack("<3i", 4, 4, 4)),
     vox_chunk(b"XYZI", struct.pack("<i8B", 2, 0, 0, 0, 1, 3, 2, 1, 9)),
@@ -161,7 +171,13 @@ hframes = 2
 
 folder = Path(sys.argv[1])
 (folder / "page").mkdir(parents=True)
+(folder / "save").mkdir()
 for name, content in {
+    "save/r.0.0.mca": region({"Status": "full", "sections": [modern]}),
+    "level.dat": named("", {"Data": {"Player": player, "SpawnX": 1, "SpawnY": 9, "SpawnZ": 1}}),
+    "blocks.litematic": named("", {"Regions": {"one": litematic_region}}),
+    "blocks.grid": b"\0\1\0\2" * 1024,
+    "recording.views": views,
     "modern.mca": region({"DataVersion": 3000, "Status": "full", "sections": [modern]}),
     "spanning.mca": region({"DataVersion": 2000, "Level": {"Status": "full", "Sections": [spanning]}}),
     "numbered.mca": region({"Level": {"Sections": [numbered]}}),

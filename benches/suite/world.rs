@@ -27,7 +27,7 @@ fn culling(criterion: &mut Criterion, distance: u32) {
     let progress = &Progress::default();
     let world = world::open(&WorldSource::generated(Generator::Terrain, 1), progress).unwrap();
     let choice = ViewChoice::Set { set: ViewSet::Surface, count: Some(1), seed: 1 };
-    let view = world::views(&world, &choice, progress).unwrap()[0];
+    let view = world::views(&world, &choice, progress).unwrap()[0].view();
     let stream = || Store::new(Arc::clone(&world)).around(ColumnPos::containing(view.eye), distance, progress).unwrap();
     // Only built if a benchmark that needs it isn't filtered out.
     let snapshot = std::cell::LazyCell::new(stream);

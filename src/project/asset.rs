@@ -6,7 +6,7 @@ use super::built_in::source_at;
 use super::subject::Subject;
 use crate::support::{Result, Source};
 use crate::volume::SvtSettings;
-use crate::world::WorldSource;
+use crate::world::{self, WorldSource};
 
 /// Something to open in a workspace.
 pub enum Asset {
@@ -16,15 +16,28 @@ pub enum Asset {
     Atlas(Source),
     /// A saved or generated world.
     World(WorldSource),
+    /// A views file, to step through in whichever world is open.
+    Recording(Source),
 }
 
 impl Asset {
+    /// The same, but a raw file of bytes is taken for a grid of blocks whatever values it holds.
+    #[cfg(feature = "gpu")]
+    pub(crate) fn preferring_world(self) -> Self {
+        match self {
+            Self::Volume(Source::Disk(path), _) if world::formats::raw::could_hold_blocks(&Source::from(&path)) => {
+                Self::World(WorldSource::saved(path))
+            }
+            other => other,
+        }
+    }
+
     /// The subject whose workspace opens it.
     pub fn subject(&self) -> Subject {
         match self {
             Self::Volume(..) => Subject::Volume,
             Self::Atlas(_) => Subject::Atlas,
-            Self::World(_) => Subject::World,
+            Self::World(_) | Self::Recording(_) => Subject::World,
         }
     }
 }
@@ -35,6 +48,7 @@ pub fn asset_at(path: &Path) -> Result<Asset> {
     Ok(match Subject::detect(&source)? {
         Subject::Volume => Asset::Volume(source, None),
         Subject::Atlas => Asset::Atlas(source),
+        Subject::World if world::is_views_file(&source) => Asset::Recording(source),
         Subject::World => Asset::World(WorldSource::saved(path)),
     })
 }

@@ -36,6 +36,10 @@ impl Subject {
 
     /// Fails for a path that isn't there, or that no workspace opens.
     pub(super) fn detect(source: &Source) -> Result<Self> {
+        // Volumes and atlases have files with the same extensions.
+        if world::is_views_file(source) || world::formats::raw::holds_blocks(source) {
+            return Ok(Self::World);
+        }
         // Its name may be a pattern, which the workspace resolves.
         if volume::claims(source) {
             return Ok(Self::Volume);

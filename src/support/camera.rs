@@ -3,7 +3,7 @@
 
 use glam::{DVec2, DVec3, Mat3, Vec3};
 
-/// A perspective view with y up and no roll.
+/// A perspective view with y up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     /// Where it is.
@@ -14,12 +14,15 @@ pub struct Camera {
     pub vertical_fov: f64,
     /// Width over height.
     pub aspect: f64,
+    /// In degrees, by which the top of the picture leans to the right of level.
+    pub roll: f64,
 }
 
 impl Camera {
     /// The direction of the screen's x, of length 1.
     pub fn right(&self) -> DVec3 {
-        self.forward.cross(DVec3::Y).try_normalize().unwrap_or(DVec3::X)
+        let level = self.forward.cross(DVec3::Y).try_normalize().unwrap_or(DVec3::X);
+        if self.roll == 0.0 { level } else { level.rotate_axis(self.forward, self.roll.to_radians()) }
     }
 
     /// The direction of the screen's y, of length 1.
@@ -112,7 +115,13 @@ impl Orbit {
     /// For a view of this width over height.
     pub fn camera(&self, aspect: f64) -> Camera {
         let forward = self.heading.direction();
-        Camera { eye: self.target - forward * self.distance, forward, vertical_fov: Self::VERTICAL_FOV, aspect }
+        Camera {
+            eye: self.target - forward * self.distance,
+            forward,
+            vertical_fov: Self::VERTICAL_FOV,
+            aspect,
+            roll: 0.0,
+        }
     }
 
     /// Slides the target so that the picture follows a drag, given in view heights with y down.

@@ -179,7 +179,7 @@ pub fn export_all(
 
 /// Whether this is a `.raw` file whose name doesn't give its size.
 pub(crate) fn lacks_size(file: &Source) -> bool {
-    file.extension() == "raw" && formats::sides_in_name::<3>(file).is_none()
+    file.extension() == "raw" && file.sides_in_name::<3>().is_none()
 }
 
 /// Files that are one asset: a sequence, or one volume.

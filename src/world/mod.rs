@@ -5,7 +5,8 @@
 //! | Read a save or a model, or generate a world | [`open`], [`reopen`], [`info`] |
 //! | Find places to look from | [`view`], [`views()`], [`plan_tour`] |
 //! | Cull | [`cull()`]; or while flying, a [`Store`] with [`cull_loaded`] or [`drawn_sections`] |
-//! | Hold a cull against ray casting | [`verify`], [`check`], [`compare`] |
+//! | Hold a cull against ray casting | [`verify`], [`check`], [`compare`], [`study`] |
+//! | Judge what your own engine drew | [`RecordedView`] with [`check`]; or [`cull_recorded`] with [`verify`] |
 //! | Ask about one section or one ray | [`explain`], [`pick_block`] |
 //! | Cull your own blocks, giving only their opacity | [`sweep`] |
 //!
@@ -15,11 +16,11 @@
 #![cfg_attr(not(feature = "gpu"), allow(dead_code, reason = "only the pictures read meshes and traces"))]
 
 pub(crate) mod blocks;
-mod camera;
+pub(crate) mod camera;
 pub(crate) mod cull;
 pub(crate) mod formats;
 mod generate;
-mod limits;
+pub(crate) mod limits;
 pub(crate) mod report;
 pub(crate) mod source;
 pub(crate) mod store;
@@ -37,25 +38,31 @@ use glam::DVec3;
 
 pub use self::blocks::Block;
 pub use self::blocks::edit::{BlockEdit, BlockEdits};
+pub use self::blocks::kinds::rules::BlockRules;
 pub use self::blocks::mask::BlockMask;
 pub use self::blocks::position::{BlockPos, ColumnPos, SectionPos};
 pub use self::blocks::section::Column;
 pub use self::blocks::world::{VoxCounts, World};
 pub use self::camera::{ASPECT, FARTHEST, View};
 pub use self::cull::{CullMethod, CullSettings, CulledView, Funnel, OutlineSettings, Shrink};
+pub use self::formats::level::Dimension;
 pub use self::report::compare::{MethodComparison, MethodRow, write_csv};
 pub use self::report::explain::{Fate, SectionExplanation};
 pub use self::report::finding::{CullChange, CullFault, CullFinding, MissingSection};
 pub use self::report::info::WorldInfo;
+pub use self::report::mismatch::Mismatch;
 pub use self::report::pick::Hit;
+pub use self::report::study::{Contender, Outcome, Spread, StudiedView, Study, StudyRow};
 pub use self::report::truth::VisibleSections;
-pub use self::report::verification::{TruthCounts, Verification};
+pub use self::report::verification::{TruthCounts, Verification, WrongSection};
 pub use self::report::{CullReport, ReportSettings, ViewReport};
 pub use self::source::{Generator, WorldSource};
 pub use self::store::Store;
 pub use self::store::opacity_grid::{OpacityGrid, SectionOpacity};
 pub use self::store::snapshot::Snapshot;
-pub use self::views::tour::{Leg, LegStart, Tour};
+pub use self::views::recording::RecordedView;
+pub(crate) use self::views::recording::is_views_file;
+pub use self::views::tour::{Leg, LegStart, Scene, Tour};
 pub use self::views::{ViewChoice, ViewSet};
 use crate::support::camera::Camera;
 use crate::support::{Progress, Result};
@@ -91,10 +98,10 @@ pub fn view(world: &World, eye: Option<DVec3>, forward: Option<DVec3>, progress:
     View::new(eye.unwrap_or(home.eye), forward.unwrap_or(home.forward))
 }
 
-/// The views of a named set or of a file. The same world and choice always give the same views.
+/// The views of a named set, of the tour or of a file. The same world and choice always give the same views.
 ///
 /// Fails if the world has no place of the set's kind, or the file isn't a list of views.
-pub fn views(world: &World, choice: &ViewChoice, progress: &Progress) -> Result<Vec<View>> {
+pub fn views(world: &World, choice: &ViewChoice, progress: &Progress) -> Result<Vec<RecordedView>> {
     choice.find(world, progress)
 }
 
@@ -124,7 +131,17 @@ pub fn cull(world: &Arc<World>, camera: &Camera, settings: &CullSettings, progre
 
 /// Culls what a [`Store`] has loaded, and counts what became of every section. What isn't loaded is taken for air.
 pub fn cull_loaded(snapshot: &Arc<Snapshot>, camera: &Camera, settings: &CullSettings) -> CulledView {
-    CulledView::new(snapshot, camera, settings)
+    CulledView::new(snapshot, camera, settings, None)
+}
+
+/// As [`cull_loaded`], but with the sections that your own engine drew in place of the culler's.
+pub fn cull_recorded(
+    snapshot: &Arc<Snapshot>,
+    camera: &Camera,
+    settings: &CullSettings,
+    drawn: &[SectionPos],
+) -> CulledView {
+    CulledView::new(snapshot, camera, settings, Some(drawn))
 }
 
 /// The cull alone, which is all that a game would run: the sections to draw, front to back.
@@ -168,16 +185,33 @@ pub fn verify_against(culled: &CulledView, visible: &Arc<VisibleSections>) -> Ve
     Verification::new(culled, visible)
 }
 
-/// Culls and times each view, on a screen of this `aspect`, and verifies it if `wanted` says so.
+/// Culls and times each view, and verifies it if `wanted` says so. A view's own list is judged in place of the
+/// culler's. `aspect` is for the views that have none.
+///
+/// Fails as [`RecordedView::check`] does.
 pub fn check(
     world: &Arc<World>,
-    views: &[View],
+    views: &[RecordedView],
     aspect: f64,
     settings: &CullSettings,
     wanted: ReportSettings,
     progress: &Progress,
 ) -> Result<CullReport> {
     CullReport::measure(world, views, aspect, settings, wanted, progress)
+}
+
+/// Runs, times and verifies every method, and variants of the outline's `settings`, on each view. Their own lists take
+/// part too, if all have one.
+///
+/// Fails as [`check`] does, if there are no views, or if their lists can't be of this world.
+pub fn study(
+    world: &Arc<World>,
+    views: &[RecordedView],
+    aspect: f64,
+    settings: &CullSettings,
+    progress: &Progress,
+) -> Result<Study> {
+    Study::measure(world, views, aspect, settings, progress)
 }
 
 /// Runs, times and verifies every method on the view of `culled`, with its other settings.

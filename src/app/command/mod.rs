@@ -29,6 +29,8 @@ pub(crate) enum Command {
     Shortcuts,
     OpenSample(&'static Sample),
     Show(Subject),
+    FullScreen,
+    Maximise,
     ResetLayout,
     ToggleTheme,
     Volume(volume::Action),
@@ -42,7 +44,8 @@ impl Command {
     pub(crate) const SHARE_MENU: &[Self] =
         &[Self::SavePicture, Self::CopyPicture, Self::CopyReportLine, Self::CopyPictureLine];
     pub(crate) const HELP_MENU: &[Self] = &[Self::Palette, Self::Shortcuts];
-    pub(crate) const WINDOW_MENU: &[Self] = &[Self::GoToWorst, Self::ResetLayout, Self::ToggleTheme];
+    pub(crate) const WINDOW_MENU: &[Self] =
+        &[Self::GoToWorst, Self::FullScreen, Self::Maximise, Self::ResetLayout, Self::ToggleTheme];
 
     /// Those that work in every workspace.
     pub(crate) fn in_every_workspace() -> impl Iterator<Item = Self> {
@@ -91,6 +94,14 @@ impl Command {
             Self::Show(Subject::Volume) => with_ctrl("Volume", "Sparse volume textures and their seams.", Key::Num1),
             Self::Show(Subject::Atlas) => with_ctrl("Atlas", "Texture atlases and their mip bleeding.", Key::Num2),
             Self::Show(Subject::World) => with_ctrl("World", "Block worlds and their occlusion culling.", Key::Num3),
+            Self::FullScreen => {
+                CommandInfo::new("Full screen", "Fill the screen, or go back to a window.").key(Key::F11)
+            }
+            Self::Maximise => with_ctrl(
+                "Maximise panel",
+                "Give the window to the panel that the pointer was last over, or take it back.",
+                Key::M,
+            ),
             Self::ResetLayout => {
                 CommandInfo::new("Reset layout", "Put this workspace's panels back where they started.")
             }

@@ -158,7 +158,9 @@ impl App {
         let asset = project::asset_at(path)?;
         let flags = config::flags_for(&project::source_at(path))?;
         self.opener.accept(path);
-        self.open(asset, "");
+        let is_on_a_world = self.active == Subject::World && self.desk().workspace.is_started();
+        let prefers_world = is_on_a_world && self.project.is_none();
+        self.open(if prefers_world { asset.preferring_world() } else { asset }, "");
         if flags.0.is_empty() { Ok(()) } else { self.desks[self.active as usize].workspace.configure(&flags) }
     }
 
@@ -220,9 +222,14 @@ impl App {
             Command::OpenSample(sample) => self.open((sample.asset)(), sample.hint),
             Command::Show(subject) => self.active = subject,
             Command::ToggleTheme => ctx.set_theme(if ctx.theme() == Theme::Dark { Theme::Light } else { Theme::Dark }),
+            Command::FullScreen => {
+                let is_full = ctx.input(|input| input.viewport().fullscreen.unwrap_or(false));
+                ctx.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
+            }
             Command::Reload
-            | Command::GoToWorst
             | Command::ResetLayout
+            | Command::Maximise
+            | Command::GoToWorst
             | Command::Volume(_)
             | Command::Atlas(_)
             | Command::World(_) => self.desks[self.active as usize].workspace.run(command),
@@ -333,7 +340,7 @@ impl App {
         }
         self.services.messages.report(self.services.gpu.check());
         error_cards::show(ctx, &mut self.services);
-        self.capture.update(&inputs, &mut self.services);
+        self.capture.update(self.desks[self.active as usize].workspace.as_ref(), &inputs, &mut self.services);
         self.show_dialog(ctx);
         self.update_title(ctx);
         self.services.keyboard.end_frame(ctx);

@@ -1,16 +1,21 @@
-//! Saving or copying a view as it is on screen, with its legend and marks.
+//! Saving or copying a view as it is on screen, with its legend and marks. A view that its workspace can draw again
+//! is saved at any size.
 
 use std::sync::Arc;
 
 use crossbeam_channel::{Receiver, TryRecvError, bounded};
-use egui::{ColorImage, Id, Modal, Rect};
+use egui::{ColorImage, DragValue, Id, Modal, Rect, Ui};
+use glam::UVec2;
 use image::RgbaImage;
 
 use crate::app::services::Services;
 use crate::app::widgets;
 use crate::app::widgets::canvases::{CanvasInSight, Canvases};
 use crate::app::widgets::export::{Destination, Export};
+use crate::app::workspace::PictureMaker;
+use crate::app::workspace::docked::AnyWorkspace;
 use crate::support::error::invalid;
+use crate::support::limits::IMAGE_SIDE;
 use crate::support::output::{self, FileKind};
 use crate::support::{Result, Source};
 
@@ -50,7 +55,10 @@ struct PendingScreenshot {
 #[derive(Clone)]
 struct UnsavedPicture {
     view_name: String,
-    picture: Arc<ColorImage>,
+    size: UVec2,
+    /// The width over the height that it had on screen, if it can be drawn at another size.
+    aspect: Option<f64>,
+    make: PictureMaker,
 }
 
 impl Capture {
@@ -73,12 +81,12 @@ impl Capture {
     }
 
     /// Runs after the panels. `inputs` are never written over.
-    pub(crate) fn update(&mut self, inputs: &[Source], services: &mut Services) {
+    pub(crate) fn update(&mut self, workspace: &dyn AnyWorkspace, inputs: &[Source], services: &mut Services) {
         let canvases = Canvases::take(&services.ctx);
         if canvases.hovered.is_some() {
             self.last_hovered = canvases.hovered;
         }
-        let received = self.receive_screenshot(services);
+        let received = self.receive_screenshot(workspace, services);
         services.messages.report(received);
         if self.is_dialog_coming() {
             self.export.type_ahead(&services.ctx);
@@ -113,7 +121,7 @@ impl Capture {
         Ok(())
     }
 
-    fn receive_screenshot(&mut self, services: &mut Services) -> Result<()> {
+    fn receive_screenshot(&mut self, workspace: &dyn AnyWorkspace, services: &mut Services) -> Result<()> {
         let Some(screenshot) = self.screenshot.take() else { return Ok(()) };
         let picture = match screenshot.picture.try_recv() {
             Ok(Some(picture)) => picture,
@@ -130,7 +138,11 @@ impl Capture {
                 services.ctx.copy_image(picture);
             }
             Purpose::Save => {
-                self.unsaved = Some(UnsavedPicture { view_name: screenshot.view_name, picture: Arc::new(picture) });
+                let size = UVec2::new(picture.width() as u32, picture.height() as u32);
+                let maker = workspace.picture_maker(&screenshot.view_name, services);
+                let aspect = maker.is_some().then(|| f64::from(size.x) / f64::from(size.y));
+                let make = maker.unwrap_or_else(|| Arc::new(move |_, _| Ok(to_opaque_image(&picture))));
+                self.unsaved = Some(UnsavedPicture { view_name: screenshot.view_name, size, aspect, make });
                 self.export.focus();
             }
         }
@@ -138,26 +150,47 @@ impl Capture {
     }
 
     fn save_dialog(&mut self, inputs: &[Source], services: &mut Services) {
-        let Some(UnsavedPicture { view_name, picture }) = self.unsaved.clone() else { return };
+        let Some(unsaved) = &mut self.unsaved else { return };
         let mut chosen_path = None;
         let dialog = Modal::new(Id::unique("save picture")).show(&services.ctx.clone(), |ui| {
             widgets::set_dialog_width(ui, 380.0);
-            ui.heading(format!("{view_name}, {}x{}", picture.width(), picture.height()));
+            ui.heading(format!("{}, {}x{}", unsaved.view_name, unsaved.size.x, unsaved.size.y));
+            if let Some(aspect) = unsaved.aspect {
+                size_fields(ui, &mut unsaved.size, aspect);
+            }
             chosen_path = self.export.show(ui, "Save", Destination::File("seamscope.png"), services);
             ui.separator();
             ui.button("Close").clicked()
         });
+        let UnsavedPicture { size, make, .. } = unsaved.clone();
         if dialog.inner || dialog.should_close() {
             self.unsaved = None;
             self.export.forget_outcome();
         }
         if let Some(path) = chosen_path {
-            self.export.start_file(services, path, FileKind::Png, inputs.to_vec(), move |path, inputs, _| {
-                output::write_png(path, inputs, &to_opaque_image(&picture))?;
+            self.export.start_file(services, path, FileKind::Png, inputs.to_vec(), move |path, inputs, progress| {
+                output::write_png(path, inputs, &make(size, progress)?)?;
                 Ok(format!("Saved {}.", path.display()))
             });
         }
     }
+}
+
+/// A new width takes the height with it.
+fn size_fields(ui: &mut Ui, size: &mut UVec2, aspect: f64) {
+    let longest = IMAGE_SIDE.most as u32;
+    let field = |ui: &mut Ui, name: &str, side: &mut u32| {
+        ui.label(name);
+        ui.add(DragValue::new(side).range(1..=longest).speed(4.0))
+            .accessible_name(format!("{name} in pixels"))
+            .changed()
+    };
+    ui.horizontal(|ui| {
+        if field(ui, "Width", &mut size.x) {
+            size.y = ((f64::from(size.x) / aspect).round() as u32).clamp(1, longest);
+        }
+        field(ui, "Height", &mut size.y);
+    });
 }
 
 fn to_opaque_image(picture: &ColorImage) -> RgbaImage {

@@ -1,4 +1,4 @@
-//! A workspace's tree of panels, which can be dragged, split, tabbed, closed and reset.
+//! A workspace's tree of panels, which can be dragged, split, tabbed, closed, maximised and reset.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -14,6 +14,8 @@ use strum::VariantArray;
 
 use crate::app::{theme, widgets};
 
+/// In points, between panels.
+const GAP: f32 = 3.0;
 /// Far wider than dragging a splitter can make them.
 const SOUND_SHARES: RangeInclusive<f32> = 1e-3..=1e3;
 
@@ -59,6 +61,9 @@ pub(crate) struct Dock<P> {
     arrangement: Arrangement<P>,
     /// A closed panel stays in the tree, hidden, so that it reopens where it was.
     tree: Tree<P>,
+    /// The one that has all the room. It isn't stored.
+    maximised: Option<P>,
+    last_hovered: Option<P>,
 }
 
 impl<P: Panel> Dock<P> {
@@ -71,7 +76,7 @@ impl<P: Panel> Dock<P> {
         let default = arrangement.tree(storage_key);
         let stored = storage.and_then(|storage| eframe::get_value::<Tree<P>>(storage, storage_key));
         let tree = stored.and_then(|stored| mended(stored, &default)).unwrap_or(default);
-        let mut dock = Self { storage_key, arrangement, tree };
+        let mut dock = Self { storage_key, arrangement, tree, maximised: None, last_hovered: None };
         dock.add_missing_panels();
         dock
     }
@@ -100,6 +105,16 @@ impl<P: Panel> Dock<P> {
 
     pub(crate) fn reset(&mut self) {
         self.tree = self.arrangement.tree(self.storage_key);
+        self.maximised = None;
+    }
+
+    /// Takes the panel that the pointer was last over, or else the largest.
+    pub(crate) fn toggle_maximised(&mut self) {
+        let tiles = &self.tree.tiles;
+        let area =
+            |panel: &P| tiles.find_pane(panel).and_then(|id| tiles.rect(id)).map_or(0, |rect| rect.area() as u32);
+        let chosen = self.last_hovered.or_else(|| P::VARIANTS.iter().copied().max_by_key(area));
+        self.maximised = if self.maximised.is_some() { None } else { chosen };
     }
 
     /// Brings a panel to the front of its tabs. One that the user has closed stays closed.
@@ -121,7 +136,32 @@ impl<P: Panel> Dock<P> {
         }
     }
 
-    pub(crate) fn ui(&mut self, ui: &mut Ui, panel_ui: &mut dyn FnMut(P, &mut Ui)) {
+    /// The panels of a `stage` are shown in place of the layout, unless one is maximised.
+    pub(crate) fn ui(&mut self, ui: &mut Ui, stage: Option<Vec<(f32, P)>>, panel_ui: &mut dyn FnMut(P, &mut Ui)) {
+        let mut hovered = None;
+        let panel_ui = &mut |panel: P, ui: &mut Ui| {
+            if ui.rect_contains_pointer(ui.max_rect()) {
+                hovered = Some(panel);
+            }
+            panel_ui(panel, ui);
+        };
+        match (self.maximised, stage) {
+            (Some(panel), _) => {
+                widgets::toolbar(ui, |ui| {
+                    ui.strong(panel.to_string());
+                    if ui.button("Restore").on_hover_text("Show the other panels again.").clicked() {
+                        self.maximised = None;
+                    }
+                });
+                side_by_side(ui, &[(1.0, panel)], panel_ui);
+            }
+            (None, Some(stage)) => side_by_side(ui, &stage, panel_ui),
+            (None, None) => self.tiled(ui, panel_ui),
+        }
+        self.last_hovered = hovered.or(self.last_hovered);
+    }
+
+    fn tiled(&mut self, ui: &mut Ui, panel_ui: &mut dyn FnMut(P, &mut Ui)) {
         if !self.tree.tiles.iter().any(|(id, tile)| tile.is_pane() && self.tree.is_visible(*id)) {
             widgets::placeholder(ui, "Every panel is closed. Reopen them from the View menu.");
             return;
@@ -134,6 +174,28 @@ impl<P: Panel> Dock<P> {
                 None => self.tree.set_visible(id, false),
             }
         }
+    }
+}
+
+/// Without tabs. The shares add up to 1.
+fn side_by_side<P: Panel>(ui: &mut Ui, panels: &[(f32, P)], panel_ui: &mut dyn FnMut(P, &mut Ui)) {
+    let room = ui.available_rect_before_wrap();
+    let mut left = room.left();
+    for (share, panel) in panels {
+        let right = left + share * (room.width() + GAP);
+        let place =
+            egui::UiBuilder::new().id_salt(panel.to_string()).max_rect(room.with_min_x(left).with_max_x(right - GAP));
+        fill_with(&mut ui.new_child(place), *panel, panel_ui);
+        left = right;
+    }
+}
+
+fn fill_with<P>(ui: &mut Ui, panel: P, panel_ui: &mut dyn FnMut(P, &mut Ui)) {
+    ui.painter().rect_filled(ui.max_rect(), 0.0, theme::palette(ui).panel);
+    ui.shrink_clip_rect(ui.max_rect());
+    // In a small window at a large zoom, the tabs can take all the room.
+    if ui.clip_rect().size().min_elem() >= 1.0 {
+        panel_ui(panel, ui);
     }
 }
 
@@ -178,12 +240,7 @@ struct DockBehaviour<'a, P> {
 
 impl<P: Panel> Behavior<P> for DockBehaviour<'_, P> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, panel: &mut P) -> UiResponse {
-        ui.painter().rect_filled(ui.max_rect(), 0.0, theme::palette(ui).panel);
-        ui.shrink_clip_rect(ui.max_rect());
-        // In a small window at a large zoom, the tabs can take all the room.
-        if ui.clip_rect().size().min_elem() >= 1.0 {
-            (self.panel_ui)(*panel, ui);
-        }
+        fill_with(ui, *panel, self.panel_ui);
         UiResponse::None
     }
 
@@ -205,7 +262,7 @@ impl<P: Panel> Behavior<P> for DockBehaviour<'_, P> {
     }
 
     fn gap_width(&self, _: &egui::Style) -> f32 {
-        3.0
+        GAP
     }
 
     fn min_size(&self) -> f32 {

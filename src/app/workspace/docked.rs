@@ -6,7 +6,7 @@ use egui::{Frame, Margin, Ui};
 
 use super::dock::Dock;
 use super::first_draws::FirstDraws;
-use super::{CommandLines, Shows, Workspace};
+use super::{CommandLines, PictureMaker, Shows, Workspace};
 use crate::app::command::Command;
 use crate::app::services::Services;
 use crate::app::tasks::stale::Stale;
@@ -20,6 +20,8 @@ pub(crate) struct Docked<W: Workspace> {
     workspace: Option<W>,
     dock: Dock<W::Panel>,
     first_draws: FirstDraws<W::Panel>,
+    /// What an earlier run kept for the workspace.
+    kept: Option<String>,
 }
 
 /// A [`Workspace::Setup`] without its type.
@@ -37,6 +39,7 @@ pub(crate) trait AnyWorkspace {
     fn title(&self) -> Option<String>;
     fn inputs(&self) -> Vec<Source>;
     fn command_lines(&self) -> Option<CommandLines>;
+    fn picture_maker(&self, canvas: &str, services: &Services) -> Option<PictureMaker>;
     fn run(&mut self, command: Command);
     /// `on_disk` is what the watcher has seen. Returns why the verdict is stale, if it is.
     fn ui(&mut self, ui: &mut Ui, on_disk: Option<Stale>, services: &mut Services) -> Option<Stale>;
@@ -50,6 +53,7 @@ impl<W: Workspace> Docked<W> {
         Self {
             workspace: None,
             first_draws: FirstDraws::new(),
+            kept: storage.zip(W::KEPT_KEY).and_then(|(storage, key)| storage.get_string(key)),
             dock: Dock::restored(storage_key, W::arrangement(), storage),
         }
     }
@@ -65,7 +69,12 @@ impl<W: Workspace> AnyWorkspace for Docked<W> {
     }
 
     fn open(&mut self, asset: Asset, services: &Services) {
-        self.workspace.get_or_insert_with(|| W::new(services)).open(asset);
+        let start = || {
+            let mut workspace = W::new(services);
+            workspace.take_up(self.kept.as_deref().unwrap_or_default());
+            workspace
+        };
+        self.workspace.get_or_insert_with(start).open(asset);
     }
 
     fn configure(&mut self, flags: &Flags) -> Result<()> {
@@ -98,9 +107,14 @@ impl<W: Workspace> AnyWorkspace for Docked<W> {
         self.workspace.as_ref()?.command_lines()
     }
 
+    fn picture_maker(&self, canvas: &str, services: &Services) -> Option<PictureMaker> {
+        self.workspace.as_ref()?.picture_maker(canvas, services)
+    }
+
     fn run(&mut self, command: Command) {
         match (command, &mut self.workspace) {
             (Command::ResetLayout, _) => self.dock.reset(),
+            (Command::Maximise, _) => self.dock.toggle_maximised(),
             (Command::Reload, Some(workspace)) => workspace.reload(),
             (Command::GoToWorst, Some(workspace)) => workspace.go_to_worst(),
             (_, Some(workspace)) => workspace.run(command),
@@ -117,7 +131,7 @@ impl<W: Workspace> AnyWorkspace for Docked<W> {
         let stale_files = on_disk.or_else(|| workspace.stale_files());
         let stale_check = stale_files.clone().or_else(|| workspace.stale_check());
         self.first_draws.begin_frame();
-        self.dock.ui(ui, &mut |panel, ui| {
+        self.dock.ui(ui, workspace.stage(), &mut |panel, ui| {
             let has_content = workspace.has_content(panel);
             if has_content && !self.first_draws.admits(panel) {
                 widgets::nothing_open(ui, true);
@@ -147,6 +161,10 @@ impl<W: Workspace> AnyWorkspace for Docked<W> {
 
     fn save(&self, storage: &mut dyn eframe::Storage) {
         self.dock.save(storage);
+        let kept = self.workspace.as_ref().and_then(W::kept).or_else(|| self.kept.clone());
+        if let Some((key, kept)) = W::KEPT_KEY.zip(kept) {
+            storage.set_string(key, kept);
+        }
     }
 
     fn is_busy(&self) -> bool {

@@ -4,7 +4,11 @@ pub(crate) mod dock;
 pub(crate) mod docked;
 mod first_draws;
 
+use std::sync::Arc;
+
 use egui::Ui;
+use glam::UVec2;
+use image::RgbaImage;
 
 use self::dock::{Arrangement, Panel};
 use super::command::Command;
@@ -13,7 +17,10 @@ use super::tasks::stale::Stale;
 use crate::project::Asset;
 use crate::project::config::Flags;
 use crate::support::settings::flags::CommandLine;
-use crate::support::{Result, Source};
+use crate::support::{Progress, Result, Source};
+
+/// Draws a view again, at a size.
+pub(crate) type PictureMaker = Arc<dyn Fn(UVec2, &Progress) -> Result<RgbaImage> + Send + Sync>;
 
 /// The commands that give a workspace's report and its main view.
 pub(crate) struct CommandLines {
@@ -37,6 +44,8 @@ pub(crate) trait Workspace {
     type Panel: Panel;
     /// What the user has opened and set, with nothing of the GPU in it.
     type Setup: 'static;
+    /// Where the preferences hold what it keeps from one run to the next, if it keeps anything.
+    const KEPT_KEY: Option<&'static str> = None;
 
     /// The commands that only this workspace runs, in the order of the View menu.
     fn commands() -> Vec<Command>;
@@ -101,6 +110,24 @@ pub(crate) trait Workspace {
     fn panel_to_reveal(&mut self) -> Option<Self::Panel> {
         None
     }
+
+    /// Panels to show side by side in place of the layout, each with its share of the width.
+    fn stage(&self) -> Option<Vec<(f32, Self::Panel)>> {
+        None
+    }
+
+    /// For the canvas of this name, if that can be drawn at any size.
+    fn picture_maker(&self, _canvas: &str, _services: &Services) -> Option<PictureMaker> {
+        None
+    }
+
+    /// What to store under [`Self::KEPT_KEY`].
+    fn kept(&self) -> Option<String> {
+        None
+    }
+
+    /// Takes up what an earlier run kept.
+    fn take_up(&mut self, _kept: &str) {}
 
     /// Whether any result is still to come.
     fn is_busy(&self) -> bool;

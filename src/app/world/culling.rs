@@ -13,25 +13,22 @@ use crate::render::world::{MeshBuffer, Meshes};
 use crate::support::Result;
 use crate::support::camera::Camera;
 use crate::support::error::invalid;
-use crate::world::{self, CullSettings, CulledView, Snapshot};
+use crate::world::{CullSettings, CulledView, SectionPos, Snapshot};
 
 #[derive(Clone)]
 pub(crate) struct CullRequest {
     pub snapshot: Arc<Snapshot>,
     pub camera: Camera,
     pub settings: CullSettings,
+    /// What the user's own engine drew, to show in place of the culler's list.
+    pub recorded: Option<Vec<SectionPos>>,
     pub is_traced: bool,
 }
 
 impl CullRequest {
-    fn run(&self) -> CulledView {
-        let culled = world::cull_loaded(&self.snapshot, &self.camera, &self.settings);
+    pub(crate) fn run(&self) -> CulledView {
+        let culled = CulledView::new(&self.snapshot, &self.camera, &self.settings, self.recorded.as_deref());
         if self.is_traced { culled.traced() } else { culled }
-    }
-
-    pub(crate) fn answered_by(culled: &CulledView) -> Self {
-        let CulledView { snapshot, camera, settings, trace, .. } = culled;
-        Self { snapshot: Arc::clone(snapshot), camera: *camera, settings: *settings, is_traced: trace.is_some() }
     }
 }
 
@@ -40,12 +37,14 @@ impl PartialEq for CullRequest {
         Arc::ptr_eq(&self.snapshot, &other.snapshot)
             && self.camera == other.camera
             && self.settings == other.settings
+            && self.recorded == other.recorded
             && self.is_traced == other.is_traced
     }
 }
 
 /// A cull that is ready to be drawn.
 pub(crate) struct DrawableCull {
+    pub request: CullRequest,
     culled: CulledView,
     meshes: Result<Meshes>,
 }
@@ -84,7 +83,7 @@ impl CullThread {
             let mut buffer = MeshBuffer::new(&gpu);
             while let Some(request) = newest_request(&waiting) {
                 let culled = request.run();
-                if finished.send(DrawableCull { meshes: buffer.upload(&culled), culled }).is_ok() {
+                if finished.send(DrawableCull { meshes: buffer.upload(&culled), culled, request }).is_ok() {
                     ctx.request_repaint();
                 }
             }

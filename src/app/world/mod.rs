@@ -1,12 +1,14 @@
 //! The World workspace.
 
-mod copied_commands;
+mod bookmarks;
 mod culling;
 mod document;
 mod flight;
 mod history;
 pub(crate) mod panels;
 mod rays;
+mod recording_player;
+mod sharing;
 mod streaming;
 mod tour_player;
 
@@ -16,9 +18,12 @@ use egui::Ui;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
+use self::bookmarks::Bookmarks;
 use self::document::{Tool, WorldDocument};
 use self::panels::camera::CameraPanel;
-use self::panels::comparison::ComparisonView;
+use self::panels::compare::frame::ComparisonView;
+use self::panels::compare::map::MapPanel;
+use self::panels::compare::study::StudyPanel;
 use self::panels::depth::DepthPanel;
 use self::panels::observer::ObserverPanel;
 use self::panels::tour::TourPanel;
@@ -28,7 +33,7 @@ use super::services::Services;
 use super::tasks::stale::Stale;
 use super::widgets;
 use super::workspace::dock::Arrangement;
-use super::workspace::{CommandLines, Shows, Workspace};
+use super::workspace::{CommandLines, PictureMaker, Shows, Workspace};
 use crate::project::Asset;
 use crate::render::world::WorldRenderer;
 use crate::support::Source;
@@ -45,7 +50,13 @@ pub(crate) enum Panel {
     Statistics,
     Inspector,
     Tour,
+    Recording,
+    Comparison,
+    Map,
 }
+
+/// The panels that show the cull.
+const VIEWS: [Panel; 3] = [Panel::Camera, Panel::DepthBuffer, Panel::Observer];
 
 pub(crate) struct WorldWorkspace {
     document: WorldDocument,
@@ -54,8 +65,12 @@ pub(crate) struct WorldWorkspace {
     depth: DepthPanel,
     observer: ObserverPanel,
     comparison: ComparisonView,
+    study: StudyPanel,
+    map: MapPanel,
     tour: TourPanel,
-    to_reveal: Option<Panel>,
+    /// The view that the pointer was last over, which the copied picture is of.
+    last_view: Panel,
+    to_reveal: Vec<Panel>,
 }
 
 impl Action {
@@ -68,6 +83,7 @@ impl Action {
 impl Workspace for WorldWorkspace {
     type Panel = Panel;
     type Setup = document::WorldSetup;
+    const KEPT_KEY: Option<&'static str> = Some("world bookmarks");
 
     fn commands() -> Vec<Command> {
         Action::VARIANTS.iter().copied().map(Command::World).collect()
@@ -81,24 +97,32 @@ impl Workspace for WorldWorkspace {
             depth: DepthPanel::default(),
             observer: ObserverPanel::default(),
             comparison: ComparisonView::default(),
+            study: StudyPanel::default(),
+            map: MapPanel::default(),
             tour: TourPanel::default(),
-            to_reveal: None,
+            last_view: Panel::Camera,
+            to_reveal: Vec::new(),
         }
     }
 
     fn arrangement() -> Arrangement<Panel> {
         use Arrangement::{Column, Row, Tabs};
-        let below = Row(vec![(1.0, Tabs(vec![Panel::DepthBuffer])), (1.0, Tabs(vec![Panel::Observer]))]);
+        let below = Row(vec![(1.0, Tabs(vec![Panel::DepthBuffer])), (1.0, Tabs(vec![Panel::Observer, Panel::Map]))]);
         Row(vec![
-            (0.19, Tabs(vec![Panel::Settings, Panel::Tour])),
-            (0.59, Column(vec![(0.58, Tabs(vec![Panel::Camera])), (0.42, below)])),
+            (0.19, Tabs(vec![Panel::Settings, Panel::Tour, Panel::Recording])),
+            (0.59, Column(vec![(0.58, Tabs(vec![Panel::Camera, Panel::Comparison])), (0.42, below)])),
             (0.22, Column(vec![(0.72, Tabs(vec![Panel::Statistics])), (0.28, Tabs(vec![Panel::Inspector]))])),
         ])
     }
 
     fn open(&mut self, asset: Asset) {
-        if let Asset::World(source) = asset {
-            self.document.open(source);
+        match asset {
+            Asset::World(source) => self.document.open(source),
+            Asset::Recording(views) => {
+                self.document.open_recording(views);
+                self.to_reveal.push(Panel::Recording);
+            }
+            _ => {}
         }
     }
 
@@ -119,7 +143,24 @@ impl Workspace for WorldWorkspace {
     }
 
     fn command_lines(&self) -> Option<CommandLines> {
-        copied_commands::command_lines(&self.document, &self.observer.settings)
+        sharing::command_lines(&self.document, self.look_of(self.last_view))
+    }
+
+    fn picture_maker(&self, canvas: &str, services: &Services) -> Option<PictureMaker> {
+        let panel = VIEWS.into_iter().find(|panel| canvas == format!("{panel} view"))?;
+        sharing::picture_maker(&self.document, self.look_of(panel), services.gpu.clone())
+    }
+
+    fn stage(&self) -> Option<Vec<(f32, Panel)>> {
+        self.document.is_presenting.then(|| vec![(0.6, Panel::Camera), (0.4, Panel::Observer)])
+    }
+
+    fn kept(&self) -> Option<String> {
+        self.document.bookmarks.stored()
+    }
+
+    fn take_up(&mut self, kept: &str) {
+        self.document.bookmarks = Bookmarks::from_stored(kept);
     }
 
     fn update(&mut self, services: &mut Services) {
@@ -127,13 +168,21 @@ impl Workspace for WorldWorkspace {
         self.document.update(services);
         if self.document.opened() != before.as_ref() {
             self.comparison.clear();
+            self.study.clear();
         }
         self.comparison.update(self.document.culled.as_ref(), services);
+        self.study.update(&self.document, services);
         self.tour.export.update(services);
+        if !self.to_reveal.is_empty() {
+            services.ctx.request_repaint();
+        }
+        if self.document.is_presenting {
+            services.status = Some("P stops presenting, T plays the tour, and F11 fills the screen.".to_owned());
+        }
     }
 
     fn panel_to_reveal(&mut self) -> Option<Panel> {
-        self.to_reveal.take()
+        self.to_reveal.pop()
     }
 
     fn reload(&mut self) {
@@ -143,13 +192,28 @@ impl Workspace for WorldWorkspace {
     fn run(&mut self, command: Command) {
         let Command::World(action) = command else { return };
         let document = &mut self.document;
-        self.to_reveal = match action {
-            Action::Bookmark => Some(Panel::Tour),
-            Action::Compare | Action::CastRays => Some(Panel::Statistics),
-            _ => None,
-        };
+        self.to_reveal.extend(match action {
+            Action::Bookmark => &[Panel::Tour][..],
+            Action::Compare | Action::CastRays => &[Panel::Statistics],
+            Action::Study => &[Panel::Comparison, Panel::Map],
+            Action::Tour => &[Panel::Camera],
+            Action::PlayRecording | Action::PreviousView | Action::NextView | Action::NextWrong => {
+                &[Panel::Recording, Panel::Camera]
+            }
+            _ => &[],
+        });
         match action {
             Action::Tour => document.tour.toggle(),
+            Action::Present => document.is_presenting = !document.is_presenting,
+            Action::Study => self.study.ask(),
+            Action::PlayRecording => document.recording.toggle(),
+            Action::PreviousView => document.recording.step(-1),
+            Action::NextView => document.recording.step(1),
+            Action::NextWrong => {
+                if let Some(index) = document.recording.next_wrong() {
+                    document.recording.show_fault_in(index);
+                }
+            }
             Action::NextMethod => {
                 document.settings.method = widgets::next_of(CullMethod::value_variants(), document.settings.method)
             }
@@ -159,7 +223,7 @@ impl Workspace for WorldWorkspace {
             Action::Compare => self.comparison.ask(),
             Action::Overlay => document.is_depth_overlaid = !document.is_depth_overlaid,
             Action::NextTool => document.tool = widgets::next_of(Tool::value_variants(), document.tool),
-            Action::Bookmark => document.bookmarks.push(document.flight.view()),
+            Action::Bookmark => document.bookmarks.views_mut().push(document.flight.view()),
             Action::Home => document.go_home(),
             Action::ActualSize => self.depth.pane.show_actual_size(),
             Action::Fit => {
@@ -177,6 +241,7 @@ impl Workspace for WorldWorkspace {
         match panel {
             Panel::Settings | Panel::Tour => Shows::Controls,
             Panel::Camera | Panel::DepthBuffer | Panel::Observer | Panel::Inspector => Shows::Figures,
+            Panel::Recording | Panel::Comparison | Panel::Map => Shows::Files,
             Panel::Statistics => Shows::Verdict,
         }
     }
@@ -192,7 +257,19 @@ impl Workspace for WorldWorkspace {
     fn panel_ui(&mut self, panel: Panel, ui: &mut Ui, services: &mut Services) {
         let Some(culled) = self.document.culled.clone() else { return widgets::nothing_open(ui, self.is_busy()) };
         let document = &mut self.document;
+        if VIEWS.contains(&panel) && ui.rect_contains_pointer(ui.max_rect()) {
+            self.last_view = panel;
+        }
         match panel {
+            Panel::Recording => {
+                widgets::scrolling(ui, |ui| panels::recording::show(ui, document, &culled, &mut self.study, services))
+            }
+            Panel::Comparison => widgets::scrolling(ui, |ui| self.study.show(ui, document, services)),
+            Panel::Map => {
+                if self.map.show(ui, &self.study, document, services) {
+                    self.to_reveal.push(Panel::Camera);
+                }
+            }
             Panel::Settings => widgets::scrolling(ui, |ui| panels::settings::show(ui, document, services)),
             Panel::Camera => self.camera.show(ui, document, &culled, self.observer.settings, &self.renderer, services),
             Panel::DepthBuffer => self.depth.show(ui, document, &culled, services),
@@ -206,6 +283,10 @@ impl Workspace for WorldWorkspace {
     }
 
     fn is_busy(&self) -> bool {
-        self.document.is_busy() || self.comparison.is_busy() || self.tour.export.is_running()
+        self.document.is_busy()
+            || self.comparison.is_busy()
+            || self.study.is_busy()
+            || !self.to_reveal.is_empty()
+            || self.tour.export.is_running()
     }
 }

@@ -64,8 +64,10 @@ impl RayCasting {
         is_same_view.then_some(&last.verification.visible)
     }
 
-    fn has_verified(&self, culled: &SharedCull) -> bool {
-        let has_same_settings = self.last.as_ref().is_some_and(|last| last.culled.settings == culled.settings);
+    pub(crate) fn has_verified(&self, culled: &SharedCull) -> bool {
+        let has_same_settings = self.last.as_ref().is_some_and(|last| {
+            last.culled.settings == culled.settings && last.culled.request.recorded == culled.request.recorded
+        });
         has_same_settings && self.visible_in(culled).is_some()
     }
 

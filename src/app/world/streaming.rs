@@ -20,13 +20,13 @@ pub(crate) struct Opened {
 pub(crate) type OpenedWorld = ByIdentity<Made<ByIdentity<WorldSource>, Opened>>;
 
 impl Opened {
-    /// If `last` is the same world, this is a reload, which keeps its home and its edits.
+    /// If `last` is the same world, whatever is declared of its blocks, this is a reload. That keeps its home and its edits.
     pub(crate) fn new(
         source: &ByIdentity<WorldSource>,
         last: Option<&Made<ByIdentity<WorldSource>, Self>>,
         progress: &Progress,
     ) -> Result<Self> {
-        let reloaded = last.filter(|last| *last.key == **source);
+        let reloaded = last.filter(|last| last.key.is_same_place(source));
         let world = match reloaded {
             Some(reloaded) => world::reopen(source, &reloaded.value.world, progress)?,
             None => world::open(source, progress)?,
@@ -91,7 +91,7 @@ impl ColumnStreaming {
                 Some(Err(failure)) => self.failure = Some(failure),
                 None => {}
             },
-            Some(old) if *old.key == *opened.key => self.is_stale = true,
+            Some(old) if old.key.is_same_place(&opened.key) => self.is_stale = true,
             _ => *self = Self::default(),
         }
         let is_edited = !self.snapshot.has_edits_of(&opened.value.world);

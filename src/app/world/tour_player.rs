@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::streaming::OpenedWorld;
 use crate::app::services::Services;
 use crate::app::tasks::derived::Derived;
-use crate::world::{self, Leg, Tour, View, WorldSource};
+use crate::world::{self, CullMethod, Leg, Scene, Tour, WorldSource};
 
 /// In seconds. On a machine that draws slower than this, the tour slows down instead of skipping.
 const LONGEST_STEP: f32 = 0.5;
@@ -19,6 +19,8 @@ pub(crate) struct TourPlayer {
     is_playing: bool,
     /// Whether the camera has yet to go to [`Self::second`].
     has_jumped: bool,
+    /// The leg that it is on, with the method that was chosen as that began.
+    entered: Option<(Leg, CullMethod)>,
 }
 
 impl TourPlayer {
@@ -62,13 +64,22 @@ impl TourPlayer {
         self.tour().zip(self.second)
     }
 
-    pub(crate) fn leg(&self) -> Option<Leg> {
-        self.position().map(|(tour, second)| tour.leg_at(second))
+    pub(crate) fn scene(&self) -> Option<Scene> {
+        self.position().map(|(tour, second)| tour.scene_at(second))
+    }
+
+    /// The culler to show. A leg has its own, unless the presenter chooses another while it lasts.
+    pub(crate) fn method(&mut self, chosen: CullMethod) -> CullMethod {
+        let leg = self.scene().map(|scene| scene.leg);
+        if self.entered.map(|(entered, _)| entered) != leg {
+            self.entered = leg.map(|leg| (leg, chosen));
+        }
+        self.entered.filter(|(_, at_start)| *at_start == chosen).map_or(chosen, |(leg, _)| leg.method(chosen))
     }
 
     /// Returns where the camera should go.
-    pub(crate) fn update(&mut self, opened: &OpenedWorld, services: &mut Services) -> Option<View> {
-        let is_for_another = self.plan.last().is_some_and(|plan| plan.key != *opened.key);
+    pub(crate) fn update(&mut self, opened: &OpenedWorld, services: &mut Services) -> Option<Scene> {
+        let is_for_another = self.plan.last().is_some_and(|plan| !plan.key.is_same_place(&opened.key));
         if is_for_another || (self.second.is_none() && self.tour().is_none()) {
             self.plan = Derived::default();
         }
@@ -87,12 +98,12 @@ impl TourPlayer {
         let tour = &plan.value;
         let has_jumped = std::mem::take(&mut self.has_jumped);
         if !self.is_playing {
-            return has_jumped.then(|| tour.view_at(second));
+            return has_jumped.then(|| tour.scene_at(second));
         }
         let second = second + f64::from(services.ctx.input(|input| input.stable_dt.min(LONGEST_STEP)));
         self.second = Some(second.min(tour.seconds()));
         self.is_playing = second < tour.seconds();
         services.ctx.request_repaint();
-        Some(tour.view_at(second))
+        Some(tour.scene_at(second))
     }
 }

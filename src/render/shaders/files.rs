@@ -32,8 +32,8 @@ pub(crate) const VOLUME_RAYMARCH: Shader =
     shader!("volume_raymarch.wgsl", "FAULTS", "SOFTWARE", "SURFACE", "GLOW", "ERROR", "TINT", "WIPE", "BOXES");
 pub(crate) const VOLUME_SLICE: Shader = shader!("volume_slice.wgsl", "FAULTS", "SOFTWARE", "ERROR");
 pub(crate) const WORLD_SKY: Shader = shader!("world_sky.wgsl");
-pub(crate) const WORLD_BLOCKS: Shader = shader!("world_blocks.wgsl");
-pub(crate) const WORLD_MARKS: Shader = shader!("world_marks.wgsl", "LINES");
+pub(crate) const WORLD_BLOCKS: Shader = shader!("world_blocks.wgsl", "OWN_DEPTH");
+pub(crate) const WORLD_MARKS: Shader = shader!("world_marks.wgsl", "LINES", "OWN_DEPTH");
 
 #[cfg(test)]
 pub(crate) const PASSES: &[Shader] = &[

@@ -17,7 +17,7 @@ pub(crate) const UNOPENED_COLOUR: [u8; 4] = [0x30, 0x33, 0x3c, 0xff];
 const GAP: u32 = 2;
 
 /// Near is bright, on a logarithmic scale.
-fn depth_colours(range: [f32; 2]) -> impl Fn(f32) -> [u8; 4] {
+pub(super) fn depth_colours(range: [f32; 2]) -> impl Fn(f32) -> [u8; 4] {
     let map = &*colour_map::VALUE;
     let [nearest, farthest] = range.map(f32::log2);
     move |depth| if depth.is_finite() { map.at((farthest - depth.log2()) / (farthest - nearest)) } else { OPEN_COLOUR }

@@ -15,6 +15,7 @@ use crate::render::pass::Pass;
 use crate::support::Result;
 use crate::support::limits::Limit;
 use crate::world::SectionPos;
+use crate::world::blocks::kinds::shape::Shape;
 use crate::world::blocks::section::SECTION_BLOCKS;
 use crate::world::cull::CulledView;
 use crate::world::store::built_section::BuiltSection;
@@ -55,7 +56,7 @@ struct UploadedMesh {
 impl MeshBuffer {
     /// Empty, with room for about a million quads.
     pub fn new(gpu: &Gpu) -> Self {
-        let indices: Vec<u32> = (0..6 * SECTION_BLOCKS as u32)
+        let indices: Vec<u32> = (0..(6 * Shape::MOST_PARTS * SECTION_BLOCKS) as u32)
             .flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner))
             .collect();
         Self {

@@ -7,6 +7,7 @@
 pub(crate) mod depth_picture;
 mod meshes;
 pub(crate) mod observer;
+pub(crate) mod picture;
 
 use std::time::{Duration, Instant};
 
@@ -28,6 +29,8 @@ use crate::world::cull::CulledView;
 /// Each mark is one strip of triangles.
 const BOX_VERTICES: u32 = 14;
 const LINE_VERTICES: u32 = 4;
+/// In blocks. A fog that is complete this far away shows nowhere.
+const NO_FOG: f32 = 1e12;
 
 /// Draws the sections that a cull passed.
 pub struct WorldRenderer {
@@ -60,12 +63,14 @@ impl WorldRenderer {
     pub fn new(gpu: &Gpu) -> Self {
         let view_bindings = [Binding::uniform::<WorldUniforms>()];
         let block_bindings = [Binding::uniform::<WorldUniforms>(), Binding::Storage(wgpu::ShaderStages::VERTEX)];
+        let own_depth: &[_] = if gpu.adapter.backend == wgpu::Backend::Gl { &["OWN_DEPTH"] } else { &[] };
         let blocks = |blend, cull_mode, writes_depth| {
             let primitive = wgpu::PrimitiveState { cull_mode, ..Default::default() };
             let depth = Some(DepthTest { compare: CompareFunction::Greater, writes: writes_depth });
             Pass::new(
                 gpu,
                 &PassDescriptor {
+                    switches: own_depth,
                     primitive,
                     blend,
                     depth,
@@ -95,7 +100,7 @@ impl WorldRenderer {
             solid: blocks(None, Some(wgpu::Face::Back), true),
             // Water is seen from below too.
             blended: blocks(Some(BlendState::ALPHA_BLENDING), None, false),
-            boxes: marks(&[], Some(wgpu::Face::Back), CompareFunction::Greater),
+            boxes: marks(own_depth, Some(wgpu::Face::Back), CompareFunction::Greater),
             flagged: marks(&[], Some(wgpu::Face::Back), CompareFunction::Always),
             lines: marks(&["LINES"], None, CompareFunction::Always),
         }
@@ -103,7 +108,9 @@ impl WorldRenderer {
 
     /// What the culling camera sees, drawing only what the culler passed.
     pub fn draw_camera(&self, culled: &CulledView, meshes: &Meshes, target: &Target) {
-        self.draw(meshes, &culled.camera, (culled.settings.distance * 16) as f32, &Marks::default(), target)
+        // Fog hides where the drawn world ends, and a model that is drawn whole has no such edge.
+        let fog_distance = if culled.is_whole { NO_FOG } else { (culled.settings.distance * 16) as f32 };
+        self.draw(meshes, &culled.camera, fog_distance, &Marks::default(), target)
     }
 
     /// The same frame from `observer`, with what was culled marked.

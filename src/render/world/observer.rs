@@ -143,6 +143,18 @@ fn frustum_corners(camera: &Camera, reach: f64) -> [DVec3; 5] {
 }
 
 impl ObserverSettings {
+    /// The colour and the name of each kind of box that is shown.
+    pub(crate) fn legend(&self, has_truth: bool) -> Vec<([u8; 4], &'static str)> {
+        let kinds = [
+            (!self.hide_occluded, OCCLUDED_COLOUR, "Occluded"),
+            (!self.hide_outside, OUTSIDE_COLOUR, "Outside the frustum"),
+            (self.occluders, OCCLUDER_COLOUR, "Occluder"),
+            (has_truth, NEEDLESS_COLOUR, "Drawn needlessly"),
+            (has_truth, WRONG_COLOUR, "Wrongly culled"),
+        ];
+        kinds.into_iter().filter(|(is_shown, ..)| *is_shown).map(|(_, colour, name)| (colour, name)).collect()
+    }
+
     /// The observer's usual place, from the culling camera's eye: high up behind its shoulder, or above.
     pub(crate) fn usual_orbit(&self, culled: &CulledView) -> Orbit {
         let yaw = Heading::from_direction(culled.camera.forward).yaw;

@@ -11,6 +11,8 @@ use crate::support::{Result, Source};
 pub enum FileKind {
     /// A picture.
     Png,
+    /// An animation.
+    Gif,
     /// A report to read.
     Html,
     /// A table.
@@ -24,6 +26,7 @@ impl FileKind {
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Png => &["png"],
+            Self::Gif => &["gif"],
             Self::Html => &["html", "htm"],
             Self::Csv => &["csv"],
             Self::Json => &["json"],

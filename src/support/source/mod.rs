@@ -13,6 +13,7 @@ use self::listing::Listing;
 use self::text_file::TextFile;
 use super::error::invalid;
 use super::limits::Limit;
+use super::settings::parse;
 use super::slab::Slab;
 use super::{Error, InFile, Result};
 
@@ -74,6 +75,14 @@ impl Source {
     /// Its file name without the last extension.
     pub fn stem(&self) -> String {
         self.path().file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// The last run of `N` numbers with `x` between them in its name.
+    pub(crate) fn sides_in_name<const N: usize>(&self) -> Option<[u32; N]> {
+        let name = self.stem().to_lowercase();
+        let runs = name.split(|letter: char| !letter.is_ascii_digit() && letter != 'x');
+        runs.filter_map(|run| parse::numbers(&run.trim_matches('x').replace('x', ",")).ok())
+            .rfind(|sides| !sides.contains(&0))
     }
 
     /// In lower case, without the dot.

@@ -53,14 +53,6 @@ fn parse_dims(text: &str) -> Result<UVec3, String> {
     sides.map(UVec3::from).ok_or_else(|| "expected XxYxZ, such as 256x256x128".to_owned())
 }
 
-/// The last run of `N` numbers with `x` between them in a file's name.
-pub(super) fn sides_in_name<const N: usize>(source: &Source) -> Option<[u32; N]> {
-    let name = source.stem().to_lowercase();
-    let runs = name.split(|letter: char| !letter.is_ascii_digit() && letter != 'x');
-    runs.filter_map(|run| parse::numbers(&run.trim_matches('x').replace('x', ",")).ok())
-        .rfind(|sides| !sides.contains(&0))
-}
-
 pub(crate) fn has_volume_extension(source: &Source) -> bool {
     EXTENSIONS.contains(&source.extension().as_str())
 }

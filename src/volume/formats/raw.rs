@@ -1,7 +1,7 @@
 //! A dense array with no header.
 
 use super::dense::{self, Dense};
-use super::{Scalar, VolumeReadSettings, sides_in_name};
+use super::{Scalar, VolumeReadSettings};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result, Source, text};
 use crate::volume::grid::{Grid, VolumeContents};
@@ -11,7 +11,7 @@ pub(crate) fn read(source: &Source, settings: &VolumeReadSettings, progress: &Pr
     let no_size = || {
         invalid!("a raw volume needs its size: give --dims XxYxZ, or put it in the name, as in head_256x256x128.raw")
     };
-    let size = settings.dims.or_else(|| sides_in_name(source).map(Into::into)).ok_or_else(no_size)?;
+    let size = settings.dims.or_else(|| source.sides_in_name().map(Into::into)).ok_or_else(no_size)?;
     let voxels = dense::byte_len(size, 1, Scalar::U8)?;
     let len = source.byte_len()?;
     let named = source.stem().split(|letter: char| !letter.is_alphanumeric()).find_map(Scalar::named);

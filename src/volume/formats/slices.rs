@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::dense::{self, Dense};
 use super::numbering::{Grouping, NumberedName};
-use super::{Scalar, VolumeReadSettings, sides_in_name};
+use super::{Scalar, VolumeReadSettings};
 use crate::support::error::invalid;
 use crate::support::slab::Slab;
 use crate::support::{InFile, Progress, Result, Source, text};
@@ -34,7 +34,7 @@ pub(crate) fn read_flipbook(
             "a flipbook needs its columns and rows: give --flipbook CxR, or put them in the name, as in smoke_8x8.png"
         )
     };
-    let cells = settings.flipbook.or_else(|| sides_in_name(source).map(UVec2::from)).ok_or_else(no_layout)?;
+    let cells = settings.flipbook.or_else(|| source.sides_in_name().map(UVec2::from)).ok_or_else(no_layout)?;
     let image = images::decode(source)?;
     // Tools leave a remainder unused, as with 12 columns in 2048 texels.
     let cell = UVec2::new(image.width(), image.height()) / cells;

@@ -40,6 +40,13 @@ impl BlockMask {
         self.row(block.y as usize, block.z as usize) >> block.x & 1 != 0
     }
 
+    /// Whether any block of a box is set, with both of these corners in it.
+    pub(crate) fn has_any_between(&self, first: IVec3, last: IVec3) -> bool {
+        let along_x = u16::MAX << first.x & u16::MAX >> (15 - last.x);
+        let rows = |y: i32| &self.0[(y << 4 | first.z) as usize..=(y << 4 | last.z) as usize];
+        (first.y..=last.y).any(|y| rows(y).iter().any(|row| row & along_x != 0))
+    }
+
     pub(crate) fn remove(&mut self, block: IVec3) {
         self.0[(block.y << 4 | block.z) as usize] &= !(1 << block.x);
     }

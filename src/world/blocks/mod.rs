@@ -1,34 +1,25 @@
 //! Kinds of block, by name, and the sections, columns and worlds that blocks make up.
-//!
-//! `opaque.txt` lists the full opaque cubes, and `numbered.txt` the names of the numbered blocks of
-//! Minecraft 1.12. Both are derived from PrismarineJS's minecraft-data (MIT); `docs/world-files.md`
-//! gives the rules.
 
-mod appearance;
 pub(crate) mod edit;
 pub(crate) mod entity;
 pub(crate) mod face;
+pub(crate) mod kinds;
 pub(crate) mod mask;
 pub(crate) mod position;
 pub(crate) mod section;
 pub(crate) mod world;
 
-use std::sync::{LazyLock, PoisonError, RwLock};
+use std::sync::LazyLock;
 
-pub(crate) use appearance::{Appearance, BlockShape};
 use fearless_simd::{Level, Simd, SimdBase, SimdMask, dispatch, i16x16};
-use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::kinds::appearance::Appearance;
+use self::kinds::shape::State;
+use self::kinds::{AIRS, INVISIBLE, UNKNOWN};
 use self::mask::BlockMask;
 use self::section::Blocks;
 
-const AIRS: [&str; 3] = ["air", "cave_air", "void_air"];
-/// What stands for every further name once the numbers run out.
-const UNKNOWN: &str = "unknown";
-/// Plants that grow only under water are drawn as water, or each would stand in a box of air.
-const WATERY: [&str; 6] = ["water", "bubble_column", "kelp", "kelp_plant", "seagrass", "tall_seagrass"];
-
-/// A kind of block: a number for its name, the same in every world of this process. What meshing asks of every block
+/// A kind of block: a number for its name and shape, the same in every world of this process. What meshing asks of every block
 /// is in its high bits, so that it takes no lookup.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
@@ -41,22 +32,26 @@ impl Block {
     pub(super) const NONE: Self = Self(u16::MAX);
     const OPAQUE: u16 = 1 << 15;
     const WATERY: u16 = 1 << 14;
-    const NUMBER: u16 = Self::WATERY - 1;
+    const UNKNOWN: u16 = 1 << 13;
+    const NUMBER: u16 = Self::UNKNOWN - 1;
 
-    /// Only the names of Minecraft's full opaque cubes are opaque. `name` may have
-    /// the `minecraft:` prefix and a state in brackets.
+    /// Only Minecraft's full opaque cubes are opaque. `name` may have the `minecraft:` prefix, and a state in brackets
+    /// that decides its shape, as in `oak_slab[type=top]`.
     pub fn named(name: &str) -> Self {
-        let name = name.strip_prefix("minecraft:").unwrap_or(name);
-        let name = name.split('[').next().unwrap_or_default();
-        let known = REGISTRY.read().unwrap_or_else(PoisonError::into_inner).by_name.get(name).copied();
-        known.unwrap_or_else(|| REGISTRY.write().unwrap_or_else(PoisonError::into_inner).add(name))
+        let (name, state) = name.split_once('[').unwrap_or((name, ""));
+        let pairs = state.trim_end_matches(']').split(',').filter_map(|pair| pair.split_once('='));
+        Self::in_state(name, &|wanted| Some(pairs.clone().find(|(property, _)| property.trim() == wanted)?.1.trim()))
+    }
+
+    pub(crate) fn in_state(name: &str, state: State<'_, '_>) -> Self {
+        kinds::find(name.strip_prefix("minecraft:").unwrap_or(name), state)
     }
 
     /// A block of Minecraft 1.12 or earlier, by its number and data value.
     pub(crate) fn numbered(number: u16, data: u8) -> Self {
         static TABLE: LazyLock<[[Block; 16]; 256]> = LazyLock::new(|| {
             let mut table = [[Block::named(UNKNOWN); 16]; 256];
-            for (row, line) in table.iter_mut().zip(include_str!("numbered.txt").lines()) {
+            for (row, line) in table.iter_mut().zip(include_str!("kinds/numbered.txt").lines()) {
                 let kinds: Vec<Block> = line.split_whitespace().skip(1).map(Block::named).collect();
                 *row = std::array::from_fn(|data| kinds[data % kinds.len()]);
             }
@@ -93,13 +88,32 @@ impl Block {
 
     /// Without the `minecraft:` prefix or a state.
     pub fn name(self) -> String {
-        let registry = REGISTRY.read().unwrap_or_else(PoisonError::into_inner);
-        registry.kind(self).name.clone()
+        kinds::registry().kind(self).name.clone()
     }
 
     pub(crate) fn appearance(self) -> Appearance {
-        let registry = REGISTRY.read().unwrap_or_else(PoisonError::into_inner);
-        registry.kind(self).appearance
+        let registry = kinds::registry();
+        let kind = registry.kind(self);
+        if kind.is_opaque == self.is_opaque() { kind.appearance } else { kind.appearance.declared(self.is_opaque()) }
+    }
+
+    /// The same, but hiding what is behind it or not. What isn't drawn stays as it is.
+    pub(crate) fn with_opacity(self, is_opaque: bool) -> Self {
+        match is_opaque {
+            _ if !self.is_drawn() => self,
+            true => Self(self.0 & !Self::WATERY | Self::OPAQUE),
+            false => Self(self.0 & !Self::OPAQUE),
+        }
+    }
+
+    /// Whether its name is none of Minecraft's, as with the blocks of mods.
+    pub(crate) fn is_unknown(self) -> bool {
+        self.0 & Self::UNKNOWN != 0
+    }
+
+    /// Everything is but air, barriers, light blocks and structure voids.
+    pub fn is_drawn(self) -> bool {
+        usize::from(self.0) >= AIRS.len() + INVISIBLE.len()
     }
 
     /// Cave air and void air are air too.
@@ -114,54 +128,6 @@ impl Block {
 
     /// Whether this block draws the face that it shares with `neighbour`.
     pub fn shows_face_to(self, neighbour: Self) -> bool {
-        !self.is_air() && !neighbour.is_opaque() && self != neighbour && self.0 & neighbour.0 & Self::WATERY == 0
-    }
-}
-
-static REGISTRY: LazyLock<RwLock<Registry>> = LazyLock::new(|| {
-    let opaque = include_str!("opaque.txt").split_whitespace().collect();
-    let mut registry = Registry { opaque, by_name: FxHashMap::default(), kinds: Vec::new() };
-    for name in AIRS.into_iter().chain([UNKNOWN]) {
-        registry.add(name);
-    }
-    RwLock::new(registry)
-});
-
-struct Registry {
-    opaque: FxHashSet<&'static str>,
-    by_name: FxHashMap<String, Block>,
-    kinds: Vec<BlockKind>,
-}
-
-struct BlockKind {
-    name: String,
-    appearance: Appearance,
-}
-
-impl Registry {
-    fn kind(&self, block: Block) -> &BlockKind {
-        &self.kinds[usize::from(block.0 & Block::NUMBER)]
-    }
-
-    fn add(&mut self, name: &str) -> Block {
-        if let Some(block) = self.by_name.get(name) {
-            return *block;
-        }
-        if self.kinds.len() > usize::from(Block::NUMBER) {
-            return self.by_name[UNKNOWN];
-        }
-        let is_opaque = self.opaque.contains(name) || (name.starts_with('#') && !name.ends_with("glass"));
-        let is_watery = WATERY.contains(&name);
-        let mut block = Block(self.kinds.len() as u16);
-        if is_opaque {
-            block.0 |= Block::OPAQUE;
-        }
-        if is_watery {
-            block.0 |= Block::WATERY;
-        }
-        let appearance = Appearance::from_name(if is_watery { "water" } else { name }, is_opaque);
-        self.kinds.push(BlockKind { name: name.to_owned(), appearance });
-        self.by_name.insert(name.to_owned(), block);
-        block
+        self.is_drawn() && !neighbour.is_opaque() && self != neighbour && self.0 & neighbour.0 & Self::WATERY == 0
     }
 }

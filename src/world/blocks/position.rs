@@ -1,7 +1,7 @@
 //! The three lattices of a block world. y is up.
 
 use glam::{DVec3, IVec2, IVec3, Vec3Swizzles};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Blocks along a section's side.
 pub(crate) const SECTION_SIDE: i32 = 16;
@@ -11,7 +11,7 @@ pub(crate) const SECTION_SIDE: i32 = 16;
 pub struct BlockPos(pub IVec3);
 
 /// A section of 16x16x16 blocks: block coordinates divided by 16, rounded down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SectionPos(pub IVec3);
 
 /// A column of sections, by their x and z.

@@ -66,6 +66,16 @@ impl Section {
         }
     }
 
+    /// Its blocks whose names are none of Minecraft's, each as often as it is there.
+    pub(crate) fn unknown_blocks(&self) -> impl Iterator<Item = Block> {
+        let has_any = match &self.blocks {
+            BlockStorage::Uniform(block) => block.is_unknown(),
+            BlockStorage::Mixed(blocks) => blocks.iter().fold(false, |any, block| any | block.is_unknown()),
+        };
+        let places = has_any.then(|| self.filled.blocks()).into_iter().flatten();
+        places.map(|at| self.block(at)).filter(|block| block.is_unknown())
+    }
+
     /// The one kind of block that it is made of, if there is nothing else in it.
     pub(crate) fn only_block(&self) -> Option<Block> {
         match self.blocks {
@@ -123,6 +133,13 @@ impl Column {
     /// The height of the highest wanted block at an x and z.
     pub fn top(&self, spot: IVec2, is_wanted: impl Fn(Block) -> bool) -> Option<i32> {
         self.heights().rev().find(|y| is_wanted(self.block(IVec3::new(spot.x, *y, spot.y))))
+    }
+
+    pub(crate) fn replace_blocks(&mut self, mut replacement: impl FnMut(Block) -> Block) {
+        for section in self.sections.iter_mut().flatten() {
+            let replaced = Section::from_fn(|at| replacement(section.block(at)));
+            *section = Arc::new(Section { entities: section.entities.clone(), ..replaced });
+        }
     }
 
     pub(crate) fn set_block(&mut self, position: IVec3, block: Block) {

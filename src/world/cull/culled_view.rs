@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 use glam::Vec3;
 use rustc_hash::FxHashSet;
 
-use super::frustum::Frustum;
+use super::frustum::{Frustum, drawing_order};
 use super::outline::{self, DepthBuffer};
 use super::{Cube, CullMethod, CullSettings, CullTrace, draw_list, is_buried, sweep};
 use crate::support::camera::Camera;
+use crate::support::text;
+use crate::world::blocks::world::columns_across;
 use crate::world::store::occluders::LEVELS;
-use crate::world::{ColumnPos, SectionPos, Snapshot};
-
-const WARM_RUNS: usize = 4;
+use crate::world::{BlockPos, ColumnPos, SectionPos, Snapshot};
 
 /// How many sections are left after each stage.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub struct Funnel {
     pub with_faces: usize,
     /// Those whose bounds touch the frustum: the candidates.
     pub in_frustum: usize,
-    /// Those that the culler passed.
+    /// Those that the culler passed, or all of a recorded list.
     pub drawn: usize,
     /// In the candidates' meshes.
     pub triangles_in_frustum: usize,
@@ -35,7 +35,43 @@ pub struct Funnel {
 impl Funnel {
     /// Of the candidates, from 0 to 1.
     pub fn culled_share(&self) -> f32 {
-        (self.in_frustum - self.drawn) as f32 / self.in_frustum.max(1) as f32
+        self.in_frustum.saturating_sub(self.drawn) as f32 / self.in_frustum.max(1) as f32
+    }
+}
+
+/// How a list from the user's own engine fits the world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RecordedList {
+    /// Different sections.
+    pub listed: usize,
+    /// Those beyond the render distance.
+    pub out_of_range: usize,
+    /// Those within it that are all air, but for the eye's own, which any engine may list.
+    pub air: usize,
+    /// What our own culler passes.
+    pub drawn_by_method: usize,
+}
+
+impl RecordedList {
+    /// Puts in the place of `drawn` those of the list that are in range and have anything to draw, in the same order.
+    fn replace(
+        drawn: &mut Vec<SectionPos>,
+        list: &[SectionPos],
+        snapshot: &Snapshot,
+        eye: SectionPos,
+        distance: u32,
+    ) -> Self {
+        let drawn_by_method = drawn.len();
+        let listed: FxHashSet<SectionPos> = list.iter().copied().collect();
+        let in_range = || listed.iter().filter(|section| section.column().distance(eye.column()) <= distance);
+        *drawn = in_range().copied().filter(|section| snapshot.built_section(*section).is_some()).collect();
+        drawn.sort_unstable_by_key(|section| drawing_order(*section, eye));
+        let is_air = |section: &&SectionPos| {
+            let blocks = snapshot.blocks(section.column()).and_then(|column| column.section(section.0.y));
+            **section != eye && blocks.is_none_or(|blocks| blocks.only_block().is_some_and(|block| block.is_air()))
+        };
+        let out_of_range = listed.len() - in_range().count();
+        Self { listed: listed.len(), out_of_range, air: in_range().filter(is_air).count(), drawn_by_method }
     }
 }
 
@@ -59,6 +95,10 @@ pub struct CulledView {
     pub time: Duration,
     /// With the eye inside an opaque block, only the frustum culls.
     pub is_eye_buried: bool,
+    /// `Some` if what is drawn is a recorded list, and not our culler's.
+    pub(crate) recorded: Option<RecordedList>,
+    /// Whether the world is a model that lies wholly within the render distance.
+    pub(crate) is_whole: bool,
     /// The cubes drawn into the depth buffer, per level.
     pub(crate) occluder_counts: [usize; LEVELS],
     /// How the culler went about it, if that was asked for.
@@ -74,15 +114,23 @@ pub struct CulledView {
 }
 
 impl CulledView {
-    /// Culls, and counts what became of every section.
-    pub(crate) fn new(snapshot: &Arc<Snapshot>, camera: &Camera, settings: &CullSettings) -> Self {
+    /// Culls, and counts what became of every section. A `recorded` list is drawn in place of the culler's.
+    pub(crate) fn new(
+        snapshot: &Arc<Snapshot>,
+        camera: &Camera,
+        settings: &CullSettings,
+        recorded: Option<&[SectionPos]>,
+    ) -> Self {
         let start = Instant::now();
-        let list = draw_list(&**snapshot, camera, settings, &mut None);
+        let mut list = draw_list(&**snapshot, camera, settings, &mut None);
         let time = start.elapsed();
+        let eye = BlockPos::containing(camera.eye).section();
+        let recorded =
+            recorded.map(|own| RecordedList::replace(&mut list.drawn, own, snapshot, eye, settings.distance));
 
         let frustum = Frustum::new(camera);
         let drawn = list.drawn.iter().collect::<FxHashSet<_>>();
-        let mut funnel = Funnel { drawn: drawn.len(), ..Funnel::default() };
+        let mut funnel = Funnel { drawn: recorded.map_or(drawn.len(), |list| list.listed), ..Funnel::default() };
         let mut occluded = Vec::new();
         let mut occluded_bounds = Vec::new();
         let mut outside_tops = Vec::new();
@@ -95,16 +143,19 @@ impl CulledView {
                 funnel.with_faces += 1;
                 let triangles = 2 * built.mesh.quads.len();
                 let bounds = built.bounds_from(camera.eye);
-                if drawn.contains(&built.position) {
+                let is_drawn = drawn.contains(&built.position);
+                if is_drawn {
                     funnel.triangles_drawn += triangles;
-                } else if frustum.touches(bounds) {
-                    occluded.push(built.position);
-                    occluded_bounds.push(bounds);
-                } else {
-                    if from_top == 0 {
+                }
+                if !frustum.touches(bounds) {
+                    if from_top == 0 && !is_drawn {
                         outside_tops.push((built.position, bounds));
                     }
                     continue;
+                }
+                if !is_drawn {
+                    occluded.push(built.position);
+                    occluded_bounds.push(bounds);
                 }
                 funnel.in_frustum += 1;
                 funnel.triangles_in_frustum += triangles;
@@ -119,6 +170,8 @@ impl CulledView {
             funnel,
             time,
             is_eye_buried: is_buried(&**snapshot, camera.eye),
+            recorded,
+            is_whole: snapshot.extent.is_some_and(|extent| columns_across(extent, camera.eye) <= settings.distance),
             occluder_counts: list.occluders,
             trace: None,
             occluded_bounds,
@@ -134,19 +187,32 @@ impl CulledView {
         self
     }
 
-    /// Takes the least time of a few culls: in a running game, the frame before has warmed the caches.
-    pub(crate) fn warmed(mut self) -> Self {
-        for _ in 0..WARM_RUNS {
-            let start = Instant::now();
-            std::hint::black_box(draw_list(&*self.snapshot, &self.camera, &self.settings, &mut None));
-            self.time = self.time.min(start.elapsed());
+    /// Whose list is drawn, and how much of the frustum that is.
+    pub(crate) fn counts(&self) -> String {
+        let culler = if self.recorded.is_some() { "Recorded".to_owned() } else { self.settings.method.to_string() };
+        format!(
+            "{culler}: {} of {} sections drawn",
+            text::count(self.funnel.drawn),
+            text::count(self.funnel.in_frustum)
+        )
+    }
+
+    /// Why a culler that is on removes nothing here, if it doesn't.
+    pub(crate) fn hint(&self) -> Option<&'static str> {
+        match self.settings.method {
+            _ if self.recorded.is_some() => None,
+            _ if self.is_eye_buried => Some("The eye is inside a block, so only the frustum culls."),
+            CullMethod::Frustum => None,
+            _ if self.is_whole && self.occluded.is_empty() && !self.drawn.is_empty() => {
+                Some("Nothing is culled from here. Fly in among the blocks, or try another culler.")
+            }
+            _ => None,
         }
-        self
     }
 
     /// [`Self::time`] in microseconds.
     pub(crate) fn micros(&self) -> f64 {
-        self.time.as_nanos() as f64 / 1e3
+        super::timing::micros(self.time)
     }
 
     /// The depth buffer as it stood when this share of the work was done: of the outline's cubes, or

@@ -8,6 +8,7 @@ mod settings;
 pub(crate) mod sweep;
 #[cfg(test)]
 mod tests;
+pub(crate) mod timing;
 mod trace;
 
 use fearless_simd::Level;

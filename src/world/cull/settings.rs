@@ -103,6 +103,7 @@ impl OutlineSettings {
 /// Which pixels of the depth buffer an occluder's outline fills.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
 pub enum Shrink {
     /// Fill only the pixels that the outline covers wholly
     Exact,

@@ -13,11 +13,6 @@ const FINISHED: [&str; 3] = ["full", "postprocessed", "fullchunk"];
 /// From this data version on, in 1.16, an index never spans two longs.
 const FIRST_PADDED_VERSION: i64 = 2529;
 
-/// Whether the first bytes of a chunk already say that the game hasn't finished generating it.
-pub(crate) fn starts_unfinished(start: &[u8]) -> bool {
-    Nbt::start(start).is_ok_and(|root| is_unfinished(root.field(&["Status"])))
-}
-
 /// Before 1.13 a chunk has no status, and is saved only once it has its terrain.
 fn is_unfinished(status: Option<Nbt<'_>>) -> bool {
     status.and_then(Nbt::text).is_some_and(|status| !FINISHED.contains(&status.trim_start_matches("minecraft:")))
@@ -30,7 +25,8 @@ pub(crate) fn decode(nbt: &[u8]) -> Result<Option<Column>> {
     let [status, listed] = root.fields_named([&["Status"], &["sections", "Sections"]]);
     let old = if listed.is_none() { root.field(&["Level"]) } else { None };
     let [status, listed] = old.map_or([status, listed], |level| level.fields_named([&["Status"], &["Sections"]]));
-    if is_unfinished(status) {
+    // Upgrading a chunk to 1.18 sets its status back while the game digs below it. What it had is all there.
+    if is_unfinished(status) && root.field(&["below_zero_retrogen"]).is_none() {
         return Ok(None);
     }
     let version = || root.field(&["DataVersion"]).and_then(Nbt::number);
@@ -63,10 +59,14 @@ fn section(tag: Nbt<'_>, is_padded: bool) -> Result<Option<Section>> {
 }
 
 /// From 26.3 an entry may be a plain name, or have it under `id` or no key at all.
-fn palette_entry(entry: Nbt<'_>) -> Result<Block> {
+pub(super) fn palette_entry(entry: Nbt<'_>) -> Result<Block> {
     let name = entry.field(&["Name", "id", ""]).unwrap_or(entry).string();
     let name = name.ok_or_else(|| invalid!("a block in a palette has no name"))?;
-    block_name(name).map(Block::named)
+    let name = block_name(name)?;
+    if name.contains('[') {
+        return Ok(Block::named(name));
+    }
+    Ok(Block::in_state(name, &|property| entry.field(&["Properties", "properties"])?.field(&[property])?.text()))
 }
 
 fn unpack(longs: &[[u8; 8]], mut palette: Vec<Block>, is_padded: bool) -> Result<Box<Blocks>> {
@@ -82,11 +82,9 @@ fn unpack(longs: &[[u8; 8]], mut palette: Vec<Block>, is_padded: bool) -> Result
         5 if is_padded => unpack_padded::<5, 12>(longs, &palette, &mut blocks),
         6 if is_padded => unpack_padded::<6, 10>(longs, &palette, &mut blocks),
         _ => {
-            let long = |index: usize| longs.get(index).map_or(0, |long| u128::from(u64::from_be_bytes(*long)));
             for (index, block) in blocks.iter_mut().enumerate() {
                 let bit = if is_padded { index / (64 / bits) * 64 + index % (64 / bits) * bits } else { index * bits };
-                let pair = long(bit / 64 + 1) << 64 | long(bit / 64);
-                *block = palette[(pair >> (bit % 64)) as usize & ((1 << bits) - 1)];
+                *block = palette[index_at(longs, bit, bits)];
             }
         }
     }
@@ -94,6 +92,14 @@ fn unpack(longs: &[[u8; 8]], mut palette: Vec<Block>, is_padded: bool) -> Result
         return Err(invalid!("a block is not in its section's palette"));
     }
     Ok(blocks)
+}
+
+/// The number of this many bits that starts at `bit`. It may span two longs.
+#[inline]
+pub(super) fn index_at(longs: &[[u8; 8]], bit: usize, bits: usize) -> usize {
+    let long = |index: usize| longs.get(index).map_or(0, |long| u128::from(u64::from_be_bytes(*long)));
+    let pair = long(bit / 64 + 1) << 64 | long(bit / 64);
+    (pair >> (bit % 64)) as usize & ((1 << bits) - 1)
 }
 
 /// For the width that most sections have. The palette's low and high bytes each fit one shuffle.

@@ -6,9 +6,9 @@ use byteorder::{LE, ReadBytesExt};
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use twox_hash::XxHash32;
 
-use crate::support::Result;
 use crate::support::error::invalid;
 use crate::support::limits::Limit;
+use crate::support::{Result, Source};
 use crate::world::limits;
 
 const LZ4_MAGIC: [u8; 8] = *b"LZ4Block";
@@ -31,6 +31,13 @@ pub(crate) fn unpacking<'a>(kind: u8, packed: impl BufRead + 'a) -> Result<Box<d
 pub(crate) fn read_within(reader: impl Read, limit: Limit, bytes: &mut Vec<u8>) -> Result<()> {
     reader.take(limit.most + 1 - bytes.len() as u64).read_to_end(bytes)?;
     limit.check(bytes.len() as u64)
+}
+
+/// A whole gzip file, unpacked.
+pub(crate) fn read_gzip(source: &Source, limit: Limit) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    read_within(GzDecoder::new(source.open()?), limit, &mut bytes)?;
+    Ok(bytes)
 }
 
 /// The blocks of lz4-java's `LZ4BlockOutputStream`, which end with an empty one.

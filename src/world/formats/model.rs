@@ -8,7 +8,7 @@ use crate::support::{Result, Source};
 use crate::world::blocks::section::{Blocks, Column, SECTION_BLOCKS, Section, block_index};
 use crate::world::blocks::world::Columns;
 
-use crate::world::{Block, BlockPos, ColumnPos, SectionPos, View, VoxCounts, World, limits};
+use crate::world::{Block, BlockPos, ColumnPos, SectionPos, VoxCounts, World, limits};
 
 #[derive(Default)]
 pub(crate) struct ModelBuilder {
@@ -41,10 +41,9 @@ impl ModelBuilder {
         let middle = (min + max).xz() >> 5_i32;
         let home = columns.keys().copied().min_by_key(|at| (at.0.distance_squared(middle), at.0.to_array()));
         let mut world = World::new(name, ModelColumns { columns, source });
-        world.view_reach = world.view_reach.min((max - min).xz().max_element() / 32 + 1);
         world.home = home.unwrap_or(world.home);
         world.vox_counts = self.vox_counts;
-        world.opening = Some(View::framing([min, max]));
+        world.set_extent([min, max]);
         Ok(world)
     }
 }

@@ -8,6 +8,8 @@ use crate::support::{Error, Result};
 use crate::world::limits;
 
 const END: u8 = 0;
+const FLOAT: u8 = 5;
+const DOUBLE: u8 = 6;
 const BYTE_ARRAY: u8 = 7;
 const STRING: u8 = 8;
 const LIST: u8 = 9;
@@ -37,8 +39,7 @@ impl<'a> Nbt<'a> {
         }
     }
 
-    /// The root of bytes that may stop anywhere. Its fields stop after the first that isn't whole.
-    pub(crate) fn start(bytes: &'a [u8]) -> Result<Self> {
+    fn start(bytes: &'a [u8]) -> Result<Self> {
         match bytes.split_first().ok_or(Error::CutShort)? {
             (&COMPOUND, rest) => {
                 let (_name, payload) = counted::<2>(rest, 1).map_err(|_| Error::CutShort)?;
@@ -107,6 +108,15 @@ impl<'a> Nbt<'a> {
         Some(rest.iter().fold(i64::from(*first as i8), |number, byte| number << 8 | i64::from(*byte)))
     }
 
+    /// A float of either width.
+    pub(crate) fn float(self) -> Option<f64> {
+        match self.tag {
+            FLOAT => Some(f32::from_be_bytes(*self.payload.first_chunk()?).into()),
+            DOUBLE => Some(f64::from_be_bytes(*self.payload.first_chunk()?)),
+            _ => None,
+        }
+    }
+
     pub(crate) fn text(self) -> Option<&'a str> {
         str::from_utf8(self.string()?).ok()
     }
@@ -118,6 +128,11 @@ impl<'a> Nbt<'a> {
 
     pub(crate) fn bytes(self) -> Option<&'a [u8]> {
         self.array::<4>(BYTE_ARRAY, 1)
+    }
+
+    /// Each is big-endian.
+    pub(crate) fn ints(self) -> Option<&'a [[u8; 4]]> {
+        Some(self.array::<4>(INT_ARRAY, 4)?.as_chunks().0)
     }
 
     /// Each is big-endian.

@@ -8,6 +8,7 @@ use byteorder::{BE, ReadBytesExt};
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 
+use super::level::Dimension;
 use super::{anvil, compression};
 use crate::support::bits::set_bits;
 use crate::support::error::invalid;
@@ -23,10 +24,6 @@ const CHUNKS: usize = 1024;
 const FARTHEST_REGION: u32 = 60_000;
 /// Added to the compression type of a chunk that is too large for its region, and has a file of its own.
 const OUTSIDE: u8 = 128;
-/// The game writes a chunk's status near its start, so this much is unpacked before the rest.
-const PEEKED_BYTES: u64 = 64;
-/// Where the overworld's regions may lie below the folder that was opened.
-const REGION_FOLDERS: [&str; 3] = ["dimensions/minecraft/overworld/region", "region", ""];
 
 pub(crate) struct Regions {
     regions: FxHashMap<IVec2, Region>,
@@ -41,8 +38,8 @@ struct Region {
 }
 
 impl Regions {
-    pub(crate) fn open(path: &Path, progress: &Progress) -> Result<Self> {
-        let files = find_files(path)?;
+    pub(crate) fn open(path: &Path, dimension: Dimension, progress: &Progress) -> Result<Self> {
+        let files = find_files(path, dimension)?;
         progress.begin("Reading regions", files.len())?;
         let mut regions = FxHashMap::default();
         for (position, path) in files {
@@ -82,13 +79,13 @@ impl Columns for Regions {
     }
 }
 
-fn find_files(path: &Path) -> Result<Vec<(IVec2, PathBuf)>> {
+fn find_files(path: &Path, dimension: Dimension) -> Result<Vec<(IVec2, PathBuf)>> {
     if !path.is_dir() {
         let position = region_position(path)
             .ok_or_else(|| invalid!("a region file must be named r.X.Z.mca, which says where it lies"))?;
         return Ok(vec![(position, path.to_owned())]);
     }
-    for below in REGION_FOLDERS {
+    for below in dimension.folders() {
         let entries = match fs::read_dir(Path::new(".").join(path).join(below)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
             entries => entries?,
@@ -99,10 +96,14 @@ fn find_files(path: &Path) -> Result<Vec<(IVec2, PathBuf)>> {
             return Ok(files);
         }
     }
-    Err(invalid!(
-        "there is no world here: looked for r.X.Z.mca files in this folder, in region and in {}",
-        REGION_FOLDERS[0]
-    ))
+    let folders = dimension.folders();
+    Err(match dimension {
+        Dimension::Overworld => invalid!(
+            "there is no world here: looked for r.X.Z.mca files in this folder, in region and in {}",
+            folders[0]
+        ),
+        _ => invalid!("this save has no {dimension}: looked for r.X.Z.mca files in {}", folders.join(" and in ")),
+    })
 }
 
 fn region_position(path: &Path) -> Option<IVec2> {
@@ -132,17 +133,13 @@ fn read_column(path: &Path, position: IVec2) -> Result<Option<Column>> {
     let mut file = BufReader::with_capacity(4 * SECTOR_BYTES as usize, file);
     let length = file.read_u32::<BE>()?;
     let kind = file.read_u8()?;
-    let mut unpacked = if kind & OUTSIDE == 0 {
+    let unpacked = if kind & OUTSIDE == 0 {
         compression::unpacking(kind, file.take(u64::from(length.saturating_sub(1))))?
     } else {
         let outside = Source::from(path.with_file_name(format!("c.{}.{}.mcc", position.x, position.y)));
         compression::unpacking(kind - OUTSIDE, outside.open()?)?
     };
     let mut nbt = Vec::with_capacity(1 << 16);
-    unpacked.by_ref().take(PEEKED_BYTES).read_to_end(&mut nbt)?;
-    if anvil::starts_unfinished(&nbt) {
-        return Ok(None);
-    }
     compression::read_within(unpacked, limits::CHUNK_BYTES, &mut nbt)?;
     anvil::decode(&nbt)
 }

@@ -1,6 +1,5 @@
 //! Sponge schematics, versions 1 to 3. The lowest corner goes to the origin.
 
-use flate2::bufread::GzDecoder;
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
@@ -12,8 +11,7 @@ use crate::support::{Progress, Result, Source};
 use crate::world::{Block, limits};
 
 pub(crate) fn read(source: &Source, progress: &Progress) -> Result<ModelBuilder> {
-    let mut bytes = Vec::new();
-    compression::read_within(GzDecoder::new(source.open()?), limits::MODEL_BYTES, &mut bytes)?;
+    let bytes = compression::read_gzip(source, limits::MODEL_BYTES)?;
     let root = Nbt::root(&bytes)?;
     // Version 3 puts the whole one level down, and the blocks another.
     let root = root.field(&["Schematic"]).unwrap_or(root);

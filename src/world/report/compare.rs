@@ -9,7 +9,8 @@ use strum::VariantArray;
 use super::verification::Verification;
 use crate::support::output::{self, FileKind};
 use crate::support::{Progress, Result, Source};
-use crate::world::{CullMethod, CullSettings, CulledView};
+use crate::world::cull::timing::{CullTimer, micros};
+use crate::world::{CullMethod, CullSettings, CulledView, Shrink};
 
 /// Every method on one view.
 #[derive(Clone, Debug)]
@@ -44,7 +45,7 @@ pub struct MethodRow {
     pub visible: usize,
     /// Those of them that were culled.
     pub wrong: usize,
-    /// 1 at best, unless some are culled wrongly.
+    /// 1 at best. Wrong culls count as drawn.
     pub drawn_per_visible: f32,
     /// In the drawn sections.
     pub triangles: usize,
@@ -52,8 +53,22 @@ pub struct MethodRow {
     pub cull_micros: f64,
     /// Drawing what it passed, until the GPU is done.
     pub draw_millis: f64,
-    /// With culling and drawing one after the other.
+    /// With a cold cull and the drawing one after the other.
     pub frames_per_second: f64,
+    /// The whole cull with cold caches.
+    pub cold_cull_micros: f64,
+    /// The outline's.
+    pub shrink: Shrink,
+    /// Of the outline's buffer.
+    pub buffer_width: u32,
+    /// Of the outline's buffer.
+    pub buffer_height: u32,
+    /// The outline's, in blocks.
+    pub radius_1: u32,
+    /// The outline's, in sections.
+    pub radius_2: u32,
+    /// The outline's, in sections.
+    pub radius_4: u32,
 }
 
 impl MethodComparison {
@@ -64,10 +79,12 @@ impl MethodComparison {
     ) -> Result<Self> {
         let visible = Verification::cast(culled, progress)?.visible;
         progress.begin("Timing each method", CullMethod::VARIANTS.len())?;
+        let timer = CullTimer::new();
         let mut rows = Vec::new();
         for &method in CullMethod::VARIANTS {
             let settings = CullSettings { method, ..culled.settings };
-            let culled = CulledView::new(&culled.snapshot, &culled.camera, &settings).warmed();
+            let culled = CulledView::new(&culled.snapshot, &culled.camera, &settings, None);
+            let times = timer.time(&culled);
             let funnel = culled.funnel;
             let verification = Verification::new(&culled, &visible);
             let drawing = time_drawing(&culled)?;
@@ -87,9 +104,16 @@ impl MethodComparison {
                 wrong: verification.wrong.len(),
                 drawn_per_visible: verification.drawn_per_visible(),
                 triangles: funnel.triangles_drawn,
-                cull_micros: culled.micros(),
+                cull_micros: micros(times.warm),
                 draw_millis: drawing.as_micros() as f64 / 1e3,
-                frames_per_second: (10.0 / (culled.time + drawing).as_secs_f64()).round() / 10.0,
+                frames_per_second: (10.0 / (times.cold + drawing).as_secs_f64()).round() / 10.0,
+                cold_cull_micros: micros(times.cold),
+                shrink: settings.outline.shrink,
+                buffer_width: settings.outline.buffer.x,
+                buffer_height: settings.outline.buffer.y,
+                radius_1: settings.outline.radius_1,
+                radius_2: settings.outline.radius_2,
+                radius_4: settings.outline.radius_4,
             });
         }
         Ok(Self { rows })

@@ -85,6 +85,8 @@ impl SectionExplanation {
 
 fn reason(culled: &CulledView, built: &BuiltSection, is_drawn: bool, witness: Option<Witness>) -> String {
     let sentence = match (culled.settings.method, witness) {
+        _ if culled.recorded.is_some() && is_drawn => "The recorded list has it.",
+        _ if culled.recorded.is_some() => "The recorded list lacks it.",
         _ if culled.is_eye_buried => "It touches the frustum, and with the eye inside a block nothing else culls.",
         (CullMethod::Frustum, _) => "It touches the frustum, and nothing else culls.",
         (CullMethod::Graph, _) if is_drawn => "The search reached it from the camera, through faces that air joins.",

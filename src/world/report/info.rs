@@ -4,7 +4,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::support::{Progress, Result};
-use crate::world::{Block, BlockPos, ColumnPos, VoxCounts, World};
+use crate::world::views::home;
+use crate::world::{Block, BlockPos, ColumnPos, View, VoxCounts, World};
 
 /// A world without end is counted this many columns around the origin, where its named views lie.
 const ENDLESS_DISTANCE: u32 = 8;
@@ -20,6 +21,10 @@ pub struct WorldInfo {
     pub damaged: usize,
     /// The name of the block at each position asked for.
     pub probes: Vec<String>,
+    /// Where the app opens it.
+    pub home: View,
+    /// The names that are none of Minecraft's and haven't been declared. These blocks are drawn, and hide nothing.
+    pub unknown_blocks: Vec<String>,
     /// Only for a MagicaVoxel file.
     #[serde(flatten)]
     pub vox: Option<VoxCounts>,
@@ -42,6 +47,8 @@ impl WorldInfo {
             blocks: counts.iter().flatten().sum(),
             damaged: world.damaged_columns(),
             probes: probes.iter().map(probe).collect(),
+            home: home::find(world, progress)?,
+            unknown_blocks: world.unknown_blocks().into_iter().collect(),
             vox: world.vox_counts,
         })
     }

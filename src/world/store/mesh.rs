@@ -8,8 +8,9 @@ use super::neighbourhood::Neighbourhood;
 use crate::support::bits::set_bits;
 use crate::world::blocks::entity::Entity;
 use crate::world::blocks::face::Face;
+use crate::world::blocks::kinds::appearance::Appearance;
+use crate::world::blocks::kinds::shape::{FULL, Part, Shape};
 use crate::world::blocks::mask::BlockMask;
-use crate::world::blocks::{Appearance, BlockShape};
 use crate::world::{Block, SectionPos};
 
 /// Everything about a quad, its place in the world too, so that the quads of all sections can lie
@@ -18,16 +19,30 @@ use crate::world::{Block, SectionPos};
 #[repr(C)]
 pub(crate) struct Quad {
     /// From the lowest bit: x, y, z, width - 1, height - 1 (4 bits each), face (3), and the light at
-    /// each corner (2 each).
+    /// each corner (2 each). The top bit marks a face of a small part, which has no size and no light. Its corners
+    /// are 18 bits instead: the first 8 in the place of the size, and the next 8 in that of the light.
     geometry: u32,
-    /// The section's x, y, z modulo 1024 (10 bits each), and the shape (2).
+    /// The section's x, y, z modulo 1024 (10 bits each), and the last 2 bits of a small part's corners.
     section: u32,
     colour: [u8; 4],
 }
 
 impl Quad {
+    const IS_PART: u32 = 1 << 31;
+
+    /// Makes a whole block's face that of a part of the block.
+    fn shrink_to(&mut self, [min, max]: Part) {
+        let coordinates = min.to_array().into_iter().chain((max - 1).to_array());
+        let corners = coordinates.rev().fold(0, |bits, eighths| bits << 3 | u32::from(eighths));
+        self.geometry |= Self::IS_PART | (corners & 0xff) << 12 | (corners >> 8 & 0xff) << 23;
+        self.section |= corners >> 16 << 30;
+    }
+
     /// How many block faces it stands for.
     pub(crate) fn area(&self) -> u32 {
+        if self.geometry & Self::IS_PART != 0 {
+            return 1;
+        }
         ((self.geometry >> 12 & 15) + 1) * ((self.geometry >> 16 & 15) + 1)
     }
 }
@@ -93,14 +108,22 @@ impl Mesher<'_> {
     fn add_small_shape(&mut self, at: IVec3, faces: &[BlockMask; 6]) -> bool {
         let block = self.around.middle.block(at);
         let shape = self.appearance(block).shape;
-        if shape == BlockShape::Cube {
+        if shape == Shape::CUBE {
             return false;
         }
-        for face in Face::all() {
-            // A face that lies inside its block shows whatever the neighbour is.
-            let is_inset = face == Face::TOP || (shape == BlockShape::Post && face.axis != 1);
-            if is_inset || faces[face.index()].contains(at) {
-                self.push(at, [1, 1], face, FaceLook { block, light: OPEN });
+        for part @ [min, max] in shape.parts() {
+            for face in Face::all() {
+                let reaches = [min[face.axis] == 0, max[face.axis] == FULL];
+                let is_shown = match reaches {
+                    // A face that lies inside its block shows whatever the neighbour is.
+                    _ if !reaches[usize::from(face.is_positive)] => true,
+                    // Only a part that reaches both ends meets its like in a neighbour of the same kind.
+                    [true, true] => faces[face.index()].contains(at),
+                    _ => !self.around.opaque.contains(at + face.normal()),
+                };
+                if is_shown {
+                    self.push(at, [1, 1], face, FaceLook { block, light: 0 }).shrink_to(part);
+                }
             }
         }
         true
@@ -163,21 +186,17 @@ impl Mesher<'_> {
             | corner(u_axis, v_axis) << 6
     }
 
-    fn push(&mut self, corner: IVec3, [width, height]: [u32; 2], face: Face, look: FaceLook) {
-        let Appearance { top, side, alpha, shape } = self.appearance(look.block);
+    fn push(&mut self, corner: IVec3, [width, height]: [u32; 2], face: Face, look: FaceLook) -> &mut Quad {
+        let Appearance { top, side, alpha, .. } = self.appearance(look.block);
         let corner = corner.as_uvec3();
         let section = (self.position.0 & 1023).as_uvec3();
         let [red, green, blue] = if face == Face::TOP { top } else { side };
         let place = corner.x | corner.y << 4 | corner.z << 8 | (width - 1) << 12 | (height - 1) << 16;
         let quad = Quad {
             geometry: place | (face.index() as u32) << 20 | u32::from(look.light) << 23,
-            section: section.x | section.y << 10 | section.z << 20 | (shape as u32) << 30,
+            section: section.x | section.y << 10 | section.z << 20,
             colour: [red, green, blue, alpha],
         };
-        if alpha == u8::MAX {
-            self.solid.push(quad);
-        } else {
-            self.blended.push(quad);
-        }
+        if alpha == u8::MAX { self.solid.push_mut(quad) } else { self.blended.push_mut(quad) }
     }
 }

@@ -21,7 +21,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{ColumnPos, Snapshot, World};
+use super::{ColumnPos, RecordedView, Snapshot, World};
 use crate::support::{Progress, Result};
 
 /// How far past the render distance columns are kept, so that pacing to and fro reloads nothing.
@@ -35,10 +35,44 @@ pub struct Store {
     snapshot: Snapshot,
 }
 
+/// Does `work` at each view, with the world loaded around it, and gives the results in the order of the views.
+///
+/// They are taken place by place, so that views that jump to and fro don't load the same land again and again.
+pub(crate) fn visit_each<T>(
+    world: &Arc<World>,
+    views: &[RecordedView],
+    distance: u32,
+    progress: &Progress,
+    mut work: impl FnMut(&RecordedView, &Arc<Snapshot>, &Progress) -> Result<T>,
+) -> Result<Vec<T>> {
+    views.iter().try_for_each(RecordedView::check)?;
+    let mut order: Vec<usize> = (0..views.len()).collect();
+    order.sort_by_key(|index| {
+        // Up one strip and down the next. A strip is as wide as what is kept makes free.
+        let column = ColumnPos::containing(views[*index].eye).0;
+        let strip = column.x.div_euclid(KEPT_BEYOND as i32 + 1);
+        (strip, if strip % 2 == 0 { column.y } else { -column.y })
+    });
+    let mut store = Store::new(Arc::clone(world));
+    let mut results = Vec::new();
+    progress.begin("Culling views", views.len())?;
+    // Of several views, the bar counts those done. One alone shows its own stages.
+    let view_progress = &if views.len() > 1 { progress.for_step() } else { progress.clone() };
+    for index in order {
+        let snapshot = store.around(ColumnPos::containing(views[index].eye), distance, view_progress)?;
+        results.push((index, work(&views[index], &snapshot, view_progress)?));
+        progress.advance(1)?;
+    }
+    results.sort_by_key(|(index, _)| *index);
+    Ok(results.into_iter().map(|(_, result)| result).collect())
+}
+
 impl Store {
     /// Loads nothing yet.
     pub fn new(world: Arc<World>) -> Self {
-        Self { world, snapshot: Snapshot::default() }
+        let mut snapshot = Snapshot::default();
+        snapshot.extent = world.extent;
+        Self { world, snapshot }
     }
 
     /// Everything within `distance` of `centre`, once it is built.

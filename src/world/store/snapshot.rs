@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec3Swizzles;
+use glam::{IVec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::built_columns::{BuiltColumn, BuiltColumns, Cullable, SectionState};
@@ -20,6 +20,8 @@ pub struct Snapshot {
     /// The built columns and their neighbours. `None` where the world has no column.
     pub(super) loaded: FxHashMap<ColumnPos, Option<Arc<Column>>>,
     pub(crate) built: BuiltColumns,
+    /// The corners of the box around a model's blocks.
+    pub(crate) extent: Option<[IVec3; 2]>,
     /// How many of the world's edits it has.
     edit_count: usize,
 }

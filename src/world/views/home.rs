@@ -1,12 +1,13 @@
-//! Where a world opens: on open ground facing higher land, which is both the best view and the one
-//! with most to cull.
+//! Where a world opens: at a save's player or spawn, or else on open ground facing higher land, which is both the
+//! best view and the one with most to cull.
 
 use glam::{DVec3, IVec2, IVec3, Vec3Swizzles};
 
+use super::EYE_HEIGHT;
 use super::survey::Survey;
 use crate::support::camera::Heading;
 use crate::support::{Progress, Result};
-use crate::world::{View, World};
+use crate::world::{Block, BlockPos, View, World};
 
 /// Places are tried on a lattice of this pitch in blocks, this many steps each way.
 const PITCH: i32 = 8;
@@ -26,32 +27,54 @@ pub(crate) fn find(world: &World, progress: &Progress) -> Result<View> {
         return Ok(view);
     }
     let survey = Survey::new(world, progress)?;
-    Ok(best_view(&survey, world.home.0 * 16 + 8))
+    let at_spawn = world.spawn.and_then(|spawn| standing_near(&survey, spawn));
+    Ok(at_spawn.map_or_else(|| on_open_ground(world, &survey), |eye| best_view_from(&survey, eye).1))
 }
 
-fn best_view(survey: &Survey, middle: IVec2) -> View {
-    let yaw = |heading: usize| heading as f64 * 360.0 / HEADINGS as f64;
+/// An eye on the floor that is nearest in height to a point. A spawn's own height is often only a guess.
+fn standing_near(survey: &Survey, point: DVec3) -> Option<DVec3> {
+    let at = BlockPos::containing(point).0;
+    let top = survey.top(at.xz())?;
+    let is = |y: i32, wanted: fn(Block) -> bool| survey.block(at.with_y(y)).is_some_and(wanted);
+    let is_floor = |y: &i32| is(*y, Block::is_opaque) && !is(y + 1, Block::is_opaque) && is(y + 2, Block::is_air);
+    // A floor below the spawn's own would be a cave's.
+    let floor = ((at.y - 1).max(top - FARTHEST)..top).find(is_floor).unwrap_or(top);
+    Some(point.with_y(f64::from(floor) + 1.0 + EYE_HEIGHT))
+}
+
+pub(super) fn on_open_ground(world: &World, survey: &Survey) -> View {
+    let middle = world.home.0 * 16 + 8;
     let mut best_score = f64::MIN;
-    let mut best_eye = DVec3::new(middle.x.into(), 64.0, middle.y.into());
-    let mut best_heading = 0;
+    let mut best = View { eye: DVec3::new(middle.x.into(), 64.0, middle.y.into()), forward: DVec3::NEG_Z };
     for step in (-STEPS..=STEPS).flat_map(|x| (-STEPS..=STEPS).map(move |z| IVec2::new(x, z))) {
         let spot = middle + step * PITCH;
-        let Some(top) = survey.top(spot) else { continue };
+        let Some(top) = survey.top(spot).filter(|top| Some(*top) != world.roof) else { continue };
         let eye = IVec3::new(spot.x, top, spot.y).as_dvec3() + DVec3::new(0.5, ABOVE_GROUND, 0.5);
         // Treetops and water will do only where there is nothing else.
         let footing = if survey.is_bare(spot) { 1.0 } else { 0.4 };
-        let merits: [f64; HEADINGS] = std::array::from_fn(|heading| merit(survey, eye, yaw(heading)));
-        for first in 0..HEADINGS {
-            let in_view = (first..first + HEADINGS_IN_VIEW).map(|heading| merits[heading % HEADINGS]);
-            let score = footing * in_view.sum::<f64>();
-            if score > best_score {
-                best_score = score;
-                best_eye = eye;
-                best_heading = first + HEADINGS_IN_VIEW / 2;
-            }
+        let (score, view) = best_view_from(survey, eye);
+        if footing * score > best_score {
+            best_score = footing * score;
+            best = view;
         }
     }
-    View { eye: best_eye, forward: Heading { yaw: yaw(best_heading), pitch: 5.0 }.direction() }
+    best
+}
+
+/// With its score.
+fn best_view_from(survey: &Survey, eye: DVec3) -> (f64, View) {
+    let yaw = |heading: usize| heading as f64 * 360.0 / HEADINGS as f64;
+    let merits: [f64; HEADINGS] = std::array::from_fn(|heading| merit(survey, eye, yaw(heading)));
+    let mut best_score = f64::MIN;
+    let mut best_heading = 0;
+    for first in 0..HEADINGS {
+        let score = (first..first + HEADINGS_IN_VIEW).map(|heading| merits[heading % HEADINGS]).sum();
+        if score > best_score {
+            best_score = score;
+            best_heading = first + HEADINGS_IN_VIEW / 2;
+        }
+    }
+    (best_score, View { eye, forward: Heading { yaw: yaw(best_heading), pitch: 5.0 }.direction() })
 }
 
 /// How good it is to look one way: room in front, and then ground above the eye, best of all nearby.
@@ -65,7 +88,7 @@ fn merit(survey: &Survey, eye: DVec3, yaw: f64) -> f64 {
         let spot = (eye + direction * distance).xz().floor().as_ivec2();
         let Some(top) = survey.top(spot) else { break };
         let slope = (f64::from(top) + 1.0 - eye.y) / distance;
-        is_blocked |= slope > 0.0;
+        is_blocked |= slope > 0.0 || survey.is_opaque(eye + direction * distance);
         if !is_blocked {
             room = distance;
         }

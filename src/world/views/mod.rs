@@ -1,6 +1,7 @@
 //! Finding places to look from: the home view, repeatable sets of views for measuring, and the tour.
 
 pub(crate) mod home;
+pub(crate) mod recording;
 mod survey;
 pub(crate) mod tour;
 
@@ -8,20 +9,24 @@ use glam::{DVec3, IVec2, IVec3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-use super::{Block, ColumnPos, View, World};
+use super::{Block, ColumnPos, RecordedView, View, World};
 use crate::support::camera::Heading;
 use crate::support::error::invalid;
 use crate::support::{Progress, Result, Source};
 
 const VIEWS_IN_A_SET: usize = 30;
-const EYE_HEIGHT: f64 = 1.62;
+pub(crate) const EYE_HEIGHT: f64 = 1.62;
+/// In blocks: how high an aerial view is, and under a roof how high it must be at least and how far below the ceiling.
+const AERIAL_HEIGHT: i32 = 50;
+const LEAST_AERIAL_HEIGHT: i32 = 12;
+const BELOW_CEILING: i32 = 3;
 const CAVE_ROOF_BLOCKS: usize = 15;
 const TRIES_PER_VIEW: usize = 400;
 
 /// Which views to measure from.
 #[derive(Clone, Debug)]
 pub enum ViewChoice {
-    /// Places of one kind, within 128 blocks of the world's middle.
+    /// Places of one kind, within 128 blocks of where the world opens.
     Set {
         /// The kind.
         set: ViewSet,
@@ -30,9 +35,14 @@ pub enum ViewChoice {
         /// Another seed picks other places.
         seed: u64,
     },
+    /// Evenly along the tour, from its start to its end.
+    Tour {
+        /// How many. `None` is 30.
+        count: Option<usize>,
+    },
     /// Those of a views file.
     File {
-        /// As [`View::write_all`] writes it.
+        /// As [`RecordedView::read_all`] reads it.
         source: Source,
         /// The most to take, from its start. `None` is all.
         count: Option<usize>,
@@ -52,11 +62,18 @@ pub enum ViewSet {
 }
 
 impl ViewChoice {
-    pub(super) fn find(&self, world: &World, progress: &Progress) -> Result<Vec<View>> {
+    pub(super) fn find(&self, world: &World, progress: &Progress) -> Result<Vec<RecordedView>> {
         match self {
-            Self::Set { set, count, seed } => set.views(world, count.unwrap_or(VIEWS_IN_A_SET), *seed, progress),
+            Self::Set { set, count, seed } => {
+                let views = set.views(world, count.unwrap_or(VIEWS_IN_A_SET), *seed, progress)?;
+                Ok(views.into_iter().map(RecordedView::from).collect())
+            }
+            Self::Tour { count } => {
+                let tour = tour::Tour::plan(world, home::find(world, progress)?, progress)?;
+                Ok(tour.evenly(count.unwrap_or(VIEWS_IN_A_SET)).map(RecordedView::from).collect())
+            }
             Self::File { source, count } => {
-                let mut views = View::read_all(source)?;
+                let mut views = RecordedView::read_all(source)?;
                 views.truncate(count.unwrap_or(usize::MAX));
                 Ok(views)
             }
@@ -90,14 +107,21 @@ impl ViewSet {
         let column = world.column(position)?;
         let block = |y: i32| column.block(IVec3::new(spot.x, y, spot.y));
         let can_stand_on = |y: &i32| block(*y).is_opaque() && !block(y + 1).is_opaque() && block(y + 2).is_air();
-        let surface = column.top(spot, Block::is_opaque)?;
+        let surface =
+            world.ground(&column, spot, Block::is_opaque).filter(|y| Some(*y) != world.roof || self == Self::Cave)?;
+        let top = world.roof.unwrap_or(surface);
         let height = match self {
             Self::Surface if can_stand_on(&surface) => f64::from(surface) + 1.0 + EYE_HEIGHT,
             Self::Surface => return None,
-            Self::Aerial => f64::from(surface) + 50.0,
+            Self::Aerial if world.roof.is_none() => f64::from(surface + AERIAL_HEIGHT),
+            Self::Aerial => {
+                let ceiling = (surface + 1..=top).find(|y| block(*y).is_opaque())?;
+                let height = (ceiling - BELOW_CEILING).min(surface + AERIAL_HEIGHT);
+                (height - surface >= LEAST_AERIAL_HEIGHT && block(height).is_air())
+                    .then_some(f64::from(height) + 0.5)?
+            }
             Self::Cave => {
-                let is_roofed =
-                    |y: &i32| (y + 3..=surface).filter(|y| block(*y).is_opaque()).count() >= CAVE_ROOF_BLOCKS;
+                let is_roofed = |y: &i32| (y + 3..=top).filter(|y| block(*y).is_opaque()).count() >= CAVE_ROOF_BLOCKS;
                 let floors: Vec<i32> = column.heights().filter(can_stand_on).filter(is_roofed).collect();
                 let floor = floors.get(random.random_range(0..floors.len().max(1)))?;
                 f64::from(*floor) + 1.0 + EYE_HEIGHT

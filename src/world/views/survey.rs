@@ -1,12 +1,12 @@
 //! The lie of the land around a world's home, for planning where a camera should go.
 
-use glam::{IVec2, IVec3, Vec3Swizzles};
+use glam::{DVec3, IVec2, IVec3, Vec3Swizzles};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::support::{Progress, Result};
 use crate::world::blocks::section::Column;
-use crate::world::{Block, ColumnPos, World};
+use crate::world::{Block, BlockPos, ColumnPos, World};
 
 /// In columns.
 const REACH: u32 = 7;
@@ -20,8 +20,8 @@ struct Surveyed {
 }
 
 impl Surveyed {
-    fn new(column: Column) -> Self {
-        let top = |index: i32| column.top(IVec2::new(index % 16, index / 16), |block| !block.is_air());
+    fn new(world: &World, column: Column) -> Self {
+        let top = |index: i32| world.ground(&column, IVec2::new(index % 16, index / 16), Block::is_drawn);
         Self { tops: (0..256).map(top).collect(), column }
     }
 }
@@ -31,7 +31,7 @@ impl Survey {
         let positions: Vec<ColumnPos> = world.home.square(REACH).collect();
         progress.begin("Surveying the land", positions.len())?;
         let survey = |position: ColumnPos| {
-            let surveyed = world.column(position).map(Surveyed::new);
+            let surveyed = world.column(position).map(|column| Surveyed::new(world, column));
             progress.advance(1)?;
             Ok(surveyed.map(|surveyed| (position, surveyed)))
         };
@@ -44,9 +44,13 @@ impl Survey {
         Some(self.0.get(&ColumnPos(at.xz() >> 4))?.column.block(at))
     }
 
-    /// The height of the highest block that isn't air.
+    /// The height of the highest block that is drawn, or under a roof that of the roomiest floor.
     pub(crate) fn top(&self, spot: IVec2) -> Option<i32> {
         self.0.get(&ColumnPos(spot >> 4))?.tops[((spot.y & 15) * 16 + (spot.x & 15)) as usize]
+    }
+
+    pub(crate) fn is_opaque(&self, point: DVec3) -> bool {
+        self.block(BlockPos::containing(point).0).is_some_and(Block::is_opaque)
     }
 
     /// Whether the top is rock or soil, under a plant at most, and not a tree or water.

@@ -3,7 +3,7 @@
 use egui::{Key, Modifiers, Theme};
 use seamscope::app::Preferences;
 use seamscope::support::Source;
-use seamscope::world::View;
+use seamscope::world::RecordedView;
 
 use crate::common::{Window, fixture};
 
@@ -65,7 +65,7 @@ fn each_of_the_first_releases_layouts_is_the_one_that_is_used() {
 
 #[test]
 fn the_first_releases_views_load() {
-    let views = View::read_all(&Source::from(fixture("window/views_0.1.0.json"))).unwrap();
+    let views = RecordedView::read_all(&Source::from(fixture("window/views_0.1.0.json"))).unwrap();
     assert_eq!(views.len(), 2);
     assert!(views[1].eye.y > views[0].eye.y && views[1].forward == views[0].forward);
 }

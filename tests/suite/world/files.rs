@@ -253,3 +253,31 @@ impl Vox {
         children.transform(4, 5, &[("_hidden", "1")], &[("_t", "9 9 9")]).shape(5).file()
     }
 }
+
+/// A raw grid of 96x32x48: a floor of 1, a wall of 2 across it at x = 40, and a post of 3 behind that.
+pub fn walled_grid(folder: &Path) -> PathBuf {
+    let value = |[x, y, z]: [i32; 3]| match (x, y, z) {
+        (_, 0, _) => 1,
+        (40, ..) => 2,
+        (70, ..24, 20) => 3,
+        _ => 0,
+    };
+    let bytes: Vec<u8> = (0..96 * 32 * 48).map(|at| value([at % 96, at / 96 % 32, at / (96 * 32)])).collect();
+    write(folder, "yard_96x32x48.raw", &bytes)
+}
+
+/// A view of that wall, whose list has every section of the grid but those in `without`.
+pub fn wall_view(without: &[[i32; 3]]) -> serde_json::Value {
+    let all = world::SectionPos::between(IVec3::ZERO, IVec3::new(5, 1, 2)).map(|section| section.0.to_array());
+    let sections: Vec<_> = all.filter(|section| !without.contains(section)).collect();
+    serde_json::json!({"eye": [24, 8, 24], "forward": [1, 0, 0], "fov": 60, "aspect": 1.5, "sections": sections})
+}
+
+/// A Sponge schematic of blocks in a row along x, packed.
+pub fn row_of(names: &[&str]) -> Vec<u8> {
+    let palette =
+        Value::Compound(names.iter().zip(0..).map(|(name, index)| ((*name).to_owned(), Value::Int(index))).collect());
+    let data = ByteArray::new((0..names.len() as i8).collect());
+    let width = names.len() as i16;
+    gzip(&bytes(&nbt!({ "Width": width, "Height": 1_i16, "Length": 1_i16, "Palette": palette, "BlockData": data })))
+}

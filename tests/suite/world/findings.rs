@@ -1,10 +1,10 @@
 //! Wrong culls as findings, whose remedies work.
 
 use glam::{DVec3, IVec3, uvec2};
-use seamscope::support::Progress;
+use seamscope::support::{Progress, Verdict};
 use seamscope::world::{
-    self, ASPECT, Block, CullChange, CullFault, CullMethod, CullSettings, Generator, ReportSettings, SectionPos,
-    Shrink, View, ViewSet,
+    self, ASPECT, Block, CullChange, CullFault, CullMethod, CullSettings, Generator, RecordedView, ReportSettings,
+    SectionPos, Shrink, View, ViewSet,
 };
 
 use super::scenes::{around, cull_from, generated, named_views, settings, world_of};
@@ -24,15 +24,19 @@ fn a_report_gives_its_worst_view_and_applying_the_change_removes_every_wrong_cul
     let mut views = named_views(&world, ViewSet::Surface, 6, 1);
     // So that the worst is neither the first that is wrong, nor the last view.
     views.reverse();
+    let views: Vec<_> = views.into_iter().map(RecordedView::from).collect();
     let check =
         |settings: &CullSettings, wanted| world::check(&world, &views, ASPECT, settings, wanted, &Progress::default());
     let mut settings = unsafe_settings();
     assert!(check(&settings, ReportSettings::default()).unwrap().findings.is_none(), "nothing was looked for");
 
     let report = check(&settings, VERIFY).unwrap();
-    let truths = report.views.iter().map(|view| view.truth.unwrap());
+    let truths = report.views.iter().map(|view| view.truth.as_ref().unwrap());
     let shares: Vec<f32> = truths.map(|truth| truth.wrong as f32 / truth.visible.max(1) as f32).collect();
-    assert!(!report.passes() && shares.iter().filter(|share| **share > 0.0).count() >= 2, "{shares:?}");
+    assert!(
+        report.verdict == Some(Verdict::Fault) && shares.iter().filter(|share| **share > 0.0).count() >= 2,
+        "{shares:?}"
+    );
     let [finding] = &report.findings.unwrap()[..] else { panic!("there is one kind of fault") };
     assert!(finding.fails && finding.kind == CullFault::UnsafeShrink);
     let worst = (0..views.len()).max_by(|a, b| shares[*a].total_cmp(&shares[*b])).unwrap();
@@ -41,7 +45,7 @@ fn a_report_gives_its_worst_view_and_applying_the_change_removes_every_wrong_cul
     finding.change.unwrap().apply(&mut settings);
     assert_eq!((settings.method, settings.outline.buffer), (CullMethod::Outline, uvec2(16, 8)));
     let report = check(&settings, VERIFY).unwrap();
-    assert!(report.passes() && report.findings.unwrap().is_empty());
+    assert!(report.verdict == Some(Verdict::Clean) && report.findings.unwrap().is_empty());
 }
 
 #[test]

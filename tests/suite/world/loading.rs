@@ -57,7 +57,15 @@ fn every_kind_of_file_and_every_slow_function_stops_on_a_cancel() {
     assert!(is_cancelled(world::cull(&world, &culled.camera, &settings, cancelled)));
     assert!(is_cancelled(world::verify(&culled, cancelled)));
     assert!(is_cancelled(world::compare(&culled, cancelled, |_| panic!("nothing is drawn"))));
-    assert!(is_cancelled(world::check(&world, &[VIEW], ASPECT, &settings, ReportSettings::default(), cancelled)));
+    assert!(is_cancelled(world::check(
+        &world,
+        &[VIEW.into()],
+        ASPECT,
+        &settings,
+        ReportSettings::default(),
+        cancelled
+    )));
+    assert!(is_cancelled(world::study(&world, &[VIEW.into()], ASPECT, &settings, cancelled)));
 }
 
 #[test]
@@ -94,7 +102,7 @@ fn the_progress_of_a_check_counts_its_views() {
     let (sender, seen) = std::sync::mpsc::channel();
     let watched = progress.clone();
     let world = watched_ground(move || sender.send((watched.stage(), watched.fraction())).unwrap());
-    let views = [0.0, 1000.0, 2000.0, 3000.0].map(|x| View { eye: VIEW.eye.with_x(x), ..VIEW });
+    let views = [0.0, 1000.0, 2000.0, 3000.0].map(|x| View { eye: VIEW.eye.with_x(x), ..VIEW }.into());
     world::check(&world, &views, ASPECT, &settings(CullMethod::Sweep, 1), ReportSettings::default(), &progress)
         .unwrap();
 

@@ -11,6 +11,7 @@ mod loading;
 mod own_blocks;
 #[cfg(feature = "gpu")]
 mod pictures;
+mod recordings;
 mod scenes;
 mod views;
 

@@ -28,7 +28,8 @@ pub fn home(world: &World) -> View {
 }
 
 pub fn named_views(world: &World, set: ViewSet, count: usize, seed: u64) -> Vec<View> {
-    world::views(world, &ViewChoice::Set { set, count: Some(count), seed }, &Progress::default()).unwrap()
+    let views = world::views(world, &ViewChoice::Set { set, count: Some(count), seed }, &Progress::default());
+    views.unwrap().iter().map(|view| view.view()).collect()
 }
 
 pub fn around(world: &Arc<World>, eye: DVec3, distance: u32) -> Arc<Snapshot> {

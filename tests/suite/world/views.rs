@@ -30,7 +30,18 @@ fn the_tour_is_smooth_and_goes_underground_through_the_air() {
     let tour = world::plan_tour(&world, home(&world), progress).unwrap();
     assert_eq!(
         tour.legs.iter().map(|start| start.leg).collect::<Vec<_>>(),
-        [Leg::Surface, Leg::Hill, Leg::Surface, Leg::Cave, Leg::Aerial]
+        [
+            Leg::Surface,
+            Leg::Hill,
+            Leg::CullingOff,
+            Leg::CullingOn,
+            Leg::DepthBuffer,
+            Leg::FlyRound,
+            Leg::Surface,
+            Leg::Cave,
+            Leg::Aerial,
+            Leg::Sweep
+        ]
     );
     let views: Vec<View> =
         (0..(tour.seconds() * 10.0) as u32).map(|tenth| tour.view_at(f64::from(tenth) / 10.0)).collect();
@@ -50,7 +61,7 @@ fn the_tour_is_smooth_and_goes_underground_through_the_air() {
         let deep = rays.filter(|ray| world::pick_block(&snapshot, view.eye, *ray, 4.0, Block::is_opaque).is_none());
         assert!(deep.count() >= 3, "only a wall shows after {tenth} tenths of a second");
     }
-    let entering = tour.view_at(tour.legs[3].second).eye;
+    let entering = tour.view_at(tour.legs[7].second).eye;
     let is_walled = |side: &DVec3| (1..10).any(|step| is_rock(entering + *side * f64::from(step)));
     assert!([DVec3::X, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Z].iter().all(is_walled), "the caption comes early");
 }

@@ -14,6 +14,7 @@ use crate::app::world::culling::SharedCull;
 use crate::app::world::document::{DepthLook, WorldDocument};
 use crate::render::colour_map;
 use crate::render::world::depth_picture::{MaskLayout, OPEN_COLOUR, depth_picture};
+use crate::render::world::picture::WorldView;
 use crate::support::camera::box_corners;
 use crate::world::CullMethod;
 use crate::world::cull::outline::{self, DepthBuffer};
@@ -32,6 +33,16 @@ pub(crate) struct DepthPanel {
 }
 
 impl DepthPanel {
+    /// Which picture it shows of a cull, if any.
+    pub(crate) fn view_of(&self, culled: &SharedCull) -> Option<WorldView> {
+        match culled.settings.method {
+            _ if culled.is_eye_buried || culled.recorded.is_some() => None,
+            CullMethod::Sweep if !self.is_reprojected => Some(WorldView::Masks),
+            CullMethod::Sweep | CullMethod::Outline => Some(WorldView::Depth),
+            CullMethod::Graph | CullMethod::Frustum => None,
+        }
+    }
+
     pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
@@ -40,6 +51,12 @@ impl DepthPanel {
         services: &mut Services,
     ) {
         document.watch(ui.ctx());
+        if culled.recorded.is_some() {
+            return widgets::placeholder(
+                ui,
+                "A recorded list has no depth buffer. Draw with one of our cullers to see one.",
+            );
+        }
         if culled.trace.as_ref().is_none_or(|trace| trace.depth.is_none()) {
             self.replayed = None;
             let reason = match culled.settings.method {
@@ -55,7 +72,7 @@ impl DepthPanel {
             return widgets::placeholder(ui, reason);
         }
         self.toolbar(ui, document, culled, services);
-        let look = document.depth_look;
+        let look = document.shown_depth_look();
         let selected = document.selection.and_then(|position| culled.snapshot.built_section(position));
         let hovered = match MaskLayout::new(culled).filter(|_| !self.is_reprojected) {
             Some(masks) => self.masks(ui, culled, &masks, look, selected.map(|built| &**built)),

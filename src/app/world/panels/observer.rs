@@ -1,6 +1,6 @@
 //! The cull from outside.
 
-use egui::Ui;
+use egui::{Align2, Color32, FontId, Rect, Ui, Vec2, vec2};
 use glam::DVec3;
 
 use super::scene_view::{self, Outside};
@@ -14,13 +14,15 @@ use crate::app::world::culling::SharedCull;
 use crate::app::world::document::WorldDocument;
 use crate::render::world::WorldRenderer;
 use crate::render::world::observer::{self, ObserverSettings};
-use crate::support::camera::Orbit;
+use crate::support::camera::{Camera, Orbit};
 
 #[derive(Default)]
 pub(crate) struct ObserverPanel {
     pub settings: ObserverSettings,
     /// Relative to the culling camera's eye. `None` keeps its place by the camera as that turns.
     orbit: Option<Orbit>,
+    /// The one that it last drew with.
+    pub camera: Option<Camera>,
     picture: GpuPicture<Outside>,
 }
 
@@ -37,16 +39,23 @@ impl ObserverPanel {
         renderer: &WorldRenderer,
         services: &mut Services,
     ) {
-        self.toolbar(ui, document, services);
+        if !document.is_presenting {
+            self.toolbar(ui, document, services);
+        }
         if self.settings.occluders {
             document.watch(ui.ctx());
         }
         let response = widgets::canvas(ui, "Observer view");
-        let mut orbit = self.orbit.unwrap_or_else(|| self.settings.usual_orbit(culled));
+        let mut orbit = self.orbit.unwrap_or_else(|| {
+            let usual = self.settings.usual_orbit(culled);
+            // A narrow panel would cut off the sides.
+            Orbit { distance: usual.distance / orbit::aspect(response.rect).clamp(0.5, 1.0), ..usual }
+        });
         if orbit::steer(&mut orbit, &response) {
             self.orbit = Some(orbit);
         }
         let camera = Orbit { target: orbit.target + culled.camera.eye, ..orbit }.camera(orbit::aspect(response.rect));
+        self.camera = Some(camera);
         let outside = Outside::new(document, culled, camera, self.settings);
         self.picture.show(ui, response.rect, services, outside.clone(), |target| {
             renderer.draw_observer(&outside.observed(), culled.meshes()?, &camera, target);
@@ -54,6 +63,9 @@ impl ObserverPanel {
         });
         scene_view::outline_selection(ui, &response, &camera, document, culled);
         orbit::axis_gizmo(&ui.painter_at(response.rect), &camera, response.rect, DVec3::AXES);
+        if document.is_presenting {
+            self.legend(ui, response.rect, document);
+        }
         if let Some(ray) = scene_view::pointer_ray(&response, &camera) {
             let help =
                 "Drawn sections show their blocks; culled ones are boxes. Click one to select it, drag to orbit.";
@@ -62,6 +74,26 @@ impl ObserverPanel {
                 document.selection = outside.section_along(ray);
                 ui.ctx().request_repaint();
             }
+        }
+    }
+
+    /// In letters as large as the Camera's captions.
+    fn legend(&self, ui: &Ui, picture: Rect, document: &WorldDocument) {
+        let size = (picture.height() / 28.0).clamp(14.0, 38.0);
+        let painter = ui.painter_at(picture);
+        let mut at = picture.left_bottom() + vec2(size, -size);
+        let marks = self.settings.legend(document.rays.is_on);
+        for (colour, name) in marks.into_iter().rev() {
+            let square = Rect::from_center_size(at, Vec2::splat(0.7 * size));
+            painter.rect_filled(square, 2.0, theme::opaque(colour));
+            painter.text(
+                at + Vec2::X * 0.8 * size,
+                Align2::LEFT_CENTER,
+                name,
+                FontId::proportional(size.round()),
+                Color32::WHITE,
+            );
+            at.y -= 1.3 * size;
         }
     }
 

@@ -30,8 +30,9 @@ impl Outside {
         camera: Camera,
         settings: ObserverSettings,
     ) -> Self {
-        let visible = document.rays.visible_in(culled).cloned().map(ByIdentity);
-        let replay = document.depth_look.replay;
+        let is_judged = document.rays.verification().is_some_and(|verification| verification.mismatch.is_none());
+        let visible = document.rays.visible_in(culled).filter(|_| is_judged).cloned().map(ByIdentity);
+        let replay = document.shown_depth_look().replay;
         Self { camera, culled: culled.clone(), visible, settings, replay }
     }
 

@@ -1,14 +1,16 @@
 //! The World workspace's settings.
 
-use egui::{DragValue, Ui};
-use glam::UVec2;
+use egui::{DragValue, Key, TextEdit, Ui};
+use glam::{DVec3, UVec2};
 
 use crate::app::services::Services;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::{facts, notes, section};
 use crate::app::world::Action;
 use crate::app::world::document::{Tool, WorldDocument};
-use crate::world::{Block, CullMethod, CullSettings, OutlineSettings, ViewSet, WorldSource};
+use crate::support::error::invalid;
+use crate::support::{Result, text};
+use crate::world::{Block, BlockRules, CullMethod, CullSettings, OutlineSettings, View, ViewSet, World, WorldSource};
 
 const BUFFER_HEIGHTS: [u32; 5] = [32, 64, 128, 256, 512];
 const MATERIALS: [&str; 5] = ["bricks", "stone", "oak_planks", "glass", "oak_leaves"];
@@ -25,6 +27,7 @@ pub(crate) fn show(ui: &mut Ui, document: &mut WorldDocument, services: &mut Ser
     }
     camera(ui, document, services);
     editing(ui, document);
+    blocks(ui, document);
 }
 
 fn world(ui: &mut Ui, document: &mut WorldDocument) {
@@ -45,8 +48,81 @@ fn world(ui: &mut Ui, document: &mut WorldDocument) {
         }
     } else {
         facts(ui, [("Name", opened.value.world.name.clone())]);
+        let is_save = opened.value.world.extent.is_none();
+        if is_save {
+            let mut wanted = (*opened.key).clone();
+            form::dropdown_row(
+                ui,
+                "Dimension",
+                Help::flag::<WorldSource>("dimension"),
+                &mut wanted.dimension,
+                form::variants(),
+            );
+            if wanted != *opened.key {
+                document.open(wanted);
+            }
+        }
     }
     notes(ui, opened.value.world.damage());
+    let unknown = opened.value.world.unknown_blocks().len();
+    notes(ui, (unknown > 0).then(|| format!("{}, listed under Blocks.", text::counted(unknown, "unknown block"))));
+}
+
+/// What the user declares about the blocks of a file.
+fn blocks(ui: &mut Ui, document: &mut WorldDocument) {
+    let Some(opened) = document.opened().filter(|opened| opened.key.path.is_some()).cloned() else { return };
+    section(ui, "Blocks");
+    let mut wanted = (*opened.key).clone();
+    let rules = &mut wanted.rules;
+    for (label, flag, names) in
+        [("Opaque", "opaque", &mut rules.opaque), ("See-through", "see_through", &mut rules.see_through)]
+    {
+        if let Some(typed) = entry(ui, label, Help::flag::<BlockRules>(flag), &names.join(","), "names") {
+            *names = typed.split([',', ' ']).filter(|name| !name.is_empty()).map(str::to_owned).collect();
+        }
+    }
+    unknown_blocks(ui, &opened.value.world, rules);
+    if wanted != *opened.key {
+        document.open(wanted);
+    }
+}
+
+fn unknown_blocks(ui: &mut Ui, world: &World, rules: &mut BlockRules) {
+    const MOST: usize = 40;
+    let unknown = world.unknown_blocks();
+    if !unknown.is_empty() {
+        ui.weak("These are unknown, so they hide nothing. Click one that is a full opaque cube.");
+    }
+    for name in unknown.iter().take(MOST) {
+        if ui.add(egui::Button::new(name).truncate()).on_hover_text(format!("Declare {name} opaque.")).clicked() {
+            rules.opaque.push(name.clone());
+        }
+    }
+    if unknown.len() > MOST {
+        ui.weak(format!("There are {} more.", text::count(unknown.len() - MOST)));
+    }
+}
+
+/// A row with a text field, which shows `current` until it is typed in. Returns the text once Enter is pressed.
+fn entry(ui: &mut Ui, label: &str, help: Help, current: &str, hint: &str) -> Option<String> {
+    form::row(ui, label, help, |ui| {
+        let id = ui.make_persistent_id(label);
+        let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
+        let field = TextEdit::singleline(&mut typed).id(id).hint_text(hint).desired_width(f32::INFINITY);
+        let field = help.attach(ui.add(field).accessible_name(label));
+        if field.has_focus() {
+            ui.data_mut(|data| data.insert_temp(id, typed.clone()));
+        }
+        (field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))).then_some(typed)
+    })
+}
+
+/// The three numbers in a text, however they are set apart, so that the game's own `12 / 64 / -3` will do.
+fn position_in(typed: &str) -> Result<DVec3> {
+    let words = typed.split(|letter: char| !(letter.is_ascii_digit() || "-.".contains(letter)));
+    let numbers: Vec<f64> = words.filter_map(|word| word.parse().ok()).collect();
+    let position = <[f64; 3]>::try_from(numbers).map(DVec3::from);
+    position.map_err(|_| invalid!("\"{typed}\" is not a position. Type x, y and z, such as 120 70 -45."))
 }
 
 fn outline(ui: &mut Ui, settings: &mut OutlineSettings) {
@@ -67,7 +143,7 @@ fn outline(ui: &mut Ui, settings: &mut OutlineSettings) {
 }
 
 fn editing(ui: &mut Ui, document: &mut WorldDocument) {
-    section(ui, "A click");
+    section(ui, "Click to");
     let help = Help::Text("What a click in the Camera view does.");
     ui.horizontal_wrapped(|ui| form::buttons(ui, "Tool", help, &mut document.tool, form::variants()));
     if document.tool == Tool::Place {
@@ -92,6 +168,12 @@ fn camera(ui: &mut Ui, document: &mut WorldDocument, services: &mut Services) {
             }
         }
     });
+    if let Some(typed) = entry(ui, "Go to", Help::Text("Type where the eye should be, and press Enter."), "", "x y z") {
+        let view = position_in(&typed).and_then(|eye| View::new(eye, document.flight.view().forward));
+        if let Some(view) = services.messages.report(view) {
+            document.go_to(view);
+        }
+    }
     facts(ui, [("Eye", format!("{:.1}", document.flight.eye))]);
     ui.weak("Drag the Camera view to look. WASD flies, Q and E go down and up.");
 }

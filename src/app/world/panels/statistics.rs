@@ -4,7 +4,7 @@ use egui::{Color32, RichText, Ui};
 use egui_plot::{Line, Plot, PlotPoints};
 use strum::VariantArray;
 
-use super::comparison::ComparisonView;
+use super::compare::frame::ComparisonView;
 use crate::app::services::Services;
 use crate::app::theme;
 use crate::app::widgets::findings::{self, Clicked};
@@ -16,6 +16,7 @@ use crate::app::world::history::{CullHistory, PastCull};
 use crate::support::text;
 use crate::world::CullFinding;
 use crate::world::cull::CullStage;
+use crate::world::report::verification::headline;
 
 pub(crate) fn show(
     ui: &mut Ui,
@@ -26,8 +27,7 @@ pub(crate) fn show(
 ) {
     let funnel = culled.funnel;
     let palette = theme::palette(ui);
-    ui.label(RichText::new(format!("{} culled", text::percent(funnel.culled_share()))).size(26.0).strong());
-    ui.weak(format!("of the sections in the frustum, in {:.2} ms", culled.time.as_secs_f64() * 1e3));
+    heading(ui, document, culled);
     ui.horizontal_wrapped(|ui| {
         Action::CastRays.button(ui, document.rays.is_on, services);
         Action::Compare.button(ui, false, services);
@@ -40,10 +40,13 @@ pub(crate) fn show(
     section(ui, "Triangles");
     let all = funnel.triangles_in_frustum;
     let drawn = funnel.triangles_drawn;
-    for (name, count, colour) in [("Drawn", drawn, palette.accent), ("Saved", all - drawn, palette.good)] {
+    for (name, count, colour) in [("Drawn", drawn, palette.accent), ("Saved", all.saturating_sub(drawn), palette.good)]
+    {
         bar(ui, name, count as f32 / all.max(1) as f32, &text::count(count), colour);
     }
-    work(ui, document, culled);
+    if culled.recorded.is_none() {
+        work(ui, document, culled);
+    }
 
     section(ui, "Recent frames");
     let counts: [Series; 2] = [
@@ -53,6 +56,28 @@ pub(crate) fn show(
     history(ui, document, "Sections over recent frames", &counts);
     history(ui, document, "Cull time over recent frames", &[("Cull time, µs", palette.good, |past| past.cull_micros)]);
     comparison.exports(ui, document, culled, services);
+}
+
+fn heading(ui: &mut Ui, document: &WorldDocument, culled: &SharedCull) {
+    let verification = document.rays.verification();
+    let words = RichText::new(headline(culled, verification)).size(26.0).strong();
+    let palette = theme::palette(ui);
+    if let Some(mismatch) = verification.and_then(|verification| verification.mismatch) {
+        ui.label(words.color(palette.warning));
+        ui.label(mismatch.explained());
+    } else if verification.is_some_and(|verification| !verification.wrong.is_empty()) {
+        ui.label(words.color(palette.bad));
+        ui.weak("of sections that can be seen from here");
+    } else if culled.recorded.is_some() {
+        ui.label(words);
+        ui.weak("of the frustum, by the recorded list");
+    } else {
+        ui.label(words);
+        let time = ui.weak(format!("of the frustum, in {:.2} ms live", culled.time.as_secs_f64() * 1e3));
+        time.on_hover_text(
+            "This one cull, with the caches as the window left them. A comparison gives cold and warm times.",
+        );
+    }
 }
 
 fn sections(ui: &mut Ui, culled: &SharedCull) {
@@ -75,7 +100,10 @@ fn stage(ui: &mut Ui, culled: &SharedCull, name: &str, count: usize, colour: Col
 
 /// The funnel's last stage once rays have been cast, and what to do about wrong culls.
 fn truth(ui: &mut Ui, document: &mut WorldDocument, culled: &SharedCull) {
-    let Some(verification) = document.rays.verification().cloned() else { return };
+    let Some(verification) = document.rays.verification().filter(|verified| verified.mismatch.is_none()).cloned()
+    else {
+        return;
+    };
     stale::part(ui, document.rays.stale(culled).as_ref(), |ui| {
         stage(ui, culled, "Truly visible", verification.visible.len(), theme::palette(ui).good);
         let ratio = format!("{:.2}", verification.drawn_per_visible());
@@ -91,7 +119,9 @@ fn wrong_culls(ui: &mut Ui, document: &mut WorldDocument, finding: &CullFinding)
     match findings::show(ui, std::slice::from_ref(finding)) {
         Some(Clicked::GoTo(missing)) => {
             document.selection = Some(missing.section);
-            document.go_to(missing.view);
+            if document.recording.followed().is_none() {
+                document.go_to(missing.view);
+            }
         }
         Some(Clicked::Try(change)) => change.apply(&mut document.settings),
         None => return,

@@ -20,17 +20,20 @@ pub(crate) struct TourPanel {
 impl TourPanel {
     pub(crate) fn show(&mut self, ui: &mut Ui, document: &mut WorldDocument, services: &mut Services) {
         section(ui, "Tour");
-        Action::Tour.button(ui, document.tour.is_playing(), services);
+        ui.horizontal_wrapped(|ui| {
+            Action::Tour.button(ui, document.tour.is_playing(), services);
+            Action::Present.button(ui, document.is_presenting, services);
+        });
         playhead(ui, document);
         ui.weak("X freezes it, C changes the culler, and Z switches culling off and on.");
 
         section(ui, "Bookmarks");
         Action::Bookmark.button(ui, false, services);
         bookmarks(ui, document);
-        if document.bookmarks.is_empty() {
-            ui.weak("Bookmarks save as a views file, which the command line can measure.");
+        if document.bookmarks.views().is_empty() {
+            ui.weak("Bookmarks are kept for each world. They also save as a views file, for the command line.");
         } else if let Some(path) = self.export.show(ui, "Save views", Destination::File("views.json"), services) {
-            let views = document.bookmarks.clone();
+            let views = document.bookmarks.views().to_vec();
             self.export.start_file(services, path, FileKind::Json, document.inputs(), move |path, inputs, _| {
                 View::write_all(&views, path, inputs)?;
                 Ok(format!("Wrote {} to {}.", text::counted(views.len(), "view"), path.display()))
@@ -56,7 +59,11 @@ fn playhead(ui: &mut Ui, document: &mut WorldDocument) {
         for (number, start) in (1..).zip(&tour.legs) {
             let leg = start.leg;
             let button = ui.add(egui::Button::new(leg.to_string()).selected(number == current));
-            if button.accessible_name(format!("Leg {number}, {leg}")).on_hover_text(leg.caption()).clicked() {
+            if button
+                .accessible_name(format!("Leg {number}, {leg}"))
+                .on_hover_text("Go to this part of the tour.")
+                .clicked()
+            {
                 jump = Some(start.second);
             }
         }
@@ -68,12 +75,12 @@ fn playhead(ui: &mut Ui, document: &mut WorldDocument) {
 }
 
 fn bookmarks(ui: &mut Ui, document: &mut WorldDocument) {
-    for (index, view) in document.bookmarks.clone().into_iter().enumerate() {
+    for (index, view) in Vec::from(document.bookmarks.views()).into_iter().enumerate() {
         ui.horizontal(|ui| {
             let number = index + 1;
             let remove = ui.button("Remove").accessible_name(format!("Remove bookmark {number}"));
             if remove.on_hover_text("Forget this view.").clicked() {
-                document.bookmarks.remove(index);
+                document.bookmarks.views_mut().remove(index);
             }
             let go = ui.add(egui::Button::new(format!("{:.0}", view.eye)).truncate());
             if go.accessible_name(format!("Bookmark {number}")).on_hover_text("Go to this view.").clicked() {

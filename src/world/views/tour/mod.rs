@@ -1,12 +1,15 @@
-//! The tour: a smooth flight over the surface, up to a hill, down into a cave by its own mouth, and up high.
+//! The tour: a smooth flight up to a hill, where it stops to show how culling works, then down into a cave by its own
+//! mouth, and up high.
 
 mod cave;
 mod gaze;
+mod story;
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::ViewSet;
+pub use self::story::{Leg, Scene};
 use super::survey::Survey;
+use super::{ViewSet, home};
 use crate::support::camera::Heading;
 use crate::support::{Error, Progress, Result};
 use crate::world::{BlockPos, View, World};
@@ -22,38 +25,13 @@ const CAVES_TRIED: usize = 24;
 const CLEARANCE: f64 = 3.5;
 const LONGEST_APPROACH: u32 = 56;
 const SHORT_OF_HILL: usize = 7;
-const SUMMIT: f64 = 55.0;
+const SUMMIT: u32 = 55;
 const SECONDS_IN_CAVE: f64 = 7.0;
 /// In degrees to each side.
 const GLANCE: f64 = 20.0;
 /// In blocks a second.
 const SURFACE_SPEED: f64 = 10.0;
 const CAVE_SPEED: f64 = 5.0;
-
-/// A part of the tour that shows one thing about culling.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
-pub enum Leg {
-    /// Low over the ground.
-    Surface,
-    /// Facing rising ground, from close by.
-    Hill,
-    /// Underground.
-    Cave,
-    /// Rising, and then looking down.
-    Aerial,
-}
-
-impl Leg {
-    /// What to tell the audience meanwhile.
-    pub fn caption(self) -> &'static str {
-        match self {
-            Self::Surface => "On the surface, the ground hides the caves below it.",
-            Self::Hill => "Close to a hill, the land behind it is culled too, and the picture doesn't change.",
-            Self::Cave => "Underground, rock hides nearly the whole world.",
-            Self::Aerial => "From the air little stands in the way, and only what is buried can be culled.",
-        }
-    }
-}
 
 /// A moment at which the tour goes on to another leg.
 #[derive(Clone, Copy, Debug)]
@@ -73,10 +51,13 @@ pub struct Tour {
 }
 
 impl Tour {
-    /// A world with no caves has no such leg.
-    pub(crate) fn plan(world: &World, home: View, progress: &Progress) -> Result<Self> {
+    /// A world with no caves has no such leg, nor has one under a roof. A start under cover moves to open ground.
+    pub(crate) fn plan(world: &World, start: View, progress: &Progress) -> Result<Self> {
         let survey = Survey::new(world, progress)?;
+        let is_covered = survey.top(start.eye.xz().floor().as_ivec2()).is_some_and(|top| f64::from(top) > start.eye.y);
+        let home = if is_covered { home::on_open_ground(world, &survey) } else { start };
         let way_out = match ViewSet::Cave.views(world, CAVES_TRIED, 1, progress) {
+            _ if world.roof.is_some() => Vec::new(),
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             caves => cave::best_way_out(&survey, &caves.unwrap_or_default(), progress)?,
         };
@@ -90,15 +71,30 @@ impl Tour {
             tour.turn(1.0, 0.0, 0.0);
             tour.turn(5.0, -12.0, 0.0);
         }
+        // It comes to rest first, so that both pictures are the very same.
+        tour.hold(1.0);
+        for (leg, seconds) in
+            [(Leg::CullingOff, 4.0), (Leg::CullingOn, 4.0), (Leg::DepthBuffer, 8.0), (Leg::FlyRound, 14.0)]
+        {
+            tour.begin(leg);
+            tour.hold(seconds);
+        }
+        tour.begin(Leg::Surface);
+        tour.hold(1.0);
         if let Some(mouth) = way_out.last() {
-            tour.begin(Leg::Surface);
             tour.follow(&over_ground(&survey, tour.last().eye, *mouth), SURFACE_SPEED);
             tour.visit_cave(&survey, &way_out);
         }
         tour.begin(Leg::Aerial);
         let last = tour.last();
-        tour.add(6.0, |share| last.eye + DVec3::Y * SUMMIT * share * share * (3.0 - 2.0 * share), 90.0, -30.0);
-        tour.turn(8.0, 120.0, -30.0);
+        let is_blocked =
+            |rise: &u32| world.roof.is_some() && survey.is_opaque(last.eye + DVec3::Y * (f64::from(*rise) + CLEARANCE));
+        let rise = f64::from((0..SUMMIT).find(is_blocked).unwrap_or(SUMMIT));
+        tour.add(6.0, |share| last.eye + DVec3::Y * rise * share * share * (3.0 - 2.0 * share), 90.0, -30.0);
+        tour.turn(5.0, 75.0, -30.0);
+        tour.hold(3.0);
+        tour.begin(Leg::Sweep);
+        tour.hold(6.0);
         tour.smooth(&survey);
         Ok(tour)
     }
@@ -111,6 +107,22 @@ impl Tour {
     /// The leg that it is on at a moment.
     pub fn leg_at(&self, second: f64) -> Leg {
         self.legs.iter().rfind(|start| start.second <= second).map_or(Leg::Surface, |start| start.leg)
+    }
+
+    /// All that it shows at a moment.
+    pub fn scene_at(&self, second: f64) -> Scene {
+        let begun = self.legs.partition_point(|start| start.second <= second);
+        let start = begun.checked_sub(1).map_or(0.0, |index| self.legs[index].second);
+        let end = self.legs.get(begun).map_or(self.seconds(), |next| next.second);
+        let share = ((second - start) / (end - start).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+        Scene::new(self.leg_at(second), self.view_at(second), share)
+    }
+
+    /// This many views, evenly spaced in time, without the stretches in which it stands still.
+    pub fn evenly(&self, count: usize) -> impl Iterator<Item = View> {
+        let mut moving = self.views.clone();
+        moving.dedup_by(|a, b| a.eye.abs_diff_eq(b.eye, 1e-6) && a.forward.abs_diff_eq(b.forward, 1e-6));
+        (0..count).map(move |index| moving[index * (moving.len() - 1) / (count - 1).max(1)])
     }
 
     /// Where it is at a moment. Before its start and after its end, it stands still.
@@ -172,6 +184,11 @@ impl Tour {
         self.add(seconds, |_| eye, yaw, pitch);
     }
 
+    fn hold(&mut self, seconds: f64) {
+        let view = self.last();
+        self.views.extend(shares(seconds).map(|_| view));
+    }
+
     /// Flies along points, turning by degrees to look a little way ahead.
     fn follow(&mut self, points: &[DVec3], speed: f64) {
         const LOOK_AHEAD: f64 = 8.0;
@@ -208,7 +225,7 @@ impl Tour {
                 let near = &before[index - reach..=index + reach];
                 let eye = near.iter().map(|view| view.eye).sum::<DVec3>() / near.len() as f64;
                 view.forward = near.iter().map(|view| view.forward).sum::<DVec3>().normalize_or(view.forward);
-                if !survey.block(BlockPos::containing(eye).0).is_some_and(|block| block.is_opaque()) {
+                if !survey.is_opaque(eye) {
                     view.eye = eye;
                 }
             }
@@ -233,7 +250,9 @@ fn towards_hill(survey: &Survey, home: View) -> (Vec<DVec3>, bool) {
     let direction = home.forward.with_y(0.0).normalize_or_zero();
     let mut line: Vec<DVec3> = (0..=LONGEST_APPROACH).map(|step| home.eye + direction * f64::from(step)).collect();
     let spot = |point: &DVec3| point.xz().floor().as_ivec2();
-    let is_blocked = |point: &DVec3| survey.top(spot(point)).is_some_and(|top| f64::from(top) + 1.0 > point.y);
+    let is_blocked = |point: &DVec3| {
+        survey.is_opaque(*point) || survey.top(spot(point)).is_some_and(|top| f64::from(top) + 1.0 > point.y)
+    };
     let Some(blocked) = line.iter().position(is_blocked) else { return (line, false) };
     let is_hill = survey.is_bare(spot(&line[blocked]));
     line.truncate(blocked.saturating_sub(SHORT_OF_HILL) + 1);

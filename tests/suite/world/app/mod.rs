@@ -1,6 +1,8 @@
 //! The World workspace, driven as its users drive it.
 
 mod answers;
+mod presenting;
+mod recordings;
 
 use egui::{Key, Modifiers};
 use tempfile::TempDir;

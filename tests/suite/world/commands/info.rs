@@ -10,7 +10,12 @@ fn info_counts_and_probes_and_warns_of_damage() {
     let folder = tempfile::tempdir().unwrap();
     let save = write(&folder, "r.-1.0.mca", &region(&[packed(ZLIB, &stone()), (9, stone()), (9, stone())]));
     let ran = run(&[&"world", &"info", &save, &"--probe", &"-511,3,2", &"--probe", &"0,0,0", &"--json"]).exits(0);
-    assert_eq!(ran.json(), json!({"columns": 1, "blocks": 4096, "damaged": 2, "probes": ["stone", "air"]}));
+    let found = ran.json();
+    let counts = ["columns", "blocks", "damaged", "probes"].map(|key| found[key].clone());
+    assert_eq!(counts, [json!(1), json!(4096), json!(2), json!(["stone", "air"])]);
+    let home = write(&folder, "home.json", json!([found["home"]]).to_string().as_bytes());
+    let culled = run(&[&"world", &"cull", &save, &"--views", &home, &"--json"]).exits(0).json();
+    assert_eq!(culled["views"][0]["eye"][1], 18.6, "home is a view, just above the stone");
     assert!(ran.stderr.contains("2 chunks can't be read"), "{}", ran.stderr);
 
     let table =

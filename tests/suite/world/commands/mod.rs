@@ -3,5 +3,6 @@
 mod corpus;
 mod cull;
 mod info;
+mod recordings;
 #[cfg(feature = "gpu")]
 mod render;

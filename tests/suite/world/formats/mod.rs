@@ -2,7 +2,9 @@
 
 mod anvil;
 mod damage;
+mod grids;
 mod models;
+mod saves;
 
 use std::path::Path;
 
@@ -11,11 +13,13 @@ use seamscope::world::{self, BlockPos};
 
 use super::files::open;
 
-/// The JSON of `world info`.
+/// The counts and probes in the JSON of `world info`.
 fn info(path: impl AsRef<Path>, probes: &[[i32; 3]]) -> serde_json::Value {
     let probes: Vec<BlockPos> = probes.iter().map(|probe| BlockPos((*probe).into())).collect();
     let info = world::info(&open(path).unwrap(), &probes, &Progress::default()).unwrap();
-    serde_json::to_value(info).unwrap()
+    let mut json = serde_json::to_value(info).unwrap();
+    json.as_object_mut().unwrap().retain(|key, _| key != "home" && key != "unknown_blocks");
+    json
 }
 
 /// It can't be opened, and the message has all these words.

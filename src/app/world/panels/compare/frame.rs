@@ -152,11 +152,12 @@ impl ComparisonView {
 }
 
 fn table(ui: &mut Ui, comparison: &MethodComparison, culled: &SharedCull) {
-    let measures: [Measure; 6] = [
+    let measures: [Measure; 7] = [
         ("Drawn", |row| text::count(row.drawn)),
         ("÷ visible", |row| format!("{:.2}", row.drawn_per_visible)),
         ("Wrong", |row| text::count(row.wrong)),
-        ("Cull µs", |row| text::count(row.cull_micros.round() as u64)),
+        ("Cold µs", |row| text::count(row.cold_cull_micros.round() as u64)),
+        ("Warm µs", |row| text::count(row.cull_micros.round() as u64)),
         ("Draw ms", |row| format!("{:.1}", row.draw_millis)),
         ("FPS", |row| format!("{:.0}", row.frames_per_second)),
     ];
@@ -179,7 +180,7 @@ fn table(ui: &mut Ui, comparison: &MethodComparison, culled: &SharedCull) {
         }
     });
     if let Some((on, off)) = comparison.row(culled.settings.method).zip(comparison.row(CullMethod::Frustum)) {
-        let micros = |row: &MethodRow| row.draw_millis * 1e3 + row.cull_micros;
+        let micros = |row: &MethodRow| row.draw_millis * 1e3 + row.cold_cull_micros;
         ui.weak(format!("{:.1} times as fast as with culling off, at {TIMED_HEIGHT}p.", micros(off) / micros(on)));
     }
 }

@@ -1,11 +1,15 @@
 //! What the World workspace's panels share: the world, the camera, the newest cull and the selection.
 
+mod steering;
+
 use std::sync::Arc;
 
+use super::bookmarks::Bookmarks;
 use super::culling::{CullRequest, CullThread, SharedCull};
 use super::flight::Flight;
 use super::history::CullHistory;
 use super::rays::RayCasting;
+use super::recording_player::RecordingPlayer;
 use super::streaming::{ColumnStreaming, Opened, OpenedWorld};
 use super::tour_player::TourPlayer;
 use crate::app::services::Services;
@@ -16,8 +20,7 @@ use crate::render::world::depth_picture::usual_depth_range;
 use crate::support::Source;
 use crate::support::camera::Camera;
 use crate::world::{
-    self, Block, BlockEdit, ColumnPos, CullMethod, CullSettings, CulledView, SectionPos, Snapshot, View, ViewChoice,
-    ViewSet, WorldSource,
+    Block, BlockEdit, ColumnPos, CullMethod, CullSettings, CulledView, SectionPos, Snapshot, View, ViewSet, WorldSource,
 };
 
 /// What a click in the Camera view does.
@@ -51,7 +54,8 @@ pub(crate) struct WorldSetup {
     opened: OpenedWorld,
     settings: CullSettings,
     view: View,
-    bookmarks: Vec<View>,
+    bookmarks: Bookmarks,
+    recording: Option<Source>,
     selection: Option<SectionPos>,
 }
 
@@ -72,7 +76,9 @@ pub(crate) struct WorldDocument {
     pub is_depth_overlaid: bool,
     pub rays: RayCasting,
     pub tour: TourPlayer,
-    pub bookmarks: Vec<View>,
+    pub recording: RecordingPlayer,
+    pub bookmarks: Bookmarks,
+    pub is_presenting: bool,
     /// The method that switching culling on goes back to.
     last_culler: CullMethod,
     opened: Derived<ByIdentity<WorldSource>, Opened>,
@@ -104,7 +110,9 @@ impl WorldDocument {
             is_depth_overlaid: false,
             rays: RayCasting::default(),
             tour: TourPlayer::default(),
-            bookmarks: Vec::new(),
+            recording: RecordingPlayer::default(),
+            bookmarks: Bookmarks::default(),
+            is_presenting: false,
             last_culler: settings.method,
             opened: Derived::default(),
             streaming: ColumnStreaming::default(),
@@ -121,23 +129,31 @@ impl WorldDocument {
         self.source = Some(ByIdentity::new(source));
     }
 
+    /// In the world that is open, or else in the sample terrain.
+    pub(crate) fn open_recording(&mut self, views: Source) {
+        self.source.get_or_insert_with(|| ByIdentity::new(WorldSource::default()));
+        self.recording = RecordingPlayer::opening(views);
+    }
+
     pub(crate) fn setup(&self) -> Option<WorldSetup> {
         Some(WorldSetup {
             opened: self.opened()?.clone(),
             settings: self.settings,
             view: self.flight.view(),
             bookmarks: self.bookmarks.clone(),
+            recording: self.recording.source().cloned(),
             selection: self.selection,
         })
     }
 
     /// A world holds nothing of the GPU, so it stays open as it is, with its edits.
     pub(crate) fn resume(&mut self, setup: WorldSetup) {
-        let WorldSetup { opened, settings, view, bookmarks, selection } = setup;
+        let WorldSetup { opened, settings, view, bookmarks, recording, selection } = setup;
         self.source = Some(opened.key.clone());
         self.opened = Derived::holding(opened);
         self.settings = settings;
         self.bookmarks = bookmarks;
+        self.recording = recording.map(RecordingPlayer::opening).unwrap_or_default();
         self.selection = selection;
         self.flight.go_to(view);
     }
@@ -145,6 +161,7 @@ impl WorldDocument {
     pub(crate) fn reload(&mut self) {
         self.source = self.source.as_deref().cloned().map(ByIdentity::new);
         self.opened.expire();
+        self.recording.reload();
     }
 
     pub(crate) fn stale_files(&self) -> Option<Stale> {
@@ -162,12 +179,19 @@ impl WorldDocument {
 
     /// The files that an export must not overwrite.
     pub(crate) fn inputs(&self) -> Vec<Source> {
-        self.opened().map(|opened| opened.value.world.inputs()).unwrap_or_default()
+        let mut inputs = self.opened().map(|opened| opened.value.world.inputs()).unwrap_or_default();
+        inputs.extend(self.recording.source().cloned());
+        inputs
     }
 
-    pub(crate) fn toggle_freeze(&mut self) {
-        self.tour.pause();
-        self.frozen = if self.frozen.is_some() { None } else { Some(self.flight.camera()) };
+    /// As the user has set it, or as the tour fills it.
+    pub(crate) fn shown_depth_look(&self) -> DepthLook {
+        let filling = self.tour.scene().and_then(|scene| scene.filling);
+        DepthLook { replay: filling.unwrap_or(self.depth_look.replay), ..self.depth_look }
+    }
+
+    pub(crate) fn shows_overlay(&self) -> bool {
+        self.is_depth_overlaid || self.tour.scene().is_some_and(|scene| scene.filling.is_some())
     }
 
     pub(crate) fn toggle_culling(&mut self) {
@@ -177,22 +201,6 @@ impl WorldDocument {
             self.last_culler = self.settings.method;
             self.settings.method = CullMethod::Frustum;
         }
-    }
-
-    pub(crate) fn go_to(&mut self, view: View) {
-        self.tour.leave();
-        self.flight.go_to(view);
-    }
-
-    pub(crate) fn go_home(&mut self) {
-        if let Some(opened) = self.opened() {
-            self.go_to(opened.value.home);
-        }
-    }
-
-    /// Takes the camera to another place of this kind.
-    pub(crate) fn visit(&mut self, set: ViewSet) {
-        self.to_visit = Some(set);
     }
 
     /// Places a block, or with air breaks one. It shows with the next cull.
@@ -211,23 +219,24 @@ impl WorldDocument {
     }
 
     pub(crate) fn is_busy(&self) -> bool {
+        !self.is_frame_whole() || self.tour.is_busy() || self.recording.is_busy()
+    }
+
+    /// Whether all that the camera calls for is on screen.
+    fn is_frame_whole(&self) -> bool {
         let is_working = self.opened.is_running() || self.streaming.is_busy() || self.finding_view.is_running();
-        let is_culling = self.asked != self.culled.as_ref().map(|culled| CullRequest::answered_by(culled));
-        is_working || is_culling || self.rays.is_busy() || self.tour.is_busy()
+        let is_culling = self.asked.as_ref() != self.culled.as_ref().map(|culled| &culled.request);
+        !(is_working || is_culling || self.rays.is_busy())
     }
 
     pub(crate) fn update(&mut self, services: &mut Services) {
         let Some(opened) = self.open_world(services) else { return };
         self.find_view(&opened, services);
-        if let Some(view) = self.tour.update(&opened, services) {
-            self.frozen = None;
-            self.flight.go_to(view);
+        self.follow_players(&opened, services);
+        if self.flight.fly(&services.ctx, &services.keyboard) {
+            self.take_controls();
         }
-        let has_flown = self.flight.fly(&services.ctx, &services.keyboard);
-        if has_flown && self.frozen.is_none() {
-            self.tour.leave();
-        }
-        let camera = self.frozen.unwrap_or_else(|| self.flight.camera());
+        let camera = self.culling_camera();
         let snapshot =
             self.streaming.update(&opened, ColumnPos::containing(camera.eye), self.settings.distance, services);
         self.cull(snapshot, camera, services);
@@ -236,7 +245,9 @@ impl WorldDocument {
 
     fn cull(&mut self, snapshot: Arc<Snapshot>, camera: Camera, services: &mut Services) {
         let is_traced = std::mem::take(&mut self.is_watched);
-        let wanted = CullRequest { snapshot, camera, settings: self.settings, is_traced };
+        let settings = CullSettings { method: self.tour.method(self.settings.method), ..self.settings };
+        let recorded = self.recording.list().map(<[_]>::to_vec);
+        let wanted = CullRequest { snapshot, camera, settings, recorded, is_traced };
         if self.asked.as_ref() != Some(&wanted) {
             self.culler.request(wanted.clone());
             self.asked = Some(wanted);
@@ -253,29 +264,18 @@ impl WorldDocument {
         let before = self.opened().cloned();
         self.opened.update(services, self.source.as_mut()?, |_| "Opening the world".to_owned(), Opened::new);
         let opened = self.opened()?.clone();
-        if before.is_none_or(|before| *before.key != *opened.key) {
+        if before.is_none_or(|before| !before.key.is_same_place(&opened.key)) {
             self.go_to(opened.value.home);
+            self.recording.jump_to(self.recording.index());
+            let whole = opened.value.world.distance_to_see_all(opened.value.home.eye);
+            self.settings.distance = self.settings.distance.max(whole.unwrap_or(0));
             self.finding_view.cancel();
             self.frozen = None;
             self.selection = None;
             self.visits = 0;
             self.history = CullHistory::default();
-            self.bookmarks.clear();
+            self.bookmarks.turn_to(&opened.key);
         }
         Some(opened)
-    }
-
-    fn find_view(&mut self, opened: &OpenedWorld, services: &mut Services) {
-        if let Some(Ok(view)) = self.finding_view.poll(&mut services.messages) {
-            self.go_to(view);
-        }
-        if let Some(set) = self.to_visit.take() {
-            self.visits += 1;
-            let world = Arc::clone(&opened.value.world);
-            let choice = ViewChoice::Set { set, count: Some(1), seed: self.visits };
-            self.finding_view.start(&mut services.jobs, "Finding a place".to_owned(), move |progress, _| {
-                Ok(world::views(&world, &choice, progress)?[0])
-            });
-        }
     }
 }
