@@ -143,7 +143,8 @@ ktx2 += struct.pack("<IIHH4B4B8B", 28, 0, 2, 24, 1, 1, 1, 0, 0, 0, 0, 0, 4, *[0]
 tsx = b'<tileset name="t" tilewidth="6" tileheight="4" margin="1" spacing="2"><image source="page.png"/></tileset>'
 tmj = b'{"tilesets": [{"image": "page.png", "tilewidth": 8, "tileheight": 8},'
 tmj += b' {"tiles": [{"id": 1, "image": "page.png", "x": 1, "width": 4}]}]}'
-ldtk = b'{"defs": {"tilesets": [{"identifier": "T", "relPath": "page.png", "tileGridSize": 8, "spacing": 0, "padding": 0}]}}'
+ldtk = b'{"defs": {"tilesets": [{"identifier": "T", "relPath": "page.png",'
+ldtk += b' "tileGridSize": 8, "spacing": 0, "padding": 0}]}}'
 text_font = b'common scaleW=32 scaleH=16\npage id=0 file="page.png"\nchar id=65 x=1 y=2 width=3 height=4 page=0\n'
 binary_font = b"BMF\3" + struct.pack("<BI9sBII5H3H", 3, 9, b"page.png", 4, 20, 65, 1, 2, 3, 4, 0, 0, 5, 0)
 msdf = b'{"atlas": {"type": "msdf", "width": 32, "height": 16}, "glyphs": [{"unicode": 65,'
