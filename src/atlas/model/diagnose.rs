@@ -7,7 +7,7 @@ use image::RgbaImage;
 use super::Model;
 use super::layout::pixels_across;
 use super::measure::PageBorders;
-use super::repair::{Trial, is_worse};
+use super::repair::{Outcome, Trial};
 use super::seams::{FAILING_SHARE, Seams, from_where};
 use crate::atlas::islands::padding::{Fill, spacing_for};
 use crate::atlas::sampling::levels::LevelCache;
@@ -101,8 +101,7 @@ impl Diagnosis<'_> {
             if !left.iter().any(Seams::fails) {
                 return Ok(symptoms);
             }
-            let Some(trial) = job.try_padding(map, fill, threshold)?.filter(|trial| !is_worse(&trial.seams, &as_it_is))
-            else {
+            let Outcome::Padded(trial) = job.try_padding(map, fill, threshold, || Ok(as_it_is.clone()))? else {
                 continue;
             };
             let cause = if fill == Fill::Unused { SeamCause::UnusedArt } else { SeamCause::ThinPadding };

@@ -27,6 +27,14 @@ pub(super) struct Trial {
     pub seams: Vec<Seams>,
 }
 
+/// What padding one map comes to.
+pub(super) enum Outcome {
+    NoChange,
+    /// It would show more seams.
+    Worse,
+    Padded(Trial),
+}
+
 pub(crate) fn repair(
     source: &Sheet,
     model: &Model,
@@ -61,12 +69,14 @@ pub(crate) fn repair(
             let as_it_is = || job.seams_in(map, &job.levels_of(map)?.sampled, settings.threshold);
             // Blocks can't be kept round new texels, so a compressed image is only replaced if it has to be.
             let is_wanted = !texture.is_compressed() || as_it_is()?.iter().any(Seams::fails);
-            if is_wanted && let Some(trial) = job.try_padding(map, fill, settings.threshold)? {
-                if trial.seams.iter().any(Seams::fails) && is_worse(&trial.seams, &as_it_is()?) {
-                    held_back.push(texture.file.clone());
-                } else {
-                    sheet.notes.extend(note_on_kind(texture, &trial.texture));
-                    sheet.pages[page].maps.insert(map, trial.texture);
+            if is_wanted {
+                match job.try_padding(map, fill, settings.threshold, as_it_is)? {
+                    Outcome::NoChange => {}
+                    Outcome::Worse => held_back.push(texture.file.clone()),
+                    Outcome::Padded(trial) => {
+                        sheet.notes.extend(note_on_kind(texture, &trial.texture));
+                        sheet.pages[page].maps.insert(map, trial.texture);
+                    }
                 }
             }
             progress.advance(1)?;
@@ -82,7 +92,7 @@ pub(crate) fn repair(
 }
 
 /// Whether a LOD that passed now fails, or more of the border shows in all.
-pub(super) fn is_worse(after: &[Seams], before: &[Seams]) -> bool {
+fn is_worse(after: &[Seams], before: &[Seams]) -> bool {
     let total = |seams: &[Seams]| seams.iter().map(|seams| seams.share).sum::<f32>();
     after.iter().zip(before).any(|(after, before)| after.fails() && !before.fails()) || total(after) > total(before)
 }
@@ -104,15 +114,39 @@ impl PageBorders<'_> {
         Ok((0..=self.last_lod).map(|lod| Seams::tally(&self.layout.stacks, &borders, lod, threshold)).collect())
     }
 
-    /// `None` if padding would change nothing.
-    pub(super) fn try_padding(&self, map: Map, fill: Fill, threshold: f32) -> Result<Option<Trial>> {
-        let Some(texture) = self.padded(map, fill)? else { return Ok(None) };
+    /// `as_it_is` gives the seams with no padding. It isn't asked if none is left.
+    pub(super) fn try_padding(
+        &self,
+        map: Map,
+        fill: Fill,
+        threshold: f32,
+        as_it_is: impl Fn() -> Result<Vec<Seams>>,
+    ) -> Result<Outcome> {
+        let Some(trial) = self.trial(map, fill, None, threshold)? else { return Ok(Outcome::NoChange) };
+        if !trial.seams.iter().any(Seams::fails) {
+            return Ok(Outcome::Padded(trial));
+        }
+        let before = as_it_is()?;
+        if !is_worse(&trial.seams, &before) {
+            return Ok(Outcome::Padded(trial));
+        }
+        // Padding brings each island's colour nearer to its neighbours, so less of it may do better.
+        let narrower = match before.iter().rposition(Seams::fails) {
+            Some(last_failing) => self.trial(map, fill, Some(last_failing as u32), threshold)?,
+            None => None,
+        };
+        Ok(narrower.filter(|trial| !is_worse(&trial.seams, &before)).map_or(Outcome::Worse, Outcome::Padded))
+    }
+
+    /// With `only_for_lod`, the background is padded no further than that LOD needs. `None` if nothing would change.
+    fn trial(&self, map: Map, fill: Fill, only_for_lod: Option<u32>, threshold: f32) -> Result<Option<Trial>> {
+        let Some(texture) = self.padded(map, fill, only_for_lod)? else { return Ok(None) };
         let levels = self.levels.make(self.sheet, self.page, map, &texture, &self.progress.for_step())?;
         let seams = self.seams_in(map, &levels.sampled, threshold)?;
         Ok(Some(Trial { texture, shown: Arc::clone(&levels.plain[0]), seams }))
     }
 
-    fn padded(&self, map: Map, fill: Fill) -> Result<Option<MapImage>> {
+    fn padded(&self, map: Map, fill: Fill, only_for_lod: Option<u32>) -> Result<Option<MapImage>> {
         let texture = &self.sheet.pages[self.page].maps[&map];
         let usage = self.usage(map);
         let layout = self.layout;
@@ -121,6 +155,8 @@ impl PageBorders<'_> {
             Some(_) => Arc::clone(&self.levels_of(map)?.plain[0]),
             None => Arc::clone(&texture.image),
         };
+        // Far from the islands, a page that is transparent stays so.
+        let is_see_through = layout.stacks.iter().any(|stack| self.reading(map, stack).alpha != AlphaUse::Ignored);
         let job = PaddingJob {
             image: &shown,
             grid: self.reading(map, &layout.stacks[0]).grid,
@@ -128,8 +164,8 @@ impl PageBorders<'_> {
             kept: &layout.under_specks,
             noise: if is_jpeg || texture.is_compressed() { Noise::LOSSY } else { Noise::LOSSLESS },
             alpha_is_data: usage.channels[3],
-            is_see_through: layout.stacks.iter().any(|stack| self.reading(map, stack).alpha != AlphaUse::Ignored),
-            max_lod: self.last_lod,
+            stays_near: only_for_lod.is_some() || is_see_through,
+            max_lod: only_for_lod.unwrap_or(self.last_lod),
         };
         let (padding, mut image) = rayon::join(|| job.plan(fill, self.progress), || RgbaImage::clone(&texture.image));
         let padding = padding?;

@@ -13,11 +13,11 @@ use crate::support::text;
 pub(crate) const USUAL_THRESHOLD: f32 = 8.0 / 255.0;
 /// A texture fails once this share of its border shows.
 pub(super) const FAILING_SHARE: f32 = 0.05;
-/// One island fails it too, if it has this much foreign colour…
+/// One island fails it too, with this much foreign colour. Black beside white has 26%, and white beside black 73%.
 const GLARING: f32 = 0.25;
-/// …along this many pixels on screen…
+/// It has to glare along this many pixels on screen.
 const GLARING_PIXELS: usize = 12;
-/// …that are at least this share of its own border.
+/// Those have to be this share of its own border.
 const GLARING_SHARE: f32 = 0.125;
 
 /// One texture at one LOD.

@@ -52,9 +52,8 @@ pub(crate) struct PaddingJob<'a> {
     pub kept: &'a Runs,
     pub noise: Noise,
     pub alpha_is_data: bool,
-    /// Whether a material shows what lies behind transparent texels.
-    pub is_see_through: bool,
-    /// On a page that others may share, padding goes only as far as this LOD needs.
+    /// Whether the background is padded only as far as the max LOD needs. It always is on a page with unused art.
+    pub stays_near: bool,
     pub max_lod: u32,
 }
 
@@ -100,7 +99,7 @@ impl PaddingJob<'_> {
         let mut padding = Padding { grid: self.grid, rows };
 
         let art = art::among(strokes.concat());
-        if self.is_see_through || !art.is_empty() {
+        if self.stays_near || !art.is_empty() {
             // The round figure is for a border that runs at a slant.
             let furthest = spacing_for(self.max_lod) as i32 * 3 / 4 + 1;
             let is_needed = |copy: &TexelCopy| copy.to_source.as_ivec2().length_squared() <= furthest * furthest;

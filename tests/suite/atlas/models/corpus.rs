@@ -48,3 +48,12 @@ fn a_lightmap_pairs_with_one_mesh_by_its_second_uv_set() {
     let sheet = open(&model, &format!("--texture {} --uv-set 1 --mesh cornell_box", lightmap.display()));
     assert!(report(&sheet, "").unknowns.is_empty() && sheet.notes.iter().any(|note| note.contains("HDR")));
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+#[cfg(feature = "fbx")]
+fn the_jeeps_tight_jpeg_gets_the_little_padding_that_helps() {
+    let jeep = load(corpus("models/jeep/jeep1.fbx"));
+    assert_eq!(kinds(&report(&jeep, "")), [FindingKind::ThinPadding]);
+    assert!(deliver(&jeep, "", Scratch::new().path("")).checked.report.passes());
+}
