@@ -20,7 +20,7 @@ use self::outline::Outline;
 use self::runs::{Run, Runs};
 use self::wrap::WrappedGrid;
 
-/// A texel's centre that is this near an edge, in texels, is on it. UVs that are meant to be on centres are rounded.
+/// A corner that is this near a row or a column of texel centres is on it, since UVs that are meant to be are rounded.
 const ON_EDGE: f64 = 1.0 / 512.0;
 
 /// The part of a page that some joined triangles cover.
@@ -114,6 +114,11 @@ fn under_speck(outline: &Outline, grid: WrappedGrid) -> Runs {
     Runs::new(runs)
 }
 
+fn snapped_to_centre(coordinate: f64) -> f64 {
+    let centre = coordinate.floor() + 0.5;
+    if (coordinate - centre).abs() <= ON_EDGE { centre } else { coordinate }
+}
+
 /// Works out which texel centres lie inside an outline or on it.
 struct Cover {
     grid: WrappedGrid,
@@ -123,6 +128,8 @@ struct Cover {
 
 impl Cover {
     fn add_edge(&mut self, BorderEdge { from, to }: BorderEdge, layers: i64) {
+        let from = from.map(snapped_to_centre);
+        let to = to.map(snapped_to_centre);
         let (top, bottom, layers) = if from.y < to.y { (from, to, -layers) } else { (to, from, layers) };
         let first_row_from = |y: f64| (y - 0.5).ceil() as i64;
         for y in first_row_from(top.y)..first_row_from(bottom.y) {
@@ -131,7 +138,7 @@ impl Cover {
         }
         // A row that only grazes the outline has no crossing.
         let row = from.y.floor();
-        let is_on_row = |end: DVec2| (end.y - row - 0.5).abs() <= ON_EDGE;
+        let is_on_row = |end: DVec2| end.y == row + 0.5;
         if is_on_row(from) {
             let other_x = if is_on_row(to) { to.x } else { from.x };
             self.add_span(row as i64, from.x.min(other_x), from.x.max(other_x));
@@ -139,7 +146,7 @@ impl Cover {
     }
 
     fn add_span(&mut self, y: i64, left: f64, right: f64) {
-        let span = (left - 0.5 - ON_EDGE).ceil() as i64..(right - 0.5 + ON_EDGE).floor() as i64 + 1;
+        let span = (left - 0.5).ceil() as i64..(right - 0.5).floor() as i64 + 1;
         if !span.is_empty() {
             let UVec2 { x: width, y: height } = self.grid.size;
             let y = self.grid.wrap[1].texel(y, height);

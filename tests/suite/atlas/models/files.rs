@@ -153,3 +153,15 @@ fn a_project_has_a_row_for_a_model_and_none_for_its_texture_or_for_object_code()
     let [row] = &printed["assets"].as_array().unwrap()[..] else { panic!("{printed}") };
     assert_eq!([&row["kind"], &row["findings"][0]["kind"]], ["model", "thin_padding"]);
 }
+
+/// One unbaked texel among an island's own would hide the seam all round it.
+#[test]
+fn an_island_owns_the_centres_that_its_uvs_were_put_on_but_none_just_past_a_slanted_edge() {
+    let frame = |corners: [[f32; 2]; 3]| {
+        let triangle = corners.map(|corner| Vec2::from(corner) / 256.0);
+        load(gltf_with(&[vec![triangle]], &two_islands(4, BLACK).1, |_| {}).path("model.gltf")).frames.remove(0)
+    };
+    assert_eq!(frame([[8.5005, 8.5005], [40.4995, 8.5005], [8.5005, 40.4995]]).rect.to_array(), [8, 8, 33, 33]);
+    let slanted = frame([[8.0, 8.0], [39.999, 8.0], [8.0, 39.999]]);
+    assert!(slanted.contains((19, 27).into()) && !slanted.contains((20, 27).into()));
+}

@@ -5,7 +5,7 @@ use image::RgbaImage;
 
 use super::built::Triangle;
 
-/// The library takes a sample this many texels inside its edge, and a centre this near an edge as on it.
+/// The library takes a sample this many texels inside its edge.
 const HAIR: f64 = 1.0 / 512.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
