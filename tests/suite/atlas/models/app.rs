@@ -36,10 +36,11 @@ fn a_click_on_the_model_selects_its_island_everywhere() {
     let mut window = Window::open(&["sample:props_clean.glb".into()]);
     window.lacks("PICKED SAMPLE");
     let view = window.rect("Model view");
+    // The stripes on the drum.
     window.click_at(view.center() + egui::vec2(0.27, 0.22) * view.height());
     window.shows("PICKED SAMPLE");
     let sheet = load("sample:props_clean.glb");
     let selected: Vec<_> =
         sheet.frames.iter().filter(|frame| window.text().contains(&frame.rect.to_string())).collect();
-    assert!(matches!(selected[..], [frame] if frame.name.starts_with("Drum")), "{}", window.text());
+    assert!(matches!(selected[..], [frame] if frame.name == "Decals #3"), "{}", window.text());
 }
