@@ -22,8 +22,15 @@ fn exercise(path: &Path) -> Result<()> {
     if path.ends_with("baseline.json") {
         return run("check --baseline", &[path, project]);
     }
+    // One of an engine's two textures, with the other beside it.
+    let textures = ["page_table.dds", "brick_atlas.dds"].map(|name| path.with_file_name(name));
+    if textures.iter().any(|texture| texture == path) {
+        let description = path.with_file_name("described.json");
+        run("volume describe --force", &[&textures[0], &textures[1], Path::new("--output"), &description])?;
+        return run("volume check", &[&description]);
+    }
     let commands: &[&str] = match asset_at(path)? {
-        Asset::Volume(..) => &["volume check"],
+        Asset::Volume(..) | Asset::Bricks(_) => &["volume check"],
         Asset::Atlas(_) => &[
             "atlas check",
             "atlas repair --max-lod=1",

@@ -48,7 +48,7 @@ fn stop_at(ray: Ray, distance: f32) -> Stop {
 #ifdef FAULTS
     // A table that repeats can be narrower than a coarse page, so the ray then goes by the finest.
     let page_side = settings.shape.tile * f32(1u << select(place.table_mip, 0u, settings.faults.addressing != 0u));
-    let in_pages = position / page_side;
+    let in_pages = position / page_side - settings.faults.page_shift / settings.shape.tile;
 #else
     let page_side = settings.shape.tile * f32(1u << place.mip);
     let in_pages = place.in_pages;
@@ -62,6 +62,16 @@ fn skip(stop: Stop) -> f32 {
     return max(ceil(stop.to_exit / stop.step), 1.0) * stop.step;
 }
 
+// How far the ray really goes for a step. With steps that restart in each brick, it is no farther than the next face.
+fn advanced(stop: Stop, step: f32) -> f32 {
+#ifdef FAULTS
+    if settings.faults.restarts_steps != 0u {
+        return min(step, stop.to_exit + 0.004 * stop.step);
+    }
+#endif
+    return step;
+}
+
 // Light that has scattered many times gets deeper than the direct beam: the second term.
 fn light_at(position: vec3f) -> vec3f {
     let coordinates = position * settings.shadow_scale + settings.shadow_offset;
@@ -71,7 +81,8 @@ fn light_at(position: vec3f) -> vec3f {
 
 // How much of a pixel the edges of the stop's page cover, where the ray enters and leaves it.
 fn page_edges(ray: Ray, stop: Stop, distance: f32) -> f32 {
-    let corner = floor((ray.start + ray.direction * distance) / stop.page_side) * stop.page_side;
+    let shift = settings.faults.page_shift / settings.shape.tile;
+    let corner = (floor((ray.start + ray.direction * distance) / stop.page_side - shift) + shift) * stop.page_side;
     let entries = (corner + step(ray.direction, vec3f(0.0)) * stop.page_side - ray.start) / ray.direction;
     let ends = vec2f(max(max(entries.x, entries.y), entries.z), distance + stop.to_exit);
     var covered = 0.0;

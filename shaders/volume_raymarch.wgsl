@@ -8,9 +8,9 @@
 #import seamscope::svt::svt_mip
 #import seamscope::volume_sample::{
     settings, tiles, glow_tiles, truth_tiles, truth_glow_tiles, colour_map,
-    Place, place_at, stored, truth, comparable_truth, is_skipped, is_near_truth,
+    Place, place_at, stored, truth, comparable_truth, sample_error, is_skipped, is_near_truth,
 }
-#import seamscope::volume_ray::{Ray, Stop, cast_ray, stop_at, skip, light_at, page_edges, SUN_LIGHT, SKY_LIGHT}
+#import seamscope::volume_ray::{Ray, Stop, cast_ray, stop_at, skip, advanced, light_at, page_edges, SUN_LIGHT, SKY_LIGHT}
 
 // The views of TINT.
 const BY_MIP = 0u;
@@ -93,7 +93,7 @@ fn march_smoke(ray: Ray, behind: vec3f) -> vec3f {
         let stop = stop_at(ray, distance);
         visit(ray, stop, distance, showing);
         if is_empty(stop.place) {
-            distance += skip(stop);
+            distance += advanced(stop, skip(stop));
             continue;
         }
         var density = abs(density_at(stop.place));
@@ -118,7 +118,7 @@ fn march_smoke(ray: Ray, behind: vec3f) -> vec3f {
             colour += showing * opacity * (albedo_at(stop.place, albedo) * light + emitted);
             showing *= 1.0 - opacity;
         }
-        distance += stop.step;
+        distance += advanced(stop, stop.step);
     }
     return 1.0 - exp(-1.25 * colour) + showing * behind;
 }
@@ -182,7 +182,7 @@ fn march_errors(ray: Ray, behind: vec3f) -> vec3f {
         let density = 5.0 * abs(true_value);
 #endif
         let opacity = 1.0 - exp(-density * settings.extinction * advance * ray.scene_per_voxel);
-        let share = sqrt(abs(density_at(stop.place) - true_value) * settings.heat_scale);
+        let share = sqrt(sample_error(stop.place, true_value) * settings.heat_scale);
         let is_in_smoke = smoothstep(0.15, 0.4, 1.0 - showing * (1.0 - opacity));
         let solidity = mix(0.12, 1.0, is_in_smoke) * smoothstep(0.1, 0.4, showing) * smoothstep(0.02, 0.15, share);
         heat = select(heat, vec2f(share, solidity), share * solidity > heat.x * heat.y);

@@ -1,7 +1,8 @@
 // What the raymarch and the slice share: the textures, and reading a channel from them as
 // `src/volume/svt/sample.rs` does. Positions are in voxels of mip 0 from the SVT's origin.
 //
-// FAULTS adds all that a healthy SVT of our own doesn't need; SOFTWARE filters without the sampler.
+// FAULTS adds all that a healthy SVT of our own doesn't need; SOFTWARE filters without the sampler; BY_HAND looks
+// each of a sample's voxels up in the page table, for bricks with no border.
 #define_import_path seamscope::volume_sample
 #import seamscope::screen::Rays
 #import seamscope::svt::{SvtShape, svt_entry, svt_slot, svt_mip, svt_in_pages, svt_atlas_position, svt_filter}
@@ -23,6 +24,11 @@ struct Faults {
     // 0, unless the mips were made from the atlas.
     last_atlas_level: u32,
     has_background_tile: u32,
+    // How far a border on one side moves the pages, in voxels of their mip.
+    page_shift: f32,
+    restarts_steps: u32,
+    // Whether the bricks are another engine's.
+    is_dump: u32,
 }
 
 struct Settings {
@@ -100,10 +106,11 @@ fn place_at(wanted: vec3f, wanted_mip: u32) -> Place {
     let mip = min(wanted_mip, settings.shape.last_mip);
 #ifdef FAULTS
     let table_mip = select(mip, 0u, settings.faults.last_atlas_level > 0u);
+    let in_pages = svt_in_pages(settings.shape, position, table_mip) - settings.faults.page_shift / settings.shape.tile;
 #else
     let table_mip = mip;
-#endif
     let in_pages = svt_in_pages(settings.shape, position, table_mip);
+#endif
     return Place(position, mip, table_mip, in_pages, svt_entry(page_table, settings.shape, vec3i(floor(in_pages)), table_mip));
 }
 
@@ -145,12 +152,33 @@ fn is_skipped(place: Place) -> bool {
     return place.entry == 0u && settings.skips_empty_pages != 0u;
 }
 
+fn filtered_by_hand(reading: Reading, atlas: texture_3d<f32>, place: Place) -> f32 {
+    let voxel_side = f32(1u << place.mip);
+    let in_mip = place.position / voxel_side - 0.5;
+    let low = floor(in_mip);
+    var sum = 0.0;
+    for (var tap = 0u; tap < 8u; tap++) {
+        let offset = vec3f((vec3u(tap) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
+        let weights = abs(1.0 - offset - (in_mip - low));
+        let own = place_at((low + offset + 0.5) * voxel_side, place.mip);
+        let texel = svt_atlas_position(settings.shape, own.entry, own.in_pages, own.table_mip);
+        let value = read(reading, textureLoad(atlas, vec3i(min(texel, settings.shape.atlas_size - 0.5)), 0));
+        let is_plain = own.entry == 0u && settings.faults.has_background_tile == 0u;
+        sum += weights.x * weights.y * weights.z * select(value, reading.background, is_plain);
+    }
+    return sum;
+}
+
 fn stored(reading: Reading, atlas: texture_3d<f32>, place: Place) -> f32 {
+#ifdef BY_HAND
+    return filtered_by_hand(reading, atlas, place);
+#else
     var is_plain = is_skipped(place);
 #ifdef FAULTS
     is_plain |= place.entry == 0u && settings.faults.has_background_tile == 0u;
 #endif
     return select(read(reading, stored_texel(atlas, place)), reading.background, is_plain);
+#endif
 }
 
 fn truth(reading: Reading, atlas: texture_3d<f32>, position: vec3f, mip: u32) -> f32 {
@@ -161,6 +189,19 @@ fn truth(reading: Reading, atlas: texture_3d<f32>, position: vec3f, mip: u32) ->
 fn comparable_truth(place: Place) -> f32 {
     let mip = min(max(place.mip, svt_mip(place.entry)), settings.shape.last_mip);
     return truth(settings.true_density, truth_tiles, place.position, mip);
+}
+
+// How far a sample is from the true one. What another engine's borders hold outside its table is its own choice.
+fn sample_error(place: Place, true_value: f32) -> f32 {
+    let error = abs(stored(settings.density, tiles, place) - true_value);
+#ifdef FAULTS
+    let in_mip = place.position / f32(1u << place.table_mip);
+    let extent = vec3f(max(settings.shape.pages >> vec3u(place.table_mip), vec3u(1u))) * settings.shape.tile;
+    let is_on_rim = any(in_mip < vec3f(0.5)) || any(in_mip > extent - 0.5);
+    return select(error, 0.0, is_on_rim && settings.faults.is_dump != 0u);
+#else
+    return error;
+#endif
 }
 
 // Whether the true volume has anything that samples in this page can reach.

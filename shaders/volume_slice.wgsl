@@ -2,7 +2,7 @@
 // ERROR, their difference from the true volume.
 #import seamscope::screen::{ScreenPoint, screen_corner, ray_through}
 #import seamscope::colour::mapped
-#import seamscope::volume_sample::{settings, tiles, colour_map, place_at, stored, comparable_truth}
+#import seamscope::volume_sample::{settings, tiles, colour_map, place_at, stored, comparable_truth, sample_error}
 
 const BACKDROP = vec3f(0.075, 0.082, 0.1);
 
@@ -21,12 +21,13 @@ fn fragment(point: ScreenPoint) -> @location(0) vec4f {
 #ifdef ERROR
     // A seam can be thinner than a pixel, so the pixels beside a tile face show the face itself.
     let side = settings.shape.tile * f32(1u << mip);
-    let from_face = position - round(position / side) * side;
+    let from_first_face = position - settings.faults.page_shift * f32(1u << mip);
+    let from_face = from_first_face - round(from_first_face / side) * side;
     let is_in_plane = abs(settings.rays.right + settings.rays.up) > vec3f(0.0);
     position -= select(vec3f(0.0), 0.99 * from_face, is_in_plane & (abs(from_face) < vec3f(settings.pixel_angle)));
     let place = place_at(position, mip);
     let true_value = comparable_truth(place);
-    let share = sqrt(abs(stored(settings.density, tiles, place) - true_value) * settings.heat_scale);
+    let share = sqrt(sample_error(place, true_value) * settings.heat_scale);
     let ghost = vec3f(0.12 + 0.25 * sqrt(saturate(true_value)));
     return vec4f(mix(ghost, mapped(colour_map, share), smoothstep(0.02, 0.15, share)), 1.0);
 #else

@@ -34,6 +34,11 @@ mkdir -p .fuzz/artifacts "$scratch/nothing"
 fuzz input.vdb "$scratch/nothing" $fixtures/volume/{empty,single_voxel,half_zip,vec3_half,bool_then_float}.vdb
 fuzz input.nvdb "$scratch/nothing" $fixtures/volume/*.nvdb
 fuzz svt.json $fixtures/volume/svt_version_1 $fixtures/volume/svt_version_1/svt.json
+captured=$fixtures/volume/svt_version_2
+fuzz captured.json $captured $captured/svt.json
+fuzz page_table.dds $captured $captured/page_table.dds
+fuzz brick_atlas.dds $captured $captured/brick_atlas.dds
+fuzz dense.dds "$scratch/nothing" $captured/page_table.dds
 for extension in nrrd vox schem litematic; do
     fuzz "input.$extension" "$scratch/nothing" "$seeds"/*."$extension"
 done

@@ -91,12 +91,6 @@ impl From<Verdict> for Status {
     }
 }
 
-impl Status {
-    fn from_check(passes: bool) -> Self {
-        if passes { Self::Fine } else { Self::FoundFault }
-    }
-}
-
 impl Command {
     /// Runs it and prints its report. An error has not been printed: see [`report_error`].
     pub fn run(self) -> Result<Status> {

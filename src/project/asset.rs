@@ -1,17 +1,19 @@
 //! What a path opens as.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::built_in::source_at;
 use super::subject::Subject;
 use crate::support::{Result, Source};
-use crate::volume::SvtSettings;
+use crate::volume::{self, SvtSettings};
 use crate::world::{self, WorldSource};
 
 /// Something to open in a workspace.
 pub enum Asset {
     /// A volume or a sequence, with the settings that a sample is meant to be seen with.
     Volume(Source, Option<SvtSettings>),
+    /// An engine's page table and tile atlas, and perhaps its ranges, with no description.
+    Bricks(Vec<Source>),
     /// An image, its metadata, or a folder of loose images.
     Atlas(Source),
     /// A saved or generated world.
@@ -35,7 +37,7 @@ impl Asset {
     /// The subject whose workspace opens it.
     pub fn subject(&self) -> Subject {
         match self {
-            Self::Volume(..) => Subject::Volume,
+            Self::Volume(..) | Self::Bricks(_) => Subject::Volume,
             Self::Atlas(_) => Subject::Atlas,
             Self::World(_) | Self::Recording(_) => Subject::World,
         }
@@ -51,4 +53,10 @@ pub fn asset_at(path: &Path) -> Result<Asset> {
         Subject::World if world::is_views_file(&source) => Asset::Recording(source),
         Subject::World => Asset::World(WorldSource::saved(path)),
     })
+}
+
+/// What several paths open as together, if they are the textures of one engine's bricks.
+pub fn bricks_at(paths: &[PathBuf]) -> Option<Asset> {
+    let textures: Vec<Source> = paths.iter().map(|path| source_at(path)).collect();
+    volume::claims_as_bricks(&textures).then_some(Asset::Bricks(textures))
 }

@@ -13,7 +13,7 @@ mod root;
 pub mod samples;
 mod subject;
 
-pub use self::asset::{Asset, asset_at};
+pub use self::asset::{Asset, asset_at, bricks_at};
 pub use self::built_in::source_at;
 #[cfg(feature = "gpu")]
 pub(crate) use self::folder::is_project;

@@ -2,6 +2,7 @@
 //!
 //! [`open`] reads a file into a [`Volume`], and [`build`] cuts that into a [`BuiltSvt`], which can be sampled.
 //! [`check()`] measures its seams, [`cost()`] compares its size with others, and [`export`] writes it out.
+//! For the textures of another engine, [`describe_bricks`] works out how they are laid out.
 //! For several files, or the frames of a sequence, there are [`find_files`], [`scan`] and [`export_all`].
 //!
 //! ```
@@ -19,7 +20,7 @@
 //! Every function that takes a [`Progress`] reports to it, and fails once it is cancelled. Errors name their file.
 #![cfg_attr(not(feature = "gpu"), allow(dead_code, unused_imports, reason = "only pictures need the rest"))]
 
-mod bricks;
+pub(crate) mod bricks;
 pub(crate) mod check;
 mod cost;
 mod formats;
@@ -34,7 +35,7 @@ pub(crate) mod tests;
 
 use glam::IVec3;
 
-pub use self::bricks::{ExportReport, ExportedVolume};
+pub use self::bricks::{Confidence, DescribeSettings, DescribedBricks, ExportReport, ExportedVolume, LayoutReading};
 pub use self::check::{
     CoordinateMargin, Seam, SeamCause, SvtChange, VolumeCheckSettings, VolumeFinding, VolumeFindingKind, VolumeReport,
     WorstErrors,
@@ -56,7 +57,7 @@ pub use self::svt::{Slot, SvtPage, TexelFormat};
 use crate::support::output::FolderSettings;
 use crate::support::{InFile, Progress, Result, Source};
 
-/// Reads a volume file, a folder of slices, or an `svt.json` with its textures.
+/// Reads a volume file, a 3D texture, a folder of slices, or an `svt.json` with its textures.
 ///
 /// A damaged grid is left out while the others load: [`Volume::require_whole`] tells. Fails if the file can't be
 /// read, is past a limit, or has only damaged grids.
@@ -67,6 +68,36 @@ pub fn open(file: &Source, settings: &VolumeReadSettings, progress: &Progress) -
 /// Lists a volume's grids, each with the value that it stores at every voxel of `probes`.
 pub fn describe(volume: &Volume, probes: &[IVec3]) -> VolumeInfo {
     VolumeInfo::new(&volume.contents, probes)
+}
+
+/// Works out how an engine's bricks are laid out, by finding the reading under which they join up.
+///
+/// `textures` are its page table, its tile atlas and, if each brick has a range, the texture of those, in any order.
+/// Fails, saying what was tried, if no layout fits.
+///
+/// ```no_run
+/// use seamscope::support::Progress;
+/// use seamscope::volume;
+///
+/// let progress = Progress::default();
+/// let found = volume::describe_bricks(&["table.dds".into(), "atlas.dds".into()], &Default::default(), &progress)?;
+/// found.best.write("svt.json".as_ref())?;
+/// let built = volume::build(&volume::open_bricks(&found, &progress)?, &Default::default(), &progress)?;
+/// println!("{}", volume::check(&built, None, &Default::default(), &progress)?.verdict);
+/// # Ok::<(), seamscope::support::Error>(())
+/// ```
+pub fn describe_bricks(
+    textures: &[Source],
+    settings: &DescribeSettings,
+    progress: &Progress,
+) -> Result<DescribedBricks> {
+    DescribedBricks::find(textures, settings, progress)
+}
+
+/// Reads the bricks as [`open`] would from their `svt.json`, which need not have been written.
+pub fn open_bricks(found: &DescribedBricks, progress: &Progress) -> Result<Volume> {
+    let dump = found.best.dump();
+    Volume::from_dump(&dump.atlases[0], dump.clone(), Some(found.search.clone()), progress)
 }
 
 /// Builds the sparse volume texture. That of an `svt.json` is taken as it is, and only sampled as `settings` say.
@@ -204,7 +235,13 @@ pub(crate) fn claims(path: &Source) -> bool {
     if path.is_folder() {
         return path.files_around().is_ok_and(|files| files.iter().any(is_volume));
     }
-    formats::has_volume_extension(path) || bricks::is_description(path)
+    formats::has_volume_extension(path) || bricks::is_description(path) || formats::texture::is_3d(path)
+}
+
+/// Whether these files, opened together, are to be taken for a page table, its atlas and perhaps its ranges.
+pub(crate) fn claims_as_bricks(files: &[Source]) -> bool {
+    let are_textures = files.iter().all(formats::texture::has_texture_extension);
+    (2..=3).contains(&files.len()) && are_textures && files.iter().any(formats::texture::is_3d)
 }
 
 /// As [`build`], for a picture: a volume past a limit, or past the GPU's `largest_side` for a 3D texture, is taken at

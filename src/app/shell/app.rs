@@ -97,9 +97,7 @@ impl App {
             project: None,
             seeks_worst: false,
         };
-        for path in paths {
-            app.open_path(path);
-        }
+        app.open_paths(paths);
         Ok(app)
     }
 
@@ -142,6 +140,13 @@ impl App {
     /// The one in view.
     fn desk(&self) -> &Desk {
         &self.desks[self.active as usize]
+    }
+
+    fn open_paths(&mut self, paths: &[PathBuf]) {
+        match project::bricks_at(paths) {
+            Some(bricks) => self.open(bricks, ""),
+            None => paths.iter().for_each(|path| self.open_path(path)),
+        }
     }
 
     fn open_path(&mut self, path: &Path) {
@@ -305,9 +310,7 @@ impl App {
         if !paths.is_empty() {
             self.services.messages.clear();
         }
-        for path in &paths {
-            self.open_path(path);
-        }
+        self.open_paths(&paths);
         if !self.desk().workspace.is_started() {
             self.run(Command::OpenSample(&Sample::for_subject(self.active)[0]), ctx);
         }

@@ -38,5 +38,9 @@ fn start(command: &str, files: &[Source], document: &VolumeDocument, shown: &Sho
         line = line.file(file);
     }
     let reference = shown.key.reference.as_deref().map(CommandLine::path_of);
-    line.settings(&document.shown_settings(shown)).settings(&shown.key.read).option("reference", reference)
+    let is_unsaved = shown.key.textures.is_some() || shown.key.layout.is_some();
+    line.lacking(is_unsaved.then_some("the description, until you save it as an svt.json in Settings"))
+        .settings(&document.shown_settings(shown))
+        .settings(&shown.key.read)
+        .option("reference", reference)
 }

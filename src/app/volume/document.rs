@@ -96,6 +96,8 @@ impl VolumeDocument {
     pub(crate) fn open(&mut self, source: Source, read: VolumeReadSettings, settings: &SvtSettings) {
         self.recipe = Some(VolumeRecipe {
             source: ByIdentity::new(source),
+            textures: None,
+            layout: None,
             read,
             frame: None,
             plan: None,
@@ -105,6 +107,23 @@ impl VolumeDocument {
         });
         self.opening_sampling = settings.sampling;
         self.playback.is_playing = false;
+    }
+
+    /// Opens a page table and an atlas, and works out their layout.
+    pub(crate) fn open_bricks(&mut self, textures: Vec<Source>) {
+        let Some(first) = textures.first() else { return };
+        self.open(first.clone(), VolumeReadSettings::default(), &SvtSettings::default());
+        if let Some(recipe) = &mut self.recipe {
+            recipe.textures = Some(ByIdentity::new(textures));
+        }
+    }
+
+    /// Goes on from the `svt.json` that the description in view was saved as.
+    pub(crate) fn open_saved_description(&mut self, file: Source) {
+        let Some(recipe) = self.recipe.clone() else { return };
+        let recipe = VolumeRecipe { source: ByIdentity::new(file), textures: None, layout: None, ..recipe };
+        let Self { sampling, view, orbit, selection, .. } = *self;
+        self.resume(VolumeSetup { recipe, sampling, view, orbit, selection });
     }
 
     pub(crate) fn reload(&mut self) {
@@ -263,7 +282,10 @@ impl VolumeDocument {
         if before.read != now.read {
             self.orbit = None;
             self.selection = None;
-        } else if before.look.up != now.look.up || before.svt.channels != now.svt.channels {
+        } else if before.layout != now.layout
+            || before.look.up != now.look.up
+            || before.svt.channels != now.svt.channels
+        {
             self.orbit = None;
         }
     }
@@ -273,7 +295,10 @@ impl VolumeDocument {
         self.selection = None;
         self.view = RaymarchSettings { view: self.view.view, ..RaymarchSettings::default() };
         self.playback.begin(shown);
-        self.panel_to_reveal = shown.value.place.is_some().then_some(Panel::Timeline);
+        self.panel_to_reveal = match shown.key.textures {
+            Some(_) => Some(Panel::Settings),
+            None => shown.value.place.is_some().then_some(Panel::Timeline),
+        };
     }
 }
 

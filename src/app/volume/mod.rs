@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use self::document::VolumeDocument;
+use self::panels::bricks::DescriptionEditor;
 use self::panels::cost::CostPanel;
 use self::panels::files::FilesPanel;
 use self::panels::raymarch::RaymarchPanel;
@@ -64,6 +65,7 @@ pub(crate) struct VolumeWorkspace {
     slice: SlicePanel,
     cost: CostPanel,
     files: FilesPanel,
+    description: DescriptionEditor,
 }
 
 impl Workspace for VolumeWorkspace {
@@ -84,6 +86,7 @@ impl Workspace for VolumeWorkspace {
             slice: SlicePanel::default(),
             cost: CostPanel::default(),
             files: FilesPanel::default(),
+            description: DescriptionEditor::default(),
         }
     }
 
@@ -107,8 +110,12 @@ impl Workspace for VolumeWorkspace {
     }
 
     fn open(&mut self, asset: Asset) {
-        if let Asset::Volume(source, settings) = asset {
-            self.document.open(source, VolumeReadSettings::default(), &settings.unwrap_or_default());
+        match asset {
+            Asset::Volume(source, settings) => {
+                self.document.open(source, VolumeReadSettings::default(), &settings.unwrap_or_default());
+            }
+            Asset::Bricks(textures) => self.document.open_bricks(textures),
+            _ => {}
         }
     }
 
@@ -150,6 +157,7 @@ impl Workspace for VolumeWorkspace {
     fn update(&mut self, services: &mut Services) {
         self.raymarch.begin_frame();
         self.files.update(services);
+        self.description.update(&mut self.document, services);
         self.document.update(services);
         self.cost.update(&self.document, services);
     }
@@ -215,7 +223,10 @@ impl Workspace for VolumeWorkspace {
         match (panel, document.shown()) {
             (Panel::Files, _) => widgets::scrolling(ui, |ui| self.files.show(ui, document, services)),
             (_, None) => widgets::nothing_open(ui, is_busy),
-            (Panel::Settings, Some(shown)) => widgets::scrolling(ui, |ui| panels::settings::show(ui, document, &shown)),
+            (Panel::Settings, Some(shown)) => widgets::scrolling(ui, |ui| {
+                self.description.show(ui, document, &shown, services);
+                panels::settings::show(ui, document, &shown);
+            }),
             (Panel::Faults, Some(shown)) => widgets::scrolling(ui, |ui| panels::faults::show(ui, document, &shown)),
             (Panel::Raymarch, Some(shown)) => self.raymarch.show(ui, document, &shown, &mut self.renderer, services),
             (Panel::PageTable, Some(shown)) => self.page_table.show(ui, document, &shown, services),
@@ -232,6 +243,7 @@ impl Workspace for VolumeWorkspace {
     }
 
     fn is_busy(&self) -> bool {
-        self.document.is_busy() || self.raymarch.is_refining() || self.cost.is_busy() || self.files.is_busy()
+        let is_writing = self.files.is_busy() || self.description.is_busy();
+        self.document.is_busy() || self.raymarch.is_refining() || self.cost.is_busy() || is_writing
     }
 }

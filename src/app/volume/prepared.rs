@@ -7,6 +7,7 @@ use crate::render::Gpu;
 use crate::render::volume::{LookTextures, SvtTextures};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result, Source};
+use crate::volume::bricks::description::BrickLayout;
 use crate::volume::shading::look::{Look, LookSettings};
 use crate::volume::svt::{Svt, TrueMips};
 use crate::volume::{self, BuiltSvt, ReferenceVolume, Sequence, SequencePlan, SvtSettings, Volume, VolumeReadSettings};
@@ -25,6 +26,10 @@ type Earlier<'a> = Option<&'a Made<VolumeRecipe, PreparedVolume>>;
 pub(crate) struct VolumeRecipe {
     /// What the user opened. A new one, even of the same path, reads the files again.
     pub source: ByIdentity<Source>,
+    /// For bricks that came with no description: all their textures, of which `source` is one.
+    pub textures: Option<ByIdentity<Vec<Source>>>,
+    /// For bricks, in place of the layout that was described or worked out.
+    pub layout: Option<BrickLayout>,
     pub read: VolumeReadSettings,
     /// An index into the sequence, in place of the file that was opened.
     pub frame: Option<usize>,
@@ -133,6 +138,8 @@ impl Stages<'_> {
 
         let last = last.filter(|last| last.key.frame == recipe.frame);
         let (built, textures) = self.texture(&file, last)?;
+
+        let last = last.filter(|last| last.key.layout == recipe.layout);
         let look_textures = self.look(&built, held_look.as_deref(), last)?;
         let reference = self.reference(&built, last)?;
         Ok(PreparedVolume { place, built, reference, textures, look_textures, held_look })
@@ -165,6 +172,9 @@ impl Stages<'_> {
 
     fn texture(&self, file: &Source, last: Earlier<'_>) -> Result<(BuiltSvt, SvtTextures)> {
         let built = match last {
+            Some(last) if last.key.layout != self.recipe.layout => {
+                self.build(&self.with_layout(last.value.built.volume.clone())?, None)?
+            }
             Some(last) if last.key.svt == self.recipe.svt => {
                 return Ok((last.value.built.clone(), last.value.textures.clone()));
             }
@@ -195,9 +205,21 @@ impl Stages<'_> {
     }
 
     fn open(&self, file: &Source) -> Result<Volume> {
-        match &self.recipe.plan {
-            Some(plan) => plan.value.open(file, self.progress),
-            None => volume::open(file, &self.recipe.read, self.progress),
+        let volume = match (&self.recipe.plan, &self.recipe.textures) {
+            (Some(plan), _) => plan.value.open(file, self.progress)?,
+            (None, Some(textures)) => {
+                let found = volume::describe_bricks(textures, &Default::default(), self.progress)?;
+                volume::open_bricks(&found, self.progress)?
+            }
+            (None, None) => volume::open(file, &self.recipe.read, self.progress)?,
+        };
+        self.with_layout(volume)
+    }
+
+    fn with_layout(&self, volume: Volume) -> Result<Volume> {
+        match self.recipe.layout {
+            Some(layout) => volume.with_layout(layout, self.progress),
+            None => Ok(volume),
         }
     }
 

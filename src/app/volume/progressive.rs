@@ -1,13 +1,16 @@
 //! Keeps a slow picture from slowing the window: after a change it is drawn at whatever resolution
 //! fits a frame, and at rest it is sharpened a band of rows at a time. A fast GPU draws it whole at once.
+//!
+//! The sharp picture is shown only when it is whole: the edge between it and the draft would look like a seam.
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use egui::{Rect, Ui};
+use egui::{Align2, Rect, Ui};
 use glam::UVec2;
 
 use crate::app::services::Services;
+use crate::app::widgets::overlay;
 use crate::app::widgets::picture::{LastDrawn, Redraw, Surface, pixels_of};
 use crate::render::Target;
 use crate::support::Result;
@@ -78,11 +81,12 @@ impl<Key: PartialEq> Progressive<Key> {
             }
             ui.ctx().request_repaint();
         }
-        if let Some(draft) = self.draft.as_ref().filter(|_| self.sharp_share() < 1.0) {
-            draft.paint(ui, rect, 1.0);
+        let is_sharp = self.sharp_share() >= 1.0;
+        if let Some(surface) = if is_sharp { &self.sharp } else { &self.draft } {
+            surface.paint(ui, rect);
         }
-        if let Some(sharp) = &self.sharp {
-            sharp.paint(ui, rect, self.sharp_share());
+        if !is_sharp {
+            overlay::caption(ui, rect, Align2::RIGHT_BOTTOM, format!("Sharpening, {:.0}%", 100.0 * self.sharp_share()));
         }
     }
 

@@ -86,6 +86,7 @@ impl TileStreaming {
     pub(crate) fn sampled(&self, shown: &ShownVolume, sampling: SvtSampling) -> Sampled {
         let is_limited = sampling.resident.is_some();
         let streamed = self.0.last().filter(|streamed| is_limited && streamed.key.svt == shown.value.svt_identity());
+        let sampling = shown.value.built.svt.possible_sampling(sampling);
         Sampled { shown: shown.clone(), streamed: streamed.cloned(), sampling }
     }
 

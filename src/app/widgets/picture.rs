@@ -41,10 +41,9 @@ impl Surface {
         Ok(Self { target, id, render_state })
     }
 
-    /// Stretches the picture over `rect`, showing only this share of it from the top.
-    pub(crate) fn paint(&self, ui: &Ui, rect: Rect, share: f32) {
-        let part = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, share));
-        ui.painter().image(self.id, rect.with_max_y(rect.top() + share * rect.height()), part, Color32::WHITE);
+    /// Stretches the picture over `rect`.
+    pub(crate) fn paint(&self, ui: &Ui, rect: Rect) {
+        ui.painter().image(self.id, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
     }
 }
 
@@ -120,7 +119,7 @@ impl<Key: PartialEq> GpuPicture<Key> {
             services.messages.report(drawn);
         }
         if let Some(surface) = &self.surface {
-            surface.paint(ui, rect, 1.0);
+            surface.paint(ui, rect);
         }
     }
 }

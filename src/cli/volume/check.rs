@@ -9,7 +9,9 @@ use crate::cli::print::{self, Output};
 use crate::cli::{Status, report_error};
 use crate::project::source_at;
 use crate::support::{Progress, Result, Source, text};
-use crate::volume::{self, BuiltSvt, SvtSettings, VolumeCheckSettings, VolumeReadSettings, VolumeReport};
+use crate::volume::{
+    self, BuiltSvt, SvtSettings, VolumeCheckSettings, VolumeFindingKind, VolumeReadSettings, VolumeReport,
+};
 
 #[derive(Args, Debug)]
 pub struct CheckArguments {
@@ -18,7 +20,7 @@ pub struct CheckArguments {
     files: Vec<PathBuf>,
     #[command(flatten)]
     settings: VolumeCheckSettings,
-    /// The volume that an svt.json was made from, to hold its tiles against
+    /// The volume that an svt.json was made from, to compare its tiles with
     #[arg(long, value_name = "VDB")]
     reference: Option<PathBuf>,
     #[command(flatten)]
@@ -52,7 +54,7 @@ impl CheckArguments {
         };
         let report = volume::check(built, reference.as_ref(), &self.settings, progress)?;
         self.output.print(&print::with_file(file, &report), || readable(file, built, &report))?;
-        Ok(Status::from_check(report.passes()))
+        Ok(report.verdict.into())
     }
 }
 
@@ -73,6 +75,12 @@ fn readable(file: &Source, built: &BuiltSvt, report: &VolumeReport) -> String {
     if let Some(error) = errors.reference {
         rows.push(("Against the source", text::percent(error)));
     }
+    if report.findings.iter().any(|finding| finding.kind == VolumeFindingKind::WrongDescription) {
+        // They would be figures of bricks that aren't there.
+        rows.clear();
+    }
     let rows = rows.into_iter().map(|(name, value)| [name.to_owned(), value]);
-    print::table(["File".to_owned(), file.to_string()], rows) + &print::findings(&report.findings)
+    let figures = print::table(["File".to_owned(), file.to_string()], rows);
+    let verdict = format!("\n{}. {}", report.verdict, print::lines(&report.summary));
+    figures + &print::findings(&report.findings) + &verdict
 }

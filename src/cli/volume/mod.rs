@@ -2,6 +2,7 @@
 
 mod check;
 mod cost;
+mod describe;
 mod export;
 mod info;
 
@@ -17,6 +18,8 @@ use crate::volume::{self, BuiltSvt, SvtSettings, Volume, VolumeReadSettings};
 pub enum Command {
     /// List the grids in a volume
     Info(info::InfoArguments),
+    /// Work out the layout of an engine's page table and tile atlas, and write it as an svt.json
+    Describe(describe::DescribeArguments),
     /// Build the sparse volume texture, and measure its size and every seam
     Check(check::CheckArguments),
     /// Compare tile sizes, formats and other structures
@@ -33,6 +36,7 @@ impl Command {
         let progress = &super::progress_bar::progress();
         match self {
             Self::Info(arguments) => arguments.run(progress),
+            Self::Describe(arguments) => arguments.run(progress),
             Self::Check(arguments) => arguments.run(progress),
             Self::Cost(arguments) => arguments.run(progress),
             Self::Export(arguments) => arguments.run(progress),

@@ -106,11 +106,14 @@ fn volume_row(project: &Project, entry: &Entry, progress: &Progress) -> Result<R
         if project.wants_thumbnails && index == files.len() / 2 {
             row.thumbnail = Some(Arc::new(thumbnail::of_volume(&built)));
         }
-        row.verdict = row.verdict.max(if report.passes() { Verdict::Clean } else { Verdict::Fault });
+        row.verdict = row.verdict.max(report.verdict);
         if let Err(error) = built.volume.require_whole() {
             row.unreadable = true;
             row.verdict = row.verdict.max(Verdict::NotChecked);
             first_problem.get_or_insert(format!("Can't be read: {}", cause_of(project, entry, error)));
+        }
+        if report.verdict == Verdict::NotChecked {
+            first_problem.get_or_insert_with(|| report.summary.join(" "));
         }
         if merge_findings(&mut row.findings, &report) {
             row.path.clone_from(path);

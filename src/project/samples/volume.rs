@@ -57,6 +57,11 @@ pub(crate) const SAMPLES: &[Sample] = &[
         asset: || smoke(|settings| settings.sampling.coordinate_error = 0.9),
     },
     Sample {
+        name: "Steps that restart",
+        hint: "Every sample is right, but each brick's last step overshoots it. Raise Step, in Settings, to see the grid.",
+        asset: || smoke(|settings| settings.sampling.restart_steps = true),
+    },
+    Sample {
         name: "Mixed resident mips",
         hint: "Sharp tiles beside blurred ones. That is streaming, not bleeding: see the Fallback view.",
         asset: || smoke(|settings| settings.sampling.resident = Some(2.5)),

@@ -28,9 +28,19 @@ pub(crate) const ATLAS_SCENE: Shader = shader!("atlas_scene.wgsl");
 pub(crate) const ATLAS_BORDER: Shader = shader!("atlas_border.wgsl");
 pub(crate) const MODEL: Shader = shader!("model.wgsl");
 pub(crate) const MODEL_BACKDROP: Shader = shader!("model_backdrop.wgsl");
-pub(crate) const VOLUME_RAYMARCH: Shader =
-    shader!("volume_raymarch.wgsl", "FAULTS", "SOFTWARE", "SURFACE", "GLOW", "ERROR", "TINT", "WIPE", "BOXES");
-pub(crate) const VOLUME_SLICE: Shader = shader!("volume_slice.wgsl", "FAULTS", "SOFTWARE", "ERROR");
+pub(crate) const VOLUME_RAYMARCH: Shader = shader!(
+    "volume_raymarch.wgsl",
+    "FAULTS",
+    "SOFTWARE",
+    "BY_HAND",
+    "SURFACE",
+    "GLOW",
+    "ERROR",
+    "TINT",
+    "WIPE",
+    "BOXES"
+);
+pub(crate) const VOLUME_SLICE: Shader = shader!("volume_slice.wgsl", "FAULTS", "SOFTWARE", "BY_HAND", "ERROR");
 pub(crate) const WORLD_SKY: Shader = shader!("world_sky.wgsl");
 pub(crate) const WORLD_BLOCKS: Shader = shader!("world_blocks.wgsl", "OWN_DEPTH");
 pub(crate) const WORLD_MARKS: Shader = shader!("world_marks.wgsl", "LINES", "OWN_DEPTH");

@@ -49,7 +49,7 @@ impl Shot<'_> {
         // A mip spreads data by up to one and a half of its voxels. A fallback can use any mip, and a fault
         // can put data anywhere in a tile.
         let farthest = (low - viewpoint.eye).abs().max((high - viewpoint.eye).abs()).length();
-        let spread = if self.has_faults() || self.svt.border == 0 || self.sampling.resident.is_some() {
+        let spread = if self.has_faults() || self.svt.border.overlap() == 0 || self.sampling.resident.is_some() {
             1.5 * f64::from(1 << (layout.mips - 1)) + f64::from(layout.tile)
         } else {
             1.5 * f64::from(1 << viewpoint.mip_at(farthest).min(layout.mips - 1))
@@ -67,7 +67,7 @@ impl Shot<'_> {
     }
 
     pub(super) fn has_faults(&self) -> bool {
-        let is_unusual = self.svt.has_atlas_mips() || !self.svt.has_background_tile();
+        let is_unusual = self.svt.has_atlas_mips() || self.svt.dump.is_some() || self.sampling.restart_steps;
         is_unusual || self.sampling.moves_samples() || self.sampling.addressing != TableAddressing::Background
     }
 }

@@ -52,7 +52,7 @@ impl SvtTextures {
             last_mip: svt.layout.mips - 1,
             atlas_size: svt.atlas_size.as_vec3().into(),
             tile: svt.layout.tile as f32,
-            border: svt.border as f32,
+            border: svt.border.overlap() as f32 / 2.0,
             padding: [0.0; 3],
         };
         Self {

@@ -63,7 +63,10 @@ struct Faults {
     addressing: u32,
     last_atlas_level: u32,
     has_background_tile: u32,
-    padding: [u32; 2],
+    page_shift: f32,
+    restarts_steps: u32,
+    is_dump: u32,
+    padding: [u32; 3],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -111,13 +114,17 @@ impl VolumeUniforms {
             true_density,
             heat_scale: scale.unit / svt.channel(channel).span() / shot.settings.heat_range(),
             faults: Faults {
-                offset: sampling.offset(),
+                // The shape's border is the mean of the two sides'.
+                offset: sampling.offset() + svt.border.page_start() as f32 - svt.border.overlap() as f32 / 2.0,
                 rounds_to_half: (sampling.coordinates == Precision::F16).into(),
                 clamps: sampling.clamp_coordinates.into(),
                 addressing: sampling.addressing as u32,
                 last_atlas_level: svt.atlas_levels() - 1,
                 has_background_tile: svt.has_background_tile().into(),
-                padding: [0; 2],
+                page_shift: svt.border.page_shift() as f32,
+                restarts_steps: sampling.restart_steps.into(),
+                is_dump: svt.dump.is_some().into(),
+                padding: [0; 3],
             },
             ..Self::zeroed()
         }
@@ -166,7 +173,8 @@ impl VolumeUniforms {
             shadow_offset: -look.shadows.bounds.min.as_vec3() / shadow_size,
             shadow_strength: settings.density,
             sun: SUN.as_vec3(),
-            skips_empty_pages: (!settings.no_skip).into(),
+            // Filtering by hand fades data half a voxel into empty pages.
+            skips_empty_pages: (!settings.no_skip && svt.filter.is_hardware()).into(),
             view: shot.view().tint().unwrap_or(0),
             wipe: settings.wipe * 2.0 - 1.0,
             most_steps_shown: settings.most_steps as f32,

@@ -37,6 +37,7 @@ impl Variant {
         let switches = [
             ("FAULTS", shot.has_faults()),
             ("SOFTWARE", shot.settings.software_filter || view.is_error()),
+            ("BY_HAND", !shot.svt.filter.is_hardware()),
             ("SURFACE", look.is_surface),
             ("GLOW", look.emission.is_some() && !look.is_surface && !view.is_error()),
             ("ERROR", view.is_error()),
@@ -49,7 +50,13 @@ impl Variant {
 
     pub(crate) fn for_slice(shot: &Shot<'_>) -> Self {
         let is_error = shot.view().is_error();
-        Self::new(files::VOLUME_SLICE, &[("FAULTS", shot.has_faults()), ("SOFTWARE", is_error), ("ERROR", is_error)])
+        let switches = [
+            ("FAULTS", shot.has_faults()),
+            ("SOFTWARE", is_error),
+            ("BY_HAND", !shot.svt.filter.is_hardware()),
+            ("ERROR", is_error),
+        ];
+        Self::new(files::VOLUME_SLICE, &switches)
     }
 
     fn new(shader: Shader, switches: &[(&'static str, bool)]) -> Self {

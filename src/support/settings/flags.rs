@@ -83,6 +83,12 @@ impl CommandLine {
         &self.words
     }
 
+    /// Names something on screen that no flag gives.
+    pub(crate) fn lacking(mut self, setting: Option<&str>) -> Self {
+        self.lost_settings.extend(setting.map(str::to_owned));
+        self
+    }
+
     /// Quoted for a POSIX shell, so that a name stays a name whatever is in it. Fails if a setting would be lost.
     pub(crate) fn text(&self) -> Result<String> {
         if !self.lost_settings.is_empty() {

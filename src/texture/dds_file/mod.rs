@@ -1,6 +1,6 @@
 //! Reading and writing DDS files. 2D, layered and 3D ones are read; 2D and layered ones are written.
 
-use dds::header::{AlphaMode, Dx10Header, DxgiFormat, Header, ParseOptions};
+use dds::header::{AlphaMode, Dx9PixelFormat, Dx10Header, DxgiFormat, Header, ParseOptions};
 use dds::{Format, HeaderError, PixelInfo};
 use glam::{UVec2, UVec3};
 
@@ -33,6 +33,24 @@ impl<'a> DdsFile<'a> {
     /// Fails for a format that can't be decoded to colours, such as one of integers.
     pub(crate) fn format(&self) -> Result<Format> {
         Format::from_header(&self.header).map_err(unreadable)
+    }
+
+    /// Its format as Direct3D 10 names it, whichever header it has.
+    pub(crate) fn dxgi_format(&self) -> Option<DxgiFormat> {
+        if let Some(header) = self.header.to_dx10() {
+            return Some(header.dxgi_format);
+        }
+        // RenderDoc flags every old header as RGB with alpha, so only the masks tell what it holds.
+        let Dx9PixelFormat::Mask(masks) = &self.header.dx9()?.pixel_format else { return None };
+        match (masks.rgb_bit_count as u32, masks.r_bit_mask, masks.g_bit_mask) {
+            (8, 0xff, _) => Some(DxgiFormat::R8_UNORM),
+            (16, 0xffff, _) => Some(DxgiFormat::R16_UNORM),
+            (16, 0xff, 0xff00) => Some(DxgiFormat::R8G8_UNORM),
+            (32, 0xffff, 0xffff_0000) => Some(DxgiFormat::R16G16_UNORM),
+            (32, 0xff, 0xff00) => Some(DxgiFormat::R8G8B8A8_UNORM),
+            (32, 0x3ff, 0xf_fc00) => Some(DxgiFormat::R10G10B10A2_UNORM),
+            _ => None,
+        }
     }
 
     /// Of the first level. A 2D texture's depth is 1.

@@ -8,14 +8,14 @@ use std::path::Path;
 use super::FILE_NAME;
 use super::description::{SvtDescription, TextureSpec};
 use super::export::{ATLAS_FILES, TABLE_FILE};
-use super::texture_file;
 use crate::support::{Source, limits};
+use crate::volume::formats::texture;
 
 /// The names of the exported files in `folder`.
 pub(crate) fn files_in(folder: &Path) -> Vec<String> {
     let is_our_texture = |name: &&str| {
         let path = folder.join(name);
-        path.is_file() && texture_file::is_exported(&path.as_path().into()).unwrap_or(false)
+        path.is_file() && texture::is_exported(&path.as_path().into()).unwrap_or(false)
     };
     if !is_exported_description(&folder.join(FILE_NAME)).unwrap_or(false) || !is_our_texture(&TABLE_FILE) {
         return Vec::new();

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use glam::DMat4;
 use serde::Serialize;
 
-use super::description::{AttributeSpec, ChannelSpec, SvtDescription, TextureSpec, VERSION};
-use super::texture_file::{TexelKind, to_ktx2};
+use super::description::{AttributeSpec, ChannelSpec, FIRST_VERSION, LATEST_VERSION, SvtDescription, TextureSpec};
+use super::dump::texel_kind;
 use super::{FILE_NAME, earlier};
 use crate::support::error::invalid;
 use crate::support::output::{FolderSettings, OutputFolder, StaleFiles};
 use crate::support::{Progress, Result, Source};
+use crate::volume::formats::Scalar;
+use crate::volume::formats::texture::{TexelKind, to_ktx2};
 use crate::volume::grid::VolumeContents;
 use crate::volume::svt::{Attribute, Channel, ChannelSet, ChannelSource, Svt};
 
@@ -84,9 +86,9 @@ impl SvtToExport<'_> {
             progress.advance(1)
         };
         let table_levels = (0..svt.layout.mips).map(|mip| bytemuck::cast_slice(svt.table.level(mip)));
-        add_texture(TABLE_FILE, to_ktx2(TexelKind::Entry(4), svt.layout.pages, table_levels)?)?;
+        add_texture(TABLE_FILE, to_ktx2(TexelKind::plain(Scalar::U32, 1), svt.layout.pages, table_levels)?)?;
         for (attribute, file) in svt.attributes.iter().zip(ATLAS_FILES) {
-            let texel = TexelKind::Values(attribute.format(), attribute.lanes());
+            let texel = texel_kind(attribute.format(), attribute.lanes());
             let levels = attribute.levels.iter().map(|level| &level[..]);
             add_texture(file, to_ktx2(texel, svt.atlas_size, levels)?)?;
         }
@@ -101,15 +103,20 @@ impl SvtToExport<'_> {
         let attribute_at =
             |index: usize| attribute_spec(&svt.attributes[index], &self.channels.attributes[index], ATLAS_FILES[index]);
         let to_world = DMat4::from(self.channels.first().grid.transform.index_to_world());
+        let is_usual = svt.border.before == svt.border.after && svt.filter.is_hardware();
         SvtDescription {
-            version: VERSION,
+            version: if is_usual { FIRST_VERSION } else { LATEST_VERSION },
             tile: svt.layout.tile,
             border: svt.border,
+            filter: svt.filter,
             origin: svt.layout.origin,
             mips: Some(svt.layout.mips),
             page_table: TextureSpec::Named(TABLE_FILE.to_owned()),
             entry: None,
             attributes: (0..svt.attributes.len()).map(attribute_at).collect(),
+            packing: None,
+            ranges: None,
+            flip_y: false,
             transform: Some([0, 1, 2].map(|row| to_world.row(row).to_array())),
             z_up: self.contents.z_up,
             atlas_mips: svt.has_atlas_mips(),

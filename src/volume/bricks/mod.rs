@@ -1,22 +1,21 @@
 //! SVTs as files: `svt.json` and the textures that it names. Ours are exported in this form, and a
 //! dump from another engine is described in it.
 
-mod description;
+pub(crate) mod description;
+mod dump;
 pub(crate) mod earlier;
 mod export;
-
 mod import;
-mod texture_file;
-mod truth;
+mod search;
 
 use std::sync::Arc;
 
+pub(crate) use self::dump::Dump;
 pub use self::export::{ExportReport, ExportedVolume};
 pub(crate) use self::export::{SvtToExport, export};
-
-pub(crate) use self::import::import;
-pub(crate) use self::truth::reference_mips;
-
+pub(crate) use self::import::{import, reference_mips};
+pub use self::search::{Confidence, DescribeSettings, DescribedBricks, LayoutReading};
+pub(crate) use self::search::{DescriptionFit, LayoutSearch};
 use super::svt::{Svt, TrueMips};
 use crate::support::{Source, limits};
 
@@ -25,8 +24,10 @@ pub(crate) const FILE_NAME: &str = "svt.json";
 #[derive(Clone, Debug)]
 pub(crate) struct Bricks {
     pub svt: Arc<Svt>,
-    /// What the insides of the tiles hold, which is what their borders are held against.
+    /// What the insides of the tiles hold, which is what their borders are compared with.
     pub mips: Arc<TrueMips>,
+    pub dump: Arc<Dump>,
+    pub fit: DescriptionFit,
 }
 
 /// Tells a description from an atlas's metadata, which is JSON too.

@@ -2,7 +2,7 @@
 
 use crate::volume::stages::BuiltSvt;
 use crate::volume::svt::TexelFormat;
-use crate::volume::svt::settings::{BorderFill, MipSource, SvtSampling, SvtSettings};
+use crate::volume::svt::settings::{BorderFill, MipSource, SvtSettings};
 
 /// A finding's remedy. It changes what it names, and leaves every other setting as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,8 @@ pub enum SvtChange {
     MipsFromVolume,
     /// Work atlas coordinates out in 32 bits, with no offset and no clamp.
     ExactCoordinates,
+    /// Carry a ray's steps on from one brick into the next.
+    ContinuousSteps,
     /// Lift the limit on resident tiles.
     KeepAllResident,
     /// Fit a scale and bias to each channel's range, and clamp nothing to 0..1.
@@ -35,10 +37,8 @@ impl SvtChange {
             Self::CopyBorders => settings.border_fill = BorderFill::Copy,
             Self::KeepFringe => settings.no_fringe = false,
             Self::MipsFromVolume => settings.mips = MipSource::Volume,
-            Self::ExactCoordinates => {
-                let SvtSampling { addressing, resident, .. } = settings.sampling;
-                settings.sampling = SvtSampling { addressing, resident, ..SvtSampling::EXACT };
-            }
+            Self::ExactCoordinates => settings.sampling = settings.sampling.with_exact_coordinates(),
+            Self::ContinuousSteps => settings.sampling.restart_steps = false,
             Self::KeepAllResident => settings.sampling.resident = None,
             Self::FitRange => settings.unit_range = false,
             Self::StoreAsF16 => {

@@ -1,11 +1,15 @@
 //! The report of `volume check`: what an SVT costs, how wrong it is, and why.
 
+mod beyond_bricks;
 mod cause;
 mod change;
+mod diagnosis;
 mod findings;
 mod resampling;
 mod seam;
+mod verdict;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 pub use self::cause::SeamCause;
@@ -15,10 +19,10 @@ pub use self::seam::Seam;
 pub(crate) use self::seam::SeamMeasurement;
 use super::cost::{QuantisationLoss, SvtBytes};
 use super::stages::{BuiltSvt, ReferenceVolume};
-use super::svt::{Channel, TrueMips};
+use super::svt::{Channel, SvtPage, TrueMips};
 #[cfg(feature = "cli")]
 use crate::support::settings::parse::within;
-use crate::support::{Progress, Result};
+use crate::support::{Progress, Result, Verdict};
 
 /// What fails a check.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,6 +46,10 @@ impl Default for VolumeCheckSettings {
 /// What a check measured, and what it found.
 #[derive(Debug, Serialize)]
 pub struct VolumeReport {
+    /// What it comes to.
+    pub verdict: Verdict,
+    /// Sentences on what was compared and assumed, on what wasn't checked, and on where else to look.
+    pub summary: Vec<String>,
     /// The entries that aren't empty, per mip.
     pub pages: Vec<usize>,
     /// The texture's size.
@@ -80,9 +88,9 @@ pub struct CoordinateMargin {
 }
 
 impl VolumeReport {
-    /// Whether no finding is a fault.
+    /// Whether everything was checked, and no finding is a fault.
     pub fn passes(&self) -> bool {
-        !self.findings.iter().any(|finding| finding.fails)
+        self.verdict == Verdict::Clean
     }
 
     pub(crate) fn measure(
@@ -95,7 +103,7 @@ impl VolumeReport {
         let sampler = built.sampler();
         let measurement = SeamMeasurement::new(&sampler, &built.mips, progress)?;
         let against_reference = match reference {
-            Some(reference) => Some(SeamMeasurement::new(&sampler, &reference.mips, progress)?),
+            Some(reference) => Some(SeamMeasurement::page_by_page(&sampler, &reference.mips, progress)?),
             None => None,
         };
 
@@ -106,6 +114,8 @@ impl VolumeReport {
         let quantisation: Vec<QuantisationLoss> = svt.channels().enumerate().map(loss_of).collect();
 
         let mut report = Self {
+            verdict: Verdict::NotChecked,
+            summary: Vec::new(),
             pages: (0..svt.layout.mips).map(|mip| svt.table.occupied(mip).count()).collect(),
             bytes: SvtBytes::measure(svt, &built.mips),
             errors: WorstErrors {
@@ -116,12 +126,13 @@ impl VolumeReport {
             quantisation,
             coordinates: CoordinateMargin {
                 rounding: sampler.rounding_error(),
-                slack: (f64::from(svt.border) - 0.5).max(0.0),
+                slack: svt.border.slack().into_iter().fold(f64::MAX, f64::min).max(0.0),
             },
             findings: Vec::new(),
             measurement,
         };
         report.findings = report.diagnose(built, against_reference.as_ref(), settings);
+        report.conclude(built, reference.is_some());
         Ok(report)
     }
 
@@ -131,16 +142,24 @@ impl VolumeReport {
         against_reference: Option<&SeamMeasurement>,
         settings: &VolumeCheckSettings,
     ) -> Vec<VolumeFinding> {
-        let mut seams: Vec<&Seam> =
-            self.measurement.seams.iter().filter(|seam| seam.error > settings.threshold).collect();
+        let is_restarted = built.settings.sampling.restart_steps;
+        let of_rays = if is_restarted { beyond_bricks::restarted_steps(&built.sampler()) } else { Vec::new() };
+        let measured = self.measurement.seams.iter().chain(&of_rays);
+        let mut seams: Vec<&Seam> = measured.filter(|seam| seam.error > settings.threshold).collect();
         if let Some(against_reference) = against_reference {
-            // Borders were judged above. Another engine may round the other way, which is no fault.
-            let threshold = settings.threshold + 2.0 * self.errors.quantisation;
-            let is_inside = |seam: &Seam| matches!(seam.cause, SeamCause::WrongTile | SeamCause::MissingTile);
-            seams.extend(against_reference.seams.iter().filter(|seam| is_inside(seam) && seam.error > threshold));
+            // Another engine may round the other way, which is no fault.
+            let rounding =
+                built.svt.channels().map(|coding| built.svt.most_noise() * coding.scale.abs() / coding.span());
+            let threshold = settings.threshold + 2.0 * self.errors.quantisation + rounding.fold(0.0, f32::max);
+            let unseen = wrong_insides(&seams, against_reference).filter(|seam| seam.error > threshold);
+            seams.extend(unseen.collect::<Vec<_>>());
         }
 
-        let mut found = findings::from_seams(&seams);
+        let mut found = findings::from_seams(&seams, &self.measurement.details);
+        // Transposed tiles put data on bounds where the volume has none.
+        if !seams.iter().any(|seam| seam.cause == SeamCause::TransposedTiles) {
+            found.extend(findings::from_data_on_bounds(&beyond_bricks::data_on_bounds(built)));
+        }
         found.extend(self.quantisation.iter().filter_map(findings::from_loss));
         if let Some(megabytes) = settings.budget {
             found.extend(findings::from_budget(&self.bytes, megabytes));
@@ -151,9 +170,29 @@ impl VolumeReport {
         for finding in &mut found {
             finding.change = finding.change.filter(|change| change.has_effect_on(built));
         }
-        found.sort_by(|a, b| b.fails.cmp(&a.fails).then(b.size.total_cmp(&a.size)));
+        // Compression is part of the design, so a bug comes before it however small it is.
+        let rank =
+            |finding: &VolumeFinding| (finding.fails, finding.kind != VolumeFindingKind::Seam(SeamCause::Compression));
+        found.sort_by(|a, b| rank(b).cmp(&rank(a)).then(b.size.total_cmp(&a.size)));
         found
     }
+}
+
+/// The tiles that differ from the source inside, less those whose bug `known` names already.
+fn wrong_insides<'a>(
+    known: &[&Seam],
+    against_reference: &'a SeamMeasurement,
+) -> impl Iterator<Item = &'a Seam> + use<'a> {
+    use SeamCause::{MissingTile, PerTileScale, SharedSlot, TransposedTiles, WrongTile};
+    let has_bug_in_all = known.iter().any(|seam| matches!(seam.cause, TransposedTiles | PerTileScale));
+    let is_of_whole_tile = |seam: &&&Seam| !seam.is_knock_on && matches!(seam.cause, SharedSlot | MissingTile);
+    let blamed: FxHashSet<SvtPage> = known.iter().filter(is_of_whole_tile).map(|seam| seam.page).collect();
+    let is_new = move |seam: &&Seam| match seam.cause {
+        WrongTile if has_bug_in_all => false,
+        WrongTile | MissingTile => !blamed.contains(&seam.page),
+        _ => false,
+    };
+    against_reference.seams.iter().filter(is_new)
 }
 
 /// Nobody imports a velocity or a distance as unorm8, so only scalar fog is asked about.

@@ -10,11 +10,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::cause::{self, PageTexels, SeamCause, SeamEvidence};
+use super::cause::{self, PageTexels, SeamCause};
+use super::diagnosis::{self, CauseDetails};
 use super::resampling::Resampling;
 use crate::support::{Progress, Result};
 use crate::volume::grid::bounds::Bounds;
-use crate::volume::svt::{Lookup, PageEntry, Slot, SvtPage, SvtSampler, TrueMips};
+use crate::volume::svt::{Lookup, PageEntry, Slot, Svt, SvtPage, SvtSampler, TrueMips};
 
 /// In voxels. Probes on a face are this far inside, so that they belong to the page and not to the next.
 const HAIR: f64 = 1e-6;
@@ -26,7 +27,7 @@ const RUN: usize = 64;
 pub struct Seam {
     /// The cell of the page table.
     pub page: SvtPage,
-    /// Where in the atlas its entry points.
+    /// Where in the atlas its entry points, as the engine counts slots.
     pub slot: Slot,
     /// The mip that was sampled: the page's own, unless the mips were made from the atlas.
     pub mip: u32,
@@ -39,6 +40,9 @@ pub struct Seam {
     /// Why it is wrong.
     #[serde(skip)]
     pub cause: SeamCause,
+    /// Whether it is wrong only because a neighbouring page is.
+    #[serde(skip)]
+    pub is_knock_on: bool,
 }
 
 #[derive(Debug)]
@@ -46,11 +50,21 @@ pub(crate) struct SeamMeasurement {
     /// One for each page and mip with any error, worst first.
     pub seams: Vec<Seam>,
     pub pages_checked: usize,
+    pub details: CauseDetails,
 }
 
 impl SeamMeasurement {
-    /// Measures every page of every mip.
+    /// Measures every page of every mip, and names each seam's cause.
     pub(crate) fn new(sampler: &SvtSampler<'_>, truth: &TrueMips, progress: &Progress) -> Result<Self> {
+        let mut measurement = Self::page_by_page(sampler, truth, progress)?;
+        progress.begin("Finding the cause", 1)?;
+        measurement.details = diagnosis::explain(sampler.svt, truth, &mut measurement.seams);
+        measurement.seams.sort_by(|a, b| b.error.total_cmp(&a.error));
+        Ok(measurement)
+    }
+
+    /// With only the causes that a page can tell by itself.
+    pub(crate) fn page_by_page(sampler: &SvtSampler<'_>, truth: &TrueMips, progress: &Progress) -> Result<Self> {
         let pages: Vec<SampledPage> =
             (0..truth.layout.mips).flat_map(|mip| pages_to_check(sampler, truth, mip)).collect();
         progress.begin("Measuring seams", pages.len())?;
@@ -60,13 +74,10 @@ impl SeamMeasurement {
             let worst = errors.max_by(|a, b| a.error.total_cmp(&b.error));
             progress.advance(1).map(|()| worst).transpose()
         };
-        let mut errors: Vec<PageError> =
+        let mut seams: Vec<Seam> =
             pages.par_iter().map_init(|| Probe::new(*sampler, truth), measure).flatten().collect::<Result<_>>()?;
-        errors.sort_by(|a, b| b.error.total_cmp(&a.error));
-
-        let in_doubt = cause::likelier_border_fault(errors.iter().map(|error| error.evidence));
-        let seams = errors.iter().map(|error| error.to_seam(sampler, in_doubt)).collect();
-        Ok(Self { seams, pages_checked: pages.len() })
+        seams.sort_by(|a, b| b.error.total_cmp(&a.error));
+        Ok(Self { seams, pages_checked: pages.len(), details: CauseDetails::default() })
     }
 
     /// The worst error that isn't a coarser tile standing in for a finer one.
@@ -80,26 +91,6 @@ impl SeamMeasurement {
 struct SampledPage {
     page: SvtPage,
     mip: u32,
-}
-
-/// A [`Seam`] whose cause may yet depend on the other pages.
-struct PageError {
-    sampled: SampledPage,
-    channel: usize,
-    position: DVec3,
-    error: f32,
-    evidence: SeamEvidence,
-}
-
-impl PageError {
-    fn to_seam(&self, sampler: &SvtSampler<'_>, in_doubt: SeamCause) -> Seam {
-        let Self { sampled: SampledPage { page, mip }, channel, position, error, evidence } = *self;
-        let cause = match evidence {
-            SeamEvidence::Certain(cause) => cause,
-            SeamEvidence::ZeroOrClampedBorder => in_doubt,
-        };
-        Seam { page, slot: sampler.table.entry(page).slot(), mip, channel, position, error, cause }
-    }
 }
 
 /// Every page that has a tile or that the true data reaches. All others read slot 0 and should be
@@ -129,57 +120,60 @@ impl<'a> Probe<'a> {
     }
 
     /// `None` if every sample of the page is right.
-    fn measure(&mut self, sampled: SampledPage, channel: usize) -> Option<PageError> {
+    fn measure(&mut self, sampled: SampledPage, channel: usize) -> Option<Seam> {
         let SampledPage { page, mip } = sampled;
         let svt = self.sampler.svt;
         let layout = svt.layout;
         let entry = self.sampler.table.entry(page);
         let voxels = layout.voxels_of(page);
         let position_at = |offset: DVec3| layout.to_index_space(voxels.min.as_dvec3() + offset, page.mip);
+        let seam = |offset: DVec3, error: f32, cause: SeamCause| {
+            let slot = svt.stored_slot(entry.slot());
+            Some(Seam { page, slot, mip, channel, position: position_at(offset), error, cause, is_knock_on: false })
+        };
 
         let has_possible_mip = entry == PageEntry::EMPTY || (page.mip..layout.mips).contains(&entry.mip());
         if svt.tile_in(entry.slot()).is_none() || !has_possible_mip {
-            let position = position_at(DVec3::splat(f64::from(layout.tile) / 2.0));
-            let evidence = SeamEvidence::Certain(SeamCause::BadEntry);
-            return Some(PageError { sampled, channel, position, error: 1.0, evidence });
+            return seam(DVec3::splat(f64::from(layout.tile) / 2.0), 1.0, SeamCause::BadEntry);
         }
 
+        let block = svt.voxels_read().intersection(svt.judged_voxels(page.mip).map(|voxel| voxel - voxels.min));
         let is_own_tile = mip == page.mip && entry.mip() <= page.mip;
         let is_on_lattice = is_own_tile && !self.sampler.settings.moves_samples();
-        let wrong_texels = if is_own_tile { self.compare_texels(page, entry, channel) } else { None };
+        let wrong_texels = if is_own_tile { self.compare_texels(page, entry, channel, block) } else { None };
         if is_on_lattice && wrong_texels.is_none() {
             return None;
         }
 
         // The axes don't depend on each other, so probes down the diagonal give the coordinates along all three.
-        let offsets = probe_offsets(layout.tile, is_on_lattice);
+        let offsets = probes_in(svt, block, is_on_lattice);
         let lookups: Vec<Lookup> =
-            offsets.iter().map(|offset| self.sampler.look_up(position_at(DVec3::splat(*offset)), mip)).collect();
+            offsets.iter().map(|offset| self.sampler.look_up(position_at(*offset), mip)).collect();
         let (worst, error) = self.worst_of(&lookups, mip, channel);
         if error == 0.0 {
             return None;
         }
-        let evidence = if entry.mip() > page.mip {
-            SeamEvidence::Certain(SeamCause::Streaming)
+        let cause = if entry.mip() > page.mip {
+            SeamCause::Streaming
         } else if mip != page.mip {
-            SeamEvidence::Certain(SeamCause::AtlasMips)
+            SeamCause::AtlasMips
         } else {
-            wrong_texels.unwrap_or_else(|| SeamEvidence::Certain(cause::from_displacements(&lookups, svt.border)))
+            wrong_texels.unwrap_or_else(|| cause::from_displacements(&lookups, svt.border))
         };
-        let offset = DVec3::from(worst.to_array().map(|index| offsets[index as usize]));
-        Some(PageError { sampled, channel, position: position_at(offset), error, evidence })
+        seam(DVec3::from([0, 1, 2].map(|axis| offsets[worst[axis] as usize][axis])), error, cause)
     }
 
-    /// `None` if the texels that the page's samples read are all as they should be.
-    fn compare_texels(&mut self, page: SvtPage, entry: PageEntry, channel: usize) -> Option<SeamEvidence> {
+    /// `None` if the texels in `block`, which counts from the page's first voxel, are all as they should be.
+    fn compare_texels(&mut self, page: SvtPage, entry: PageEntry, channel: usize, block: Bounds) -> Option<SeamCause> {
         let svt = self.sampler.svt;
-        let inside = svt.texels_of(entry.slot()).grown(-(svt.border as i32));
-        self.gather_truth(channel, page.mip, svt.layout.voxels_of(page).grown(1));
-        self.gather_stored(channel, entry, 0, inside.grown(1));
+        self.gather_truth(channel, page.mip, block.map(|voxel| voxel + svt.layout.voxels_of(page).min));
+        self.gather_stored(channel, entry, 0, block.map(|voxel| voxel + svt.inside_of(entry.slot()).min));
         if self.stored_texels == self.true_texels {
             return None;
         }
-        Some(PageTexels::decode(svt, svt.channel(channel), &self.stored_texels, &self.true_texels).evidence(entry))
+        let coding = svt.channel(channel);
+        let [stored, truth] = [&self.stored_texels, &self.true_texels].map(|texels| coding.decoded(texels));
+        PageTexels { svt, coding, stored, truth, block }.cause(entry)
     }
 
     /// Fills `true_texels` with a box of a true mip.
@@ -216,6 +210,15 @@ impl<'a> Probe<'a> {
         let probe = Bounds::cube(IVec3::ZERO, lookups.len() as u32).cell_at(index);
         (probe, if share.is_finite() { share } else { 1.0 })
     }
+}
+
+/// Down the diagonal of a page, from its first voxel, and reading nothing outside `block`.
+fn probes_in(svt: &Svt, block: Bounds, is_on_lattice: bool) -> Vec<DVec3> {
+    let shift = svt.border.page_shift();
+    // A page that is shifted by half a voxel has its texels' centres at whole offsets.
+    let offsets = probe_offsets(svt.layout.tile, is_on_lattice && shift == 0.0);
+    let [first, last] = [block.min, block.max].map(|voxel| voxel.as_dvec3() + 0.5);
+    offsets.into_iter().map(|offset| DVec3::splat(offset + shift).clamp(first + HAIR, last - HAIR)).collect()
 }
 
 /// Along a page's side: its faces and the texels' centres, and off the lattice the points between them too.

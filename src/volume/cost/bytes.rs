@@ -46,7 +46,14 @@ impl SvtBytes {
             texel_bytes: svt.texel_bytes(),
             atlas_bytes: svt.atlas_bytes(),
         };
-        storage.bytes(truth)
+        let held = storage.bytes(truth);
+        let Some(dump) = &svt.dump else { return held };
+        Self {
+            tiles: dump.atlas_bytes,
+            page_table: dump.table_bytes,
+            dense: svt.in_stored_format(held.dense),
+            streamed: svt.in_stored_format(held.streamed),
+        }
     }
 
     /// As [`Self::measure`], without filling an atlas.

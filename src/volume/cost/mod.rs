@@ -99,7 +99,7 @@ impl VolumeCost {
         Ok(Self {
             bytes: SvtBytes::measure(svt, truth),
             mips: (0..svt.layout.mips).map(|mip| MipCost::measure(svt, truth, mip)).collect(),
-            unused_slots: unused_slots * svt.tile_bytes(),
+            unused_slots: svt.in_stored_format(unused_slots * svt.tile_bytes()),
             layouts,
             recommended,
             svo: octree.svo,
@@ -117,6 +117,8 @@ impl MipCost {
         let voxels: u64 = pages.iter().map(|page| occupancy.voxels_in(svt.layout.voxels_of(*page))).sum();
         let inside = pages.len() as u64 * u64::from(svt.layout.tile).pow(3) * svt.texel_bytes();
         let data = voxels * svt.channels().map(|channel| channel.format.bytes() as u64).sum::<u64>();
-        Self { data, border: pages.len() as u64 * svt.tile_bytes() - inside, waste: inside - data }
+        let border = pages.len() as u64 * svt.tile_bytes() - inside;
+        let [data, border, waste] = [data, border, inside - data].map(|bytes| svt.in_stored_format(bytes));
+        Self { data, border, waste }
     }
 }

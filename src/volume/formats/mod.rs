@@ -7,14 +7,15 @@ mod input;
 mod nanovdb;
 mod nrrd;
 pub(crate) mod numbering;
-mod raw;
 mod scalar;
 mod slices;
+pub(crate) mod texture;
 mod vdb;
 
 use glam::{UVec2, UVec3};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::dense::lane_name;
 pub use self::scalar::Scalar;
 use super::grid::VolumeContents;
 use crate::support::error::invalid;
@@ -48,7 +49,7 @@ pub struct VolumeReadSettings {
 }
 
 #[cfg(feature = "cli")]
-fn parse_dims(text: &str) -> Result<UVec3, String> {
+pub(crate) fn parse_dims(text: &str) -> Result<UVec3, String> {
     let sides = parse::numbers::<u32, 3>(&text.replace(['x', 'X'], ",")).ok().filter(|sides| !sides.contains(&0));
     sides.map(UVec3::from).ok_or_else(|| "expected XxYxZ, such as 256x256x128".to_owned())
 }
@@ -66,11 +67,11 @@ pub(crate) fn read(source: &Source, settings: &VolumeReadSettings, progress: &Pr
         "vdb" => vdb::read(source, progress),
         "nvdb" => nanovdb::read(source, progress),
         "nrrd" | "nhdr" => nrrd::read(source, progress),
-
+        _ if texture::has_texture_extension(source) => dense::texture::read(source, progress),
         image if images::EXTENSIONS.contains(&image) => slices::read_flipbook(source, settings, progress),
-        other if other == "raw" || settings.dims.is_some() => raw::read(source, settings, progress),
+        other if other == "raw" || settings.dims.is_some() => dense::raw::read(source, settings, progress),
         _ => Err(invalid!(
-            "this is not a supported kind of volume, which are .{}, svt.json, a flipbook image and a folder of slices",
+            "this is not a supported kind of volume, which are .{}, a 3D DDS or KTX2, svt.json, a flipbook image and a folder of slices",
             EXTENSIONS.join(", .")
         )),
     }

@@ -11,6 +11,17 @@ pub(crate) struct Bounds {
     pub max: IVec3,
 }
 
+/// The six ways out of a box.
+pub(crate) fn faces() -> impl Iterator<Item = IVec3> + Clone {
+    IVec3::AXES.into_iter().flat_map(|axis| [-axis, axis])
+}
+
+/// One of [`faces`], such as `+z`.
+pub(crate) fn face_name(side: IVec3) -> String {
+    let sign = if side.element_sum() > 0 { '+' } else { '-' };
+    format!("{sign}{}", ['x', 'y', 'z'][side.abs().max_position()])
+}
+
 impl Bounds {
     pub(crate) const EMPTY: Self = Self { min: IVec3::MAX, max: IVec3::MIN };
 
@@ -54,6 +65,11 @@ impl Bounds {
 
     pub(crate) fn grown(self, margin: i32) -> Self {
         if self.is_empty() { self } else { Self { min: self.min - margin, max: self.max + margin } }
+    }
+
+    /// Its outermost layer of cells towards one of [`faces`].
+    pub(crate) fn layer_towards(self, side: IVec3) -> Self {
+        self.intersection(self.map(|corner| corner + side * (self.size().as_ivec3() - 1)))
     }
 
     /// The cells that this touches on a lattice `side` times coarser.

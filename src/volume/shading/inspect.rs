@@ -5,7 +5,7 @@ use glam::{DVec3, IVec3};
 use super::light::peak_deviation;
 use super::look::Look;
 use crate::volume::svt::{
-    Lookup, PageEntry, Slot, SvtLayout, SvtPage, SvtSampler, SvtViewpoint, TileUse, TrueMips, trilinear_taps,
+    Lookup, PageEntry, Slot, Svt, SvtLayout, SvtPage, SvtSampler, SvtViewpoint, Tap, TileUse, TrueMips, trilinear_taps,
 };
 
 /// The one selection that every panel shows.
@@ -37,11 +37,22 @@ pub(crate) struct SampleTrace {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TracedTexel {
-    pub texel: IVec3,
+    /// From the first of the eight: 0 or 1 along each axis.
+    pub offset: IVec3,
     pub weight: f64,
     pub value: f32,
     /// What the true volume has for the same corner of the sample.
     pub reference: f32,
+    /// False outside another engine's table, where any value will do.
+    pub is_judged: bool,
+    /// `None` for plain background.
+    pub place: Option<TexelPlace>,
+}
+
+/// Where in the atlas a texel is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TexelPlace {
+    pub texel: IVec3,
     pub slot: Slot,
     pub owner: TileUse,
     /// The page that the texel stands for: its tile's own, or in a border, the neighbour's.
@@ -51,46 +62,49 @@ pub(crate) struct TracedTexel {
     pub is_foreign: bool,
 }
 
+impl TexelPlace {
+    fn new(svt: &Svt, tap: &Tap, texel: IVec3, level: u32) -> Self {
+        let atlas = svt.atlas_bounds_at(level);
+        let texel = texel.clamp(atlas.min, atlas.max);
+        let at_level_0 = svt.texel_at_level_0(texel, level);
+        let slot = Slot(at_level_0.as_uvec3() / svt.slot_side());
+        let owner = svt.tile_in(slot).unwrap_or(TileUse::Free);
+        let beyond = (at_level_0 - svt.inside_of(slot).min).div_euclid(IVec3::splat(svt.layout.tile as i32));
+        let is_foreign = slot != tap.entry.slot();
+        let page = if !is_foreign && tap.entry.mip() == tap.page.mip { Some(tap.page) } else { owner.page() };
+        let stands_for = page.map(|page| SvtPage { index: page.index + beyond, ..page });
+        Self { texel, slot, owner, stands_for, is_border: beyond != IVec3::ZERO, is_foreign }
+    }
+}
+
 impl SampleTrace {
+    /// How far the sample is from the true volume, in the channel's units.
+    pub(crate) fn error(&self) -> f32 {
+        let is_judged = self.taps.iter().all(|tap| tap.is_judged);
+        if is_judged { (self.value - self.reference).abs() } else { 0.0 }
+    }
+
     pub(crate) fn new(sampler: &SvtSampler<'_>, truth: &TrueMips, channel: usize, pick: SamplePoint) -> Self {
         let svt = sampler.svt;
         let lookup = sampler.look_up(pick.position, pick.mip);
         let coding = svt.channel(channel);
         // A tile that stands in for a finer one is streaming, not bleeding: it is held against its own mip.
         let mip = pick.mip.max(lookup.entry.mip()).min(svt.layout.mips - 1);
-        let tap = |((texel, weight), (voxel, _)): ((IVec3, f64), (IVec3, f64))| {
-            let atlas = svt.atlas_bounds_at(lookup.atlas_level);
-            let texel = texel.clamp(atlas.min, atlas.max);
-            let side = svt.slot_side() as i32;
-            let at_level_0 = texel << lookup.atlas_level;
-            let slot = Slot((at_level_0 / side).as_uvec3());
-            let in_slot = at_level_0 % side;
-            let owner = svt.tile_in(slot).unwrap_or(TileUse::Free);
-            let beyond = (in_slot - svt.border as i32).div_euclid(IVec3::splat(svt.layout.tile as i32));
-            let page = if slot == lookup.entry.slot() && lookup.entry.mip() == lookup.page.mip {
-                Some(lookup.page)
-            } else {
-                owner.page()
-            };
-            TracedTexel {
-                texel,
-                weight,
-                value: svt.texel(channel, lookup.atlas_level, texel),
-                reference: coding.quantise(truth.level(channel, mip).voxel(voxel)),
-                slot,
-                owner,
-                stands_for: page.map(|page| SvtPage { index: page.index + beyond, ..page }),
-                is_border: beyond != IVec3::ZERO,
-                is_foreign: slot != lookup.entry.slot(),
-            }
+        let voxels = trilinear_taps(lookup.position / f64::from(1 << mip));
+        let first_voxel = voxels[0].0;
+        let trace = |(tap, (voxel, _)): (Tap, (IVec3, f64))| TracedTexel {
+            offset: voxel - first_voxel,
+            weight: tap.weight,
+            value: tap.texel.map_or(coding.background, |texel| svt.texel(channel, lookup.atlas_level, texel)),
+            reference: coding.quantise(truth.level(channel, mip).voxel(voxel)),
+            is_judged: svt.judged_voxels(mip).contains(voxel) || svt.dump.is_none(),
+            place: tap.texel.map(|texel| TexelPlace::new(svt, &tap, texel, lookup.atlas_level)),
         };
-        let taps = trilinear_taps(lookup.atlas_position)
-            .into_iter()
-            .zip(trilinear_taps(lookup.position / f64::from(1 << mip)));
+        let taps: Vec<TracedTexel> = sampler.taps(&lookup).into_iter().zip(voxels).map(trace).collect();
         let position = svt.layout.to_index_space(lookup.position, 0);
         Self {
             lookup,
-            taps: if sampler.is_plain_background(&lookup) { Vec::new() } else { taps.map(tap).collect() },
+            taps: if taps.iter().all(|tap| tap.place.is_none()) { Vec::new() } else { taps },
             value: sampler.value(&lookup, channel),
             reference: truth.sample(channel, position, mip, |value| coding.quantise(value)),
             exact: truth.sample(channel, position, mip, |value| value),
@@ -138,7 +152,9 @@ impl PickRay<'_> {
             // Seams peak on faces, so the ray stops just before and just after each.
             let side = f64::from(layout.tile << trace.lookup.page.mip);
             let hair = 1e-3;
-            let faces_ahead = ((position / side).floor() + self.direction.signum().max(DVec3::ZERO)) * side;
+            let shift = self.sampler.svt.border.page_shift() * f64::from(1 << trace.lookup.page.mip);
+            let page = ((position - shift) / side).floor();
+            let faces_ahead = (page + self.direction.signum().max(DVec3::ZERO)) * side + shift;
             let to_exit = ((faces_ahead - position) / self.direction).abs().min_element();
             let step = if trace.lookup.entry == PageEntry::EMPTY { side } else { 0.5 * f64::from(1 << pick.mip) };
             let advance = if to_exit < 2.0 * hair { to_exit + hair } else { step.min(to_exit - hair) };
@@ -149,7 +165,7 @@ impl PickRay<'_> {
             } else {
                 1.0 - (-f64::from(density) * per_voxel * advance).exp()
             };
-            let error = (trace.value - trace.reference).abs() / coding.span();
+            let error = trace.error() / coding.span();
             // Empty pages are skipped when drawn, so only what they lack can show.
             let is_drawn = trace.lookup.entry != PageEntry::EMPTY || trace.reference != coding.background;
             let wrongness = if error > threshold && is_drawn { f64::from(error) * showing } else { 0.0 };

@@ -9,6 +9,7 @@ use crate::support::error::invalid;
 use crate::support::limits::Limit;
 use crate::support::{Error, InFile, Progress, Result, text};
 use crate::volume::bricks::{Bricks, SvtToExport};
+use crate::volume::formats::texture::has_texture_extension;
 use crate::volume::grid::{Transform, reduce};
 use crate::volume::svt::settings::{SvtSampling, SvtSettings};
 use crate::volume::svt::{ChannelSet, Residency, Svt, SvtSampler, SvtViewpoint, TrueMips};
@@ -56,6 +57,7 @@ impl BuiltSvt {
 
     /// The same texels, sampled in another way.
     pub fn with_sampling(mut self, sampling: SvtSampling) -> Self {
+        let sampling = self.svt.possible_sampling(sampling);
         // No camera decides what is resident, so that every caller measures the same tiles.
         let layout = self.svt.layout;
         let middle = SvtViewpoint::all_round((layout.pages * layout.tile).as_dvec3() / 2.0);
@@ -73,6 +75,11 @@ impl BuiltSvt {
     /// Whether it is from an `svt.json`, whose texels no setting changes.
     pub(crate) fn is_imported(&self) -> bool {
         self.volume.bricks.is_some()
+    }
+
+    /// Whether it is from one DDS or KTX2 file, which may really be half of an engine's bricks.
+    pub(crate) fn is_plain_texture(&self) -> bool {
+        !self.is_imported() && has_texture_extension(&self.volume.file)
     }
 
     /// What samples are compared with.
@@ -165,6 +172,9 @@ impl BuiltSvt {
         let mut notes = Vec::new();
         if settings.without_sampling() != SvtSettings::default() {
             notes.push("An svt.json is taken as it is, so the options that build a texture have no effect.".to_owned());
+        }
+        if bricks.svt.possible_sampling(settings.sampling) != settings.sampling {
+            notes.push("Bricks that are filtered by hand have no atlas coordinates to get wrong.".to_owned());
         }
         Self::new(volume, settings, bricks.mips, bricks.svt, notes)
     }

@@ -1,10 +1,13 @@
 //! A volume as it was read from a file.
 
+use std::sync::Arc;
+
 use glam::IVec3;
 
 use crate::support::error::invalid;
 use crate::support::{InFile, Progress, Result, Source};
-use crate::volume::bricks::{self, Bricks};
+use crate::volume::bricks::description::BrickLayout;
+use crate::volume::bricks::{self, Bricks, Dump, LayoutSearch};
 use crate::volume::formats::{self, VolumeReadSettings};
 use crate::volume::grid::bounds::Bounds;
 use crate::volume::grid::tree::VoxelTree;
@@ -63,11 +66,30 @@ impl Volume {
                 return Ok(Self { file: file.clone(), ..Self::read(description, settings, progress)? });
             }
         } else if file.extension() == "json" {
-            let (contents, bricks) = bricks::import(file, progress)?;
-            return Ok(Self { file: file.clone(), contents, bricks: Some(bricks) });
+            return Self::from_dump(file, Dump::from_description(file)?, None, progress);
         }
         let contents = formats::read(file, settings, progress)?;
         Ok(Self { file: file.clone(), contents, bricks: None })
+    }
+
+    /// `file` is what errors name it by.
+    pub(crate) fn from_dump(
+        file: &Source,
+        dump: Dump,
+        search: Option<Arc<LayoutSearch>>,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let (contents, bricks) = bricks::import(dump, search, progress).in_file(file)?;
+        Ok(Self { file: file.clone(), contents, bricks: Some(bricks) })
+    }
+
+    /// Reads a dump's textures again, in another way. Any other volume stays as it is.
+    pub(crate) fn with_layout(&self, layout: BrickLayout, progress: &Progress) -> Result<Self> {
+        let Some(bricks) = &self.bricks else { return Ok(self.clone()) };
+        let mut volume =
+            Self::from_dump(&self.file, bricks.dump.with_layout(layout), bricks.fit.search.clone(), progress)?;
+        volume.contents.inputs.clone_from(&self.contents.inputs);
+        Ok(volume)
     }
 
     fn crop(&mut self, corners: [i32; 6]) -> Result<()> {

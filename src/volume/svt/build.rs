@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::attribute::copy_lane;
 use super::settings::{BorderFill, MipSource};
-use super::{Attribute, Channel, ChannelSource, Placement, Svt, TrueMips};
+use super::{Attribute, Channel, ChannelSource, Placement, SlotBorder, Svt, TileFilter, TrueMips};
 use crate::support::slab::Slab;
 use crate::support::{Progress, Result};
 use crate::volume::grid::bounds::Bounds;
@@ -33,10 +33,11 @@ impl Svt {
         progress: &Progress,
     ) -> Result<Self> {
         let layout = mips.layout;
-        let border = settings.border;
+        let border = SlotBorder::even(settings.border);
         let Placement { table, slots, tiles } = Placement::new(mips, settings, progress)?;
-        let atlas_size = slots * (layout.tile + 2 * border);
-        let mut svt = Self { layout, border, table, stored_table: None, atlas_size, tiles, attributes: Vec::new() };
+        let atlas_size = slots * (layout.tile + border.overlap());
+        let filter = TileFilter::Hardware;
+        let mut svt = Self { layout, border, filter, table, dump: None, atlas_size, tiles, attributes: Vec::new() };
         for channels in codings {
             let mut attribute = svt.fill_atlas(mips, channels, settings.border_fill, progress)?;
             if settings.mips == MipSource::Atlas {
@@ -77,7 +78,7 @@ impl Svt {
                 let corner = atlas.index_of(slot_layer.cell_at(index) * side as i32);
                 for (lane, channel) in channels.iter().enumerate() {
                     if let Some(page) = tile.page() {
-                        let voxels = self.layout.voxels_of(page).grown(self.border as i32);
+                        let voxels = self.layout.voxels_of(page).grown(self.border.before as i32);
                         mips.level(first_channel + lane, page.mip).gather(voxels, &mut values);
                         self.spoil_border(&mut values, fill, channel.bias);
                     } else {

@@ -1,7 +1,7 @@
-//! How pages cover a volume at each mip.
+//! How pages cover a volume at each mip, and how a tile sits in its slot.
 
 use glam::{DVec3, I64Vec3, IVec3, UVec3};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::support::Result;
 use crate::support::error::invalid;
@@ -63,11 +63,6 @@ impl SvtLayout {
         Bounds::sized(IVec3::ZERO, (self.pages >> mip).max(UVec3::ONE))
     }
 
-    /// The page that holds a position in index space.
-    pub(crate) fn page_at(&self, position: DVec3, mip: u32) -> SvtPage {
-        SvtPage { mip, index: ((position - self.origin.as_dvec3()) / f64::from(self.tile << mip)).floor().as_ivec3() }
-    }
-
     /// A position at a mip, in its voxels from the origin, as one in index space.
     pub(crate) fn to_index_space(self, position: DVec3, mip: u32) -> DVec3 {
         position * f64::from(1 << mip) + self.origin.as_dvec3()
@@ -76,5 +71,92 @@ impl SvtLayout {
     /// A page's voxels at its own mip, counted from the origin.
     pub(crate) fn voxels_of(&self, page: SvtPage) -> Bounds {
         Bounds::cube(page.index * self.tile as i32, self.tile)
+    }
+}
+
+/// The texels that a slot has before and after its tile, along each axis. In JSON it is one number, or the two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "BorderWidths", into = "BorderWidths")]
+pub(crate) struct SlotBorder {
+    pub before: u32,
+    pub after: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "border is a number of voxels, or [before, after]")]
+enum BorderWidths {
+    Even(u32),
+    Uneven([u32; 2]),
+}
+
+impl From<BorderWidths> for SlotBorder {
+    fn from(widths: BorderWidths) -> Self {
+        match widths {
+            BorderWidths::Even(width) => Self::even(width),
+            BorderWidths::Uneven([before, after]) => Self { before, after },
+        }
+    }
+}
+
+impl From<SlotBorder> for BorderWidths {
+    fn from(SlotBorder { before, after }: SlotBorder) -> Self {
+        if before == after { Self::Even(before) } else { Self::Uneven([before, after]) }
+    }
+}
+
+impl SlotBorder {
+    pub(crate) const NONE: Self = Self::even(0);
+
+    pub(crate) const fn even(width: u32) -> Self {
+        Self { before: width, after: width }
+    }
+
+    /// How many layers of voxels two neighbouring slots both hold.
+    pub(crate) fn overlap(self) -> u32 {
+        self.before + self.after
+    }
+
+    /// How far pages are moved along each axis, in voxels. With a border on one side only, a page runs from one
+    /// voxel's centre to another's, or its samples would read past the slot.
+    pub(crate) fn page_shift(self) -> f64 {
+        (f64::from(self.after.min(1)) - f64::from(self.before.min(1))) / 2.0
+    }
+
+    /// Where a page starts in its slot, in texels.
+    pub(crate) fn page_start(self) -> f64 {
+        f64::from(self.before) + self.page_shift()
+    }
+
+    /// How far a coordinate can be off, in texels, before it reads the slot before, and the slot after.
+    pub(crate) fn slack(self) -> [f64; 2] {
+        [self.page_start() - 0.5, f64::from(self.overlap()) - self.page_start() - 0.5]
+    }
+}
+
+impl std::fmt::Display for SlotBorder {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match (self.before, self.after) {
+            (0, 0) => write!(out, "no border"),
+            (0, 1) => write!(out, "a shared border"),
+            (before, after) if before == after => write!(out, "a border of {before}"),
+            (before, after) => write!(out, "a border of {before} before and {after} after"),
+        }
+    }
+}
+
+/// What blends a sample's eight voxels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum TileFilter {
+    /// The GPU's sampler, at one place in the atlas.
+    #[default]
+    Hardware,
+    /// The shader, which looks each voxel up in the page table, and so needs no border.
+    Manual,
+}
+
+impl TileFilter {
+    pub(crate) fn is_hardware(&self) -> bool {
+        *self == Self::Hardware
     }
 }

@@ -4,6 +4,7 @@
 
 mod attribute;
 mod build;
+mod dump_form;
 mod layout;
 mod page_table;
 mod placement;
@@ -15,30 +16,32 @@ pub(crate) mod truth;
 
 pub use self::attribute::TexelFormat;
 pub(crate) use self::attribute::{Attribute, Channel};
-pub(crate) use self::layout::SvtLayout;
+pub(crate) use self::dump_form::{BlockSpread, DumpForm, InteriorFit, StoredEntries, StoredEntry};
 pub use self::layout::SvtPage;
+pub(crate) use self::layout::{SlotBorder, SvtLayout, TileFilter};
 pub use self::page_table::Slot;
 pub(crate) use self::page_table::{PageEntry, PageTable};
-pub(crate) use self::placement::Placement;
+pub(crate) use self::placement::{Placement, arrange_slots};
 pub(crate) use self::residency::{Residency, SvtViewpoint};
-pub(crate) use self::sample::{Lookup, SvtSampler, trilinear_taps};
+pub(crate) use self::sample::{Lookup, SvtSampler, Tap, trilinear_taps};
 pub(crate) use self::texels::{atlas_level_bounds, atlas_mip_count};
 pub(crate) use self::truth::channels::{COMPONENT_SUFFIXES, ChannelSet, ChannelSource, grid_label};
 pub(crate) use self::truth::level::{Level, Voxels};
 pub(crate) use self::truth::mips::TrueMips;
 use glam::{IVec3, UVec3};
 
-use self::settings::ChannelMapping;
+use self::settings::{ChannelMapping, SvtSampling};
 use super::grid::bounds::Bounds;
 
 #[derive(Debug)]
 pub(crate) struct Svt {
     pub layout: SvtLayout,
-    pub border: u32,
+    pub border: SlotBorder,
+    pub filter: TileFilter,
     /// With every tile resident.
     pub table: PageTable,
-    /// The entries as another engine's dump had them, if in a form of its own.
-    pub stored_table: Option<PageTable>,
+    /// `None` for one that was built here.
+    pub dump: Option<DumpForm>,
     /// In texels.
     pub atlas_size: UVec3,
     /// What each slot holds, x fastest.
@@ -72,7 +75,12 @@ impl TileUse {
 impl Svt {
     /// Texels along a slot's side.
     pub(crate) fn slot_side(&self) -> u32 {
-        self.layout.tile + 2 * self.border
+        self.layout.tile + self.border.overlap()
+    }
+
+    /// Without the faults that it can't have: filtering by hand fetches whole texels.
+    pub(crate) fn possible_sampling(&self, sampling: SvtSampling) -> SvtSampling {
+        if self.filter.is_hardware() { sampling } else { sampling.with_exact_coordinates() }
     }
 
     /// Of the atlas or the page table, in texels.
@@ -87,7 +95,31 @@ impl Svt {
 
     /// The texels of a slot at the atlas's origin that aren't border.
     pub(crate) fn inside_of_slot(&self) -> Bounds {
-        Bounds::cube(IVec3::splat(self.border as i32), self.layout.tile)
+        self.inside_of(Slot(UVec3::ZERO))
+    }
+
+    /// A slot's texels that aren't border.
+    pub(crate) fn inside_of(&self, slot: Slot) -> Bounds {
+        Bounds::cube(self.texels_of(slot).min + self.border.before as i32, self.layout.tile)
+    }
+
+    /// The voxels that a page's samples read from its slot, counted from the page's first.
+    pub(crate) fn voxels_read(&self) -> Bounds {
+        let inside = Bounds::cube(IVec3::ZERO, self.layout.tile);
+        let shift = self.border.page_shift();
+        match self.filter {
+            TileFilter::Hardware => {
+                Bounds { min: inside.min - i32::from(shift <= 0.0), max: inside.max + i32::from(shift >= 0.0) }
+            }
+            TileFilter::Manual => inside,
+        }
+    }
+
+    /// The voxels of a mip by which samples are judged, counted from the origin. What another engine's borders hold
+    /// outside its table is that engine's own choice.
+    pub(crate) fn judged_voxels(&self, mip: u32) -> Bounds {
+        let in_table = Bounds::sized(IVec3::ZERO, self.layout.pages_at(mip).size() * self.layout.tile);
+        if self.dump.is_some() { in_table } else { in_table.grown(1) }
     }
 
     /// A slot's texels, border included.

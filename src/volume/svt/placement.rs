@@ -59,7 +59,7 @@ impl Placement {
             progress.advance(0)?;
         }
 
-        let slots = arrange(tiles.len());
+        let slots = arrange_slots(tiles.len());
         let mut table = PageTable::empty(layout);
         let lattice = Bounds::sized(IVec3::ZERO, slots);
         for (page, slot) in placed {
@@ -90,7 +90,7 @@ fn classify(mips: &TrueMips, page: SvtPage, border: u32) -> Option<PageContent> 
 
 /// The nearly cubic box of slots that wastes fewest. The limit on an atlas's bytes is reached long
 /// before a side passes [`Slot::PER_AXIS`].
-fn arrange(tiles: usize) -> UVec3 {
+pub(crate) fn arrange_slots(tiles: usize) -> UVec3 {
     let tiles = tiles as u32;
     let root = f64::from(tiles).cbrt().ceil() as u32;
     let near_root = || (root - (root / 4).max(1)).max(1)..=(root + root / 4).min(Slot::PER_AXIS).max(root);

@@ -4,7 +4,7 @@ use glam::{DVec3, IVec3};
 use half::f16;
 
 use super::settings::{Precision, SvtSampling, TableAddressing};
-use super::{PageEntry, PageTable, Svt, SvtPage};
+use super::{PageEntry, PageTable, StoredEntry, Svt, SvtPage, TileFilter};
 
 #[derive(Clone, Copy)]
 pub(crate) struct SvtSampler<'a> {
@@ -19,14 +19,31 @@ pub(crate) struct SvtSampler<'a> {
 pub(crate) struct Lookup {
     /// In voxels of mip 0 from the origin, after addressing.
     pub position: DVec3,
+    /// The mip that is sampled, which is the page's unless the mips were made from the atlas.
+    pub mip: u32,
+    /// The position in pages, whose whole part is the page.
+    pub in_pages: DVec3,
     pub page: SvtPage,
     pub entry: PageEntry,
+    /// From 0 to 1 across the entry's tile.
+    pub in_tile: DVec3,
     /// 0, unless the mips were made from the atlas.
     pub atlas_level: u32,
     /// In texels of `atlas_level`, whose centres lie at halves.
     pub atlas_position: DVec3,
     /// How far faults have moved the sample, in texels of level 0.
     pub displacement: DVec3,
+}
+
+/// One of a sample's eight texels.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tap {
+    /// `None` for plain background, which is read from no texel.
+    pub texel: Option<IVec3>,
+    pub weight: f64,
+    /// The page that it was found through.
+    pub page: SvtPage,
+    pub entry: PageEntry,
 }
 
 /// The eight cells around a position, with their weights. Cell i has its centre at i + 0.5.
@@ -46,8 +63,8 @@ impl<'a> SvtSampler<'a> {
     }
 
     /// A page's entry as the user knows it: for another engine's table, in that engine's own bits.
-    pub(crate) fn stored_entry(&self, page: SvtPage) -> PageEntry {
-        self.svt.stored_table.as_ref().unwrap_or(self.table).entry(page)
+    pub(crate) fn stored_entry(&self, page: SvtPage) -> StoredEntry {
+        self.svt.dumped_entry(page).unwrap_or_else(|| self.table.entry(page).into())
     }
 
     /// `position` is in index space, where voxel i has its centre at i + 0.5.
@@ -58,15 +75,16 @@ impl<'a> SvtSampler<'a> {
         let table_mip = if svt.has_atlas_mips() { 0 } else { mip };
         let atlas_level = mip.min(svt.atlas_levels() - 1);
         let position = self.address(position - layout.origin.as_dvec3());
-        let in_pages = position / f64::from(layout.tile << table_mip);
+        let in_pages = (position / f64::from(1 << table_mip) - svt.border.page_shift()) / f64::from(layout.tile);
         let page = SvtPage { mip: table_mip, index: in_pages.floor().as_ivec3() };
         let entry = self.table.entry(page);
         let in_tile = (in_pages / f64::from(entry.mip().saturating_sub(table_mip)).exp2()).fract_gl();
         let corner = (entry.slot().0 * svt.slot_side()).as_dvec3();
-        let exact = corner + f64::from(svt.border) + in_tile * f64::from(layout.tile);
+        let exact = corner + svt.border.page_start() + in_tile * f64::from(layout.tile);
         let moved = self.apply_faults(exact, corner);
-        let to_level = svt.atlas_bounds_at(atlas_level).size().as_dvec3() / svt.atlas_size.as_dvec3();
-        Lookup { position, page, entry, atlas_level, atlas_position: moved * to_level, displacement: moved - exact }
+        let atlas_position = moved * svt.level_scale(atlas_level);
+        let displacement = moved - exact;
+        Lookup { position, mip, in_pages, page, entry, in_tile, atlas_level, atlas_position, displacement }
     }
 
     fn address(&self, position: DVec3) -> DVec3 {
@@ -92,18 +110,40 @@ impl<'a> SvtSampler<'a> {
     }
 
     /// Whether a lookup gives the background without reading the atlas.
-    pub(crate) fn is_plain_background(&self, lookup: &Lookup) -> bool {
+    fn is_plain_background(&self, lookup: &Lookup) -> bool {
         let is_outside = !self.svt.layout.pages_at(lookup.page.mip).contains(lookup.page.index);
         is_outside || (lookup.entry == PageEntry::EMPTY && !self.svt.has_background_tile())
     }
 
-    pub(crate) fn value(&self, lookup: &Lookup, channel: usize) -> f32 {
-        if self.is_plain_background(lookup) {
-            return self.svt.channel(channel).background;
+    /// The eight texels that a sample blends, in the order of [`trilinear_taps`].
+    pub(crate) fn taps(&self, lookup: &Lookup) -> [Tap; 8] {
+        let tap = |lookup: &Lookup, texel: IVec3, weight: f64| Tap {
+            texel: (!self.is_plain_background(lookup)).then_some(texel),
+            weight,
+            page: lookup.page,
+            entry: lookup.entry,
+        };
+        match self.svt.filter {
+            TileFilter::Hardware => {
+                trilinear_taps(lookup.atlas_position).map(|(texel, weight)| tap(lookup, texel, weight))
+            }
+            TileFilter::Manual => {
+                trilinear_taps(lookup.position / f64::from(1 << lookup.mip)).map(|(voxel, weight)| {
+                    let own =
+                        self.look_up(self.svt.layout.to_index_space(voxel.as_dvec3() + 0.5, lookup.mip), lookup.mip);
+                    tap(&own, own.atlas_position.floor().as_ivec3(), weight)
+                })
+            }
         }
-        let weighted =
-            |(texel, weight): (IVec3, f64)| weight * f64::from(self.svt.texel(channel, lookup.atlas_level, texel));
-        trilinear_taps(lookup.atlas_position).map(weighted).iter().sum::<f64>() as f32
+    }
+
+    pub(crate) fn value(&self, lookup: &Lookup, channel: usize) -> f32 {
+        let background = self.svt.channel(channel).background;
+        let weighted = |tap: Tap| {
+            let value = tap.texel.map_or(background, |texel| self.svt.texel(channel, lookup.atlas_level, texel));
+            tap.weight * f64::from(value)
+        };
+        self.taps(lookup).map(weighted).iter().sum::<f64>() as f32
     }
 
     pub(crate) fn sample(&self, channel: usize, position: DVec3, mip: u32) -> f32 {
@@ -120,13 +160,15 @@ impl<'a> SvtSampler<'a> {
         let worst_in = |(page, entry): (SvtPage, PageEntry)| {
             let error_at = |share: f64| {
                 let position = (page.index.as_dvec3() + share) * f64::from(tile);
-                let in_texels = (entry.slot().0 * svt.slot_side() + svt.border).as_vec3()
+                let in_texels = (entry.slot().0 * svt.slot_side()).as_vec3()
+                    + svt.border.page_start() as f32
                     + (position.as_vec3() / tile).fract_gl() * tile;
                 let rounded = match self.settings.coordinates {
                     Precision::F32 => in_texels / size,
                     Precision::F16 => (in_texels / size).map(|coordinate| f16::from_f32(coordinate).to_f32()),
                 };
-                let wanted = exact.look_up(position + svt.layout.origin.as_dvec3(), 0).atlas_position;
+                let start = svt.layout.origin.as_dvec3() + svt.border.page_shift();
+                let wanted = exact.look_up(start + position, 0).atlas_position;
                 (rounded.as_dvec3() * size.as_dvec3() - wanted).abs().max_element()
             };
             [0.137, 0.613, 0.941].map(error_at).into_iter().fold(0.0, f64::max)

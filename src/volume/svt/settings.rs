@@ -173,6 +173,10 @@ pub struct SvtSampling {
     #[cfg_attr(feature = "cli", arg(long))]
     pub clamp_coordinates: bool,
 
+    /// Start a ray's steps afresh in each brick, so that every brick's last step overshoots it: a grid of denser smoke
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub restart_steps: bool,
+
     /// What lies outside the page table
     #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t = Self::EXACT.addressing))]
     pub addressing: TableAddressing,
@@ -191,9 +195,16 @@ impl SvtSampling {
         coordinates: Precision::F32,
         coordinate_error: 0.0,
         clamp_coordinates: false,
+        restart_steps: false,
         addressing: TableAddressing::Background,
         resident: None,
     };
+
+    /// The same, with no fault in the atlas coordinates.
+    pub(crate) fn with_exact_coordinates(self) -> Self {
+        let Self { restart_steps, addressing, resident, .. } = self;
+        Self { restart_steps, addressing, resident, ..Self::EXACT }
+    }
 
     /// In texels, along every axis.
     pub(crate) fn offset(&self) -> f32 {

@@ -1,6 +1,6 @@
 //! Reading the tile atlas, and the mips that a driver would make of it.
 
-use glam::{IVec3, UVec3};
+use glam::{DVec3, IVec3, UVec3};
 use rayon::prelude::*;
 
 use super::attribute::copy_lane;
@@ -23,6 +23,16 @@ impl Svt {
     /// The texels of a level of the atlas.
     pub(crate) fn atlas_bounds_at(&self, level: u32) -> Bounds {
         atlas_level_bounds(self.atlas_size, level)
+    }
+
+    /// How much smaller a level is than the first, along each axis. Odd sides make it less than a half a level.
+    pub(crate) fn level_scale(&self, level: u32) -> DVec3 {
+        self.atlas_bounds_at(level).size().as_dvec3() / self.atlas_size.as_dvec3()
+    }
+
+    /// The texel of the first level that has the same texture coordinate as one of another level.
+    pub(crate) fn texel_at_level_0(&self, texel: IVec3, level: u32) -> IVec3 {
+        ((texel.as_dvec3() + 0.5) / self.level_scale(level)).as_ivec3()
     }
 
     pub(crate) fn atlas_levels(&self) -> u32 {

@@ -61,5 +61,8 @@ fn the_trace_of_a_seam_names_the_foreign_tile() {
     );
     assert!(((trace.value - trace.reference).abs() / built.svt.channel(0).span() - worst.error).abs() < 1e-5);
     let wrong: Vec<_> = trace.taps.iter().filter(|tap| tap.value != tap.reference).collect();
-    assert!(!wrong.is_empty() && wrong.iter().all(|tap| tap.is_foreign && tap.slot != worst.slot));
+    assert!(
+        !wrong.is_empty()
+            && wrong.iter().all(|tap| tap.place.is_some_and(|place| place.is_foreign && place.slot != worst.slot))
+    );
 }

@@ -21,7 +21,8 @@ fn a_tile_that_is_not_resident_falls_back_to_its_nearest_resident_ancestor() {
         for (page, _) in svt.table.occupied(0) {
             let position = layout.to_index_space(layout.voxels_of(page).min.as_dvec3() + DVec3::new(3.3, 9.1, 15.8), 0);
             let is_resident = |mip: &u32| {
-                residency.is_resident[svt.slot_index(svt.table.entry(layout.page_at(position, *mip)).slot()).unwrap()]
+                residency.is_resident
+                    [svt.slot_index(SvtSampler::exact(svt).look_up(position, *mip).entry.slot()).unwrap()]
             };
             let mip = (0..layout.mips).find(is_resident).unwrap();
             assert_eq!(residency.table.entry(page).mip(), mip);
@@ -42,7 +43,9 @@ fn streaming_keeps_what_the_camera_faces_and_of_that_the_nearest() {
         let viewpoint = SvtViewpoint { forward, half_angle: 0.2, ..SvtViewpoint::all_round(eye) };
         let resident_pages = |tiles: u64| {
             let table = Residency::within_budget(&svt, (tiles * svt.tile_bytes()) as f32 / 1e6, &viewpoint).table;
-            (0..8).filter(|page| table.entry(svt.layout.page_at(position(*page), 0)).mip() == 0).collect::<Vec<_>>()
+            (0..8)
+                .filter(|page| table.entry(SvtSampler::exact(&svt).look_up(position(*page), 0).page).mip() == 0)
+                .collect::<Vec<_>>()
         };
         // The two pages that the eye stands between, and then the next ahead.
         assert_eq!((0..40).map(resident_pages).find(|pages| pages.len() == 3).unwrap(), first_three);

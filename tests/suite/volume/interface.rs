@@ -39,7 +39,7 @@ fn the_remedy_of_each_broken_sample_cures_it() {
         assert!(check(&volume, &settings).passes(), "{}", sample.name);
         cured += 1;
     }
-    assert_eq!(cured, 9);
+    assert_eq!(cured, 10);
 }
 
 #[test]
@@ -58,12 +58,18 @@ fn a_remedy_changes_only_what_it_names() {
             coordinates: Precision::F16,
             coordinate_error: 0.5,
             clamp_coordinates: true,
+            restart_steps: true,
             addressing: TableAddressing::Wrap,
             resident: Some(1.0),
         },
         ..SvtSettings::default()
     };
-    let exact = SvtSampling { addressing: TableAddressing::Wrap, resident: Some(1.0), ..SvtSampling::EXACT };
+    let exact = SvtSampling {
+        restart_steps: true,
+        addressing: TableAddressing::Wrap,
+        resident: Some(1.0),
+        ..SvtSampling::EXACT
+    };
     let all_resident = SvtSampling { resident: None, ..broken.sampling };
     let in_one_format = |format: TexelFormat| SvtSettings { format, format_b: None, ..broken.clone() };
     for (change, wanted) in [
@@ -103,10 +109,10 @@ fn of_imported_bricks_only_the_sampling_can_be_remedied() {
 
 #[test]
 fn each_kind_of_finding_has_the_name_that_the_manual_gives() {
-    use VolumeFindingKind::{Clipped, OverBudget, PlainImport, RoundedAway, Seam};
+    use VolumeFindingKind::{Clipped, OverBudget, PlainImport, RoundedAway, Seam, TouchesBounds, WrongDescription};
     let manual = include_str!("../../../docs/volume.md");
     let seams = SeamCause::VARIANTS.iter().copied().map(Seam);
-    for kind in seams.chain([Clipped, RoundedAway, PlainImport, OverBudget]) {
+    for kind in seams.chain([Clipped, RoundedAway, PlainImport, OverBudget, TouchesBounds, WrongDescription]) {
         assert!(manual.contains(&format!("`{kind}`")), "{kind}");
         assert_eq!(serde_json::to_value(kind).unwrap(), kind.to_string());
     }

@@ -3,6 +3,7 @@
 #[cfg(feature = "cli")]
 mod commands;
 mod dense_files;
+mod dumps;
 mod interface;
 #[cfg(feature = "gpu")]
 mod pictures;

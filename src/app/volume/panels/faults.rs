@@ -20,13 +20,16 @@ pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolu
         if !shown.value.built.is_imported() {
             tiles(ui, settings);
         }
-        coordinates(ui, &mut settings.sampling);
+        ui.add_enabled_ui(shown.value.built.svt.filter.is_hardware(), |ui| coordinates(ui, &mut settings.sampling));
         if let Some(CoordinateMargin { rounding, slack }) = margin {
             facts(
                 ui,
                 [("Rounding", format!("{} texels", text::value(rounding))), ("Slack", format!("{slack} texels"))],
             );
         }
+        section(ui, "Rays");
+        let help = Help::flag::<SvtSampling>("restart_steps");
+        form::checkbox(ui, "Restart in each brick", help, &mut settings.sampling.restart_steps);
         streaming(ui, &mut settings.sampling.resident, shown);
     });
 }

@@ -19,6 +19,7 @@ pub(crate) struct FilesPanel {
     import: PathField,
     read: VolumeReadSettings,
     reference: PathField,
+    other_texture: PathField,
     export: Export,
 }
 
@@ -26,6 +27,7 @@ impl FilesPanel {
     pub(crate) fn update(&mut self, services: &mut Services) {
         self.import.update(services);
         self.reference.update(services);
+        self.other_texture.update(services);
         self.export.update(services);
     }
 
@@ -41,12 +43,19 @@ impl FilesPanel {
             document.open(source, self.read, &SvtSettings::default());
         }
         let Some(shown) = document.shown() else { return };
+        if shown.value.built.is_plain_texture() {
+            section(ui, "Open as bricks");
+            ui.weak("If this texture is an engine's page table or tile atlas, give the other of the two.");
+            if let Some(other) = self.other_texture.show(ui, "Other texture", "Open as bricks", services) {
+                document.open_bricks(vec![shown.value.file().clone(), other]);
+            }
+        }
         let Some(recipe) = &mut document.recipe else { return };
         if shown.value.built.is_imported() {
             section(ui, "Source of these bricks");
             ui.weak(shown.key.reference.as_ref().map_or_else(
-                || "Without it, borders are held against the neighbouring tiles.".to_owned(),
-                |source| format!("Tiles are held against {}.", source.file_name()),
+                || "Without it, borders are compared with the neighbouring tiles.".to_owned(),
+                |source| format!("Tiles are compared with {}.", source.file_name()),
             ));
             if let Some(source) = self.reference.show(ui, "Source volume", "Compare", services) {
                 recipe.reference = Some(ByIdentity::new(source));

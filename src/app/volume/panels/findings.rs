@@ -2,13 +2,14 @@
 
 use egui::Ui;
 
+use crate::app::volume::Panel;
 use crate::app::volume::document::VolumeDocument;
 use crate::app::volume::prepared::{PreparedVolume, ShownVolume};
 use crate::app::widgets::findings::{self, Clicked};
 use crate::app::widgets::notes;
 use crate::render::volume::RaymarchView;
+use crate::support::Verdict;
 use crate::support::camera::Orbit;
-use crate::support::text;
 use crate::volume::shading::inspect::SamplePoint;
 use crate::volume::shading::look::Look;
 use crate::volume::{Seam, SeamCause, VolumeReport};
@@ -17,10 +18,7 @@ pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolu
     let prepared = &shown.value;
     // With no report and no work, the card above says why.
     if let Some(report) = document.report(shown) {
-        let checked = what_was_checked(prepared, &report.value);
-        if report.value.passes() {
-            findings::verdict_card(ui, crate::support::Verdict::Clean, "No seams", &checked);
-        }
+        verdict(ui, &report.value, document, prepared);
         match findings::show(ui, &report.value.findings) {
             Some(Clicked::GoTo(seam)) => go_to(seam, document, prepared),
             Some(Clicked::Try(change)) => document.edit_settings(shown, |settings| change.apply(settings)),
@@ -36,13 +34,25 @@ pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolu
     notes(ui, skipped.iter().map(|grid| format!("Grid {:?} was skipped: {}.", grid.name, grid.reason)));
 }
 
-fn what_was_checked(prepared: &PreparedVolume, report: &VolumeReport) -> String {
-    let pages = text::counted(report.measurement.pages_checked, "page");
-    let mips = text::counted(prepared.built.mip_count() as usize, "mip");
-    let has_source = !prepared.built.is_imported() || prepared.reference.is_some();
-    let against = if has_source { "the true volume" } else { "the neighbouring tiles" };
-    let error = text::percent(report.errors.seam);
-    format!("Every sample in {pages} over {mips} was held against {against}. Seam error: {error}.")
+/// A fault needs no card of its own, since its findings say more.
+fn verdict(ui: &mut Ui, report: &VolumeReport, document: &mut VolumeDocument, prepared: &PreparedVolume) {
+    let headline = match report.verdict {
+        Verdict::Clean => "No seams",
+        Verdict::NotChecked => "Not checked",
+        Verdict::Fault => return,
+    };
+    findings::verdict_card(ui, report.verdict, headline, &report.summary.join(" "));
+    let Some(bricks) = &prepared.built.volume.bricks else { return };
+    if let Some(better) = bricks.fit.better {
+        if ui.button("Use the layout that fits").on_hover_text(better.words()).clicked()
+            && let Some(recipe) = &mut document.recipe
+        {
+            recipe.layout = Some(better);
+            document.panel_to_reveal = Some(Panel::Settings);
+        }
+    } else if report.passes() && ui.button("Try the shader faults").clicked() {
+        document.panel_to_reveal = Some(Panel::Faults);
+    }
 }
 
 fn go_to(seam: &Seam, document: &mut VolumeDocument, prepared: &PreparedVolume) {
@@ -51,7 +61,13 @@ fn go_to(seam: &Seam, document: &mut VolumeDocument, prepared: &PreparedVolume) 
     let close_up = Orbit::framing(&prepared.look().corners_of(&svt.layout, seam.page), heading, 1.0);
     document.orbit = Some(Orbit { distance: close_up.distance * 2.5, ..close_up });
     document.view.mip = Some(seam.mip);
-    document.view.view = if seam.cause == SeamCause::Streaming { RaymarchView::Fallback } else { RaymarchView::Bleed };
+    document.view.view = match seam.cause {
+        SeamCause::Streaming => RaymarchView::Fallback,
+        // In these no sample differs from what it is compared with.
+        SeamCause::RestartedSteps => RaymarchView::Shaded,
+        _ if !svt.filter.is_hardware() && prepared.reference.is_none() => RaymarchView::Shaded,
+        _ => RaymarchView::Bleed,
+    };
     document.select(Some(SamplePoint { position: seam.position, mip: seam.mip }));
     if let Some(recipe) = &mut document.recipe {
         recipe.look.channel = Some(svt.channel(seam.channel).label.clone());

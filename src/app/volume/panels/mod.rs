@@ -1,5 +1,6 @@
 //! The Volume workspace's panels.
 
+pub(crate) mod bricks;
 pub(crate) mod cost;
 pub(crate) mod faults;
 pub(crate) mod files;

@@ -29,8 +29,7 @@ pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolu
     ui.add_enabled_ui(recipe.source == shown.key.source, |ui| {
         section(ui, "Sparse texture");
         if shown.value.built.is_imported() {
-            let formats = text::list(svt.attributes.iter().map(|attribute| attribute.format()));
-            facts(ui, [("Tile", svt.layout.tile.to_string()), ("Border", svt.border.to_string()), ("Format", formats)]);
+            facts(ui, [("Held as", text::list(svt.attributes.iter().map(|attribute| attribute.format())))]);
         } else {
             texture(ui, recipe, shown);
         }

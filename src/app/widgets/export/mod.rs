@@ -182,6 +182,10 @@ impl Export {
         self.outcome = None;
     }
 
+    pub(crate) fn has_written(&self) -> bool {
+        matches!(self.outcome, Some(Ending::Written(_)))
+    }
+
     pub(crate) fn is_running(&self) -> bool {
         self.task.is_running()
     }

@@ -46,7 +46,10 @@ impl AtlasPainter<'_> {
     }
 
     /// Values and errors are coloured by their square roots, which shows the small ones.
-    pub(crate) fn picture(&self, slice: Slice) -> RgbaImage {
+    pub(crate) fn picture(&self, slice: Slice, level: u32) -> RgbaImage {
+        if level > 0 {
+            return self.coarse_level(slice, level);
+        }
         let is_shown = |seam: &&Seam| seam.cause != SeamCause::Streaming && self.colouring == AtlasColouring::Error;
         // Worst first, so collected backwards the worst of each slot stays.
         let seam_errors: FxHashMap<UVec3, f32> =
@@ -54,9 +57,23 @@ impl AtlasPainter<'_> {
         let mut image = slice.blank(FREE_SLOT_COLOUR);
         for slot in slice.cells().coarser(self.svt.slot_side()).cells().map(|slot| Slot(slot.as_uvec3())) {
             if self.tile_in(slot) != TileUse::Free {
-                self.paint_slot(&mut image, slice, slot, seam_errors.get(&slot.0).copied());
+                self.paint_slot(&mut image, slice, slot, seam_errors.get(&self.svt.stored_slot(slot).0).copied());
             }
         }
+        image
+    }
+
+    /// A level that was made from the atlas has no slots or borders any more, and so is shown by its values alone.
+    fn coarse_level(&self, slice: Slice, level: u32) -> RgbaImage {
+        let coding = self.svt.channel(self.channel);
+        let mut bytes = Vec::new();
+        self.svt.gather_texels(self.channel, level, slice.cells(), &mut bytes);
+        let values = coding.decoded(&bytes);
+        let map = &*colour_map::VALUE;
+        let mut image = slice.blank(FREE_SLOT_COLOUR);
+        slice.paint(&mut image, slice.cells(), |index, _| {
+            map.at(((values[index] - coding.range[0]) / coding.span()).sqrt())
+        });
         image
     }
 
@@ -64,7 +81,7 @@ impl AtlasPainter<'_> {
         let svt = self.svt;
         let coding = self.svt.channel(self.channel);
         let texels = svt.texels_of(slot).intersection(slice.cells());
-        let inside = svt.texels_of(slot).grown(-(svt.border as i32));
+        let inside = svt.inside_of(slot);
         let mut bytes = Vec::new();
         svt.gather_texels(self.channel, 0, texels, &mut bytes);
         let values = coding.decoded(&bytes);

@@ -46,9 +46,9 @@ fn each_pixel_of_the_tile_atlas_has_its_texel_and_errors_light_only_wrong_ones()
     for axis in [Axis::X, Axis::Y, Axis::Z] {
         let slice = Slice::new(axis, 24, svt.atlas_size);
         let span = svt.channel(0).span();
-        let error_picture = errors.picture(slice);
+        let error_picture = errors.picture(slice, 0);
         let mut wrong = 0;
-        for (x, y, pixel) in values.picture(slice).enumerate_pixels() {
+        for (x, y, pixel) in values.picture(slice, 0).enumerate_pixels() {
             let texel: IVec3 = slice.cell_at(UVec2::new(x, y));
             let is_free = svt.tile_in(Slot(texel.as_uvec3() / 10)) == Some(TileUse::Free);
             let value = svt.texel(0, 0, texel);

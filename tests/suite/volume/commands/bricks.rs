@@ -192,7 +192,7 @@ fn a_dump_in_another_form_is_read_from_a_short_description() {
     assert_eq!([&report["errors"]["seam"], &report["errors"]["reference"]], [0.0, 0.0]);
 
     for (field, value, cause) in [
-        ("version", json!(2), "version 2"),
+        ("version", json!(3), "version 3"),
         ("tile", json!(100_000), "limit"),
         ("page_table", json!({"file": "table.bin", "size": [3, 3, 3]}), "table.bin"),
         ("entry", json!({"slot": [30, 20]}), "32 bits"),

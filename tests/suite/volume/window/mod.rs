@@ -1,5 +1,6 @@
 //! The Volume workspace, used as a person would.
 
+mod bricks;
 mod copied_commands;
 
 use egui::accesskit::Role;
@@ -161,7 +162,7 @@ fn an_engineer_finds_the_cause_of_a_seam_in_dumped_bricks() {
     window.shows("own border");
     window.click("Files");
     window.enter("Source volume", SMOKE);
-    window.shows("Tiles are held against smoke_plume.vdb");
+    window.shows("Tiles are compared with smoke_plume.vdb");
     assert_eq!(faults_in(&run(&[&"volume", &"check", &folder.path(), &"--json"]).exits(1).json()), ["clamped_border"]);
 }
 

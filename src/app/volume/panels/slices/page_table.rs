@@ -42,10 +42,12 @@ impl PageTablePanel {
         let layout = shown.value.built.svt.layout;
         let selected = document.selection.map(|pick| sampler.look_up(pick.position, pick.mip).page);
         self.follow(document.view.mip, selected);
-        self.mip = self.mip.min(layout.mips - 1);
+        // Mips that are made from the atlas are all read through the table's first level.
+        let levels = if sampler.svt.has_atlas_mips() { 1 } else { layout.mips };
+        self.mip = self.mip.min(levels - 1);
 
         let slice = widgets::toolbar(ui, |ui| {
-            let mips = (0..layout.mips).map(|mip| Choice::new(mip, format!("Mip {mip}"))).collect();
+            let mips = (0..levels).map(|mip| Choice::new(mip, format!("Mip {mip}"))).collect();
             form::dropdown(
                 ui,
                 "Page table level",
@@ -69,9 +71,7 @@ impl PageTablePanel {
         let paint = || page_table_picture(sampler.svt, sampler.table, mip, slice);
         canvas.image(self.picture.texture(ui, (sampled.clone(), mip, slice), paint));
         canvas.grid(DVec2::ONE);
-        canvas.values(DVec2::ONE, |pixel| {
-            format!("{:08x}", sampler.stored_entry(SvtPage { mip, index: slice.cell_at(pixel) }).0)
-        });
+        canvas.values(DVec2::ONE, |pixel| sampler.stored_entry(SvtPage { mip, index: slice.cell_at(pixel) }).hex());
 
         let hovered = canvas.hovered().map(|at| SvtPage { mip, index: slice.cell_at(at.as_uvec2()) });
         if let Some(page) = hovered {
@@ -79,19 +79,18 @@ impl PageTablePanel {
             let stored = sampler.stored_entry(page);
             let state = PageState::classify(sampler.svt, page, entry);
             services.status = Some(format!(
-                "Page {} of mip {mip}: {state}. Entry {:#010x} = slot {}, mip {}",
+                "Page {} of mip {mip}: {state}. Entry 0x{} = slot {}, mip {}",
                 page.index,
-                stored.0,
-                entry.slot().0,
+                stored.hex(),
+                sampler.svt.stored_slot(entry.slot()).0,
                 entry.mip()
             ));
         }
         if canvas.response.clicked() {
-            document.select(
-                hovered.map(|page| {
-                    SamplePoint::at_voxel(&layout, layout.voxels_of(page).min + layout.tile as i32 / 2, mip)
-                }),
-            );
+            let middle =
+                |page| SamplePoint::at_voxel(&layout, layout.voxels_of(page).min + layout.tile as i32 / 2, mip);
+            let forced_mip = document.view.mip.filter(|_| sampler.svt.has_atlas_mips());
+            document.select(hovered.map(|page| SamplePoint { mip: forced_mip.unwrap_or(mip), ..middle(page) }));
         }
         if let Some(page) = selected {
             slice_view::outline(&canvas, slice, Bounds::cube(page.index << page.mip, 1 << page.mip).coarser(1 << mip));

@@ -1,27 +1,31 @@
 //! The volume in its own space, sampled through the page table, as values or as error.
 
-use egui::Ui;
-use glam::{DVec2, DVec3};
+use egui::{Rect, Shape, Stroke, Ui, pos2};
+use glam::DVec3;
 
 use super::slice_view::{self, SliceView};
 use crate::app::services::Services;
+use crate::app::theme;
 use crate::app::volume::document::VolumeDocument;
 use crate::app::volume::prepared::ShownVolume;
 use crate::app::volume::sampled::Sampled;
 use crate::app::volume::true_copies::TrueCopy;
+use crate::app::widgets::flat_pane::FlatCanvas;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::picture::GpuPicture;
 use crate::app::widgets::{self, overlay};
 use crate::render::colour_map;
+use crate::render::volume::slices::Slice;
 use crate::render::volume::{RaymarchSettings, RaymarchView, SlicePlane, VolumeRenderer};
 use crate::support::text;
 use crate::volume::grid::bounds::Bounds;
 use crate::volume::shading::inspect::{SamplePoint, SampleTrace};
-use crate::volume::svt::Channel;
+use crate::volume::svt::{Channel, Svt};
 
 #[derive(Default)]
 pub(crate) struct SlicePanel {
     pub view: SliceView,
+    shows_tile_lines: bool,
     picture: GpuPicture<(Sampled, Option<TrueCopy>, SlicePlane, f32)>,
 }
 
@@ -62,7 +66,13 @@ impl SlicePanel {
         });
         let settings = RaymarchSettings { view: document.slice_view, ..document.view };
         let coding = sampled.sampler().svt.channel(look.channel);
-        widgets::toolbar(ui, |ui| legend(ui, coding, mip, &settings));
+        widgets::toolbar(ui, |ui| {
+            let help = Help::Text(
+                "Draw a line along every face of a page. They are off at first, so as not to pass for seams.",
+            );
+            form::checkbox(ui, "Tile lines", help, &mut self.shows_tile_lines);
+            legend(ui, coding, mip, &settings);
+        });
 
         let canvas = self.view.pane.show(ui, "Slice view", slice.picture_size());
         let rect = canvas.response.rect;
@@ -85,8 +95,9 @@ impl SlicePanel {
             renderer.slice(&shot, &plane, target);
             Ok(())
         });
-        if mip == 0 && !settings.view.is_error() {
-            canvas.grid(DVec2::splat(layout.tile.into()));
+        if self.shows_tile_lines {
+            let table_mip = if sampled.sampler().svt.has_atlas_mips() { 0 } else { mip };
+            tile_lines(&canvas, slice, region, sampled.sampler().svt, table_mip);
         }
         if let Some(reason) = document.true_copies.why_missing(shown, settings.view) {
             overlay::caption(ui, rect, egui::Align2::LEFT_BOTTOM, reason);
@@ -107,7 +118,7 @@ impl SlicePanel {
             document.select(hovered);
         }
         if let Some(pick) = document.selection {
-            let page = layout.page_at(pick.position, pick.mip);
+            let page = sampled.sampler().look_up(pick.position, pick.mip).page;
             slice_view::outline(
                 &canvas,
                 slice,
@@ -115,6 +126,33 @@ impl SlicePanel {
             );
             if slice.outline_of(Bounds::cube(in_region(pick).floor().as_ivec3(), 1)).is_some() {
                 overlay::ring(&canvas.painter, canvas.to_screen(slice.point_of(in_region(pick))));
+            }
+        }
+    }
+}
+
+/// Dashed, as no seam is. `region` has the voxels that the slice covers.
+fn tile_lines(canvas: &FlatCanvas, slice: Slice, region: Bounds, svt: &Svt, mip: u32) {
+    const CLOSEST_LINES: f32 = 6.0;
+    let page_side = svt.layout.tile << mip;
+    let shift = svt.border.page_shift() * f64::from(1 << mip);
+    let on_screen = |position: DVec3| canvas.to_screen(slice.point_of(position - region.min.as_dvec3()));
+    if on_screen(DVec3::ZERO).distance(on_screen(DVec3::splat(page_side.into()))) < CLOSEST_LINES {
+        return;
+    }
+    let pages = region.coarser(page_side);
+    let seen = Rect::from_two_pos(on_screen(region.min.as_dvec3()), on_screen(region.max.as_dvec3() + 1.0));
+    let seen = seen.intersect(canvas.response.rect);
+    for (is_upright, axis) in [true, false].into_iter().zip(slice.picture_axes()) {
+        for page in pages.min[axis]..=pages.max[axis] + 1 {
+            let at = on_screen(DVec3::splat(f64::from(page) * f64::from(page_side) + shift));
+            let ends = if is_upright {
+                [pos2(at.x, seen.top()), pos2(at.x, seen.bottom())]
+            } else {
+                [pos2(seen.left(), at.y), pos2(seen.right(), at.y)]
+            };
+            if seen.expand(0.5).contains(ends[0]) {
+                canvas.painter.extend(Shape::dashed_line(&ends, Stroke::new(1.0, theme::OVERLAY_TEXT), 2.0, 4.0));
             }
         }
     }

@@ -9,7 +9,7 @@ use crate::app::theme;
 use crate::app::volume::document::{CheckedSvt, VolumeDocument};
 use crate::app::volume::prepared::ShownVolume;
 use crate::app::volume::sampled::Sampled;
-use crate::app::widgets::form::{self, Help};
+use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::picture::CpuPicture;
 use crate::app::widgets::{self, overlay};
 use crate::render::colour_map;
@@ -25,6 +25,7 @@ struct AtlasSliceKey {
     sampled: Sampled,
     report: Option<CheckedSvt>,
     slice: Slice,
+    level: u32,
     colouring: AtlasColouring,
     hides_borders: bool,
     heat_range: f32,
@@ -35,6 +36,10 @@ pub(crate) struct TileAtlasPanel {
     pub view: SliceView,
     colouring: AtlasColouring,
     hides_borders: bool,
+    /// Above 0 only if the mips were made from the atlas.
+    level: u32,
+    /// The level that the selection or the forced mip last asked for.
+    followed_level: u32,
     picture: CpuPicture<AtlasSliceKey>,
 }
 
@@ -52,7 +57,7 @@ impl TileAtlasPanel {
         let channel = shown.value.look().channel;
         let heat_range = document.view.heat_range();
         let selected = document.selection.map(|point| sampled.sampler().look_up(point.position, point.mip));
-        self.view.follow(texel_to_show(svt, selected));
+        self.follow_level(selected.map(|lookup| lookup.atlas_level).or(document.view.mip).unwrap_or(0), svt);
 
         let slice = widgets::toolbar(ui, |ui| {
             form::dropdown(
@@ -63,8 +68,16 @@ impl TileAtlasPanel {
                 &mut self.colouring,
                 form::variants(),
             );
-            self.view.controls(ui, "Tile atlas", svt.atlas_size)
+            if svt.has_atlas_mips() {
+                let levels =
+                    (0..svt.atlas_levels()).map(|level| Choice::new(level, format!("Level {level}"))).collect();
+                let help = Help::Text("Which level of the atlas is shown. Coarser mips are read from these.");
+                form::dropdown(ui, "Tile atlas level", help, 66.0, &mut self.level, levels);
+            }
+            self.view.follow(to_level(svt, texel_to_show(svt, selected).as_dvec3() + 0.5, self.level).as_ivec3());
+            self.view.controls(ui, "Tile atlas", svt.atlas_bounds_at(self.level).size())
         });
+        let level = self.level;
         widgets::toolbar(ui, |ui| self.legend(ui, svt, channel, heat_range));
         let report = if self.colouring == AtlasColouring::Error { document.report(shown) } else { None };
         let painter = AtlasPainter {
@@ -82,33 +95,44 @@ impl TileAtlasPanel {
             sampled: sampled.clone(),
             report: report.clone(),
             slice,
+            level,
             colouring: self.colouring,
             hides_borders: self.hides_borders,
             heat_range,
         };
-        canvas.image(self.picture.texture(ui, key, || painter.picture(slice)));
-        canvas.grid(DVec2::splat(side.into()));
+        canvas.image(self.picture.texture(ui, key, || painter.picture(slice, level)));
+        let slot_pitch = to_level(svt, DVec3::splat(side.into()), level);
+        canvas.grid(slice.picture_axes().map(|axis| slot_pitch[axis]).into());
         canvas.grid(DVec2::ONE);
-        canvas.values(DVec2::ONE, |pixel| text::value(svt.texel(channel, 0, slice.cell_at(pixel))));
+        canvas.values(DVec2::ONE, |pixel| text::value(svt.texel(channel, level, slice.cell_at(pixel))));
 
         let hovered = canvas
             .hovered()
             .map(|at| slice.cell_at(at.as_uvec2()))
-            .map(|texel| (texel, painter.tile_in(Slot(texel.as_uvec3() / side))));
+            .map(|texel| (texel, painter.tile_in(Slot(svt.texel_at_level_0(texel, level).as_uvec3() / side))));
         if let Some((texel, tile)) = hovered {
-            services.status = Some(describe(svt, texel, tile));
+            services.status = Some(describe(svt, texel, level, tile));
         }
         if canvas.response.clicked() {
-            document.select(hovered.and_then(|(texel, tile)| sample_reading(svt, texel, tile)));
+            document.select(hovered.and_then(|(texel, tile)| sample_reading(svt, texel, level, tile)));
         }
         if let Some(lookup) = selected {
             let slot = lookup.entry.slot();
-            let position = at_level_0(&lookup);
-            slice_view::outline(&canvas, slice, svt.texels_of(slot));
+            let position = to_level(svt, at_level_0(svt, &lookup), level);
+            let texels = svt.texels_of(slot).map(|texel| to_level(svt, texel.as_dvec3() + 0.5, level).as_ivec3());
+            slice_view::outline(&canvas, slice, texels);
             if slice.outline_of(Bounds::cube((position - 0.5).floor().as_ivec3(), 2)).is_some() {
                 overlay::ring(&canvas.painter, canvas.to_screen(slice.point_of(position)));
             }
         }
+    }
+
+    fn follow_level(&mut self, wanted: u32, svt: &Svt) {
+        if wanted != self.followed_level {
+            self.followed_level = wanted;
+            self.level = wanted;
+        }
+        self.level = self.level.min(svt.atlas_levels() - 1);
     }
 
     fn legend(&mut self, ui: &mut Ui, svt: &Svt, channel: usize, heat_range: f32) {
@@ -119,7 +143,7 @@ impl TileAtlasPanel {
             &mut self.hides_borders,
         );
         let [low, high] = svt.channel(channel).range.map(text::value);
-        match self.colouring {
+        match if self.level > 0 { AtlasColouring::Values } else { self.colouring } {
             AtlasColouring::Values => overlay::inline_legend(ui, &colour_map::VALUE, &low, &high),
             AtlasColouring::Error => overlay::inline_legend(
                 ui,
@@ -138,8 +162,13 @@ impl TileAtlasPanel {
 }
 
 /// Where a sample is taken, in texels of the atlas's first level.
-fn at_level_0(lookup: &Lookup) -> DVec3 {
-    lookup.atlas_position * f64::from(1 << lookup.atlas_level)
+fn at_level_0(svt: &Svt, lookup: &Lookup) -> DVec3 {
+    lookup.atlas_position / svt.level_scale(lookup.atlas_level)
+}
+
+/// A position in texels of the atlas's first level, in those of another.
+fn to_level(svt: &Svt, position: DVec3, level: u32) -> DVec3 {
+    position * svt.level_scale(level)
 }
 
 /// The selected sample's, or else the middle of the middle slot.
@@ -147,23 +176,24 @@ fn texel_to_show(svt: &Svt, selected: Option<Lookup>) -> IVec3 {
     let side = svt.slot_side();
     let Some(lookup) = selected else { return ((svt.slots() - 1) / 2 * side + side / 2).as_ivec3() };
     let slot = svt.texels_of(lookup.entry.slot());
-    at_level_0(&lookup).as_ivec3().clamp(slot.min, slot.max)
+    at_level_0(svt, &lookup).as_ivec3().clamp(slot.min, slot.max)
 }
 
 /// A sample that reads this texel. A border texel is read only from the very face of its tile.
-fn sample_reading(svt: &Svt, texel: IVec3, tile: TileUse) -> Option<SamplePoint> {
+fn sample_reading(svt: &Svt, texel: IVec3, level: u32, tile: TileUse) -> Option<SamplePoint> {
     const HAIR: f64 = 1e-3;
     let page = tile.page()?;
-    let in_slot = texel % svt.slot_side() as i32;
-    let centre = in_slot.as_dvec3() + 0.5 - f64::from(svt.border);
+    let in_slot = svt.texel_at_level_0(texel, level) % svt.slot_side() as i32;
+    let centre = in_slot.as_dvec3() + 0.5 - svt.border.page_start();
     let in_page = centre.clamp(DVec3::splat(HAIR), DVec3::splat(f64::from(svt.layout.tile) - HAIR));
-    let corner = svt.layout.voxels_of(page).min.as_dvec3();
-    Some(SamplePoint { position: svt.layout.to_index_space(corner + in_page, page.mip), mip: page.mip })
+    let corner = svt.layout.voxels_of(page).min.as_dvec3() + svt.border.page_shift();
+    Some(SamplePoint { position: svt.layout.to_index_space(corner + in_page, page.mip), mip: page.mip.max(level) })
 }
 
-fn describe(svt: &Svt, texel: IVec3, tile: TileUse) -> String {
+fn describe(svt: &Svt, texel: IVec3, level: u32, tile: TileUse) -> String {
     let side = svt.slot_side() as i32;
-    let place = format!("Texel {texel} in slot {}", texel / side);
+    let finest = svt.texel_at_level_0(texel, level);
+    let place = format!("Texel {texel} in slot {}", svt.stored_slot(Slot((finest / side).as_uvec3())).0);
     let owner = match tile {
         TileUse::Free => return format!("{place}: free"),
         TileUse::Background => "the background tile".to_owned(),
@@ -173,10 +203,10 @@ fn describe(svt: &Svt, texel: IVec3, tile: TileUse) -> String {
     let values = svt
         .channels()
         .enumerate()
-        .map(|(index, channel)| format!("{} = {}", channel.label, svt.texel(index, 0, texel)));
+        .map(|(index, channel)| format!("{} = {}", channel.label, svt.texel(index, level, texel)));
     format!(
         "{place}, {} {owner}: {}",
-        if svt.inside_of_slot().contains(texel % side) { "inside" } else { "the border of" },
+        if svt.inside_of_slot().contains(finest % side) { "inside" } else { "the border of" },
         text::list(values)
     )
 }

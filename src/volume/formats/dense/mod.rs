@@ -1,5 +1,8 @@
 //! A dense array of values as a grid: the background is 0, and every other voxel is active.
 
+pub(super) mod raw;
+pub(super) mod texture;
+
 use glam::{IVec3, USizeVec3, UVec3};
 use rayon::prelude::*;
 
@@ -12,6 +15,11 @@ use crate::volume::limits;
 
 /// What a dense file's grid is called, so that it is taken for smoke.
 pub(crate) const GRID_NAME: &str = "density";
+
+/// What a lane of a texture is called, as a grid or a channel.
+pub(crate) fn lane_name(lane: usize, lanes: usize) -> &'static str {
+    if lanes == 1 { GRID_NAME } else { ["red", "green", "blue", "alpha"][lane] }
+}
 
 pub(crate) struct Dense<'a> {
     /// Little-endian, with components fastest, then x, y and z.

@@ -1,12 +1,12 @@
-//! What bricks are held against: the insides of their own tiles, or the source volume.
+//! What bricks are compared with: the insides of their own tiles, or the source volume.
 
 use std::sync::Arc;
 
 use glam::IVec3;
 
-use super::description::ChannelSpec;
 use crate::support::error::invalid;
 use crate::support::{Progress, Result};
+use crate::volume::bricks::description::ChannelSpec;
 use crate::volume::grid::Transform;
 use crate::volume::grid::bounds::Bounds;
 use crate::volume::grid::{Grid, VolumeContents};
@@ -73,11 +73,11 @@ fn level_of(svt: &Svt, channel: usize, mip: u32) -> Result<Level> {
     let has_own_tile =
         |entry: PageEntry| entry != PageEntry::EMPTY && entry.mip() == mip && svt.tile_in(entry.slot()).is_some();
     let texel_of = |page: SvtPage, voxel: IVec3| {
-        svt.texels_of(svt.table.entry(page).slot()).min + svt.border as i32 + voxel - layout.voxels_of(page).min
+        svt.inside_of(svt.table.entry(page).slot()).min + voxel - layout.voxels_of(page).min
     };
     // A page without a tile of its own can't say what its neighbours' borders should hold, so they are believed.
     let without_tile = |voxel: IVec3| {
-        let within_border = Bounds::cube(voxel, 1).grown(svt.border as i32);
+        let within_border = Bounds { min: voxel - svt.border.after as i32, max: voxel + svt.border.before as i32 };
         let near = within_border.coarser(layout.tile).cells().map(|index| SvtPage { mip, index });
         let mut owners = near.filter(|page| has_own_tile(svt.table.entry(*page)));
         let fallback =

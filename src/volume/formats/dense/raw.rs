@@ -1,9 +1,9 @@
 //! A dense array with no header.
 
-use super::dense::{self, Dense};
-use super::{Scalar, VolumeReadSettings};
+use super::{Dense, GRID_NAME, byte_len};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result, Source, text};
+use crate::volume::formats::{Scalar, VolumeReadSettings};
 use crate::volume::grid::{Grid, VolumeContents};
 use crate::volume::limits;
 
@@ -12,7 +12,7 @@ pub(crate) fn read(source: &Source, settings: &VolumeReadSettings, progress: &Pr
         invalid!("a raw volume needs its size: give --dims XxYxZ, or put it in the name, as in head_256x256x128.raw")
     };
     let size = settings.dims.or_else(|| source.sides_in_name().map(Into::into)).ok_or_else(no_size)?;
-    let voxels = dense::byte_len(size, 1, Scalar::U8)?;
+    let voxels = byte_len(size, 1, Scalar::U8)?;
     let len = source.byte_len()?;
     let named = source.stem().split(|letter: char| !letter.is_alphanumeric()).find_map(Scalar::named);
     let candidates = match settings.scalar.or(named) {
@@ -32,5 +32,5 @@ pub(crate) fn read(source: &Source, settings: &VolumeReadSettings, progress: &Pr
     };
     let bytes = source.read_slab(limits::DENSE_BYTES)?;
     let tree = Dense { bytes: &bytes, scalar, size, components: 1 }.to_tree(progress)?;
-    Ok(VolumeContents::new(vec![Grid::new(dense::GRID_NAME, tree)]))
+    Ok(VolumeContents::new(vec![Grid::new(GRID_NAME, tree)]))
 }

@@ -1,0 +1,108 @@
+//! Every way to find a page's texels in the atlas that is worth a try.
+
+use glam::{UVec2, UVec3};
+
+use super::entries::{self, SlotReading};
+use super::survey::Survey;
+use crate::volume::bricks::description::{EntryFields, Packing, SlotGrid};
+use crate::volume::bricks::dump::DumpTextures;
+
+/// The sides of slots that are tried.
+pub(super) const SIDES: std::ops::RangeInclusive<u32> = 3..=136;
+
+/// How a page's slot is found. The border is not part of it.
+#[derive(Clone, Copy)]
+pub(super) struct Addressing<'a> {
+    pub survey: &'a Survey,
+    pub entry: EntryFields,
+    pub grid: SlotGrid,
+    pub packing: Option<Packing>,
+    pub flip_y: bool,
+}
+
+impl Addressing<'_> {
+    /// The share of the atlas's slots that have a tile.
+    fn fill(&self) -> f32 {
+        (self.survey.rare.len() as f32 / self.grid.slots.as_vec3().element_product()).clamp(f32::MIN_POSITIVE, 1.0)
+    }
+
+    /// A small cost that favours the plainest. Tiny slots, which leave most of the atlas unread, often fit by chance.
+    pub(super) fn oddity(&self) -> f32 {
+        let entry = &self.entry;
+        let has_z_lowest = entry.z_fastest || entry.z.zip(entry.x).is_some_and(|(z, x)| z.low < x.low);
+        let is_flipbook = matches!(self.packing, Some(Packing::AtlasSlice(_)));
+        let is_unevenly_filled = self.grid.spare_texels() != UVec3::ZERO;
+        let oddities = [self.flip_y, has_z_lowest, entry.first != 0, is_flipbook, is_unevenly_filled];
+        0.002 * oddities.into_iter().filter(|is_odd| *is_odd).count() as f32 - 0.01 * self.fill().log2()
+    }
+}
+
+/// The search widens by these steps, until a layout fits well.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Breadth {
+    /// Usual entries, in an atlas that is well filled.
+    Filled,
+    /// The same in one that is mostly free, with slots that fill its width or whose tile or side is a power of two.
+    Roomy,
+    Unusual,
+}
+
+/// The plainest first.
+pub(super) fn addressings<'a>(surveys: &'a [Survey], textures: &DumpTextures, breadth: Breadth) -> Vec<Addressing<'a>> {
+    /// So that textures which fit nothing are soon given up on.
+    const MOST: usize = 2000;
+    let size = textures.atlases[0].size;
+    let breadth_of = |addressing: &Addressing<'_>, reading: &SlotReading| {
+        let side = addressing.grid.side;
+        let is_round = [0, 1, 2, 4].into_iter().any(|overlap| side.saturating_sub(overlap).is_power_of_two());
+        // A 2D atlas is cut to fit its bricks, to within a block, or has a round size of its own.
+        let spare = addressing.grid.spare_texels();
+        let is_snug = [0, 1].iter().all(|axis| spare[*axis] < 4 || size[*axis].is_multiple_of(64));
+        let is_odd_sheet = addressing.packing.is_some() && !is_snug;
+        match side {
+            _ if !reading.is_usual || is_odd_sheet => Breadth::Unusual,
+            4.. if addressing.fill() >= 0.15 => Breadth::Filled,
+            5.. if is_round || size.x.is_multiple_of(side) => Breadth::Roomy,
+            _ => Breadth::Unusual,
+        }
+    };
+    let with_packings = SIDES.flat_map(|side| packings(size, side).into_iter().map(move |packing| (side, packing)));
+    let grids: Vec<(SlotGrid, Option<Packing>)> =
+        with_packings.filter_map(|(side, packing)| Some((SlotGrid::new(size, side, packing)?, packing))).collect();
+
+    let mut found = Vec::new();
+    for survey in surveys.iter().filter(|survey| !survey.pairs.is_empty()) {
+        for reading in entries::slot_readings(survey) {
+            for &(grid, packing) in &grids {
+                let upright = Addressing { survey, entry: reading.entry, grid, packing, flip_y: false };
+                if breadth_of(&upright, &reading) == breadth
+                    && let Some(entry) = reading.within(&grid)
+                {
+                    found.extend([false, true].map(|flip_y| Addressing { entry, flip_y, ..upright }));
+                }
+            }
+        }
+    }
+    found.sort_by(|a, b| a.oddity().total_cmp(&b.oddity()));
+    found.truncate(MOST);
+    found
+}
+
+fn packings(size: UVec3, side: u32) -> Vec<Option<Packing>> {
+    if size.z >= side {
+        return vec![None];
+    }
+    // A volume that is too thin for the slot may still be an array of 2D pages, but hardly a deep one.
+    if size.z > 8 {
+        return Vec::new();
+    }
+    let root = f64::from(side).sqrt();
+    let is_tidy = |columns: &u32| side.is_multiple_of(*columns) || (f64::from(*columns) - root).abs() < 1.0;
+    let by_brick = (1..=side).rev().filter(is_tidy).map(Packing::SlicesPerRow);
+
+    let slice_sides =
+        |whole: u32| (1..=whole / side).map(|slots| slots * side).filter(move |part| whole.is_multiple_of(*part));
+    let slices = slice_sides(size.x).flat_map(|x| slice_sides(size.y).map(move |y| UVec2::new(x, y)));
+    let is_roughly_square = |slice: &UVec2| size.z == 1 && slice.max_element() <= 2 * slice.min_element();
+    by_brick.chain(slices.filter(is_roughly_square).map(Packing::AtlasSlice)).map(Some).collect()
+}

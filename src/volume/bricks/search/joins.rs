@@ -1,0 +1,113 @@
+//! How well neighbouring bricks join up under one reading, with or without the bugs that borders commonly have.
+
+use glam::UVec3;
+
+use super::candidates::Addressing;
+use super::distances::Distances;
+use super::layers::{AtlasLines, Layer};
+use crate::volume::bricks::dump::DumpTextures;
+use crate::volume::svt::{InteriorFit, SlotBorder};
+
+/// What a reading costs if nothing speaks for it. A perfect one costs 0.
+pub(super) const WORST_COST: f32 = 2.0;
+/// What it costs to believe that tiles are transposed.
+const TRANSPOSED_COST: f32 = 0.15;
+const AXIS_ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [2, 1, 0], [1, 0, 2], [0, 2, 1], [1, 2, 0], [2, 0, 1]];
+
+/// How well the bricks join with one border.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Joins {
+    pub border: SlotBorder,
+    pub cost: f32,
+    /// The pairs of neighbours with any data near their face.
+    pub pairs: usize,
+    /// Whether neighbours belong together along every axis.
+    pub holds: bool,
+    /// Whether there are borders, and they are all but exact copies.
+    pub has_copies: bool,
+    pub interior: InteriorFit,
+}
+
+/// One for each of `borders`, which must leave a tile in the slot, from the survey's first `most_pairs` pairs.
+pub(super) fn measure(
+    textures: &DumpTextures,
+    addressing: &Addressing<'_>,
+    borders: &[SlotBorder],
+    most_pairs: usize,
+) -> Vec<Joins> {
+    let Addressing { survey, entry, grid, flip_y, .. } = *addressing;
+    let lines = AtlasLines::new(&textures.atlases[0], grid, flip_y);
+    let reach = borders.iter().map(|border| border.before.max(border.after)).max().unwrap_or(0) + Distances::DEPTH;
+    let mut layers = [(); 2].map(|()| vec![Layer::default(); grid.side as usize]);
+    // By border, by the axis of the table, and by the axis of the tiles.
+    let mut sums = vec![[[Distances::default(); 3]; 3]; borders.len()];
+    let mut has_pairs = [false; 3];
+    let compared = survey.pairs.len().min(most_pairs);
+    for pair in survey.pairs.iter().take(most_pairs) {
+        let mut pages = pair.pages;
+        if flip_y && pair.axis == 1 {
+            pages.reverse();
+        }
+        has_pairs[pair.axis] = true;
+        let slots = pages.map(|page| entry.slot_of(page.word, grid.slots, grid.side));
+        if !slots.iter().all(|slot| grid.contains(*slot)) || pages.iter().any(|page| entry.mip_of(page.word, 0) > 0) {
+            continue;
+        }
+        for tile_axis in 0..3 {
+            for end in 0..2 {
+                lines.read(slots[end], pages[end].range, tile_axis, reach, &mut layers[end]);
+            }
+            for (border, sums) in borders.iter().zip(&mut sums) {
+                sums[pair.axis][tile_axis].add(&layers[0], &layers[1], *border);
+            }
+        }
+    }
+    let best_order = |(border, sums): (&SlotBorder, &[[Distances; 3]; 3])| {
+        let in_order = |order: [usize; 3]| {
+            let axes: Vec<&Distances> =
+                (0..3).filter(|axis| has_pairs[*axis]).map(|axis| &sums[axis][order[axis]]).collect();
+            let joins = Joins::new(*border, &axes, order, compared);
+            // Slots of any size that touch in the atlas run on into each other, in one order of axes or another.
+            let is_cheap = order != AXIS_ORDERS[0] && *border == SlotBorder::NONE && grid.spare_texels() != UVec3::ZERO;
+            Joins { cost: joins.cost + if is_cheap { 3.0 * TRANSPOSED_COST } else { 0.0 }, ..joins }
+        };
+        let [as_stored, transposed @ ..] = AXIS_ORDERS.map(in_order);
+        let is_better = |other: &Joins| other.holds && other.cost < as_stored.cost;
+        transposed.into_iter().filter(is_better).min_by(|a, b| a.cost.total_cmp(&b.cost)).unwrap_or(as_stored)
+    };
+    borders.iter().zip(&sums).map(best_order).collect()
+}
+
+impl Joins {
+    /// Of the `compared` pairs, a reading that finds nearly all blank has missed the bricks, unless the rest are copies.
+    fn new(border: SlotBorder, axes: &[&Distances], order: [usize; 3], compared: usize) -> Self {
+        let pairs = axes.iter().map(|axis| axis.pairs).sum();
+        // A few pairs may agree by chance, so half a pair that tells nothing is counted with them.
+        let axis_cost = |axis: &&Distances| {
+            let weight = axis.pairs as f32;
+            (weight * (axis.border_cost(border) + axis.strangeness(border)).min(WORST_COST) + 0.5 * WORST_COST)
+                / (weight + 0.5)
+        };
+        let is_transposed = order != AXIS_ORDERS[0];
+        let mean_cost =
+            if axes.is_empty() { WORST_COST } else { axes.iter().map(axis_cost).sum::<f32>() / axes.len() as f32 };
+        let telling = || axes.iter().filter(|axis| axis.pairs > 0);
+        let interior = if is_transposed {
+            InteriorFit::Transposed(order)
+        } else if pairs >= 6 && telling().all(|axis| axis.looks_scaled()) {
+            InteriorFit::Scaled
+        } else {
+            InteriorFit::AsStored
+        };
+        let has_copies = border != SlotBorder::NONE && telling().all(|axis| axis.mismatch(border) < 0.02);
+        let fewest_pairs = if has_copies { 2 } else { (compared / 16).max(2) };
+        Self {
+            border,
+            cost: mean_cost + if is_transposed { TRANSPOSED_COST } else { 0.0 },
+            pairs,
+            holds: pairs >= fewest_pairs && telling().all(|axis| axis.joins(border)),
+            has_copies,
+            interior,
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Bricks that are filtered by hand hold no voxel twice, so nothing can be compared exactly. What is left is how much
+//! more their values jump at a face than just behind it.
+
+use glam::{DVec3, IVec3};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::tiles::{Tile, Tiles, beside};
+use crate::volume::check::{Seam, SeamCause};
+use crate::volume::grid::bounds::faces;
+use crate::volume::svt::{InteriorFit, SvtPage};
+
+/// A face is cut if the jump across it is this many times the steps behind it, and at least this share of the range.
+const CUT_RATIO: f32 = 3.0;
+const LEAST_CUT: f32 = 0.002;
+
+/// One face of a tile.
+struct Face {
+    page: SvtPage,
+    side: IVec3,
+    /// The mean jump across it, and the mean step behind it.
+    jump: f32,
+    step: f32,
+    /// The largest jump, and the voxel before it.
+    peak: (f32, IVec3),
+}
+
+impl Face {
+    /// `None` if it has no data, or nothing is known of the neighbour.
+    fn measure(tiles: &Tiles<'_>, page: SvtPage, side: IVec3) -> Option<Self> {
+        let neighbour = beside(page, side);
+        let has_tile = tiles.tile_of(neighbour).is_some();
+        let is_known =
+            has_tile || (tiles.is_empty(neighbour) && tiles.svt.layout.pages_at(page.mip).contains(neighbour.index));
+        if !is_known {
+            return None;
+        }
+        let voxels = tiles.inside().layer_towards(side);
+        let mut face = Self { page, side, jump: 0.0, step: 0.0, peak: (0.0, voxels.min) };
+        // The rougher side counts, or a solid tile would make any neighbour look cut.
+        let mut steps = [0.0; 2];
+        for voxel in voxels.cells() {
+            let line = [-2, -1, 0, 1, 2, 3].map(|along| tiles.true_value(page, voxel + side * along).unwrap_or(0.0));
+            let [far, near, jump, next, farthest] = [0, 1, 2, 3, 4].map(|index| (line[index + 1] - line[index]).abs());
+            face.jump += jump;
+            steps[0] += (far + near) / 2.0;
+            steps[1] += (next + farthest) / 2.0;
+            if jump > face.peak.0 {
+                face.peak = (jump, voxel);
+            }
+        }
+        let count = voxels.cell_count() as f32;
+        face.jump /= count;
+        face.step = steps[0].max(steps[1]) / count;
+        (face.jump + face.step > 0.0).then_some(face)
+    }
+
+    fn is_cut(&self, ratio: f32) -> bool {
+        self.jump > ratio * self.step && self.jump > LEAST_CUT
+    }
+
+    /// Just inside `page`, which is on either side of the face.
+    fn to_seam(&self, tiles: &Tiles<'_>, page: SvtPage, cause: SeamCause) -> Seam {
+        let layout = tiles.svt.layout;
+        let (error, voxel) = self.peak;
+        let centre = (layout.voxels_of(self.page).min + voxel).as_dvec3() + DVec3::splat(0.5);
+        let position = centre + self.side.as_dvec3() * if page == self.page { 0.499 } else { 0.501 };
+        let slot = tiles.svt.stored_slot(tiles.svt.table.entry(page).slot());
+        let position = layout.to_index_space(position, page.mip);
+        Seam { page, slot, mip: page.mip, channel: tiles.channel, position, error, cause, is_knock_on: false }
+    }
+}
+
+/// The pages of mip 0 whose values don't run on into their neighbours'.
+pub(super) fn find_seams(tiles: &Tiles<'_>, interior: InteriorFit) -> Vec<Seam> {
+    let pages = tiles.svt.table.occupied(0).map(|(page, _)| page).filter(|page| tiles.tile_of(*page).is_some());
+    let measure_all = |page: SvtPage| faces().filter_map(move |side| Face::measure(tiles, page, side));
+    let all: Vec<Face> = pages.collect::<Vec<_>>().into_par_iter().flat_map_iter(measure_all).collect();
+    let cause_of_all = match interior {
+        InteriorFit::AsStored if is_normalised(tiles, &all) => SeamCause::PerTileScale,
+        InteriorFit::AsStored => return odd_pages(tiles, &all),
+        InteriorFit::Transposed(_) => SeamCause::TransposedTiles,
+        InteriorFit::Scaled => SeamCause::PerTileScale,
+    };
+    let by_page = all.chunk_by(|a, b| a.page == b.page);
+    let worst = by_page.filter_map(|faces| worst_of(faces.iter().filter(|face| face.is_cut(1.0))));
+    worst.map(|face| face.to_seam(tiles, face.page, cause_of_all)).collect()
+}
+
+/// Whether nearly every tile just touches the top of the range, and values jump at a good part of the faces.
+fn is_normalised(tiles: &Tiles<'_>, all: &[Face]) -> bool {
+    const SAMPLED_TILES: usize = 64;
+    const FEWEST_TILES: usize = 8;
+    let pages: Vec<SvtPage> = all.chunk_by(|a, b| a.page == b.page).map(|faces| faces[0].page).collect();
+    let sampled = pages.iter().step_by(pages.len() / SAMPLED_TILES + 1).filter_map(|page| tiles.tile_of(*page));
+    let varied: Vec<Tile> = sampled.filter(|tile| tiles.constant(*tile).is_none()).collect();
+    let just_touches_top = |tile: &&Tile| {
+        let at_top = tiles.inside().cells().filter(|voxel| tiles.stored(**tile, *voxel) > 0.985 * tiles.top()).count();
+        at_top > 0 && 20 * at_top as u64 <= tiles.inside().cell_count()
+    };
+    let has_jumps = 8 * all.iter().filter(|face| face.is_cut(1.5)).count() > all.len();
+    varied.len() >= FEWEST_TILES && has_jumps && 5 * varied.iter().filter(just_touches_top).count() >= 4 * varied.len()
+}
+
+fn worst_of<'a>(faces: impl Iterator<Item = &'a Face>) -> Option<&'a Face> {
+    faces.max_by(|a, b| a.peak.0.total_cmp(&b.peak.0))
+}
+
+/// Single pages that stand out. `all` has each page's faces together.
+fn odd_pages(tiles: &Tiles<'_>, all: &[Face]) -> Vec<Seam> {
+    let mut towards: Vec<(SvtPage, &Face)> = all.iter().map(|face| (beside(face.page, face.side), face)).collect();
+    towards.sort_by_key(|(page, _)| page.index.to_array());
+    let around: Vec<(SvtPage, Vec<&Face>)> = towards
+        .chunk_by(|a, b| a.0 == b.0)
+        .map(|faces| (faces[0].0, faces.iter().map(|(_, face)| *face).collect()))
+        .collect();
+    // A volume of blocks is cut everywhere, and is meant to be.
+    let between_tiles = || all.iter().filter(|face| !tiles.is_empty(beside(face.page, face.side)));
+    let is_blocky = 3 * between_tiles().filter(|face| face.is_cut(CUT_RATIO)).count() > between_tiles().count();
+
+    let intruders = intruders(tiles, &around);
+    let seam_in = |(page, faces): &(SvtPage, Vec<&Face>)| {
+        let cuts = faces.iter().filter(|face| face.is_cut(CUT_RATIO)).count();
+        let is_blank = || tiles.tile_of(*page).is_none_or(|tile| tiles.constant(tile) == Some(0.0));
+        // However rough the data is, it doesn't stop dead on most sides of a page.
+        let is_walled_in = faces.iter().filter(|face| face.is_cut(1.3)).count() >= 4;
+        let cause = match cuts {
+            _ if intruders.contains(page) => SeamCause::SharedSlot,
+            _ if is_blocky => return None,
+            _ if (cuts >= 2 || is_walled_in) && is_blank() => SeamCause::MissingTile,
+            4.. => SeamCause::Unexplained,
+            _ => return None,
+        };
+        Some(worst_of(faces.iter().copied())?.to_seam(tiles, *page, cause))
+    };
+    around.iter().filter_map(seam_in).collect()
+}
+
+/// The pages that share a slot with one that suits its tile far better.
+fn intruders(tiles: &Tiles<'_>, around: &[(SvtPage, Vec<&Face>)]) -> FxHashSet<SvtPage> {
+    let misfit = |page: &SvtPage| {
+        let found = around.binary_search_by_key(&page.index.to_array(), |(other, _)| other.index.to_array());
+        let faces = found.map_or(&[][..], |index| &around[index].1);
+        let [jump, step] = [faces.iter().map(|face| face.jump).sum::<f32>(), faces.iter().map(|face| face.step).sum()];
+        jump / step.max(f32::MIN_POSITIVE)
+    };
+    let mut intruders = FxHashSet::default();
+    for mut sharers in tiles.slot_sharers() {
+        sharers.retain(|page| page.mip == 0);
+        sharers.sort_by(|a, b| misfit(a).total_cmp(&misfit(b)));
+        let Some((owner, others)) = sharers.split_first() else { continue };
+        intruders.extend(others.iter().filter(|page| misfit(page) > 1.25 * misfit(owner).max(0.9)));
+    }
+    intruders
+}

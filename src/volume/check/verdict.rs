@@ -1,0 +1,73 @@
+//! What a volume's check comes to, and the sentences that stand beside that.
+
+use super::{SeamCause, VolumeFinding, VolumeFindingKind, VolumeReport, findings};
+use crate::support::{Verdict, text};
+use crate::volume::stages::BuiltSvt;
+
+const SHADER_FAULTS: &str = "If you still see a seam, it is in the shader. Try these faults until the picture matches \
+    yours: a half-texel offset, coordinates in f16, steps that restart in each brick, and a sampler that clamps.";
+
+impl VolumeReport {
+    /// Sets the verdict and the summary from the findings. `has_source` is whether a reference was given.
+    pub(super) fn conclude(&mut self, built: &BuiltSvt, has_source: bool) {
+        if let Some(misfit) = self.misfit(built) {
+            // Whatever was found under the wrong description is not to be believed.
+            self.findings = vec![misfit];
+            self.verdict = Verdict::NotChecked;
+            self.summary = vec!["Nothing can be said of the bricks until the description fits them.".to_owned()];
+            return;
+        }
+        let unchecked = unchecked_parts(built);
+        self.verdict = if self.findings.iter().any(|finding| finding.fails) {
+            Verdict::Fault
+        } else if unchecked.is_empty() {
+            Verdict::Clean
+        } else {
+            Verdict::NotChecked
+        };
+        self.summary = unchecked;
+        self.summary.push(self.what_was_compared(built, has_source));
+        if let Some(bricks) = &built.volume.bricks {
+            self.summary.extend(bricks.dump.description.layout().assumption().map(str::to_owned));
+            self.summary.extend((self.verdict == Verdict::Clean).then(|| SHADER_FAULTS.to_owned()));
+        }
+    }
+
+    fn misfit(&self, built: &BuiltSvt) -> Option<VolumeFinding> {
+        use SeamCause::{BadEntry, SharedSlot, StaleBorder, Unexplained};
+        let bricks = built.volume.bricks.as_ref()?;
+        // Noise joins under no layout, but a bug that fills its borders by a rule is still that bug.
+        let is_vague = |finding: &VolumeFinding| {
+            matches!(finding.kind, VolumeFindingKind::Seam(Unexplained | StaleBorder | BadEntry | SharedSlot))
+        };
+        let has_no_proof = !built.svt.filter.is_hardware() || self.findings.iter().any(is_vague);
+        let is_misfit = bricks.fit.better.is_some() || (bricks.fit.joins_nothing && has_no_proof);
+        is_misfit.then(|| findings::from_misfit(&bricks.dump.description.layout(), bricks.fit.better.as_ref()))
+    }
+
+    fn what_was_compared(&self, built: &BuiltSvt, has_source: bool) -> String {
+        let pages = text::counted(self.measurement.pages_checked, "page");
+        let mips = text::counted(built.mip_count() as usize, "mip");
+        match (built.is_imported() && !has_source, built.svt.filter.is_hardware()) {
+            (false, _) => format!("Every sample in {pages} over {mips} was compared with the source volume."),
+            (true, true) => format!("Every sample in {pages} over {mips} was compared with the neighbouring tiles."),
+            (true, false) => format!(
+                "The faces of {pages} were searched for jumps. Only the source volume would show a small error."
+            ),
+        }
+    }
+}
+
+fn unchecked_parts(built: &BuiltSvt) -> Vec<String> {
+    let damaged = built.volume.contents.skipped.iter().filter(|grid| grid.damaged);
+    let mut parts: Vec<String> = damaged
+        .map(|grid| format!("Grid {:?} is damaged, and wasn't checked. Write the file again.", grid.name))
+        .collect();
+    if built.halvings > 0 {
+        let finest = built.halvings;
+        parts.push(format!(
+            "The volume is past a limit, so mips finer than {finest} weren't checked. Check a region of it."
+        ));
+    }
+    parts
+}

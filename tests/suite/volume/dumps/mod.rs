@@ -1,0 +1,62 @@
+//! Another engine's page table and atlas, with no description and no source volume.
+
+#[cfg(feature = "cli")]
+mod commands;
+pub mod engine;
+pub mod field;
+mod layouts;
+pub mod textures;
+
+use std::path::PathBuf;
+
+use glam::IVec3;
+use seamscope::support::{Progress, Result, Source};
+use seamscope::volume::{self, BuiltSvt, DescribedBricks, VolumeReport};
+use tempfile::TempDir;
+
+use self::engine::{Dumped, Engine};
+use self::field::{Dice, Field, Shape};
+
+/// A dump on disk, and the volume that it is of.
+pub struct Capture {
+    pub folder: TempDir,
+    pub field: Field,
+    pub dumped: Dumped,
+}
+
+impl Capture {
+    pub fn new(engine: &Engine, field: Field, dice: &mut Dice) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let dumped = engine.dump(&field, folder.path(), dice);
+        Self { folder, field, dumped }
+    }
+
+    /// The same cloud every time, of 5x4x5 pages.
+    pub fn of_cloud(engine: &Engine) -> Self {
+        let dice = &mut Dice::new(1);
+        Self::new(engine, Field::new(Shape::Cloud, IVec3::new(5, 4, 5) * engine.tile, dice), dice)
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn describe(&self) -> Result<DescribedBricks> {
+        let files: Vec<Source> = self.dumped.files.iter().map(Source::from).collect();
+        volume::describe_bricks(&files, &Default::default(), &Progress::default())
+    }
+
+    /// Described, and opened again from the `svt.json` that this writes.
+    pub fn build(&self) -> Result<BuiltSvt> {
+        self.describe()?.best.write(&self.path("svt.json"))?;
+        volume::build(&super::open(self.path("svt.json"))?, &Default::default(), &Progress::default())
+    }
+}
+
+fn check(built: &BuiltSvt) -> VolumeReport {
+    volume::check(built, None, &Default::default(), &Progress::default()).unwrap()
+}
+
+fn faults(report: &VolumeReport) -> Vec<String> {
+    report.findings.iter().filter(|finding| finding.fails).map(|finding| finding.kind.to_string()).collect()
+}
