@@ -195,7 +195,7 @@ fn report_on(
 /// A fix that is made for the wrong settings may cure nothing.
 fn resolve_for_fix(sheet: &Sheet, asked: &CheckSettings) -> Result<ResolvedSettings> {
     let settings = asked.resolve(sheet);
-    match report::verdict::unreadable_settings(sheet, &settings).first() {
+    match report::verdict::unknown_settings(sheet, &settings).first() {
         Some(Unknown { cause, remedy, .. }) => Err(invalid!("{cause} {}", remedy.trim_end_matches('.'))),
         None => Ok(settings),
     }

@@ -17,7 +17,7 @@ const THUMBNAIL_SIDE: f32 = 48.0;
 #[derive(Default)]
 pub(super) struct RowList {
     /// The name of the row that was last opened.
-    selected: Option<String>,
+    pub selected: Option<String>,
     /// The thumbnails that were in sight in the last frame.
     uploaded: Vec<(Arc<RgbaImage>, TextureHandle)>,
 }

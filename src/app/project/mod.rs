@@ -41,12 +41,21 @@ pub(crate) struct ProjectPanel {
     /// The rows that the search leaves, in their order.
     shown: Vec<Arc<Row>>,
     list: RowList,
+    /// Whether no asset has been opened since it was.
+    is_fresh: bool,
 }
 
 impl ProjectPanel {
     pub(crate) fn open(folder: PathBuf, services: &mut Services) -> Self {
         let auditor = Auditor::start(folder, services);
-        Self { auditor, search: String::new(), order: Order::Worst, shown: Vec::new(), list: RowList::default() }
+        Self {
+            auditor,
+            search: String::new(),
+            order: Order::Worst,
+            shown: Vec::new(),
+            list: RowList::default(),
+            is_fresh: true,
+        }
     }
 
     pub(crate) fn folder(&self) -> PathBuf {
@@ -73,7 +82,22 @@ impl ProjectPanel {
             });
         }
         let clicked = self.list.show(ui, &self.shown);
-        if is_closed { Some(Request::Close) } else { clicked.map(Request::Open) }
+        if is_closed { Some(Request::Close) } else { clicked.or_else(|| self.first_to_show()).map(Request::Open) }
+    }
+
+    /// The user has opened an asset, which the end of the check must not replace.
+    pub(crate) fn leave_the_view(&mut self) {
+        self.is_fresh = false;
+    }
+
+    /// The worst asset, once the first check ends. Until then the workspace shows a verdict that isn't the project's.
+    fn first_to_show(&mut self) -> Option<PathBuf> {
+        if self.auditor.is_checking() || !std::mem::take(&mut self.is_fresh) {
+            return None;
+        }
+        let worst = self.auditor.rows().iter().find(|row| row.verdict != Verdict::NotChecked)?;
+        self.list.selected = Some(worst.file.clone());
+        Some(worst.path.clone())
     }
 
     /// Returns whether the user closes the panel.

@@ -202,6 +202,9 @@ impl App {
     }
 
     fn open(&mut self, asset: Asset, hint: &'static str) {
+        if let Some(project) = &mut self.project {
+            project.leave_the_view();
+        }
         self.active = asset.subject();
         let desk = &mut self.desks[self.active as usize];
         desk.hint = hint;

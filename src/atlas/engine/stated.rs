@@ -12,6 +12,8 @@ pub struct EngineFiles {
     pub statements: Vec<Statement>,
     /// For each setting that couldn't be read, a sentence with the file and the cause. The atlas is then not checked.
     pub unreadable: Vec<String>,
+    /// The file by which the engine moves the frames to pages of its own. The atlas is then not checked.
+    pub packed_again_by: Option<String>,
 }
 
 /// What one file says of how an atlas is used.

@@ -18,8 +18,8 @@ pub struct Unknown {
     pub change: Option<Remedy>,
 }
 
-/// The engine's settings that couldn't be read, unless flags stand in for those that decide a verdict.
-pub(crate) fn unreadable_settings(sheet: &Sheet, settings: &ResolvedSettings) -> Vec<Unknown> {
+/// Why the engine's settings aren't known, unless flags stand in for those that decide a verdict.
+pub(crate) fn unknown_settings(sheet: &Sheet, settings: &ResolvedSettings) -> Vec<Unknown> {
     if settings.origins.max_lod == Origin::Flag && settings.origins.filter == Origin::Flag {
         return Vec::new();
     }
@@ -28,7 +28,13 @@ pub(crate) fn unreadable_settings(sheet: &Sheet, settings: &ResolvedSettings) ->
         remedy: "Mend the file, or state the settings with --max-lod and --filter.".to_owned(),
         change: None,
     };
-    sheet.engine_files.unreadable.iter().map(unknown).collect()
+    let packed_again = |file: &String| Unknown {
+        cause: format!("The engine packs its frames again, by {file}, and doesn't draw this page."),
+        remedy: "To check the page all the same, state --max-lod and --filter.".to_owned(),
+        change: None,
+    };
+    let files = &sheet.engine_files;
+    files.unreadable.iter().map(unknown).chain(files.packed_again_by.iter().map(packed_again)).collect()
 }
 
 /// What the frames leave open. The rest is measured, and can show a fault.
@@ -57,7 +63,7 @@ fn open_parts(sheet: &Sheet) -> Vec<Unknown> {
 
 /// The verdict, and all that is unknown.
 pub(crate) fn judge(sheet: &Sheet, settings: &ResolvedSettings, findings: &[Finding]) -> (Verdict, Vec<Unknown>) {
-    let mut unknowns = unreadable_settings(sheet, settings);
+    let mut unknowns = unknown_settings(sheet, settings);
     // A fault under settings that may be the wrong ones is no fault yet.
     let is_fault = unknowns.is_empty() && findings.iter().any(|finding| finding.fails);
     unknowns.extend(open_parts(sheet));

@@ -19,7 +19,10 @@ fn a_dropped_project_is_listed_sorted_searched_opened_and_followed() {
     let mut window = Window::open(&[]);
     window.drop_file(&project.path(""));
     window.wait_for("1 with a fault, 0 not checked, 1 clean");
+    window.wait_for("Try the remedy");
     assert!(place_of(&window, "b_tight.json. Fault") < place_of(&window, "a_roomy.json. Clean"));
+    window.click("a_roomy.json. Clean to LOD 4");
+    assert_eq!(window.harness.state().title(), "a_roomy.json - Seamscope");
     window.click("Sort the project");
     window.click("By name");
     assert!(place_of(&window, "b_tight.json. Fault") > place_of(&window, "a_roomy.json. Clean"));

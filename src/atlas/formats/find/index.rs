@@ -10,6 +10,7 @@ use crate::atlas::Engine;
 use crate::atlas::formats::beside::spine;
 use crate::atlas::formats::importers::code;
 use crate::atlas::formats::importers::godot::Project;
+use crate::atlas::formats::importers::sprite_atlases::SpriteAtlases;
 use crate::atlas::formats::names::{SAVED_FRAMES_ENDING, without_number};
 use crate::atlas::formats::page::PageReader;
 use crate::atlas::formats::{METADATA_EXTENSIONS, ReadSettings};
@@ -31,6 +32,7 @@ pub struct DescriptionIndex {
     /// For each folder, the above of those near it, from the nearest.
     surroundings: PerFolder<Vec<Arc<FilesByImage>>>,
     engines: PerFolder<Option<Engine>>,
+    sprite_atlases: PerFolder<SpriteAtlases>,
     projects: PerFolder<Project>,
     blended_regions: PerFolder<FxHashSet<String>>,
 }
@@ -136,6 +138,13 @@ impl DescriptionIndex {
         let path = file.real_path()?;
         let folder = path.parent()?;
         *self.engines.get(folder, || code::engine_around(folder))
+    }
+
+    /// The name of the Unity Sprite Atlas that takes an image's sprites, if one does.
+    pub(crate) fn sprite_atlas_of(&self, image: &Source) -> Option<String> {
+        let path = image.real_path()?;
+        let assets = SpriteAtlases::assets_above(&path)?;
+        self.sprite_atlases.get(assets, || SpriteAtlases::read(assets)).holder_of(&path)
     }
 
     /// The project that a file is in. With no `project.godot` above it, the scenes and resources beside it are one.

@@ -3,6 +3,7 @@
 pub(crate) mod code;
 mod gdx;
 pub(crate) mod godot;
+pub(crate) mod sprite_atlases;
 pub(crate) mod unity;
 
 use crate::atlas::formats::metadata::json::LINKS;
@@ -19,8 +20,11 @@ pub(crate) fn read(sheet: &mut Sheet, settings: &ReadSettings, index: &Descripti
     if sheet.format.is_gdx() {
         gdx::read(sheet);
     }
+    let page = sheet.pages[0].colour().read_from.as_ref();
+    if sheet.engine_files.engine == Some(Engine::Unity) {
+        sheet.engine_files.packed_again_by = page.and_then(|page| index.sprite_atlas_of(page));
+    }
     if sheet.engine_files.engine.is_none() {
-        let page = sheet.pages[0].colour().read_from.as_ref();
         sheet.engine_files.engine =
             page.and_then(|page| index.engine_of_code(page)).or_else(|| engine_of_format(sheet));
     }

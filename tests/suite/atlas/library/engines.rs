@@ -264,3 +264,28 @@ fn a_games_code_names_its_engine_within_its_own_repository() {
     assert_eq!(engine_with(&[("game/other/index.html", pixi_page)]), None);
     assert_eq!(engine_with(&[repository, ("game/index.html", "<p>Made without 'three.js'</p>")]), None);
 }
+
+#[test]
+fn a_sheet_that_unity_packs_again_is_not_checked() {
+    let case = unity_case(&[]);
+    let project = Scratch::new();
+    let [own, folder, other] = ["a", "b", "c"].map(|digit| digit.repeat(32));
+    project.write("Assets/Tiles/u.png", std::fs::read(case.path("u.png")).unwrap());
+    project.write("Assets/Tiles/u.png.meta", format!("guid: {own}\n") + &without_guid(&case.text("u.png.meta")));
+    project.write("Assets/Tiles.meta", format!("guid: {folder}\n"));
+    let verdict_when_listing = |guid: &str| {
+        project.write("Assets/Atlases/World.spriteatlasv2", format!("packables:\n- {{guid: {guid}, type: 3}}\n"));
+        let report = report(&load(project.path("Assets/Tiles/u.png")), "");
+        (report.verdict, report.unknowns.iter().any(|unknown| unknown.cause.contains("World.spriteatlasv2")))
+    };
+    let as_it_stands = (unity_report(&[]).verdict, false);
+    assert_eq!(verdict_when_listing(&other), as_it_stands);
+    assert_eq!(verdict_when_listing(&folder), (Verdict::NotChecked, true));
+    assert_eq!(verdict_when_listing(&own), (Verdict::NotChecked, true));
+    project.write("ProjectSettings/EditorSettings.asset", "  m_SpritePackerMode: 0\n");
+    assert_eq!(verdict_when_listing(&own), as_it_stands);
+}
+
+fn without_guid(meta: &str) -> String {
+    meta.lines().filter(|line| !line.starts_with("guid:")).collect::<Vec<_>>().join("\n")
+}
