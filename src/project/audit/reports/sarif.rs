@@ -62,6 +62,7 @@ fn result(audit: &Audit, row: &Row, rule: &str, level: &str, message: &str) -> V
         "ruleId": rule,
         "level": level,
         "message": {"text": text},
-        "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}}}],
+        // GitHub shows no result that lacks a line.
+        "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": 1}}}],
     })
 }
