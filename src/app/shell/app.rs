@@ -161,7 +161,7 @@ impl App {
 
     fn open_asset_at(&mut self, path: &Path) -> Result<()> {
         let asset = project::asset_at(path)?;
-        let flags = config::flags_for(&project::source_at(path))?;
+        let flags = config::flags_for(&configured_file(&asset, path))?;
         self.opener.accept(path);
         let is_on_a_world = self.active == Subject::World && self.desk().workspace.is_started();
         let prefers_world = is_on_a_world && self.project.is_none();
@@ -400,4 +400,13 @@ impl eframe::App for App {
             desk.workspace.save(storage);
         }
     }
+}
+
+/// The file that a project's rules are matched against. For a sequence that is its first frame, as in an audit.
+fn configured_file(asset: &Asset, path: &Path) -> Source {
+    let frames = match asset {
+        Asset::Volume(source, _) => crate::volume::find_files(source).unwrap_or_default(),
+        _ => Vec::new(),
+    };
+    frames.into_iter().next().unwrap_or_else(|| project::source_at(path))
 }

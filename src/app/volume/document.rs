@@ -31,6 +31,7 @@ pub(crate) struct ReportKey {
 pub(crate) struct VolumeSetup {
     recipe: VolumeRecipe,
     sampling: SvtSampling,
+    check: VolumeCheckSettings,
     view: RaymarchSettings,
     orbit: Option<Orbit>,
     selection: Option<SamplePoint>,
@@ -51,6 +52,8 @@ pub(crate) struct VolumeDocument {
     pub playback: Playback,
     pub panel_to_reveal: Option<Panel>,
     pub true_copies: TrueCopies,
+    /// What its project holds the volume to.
+    check: VolumeCheckSettings,
     /// What the asset that is loading is meant to be sampled with.
     opening_sampling: SvtSampling,
     /// Taken up once its volume is there.
@@ -73,6 +76,7 @@ impl Default for VolumeDocument {
             playback: Playback::default(),
             panel_to_reveal: None,
             true_copies: TrueCopies::default(),
+            check: VolumeCheckSettings::default(),
             opening_sampling: SvtSampling::EXACT,
             resumed: None,
             prepared: Derived::default(),
@@ -84,12 +88,13 @@ impl Default for VolumeDocument {
 
 impl VolumeDocument {
     pub(crate) fn setup(&self) -> Option<VolumeSetup> {
-        let Self { sampling, view, orbit, selection, .. } = *self;
-        Some(VolumeSetup { recipe: self.recipe.clone()?, sampling, view, orbit, selection })
+        let Self { sampling, check, view, orbit, selection, .. } = *self;
+        Some(VolumeSetup { recipe: self.recipe.clone()?, sampling, check, view, orbit, selection })
     }
 
     pub(crate) fn resume(&mut self, setup: VolumeSetup) {
         self.recipe = Some(setup.recipe.clone());
+        self.check = setup.check;
         self.resumed = Some(setup);
     }
 
@@ -106,7 +111,18 @@ impl VolumeDocument {
             look: LookSettings::default(),
         });
         self.opening_sampling = settings.sampling;
+        self.check = VolumeCheckSettings::default();
         self.playback.is_playing = false;
+    }
+
+    /// For the volume that has just been asked for.
+    pub(crate) fn configure(&mut self, read: VolumeReadSettings, svt: &SvtSettings, check: VolumeCheckSettings) {
+        let Some(recipe) = &mut self.recipe else { return };
+        recipe.read = read;
+        recipe.svt = svt.without_sampling();
+        self.opening_sampling = svt.sampling;
+        self.check = check;
+        self.playback.budget = check.budget.unwrap_or(self.playback.budget);
     }
 
     /// Opens a page table and an atlas, and works out their layout.
@@ -122,8 +138,8 @@ impl VolumeDocument {
     pub(crate) fn open_saved_description(&mut self, file: Source) {
         let Some(recipe) = self.recipe.clone() else { return };
         let recipe = VolumeRecipe { source: ByIdentity::new(file), textures: None, layout: None, ..recipe };
-        let Self { sampling, view, orbit, selection, .. } = *self;
-        self.resume(VolumeSetup { recipe, sampling, view, orbit, selection });
+        let Self { sampling, check, view, orbit, selection, .. } = *self;
+        self.resume(VolumeSetup { recipe, sampling, check, view, orbit, selection });
     }
 
     pub(crate) fn reload(&mut self) {
@@ -162,7 +178,7 @@ impl VolumeDocument {
     /// A frame is held to the timeline's budget once its sequence is measured.
     pub(crate) fn check_settings(&self, shown: &ShownVolume) -> VolumeCheckSettings {
         let budget = shown.key.plan.is_some().then_some(self.playback.budget);
-        VolumeCheckSettings { budget, ..VolumeCheckSettings::default() }
+        VolumeCheckSettings { budget: budget.or(self.check.budget), ..self.check }
     }
 
     /// Changes the settings as the user has them by now, which may be newer than those of `shown`. Does nothing

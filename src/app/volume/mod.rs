@@ -33,8 +33,9 @@ use super::widgets;
 use super::workspace::dock::Arrangement;
 use super::workspace::{CommandLines, Shows, Workspace};
 use crate::project::Asset;
+use crate::project::config::Flags;
 use crate::render::volume::{RaymarchView, VolumeRenderer};
-use crate::support::Source;
+use crate::support::{Result, Source};
 
 use crate::volume::VolumeReadSettings;
 
@@ -117,6 +118,19 @@ impl Workspace for VolumeWorkspace {
             Asset::Bricks(textures) => self.document.open_bricks(textures),
             _ => {}
         }
+    }
+
+    fn configure(&mut self, flags: &Flags) -> Result<()> {
+        self.document.configure(flags.parse()?, &flags.parse()?, flags.parse()?);
+        Ok(())
+    }
+
+    fn go_to_worst(&mut self) {
+        panels::findings::go_to_first(&mut self.document);
+    }
+
+    fn source(&self) -> Option<Source> {
+        Some(Source::clone(&self.document.shown()?.key.source))
     }
 
     fn setup(&self) -> Option<Self::Setup> {

@@ -39,7 +39,8 @@ pub(crate) fn extensions() -> Vec<&'static str> {
 /// Whether a file shows that the images round it are no loose sprites.
 #[cfg(feature = "gpu")]
 pub(crate) fn is_described_asset(file: &Source) -> bool {
-    find::looks_like_metadata(file)
+    use super::model::formats::{is_model, is_object_code};
+    find::looks_like_metadata(file) || (is_model(file) && !is_object_code(file))
 }
 
 /// Whether a folder is one of images, and not a world.

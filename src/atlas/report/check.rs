@@ -10,7 +10,7 @@ use super::verdict::{self, Unknown};
 use super::workarounds::{self, Workaround};
 use crate::atlas::measure::{BleedMethod, FrameMeasurement, MapMeasurement, Measurement};
 use crate::atlas::{Conditions, Engine, Frame, Map, ResolvedSettings, Sheet, TextureReport};
-use crate::support::{Verdict, text};
+use crate::support::{Verdict, finding, text};
 
 /// The verdict on an atlas, with the numbers behind it. It serialises as `atlas check --json` prints it.
 #[derive(Debug, Serialize)]
@@ -220,9 +220,7 @@ impl Report {
     pub fn headline(&self) -> String {
         let first_fault = self.findings.iter().find(|finding| finding.fails);
         match (self.verdict, first_fault) {
-            (Verdict::Clean, _) if !self.waived.is_empty() => {
-                format!("Passes, with {} waived", text::list(&self.waived))
-            }
+            (Verdict::Clean, _) if !self.waived.is_empty() => finding::passes_with(&self.waived),
             (Verdict::Clean, _) if self.only_tiles() => {
                 "Clean: its textures tile, and have nothing to bleed".to_owned()
             }

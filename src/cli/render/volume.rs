@@ -53,9 +53,10 @@ impl VolumePicture {
         let progress = &progress_bar::progress();
         let file = self.only_file()?;
         self.picture.check(std::slice::from_ref(&file))?;
+        let read = &self.input.read.for_asset(&file)?;
 
         // Nearly every volume fits every device, so it is built before this one's limit is known.
-        let load = || self.fit(&volume::open(&file, &self.input.read, progress)?, u32::MAX, progress);
+        let load = || self.fit(&volume::open(&file, read, progress)?, u32::MAX, progress);
         let (mut lit, gpu) = with_gpu(load)?;
         let largest_side = gpu.device.limits().max_texture_dimension_3d;
         if lit.built.svt.longest_side() > largest_side {
@@ -66,7 +67,7 @@ impl VolumePicture {
         let mut inputs = lit.built.volume.contents.inputs.clone();
         let mut reference = None;
         if let Some(path) = &self.reference {
-            let opened = volume::open_reference(&lit.built, &source_at(path), &self.input.read, progress)?;
+            let opened = volume::open_reference(&lit.built, &source_at(path), read, progress)?;
             inputs.extend_from_slice(&opened.inputs);
             reference = Some(opened);
         }
@@ -86,7 +87,8 @@ impl VolumePicture {
     }
 
     fn fit(&self, volume: &Volume, largest_side: u32, progress: &Progress) -> Result<LitSvt> {
-        let built = volume::build_to_fit(volume, &self.input.svt, None, largest_side, progress)?;
+        let svt = self.input.svt.for_asset(&self.only_file()?)?;
+        let built = volume::build_to_fit(volume, &svt, None, largest_side, progress)?;
         let look = volume::fit_look(&built, &self.look, None)?;
         Ok(LitSvt { built, look })
     }

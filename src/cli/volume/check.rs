@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::report_each_texture;
+use crate::cli::configured::Configured;
 use crate::cli::print::{self, Output};
 use crate::cli::{Status, report_error};
 use crate::project::source_at;
@@ -19,14 +20,14 @@ pub struct CheckArguments {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
-    settings: VolumeCheckSettings,
+    settings: Configured<VolumeCheckSettings>,
     /// The volume that an svt.json was made from, to compare its tiles with
     #[arg(long, value_name = "VDB")]
     reference: Option<PathBuf>,
     #[command(flatten)]
-    svt: SvtSettings,
+    svt: Configured<SvtSettings>,
     #[command(flatten)]
-    read: VolumeReadSettings,
+    read: Configured<VolumeReadSettings>,
     #[command(flatten)]
     output: Output,
 }
@@ -49,10 +50,10 @@ impl CheckArguments {
 
     fn report(&self, file: &Source, built: &BuiltSvt, progress: &Progress) -> Result<Status> {
         let reference = match &self.reference {
-            Some(path) => Some(volume::open_reference(built, &source_at(path), &self.read, progress)?),
+            Some(path) => Some(volume::open_reference(built, &source_at(path), &self.read.for_asset(file)?, progress)?),
             None => None,
         };
-        let report = volume::check(built, reference.as_ref(), &self.settings, progress)?;
+        let report = volume::check(built, reference.as_ref(), &self.settings.for_asset(file)?, progress)?;
         self.output.print(&print::with_file(file, &report), || readable(file, built, &report))?;
         Ok(report.verdict.into())
     }

@@ -24,6 +24,10 @@ impl ExportArguments {
     pub fn run(&self, progress: &Progress) -> Result<Status> {
         let VolumeInput { file, svt, read } = &self.input;
         let files = volume::find_files(&source_at(file))?;
+        // An export has one layout, which is its first frame's.
+        let first = files.first().cloned().unwrap_or_else(|| source_at(file));
+        let read = &read.for_asset(&first)?;
+        let svt = &svt.for_asset(&first)?;
         let mut status = Status::Fine;
         let print_notice = |notice: ExportNotice| match notice {
             ExportNotice::Warning(warning) => print::warn(warning.about, [warning.text]),

@@ -7,6 +7,7 @@ use glam::IVec3;
 
 use super::report_each;
 use crate::cli::Status;
+use crate::cli::configured::Configured;
 use crate::cli::print::{self, Output};
 use crate::project::source_at;
 use crate::support::settings::parse;
@@ -20,7 +21,7 @@ pub struct InfoArguments {
     #[arg(long, value_name = "I,J,K", allow_hyphen_values = true, value_parser = parse::numbers::<i32, 3>)]
     probe: Vec<[i32; 3]>,
     #[command(flatten)]
-    read: VolumeReadSettings,
+    read: Configured<VolumeReadSettings>,
     #[command(flatten)]
     output: Output,
 }
@@ -28,7 +29,7 @@ pub struct InfoArguments {
 impl InfoArguments {
     pub fn run(&self, progress: &Progress) -> Result<Status> {
         let files = volume::find_files(&source_at(&self.file))?;
-        let open = |file: &Source| volume::open(file, &self.read, progress);
+        let open = |file: &Source| volume::open(file, &self.read.for_asset(file)?, progress);
         Ok(report_each(&files, open, |file, volume| self.report(file, volume)))
     }
 

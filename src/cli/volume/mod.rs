@@ -10,6 +10,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
+use super::configured::Configured;
 use super::{Status, print, report_error};
 use crate::support::{Progress, Result, Source};
 use crate::volume::{self, BuiltSvt, SvtSettings, Volume, VolumeReadSettings};
@@ -51,9 +52,9 @@ pub(crate) struct VolumeInput {
     /// A volume, an svt.json, or a sequence: its folder, or a name with # for the number
     pub file: PathBuf,
     #[command(flatten)]
-    pub svt: SvtSettings,
+    pub svt: Configured<SvtSettings>,
     #[command(flatten)]
-    pub read: VolumeReadSettings,
+    pub read: Configured<VolumeReadSettings>,
 }
 
 /// Reports on every file, whatever happens to the ones before it. One with a damaged grid fails after its report.
@@ -76,8 +77,27 @@ fn report_each(
     worst
 }
 
-/// As [`report_each`], on each file's texture, with the frames of a sequence held still.
+/// As [`report_each`], on each file's texture. Neighbours that have the same settings may be a sequence.
 fn report_each_texture(
+    files: &[Source],
+    read: &Configured<VolumeReadSettings>,
+    svt: &Configured<SvtSettings>,
+    progress: &Progress,
+    report: impl Fn(&Source, &BuiltSvt) -> Result<Status>,
+) -> Result<Status> {
+    let with_settings = |file: &Source| Ok((file.clone(), (read.for_asset(file)?, svt.for_asset(file)?)));
+    let configured: Vec<_> = files.iter().map(with_settings).collect::<Result<_>>()?;
+    let mut worst = Status::Fine;
+    for alike in configured.chunk_by(|(_, first), (_, second)| first == second) {
+        let (_, (read, svt)) = &alike[0];
+        let files: Vec<Source> = alike.iter().map(|(file, _)| file.clone()).collect();
+        worst = worst.max(report_alike(&files, read, svt, progress, &report)?);
+    }
+    Ok(worst)
+}
+
+/// Holds the frames of a sequence still.
+fn report_alike(
     files: &[Source],
     read: &VolumeReadSettings,
     settings: &SvtSettings,

@@ -91,6 +91,7 @@ fn volume_row(project: &Project, entry: &Entry, progress: &Progress) -> Result<R
     let set = volume::scan(&files, &flags.parse()?, progress)?;
     let mut row = Row { verdict: Verdict::Clean, ..Row::not_checked(entry, String::new()) };
     let mut first_problem = None;
+    let mut clean_headline = String::new();
     for (index, (path, file)) in entry.parts.iter().zip(&files).enumerate() {
         let (built, report) = match check_frame(&set, file, &flags, progress) {
             Ok(checked) => checked,
@@ -115,6 +116,9 @@ fn volume_row(project: &Project, entry: &Entry, progress: &Progress) -> Result<R
         if report.verdict == Verdict::NotChecked {
             first_problem.get_or_insert_with(|| report.summary.join(" "));
         }
+        if clean_headline.is_empty() || !report.waived.is_empty() {
+            clean_headline = report.clean_headline();
+        }
         if merge_findings(&mut row.findings, &report) {
             row.path.clone_from(path);
         }
@@ -125,8 +129,8 @@ fn volume_row(project: &Project, entry: &Entry, progress: &Progress) -> Result<R
         (Some(fault), _) if files.len() > 1 => format!("{}{}", fault.symptom, in_frames(fault.extent)),
         (Some(fault), _) => fault.symptom.clone(),
         (None, Some(problem)) => problem,
-        (None, None) if files.len() > 1 => format!("No seams in {}", text::counted(files.len(), "frame")),
-        (None, None) => "No seams".to_owned(),
+        (None, None) if files.len() > 1 => format!("{clean_headline} in {}", text::counted(files.len(), "frame")),
+        (None, None) => clean_headline,
     };
     Ok(row)
 }

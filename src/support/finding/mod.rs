@@ -6,6 +6,7 @@ mod waivers;
 use serde::Serialize;
 
 pub use self::verdict::Verdict;
+pub(crate) use self::waivers::passes_with;
 pub use self::waivers::{FindingKinds, Waivers};
 
 /// One thing that a check found.

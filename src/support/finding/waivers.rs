@@ -79,3 +79,8 @@ impl<'de, Kind: FindingKinds> Deserialize<'de> for Waivers<Kind> {
         String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
     }
 }
+
+/// The headline of a check that is clean only since these kinds were waived.
+pub(crate) fn passes_with(waived: &[impl Display]) -> String {
+    format!("Passes, with {} waived", text::list(waived))
+}

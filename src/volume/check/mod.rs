@@ -22,7 +22,7 @@ use super::stages::{BuiltSvt, ReferenceVolume};
 use super::svt::{Channel, SvtPage, TrueMips};
 #[cfg(feature = "cli")]
 use crate::support::settings::parse::within;
-use crate::support::{Progress, Result, Verdict};
+use crate::support::{Progress, Result, Verdict, Waivers, finding};
 
 /// What fails a check.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,11 +35,15 @@ pub struct VolumeCheckSettings {
     /// Fail a frame that streams more than this many megabytes
     #[cfg_attr(feature = "cli", arg(long, value_name = "MB", value_parser = within(0.0..=1e6_f32)))]
     pub budget: Option<f32>,
+
+    /// Kinds of fault that are still reported, but fail nothing, such as over_budget,clipped
+    #[cfg_attr(feature = "cli", arg(long, value_name = "KINDS", default_value = "", hide_default_value = true))]
+    pub waive: Waivers<VolumeFindingKind>,
 }
 
 impl Default for VolumeCheckSettings {
     fn default() -> Self {
-        Self { threshold: 1.0 / 1024.0, budget: None }
+        Self { threshold: 1.0 / 1024.0, budget: None, waive: Waivers::default() }
     }
 }
 
@@ -62,6 +66,9 @@ pub struct VolumeReport {
     pub coordinates: CoordinateMargin,
     /// Faults first, and the worst of them first.
     pub findings: Vec<VolumeFinding>,
+    /// The kinds of those that would be faults, had they not been waived.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub waived: Vec<VolumeFindingKind>,
     #[serde(skip)]
     pub(crate) measurement: SeamMeasurement,
 }
@@ -91,6 +98,11 @@ impl VolumeReport {
     /// Whether everything was checked, and no finding is a fault.
     pub fn passes(&self) -> bool {
         self.verdict == Verdict::Clean
+    }
+
+    /// What a clean verdict says, in a line.
+    pub(crate) fn clean_headline(&self) -> String {
+        if self.waived.is_empty() { "No seams".to_owned() } else { finding::passes_with(&self.waived) }
     }
 
     pub(crate) fn measure(
@@ -129,9 +141,11 @@ impl VolumeReport {
                 slack: svt.border.slack().into_iter().fold(f64::MAX, f64::min).max(0.0),
             },
             findings: Vec::new(),
+            waived: Vec::new(),
             measurement,
         };
         report.findings = report.diagnose(built, against_reference.as_ref(), settings);
+        report.waived = settings.waive.apply(&mut report.findings);
         report.conclude(built, reference.is_some());
         Ok(report)
     }

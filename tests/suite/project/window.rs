@@ -78,3 +78,13 @@ fn the_window_obeys_the_configuration_and_saves_an_assets_settings_into_it() {
     let report = run_in(&project, "check . --json").exits(0).json();
     assert_eq!(report["assets"][0]["settings"], "Trilinear, no compression (assumed); mips to LOD 2 (set)");
 }
+
+#[test]
+fn the_window_builds_and_judges_a_volume_as_its_project_says() {
+    let project = Scratch::new();
+    project.write("seamscope.toml", "[[assets]]\nfiles = '*.vdb'\ntile = 8\nbudget = 0.0001\nwaive = 'over_budget'\n");
+    let volume = project.write("spark.vdb", std::fs::read(crate::common::fixture("volume/single_voxel.vdb")).unwrap());
+    let mut window = Window::open(&[volume]);
+    window.shows("Passes, with over_budget waived");
+    assert!(window.run_command("copy report").unwrap().contains("--tile=8"));
+}

@@ -37,11 +37,11 @@ pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolu
 /// A fault needs no card of its own, since its findings say more.
 fn verdict(ui: &mut Ui, report: &VolumeReport, document: &mut VolumeDocument, prepared: &PreparedVolume) {
     let headline = match report.verdict {
-        Verdict::Clean => "No seams",
-        Verdict::NotChecked => "Not checked",
+        Verdict::Clean => report.clean_headline(),
+        Verdict::NotChecked => Verdict::NotChecked.to_string(),
         Verdict::Fault => return,
     };
-    findings::verdict_card(ui, report.verdict, headline, &report.summary.join(" "));
+    findings::verdict_card(ui, report.verdict, &headline, &report.summary.join(" "));
     let Some(bricks) = &prepared.built.volume.bricks else { return };
     if let Some(better) = bricks.fit.better {
         if ui.button("Use the layout that fits").on_hover_text(better.words()).clicked()
@@ -52,6 +52,14 @@ fn verdict(ui: &mut Ui, report: &VolumeReport, document: &mut VolumeDocument, pr
         }
     } else if report.passes() && ui.button("Try the shader faults").clicked() {
         document.panel_to_reveal = Some(Panel::Faults);
+    }
+}
+
+pub(crate) fn go_to_first(document: &mut VolumeDocument) {
+    let Some(shown) = document.shown() else { return };
+    let Some(report) = document.report(&shown) else { return };
+    if let Some(seam) = report.value.findings.iter().find_map(|finding| finding.place.as_ref()) {
+        go_to(seam, document, &shown.value);
     }
 }
 

@@ -10,7 +10,7 @@ use self::words::FindingWords;
 use super::diagnosis::CauseDetails;
 use super::{Seam, SeamCause, SvtChange};
 use crate::support::finding::Finding;
-use crate::support::text;
+use crate::support::{FindingKinds, text};
 use crate::volume::bricks::description::BrickLayout;
 use crate::volume::cost::{QuantisationLoss, SvtBytes};
 use crate::volume::grid::bounds::face_name;
@@ -39,6 +39,14 @@ pub enum VolumeFindingKind {
     #[serde(untagged)]
     #[strum(transparent)]
     Seam(SeamCause),
+}
+
+impl FindingKinds for VolumeFindingKind {
+    /// Not the wrong description, which keeps a volume from being checked whatever is waived.
+    fn all() -> Vec<Self> {
+        let others = [Self::Clipped, Self::RoundedAway, Self::PlainImport, Self::OverBudget, Self::TouchesBounds];
+        SeamCause::VARIANTS.iter().copied().map(Self::Seam).chain(others).collect()
+    }
 }
 
 /// Rounding alone stays below this share of a channel's total.
