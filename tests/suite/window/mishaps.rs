@@ -45,6 +45,11 @@ fn a_lost_device_closes_the_window_and_the_next_goes_on_as_it_was() {
         next.wait_for("was lost");
         assert_eq!(next.harness.state().title(), window.harness.state().title());
         next.click("Dismiss");
+        if workspace == Key::Num3 {
+            // The button lay over another view, and the copied picture is of the one last pointed at.
+            next.harness.hover_at(next.rect("Camera view").center());
+            next.settle();
+        }
         assert_eq!(commands(&mut next), changed);
         assert_eq!(next.text().contains("Bookmark 1"), workspace == Key::Num3);
     }

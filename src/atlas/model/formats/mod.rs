@@ -7,8 +7,6 @@ pub(super) mod obj;
 pub(crate) mod references;
 mod settings;
 
-use std::io::BufRead;
-
 use rustc_hash::FxHashMap;
 
 use self::references::{ImageContent, ImageFile};
@@ -27,7 +25,9 @@ pub(crate) fn is_model(source: &Source) -> bool {
 }
 
 /// Whether it is a compiler's `.obj` file, and not Wavefront's text.
+#[cfg(feature = "cli")]
 pub(crate) fn is_object_code(source: &Source) -> bool {
+    use std::io::BufRead;
     let is_binary = |start: &[u8]| start.contains(&0) && encoding_rs::Encoding::for_bom(start).is_none();
     source.extension() == "obj" && source.open().is_ok_and(|mut file| file.fill_buf().is_ok_and(is_binary))
 }

@@ -111,7 +111,10 @@ fn cells_can_be_given_by_number() {
     let (_scratch, mut window) = editing();
     window.click_unseen("Cut as a grid");
     window.click_unseen("Cells by Number");
-    window.harness.get_by_role_and_label(Role::SpinButton, "Columns").set_value_accesskit(4.0);
-    window.settle();
-    assert!(window.run_command("copy report").unwrap().contains("--cells=4,1"));
+    for (field, count) in [("Columns", 4.0), ("Rows", 1.0)] {
+        window.harness.get_by_role_and_label(Role::SpinButton, field).set_value_accesskit(count);
+        window.settle();
+    }
+    let copied = window.run_command("copy report").unwrap();
+    assert!(copied.contains("--cells=4,1"), "{copied}");
 }
