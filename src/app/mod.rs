@@ -6,7 +6,6 @@
 mod atlas;
 mod command;
 mod keyboard;
-mod project;
 mod services;
 mod shell;
 mod tasks;

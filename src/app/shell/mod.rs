@@ -7,6 +7,7 @@ mod error_cards;
 mod handover;
 mod menu_bar;
 mod opener;
+mod project;
 mod shortcuts;
 mod status_bar;
 mod window;

@@ -11,8 +11,8 @@ use strum::VariantArray;
 
 use self::auditor::Auditor;
 use self::list::RowList;
-use super::services::Services;
-use super::widgets::form::{self, Choice, Help};
+use crate::app::services::Services;
+use crate::app::widgets::form::{self, Choice, Help};
 use crate::project::audit::{Counts, Row};
 use crate::support::{Source, Verdict, text};
 
@@ -117,7 +117,7 @@ impl ProjectPanel {
         } else if self.auditor.was_stopped() {
             ui.horizontal_wrapped(|ui| {
                 ui.colored_label(
-                    super::widgets::findings::verdict_colour(ui, Verdict::NotChecked),
+                    crate::app::widgets::findings::verdict_colour(ui, Verdict::NotChecked),
                     "The check didn't finish.",
                 );
                 if ui.button("Check again").clicked() {
