@@ -116,5 +116,5 @@ fn cells_can_be_given_by_number() {
         window.settle();
     }
     let copied = window.run_command("copy report").unwrap();
-    assert!(copied.contains("--cells=4,1"), "{copied}");
+    assert!(copied.contains("--cells=4x1"), "{copied}");
 }

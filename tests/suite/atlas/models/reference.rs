@@ -5,8 +5,13 @@ use image::RgbaImage;
 
 use super::built::Triangle;
 
-/// The library takes a sample this many texels inside its edge.
+/// The library takes a sample this many texels inside its edge, and a corner this near a line of centres as on it.
 const HAIR: f64 = 1.0 / 512.0;
+
+fn without_rounding(coordinate: f64) -> f64 {
+    let centre = (coordinate - 0.5).round() + 0.5;
+    if (centre - coordinate).abs() > HAIR { coordinate } else { centre }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Wrap {
@@ -69,7 +74,7 @@ impl Texture {
         for at in square(IVec2::splat(-self.side), 3 * self.side) {
             let centre = at.as_dvec2() + 0.5;
             let covers = |triangle: &Triangle| {
-                let [a, b, c] = triangle.map(|uv| uv.as_dvec2() * f64::from(self.side));
+                let [a, b, c] = triangle.map(|uv| (uv.as_dvec2() * f64::from(self.side)).map(without_rounding));
                 let sides = [(b - a).perp_dot(centre - a), (c - b).perp_dot(centre - b), (a - c).perp_dot(centre - c)];
                 sides.iter().all(|side| *side >= 0.0) || sides.iter().all(|side| *side <= 0.0)
             };
