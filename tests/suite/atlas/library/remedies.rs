@@ -59,6 +59,11 @@ fn every_remedy_works_on_every_sample() {
     let mut tried = 0;
     for sample in Sample::for_subject(Subject::Atlas) {
         let Asset::Atlas(source) = (sample.asset)() else { panic!("{} is an atlas", sample.name) };
+        let sheet = atlas::open(&source, &Default::default(), &Progress::default()).unwrap();
+        let compression = atlas::CheckSettings::default().resolve(&sheet).conditions.compress;
+        if !cfg!(feature = "astc") && compression.to_string().starts_with("astc") {
+            continue;
+        }
         for typed in ["", "--max-lod 1"] {
             tried += assert_each_remedy_works(&source, typed);
         }
