@@ -8,7 +8,7 @@ use super::command::Command;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum KeyOwner {
     Workspace,
-    /// Takes all that can be text. Shortcuts with Ctrl still work.
+    /// Takes all that can be text. Shortcuts with Ctrl still work, but for undo and redo.
     Field,
     Dialog,
     /// Another window. A key that arrives in this one was meant for that, and is dropped.
@@ -16,11 +16,11 @@ pub(crate) enum KeyOwner {
 }
 
 impl KeyOwner {
-    fn lets_through(self, modifiers: Modifiers) -> bool {
+    fn lets_through(self, key: Key, modifiers: Modifiers) -> bool {
         match self {
             Self::Workspace => true,
             // On Windows, AltGr is Ctrl and Alt, and types letters.
-            Self::Field => modifiers.command && !modifiers.alt,
+            Self::Field => modifiers.command && !modifiers.alt && ![Key::Z, Key::Y].contains(&key),
             Self::Dialog | Self::SystemDialog => false,
         }
     }
@@ -66,7 +66,7 @@ impl Keyboard {
                         self.held.push(key);
                     }
                     let likely_owner = if may_have_entered_field { owner.max(KeyOwner::Field) } else { owner };
-                    if !likely_owner.lets_through(modifiers) {
+                    if !likely_owner.lets_through(key, modifiers) {
                         return true;
                     }
                     let Some(command) = bound_to(key, modifiers, available) else { return true };

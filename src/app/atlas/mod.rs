@@ -131,6 +131,11 @@ impl Workspace for AtlasWorkspace {
         Some(self.document.opened()?.key.source.file_name() + unsaved)
     }
 
+    fn unsaved(&self) -> Option<String> {
+        self.document.editor.drawn.as_ref()?;
+        Some(format!("The frames of {} were edited, and aren't saved.", self.source()?.file_name()))
+    }
+
     fn inputs(&self) -> Vec<Source> {
         // With the folder that was opened, so that an image added to it is noticed.
         let Some(opened) = self.document.opened() else { return Vec::new() };

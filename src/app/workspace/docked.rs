@@ -37,6 +37,7 @@ pub(crate) trait AnyWorkspace {
     fn setup(&self) -> Option<AnySetup>;
     fn resume(&mut self, setup: AnySetup, services: &Services);
     fn title(&self) -> Option<String>;
+    fn unsaved(&self) -> Option<String>;
     fn inputs(&self) -> Vec<Source>;
     fn command_lines(&self) -> Option<CommandLines>;
     fn picture_maker(&self, canvas: &str, services: &Services) -> Option<PictureMaker>;
@@ -97,6 +98,10 @@ impl<W: Workspace> AnyWorkspace for Docked<W> {
 
     fn title(&self) -> Option<String> {
         self.workspace.as_ref()?.title()
+    }
+
+    fn unsaved(&self) -> Option<String> {
+        self.workspace.as_ref()?.unsaved()
     }
 
     fn inputs(&self) -> Vec<Source> {

@@ -78,6 +78,11 @@ pub(crate) trait Workspace {
     /// The name of what is shown.
     fn title(&self) -> Option<String>;
 
+    /// What would be lost if the asset were closed, as a sentence.
+    fn unsaved(&self) -> Option<String> {
+        None
+    }
+
     /// The files that what is shown was read from. It is reloaded when one changes.
     fn inputs(&self) -> Vec<Source>;
 

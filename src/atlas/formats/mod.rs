@@ -118,7 +118,7 @@ fn finish(sheet: &mut Sheet, settings: &ReadSettings, index: &DescriptionIndex) 
             sheet.usage = usage;
         }
     }
-    importers::read(sheet, settings, index);
+    importers::read(sheet, index);
     sheet.notes.extend(clamping_note(sheet));
     sheet.has_swapped_sides = settings.swap_rotated;
     sheet.validate()

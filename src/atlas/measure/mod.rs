@@ -97,7 +97,7 @@ impl PageJob<'_> {
                 frame.maps.insert(map, measured);
             }
         }
-        if page.is_distance_field {
+        if page.holds_data {
             return Ok(frames);
         }
         self.measure_fade(&colour.base, &mut frames)?;
@@ -161,7 +161,7 @@ impl PageJob<'_> {
 
     /// Whether colour under alpha 0 would show, so that none is put there.
     fn shows_hidden_colour(&self) -> bool {
-        self.conditions.sampling.holds_premultiplied(self.page()) || self.page().is_distance_field
+        self.conditions.sampling.holds_premultiplied(self.page()) || self.page().holds_data
     }
 
     fn each_rect<T: Send>(&self, stage: &'static str, work: impl Fn(TexelRect) -> T + Sync) -> Result<Vec<T>> {

@@ -118,9 +118,10 @@ impl Ring {
 
     /// The position, in base texels, of the sample that bleeds most, or else of the one that reaches most.
     pub(crate) fn worst_position(&self, page: UVec2) -> DVec2 {
-        let worse =
-            |worst: UVec2, texel: UVec2| if self.texel(texel).is_worse_than(self.texel(worst)) { texel } else { worst };
-        let worst = self.hole.ring_in(self.outer).fold(self.outer.min, worse);
-        self.footprint.position_of(self.footprint.sample_nearest(worst), page)
+        let worse = |worst: Foreign, next: &Foreign| if next.is_worse_than(worst) { *next } else { worst };
+        let worst = self.values.iter().fold(Foreign::ZERO, worse);
+        let mut texels = self.hole.ring_in(self.outer);
+        let texel = if worst == Foreign::ZERO { None } else { texels.find(|texel| self.texel(*texel) == worst) };
+        self.footprint.position_of(self.footprint.sample_nearest(texel.unwrap_or(self.outer.min)), page)
     }
 }

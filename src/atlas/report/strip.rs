@@ -39,7 +39,7 @@ pub fn lod_strip(sheet: &Sheet, conditions: &Conditions, levels: &Levels, last: 
         let reading = sheet.island_reading(last.frame, last.map, conditions.sampling);
         return reading.map(|reading| island.lod_strip(reading, levels, last.lod, side)).unwrap_or_default();
     }
-    let shows_hidden_colour = conditions.sampling.holds_premultiplied(page) || page.is_distance_field;
+    let shows_hidden_colour = conditions.sampling.holds_premultiplied(page) || page.holds_data;
     let chain = Chain { page: page.size(), recipe: levels.recipe }.clamping();
     let alone = &conditions.clamping();
     let window = chain.window(levels.clamp(last.lod), |lod| Footprint::under(alone, rect, page.size(), lod).read());

@@ -51,9 +51,9 @@ impl Sampling {
 
     /// These settings as they hold for one page.
     pub(crate) fn for_page(self, page: &Page) -> Self {
-        let is_taken_as_it_is = page.colour().stored.is_some() || page.is_distance_field || self.is_premultiplied(page);
+        let is_taken_as_it_is = page.colour().stored.is_some() || page.holds_data || self.is_premultiplied(page);
         Self {
-            srgb: self.srgb && !page.is_distance_field,
+            srgb: self.srgb && !page.holds_data,
             on_import: if is_taken_as_it_is { OnImport::Keep } else { self.on_import },
             ..self
         }

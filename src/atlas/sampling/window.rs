@@ -181,6 +181,17 @@ impl<T: Copy> WindowMips<T> {
 }
 
 impl<T: Copy> WindowLevel<T> {
+    /// The texels that [`Self::at`] gives in an area, a row at a time, with where each row starts.
+    pub(crate) fn rows_in(&self, area: Area) -> impl Iterator<Item = (IVec2, &[T])> {
+        let first = area.min.clamp(self.area.min, self.area.max - 1);
+        let last = (area.max - 1).clamp(self.area.min, self.area.max - 1);
+        (first.y..=last.y).map(move |y| {
+            let start = first.with_y(y);
+            let within = (start - self.area.min).as_usizevec2();
+            (start, &self.texels[within.y * self.area.width() + within.x..][..=(last.x - first.x) as usize])
+        })
+    }
+
     /// Past the window's edge, the edge's texel.
     #[inline(always)]
     pub(crate) fn at(&self, texel: IVec2) -> T {

@@ -21,8 +21,8 @@ pub struct Page {
     pub premultiplied: bool,
     /// Whether a file or a flag says if it is premultiplied. What is only inferred isn't written down.
     pub is_alpha_stated: bool,
-    /// Whether its colour map holds distances to an outline, and no colours.
-    pub is_distance_field: bool,
+    /// Whether its colour map holds numbers and no colours, as a distance field or a normal map does.
+    pub holds_data: bool,
     /// The grid that all its frames are cells of, if their places in it matter. A repack keeps those.
     pub grid: Option<Grid>,
     /// In a sheet that was made from another, the page whose metadata and file names it takes over.
@@ -67,7 +67,7 @@ impl Page {
             maps: [(Map::Colour, colour)].into(),
             premultiplied: stated == Some(true),
             is_alpha_stated: stated.is_some(),
-            is_distance_field: false,
+            holds_data: false,
             grid: None,
             source_page: 0,
             fields: Fields::new(),

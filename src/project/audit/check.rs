@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use super::{AssetKind, Entry, Project, Row, RowFinding, thumbnail};
-use crate::atlas::{self, Checked, Guess, ReadSettings, Report, Sheet};
+use crate::atlas::{self, Checked, Report, Sheet};
 use crate::project::config::Flags;
 use crate::support::{Error, Progress, Result, Source, Verdict, text};
 use crate::volume::{self, BuiltSvt, VolumeReport, VolumeSet};
@@ -43,11 +43,7 @@ fn image_row(project: &Project, entry: &Entry) -> Row {
 
 pub(super) fn atlas(project: &Project, entry: &Entry, progress: &Progress) -> Result<(Sheet, Checked)> {
     let flags = project.flags_for(&entry.path)?;
-    let mut read: ReadSettings = flags.parse()?;
-    if entry.is_one_frame {
-        read.guess = Guess::Whole;
-    }
-    let sheet = atlas::open_with_index(&Source::from(&entry.path), &read, &project.index, progress)?;
+    let sheet = atlas::open_with_index(&Source::from(&entry.path), &flags.parse()?, &project.index, progress)?;
     let checked = atlas::check(&sheet, &flags.parse()?, progress)?;
     Ok((sheet, checked))
 }

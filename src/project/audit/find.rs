@@ -11,7 +11,7 @@ use crate::atlas::formats::images::is_image;
 use crate::atlas::formats::{self, Role};
 use crate::project::root;
 use crate::support::{Progress, Result, Source};
-use crate::{atlas, volume};
+use crate::{atlas, volume, world};
 
 /// The flags that make an atlas of a bare image.
 const FRAME_FLAGS: [&str; 3] = ["grid", "cells", "guess"];
@@ -27,8 +27,6 @@ pub(crate) struct Entry {
     /// The files that take memory to check: an atlas's images, or a sequence's frames.
     pub parts: Vec<PathBuf>,
     pub(super) turn: Turn,
-    /// Whether an engine draws its image whole, so that nothing needs guessing.
-    pub(super) is_one_frame: bool,
 }
 
 /// When an entry is checked.
@@ -50,7 +48,7 @@ impl Turn {
 impl Entry {
     pub(super) fn new(root: &Path, path: PathBuf, kind: AssetKind) -> Self {
         let name = root::relative(root, &path);
-        Self { name, kind, parts: vec![path.clone()], path, turn: Turn::First, is_one_frame: false }
+        Self { name, kind, parts: vec![path.clone()], path, turn: Turn::First }
     }
 
     /// Whether it is no asset of its own if another has its file among its inputs.
@@ -111,8 +109,9 @@ fn entries_of_file(project: &Project, path: &Path, is_named: bool) -> Result<Vec
         return Ok(Vec::new());
     }
     if volume::claims(&file) {
-        // Games keep heightmaps and sounds in `.raw` files too.
-        let is_volume = !volume::lacks_size(&file) || project.flags_for(path)?.sets_any(&["dims"]);
+        // Games keep heightmaps, sounds and worlds of blocks in `.raw` files too.
+        let is_in_doubt = volume::lacks_size(&file) || world::formats::raw::holds_blocks(&file);
+        let is_volume = is_named || !is_in_doubt || project.flags_for(path)?.sets_any(&["dims"]);
         // A 3D texture may be a part of some `svt.json`.
         let turn = if is_image(&file) { Turn::Second } else { Turn::First };
         return Ok(Vec::from_iter(is_volume.then(|| entry(AssetKind::Volume, turn))));
@@ -136,8 +135,7 @@ fn entries_of_file(project: &Project, path: &Path, is_named: bool) -> Result<Vec
             images.iter().filter_map(Source::real_path).map(entries_of).collect::<Result<Vec<_>>>()?.concat()
         }
         Role::Page => vec![entry(AssetKind::Atlas, Turn::First)],
-        Role::Sprite => vec![Entry { is_one_frame: true, ..entry(AssetKind::Atlas, Turn::Maps) }],
-        Role::MaybeMap => vec![entry(AssetKind::Atlas, Turn::Maps)],
+        Role::Sprite | Role::MaybeMap => vec![entry(AssetKind::Atlas, Turn::Maps)],
         Role::UnitySheet => vec![entry(AssetKind::Atlas, Turn::Second)],
         Role::PlainImage => vec![entry(AssetKind::Image, Turn::Last)],
     })

@@ -57,6 +57,13 @@ fn paths_of(asset: &Source, index: &DescriptionIndex) -> Vec<PathBuf> {
     index.relatives(asset).iter().chain([asset]).filter_map(Source::real_path).collect()
 }
 
+/// The configuration that holds for an asset, if there is one.
+#[cfg(feature = "gpu")]
+pub(crate) fn file_for(asset: &Source) -> Option<Source> {
+    let path = asset.real_path()?;
+    path.ancestors().skip(1).map(|folder| folder.join(FILE_NAME)).find(|file| file.is_file()).map(Source::from)
+}
+
 /// As [`Configs::flags_for`], for one asset alone.
 #[cfg(feature = "gpu")]
 pub(crate) fn flags_for(asset: &Source) -> Result<Flags> {

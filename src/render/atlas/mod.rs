@@ -111,7 +111,7 @@ impl AtlasRenderer {
                 lod,
                 solo: [AtlasView::Red, AtlasView::Green, AtlasView::Blue, AtlasView::Alpha].map(weight),
                 heat_scale: Vec2::new(weight(AtlasView::Reach), weight(AtlasView::Bleed)) / settings.range,
-                halo_scale: weight(AtlasView::Halo) * f32::from(!page.is_distance_field) / settings.range,
+                halo_scale: weight(AtlasView::Halo) * f32::from(!page.holds_data) / settings.range,
                 wipe: weight(AtlasView::Compression) * settings.wipe * target.size.x as f32,
                 block_pitch: f32::from(settings.blocks) * (page.block * page.size).as_vec2() / level_size.as_vec2(),
                 outline_opacity: if settings.outlines { 0.22 } else { 0.0 },

@@ -26,7 +26,7 @@ pub struct PageTexture {
     pub(super) is_premultiplied: bool,
     pub(super) is_opaque: bool,
     pub(super) is_srgb: bool,
-    pub(super) is_distance_field: bool,
+    pub(super) holds_data: bool,
     /// The texels in a compressed block, or in a usual one if it isn't compressed.
     pub(super) block: UVec2,
     pub(super) sampling: Sampling,
@@ -56,7 +56,7 @@ impl PageTexture {
             is_premultiplied: map == Map::Colour && sampling.holds_premultiplied(page),
             is_opaque: map != Map::Colour,
             is_srgb,
-            is_distance_field: page.is_distance_field,
+            holds_data: page.holds_data,
             block: if block == UVec2::ONE { UVec2::splat(Compression::USUAL_BLOCK) } else { block },
             sampling,
         })

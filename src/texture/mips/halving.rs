@@ -80,10 +80,13 @@ pub(super) struct Taps {
 }
 
 impl Taps {
+    #[inline]
     pub(super) fn new(recipe: Recipe, coarse: i32, fine_length: u32) -> Self {
         let coarse_length = (fine_length as i32 / 2).max(1);
-        let in_level = coarse.rem_euclid(coarse_length);
-        let pair = coarse.div_euclid(coarse_length) * fine_length as i32 + 2 * in_level;
+        // Dividing is slow, and few texels lie past the level's edges.
+        let copy = if (0..coarse_length).contains(&coarse) { 0 } else { coarse.div_euclid(coarse_length) };
+        let in_level = coarse - copy * coarse_length;
+        let pair = copy * fine_length as i32 + 2 * in_level;
         let overhang = recipe.kernel.overhang() as i32;
         let unmoved = Self { first: pair - overhang, count: 2 + 2 * overhang, slide: 0.0 };
         if !recipe.stretches(fine_length) {

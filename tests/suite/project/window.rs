@@ -80,6 +80,17 @@ fn the_window_obeys_the_configuration_and_saves_an_assets_settings_into_it() {
 }
 
 #[test]
+fn an_open_asset_follows_its_configuration() {
+    let project = Scratch::new();
+    project.write("seamscope.toml", "max-lod = 1\n");
+    write_atlas(&project, "icons", 2);
+    let mut window = Window::open(&[project.path("icons.json")]);
+    window.is_green("Clean to LOD 1");
+    project.write("seamscope.toml", "max-lod = 3  # Seen from afar.\n");
+    window.wait_for("2 frames bleed from LOD 3");
+}
+
+#[test]
 fn the_window_builds_and_judges_a_volume_as_its_project_says() {
     let project = Scratch::new();
     project.write("seamscope.toml", "[[assets]]\nfiles = '*.vdb'\ntile = 8\nbudget = 0.0001\nwaive = 'over_budget'\n");

@@ -1,11 +1,15 @@
 //! Routes files and commands to the three workspaces, and draws what is around them.
 
+mod configuration;
+mod leaving;
 mod opening;
 
 use std::path::PathBuf;
 
 use egui::{CentralPanel, Event, Frame, Margin, Panel, Theme, Ui, ViewportCommand};
 
+use self::configuration::Configuration;
+use self::leaving::Leaving;
 use super::capture::{Capture, Purpose};
 use super::command_palette::{CommandPalette, DialogState};
 use super::handover::Handover;
@@ -24,7 +28,6 @@ use crate::app::workspace::{CommandLines, Workspace};
 use crate::app::world::WorldWorkspace;
 use crate::app::{theme, widgets};
 use crate::project::Subject;
-use crate::project::config;
 use crate::project::samples::Sample;
 use crate::support::error::invalid;
 use crate::support::settings::flags::CommandLine;
@@ -46,6 +49,8 @@ pub struct App {
     project: Option<ProjectPanel>,
     /// Whether the asset that is loading is to be shown at its worst place.
     seeks_worst: bool,
+    /// Whether the user has agreed to close the window on work that isn't saved.
+    may_close: bool,
 }
 
 /// A workspace, with what the shell keeps about it.
@@ -54,6 +59,7 @@ struct Desk {
     watcher: Watcher,
     /// What to look for in its sample, while that is the asset shown.
     hint: &'static str,
+    configuration: Configuration,
 }
 
 impl Desk {
@@ -62,13 +68,19 @@ impl Desk {
         key: &'static str,
         storage: Option<&dyn eframe::Storage>,
     ) -> Self {
-        Self { workspace: Box::new(Docked::<W>::restored(key, storage)), watcher: Watcher::new(subject), hint: "" }
+        Self {
+            workspace: Box::new(Docked::<W>::restored(key, storage)),
+            watcher: Watcher::new(subject),
+            hint: "",
+            configuration: Configuration::default(),
+        }
     }
 }
 
 enum Dialog {
     Palette(CommandPalette),
     Shortcuts,
+    Unsaved(Box<Leaving>),
 }
 
 impl App {
@@ -98,6 +110,7 @@ impl App {
             dialog: None,
             project: None,
             seeks_worst: false,
+            may_close: false,
         };
         app.open_paths(paths);
         Ok(app)
@@ -160,7 +173,7 @@ impl App {
             Command::Palette => self.dialog = Some(Dialog::Palette(CommandPalette::default())),
             Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
             Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
-            Command::OpenSample(sample) => self.open((sample.asset)(), sample.hint),
+            Command::OpenSample(sample) => self.open((sample.asset)(), sample.hint, Configuration::default()),
             Command::Show(subject) => self.active = subject,
             Command::ToggleTheme => ctx.set_theme(if ctx.theme() == Theme::Dark { Theme::Light } else { Theme::Dark }),
             Command::FullScreen => {
@@ -180,7 +193,7 @@ impl App {
     fn copy_command(&mut self, pick: fn(CommandLines) -> CommandLine) {
         let line = match self.desk().workspace.command_lines() {
             // The window's settings are all in the command, and the project's would come on top of them.
-            Some(lines) if self.is_configured() => pick(lines).switch("no-config").text(),
+            Some(lines) if self.desk().configuration.sets_anything() => pick(lines).switch("no-config").text(),
             Some(lines) => pick(lines).text(),
             None => Err(invalid!("Nothing is open to make a command of.")),
         };
@@ -190,18 +203,12 @@ impl App {
         }
     }
 
-    fn is_configured(&self) -> bool {
-        self.desk()
-            .workspace
-            .source()
-            .is_some_and(|asset| !config::flags_for(&asset).is_ok_and(|flags| flags.0.is_empty()))
-    }
-
     fn show_dialog(&mut self, ctx: &egui::Context) {
         let own = self.desk().workspace.commands();
         let state = match &mut self.dialog {
             None => return,
             Some(Dialog::Palette(palette)) => palette.show(ctx, own.into_iter().chain(Command::in_every_workspace())),
+            Some(Dialog::Unsaved(_)) => return self.ask_before_leaving(ctx),
             Some(Dialog::Shortcuts) => shortcuts::show(ctx, &self.active.to_string(), own),
         };
         match state {
@@ -213,12 +220,14 @@ impl App {
     }
 
     fn reload_if_changed(&mut self, ctx: &egui::Context, inputs: &[Source]) {
-        let Desk { workspace, watcher, .. } = &mut self.desks[self.active as usize];
+        let Desk { workspace, watcher, configuration, .. } = &mut self.desks[self.active as usize];
         if watcher.calls_for_reload(ctx, inputs, workspace.is_busy()) {
             // An error from catching the file half written no longer holds.
             self.services.messages.clear();
             self.services.notice("The files changed on disk.".to_owned());
             workspace.run(Command::Reload);
+            let followed = configuration.follow(workspace.as_mut());
+            self.services.messages.report(followed);
         }
     }
 
@@ -265,8 +274,10 @@ impl App {
 
     fn show(&mut self, ui: &mut Ui) {
         let ctx = &ui.ctx().clone();
+        self.hold_back_closing(ctx);
         self.take_input(ctx);
-        let inputs = self.desk().workspace.inputs();
+        let mut inputs = self.desk().workspace.inputs();
+        inputs.extend(self.desk().configuration.file.clone());
         self.reload_if_changed(ctx, &inputs);
         self.show_bars_and_panels(ui);
         if self.seeks_worst && !self.desk().workspace.is_busy() {
@@ -302,7 +313,7 @@ impl App {
         // Its room is taken first and filled last, so that it says what the panels found in this same frame.
         let status_room = Panel::bottom("status bar").frame(bar).exact_size(26.0).show(ui, |ui| ui.max_rect()).inner;
         self.show_project(ui);
-        let Desk { workspace, watcher, hint } = &mut self.desks[self.active as usize];
+        let Desk { workspace, watcher, hint, .. } = &mut self.desks[self.active as usize];
         let services = &mut self.services;
         let panels = CentralPanel::no_frame().frame(backdrop);
         let stale = panels.show(ui, |ui| workspace.ui(ui, watcher.stale(), services)).inner;

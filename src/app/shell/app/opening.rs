@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use egui::{Frame, Panel, Ui};
 
-use super::App;
+use super::configuration::Configuration;
+use super::leaving::{Leaving, Opening};
+use super::{App, Dialog};
 use crate::app::shell::project::{ProjectPanel, Request};
 use crate::app::theme;
 use crate::project::config::{self, Flags};
@@ -15,7 +17,7 @@ use crate::support::{Result, Source};
 impl App {
     pub(super) fn open_paths(&mut self, paths: &[PathBuf]) {
         match project::bricks_at(paths) {
-            Some(bricks) => self.open(bricks, ""),
+            Some(bricks) => self.open(bricks, "", Configuration::default()),
             None => paths.iter().for_each(|path| self.open_path(path)),
         }
     }
@@ -32,12 +34,12 @@ impl App {
 
     fn open_asset_at(&mut self, path: &Path) -> Result<()> {
         let asset = project::asset_at(path)?;
-        let flags = config::flags_for(&configured_file(&asset, path))?;
+        let configuration = Configuration::read(configured_file(&asset, path))?;
         self.opener.accept(path);
         let is_on_a_world = self.active == Subject::World && self.desk().workspace.is_started();
         let prefers_world = is_on_a_world && self.project.is_none();
-        self.open(if prefers_world { asset.preferring_world() } else { asset }, "");
-        if flags.0.is_empty() { Ok(()) } else { self.desks[self.active as usize].workspace.configure(&flags) }
+        self.open(if prefers_world { asset.preferring_world() } else { asset }, "", configuration);
+        Ok(())
     }
 
     pub(super) fn save_settings(&mut self) -> Result<()> {
@@ -49,6 +51,7 @@ impl App {
         // Only for its error, which names a setting that no flag gives.
         lines.report.text()?;
         let file = config::save(&asset, &Flags::from_words(lines.report.words()))?;
+        self.desks[self.active as usize].configuration = Configuration::read(asset)?;
         self.services.notice(format!("Saved its settings in {}.", file.display()));
         Ok(())
     }
@@ -72,7 +75,17 @@ impl App {
         }
     }
 
-    pub(super) fn open(&mut self, asset: Asset, hint: &'static str) {
+    /// It asks first, if that would lose work.
+    pub(super) fn open(&mut self, asset: Asset, hint: &'static str, configuration: Configuration) {
+        let unsaved = self.desks[asset.subject() as usize].workspace.unsaved();
+        let opening = Opening { asset, hint, configuration };
+        match unsaved {
+            Some(loss) => self.dialog = Some(Dialog::Unsaved(Box::new(Leaving { loss, opening: Some(opening) }))),
+            None => self.open_now(opening),
+        }
+    }
+
+    pub(super) fn open_now(&mut self, Opening { asset, hint, configuration }: Opening) {
         if let Some(project) = &mut self.project {
             project.leave_the_view();
         }
@@ -80,6 +93,10 @@ impl App {
         let desk = &mut self.desks[self.active as usize];
         desk.hint = hint;
         desk.workspace.open(asset, &self.services);
+        if configuration.sets_anything() {
+            self.services.messages.report(desk.workspace.configure(&configuration.flags));
+        }
+        desk.configuration = configuration;
     }
 }
 

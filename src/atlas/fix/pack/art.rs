@@ -84,7 +84,7 @@ impl Art {
             edge: Edge::CutOut,
             fill: GutterFill::Extrude,
             // A distance field's transparent texels hold distances too.
-            shows_hidden_colour: frame.shows_hidden_colour || page.is_distance_field,
+            shows_hidden_colour: frame.shows_hidden_colour || page.holds_data,
         };
         for map in maps {
             let texture = if frame.rect.is_empty() { None } else { page.maps.get(&map) };
@@ -100,7 +100,7 @@ impl Art {
         if let Some(polygon) = frame.polygon.as_ref().filter(|polygon| !polygon.triangles.is_empty()) {
             art.maps.entry(Map::Colour).and_modify(|colour| erase_outside(colour, polygon));
         }
-        art.edge = if page.is_distance_field { Edge::Tile } else { Edge::detect(art.colour(), art.colour().bounds()) };
+        art.edge = if page.holds_data { Edge::Tile } else { Edge::detect(art.colour(), art.colour().bounds()) };
         if !frame.rect.is_empty() {
             art.fill = GutterFill::detect(&page.colour().image, frame.rect);
         }

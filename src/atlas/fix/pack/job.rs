@@ -109,8 +109,8 @@ impl<'a> PackJob<'a> {
     pub(crate) fn bar_to_trimming(&self) -> Option<&'static str> {
         if self.source.format.is_gdx() {
             Some("a Spine mesh or a font may address all of a region, and the atlas doesn't say which do")
-        } else if self.source.pages.iter().any(|page| page.is_distance_field) {
-            Some("a distance field's margins hold distances")
+        } else if self.source.pages.iter().any(|page| page.holds_data) {
+            Some("the margins of a distance field or a normal map hold values too")
         } else {
             self.bar_to_any_change()
         }

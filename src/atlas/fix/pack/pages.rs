@@ -76,7 +76,7 @@ impl PackJob<'_> {
             maps: self.maps.keys().map(texture).collect::<Result<_>>()?,
             premultiplied: self.is_premultiplied,
             is_alpha_stated: self.source.pages.iter().any(|page| page.is_alpha_stated),
-            is_distance_field: like.is_distance_field,
+            holds_data: like.holds_data,
             grid: like.grid.filter(|_| self.is_grid).map(|Grid { cell, .. }| Grid {
                 cell,
                 margin: UVec2::splat(self.rule.padding),

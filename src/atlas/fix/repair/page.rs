@@ -41,7 +41,7 @@ impl PageRepair<'_> {
             |rect: TexelRect| old.premultiplied || blended.iter().any(|other| other.overlaps(rect));
         for (&map, texture) in old.maps.iter().filter(|(map, texture)| self.may_change(**map, texture)) {
             // A distance field is data, under its transparent texels too.
-            let taken_as = if old.is_distance_field { Map::Height } else { map };
+            let taken_as = if old.holds_data { Map::Height } else { map };
             let own_claims =
                 self.claims(|rect| ExtendedArt::cut_from(&texture.image, rect, taken_as, shows_hidden_colour(rect)))?;
             images.insert(map, self.painted(&texture.image, map, &own_claims));
@@ -69,7 +69,7 @@ impl PageRepair<'_> {
     fn may_change(&self, map: Map, texture: &MapImage) -> bool {
         if self.source.is_guess {
             let page = &self.source.pages[0];
-            map == Map::Colour && !page.premultiplied && !page.is_distance_field
+            map == Map::Colour && !page.premultiplied && !page.holds_data
         } else {
             texture.resampled_from.is_none()
         }

@@ -64,5 +64,5 @@ pub(crate) fn is_of_another_atlas(image: &NearbyImage, own_base: &str) -> bool {
         DESCRIPTION_EXTENSIONS.iter().any(|extension| source.sibling(&format!("{stem}{scale}.{extension}")).is_some())
     };
     [stem, base, unnumbered].into_iter().any(|stem| stem != own_base && is_described(stem))
-        || (base != own_base && unity::has_sprites(source))
+        || (base != own_base && unity::cuts_sprites(&unity::meta_text_of(source)))
 }

@@ -11,6 +11,7 @@ use crate::atlas::formats::beside::spine;
 use crate::atlas::formats::importers::code;
 use crate::atlas::formats::importers::godot::Project;
 use crate::atlas::formats::importers::sprite_atlases::SpriteAtlases;
+use crate::atlas::formats::metadata::unity::meta_beside;
 use crate::atlas::formats::names::{SAVED_FRAMES_ENDING, without_number};
 use crate::atlas::formats::page::PageReader;
 use crate::atlas::formats::{METADATA_EXTENSIONS, ReadSettings};
@@ -170,12 +171,17 @@ fn namesakes(image: &Source) -> impl Iterator<Item = Source> {
 
     // A Godot project says itself which of its files count.
     let extensions = METADATA_EXTENSIONS.iter().filter(|extension| !matches!(**extension, "tres" | "tscn"));
-    let mut names = Vec::new();
+    let mut found = Vec::new();
     for stem in stems {
-        names.extend(extensions.clone().map(|extension| format!("{stem}.{extension}")));
+        let start = format!("{}.", stem.to_lowercase());
+        let files = image.files_around_starting_with(&format!("{stem}.")).unwrap_or_default();
+        for extension in extensions.clone() {
+            let is_it = |file: &&Source| file.file_name().to_lowercase().strip_prefix(&start) == Some(extension);
+            // Of names that differ only in letter case, this takes the image's own spelling.
+            found.extend(files.iter().find(is_it).and_then(|_| image.sibling(&format!("{stem}.{extension}"))));
+        }
     }
-    names.push(format!("{}.meta", image.file_name()));
-    names.into_iter().filter_map(|name| image.sibling(&name)).filter(|file| !file.is_hidden())
+    found.into_iter().chain(meta_beside(image).filter(|file| !file.is_hidden()))
 }
 
 /// The folder, those above it as far as the top of a repository, and the folders in each of these. The nearest first.

@@ -15,10 +15,11 @@ pub(crate) use self::role::Role;
 pub(crate) use self::role::looks_like_metadata;
 use super::beside::companions;
 use super::images::is_image;
+use super::metadata::unity;
 use super::names::{self, SAVED_FRAMES_ENDING};
 use super::page::PageReader;
 use super::undescribed::guess;
-use super::{ReadSettings, extensions};
+use super::{Guess, ReadSettings, extensions};
 use crate::atlas::Sheet;
 use crate::atlas::sheet::{Format, OriginalFile};
 use crate::support::error::invalid;
@@ -61,7 +62,8 @@ fn read_image_alone(image: &Source, settings: &ReadSettings, index: &Description
     pages.add_every_layer(&mut sheet, image)?;
     companions::attach(&mut sheet, &mut pages)?;
     if !settings.cuts_a_grid() {
-        guess::frames(&mut sheet, settings.guess)?;
+        let is_one_sprite = settings.guess == Guess::Auto && unity::draws_whole(&unity::meta_text_of(image));
+        guess::frames(&mut sheet, if is_one_sprite { Guess::Whole } else { settings.guess })?;
     }
     Ok(sheet)
 }

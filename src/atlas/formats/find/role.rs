@@ -3,12 +3,12 @@
 use super::DescriptionIndex;
 use super::kind::{metadata_extension, was_meant_as_metadata};
 use crate::atlas::formats::images::{self, is_image};
-use crate::atlas::formats::metadata::unity::meta_beside;
+use crate::atlas::formats::metadata::unity::{cuts_sprites, draws_whole, meta_text_of};
 use crate::atlas::model::formats::{is_model, is_object_code};
 use crate::atlas::sheet::OriginalFile;
 use crate::atlas::sheet::map::MapName;
 use crate::atlas::{Format, Map};
-use crate::support::{Source, limits};
+use crate::support::Source;
 
 /// What part a file plays in a project.
 #[derive(Debug)]
@@ -73,14 +73,12 @@ impl DescriptionIndex {
 
     fn role_of_image(&self, image: &Source) -> Role {
         let unless_a_map = |role| if MapName::parse(&image.stem()).map == Map::Colour { role } else { Role::MaybeMap };
-        // Parsing a sheet's `.meta` takes longer than decoding the sheet, so it is done only to check it.
-        let meta = meta_beside(image).and_then(|meta| meta.read_text(limits::METADATA_BYTES).ok()).unwrap_or_default();
+        let meta = meta_text_of(image);
         if cuts_sprites(&meta) {
             return unless_a_map(Role::UnitySheet);
         }
         let Some(metadata) = self.describing(image).into_iter().next() else {
-            let is_one_sprite = ["spriteMode: 1", "spriteMode: 3"].iter().any(|mode| meta.contains(mode));
-            return if is_one_sprite { Role::Sprite } else { Role::PlainImage };
+            return if draws_whole(&meta) { Role::Sprite } else { Role::PlainImage };
         };
         if matches!(metadata_extension(&metadata), Some("meta" | "tres" | "tscn")) {
             return unless_a_map(Role::Page);
@@ -97,10 +95,6 @@ impl DescriptionIndex {
 /// A map may have several tilesets, each of which is used in its own way.
 fn has_unrelated_images(format: Format) -> bool {
     matches!(format, Format::Tiled | Format::Ldtk | Format::Godot)
-}
-
-fn cuts_sprites(meta: &str) -> bool {
-    meta.contains("spriteMode: 2") && meta.contains("rect:")
 }
 
 /// Whether a file's text shows that it describes an atlas, though it may be damaged. Nothing is parsed.

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::glance::text_of;
 use crate::atlas::Engine;
 use crate::support::source::listing::Listing;
-use crate::support::{Source, limits};
 
 /// Each web engine's package, which is also how its script's name starts.
 const PACKAGES: [(&str, Engine); 3] = [("phaser", Engine::Phaser), ("pixi.js", Engine::Pixi), ("three", Engine::Three)];
@@ -35,13 +35,12 @@ fn engines_named_in(folder: &Path) -> Vec<Engine> {
 }
 
 fn engines_of_files_in(folder: &Path) -> Vec<Engine> {
-    let text_of = |name: &str| Source::from(folder.join(name)).read_text(limits::METADATA_BYTES).unwrap_or_default();
-    let manifest: Value = serde_json::from_str(&text_of("package.json")).unwrap_or_default();
-    let page = text_of("index.html");
+    let manifest: Value = serde_json::from_str(&text_of(folder.join("package.json"))).unwrap_or_default();
+    let page = text_of(folder.join("index.html"));
     let is_used = |package: &str| depends_on(&manifest, package) || loads_script(&page, package);
     let mut engines: Vec<Engine> =
         PACKAGES.iter().filter(|(package, _)| is_used(package)).map(|(_, engine)| *engine).collect();
-    if text_of("build.gradle").contains(LIBGDX_GROUP) {
+    if text_of(folder.join("build.gradle")).contains(LIBGDX_GROUP) {
         engines.push(Engine::Libgdx);
     }
     engines

@@ -2,20 +2,21 @@
 
 pub(crate) mod code;
 mod gdx;
+pub(crate) mod glance;
 pub(crate) mod godot;
 pub(crate) mod sprite_atlases;
 pub(crate) mod unity;
 
 use crate::atlas::formats::metadata::json::LINKS;
-use crate::atlas::{DescriptionIndex, Engine, Format, ReadSettings, Sheet};
+use crate::atlas::{DescriptionIndex, Engine, Format, Sheet};
 
 /// What TexturePacker signs its files with.
 const TEXTUREPACKER_MAKER: &str = "codeandweb.com/texturepacker";
 
 /// Fills in the sheet's `engine_files`. An editor's import settings go first: it loads the pages by those, whatever
 /// the atlas's own metadata asks for.
-pub(crate) fn read(sheet: &mut Sheet, settings: &ReadSettings, index: &DescriptionIndex) {
-    unity::read(sheet, settings);
+pub(crate) fn read(sheet: &mut Sheet, index: &DescriptionIndex) {
+    unity::read(sheet);
     godot::read_settings(sheet, index);
     if sheet.format.is_gdx() {
         gdx::read(sheet);

@@ -5,7 +5,8 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 use walkdir::WalkDir;
 
-use crate::support::{Source, limits};
+use super::glance::{has_line, text_of};
+use crate::support::Source;
 
 const EXTENSIONS: [&str; 2] = ["spriteatlas", "spriteatlasv2"];
 const GUID_DIGITS: usize = 32;
@@ -26,7 +27,7 @@ impl SpriteAtlases {
     pub(crate) fn read(assets: &Path) -> Self {
         let mut atlases = Self::default();
         let editor_settings = assets.with_file_name("ProjectSettings").join("EditorSettings.asset");
-        if has_line(&text_of(&editor_settings), "m_SpritePackerMode: 0") {
+        if has_line(&text_of(editor_settings), "m_SpritePackerMode: 0") {
             return atlases;
         }
         for entry in WalkDir::new(assets).sort_by_file_name().into_iter().flatten() {
@@ -41,22 +42,13 @@ impl SpriteAtlases {
 
     /// The name of the one that takes this image's sprites, by listing it or a folder above it.
     pub(crate) fn holder_of(&self, image: &Path) -> Option<String> {
-        let meta_of = |asset: &Path| text_of(&asset.with_added_extension("meta"));
+        let meta_of = |asset: &Path| text_of(asset.with_added_extension("meta"));
         if self.by_guid.is_empty() || !has_line(&meta_of(image), "textureType: 8") {
             return None;
         }
         let holder = |asset: &Path| self.by_guid.get(guids_in(&meta_of(asset)).next()?).cloned();
         image.ancestors().find_map(holder)
     }
-}
-
-/// Empty if there is no such file.
-fn text_of(path: &Path) -> String {
-    Source::from(path).read_text(limits::METADATA_BYTES).unwrap_or_default()
-}
-
-fn has_line(text: &str, wanted: &str) -> bool {
-    text.lines().any(|line| line.trim() == wanted)
 }
 
 fn guids_in(text: &str) -> impl Iterator<Item = &str> {

@@ -5,18 +5,15 @@ use std::path::Path;
 use glam::UVec2;
 use serde_json::Value;
 
+use super::glance::{has_line, text_of};
 use crate::atlas::formats::metadata::unity::meta::{Importer, Meta, Platform};
 use crate::atlas::formats::metadata::unity::meta_beside;
-use crate::atlas::formats::undescribed::guess;
 use crate::atlas::sheet::sides;
-use crate::atlas::{
-    Compression, Engine, Filter, Format, Frame, Guess, OnImport, Page, ReadSettings, Sheet, StatedUse, Statement,
-};
+use crate::atlas::{Compression, Engine, Filter, OnImport, Page, Sheet, StatedUse, Statement};
 use crate::support::error::invalid;
 use crate::support::{InFile, Result, Source, limits};
 use crate::texture::Addressing;
 use crate::texture::mips::Kernel;
-use crate::texture::texels::Texels;
 
 /// The `textureType` of sprites.
 const SPRITE_TYPE: i64 = 8;
@@ -26,19 +23,14 @@ const NORMAL_MAP_TYPE: i64 = 1;
 const UNSET: i64 = -1;
 
 /// Reads the `.meta` beside the first page, if there is one and the frames didn't come from it.
-pub(super) fn read(sheet: &mut Sheet, settings: &ReadSettings) {
+pub(super) fn read(sheet: &mut Sheet) {
     let Some(file) = sheet.pages[0].colour().read_from.as_ref().and_then(meta_beside) else { return };
     if sheet.engine_files.engine == Some(Engine::Unity) {
         return;
     }
     let meta = file.read_text(limits::METADATA_BYTES).and_then(|text| Meta::parse(&text)).in_file(&file);
     match meta {
-        Ok(meta) => {
-            if sheet.is_guess && settings.guess == Guess::Auto && meta.is_one_sprite() {
-                take_as_one_sprite(sheet);
-            }
-            take_settings(sheet, &meta, &file);
-        }
+        Ok(meta) => take_settings(sheet, &meta, &file),
         Err(error) => sheet.engine_files.unreadable.push(format!("{error}.")),
     }
 }
@@ -54,7 +46,7 @@ pub(crate) fn take_settings(sheet: &mut Sheet, meta: &Meta, file: &Source) {
     }
     if importer.texture_type.as_ref().and_then(Value::as_i64) == Some(NORMAL_MAP_TYPE) {
         // Unity drops its alpha, so no hidden colour is blended into an edge.
-        sheet.pages[0].is_distance_field = true;
+        sheet.pages[0].holds_data = true;
     }
     let import = Import { importer, page: &sheet.pages[0] };
     match import.stated().and_then(|stated| Ok((stated, import.scaling_note()?))) {
@@ -66,23 +58,12 @@ pub(crate) fn take_settings(sheet: &mut Sheet, meta: &Meta, file: &Source) {
     }
 }
 
-/// Unity draws the whole image as one sprite, so there is nothing to guess.
-fn take_as_one_sprite(sheet: &mut Sheet) {
-    let colour = sheet.pages[0].colour();
-    sheet.frames = vec![Frame::new(colour.file.clone(), 0, colour.image.bounds())];
-    sheet.format = Format::Plain;
-    sheet.is_guess = false;
-    sheet.unconfirmed = None;
-    sheet.notes.retain(|note| !note.starts_with(guess::NOTE_START));
-}
-
 /// The settings of the project that a file is in, if it renders in gamma space. No texture is then read as sRGB.
 fn gamma_project_settings(file: &Source) -> Option<Source> {
     let path = std::path::absolute(file.disk_path()?).ok()?;
     let settings_in = |folder: &Path| folder.join("ProjectSettings").join("ProjectSettings.asset");
     let settings = Source::from(path.ancestors().map(settings_in).find(|settings| settings.is_file())?);
-    let text = settings.read_text(limits::METADATA_BYTES).ok()?;
-    text.lines().any(|line| line.trim() == "m_ActiveColorSpace: 0").then_some(settings)
+    has_line(&text_of(settings.clone()), "m_ActiveColorSpace: 0").then_some(settings)
 }
 
 struct Import<'a> {

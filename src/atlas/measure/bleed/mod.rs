@@ -23,10 +23,10 @@ use super::ring::Ring;
 use crate::atlas::sampling::footprint::Footprint;
 use crate::atlas::sampling::screen::Screen;
 use crate::atlas::sampling::taps::{Stop, worst_sample};
-use crate::atlas::sampling::window::{Chain, Window, WindowMips};
+use crate::atlas::sampling::window::{Chain, Window, WindowLevel, WindowMips};
 use crate::atlas::{Conditions, Map, TexelRect};
 use crate::texture::Addressing;
-use crate::texture::mips::Recipe;
+use crate::texture::mips::{Area, Recipe};
 use crate::texture::texels::{Texel, Texels};
 
 /// Level 0 of a map as the engine holds it, and the mips that it would make, as far as they are measured.
@@ -95,8 +95,16 @@ impl FrameSamples {
         self.ring(lod, |column, row| Foreign::new(share_in(shares, lod, column, row), 0.0)).worst().reach()
     }
 
+    /// Whether no sample depends on a texel outside the frame, as with a nearest filter and no mips.
+    fn reads_only_itself(&self) -> bool {
+        self.window.base() == self.rect.into()
+    }
+
     /// The mips of a share that `fill` gives each texel outside the frame. `None` if it is 0 in all of them.
     fn shares(&self, fill: impl Fn(u32, Range<usize>, &mut [f32])) -> Option<WindowMips<f32>> {
+        if self.reads_only_itself() {
+            return None;
+        }
         let own = self.rect.columns();
         dispatch!(Level::new(), _simd => {
             let base = self.window.base_from(#[inline(always)] |y, columns: Range<usize>, out: &mut [f32]| {
@@ -106,8 +114,7 @@ impl FrameSamples {
                     out[inside(own.start)..inside(own.end)].fill(0.0);
                 }
             });
-            let has_any = base.chunks(256).any(|run| run.iter().fold(0, |any, share| any | share.to_bits()) != 0);
-            if has_any { Some(self.window.exact_mips(base)) } else { None }
+            if base.chunks(256).any(has_a_share) { Some(self.window.exact_mips(base)) } else { None }
         })
     }
 }
@@ -122,6 +129,12 @@ pub(crate) fn foreign_share(around: &Surroundings<'_>, conditions: &Conditions, 
         }
     });
     samples.worst_share(shares.as_ref(), lod)
+}
+
+/// A fold has no branch, so it takes a whole vector at a time.
+#[inline(always)]
+fn has_a_share(shares: &[f32]) -> bool {
+    shares.iter().fold(0, |any, share| any | share.to_bits()) != 0
 }
 
 /// A negative lobe brings in what is foreign just as a positive one does, and no texel has more than all.
@@ -163,11 +176,17 @@ impl FilteredMap<'_> {
         );
         let erased = self.erased(&samples);
         let at_lod = |lod: u32| {
-            if reached.is_none() && erased.is_none() {
-                return Ring::clear(samples.footprints[lod as usize]);
-            }
+            let footprint = samples.footprints[lod as usize];
             let real = self.levels.level(lod);
-            let erased = erased.as_ref().map(|erased| erased.level(lod));
+            // The fine levels have the most samples, and their samples the least often reach anything.
+            let read = footprint.read();
+            let reached =
+                reached.as_ref().filter(|shares| shares.level(lod).rows_in(read).any(|(_, row)| has_a_share(row)));
+            let erased =
+                erased.as_ref().map(|erased| erased.level(lod)).filter(|erased| may_differ(erased, real, read));
+            if reached.is_none() && erased.is_none() {
+                return Ring::clear(footprint);
+            }
             samples.ring(lod, |column, row| {
                 let bleed = erased.map_or(0.0, |erased| {
                     worst_sample(
@@ -181,7 +200,7 @@ impl FilteredMap<'_> {
                         |sample| self.screen.difference(sample),
                     )
                 });
-                Foreign::new(share_in(reached.as_ref(), lod, column, row), self.as_visible(bleed, lod, column, row))
+                Foreign::new(share_in(reached, lod, column, row), self.as_visible(bleed, lod, column, row))
             })
         };
         (0..=last_lod).map(at_lod).collect()
@@ -198,6 +217,9 @@ impl FilteredMap<'_> {
 
     /// `None` if nothing in the frame's window is foreign.
     fn erased(&self, samples: &FrameSamples) -> Option<WindowMips<Texel>> {
+        if samples.reads_only_itself() {
+            return None;
+        }
         let image = &*self.levels.base;
         let around = Surroundings::new(image, self.quantity, samples.rect);
         image.prefetch(samples.window.base_rect());
@@ -210,6 +232,15 @@ impl FilteredMap<'_> {
         });
         is_changed.then(|| samples.window.mips(base))
     }
+}
+
+/// Whether a window may differ from the whole level in this area. What lies past the level's edge isn't compared.
+fn may_differ(window: &WindowLevel<Texel>, level: &RgbaImage, area: Area) -> bool {
+    window.rows_in(area).any(|(start, texels)| {
+        let row = Area { min: start, max: start + IVec2::new(texels.len() as i32, 1) };
+        let in_level = row.in_level(level.size());
+        row != in_level.into() || *texels != level.row(in_level.min.y)[in_level.columns()]
+    })
 }
 
 /// The texel that a sampler reads here, which may be past the level's edge.

@@ -13,20 +13,20 @@ use crate::texture::texels::{Texel, Texels};
 
 /// The most lanes that a vector has.
 pub(crate) const WIDEST: usize = 16;
-/// Alpha, and then for each of red, green and blue what [`Planes::channel`] gives.
-const PLANES: usize = 10;
+pub(super) const PLANES: usize = 10;
+
+/// A vector of texels or samples. First comes alpha, to 255. Then each of red, green and blue has three forms: straight,
+/// to 255; premultiplied, to 255²; and straight once dilated. Those of an sRGB page are in linear light.
+pub(super) type Forms<S> = [<S as Simd>::f32s; PLANES];
 
 /// A vector may start at any texel or one past a row's last. Its lanes past the row are finite, and mean
 /// nothing.
-pub(crate) trait Planes {
-    /// Whether its texels are means of others. If not, a sample at a texel's centre has no halo.
-    const IS_FILTERED: bool;
-
+pub(super) trait Planes {
     fn size(&self) -> UVec2;
-    /// To 255.
-    fn alpha<S: Simd>(&self, simd: S, x: usize, y: usize) -> S::f32s;
-    /// Straight, to 255; premultiplied, to 255²; and straight once dilated. Of an sRGB page, in linear light.
-    fn channel<S: Simd>(&self, simd: S, x: usize, y: usize, channel: usize) -> [S::f32s; 3];
+    /// Where a texel is among its values.
+    fn index(&self, x: usize, y: usize) -> usize;
+    /// Of the texels from this index on.
+    fn forms<S: Simd>(&self, simd: S, index: usize) -> Forms<S>;
 }
 
 /// The image's own texels, as they are and dilated.
@@ -53,34 +53,51 @@ impl Base {
     }
 
     #[inline(always)]
-    fn byte<S: Simd>(&self, simd: S, texels: &[u32], x: usize, y: usize, byte: usize) -> S::f32s {
-        let texels = S::u32s::from_slice(simd, &texels[y * self.size.x as usize + x..][..S::u32s::LEN]);
-        let shift = 8 * if cfg!(target_endian = "little") { byte } else { 3 - byte };
-        (texels >> shift as u32 & 255).bitcast::<S::i32s>().to_float()
+    pub(super) fn plain<S: Simd>(&self, simd: S, index: usize) -> S::u32s {
+        S::u32s::from_slice(simd, &self.plain[index..][..S::u32s::LEN])
+    }
+
+    #[inline(always)]
+    pub(super) fn dilated<S: Simd>(&self, simd: S, index: usize) -> S::u32s {
+        S::u32s::from_slice(simd, &self.dilated[index..][..S::u32s::LEN])
+    }
+
+    #[inline(always)]
+    pub(super) fn channel<S: Simd>(texels: S::u32s, channel: u32) -> S::i32s {
+        let byte = if cfg!(target_endian = "little") { channel } else { 3 - channel };
+        (texels >> (8 * byte) & 255).bitcast()
+    }
+
+    #[inline(always)]
+    pub(super) fn forms_of<S: Simd>(simd: S, plain: S::u32s, dilated: S::u32s, is_srgb: bool) -> Forms<S> {
+        let alpha: S::f32s = Self::channel::<S>(plain, 3).to_float();
+        let mut forms = [alpha; PLANES];
+        for (channel, forms) in (0..).zip(forms[1..].as_chunks_mut().0) {
+            let mut straight: S::f32s = Self::channel::<S>(plain, channel).to_float();
+            let mut dilated: S::f32s = Self::channel::<S>(dilated, channel).to_float();
+            if is_srgb {
+                straight = srgb::decoded(simd, straight);
+                dilated = srgb::decoded(simd, dilated);
+            }
+            *forms = [straight, straight * alpha, dilated];
+        }
+        forms
     }
 }
 
 impl Planes for Base {
-    const IS_FILTERED: bool = false;
-
     fn size(&self) -> UVec2 {
         self.size
     }
 
     #[inline(always)]
-    fn alpha<S: Simd>(&self, simd: S, x: usize, y: usize) -> S::f32s {
-        self.byte(simd, &self.plain, x, y, 3)
+    fn index(&self, x: usize, y: usize) -> usize {
+        y * self.size.x as usize + x
     }
 
     #[inline(always)]
-    fn channel<S: Simd>(&self, simd: S, x: usize, y: usize, channel: usize) -> [S::f32s; 3] {
-        let mut straight = self.byte(simd, &self.plain, x, y, channel);
-        let mut dilated = self.byte(simd, &self.dilated, x, y, channel);
-        if self.is_srgb {
-            straight = srgb::decoded(simd, straight);
-            dilated = srgb::decoded(simd, dilated);
-        }
-        [straight, straight * self.alpha(simd, x, y), dilated]
+    fn forms<S: Simd>(&self, simd: S, index: usize) -> Forms<S> {
+        Self::forms_of(simd, self.plain(simd, index), self.dilated(simd, index), self.is_srgb)
     }
 }
 
@@ -96,7 +113,7 @@ pub(crate) struct Mip {
 impl Mip {
     /// Becomes the next level after `fine`, by a kernel with these weights that clamps at the edges.
     #[inline(always)]
-    pub(crate) fn halve<S: Simd>(&mut self, simd: S, fine: &impl Planes, weights: &[f32]) {
+    pub(super) fn halve<S: Simd>(&mut self, simd: S, fine: &impl Planes, weights: &[f32]) {
         let lanes = S::f32s::LEN;
         let overhang = weights.len() / 2 - 1;
         let width = fine.size().x as usize;
@@ -112,12 +129,9 @@ impl Mip {
                 let mut sums = [S::f32s::splat(simd, 0.0); PLANES];
                 for (tap, weight) in weights.iter().enumerate() {
                     let y = (2 * y + tap).saturating_sub(overhang).min(height - 1);
-                    sums[0] = fine.alpha(simd, x, y).mul_add(*weight, sums[0]);
-                    for channel in 0..3 {
-                        let [straight, premultiplied, dilated] = fine.channel(simd, x, y, channel);
-                        sums[1 + 3 * channel] = straight.mul_add(*weight, sums[1 + 3 * channel]);
-                        sums[2 + 3 * channel] = premultiplied.mul_add(*weight, sums[2 + 3 * channel]);
-                        sums[3 + 3 * channel] = dilated.mul_add(*weight, sums[3 + 3 * channel]);
+                    let forms = fine.forms(simd, fine.index(x, y));
+                    for plane in 0..PLANES {
+                        sums[plane] = forms[plane].mul_add(*weight, sums[plane]);
                     }
                 }
                 for (plane, sum) in sums.iter().enumerate() {
@@ -143,26 +157,27 @@ impl Mip {
     }
 
     #[inline(always)]
-    fn plane<S: Simd>(&self, simd: S, x: usize, y: usize, plane: usize) -> S::f32s {
-        S::f32s::from_slice(simd, &self.values[(y * PLANES + plane) * self.stride + x..][..S::f32s::LEN])
+    pub(super) fn alpha<S: Simd>(&self, simd: S, index: usize) -> S::f32s {
+        S::f32s::from_slice(simd, &self.values[index..][..S::f32s::LEN])
     }
 }
 
 impl Planes for Mip {
-    const IS_FILTERED: bool = true;
-
     fn size(&self) -> UVec2 {
         self.size
     }
 
     #[inline(always)]
-    fn alpha<S: Simd>(&self, simd: S, x: usize, y: usize) -> S::f32s {
-        self.plane(simd, x, y, 0)
+    fn index(&self, x: usize, y: usize) -> usize {
+        y * PLANES * self.stride + x
     }
 
     #[inline(always)]
-    fn channel<S: Simd>(&self, simd: S, x: usize, y: usize, channel: usize) -> [S::f32s; 3] {
-        let first = 1 + 3 * channel;
-        [self.plane(simd, x, y, first), self.plane(simd, x, y, first + 1), self.plane(simd, x, y, first + 2)]
+    fn forms<S: Simd>(&self, simd: S, index: usize) -> Forms<S> {
+        let mut forms = [self.alpha(simd, index); PLANES];
+        for (plane, form) in forms.iter_mut().enumerate() {
+            *form = S::f32s::from_slice(simd, &self.values[index + plane * self.stride..][..S::f32s::LEN]);
+        }
+        forms
     }
 }

@@ -4,6 +4,7 @@
 //! centres, so it is sampled on a half-texel grid. The page is measured as it is and as it would be once
 //! dilated, since only the difference can be cured. It goes a tile at a time, so that no level is held whole.
 
+mod cells;
 mod dilation;
 mod general;
 mod levels;
@@ -19,12 +20,12 @@ use rayon::prelude::*;
 use self::dilation::Dilation;
 use self::general::Route;
 use self::levels::{Base, Mip};
-use self::samples::Halo;
+use self::samples::{CellBatch, Halo, Span};
 use super::{FrameMeasurement, PageJob};
 use crate::atlas::sampling::extend::ExtendedArt;
 use crate::atlas::sampling::footprint::Footprint;
 use crate::atlas::sampling::gutters::Claim;
-use crate::atlas::{Map, Sampling, TexelRect};
+use crate::atlas::{Filter, Map, Sampling, TexelRect};
 use crate::support::Result;
 use crate::texture::mips::Kernel;
 use crate::texture::texels::Texels;
@@ -34,7 +35,9 @@ const TILE_SIDE: u32 = 256;
 
 /// `image` is level 0 as the engine holds it.
 pub(super) fn measure(job: &PageJob<'_>, image: &RgbaImage, frames: &mut [FrameMeasurement]) -> Result<()> {
-    if image.texels().iter().all(|texel| texel[3] == u8::MAX) {
+    let sampling = job.conditions.sampling;
+    let mixes_no_texels = sampling.filter == Filter::Nearest && sampling.taps_at(0) == 1 && job.last_lod == 0;
+    if mixes_no_texels || image.texels().iter().all(|texel| texel[3] == u8::MAX) {
         return Ok(());
     }
     let texture = job.page().colour();
@@ -127,8 +130,11 @@ impl HaloImage<'_> {
             let measure_tile = |tile: &TexelRect| {
                 let frames: Vec<_> = near.iter().copied().filter(|at| self.reach(rects[*at]).overlaps(*tile)).collect();
                 let mut buffers = BUFFERS.take();
-                let halos =
-                    dispatch!(Level::new(), simd => self.measure_tile(simd, *tile, &frames, &claims, &mut buffers));
+                let halos = if self.is_srgb() {
+                    dispatch!(Level::new(), simd => self.measure_tile::<_, true>(simd, *tile, &frames, &claims, &mut buffers))
+                } else {
+                    dispatch!(Level::new(), simd => self.measure_tile::<_, false>(simd, *tile, &frames, &claims, &mut buffers))
+                };
                 BUFFERS.set(buffers);
                 self.job.progress.advance(1)?;
                 Ok((frames, halos))
@@ -173,7 +179,7 @@ impl HaloImage<'_> {
 
     /// Per level, and then per frame.
     #[inline(always)]
-    fn measure_tile<S: Simd>(
+    fn measure_tile<S: Simd, const IS_SRGB: bool>(
         &self,
         simd: S,
         tile: TexelRect,
@@ -191,11 +197,15 @@ impl HaloImage<'_> {
         let spans = |mip: u32| -> Vec<_> {
             let footprint = |at: &usize| Footprint::under(&conditions, self.job.rects[*at], page, self.first_lod + mip);
             let own = TexelRect { min: tile.min >> mip, max: tile.max >> mip };
-            frames.iter().map(|at| samples::Spans::across_and_down(&footprint(at), own, window.min >> mip)).collect()
+            frames.iter().map(|at| Span::across_and_down(&footprint(at), own, window.min >> mip)).collect()
         };
         let TileBuffers { base, mips: [odd, even] } = buffers;
         base.load(self, window, claims);
-        let mut halos = vec![samples::worst(simd, base, &spans(0), self.is_srgb())];
+        let mut halos = vec![Vec::with_capacity(frames.len()); self.mips as usize + 1];
+        let mut batch = CellBatch::empty();
+        for spans in &spans(0) {
+            halos[0].push(samples::worst_in_base::<S, IS_SRGB>(simd, base, spans, &mut batch));
+        }
         let mut fine = even;
         let mut coarse = odd;
         for mip in 1..=self.mips {
@@ -204,7 +214,9 @@ impl HaloImage<'_> {
             } else {
                 coarse.halve(simd, fine, &weights)
             }
-            halos.push(samples::worst(simd, coarse, &spans(mip), self.is_srgb()));
+            for spans in &spans(mip) {
+                halos[mip as usize].push(samples::worst_in_mip::<S, IS_SRGB>(simd, coarse, spans));
+            }
             std::mem::swap(&mut fine, &mut coarse);
         }
         halos

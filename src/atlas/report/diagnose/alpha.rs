@@ -68,7 +68,7 @@ impl Case<'_> {
     /// What a page's texels show its alpha to be, if it is read as the other kind and that can be seen.
     fn misread_alpha(&self, page: &Page, has_halo: bool) -> Option<EvidentAlpha> {
         let is_read_as_premultiplied = self.settings.conditions.sampling.is_premultiplied(page);
-        if page.is_distance_field || (!is_read_as_premultiplied && !has_halo) {
+        if page.holds_data || (!is_read_as_premultiplied && !has_halo) {
             return None;
         }
         let evident = evident_alpha(&page.colour().image)?;

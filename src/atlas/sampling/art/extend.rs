@@ -11,6 +11,9 @@ use crate::atlas::sampling::window::Window;
 use crate::atlas::{Map, TexelRect};
 use crate::texture::texels::{Texel, Texels};
 
+/// The texels that are taken at once. Left to itself, the compiler takes more than most frames are wide.
+const LANES: usize = 16;
+
 /// What lies past the edge of a frame's art.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Edge {
@@ -98,7 +101,11 @@ impl ExtendedArt {
         }
         let mask = if nearest_y == y { u32::MAX } else { self.gutter_mask };
         let sources = &art[start.clamp(own.start, own.end) - own.start..];
-        middle.iter_mut().zip(sources).for_each(|(texel, new)| put(texel, *new, mask));
+        let (vectors, rest) = middle.as_chunks_mut::<LANES>();
+        for (vector, sources) in vectors.iter_mut().zip(sources.as_chunks::<LANES>().0) {
+            vector.iter_mut().zip(*sources).for_each(|(texel, new)| put(texel, new, mask));
+        }
+        rest.iter_mut().zip(&sources[vectors.len() * LANES..]).for_each(|(texel, new)| put(texel, *new, mask));
     }
 
     /// The art's texel that is nearest to one of the page, or that its wrapped or mirrored gutter has there.

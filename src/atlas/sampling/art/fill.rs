@@ -25,12 +25,15 @@ pub enum GutterFill {
 impl GutterFill {
     /// How the texels round a rect continue it. It is `Extrude` unless it is a tile, and they are exactly another way.
     pub(crate) fn detect(image: &RgbaImage, rect: TexelRect) -> Self {
+        if Edge::detect(image, rect) == Edge::CutOut {
+            return Self::Extrude;
+        }
         // A mirrored gutter's first texel is the same as an extruded one's.
         let is_used = |(fill, depth): &(Self, u32)| {
             let is_beside = |at: &UVec2| rect.columns().contains(&(at.x as usize)) || rect.rows().contains(&at.y);
             let gutter = || rect.ring_in(rect.grown(*depth).within(image.bounds())).filter(is_beside);
             let is_filled = |fill: Self| gutter().all(|at| image.at(at) == image.at(fill.source(rect, at)));
-            is_filled(*fill) && !is_filled(Self::Extrude) && Edge::detect(image, rect) == Edge::Tile
+            is_filled(*fill) && !is_filled(Self::Extrude)
         };
         [(Self::Wrap, 1), (Self::Mirror, 2)].into_iter().find(is_used).map_or(Self::Extrude, |(fill, _)| fill)
     }

@@ -1,5 +1,7 @@
 //! Sharing a page's free texels out among the frames that reach them.
 
+use std::ops::Range;
+
 use glam::UVec2;
 use image::RgbaImage;
 
@@ -63,19 +65,32 @@ pub(crate) fn paint<'a>(
                 if rows.iter().fold(0, |any, row| any | row) & wanted == 0 {
                     continue;
                 }
-                for (y, row) in (min.y..).zip(rows) {
-                    while *row & wanted != 0 {
-                        let start = (*row & wanted).trailing_zeros() as usize;
-                        let length = ((*row & wanted) >> start).trailing_ones() as usize;
-                        *row &= !(low_bits(length) << start);
-                        let run = &mut texels[y * width + left + start..][..length];
-                        let x = window.min.x as usize + left + start;
-                        claim.art.paint_row(window.min.y + y as u32, x..x + length, run, merge);
+                // Rows that have the same texels free are painted together, which the CPU predicts far better.
+                let mut top = min.y;
+                for alike in rows.chunk_by_mut(|upper, lower| (upper ^ lower) & wanted == 0) {
+                    for run in runs_of_ones(alike[0] & wanted) {
+                        let x = window.min.x as usize + left + run.start;
+                        for y in top..top + alike.len() {
+                            let out = &mut texels[y * width + left..][run.clone()];
+                            claim.art.paint_row(window.min.y + y as u32, x..x + run.len(), out, merge);
+                        }
                     }
+                    alike.iter_mut().for_each(|row| *row &= !wanted);
+                    top += alike.len();
                 }
             }
         }
     }
+}
+
+#[inline(always)]
+fn runs_of_ones(mut bits: u64) -> impl Iterator<Item = Range<usize>> {
+    std::iter::from_fn(move || {
+        let start = bits.trailing_zeros();
+        let end = (start + bits.checked_shr(start)?.trailing_ones()) as usize;
+        bits &= !low_bits(end);
+        Some(start as usize..end)
+    })
 }
 
 #[inline(always)]

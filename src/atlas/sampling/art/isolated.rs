@@ -56,7 +56,7 @@ pub(crate) struct ShippedMips {
 impl ShippedMips {
     /// For a page of the same kind as `like`.
     pub(crate) fn new(sampling: Sampling, max_lod: u32, like: &Page, map: Map, is_premultiplied: bool) -> Self {
-        let meaning = if like.is_distance_field && map == Map::Colour { Meaning::Data } else { map.meaning() };
+        let meaning = if like.holds_data && map == Map::Colour { Meaning::Data } else { map.meaning() };
         Self {
             recipe: sampling.for_page(like).recipe(map).suited_to(meaning, is_premultiplied),
             max_lod,

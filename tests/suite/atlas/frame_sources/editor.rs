@@ -73,6 +73,26 @@ fn frames_are_drawn_moved_resized_merged_and_deleted_with_undo() {
 }
 
 #[test]
+fn edited_frames_are_lost_only_when_the_user_says_so() {
+    let (scratch, mut window) = editing();
+    drag(&mut window, [20.0, 20.0], [28.0, 28.0], Modifiers::NONE);
+    window.run_command("type a path");
+    window.press(Modifiers::COMMAND, Key::Z);
+    window.press(Modifiers::NONE, Key::Escape);
+    assert_eq!(window.harness.state().title(), "a.json (frames not saved) - Seamscope");
+
+    scratch.save("b.png", &noise(8, 8, true, 2));
+    window.drop_file(&scratch.path("b.png"));
+    window.wait_for("The frames of a.json were edited");
+    window.click("Go back");
+    assert_eq!(window.harness.state().title(), "a.json (frames not saved) - Seamscope");
+    window.drop_file(&scratch.path("b.png"));
+    window.wait_for("The frames of a.json were edited");
+    window.click("Lose the changes");
+    assert_eq!(window.harness.state().title(), "b.png - Seamscope");
+}
+
+#[test]
 fn a_command_is_copied_only_once_it_gives_the_edited_frames() {
     let (scratch, mut window) = editing();
     drag(&mut window, [20.0, 20.0], [28.0, 28.0], Modifiers::NONE);

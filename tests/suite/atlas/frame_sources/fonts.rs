@@ -68,14 +68,14 @@ fn msdf_atlas_gen_counts_from_the_bottom_and_from_texel_centres() {
     let glyphs = [rect(2, 2, 10, 16), rect(13, 2, 10, 16), rect(2, 20, 3, 11)];
     for file in ["f.fnt", "f.png", "m.json", "m.png"] {
         let font = load(scratch.path(file));
-        assert_eq!((rects(&font), font.pages[0].is_distance_field), (glyphs.into(), false), "{file}");
+        assert_eq!((rects(&font), font.pages[0].holds_data), (glyphs.into(), false), "{file}");
     }
     assert_eq!(report(&load(scratch.path("m.json")), "").conditions.uv_shrink, 0.5);
     pack(&scratch, "m.json", "").unwrap();
     assert_same_art(&load(scratch.path("m.json")), &load(scratch.path("out/m.json")));
 
     scratch.write("m.json", scratch.text("m.json").replace("softmask", "msdf"));
-    assert!(load(scratch.path("m.png")).pages[0].is_distance_field);
+    assert!(load(scratch.path("m.png")).pages[0].holds_data);
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn a_font_whose_glyphs_only_slope_gently_is_a_distance_field() {
         let alpha = |x: u32, y: u32| (128.0 + slope * (10.0 - (x as f32 - 16.0).hypot(y as f32 - 16.0))) as u8;
         scratch.save("o.png", &RgbaImage::from_fn(32, 32, |x, y| [255, 255, 255, alpha(x, y)].into()));
         let font = scratch.write("o.fnt", "page id=0 file=\"o.png\"\nchar id=79 x=0 y=0 width=32 height=32");
-        assert_eq!(load(font).pages[0].is_distance_field, is_distance_field);
+        assert_eq!(load(font).pages[0].holds_data, is_distance_field);
     }
 }
 
@@ -94,6 +94,6 @@ fn a_font_whose_glyphs_only_slope_gently_is_a_distance_field() {
 fn real_distance_field_fonts_are_known_as_such() {
     for image in ["roboto-32.png", "roboto-regular.png"] {
         let font = load(corpus("projects/fonts").join(image));
-        assert!(font.pages[0].is_distance_field && font.frames.len() > 90);
+        assert!(font.pages[0].holds_data && font.frames.len() > 90);
     }
 }

@@ -170,7 +170,7 @@ fn odd_sizes_are_noted_where_they_matter_and_nothing_says_how_they_are_halved() 
 #[test]
 fn a_distance_field_has_no_halo_and_a_fix_changes_none_of_its_texels() {
     let mut sheet = sheet_of(noise(64, 32, false, 1), &[rect(4, 4, 20, 20), rect(36, 4, 20, 20)]);
-    sheet.pages[0].is_distance_field = true;
+    sheet.pages[0].holds_data = true;
     assert!(report(&sheet, "").frames.iter().all(|frame| frame.halo == [0.0; 5]));
     let art = |sheet: &Sheet| -> Vec<_> {
         sheet.frames.iter().flat_map(|frame| frame.rect.texels()).map(|at| page_of(sheet)[at.into()]).collect()

@@ -124,7 +124,7 @@ pub(crate) fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageRe
     };
     let is_distance_field = font.is_distance_field || is_evident();
     for page in &mut sheet.pages {
-        page.is_distance_field = is_distance_field;
+        page.holds_data = is_distance_field;
     }
     original.keep_in(sheet);
     Ok(())

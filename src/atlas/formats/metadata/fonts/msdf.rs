@@ -64,7 +64,7 @@ pub(crate) fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageRe
     let file = MsdfFile::parse(original.text())?;
     sheet.format = Format::Msdf;
     let page = pages.add(sheet, &original.source, None, Fields::new())?;
-    sheet.pages[page].is_distance_field = file.atlas.text("type").is_some_and(|kind| !MASK_TYPES.contains(&&*kind));
+    sheet.pages[page].holds_data = file.atlas.text("type").is_some_and(|kind| !MASK_TYPES.contains(&&*kind));
     let mut is_inset = true;
     for glyph in &file.glyphs {
         let stated = file.stated(glyph, sheet.pages[page].size().y)?;

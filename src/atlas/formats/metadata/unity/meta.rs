@@ -12,8 +12,6 @@ use crate::support::error::invalid;
 
 /// The `spriteMode` of a texture that is cut into sprites.
 const MULTIPLE: u32 = 2;
-/// Those of a texture that is one sprite: a quad, or a polygon.
-const SINGLE: [u32; 2] = [1, 3];
 
 #[derive(Deserialize)]
 pub(crate) struct Meta {
@@ -98,11 +96,6 @@ impl Meta {
 
     fn sprite_sheet(&self) -> Option<&SpriteSheet> {
         self.importer.as_ref()?.sprite_sheet.as_ref()
-    }
-
-    /// Whether Unity draws the whole image as one sprite.
-    pub(crate) fn is_one_sprite(&self) -> bool {
-        self.sprite_mode().is_some_and(|mode| SINGLE.contains(&mode))
     }
 
     pub(crate) fn sprites(&self) -> &[Sprite] {

@@ -7,9 +7,10 @@ use self::meta::Meta;
 pub(crate) use self::secondary::{ensure_not_secondary, secondary_textures};
 use crate::atlas::Sheet;
 use crate::atlas::formats::importers;
+use crate::atlas::formats::importers::glance::{has_line, text_of};
 use crate::atlas::formats::page::PageReader;
 use crate::atlas::sheet::{Fields, Format, OriginalFile};
-use crate::support::{Result, Source, limits};
+use crate::support::{Result, Source};
 
 pub(crate) fn read(sheet: &mut Sheet, original: OriginalFile, pages: &mut PageReader<'_>) -> Result<()> {
     let meta = match Meta::parse(original.text()) {
@@ -36,8 +37,17 @@ pub(crate) fn meta_beside(image: &Source) -> Option<Source> {
     image.sibling(&format!("{}.meta", image.file_name()))
 }
 
-/// Whether Unity cuts this image into sprites.
-pub(crate) fn has_sprites(image: &Source) -> bool {
-    let text = meta_beside(image).and_then(|meta| meta.read_text(limits::METADATA_BYTES).ok());
-    text.is_some_and(|text| Meta::parse(&text).is_ok_and(|meta| !meta.sprites().is_empty()))
+/// Empty if it has none.
+pub(crate) fn meta_text_of(image: &Source) -> String {
+    meta_beside(image).map(text_of).unwrap_or_default()
+}
+
+/// Whether the text of a `.meta` has Unity cut its image into sprites. Parsing it takes longer than decoding the image.
+pub(crate) fn cuts_sprites(meta: &str) -> bool {
+    has_line(meta, "spriteMode: 2") && meta.contains("rect:")
+}
+
+/// Whether it has Unity draw the whole image as one sprite: a quad, or a polygon.
+pub(crate) fn draws_whole(meta: &str) -> bool {
+    has_line(meta, "spriteMode: 1") || has_line(meta, "spriteMode: 3")
 }

@@ -19,8 +19,6 @@ use crate::texture::texels::Texels;
 
 /// An island with this share of all the islands' area is one sprite, and the others are its sparks or its shadow.
 const LONE_SPRITE_SHARE: f64 = 0.85;
-/// How the sheet's note on a guess starts.
-pub(crate) const NOTE_START: &str = "No metadata was found, so the frames are a guess";
 
 impl GuessedFrames {
     /// The flags that confirm this guess.
@@ -80,7 +78,8 @@ pub(crate) fn frames(sheet: &mut Sheet, guess: Guess) -> Result<()> {
     sheet.unconfirmed = (guess == Guess::Auto && !is_lone_sprite).then_some(found);
     if sheet.is_guess {
         let on_layers = if is_single { "" } else { " on each layer" };
-        let note = format!("{NOTE_START}: {found}{on_layers}. Set a grid to correct it.");
+        let note =
+            format!("No metadata was found, so the frames are a guess: {found}{on_layers}. Set a grid to correct it.");
         sheet.notes.insert(0, note);
     }
     Ok(())
