@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use fearless_simd::{Level, dispatch};
 use image::RgbaImage;
 
 use crate::atlas::measure::PageJob;
@@ -49,7 +50,6 @@ impl Dilation {
     }
 
     /// `texels` are those of `window`, as the engine holds them now.
-    #[inline(always)]
     pub(super) fn apply<'a>(
         &self,
         claims: impl DoubleEndedIterator<Item = &'a Claim>,
@@ -58,7 +58,9 @@ impl Dilation {
     ) {
         match self {
             Self::Futile => {}
-            Self::ByClaims => gutters::paint(claims, window, texels, extend::under_transparent),
+            Self::ByClaims => {
+                dispatch!(Level::new(), _simd => gutters::paint(claims, window, texels, extend::under_transparent))
+            }
             Self::Imported(page) => {
                 for (row, y) in texels.chunks_exact_mut(window.size().x as usize).zip(window.rows()) {
                     row.copy_from_slice(&page.row(y)[window.columns()]);

@@ -39,7 +39,7 @@ pub(crate) struct Base {
 }
 
 impl Base {
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn load(&mut self, source: &HaloImage<'_>, window: TexelRect, claims: &[Claim]) {
         self.is_srgb = source.is_srgb();
         self.size = window.size();

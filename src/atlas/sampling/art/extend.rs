@@ -103,7 +103,12 @@ impl ExtendedArt {
         let sources = &art[start.clamp(own.start, own.end) - own.start..];
         let (vectors, rest) = middle.as_chunks_mut::<LANES>();
         for (vector, sources) in vectors.iter_mut().zip(sources.as_chunks::<LANES>().0) {
-            vector.iter_mut().zip(*sources).for_each(|(texel, new)| put(texel, new, mask));
+            let mut merged: [u32; LANES] = bytemuck::cast(*vector);
+            let new: [u32; LANES] = bytemuck::cast(*sources);
+            for lane in 0..LANES {
+                merged[lane] = merge(u32::from_le(merged[lane]), u32::from_le(new[lane]) & mask).to_le();
+            }
+            *vector = bytemuck::cast(merged);
         }
         rest.iter_mut().zip(&sources[vectors.len() * LANES..]).for_each(|(texel, new)| put(texel, *new, mask));
     }
