@@ -12,7 +12,8 @@ fi
 # No stored layout of the user's own.
 XDG_DATA_HOME=$(mktemp -d)
 export XDG_DATA_HOME
-"${CARGO_TARGET_DIR:-target}/release/seamscope" &
+seamscope="${CARGO_TARGET_DIR:-target}/release/seamscope"
+"$seamscope" &
 trap 'kill $!; rm -r "$XDG_DATA_HOME"' EXIT
 window=$(timeout 30 xdotool search --sync --onlyvisible --name Seamscope | tail -n 1)
 sleep 2
@@ -26,6 +27,8 @@ shot() {
     import -window "$window" -strip "docs/images/$1.png"
 }
 
+shot start
+keys Escape
 shot volume
 palette 'sample clamped borders'
 keys v
@@ -34,7 +37,7 @@ shot volume-seam
 
 keys ctrl+2
 sleep 1
-keys bracketright bracketright
+keys bracketleft bracketleft
 shot atlas
 palette 'sample a model that seams'
 sleep 2
@@ -45,3 +48,22 @@ shot atlas-model
 keys ctrl+3
 sleep 3
 shot world
+
+project="$XDG_DATA_HOME/Dungeon"
+mkdir -p "$project/decals" "$project/props" "$project/effects"
+cp sample_data/decals{,_clean,_halo}.{json,png} "$project/decals"
+cp sample_data/props*.glb "$project/props"
+cp sample_data/fireball_*.vdb "$project/effects"
+keys ctrl+l && xdotool type --delay 30 "$project" && keys Return
+sleep 5
+shot project
+
+# The sample model as it is drawn from afar, its seams, and its repair.
+"$seamscope" atlas repair sample:props.glb -o "$XDG_DATA_HOME" >/dev/null
+draw() { "$seamscope" atlas render "$1" --view "$2" --lod 3 --size 420x380 -o "$XDG_DATA_HOME/$3.png"; }
+draw sample:props.glb colour before
+draw sample:props.glb bleed seams
+draw "$XDG_DATA_HOME/props.glb" colour after
+montage -background '#14161b' -fill white -pointsize 20 -label Before "$XDG_DATA_HOME/before.png" \
+    -label 'What Seamscope finds' "$XDG_DATA_HOME/seams.png" -label After "$XDG_DATA_HOME/after.png" \
+    -tile 3x1 -geometry +2+2 -depth 8 -strip docs/images/before-after.png

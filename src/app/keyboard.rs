@@ -29,7 +29,9 @@ impl KeyOwner {
     fn after(command: Command) -> Self {
         match command {
             Command::TypePath => Self::Field,
-            Command::Palette | Command::Shortcuts | Command::SavePicture => Self::Dialog,
+            Command::Palette | Command::Shortcuts | Command::Start | Command::About | Command::SavePicture => {
+                Self::Dialog
+            }
             Command::OpenFile | Command::OpenFolder => Self::SystemDialog,
             _ => Self::Workspace,
         }

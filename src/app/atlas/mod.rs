@@ -114,6 +114,10 @@ impl Workspace for AtlasWorkspace {
         panels::findings::go_to_first(&mut self.document);
     }
 
+    fn try_remedy(&mut self) {
+        panels::findings::try_first(&mut self.document);
+    }
+
     fn source(&self) -> Option<Source> {
         Some(Source::clone(&self.document.opened()?.key.source))
     }

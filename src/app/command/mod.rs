@@ -24,9 +24,15 @@ pub(crate) enum Command {
     CopyPictureLine,
     SaveSettings,
     GoToWorst,
+    TryRemedy,
     Quit,
     Palette,
     Shortcuts,
+    Start,
+    Manual,
+    About,
+    /// One of the Start card's, by its place there.
+    Lesson(usize),
     OpenSample(&'static Sample),
     Show(Subject),
     FullScreen,
@@ -43,9 +49,9 @@ impl Command {
         &[Self::OpenFile, Self::OpenFolder, Self::TypePath, Self::Reload, Self::SaveSettings];
     pub(crate) const SHARE_MENU: &[Self] =
         &[Self::SavePicture, Self::CopyPicture, Self::CopyReportLine, Self::CopyPictureLine];
-    pub(crate) const HELP_MENU: &[Self] = &[Self::Palette, Self::Shortcuts];
+    pub(crate) const HELP_MENU: &[Self] = &[Self::Start, Self::Manual, Self::Palette, Self::Shortcuts, Self::About];
     pub(crate) const WINDOW_MENU: &[Self] =
-        &[Self::GoToWorst, Self::FullScreen, Self::Maximise, Self::ResetLayout, Self::ToggleTheme];
+        &[Self::GoToWorst, Self::TryRemedy, Self::FullScreen, Self::Maximise, Self::ResetLayout, Self::ToggleTheme];
 
     /// Those that work in every workspace.
     pub(crate) fn in_every_workspace() -> impl Iterator<Item = Self> {
@@ -85,6 +91,13 @@ impl Command {
             Self::GoToWorst => {
                 CommandInfo::new("Go to the worst fault", "Show the place where the first finding is worst.")
             }
+            Self::TryRemedy => {
+                CommandInfo::new("Try the first remedy", "Try the remedy of the first finding that has one.")
+            }
+            Self::Start => CommandInfo::new("Start here", "Say what Seamscope is for, and offer three things to try."),
+            Self::Lesson(_) => CommandInfo::new("Try it", "Open a sample at its fault, and then fix it."),
+            Self::Manual => CommandInfo::new("Manual", "Read the manual in your browser.").key(Key::F1),
+            Self::About => CommandInfo::new("About Seamscope", "Show the version, the GPU and the licence."),
             Self::Palette => with_ctrl("Command palette", "Find any command or sample by its name.", Key::K),
             Self::Shortcuts => {
                 CommandInfo::new("Shortcuts", "List the keys, and what the pointer does.").key(Key::Questionmark)

@@ -10,6 +10,8 @@ pub(crate) enum Action {
     Present,
     NextMethod,
     ToggleCulling,
+    UseFrustum,
+    UseSweep,
     Freeze,
     CastRays,
     Compare,
@@ -57,6 +59,8 @@ impl Action {
             Self::NextTool => ("Next tool", Key::G, "Step through what a click does: select, break or place."),
             Self::Bookmark => ("Add bookmark", Key::B, "Keep this view in the Tour panel's list for this world."),
             Self::Home => ("Home", Key::H, "Go back to where the world opened."),
+            Self::UseFrustum => return CommandInfo::new("Cull by the frustum alone", "Draw all that lies ahead."),
+            Self::UseSweep => return CommandInfo::new("Cull with the sweep", "Switch to the quickest culler."),
             Self::Fit => return CommandInfo::FIT,
             Self::ActualSize => return CommandInfo::ACTUAL_SIZE,
         };

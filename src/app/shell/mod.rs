@@ -5,10 +5,10 @@ mod capture;
 mod command_palette;
 mod error_cards;
 mod handover;
+mod help;
 mod menu_bar;
 mod opener;
 mod project;
-mod shortcuts;
 mod status_bar;
 mod window;
 

@@ -25,6 +25,18 @@ pub(crate) fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
         .show(ui, |ui| Frame::new().inner_margin(theme::PANEL_MARGIN).show(ui, contents));
 }
 
+/// The rest of a panel, which scrolls sideways if it is narrower than its contents need.
+pub(crate) fn at_least_as_wide(ui: &mut Ui, least_width: f32, contents: impl FnOnce(&mut Ui)) {
+    let width = ui.available_width().max(least_width);
+    // A bar that shows only under the pointer wouldn't tell that there is more.
+    let usual_bars = std::mem::replace(&mut ui.spacing_mut().scroll, egui::style::ScrollStyle::thin());
+    ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().scroll = usual_bars;
+        ui.set_width(width);
+        contents(ui);
+    });
+}
+
 /// A row of controls above a picture.
 pub(crate) fn toolbar<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let margin = Margin { left: 6, right: 6, top: if ui.min_rect().height() > 0.0 { 0 } else { 5 }, bottom: 0 };

@@ -3,19 +3,17 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use egui::{Color32, Stroke, Ui, Visuals};
-use egui_tiles::{
-    Behavior, Container, Linear, LinearDir, Shares, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree,
-    UiResponse,
-};
+use egui::Ui;
+use egui_tiles::{Container, Linear, LinearDir, Shares, Tile, TileId, Tiles, Tree};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use strum::VariantArray;
 
+use super::behaviour::DockBehaviour;
 use crate::app::{theme, widgets};
 
 /// In points, between panels.
-const GAP: f32 = 3.0;
+pub(super) const GAP: f32 = 3.0;
 /// Far wider than dragging a splitter can make them.
 const SOUND_SHARES: RangeInclusive<f32> = 1e-3..=1e3;
 
@@ -190,7 +188,7 @@ fn side_by_side<P: Panel>(ui: &mut Ui, panels: &[(f32, P)], panel_ui: &mut dyn F
     }
 }
 
-fn fill_with<P>(ui: &mut Ui, panel: P, panel_ui: &mut dyn FnMut(P, &mut Ui)) {
+pub(super) fn fill_with<P>(ui: &mut Ui, panel: P, panel_ui: &mut dyn FnMut(P, &mut Ui)) {
     ui.painter().rect_filled(ui.max_rect(), 0.0, theme::palette(ui).panel);
     ui.shrink_clip_rect(ui.max_rect());
     // In a small window at a large zoom, the tabs can take all the room.
@@ -229,68 +227,4 @@ fn mended<P: Panel>(mut tree: Tree<P>, default: &Tree<P>) -> Option<Tree<P>> {
     }
     let has_panel = tree.tiles.tiles().any(Tile::is_pane);
     has_panel.then_some(tree)
-}
-
-/// How egui_tiles draws the tabs and the panels.
-struct DockBehaviour<'a, P> {
-    panel_ui: &'a mut dyn FnMut(P, &mut Ui),
-    /// Hidden once the frame is drawn, since the splitters beside them still need their rects.
-    closing: Vec<TileId>,
-}
-
-impl<P: Panel> Behavior<P> for DockBehaviour<'_, P> {
-    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, panel: &mut P) -> UiResponse {
-        fill_with(ui, *panel, self.panel_ui);
-        UiResponse::None
-    }
-
-    fn tab_title_for_pane(&mut self, panel: &P) -> egui::WidgetText {
-        panel.to_string().into()
-    }
-
-    fn is_tab_closable(&self, _: &Tiles<P>, _: TileId) -> bool {
-        true
-    }
-
-    fn on_tab_close(&mut self, _: &mut Tiles<P>, id: TileId) -> bool {
-        self.closing.push(id);
-        false
-    }
-
-    fn simplification_options(&self) -> SimplificationOptions {
-        SimplificationOptions { all_panes_must_have_tabs: true, ..Default::default() }
-    }
-
-    fn gap_width(&self, _: &egui::Style) -> f32 {
-        GAP
-    }
-
-    fn min_size(&self) -> f32 {
-        90.0
-    }
-
-    fn close_button_outer_size(&self) -> f32 {
-        10.0
-    }
-
-    fn tab_bar_color(&self, visuals: &Visuals) -> Color32 {
-        theme::palette_of(visuals).frame
-    }
-
-    fn tab_bg_color(&self, visuals: &Visuals, _: &Tiles<P>, _: TileId, state: &TabState) -> Color32 {
-        if state.active { theme::palette_of(visuals).panel } else { Color32::TRANSPARENT }
-    }
-
-    fn tab_text_color(&self, visuals: &Visuals, _: &Tiles<P>, _: TileId, state: &TabState) -> Color32 {
-        let palette = theme::palette_of(visuals);
-        if state.active { palette.strong_text } else { palette.weak_text }
-    }
-
-    fn tab_outline_stroke(&self, _: &Visuals, _: &Tiles<P>, _: TileId, _: &TabState) -> Stroke {
-        Stroke::NONE
-    }
-
-    fn tab_bar_hline_stroke(&self, _: &Visuals) -> Stroke {
-        Stroke::NONE
-    }
 }

@@ -122,6 +122,7 @@ impl<W: Workspace> AnyWorkspace for Docked<W> {
             (Command::Maximise, _) => self.dock.toggle_maximised(),
             (Command::Reload, Some(workspace)) => workspace.reload(),
             (Command::GoToWorst, Some(workspace)) => workspace.go_to_worst(),
+            (Command::TryRemedy, Some(workspace)) => workspace.try_remedy(),
             (_, Some(workspace)) => workspace.run(command),
             (_, None) => {}
         }

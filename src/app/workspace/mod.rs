@@ -1,5 +1,6 @@
 //! What the shell asks of a workspace.
 
+mod behaviour;
 pub(crate) mod dock;
 pub(crate) mod docked;
 mod first_draws;
@@ -64,6 +65,9 @@ pub(crate) trait Workspace {
 
     /// Shows the worst place of the first finding, if there is one.
     fn go_to_worst(&mut self) {}
+
+    /// Tries the remedy of the first finding that has one.
+    fn try_remedy(&mut self) {}
 
     /// The file that the user opened.
     fn source(&self) -> Option<Source> {

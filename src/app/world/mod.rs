@@ -218,6 +218,8 @@ impl Workspace for WorldWorkspace {
                 document.settings.method = widgets::next_of(CullMethod::value_variants(), document.settings.method)
             }
             Action::ToggleCulling => document.toggle_culling(),
+            Action::UseFrustum => document.settings.method = CullMethod::Frustum,
+            Action::UseSweep => document.settings.method = CullMethod::Sweep,
             Action::Freeze => document.toggle_freeze(),
             Action::CastRays => document.rays.is_on = !document.rays.is_on,
             Action::Compare => self.comparison.ask(),

@@ -30,7 +30,7 @@ pub(crate) const SAMPLES: &[Sample] = &[
     sample!(
         "decals_tiles_bc1.json",
         "Broken by compression",
-        "Clean until BC1 puts two tiles in one block: turn Blocks on and zoom in."
+        "Clean until BC1 puts two tiles in one block: turn Compression blocks on and zoom in."
     ),
     sample!(
         "decals_stray_alpha.json",

@@ -29,6 +29,7 @@ fn the_lod_steps_by_key_slider_and_strip_and_the_tests_show_the_bleeding() {
     window.shows("32 frames bleed from LOD 1");
     let is_mixed = |pixel: [u8; 4]| pixel[..3].iter().any(|channel| (70..200).contains(channel));
     window.click("View Neighbours");
+    window.click("Force LOD 0");
     let mixed_at_first = share(&window.picture("Atlas view"), is_mixed);
     for _ in 0..4 {
         window.press(Modifiers::NONE, Key::CloseBracket);

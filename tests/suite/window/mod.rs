@@ -1,5 +1,6 @@
 //! What holds in every workspace of the window.
 
+mod first_minute;
 mod keys;
 mod layouts;
 mod mishaps;

@@ -1,6 +1,8 @@
 //! The smallest window, zoomed in until its panels have no room.
 
+use egui::accesskit::Role;
 use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 
 use crate::common::Window;
 
@@ -69,5 +71,16 @@ fn every_panel_copes_with_no_room_and_comes_back() {
         window.harness.set_size(egui::vec2(1280.0, 720.0));
         window.settle();
         assert_eq!(window.rect(view), before);
+    }
+}
+
+#[test]
+fn nine_lods_keep_room_for_their_numbers_in_a_small_window() {
+    let mut window = Window::open(&["sample:decals.json".into()]);
+    window.harness.set_size(egui::vec2(1024.0, 640.0));
+    window.harness.get_by_role_and_label(Role::Slider, "Max LOD").set_value_accesskit(8.0);
+    window.settle();
+    for column in ["Sort by LOD 1", "Force LOD 1"] {
+        assert!(window.rect(column).width() > 36.0, "{column}: {}", window.rect(column));
     }
 }

@@ -118,11 +118,13 @@ impl AtlasDocument {
         if last.is_none() {
             let worst = shown.value.report().findings.iter().find_map(|finding| finding.place);
             self.selection = Some(worst.map_or(0, |place| place.frame));
+            // A fault that shows only from afar would go unseen at LOD 0.
+            let mut faults = shown.value.report().findings.iter().filter(|finding| finding.fails);
+            let fault = faults.find_map(|finding| finding.place);
+            self.view.lod = fault.map_or(0.0, |place| place.lod as f32);
+            self.view.map = fault.map_or(Map::Colour, |place| place.map);
             if sheet.model.is_some() {
-                // Seams that show only from afar would go unseen in the first view.
                 self.view.view = if worst.is_some() { AtlasView::Bleed } else { AtlasView::Colour };
-                self.view.map = worst.map_or(Map::Colour, |place| place.map);
-                self.view.lod = worst.map_or(0.0, |place| place.lod as f32);
                 self.selection = worst.map(|place| place.frame);
             }
         }

@@ -70,6 +70,13 @@ pub(crate) fn go_to_first(document: &mut AtlasDocument) {
     }
 }
 
+pub(crate) fn try_first(document: &mut AtlasDocument) {
+    let Some(shown) = document.shown() else { return };
+    if let Some(remedy) = shown.value.report().findings.iter().find_map(|finding| finding.change) {
+        document.try_remedy(remedy);
+    }
+}
+
 /// Shows a finding's worst place, in the view that suits its kind.
 fn go_to(document: &mut AtlasDocument, inspected: &InspectedSheet, place: &Place) {
     document.go_to(&inspected.sheet, place.frame);

@@ -1,6 +1,6 @@
 //! One measurement of every frame at every LOD, as a table to sort and search.
 
-use egui::{Align2, Color32, FontId, Rect, Response, ScrollArea, Sense, TextEdit, Ui, vec2};
+use egui::{Align2, Color32, FontId, Rangef, Rect, Response, ScrollArea, Sense, TextEdit, Ui, vec2};
 use strum::VariantArray;
 
 use crate::app::atlas::document::AtlasDocument;
@@ -14,7 +14,9 @@ use crate::render::colour_map;
 use crate::support::text;
 
 const ROW_HEIGHT: f32 = 18.0;
-const WIDEST_CELL: f32 = 76.0;
+const CELL_WIDTHS: Rangef = Rangef { min: 38.0, max: 76.0 };
+/// For the names and the margins.
+const LEAST_WIDTH_BESIDE_CELLS: f32 = 110.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Order {
@@ -109,7 +111,6 @@ impl FramesPanel {
         let report = shown.value.report();
         let sheet = &shown.value.sheet;
         let frames = &report.frames;
-        let lods = report.max_lod as usize + 1;
         self.query.map = Some(document.view.map);
         let mut offered = Metric::VARIANTS.to_vec();
         if report.conditions.compress == Compression::None {
@@ -149,6 +150,13 @@ impl FramesPanel {
         if self.rows.is_empty() {
             return widgets::placeholder(ui, "No frame has that in its name.");
         }
+        let least_width = LEAST_WIDTH_BESIDE_CELLS + CELL_WIDTHS.min * (report.max_lod + 1) as f32;
+        widgets::at_least_as_wide(ui, least_width, |ui| self.table(ui, document, shown));
+    }
+
+    fn table(&mut self, ui: &mut Ui, document: &mut AtlasDocument, shown: &ShownSheet) {
+        let sheet = &shown.value.sheet;
+        let lods = shown.value.report().max_lod as usize + 1;
         ui.spacing_mut().item_spacing.y = 0.0;
         self.header(ui, lods);
 
@@ -231,7 +239,7 @@ impl FramesPanel {
 
 /// The cells stand at the right, clear of the scroll bar, and leave the rest of the row for the name.
 fn cell(row: Rect, lods: usize, lod: usize) -> Rect {
-    let width = (row.width() * 0.6 / lods as f32).min(WIDEST_CELL);
+    let width = CELL_WIDTHS.clamp(row.width() * 0.6 / lods as f32);
     let left = row.right() - 14.0 - width * (lods - lod) as f32;
     Rect::from_x_y_ranges(left..=left + width, row.y_range())
 }

@@ -20,12 +20,12 @@ pub(crate) fn show(ui: &mut Ui, document: &mut AtlasDocument, sheet: &Sheet) {
     let help = Help::flag::<AtlasViewSettings>;
     let view = &mut document.view;
     form::dropdown_row(ui, "Show", help("view"), &mut view.view, form::variants());
-    form::slider(ui, "Heat range", help("range"), &mut view.range, AtlasViewSettings::RANGES, as_percent);
+    form::slider(ui, "Hottest at", help("range"), &mut view.range, AtlasViewSettings::RANGES, as_percent);
     ui.horizontal_wrapped(|ui| {
-        form::checkbox(ui, "Rects", help("outlines"), &mut view.outlines);
-        form::checkbox(ui, "Blocks", help("blocks"), &mut view.blocks);
+        form::checkbox(ui, "Frame outlines", help("outlines"), &mut view.outlines);
+        form::checkbox(ui, "Compression blocks", help("blocks"), &mut view.blocks);
         let help = Help::Text("Outline the selected frame's free gutter, and the texels that it reads at this LOD.");
-        form::checkbox(ui, "Reach", help, &mut document.marks_reach);
+        form::checkbox(ui, "Gutter and reach", help, &mut document.marks_reach);
     });
 
     if sheet.model.is_none() {

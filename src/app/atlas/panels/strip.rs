@@ -13,6 +13,9 @@ use crate::support::text;
 
 const LINE: f32 = 14.0;
 const LABEL_WIDTH: f32 = 50.0;
+const MARGIN: f32 = 5.0;
+/// Room for a number.
+const LEAST_COLUMN_WIDTH: f32 = 38.0;
 /// Pictures are made in multiples of this many pixels, so that dragging a splitter doesn't remake them.
 const SIDE_STEP: u32 = 32;
 
@@ -101,10 +104,15 @@ impl StripPanel {
         let Some(index) = document.selection else {
             return widgets::placeholder(ui, "Click a frame to see it at every LOD, and as it would be alone.");
         };
+        let least_width = LABEL_WIDTH + 2.0 * MARGIN + LEAST_COLUMN_WIDTH * (shown.value.report().max_lod + 1) as f32;
+        widgets::at_least_as_wide(ui, least_width, |ui| self.show_frame(ui, document, shown, index));
+    }
+
+    fn show_frame(&mut self, ui: &mut Ui, document: &mut AtlasDocument, shown: &ShownSheet, index: usize) {
         let report = shown.value.report();
         let palette = theme::palette(ui);
         let lods = report.max_lod as usize + 1;
-        let grid = StripGrid::new(widgets::room_left(ui, 5.0), lods);
+        let grid = StripGrid::new(widgets::room_left(ui, MARGIN), lods);
         let pixels = ((grid.picture_side * ui.pixels_per_point()) as u32).next_multiple_of(SIDE_STEP);
         if self.side != pixels {
             self.side = pixels;

@@ -2,17 +2,10 @@
 
 use egui::{Id, Modal, ViewportCommand};
 
-use super::configuration::Configuration;
-use super::{App, Dialog};
+use super::App;
+use super::commands::Dialog;
+use super::opening::Opening;
 use crate::app::widgets;
-use crate::project::Asset;
-
-/// An asset that is about to be opened.
-pub(super) struct Opening {
-    pub asset: Asset,
-    pub hint: &'static str,
-    pub configuration: Configuration,
-}
 
 /// What waits for the user's answer.
 pub(super) struct Leaving {

@@ -1,21 +1,23 @@
 //! Routes files and commands to the three workspaces, and draws what is around them.
 
+mod commands;
 mod configuration;
 mod leaving;
 mod opening;
 
 use std::path::PathBuf;
 
-use egui::{CentralPanel, Event, Frame, Margin, Panel, Theme, Ui, ViewportCommand};
+use egui::{CentralPanel, Event, Frame, Margin, Panel, Ui, ViewportCommand};
 
+use self::commands::Dialog;
 use self::configuration::Configuration;
-use self::leaving::Leaving;
-use super::capture::{Capture, Purpose};
-use super::command_palette::{CommandPalette, DialogState};
+use self::opening::Opening;
+use super::capture::Capture;
 use super::handover::Handover;
-use super::opener::{Opener, PathKind};
+use super::help::lessons::Guide;
+use super::opener::Opener;
 use super::project::ProjectPanel;
-use super::{error_cards, menu_bar, shortcuts, status_bar};
+use super::{error_cards, menu_bar, status_bar};
 use crate::app::atlas::AtlasWorkspace;
 use crate::app::command::Command;
 use crate::app::keyboard::KeyOwner;
@@ -23,14 +25,13 @@ use crate::app::services::Services;
 use crate::app::tasks::watcher::Watcher;
 use crate::app::volume::VolumeWorkspace;
 use crate::app::widgets::file_dialog::FileDialog;
+use crate::app::workspace::Workspace;
 use crate::app::workspace::docked::{AnyWorkspace, Docked};
-use crate::app::workspace::{CommandLines, Workspace};
 use crate::app::world::WorldWorkspace;
 use crate::app::{theme, widgets};
 use crate::project::Subject;
 use crate::project::samples::Sample;
 use crate::support::error::invalid;
-use crate::support::settings::flags::CommandLine;
 use crate::support::{Result, Source};
 
 const ACTIVE_KEY: &str = "workspace";
@@ -47,8 +48,6 @@ pub struct App {
     dialog: Option<Dialog>,
     handover: Handover,
     project: Option<ProjectPanel>,
-    /// Whether the asset that is loading is to be shown at its worst place.
-    seeks_worst: bool,
     /// Whether the user has agreed to close the window on work that isn't saved.
     may_close: bool,
 }
@@ -60,6 +59,10 @@ struct Desk {
     /// What to look for in its sample, while that is the asset shown.
     hint: &'static str,
     configuration: Configuration,
+    /// While a lesson's sample is the asset shown.
+    guide: Option<Guide>,
+    /// It is run once the asset that is loading has been checked.
+    when_checked: Option<Command>,
 }
 
 impl Desk {
@@ -73,14 +76,10 @@ impl Desk {
             watcher: Watcher::new(subject),
             hint: "",
             configuration: Configuration::default(),
+            guide: None,
+            when_checked: None,
         }
     }
-}
-
-enum Dialog {
-    Palette(CommandPalette),
-    Shortcuts,
-    Unsaved(Box<Leaving>),
 }
 
 impl App {
@@ -109,7 +108,6 @@ impl App {
             capture: Capture::default(),
             dialog: None,
             project: None,
-            seeks_worst: false,
             may_close: false,
         };
         app.open_paths(paths);
@@ -119,12 +117,18 @@ impl App {
     /// Whether the workspace in view is still waiting for any result.
     pub fn is_busy(&self) -> bool {
         let is_shell_busy = !self.services.commands.is_empty() || self.services.gpu.is_compiling();
-        let is_project_busy = self.seeks_worst || self.project.as_ref().is_some_and(ProjectPanel::is_busy);
+        let is_project_busy = self.project.as_ref().is_some_and(ProjectPanel::is_busy);
         is_shell_busy
             || is_project_busy
+            || self.desk().when_checked.is_some()
             || self.capture.is_busy()
             || self.desk().watcher.is_busy()
             || self.desk().workspace.is_busy()
+    }
+
+    /// Shows the Start card, which says what Seamscope is for.
+    pub fn welcome(&mut self) {
+        self.dialog = Some(Dialog::Start);
     }
 
     /// What this window will leave behind if its device is lost.
@@ -155,68 +159,6 @@ impl App {
     /// The one in view.
     fn desk(&self) -> &Desk {
         &self.desks[self.active as usize]
-    }
-
-    fn run(&mut self, command: Command, ctx: &egui::Context) {
-        match command {
-            Command::OpenFile => self.opener.show_dialog(PathKind::File, &mut self.services),
-            Command::OpenFolder => self.opener.show_dialog(PathKind::Folder, &mut self.services),
-            Command::TypePath => Opener::focus_field(ctx),
-            Command::SavePicture => self.capture.ask(Purpose::Save),
-            Command::CopyPicture => self.capture.ask(Purpose::Copy),
-            Command::CopyReportLine => self.copy_command(|lines| lines.report),
-            Command::CopyPictureLine => self.copy_command(|lines| lines.picture),
-            Command::SaveSettings => {
-                let saved = self.save_settings();
-                self.services.messages.report(saved);
-            }
-            Command::Palette => self.dialog = Some(Dialog::Palette(CommandPalette::default())),
-            Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
-            Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
-            Command::OpenSample(sample) => self.open((sample.asset)(), sample.hint, Configuration::default()),
-            Command::Show(subject) => self.active = subject,
-            Command::ToggleTheme => ctx.set_theme(if ctx.theme() == Theme::Dark { Theme::Light } else { Theme::Dark }),
-            Command::FullScreen => {
-                let is_full = ctx.input(|input| input.viewport().fullscreen.unwrap_or(false));
-                ctx.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
-            }
-            Command::Reload
-            | Command::ResetLayout
-            | Command::Maximise
-            | Command::GoToWorst
-            | Command::Volume(_)
-            | Command::Atlas(_)
-            | Command::World(_) => self.desks[self.active as usize].workspace.run(command),
-        }
-    }
-
-    fn copy_command(&mut self, pick: fn(CommandLines) -> CommandLine) {
-        let line = match self.desk().workspace.command_lines() {
-            // The window's settings are all in the command, and the project's would come on top of them.
-            Some(lines) if self.desk().configuration.sets_anything() => pick(lines).switch("no-config").text(),
-            Some(lines) => pick(lines).text(),
-            None => Err(invalid!("Nothing is open to make a command of.")),
-        };
-        if let Some(line) = self.services.messages.report(line) {
-            self.services.notice(format!("Copied: {line}"));
-            self.services.ctx.copy_text(line);
-        }
-    }
-
-    fn show_dialog(&mut self, ctx: &egui::Context) {
-        let own = self.desk().workspace.commands();
-        let state = match &mut self.dialog {
-            None => return,
-            Some(Dialog::Palette(palette)) => palette.show(ctx, own.into_iter().chain(Command::in_every_workspace())),
-            Some(Dialog::Unsaved(_)) => return self.ask_before_leaving(ctx),
-            Some(Dialog::Shortcuts) => shortcuts::show(ctx, &self.active.to_string(), own),
-        };
-        match state {
-            DialogState::Open => return,
-            DialogState::Closed => {}
-            DialogState::Chose(command) => self.services.commands.push(command),
-        }
-        self.dialog = None;
     }
 
     fn reload_if_changed(&mut self, ctx: &egui::Context, inputs: &[Source]) {
@@ -253,11 +195,11 @@ impl App {
         }
         let paths = self.opener.take_paths(&mut self.services);
         if !paths.is_empty() {
-            self.services.messages.clear();
+            self.forget_messages();
         }
         self.open_paths(&paths);
         if !self.desk().workspace.is_started() {
-            self.run(Command::OpenSample(&Sample::for_subject(self.active)[0]), ctx);
+            self.open(Opening::sample(&Sample::for_subject(self.active)[0]));
         }
     }
 
@@ -280,9 +222,9 @@ impl App {
         inputs.extend(self.desk().configuration.file.clone());
         self.reload_if_changed(ctx, &inputs);
         self.show_bars_and_panels(ui);
-        if self.seeks_worst && !self.desk().workspace.is_busy() {
-            self.seeks_worst = false;
-            self.services.commands.push(Command::GoToWorst);
+        let Desk { workspace, when_checked, .. } = &mut self.desks[self.active as usize];
+        if let Some(command) = when_checked.take_if(|_| !workspace.is_busy()) {
+            self.services.commands.push(command);
             ctx.request_repaint();
         }
         if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
@@ -312,6 +254,8 @@ impl App {
             .show(ui, |ui| menu_bar::show(ui, self.active, workspace.as_mut(), &mut self.opener, services));
         // Its room is taken first and filled last, so that it says what the panels found in this same frame.
         let status_room = Panel::bottom("status bar").frame(bar).exact_size(26.0).show(ui, |ui| ui.max_rect()).inner;
+        let Desk { guide, when_checked, .. } = &mut self.desks[self.active as usize];
+        guide.take_if(|guide| !guide.show(ui, when_checked.is_some(), &mut self.services));
         self.show_project(ui);
         let Desk { workspace, watcher, hint, .. } = &mut self.desks[self.active as usize];
         let services = &mut self.services;

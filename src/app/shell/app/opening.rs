@@ -4,20 +4,42 @@ use std::path::{Path, PathBuf};
 
 use egui::{Frame, Panel, Ui};
 
+use super::App;
+use super::commands::Dialog;
 use super::configuration::Configuration;
-use super::leaving::{Leaving, Opening};
-use super::{App, Dialog};
+use super::leaving::Leaving;
+use crate::app::command::Command;
+use crate::app::shell::help::lessons::{Guide, Lesson};
 use crate::app::shell::project::{ProjectPanel, Request};
 use crate::app::theme;
 use crate::project::config::{self, Flags};
+use crate::project::samples::Sample;
 use crate::project::{self, Asset, Subject};
 use crate::support::error::invalid;
 use crate::support::{Result, Source};
 
+/// An asset that is about to be opened.
+pub(super) struct Opening {
+    pub asset: Asset,
+    pub hint: &'static str,
+    pub configuration: Configuration,
+    pub lesson: Option<&'static Lesson>,
+}
+
+impl Opening {
+    fn new(asset: Asset) -> Self {
+        Self { asset, hint: "", configuration: Configuration::default(), lesson: None }
+    }
+
+    pub(super) fn sample(sample: &Sample) -> Self {
+        Self { hint: sample.hint, ..Self::new((sample.asset)()) }
+    }
+}
+
 impl App {
     pub(super) fn open_paths(&mut self, paths: &[PathBuf]) {
         match project::bricks_at(paths) {
-            Some(bricks) => self.open(bricks, "", Configuration::default()),
+            Some(bricks) => self.open(Opening::new(bricks)),
             None => paths.iter().for_each(|path| self.open_path(path)),
         }
     }
@@ -38,7 +60,8 @@ impl App {
         self.opener.accept(path);
         let is_on_a_world = self.active == Subject::World && self.desk().workspace.is_started();
         let prefers_world = is_on_a_world && self.project.is_none();
-        self.open(if prefers_world { asset.preferring_world() } else { asset }, "", configuration);
+        let asset = if prefers_world { asset.preferring_world() } else { asset };
+        self.open(Opening { configuration, ..Opening::new(asset) });
         Ok(())
     }
 
@@ -66,32 +89,39 @@ impl App {
             .max_size(ui.available_width() / 2.0);
         match panel.show(ui, |ui| project.show(ui, &mut self.services)).inner {
             Some(Request::Open(path)) => {
-                self.services.messages.clear();
+                self.forget_messages();
                 self.open_path(&path);
-                self.seeks_worst = true;
+                self.desks[self.active as usize].when_checked = Some(Command::GoToWorst);
             }
             Some(Request::Close) => self.project = None,
             None => {}
         }
     }
 
+    /// They are of the asset that is being left. So is the Start card, since the user has found something to open.
+    pub(super) fn forget_messages(&mut self) {
+        self.services.messages.clear();
+        self.services.last_notice = None;
+        self.dialog.take_if(|dialog| matches!(dialog, Dialog::Start));
+    }
+
     /// It asks first, if that would lose work.
-    pub(super) fn open(&mut self, asset: Asset, hint: &'static str, configuration: Configuration) {
-        let unsaved = self.desks[asset.subject() as usize].workspace.unsaved();
-        let opening = Opening { asset, hint, configuration };
-        match unsaved {
+    pub(super) fn open(&mut self, opening: Opening) {
+        match self.desks[opening.asset.subject() as usize].workspace.unsaved() {
             Some(loss) => self.dialog = Some(Dialog::Unsaved(Box::new(Leaving { loss, opening: Some(opening) }))),
             None => self.open_now(opening),
         }
     }
 
-    pub(super) fn open_now(&mut self, Opening { asset, hint, configuration }: Opening) {
+    pub(super) fn open_now(&mut self, Opening { asset, hint, configuration, lesson }: Opening) {
         if let Some(project) = &mut self.project {
             project.leave_the_view();
         }
         self.active = asset.subject();
         let desk = &mut self.desks[self.active as usize];
         desk.hint = hint;
+        desk.guide = lesson.map(Guide::new);
+        desk.when_checked = lesson.map(|lesson| lesson.reveal);
         desk.workspace.open(asset, &self.services);
         if configuration.sets_anything() {
             self.services.messages.report(desk.workspace.configure(&configuration.flags));

@@ -16,11 +16,11 @@ use crate::render::gpu::NO_ADAPTER;
 use crate::support::error::invalid;
 use crate::support::{Error, Result};
 
-const APP_ID: &str = "seamscope";
+pub(super) const APP_ID: &str = "seamscope";
 /// A second loss this soon will come again, from the same file or the same driver.
 const SOONEST_SECOND_LOSS: Duration = Duration::from_secs(60);
 
-/// Opens the window on `paths`, or on the samples, and returns when it is closed.
+/// Opens the window on `paths`, or with none on its Start card, and returns when it is closed.
 ///
 /// Fails if there is no display or no adapter, or if the device is lost twice within a minute.
 pub fn run(paths: Vec<PathBuf>) -> Result<()> {
@@ -51,8 +51,10 @@ fn show(paths: &[PathBuf], last: Option<Handover>) -> Result<Handover> {
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
         let mut app = App::new(creation, paths)?;
         handover.get_or_init(|| app.handover()).loss.silence_panics();
-        if let Some(last) = last {
-            app.take_over(&last);
+        match last {
+            Some(last) => app.take_over(&last),
+            None if paths.is_empty() => app.welcome(),
+            None => {}
         }
         Ok(Box::new(app))
     });

@@ -63,6 +63,14 @@ pub(crate) fn go_to_first(document: &mut VolumeDocument) {
     }
 }
 
+pub(crate) fn try_first(document: &mut VolumeDocument) {
+    let Some(shown) = document.shown() else { return };
+    let Some(report) = document.report(&shown) else { return };
+    if let Some(change) = report.value.findings.iter().find_map(|finding| finding.change.as_ref()) {
+        document.edit_settings(&shown, |settings| change.apply(settings));
+    }
+}
+
 fn go_to(seam: &Seam, document: &mut VolumeDocument, prepared: &PreparedVolume) {
     let svt = &prepared.built.svt;
     let heading = document.orbit.map_or(Look::HEADING, |orbit| orbit.heading);

@@ -15,7 +15,8 @@ pub(crate) struct Sharer {
 
 /// Those beside the sheet's own metadata, and the tilesets, maps and fonts near its pages. A file that can't be read shares nothing.
 pub(crate) fn sharers(sheet: &Sheet) -> Vec<Sharer> {
-    let Some(own) = sheet.originals.first() else { return Vec::new() };
+    // Samples share their pages, but nothing can replace those.
+    let Some(own) = sheet.originals.first().filter(|own| own.source.disk_path().is_some()) else { return Vec::new() };
     let pages: Vec<Option<&Source>> = sheet.pages.iter().map(|page| page.colour().read_from.as_ref()).collect();
     let names_a_page = |file: &Source| {
         let text = file.read_text(limits::METADATA_BYTES).unwrap_or_default();

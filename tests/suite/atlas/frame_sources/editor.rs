@@ -76,7 +76,7 @@ fn frames_are_drawn_moved_resized_merged_and_deleted_with_undo() {
 fn edited_frames_are_lost_only_when_the_user_says_so() {
     let (scratch, mut window) = editing();
     drag(&mut window, [20.0, 20.0], [28.0, 28.0], Modifiers::NONE);
-    window.run_command("type a path");
+    window.press(Modifiers::COMMAND, Key::L);
     window.press(Modifiers::COMMAND, Key::Z);
     window.press(Modifiers::NONE, Key::Escape);
     assert_eq!(window.harness.state().title(), "a.json (frames not saved) - Seamscope");

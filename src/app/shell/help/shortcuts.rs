@@ -2,8 +2,8 @@
 
 use egui::{Grid, Id, Modal, RichText, Ui};
 
-use super::command_palette::DialogState;
 use crate::app::command::Command;
+use crate::app::shell::command_palette::DialogState;
 use crate::app::widgets::section;
 
 const POINTER_HELP: [(&str, &str); 6] = [
