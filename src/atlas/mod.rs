@@ -108,7 +108,7 @@ pub fn open_with_index(
 ) -> Result<Sheet> {
     let refusal = match model::formats::is_model(source) {
         true if settings.cuts_a_grid() => invalid!("a model's frames are its UV islands, so it can't be cut as a grid"),
-        true => return model::assemble::open(source, &settings.model, progress),
+        true => return model::assemble::open(source, &settings.model, index, progress),
         false if settings.model != ModelSettings::default() => {
             invalid!("it is no model, and only a model takes --texture or the other model options")
         }

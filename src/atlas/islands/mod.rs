@@ -14,9 +14,9 @@ pub(crate) mod runs;
 mod strip;
 pub(crate) mod wrap;
 
-use glam::{DVec2, UVec2};
+use glam::{DVec2, UVec2, Vec2};
 
-use self::outline::Outline;
+use self::outline::{Across, Outline};
 use self::runs::{Run, Runs};
 use self::wrap::WrappedGrid;
 
@@ -29,6 +29,10 @@ pub struct Island {
     /// The page, and how the triangles' UVs wrap round it.
     pub(crate) grid: WrappedGrid,
     pub(crate) border: Vec<BorderEdge>,
+    /// For each edge of the border, the island that it joins on the mesh, and where the same edge lies on that one.
+    across: Vec<Option<(u32, BorderEdge)>>,
+    /// One sample in this many is measured, and stands for those after it.
+    pub(crate) stride: usize,
     /// The texels whose centres it covers.
     pub(crate) own: Runs,
     /// For an island so small that it covers no centre, the texels that it is drawn from.
@@ -42,18 +46,34 @@ pub(crate) struct BorderEdge {
     pub to: DVec2,
 }
 
+/// A place at which a border is measured.
+pub(crate) struct BorderSample {
+    /// In texels. It may lie outside the page.
+    pub position: DVec2,
+    /// The island that lies across the border on the mesh, and where the same place is on that one.
+    pub across: Option<(u32, DVec2)>,
+}
+
 impl BorderEdge {
+    fn new(from: Vec2, to: Vec2, page: DVec2) -> Self {
+        Self { from: from.as_dvec2() * page, to: to.as_dvec2() * page }
+    }
+
     /// One for each texel of its length.
     pub(crate) fn sample_count(self) -> usize {
         (self.from.distance(self.to) - ON_EDGE).ceil().max(1.0) as usize
     }
 
-    /// Evenly along it, and a hair inside, as a pixel's centre always is.
-    fn samples(self) -> impl Iterator<Item = DVec2> {
-        let count = self.sample_count();
+    /// Where each of this many samples lies: evenly along it, and a hair inside, as a pixel's centre always is.
+    fn spread(self, count: usize) -> impl Fn(usize) -> DVec2 {
         let step = (self.to - self.from) / count as f64;
         let first = self.from + step / 2.0 + step.perp().normalize_or_zero() * ON_EDGE;
-        (0..count).map(move |index| first + step * index as f64)
+        move |index| first + step * index as f64
+    }
+
+    fn samples(self) -> impl Iterator<Item = DVec2> {
+        let count = self.sample_count();
+        (0..count).map(self.spread(count))
     }
 }
 
@@ -68,22 +88,42 @@ struct Crossing {
 impl Island {
     pub(crate) fn new(outline: &Outline, grid: WrappedGrid) -> Self {
         let size = grid.size.as_dvec2();
-        let edges = outline.edges.iter();
-        let edges =
-            edges.map(|edge| (edge, BorderEdge { from: edge.from.as_dvec2() * size, to: edge.to.as_dvec2() * size }));
+        let edges = outline.edges.iter().map(|edge| (edge, BorderEdge::new(edge.from, edge.to, size)));
         let mut cover = Cover { grid, runs: Vec::new(), crossings: Vec::new() };
         for (edge, in_texels) in edges.clone() {
             cover.add_edge(in_texels, edge.layers.into());
         }
         let own = cover.finish();
         let under_speck = if own.is_empty() { under_speck(outline, grid) } else { Runs::default() };
-        let border = edges.filter(|(edge, _)| edge.is_border).map(|(_, in_texels)| in_texels).collect();
-        Self { grid, border, own, under_speck }
+        let in_texels = |across: Across| (across.island, BorderEdge::new(across.from, across.to, size));
+        let on_border = edges.filter(|(edge, _)| edge.is_border);
+        let (border, across) = on_border.map(|(edge, border)| (border, edge.across.map(in_texels))).unzip();
+        Self { grid, border, across, stride: 1, own, under_speck }
     }
 
-    /// The places along its border at which it is measured.
+    /// A place for each texel's length of its border.
     pub(crate) fn samples(&self) -> impl Iterator<Item = DVec2> {
         self.border.iter().flat_map(|edge| edge.samples())
+    }
+
+    /// Those of its samples that are measured.
+    pub(crate) fn polled_samples(&self) -> Vec<BorderSample> {
+        let mut samples = Vec::new();
+        let mut index = 0;
+        for (edge, across) in self.border.iter().zip(&self.across) {
+            let count = edge.sample_count();
+            let on_edge = edge.spread(count);
+            let across = across.map(|(island, edge)| (island, edge.spread(count)));
+            while index < count {
+                samples.push(BorderSample {
+                    position: on_edge(index),
+                    across: across.as_ref().map(|(island, on_edge)| (*island, on_edge(index))),
+                });
+                index += self.stride;
+            }
+            index -= count;
+        }
+        samples
     }
 
     /// Its own texels, or else those that it is drawn from.

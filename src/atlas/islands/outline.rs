@@ -22,6 +22,29 @@ pub(crate) struct OutlineEdge {
     pub layers: u32,
     /// Whether only one triangle has it.
     pub is_border: bool,
+    /// `None` where the mesh ends, or is folded.
+    pub across: Option<Across>,
+}
+
+/// The other side of an edge at which the mesh goes on with other UVs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Across {
+    /// An index into the mesh's islands.
+    pub island: u32,
+    /// The UVs that it gives the same two places.
+    pub from: Vec2,
+    pub to: Vec2,
+}
+
+/// An edge of an outline that only one triangle has.
+struct Cut {
+    /// The places of its two ends, the lower first.
+    places: [[u32; 3]; 2],
+    /// Whether that is its `to` end.
+    is_reversed: bool,
+    island: u32,
+    /// An index into that island's edges.
+    edge: usize,
 }
 
 /// One island, in UVs.
@@ -91,14 +114,43 @@ impl Outlines {
         for (index, triangle) in triangles.iter().enumerate() {
             outlines.take_in(index, triangle.map(|corner| corners[corner as usize]));
         }
+        let mut cuts = Vec::new();
         for sharing in edges() {
+            let Some((ends, layers)) = outline_edge(corners, sharing) else { continue };
             let island = outlines.island_of[sharing[0].triangle as usize];
-            outlines.islands[island as usize].edges.extend(outline_edge(corners, sharing));
+            let edges = &mut outlines.islands[island as usize].edges;
+            if sharing.len() == 1 {
+                let [from, to] = ends.map(|corner| exact(corner.place.to_array()));
+                cuts.push(Cut {
+                    places: [from.min(to), from.max(to)],
+                    is_reversed: to < from,
+                    island,
+                    edge: edges.len(),
+                });
+            }
+            let is_border = sharing.len() == 1 || layers > 1;
+            edges.push(OutlineEdge { from: ends[0].uv, to: ends[1].uv, layers, is_border, across: None });
         }
+        outlines.join(cuts);
         outlines.islands.par_iter_mut().for_each(|island| {
             island.edges.sort_by_cached_key(|edge| (z_order(edge.from), bits(edge.from, edge.to)));
         });
         outlines
+    }
+
+    /// Tells each cut edge of another that lies in the same place on the mesh.
+    fn join(&mut self, mut cuts: Vec<Cut>) {
+        cuts.par_sort_by_key(|cut| cut.places);
+        for meeting in cuts.chunk_by(|one, other| one.places == other.places).filter(|meeting| meeting.len() > 1) {
+            for (cut, other) in meeting.iter().zip(meeting.iter().cycle().skip(1)) {
+                let OutlineEdge { mut from, mut to, .. } = self.islands[other.island as usize].edges[other.edge];
+                if cut.is_reversed != other.is_reversed {
+                    std::mem::swap(&mut from, &mut to);
+                }
+                self.islands[cut.island as usize].edges[cut.edge].across =
+                    Some(Across { island: other.island, from, to });
+            }
+        }
     }
 
     /// Adds a triangle to its island's bounds and areas. Triangles come in order.
@@ -132,13 +184,17 @@ fn signed_area(uvs: [Vec2; 3]) -> f64 {
     (b - a).perp_dot(c - a) / 2.0
 }
 
+/// The same for numbers that are equal.
+fn exact<const N: usize>(numbers: [f32; N]) -> [u32; N] {
+    // Adding 0 turns -0 into 0.
+    numbers.map(|number| (number + 0.0).to_bits())
+}
+
 /// For each corner, the first that has its place and its UV.
 fn welded(corners: &[Corner]) -> Vec<u32> {
     let mut first_with = FxHashMap::with_capacity_and_hasher(corners.len(), Default::default());
     let weld = |(Corner { place, uv }, index): (&Corner, u32)| {
-        // Adding 0 turns -0 into 0.
-        let key = [place.x, place.y, place.z, uv.x, uv.y].map(|number| (number + 0.0).to_bits());
-        *first_with.entry(key).or_insert(index)
+        *first_with.entry(exact([place.x, place.y, place.z, uv.x, uv.y])).or_insert(index)
     };
     corners.iter().zip(0..).map(weld).collect()
 }
@@ -158,17 +214,15 @@ fn sides(corners: &[Corner], triangles: &[[u32; 3]]) -> Vec<Side> {
     sides
 }
 
-/// `None` for an edge with as many triangles on one side as on the other.
-fn outline_edge(corners: &[Corner], sharing: &[Side]) -> Option<OutlineEdge> {
+/// Its ends and its layers. `None` for an edge with as many triangles on one side as on the other.
+fn outline_edge(corners: &[Corner], sharing: &[Side]) -> Option<([Corner; 2], u32)> {
     let balance: i32 = sharing.iter().map(|side| side.hand).sum();
     if balance == 0 {
         return None;
     }
-    let lower = corners[(sharing[0].ends >> 32) as usize].uv;
-    let higher = corners[sharing[0].ends as u32 as usize].uv;
-    let (from, to) = if balance > 0 { (lower, higher) } else { (higher, lower) };
-    let layers = balance.unsigned_abs();
-    Some(OutlineEdge { from, to, layers, is_border: sharing.len() == 1 || layers > 1 })
+    let lower = corners[(sharing[0].ends >> 32) as usize];
+    let higher = corners[sharing[0].ends as u32 as usize];
+    Some((if balance > 0 { [lower, higher] } else { [higher, lower] }, balance.unsigned_abs()))
 }
 
 /// A number that is close for UVs that are close, so that edges in its order read the same texels in turn.

@@ -108,7 +108,8 @@ impl WrappedGrid {
         let shifted = in_level + 0.5;
         let whole = shifted.as_i64vec2();
         let fraction = (shifted - whole.as_dvec2()).as_vec2();
-        Taps { first: whole - 1, fraction: if is_nearest { fraction.round() } else { fraction } }
+        let nearest = Vec2::select(fraction.cmpge(Vec2::splat(0.5)), Vec2::ONE, Vec2::ZERO);
+        Taps { first: whole - 1, fraction: if is_nearest { nearest } else { fraction } }
     }
 
     /// The spans of this grid, along x and y, that lie under a square of a level's texels.

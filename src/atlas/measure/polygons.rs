@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::foreign::Foreign;
 use super::{FrameMeasurement, PageJob};
-use crate::atlas::islands::border::{AlphaUse, BorderSampler, Reading};
+use crate::atlas::islands::border::{AlphaUse, BorderSampler, Effect, Reading};
 use crate::atlas::islands::outline::{Corner, Outlines};
 use crate::atlas::islands::results::{self, BorderBleed};
 use crate::atlas::islands::runs::{Run, Runs};
@@ -44,7 +44,7 @@ pub(super) fn measure(job: &PageJob<'_>, frames: &mut [FrameMeasurement]) -> Res
         frames.par_iter_mut().zip(&islands).for_each(|(frame, island)| {
             let Some(island) = island else { return };
             let reach = results::reach(island, &sampler.reading, &used, job.last_lod);
-            take_border(job, frame, map, BorderBleed::measure(island, &sampler, job.last_lod, reach));
+            take_border(job, frame, map, BorderBleed::measure(island, &[], &sampler, job.last_lod, reach));
         });
         job.progress.advance(0)?;
     }
@@ -100,6 +100,7 @@ fn sampler<'a>(job: &PageJob<'_>, map: Map, levels: &'a Levels) -> BorderSampler
         is_nearest_in_mips: sampling.filter == Filter::Nearest,
         is_srgb: sampling.recipe(map).srgb,
         channels: [true, true, true, map != Map::Colour],
+        effects: [Effect::Plain; 4],
         // A sprite's fade is a measure of its own.
         counts_fade: false,
         alpha,

@@ -33,8 +33,8 @@ struct Symptom {
     place: Place,
     /// At that LOD.
     seams: Seams,
-    /// The share of the border that shows there with its remedy.
-    left: f32,
+    /// What is left of them with its remedy.
+    left: Seams,
     /// For thin padding, what lies past it.
     gutter: Option<String>,
 }
@@ -82,13 +82,14 @@ impl Diagnosis<'_> {
         let mut symptoms = Vec::new();
         let symptom = |cause: SeamCause, before: &[Seams], after: Option<&[Seams]>| {
             let is_helped = |lod: &usize| {
-                let is_better =
-                    |after: &[Seams]| !after[*lod].fails() || after[*lod].share <= before[*lod].share - FAILING_SHARE;
+                let is_better = |after: &[Seams]| {
+                    !after[*lod].fails() || after[*lod].bleeding <= before[*lod].bleeding - FAILING_SHARE
+                };
                 as_it_is[*lod].fails() && before[*lod].fails() && after.is_none_or(is_better)
             };
             let lod = (0..before.len()).find(is_helped)?;
             let frame = job.layout.frame_of(job.layout.stacks[before[lod].worst_stack].first);
-            let left = after.unwrap_or(before)[lod].share;
+            let left = after.unwrap_or(before)[lod];
             Some(Symptom {
                 cause,
                 place: Place { frame, lod: lod as u32, map },
@@ -152,11 +153,14 @@ impl Diagnosis<'_> {
     fn finding(&self, mut symptoms: Vec<Symptom>) -> Finding {
         // A seam in the colour map is the plainest to see.
         symptoms.sort_by_key(|symptom| {
-            (symptom.place.lod, symptom.place.map, std::cmp::Reverse(symptom.seams.share.to_bits()))
+            (symptom.place.lod, symptom.place.map, std::cmp::Reverse(symptom.seams.over.to_bits()))
         });
         let first = &symptoms[0];
         let max_lod = self.settings.max_lod;
-        let then = format!("That leaves {} of the border showing there.", text::percent(first.left));
+        let then = match first.left.fails() {
+            true => format!("That leaves {} of the border with foreign colour there.", text::percent(first.left.over)),
+            false => "No seam shows there then.".to_owned(),
+        };
         let (kind, cause, remedy, change) = match first.cause {
             SeamCause::ThinPadding => (
                 FindingKind::ThinPadding,
@@ -221,8 +225,8 @@ impl Diagnosis<'_> {
     fn symptom(&self, symptoms: &[Symptom]) -> String {
         let Symptom { place, seams, .. } = symptoms[0];
         let distance = self.model.layouts[self.sheet.frames[place.frame].page].distance_for(place.lod as f32);
-        let extent = if seams.share >= FAILING_SHARE {
-            format!("along {} of the border", text::percent(seams.share))
+        let extent = if seams.are_long() {
+            format!("along {} of the border", text::percent(seams.over))
         } else {
             "glaringly along one island".to_owned()
         };

@@ -20,6 +20,15 @@ use crate::support::Result;
 /// The pixels in a unit of slope at the middle of a screen that is 1080 high and has a vertical field of view of 60°.
 const FOCAL_PIXELS: f64 = 935.3;
 
+/// About this many samples of a texture's borders are measured at most, and never fewer than one in `LONGEST_STRIDE`.
+const MOST_POLLED: usize = 1 << 17;
+const LONGEST_STRIDE: usize = 16;
+/// Of each island, at least this many are, or all that it has.
+const LEAST_POLLED: usize = 16;
+
+/// An island goes from edge to edge if it is this long in UVs.
+const SPANNING: f32 = 0.99;
+
 #[derive(Debug)]
 pub(crate) struct PageLayout {
     pub grid: WrappedGrid,
@@ -47,6 +56,20 @@ pub(crate) struct Stack {
     /// The first of them, as an index into the unwrap's islands.
     pub first: usize,
     pub copies: usize,
+    /// Whether each goes from edge to edge both ways and owns most of the texels, as on a terrain or a sphere. The
+    /// texture is then one picture, and what lies past the border is more of the same.
+    pub wraps_a_picture: bool,
+}
+
+impl Stack {
+    fn new(outline: &Outline, grid: WrappedGrid, page_stride: usize, alpha: AlphaUse, members: &[usize]) -> Self {
+        let mut island = Island::new(outline, grid);
+        let length = outline.length(grid.size.as_dvec2()) as usize;
+        island.stride = page_stride.min(length / LEAST_POLLED).max(1);
+        let spans = (outline.max - outline.min).min_element() >= SPANNING;
+        let wraps_a_picture = spans && 2 * island.own.area() > grid.size.element_product() as usize;
+        Self { island: Arc::new(island), alpha, first: members[0], copies: members.len(), wraps_a_picture }
+    }
 }
 
 impl PageLayout {
@@ -89,10 +112,10 @@ impl PageLayout {
         }
         let length: f64 = members.iter().map(|members| islands[members[0]].length(self.grid.size.as_dvec2())).sum();
         limits::MODEL_BORDER.check(length as u64)?;
+        let stride = (length as usize).div_ceil(MOST_POLLED).min(LONGEST_STRIDE);
         let stack = |members: &Vec<usize>| {
-            let first = members[0];
-            let island = Arc::new(Island::new(&islands[first], self.grid));
-            Stack { island, alpha: alpha_of(&islands[first]), first, copies: members.len() }
+            let outline = &islands[members[0]];
+            Stack::new(outline, self.grid, stride, alpha_of(outline), members)
         };
         self.stacks = members.par_iter().map(stack).collect();
         Ok(())

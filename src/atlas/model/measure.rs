@@ -8,8 +8,9 @@ use rayon::prelude::*;
 use super::Model;
 use super::layout::{PageLayout, Stack};
 use super::textures::TextureUse;
-use crate::atlas::islands::border::{AlphaUse, BorderSampler, Reading};
+use crate::atlas::islands::border::{BorderSampler, Reading};
 use crate::atlas::islands::results::{self, BorderBleed};
+use crate::atlas::islands::runs::Runs;
 use crate::atlas::measure::FrameMeasurement;
 use crate::atlas::sampling::levels::{LevelCache, Levels};
 use crate::atlas::{Conditions, Map, Sheet};
@@ -82,9 +83,11 @@ impl PageBorders<'_> {
 
     /// For each stack, its border in one map that has these levels. `reach` follows the stacks too, or is empty.
     pub(super) fn borders(&self, map: Map, levels: &[Arc<RgbaImage>], reach: &[Arc<[u8]>]) -> Result<Vec<BorderBleed>> {
-        let is_see_through = |stack: &Stack| self.reading(Map::Colour, stack).alpha != AlphaUse::Ignored;
-        let needs_colour = map != Map::Colour && self.layout.stacks.iter().any(is_see_through);
+        // On a page with no colour map, another image has that place.
+        let needs_colour = map != Map::Colour && self.usage(Map::Colour).map == Map::Colour;
         let colour = needs_colour.then(|| self.levels_of(Map::Colour)).transpose()?;
+        let stacks = &self.layout.stacks;
+        let others: Vec<&Runs> = self.layout.stack_of.iter().map(|stack| &stacks[*stack].island.own).collect();
         let border = |(index, stack): (usize, &Stack)| {
             self.progress.advance(0)?;
             let coverage = colour.as_ref().map(|colour| BorderSampler {
@@ -96,8 +99,8 @@ impl PageBorders<'_> {
             reading.last_level = reading.last_level.min(levels.len() as u32 - 1);
             let sampler = BorderSampler { reading, levels, coverage: coverage.as_ref() };
             let reach = reach.get(index).cloned().unwrap_or_default();
-            Ok(BorderBleed::measure(&stack.island, &sampler, self.last_lod, reach))
+            Ok(BorderBleed::measure(&stack.island, &others, &sampler, self.last_lod, reach))
         };
-        self.layout.stacks.par_iter().enumerate().map(border).collect()
+        stacks.par_iter().enumerate().map(border).collect()
     }
 }

@@ -91,9 +91,9 @@ pub(crate) fn repair(
     Ok(sheet)
 }
 
-/// Whether a LOD that passed now fails, or more of the border shows in all.
+/// Whether a LOD that passed now fails, or more of the border bleeds in all.
 fn is_worse(after: &[Seams], before: &[Seams]) -> bool {
-    let total = |seams: &[Seams]| seams.iter().map(|seams| seams.share).sum::<f32>();
+    let total = |seams: &[Seams]| seams.iter().map(|seams| seams.bleeding).sum::<f32>();
     after.iter().zip(before).any(|(after, before)| after.fails() && !before.fails()) || total(after) > total(before)
 }
 

@@ -11,22 +11,32 @@ use crate::support::text;
 /// The foreign colour above which a sample shows, unless another threshold is set. A seam is a line about a pixel wide
 /// on a shaded surface, so it takes more than on a flat sprite.
 pub(crate) const USUAL_THRESHOLD: f32 = 8.0 / 255.0;
-/// A texture fails once this share of its border shows.
+/// A texture fails once this share of its border is over the threshold.
 pub(super) const FAILING_SHARE: f32 = 0.05;
+/// It takes this share of it standing out from the art, too.
+const STANDING_OUT_SHARE: f32 = 0.04;
+/// With bleed along this share, the lines are long enough to be seen in any art.
+const WIDESPREAD_SHARE: f32 = 0.25;
 /// One island fails it too, with this much foreign colour. Black beside white has 26%, and white beside black 73%.
 const GLARING: f32 = 0.25;
+/// That is never less than this many times the threshold.
+const GLARING_THRESHOLDS: f32 = 4.0;
 /// It has to glare along this many pixels on screen.
 const GLARING_PIXELS: usize = 12;
 /// Those have to be this share of its own border.
 const GLARING_SHARE: f32 = 0.125;
 
-/// One texture at one LOD.
+/// One texture at one LOD. Each share is of its border.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Seams {
-    /// Of its border's samples, those that show.
-    pub share: f32,
+    /// The share whose foreign colour is over the threshold.
+    pub over: f32,
+    /// The share whose bleed is.
+    pub bleeding: f32,
+    /// The share where that stands out from the art.
+    pub standing_out: f32,
     pub is_glaring: bool,
-    /// The stack whose seam glares along the most samples, or else shows along the most.
+    /// The stack whose seam glares along the most samples, or else bleeds along the most.
     pub worst_stack: usize,
 }
 
@@ -34,26 +44,35 @@ impl Seams {
     /// `borders` follow `stacks`.
     pub(super) fn tally(stacks: &[Stack], borders: &[&BorderBleed], lod: u32, threshold: f32) -> Self {
         let mut seams = Self::default();
-        let mut samples = 0;
-        let mut showing = 0;
+        let mut whole = 0;
+        let mut over = 0;
+        let mut bleeding = 0;
+        let mut standing_out = 0;
         let mut worst = (0, 0);
         for (index, (stack, border)) in stacks.iter().zip(borders).enumerate() {
-            let count = border.sample_count(lod);
-            let over = border.count_over(lod, threshold);
-            samples += count * stack.copies;
-            showing += over * stack.copies;
-            let glaring = if over == 0 { 0 } else { border.count_over(lod, GLARING.max(threshold)) };
+            let length = border.length(lod);
+            let own_bleeding = border.count_over(lod, threshold);
+            let standing_over = |least: f32| match own_bleeding == 0 || stack.wraps_a_picture {
+                true => 0,
+                false => border.length_over(lod, least, |shown| shown.standing_out),
+            };
+            whole += length * stack.copies;
+            over += border.length_over(lod, threshold, |shown| shown.foreign) * stack.copies;
+            bleeding += own_bleeding * stack.copies;
+            standing_out += standing_over(threshold) * stack.copies;
+
+            let glaring = standing_over(GLARING.max(GLARING_THRESHOLDS * threshold));
             let pixels = glaring >> lod.min(border.reading.last_level);
-            let is_glaring = pixels >= GLARING_PIXELS && glaring as f32 >= GLARING_SHARE * count as f32;
+            let is_glaring = pixels >= GLARING_PIXELS && glaring as f32 >= GLARING_SHARE * length as f32;
             seams.is_glaring |= is_glaring;
-            let rank = (if is_glaring { glaring } else { 0 }, over);
+            let rank = (if is_glaring { glaring } else { 0 }, own_bleeding);
             if rank > worst {
                 worst = rank;
                 seams.worst_stack = index;
             }
         }
-        seams.share = showing as f32 / samples.max(1) as f32;
-        seams
+        let share = |length: usize| length as f32 / whole.max(1) as f32;
+        Self { over: share(over), bleeding: share(bleeding), standing_out: share(standing_out), ..seams }
     }
 
     /// LODs 0 to `max_lod` of one map of a page, as it was measured.
@@ -70,8 +89,13 @@ impl Seams {
         (0..=max_lod).map(|lod| Self::tally(&layout.stacks, &borders, lod, threshold)).collect()
     }
 
+    /// Whether it fails for the length of its seams.
+    pub(super) fn are_long(&self) -> bool {
+        (self.over >= FAILING_SHARE && self.standing_out >= STANDING_OUT_SHARE) || self.bleeding >= WIDESPREAD_SHARE
+    }
+
     pub(super) fn fails(&self) -> bool {
-        self.share >= FAILING_SHARE || self.is_glaring
+        self.are_long() || self.is_glaring
     }
 }
 
@@ -91,15 +115,24 @@ pub struct TextureReport {
     pub islands: usize,
     /// Whether it tiles or is used whole, and so has nothing to bleed.
     pub tiles: bool,
-    /// The foreign colour above which a sample shows. A map of data has twice that of a colour map.
+    /// The foreign colour above which a sample shows. A map of data has a higher one than a colour map.
     pub threshold: f32,
     /// The share of the samples along the islands' borders whose foreign colour is over the threshold.
     pub border_over: Vec<f32>,
-    /// Whether its seams show: along 5% of the border, or glaringly along one island.
+    /// The share at which that neither blends into the surface across the border nor is lost in the art's contrast.
+    pub border_standing_out: Vec<f32>,
+    /// Whether its seams show: along enough of the border, or glaringly along one island.
     pub seams: Vec<bool>,
     /// The metres from which it is drawn at each LOD, on a screen 1080 pixels high with a field of view of 60°.
     /// Empty if its islands have no area.
     pub distances: Vec<f32>,
+}
+
+impl TextureReport {
+    /// Whether it passes at a LOD where `border_over` alone would fail it.
+    fn has_harmless_foreign_colour(&self) -> bool {
+        self.border_over.iter().zip(&self.seams).any(|(share, shows)| *share >= FAILING_SHARE && !shows)
+    }
 }
 
 impl Model {
@@ -123,7 +156,8 @@ impl Model {
                     islands: layout.unwrap.outlines.islands.len(),
                     tiles: layout.tiles(),
                     threshold: usage.threshold(threshold),
-                    border_over: seams.iter().map(|seams| seams.share).collect(),
+                    border_over: seams.iter().map(|seams| seams.over).collect(),
+                    border_standing_out: seams.iter().map(|seams| seams.standing_out).collect(),
                     seams: seams.iter().map(Seams::fails).collect(),
                     distances: (0..=max_lod).filter_map(|lod| layout.distance_for(lod as f32)).collect(),
                 });
@@ -166,6 +200,13 @@ impl Report {
                 text::counted(on_pages.map(|textures| textures[0].islands).sum(), "island"),
                 text::counted(measured.len(), "texture"),
                 text::percent(self.threshold)
+            ));
+        }
+        let harmless: Vec<_> = measured.iter().filter(|texture| texture.has_harmless_foreign_colour()).collect();
+        if !harmless.is_empty() {
+            sentences.push(format!(
+                "Foreign colour that blends into the surface across the border, or is lost in the art, makes no seam: {}.",
+                text::first_few(harmless.iter().map(|texture| &texture.file))
             ));
         }
         if !tiling.is_empty() {

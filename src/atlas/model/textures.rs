@@ -6,11 +6,11 @@ use glam::Vec4;
 use image::RgbaImage;
 
 use super::part::{Binding, Sampler};
-use crate::atlas::islands::border::{AlphaUse, Reading};
+use crate::atlas::islands::border::{AlphaUse, Effect, Reading};
 use crate::atlas::islands::runs::Runs;
 use crate::atlas::islands::wrap::WrappedGrid;
 use crate::atlas::sampling::levels::with_mips;
-use crate::atlas::{Alpha, Filter, Map, MapImage, OnImport, Origin, Origins, Sampling, Sheet, Usage};
+use crate::atlas::{Alpha, Filter, Map, MapImage, OnImport, Origin, Origins, Sampling, Sheet, StatedUse, Usage};
 use crate::texture::deep::{self, DeepImage};
 use crate::texture::mips::{self, Recipe};
 use crate::texture::texels::{self, Texels};
@@ -25,6 +25,8 @@ pub struct Overrides {
     filter: bool,
     addressing: bool,
     alpha_test: bool,
+    on_import: bool,
+    kernel: bool,
 }
 
 impl Overrides {
@@ -35,6 +37,8 @@ impl Overrides {
             filter: origins.filter == Origin::Flag,
             addressing: origins.addressing == Origin::Flag,
             alpha_test: origins.alpha_test == Origin::Flag,
+            on_import: origins.on_import == Origin::Flag,
+            kernel: origins.kernel == Origin::Flag,
         }
     }
 }
@@ -52,12 +56,14 @@ pub(crate) struct TextureUse {
     pub is_srgb: bool,
     /// For an image of light in floats, what it is multiplied by to be displayed.
     pub exposure: Option<f32>,
+    /// What its own import settings say, in a Godot or Unity project.
+    imported: StatedUse,
 }
 
 impl TextureUse {
     pub(super) fn new(binding: &Binding) -> Self {
         let Binding { image, map, channels, sampler, .. } = *binding;
-        Self { image, map, channels, sampler, is_srgb: map.is_srgb(), exposure: None }
+        Self { image, map, channels, sampler, is_srgb: map.is_srgb(), exposure: None, imported: StatedUse::default() }
     }
 
     /// Adds another use of the same image.
@@ -66,6 +72,22 @@ impl TextureUse {
         self.is_srgb = self.map.is_srgb();
         self.channels = std::array::from_fn(|channel| self.channels[channel] || binding.channels[channel]);
         self.sampler.has_mips |= binding.sampler.has_mips;
+    }
+
+    /// An engine loads the image by its import settings, whatever the model asks for.
+    pub(super) fn follow(&mut self, imported: StatedUse) {
+        let stated = imported.sampling;
+        // An image that is scaled down and has no mips is sampled at one of the file's coarser levels.
+        self.sampler.has_mips = imported.has_mips.unwrap_or(self.sampler.has_mips) || imported.usage.max_lod.is_some();
+        if stated.filter.is_some() {
+            self.sampler.filter = stated.filter;
+            self.sampler.magnifies_nearest = None;
+        }
+        if let Some(addressing) = stated.addressing {
+            self.sampler.wrap = [addressing.into(); 2];
+        }
+        self.is_srgb &= stated.srgb.stated() != Some(false);
+        self.imported = imported;
     }
 
     /// Sets the exposure of an HDR image: `stops`, or else what makes the median of the `used` texels middle grey.
@@ -83,8 +105,12 @@ impl TextureUse {
 
     /// The foreign colour above which a sample of this image shows, given that of a colour map.
     pub(crate) fn threshold(&self, of_colour: f32) -> f32 {
-        // Data scales linear light, and a display shows about half of a change in that.
-        if self.map.is_srgb() { of_colour } else { 2.0 * of_colour }
+        // On lit models, a step in a normal moves most pixels by up to a third as much, and in other data by a quarter.
+        match self.map {
+            Map::Colour | Map::Emissive => of_colour,
+            Map::Normal => 3.0 * of_colour,
+            _ => 4.0 * of_colour,
+        }
     }
 
     /// The sheet's settings as they hold for this image.
@@ -92,9 +118,14 @@ impl TextureUse {
         let overrides = of_sheet.overrides;
         let is_srgb = if overrides.srgb { of_sheet.srgb && self.map.is_srgb() } else { self.is_srgb };
         let filter = self.sampler.filter.filter(|_| !overrides.filter).unwrap_or(of_sheet.filter);
-        // A 2D engine's default is no model's.
-        let on_import = if of_sheet.on_import == OnImport::Premultiply { OnImport::Keep } else { of_sheet.on_import };
-        Sampling { srgb: is_srgb || self.exposure.is_some(), filter, on_import, ..of_sheet }
+        let kernel = self.imported.sampling.kernel.filter(|_| !overrides.kernel).unwrap_or(of_sheet.kernel);
+        let on_import =
+            match self.imported.sampling.on_import.filter(|_| !overrides.on_import).unwrap_or(of_sheet.on_import) {
+                // A 2D engine's default is no model's.
+                OnImport::Premultiply => OnImport::Keep,
+                step => step,
+            };
+        Sampling { srgb: is_srgb || self.exposure.is_some(), filter, kernel, on_import, ..of_sheet }
     }
 
     pub(crate) fn recipe(&self, of_sheet: Sampling) -> Recipe {
@@ -116,6 +147,12 @@ impl TextureUse {
             Some(stored) if !asks_for_mips(texture) => stored.mips.len() as u32,
             _ => mips::last_level(grid.size),
         };
+        let last_sampled = match self.imported.usage.max_lod {
+            _ if overrides.max_lod => last_held,
+            Some(lod) => lod.min(last_held),
+            None if self.sampler.has_mips => last_held,
+            None => 0,
+        };
         let is_nearest = sampling.filter == Filter::Nearest;
         Reading {
             grid: if overrides.addressing {
@@ -123,11 +160,17 @@ impl TextureUse {
             } else {
                 grid
             },
-            last_level: if self.sampler.has_mips || overrides.max_lod { last_held.min(*Usage::LODS.end()) } else { 0 },
+            last_level: last_sampled.min(*Usage::LODS.end()),
             is_nearest_up_close: self.sampler.magnifies_nearest.filter(|_| !overrides.filter).unwrap_or(is_nearest),
             is_nearest_in_mips: is_nearest,
             is_srgb: sampling.srgb,
             channels: self.channels,
+            effects: match self.map {
+                Map::Orm => [Effect::Shade, Effect::Roughness, Effect::Shade, Effect::Plain],
+                Map::Roughness => [Effect::Roughness; 4],
+                Map::Occlusion | Map::Metallic => [Effect::Shade; 4],
+                _ => [Effect::Plain; 4],
+            },
             counts_fade: true,
             alpha: match alpha {
                 _ if self.map != Map::Colour => AlphaUse::Ignored,

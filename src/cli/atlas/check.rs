@@ -144,8 +144,8 @@ fn textures(report: &Report) -> String {
     if rows.is_empty() {
         return String::new();
     }
-    let header =
-        std::iter::once("Border that shows at LOD".to_owned()).chain((0..=report.max_lod).map(|lod| lod.to_string()));
+    let header = std::iter::once("Border with foreign colour at LOD".to_owned())
+        .chain((0..=report.max_lod).map(|lod| lod.to_string()));
     format!("\n{}", print::table(header, rows))
 }
 

@@ -73,9 +73,7 @@ impl ModelPanel {
             return;
         };
         let sides = document.original().into_iter().chain(document.fixed());
-        let is_of_model =
-            |side: &&ShownSheet| side.value.sheet.model.as_ref().is_some_and(|own| Arc::ptr_eq(own, &model));
-        let sides = sides.filter(is_of_model).cloned().collect();
+        let sides = sides.filter(|side| is_of(&model, side)).cloned().collect();
         let gpu = services.gpu.clone();
         self.meshes.follow(
             services,
@@ -134,10 +132,8 @@ impl ModelPanel {
         services: &mut Services,
     ) {
         let renderer = self.renderer.get_or_insert_with(|| ModelRenderer::new(&services.gpu));
-        let is_of_model =
-            |side: &ShownSheet| side.value.sheet.model.as_ref().is_some_and(|own| Arc::ptr_eq(own, model));
         let meshes = self.meshes.last().filter(|meshes| Arc::ptr_eq(&meshes.key.0.0, model));
-        let overlays = self.overlays.last().filter(|overlays| overlays.key.sides.iter().all(is_of_model));
+        let overlays = self.overlays.last().filter(|overlays| overlays.key.sides.iter().all(|side| is_of(model, side)));
         let Some((meshes, overlays)) = meshes.zip(overlays) else { return };
         let OverlaysKey { sides, view, map } = &overlays.key;
         let shot = ModelShot {
@@ -158,6 +154,10 @@ impl ModelPanel {
             Ok(())
         });
     }
+}
+
+fn is_of(model: &Arc<Model>, side: &ShownSheet) -> bool {
+    side.value.sheet.model.as_ref().is_some_and(|own| Arc::ptr_eq(own, model))
 }
 
 /// Selects the island there, and the sample of its border that is nearest. The Atlas panel goes to them.

@@ -4,6 +4,7 @@ pub(crate) mod code;
 mod gdx;
 pub(crate) mod glance;
 pub(crate) mod godot;
+pub(crate) mod on_models;
 pub(crate) mod sprite_atlases;
 pub(crate) mod unity;
 

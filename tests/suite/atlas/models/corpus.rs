@@ -39,6 +39,16 @@ fn the_fox_needs_padding_and_the_lamp_more_room() {
     assert!(kinds(&lamp).contains(&FindingKind::IslandsTooClose));
 }
 
+/// In three.js no seam shows on these at any LOD to 4, and the lamp's dark creases are part of its art.
+#[test]
+#[ignore = "needs the corpus"]
+fn bakes_whose_gutters_hold_the_surface_beyond_are_clean() {
+    for name in ["chair/plastic_monobloc_chair_01_1k.gltf", "barrel/barrel.glb"] {
+        assert_eq!(report(&load(corpus("models").join(name)), "").headline(), "Clean to LOD 4", "{name}");
+    }
+    assert_eq!(report(&load(corpus("models/lamp/AnisotropyBarnLamp.gltf")), "").clean_to_lod, Some(3));
+}
+
 #[test]
 #[ignore = "needs the corpus"]
 fn a_lightmap_pairs_with_one_mesh_by_its_second_uv_set() {
@@ -52,8 +62,8 @@ fn a_lightmap_pairs_with_one_mesh_by_its_second_uv_set() {
 #[test]
 #[ignore = "needs the corpus"]
 #[cfg(feature = "fbx")]
-fn the_jeeps_tight_jpeg_gets_the_little_padding_that_helps() {
+fn the_jeeps_tight_jpeg_shows_no_seam_before_or_after_a_repair() {
     let jeep = load(corpus("models/jeep/jeep1.fbx"));
-    assert_eq!(kinds(&report(&jeep, "")), [FindingKind::ThinPadding]);
+    assert!(report(&jeep, "").passes());
     assert!(deliver(&jeep, "", Scratch::new().path("")).checked.report.passes());
 }

@@ -1,7 +1,7 @@
 //! Each kind of model file, and the ways in which it can say where a texture lies.
 
 use glam::Vec2;
-use seamscope::atlas::{Sheet, TexelRect};
+use seamscope::atlas::{Engine, Report, Sheet, TexelRect};
 use seamscope::support::Verdict;
 use serde_json::json;
 
@@ -164,4 +164,50 @@ fn an_island_owns_the_centres_that_its_uvs_were_put_on_but_none_just_past_a_slan
     assert_eq!(frame([[8.5005, 8.5005], [40.4995, 8.5005], [8.5005, 40.4995]]).rect.to_array(), [8, 8, 33, 33]);
     let slanted = frame([[8.0, 8.0], [39.999, 8.0], [8.0, 39.999]]);
     assert!(slanted.contains((19, 27).into()) && !slanted.contains((20, 27).into()));
+}
+
+/// A check of two islands with `gutter` round them, in a project that has these files.
+fn checked_in_project(gutter: [u8; 4], files: &[(&str, &str)], typed: &str) -> Report {
+    let (islands, image) = two_islands(48, gutter);
+    let scratch = gltf_with(&islands, &image, |_| {});
+    for (name, text) in files {
+        scratch.write(name, text);
+    }
+    report(&load(scratch.path("model.gltf")), typed)
+}
+
+#[test]
+fn a_texture_in_a_unity_project_follows_its_meta() {
+    let meta = |mips: u32, srgb: u32, filter: u32| {
+        format!(
+            "fileFormatVersion: 2\nTextureImporter:\n  mipmaps:\n    enableMipMap: {mips}\n    sRGBTexture: {srgb}\n  \
+             textureSettings:\n    filterMode: {filter}\n  textureType: 0\n"
+        )
+    };
+    let checked = |meta: &str, typed: &str| checked_in_project(BLACK, &[("skin.png.meta", meta)], typed);
+    let pixel_art = checked(&meta(0, 1, 0), "");
+    assert_eq!((pixel_art.headline().as_str(), pixel_art.engine), ("Clean, with no mips", Some(Engine::Unity)));
+    assert_eq!(pixel_art.sources["filter"], "model.gltf and skin.png.meta");
+    assert_eq!(checked(&meta(1, 1, 0), "").clean_to_lod, Some(0));
+    assert_eq!(checked(&meta(0, 1, 0), "--filter bilinear").clean_to_lod, None);
+
+    // Half of 220 is 110, and half of its light is displayed as 161.
+    let bleed = |srgb: u32| checked(&meta(0, srgb, 1), "").frames[0].colour.bleed[0] * 255.0;
+    assert!((bleed(0) - 110.0).abs() < 1.5 && (bleed(1) - 59.0).abs() < 1.5, "{} and {}", bleed(0), bleed(1));
+    assert_eq!(checked(&meta(7, 1, 1), "").verdict, Verdict::NotChecked);
+}
+
+#[test]
+fn a_texture_in_a_godot_project_follows_its_import() {
+    let checked = |gutter: [u8; 4], params: &str| {
+        let import = format!("[remap]\nimporter=\"texture\"\n[params]\n{params}\n");
+        checked_in_project(gutter, &[("project.godot", "config_version=5\n"), ("skin.png.import", &import)], "")
+    };
+    assert_eq!(checked(BLACK, "mipmaps/generate=true").max_lod, 4);
+    assert_eq!(checked(BLACK, "mipmaps/generate=false\ndetect_3d/compress_to=1").max_lod, 4);
+    assert!(checked(BLACK, "flags/filter=false\nflags/mipmaps=false").passes());
+    // Godot spreads the islands' colour under the transparent texels next to them.
+    assert_eq!(checked([0; 4], "mipmaps/generate=false").headline(), "Clean, with no mips");
+    assert_eq!(checked([0; 4], "mipmaps/generate=false\nprocess/fix_alpha_border=false").verdict, Verdict::Fault);
+    assert_eq!(checked(BLACK, "mipmaps/generate=maybe").verdict, Verdict::NotChecked);
 }

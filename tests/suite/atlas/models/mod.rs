@@ -11,6 +11,7 @@ mod measured;
 mod pictures;
 mod reference;
 mod repairs;
+mod seen;
 mod verdicts;
 
 use std::path::Path;

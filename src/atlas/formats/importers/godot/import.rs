@@ -14,6 +14,8 @@ use crate::texture::texels::Texels;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Import {
     pub has_mips: bool,
+    /// Whether the editor will import it again, with mips, when it first sees it in 3D.
+    pub gets_mips_in_3d: bool,
     pub step: OnImport,
     pub compression: Compression,
     /// In Godot 3 a texture has its own sampler, and no node has a say.
@@ -28,7 +30,13 @@ pub(super) struct OldFlags {
 
 impl Default for Import {
     fn default() -> Self {
-        Self { has_mips: false, step: OnImport::DilateBorder, compression: Compression::None, flags: None }
+        Self {
+            has_mips: false,
+            gets_mips_in_3d: true,
+            step: OnImport::DilateBorder,
+            compression: Compression::None,
+            flags: None,
+        }
     }
 }
 
@@ -58,7 +66,8 @@ impl Import {
         };
         let flags = params.old_flags()?;
         let has_mips = flags.map_or(params.get("mipmaps/generate", false)?, |flags| flags.filter.has_mips);
-        Ok(Self { has_mips, step, compression: params.compression(page)?, flags })
+        let gets_mips_in_3d = params.get("detect_3d", params.get("detect_3d/compress_to", 0)? > 0)?;
+        Ok(Self { has_mips, gets_mips_in_3d, step, compression: params.compression(page)?, flags })
     }
 }
 

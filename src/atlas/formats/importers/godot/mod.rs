@@ -6,6 +6,7 @@ mod changes;
 mod cut;
 mod frames;
 mod import;
+mod material;
 mod project;
 mod sampler;
 mod scenes;
@@ -15,6 +16,7 @@ mod uses;
 pub(crate) use self::changes::after_repack as changes_after_repack;
 pub(crate) use self::frames::read as read_frames;
 use self::import::Import;
+pub(crate) use self::material::read_settings as read_material_settings;
 use self::project::PROJECT_FILE;
 pub(crate) use self::project::Project;
 use self::sampler::{Sampler, TextureFilter};
@@ -114,7 +116,7 @@ impl PageSettings {
     }
 
     fn add_unreadable(&mut self, file: &str, cause: &str) {
-        self.unreadable.push(format!("The settings in {file} can't be used: {cause}."));
+        self.unreadable.push(unusable(file, cause));
     }
 
     /// States the sampler of whichever use reaches furthest.
@@ -169,6 +171,10 @@ impl PageSettings {
             self.statements.push(Statement { file, stated });
         }
     }
+}
+
+fn unusable(file: &str, cause: &str) -> String {
+    format!("The settings in {file} can't be used: {cause}.")
 }
 
 /// A sampler reads mips only if there are any, and in Godot 3 it is the texture's own.

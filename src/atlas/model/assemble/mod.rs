@@ -1,5 +1,7 @@
 //! From a model's file to a sheet.
 
+mod stated;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -13,15 +15,16 @@ use super::formats::references::{ImageContent, ImageFile};
 use super::formats::{ModelFile, ModelSettings};
 use super::layout::PageLayout;
 use super::part::{Binding, Part};
+
 use super::textures::TextureUse;
 use super::unwrap::{Surface, Unwrap};
 use crate::atlas::formats::images;
+use crate::atlas::formats::importers::on_models::TextureImport;
 use crate::atlas::islands::wrap::{Wrap, WrappedGrid};
-use crate::atlas::{Map, MapImage, Page, SamplingChoices, Sheet, StatedUse, Statement, Unknown, limits};
+use crate::atlas::{DescriptionIndex, Map, MapImage, Page, Sheet, Unknown, limits};
 use crate::support::camera::box_corners;
 use crate::support::error::invalid;
 use crate::support::{InFile, Progress, Result, Source, text};
-use crate::texture::Addressing;
 use crate::texture::texels::Texels;
 
 /// The side of the page that shows the islands of a model with no texture.
@@ -34,10 +37,16 @@ struct BoundImage {
     surfaces: usize,
 }
 
-pub(crate) fn open(source: &Source, settings: &ModelSettings, progress: &Progress) -> Result<Sheet> {
+pub(crate) fn open(
+    source: &Source,
+    settings: &ModelSettings,
+    index: &DescriptionIndex,
+    progress: &Progress,
+) -> Result<Sheet> {
     let file = ModelFile::read(source, settings, progress).in_file(source)?;
-    let mut assembly = Assembly { sheet: Sheet::new(file.format(), &source.stem()), layouts: Vec::new(), file };
-    assembly.add_pages(settings, progress).in_file(source)?;
+    let sheet = Sheet::new(file.format(), &source.stem());
+    let mut assembly = Assembly { file, sheet, layouts: Vec::new(), imports: Vec::new() };
+    assembly.add_pages(settings, index, progress).in_file(source)?;
     if assembly.layouts.is_empty() {
         assembly.add_blank_page(settings).in_file(source)?;
     }
@@ -48,10 +57,11 @@ struct Assembly {
     file: ModelFile,
     sheet: Sheet,
     layouts: Vec<PageLayout>,
+    imports: Vec<TextureImport>,
 }
 
 impl Assembly {
-    fn add_pages(&mut self, settings: &ModelSettings, progress: &Progress) -> Result<()> {
+    fn add_pages(&mut self, settings: &ModelSettings, index: &DescriptionIndex, progress: &Progress) -> Result<()> {
         let (bound, surface_lists) = bound_images(&self.file.parts);
         let parts = &self.file.parts;
         let traced = surface_lists.iter().flatten().map(|surface| parts[surface.part].triangles.len() as u64);
@@ -65,11 +75,14 @@ impl Assembly {
         self.file.problems.extend(unwraps.iter().flat_map(|unwrap| unwrap.problems.clone()));
 
         let mut page_with = FxHashMap::default();
-        for (BoundImage { usage, surfaces }, texture) in bound.into_iter().zip(decoded?) {
+        for (BoundImage { mut usage, surfaces }, texture) in bound.into_iter().zip(decoded?) {
             let name = self.file.images[usage.image].name.clone();
             let unwrap = &unwraps[surfaces];
             progress.advance(0)?;
             let added = texture.and_then(|texture| {
+                let import = TextureImport::read(&texture, index);
+                usage.follow(import.stated());
+                self.imports.push(import);
                 let grid = WrappedGrid { size: texture.image.size(), wrap: usage.sampler.wrap };
                 if !unwrap.outlines.islands.is_empty() {
                     let page = self.add_map(page_with.get(&(surfaces, grid)).copied(), unwrap, grid, usage, texture)?;
@@ -146,7 +159,7 @@ impl Assembly {
     }
 
     fn finish(self) -> Sheet {
-        let Self { mut file, mut sheet, layouts } = self;
+        let Self { mut file, mut sheet, layouts, imports } = self;
         let images = file.images.iter().filter_map(|image| match &image.content {
             ImageContent::File(source) => Some(source.clone()),
             _ => None,
@@ -163,10 +176,7 @@ impl Assembly {
         sheet
             .unmeasured
             .extend(file.problems.drain(..).map(|cause| unknown(cause, "Mend the model, or export it again.")));
-        sheet
-            .engine_files
-            .statements
-            .push(Statement { file: file.source.file_name(), stated: stated_by_all(&layouts) });
+        stated::add_to(&mut sheet, &file.source, &layouts, imports);
         sheet.model = Some(Arc::new(Model { bounds: bounds(&file.parts), file, layouts }));
         sheet
     }
@@ -245,21 +255,6 @@ fn notes(sheet: &Sheet, layouts: &[PageLayout]) -> Vec<String> {
         }
     }
     notes
-}
-
-/// What holds for every texture. Where they differ, each one's own sampler holds for it.
-fn stated_by_all(layouts: &[PageLayout]) -> StatedUse {
-    let samplers = || layouts.iter().flat_map(|layout| layout.textures.values()).map(|usage| usage.sampler);
-    let filter = samplers().next().and_then(|first| first.filter);
-    let is_wrapped = |addressing: &Addressing| samplers().all(|sampler| sampler.wrap == [Wrap::from(*addressing); 2]);
-    let sampling = SamplingChoices {
-        srgb: Some(true).into(),
-        filter: filter.filter(|_| samplers().all(|sampler| sampler.filter == filter)),
-        addressing: [Addressing::Repeat, Addressing::Clamp].into_iter().find(is_wrapped),
-        ..SamplingChoices::default()
-    };
-    let has_mips = samplers().next().is_none() || samplers().any(|sampler| sampler.has_mips);
-    StatedUse { has_mips: Some(has_mips), sampling, ..StatedUse::default() }
 }
 
 fn bounds(parts: &[Part]) -> [Vec3; 2] {
