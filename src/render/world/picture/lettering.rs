@@ -1,10 +1,16 @@
 //! Cards of text on a finished picture, in the window's font.
 
-use egui::epaint::text::{FontDefinitions, Fonts, TextOptions};
-use egui::{Align2, Color32, FontId, Pos2, Rect, Vec2, pos2, vec2};
+use ab_glyph::{Font, FontRef, Glyph, PxScaleFont, ScaleFont, point};
+use glam::{UVec2, Vec2, vec2};
 use image::{Pixel, Rgba, RgbaImage};
 
 const CARD_COLOUR: [u8; 4] = [10, 11, 14, 205];
+const SWATCH_RIM_COLOUR: [u8; 4] = [140, 140, 140, u8::MAX];
+
+/// Where a card lies, from (0, 0) at the picture's top left to (1, 1) at its bottom right.
+pub(super) const TOP_LEFT: Vec2 = vec2(0.0, 0.0);
+pub(super) const TOP_RIGHT: Vec2 = vec2(1.0, 0.0);
+pub(super) const BOTTOM_MIDDLE: Vec2 = vec2(0.5, 1.0);
 
 /// A line of a card.
 pub(super) struct Line {
@@ -25,64 +31,98 @@ impl Line {
     }
 }
 
-/// The text is sized by the picture, so that it reads the same at every size.
-pub(super) fn draw_card(picture: &mut RgbaImage, corner: Align2, lines: &[Line]) {
-    if lines.is_empty() {
-        return;
-    }
-    let whole = Rect::from_min_size(Pos2::ZERO, vec2(picture.width() as f32, picture.height() as f32));
-    // Larger letters would not fit the font's atlas.
-    let size = (whole.height() / 30.0).clamp(13.0, 100.0);
-    let padding = (vec2(0.6, 0.35) * size).round();
-    let room = whole.shrink((0.5 * size).round());
-    let indent = |line: &Line| if line.swatch.is_some() { size.round() } else { 0.0 };
+/// Text that is set in rows, from a top left corner at (0, 0).
+struct Paragraph {
+    glyphs: Vec<Glyph>,
+    size: Vec2,
+}
 
-    let mut fonts = Fonts::new(TextOptions::default(), FontDefinitions::default());
-    let mut lay_out = |line: &Line| {
-        let font = FontId::proportional((size * line.scale).round());
-        let width = room.width() - 2.0 * padding.x - indent(line);
-        fonts.with_pixels_per_point(1.0).layout(line.text.clone(), font, Color32::WHITE, width)
-    };
-    let galleys: Vec<_> = lines.iter().map(&mut lay_out).collect();
-    let atlas = fonts.image();
-    let sizes = lines.iter().zip(&galleys).map(|(line, galley)| galley.size() + Vec2::X * indent(line));
-    let text_size = sizes.fold(Vec2::ZERO, |all, line| vec2(all.x.max(line.x), all.y + line.y));
-    let card = corner.align_size_within_rect(text_size + 2.0 * padding, room);
-    fill(picture, card, |_, _| CARD_COLOUR);
-
-    let mut at = card.min + padding;
-    for (line, galley) in lines.iter().zip(galleys) {
-        if let Some([red, green, blue, _]) = line.swatch {
-            let centre = pos2(at.x + 0.3 * size, at.y + galley.size().y / 2.0);
-            fill(picture, Rect::from_center_size(centre, Vec2::splat(0.6 * size + 2.0)), |_, _| {
-                [140, 140, 140, u8::MAX]
-            });
-            fill(picture, Rect::from_center_size(centre, Vec2::splat(0.6 * size)), |_, _| [red, green, blue, u8::MAX]);
-        }
-        for row in &galley.rows {
-            for glyph in &row.glyphs {
-                let [left, top] = glyph.uv_rect.min.map(usize::from);
-                let corner =
-                    at + Vec2::X * indent(line) + row.pos.to_vec2() + glyph.pos.to_vec2() + glyph.uv_rect.offset;
-                fill(picture, Rect::from_min_size(corner.round(), glyph.uv_rect.size), |x, y| {
-                    [u8::MAX, u8::MAX, u8::MAX, atlas[(left + x, top + y)].a()]
-                });
+impl Paragraph {
+    /// Each row starts at `indent`, and breaks before a word that would pass `width`.
+    fn new(font: &PxScaleFont<&FontRef<'_>>, text: &str, indent: f32, width: f32) -> Self {
+        let row_height = (font.height() + font.line_gap()).round();
+        let advance = |letter: char| font.h_advance(font.glyph_id(letter));
+        let mut paragraph = Self { glyphs: Vec::new(), size: vec2(indent, row_height) };
+        let mut pen = point(indent, font.ascent().round());
+        for word in text.split(' ') {
+            if pen.x > indent && pen.x + word.chars().map(advance).sum::<f32>() > width {
+                pen = point(indent, pen.y + row_height);
+                paragraph.size.y += row_height;
             }
+            for letter in word.chars() {
+                paragraph.glyphs.push(Glyph { position: pen, ..font.scaled_glyph(letter) });
+                pen.x += advance(letter);
+            }
+            paragraph.size.x = paragraph.size.x.max(pen.x);
+            pen.x += advance(' ');
         }
-        at.y += galley.size().y;
+        paragraph
+    }
+
+    fn draw(self, font: &FontRef<'_>, picture: &mut RgbaImage, corner: Vec2) {
+        for glyph in self.glyphs.into_iter().filter_map(|glyph| font.outline_glyph(glyph)) {
+            let start = corner + vec2(glyph.px_bounds().min.x, glyph.px_bounds().min.y);
+            glyph.draw(|x, y, coverage| {
+                // Light strokes on a dark card look thinner than they are.
+                let alpha = 1.0 - (1.0 - coverage.min(1.0)).powi(2);
+                let colour = [u8::MAX, u8::MAX, u8::MAX, (alpha * 255.0) as u8];
+                blend(picture, start + UVec2::new(x, y).as_vec2(), colour);
+            });
+        }
     }
 }
 
-/// Blends colours, given by their place in `area`, over whatever of that is in the picture.
-fn fill(picture: &mut RgbaImage, area: Rect, colour_at: impl Fn(usize, usize) -> [u8; 4]) {
-    let (corner, size) = (area.min.round(), area.size().round());
-    for (x, y) in (0..size.y as usize).flat_map(|y| (0..size.x as usize).map(move |x| (x, y))) {
-        let at = corner + vec2(x as f32, y as f32);
-        if at.x >= 0.0
-            && at.y >= 0.0
-            && let Some(pixel) = picture.get_pixel_mut_checked(at.x as u32, at.y as u32)
-        {
-            pixel.blend(&Rgba(colour_at(x, y)));
+/// The text is sized by the picture, so that it reads the same at every size.
+pub(super) fn draw_card(picture: &mut RgbaImage, place: Vec2, lines: &[Line]) {
+    if lines.is_empty() {
+        return;
+    }
+    let font = FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).expect("the built-in font is sound");
+    let whole = UVec2::from(picture.dimensions()).as_vec2();
+    let size = (whole.y / 30.0).max(13.0);
+    let padding = (vec2(0.6, 0.35) * size).round();
+    let margin = (0.5 * size).round();
+    let room = whole - 2.0 * margin;
+
+    let set = |line: &Line| {
+        // A font's scale is the height of its rows, which is more than its size.
+        let rows_per_em = font.height_unscaled() / font.units_per_em().unwrap_or(font.height_unscaled());
+        let indent = if line.swatch.is_some() { size.round() } else { 0.0 };
+        Paragraph::new(&font.as_scaled(size * line.scale * rows_per_em), &line.text, indent, room.x - 2.0 * padding.x)
+    };
+    let paragraphs: Vec<Paragraph> = lines.iter().map(set).collect();
+    let text_size = paragraphs.iter().fold(Vec2::ZERO, |all, one| vec2(all.x.max(one.size.x), all.y + one.size.y));
+    let card_size = text_size.ceil() + 2.0 * padding;
+    let card = (margin + (room - card_size) * place).round();
+    fill(picture, card, card_size, CARD_COLOUR);
+
+    let mut at = card + padding;
+    for (line, paragraph) in lines.iter().zip(paragraphs) {
+        let height = paragraph.size.y;
+        if let Some([red, green, blue, _]) = line.swatch {
+            let side = Vec2::splat((0.6 * size).round());
+            let corner = at + Vec2::Y * ((height - side.y) / 2.0).round();
+            fill(picture, corner - 1.0, side + 2.0, SWATCH_RIM_COLOUR);
+            fill(picture, corner, side, [red, green, blue, u8::MAX]);
         }
+        paragraph.draw(&font, picture, at);
+        at.y += height;
+    }
+}
+
+fn fill(picture: &mut RgbaImage, corner: Vec2, size: Vec2, colour: [u8; 4]) {
+    for y in 0..size.y as u32 {
+        for x in 0..size.x as u32 {
+            blend(picture, corner + UVec2::new(x, y).as_vec2(), colour);
+        }
+    }
+}
+
+/// Does nothing outside the picture.
+fn blend(picture: &mut RgbaImage, at: Vec2, colour: [u8; 4]) {
+    if at.min_element() >= 0.0
+        && let Some(pixel) = picture.get_pixel_mut_checked(at.x as u32, at.y as u32)
+    {
+        pixel.blend(&Rgba(colour));
     }
 }

@@ -4,13 +4,12 @@ pub(crate) mod holes;
 mod lettering;
 
 use clap::{Args, ValueEnum};
-use egui::Align2;
 use glam::{DVec2, UVec2};
 use image::{Rgba, RgbaImage, imageops};
 use serde::Serialize;
 
 use self::holes::hole_picture;
-use self::lettering::{Line, draw_card};
+use self::lettering::{BOTTOM_MIDDLE, Line, TOP_LEFT, TOP_RIGHT, draw_card};
 use super::depth_picture::{MaskLayout, OPEN_COLOUR, UNOPENED_COLOUR, depth_colours, depth_picture, usual_depth_range};
 use super::observer::{self, Observed, ObserverSettings};
 use super::{MeshBuffer, WorldRenderer};
@@ -144,10 +143,10 @@ impl Painter {
         imageops::replace(&mut whole, &part, corner.x.into(), corner.y.into());
         if settings.legend {
             let counts = [Line::plain(headline(culled, subject.verification), 2.0), Line::plain(culled.counts(), 0.9)];
-            draw_card(&mut whole, Align2::LEFT_TOP, &counts);
-            draw_card(&mut whole, Align2::RIGHT_TOP, &legend(subject, settings, range));
+            draw_card(&mut whole, TOP_LEFT, &counts);
+            draw_card(&mut whole, TOP_RIGHT, &legend(subject, settings, range));
             let caption = subject.caption.as_deref().or(culled.hint());
-            draw_card(&mut whole, Align2::CENTER_BOTTOM, caption.map(|caption| Line::plain(caption, 1.0)).as_slice());
+            draw_card(&mut whole, BOTTOM_MIDDLE, caption.map(|caption| Line::plain(caption, 1.0)).as_slice());
         }
         // Blending may round an alpha down.
         for pixel in whole.pixels_mut() {

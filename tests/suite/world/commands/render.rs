@@ -74,6 +74,23 @@ fn a_marked_hole_is_just_the_pixels_that_the_missing_section_changes() {
 }
 
 #[test]
+fn a_legend_is_lettered_in_white_and_wraps_in_a_narrow_picture() {
+    let folder = tempfile::tempdir().unwrap();
+    let png = folder.path().join("out.png");
+    let file = write(&folder, "row.schem", &row_of(&["stone"]));
+    // The lower half has nothing but the hint that nothing is culled, on black.
+    let lettered_rows = |size: &str| {
+        run_with(&[&"world", &"render", &file, &"-o", &png], &["--view=depth", "--legend", "--size", size]).exits(0);
+        let picture = image::open(&png).unwrap().into_rgba8();
+        let is_white = |pixel: &image::Rgba<u8>| pixel.0.iter().all(|channel| *channel > 150);
+        assert!(!(0..picture.height()).any(|y| is_white(picture.get_pixel(picture.width() - 2, y))));
+        picture.rows().skip(300).filter(|row| row.clone().any(is_white)).count()
+    };
+    let in_one_row = lettered_rows("900x390");
+    assert!((9..=15).contains(&in_one_row) && lettered_rows("240x390") > 3 * in_one_row / 2, "{in_one_row}");
+}
+
+#[test]
 fn states_decide_shapes_and_barriers_are_not_drawn() {
     let folder = tempfile::tempdir().unwrap();
     let png = folder.path().join("out.png");
