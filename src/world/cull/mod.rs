@@ -38,6 +38,8 @@ pub(crate) trait Culler {
 /// What a culler works on.
 pub(crate) struct CullInput<'a> {
     pub columns: &'a BuiltColumns,
+    /// What they were built from.
+    pub blocks: &'a dyn Cullable,
     pub camera: &'a Camera,
     /// In columns.
     pub distance: u32,
@@ -57,7 +59,7 @@ pub(crate) fn draw_list(
     settings: &CullSettings,
     trace: &mut Option<CullTrace>,
 ) -> DrawList {
-    let input = CullInput { columns: blocks.built_columns(), camera, distance: settings.distance };
+    let input = CullInput { columns: blocks.built_columns(), blocks, camera, distance: settings.distance };
     let method = if is_buried(blocks, camera.eye) { CullMethod::Frustum } else { settings.method };
     let culler: &dyn Culler = match method {
         CullMethod::Outline => &OutlineCuller(settings.outline),

@@ -51,7 +51,7 @@ fn assert_never_wrong(snapshot: &Arc<Snapshot>, view: View, distance: u32) -> (V
     coarse.outline.buffer = glam::uvec2(16, 8);
     let drawn = world::drawn_sections(snapshot, &baseline.camera, &coarse);
     assert!(visible.iter().all(|section| drawn.contains(section)), "a coarse outline is wrong from {view:?}");
-    let input = CullInput { columns: &snapshot.built, camera: &baseline.camera, distance };
+    let input = CullInput { columns: &snapshot.built, blocks: &**snapshot, camera: &baseline.camera, distance };
     for level in older_instruction_sets().filter(|_| !baseline.is_eye_buried) {
         let drawn = SweepCuller(level).cull(&input, &mut None).drawn;
         assert!(visible.iter().all(|section| drawn.contains(section)), "{level:?} is wrong from {view:?}");

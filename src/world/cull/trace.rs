@@ -45,13 +45,14 @@ pub(crate) struct Witness {
 pub(crate) struct Cube {
     /// From the eye.
     pub min: Vec3,
-    pub side: f32,
+    /// Its side, or a little more along an axis on which it reaches into an opaque neighbour.
+    pub size: Vec3,
 }
 
 impl Cube {
     #[inline(always)]
     pub(crate) fn corners(self) -> [Vec3; 2] {
-        [self.min, self.min + self.side]
+        [self.min, self.min + self.size]
     }
 }
 

@@ -6,14 +6,16 @@
 //! and a hidden section's cubes, which are most of them, are never projected.
 
 mod depth_buffer;
+mod joints;
 mod projection;
 
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 
 pub(crate) use self::depth_buffer::DepthBuffer;
+use self::joints::Joints;
 use self::projection::{Outline, PixelRule, Projection};
 use super::frustum::{self, Frustum, MARGIN};
 use super::{Cube, CullInput, CullStage, CullTrace, Culler, DrawList, OutlineSettings, Shrink, Witness};
@@ -27,6 +29,8 @@ pub(crate) struct OutlineCuller(pub OutlineSettings);
 impl Culler for OutlineCuller {
     fn cull(&self, input: &CullInput<'_>, trace: &mut Option<CullTrace>) -> DrawList {
         let mut pass = OutlinePass::new(input.camera, self.0);
+        // The other shrinks stay as they were published.
+        pass.joints = (self.0.shrink == Shrink::Exact).then(|| Joints::new(input.blocks, input.camera, self.0.buffer));
         let mut drawn = Vec::new();
         let simd = Level::new();
         let candidates = frustum::candidates(input);
@@ -79,6 +83,7 @@ struct OutlinePass<'a> {
     frustum: Frustum,
     projection: Projection,
     rule: PixelRule,
+    joints: Option<Joints<'a>>,
     buffer: DepthBuffer,
     occluders: [usize; LEVELS],
 }
@@ -96,6 +101,7 @@ impl<'a> OutlinePass<'a> {
             frustum: Frustum::new(camera),
             projection: Projection::new(camera, settings.buffer),
             rule,
+            joints: None,
             buffer: DepthBuffer::new(settings.buffer),
             occluders: [0; LEVELS],
         }
@@ -146,9 +152,12 @@ impl<'a> OutlinePass<'a> {
         let radii = [settings.radius_1.div_ceil(16), settings.radius_2, settings.radius_4, u32::MAX, u32::MAX];
         for level in (0..LEVELS).filter(|level| sections_away <= radii[*level]) {
             for lowest in built.occluders.level(level) {
-                let cube = Cube { min: corner + lowest.as_vec3(), side: (1 << level) as f32 };
+                let mut cube = Cube { min: corner + lowest.as_vec3(), size: Vec3::splat((1 << level) as f32) };
                 let is_in_range = level > 0 || (cube.min + 0.5).length_squared() <= settings.radius_1.pow(2) as f32;
                 if is_in_range && self.frustum.touches(cube.corners()) {
+                    if let Some(joints) = self.joints.as_ref().filter(|_| level == 0) {
+                        cube.size = joints.size_of(built.position.corner().0 + lowest.as_ivec3(), cube.min);
+                    }
                     self.fill(cube);
                     self.occluders[level] += 1;
                     if let Some(trace) = trace {

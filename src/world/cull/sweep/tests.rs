@@ -111,7 +111,7 @@ fn out_to_the_greatest_distance_what_rays_reach_is_drawn_and_most_of_the_rest_is
             let grid = wall.grid();
             let camera = View { eye: wall.eye, forward: wall.middle.as_dvec3() }.camera(ASPECT);
             let camera = Camera { vertical_fov: 90.0, ..camera };
-            let input = CullInput { columns: grid.built_columns(), camera: &camera, distance };
+            let input = CullInput { columns: grid.built_columns(), blocks: &grid, camera: &camera, distance };
             let mut results = vec![(Level::new(), world::sweep(&grid, &camera, distance).unwrap())];
             results.extend(
                 older_instruction_sets().map(|level| (level, SweepCuller(level).cull(&input, &mut None).drawn)),

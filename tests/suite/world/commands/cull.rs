@@ -84,3 +84,26 @@ fn the_aspect_and_set_blocks_reach_the_cull() {
     cull(&["--set-block=0,2000000000,0,stone"]).refuses(&["--set-block 0,2000000000,0,stone", "past the limit"]);
     cull(&["--aspect=0"]).refuses(&["--aspect", "expected a number"]);
 }
+
+#[test]
+fn a_thin_wall_seen_head_on_hides_what_is_behind_it_unless_it_has_a_hole() {
+    let folder = tempfile::tempdir().unwrap();
+    let is_post_drawn = |hole: Option<[usize; 2]>, eye: &str| {
+        let mut blocks = vec![0; 48 * 48 * 64];
+        let index = |[x, y]: [usize; 2], z: usize| (z * 48 + y) * 48 + x;
+        blocks[index([0, 0], 20)..index([0, 0], 21)].fill(1);
+        blocks[index([24, 24], 56)] = 1;
+        if let Some(hole) = hole {
+            blocks[index(hole, 20)] = 0;
+        }
+        let grid = write(&folder, "wall_48x48x64.raw", &blocks);
+        let ran =
+            run_with(&[&"world", &"cull", &grid, &"--eye", &eye], &["--forward=0,0,1", "--verify", "--list", "--json"]);
+        ran.exits(0).json()["views"][0]["sections"].as_array().unwrap().contains(&json!([1, 1, 3]))
+    };
+    for eye in ["24,24,14", "24.5,24.5,4", "23.9,24.2,8"] {
+        assert!(!is_post_drawn(None, eye), "from {eye}");
+    }
+    // Three blocks round the hole's corner are opaque, and none of them may reach across it.
+    assert!(is_post_drawn(Some([24, 24]), "24.1,24.1,4"));
+}
