@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use crate::support::{Progress, Result};
 use crate::world::views::home;
+use crate::world::views::survey::{Survey, Surveyed};
 use crate::world::{Block, BlockPos, ColumnPos, View, VoxCounts, World};
 
 /// A world without end is counted this many columns around the origin, where its named views lie.
@@ -34,20 +35,26 @@ impl WorldInfo {
     pub(crate) fn count(world: &World, probes: &[BlockPos], progress: &Progress) -> Result<Self> {
         let positions = world.stored().unwrap_or_else(|| world.home.square(ENDLESS_DISTANCE).collect());
         progress.begin("Counting blocks", positions.len())?;
-        let count = |position: ColumnPos| {
-            let column = world.column(position);
+        // Each column is decoded once, for its count and for the search for the home view.
+        let visit = |position: ColumnPos| {
             progress.advance(1)?;
-            Ok(column.map(|column| column.sections().map(|(_, section)| section.filled.count()).sum()))
+            Ok(world.column(position).map(|column| {
+                let count: usize = column.sections().map(|(_, section)| section.filled.count()).sum();
+                let keeps_blocks = home::needs_blocks(world, position);
+                (count, Surveyed::new(world, position, column, keeps_blocks))
+            }))
         };
-        let counts: Vec<Option<usize>> = positions.into_par_iter().map(count).collect::<Result<_>>()?;
+        let visited: Vec<_> = positions.into_par_iter().map(visit).collect::<Result<_>>()?;
+        let (counts, surveyed): (Vec<usize>, Vec<_>) = visited.into_iter().flatten().unzip();
+        let survey: Survey = surveyed.into_iter().flatten().collect();
         let probe =
             |at: &BlockPos| world.column(at.section().column()).map_or(Block::AIR, |column| column.block(at.0)).name();
         Ok(Self {
-            columns: counts.iter().flatten().count(),
-            blocks: counts.iter().flatten().sum(),
+            columns: counts.len(),
+            blocks: counts.iter().sum(),
             damaged: world.damaged_columns(),
             probes: probes.iter().map(probe).collect(),
-            home: home::find(world, progress)?,
+            home: home::find_in(world, &survey),
             unknown_blocks: world.unknown_blocks().into_iter().collect(),
             vox: world.vox_counts,
         })

@@ -2,12 +2,13 @@
 //! best view and the one with most to cull.
 
 use glam::{DVec3, IVec2, IVec3, Vec3Swizzles};
+use rayon::prelude::*;
 
 use super::EYE_HEIGHT;
 use super::survey::Survey;
 use crate::support::camera::Heading;
 use crate::support::{Progress, Result};
-use crate::world::{Block, BlockPos, View, World};
+use crate::world::{Block, BlockPos, ColumnPos, View, World};
 
 /// Places are tried on a lattice of this pitch in blocks, this many steps each way.
 const PITCH: i32 = 8;
@@ -23,12 +24,21 @@ const NEARBY: f64 = 48.0;
 const ENOUGH_ROOM: f64 = 22.0;
 
 pub(crate) fn find(world: &World, progress: &Progress) -> Result<View> {
-    if let Some(view) = world.opening {
-        return Ok(view);
+    match world.opening {
+        Some(view) => Ok(view),
+        None => Ok(find_in(world, &Survey::new(world, |position| needs_blocks(world, position), progress)?)),
     }
-    let survey = Survey::new(world, progress)?;
-    let at_spawn = world.spawn.and_then(|spawn| standing_near(&survey, spawn));
-    Ok(at_spawn.map_or_else(|| on_open_ground(world, &survey), |eye| best_view_from(&survey, eye).1))
+}
+
+/// As [`find`], given a survey with the blocks that [`needs_blocks`] asks for.
+pub(crate) fn find_in(world: &World, survey: &Survey) -> View {
+    let at_spawn = || Some(best_view_from(survey, standing_near(survey, world.spawn?)?).1);
+    world.opening.or_else(at_spawn).unwrap_or_else(|| on_open_ground(world, survey))
+}
+
+/// Whether more than a column's surface bears on where the world opens. Under the sky, nothing is above that.
+pub(crate) fn needs_blocks(world: &World, position: ColumnPos) -> bool {
+    world.roof.is_some() || world.spawn.map(ColumnPos::containing) == Some(position)
 }
 
 /// An eye on the floor that is nearest in height to a point. A spawn's own height is often only a guess.
@@ -44,21 +54,20 @@ fn standing_near(survey: &Survey, point: DVec3) -> Option<DVec3> {
 
 pub(super) fn on_open_ground(world: &World, survey: &Survey) -> View {
     let middle = world.home.0 * 16 + 8;
-    let mut best_score = f64::MIN;
-    let mut best = View { eye: DVec3::new(middle.x.into(), 64.0, middle.y.into()), forward: DVec3::NEG_Z };
-    for step in (-STEPS..=STEPS).flat_map(|x| (-STEPS..=STEPS).map(move |z| IVec2::new(x, z))) {
+    let scored = |step: IVec2| {
         let spot = middle + step * PITCH;
-        let Some(top) = survey.top(spot).filter(|top| Some(*top) != world.roof) else { continue };
+        let top = survey.top(spot).filter(|top| Some(*top) != world.roof)?;
         let eye = IVec3::new(spot.x, top, spot.y).as_dvec3() + DVec3::new(0.5, ABOVE_GROUND, 0.5);
         // Treetops and water will do only where there is nothing else.
         let footing = if survey.is_bare(spot) { 1.0 } else { 0.4 };
         let (score, view) = best_view_from(survey, eye);
-        if footing * score > best_score {
-            best_score = footing * score;
-            best = view;
-        }
-    }
-    best
+        Some((footing * score, view))
+    };
+    let steps: Vec<IVec2> = (-STEPS..=STEPS).flat_map(|x| (-STEPS..=STEPS).map(move |z| IVec2::new(x, z))).collect();
+    let best =
+        steps.into_par_iter().filter_map(scored).reduce_with(|best, next| if next.0 > best.0 { next } else { best });
+    let over_nothing = View { eye: DVec3::new(middle.x.into(), 64.0, middle.y.into()), forward: DVec3::NEG_Z };
+    best.map_or(over_nothing, |(_, view)| view)
 }
 
 /// With its score.

@@ -2,7 +2,7 @@
 
 pub(crate) mod home;
 pub(crate) mod recording;
-mod survey;
+pub(crate) mod survey;
 pub(crate) mod tour;
 
 use glam::{DVec3, IVec2, IVec3};

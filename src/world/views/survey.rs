@@ -13,40 +13,73 @@ const REACH: u32 = 7;
 
 pub(crate) struct Survey(FxHashMap<ColumnPos, Surveyed>);
 
-struct Surveyed {
-    column: Column,
+/// One column.
+pub(crate) struct Surveyed {
+    position: ColumnPos,
+    /// `None` where only its surface is needed.
+    blocks: Option<Column>,
     /// At `z * 16 + x`.
-    tops: Vec<Option<i32>>,
+    tops: Vec<Option<Top>>,
+}
+
+#[derive(Clone, Copy)]
+struct Top {
+    height: i32,
+    is_bare: bool,
 }
 
 impl Surveyed {
-    fn new(world: &World, column: Column) -> Self {
-        let top = |index: i32| world.ground(&column, IVec2::new(index % 16, index / 16), Block::is_drawn);
-        Self { tops: (0..256).map(top).collect(), column }
+    /// `None` for a column that is too far from the world's home.
+    pub(crate) fn new(world: &World, position: ColumnPos, column: Column, keeps_blocks: bool) -> Option<Self> {
+        if position.distance(world.home) > REACH {
+            return None;
+        }
+        let top = |index: i32| {
+            let spot = IVec2::new(index % 16, index / 16);
+            let height = world.ground(&column, spot, Block::is_drawn)?;
+            let is_opaque = |y: i32| column.block(IVec3::new(spot.x, y, spot.y)).is_opaque();
+            Some(Top { height, is_bare: is_opaque(height) || is_opaque(height - 1) })
+        };
+        Some(Self { position, tops: (0..256).map(top).collect(), blocks: keeps_blocks.then_some(column) })
+    }
+}
+
+impl FromIterator<Surveyed> for Survey {
+    fn from_iter<I: IntoIterator<Item = Surveyed>>(columns: I) -> Self {
+        Self(columns.into_iter().map(|column| (column.position, column)).collect())
     }
 }
 
 impl Survey {
-    pub(crate) fn new(world: &World, progress: &Progress) -> Result<Self> {
+    /// `keeps_blocks` says of which columns more than the surface is needed.
+    pub(crate) fn new(
+        world: &World,
+        keeps_blocks: impl Fn(ColumnPos) -> bool + Sync,
+        progress: &Progress,
+    ) -> Result<Self> {
         let positions: Vec<ColumnPos> = world.home.square(REACH).collect();
         progress.begin("Surveying the land", positions.len())?;
         let survey = |position: ColumnPos| {
-            let surveyed = world.column(position).map(|column| Surveyed::new(world, column));
+            let column = world.column(position);
             progress.advance(1)?;
-            Ok(surveyed.map(|surveyed| (position, surveyed)))
+            Ok(column.and_then(|column| Surveyed::new(world, position, column, keeps_blocks(position))))
         };
         let columns: Vec<_> = positions.into_par_iter().map(survey).collect::<Result<_>>()?;
-        Ok(Self(columns.into_iter().flatten().collect()))
+        Ok(columns.into_iter().flatten().collect())
     }
 
-    /// `None` outside what was surveyed.
+    /// `None` outside the columns whose blocks were kept.
     pub(crate) fn block(&self, at: IVec3) -> Option<Block> {
-        Some(self.0.get(&ColumnPos(at.xz() >> 4))?.column.block(at))
+        Some(self.0.get(&ColumnPos(at.xz() >> 4))?.blocks.as_ref()?.block(at))
+    }
+
+    fn top_at(&self, spot: IVec2) -> Option<Top> {
+        self.0.get(&ColumnPos(spot >> 4))?.tops[((spot.y & 15) * 16 + (spot.x & 15)) as usize]
     }
 
     /// The height of the highest block that is drawn, or under a roof that of the roomiest floor.
     pub(crate) fn top(&self, spot: IVec2) -> Option<i32> {
-        self.0.get(&ColumnPos(spot >> 4))?.tops[((spot.y & 15) * 16 + (spot.x & 15)) as usize]
+        self.top_at(spot).map(|top| top.height)
     }
 
     pub(crate) fn is_opaque(&self, point: DVec3) -> bool {
@@ -55,8 +88,7 @@ impl Survey {
 
     /// Whether the top is rock or soil, under a plant at most, and not a tree or water.
     pub(crate) fn is_bare(&self, spot: IVec2) -> bool {
-        let is_opaque = |y: i32| self.block(IVec3::new(spot.x, y, spot.y)).is_some_and(Block::is_opaque);
-        self.top(spot).is_some_and(|top| is_opaque(top) || is_opaque(top - 1))
+        self.top_at(spot).is_some_and(|top| top.is_bare)
     }
 
     /// [`Self::top`] over a square that reaches this far each way.

@@ -53,7 +53,7 @@ pub struct Tour {
 impl Tour {
     /// A world with no caves has no such leg, nor has one under a roof. A start under cover moves to open ground.
     pub(crate) fn plan(world: &World, start: View, progress: &Progress) -> Result<Self> {
-        let survey = Survey::new(world, progress)?;
+        let survey = Survey::new(world, |_| true, progress)?;
         let is_covered = survey.top(start.eye.xz().floor().as_ivec2()).is_some_and(|top| f64::from(top) > start.eye.y);
         let home = if is_covered { home::on_open_ground(world, &survey) } else { start };
         let way_out = match ViewSet::Cave.views(world, CAVES_TRIED, 1, progress) {
