@@ -7,15 +7,18 @@ use std::sync::Arc;
 
 use criterion::Criterion;
 use fastanvil::{CurrentJavaChunk, Region};
+use glam::IVec3;
 use seamscope::support::Progress;
 use seamscope::world::{
-    self, ASPECT, ColumnPos, CullMethod, CullSettings, Generator, Store, ViewChoice, ViewSet, WorldSource,
+    self, ASPECT, BlockMask, ColumnPos, CullMethod, CullSettings, Generator, OpacityGrid, SectionOpacity, SectionPos,
+    Store, ViewChoice, ViewSet, WorldSource,
 };
 
 pub fn benchmarks(criterion: &mut Criterion) {
     for distance in [12, 32] {
         culling(criterion, distance);
     }
+    editing(criterion);
     if let Some(save) = std::env::var_os("SEAMSCOPE_SAVE").map(PathBuf::from) {
         assert_eq!(count_blocks(&save), count_blocks_with_fastanvil(&save));
         criterion.bench_function("world decode/seamscope", |bench| bench.iter(|| count_blocks(&save)));
@@ -46,6 +49,17 @@ fn culling(criterion: &mut Criterion, distance: u32) {
     if distance == 12 {
         criterion.bench_function("world stream/at 12", |bench| bench.iter(stream));
     }
+}
+
+/// Breaks and places one block in the middle of a section of rolling ground.
+fn editing(criterion: &mut Criterion) {
+    let is_ground = |at: IVec3| (at.y as f32) < 8.0 + 3.0 * (at.x as f32 / 3.0).sin() + 3.0 * (at.z as f32 / 4.0).cos();
+    let mut grid = OpacityGrid::from_fn(SectionPos::between(IVec3::splat(-2), IVec3::splat(3)), is_ground).unwrap();
+    let masks = [BlockMask::from_fn(|at| is_ground(at) && at != IVec3::new(8, 2, 8)), BlockMask::from_fn(is_ground)];
+    let mut edits = masks.map(|opaque| SectionOpacity { opaque, ..SectionOpacity::EMPTY }).into_iter().cycle();
+    criterion.bench_function("world edit/one block", |bench| {
+        bench.iter(|| grid.set(edits.next().map(|section| (SectionPos(IVec3::ZERO), section))).unwrap());
+    });
 }
 
 fn count_blocks(save: &Path) -> usize {

@@ -67,6 +67,10 @@ impl BlockMask {
         self.zip(other, |own, other| own & other)
     }
 
+    pub(crate) fn differences_from(&self, other: &Self) -> Self {
+        self.zip(other, |own, other| own ^ other)
+    }
+
     pub(crate) fn without(&self, other: &Self) -> Self {
         self.zip(other, |own, other| own & !other)
     }

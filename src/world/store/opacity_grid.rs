@@ -11,6 +11,9 @@ use crate::support::Result;
 use crate::world::blocks::face::Face;
 use crate::world::{BlockMask, BlockPos, ColumnPos, SectionPos, limits};
 
+/// Fewer take less time to rebuild than another thread takes to wake.
+const COLUMNS_A_THREAD: usize = 8;
+
 /// What one section holds, as far as culling cares.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SectionOpacity {
@@ -55,8 +58,8 @@ impl OpacityGrid {
         Ok(grid)
     }
 
-    /// Adds or replaces sections; [`SectionOpacity::EMPTY`] removes one. Only they and their six neighbours are
-    /// rebuilt, so it is quickest to give all that have changed in one call.
+    /// Adds or replaces sections; [`SectionOpacity::EMPTY`] removes one. Only they are rebuilt, and the neighbours
+    /// that a changed block touches. It is quickest to give all that have changed in one call.
     ///
     /// Fails, and changes nothing, if one starts more than 8,192 blocks above or below the origin, or beyond
     /// [`FARTHEST`](crate::world::FARTHEST).
@@ -67,18 +70,24 @@ impl OpacityGrid {
         }
         let mut touched: FxHashMap<ColumnPos, FxHashSet<i32>> = FxHashMap::default();
         for (position, opacity) in sections {
+            let old = self.sections.get(&position).map_or(&BlockMask::EMPTY, |old| &old.opaque);
+            let changed = old.differences_from(&opacity.opaque).bounds();
+            let is_reached = |face: &Face| {
+                changed
+                    .is_some_and(|[min, max]| if face.is_positive { max[face.axis] == 16 } else { min[face.axis] == 0 })
+            };
             if opacity == SectionOpacity::EMPTY {
                 self.sections.remove(&position);
             } else {
                 self.sections.insert(position, opacity);
             }
-            for step in Face::all().map(Face::normal).chain([IVec3::ZERO]) {
+            for step in Face::all().filter(is_reached).map(Face::normal).chain([IVec3::ZERO]) {
                 let section = SectionPos(position.0 + step);
                 touched.entry(section.column()).or_default().insert(section.0.y);
             }
         }
-        let rebuilt: Vec<_> =
-            touched.par_iter().map(|(position, layers)| (*position, self.rebuild(*position, layers))).collect();
+        let touched = Vec::from_iter(touched).into_par_iter().with_min_len(COLUMNS_A_THREAD);
+        let rebuilt: Vec<_> = touched.map(|(position, layers)| (position, self.rebuild(position, &layers))).collect();
         for (position, column) in rebuilt {
             match column {
                 Some(column) => self.built.insert(position, column),

@@ -124,6 +124,20 @@ fn changing_sections_gives_what_the_store_builds_afresh() {
 }
 
 #[test]
+fn a_block_that_is_broken_at_a_sections_side_uncovers_its_neighbour() {
+    let sections = || SectionPos::between(IVec3::splat(-2), IVec3::splat(3));
+    let cave = |at: IVec3| at.cmpge(IVec3::ONE).all() && at.cmplt(IVec3::splat(15)).all();
+    let mut grid = OpacityGrid::from_fn(sections(), |at| !cave(at)).unwrap();
+    for step in IVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+        let hole = (8 + 8 * step).min(IVec3::splat(15));
+        let opaque = BlockMask::from_fn(|at| !cave(at) && at != hole);
+        grid.set([(SectionPos(IVec3::ZERO), SectionOpacity { opaque, ..SectionOpacity::EMPTY })]).unwrap();
+        let view = View { eye: DVec3::splat(8.5), forward: step.as_dvec3() };
+        assert_eq!(drawn_from(&grid, view), [IVec3::ZERO, step].map(SectionPos));
+    }
+}
+
+#[test]
 fn impossible_cameras_distances_and_positions_are_refused() {
     let solid = SectionOpacity { opaque: BlockMask::FULL, ..SectionOpacity::EMPTY };
     let mut grid = OpacityGrid::default();
