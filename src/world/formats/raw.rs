@@ -66,8 +66,12 @@ fn checked_size(source: &Source) -> Result<IVec3> {
     let blocks = size.as_u64vec3().element_product();
     let bytes = source.byte_len()?;
     if bytes != blocks {
-        let (bytes, blocks, size) = (text::count(bytes), text::count(blocks), text::sides(size));
-        return Err(invalid!("it has {bytes} bytes, but {size} blocks take {blocks}, at a byte each"));
+        return Err(invalid!(
+            "it has {} bytes, but {} blocks take {}, at a byte each",
+            text::count(bytes),
+            text::sides(size),
+            text::count(blocks)
+        ));
     }
     Ok(size.as_ivec3())
 }

@@ -4,6 +4,7 @@ use egui::{DragValue, Key, TextEdit, Ui};
 use glam::{DVec3, UVec2};
 
 use crate::app::services::Services;
+use crate::app::theme;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::{facts, notes, section};
 use crate::app::world::Action;
@@ -109,6 +110,7 @@ fn entry(ui: &mut Ui, label: &str, help: Help, current: &str, hint: &str) -> Opt
         let id = ui.make_persistent_id(label);
         let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
         let field = TextEdit::singleline(&mut typed).id(id).hint_text(hint).desired_width(f32::INFINITY);
+        let field = field.background_color(theme::palette(ui).frame);
         let field = help.attach(ui.add(field).accessible_name(label));
         if field.has_focus() {
             ui.data_mut(|data| data.insert_temp(id, typed.clone()));

@@ -27,6 +27,7 @@ pub(super) fn page(study: &Study) -> io::Result<Markup> {
         h1 { "Cullers compared on " (study.world) }
         @if let Some(wrong) = study.wrong_culls() { p.wrong { (wrong) } }
         p { "Over " (text::counted(study.views.len(), "view")) ". Each cell has the mean, as a bar, and the 95th percentile, as a tick." }
+        p { "Cold is after the caches were emptied, as in a game. Warm is the least of five runs." }
         table {
             tr { th { "Culler" } th { "Wrong" } th { "Drawn ÷ visible" } @for (name, _) in Study::FIGURES { th { (name) } } }
             @for row in &study.rows {

@@ -25,7 +25,8 @@ pub(crate) struct OverheadMap {
 impl OverheadMap {
     pub(super) fn around(eyes: impl Iterator<Item = DVec3> + Clone) -> Self {
         let corner = |pick: fn(DVec2, DVec2) -> DVec2| eyes.clone().map(DVec3::xz).reduce(pick).unwrap_or_default();
-        let [min, max] = [corner(DVec2::min), corner(DVec2::max)];
+        let min = corner(DVec2::min);
+        let max = corner(DVec2::max);
         let blocks = ((max - min).max_element() * 1.1 + 2.0 * MARGIN).ceil();
         Self {
             picture: RgbaImage::from_pixel(SIDE, SIDE, UNSEEN),
