@@ -13,11 +13,14 @@ fi
 XDG_DATA_HOME=$(mktemp -d)
 export XDG_DATA_HOME
 seamscope="${CARGO_TARGET_DIR:-target}/release/seamscope"
-"$seamscope" &
+start() {
+    "$seamscope" "$@" &
+    window=$(timeout 30 xdotool search --sync --onlyvisible --name Seamscope | tail -n 1)
+    sleep 2
+    xdotool windowmove "$window" 0 0 windowfocus "$window"
+}
 trap 'kill $!; rm -r "$XDG_DATA_HOME"' EXIT
-window=$(timeout 30 xdotool search --sync --onlyvisible --name Seamscope | tail -n 1)
-sleep 2
-xdotool windowmove "$window" 0 0 windowfocus "$window"
+start
 
 keys() { for key in "$@"; do xdotool key "$key" sleep 0.6; done; }
 click() { xdotool mousemove "$1" "$2" sleep 0.3 click 1 sleep 0.6; }
@@ -57,6 +60,14 @@ cp sample_data/fireball_*.vdb "$project/effects"
 keys ctrl+l && xdotool type --delay 30 "$project" && keys Return
 sleep 5
 shot project
+
+# Two textures that RenderDoc saved, with no description.
+kill $!
+wait $! || true
+start tests/fixtures/volume/svt_version_2/{page_table,brick_atlas}.dds
+sleep 3
+palette 'go to the worst'
+shot volume-capture
 
 # The sample model as it is drawn from afar, its seams, and its repair.
 "$seamscope" atlas repair sample:props.glb -o "$XDG_DATA_HOME" >/dev/null

@@ -17,8 +17,10 @@ impl VolumeReport {
             self.summary = vec!["Nothing can be said of the bricks until the description fits them.".to_owned()];
             return;
         }
-        let unchecked = unchecked_parts(built);
-        self.verdict = if self.findings.iter().any(|finding| finding.fails) {
+        let mut unchecked = unchecked_parts(built);
+        let has_fault = self.findings.iter().any(|finding| finding.fails);
+        unchecked.extend(doubt_of_borderless(built).filter(|_| !has_source && !has_fault));
+        self.verdict = if has_fault {
             Verdict::Fault
         } else if unchecked.is_empty() {
             Verdict::Clean
@@ -56,6 +58,21 @@ impl VolumeReport {
             ),
         }
     }
+}
+
+/// With no border, neither a bug nor a wrong description leaves a wrong copy to give it away.
+fn doubt_of_borderless(built: &BuiltSvt) -> Option<String> {
+    let bricks = built.volume.bricks.as_ref().filter(|_| !built.svt.filter.is_hardware())?;
+    let Some(rival) = bricks.fit.rival.map(|rival| rival.tile_words()) else {
+        let words = "Values change more at the tiles' faces than inside them, which may be a bug or the volume's own \
+            shape. Give the source volume to compare with.";
+        return bricks.fit.do_faces_stand_out.then(|| words.to_owned());
+    };
+    let described = bricks.dump.description.layout().tile_words();
+    Some(format!(
+        "The textures fit {rival}, whose borders would then be wrong, about as well as {described}. \
+         If that is what your engine has, correct svt.json. If not, give the source volume to compare with."
+    ))
 }
 
 fn unchecked_parts(built: &BuiltSvt) -> Vec<String> {

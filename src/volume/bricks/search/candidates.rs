@@ -3,9 +3,9 @@
 use glam::{UVec2, UVec3};
 
 use super::entries::{self, SlotReading};
+use super::rhythm::SlotRhythm;
 use super::survey::Survey;
 use crate::volume::bricks::description::{EntryFields, Packing, SlotGrid};
-use crate::volume::bricks::dump::DumpTextures;
 
 /// The sides of slots that are tried.
 pub(super) const SIDES: std::ops::RangeInclusive<u32> = 3..=136;
@@ -18,12 +18,19 @@ pub(super) struct Addressing<'a> {
     pub grid: SlotGrid,
     pub packing: Option<Packing>,
     pub flip_y: bool,
+    /// From 0 to 1: how far the atlas itself speaks against slots of this side.
+    pub side_doubt: f32,
 }
 
 impl Addressing<'_> {
     /// The share of the atlas's slots that have a tile.
     fn fill(&self) -> f32 {
         (self.survey.rare.len() as f32 / self.grid.slots.as_vec3().element_product()).clamp(f32::MIN_POSITIVE, 1.0)
+    }
+
+    /// What it costs to believe in it, unless its borders are copies.
+    pub(super) fn doubt_of_side(&self) -> f32 {
+        0.6 * self.side_doubt
     }
 
     /// A small cost that favours the plainest. Tiny slots, which leave most of the atlas unread, often fit by chance.
@@ -47,11 +54,15 @@ pub(super) enum Breadth {
     Unusual,
 }
 
-/// The plainest first.
-pub(super) fn addressings<'a>(surveys: &'a [Survey], textures: &DumpTextures, breadth: Breadth) -> Vec<Addressing<'a>> {
+/// For an atlas of this size, the plainest first.
+pub(super) fn addressings<'a>(
+    surveys: &'a [Survey],
+    size: UVec3,
+    rhythm: &SlotRhythm,
+    breadth: Breadth,
+) -> Vec<Addressing<'a>> {
     /// So that textures which fit nothing are soon given up on.
     const MOST: usize = 2000;
-    let size = textures.atlases[0].size;
     let breadth_of = |addressing: &Addressing<'_>, reading: &SlotReading| {
         let side = addressing.grid.side;
         let is_round = [0, 1, 2, 4].into_iter().any(|overlap| side.saturating_sub(overlap).is_power_of_two());
@@ -69,12 +80,13 @@ pub(super) fn addressings<'a>(surveys: &'a [Survey], textures: &DumpTextures, br
     let with_packings = SIDES.flat_map(|side| packings(size, side).into_iter().map(move |packing| (side, packing)));
     let grids: Vec<(SlotGrid, Option<Packing>)> =
         with_packings.filter_map(|(side, packing)| Some((SlotGrid::new(size, side, packing)?, packing))).collect();
+    let side_doubts: Vec<f32> = grids.iter().map(|(grid, _)| rhythm.doubt_of(grid.side)).collect();
 
     let mut found = Vec::new();
     for survey in surveys.iter().filter(|survey| !survey.pairs.is_empty()) {
         for reading in entries::slot_readings(survey) {
-            for &(grid, packing) in &grids {
-                let upright = Addressing { survey, entry: reading.entry, grid, packing, flip_y: false };
+            for (&(grid, packing), &side_doubt) in grids.iter().zip(&side_doubts) {
+                let upright = Addressing { survey, entry: reading.entry, grid, packing, flip_y: false, side_doubt };
                 if breadth_of(&upright, &reading) == breadth
                     && let Some(entry) = reading.within(&grid)
                 {
@@ -83,7 +95,8 @@ pub(super) fn addressings<'a>(surveys: &'a [Survey], textures: &DumpTextures, br
             }
         }
     }
-    found.sort_by(|a, b| a.oddity().total_cmp(&b.oddity()));
+    let cost = |addressing: &Addressing<'_>| addressing.oddity() + addressing.doubt_of_side();
+    found.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
     found.truncate(MOST);
     found
 }

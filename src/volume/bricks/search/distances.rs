@@ -1,22 +1,18 @@
 //! What the layers on either side of a face say of a reading.
 //!
 //! Three things are asked. Are these the right neighbours: is a tile's edge nearer to the next tile's edge than to its
-//! far side? Are these the right insides: do values run on as smoothly at the face as deeper in? And is this the right
-//! border: does it hold a copy of the neighbour, or else what a known bug leaves there?
+//! far side? Are these the right [`Insides`]: do values run on as smoothly at the face as deeper in? And is this the
+//! right border: does it hold a copy of the neighbour, or else what a known bug leaves there?
 
+use super::insides::{DEPTH, Excess, Insides, ramp};
 use super::layers::Layer;
 use crate::volume::svt::SlotBorder;
 
 /// What it costs to believe in each thing that isn't an exact copy.
+const SCALED_COPY_COST: f32 = 0.2;
 const BORDER_BUG_COST: f32 = 0.25;
 const NO_BORDER_COST: f32 = 0.4;
-const SCALED_COST: f32 = 0.6;
 const UNEXPLAINED_COST: f32 = 0.8;
-/// These two are for faces at which values jump, whatever the border.
-const JUMPS_WITH_NO_BORDER_COST: f32 = 0.9;
-const UNEXPLAINED_JUMPS_COST: f32 = 1.0;
-/// For insides that stand out at every face.
-const KINK_COST: f32 = 0.9;
 
 /// Distances between layers, summed over pairs of tiles. The lower tile's face meets the upper's.
 #[derive(Clone, Copy, Default)]
@@ -32,11 +28,9 @@ pub(super) struct Distances {
     /// Between the two layers that should be alike, and from one to the far edge, whatever each tile's scale.
     scaled: f32,
     scaled_far: f32,
-    /// Parts of `deep_step`: that of the pairs whose values jump at the face, whose slope changes there, and whose
-    /// slope changes just behind it. A pair has one vote by its size, so that a broken tile can't outweigh the rest.
-    jumping: f32,
-    kinked_at_face: f32,
-    kinked_at_edge: f32,
+    /// Of `scaled`, over the same between an edge and the layer behind it.
+    scaled_copy: Excess,
+    pub insides: Insides,
     /// For the border after the lower tile, and for that before the upper.
     sides: [BorderDistances; 2],
 }
@@ -54,15 +48,12 @@ struct BorderDistances {
 }
 
 impl Distances {
-    /// How many layers of each inside are read.
-    pub(super) const DEPTH: u32 = 5;
-
     pub(super) fn add(&mut self, lower: &[Layer], upper: &[Layer], border: SlotBorder) {
         let first = border.before as usize;
         let last = lower.len() - 1 - border.after as usize;
         // From the face inwards.
-        let below = [0, 1, 2, 3, 4].map(|depth| &lower[last.saturating_sub(depth).max(first)]);
-        let above = [0, 1, 2, 3, 4].map(|depth| &upper[(first + depth).min(last)]);
+        let below: [&Layer; DEPTH] = std::array::from_fn(|depth| &lower[last.saturating_sub(depth).max(first)]);
+        let above: [&Layer; DEPTH] = std::array::from_fn(|depth| &upper[(first + depth).min(last)]);
         let step_at =
             |depth: usize| (below[depth].distance(below[depth + 1]) + above[depth].distance(above[depth + 1])) / 2.0;
         let gap = below[0].distance(above[0]);
@@ -76,21 +67,21 @@ impl Distances {
         self.gap += gap;
         self.step += step;
         self.deep_step += deep_step;
+        // The far edge may be a spoiled border too, if the tile is really smaller.
+        let depth = (last - first).clamp(2, DEPTH);
+        self.insides.add(&below[..depth], &above[..depth]);
 
-        let kink_at = |depth: usize| (kink(&below[depth..]) + kink(&above[depth..])) / 2.0;
-        let usual_kink = kink_at(1) + 0.15 * deep_step;
-        let vote = |kink: f32| deep_step * ((ratio(kink, usual_kink) - 1.5) / 1.5).clamp(0.0, 1.0);
-        self.kinked_at_edge += vote(kink_at(0));
-        self.kinked_at_face += vote(kink(&[below[1], below[0], above[0], above[1]]));
-        self.jumping += if gap > 1.6 * deep_step.max(step) { deep_step } else { 0.0 };
-
-        let (edge, across, far_edge) = match (border.before, border.after) {
-            (0, 0) => (below[0], above[0], &upper[last]),
-            (_, 0) => (below[0], &upper[first - 1], &upper[last]),
-            _ => (above[0], &lower[last + 1], &lower[first]),
+        let (inside, across, far_edge) = match (border.before, border.after) {
+            (0, 0) => (below, above[0], &upper[last]),
+            (_, 0) => (below, &upper[first - 1], &upper[last]),
+            _ => (above, &lower[last + 1], &lower[first]),
         };
-        self.scaled += edge.distance_once_scaled(across);
-        self.scaled_far += edge.distance_once_scaled(far_edge);
+        let scaled = inside[0].distance_once_scaled(across);
+        self.scaled += scaled;
+        self.scaled_far += inside[0].distance_once_scaled(far_edge);
+        // Either step may be larger than usual, if the inside holds a spoiled border.
+        let [edge_step, next_step] = [0, 1].map(|depth| inside[depth].distance_once_scaled(inside[depth + 1]));
+        self.scaled_copy.add(scaled, edge_step.min(next_step));
         let most = 3.0 * step.max(deep_step);
         if border.after > 0 {
             let swapped = upper[last + 1].distance(below[0]);
@@ -114,65 +105,47 @@ impl Distances {
         ratio(distance, self.step.min(self.deep_step))
     }
 
-    fn share_of_pairs(&self, votes: f32) -> f32 {
-        if votes > 0.0 { votes / self.deep_step } else { 0.0 }
-    }
-
-    /// How far borders are from copies, in steps from one voxel to the next. With none, how much faces stand out.
-    pub(super) fn mismatch(&self, border: SlotBorder) -> f32 {
-        let standing_out = || (self.share_of_pairs(self.kinked_at_face.max(self.kinked_at_edge)) - 0.3).max(0.0);
-        let of_side = |side: &BorderDistances| if self.has_variety(side) { self.in_steps(side.copied) } else { 1.0 };
-        self.sides_of(border).map(of_side).reduce(f32::max).unwrap_or_else(standing_out)
+    /// Whether there is a border, and it is nearer to its neighbour's edge than this many steps from voxel to voxel.
+    pub(super) fn has_copies_within(&self, border: SlotBorder, steps: f32) -> bool {
+        let is_copy = |side: &BorderDistances| self.has_variety(side) && self.in_steps(side.copied) < steps;
+        border != SlotBorder::NONE && self.sides_of(border).all(is_copy)
     }
 
     /// 0 for exact copies.
     pub(super) fn border_cost(&self, border: SlotBorder) -> f32 {
-        let is_exactly_scaled = border != SlotBorder::NONE && self.scaled < 0.02 * self.step;
-        let has_jumps = self.has_jumps() || is_exactly_scaled;
         // A bug that shows on both sides says more.
         let bug_cost = BORDER_BUG_COST + if self.sides_of(border).count() == 1 { 0.08 } else { 0.0 };
+        let nearness_once_scaled = ramp(-self.scaled_copy.beyond_chance(), 0.0..0.25);
+        let scaled = UNEXPLAINED_COST + (SCALED_COPY_COST - UNEXPLAINED_COST) * nearness_once_scaled;
         let side_cost = |side: &BorderDistances| {
             let copied = if self.has_variety(side) { self.in_steps(side.copied_at_most) } else { 1.0 };
             let spoiled = bug_cost + self.in_steps(side.spoiled.into_iter().fold(f32::MAX, f32::min));
-            let scaled = SCALED_COST + 8.0 * self.in_steps(self.scaled);
-            copied.min(spoiled).min(if has_jumps { scaled.min(UNEXPLAINED_JUMPS_COST) } else { UNEXPLAINED_COST })
+            copied.min(spoiled).min(scaled)
         };
         let of_border = match self.sides_of(border).count() {
-            0 if has_jumps => JUMPS_WITH_NO_BORDER_COST,
-            // Faces that stand out are likelier to have a spoiled border.
-            0 => NO_BORDER_COST + 0.7 * self.mismatch(border),
+            0 => NO_BORDER_COST,
             sides => self.sides_of(border).map(side_cost).sum::<f32>() / sides as f32,
         };
-        let kinked = if has_jumps { self.kinked_at_edge } else { self.kinked_at_edge.max(self.kinked_at_face) };
         // Exact copies are proof enough, whatever the data is like.
-        of_border + KINK_COST * self.share_of_pairs(kinked) * (of_border / BORDER_BUG_COST).min(1.0)
+        of_border + self.insides.cost() * (of_border / SCALED_COPY_COST).min(1.0)
     }
 
     /// Near 0 for true neighbours in a smooth volume, and 1 for tiles that have nothing to do with each other.
     pub(super) fn strangeness(&self, border: SlotBorder) -> f32 {
         let copies = self.sides_of(border).filter(|side| self.has_variety(side));
         let nearest = copies.map(|side| side.copied).fold(self.gap, f32::min);
-        let may_be_scaled = self.has_jumps() || border != SlotBorder::NONE;
-        let once_scaled =
-            if may_be_scaled && self.scaled_far > 0.0 { self.scaled / self.scaled_far + 0.05 } else { 1.0 };
-        let has_varied_edges = border == SlotBorder::NONE || self.sides_of(border).all(|side| self.has_variety(side));
-        ratio(nearest, self.far).min(if has_varied_edges { once_scaled } else { 1.0 }).min(1.0)
-    }
-
-    /// Whether values change more across most faces than inside tiles.
-    fn has_jumps(&self) -> bool {
-        self.share_of_pairs(self.jumping) > 0.5
-    }
-
-    pub(super) fn looks_scaled(&self) -> bool {
-        self.has_jumps() && self.scaled < 0.5 * self.gap && self.scaled < 0.7 * self.scaled_far
+        let has_varied_edges = self.sides_of(border).all(|side| self.has_variety(side));
+        let may_be_scaled = self.insides.look_scaled() || border != SlotBorder::NONE;
+        let is_telling = may_be_scaled && has_varied_edges && self.scaled_far > 0.0;
+        let once_scaled = if is_telling { self.scaled / self.scaled_far + 0.05 } else { 1.0 };
+        ratio(nearest, self.far).min(once_scaled).min(1.0)
     }
 
     /// In a rough volume, neighbours are only a little more alike than strangers, and that takes many pairs to see.
     pub(super) fn joins(&self, border: SlotBorder) -> bool {
-        let strangeness = self.strangeness(border);
-        let is_slightly_alike = strangeness < 0.95 - 0.7 / (self.pairs as f32).sqrt();
-        strangeness < 0.5 || (is_slightly_alike && (!self.has_jumps() || self.looks_scaled()))
+        let is_alike = self.strangeness(border) < (0.95 - 0.7 / (self.pairs as f32).sqrt()).max(0.5);
+        // Two round clouds are alike too, but their voxels don't run on.
+        is_alike && (!self.insides.are_cut() || self.has_copies_within(border, 0.5))
     }
 }
 
@@ -190,12 +163,6 @@ impl BorderDistances {
             *sum += distance.min(most);
         }
     }
-}
-
-/// How far the middle slope of the first four layers is from those on either side.
-fn kink(layers: &[&Layer]) -> f32 {
-    let [before, middle, after] = [0, 1, 2].map(|index| layers[index + 1].minus(layers[index]));
-    middle.minus(&before).distance(&after.minus(&middle)) / 2.0
 }
 
 /// Nothing out of nothing is no evidence, and counts as 1.

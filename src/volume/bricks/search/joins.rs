@@ -1,9 +1,8 @@
 //! How well neighbouring bricks join up under one reading, with or without the bugs that borders commonly have.
 
-use glam::UVec3;
-
 use super::candidates::Addressing;
 use super::distances::Distances;
+use super::insides::DEPTH;
 use super::layers::{AtlasLines, Layer};
 use crate::volume::bricks::dump::DumpTextures;
 use crate::volume::svt::{InteriorFit, SlotBorder};
@@ -25,6 +24,8 @@ pub(super) struct Joins {
     pub holds: bool,
     /// Whether there are borders, and they are all but exact copies.
     pub has_copies: bool,
+    /// Whether values change more at the faces than behind them, along most axes.
+    pub stands_out: bool,
     pub interior: InteriorFit,
 }
 
@@ -37,7 +38,7 @@ pub(super) fn measure(
 ) -> Vec<Joins> {
     let Addressing { survey, entry, grid, flip_y, .. } = *addressing;
     let lines = AtlasLines::new(&textures.atlases[0], grid, flip_y);
-    let reach = borders.iter().map(|border| border.before.max(border.after)).max().unwrap_or(0) + Distances::DEPTH;
+    let reach = borders.iter().map(|border| border.before.max(border.after)).max().unwrap_or(0) + DEPTH as u32;
     let mut layers = [(); 2].map(|()| vec![Layer::default(); grid.side as usize]);
     // By border, by the axis of the table, and by the axis of the tiles.
     let mut sums = vec![[[Distances::default(); 3]; 3]; borders.len()];
@@ -66,10 +67,7 @@ pub(super) fn measure(
         let in_order = |order: [usize; 3]| {
             let axes: Vec<&Distances> =
                 (0..3).filter(|axis| has_pairs[*axis]).map(|axis| &sums[axis][order[axis]]).collect();
-            let joins = Joins::new(*border, &axes, order, compared);
-            // Slots of any size that touch in the atlas run on into each other, in one order of axes or another.
-            let is_cheap = order != AXIS_ORDERS[0] && *border == SlotBorder::NONE && grid.spare_texels() != UVec3::ZERO;
-            Joins { cost: joins.cost + if is_cheap { 3.0 * TRANSPOSED_COST } else { 0.0 }, ..joins }
+            Joins::new(*border, &axes, order, compared)
         };
         let [as_stored, transposed @ ..] = AXIS_ORDERS.map(in_order);
         let is_better = |other: &Joins| other.holds && other.cost < as_stored.cost;
@@ -94,12 +92,12 @@ impl Joins {
         let telling = || axes.iter().filter(|axis| axis.pairs > 0);
         let interior = if is_transposed {
             InteriorFit::Transposed(order)
-        } else if pairs >= 6 && telling().all(|axis| axis.looks_scaled()) {
+        } else if pairs >= 6 && telling().all(|axis| axis.insides.look_scaled()) {
             InteriorFit::Scaled
         } else {
             InteriorFit::AsStored
         };
-        let has_copies = border != SlotBorder::NONE && telling().all(|axis| axis.mismatch(border) < 0.02);
+        let has_copies = border != SlotBorder::NONE && telling().all(|axis| axis.has_copies_within(border, 0.02));
         let fewest_pairs = if has_copies { 2 } else { (compared / 16).max(2) };
         Self {
             border,
@@ -107,6 +105,7 @@ impl Joins {
             pairs,
             holds: pairs >= fewest_pairs && telling().all(|axis| axis.joins(border)),
             has_copies,
+            stands_out: pairs >= 24 && telling().filter(|axis| axis.insides.cost() >= 0.3).count() >= 2,
             interior,
         }
     }

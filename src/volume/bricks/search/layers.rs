@@ -45,6 +45,15 @@ impl Layer {
     }
 }
 
+/// One finite number for a texel of the file's first level.
+#[inline]
+pub(super) fn lane_sum(atlas: &TextureFile, texel: UVec3) -> f32 {
+    let size = atlas.size.as_usizevec3();
+    let texel = texel.as_usizevec3();
+    let sum: f32 = atlas.lanes_at::<4>(0, (texel.z * size.y + texel.y) * size.x + texel.x).iter().sum();
+    if sum.is_finite() { sum.clamp(-LARGEST, LARGEST) } else { 0.0 }
+}
+
 /// Reads an atlas as one way of addressing it has it.
 pub(super) struct AtlasLines<'a> {
     atlas: &'a TextureFile,
@@ -65,12 +74,8 @@ impl<'a> AtlasLines<'a> {
     /// The sum of a texel's lanes, counted from the corner of a slice of a slot.
     #[inline]
     fn value(&self, slice_corner: UVec3, x: u32, y: u32) -> f32 {
-        let size = self.atlas.size.as_usizevec3();
-        let texel = (slice_corner + UVec3::new(x, y, 0)).as_usizevec3();
-        let row = if self.is_flipped { size.y - 1 - texel.y } else { texel.y };
-        let lanes = self.atlas.lanes_at::<4>(0, (texel.z * size.y + row) * size.x + texel.x);
-        let sum: f32 = lanes.iter().sum();
-        if sum.is_finite() { sum.clamp(-LARGEST, LARGEST) } else { 0.0 }
+        let texel = slice_corner + UVec3::new(x, y, 0);
+        lane_sum(self.atlas, if self.is_flipped { texel.with_y(self.atlas.size.y - 1 - texel.y) } else { texel })
     }
 
     /// Fills the `reach` layers at each end of `layers`, which run through a slot along an axis.

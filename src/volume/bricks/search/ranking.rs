@@ -9,6 +9,7 @@ use super::candidates::{self, Addressing, Breadth};
 use super::entries;
 use super::joins::{self, Joins};
 use super::layers::AtlasLines;
+use super::rhythm::SlotRhythm;
 use super::survey::Survey;
 use crate::support::{Progress, Result};
 use crate::volume::bricks::description::{BrickLayout, EntryFields, RangeLanes, SlotGrid};
@@ -64,9 +65,10 @@ impl LayoutSearch {
         }
         let has_neighbours = surveys.iter().any(|survey| !survey.pairs.is_empty());
         let mut search = Self { readings: Vec::new(), tried: 0, has_neighbours };
+        let rhythm = SlotRhythm::new(&textures.atlases[0]);
         let mut scored = Vec::new();
         for (breadth, good_enough) in [(Breadth::Filled, 0.75), (Breadth::Roomy, 1.3), (Breadth::Unusual, 0.0)] {
-            let addressings = candidates::addressings(&surveys, textures, breadth);
+            let addressings = candidates::addressings(&surveys, textures.atlases[0].size, &rhythm, breadth);
             search.tried += addressings.len();
             // Among so many odd readings, some fit a little by chance.
             let is_believable =
@@ -109,7 +111,8 @@ fn rank(
         let least_cost = |addressing: &Addressing<'_>| {
             let joins = joins::measure(textures, addressing, &borders_in(addressing), pairs);
             progress.advance(1)?;
-            Ok(joins.iter().map(|joins| joins.cost).fold(f32::MAX, f32::min) + addressing.oddity())
+            let cost = |joins: &Joins| joins.cost + if joins.has_copies { 0.0 } else { addressing.doubt_of_side() };
+            Ok(joins.iter().map(cost).fold(f32::MAX, f32::min) + addressing.oddity())
         };
         let costs: Vec<f32> = addressings.par_iter().map(least_cost).collect::<Result<_>>()?;
         let mut ranked: Vec<_> = costs.into_iter().zip(addressings).collect();
@@ -148,8 +151,9 @@ pub(super) fn score_borders(
     addressing: &Addressing<'_>,
     borders: &[SlotBorder],
 ) -> Vec<ScoredLayout> {
-    let Addressing { survey, entry, grid, packing, flip_y } = *addressing;
+    let Addressing { survey, entry, grid, packing, flip_y, side_doubt } = *addressing;
     let strays = stray_share(addressing, textures);
+    let signs_of_shift = signs_of_being_one_slot_off(addressing, textures);
     let scored = |joins: Joins| {
         let border = joins.border;
         let filter = if border == SlotBorder::NONE { TileFilter::Manual } else { TileFilter::Hardware };
@@ -163,11 +167,27 @@ pub(super) fn score_borders(
             _ => 0.0,
         };
         // Even one stray entry is rarer than a reading that is one slot off.
-        let doubts = of_border + if strays > 0.0 { 0.06 } else { 0.0 };
-        let cost = joins.cost + strays + doubts + addressing.oddity();
+        let of_strays = if strays > 0.0 { 0.06 } else { 0.0 };
+        let of_slots = addressing.doubt_of_side() + 0.2 * signs_of_shift as f32;
+        // Against exact copies, it only breaks a tie.
+        let of_slots = if joins.has_copies { 0.1 * of_slots } else { of_slots };
+        let cost = joins.cost + strays + of_border + of_strays + of_slots + addressing.oddity();
+        let joins = Joins { holds: joins.holds && (joins.has_copies || side_doubt < 1.0), ..joins };
         ScoredLayout { layout, joins, strays, cost }
     };
     joins::measure(textures, addressing, borders, usize::MAX).into_iter().map(scored).collect()
+}
+
+/// Tiles that were stored in the order of the table nearly all join under a reading that is one slot off. But then
+/// the first or the last page reads a slot that was never filled, or empty pages read a tile.
+fn signs_of_being_one_slot_off(addressing: &Addressing<'_>, textures: &DumpTextures) -> usize {
+    let Addressing { survey, entry, grid, flip_y, .. } = *addressing;
+    let lines = AtlasLines::new(&textures.atlases[0], grid, flip_y);
+    let ends = [survey.rare.iter().min(), survey.rare.iter().max()].into_iter().flatten();
+    let end_slots = ends.map(|word| entry.slot_of(*word, grid.slots, grid.side));
+    let has_dirty_background = entry.has_background_tile() && !lines.is_constant(UVec3::ZERO);
+    usize::from(has_dirty_background)
+        + end_slots.filter(|slot| !grid.contains(*slot) || lines.is_constant(*slot)).count()
 }
 
 fn stray_share(addressing: &Addressing<'_>, textures: &DumpTextures) -> f32 {

@@ -99,6 +99,6 @@ fn neighbours(textures: &DumpTextures, tiled: &FxHashMap<usize, SurveyedPage>) -
 }
 
 /// The same order in every run, with no likeness to that of the table.
-fn shuffle_key(number: u128) -> u64 {
+pub(super) fn shuffle_key(number: u128) -> u64 {
     FxBuildHasher.hash_one(FxBuildHasher.hash_one(number))
 }

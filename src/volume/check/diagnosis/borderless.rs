@@ -5,7 +5,8 @@ use glam::{DVec3, IVec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::tiles::{Tile, Tiles, beside};
+use super::scales::{Jumps, is_normalised};
+use super::tiles::{Tiles, beside};
 use crate::volume::check::{Seam, SeamCause};
 use crate::volume::grid::bounds::faces;
 use crate::volume::svt::{InteriorFit, SvtPage};
@@ -21,6 +22,11 @@ struct Face {
     /// The mean jump across it, and the mean step behind it.
     jump: f32,
     step: f32,
+    /// How many of its voxels have data, and at how many the values would run on well above the background.
+    with_data: usize,
+    running_on: usize,
+    /// Whether the mean of each layer bends far more at the face than on either side of it.
+    is_kinked: bool,
     /// The largest jump, and the voxel before it.
     peak: (f32, IVec3),
 }
@@ -36,19 +42,37 @@ impl Face {
             return None;
         }
         let voxels = tiles.inside().layer_towards(side);
-        let mut face = Self { page, side, jump: 0.0, step: 0.0, peak: (0.0, voxels.min) };
+        let mut face = Self {
+            page,
+            side,
+            jump: 0.0,
+            step: 0.0,
+            with_data: 0,
+            running_on: 0,
+            is_kinked: false,
+            peak: (0.0, voxels.min),
+        };
         // The rougher side counts, or a solid tile would make any neighbour look cut.
         let mut steps = [0.0; 2];
+        let mut layers = [0.0; 8];
         for voxel in voxels.cells() {
-            let line = [-2, -1, 0, 1, 2, 3].map(|along| tiles.true_value(page, voxel + side * along).unwrap_or(0.0));
+            let long_line =
+                [-3, -2, -1, 0, 1, 2, 3, 4].map(|along| tiles.true_value(page, voxel + side * along).unwrap_or(0.0));
+            layers = std::array::from_fn(|layer| layers[layer] + long_line[layer]);
+            let line = &long_line[1..];
             let [far, near, jump, next, farthest] = [0, 1, 2, 3, 4].map(|index| (line[index + 1] - line[index]).abs());
             face.jump += jump;
             steps[0] += (far + near) / 2.0;
             steps[1] += (next + farthest) / 2.0;
+            let bend = (line[0] - 2.0 * line[1] + line[2]).abs();
+            face.with_data += usize::from(line[2] > 0.0);
+            face.running_on += usize::from(line[2].min(2.0 * line[2] - line[1]) > bend + 0.02);
             if jump > face.peak.0 {
                 face.peak = (jump, voxel);
             }
         }
+        let kink = |four: &[f32]| (four[0] - 3.0 * four[1] + 3.0 * four[2] - four[3]).abs();
+        face.is_kinked = kink(&layers[2..]) > 2.0 * kink(&layers).max(kink(&layers[4..]));
         let count = voxels.cell_count() as f32;
         face.jump /= count;
         face.step = steps[0].max(steps[1]) / count;
@@ -57,6 +81,11 @@ impl Face {
 
     fn is_cut(&self, ratio: f32) -> bool {
         self.jump > ratio * self.step && self.jump > LEAST_CUT
+    }
+
+    /// Whether much of its data, however sparse, shows no sign of fading out before the neighbour.
+    fn runs_on(&self) -> bool {
+        self.running_on >= 4 && 5 * self.running_on > self.with_data
     }
 
     /// Just inside `page`, which is on either side of the face.
@@ -77,7 +106,7 @@ pub(super) fn find_seams(tiles: &Tiles<'_>, interior: InteriorFit) -> Vec<Seam> 
     let measure_all = |page: SvtPage| faces().filter_map(move |side| Face::measure(tiles, page, side));
     let all: Vec<Face> = pages.collect::<Vec<_>>().into_par_iter().flat_map_iter(measure_all).collect();
     let cause_of_all = match interior {
-        InteriorFit::AsStored if is_normalised(tiles, &all) => SeamCause::PerTileScale,
+        InteriorFit::AsStored if is_normalised(tiles, jumps_between_tiles(tiles, &all)) => SeamCause::PerTileScale,
         InteriorFit::AsStored => return odd_pages(tiles, &all),
         InteriorFit::Transposed(_) => SeamCause::TransposedTiles,
         InteriorFit::Scaled => SeamCause::PerTileScale,
@@ -87,19 +116,16 @@ pub(super) fn find_seams(tiles: &Tiles<'_>, interior: InteriorFit) -> Vec<Seam> 
     worst.map(|face| face.to_seam(tiles, face.page, cause_of_all)).collect()
 }
 
-/// Whether nearly every tile just touches the top of the range, and values jump at a good part of the faces.
-fn is_normalised(tiles: &Tiles<'_>, all: &[Face]) -> bool {
-    const SAMPLED_TILES: usize = 64;
-    const FEWEST_TILES: usize = 8;
-    let pages: Vec<SvtPage> = all.chunk_by(|a, b| a.page == b.page).map(|faces| faces[0].page).collect();
-    let sampled = pages.iter().step_by(pages.len() / SAMPLED_TILES + 1).filter_map(|page| tiles.tile_of(*page));
-    let varied: Vec<Tile> = sampled.filter(|tile| tiles.constant(*tile).is_none()).collect();
-    let just_touches_top = |tile: &&Tile| {
-        let at_top = tiles.inside().cells().filter(|voxel| tiles.stored(**tile, *voxel) > 0.985 * tiles.top()).count();
-        at_top > 0 && 20 * at_top as u64 <= tiles.inside().cell_count()
-    };
-    let has_jumps = 8 * all.iter().filter(|face| face.is_cut(1.5)).count() > all.len();
-    varied.len() >= FEWEST_TILES && has_jumps && 5 * varied.iter().filter(just_touches_top).count() >= 4 * varied.len()
+fn jumps_between_tiles(tiles: &Tiles<'_>, all: &[Face]) -> Jumps {
+    let faces = || all.iter().filter(|face| !tiles.is_empty(beside(face.page, face.side)));
+    // About one face in eight is kinked by chance.
+    if 4 * faces().filter(|face| face.is_kinked).count() <= faces().count() {
+        Jumps::Unseen
+    } else if 16 * faces().filter(|face| face.is_cut(2.0)).count() <= faces().count() {
+        Jumps::Slight
+    } else {
+        Jumps::Clear
+    }
 }
 
 fn worst_of<'a>(faces: impl Iterator<Item = &'a Face>) -> Option<&'a Face> {
@@ -124,10 +150,11 @@ fn odd_pages(tiles: &Tiles<'_>, all: &[Face]) -> Vec<Seam> {
         let is_blank = || tiles.tile_of(*page).is_none_or(|tile| tiles.constant(tile) == Some(0.0));
         // However rough the data is, it doesn't stop dead on most sides of a page.
         let is_walled_in = faces.iter().filter(|face| face.is_cut(1.3)).count() >= 4;
+        let is_run_into = faces.iter().filter(|face| face.runs_on()).count() >= 3;
         let cause = match cuts {
             _ if intruders.contains(page) => SeamCause::SharedSlot,
             _ if is_blocky => return None,
-            _ if (cuts >= 2 || is_walled_in) && is_blank() => SeamCause::MissingTile,
+            _ if (cuts >= 2 || is_walled_in || is_run_into) && is_blank() => SeamCause::MissingTile,
             4.. => SeamCause::Unexplained,
             _ => return None,
         };
@@ -136,7 +163,8 @@ fn odd_pages(tiles: &Tiles<'_>, all: &[Face]) -> Vec<Seam> {
     around.iter().filter_map(seam_in).collect()
 }
 
-/// The pages that share a slot with one that suits its tile far better.
+/// The pages that share a slot with one that suits its tile far better. An engine that stores equal tiles once has
+/// many such slots, or has next to nothing in them.
 fn intruders(tiles: &Tiles<'_>, around: &[(SvtPage, Vec<&Face>)]) -> FxHashSet<SvtPage> {
     let misfit = |page: &SvtPage| {
         let found = around.binary_search_by_key(&page.index.to_array(), |(other, _)| other.index.to_array());
@@ -145,11 +173,15 @@ fn intruders(tiles: &Tiles<'_>, around: &[(SvtPage, Vec<&Face>)]) -> FxHashSet<S
         jump / step.max(f32::MIN_POSITIVE)
     };
     let mut intruders = FxHashSet::default();
-    for mut sharers in tiles.slot_sharers() {
+    let groups = tiles.slot_sharers();
+    let is_rare = groups.len() <= 2;
+    for mut sharers in groups {
         sharers.retain(|page| page.mip == 0);
         sharers.sort_by(|a, b| misfit(a).total_cmp(&misfit(b)));
         let Some((owner, others)) = sharers.split_first() else { continue };
-        intruders.extend(others.iter().filter(|page| misfit(page) > 1.25 * misfit(owner).max(0.9)));
+        let with_data = tiles.inside().cells().filter(|voxel| tiles.true_value(*owner, *voxel) != Some(0.0)).count();
+        let is_accident = is_rare && 10 * with_data as u64 > tiles.inside().cell_count();
+        intruders.extend(others.iter().filter(|page| is_accident || misfit(page) > 1.25 * misfit(owner).max(0.9)));
     }
     intruders
 }

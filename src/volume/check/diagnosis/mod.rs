@@ -5,7 +5,10 @@
 
 mod borderless;
 mod odd_tiles;
+mod overlap;
 mod patch;
+mod scales;
+mod stale;
 mod tiles;
 
 use std::iter::Filter;
@@ -16,7 +19,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::patch::{Patch, RULES, RuleFit};
-use self::tiles::{Regression, Tiles};
+use self::tiles::Tiles;
 use super::{Seam, SeamCause};
 use crate::volume::formats::texture::BLOCK_SIDE;
 use crate::volume::grid::bounds::faces;
@@ -59,6 +62,7 @@ pub(super) fn explain(svt: &Svt, truth: &TrueMips, seams: &mut Vec<Seam>) -> Cau
     }
     diagnosis.blame_rules(Certainty::ExplainsNearlyAll);
     diagnosis.blame_shared_slots();
+    diagnosis.blame_normalised_tiles();
     diagnosis.blame_odd_tiles();
     diagnosis.blame_rules(Certainty::ExplainsMuch);
     diagnosis.blame_empty_pages();
@@ -124,7 +128,7 @@ impl<'a> Diagnosis<'a> {
     /// Takes the rule that explains most, again and again. Only borders between two tiles have a say: one that faces
     /// an empty page may be right, and the page missing.
     fn blame_rules(&mut self, certainty: Certainty) {
-        let is_between_tiles = |patch: &&Patch| !patch.is_in_empty_page && !patch.faces_empty_page;
+        let is_between_tiles = |patch: &&Patch| patch.is_between_tiles();
         loop {
             let clear = self.open_patches().filter(is_between_tiles);
             // Compression can hide a bug's every patch in its noise.
@@ -141,7 +145,10 @@ impl<'a> Diagnosis<'a> {
                         of_all >= 0.5 || faces().any(|face| explains_side(all.clone().filter(is_tested), rule, face))
                     }
                 };
-                is_believed.then(|| share(all.clone(), |patch| patch.follows(rule)))
+                let followed = share(all.clone(), |patch| patch.follows(rule));
+                let closest = share(all.clone(), |patch| patch.closest_rule == Some(rule));
+                // Exact texels follow a rule or don't, and may happen to follow two.
+                is_believed.then_some(if self.svt.is_inexact() { followed + closest } else { followed })
             };
             // Of equals, the last is kept, so they are tried from the end.
             let believed = (0..RULES.len()).rev().filter_map(|rule| Some((rule, support(rule)?)));
@@ -161,7 +168,8 @@ impl<'a> Diagnosis<'a> {
         let between_tiles = self.open_patches().filter(|patch| patch.is_face() && !patch.faces_empty_page).count();
         let is_shared = self.svt.border.overlap() == 1 && between_tiles < 3;
         // A shared layer belongs to both pages. Data that only ever leaks one way is a fringe on that side.
-        if is_shared && cut_off.is_empty() && witnessed.len() > 2 {
+        let with_data_all_round = witnessed.intersection(&cut_off).count();
+        if is_shared && witnessed.len() > 1 && 2 * with_data_all_round < witnessed.len() {
             self.blame_pages(&witnessed, SeamCause::NoFringe);
             return;
         }
@@ -179,19 +187,14 @@ impl<'a> Diagnosis<'a> {
             [left.clone().map(|patch| patch.weight).sum::<f32>(), blamed.map(|(_, weight)| weight).sum()];
         let left_noise: f32 = left.clone().map(|patch| patch.noise).sum();
 
-        let mut likeness = Regression::default();
-        left.clone().for_each(|patch| likeness.merge(&patch.likeness));
-        let [stored, truth] = [0, 1].map(|index| left.clone().map(|patch| patch.roughness[index]).sum::<f32>());
-        let is_stale = likeness.correlation() > 0.6 && stored < 1.5 * truth + left_noise;
-
         let is_compressed = self.svt.is_compressed();
         let is_inexact = self.svt.is_inexact();
-        let has_clear_face = left.clone().any(|patch| patch.is_face() && patch.weight > 4.0 * patch.noise);
+        let has_clear_face = left.clone().any(|patch| patch.is_face() && patch.is_past_noise());
         let cause = match heaviest_bug {
             // Noise hides a bug's rule in a few of the patches that it spoils.
             Some(bug) if is_inexact && left_weight < 0.5 * blamed_weight => bug,
             _ if is_compressed && !has_clear_face && left_weight < 5.0 * left_noise => SeamCause::Compression,
-            _ if is_stale => SeamCause::StaleBorder,
+            _ if self.looks_stale() => SeamCause::StaleBorder,
             _ => SeamCause::Unexplained,
         };
         let has_left = left_weight > 0.0;

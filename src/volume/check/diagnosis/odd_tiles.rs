@@ -5,8 +5,9 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Diagnosis;
+use super::overlap::Overlap;
 use super::patch::Patch;
-use super::tiles::{Regression, Tiles, beside};
+use super::tiles::Tiles;
 use crate::volume::check::SeamCause;
 use crate::volume::grid::bounds::faces;
 use crate::volume::svt::SvtPage;
@@ -14,51 +15,6 @@ use crate::volume::svt::SvtPage;
 /// The share of what is still unexplained that some tiles must account for, to be blamed for it.
 const MOST: f32 = 0.8;
 const TRANSPOSITIONS: [[usize; 3]; 5] = [[2, 1, 0], [1, 0, 2], [0, 2, 1], [1, 2, 0], [2, 0, 1]];
-
-/// The voxels that two tiles on either side of a face both hold.
-struct Overlap {
-    regression: Regression,
-    /// The mean difference, and the mean that the dump's format would give.
-    difference: f32,
-    noise: f32,
-}
-
-impl Overlap {
-    /// `axes` are those of the page's tile that run along the table's. `None` unless both pages have tiles.
-    fn measure(tiles: &Tiles<'_>, page: SvtPage, face: IVec3, axes: [usize; 3]) -> Option<Self> {
-        let own = tiles.tile_of(page)?;
-        let other = tiles.tile_of(beside(page, face))?;
-        let to_other = face * tiles.tile_side();
-        let held = tiles.svt.voxels_read();
-        let both = held.intersection(held.map(|corner| corner + to_other));
-        let is_beside_face = |voxel: &IVec3| tiles.inside().contains(*voxel * (1 - face.abs()));
-        let mut overlap = Self { regression: Regression::default(), difference: 0.0, noise: 0.0 };
-        let mut count = 0.0;
-        for voxel in both.cells().filter(is_beside_face) {
-            let mut in_own = IVec3::ZERO;
-            (0..3).for_each(|axis| in_own[axes[axis]] = voxel[axis]);
-            let values = [tiles.stored(own, in_own), tiles.stored(other, voxel - to_other)];
-            overlap.regression.add(values[0], values[1]);
-            overlap.difference += (values[0] - values[1]).abs();
-            overlap.noise += tiles.noise(own, in_own) + tiles.noise(other, voxel - to_other);
-            count += 1.0;
-        }
-        overlap.difference /= count;
-        overlap.noise /= count;
-        Some(overlap)
-    }
-
-    /// The factor between the two, if a scale and bias take one to the other as exactly as their format allows.
-    fn scale(&self, code_step: f32) -> Option<f64> {
-        let [own, other] = self.regression.spreads();
-        let correlation = self.regression.correlation();
-        // In the units of the tile that was scaled down, since it has the coarser codes.
-        let residual = own.min(other) * (1.0 - correlation * correlation).sqrt();
-        let is_exact =
-            residual <= f64::from(0.6 * code_step + self.noise) && residual < 0.3 * f64::from(self.difference);
-        (correlation > 0.0 && is_exact).then_some(own / other)
-    }
-}
 
 impl Diagnosis<'_> {
     /// For each page, the weight of the open patches that it holds or is copied into.
@@ -116,7 +72,7 @@ impl Diagnosis<'_> {
     }
 
     /// The pages that disagree with at least two of the six beside them, each with a channel in which it does.
-    fn suspects(&self) -> Vec<(SvtPage, usize)> {
+    pub(super) fn suspects(&self) -> Vec<(SvtPage, usize)> {
         let mut sides: FxHashMap<SvtPage, (FxHashSet<IVec3>, usize)> = FxHashMap::default();
         for patch in self.open_patches().filter(|patch| patch.is_face()) {
             for (page, side) in [(patch.page, patch.side), (patch.neighbour(), -patch.side)] {
@@ -132,27 +88,6 @@ impl Diagnosis<'_> {
 
     fn is_mostly_around(&self, pages: &FxHashSet<SvtPage>) -> bool {
         self.share_of_open(|patch| pages.contains(&patch.page) || pages.contains(&patch.neighbour())) >= MOST
-    }
-
-    fn blame_scales(&mut self) {
-        let between_tiles = |patch: &&Patch| patch.is_face() && !patch.is_in_empty_page && !patch.faces_empty_page;
-        let faces: Vec<&Patch> = self.open_patches().filter(between_tiles).collect();
-        let scale_across = |patch: &&Patch| {
-            let tiles = self.tiles(patch.channel);
-            Overlap::measure(&tiles, patch.page, patch.side, [0, 1, 2])?.scale(tiles.code_step())
-        };
-        let scales: Vec<Option<f64>> = faces.par_iter().map(scale_across).collect();
-        let scaled = faces.iter().zip(&scales).filter(|(_, scale)| scale.is_some());
-        let scaled_weight: f32 = scaled.map(|(patch, _)| patch.weight).sum();
-        let total: f32 = faces.iter().map(|patch| patch.weight).sum();
-        // One factor on every face is borders that all fade alike, and not tiles with scales of their own.
-        let scales: Vec<f64> = scales.into_iter().flatten().collect();
-        let do_scales_differ = scales.iter().any(|scale| (scale / scales[0] - 1.0).abs() > 0.02);
-        if do_scales_differ && scaled_weight >= 0.7 * total {
-            let culprits = self.suspects().into_iter().map(|(page, _)| page).collect();
-            self.blame_pages(&culprits, SeamCause::PerTileScale);
-            self.blame_rest(SeamCause::PerTileScale, |_| true);
-        }
     }
 }
 

@@ -19,6 +19,8 @@ pub(super) const RULES: [SeamCause; 5] = [
 ];
 /// Less than this share of the range is rounding, in any format.
 const ROUNDING: f32 = 1.0 / 4096.0;
+/// The most that a format leaves a texel off, over what it typically does.
+const MOST_NOISE: f32 = 2.5;
 
 pub(super) struct Patch {
     pub page: SvtPage,
@@ -30,11 +32,15 @@ pub(super) struct Patch {
     pub peak: f32,
     /// The sum that the dump's own format would typically give.
     pub noise: f32,
+    /// The part of `weight` that is more than the format could put in its texels.
+    beyond_noise: f32,
     /// Whether its own page is empty, and whether the one that it should be a copy from is.
     pub is_in_empty_page: bool,
     pub faces_empty_page: bool,
     /// For each of [`RULES`].
     pub rules: [RuleFit; RULES.len()],
+    /// The rule that it follows most closely, if any. In a noisy format it may follow several.
+    pub closest_rule: Option<usize>,
     /// Of the stored values against the true ones.
     pub likeness: Regression,
     /// The sum of the steps between neighbouring texels, as stored and as they should be.
@@ -42,13 +48,29 @@ pub(super) struct Patch {
     pub blame: Option<Blame>,
 }
 
-/// How a patch stands to a rule, from worst to best.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// How a patch stands to a rule.
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum RuleFit {
     Breaks,
     /// The rule would copy from outside the table, where nothing is known.
     Untested,
-    Follows,
+    /// With this sum of errors.
+    Follows(f32),
+}
+
+impl RuleFit {
+    /// Less is better.
+    fn misfit(self) -> f32 {
+        match self {
+            Self::Follows(error) => error,
+            Self::Untested => f32::MAX,
+            Self::Breaks => f32::INFINITY,
+        }
+    }
+
+    fn better(self, other: Self) -> Self {
+        if other.misfit() < self.misfit() { other } else { self }
+    }
 }
 
 /// One texel of a patch.
@@ -85,8 +107,13 @@ impl Patch {
 
         let neighbour = tiles.tile_of(beside(page, side));
         let noise_in = |tile: Option<Tile>, voxel: IVec3| tile.map_or(0.0, |tile| tiles.noise(tile, voxel));
-        let noise = voxels.cells().map(|voxel| noise_in(tile, voxel) + noise_in(neighbour, voxel - to_neighbour)).sum();
+        let noises = || voxels.cells().map(|voxel| noise_in(tile, voxel) + noise_in(neighbour, voxel - to_neighbour));
+        let noise = noises().sum();
+        let beyond_noise = errors().zip(noises()).map(|(error, noise)| (error - MOST_NOISE * noise).max(0.0)).sum();
         let allowed = f32::min(3.0 * noise + ROUNDING * texels.len() as f32, 0.6 * weight);
+        let fits =
+            RULES.map(|rule| tile.map_or(RuleFit::Breaks, |_| fit_to(rule, tiles, page, side, &texels, allowed)));
+        let closest_rule = (0..RULES.len()).min_by(|a, b| fits[*a].misfit().total_cmp(&fits[*b].misfit()));
         let mut likeness = Regression::default();
         texels.iter().for_each(|texel| likeness.add(texel.stored, texel.truth));
         let roughness =
@@ -98,10 +125,11 @@ impl Patch {
             weight,
             peak: errors().fold(0.0, f32::max),
             noise,
+            beyond_noise,
             is_in_empty_page: tile.is_none(),
             faces_empty_page: tiles.is_empty(beside(page, side)),
-            rules: RULES
-                .map(|rule| tile.map_or(RuleFit::Breaks, |_| fit_to(rule, tiles, page, side, &texels, allowed))),
+            rules: fits,
+            closest_rule: closest_rule.filter(|rule| matches!(fits[*rule], RuleFit::Follows(_))),
             likeness,
             roughness: [roughness(|texel| texel.stored), roughness(|texel| texel.truth)],
             blame: None,
@@ -114,16 +142,25 @@ impl Patch {
 
     /// `rule` is an index into [`RULES`].
     pub(super) fn follows(&self, rule: usize) -> bool {
-        self.rules[rule] == RuleFit::Follows
+        matches!(self.rules[rule], RuleFit::Follows(_))
     }
 
     pub(super) fn is_face(&self) -> bool {
         self.side.abs().element_sum() == 1
     }
 
+    pub(super) fn is_between_tiles(&self) -> bool {
+        !self.is_in_empty_page && !self.faces_empty_page
+    }
+
     /// Whether the dump's own format is enough to explain it.
     pub(super) fn is_noise(&self) -> bool {
-        self.weight <= 2.5 * self.noise || self.peak <= ROUNDING
+        self.peak <= ROUNDING || (self.weight <= MOST_NOISE * self.noise && !self.is_past_noise())
+    }
+
+    /// Whether a good part of it is in texels that are too far off for any rounding.
+    pub(super) fn is_past_noise(&self) -> bool {
+        self.beyond_noise > 0.15 * self.weight && self.beyond_noise > 0.05
     }
 }
 
@@ -153,7 +190,7 @@ fn fit_to(
                 return RuleFit::Breaks;
             }
         }
-        RuleFit::Follows
+        RuleFit::Follows(error)
     };
     let tile = tiles.tile_side();
     // How far inwards the voxel lies that the bug copies instead.
@@ -162,12 +199,12 @@ fn fit_to(
         SeamCause::WrappedBorder => vec![tile],
         SeamCause::SwappedBorder => vec![tile + 1, tile + tiles.svt.border.before.max(1) as i32, 2 * tile],
         SeamCause::ShiftedBorder => vec![-1, 2],
-        _ => return fit(&|_| Some(tiles.zero())).max(fit(&|_| Some(0.0))),
+        _ => return fit(&|_| Some(tiles.zero())).better(fit(&|_| Some(0.0))),
     };
     let some_axes = Bounds { min: side.min(IVec3::ZERO), max: side.max(IVec3::ZERO) }.cells();
     let moves =
         some_axes.filter(|axes| *axes != IVec3::ZERO).flat_map(|axes| reaches.iter().map(move |reach| axes * *reach));
-    moves.map(|inwards| fit(&|voxel| tiles.true_value(page, voxel - inwards))).max().unwrap_or(RuleFit::Breaks)
+    moves.map(|inwards| fit(&|voxel| tiles.true_value(page, voxel - inwards))).fold(RuleFit::Breaks, RuleFit::better)
 }
 
 /// Where in the border these patches sit, such as `only +z faces`. `None` for none.

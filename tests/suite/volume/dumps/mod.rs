@@ -5,6 +5,7 @@ mod commands;
 pub mod engine;
 pub mod field;
 mod layouts;
+mod near_misses;
 pub mod textures;
 
 use std::path::PathBuf;
@@ -33,8 +34,13 @@ impl Capture {
 
     /// The same cloud every time, of 5x4x5 pages.
     pub fn of_cloud(engine: &Engine) -> Self {
-        let dice = &mut Dice::new(1);
-        Self::new(engine, Field::new(Shape::Cloud, IVec3::new(5, 4, 5) * engine.tile, dice), dice)
+        Self::of_shape(engine, Shape::Cloud, 1)
+    }
+
+    /// Of 5x4x5 pages.
+    pub fn of_shape(engine: &Engine, shape: Shape, seed: u64) -> Self {
+        let dice = &mut Dice::new(seed);
+        Self::new(engine, Field::new(shape, IVec3::new(5, 4, 5) * engine.tile, dice), dice)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -91,6 +91,26 @@ fn a_stepped_mip_or_layer_shows_in_the_very_next_frame() {
     }
 }
 
+/// A picture that was part draft and part sharp would have a line across it.
+#[test]
+fn a_picture_that_is_being_sharpened_stays_its_draft_until_it_is_whole() {
+    let mut window = Window::open(&[]);
+    // Clear of the caption that counts the rows.
+    let picture =
+        |window: &mut Window| image::imageops::crop_imm(&window.picture("Raymarch view"), 200, 0, 300, 300).to_image();
+    let mut pictures = vec![picture(&mut window)];
+    window.harness.get_by_label("Skip empty pages").click_accesskit();
+    for frame in 0.. {
+        window.harness.step();
+        pictures.push(picture(&mut window));
+        if frame > 2 && !window.harness.state().is_busy() {
+            break;
+        }
+    }
+    pictures.dedup();
+    assert!(pictures.len() <= 3, "beside the old picture, a draft and the new one, there were {}", pictures.len() - 3);
+}
+
 #[test]
 fn a_changed_setting_reads_no_file_again() {
     let folder = tempfile::tempdir().unwrap();
