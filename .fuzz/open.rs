@@ -30,7 +30,7 @@ fn exercise(path: &Path) -> Result<()> {
         return run("volume check", &[&description]);
     }
     let commands: &[&str] = match asset_at(path)? {
-        Asset::Volume(..) | Asset::Bricks(_) => &["volume check"],
+        Asset::Volume(..) | Asset::Bricks(_) => &["volume check", "volume fit --budget=0.01"],
         Asset::Atlas(_) => &[
             "atlas check",
             "atlas repair --max-lod=1",
@@ -47,16 +47,17 @@ fn exercise(path: &Path) -> Result<()> {
     let folder = path.with_file_name("fixed");
     for command in &commands[1..] {
         if run(command, &[path, Path::new("--output"), &folder]).is_ok() {
-            assert_opens(&folder.join(path.file_name().expect("it is a file")));
+            assert_opens(command, &folder.join(path.file_name().expect("it is a file")));
         }
     }
     Ok(())
 }
 
 /// Whatever a fix writes in place of the input can be read again.
-fn assert_opens(written: &Path) {
+fn assert_opens(fix: &str, written: &Path) {
+    let reader = if fix.starts_with("volume") { "volume info" } else { "atlas info" };
     if written.exists() {
-        run("atlas info", &[written]).expect("what was written can be read");
+        run(reader, &[written]).expect("what was written can be read");
     }
 }
 

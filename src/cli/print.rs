@@ -23,6 +23,10 @@ pub struct Output {
 }
 
 impl Output {
+    pub fn is_json(self) -> bool {
+        self.json
+    }
+
     /// Only line breaks get through from `readable`, so a name in it that isn't in a table goes through [`name`].
     pub fn print(self, report: &impl Serialize, readable: impl FnOnce() -> String) -> Result<()> {
         if !self.json {

@@ -4,6 +4,7 @@
 //! [`check()`] measures its seams, [`cost()`] compares its size with others, and [`export`] writes it out.
 //! For the textures of another engine, [`describe_bricks`] works out how they are laid out.
 //! For several files, or the frames of a sequence, there are [`find_files`], [`scan`] and [`export_all`].
+//! [`fit()`] makes them meet a budget.
 //!
 //! ```
 //! use glam::{DVec3, IVec3};
@@ -23,9 +24,9 @@
 pub(crate) mod bricks;
 pub(crate) mod check;
 mod cost;
+mod fit;
 mod formats;
 pub(crate) mod grid;
-mod limits;
 mod sequence;
 pub(crate) mod shading;
 mod stages;
@@ -40,14 +41,21 @@ pub use self::check::{
     CoordinateMargin, Seam, SeamCause, SvtChange, VolumeCheckSettings, VolumeFinding, VolumeFindingKind, VolumeReport,
     WorstErrors,
 };
-pub use self::cost::{LayoutCost, MipCost, QuantisationLoss, StructureCost, SvtBytes, VolumeCost};
+pub use self::cost::{
+    ChannelLoss, FrameSize, LayoutCost, MipCost, OtherTexture, QuantisationLoss, StructureCost, SvtBytes, VolumeCost,
+};
+pub(crate) use self::fit::output_name as fitted_name;
+pub use self::fit::{FitReport, FitSettings, FittedAsset, StreamedBytes};
 pub(crate) use self::formats::EXTENSIONS;
 pub(crate) use self::formats::numbering::Sequence;
 pub use self::formats::{Scalar, VolumeReadSettings};
 pub use self::grid::SkippedGrid;
 pub use self::grid::info::{Components, GridInfo, VolumeInfo};
-pub use self::sequence::{ExportNotice, VolumeSet, VolumeWarning};
-pub(crate) use self::sequence::{FrameCost, SequencePlan};
+use self::grid::limits;
+pub use self::sequence::{
+    ExportNotice, SequenceReport, SequenceSettings, SequenceTally, VolumeSet, VolumeWarning, WorstFrame,
+};
+pub(crate) use self::sequence::{FrameCost, SequencePlan, group_files};
 use self::shading::look::{Look, LookSettings};
 pub use self::stages::{BuiltSvt, ReferenceVolume, Volume};
 pub use self::svt::settings::{
@@ -128,7 +136,7 @@ pub fn open_reference(
 ///
 /// let progress = Progress::default();
 /// let smoke = volume::open(&"smoke.vdb".into(), &Default::default(), &progress)?;
-/// let mut settings = SvtSettings { border: 0, ..SvtSettings::default() };
+/// let mut settings = SvtSettings { border: Some(0), ..SvtSettings::default() };
 /// let built = volume::build(&smoke, &settings, &progress)?;
 /// for finding in volume::check(&built, None, &Default::default(), &progress)?.findings {
 ///     println!("{}: {}", finding.kind, finding.symptom);
@@ -152,12 +160,12 @@ pub fn cost(built: &BuiltSvt, progress: &Progress) -> Result<VolumeCost> {
     VolumeCost::measure(built, progress).in_file(&built.volume.file)
 }
 
-/// Writes `svt.json` and its KTX2 files. They appear together and replace an earlier export whole, or none does.
+/// Writes `svt.json` and its KTX2 files, with the tiles that are resident. They appear together and replace an earlier export whole, or none does.
 ///
 /// Fails if a grid of the volume is damaged, since the export would pass for a whole one; if it would replace an
 /// input, or without force a file of anyone else's; or if writing fails.
 pub fn export(built: &BuiltSvt, folder: &FolderSettings, progress: &Progress) -> Result<ExportReport> {
-    bricks::export(&built.for_export()?, folder, progress).in_file(&built.volume.file)
+    bricks::export(&built.only_resident()?.for_export()?, folder, progress).in_file(&built.volume.file)
 }
 
 /// The files that a path stands for: a folder's volumes, those that match a name with `#`, `%04d` or `*` for the
@@ -180,7 +188,7 @@ pub fn find_files(path: &Source) -> Result<Vec<Source>> {
 /// let frames = volume::scan(&files, &Default::default(), &progress)?;
 /// for file in &files {
 ///     let built = volume::build(&frames.open(file, &progress)?, &Default::default(), &progress)?;
-///     println!("{file} streams {} bytes", volume::cost(&built, &progress)?.bytes.streamed);
+///     println!("{file} streams {} bytes", volume::cost(&built, &progress)?.size.streamed());
 /// }
 /// # Ok::<(), seamscope::support::Error>(())
 /// ```
@@ -208,32 +216,44 @@ pub fn export_all(
     export(&built, folder, progress)
 }
 
+/// Writes each file as a `.vdb` that streams no more than the budget, losing as little as it can. The frames of a
+/// sequence get the same settings. All files appear together at the end, or none does.
+///
+/// Fails if the budget can't be met, and says the least that can; if a file can't be read whole; or as [`export`]
+/// does in writing.
+///
+/// ```no_run
+/// use seamscope::support::Progress;
+/// use seamscope::support::output::FolderSettings;
+/// use seamscope::volume::{self, FitSettings};
+///
+/// let files = volume::find_files(&"smoke_####.vdb".into())?;
+/// let settings = FitSettings { budget: 5.0, ..FitSettings::default() };
+/// let report = volume::fit(&files, &Default::default(), &settings, &FolderSettings::new("fitted"), &Progress::default())?;
+/// println!("{}", report.assets[0].import.join(" "));
+/// # Ok::<(), seamscope::support::Error>(())
+/// ```
+pub fn fit(
+    files: &[Source],
+    read: &VolumeReadSettings,
+    settings: &FitSettings,
+    folder: &FolderSettings,
+    progress: &Progress,
+) -> Result<FitReport> {
+    fit::fit(files, read, settings, folder, progress)
+}
+
 /// Whether this is a `.raw` file whose name doesn't give its size.
 pub(crate) fn lacks_size(file: &Source) -> bool {
     file.extension() == "raw" && file.sides_in_name::<3>().is_none()
-}
-
-/// Files that are one asset: a sequence, or one volume.
-pub(crate) struct FileGroup {
-    /// The file's name, with `#` for a sequence's number.
-    pub name: String,
-    pub sources: Vec<Source>,
-}
-
-/// Sorts the volumes of one folder into sequences and single ones.
-pub(crate) fn group_files(files: &[Source]) -> Vec<FileGroup> {
-    let formats::numbering::Grouping { sequences, strays } = formats::numbering::Grouping::from_volumes(files);
-    let of_sequence =
-        |sequence: Sequence| FileGroup { name: sequence.name(), sources: sequence.sources().cloned().collect() };
-    let alone = |file: Source| FileGroup { name: file.file_name(), sources: vec![file] };
-    sequences.into_iter().map(of_sequence).chain(strays.into_iter().map(alone)).collect()
 }
 
 /// Whether this is a volume, though its kind may be another subject's too.
 pub(crate) fn claims(path: &Source) -> bool {
     let is_volume = |file: &Source| formats::has_volume_extension(file) || file.file_name() == bricks::FILE_NAME;
     if path.is_folder() {
-        return path.files_around().is_ok_and(|files| files.iter().any(is_volume));
+        let has_exported_frames = || sequence::exports_around(path).is_ok_and(|frames| frames.len() > 1);
+        return path.files_around().is_ok_and(|files| files.iter().any(is_volume)) || has_exported_frames();
     }
     formats::has_volume_extension(path) || bricks::is_description(path) || formats::texture::is_3d(path)
 }
@@ -279,14 +299,4 @@ pub(crate) fn scan_sequence(
     progress: &Progress,
 ) -> Result<SequencePlan> {
     SequencePlan::scan(sequence, settings, progress)
-}
-
-/// The bytes that [`check()`] would report for a frame, without filling an atlas. Fails only if cancelled.
-pub(crate) fn frame_cost(
-    plan: &SequencePlan,
-    frame: &Source,
-    settings: &SvtSettings,
-    progress: &Progress,
-) -> Result<FrameCost> {
-    plan.cost(frame, settings, progress)
 }

@@ -22,7 +22,12 @@ pub(crate) fn picture(document: &VolumeDocument, shown: &ShownVolume, size: UVec
     // In full, since a volume may lie far from the origin.
     let target = format!("{},{},{}", orbit.target.x, orbit.target.y, orbit.target.z);
     let heading = format!("{},{}", orbit.heading.yaw as f32, orbit.heading.pitch as f32);
-    start("render", std::slice::from_ref(shown.value.file()), document, shown)
+    // A sample's frames have no name that stands for them all.
+    let as_one_path =
+        shown.key.plan.as_ref().map(|plan| volume::sequence_paths(&plan.key)).filter(|paths| paths.len() == 1);
+    let place = shown.value.place.as_ref().filter(|_| as_one_path.is_some());
+    start("render", &as_one_path.unwrap_or_else(|| vec![shown.value.file().clone()]), document, shown)
+        .option("frame", place.map(|place| place.sequence.frames[place.index].number))
         .settings(&document.view)
         .settings(&shown.key.look)
         .option("heading", Some(heading))

@@ -181,6 +181,12 @@ impl VolumeDocument {
         VolumeCheckSettings { budget: budget.or(self.check.budget), ..self.check }
     }
 
+    /// For the timeline, and for a volume that is in no sequence.
+    pub(crate) fn set_budget(&mut self, megabytes: f32) {
+        self.playback.budget = megabytes;
+        self.check.budget = Some(megabytes);
+    }
+
     /// Changes the settings as the user has them by now, which may be newer than those of `shown`. Does nothing
     /// while another file loads.
     pub(crate) fn edit_settings(&mut self, shown: &ShownVolume, edit: impl FnOnce(&mut SvtSettings)) {
@@ -246,7 +252,7 @@ impl VolumeDocument {
             PreparedVolume::make(&gpu, recipe, prefetched.as_deref().or(last), progress)
         });
         let Some(shown) = self.prepared.last().cloned() else { return };
-        self.playback.update(recipe, &shown, services);
+        self.playback.update(recipe, &shown, self.check, services);
         if before.as_ref() != Some(&shown) {
             self.take_up(before.as_ref(), &shown);
         }

@@ -18,7 +18,8 @@ use strum::VariantArray;
 
 use self::document::VolumeDocument;
 use self::panels::bricks::DescriptionEditor;
-use self::panels::cost::CostPanel;
+use self::panels::budget::cost::CostPanel;
+use self::panels::budget::fit::FitPanel;
 use self::panels::files::FilesPanel;
 use self::panels::raymarch::RaymarchPanel;
 use self::panels::slices::page_table::PageTablePanel;
@@ -55,6 +56,7 @@ pub(crate) enum Panel {
     Summary,
     Inspector,
     Cost,
+    Fit,
 }
 
 pub(crate) struct VolumeWorkspace {
@@ -65,6 +67,7 @@ pub(crate) struct VolumeWorkspace {
     tile_atlas: TileAtlasPanel,
     slice: SlicePanel,
     cost: CostPanel,
+    fit: FitPanel,
     files: FilesPanel,
     description: DescriptionEditor,
 }
@@ -86,6 +89,7 @@ impl Workspace for VolumeWorkspace {
             tile_atlas: TileAtlasPanel::default(),
             slice: SlicePanel::default(),
             cost: CostPanel::default(),
+            fit: FitPanel::default(),
             files: FilesPanel::default(),
             description: DescriptionEditor::default(),
         }
@@ -104,7 +108,7 @@ impl Workspace for VolumeWorkspace {
                 0.23,
                 Column(vec![
                     (0.36, Tabs(vec![Panel::Findings])),
-                    (0.64, Tabs(vec![Panel::Summary, Panel::Inspector, Panel::Cost])),
+                    (0.64, Tabs(vec![Panel::Summary, Panel::Inspector, Panel::Cost, Panel::Fit])),
                 ]),
             ),
         ])
@@ -175,6 +179,7 @@ impl Workspace for VolumeWorkspace {
     fn update(&mut self, services: &mut Services) {
         self.raymarch.begin_frame();
         self.files.update(services);
+        self.fit.update(services);
         self.description.update(&mut self.document, services);
         self.document.update(services);
         self.cost.update(&self.document, services);
@@ -220,7 +225,7 @@ impl Workspace for VolumeWorkspace {
 
     fn shows(panel: Panel) -> Shows {
         match panel {
-            Panel::Settings | Panel::Faults | Panel::Files => Shows::Controls,
+            Panel::Settings | Panel::Faults | Panel::Files | Panel::Fit => Shows::Controls,
             Panel::Raymarch | Panel::PageTable | Panel::TileAtlas | Panel::Slice => Shows::Files,
             Panel::Timeline | Panel::Summary | Panel::Inspector | Panel::Cost => Shows::Figures,
             Panel::Findings => Shows::Verdict,
@@ -248,7 +253,7 @@ impl Workspace for VolumeWorkspace {
             (Panel::Faults, Some(shown)) => widgets::scrolling(ui, |ui| panels::faults::show(ui, document, &shown)),
             (Panel::Raymarch, Some(shown)) => self.raymarch.show(ui, document, &shown, &mut self.renderer, services),
             (Panel::PageTable, Some(shown)) => self.page_table.show(ui, document, &shown, services),
-            (Panel::Timeline, Some(shown)) => panels::timeline::show(ui, document, &shown, services),
+            (Panel::Timeline, Some(shown)) => panels::budget::timeline::show(ui, document, &shown, services),
             (Panel::TileAtlas, Some(shown)) => self.tile_atlas.show(ui, document, &shown, services),
             (Panel::Slice, Some(shown)) => self.slice.show(ui, document, &shown, &mut self.renderer, services),
             (Panel::Findings, Some(shown)) => widgets::scrolling(ui, |ui| panels::findings::show(ui, document, &shown)),
@@ -257,11 +262,12 @@ impl Workspace for VolumeWorkspace {
                 widgets::scrolling(ui, |ui| panels::inspector::show(ui, document, &shown))
             }
             (Panel::Cost, Some(shown)) => widgets::scrolling(ui, |ui| self.cost.show(ui, document, &shown)),
+            (Panel::Fit, Some(shown)) => widgets::scrolling(ui, |ui| self.fit.show(ui, document, &shown, services)),
         }
     }
 
     fn is_busy(&self) -> bool {
-        let is_writing = self.files.is_busy() || self.description.is_busy();
+        let is_writing = self.files.is_busy() || self.fit.is_busy() || self.description.is_busy();
         self.document.is_busy() || self.raymarch.is_refining() || self.cost.is_busy() || is_writing
     }
 }

@@ -1,9 +1,10 @@
 //! `seamscope volume render`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use glam::DVec3;
+use image::RgbaImage;
 
 use super::{PictureFile, with_gpu};
 use crate::cli::volume::VolumeInput;
@@ -13,16 +14,21 @@ use crate::render::volume::{LookTextures, RaymarchSettings, Shot, SvtTextures, T
 use crate::render::{Gpu, Target};
 use crate::support::camera::{Camera, Heading};
 use crate::support::error::invalid;
+use crate::support::output::{self, Batch, FileKind};
 use crate::support::settings::parse;
 use crate::support::{InFile, Progress, Result, Source, text};
 use crate::volume::shading::look::{Look, LookSettings};
 use crate::volume::svt::Residency;
-use crate::volume::{self, BuiltSvt, ReferenceVolume, Volume};
+use crate::volume::{self, BuiltSvt, ReferenceVolume, Volume, VolumeReadSettings};
 
 #[derive(Args, Debug)]
 pub struct VolumePicture {
     #[command(flatten)]
     picture: PictureFile,
+
+    /// The frame of a sequence to draw, by the number in its name [default: all if the picture's name has a #, or else the fullest]
+    #[arg(long, value_name = "N")]
+    frame: Option<u32>,
 
     /// The volume that an svt.json was made from, for the views that compare with the true volume
     #[arg(long, value_name = "VDB")]
@@ -51,18 +57,70 @@ pub struct VolumePicture {
 impl VolumePicture {
     pub fn render(self) -> Result<()> {
         let progress = &progress_bar::progress();
-        let file = self.only_file()?;
-        self.picture.check(std::slice::from_ref(&file))?;
-        let read = &self.input.read.for_asset(&file)?;
-
+        let files = volume::find_files(&source_at(&self.input.file))?;
+        self.picture.check(&files)?;
+        let read = &self.input.read.for_asset(&files[0])?;
+        if files.len() > 1 || self.frame.is_some() {
+            return self.render_sequence(&files, read, progress);
+        }
         // Nearly every volume fits every device, so it is built before this one's limit is known.
-        let load = || self.fit(&volume::open(&file, read, progress)?, u32::MAX, progress);
-        let (mut lit, gpu) = with_gpu(load)?;
+        let (lit, gpu) = with_gpu(|| self.fit(&volume::open(&files[0], read, progress)?, None, u32::MAX, progress))?;
+        let drawn = self.picture_of(&gpu, lit, None, read, progress)?;
+        self.picture.write(&drawn.inputs, &drawn.image)
+    }
+
+    /// Every frame has the light and the framing of the fullest. The pictures appear together, or none does.
+    fn render_sequence(&self, files: &[Source], read: &VolumeReadSettings, progress: &Progress) -> Result<()> {
+        let path = self.input.file.display();
+        let Some(sequence) = volume::find_sequence(files) else {
+            let volumes = text::counted(files.len(), "volume");
+            return Err(invalid!("this is {volumes}, and no sequence; name the one to draw")).in_file(path);
+        };
+        let plan = volume::scan_sequence(&sequence, read, progress)?;
+        let fullest = &sequence.frames[plan.fullest];
+        let numbers: Vec<u32> = match self.frame {
+            Some(number) => vec![number],
+            None if numbered(&self.picture.output, 0).is_some() => {
+                sequence.frames.iter().map(|frame| frame.number).collect()
+            }
+            None => {
+                let advice = "give --frame for another, or put # in the picture's name for all";
+                print::to_stderr("note", format_args!("Frame {}, the fullest, is drawn; {advice}.", fullest.number));
+                vec![fullest.number]
+            }
+        };
+        let look_of_fullest = || Ok(self.fit(&plan.open(&fullest.source, progress)?, None, u32::MAX, progress)?.look);
+        let (held, gpu) = with_gpu(look_of_fullest)?;
+
+        let mut pictures = Batch::new(files);
+        progress.begin("Drawing frames", numbers.len())?;
+        for number in numbers {
+            let step = &progress.for_step();
+            let frame =
+                sequence.frame_numbered(number).ok_or_else(|| invalid!("it has no frame {number}")).in_file(&path)?;
+            let lit = self.fit(&plan.open(frame, step)?, Some(&held), u32::MAX, step)?;
+            let drawn = self.picture_of(&gpu, lit, Some(&held), read, step)?;
+            let output = numbered(&self.picture.output, number).unwrap_or_else(|| self.picture.output.clone());
+            output::check_file(&output, FileKind::Png, &drawn.inputs)?;
+            pictures.add(&output, |out| output::encode_png(&drawn.image, out))?;
+            progress.advance(1)?;
+        }
+        pictures.commit()
+    }
+
+    fn picture_of(
+        &self,
+        gpu: &Gpu,
+        mut lit: LitSvt,
+        held: Option<&Look>,
+        read: &VolumeReadSettings,
+        progress: &Progress,
+    ) -> Result<Drawn> {
         let largest_side = gpu.device.limits().max_texture_dimension_3d;
         if lit.built.svt.longest_side() > largest_side {
-            lit = self.fit(&lit.built.volume, largest_side, progress)?;
+            lit = self.fit(&lit.built.volume, held, largest_side, progress)?;
         }
-        self.warn(&file, &lit.built);
+        self.warn(&lit.built.volume.file, &lit.built);
 
         let mut inputs = lit.built.volume.contents.inputs.clone();
         let mut reference = None;
@@ -71,25 +129,14 @@ impl VolumePicture {
             inputs.extend_from_slice(&opened.inputs);
             reference = Some(opened);
         }
-        let target = self.draw(&gpu, lit, reference.as_ref(), progress)?;
-        self.picture.write(&inputs, &target.image(&gpu)?)
+        let target = self.draw(gpu, lit, reference.as_ref(), progress)?;
+        Ok(Drawn { image: target.image(gpu)?, inputs })
     }
 
-    fn only_file(&self) -> Result<Source> {
-        let path = &self.input.file;
-        match &volume::find_files(&source_at(path))?[..] {
-            [only] => Ok(only.clone()),
-            several => {
-                let volumes = text::counted(several.len(), "volume");
-                Err(invalid!("this is {volumes}; name the one to draw")).in_file(path.display())
-            }
-        }
-    }
-
-    fn fit(&self, volume: &Volume, largest_side: u32, progress: &Progress) -> Result<LitSvt> {
-        let svt = self.input.svt.for_asset(&self.only_file()?)?;
+    fn fit(&self, volume: &Volume, held: Option<&Look>, largest_side: u32, progress: &Progress) -> Result<LitSvt> {
+        let svt = self.input.svt.for_asset(&volume.file)?;
         let built = volume::build_to_fit(volume, &svt, None, largest_side, progress)?;
-        let look = volume::fit_look(&built, &self.look, None)?;
+        let look = volume::fit_look(&built, &self.look, held)?;
         Ok(LitSvt { built, look })
     }
 
@@ -141,4 +188,18 @@ impl VolumePicture {
 struct LitSvt {
     built: BuiltSvt,
     look: Look,
+}
+
+struct Drawn {
+    image: RgbaImage,
+    /// Every file that was read for it.
+    inputs: Vec<Source>,
+}
+
+/// With the number in place of the `#`s in its name, padded to as many digits. `None` if it has no `#`.
+fn numbered(path: &Path, number: u32) -> Option<PathBuf> {
+    let (before, rest) = path.file_name()?.to_str()?.split_once('#')?;
+    let after = rest.trim_start_matches('#');
+    let digits = 1 + rest.len() - after.len();
+    Some(path.with_file_name(format!("{before}{number:0digits$}{after}")))
 }

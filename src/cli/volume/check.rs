@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::report_each_texture;
+use super::reporting::{FileReport, SequenceOutput, TextureCommand};
 use crate::cli::configured::Configured;
-use crate::cli::print::{self, Output};
+use crate::cli::print;
 use crate::cli::{Status, report_error};
 use crate::project::source_at;
-use crate::support::{Progress, Result, Source, text};
+use crate::support::{Progress, Result, Source, Verdict, text};
 use crate::volume::{
-    self, BuiltSvt, SvtSettings, VolumeCheckSettings, VolumeFindingKind, VolumeReadSettings, VolumeReport,
+    self, BuiltSvt, SequenceReport, SvtSettings, VolumeCheckSettings, VolumeFinding, VolumeFindingKind,
+    VolumeReadSettings, VolumeReport,
 };
 
 #[derive(Args, Debug)]
@@ -29,7 +30,7 @@ pub struct CheckArguments {
     #[command(flatten)]
     read: Configured<VolumeReadSettings>,
     #[command(flatten)]
-    output: Output,
+    output: SequenceOutput,
 }
 
 impl CheckArguments {
@@ -43,24 +44,35 @@ impl CheckArguments {
                 Err(error) => finding_files = report_error(&error),
             }
         }
-        let report = |file: &Source, built: &BuiltSvt| self.report(file, built, progress);
-        let checking = report_each_texture(&files, &self.read, &self.svt, progress, report)?;
+        let checking = self.output.run(self, &files, &self.read, &self.svt, progress)?;
         Ok(checking.max(finding_files))
     }
+}
 
-    fn report(&self, file: &Source, built: &BuiltSvt, progress: &Progress) -> Result<Status> {
+impl TextureCommand for CheckArguments {
+    fn report(&self, file: &Source, built: &BuiltSvt, to: FileReport<'_>, progress: &Progress) -> Result<Status> {
         let reference = match &self.reference {
             Some(path) => Some(volume::open_reference(built, &source_at(path), &self.read.for_asset(file)?, progress)?),
             None => None,
         };
-        let report = volume::check(built, reference.as_ref(), &self.settings.for_asset(file)?, progress)?;
-        self.output.print(&print::with_file(file, &report), || readable(file, built, &report))?;
+        let settings = self.settings.for_asset(file)?;
+        let report = volume::check(built, reference.as_ref(), &settings, progress)?;
+        to.print(&print::with_file(file, &report), || readable(file, built, &report))?;
+        if let Some(tally) = to.tally {
+            tally.add_check(file, &report, &settings);
+        }
         Ok(report.verdict.into())
+    }
+
+    fn conclusion(sequence: &SequenceReport) -> String {
+        let verdict = sequence.verdict.unwrap_or(Verdict::NotChecked);
+        format!("{}\n{verdict}. {}", way_out(&sequence.findings), print::lines(&sequence.summary))
     }
 }
 
 fn readable(file: &Source, built: &BuiltSvt, report: &VolumeReport) -> String {
-    let VolumeReport { bytes, errors, coordinates, .. } = report;
+    let VolumeReport { size, errors, coordinates, .. } = report;
+    let bytes = size.bytes;
     let rounding = format!("{} texels, of {} slack", text::value(coordinates.rounding), coordinates.slack);
     let mut rows = vec![
         ("Channels", text::list(built.channel_names())),
@@ -68,7 +80,7 @@ fn readable(file: &Source, built: &BuiltSvt, report: &VolumeReport) -> String {
         ("Tile atlas", text::bytes(bytes.tiles)),
         ("Page table", text::bytes(bytes.page_table)),
         ("As a dense texture", text::bytes(bytes.dense)),
-        ("Streamed", text::bytes(bytes.streamed)),
+        ("Streamed", text::bytes(size.streamed())),
         ("Coordinate rounding", rounding),
         ("Quantisation error", text::percent(errors.quantisation)),
         ("Seam error", text::percent(errors.seam)),
@@ -83,5 +95,15 @@ fn readable(file: &Source, built: &BuiltSvt, report: &VolumeReport) -> String {
     let rows = rows.into_iter().map(|(name, value)| [name.to_owned(), value]);
     let figures = print::table(["File".to_owned(), file.to_string()], rows);
     let verdict = format!("\n{}. {}", report.verdict, print::lines(&report.summary));
-    figures + &print::findings(&report.findings) + &verdict
+    figures + &print::findings(&report.findings) + way_out(&report.findings) + &verdict
+}
+
+/// The command that mends a fault, if there is one.
+fn way_out(findings: &[VolumeFinding]) -> &'static str {
+    let is_over_budget = findings.iter().any(|finding| finding.fails && finding.kind == VolumeFindingKind::OverBudget);
+    if is_over_budget {
+        "\n`seamscope volume fit` with the same --budget and -o DIR writes files that fit.\n"
+    } else {
+        ""
+    }
 }

@@ -2,29 +2,41 @@
 
 use clap::Args;
 
-use super::{VolumeInput, report_each_texture};
-use crate::cli::Status;
-use crate::cli::print::{self, Output};
+use super::VolumeInput;
+use super::reporting::{FileReport, SequenceOutput, TextureCommand};
+use crate::cli::{Status, print};
 use crate::project::source_at;
 use crate::support::{Progress, Result, Source, text};
-use crate::volume::{self, LayoutCost, VolumeCost};
+use crate::volume::{self, BuiltSvt, LayoutCost, SequenceReport, VolumeCost};
 
 #[derive(Args, Debug)]
 pub struct CostArguments {
     #[command(flatten)]
     input: VolumeInput,
     #[command(flatten)]
-    output: Output,
+    output: SequenceOutput,
 }
 
 impl CostArguments {
     pub fn run(&self, progress: &Progress) -> Result<Status> {
         let files = volume::find_files(&source_at(&self.input.file))?;
-        report_each_texture(&files, &self.input.read, &self.input.svt, progress, |file, built| {
-            let cost = volume::cost(built, progress)?;
-            self.output.print(&print::with_file(file, &cost), || readable(file, &cost))?;
-            Ok(Status::Fine)
-        })
+        self.output.run(self, &files, &self.input.read, &self.input.svt, progress)
+    }
+}
+
+impl TextureCommand for CostArguments {
+    fn report(&self, file: &Source, built: &BuiltSvt, to: FileReport<'_>, progress: &Progress) -> Result<Status> {
+        let cost = volume::cost(built, progress)?;
+        to.print(&print::with_file(file, &cost), || readable(file, &cost))?;
+        if let Some(tally) = to.tally {
+            tally.add_cost(file, &cost);
+        }
+        Ok(Status::Fine)
+    }
+
+    fn conclusion(sequence: &SequenceReport) -> String {
+        let table = layout_table(&sequence.layouts);
+        format!("\nEach layout in its worst frame:\n{table}\n{}", print::lines(sequence.recommendation()))
     }
 }
 
@@ -35,18 +47,22 @@ fn readable(file: &Source, cost: &VolumeCost) -> String {
     let structures = cost.structures().map(|structure| [structure.name.to_owned(), text::bytes(structure.bytes)]);
     let tables = [
         print::table(["Mip", "Data", "Border", "Waste"], mips),
-        print::table(["Tile", "Format", "Size", "Quantisation", "Density lost"], cost.layouts.iter().map(layout_row)),
+        layout_table(&cost.layouts),
         print::table(["Structure", "Size"], structures),
     ];
     format!("{}\n{}\n{}", print::name(file), tables.join("\n"), print::lines(cost.advice()))
 }
 
-fn layout_row(layout: &LayoutCost) -> [String; 5] {
-    [
-        layout.tile.to_string(),
-        layout.format.to_string(),
-        layout.bytes.map_or_else(|| "past a limit".to_owned(), text::bytes),
-        text::percent(layout.quantisation),
-        text::percent(layout.density_lost),
-    ]
+fn layout_table(layouts: &[LayoutCost]) -> String {
+    let row = |layout: &LayoutCost| {
+        [
+            layout.tile.to_string(),
+            layout.border.to_string(),
+            layout.format.to_string(),
+            layout.bytes.map_or_else(|| "past a limit".to_owned(), text::bytes),
+            text::percent(layout.quantisation),
+            text::percent(layout.density_lost),
+        ]
+    };
+    print::table(["Tile", "Border", "Format", "On the GPU", "Quantisation", "Density lost"], layouts.iter().map(row))
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use glam::IVec3;
 
-use super::report_each;
+use super::reporting::report_each;
 use crate::cli::Status;
 use crate::cli::configured::Configured;
 use crate::cli::print::{self, Output};

@@ -4,16 +4,18 @@ mod check;
 mod cost;
 mod describe;
 mod export;
+mod fit;
 mod info;
+mod reporting;
 
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
+use super::Status;
 use super::configured::Configured;
-use super::{Status, print, report_error};
-use crate::support::{Progress, Result, Source};
-use crate::volume::{self, BuiltSvt, SvtSettings, Volume, VolumeReadSettings};
+use crate::support::Result;
+use crate::volume::{SvtSettings, VolumeReadSettings};
 
 #[derive(Subcommand, Debug)]
 pub enum Command {
@@ -25,6 +27,8 @@ pub enum Command {
     Check(check::CheckArguments),
     /// Compare tile sizes, formats and other structures
     Cost(cost::CostArguments),
+    /// Write .vdb files that meet a budget, losing as little as can be
+    Fit(fit::FitArguments),
     /// Write the sparse volume texture as svt.json and KTX2 files, in a subfolder for each frame of a sequence
     Export(export::ExportArguments),
     /// Raymarch the sparse volume texture to a PNG
@@ -40,6 +44,7 @@ impl Command {
             Self::Describe(arguments) => arguments.run(progress),
             Self::Check(arguments) => arguments.run(progress),
             Self::Cost(arguments) => arguments.run(progress),
+            Self::Fit(arguments) => arguments.run(progress),
             Self::Export(arguments) => arguments.run(progress),
             #[cfg(feature = "gpu")]
             Self::Render(picture) => picture.render().map(|()| Status::Fine),
@@ -55,63 +60,4 @@ pub(crate) struct VolumeInput {
     pub svt: Configured<SvtSettings>,
     #[command(flatten)]
     pub read: Configured<VolumeReadSettings>,
-}
-
-/// Reports on every file, whatever happens to the ones before it. One with a damaged grid fails after its report.
-fn report_each(
-    files: &[Source],
-    open: impl Fn(&Source) -> Result<Volume>,
-    report: impl Fn(&Source, &Volume) -> Result<Status>,
-) -> Status {
-    let report_one = |file: &Source| {
-        let volume = open(file)?;
-        let status = report(file, &volume)?;
-        volume.require_whole()?;
-        Ok(status)
-    };
-    let mut worst = Status::Fine;
-    for file in files {
-        let status = report_one(file).unwrap_or_else(|error| report_error(&error));
-        worst = worst.max(status);
-    }
-    worst
-}
-
-/// As [`report_each`], on each file's texture. Neighbours that have the same settings may be a sequence.
-fn report_each_texture(
-    files: &[Source],
-    read: &Configured<VolumeReadSettings>,
-    svt: &Configured<SvtSettings>,
-    progress: &Progress,
-    report: impl Fn(&Source, &BuiltSvt) -> Result<Status>,
-) -> Result<Status> {
-    let with_settings = |file: &Source| Ok((file.clone(), (read.for_asset(file)?, svt.for_asset(file)?)));
-    let configured: Vec<_> = files.iter().map(with_settings).collect::<Result<_>>()?;
-    let mut worst = Status::Fine;
-    for alike in configured.chunk_by(|(_, first), (_, second)| first == second) {
-        let (_, (read, svt)) = &alike[0];
-        let files: Vec<Source> = alike.iter().map(|(file, _)| file.clone()).collect();
-        worst = worst.max(report_alike(&files, read, svt, progress, &report)?);
-    }
-    Ok(worst)
-}
-
-/// Holds the frames of a sequence still.
-fn report_alike(
-    files: &[Source],
-    read: &VolumeReadSettings,
-    settings: &SvtSettings,
-    progress: &Progress,
-    report: impl Fn(&Source, &BuiltSvt) -> Result<Status>,
-) -> Result<Status> {
-    let set = volume::scan(files, read, progress)?;
-    for warning in set.warnings() {
-        print::warn(&warning.about, [&warning.text]);
-    }
-    let build_and_report = |file: &Source, volume: &Volume| {
-        let built = volume::build(volume, settings, progress)?;
-        print::warn(file, built.notes());
-        report(file, &built)
-    };
-    Ok(report_each(files, |file| set.open(file, progress), build_and_report))
 }

@@ -19,7 +19,7 @@ pub(crate) const SAMPLES: &[Sample] = &[
     Sample {
         name: "No border",
         hint: "A grid of seams, from whichever tile lies next in the atlas.",
-        asset: || smoke(|settings| settings.border = 0),
+        asset: || smoke(|settings| settings.border = Some(0)),
     },
     Sample {
         name: "Clamped borders",

@@ -65,6 +65,11 @@ fn features(gpu: &Gpu) -> Vec<Capability<bool>> {
     let downlevel = |name, flag, used_for| Capability { name, value: gpu.downlevel.contains(flag), used_for };
     vec![
         Capability { name: "float32_filterable", value: filters_f32, used_for: "Volumes in the format f32" },
+        Capability {
+            name: "texture_compression_bc_sliced_3d",
+            value: gpu.device.features().contains(Gpu::BLOCKS_IN_3D),
+            used_for: "Sampling bc4 volumes as blocks",
+        },
         downlevel("anisotropic_filtering", DownlevelFlags::ANISOTROPIC_FILTERING, "Anisotropy in the Atlas scene"),
         downlevel("fragment_storage", DownlevelFlags::FRAGMENT_STORAGE, "The Atlas view"),
         downlevel("vertex_storage", DownlevelFlags::VERTEX_STORAGE, "The World views"),

@@ -36,11 +36,15 @@ struct Shared {
 }
 
 impl Gpu {
+    /// What sampling a 3D texture in BC4 takes.
+    pub(crate) const BLOCKS_IN_3D: wgpu::Features =
+        wgpu::Features::TEXTURE_COMPRESSION_BC.union(wgpu::Features::TEXTURE_COMPRESSION_BC_SLICED_3D);
+
     /// Asks for all that the adapter can do, since the default limits are far below real volumes.
     pub(crate) fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
         wgpu::DeviceDescriptor {
             label: Some("Seamscope's device"),
-            required_features: adapter.features() & wgpu::Features::FLOAT32_FILTERABLE,
+            required_features: adapter.features() & (wgpu::Features::FLOAT32_FILTERABLE | Self::BLOCKS_IN_3D),
             required_limits: adapter.limits(),
             // Small blocks: freeing a large one would cost a whole frame.
             memory_hints: wgpu::MemoryHints::MemoryUsage,

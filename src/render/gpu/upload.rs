@@ -59,8 +59,10 @@ impl Gpu {
     }
 
     fn write_mip(&self, texture: &wgpu::Texture, mip_level: u32, size: UVec3, texels: &[u8]) {
-        let bytes_per_row = texture.format().block_copy_size(None).map(|bytes| bytes * size.x);
-        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: Some(size.y) };
+        let (block_width, block_height) = texture.format().block_dimensions();
+        let bytes_per_row = texture.format().block_copy_size(None).map(|bytes| bytes * size.x / block_width);
+        let layout =
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: Some(size.y / block_height) };
         // A piece is some layers of a 3D texture, or some rows of a flat one.
         let axis = if size.z > 1 { 2 } else { 1 };
         let layer_bytes = (texels.len() / size[axis] as usize).max(1);

@@ -44,6 +44,10 @@ impl SvtTextures {
 
     fn upload_unfiltered(gpu: &Gpu, svt: &Svt) -> Self {
         let upload_atlas = |attribute: &Attribute| {
+            if let Some(format) = block_format(gpu, attribute) {
+                let blocks = attribute.blocks(svt.atlas_size, 0..attribute.lanes());
+                return gpu.texture("tile atlas", TextureDimension::D3, format, svt.atlas_size, &[&blocks]);
+            }
             let levels: Vec<&[u8]> = attribute.levels.iter().map(|level| &level[..]).collect();
             gpu.texture("tile atlas", TextureDimension::D3, texture_format(attribute), svt.atlas_size, &levels)
         };
@@ -86,13 +90,16 @@ impl TruthTextures {
         let coding = |channel: &Channel| {
             if precision == TruthPrecision::Exact {
                 Channel { format: TexelFormat::F32, scale: 1.0, bias: 0.0, ..channel.clone() }
+            } else if channel.format == TexelFormat::Bc4 {
+                Channel { format: TexelFormat::Unorm8, ..channel.clone() }
             } else {
                 channel.clone()
             }
         };
+        let mips = if precision == TruthPrecision::Exact { mips } else { svt.seam_truth(mips) };
         let codings = svt.attributes.iter().map(|attribute| attribute.channels.iter().map(coding).collect()).collect();
         let mut truth =
-            Svt::with_codings(mips, codings, &SvtSettings { border: 0, ..SvtSettings::default() }, progress)?;
+            Svt::with_codings(mips, codings, &SvtSettings { border: Some(0), ..SvtSettings::default() }, progress)?;
         // A page whose samples reach data is never empty here, so that rays don't skip what a missing fringe tile cuts off.
         for page in (0..truth.layout.mips).flat_map(|mip| mips.pages_near_data(mip, 1)) {
             if truth.table.entry(page) == PageEntry::EMPTY {
@@ -111,9 +118,23 @@ fn upload_table(gpu: &Gpu, table: &PageTable) -> wgpu::TextureView {
     gpu.texture("page table", TextureDimension::D3, TextureFormat::R32Uint, table.layout().pages, &levels)
 }
 
+/// For an attribute in BC4 that this GPU can sample as blocks. Any other is uploaded as it was decoded.
+fn block_format(gpu: &Gpu, attribute: &Attribute) -> Option<TextureFormat> {
+    if attribute.format() != TexelFormat::Bc4 || !gpu.device.features().contains(Gpu::BLOCKS_IN_3D) {
+        return None;
+    }
+    match attribute.lanes() {
+        1 => Some(TextureFormat::Bc4RUnorm),
+        2 => Some(TextureFormat::Bc5RgUnorm),
+        _ => None,
+    }
+}
+
 fn texture_format(attribute: &Attribute) -> TextureFormat {
     let by_lanes = match attribute.format() {
-        TexelFormat::Unorm8 => [TextureFormat::R8Unorm, TextureFormat::Rg8Unorm, TextureFormat::Rgba8Unorm],
+        TexelFormat::Bc4 | TexelFormat::Unorm8 => {
+            [TextureFormat::R8Unorm, TextureFormat::Rg8Unorm, TextureFormat::Rgba8Unorm]
+        }
         TexelFormat::F16 => [TextureFormat::R16Float, TextureFormat::Rg16Float, TextureFormat::Rgba16Float],
         TexelFormat::F32 => [TextureFormat::R32Float, TextureFormat::Rg32Float, TextureFormat::Rgba32Float],
     };

@@ -171,6 +171,15 @@ impl Source {
         Ok(files.filter(|file| !file.is_hidden()).collect())
     }
 
+    /// As [`Self::files_around`], for the folders.
+    pub(crate) fn folders_around(&self) -> Result<Vec<Self>> {
+        let Some(path) = self.disk_path() else { return Ok(Vec::new()) };
+        let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        let listing = Listing::read(folder).in_file(self)?;
+        let folders = listing.folders.iter().map(|name| Self::Disk(folder.join(name)));
+        Ok(folders.filter(|folder| !folder.is_hidden()).collect())
+    }
+
     /// Its own name in the real path of its folder: absolute, and with no links and no `..`. `None` for a sample.
     pub(crate) fn real_path(&self) -> Option<PathBuf> {
         let path = self.disk_path()?;

@@ -1,6 +1,7 @@
 //! Block compression by real encoders: the `dds` crate's for BCn, and Arm's astcenc for ASTC.
 
 mod astc;
+pub(crate) mod bc4;
 
 use dds::{ColorFormat, ImageView, ImageViewMut, Size};
 use glam::UVec2;

@@ -103,7 +103,7 @@ fn name_from(folder: &Path, file: &Source) -> Result<String> {
 
 pub(crate) fn texel_kind(format: TexelFormat, lanes: usize) -> TexelKind {
     match format {
-        TexelFormat::Unorm8 => TexelKind::normalised(Scalar::U8, lanes),
+        TexelFormat::Bc4 | TexelFormat::Unorm8 => TexelKind::normalised(Scalar::U8, lanes),
         TexelFormat::F16 => TexelKind::plain(Scalar::F16, lanes),
         TexelFormat::F32 => TexelKind::plain(Scalar::F32, lanes),
     }

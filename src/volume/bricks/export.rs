@@ -1,8 +1,9 @@
 //! Writing an SVT as `svt.json` and KTX2 files.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use glam::DMat4;
+use glam::{DMat4, UVec3};
 use serde::Serialize;
 
 use super::description::{AttributeSpec, ChannelSpec, FIRST_VERSION, LATEST_VERSION, SvtDescription, TextureSpec};
@@ -12,14 +13,24 @@ use crate::support::error::invalid;
 use crate::support::output::{FolderSettings, OutputFolder, StaleFiles};
 use crate::support::{Progress, Result, Source};
 use crate::volume::formats::Scalar;
-use crate::volume::formats::texture::{TexelKind, to_ktx2};
+use crate::volume::formats::texture::{TexelKind, blocks_to_ktx2, to_ktx2};
 use crate::volume::grid::VolumeContents;
-use crate::volume::svt::{Attribute, Channel, ChannelSet, ChannelSource, Svt};
+use crate::volume::svt::{Attribute, Channel, ChannelSet, ChannelSource, Svt, TexelFormat};
 
 /// A folder has room for one export, whatever it is made from.
 const OUTPUT_NAME: &str = "volume.svt";
 pub(crate) const TABLE_FILE: &str = "page_table.ktx2";
-pub(crate) const ATLAS_FILES: [&str; 2] = ["tiles_a.ktx2", "tiles_b.ktx2"];
+/// One for each attribute, or in BC4 for each channel.
+pub(crate) const ATLAS_FILES: [&str; 8] = [
+    "tiles_a.ktx2",
+    "tiles_b.ktx2",
+    "tiles_c.ktx2",
+    "tiles_d.ktx2",
+    "tiles_e.ktx2",
+    "tiles_f.ktx2",
+    "tiles_g.ktx2",
+    "tiles_h.ktx2",
+];
 
 /// What an export did.
 #[derive(Debug)]
@@ -78,7 +89,7 @@ impl SvtToExport<'_> {
         let folder = subfolder.map_or_else(|| folder.to_owned(), |subfolder| folder.join(subfolder));
         let mut exported = ExportedVolume { source: self.file.clone(), folder, files: vec![FILE_NAME], bytes: 0 };
 
-        progress.begin("Writing textures", svt.attributes.len() + 1)?;
+        progress.begin("Writing textures", self.atlases().count() + 1)?;
         let mut add_texture = |file: &'static str, bytes: Vec<u8>| {
             exported.files.push(file);
             exported.bytes += bytes.len() as u64;
@@ -87,10 +98,8 @@ impl SvtToExport<'_> {
         };
         let table_levels = (0..svt.layout.mips).map(|mip| bytemuck::cast_slice(svt.table.level(mip)));
         add_texture(TABLE_FILE, to_ktx2(TexelKind::plain(Scalar::U32, 1), svt.layout.pages, table_levels)?)?;
-        for (attribute, file) in svt.attributes.iter().zip(ATLAS_FILES) {
-            let texel = texel_kind(attribute.format(), attribute.lanes());
-            let levels = attribute.levels.iter().map(|level| &level[..]);
-            add_texture(file, to_ktx2(texel, svt.atlas_size, levels)?)?;
+        for (atlas, file) in self.atlases().zip(ATLAS_FILES) {
+            add_texture(file, atlas.to_ktx2(svt.atlas_size)?)?;
         }
 
         output.add(&format!("{prefix}{FILE_NAME}"), self.description().to_text()?.as_bytes())?;
@@ -98,12 +107,21 @@ impl SvtToExport<'_> {
         Ok(exported)
     }
 
+    fn atlases(&self) -> impl Iterator<Item = ExportedAtlas<'_>> {
+        self.svt.attributes.iter().zip(&self.channels.attributes).flat_map(|(attribute, sources)| {
+            let per_file = if attribute.format() == TexelFormat::Bc4 { 1 } else { sources.len() };
+            let first_lanes = (0..sources.len()).step_by(per_file);
+            first_lanes.map(move |first| ExportedAtlas { attribute, sources, lanes: first..first + per_file })
+        })
+    }
+
     fn description(&self) -> SvtDescription {
         let svt = self.svt;
-        let attribute_at =
-            |index: usize| attribute_spec(&svt.attributes[index], &self.channels.attributes[index], ATLAS_FILES[index]);
         let to_world = DMat4::from(self.channels.first().grid.transform.index_to_world());
-        let is_usual = svt.border.before == svt.border.after && svt.filter.is_hardware();
+        let is_usual = svt.border.before == svt.border.after
+            && svt.filter.is_hardware()
+            && !svt.has_own_blocks()
+            && svt.attributes.len() <= 2;
         SvtDescription {
             version: if is_usual { FIRST_VERSION } else { LATEST_VERSION },
             tile: svt.layout.tile,
@@ -113,7 +131,7 @@ impl SvtToExport<'_> {
             mips: Some(svt.layout.mips),
             page_table: TextureSpec::Named(TABLE_FILE.to_owned()),
             entry: None,
-            attributes: (0..svt.attributes.len()).map(attribute_at).collect(),
+            attributes: self.atlases().zip(ATLAS_FILES).map(|(atlas, file)| atlas.spec(file)).collect(),
             packing: None,
             ranges: None,
             flip_y: false,
@@ -124,12 +142,32 @@ impl SvtToExport<'_> {
     }
 }
 
-fn attribute_spec(attribute: &Attribute, sources: &[ChannelSource], file: &str) -> AttributeSpec {
-    let channels = attribute.channels.iter().zip(sources).map(channel_spec).collect();
-    AttributeSpec { file: file.to_owned(), size: None, format: Some(attribute.format()), channels }
+/// The lanes of an attribute that go into one file.
+struct ExportedAtlas<'a> {
+    attribute: &'a Attribute,
+    /// One for each of the attribute's channels.
+    sources: &'a [ChannelSource],
+    lanes: Range<usize>,
 }
 
-fn channel_spec((channel, source): (&Channel, &ChannelSource)) -> ChannelSpec {
+impl ExportedAtlas<'_> {
+    fn to_ktx2(&self, size: UVec3) -> Result<Vec<u8>> {
+        let attribute = self.attribute;
+        if attribute.format() == TexelFormat::Bc4 {
+            return blocks_to_ktx2(size, &attribute.blocks(size, self.lanes.clone()));
+        }
+        let levels = attribute.levels.iter().map(|level| &level[..]);
+        to_ktx2(texel_kind(attribute.format(), attribute.lanes()), size, levels)
+    }
+
+    fn spec(&self, file: &str) -> AttributeSpec {
+        let channel_in = |lane: usize| channel_spec(&self.attribute.channels[lane], &self.sources[lane]);
+        let channels = self.lanes.clone().map(channel_in).collect();
+        AttributeSpec { file: file.to_owned(), size: None, format: Some(self.attribute.format()), channels }
+    }
+}
+
+fn channel_spec(channel: &Channel, source: &ChannelSource) -> ChannelSpec {
     ChannelSpec {
         grid: source.grid_label.clone(),
         component: source.component,

@@ -19,7 +19,7 @@ pub(crate) use self::search::{DescriptionFit, LayoutSearch};
 use super::svt::{Svt, TrueMips};
 use crate::support::{Source, limits};
 
-pub(crate) const FILE_NAME: &str = "svt.json";
+pub(crate) const FILE_NAME: &str = super::formats::DESCRIPTION_NAME;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Bricks {

@@ -1,5 +1,6 @@
 //! Remedies that can be applied to the settings.
 
+use crate::volume::formats::texture::BLOCK_SIDE;
 use crate::volume::stages::BuiltSvt;
 use crate::volume::svt::TexelFormat;
 use crate::volume::svt::settings::{BorderFill, MipSource, SvtSettings};
@@ -7,7 +8,7 @@ use crate::volume::svt::settings::{BorderFill, MipSource, SvtSettings};
 /// A finding's remedy. It changes what it names, and leaves every other setting as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SvtChange {
-    /// Give tiles a border of 1 voxel, unless they have one.
+    /// Give tiles a border, unless they have one.
     AddBorder,
     /// Fill borders from the neighbouring pages.
     CopyBorders,
@@ -25,15 +26,15 @@ pub enum SvtChange {
     FitRange,
     /// Store every channel as f16.
     StoreAsF16,
-    /// Store every channel as unorm8.
-    StoreAsUnorm8,
+    /// Line the blocks of BC4 up with the tiles: a border of 2, and a tile size that 4 divides.
+    AlignBlocks,
 }
 
 impl SvtChange {
     /// Makes the change. Build again with `settings` to see its effect.
     pub fn apply(self, settings: &mut SvtSettings) {
         match self {
-            Self::AddBorder => settings.border = settings.border.max(1),
+            Self::AddBorder => settings.border = settings.border.filter(|border| *border > 0),
             Self::CopyBorders => settings.border_fill = BorderFill::Copy,
             Self::KeepFringe => settings.no_fringe = false,
             Self::MipsFromVolume => settings.mips = MipSource::Volume,
@@ -42,13 +43,13 @@ impl SvtChange {
             Self::KeepAllResident => settings.sampling.resident = None,
             Self::FitRange => settings.unit_range = false,
             Self::StoreAsF16 => {
-                settings.format = TexelFormat::F16;
+                settings.format = Some(TexelFormat::F16);
                 settings.format_b = None;
                 settings.unit_range = false;
             }
-            Self::StoreAsUnorm8 => {
-                settings.format = TexelFormat::Unorm8;
-                settings.format_b = None;
+            Self::AlignBlocks => {
+                settings.border = None;
+                settings.tile = settings.tile.next_multiple_of(BLOCK_SIDE);
             }
         }
     }

@@ -4,7 +4,7 @@ mod beyond_bricks;
 mod cause;
 mod change;
 mod diagnosis;
-mod findings;
+pub(super) mod findings;
 mod resampling;
 mod seam;
 mod verdict;
@@ -17,7 +17,7 @@ pub use self::change::SvtChange;
 pub use self::findings::{VolumeFinding, VolumeFindingKind};
 pub use self::seam::Seam;
 pub(crate) use self::seam::SeamMeasurement;
-use super::cost::{QuantisationLoss, SvtBytes};
+use super::cost::{FrameSize, QuantisationLoss};
 use super::stages::{BuiltSvt, ReferenceVolume};
 use super::svt::{Channel, SvtPage, TrueMips};
 #[cfg(feature = "cli")]
@@ -56,8 +56,9 @@ pub struct VolumeReport {
     pub summary: Vec<String>,
     /// The entries that aren't empty, per mip.
     pub pages: Vec<usize>,
-    /// The texture's size.
-    pub bytes: SvtBytes,
+    /// The texture's size, and that of the grids which it leaves out.
+    #[serde(flatten)]
+    pub size: FrameSize,
     /// How wrong it is at worst.
     pub errors: WorstErrors,
     /// What each channel loses in being stored.
@@ -69,6 +70,9 @@ pub struct VolumeReport {
     /// The kinds of those that would be faults, had they not been waived.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub waived: Vec<VolumeFindingKind>,
+    /// Those sentences of the summary that hold for every frame of a sequence.
+    #[serde(skip)]
+    pub(crate) assumed: Vec<String>,
     #[serde(skip)]
     pub(crate) measurement: SeamMeasurement,
 }
@@ -113,23 +117,22 @@ impl VolumeReport {
     ) -> Result<Self> {
         let svt = &built.svt;
         let sampler = built.sampler();
-        let measurement = SeamMeasurement::new(&sampler, &built.mips, progress)?;
+        let measurement = SeamMeasurement::new(&sampler, svt.seam_truth(&built.mips), progress)?;
         let against_reference = match reference {
             Some(reference) => Some(SeamMeasurement::page_by_page(&sampler, &reference.mips, progress)?),
             None => None,
         };
 
         progress.begin("Measuring quantisation", 1)?;
-        let loss_of = |(index, coding): (usize, &Channel)| {
-            QuantisationLoss::measure(built.truth(reference), index, coding, svt.layout.mips)
-        };
-        let quantisation: Vec<QuantisationLoss> = svt.channels().enumerate().map(loss_of).collect();
+        let loss_of =
+            |(index, coding): (usize, &Channel)| QuantisationLoss::measure(built.truth(reference), index, coding);
+        let quantisation: Vec<QuantisationLoss> = svt.channels().enumerate().map(loss_of).collect::<Result<_>>()?;
 
         let mut report = Self {
             verdict: Verdict::NotChecked,
             summary: Vec::new(),
             pages: (0..svt.layout.mips).map(|mip| svt.table.occupied(mip).count()).collect(),
-            bytes: SvtBytes::measure(svt, &built.mips),
+            size: FrameSize::measure(built, progress)?,
             errors: WorstErrors {
                 seam: measurement.worst(),
                 quantisation: quantisation.iter().map(|loss| loss.worst).fold(0.0, f32::max),
@@ -142,11 +145,12 @@ impl VolumeReport {
             },
             findings: Vec::new(),
             waived: Vec::new(),
+            assumed: Vec::new(),
             measurement,
         };
-        report.findings = report.diagnose(built, against_reference.as_ref(), settings);
+        report.findings = report.diagnose(built, against_reference.as_ref(), settings)?;
         report.waived = settings.waive.apply(&mut report.findings);
-        report.conclude(built, reference.is_some());
+        report.conclude(built, reference.is_some(), settings);
         Ok(report)
     }
 
@@ -155,7 +159,7 @@ impl VolumeReport {
         built: &BuiltSvt,
         against_reference: Option<&SeamMeasurement>,
         settings: &VolumeCheckSettings,
-    ) -> Vec<VolumeFinding> {
+    ) -> Result<Vec<VolumeFinding>> {
         let is_restarted = built.settings.sampling.restart_steps;
         let of_rays = if is_restarted { beyond_bricks::restarted_steps(&built.sampler()) } else { Vec::new() };
         let measured = self.measurement.seams.iter().chain(&of_rays);
@@ -174,12 +178,14 @@ impl VolumeReport {
         if !seams.iter().any(|seam| seam.cause == SeamCause::TransposedTiles) {
             found.extend(findings::from_data_on_bounds(&beyond_bricks::data_on_bounds(built)));
         }
-        found.extend(self.quantisation.iter().filter_map(findings::from_loss));
-        if let Some(megabytes) = settings.budget {
-            found.extend(findings::from_budget(&self.bytes, megabytes));
+        let losses = self.quantisation.iter().zip(built.svt.channels());
+        found.extend(losses.filter_map(|(loss, coding)| findings::from_loss(loss, coding)));
+        found.extend(findings::size::from_size(&self.size, settings.budget));
+        if !built.is_imported() {
+            found.extend(findings::size::dense_is_smaller(self.size.resident(), self.size.dense()));
         }
         if !built.is_imported() && !built.settings.unit_range {
-            found.extend(plain_import_findings(&built.mips));
+            found.extend(plain_import_findings(&built.mips)?);
         }
         for finding in &mut found {
             finding.change = finding.change.filter(|change| change.has_effect_on(built));
@@ -188,7 +194,7 @@ impl VolumeReport {
         let rank =
             |finding: &VolumeFinding| (finding.fails, finding.kind != VolumeFindingKind::Seam(SeamCause::Compression));
         found.sort_by(|a, b| rank(b).cmp(&rank(a)).then(b.size.total_cmp(&a.size)));
-        found
+        Ok(found)
     }
 }
 
@@ -210,16 +216,16 @@ fn wrong_insides<'a>(
 }
 
 /// Nobody imports a velocity or a distance as unorm8, so only scalar fog is asked about.
-fn plain_import_findings(truth: &TrueMips) -> Vec<VolumeFinding> {
+fn plain_import_findings(truth: &TrueMips) -> Result<Vec<VolumeFinding>> {
     let mut found = Vec::new();
     for (index, source) in truth.channels.iter().enumerate() {
         let is_fog = !source.grid.is_level_set && source.grid.tree.components == 1;
         let coding = Channel::unit_range(source);
         let [low, high] = coding.range;
         if is_fog && (low < 0.0 || high > 1.0) {
-            let loss = QuantisationLoss::measure(truth, index, &coding, 1);
+            let loss = QuantisationLoss::at_mip_0(truth, index, &coding)?;
             found.extend(findings::from_plain_import(&loss, coding.range));
         }
     }
-    found
+    Ok(found)
 }

@@ -1,6 +1,6 @@
 //! What a volume's check comes to, and the sentences that stand beside that.
 
-use super::{SeamCause, VolumeFinding, VolumeFindingKind, VolumeReport, findings};
+use super::{SeamCause, VolumeCheckSettings, VolumeFinding, VolumeFindingKind, VolumeReport, findings};
 use crate::support::{Verdict, text};
 use crate::volume::stages::BuiltSvt;
 
@@ -9,7 +9,7 @@ const SHADER_FAULTS: &str = "If you still see a seam, it is in the shader. Try t
 
 impl VolumeReport {
     /// Sets the verdict and the summary from the findings. `has_source` is whether a reference was given.
-    pub(super) fn conclude(&mut self, built: &BuiltSvt, has_source: bool) {
+    pub(super) fn conclude(&mut self, built: &BuiltSvt, has_source: bool, settings: &VolumeCheckSettings) {
         if let Some(misfit) = self.misfit(built) {
             // Whatever was found under the wrong description is not to be believed.
             self.findings = vec![misfit];
@@ -18,6 +18,9 @@ impl VolumeReport {
             return;
         }
         let mut unchecked = unchecked_parts(built);
+        if settings.budget.is_some() && !self.size.is_whole() {
+            unchecked.push("A grid that is left out is past a limit, so the budget wasn't checked.".to_owned());
+        }
         let has_fault = self.findings.iter().any(|finding| finding.fails);
         unchecked.extend(doubt_of_borderless(built).filter(|_| !has_source && !has_fault));
         self.verdict = if has_fault {
@@ -29,6 +32,9 @@ impl VolumeReport {
         };
         self.summary = unchecked;
         self.summary.push(self.what_was_compared(built, has_source));
+        self.assumed
+            .extend(built.stated_format().map(|format| format!("It is stored as {format}, which it was fitted for.")));
+        self.summary.extend_from_slice(&self.assumed);
         if let Some(bricks) = &built.volume.bricks {
             self.summary.extend(bricks.dump.description.layout().assumption().map(str::to_owned));
             self.summary.extend((self.verdict == Verdict::Clean).then(|| SHADER_FAULTS.to_owned()));

@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use super::occupancy::Occupancy;
 use crate::support::{Progress, Result};
+use crate::volume::formats::texture::BLOCK_SIDE;
 use crate::volume::svt::settings::{MipSource, SvtSettings};
 use crate::volume::svt::{
-    Attribute, PageTable, Placement, Svt, TileUse, TrueMips, atlas_level_bounds, atlas_mip_count,
+    PageTable, Placement, Svt, TexelFormat, TileUse, TrueMips, atlas_level_bounds, atlas_mip_count,
 };
 
 /// The size of a sparse volume texture, in bytes.
@@ -19,7 +20,7 @@ pub struct SvtBytes {
     /// The data's bounding box as a plain mipped 3D texture of the same format.
     pub dense: u64,
     /// An estimate of what is sent for a frame: a bit for each texel of each tile, and the voxels
-    /// that aren't background.
+    /// that aren't background. In BC4, blocks take the place of both.
     pub streamed: u64,
 }
 
@@ -29,21 +30,12 @@ impl SvtBytes {
         self.tiles + self.page_table
     }
 
-    /// Whether the frame streams more than this many megabytes.
-    pub fn is_over_budget(&self, megabytes: f32) -> bool {
-        self.share_of_budget(megabytes) > 1.0
-    }
-
-    pub(crate) fn share_of_budget(&self, megabytes: f32) -> f32 {
-        self.streamed as f32 / (megabytes * 1e6)
-    }
-
     pub(crate) fn measure(svt: &Svt, truth: &TrueMips) -> Self {
         let storage = SvtStorage {
             tiles: &svt.tiles,
             slot_side: svt.slot_side(),
             table: &svt.table,
-            texel_bytes: svt.texel_bytes(),
+            attributes: svt.attributes.iter().map(|attribute| (attribute.format(), attribute.channels.len())).collect(),
             atlas_bytes: svt.atlas_bytes(),
         };
         let held = storage.bytes(truth);
@@ -68,17 +60,17 @@ pub(crate) struct SvtStorage<'a> {
     tiles: &'a [TileUse],
     slot_side: u32,
     table: &'a PageTable,
-    texel_bytes: u64,
+    /// Each one's format, and how many channels it has.
+    attributes: Vec<(TexelFormat, usize)>,
     atlas_bytes: u64,
 }
 
 impl<'a> SvtStorage<'a> {
     pub(crate) fn planned(placement: &'a Placement, truth: &TrueMips, settings: &SvtSettings) -> Self {
-        let mut texel_bytes = 0;
-        for (index, channels) in truth.channels.attributes.iter().enumerate() {
-            texel_bytes += (Attribute::lanes_for(channels.len()) * settings.attribute_format(index).bytes()) as u64;
-        }
-        let slot_side = truth.layout.tile + 2 * settings.border;
+        let in_attributes = truth.channels.attributes.iter().enumerate();
+        let attributes: Vec<(TexelFormat, usize)> =
+            in_attributes.map(|(index, channels)| (settings.attribute_format(index), channels.len())).collect();
+        let slot_side = truth.layout.tile + 2 * settings.border();
         let atlas_size = placement.slots * slot_side;
         let levels = match settings.mips {
             MipSource::Volume => 1,
@@ -89,8 +81,8 @@ impl<'a> SvtStorage<'a> {
             tiles: &placement.tiles,
             slot_side,
             table: &placement.table,
-            texel_bytes,
-            atlas_bytes: texels * texel_bytes,
+            atlas_bytes: texels * texel_bits(&attributes) / 8,
+            attributes,
         }
     }
 
@@ -100,19 +92,34 @@ impl<'a> SvtStorage<'a> {
 
     fn bytes(&self, truth: &TrueMips) -> SvtBytes {
         let data_size = truth.channels.bounds().size().as_u64vec3();
-        let mut dense_texels = 0;
-        let mut voxels = 0;
-        for mip in 0..truth.layout.mips {
-            dense_texels += data_size.map(|side| side.div_ceil(1 << mip)).element_product();
-            voxels += Occupancy::measure(truth, mip).voxels();
-        }
-        let used_tiles = self.tiles.iter().filter_map(|tile| tile.page()).count() as u64;
-        let occupancy_bits = used_tiles * u64::from(self.slot_side).pow(3);
+        let dense_texels_at = |mip: u32| data_size.map(|side| side.div_ceil(1 << mip)).element_product();
+        let dense_texels: u64 = (0..truth.layout.mips).map(dense_texels_at).sum();
         SvtBytes {
             tiles: self.atlas_bytes,
             page_table: self.table.bytes(),
-            dense: dense_texels * self.texel_bytes,
-            streamed: occupancy_bits / 8 + voxels * self.texel_bytes,
+            dense: dense_texels * texel_bits(&self.attributes) / 8,
+            streamed: self.streamed_bits(truth) / 8,
         }
     }
+
+    fn streamed_bits(&self, truth: &TrueMips) -> u64 {
+        let block_texels = u64::from(BLOCK_SIDE).pow(2);
+        let (in_blocks, plain): (Vec<_>, Vec<_>) =
+            self.attributes.iter().partition(|(format, _)| *format == TexelFormat::Bc4);
+        let used_tiles = self.tiles.iter().filter_map(|tile| tile.page()).count() as u64;
+        let tile_texels = used_tiles * u64::from(self.slot_side).pow(3);
+        let mut bits = if plain.is_empty() { tile_texels / block_texels } else { tile_texels };
+        for mip in 0..truth.layout.mips {
+            let occupancy = Occupancy::measure(truth, mip);
+            bits += occupancy.voxels() * texel_bits(&plain);
+            if !in_blocks.is_empty() {
+                bits += occupancy.blocks() * block_texels * texel_bits(&in_blocks);
+            }
+        }
+        bits
+    }
+}
+
+fn texel_bits(attributes: &[(TexelFormat, usize)]) -> u64 {
+    attributes.iter().map(|(format, channels)| format.texel_bits(*channels)).sum()
 }

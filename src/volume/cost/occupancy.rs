@@ -1,6 +1,6 @@
 //! Which voxels of a mip aren't background in some channel.
 
-use glam::IVec3;
+use glam::{IVec3, UVec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -28,6 +28,25 @@ impl Occupancy {
 
     pub(crate) fn voxels(&self) -> u64 {
         self.0.values().map(Leaf::active_count).sum()
+    }
+
+    /// How many blocks of BC4 have a voxel. They start two voxels before a tile does.
+    pub(crate) fn blocks(&self) -> u64 {
+        // For each column of eight blocks along z, a bit for each.
+        let mut columns: FxHashMap<IVec3, u8> = FxHashMap::default();
+        for (brick, mask) in &self.0 {
+            let mut in_brick = [[0; 3]; 3];
+            for (x, plane) in mask.active.iter().enumerate() {
+                for (y, column) in plane.to_le_bytes().into_iter().enumerate() {
+                    in_brick[(x + 2) / 4][(y + 2) / 4] |= column;
+                }
+            }
+            for part in Bounds::sized(IVec3::ZERO, UVec3::new(3, 3, 1)).cells() {
+                let place = brick * IVec3::new(2, 2, 1) + part;
+                *columns.entry(place).or_default() |= in_brick[part.x as usize][part.y as usize];
+            }
+        }
+        columns.values().map(|column| u64::from(column.count_ones())).sum()
     }
 
     pub(crate) fn voxels_in(&self, voxels: Bounds) -> u64 {

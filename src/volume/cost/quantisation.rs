@@ -1,10 +1,16 @@
 //! What storing voxels as texels loses. The best possible value of each figure is 0.
 
+use glam::{IVec3, UVec3};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::volume::grid::tree::LEAF_VOXELS;
-use crate::volume::svt::{Channel, Level, TrueMips, Voxels};
+use super::loss::Changes;
+use crate::support::Result;
+use crate::texture::compression::bc4;
+use crate::volume::grid::bounds::Bounds;
+use crate::volume::grid::tree::{LEAF_SIDE, leaf_offset};
+use crate::volume::svt::settings::SvtSettings;
+use crate::volume::svt::{Channel, Level, TexelFormat, TrueMips, Voxels};
 
 /// What one channel loses in being stored as texels.
 #[derive(Clone, Debug, Serialize)]
@@ -19,78 +25,70 @@ pub struct QuantisationLoss {
     pub voxels_zeroed: u64,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    /// The bits of the worst change. Magnitudes order as their bits do.
-    worst: u32,
-    true_total: f64,
-    stored_total: f64,
-    zeroed: u64,
-}
-
 impl QuantisationLoss {
-    /// Over the first `mips` mips of a channel.
-    pub(crate) fn measure(truth: &TrueMips, channel: usize, coding: &Channel, mips: u32) -> Self {
-        let tallies: Vec<Tally> = (0..mips).map(|mip| Tally::from_level(truth.level(channel, mip), coding)).collect();
-        let Tally { true_total, stored_total, zeroed, .. } = tallies[0];
-        Self {
+    /// Over every mip of a channel.
+    pub(crate) fn measure(truth: &TrueMips, channel: usize, coding: &Channel) -> Result<Self> {
+        Self::at_mip_0(truth, channel, coding)?.with_coarser_mips(truth, channel, coding)
+    }
+
+    pub(crate) fn at_mip_0(truth: &TrueMips, channel: usize, coding: &Channel) -> Result<Self> {
+        let changes = changes_in(truth.level(channel, 0), coding)?;
+        Ok(Self {
             channel: coding.label.clone(),
-            worst: f32::from_bits(tallies.iter().map(|tally| tally.worst).fold(0, u32::max)) / coding.span(),
-            density_lost: if true_total > 0.0 { (1.0 - stored_total / true_total) as f32 } else { 0.0 },
-            voxels_zeroed: zeroed,
+            worst: changes.worst / coding.span(),
+            density_lost: changes.share_lost(),
+            voxels_zeroed: changes.zeroed,
+        })
+    }
+
+    pub(crate) fn with_coarser_mips(mut self, truth: &TrueMips, channel: usize, coding: &Channel) -> Result<Self> {
+        for mip in 1..truth.layout.mips {
+            self.worst = self.worst.max(changes_in(truth.level(channel, mip), coding)?.worst / coding.span());
         }
+        Ok(self)
     }
 }
 
-impl Tally {
-    fn from_level(level: &Level, coding: &Channel) -> Self {
-        let bricks: Vec<Voxels<'_>> = level.occupied_bricks().map(|(_, voxels)| voxels).collect();
-        let batches = bricks.par_chunks(256).map(|bricks| {
-            let mut texels = Vec::new();
-            let mut stored = Vec::new();
-            let mut tally = Self::default();
-            for voxels in bricks {
-                let block = voxels.to_block();
-                coding.encode(&*block, &mut texels);
-                coding.decode(&texels, &mut stored);
-                tally = tally.merge(Self::from_block(&*block, &stored, level.background));
-            }
-            tally
-        });
-        batches.collect::<Vec<_>>().into_iter().fold(Self::default(), Self::merge)
+fn changes_in(level: &Level, coding: &Channel) -> Result<Changes> {
+    if coding.format != TexelFormat::Bc4 {
+        return Ok(changes_by_brick(level, coding));
     }
+    // Blocks start in a tile's border. Moved by that, each brick is whole blocks.
+    let border = SvtSettings::BLOCK_BORDER as i32;
+    Ok(changes_by_brick(&level.shifted(IVec3::new(border, border, 0))?, coding))
+}
 
-    /// In independent lanes, which the compiler turns into vector instructions.
-    fn from_block(truth: &[f32], stored: &[f32], background: f32) -> Self {
-        const LANES: usize = 8;
-        let mut worst = [0.0_f32; LANES];
-        let mut true_totals = [0.0_f32; LANES];
-        let mut stored_totals = [0.0_f32; LANES];
-        let mut zeroed = [0_u32; LANES];
-        for (truth, stored) in truth[..LEAF_VOXELS].as_chunks::<LANES>().0.iter().zip(stored.as_chunks::<LANES>().0) {
-            for lane in 0..LANES {
-                let change = (truth[lane] - stored[lane]).abs();
-                worst[lane] = if change > worst[lane] { change } else { worst[lane] };
-                true_totals[lane] += (truth[lane] - background).abs();
-                stored_totals[lane] += (stored[lane] - background).abs();
-                zeroed[lane] += u32::from((stored[lane] == background) & (truth[lane] != background));
+fn changes_by_brick(level: &Level, coding: &Channel) -> Changes {
+    // A format may not hold even the background, and then it is against its texel that a voxel stands out or not.
+    let backgrounds = [level.background, coding.quantise(level.background)];
+    let bricks: Vec<Voxels<'_>> = level.occupied_bricks().map(|(_, voxels)| voxels).collect();
+    let batches = bricks.par_chunks(Changes::BRICKS_PER_BATCH).map(|bricks| {
+        let mut texels = Vec::new();
+        let mut stored = Vec::new();
+        let mut changes = Changes::default();
+        for voxels in bricks {
+            let block = voxels.to_block();
+            coding.encode(&*block, &mut texels);
+            if coding.format == TexelFormat::Bc4 {
+                compress_brick(&mut texels);
             }
+            coding.decode(&texels, &mut stored);
+            changes = changes.merge(Changes::in_brick(&*block, &stored, backgrounds));
         }
+        changes
+    });
+    batches.collect::<Vec<_>>().into_iter().fold(Changes::default(), Changes::merge)
+}
 
-        Self {
-            worst: worst.map(f32::to_bits).into_iter().fold(0, u32::max),
-            true_total: true_totals.map(f64::from).iter().sum(),
-            stored_total: stored_totals.map(f64::from).iter().sum(),
-            zeroed: zeroed.iter().sum::<u32>().into(),
-        }
-    }
-
-    fn merge(self, other: Self) -> Self {
-        Self {
-            worst: self.worst.max(other.worst),
-            true_total: self.true_total + other.true_total,
-            stored_total: self.stored_total + other.stored_total,
-            zeroed: self.zeroed + other.zeroed,
+/// Replaces a brick's bytes with what BC4 makes of them.
+fn compress_brick(codes: &mut [u8]) {
+    let side = bc4::SIDE as i32;
+    for block in Bounds::sized(IVec3::ZERO, UVec3::new(2, 2, LEAF_SIDE)).cells() {
+        let corner = block * IVec3::new(side, side, 1);
+        let place = |texel: usize| leaf_offset(corner + IVec3::new(texel as i32 % side, texel as i32 / side, 0));
+        let decoded = bc4::round_trip(&std::array::from_fn(|texel| codes[place(texel)]));
+        for (texel, code) in decoded.into_iter().enumerate() {
+            codes[place(texel)] = code;
         }
     }
 }

@@ -66,7 +66,7 @@ impl FileStream {
         Ok(bytes)
     }
 
-    /// For keywords and metadata, which are only held against ASCII. An author's name in another encoding is harmless.
+    /// For keywords, which are only held against ASCII.
     pub(crate) fn read_string(&mut self) -> Result<String> {
         Ok(String::from_utf8_lossy(&self.read_counted()?).into_owned())
     }

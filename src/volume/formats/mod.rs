@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::dense::lane_name;
 pub use self::scalar::Scalar;
+pub(crate) use self::vdb::write as write_vdb;
 use super::grid::VolumeContents;
 use crate::support::error::invalid;
 use crate::support::settings::parse;
@@ -25,6 +26,8 @@ use crate::texture::images;
 
 /// Those that mean a volume and nothing else. Images and JSON can be volumes too.
 pub(crate) const EXTENSIONS: &[&str] = &["vdb", "nvdb", "nrrd", "nhdr", "raw"];
+
+pub(crate) const DESCRIPTION_NAME: &str = "svt.json";
 
 /// Which part of a file to read, and what one without a header can't say of itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -56,6 +59,15 @@ pub(crate) fn parse_dims(text: &str) -> Result<UVec3, String> {
 
 pub(crate) fn has_volume_extension(source: &Source) -> bool {
     EXTENSIONS.contains(&source.extension().as_str())
+}
+
+/// Whether it is a folder with an `svt.json`, as an export makes for each frame.
+pub(crate) fn is_export_folder(source: &Source) -> bool {
+    source.disk_path().is_some_and(|folder| folder.join(DESCRIPTION_NAME).is_file())
+}
+
+pub(crate) fn can_be_frame(source: &Source) -> bool {
+    has_volume_extension(source) || is_export_folder(source)
 }
 
 /// Reads every grid that can be read, and lists the others as skipped.

@@ -4,19 +4,23 @@ pub(crate) mod block;
 pub(crate) mod bounds;
 pub(crate) mod crop;
 pub(crate) mod info;
+pub(crate) mod limits;
+pub(crate) mod metadata;
 pub(crate) mod reduce;
 pub(crate) mod statistics;
+mod transform;
 pub(crate) mod tree;
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DMat3, DVec3};
+use glam::DAffine3;
 use serde::Serialize;
 
 use self::bounds::Bounds;
+use self::metadata::{Metadata, StoredPrecision};
+pub(crate) use self::transform::{Frustum, Transform};
 use self::tree::{Leaf, LeafBlock, Tile, VoxelTree};
-use crate::support::error::invalid;
-use crate::support::{Result, Source};
+use crate::support::Source;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct VolumeContents {
@@ -29,6 +33,8 @@ pub(crate) struct VolumeContents {
     pub z_up: bool,
     /// Every file that was read.
     pub inputs: Vec<Source>,
+    /// The file's own. Each grid has more.
+    pub metadata: Arc<Metadata>,
 }
 
 impl VolumeContents {
@@ -59,6 +65,10 @@ pub(crate) struct Grid {
     pub tree: Arc<VoxelTree>,
     /// For a frame of a sequence, what the grid spans over all frames.
     pub held: Option<Extent>,
+    /// Whether it stands in, with no voxels, for a grid that this frame of a sequence lacks.
+    pub is_missing: bool,
+    pub metadata: Arc<Metadata>,
+    pub precision: StoredPrecision,
 }
 
 /// Where a grid has data, and which values each component takes.
@@ -78,65 +88,18 @@ impl Extent {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Transform {
-    /// From index space, where voxel i has its centre at i, to the world.
-    Affine(DAffine3),
-    /// A camera frustum, shown in index space. The voxel size is that on its near plane.
-    Frustum { voxel_size: DVec3 },
-}
-
-impl Transform {
-    /// Refuses a map from a file that can't be inverted, or drawn.
-    pub(crate) fn check(affine: DAffine3) -> Result<DAffine3> {
-        if affine.is_finite() && affine.matrix3.determinant().is_normal() {
-            Self::check_voxel_size(Self::Affine(affine).voxel_size())?;
-            Ok(affine)
-        } else {
-            Err(invalid!("its transform is flat or not finite"))
-        }
-    }
-
-    /// The GPU has only 32-bit floats.
-    pub(crate) fn check_voxel_size(size: DVec3) -> Result<DVec3> {
-        let fits = size.as_vec3().to_array().iter().all(|side| side.is_normal());
-        if fits { Ok(size) } else { Err(invalid!("its transform gives voxels a size of {:?}", size.to_array())) }
-    }
-
-    /// The world length of each index axis.
-    pub(crate) fn voxel_size(&self) -> DVec3 {
-        match self {
-            Self::Affine(DAffine3 { matrix3: DMat3 { x_axis, y_axis, z_axis }, .. }) => {
-                DVec3::new(x_axis.length(), y_axis.length(), z_axis.length())
-            }
-            Self::Frustum { voxel_size } => *voxel_size,
-        }
-    }
-
-    pub(crate) fn index_to_world(&self) -> DAffine3 {
-        match self {
-            Self::Affine(affine) => *affine,
-            Self::Frustum { .. } => DAffine3::IDENTITY,
-        }
-    }
-
-    /// Whether voxels of the same index lie in the same place, rounding apart.
-    pub(crate) fn matches(&self, other: &Self) -> bool {
-        let tolerance = self.voxel_size().min_element() * 1e-5;
-        self.voxel_size().abs_diff_eq(other.voxel_size(), tolerance)
-            && self.index_to_world().abs_diff_eq(other.index_to_world(), tolerance)
-    }
-}
-
 impl Grid {
     /// A fog grid with voxels of size 1.
-    pub(crate) fn new(name: &str, tree: VoxelTree) -> Self {
+    pub(crate) fn new(name: &str, tree: impl Into<Arc<VoxelTree>>) -> Self {
         Self {
             name: name.to_owned(),
             is_level_set: false,
             transform: Transform::Affine(DAffine3::IDENTITY),
-            tree: Arc::new(tree),
+            tree: tree.into(),
             held: None,
+            is_missing: false,
+            metadata: Arc::default(),
+            precision: StoredPrecision::Float,
         }
     }
 

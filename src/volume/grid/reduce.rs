@@ -3,12 +3,12 @@
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3, IVec3};
+use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::block::halve_into;
 use super::tree::{LEAF_SIDE, LEAF_VOXELS, Leaf, Tile, VoxelTree};
-use super::{Extent, Grid, Transform};
+use super::{Extent, Grid};
 use crate::support::Result;
 
 /// The same grid in the same place, each voxel the mean of 2x2x2 rendered ones.
@@ -50,12 +50,7 @@ pub(crate) fn halved(grid: &Grid) -> Result<Grid> {
         }
     }
 
-    let transform = match grid.transform {
-        Transform::Affine(affine) => Transform::Affine(
-            affine * DAffine3::from_translation(DVec3::splat(0.5)) * DAffine3::from_scale(DVec3::splat(2.0)),
-        ),
-        Transform::Frustum { voxel_size } => Transform::Frustum { voxel_size: voxel_size * 2.0 },
-    };
+    let transform = grid.transform.coarsened(2.0);
     let held = grid.held.map(|held| Extent { bounds: held.bounds.coarser(2), ..held });
     Ok(Grid { transform, held, tree: Arc::new(tree), ..grid.clone() })
 }

@@ -58,7 +58,8 @@ pub(crate) fn build_for_export(
     notify: &mut impl FnMut(ExportNotice),
 ) -> Result<BuiltSvt> {
     volume.require_whole()?;
-    let built = BuiltSvt::build(volume, settings, progress).in_file(&volume.file)?;
+    let built =
+        BuiltSvt::build(volume, settings, progress).and_then(|built| built.only_resident()).in_file(&volume.file)?;
     for note in built.notes() {
         notify(ExportNotice::Warning(VolumeWarning { about: volume.file.to_string(), text: note.clone() }));
     }

@@ -5,6 +5,22 @@ use crate::support::{InFile, Result, Source};
 use crate::volume::formats::numbering::{Grouping, NameFamily, NumberedName, Sequence};
 use crate::volume::{formats, limits};
 
+/// Files that are one asset: a sequence, or one volume.
+pub(crate) struct FileGroup {
+    /// The file's name, with `#` for a sequence's number.
+    pub name: String,
+    pub sources: Vec<Source>,
+}
+
+/// Sorts the volumes of one folder into sequences and single ones.
+pub(crate) fn group_files(files: &[Source]) -> Vec<FileGroup> {
+    let Grouping { sequences, strays } = Grouping::from_volumes(files);
+    let of_sequence =
+        |sequence: Sequence| FileGroup { name: sequence.name(), sources: sequence.sources().cloned().collect() };
+    let alone = |file: Source| FileGroup { name: file.file_name(), sources: vec![file] };
+    sequences.into_iter().map(of_sequence).chain(strays.into_iter().map(alone)).collect()
+}
+
 pub(crate) fn files_at(path: &Source) -> Result<Vec<Source>> {
     let files = candidates_at(path)?;
     limits::SEQUENCE_FRAMES.check(files.len() as u64).in_file(path)?;
@@ -47,6 +63,9 @@ fn candidates_at(path: &Source) -> Result<Vec<Source>> {
     if path.is_folder() {
         let mut files = path.files_around()?;
         files.retain(formats::has_volume_extension);
+        if files.is_empty() && !formats::is_export_folder(path) {
+            return exports_around(path);
+        }
         return Ok(files);
     }
     let exists = path.byte_len().is_ok();
@@ -64,8 +83,17 @@ fn candidates_at(path: &Source) -> Result<Vec<Source>> {
 
 fn files_named(family: &NameFamily, beside: &Source) -> Result<Vec<Source>> {
     let mut files = beside.files_around()?;
+    files.extend(beside.folders_around()?);
     files.retain(|file| NumberedName::parse(file).is_some_and(|name| name.family == *family));
+    files.retain(|file| !file.is_folder() || formats::is_export_folder(file));
     Ok(files)
+}
+
+/// The frames that an export has put in this folder, each a subfolder.
+pub(crate) fn exports_around(folder: &Source) -> Result<Vec<Source>> {
+    let mut folders = folder.folders_around()?;
+    folders.retain(formats::is_export_folder);
+    Ok(folders)
 }
 
 /// Of a name with `#`, `%04d` or `*` for the number.

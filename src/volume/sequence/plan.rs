@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use crate::support::{Error, Progress, Result, Source};
-use crate::volume::cost::SvtBytes;
+use crate::volume::cost::{FrameSize, LayoutCost, layouts};
 use crate::volume::formats::VolumeReadSettings;
 use crate::volume::formats::numbering::Sequence;
 use crate::volume::grid::tree::VoxelTree;
 use crate::volume::grid::{Extent, Grid};
-use crate::volume::stages::Volume;
+use crate::volume::stages::{BuiltSvt, Volume};
 use crate::volume::svt::settings::SvtSettings;
 use crate::volume::svt::{ChannelSet, TrueMips};
 
@@ -23,9 +23,9 @@ pub(crate) struct SequencePlan {
     pub is_readable: Vec<bool>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum FrameCost {
-    Measured(SvtBytes),
+    Measured(FrameSize),
     /// It can't be read whole, or is past a limit.
     Unreadable,
 }
@@ -61,20 +61,39 @@ impl SequencePlan {
         Ok(volume)
     }
 
+    /// The size that a check would report for a frame, without filling an atlas. Fails only if cancelled.
     pub(crate) fn cost(&self, frame: &Source, settings: &SvtSettings, progress: &Progress) -> Result<FrameCost> {
-        match self.bytes(frame, settings, progress) {
-            Ok(bytes) => Ok(FrameCost::Measured(bytes)),
-            Err(Error::Cancelled) => Err(Error::Cancelled),
-            Err(_) => Ok(FrameCost::Unreadable),
-        }
+        let size = self.measure(frame, progress, |volume| match volume.bricks {
+            Some(_) => FrameSize::measure(&BuiltSvt::build(volume, settings, progress)?, progress),
+            None => FrameSize::planned(&volume.contents, settings, progress),
+        });
+        Ok(size?.map_or(FrameCost::Unreadable, FrameCost::Measured))
     }
 
-    fn bytes(&self, frame: &Source, settings: &SvtSettings, progress: &Progress) -> Result<SvtBytes> {
-        let volume = self.open(frame, progress)?;
-        volume.require_whole()?;
-        let channels = ChannelSet::choose(&volume.contents, &settings.channels)?;
-        let mips = TrueMips::build(channels, settings.tile, progress)?;
-        SvtBytes::planned(&mips, settings, progress)
+    /// What each layout would cost a frame. `None` if it can't be read whole. Fails only if cancelled.
+    pub(crate) fn layouts(
+        &self,
+        frame: &Source,
+        settings: &SvtSettings,
+        progress: &Progress,
+    ) -> Result<Option<Vec<LayoutCost>>> {
+        self.measure(frame, progress, |volume| {
+            let channels = ChannelSet::choose(&volume.contents, &settings.channels)?;
+            layouts::compare(&TrueMips::build(channels, settings.tile, progress)?, settings, progress)
+        })
+    }
+
+    fn measure<T>(
+        &self,
+        frame: &Source,
+        progress: &Progress,
+        measure: impl FnOnce(&Volume) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let whole = self.open(frame, progress).and_then(|volume| volume.require_whole().map(|()| volume));
+        match whole.and_then(|volume| measure(&volume)) {
+            Err(Error::Cancelled) => Err(Error::Cancelled),
+            other => Ok(other.ok()),
+        }
     }
 
     /// Widens the plan to cover a frame's grids.
@@ -98,10 +117,8 @@ impl SequencePlan {
 
     /// The plan's grid at `position`, as a frame with `own_grids` has it.
     fn conformed(&self, position: usize, own_grids: &[Grid]) -> Grid {
-        let own_with_voxels = |position: usize| {
-            let own = &own_grids[counterpart(&self.grids, position, own_grids)?];
-            if own.rendered_bounds().is_empty() { None } else { Some(own) }
-        };
+        let own_at = |position: usize| Some(&own_grids[counterpart(&self.grids, position, own_grids)?]);
+        let own_with_voxels = |position: usize| own_at(position).filter(|own| !own.rendered_bounds().is_empty());
         let planned = &self.grids[position];
         if let Some(own) = own_with_voxels(position) {
             return Grid { held: planned.held, ..own.clone() };
@@ -109,7 +126,13 @@ impl SequencePlan {
         // A simulation's transform may move, and the grids that shared it move with it.
         let shares_transform = |other: &usize| self.grids[*other].transform.matches(&planned.transform);
         let companion = (0..self.grids.len()).filter(shares_transform).find_map(own_with_voxels);
-        Grid { transform: companion.unwrap_or(planned).transform, ..planned.clone() }
+        let own = own_at(position);
+        Grid {
+            transform: companion.unwrap_or(planned).transform,
+            is_missing: own.is_none(),
+            metadata: Arc::clone(&own.unwrap_or(planned).metadata),
+            ..planned.clone()
+        }
     }
 }
 

@@ -96,7 +96,7 @@ impl SampleTrace {
             offset: voxel - first_voxel,
             weight: tap.weight,
             value: tap.texel.map_or(coding.background, |texel| svt.texel(channel, lookup.atlas_level, texel)),
-            reference: coding.quantise(truth.level(channel, mip).voxel(voxel)),
+            reference: coding.quantise(svt.seam_truth(truth).level(channel, mip).voxel(voxel)),
             is_judged: svt.judged_voxels(mip).contains(voxel) || svt.dump.is_none(),
             place: tap.texel.map(|texel| TexelPlace::new(svt, &tap, texel, lookup.atlas_level)),
         };
@@ -106,7 +106,7 @@ impl SampleTrace {
             lookup,
             taps: if taps.iter().all(|tap| tap.place.is_none()) { Vec::new() } else { taps },
             value: sampler.value(&lookup, channel),
-            reference: truth.sample(channel, position, mip, |value| coding.quantise(value)),
+            reference: svt.seam_truth(truth).sample(channel, position, mip, |value| coding.quantise(value)),
             exact: truth.sample(channel, position, mip, |value| value),
         }
     }

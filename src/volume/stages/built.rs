@@ -9,15 +9,17 @@ use crate::support::error::invalid;
 use crate::support::limits::Limit;
 use crate::support::{Error, InFile, Progress, Result, text};
 use crate::volume::bricks::{Bricks, SvtToExport};
+use crate::volume::cost::LayoutCost;
 use crate::volume::formats::texture::has_texture_extension;
 use crate::volume::grid::{Transform, reduce};
 use crate::volume::svt::settings::{SvtSampling, SvtSettings};
-use crate::volume::svt::{ChannelSet, Residency, Svt, SvtSampler, SvtViewpoint, TrueMips};
+use crate::volume::svt::{ChannelSet, LeftOutGrid, Residency, Svt, SvtSampler, SvtViewpoint, TexelFormat, TrueMips};
 
 /// A sparse volume texture, with the volume and the settings that it is of. A clone shares its texels.
 #[derive(Clone, Debug)]
 pub struct BuiltSvt {
     pub(crate) volume: Volume,
+    /// With the format that the file states, if none was set.
     pub(crate) settings: SvtSettings,
     pub(crate) mips: Arc<TrueMips>,
     pub(crate) svt: Arc<Svt>,
@@ -77,6 +79,15 @@ impl BuiltSvt {
         self.volume.bricks.is_some()
     }
 
+    /// The format that the file was fitted for, if the texture is in it.
+    pub(crate) fn stated_format(&self) -> Option<TexelFormat> {
+        SvtSettings::format_stated_by(&self.volume.contents).filter(|format| self.svt.attributes[0].format() == *format)
+    }
+
+    pub(crate) fn is_in(&self, layout: &LayoutCost) -> bool {
+        layout.tile == self.svt.layout.tile && layout.format == self.svt.attributes[0].format()
+    }
+
     /// Whether it is from one DDS or KTX2 file, which may really be half of an engine's bricks.
     pub(crate) fn is_plain_texture(&self) -> bool {
         !self.is_imported() && has_texture_extension(&self.volume.file)
@@ -96,6 +107,17 @@ impl BuiltSvt {
         [min.x, min.y, min.z, max.x, max.y, max.z]
     }
 
+    /// With only the tiles that are resident, as an export has it.
+    pub(crate) fn only_resident(&self) -> Result<Self> {
+        let is_limited = |residency: &&Residency| residency.resident_tiles() < self.svt.used_slots();
+        match self.residency.as_deref().filter(is_limited) {
+            Some(residency) if self.svt.has_background_tile() => {
+                Ok(Self { svt: Arc::new(self.svt.with_only(residency)?), residency: None, ..self.clone() })
+            }
+            _ => Ok(self.clone()),
+        }
+    }
+
     /// Fails if an export would pass for more than it is.
     pub(crate) fn for_export(&self) -> Result<SvtToExport<'_>> {
         let Volume { file, contents, .. } = &self.volume;
@@ -113,7 +135,7 @@ impl BuiltSvt {
         if let Some(bricks) = &volume.bricks {
             return Ok(Self::from_bricks(volume, bricks.clone(), settings));
         }
-        settings.require_offered_sizes()?;
+        settings.resolved_for(&volume.contents).require_possible()?;
         let channels = ChannelSet::choose(&volume.contents, &settings.channels)?;
         let mips = TrueMips::build(channels, settings.tile, progress)?;
         Self::from_mips(volume, Arc::new(mips), settings, progress)
@@ -180,8 +202,10 @@ impl BuiltSvt {
     }
 
     fn from_mips(volume: &Volume, mips: Arc<TrueMips>, settings: &SvtSettings, progress: &Progress) -> Result<Self> {
+        let settings = &settings.resolved_for(&volume.contents);
+        settings.require_possible()?;
         let svt = Arc::new(Svt::build(&mips, settings, progress)?);
-        let notes = notes_on(&mips.channels);
+        let notes = notes_on(volume, &mips.channels);
         Ok(Self::new(volume, settings, mips, svt, notes))
     }
 
@@ -192,9 +216,10 @@ impl BuiltSvt {
     }
 }
 
-fn notes_on(channels: &ChannelSet) -> Vec<String> {
-    let mut notes = channels.notes.clone();
-    if matches!(channels.first().grid.transform, Transform::Frustum { .. }) {
+fn notes_on(volume: &Volume, channels: &ChannelSet) -> Vec<String> {
+    let mut notes = volume.notes().to_vec();
+    notes.extend(channels.left_out.iter().map(LeftOutGrid::sentence));
+    if matches!(channels.first().grid.transform, Transform::Frustum(_)) {
         notes.push("The grid has a frustum transform, and is shown in index space.".to_owned());
     }
     for source in channels.iter() {

@@ -8,11 +8,13 @@ use super::ChannelSource;
 use crate::support::slab::Slab;
 
 /// How a value is stored in the tile atlas.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display, strum::EnumString)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum TexelFormat {
+    /// 4 bits, in blocks of 4x4 with eight levels each. It has no seams with a border of 2 and a tile that 4 divides
+    Bc4,
     /// 8 bits over the channel's range: half the size of f16, but thin smoke rounds to nothing
     Unorm8,
     /// 16-bit floats: three significant digits at any density
@@ -23,12 +25,23 @@ pub enum TexelFormat {
 
 impl TexelFormat {
     /// The smallest first.
-    pub const ALL: [Self; 3] = [Self::Unorm8, Self::F16, Self::F32];
+    pub const ALL: [Self; 4] = [Self::Bc4, Self::Unorm8, Self::F16, Self::F32];
 
-    /// The size of one value.
-    pub fn bytes(self) -> usize {
+    /// The size of one value on a GPU.
+    pub fn bits(self) -> u64 {
+        if self == Self::Bc4 { 4 } else { 8 * self.bytes() as u64 }
+    }
+
+    /// Of a texel with this many channels. In BC4 each is a texture of its own, so none is padding.
+    pub(crate) fn texel_bits(self, channels: usize) -> u64 {
+        let lanes = if self == Self::Bc4 { channels } else { Attribute::lanes_for(channels) };
+        lanes as u64 * self.bits()
+    }
+
+    /// The size of one value in memory, where BC4 is held decoded.
+    pub(crate) fn bytes(self) -> usize {
         match self {
-            Self::Unorm8 => 1,
+            Self::Bc4 | Self::Unorm8 => 1,
             Self::F16 => 2,
             Self::F32 => 4,
         }
@@ -53,7 +66,7 @@ impl Channel {
         let background = source.background();
         let range = source.grid.rendered_range(source.component);
         let Scaling { scale, bias } = match format {
-            TexelFormat::Unorm8 => fit_unorm8(range, background),
+            TexelFormat::Bc4 | TexelFormat::Unorm8 => fit_unorm8(range, background),
             TexelFormat::F16 => fit_f16(range, background),
             TexelFormat::F32 => Scaling { scale: 1.0, bias: 0.0 },
         };
@@ -79,7 +92,7 @@ impl Channel {
         let per_unit = self.scale.recip();
         let texels = |value: &f32| (value - bias) * per_unit;
         match self.format {
-            TexelFormat::Unorm8 => {
+            TexelFormat::Bc4 | TexelFormat::Unorm8 => {
                 for (byte, value) in out.iter_mut().zip(values) {
                     *byte = to_unorm8(texels(value));
                 }
@@ -109,7 +122,7 @@ impl Channel {
     pub(crate) fn decode(&self, texels: &[u8], out: &mut Vec<f32>) {
         out.resize(texels.len() / self.format.bytes(), 0.0);
         match self.format {
-            TexelFormat::Unorm8 => {
+            TexelFormat::Bc4 | TexelFormat::Unorm8 => {
                 for (value, byte) in out.iter_mut().zip(texels) {
                     *value = f32::from(*byte) / 255.0;
                 }
@@ -138,7 +151,7 @@ impl Channel {
     #[inline]
     pub(crate) fn decode_one(&self, bytes: &[u8]) -> f32 {
         let texel = match self.format {
-            TexelFormat::Unorm8 => f32::from(bytes[0]) / 255.0,
+            TexelFormat::Bc4 | TexelFormat::Unorm8 => f32::from(bytes[0]) / 255.0,
             TexelFormat::F16 => f16::from_le_bytes([bytes[0], bytes[1]]).to_f32(),
             TexelFormat::F32 => f32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]),
         };
@@ -149,14 +162,14 @@ impl Channel {
     pub(crate) fn encode_one(&self, value: f32) -> [u8; 4] {
         let texel = (value - self.bias) * self.scale.recip();
         let bits = match self.format {
-            TexelFormat::Unorm8 => u32::from(to_unorm8(texel)),
+            TexelFormat::Bc4 | TexelFormat::Unorm8 => u32::from(to_unorm8(texel)),
             TexelFormat::F16 => u32::from(f16::from_f32(texel).to_bits()),
             TexelFormat::F32 => texel.to_bits(),
         };
         bits.to_le_bytes()
     }
 
-    /// What a value reads back as.
+    /// What a value reads back as. BC4 loses more, by what else is in its block.
     pub(crate) fn quantise(&self, value: f32) -> f32 {
         self.decode_one(&self.encode_one(value))
     }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::attribute::copy_lane;
 use super::settings::{BorderFill, MipSource};
-use super::{Attribute, Channel, ChannelSource, Placement, SlotBorder, Svt, TileFilter, TrueMips};
+use super::{Attribute, Channel, ChannelSource, Placement, SlotBorder, Svt, TexelFormat, TileFilter, TrueMips};
 use crate::support::slab::Slab;
 use crate::support::{Progress, Result};
 use crate::volume::grid::bounds::Bounds;
@@ -33,17 +33,33 @@ impl Svt {
         progress: &Progress,
     ) -> Result<Self> {
         let layout = mips.layout;
-        let border = SlotBorder::even(settings.border);
+        let border = SlotBorder::even(settings.border());
         let Placement { table, slots, tiles } = Placement::new(mips, settings, progress)?;
         let atlas_size = slots * (layout.tile + border.overlap());
         let filter = TileFilter::Hardware;
-        let mut svt = Self { layout, border, filter, table, dump: None, atlas_size, tiles, attributes: Vec::new() };
+        let mut svt = Self {
+            layout,
+            border,
+            filter,
+            table,
+            dump: None,
+            atlas_size,
+            tiles,
+            attributes: Vec::new(),
+            compressed_mips: None,
+        };
         for channels in codings {
             let mut attribute = svt.fill_atlas(mips, channels, settings.border_fill, progress)?;
+            if attribute.format() == TexelFormat::Bc4 {
+                attribute.compress(atlas_size);
+            }
             if settings.mips == MipSource::Atlas {
                 svt.add_atlas_mips(&mut attribute)?;
             }
             svt.attributes.push(attribute);
+        }
+        if svt.has_own_blocks() {
+            svt.compressed_mips = Some(svt.stored_mips(mips, progress)?);
         }
         Ok(svt)
     }

@@ -96,28 +96,31 @@ impl Svt {
 
     /// Bytes of the texels that are held here, as those of the dump's own formats.
     pub(crate) fn in_stored_format(&self, bytes: u64) -> u64 {
-        let share = |dump: &DumpForm| dump.texel_bytes / self.texel_bytes() as f64;
+        let share = |dump: &DumpForm| 8.0 * dump.texel_bytes / self.texel_bits() as f64;
         self.dump.as_ref().map_or(bytes, |dump| (bytes as f64 * share(dump)) as u64)
     }
 
     pub(crate) fn is_compressed(&self) -> bool {
-        self.dump.as_ref().is_some_and(|dump| dump.blocks.is_some())
+        self.has_own_blocks() || self.dump.as_ref().is_some_and(|dump| dump.blocks.is_some())
     }
 
     /// Whether two copies of a voxel may differ with no bug behind it.
     pub(crate) fn is_inexact(&self) -> bool {
-        self.dump.as_ref().is_some_and(|dump| dump.blocks.is_some() || dump.rounding > 0.0)
+        self.is_compressed() || self.dump.as_ref().is_some_and(|dump| dump.rounding > 0.0)
     }
 
-    /// How far the dump's own format typically leaves a texel from its voxel, in texel units. 0 if copies are exact.
+    /// How far the format typically leaves a texel from its voxel, in texel units. 0 if copies are exact.
     pub(crate) fn noise_at(&self, texel: IVec3) -> f32 {
+        // Eight levels span a block, so a texel is off by a 28th of its spread on average.
+        let in_codes = |spread: u8| f32::from(spread) / 24.0 + 0.3;
+        if self.has_own_blocks() {
+            return in_codes(self.own_block_spread(texel)) / 255.0;
+        }
         let Some(dump) = &self.dump else { return 0.0 };
         let Some(blocks) = &dump.blocks else { return dump.rounding / 4.0 };
         let slot = self.slot_index(Slot(texel.as_uvec3() / self.slot_side()));
         let Some(slot) = slot else { return 0.0 };
-        // Eight levels span a block, so a texel is off by a 28th of its spread on average.
-        let spread = f32::from(blocks.codes[self.atlas_bounds_at(0).index_of(texel)]);
-        (spread / 24.0 + 0.3) * blocks.code_values[slot]
+        in_codes(blocks.codes[self.atlas_bounds_at(0).index_of(texel)]) * blocks.code_values[slot]
     }
 
     /// The most that the dump's own format leaves a texel from its voxel, in texel units, beyond what ours does.

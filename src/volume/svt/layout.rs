@@ -1,6 +1,6 @@
 //! How pages cover a volume at each mip, and how a tile sits in its slot.
 
-use glam::{DVec3, I64Vec3, IVec3, UVec3};
+use glam::{DVec3, I64Vec3, IVec3, U64Vec3, UVec3};
 use serde::{Deserialize, Serialize};
 
 use crate::support::Result;
@@ -25,35 +25,42 @@ pub(crate) struct SvtLayout {
     pub origin: IVec3,
     /// At mip 0. Powers of two, in a table of our own.
     pub pages: UVec3,
-    /// In a table of our own, they go on until one page is left.
+    /// In a table of our own, they go on until one page is left, unless the volume is long and thin.
     pub mips: u32,
 }
 
 impl SvtLayout {
     /// The smallest table that covers `data` and one voxel of its own coarsest mip on each side,
     /// so that every mip fades to background inside it.
+    ///
+    /// Around a long, thin volume that margin would be nearly all of the table, so there the mips end early.
     pub(crate) fn covering(data: Bounds, tile: u32) -> Result<Self> {
+        const FEW_ENTRIES: u64 = 1 << 15;
+        const MOST_GROWTH: u64 = 8;
         if data.is_empty() {
             return Ok(Self { tile, origin: IVec3::ZERO, pages: UVec3::ONE, mips: 1 });
         }
         let side = I64Vec3::splat(tile.into());
+        let with_margin = |margin: i64| {
+            let origin = (data.min.as_i64vec3() - margin).div_euclid(side) * side;
+            let needed = (data.max.as_i64vec3() + margin - origin) / side + 1;
+            (origin, needed.as_u64vec3().map(u64::next_power_of_two))
+        };
+        let entries = |pages: U64Vec3| pages.x.saturating_mul(pages.y).saturating_mul(pages.z);
+        let most_entries = entries(with_margin(1).1).saturating_mul(MOST_GROWTH).max(FEW_ENTRIES);
+
         let mut coarsest_voxel = 1;
         loop {
-            let origin = (data.min.as_i64vec3() - coarsest_voxel).div_euclid(side) * side;
-            let needed = (data.max.as_i64vec3() + coarsest_voxel - origin) / side + 1;
-            let pages = needed.as_u64vec3().map(u64::next_power_of_two);
-            limits::PAGE_TABLE_ENTRIES.check(pages.x.saturating_mul(pages.y).saturating_mul(pages.z))?;
+            let (origin, pages) = with_margin(coarsest_voxel);
+            limits::PAGE_TABLE_ENTRIES.check(entries(pages))?;
             limits::TEXTURE_SIDE_3D.check(pages.max_element())?;
-            if pages.max_element() <= coarsest_voxel as u64 {
-                if origin.abs().max_element() > i64::from(i32::MAX / 2) {
+            let ends_in_one_page = pages.max_element() <= coarsest_voxel as u64;
+            if ends_in_one_page || entries(with_margin(2 * coarsest_voxel).1) > most_entries {
+                if origin.abs().max_element() as u64 >= limits::DISTANCE_FROM_ORIGIN.most {
                     return Err(invalid!("the volume lies more than 2^30 voxels from the index origin"));
                 }
-                return Ok(Self {
-                    tile,
-                    origin: origin.as_ivec3(),
-                    pages: pages.as_uvec3(),
-                    mips: pages.max_element().ilog2() + 1,
-                });
+                let mips = pages.max_element().min(coarsest_voxel as u64).ilog2() + 1;
+                return Ok(Self { tile, origin: origin.as_ivec3(), pages: pages.as_uvec3(), mips });
             }
             coarsest_voxel *= 2;
         }

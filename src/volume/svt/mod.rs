@@ -25,10 +25,11 @@ pub(crate) use self::placement::{Placement, arrange_slots};
 pub(crate) use self::residency::{Residency, SvtViewpoint};
 pub(crate) use self::sample::{Lookup, SvtSampler, Tap, trilinear_taps};
 pub(crate) use self::texels::{atlas_level_bounds, atlas_mip_count};
-pub(crate) use self::truth::channels::{COMPONENT_SUFFIXES, ChannelSet, ChannelSource, grid_label};
+pub(crate) use self::truth::channels::{COMPONENT_SUFFIXES, ChannelSet, ChannelSource, LeftOutGrid, grid_label};
 pub(crate) use self::truth::level::{Level, Voxels};
 pub(crate) use self::truth::mips::TrueMips;
 use glam::{IVec3, UVec3};
+use std::sync::Arc;
 
 use self::settings::{ChannelMapping, SvtSampling};
 use super::grid::bounds::Bounds;
@@ -46,8 +47,10 @@ pub(crate) struct Svt {
     pub atlas_size: UVec3,
     /// What each slot holds, x fastest.
     pub tiles: Vec<TileUse>,
-    /// One or two.
+    /// One or two, unless a dump has a texture for each channel.
     pub attributes: Vec<Attribute>,
+    /// For an atlas that was compressed here, what the insides of its tiles hold.
+    pub compressed_mips: Option<Arc<TrueMips>>,
 }
 
 /// What a slot of the atlas holds.
@@ -149,16 +152,17 @@ impl Svt {
 
     /// Of the atlases, free slots included.
     pub(crate) fn atlas_bytes(&self) -> u64 {
-        self.attributes.iter().flat_map(|attribute| &attribute.levels).map(|level| level.len() as u64).sum()
+        let texels: u64 = (0..self.atlas_levels()).map(|level| self.atlas_bounds_at(level).cell_count()).sum();
+        texels * self.texel_bits() / 8
     }
 
     /// The bytes of one tile, over both attributes.
     pub(crate) fn tile_bytes(&self) -> u64 {
-        u64::from(self.slot_side().pow(3)) * self.texel_bytes()
+        u64::from(self.slot_side().pow(3)) * self.texel_bits() / 8
     }
 
-    pub(crate) fn texel_bytes(&self) -> u64 {
-        self.attributes.iter().map(|attribute| attribute.texel_bytes() as u64).sum()
+    pub(crate) fn texel_bits(&self) -> u64 {
+        self.attributes.iter().map(|attribute| attribute.format().texel_bits(attribute.channels.len())).sum()
     }
 
     /// Every channel, A's before B's: the order in which channels are numbered.
@@ -168,18 +172,21 @@ impl Svt {
 
     /// The mapping that names exactly these channels.
     pub(crate) fn channel_mapping(&self) -> ChannelMapping {
-        let labels = |attribute: &Attribute| attribute.channels.iter().map(|channel| channel.label.clone()).collect();
-        ChannelMapping {
-            grid: None,
-            attribute_a: labels(&self.attributes[0]),
-            attribute_b: self.attributes.get(1).map(labels).unwrap_or_default(),
-        }
+        let mut attribute_a: Vec<String> = self.channels().map(|channel| channel.label.clone()).collect();
+        let in_a = if self.attributes.len() > 2 { attribute_a.len().min(4) } else { self.attributes[0].channels.len() };
+        let attribute_b = attribute_a.split_off(in_a);
+        ChannelMapping { grid: None, attribute_a, attribute_b }
     }
 
     /// The attribute that holds a channel, and the channel's lane in it.
     pub(crate) fn locate(&self, channel: usize) -> (usize, usize) {
-        let in_a = self.attributes[0].channels.len();
-        if channel < in_a { (0, channel) } else { (1, channel - in_a) }
+        let mut attribute = 0;
+        let mut lane = channel;
+        while lane >= self.attributes[attribute].channels.len() {
+            lane -= self.attributes[attribute].channels.len();
+            attribute += 1;
+        }
+        (attribute, lane)
     }
 
     pub(crate) fn channel(&self, channel: usize) -> &Channel {

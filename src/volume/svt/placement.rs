@@ -10,7 +10,9 @@ use rustc_hash::FxHashMap;
 use super::settings::MipSource;
 use super::{PageEntry, PageTable, Slot, SvtPage, TileUse, TrueMips};
 use crate::support::{Progress, Result};
+use crate::volume::formats::texture::BLOCK_SIDE;
 use crate::volume::grid::bounds::Bounds;
+use crate::volume::limits;
 use crate::volume::svt::settings::SvtSettings;
 
 pub(crate) struct Placement {
@@ -32,7 +34,7 @@ enum PageContent {
 impl Placement {
     pub(crate) fn new(mips: &TrueMips, settings: &SvtSettings, progress: &Progress) -> Result<Self> {
         let layout = mips.layout;
-        let border = settings.border;
+        let border = settings.border();
         let mut tiles = vec![TileUse::Background];
         let mut constant_slots = FxHashMap::default();
         let mut placed: Vec<(SvtPage, usize)> = Vec::new();
@@ -59,7 +61,11 @@ impl Placement {
             progress.advance(0)?;
         }
 
-        let slots = arrange_slots(tiles.len());
+        limits::ATLAS_SLOTS.check(tiles.len() as u64)?;
+        let mut slots = arrange_slots(tiles.len());
+        if settings.has_blocks() {
+            slots = in_whole_blocks(slots, layout.tile + 2 * border);
+        }
         let mut table = PageTable::empty(layout);
         let lattice = Bounds::sized(IVec3::ZERO, slots);
         for (page, slot) in placed {
@@ -88,7 +94,7 @@ fn classify(mips: &TrueMips, page: SvtPage, border: u32) -> Option<PageContent> 
     }
 }
 
-/// The nearly cubic box of slots that wastes fewest. The limit on an atlas's bytes is reached long
+/// The nearly cubic box of slots that wastes fewest. The limit on an atlas's tiles is reached
 /// before a side passes [`Slot::PER_AXIS`].
 pub(crate) fn arrange_slots(tiles: usize) -> UVec3 {
     let tiles = tiles as u32;
@@ -99,4 +105,10 @@ pub(crate) fn arrange_slots(tiles: usize) -> UVec3 {
     let nearly_cubic = boxes.filter(|size| size.z <= root + root / 4);
     let smallest = nearly_cubic.min_by_key(|size| (size.element_product(), size.max_element()));
     smallest.unwrap_or(UVec3::splat(root))
+}
+
+/// With enough more slots of this side that each slice of the atlas is whole blocks of BC4, as a GPU needs.
+pub(super) fn in_whole_blocks(slots: UVec3, side: u32) -> UVec3 {
+    let step = BLOCK_SIDE >> side.trailing_zeros().min(BLOCK_SIDE.ilog2());
+    UVec3::new(slots.x.next_multiple_of(step), slots.y.next_multiple_of(step), slots.z)
 }

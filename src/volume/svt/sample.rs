@@ -187,7 +187,8 @@ mod tests {
     fn ramp(axis: usize, sampling: SvtSampling) -> BuiltSvt {
         let voxel = |along: i32| std::array::from_fn(|other| if other == axis { along } else { 5 });
         let voxels = TestVoxels::new((0..64).map(|along| (voxel(along), along as f32 + 1.0)));
-        let settings = SvtSettings { border: 0, format: TexelFormat::F32, sampling, ..SvtSettings::default() };
+        let settings =
+            SvtSettings { border: Some(0), format: Some(TexelFormat::F32), sampling, ..SvtSettings::default() };
         build(&voxels.volume(), &settings)
     }
 

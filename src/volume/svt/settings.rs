@@ -9,6 +9,9 @@ use crate::support::Result;
 use crate::support::error::invalid;
 #[cfg(feature = "cli")]
 use crate::support::settings::parse::{one_of, within};
+use crate::volume::formats::texture::BLOCK_SIDE;
+use crate::volume::grid::VolumeContents;
+use crate::volume::grid::metadata::Metadata;
 
 /// How a volume is cut into tiles, stored and sampled. The default has no fault.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,17 +22,17 @@ pub struct SvtSettings {
     #[cfg_attr(feature = "cli", command(flatten))]
     pub channels: ChannelMapping,
 
-    /// Voxels along a tile's side. Small tiles follow the data closely; large ones spend less on borders
-    #[cfg_attr(feature = "cli", arg(long, default_value_t = Self::default().tile, value_parser = one_of(&Self::TILES)))]
+    /// Voxels along a tile's side. From 4 to 64: small tiles follow the data closely, and large ones spend less on borders
+    #[cfg_attr(feature = "cli", arg(long, default_value_t = Self::default().tile, value_parser = within(Self::TILE_SIZES)))]
     pub tile: u32,
 
-    /// Voxels copied around each tile from its neighbours. With 0, filtering mixes unrelated tiles
-    #[cfg_attr(feature = "cli", arg(long, default_value_t = Self::default().border, value_parser = one_of(&Self::BORDERS)))]
-    pub border: u32,
+    /// Voxels copied around each tile from its neighbours. With 0, filtering mixes unrelated tiles [default: 1, or 2 for bc4]
+    #[cfg_attr(feature = "cli", arg(long, value_parser = one_of(&Self::BORDERS)))]
+    pub border: Option<u32>,
 
-    /// How a texel is stored
-    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t = Self::default().format))]
-    pub format: TexelFormat,
+    /// How a texel is stored [default: the format that the file was fitted for, or else f16]
+    #[cfg_attr(feature = "cli", arg(long, value_enum))]
+    pub format: Option<TexelFormat>,
 
     /// How attribute B is stored, if not as A is
     #[cfg_attr(feature = "cli", arg(long, value_enum, value_name = "FORMAT"))]
@@ -57,16 +60,48 @@ pub struct SvtSettings {
 }
 
 impl SvtSettings {
-    /// The tile sizes that are offered.
+    /// What [`Self::tile`] may be.
+    pub const TILE_SIZES: RangeInclusive<u32> = 4..=64;
+    /// The tile sizes whose costs are compared.
     pub const TILES: [u32; 3] = [8, 16, 32];
     /// The borders that are offered.
     pub const BORDERS: [u32; 3] = [0, 1, 2];
+    /// Half a block, so that the blocks across a face are the same in both tiles.
+    pub(crate) const BLOCK_BORDER: u32 = BLOCK_SIDE / 2;
 
-    pub(crate) fn require_offered_sizes(&self) -> Result<()> {
-        if Self::TILES.contains(&self.tile) && Self::BORDERS.contains(&self.border) {
-            return Ok(());
+    pub(crate) fn require_possible(&self) -> Result<()> {
+        if !Self::TILE_SIZES.contains(&self.tile) || !Self::BORDERS.contains(&self.border()) {
+            return Err(invalid!("the tile size must be from 4 to 64, and the border one of {:?}", Self::BORDERS));
         }
-        Err(invalid!("the tile size must be one of {:?}, and the border one of {:?}", Self::TILES, Self::BORDERS))
+        if self.has_blocks() && self.mips == MipSource::Atlas {
+            return Err(invalid!("mips can't be made from an atlas in bc4; choose another format"));
+        }
+        Ok(())
+    }
+
+    /// With the format that the volume was fitted for, if none is set.
+    pub(crate) fn resolved_for(&self, volume: &VolumeContents) -> Self {
+        Self { format: self.format.or_else(|| Self::format_stated_by(volume)), ..self.clone() }
+    }
+
+    pub(crate) fn format_stated_by(volume: &VolumeContents) -> Option<TexelFormat> {
+        volume.metadata.text(Metadata::FORMAT)?.parse().ok()
+    }
+
+    /// The border that is set, or else the narrowest that leaves no seam.
+    pub fn border(&self) -> u32 {
+        self.border.unwrap_or(if self.has_blocks() { Self::BLOCK_BORDER } else { 1 })
+    }
+
+    /// Whether either attribute is stored in BC4.
+    pub(crate) fn has_blocks(&self) -> bool {
+        (0..2).any(|attribute| self.attribute_format(attribute) == TexelFormat::Bc4)
+    }
+
+    /// With every channel in this format, and a border that suits it.
+    pub(crate) fn in_layout(&self, tile: u32, format: TexelFormat) -> Self {
+        let border = self.border.filter(|_| format != TexelFormat::Bc4);
+        Self { tile, border, format: Some(format), format_b: None, ..self.clone() }
     }
 
     /// How attribute A (0) or B (1) is stored.
@@ -74,7 +109,7 @@ impl SvtSettings {
         match self.format_b {
             _ if self.unit_range => TexelFormat::Unorm8,
             Some(format) if attribute == 1 => format,
-            _ => self.format,
+            _ => self.format.unwrap_or(TexelFormat::F16),
         }
     }
 
@@ -87,7 +122,15 @@ impl SvtSettings {
     pub fn without_faults(&self) -> Self {
         let Self { channels, tile, border, format, format_b, sampling, .. } = self.clone();
         let sampling = SvtSampling { addressing: sampling.addressing, ..SvtSampling::EXACT };
-        Self { channels, tile, border: border.max(1), format, format_b, sampling, ..Self::default() }
+        Self {
+            channels,
+            tile,
+            border: border.filter(|border| *border > 0),
+            format,
+            format_b,
+            sampling,
+            ..Self::default()
+        }
     }
 }
 
@@ -96,8 +139,8 @@ impl Default for SvtSettings {
         Self {
             channels: ChannelMapping::default(),
             tile: 16,
-            border: 1,
-            format: TexelFormat::F16,
+            border: None,
+            format: None,
             format_b: None,
             border_fill: BorderFill::Copy,
             mips: MipSource::Volume,

@@ -29,7 +29,7 @@ fn the_bytes_of_two_voxels_are_those_counted_by_hand() {
     let tile = 18 * 18 * 18;
     // The background tile and one more, of halves; a 4x2x2 box; a bit for each texel of the one tile, and two halves.
     assert_eq!(
-        cost.bytes,
+        cost.size.bytes,
         SvtBytes { tiles: 2 * tile * 2, page_table: 4, dense: 4 * 2 * 2 * 2, streamed: tile / 8 + 2 * 2 }
     );
 }
@@ -37,7 +37,7 @@ fn the_bytes_of_two_voxels_are_those_counted_by_hand() {
 #[test]
 fn the_smallest_layout_is_recommended_unless_it_loses_faint_smoke() {
     for (voxels, format) in
-        [(TestVoxels::new([([3, 4, 5], 1.0)]), TexelFormat::Unorm8), (TestVoxels::faint(), TexelFormat::F16)]
+        [(TestVoxels::new([([3, 4, 5], 1.0)]), TexelFormat::Bc4), (TestVoxels::faint(), TexelFormat::F16)]
     {
         let cost = cost_of(&voxels.volume());
         let best = cost.layouts[cost.recommended.unwrap()];
@@ -65,7 +65,7 @@ proptest! {
         let origin = build(&voxels.volume(), &SvtSettings::default()).svt.layout.origin;
         let count = voxels.values.len() as u64;
         prop_assert_eq!(cost.mips[0].data, 2 * count);
-        prop_assert_eq!(cost.mips.iter().map(|mip| mip.data + mip.border + mip.waste).sum::<u64>() + cost.unused_slots, cost.bytes.tiles);
+        prop_assert_eq!(cost.mips.iter().map(|mip| mip.data + mip.border + mip.waste).sum::<u64>() + cost.unused_slots, cost.size.bytes.tiles);
         let cubes = |level: u32| voxels.values.keys().map(|voxel| (*voxel - origin) >> level).collect::<HashSet<_>>().len() as u64;
         let root = (2..).find(|level| cubes(*level) == 1).unwrap();
         prop_assert_eq!(cost.svo, (1..=root).map(cubes).sum::<u64>() * (4 + 2) + 2 * count);

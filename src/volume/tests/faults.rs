@@ -9,7 +9,7 @@ use crate::volume::{BorderFill, MipSource, Precision, SvtChange, SvtSettings, Te
 
 #[test]
 fn smoke_that_8_bits_round_away_is_counted_and_noted() {
-    let settings = SvtSettings { format: TexelFormat::Unorm8, ..Default::default() };
+    let settings = SvtSettings { format: Some(TexelFormat::Unorm8), ..Default::default() };
     let report = check(&build(&TestVoxels::faint().volume(), &settings));
     assert_eq!(report.quantisation[0].voxels_zeroed, 200);
     assert!((report.quantisation[0].density_lost - 0.2 / 1.2).abs() < 1e-5);
@@ -20,7 +20,7 @@ fn smoke_that_8_bits_round_away_is_counted_and_noted() {
 
 fn broken_settings() -> impl Strategy<Value = SvtSettings> {
     let faults: Vec<fn(&mut SvtSettings)> = vec![
-        |settings| settings.border = 0,
+        |settings| settings.border = Some(0),
         |settings| settings.border_fill = BorderFill::Zero,
         |settings| settings.border_fill = BorderFill::Clamp,
         |settings| settings.no_fringe = true,
@@ -29,7 +29,7 @@ fn broken_settings() -> impl Strategy<Value = SvtSettings> {
         |settings| settings.sampling.coordinates = Precision::F16,
     ];
     prop::sample::select(faults).prop_map(|fault| {
-        let mut settings = SvtSettings { tile: 8, format: TexelFormat::F32, ..Default::default() };
+        let mut settings = SvtSettings { tile: 8, format: Some(TexelFormat::F32), ..Default::default() };
         fault(&mut settings);
         settings
     })

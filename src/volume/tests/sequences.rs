@@ -37,8 +37,8 @@ fn a_frame_costs_on_the_timeline_what_its_check_reports() {
         let settings = SvtSettings { tile: 8, mips, ..SvtSettings::default() };
         for frame in sequence.sources() {
             let report = check(&build(&plan.open(frame, &progress).unwrap(), &settings));
-            let planned = volume::frame_cost(&plan, frame, &settings, &progress).unwrap();
-            assert_eq!(planned, FrameCost::Measured(report.bytes), "{frame} with mips from the {mips:?}");
+            let planned = plan.cost(frame, &settings, &progress).unwrap();
+            assert_eq!(planned, FrameCost::Measured(report.size), "{frame} with mips from the {mips:?}");
         }
     }
 }
@@ -53,9 +53,7 @@ fn a_frame_with_a_damaged_grid_has_no_cost() {
     let plan = plan(&sequence);
     assert_eq!(plan.is_readable, [true, true], "its first grid is still there to be shown");
 
-    let cost = |frame: usize| {
-        volume::frame_cost(&plan, &sequence.frames[frame].source, &SvtSettings::default(), &Progress::default())
-    };
+    let cost = |frame: usize| plan.cost(&sequence.frames[frame].source, &SvtSettings::default(), &Progress::default());
     assert!(matches!(cost(0), Ok(FrameCost::Measured(_))));
     assert_eq!(cost(1).unwrap(), FrameCost::Unreadable);
 }

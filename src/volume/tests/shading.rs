@@ -45,7 +45,7 @@ fn a_click_picks_the_seam_on_its_ray_and_otherwise_the_near_side_of_the_smoke() 
 
 #[test]
 fn the_trace_of_a_seam_names_the_foreign_tile() {
-    let settings = SvtSettings { border: 0, ..Default::default() };
+    let settings = SvtSettings { border: Some(0), ..Default::default() };
     let built = build(&load(SMOKE), &settings);
     let worst = check(&built).measurement.seams[0];
     let trace = SampleTrace::new(

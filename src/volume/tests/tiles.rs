@@ -15,12 +15,9 @@ use crate::volume::{self, ChannelMapping, SvtSampling, SvtSettings, TableAddress
 
 fn healthy_settings() -> impl Strategy<Value = SvtSettings> {
     let formats = prop::sample::select(&[TexelFormat::Unorm8, TexelFormat::F16, TexelFormat::F32]);
-    (prop::sample::select(&SvtSettings::TILES), 1..=2_u32, formats).prop_map(|(tile, border, format)| SvtSettings {
-        tile,
-        border,
-        format,
-        ..Default::default()
-    })
+    (prop_oneof![prop::sample::select(&SvtSettings::TILES), 4..=21_u32], 1..=2_u32, formats).prop_map(
+        |(tile, border, format)| SvtSettings { tile, border: Some(border), format: Some(format), ..Default::default() },
+    )
 }
 
 proptest! {
@@ -37,7 +34,7 @@ proptest! {
         prop_assert_eq!(report.errors.seam, 0.0);
         prop_assert!(report.passes());
 
-        let rounding = match settings.format { TexelFormat::Unorm8 => 1.0 / 250.0, TexelFormat::F16 => 1e-3, TexelFormat::F32 => 1e-5 };
+        let rounding = match settings.attribute_format(0) { TexelFormat::Bc4 | TexelFormat::Unorm8 => 1.0 / 250.0, TexelFormat::F16 => 1e-3, TexelFormat::F32 => 1e-5 };
         prop_assert!(f64::from(report.errors.quantisation) <= rounding);
         let layout = built.svt.layout;
         let sampler = SvtSampler::exact(&built.svt);
@@ -58,7 +55,7 @@ proptest! {
     fn a_page_has_a_tile_exactly_if_its_bordered_block_has_data(voxels in sparse_voxels(), settings in healthy_settings()) {
         let svt = build(&voxels.volume(), &settings).svt;
         let layout = svt.layout;
-        let border = settings.border as i32;
+        let border = settings.border() as i32;
         let corners = || (0..8).map(move |corner| (IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2) * 2 - 1) * border);
         let reached = voxels.values.keys().flat_map(|voxel| corners().map(move |offset| *voxel + offset - layout.origin));
         let wanted: HashSet<IVec3> = reached.map(|voxel| voxel.div_euclid(IVec3::splat(layout.tile as i32))).filter(|page| layout.pages_at(0).contains(*page)).collect();
@@ -108,7 +105,7 @@ fn every_grid_that_fits_is_mapped_and_the_rest_are_named() {
     };
     let channels = ChannelSet::choose(&volume.contents, &ChannelMapping::default()).unwrap();
     assert_eq!(labels(&channels), ["density heat #4", "vel.x vel.y vel.z"]);
-    assert!(channels.notes[0].contains("far") && channels.notes[0].contains("transform"));
+    assert!(channels.left_out[0].sentence().starts_with("Grid far is left out: its transform"));
 
     let mapping = |a: &[&str]| ChannelMapping {
         grid: None,
@@ -122,7 +119,7 @@ fn every_grid_that_fits_is_mapped_and_the_rest_are_named() {
     };
     let built = build(&volume, &settings);
     assert_eq!(labels(&built.mips.channels), ["vel.y density", "#4"]);
-    assert_eq!(built.svt.texel_bytes(), 2 * 2 + 1);
+    assert_eq!(built.svt.texel_bits(), 2 * 16 + 8);
     let voxel = IVec3::new(13, 14, 14);
     let stored = volume.contents.grids[2].tree.probe(voxel)[1];
     assert!(stored < -0.5);
@@ -160,7 +157,7 @@ fn the_mips_are_made_again_only_for_other_channels_or_another_tile_size() {
     let first = build(&volume, &defaults);
     let one_channel = ChannelMapping { grid: Some("vel.y".to_owned()), ..Default::default() };
     for (settings, keeps_them) in [
-        (SvtSettings { border: 2, format: TexelFormat::Unorm8, no_fringe: true, ..defaults.clone() }, true),
+        (SvtSettings { border: Some(2), format: Some(TexelFormat::Unorm8), no_fringe: true, ..defaults.clone() }, true),
         (SvtSettings { tile: 8, ..defaults.clone() }, false),
         (SvtSettings { channels: one_channel, ..defaults.clone() }, false),
     ] {

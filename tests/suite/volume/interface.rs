@@ -4,13 +4,13 @@ use std::path::Path;
 
 use seamscope::project::samples::Sample;
 use seamscope::project::{Asset, Subject};
+use seamscope::support::FindingKinds;
 use seamscope::support::output::FolderSettings;
 use seamscope::support::{Progress, Result};
 use seamscope::volume::{
     self, BorderFill, BuiltSvt, ExportNotice, ExportReport, MipSource, Precision, SeamCause, SvtChange, SvtSampling,
     SvtSettings, TableAddressing, TexelFormat, Volume, VolumeFindingKind, VolumeReport,
 };
-use strum::VariantArray;
 
 use super::{SMOKE, assert_refused, open, write_half_damaged};
 use crate::common::fixture;
@@ -46,8 +46,8 @@ fn the_remedy_of_each_broken_sample_cures_it() {
 fn a_remedy_changes_only_what_it_names() {
     let broken = SvtSettings {
         tile: 8,
-        border: 0,
-        format: TexelFormat::F32,
+        border: Some(0),
+        format: Some(TexelFormat::F32),
         format_b: Some(TexelFormat::F32),
         border_fill: BorderFill::Zero,
         mips: MipSource::Atlas,
@@ -71,9 +71,9 @@ fn a_remedy_changes_only_what_it_names() {
         ..SvtSampling::EXACT
     };
     let all_resident = SvtSampling { resident: None, ..broken.sampling };
-    let in_one_format = |format: TexelFormat| SvtSettings { format, format_b: None, ..broken.clone() };
+    let in_one_format = |format: TexelFormat| SvtSettings { format: Some(format), format_b: None, ..broken.clone() };
     for (change, wanted) in [
-        (SvtChange::AddBorder, SvtSettings { border: 1, ..broken.clone() }),
+        (SvtChange::AddBorder, SvtSettings { border: None, ..broken.clone() }),
         (SvtChange::CopyBorders, SvtSettings { border_fill: BorderFill::Copy, ..broken.clone() }),
         (SvtChange::KeepFringe, SvtSettings { no_fringe: false, ..broken.clone() }),
         (SvtChange::MipsFromVolume, SvtSettings { mips: MipSource::Volume, ..broken.clone() }),
@@ -81,7 +81,7 @@ fn a_remedy_changes_only_what_it_names() {
         (SvtChange::KeepAllResident, SvtSettings { sampling: all_resident, ..broken.clone() }),
         (SvtChange::FitRange, SvtSettings { unit_range: false, ..broken.clone() }),
         (SvtChange::StoreAsF16, SvtSettings { unit_range: false, ..in_one_format(TexelFormat::F16) }),
-        (SvtChange::StoreAsUnorm8, in_one_format(TexelFormat::Unorm8)),
+        (SvtChange::AlignBlocks, SvtSettings { border: None, ..broken.clone() }),
     ] {
         let mut settings = broken.clone();
         change.apply(&mut settings);
@@ -109,10 +109,8 @@ fn of_imported_bricks_only_the_sampling_can_be_remedied() {
 
 #[test]
 fn each_kind_of_finding_has_the_name_that_the_manual_gives() {
-    use VolumeFindingKind::{Clipped, OverBudget, PlainImport, RoundedAway, Seam, TouchesBounds, WrongDescription};
-    let manual = include_str!("../../../docs/volume.md");
-    let seams = SeamCause::VARIANTS.iter().copied().map(Seam);
-    for kind in seams.chain([Clipped, RoundedAway, PlainImport, OverBudget, TouchesBounds, WrongDescription]) {
+    let manual = concat!(include_str!("../../../docs/volume.md"), include_str!("../../../docs/volume-fit.md"));
+    for kind in VolumeFindingKind::all().into_iter().chain([VolumeFindingKind::WrongDescription]) {
         assert!(manual.contains(&format!("`{kind}`")), "{kind}");
         assert_eq!(serde_json::to_value(kind).unwrap(), kind.to_string());
     }
@@ -121,9 +119,9 @@ fn each_kind_of_finding_has_the_name_that_the_manual_gives() {
 #[test]
 fn a_tile_size_or_border_that_is_not_offered_is_refused() {
     let volume = open(fixture("volume/single_voxel.vdb")).unwrap();
-    for (tile, border) in [(0, 1), (12, 1), (8, 3)] {
-        let settings = SvtSettings { tile, border, ..SvtSettings::default() };
-        assert_refused(volume::build(&volume, &settings, &Progress::default()), &["single_voxel.vdb", "[8, 16, 32]"]);
+    for (tile, border) in [(3, 1), (65, 1), (8, 3)] {
+        let settings = SvtSettings { tile, border: Some(border), ..SvtSettings::default() };
+        assert_refused(volume::build(&volume, &settings, &Progress::default()), &["single_voxel.vdb", "from 4 to 64"]);
     }
 }
 

@@ -1,6 +1,8 @@
 //! Volumes, through the library, the commands and the window.
 
 #[cfg(feature = "cli")]
+mod budget;
+#[cfg(feature = "cli")]
 mod commands;
 mod dense_files;
 mod dumps;

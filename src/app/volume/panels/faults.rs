@@ -37,9 +37,9 @@ pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolu
 fn tiles(ui: &mut Ui, settings: &mut SvtSettings) {
     let help = Help::flag::<SvtSettings>;
     section(ui, "Tiles");
-    let mut is_borderless = settings.border == 0;
+    let mut is_borderless = settings.border == Some(0);
     form::checkbox(ui, "No border", help("border"), &mut is_borderless);
-    settings.border = if is_borderless { 0 } else { settings.border.max(1) };
+    settings.border = if is_borderless { Some(0) } else { settings.border.filter(|border| *border > 0) };
     ui.add_enabled_ui(!is_borderless, |ui| {
         form::button_row(ui, "Border fill", help("border_fill"), &mut settings.border_fill, form::variants())
     });

@@ -2,24 +2,34 @@
 
 use egui::Ui;
 
+use super::budget::answer;
 use crate::app::volume::Panel;
 use crate::app::volume::document::VolumeDocument;
 use crate::app::volume::prepared::{PreparedVolume, ShownVolume};
 use crate::app::widgets::findings::{self, Clicked};
-use crate::app::widgets::notes;
+use crate::app::widgets::{notes, section};
 use crate::render::volume::RaymarchView;
 use crate::support::Verdict;
 use crate::support::camera::Orbit;
 use crate::volume::shading::inspect::SamplePoint;
 use crate::volume::shading::look::Look;
-use crate::volume::{Seam, SeamCause, VolumeReport};
+use crate::volume::{Seam, SeamCause, VolumeFindingKind, VolumeReport};
 
 pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) {
     let prepared = &shown.value;
+    let has_answer = answer::verdict(ui, document, shown);
+    if let Some(place) = prepared.place.as_ref().filter(|_| has_answer) {
+        section(ui, &format!("Frame {}", place.sequence.frames[place.index].number));
+    }
     // With no report and no work, the card above says why.
     if let Some(report) = document.report(shown) {
         verdict(ui, &report.value, document, prepared);
-        match findings::show(ui, &report.value.findings) {
+        let mut own = report.value.findings.clone();
+        own.retain(|finding| !has_answer || !finding.kind.is_of_size());
+        if own.iter().any(|finding| finding.kind == VolumeFindingKind::OverBudget) {
+            answer::fit_button(ui, document);
+        }
+        match findings::show(ui, &own) {
             Some(Clicked::GoTo(seam)) => go_to(seam, document, prepared),
             Some(Clicked::Try(change)) => document.edit_settings(shown, |settings| change.apply(settings)),
             None => {}
@@ -29,7 +39,9 @@ pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolu
     } else if document.is_busy() {
         ui.weak("Checking…");
     }
-    notes(ui, prepared.built.notes());
+    // A grid that is left out has a finding.
+    let left_out: Vec<String> = prepared.built.mips.channels.left_out.iter().map(|grid| grid.sentence()).collect();
+    notes(ui, prepared.built.notes().iter().filter(|note| !left_out.contains(note)));
     let skipped = &prepared.built.volume.contents.skipped;
     notes(ui, skipped.iter().map(|grid| format!("Grid {:?} was skipped: {}.", grid.name, grid.reason)));
 }

@@ -1,7 +1,7 @@
 //! The Volume workspace's panels.
 
 pub(crate) mod bricks;
-pub(crate) mod cost;
+pub(crate) mod budget;
 pub(crate) mod faults;
 pub(crate) mod files;
 pub(crate) mod findings;
@@ -10,4 +10,3 @@ pub(crate) mod raymarch;
 pub(crate) mod settings;
 pub(crate) mod slices;
 pub(crate) mod summary;
-pub(crate) mod timeline;

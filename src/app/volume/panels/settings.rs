@@ -1,6 +1,6 @@
 //! The Volume workspace's settings: what the texture holds, and how it is drawn.
 
-use egui::Ui;
+use egui::{DragValue, Ui};
 
 use crate::app::volume::document::VolumeDocument;
 
@@ -53,12 +53,23 @@ fn texture(ui: &mut Ui, recipe: &mut VolumeRecipe, shown: &ShownVolume) {
     if settings.channels != before {
         recipe.look = LookSettings { up: recipe.look.up, ..LookSettings::default() };
     }
-    form::button_row(ui, "Tile", help("tile"), &mut settings.tile, form::numbers(SvtSettings::TILES));
-    form::button_row(ui, "Border", help("border"), &mut settings.border, form::numbers(SvtSettings::BORDERS));
+    form::row(ui, "Tile", help("tile"), |ui| {
+        ui.spacing_mut().button_padding.x = 5.0;
+        form::buttons(ui, "Tile", help("tile"), &mut settings.tile, form::numbers(SvtSettings::TILES));
+        let any_size = DragValue::new(&mut settings.tile).range(SvtSettings::TILE_SIZES).speed(0.1);
+        help("tile").attach(ui.add(any_size).accessible_name("Tile size"));
+    });
+    let resolved = settings.resolved_for(&shown.value.built.volume.contents);
+    override_default(&mut settings.border, resolved.border(), |border| {
+        form::button_row(ui, "Border", help("border"), border, form::numbers(SvtSettings::BORDERS));
+    });
+    let format = resolved.attribute_format(0);
     ui.add_enabled_ui(!settings.unit_range, |ui| {
-        form::button_row(ui, "Format", help("format"), &mut settings.format, form::variants());
+        override_default(&mut settings.format, format, |format| {
+            form::button_row(ui, "Format", help("format"), format, form::variants());
+        });
         if shown.value.built.svt.attributes.len() > 1 {
-            override_default(&mut settings.format_b, settings.format, |format| {
+            override_default(&mut settings.format_b, format, |format| {
                 form::button_row(ui, "Format of B", help("format_b"), format, form::variants())
             });
         }

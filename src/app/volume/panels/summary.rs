@@ -9,7 +9,8 @@ use crate::support::text;
 use crate::volume::svt::grid_label;
 use crate::volume::{self, GridInfo};
 
-pub(crate) fn show(ui: &mut Ui, document: &VolumeDocument, shown: &ShownVolume) {
+pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) {
+    super::budget::answer::figures(ui, document, shown);
     section(ui, "Sparse texture");
     texture(ui, document, shown);
     let volume = &shown.value.built.volume;
@@ -31,13 +32,13 @@ fn texture(ui: &mut Ui, document: &VolumeDocument, shown: &ShownVolume) {
         rows.push(("Resident", text::count(residency.resident_tiles())));
     }
     if let Some(report) = document.report(shown) {
-        let bytes = report.value.bytes;
+        let size = &report.value.size;
         let errors = report.value.errors;
         rows.extend([
             ("Pages per mip", text::list(&report.value.pages)),
-            ("Memory", text::bytes(bytes.resident())),
-            ("If dense", text::bytes(bytes.dense)),
-            ("Streamed", text::bytes(bytes.streamed)),
+            ("On the GPU", text::bytes(size.resident())),
+            ("If dense", text::bytes(size.dense())),
+            ("Streamed", text::bytes(size.streamed())),
             ("Seam error", text::percent(errors.seam)),
             ("Quantisation", text::percent(errors.quantisation)),
         ]);

@@ -178,6 +178,11 @@ impl Export {
         self.wants_focus = true;
     }
 
+    /// Replaces what is typed.
+    pub(crate) fn suggest(&mut self, path: Option<&Path>) {
+        self.typed = path.map(|path| path.display().to_string()).unwrap_or_default();
+    }
+
     pub(crate) fn forget_outcome(&mut self) {
         self.outcome = None;
     }

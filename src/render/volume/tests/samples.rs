@@ -57,11 +57,15 @@ fn the_sampler_gives_what_the_cpu_model_does() {
     for (file, tile, border, format, megabytes) in [
         ("half_blosc.vdb", 16, 1, TexelFormat::F16, 100.0),
         ("half_blosc.vdb", 8, 0, TexelFormat::Unorm8, 100.0),
+        ("half_blosc.vdb", 12, 2, TexelFormat::Bc4, 100.0),
         ("vec3_half.vdb", 8, 2, TexelFormat::F32, 100.0),
         ("half_blosc.vdb", 8, 1, TexelFormat::F16, 0.06),
     ] {
-        let svt =
-            build(&load(fixture("volume").join(file)), &SvtSettings { tile, border, format, ..Default::default() }).svt;
+        let svt = build(
+            &load(fixture("volume").join(file)),
+            &SvtSettings { tile, border: Some(border), format: Some(format), ..Default::default() },
+        )
+        .svt;
         let table = &Residency::within_budget(&svt, megabytes, &SvtViewpoint::all_round(DVec3::ZERO)).table;
         let textures = SvtTextures::upload(gpu, &svt).unwrap().with_table(gpu, table);
         let position = |index: u32| {
@@ -89,8 +93,7 @@ fn the_sampler_gives_what_the_cpu_model_does() {
             let taps = trilinear_taps(lookup.atlas_position).map(|(texel, _)| svt.texel(lane, 0, texel));
             let spread = taps.iter().copied().fold(f32::MIN, f32::max) - taps.iter().copied().fold(f32::MAX, f32::min);
             // A real sampler's weights have 8 bits along each axis, and it may filter unorm8 in 8 bits too.
-            let allowed =
-                3.0 / 256.0 * spread + channel.span() * if format == TexelFormat::Unorm8 { 2.0 / 255.0 } else { 1e-3 };
+            let allowed = 3.0 / 256.0 * spread + channel.span() * if format.bytes() == 1 { 2.0 / 255.0 } else { 1e-3 };
             let cpu = sampler.value(&lookup, lane);
             let on_gpu = texel[lane] * channel.scale + channel.bias;
             assert!(
@@ -111,7 +114,7 @@ fn the_error_that_the_shader_shows_is_the_one_that_is_measured_for_every_fault()
     let faults: [fn(&mut SvtSettings); 8] = [
         |_| (),
         |settings| settings.sampling.addressing = TableAddressing::Mirror,
-        |settings| settings.border = 0,
+        |settings| settings.border = Some(0),
         |settings| settings.border_fill = BorderFill::Zero,
         |settings| settings.mips = MipSource::Atlas,
         |settings| settings.sampling.half_texel = true,

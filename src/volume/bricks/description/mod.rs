@@ -106,10 +106,9 @@ impl SvtDescription {
         if description.origin.as_i64vec3().abs().max_element() > 1 << 30 {
             return Err(invalid!("its origin is more than 2^30 voxels from the index origin"));
         }
-        if !(1..=2).contains(&description.attributes.len())
-            || description.attributes.iter().any(|attribute| attribute.channels.len() > 4)
-        {
-            return Err(invalid!("there must be one or two attributes, of up to four channels each"));
+        let channels = || description.attributes.iter().map(|attribute| attribute.channels.len().max(1));
+        if !(1..=8).contains(&channels().sum::<usize>()) || channels().any(|count| count > 4) {
+            return Err(invalid!("there must be one to eight channels, and up to four in each of the attributes"));
         }
         for attribute in description.attributes.iter_mut().filter(|attribute| attribute.channels.is_empty()) {
             attribute.channels.push(ChannelSpec::default());

@@ -139,7 +139,7 @@ impl SlotPlan {
     /// An atlas's format and levels. What a GPU may not filter, or ranges have changed, becomes f32.
     pub(super) fn texels(&self, texture: TextureFile) -> Result<(TexelFormat, Vec<Slab<u8>>)> {
         let texel = texture.texel;
-        let own_format = TexelFormat::ALL.into_iter().find(|format| texel_kind(*format, texel.lanes) == texel);
+        let own_format = TexelFormat::ALL.into_iter().rfind(|format| texel_kind(*format, texel.lanes) == texel);
         let kept_format = own_format.filter(|_| !self.has_ranges);
         let convert = |row: &[u8], range: BrickRange, out: &mut [u8]| {
             if kept_format.is_some() {

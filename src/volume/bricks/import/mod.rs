@@ -101,13 +101,23 @@ fn assemble(
         attributes.push(attribute(spec, specs, texture, &plan).in_file(&spec.file)?);
     }
     let border = layout.border;
-    Ok(Svt { layout: pages, border, filter: layout.filter, table, dump: Some(form), atlas_size, tiles, attributes })
+    Ok(Svt {
+        layout: pages,
+        border,
+        filter: layout.filter,
+        table,
+        dump: Some(form),
+        atlas_size,
+        tiles,
+        attributes,
+        compressed_mips: None,
+    })
 }
 
 fn mip_count(description: &SvtDescription, textures: &DumpTextures) -> Result<u32> {
     let first = &textures.atlases[0];
     if textures.atlases.iter().any(|atlas| atlas.size != first.size || atlas.levels.len() != first.levels.len()) {
-        return Err(invalid!("its two atlases differ in size, but share one page table"));
+        return Err(invalid!("its atlases differ in size, but share one page table"));
     }
     // An atlas has kept its levels only if they are the mips.
     let most = textures.table_levels().max(first.levels.len() as u32);

@@ -1,5 +1,6 @@
 //! Measurements put into words: the symptom, the cause and the remedy.
 
+pub(crate) mod size;
 mod words;
 
 use glam::IVec3;
@@ -12,8 +13,9 @@ use super::{Seam, SeamCause, SvtChange};
 use crate::support::finding::Finding;
 use crate::support::{FindingKinds, text};
 use crate::volume::bricks::description::BrickLayout;
-use crate::volume::cost::{QuantisationLoss, SvtBytes};
+use crate::volume::cost::QuantisationLoss;
 use crate::volume::grid::bounds::face_name;
+use crate::volume::svt::{Channel, TexelFormat};
 
 /// One thing that a volume's check found.
 pub type VolumeFinding = Finding<VolumeFindingKind, Seam, SvtChange>;
@@ -31,6 +33,12 @@ pub enum VolumeFindingKind {
     PlainImport,
     /// The frame streams more than the budget.
     OverBudget,
+    /// A grid can't share the texture, and is costed as one of its own. A note.
+    GridLeftOut,
+    /// The frame lacks a grid that others of its sequence have. A note.
+    MissingGrid,
+    /// A plain 3D texture would take less of the GPU's memory. A note.
+    DenseIsSmaller,
     /// Data lies on the volume's bounds, which a clamping sampler stretches outwards. A note.
     TouchesBounds,
     /// The `svt.json` doesn't fit its textures, so nothing was checked.
@@ -41,10 +49,26 @@ pub enum VolumeFindingKind {
     Seam(SeamCause),
 }
 
+impl VolumeFindingKind {
+    /// Whether a frame's size and its list of grids give it, so that a sequence has it with no frame checked.
+    pub(crate) fn is_of_size(self) -> bool {
+        matches!(self, Self::OverBudget | Self::GridLeftOut | Self::MissingGrid | Self::DenseIsSmaller)
+    }
+}
+
 impl FindingKinds for VolumeFindingKind {
     /// Not the wrong description, which keeps a volume from being checked whatever is waived.
     fn all() -> Vec<Self> {
-        let others = [Self::Clipped, Self::RoundedAway, Self::PlainImport, Self::OverBudget, Self::TouchesBounds];
+        let others = [
+            Self::Clipped,
+            Self::RoundedAway,
+            Self::PlainImport,
+            Self::OverBudget,
+            Self::GridLeftOut,
+            Self::MissingGrid,
+            Self::DenseIsSmaller,
+            Self::TouchesBounds,
+        ];
         SeamCause::VARIANTS.iter().copied().map(Self::Seam).chain(others).collect()
     }
 }
@@ -83,13 +107,13 @@ pub(crate) fn from_seams(seams: &[&Seam], details: &CauseDetails) -> Vec<VolumeF
 }
 
 /// For the loss of a channel as it is stored.
-pub(crate) fn from_loss(loss: &QuantisationLoss) -> Option<VolumeFinding> {
+pub(crate) fn from_loss(loss: &QuantisationLoss, coding: &Channel) -> Option<VolumeFinding> {
     let total = text::percent(loss.density_lost.max(0.0));
     let voxels = text::counted(loss.voxels_zeroed as usize, "voxel");
     let symptom = format!("{} loses {total} of its total, and {voxels}", loss.channel);
     let size = loss.density_lost.max(loss.worst).min(1.0);
     // A fitted unorm8 is never off by much more than half a step.
-    if loss.worst > 1.0 / 255.0 {
+    if loss.worst > 1.0 / 255.0 && coding.format != TexelFormat::Bc4 {
         Some(VolumeFinding {
             kind: VolumeFindingKind::Clipped,
             fails: true,
@@ -106,7 +130,7 @@ pub(crate) fn from_loss(loss: &QuantisationLoss) -> Option<VolumeFinding> {
             fails: false,
             symptom,
             size,
-            cause: "Its faintest voxels round to the background in 8 bits.".to_owned(),
+            cause: format!("Its faintest voxels round to the background in {}.", coding.format),
             remedy: "Store it as f16.".to_owned(),
             place: None,
             change: Some(SvtChange::StoreAsF16),
@@ -128,20 +152,6 @@ pub(crate) fn from_plain_import(loss: &QuantisationLoss, [low, high]: [f32; 2]) 
         remedy: "In an engine, import it as f16, or remap its range.".to_owned(),
         place: None,
         change: None,
-    })
-}
-
-pub(crate) fn from_budget(bytes: &SvtBytes, megabytes: f32) -> Option<VolumeFinding> {
-    let streamed = text::bytes(bytes.streamed);
-    bytes.is_over_budget(megabytes).then(|| VolumeFinding {
-        kind: VolumeFindingKind::OverBudget,
-        fails: true,
-        symptom: format!("This frame streams {streamed}, past the budget of {} MB", text::value(megabytes)),
-        size: 1.0 - bytes.share_of_budget(megabytes).recip(),
-        cause: "A frame streams its occupancy bits and every voxel that isn't background, at every mip.".to_owned(),
-        remedy: "Store unorm8, leave out grids that aren't rendered, or lower the resolution.".to_owned(),
-        place: None,
-        change: Some(SvtChange::StoreAsUnorm8),
     })
 }
 

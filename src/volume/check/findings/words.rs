@@ -18,7 +18,7 @@ pub(super) fn for_cause(cause: SeamCause) -> FindingWords {
         SeamCause::NoBorder => FindingWords {
             symptom: "Seams",
             explanation: "Tiles have no border, so filtering at a face reads whichever tile lies next in the atlas.",
-            remedy: "Give each tile a border of 1 voxel.",
+            remedy: "Give each tile a border of 1 voxel, or of 2 in BC4.",
             change: Some(SvtChange::AddBorder),
         },
         SeamCause::ZeroBorder => FindingWords {
@@ -91,7 +91,7 @@ pub(super) fn for_cause(cause: SeamCause) -> FindingWords {
             explanation: "A voxel and its copy in a border lie in different BC4 blocks, so they decode differently.",
             remedy: "Make both the tile and the slot multiples of 4, such as tiles of 12 with a border of 2, \
                 with one range for all bricks. Or leave the atlas uncompressed.",
-            change: None,
+            change: Some(SvtChange::AlignBlocks),
         },
         SeamCause::Unexplained => FindingWords {
             symptom: "Seams",

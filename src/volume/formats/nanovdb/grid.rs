@@ -1,7 +1,5 @@
 //! One NanoVDB grid: a 5-4-3 tree laid out in a buffer as the GPU reads it, linked by byte offsets.
 
-use std::sync::Arc;
-
 use bytemuck::Pod;
 use glam::{DAffine3, DMat3, DVec3, IVec3};
 use rayon::prelude::*;
@@ -68,7 +66,7 @@ pub(crate) fn size_and_name(header: &[u8]) -> Result<(u64, GridName)> {
 }
 
 pub(crate) enum GridContent {
-    Volume(Grid),
+    Volume(Box<Grid>),
     /// A sound grid of another kind.
     Other {
         reason: String,
@@ -120,13 +118,8 @@ pub(crate) fn read(buffer: &[u8], name: &str, progress: &Progress) -> Result<Gri
         progress.advance(1)
     })?;
     let is_level_set = class == 1 && components == 1;
-    Ok(GridContent::Volume(Grid {
-        name: name.to_owned(),
-        is_level_set,
-        transform: Transform::Affine(transform),
-        tree: Arc::new(tree),
-        held: None,
-    }))
+    let grid = Grid { is_level_set, transform: Transform::Affine(transform), ..Grid::new(name, tree) };
+    Ok(GridContent::Volume(Box::new(grid)))
 }
 
 fn child_at(parent: usize, offset: i64) -> Result<usize> {

@@ -42,7 +42,7 @@ pub(crate) fn read(source: &Source, progress: &Progress) -> Result<VolumeContent
             let end = input.position().saturating_add(entry.stored_bytes);
             let name = entry.name.text.clone();
             match read_grid(&mut input, &entry, codec, progress) {
-                Ok(GridContent::Volume(grid)) => volume.grids.push(grid),
+                Ok(GridContent::Volume(grid)) => volume.grids.push(*grid),
                 Ok(GridContent::Other { reason }) => volume.skipped.push(SkippedGrid { name, reason, damaged: false }),
                 Err(Error::Cancelled) => return Err(Error::Cancelled),
                 Err(cause) => volume.skipped.push(SkippedGrid { name, reason: cause.to_string(), damaged: true }),

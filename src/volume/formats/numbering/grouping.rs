@@ -19,8 +19,7 @@ pub(crate) struct Grouping {
 impl Grouping {
     /// Only files that can be nothing but a volume are frames: numbered flipbooks are volumes of their own.
     pub(crate) fn from_volumes(files: &[Source]) -> Self {
-        let (volumes, others): (Vec<Source>, Vec<Source>) =
-            files.iter().cloned().partition(formats::has_volume_extension);
+        let (volumes, others): (Vec<Source>, Vec<Source>) = files.iter().cloned().partition(formats::can_be_frame);
         let mut grouping = Self::from_files(&volumes);
         grouping.strays.extend(others);
         grouping

@@ -2,6 +2,8 @@
 
 mod grouping;
 
+use std::ops::RangeInclusive;
+
 pub(crate) use self::grouping::Grouping;
 use crate::support::{Source, text};
 
@@ -26,7 +28,7 @@ impl NumberedName {
         let through_number = stem.trim_end_matches(|letter: char| !letter.is_ascii_digit());
         let before_number = through_number.trim_end_matches(|letter: char| letter.is_ascii_digit());
         let number = through_number[before_number.len()..].parse().ok()?;
-        let after_number = format!("{}.{}", &stem[through_number.len()..], source.extension());
+        let after_number = source.file_name().to_lowercase().get(through_number.len()..)?.to_owned();
         Some(Self { family: NameFamily { before_number: before_number.to_owned(), after_number }, number })
     }
 }
@@ -54,23 +56,26 @@ impl Sequence {
         format!("{}#{}", self.family.before_number, self.family.after_number)
     }
 
+    /// By the number in its name.
+    pub(crate) fn frame_numbered(&self, number: u32) -> Option<&Source> {
+        self.frames.iter().find(|frame| frame.number == number).map(|frame| &frame.source)
+    }
+
     /// A sentence on the gaps in the numbering, if there are any.
     pub(crate) fn gaps(&self) -> Option<String> {
-        const MOST_NAMED: usize = 5;
-        let mut gaps = Vec::new();
-        for pair in self.frames.windows(2) {
-            let first = pair[0].number + 1;
-            let last = pair[1].number - 1;
-            if first == last {
-                gaps.push(first.to_string());
-            } else if first < last {
-                gaps.push(format!("{first} to {last}"));
-            }
-        }
-        if gaps.is_empty() {
-            return None;
-        }
-        let more = if gaps.len() > MOST_NAMED { " and more" } else { "" };
-        Some(format!("Missing frames: {}{more}.", text::list(gaps.iter().take(MOST_NAMED))))
+        let between = self.frames.windows(2).map(|pair| pair[0].number + 1..=pair[1].number - 1);
+        let gaps: Vec<_> = between.filter(|gap| !gap.is_empty()).collect();
+        (!gaps.is_empty()).then(|| format!("Missing frames: {}.", spans_in_words(&gaps)))
     }
+}
+
+/// Such as `3, 7 to 9`. Only the first few are named.
+pub(crate) fn spans_in_words(spans: &[RangeInclusive<u32>]) -> String {
+    const MOST_NAMED: usize = 5;
+    let in_words = |span: &RangeInclusive<u32>| match (span.start(), span.end()) {
+        (first, last) if first == last => first.to_string(),
+        (first, last) => format!("{first} to {last}"),
+    };
+    let more = if spans.len() > MOST_NAMED { " and more" } else { "" };
+    format!("{}{more}", text::list(spans.iter().take(MOST_NAMED).map(in_words)))
 }

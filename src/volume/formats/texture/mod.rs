@@ -21,7 +21,7 @@ use crate::volume::limits;
 
 pub(crate) const EXTENSIONS: [&str; 2] = ["dds", "ktx2"];
 /// Texels along the side of a BC4 block, which is one slice deep.
-pub(crate) const BLOCK_SIDE: u32 = 4;
+pub(crate) const BLOCK_SIDE: u32 = compression::bc4::SIDE as u32;
 
 /// An atlas with all its levels is up to an eighth larger than its first.
 const FILE_BYTES: Limit = Limit { most: limits::TILE_ATLAS_BYTES.most / 8 * 9, ..limits::TILE_ATLAS_BYTES };
@@ -232,4 +232,9 @@ pub(crate) fn to_ktx2<'a>(
 ) -> Result<Vec<u8>> {
     let format = Encoding::Plain(texel).to_ktx2().ok_or_else(|| unsupported(texel))?;
     ktx2_file::write(format, size, &[levels.into_iter().collect()], &Annotations::default())
+}
+
+/// Of BC4 blocks, slice after slice.
+pub(crate) fn blocks_to_ktx2(size: UVec3, blocks: &[u8]) -> Result<Vec<u8>> {
+    ktx2_file::write(ktx2::Format::BC4_UNORM_BLOCK, size, &[vec![blocks]], &Annotations::default())
 }

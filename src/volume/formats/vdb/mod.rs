@@ -5,6 +5,7 @@
 mod transform;
 mod tree;
 mod values;
+mod write;
 
 use std::sync::Arc;
 
@@ -12,10 +13,12 @@ use byteorder::{LE, ReadBytesExt};
 use rustc_hash::FxHashMap;
 
 use self::values::ValueEncoding;
+pub(crate) use self::write::write;
 use super::grid_name::GridName;
 use super::input::FileStream;
 use crate::support::error::invalid;
 use crate::support::{Error, Progress, Result, Source};
+use crate::volume::grid::metadata::{Metadata, MetadataEntry};
 use crate::volume::grid::tree::VoxelTree;
 use crate::volume::grid::{Grid, SkippedGrid, VolumeContents};
 
@@ -28,6 +31,8 @@ const REPEAT_SEPARATOR: char = '\x1e';
 const Z_UP_WRITERS: [&str; 3] = ["embergen", "jangafx", "blender"];
 /// EmberGen doesn't always sign its files, but gives every grid this entry.
 const EMBERGEN_ENTRY: &str = "simulation_time";
+/// Ours, for a volume that had z up before it became a VDB.
+const Z_UP_ENTRY: &str = "seamscope_z_up";
 
 pub(crate) fn read(source: &Source, progress: &Progress) -> Result<VolumeContents> {
     let mut input = FileStream::open(source)?;
@@ -47,7 +52,7 @@ pub(crate) fn read(source: &Source, progress: &Progress) -> Result<VolumeContent
     input.skip(UUID_BYTES)?;
 
     let mut reader = GridReader { progress, volume: VolumeContents::default(), trees: FxHashMap::default() };
-    reader.read_metadata(&mut input)?;
+    reader.volume.metadata = Arc::new(reader.read_metadata(&mut input)?);
     for _ in 0..input.read_u32::<LE>()? {
         let descriptor = Descriptor::read(&mut input)?;
         let start = input.position();
@@ -135,26 +140,28 @@ impl GridReader<'_> {
         };
         self.trees.insert(descriptor.unique_name.text.clone(), Arc::clone(&tree));
         descriptor.unique_name.check()?;
-        let is_level_set = tree.components == 1 && metadata.get("class").is_some_and(|class| class == "level set");
-        Ok(Some(Grid { name: descriptor.name().to_owned(), is_level_set, transform, tree, held: None }))
+        Ok(Some(Grid {
+            is_level_set: tree.components == 1 && metadata.text("class").is_some_and(|class| class == "level set"),
+            transform,
+            metadata: Arc::new(metadata),
+            precision: encoding.precision(),
+            ..Grid::new(descriptor.name(), tree)
+        }))
     }
 
-    /// The entries whose values are strings.
-    fn read_metadata(&mut self, input: &mut FileStream) -> Result<FxHashMap<String, String>> {
-        let mut strings = FxHashMap::default();
+    fn read_metadata(&mut self, input: &mut FileStream) -> Result<Metadata> {
+        let mut metadata = Metadata::default();
         for _ in 0..input.read_u32::<LE>()? {
-            let name = input.read_string()?;
-            let kind = input.read_string()?;
-            self.volume.z_up |= name == EMBERGEN_ENTRY;
-            if kind == "string" {
-                strings.insert(name, input.read_string()?);
-            } else {
-                let bytes = input.read_u32::<LE>()?;
-                input.skip(bytes.into())?;
-            }
+            let name = input.read_counted()?;
+            let kind = input.read_counted()?;
+            metadata.0.push(MetadataEntry { name, kind, value: input.read_counted()? });
         }
-        let creator = strings.get("creator").map(|creator| creator.to_lowercase()).unwrap_or_default();
-        self.volume.z_up |= Z_UP_WRITERS.iter().any(|writer| creator.contains(writer));
-        Ok(strings)
+        self.volume.z_up |= says_z_is_up(&metadata);
+        Ok(metadata)
     }
+}
+
+fn says_z_is_up(metadata: &Metadata) -> bool {
+    let creator = metadata.text("creator").unwrap_or_default().to_lowercase();
+    metadata.has(EMBERGEN_ENTRY) || metadata.has(Z_UP_ENTRY) || Z_UP_WRITERS.iter().any(|name| creator.contains(name))
 }

@@ -2,6 +2,7 @@
 
 use byteorder::{LE, ReadBytesExt};
 use glam::IVec3;
+use half::f16;
 use rayon::prelude::*;
 
 use super::values::{PackedValues, Scratch, ValueEncoding};
@@ -9,18 +10,23 @@ use crate::support::error::invalid;
 use crate::support::{Progress, Result};
 use crate::volume::formats::input::FileStream;
 use crate::volume::formats::scalar::Scalar;
+use crate::volume::grid::metadata::StoredPrecision;
 use crate::volume::grid::tree::{LEAF_SIDE, Leaf, LeafBlock, Tile, Value, VoxelTree, entry_in_node};
 use crate::volume::limits;
 
-const ROOT_CHILD_SIDE: u32 = 4096;
-const LOWER_NODE_SIDE: u32 = 128;
+pub(super) const ROOT_CHILD_SIDE: u32 = 4096;
+pub(super) const LOWER_NODE_SIDE: u32 = 128;
 const LEAF_MASK_BYTES: u64 = 64;
 /// Few enough that a batch is still in cache when it is unpacked.
 const LEAVES_PER_BATCH: usize = 64;
 
 pub(crate) fn read(input: &mut FileStream, encoding: ValueEncoding, progress: &Progress) -> Result<VoxelTree> {
     let _buffer_count = input.read_u32::<LE>()?;
-    let background = encoding.read_value(input)?;
+    let mut background = encoding.read_value(input)?;
+    if encoding.precision() == StoredPrecision::Half {
+        // OpenVDB rounds it to a half, which makes a large one infinite.
+        background = background.map(|value| value.clamp(f16::MIN.into(), f16::MAX.into()));
+    }
     if !background.iter().all(|value| value.is_finite()) {
         return Err(invalid!("its background is not a finite number"));
     }

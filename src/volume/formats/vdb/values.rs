@@ -14,11 +14,12 @@ use crate::support::error::invalid;
 use crate::volume::formats::blosc;
 use crate::volume::formats::input::FileStream;
 use crate::volume::formats::scalar::Scalar;
+use crate::volume::grid::metadata::StoredPrecision;
 use crate::volume::grid::tree::Value;
 
 // A grid's compression flags.
 const ZIP: u32 = 1;
-const ACTIVE_MASK: u32 = 2;
+pub(super) const ACTIVE_MASK: u32 = 2;
 const BLOSC: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +74,14 @@ impl ValueEncoding {
         input.read_exact(bytes)?;
         self.scalar.convert(bytes, &mut value[..self.components]);
         Ok(value)
+    }
+
+    pub(crate) fn precision(self) -> StoredPrecision {
+        match self.array_scalar() {
+            Scalar::F16 => StoredPrecision::Half,
+            Scalar::F32 => StoredPrecision::Float,
+            _ => StoredPrecision::Converted,
+        }
     }
 
     fn array_scalar(self) -> Scalar {

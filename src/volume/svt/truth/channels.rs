@@ -46,11 +46,27 @@ pub(crate) fn grid_label(volume: &VolumeContents, index: usize) -> String {
 }
 
 /// The channels of attribute A and, if it has any, of B. All are on one transform.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct ChannelSet {
     pub attributes: Vec<Vec<ChannelSource>>,
-    /// What was left out in reading the volume or by the default mapping, each with the reason.
-    pub notes: Vec<String>,
+    /// What the default mapping had no room for.
+    pub left_out: Vec<LeftOutGrid>,
+}
+
+/// A grid that needs another texture.
+#[derive(Clone, Debug)]
+pub(crate) struct LeftOutGrid {
+    /// Its place in the volume.
+    index: usize,
+    pub label: String,
+    /// Why, as the end of a sentence.
+    reason: String,
+}
+
+impl LeftOutGrid {
+    pub(crate) fn sentence(&self) -> String {
+        format!("Grid {} is left out: {}.", self.label, self.reason)
+    }
 }
 
 impl ChannelSet {
@@ -58,7 +74,8 @@ impl ChannelSet {
         let lists = match &mapping.grid {
             Some(grid) => [std::slice::from_ref(grid), &[]],
             None if mapping.attribute_a.is_empty() && mapping.attribute_b.is_empty() => {
-                return Self::every_grid_that_fits(volume);
+                let all: Vec<usize> = (0..volume.grids.len()).collect();
+                return Self::every_grid_that_fits(volume, &all).ok_or_else(|| no_grid(volume));
             }
             None => [&mapping.attribute_a[..], &mapping.attribute_b[..]],
         };
@@ -74,7 +91,7 @@ impl ChannelSet {
             }
             attributes.push(channels);
         }
-        let chosen = Self { attributes, notes: volume.notes.clone() };
+        let chosen = Self { attributes, left_out: Vec::new() };
         let first = chosen.first();
         if let Some(other) = chosen.iter().find(|other| !other.grid.transform.matches(&first.grid.transform)) {
             return Err(invalid!(
@@ -86,32 +103,43 @@ impl ChannelSet {
         Ok(chosen)
     }
 
-    fn every_grid_that_fits(volume: &VolumeContents) -> Result<Self> {
-        let position = |wanted: fn(&Grid) -> bool| volume.grids.iter().position(wanted);
-        let lead = position(|grid| grid.name.eq_ignore_ascii_case("density"))
-            .or_else(|| position(|grid| grid.tree.components == 1))
-            .or_else(|| position(|_| true))
-            .ok_or_else(|| no_grid(volume))?;
+    /// The texture that would take the grids that this one leaves out, or as many of them as fit.
+    pub(crate) fn next_texture(&self, volume: &VolumeContents) -> Option<Self> {
+        let left_out: Vec<usize> = self.left_out.iter().map(|grid| grid.index).collect();
+        Self::every_grid_that_fits(volume, &left_out)
+    }
+
+    /// Of the grids at these places in the volume. `None` if there are none.
+    fn every_grid_that_fits(volume: &VolumeContents, places: &[usize]) -> Option<Self> {
+        let first = |wanted: fn(&Grid) -> bool| places.iter().copied().find(|index| wanted(&volume.grids[*index]));
+        let lead = first(|grid| grid.name.eq_ignore_ascii_case("density"))
+            .or_else(|| first(|grid| grid.tree.components == 1))
+            .or_else(|| first(|_| true))?;
         let mut attributes = vec![Vec::new(), Vec::new()];
-        let mut notes = volume.notes.clone();
-        for index in std::iter::once(lead).chain((0..volume.grids.len()).filter(|index| *index != lead)) {
+        let mut left_out = Vec::new();
+        for index in std::iter::once(lead).chain(places.iter().copied().filter(|index| *index != lead)) {
             let channels = ChannelSource::all_of(volume, index);
             let label = grid_label(volume, index);
             if !volume.grids[index].transform.matches(&volume.grids[lead].transform) {
-                notes.push(format!(
-                    "Grid {label} is left out: its transform differs from that of {}.",
-                    grid_label(volume, lead)
-                ));
+                let reason = format!("its transform differs from that of {}", grid_label(volume, lead));
+                left_out.push(LeftOutGrid { index, label, reason });
             } else if let Some(attribute) =
                 attributes.iter_mut().find(|attribute| attribute.len() + channels.len() <= LANES)
             {
                 attribute.extend(channels);
             } else {
-                notes.push(format!("Grid {label} is left out: both attributes are full."));
+                left_out.push(LeftOutGrid { index, label, reason: "both attributes are full".to_owned() });
             }
         }
         attributes.retain(|attribute| !attribute.is_empty());
-        Ok(Self { attributes, notes })
+        Some(Self { attributes, left_out })
+    }
+
+    /// The labels of its grids, each once.
+    pub(crate) fn grid_labels(&self) -> Vec<String> {
+        let mut labels: Vec<String> = self.iter().map(|source| source.grid_label.clone()).collect();
+        labels.dedup();
+        labels
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &ChannelSource> {
@@ -120,8 +148,8 @@ impl ChannelSet {
 
     /// By a channel's number, A's before B's.
     pub(crate) fn source(&self, channel: usize) -> &ChannelSource {
-        let in_a = self.attributes[0].len();
-        if channel < in_a { &self.attributes[0][channel] } else { &self.attributes[1][channel - in_a] }
+        let sources: Vec<&ChannelSource> = self.iter().collect();
+        sources[channel]
     }
 
     pub(crate) fn first(&self) -> &ChannelSource {

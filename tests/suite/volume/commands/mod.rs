@@ -2,7 +2,7 @@
 
 mod bricks;
 mod check;
-mod export_reader;
+pub mod export_reader;
 mod exports;
 mod files;
 pub mod sequences;

@@ -45,7 +45,7 @@ fn distance(a: &RgbaImage, b: &RgbaImage) -> u32 {
     middle.map(|(x, y, pixel)| u32::from(pixel[1].abs_diff(b[(x, y)][1]))).sum()
 }
 
-fn set_number(window: &mut Window, name: &str, text: &str) {
+pub(super) fn set_number(window: &mut Window, name: &str, text: &str) {
     window.harness.get_by_role_and_label(Role::SpinButton, name).focus();
     window.settle();
     window.press(egui::Modifiers::COMMAND, egui::Key::A);
@@ -109,7 +109,8 @@ fn a_frame_is_held_to_the_budget_in_the_window_as_in_the_command() {
     let reports = copied_reports(&mut window, 1);
     let fullest = &reports[2];
     assert_eq!(faults_in(fullest), ["over_budget"]);
-    shows_report(&mut window, fullest);
+    window.shows("Fault: Frame 12 streams");
+    assert!(window.run_command("copy picture as").unwrap().contains(" --frame=12"));
 }
 
 #[test]

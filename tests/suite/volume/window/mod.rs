@@ -1,6 +1,7 @@
 //! The Volume workspace, used as a person would.
 
 mod bricks;
+mod budget;
 mod copied_commands;
 
 use egui::accesskit::Role;

@@ -27,22 +27,35 @@ impl Level {
         regions: &[Bounds],
         gather: impl Fn(Bounds, &mut Vec<f32>) + Sync,
     ) -> Result<Self> {
-        let voxels = regions.iter().copied().fold(Bounds::EMPTY, Bounds::union);
-        let mut level = Self::empty(voxels.coarser(LEAF_SIDE), background)?;
         let positions: FxHashSet<IVec3> = regions.iter().flat_map(|region| region.coarser(LEAF_SIDE).cells()).collect();
-        let brick_at = |values: &mut Vec<f32>, position: IVec3| {
+        Self::computed(background, positions, |position, values| {
             gather(Bounds::cube(position * LEAF_SIDE as i32, LEAF_SIDE), values);
-            let block = transposed(values);
-            (position, constant_of(&block).map_or_else(|| Brick::Own(Box::new(block)), Brick::Constant))
+            transposed(values)
+        })
+    }
+
+    /// A level that is background outside the bricks at `positions`. `block_at` is lent a buffer of its thread's.
+    pub(crate) fn computed(
+        background: f32,
+        positions: FxHashSet<IVec3>,
+        block_at: impl Fn(IVec3, &mut Vec<f32>) -> LeafBlock + Sync,
+    ) -> Result<Self> {
+        let bounds = positions.iter().map(|position| Bounds::cube(*position, 1)).fold(Bounds::EMPTY, Bounds::union);
+        let mut level = Self::empty(bounds, background)?;
+        let positions: Vec<IVec3> = positions.into_iter().collect();
+        let brick_at = |buffer: &mut Vec<f32>, position: &IVec3| {
+            let block = block_at(*position, buffer);
+            constant_of(&block).map_or_else(|| Brick::Own(Box::new(block)), Brick::Constant)
         };
-        for (position, brick) in positions.into_par_iter().map_init(Vec::new, brick_at).collect::<Vec<_>>() {
+        let bricks: Vec<Brick> = positions.par_iter().map_init(Vec::new, brick_at).collect();
+        for (position, brick) in positions.into_iter().zip(bricks) {
             level.insert(Bounds::cube(position, 1), brick);
         }
         Ok(level)
     }
 
     /// The same values, with `offset` added to their coordinates.
-    fn shifted(&self, offset: IVec3) -> Result<Self> {
+    pub(crate) fn shifted(&self, offset: IVec3) -> Result<Self> {
         let regions: Vec<Bounds> =
             self.occupied_bricks().map(|(voxels, _)| voxels.map(|voxel| voxel + offset)).collect();
         Self::gathered(self.background, &regions, |voxels, out| self.gather(voxels.map(|voxel| voxel - offset), out))

@@ -75,9 +75,13 @@ impl Level {
 
     /// Each brick that isn't all background, with its voxels' coordinates.
     pub(crate) fn occupied_bricks(&self) -> impl Iterator<Item = (Bounds, Voxels<'_>)> {
+        self.brick_positions().map(|brick| (Bounds::cube(brick * LEAF_SIDE as i32, LEAF_SIDE), self.voxels(brick)))
+    }
+
+    /// Of the bricks that aren't all background, as [`Self::voxels`] takes them.
+    pub(crate) fn brick_positions(&self) -> impl Iterator<Item = IVec3> {
         let places = self.index.iter().enumerate().filter(|(_, place)| **place != 0);
-        let occupied = places.map(|(index, _)| self.bounds.cell_at(index));
-        occupied.map(|brick| (Bounds::cube(brick * LEAF_SIDE as i32, LEAF_SIDE), self.voxels(brick)))
+        places.map(|(index, _)| self.bounds.cell_at(index))
     }
 
     /// The one value that all these voxels have, if they do.

@@ -1,24 +1,20 @@
 //! Playing a sequence. Only the frame in view and the next are held, whatever its length.
 
-use std::sync::{Arc, OnceLock};
+mod costs;
+
 use std::time::{Duration, Instant};
 
+pub(crate) use self::costs::FrameCosts;
+use self::costs::{Answer, CostKey, SequenceCosts};
 use super::prepared::{Planned, PreparedVolume, ShownVolume, VolumeRecipe};
 use crate::app::services::Services;
 use crate::app::tasks::derived::{ByIdentity, Derived};
-use crate::volume::{self, FrameCost, Sequence, SequencePlan, SvtSettings};
+use crate::volume::{self, FitSettings, Sequence, SequencePlan, SequenceSettings, VolumeCheckSettings};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Direction {
     Back,
     Forward,
-}
-
-/// All that the frames' costs depend on.
-#[derive(Clone, PartialEq)]
-struct CostKey {
-    plan: Planned,
-    settings: SvtSettings,
 }
 
 pub(crate) struct Playback {
@@ -32,10 +28,7 @@ pub(crate) struct Playback {
     plan: Derived<ByIdentity<Sequence>, SequencePlan>,
     /// The plan last handed to the recipe. One that fails there isn't handed over again.
     applied_plan: Option<Planned>,
-    /// Per frame, filled in as each is measured.
-    costs: Arc<[OnceLock<FrameCost>]>,
-    costed: Option<CostKey>,
-    costing: Derived<CostKey, ()>,
+    costs: SequenceCosts,
     next: Derived<VolumeRecipe, PreparedVolume>,
 }
 
@@ -43,15 +36,13 @@ impl Default for Playback {
     fn default() -> Self {
         Self {
             is_playing: false,
-            frames_per_second: 24.0,
-            budget: 30.0,
+            frames_per_second: SequenceSettings::default().fps,
+            budget: FitSettings::default().budget,
             wants_plan: false,
             last_advance: Instant::now(),
             plan: Derived::default(),
             applied_plan: None,
-            costs: Arc::default(),
-            costed: None,
-            costing: Derived::default(),
+            costs: SequenceCosts::default(),
             next: Derived::default(),
         }
     }
@@ -88,16 +79,32 @@ impl Playback {
         self.next.made_from(recipe).cloned()
     }
 
-    /// Per frame, and `None` for one that isn't measured yet. Empty until the measuring starts.
-    pub(crate) fn costs(&self) -> Vec<Option<FrameCost>> {
-        self.costs.iter().map(|cost| cost.get().copied()).collect()
+    /// Empty until the measuring starts.
+    pub(crate) fn costs(&self) -> FrameCosts {
+        self.costs.frames.clone()
+    }
+
+    /// `None` until every frame is measured.
+    pub(crate) fn answer(&self) -> Option<Answer> {
+        self.costs.answer()
+    }
+
+    pub(crate) fn frames_over_budget(&self) -> usize {
+        self.costs.frames.sizes().filter(|(_, size)| size.is_over_budget(self.budget)).count()
     }
 
     pub(crate) fn is_busy(&self) -> bool {
-        self.plan.is_running() || self.costing.is_running()
+        self.plan.is_running() || self.costs.is_running()
     }
 
-    pub(crate) fn update(&mut self, recipe: &mut VolumeRecipe, shown: &ShownVolume, services: &mut Services) {
+    /// `check` gives the kinds of finding that are waived.
+    pub(crate) fn update(
+        &mut self,
+        recipe: &mut VolumeRecipe,
+        shown: &ShownVolume,
+        check: VolumeCheckSettings,
+        services: &mut Services,
+    ) {
         let is_wanted = self.wants_plan && recipe.source == shown.key.source;
         let Some(place) = shown.value.place.as_ref().filter(|_| is_wanted) else {
             self.forget_costs();
@@ -117,7 +124,13 @@ impl Playback {
             }
             services.ctx.request_repaint();
         }
-        self.measure_costs(plan, shown, services);
+        let key = CostKey { plan, settings: shown.key.svt.clone() };
+        let check = VolumeCheckSettings { budget: Some(self.budget), ..check };
+        self.costs.update(key, check, SequenceSettings { fps: self.frames_per_second }, services);
+        if self.costs.has_given_up() {
+            self.forget_costs();
+            self.wants_plan = false;
+        }
         self.play(recipe, shown, services);
     }
 
@@ -139,34 +152,9 @@ impl Playback {
         self.plan.made_from(sequence).cloned()
     }
 
-    fn measure_costs(&mut self, plan: Planned, shown: &ShownVolume, services: &mut Services) {
-        let key = CostKey { plan, settings: shown.key.svt.clone() };
-        if self.costed.as_ref() != Some(&key) {
-            self.costed = Some(key.clone());
-            self.costs = key.plan.key.frames.iter().map(|_| OnceLock::new()).collect();
-            self.costing = Derived::default();
-        }
-        let costs = Arc::clone(&self.costs);
-        self.costing.follow(services, key.clone(), "Timeline", move |CostKey { plan, settings }, progress| {
-            progress.begin("Measuring frames", costs.len())?;
-            for (frame, cost) in plan.key.sources().zip(costs.iter()) {
-                let measured = volume::frame_cost(&plan.value, frame, settings, &progress.for_step())?;
-                cost.get_or_init(|| measured);
-                progress.advance(1)?;
-            }
-            Ok(())
-        });
-        if self.costing.has_given_up(&key) {
-            self.forget_costs();
-            self.wants_plan = false;
-        }
-    }
-
     /// Costs that aren't kept up with the files and the settings must not stay on the chart.
     fn forget_costs(&mut self) {
-        self.costs = Arc::default();
-        self.costed = None;
-        self.costing = Derived::default();
+        self.costs = SequenceCosts::default();
     }
 
     /// No frame is dropped: a sequence too heavy for its rate plays slower.

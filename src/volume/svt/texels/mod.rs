@@ -1,5 +1,9 @@
 //! Reading the tile atlas, and the mips that a driver would make of it.
 
+mod blocks;
+mod resident;
+mod stored;
+
 use glam::{DVec3, IVec3, UVec3};
 use rayon::prelude::*;
 

@@ -2,17 +2,18 @@
 
 use egui::{Align2, Color32, DragValue, FontId, Rect, Sense, Stroke, Ui, pos2};
 
+use super::budget_field;
 use crate::app::command::Command;
 use crate::app::services::Services;
 use crate::app::theme;
 use crate::app::volume::Action;
 use crate::app::volume::document::VolumeDocument;
-use crate::app::volume::playback::Playback;
+use crate::app::volume::playback::{FrameCosts, Playback};
 use crate::app::volume::prepared::{PlaceInSequence, ShownVolume};
 use crate::app::widgets::form::Help;
 use crate::app::widgets::{self, overlay};
 use crate::support::text;
-use crate::volume::{FrameCost, Sequence, SvtBytes};
+use crate::volume::{FrameCost, Sequence};
 
 pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume, services: &mut Services) {
     let Some(PlaceInSequence { sequence, index: current }) = &shown.value.place else {
@@ -28,10 +29,7 @@ pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolu
         Help::Text("Frames a second. No frame is dropped, so a heavy sequence plays slower.")
             .attach(rate.accessible_name("Frames a second"));
         ui.weak("Budget");
-        let budget = ui
-            .add(DragValue::new(&mut playback.budget).range(0.01..=10_000.0).speed(0.1).max_decimals(2).suffix(" MB"));
-        Help::Text("What a frame may stream. Engines slow down at 30 to 50 MB.")
-            .attach(budget.accessible_name("Budget"));
+        budget_field(ui, "Budget", &mut playback.budget);
         ui.label(format!("Frame {}", sequence.frames[*current].number));
     });
     let costs = playback.costs();
@@ -53,10 +51,10 @@ pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolu
     if let Some(frame) =
         response.interact_pointer_pos().or(response.hover_pos()).map(|pointer| chart.frame_at(pointer.x))
     {
-        let cost = match costs.get(frame).copied().flatten() {
+        let cost = match costs.get(frame) {
             Some(FrameCost::Measured(bytes)) => format!(
                 "streams {}, and takes {} on the GPU",
-                text::bytes(bytes.streamed),
+                text::bytes(bytes.streamed()),
                 text::bytes(bytes.resident())
             ),
             Some(FrameCost::Unreadable) => "can't be read".to_owned(),
@@ -70,7 +68,7 @@ pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolu
     }
 }
 
-fn verdict(ui: &mut Ui, playback: &mut Playback, sequence: &Sequence, costs: &[Option<FrameCost>]) {
+fn verdict(ui: &mut Ui, playback: &mut Playback, sequence: &Sequence, costs: &FrameCosts) {
     let frames = text::counted(sequence.frames.len(), "frame");
     let palette = theme::palette(ui);
     if !playback.wants_plan {
@@ -79,10 +77,10 @@ fn verdict(ui: &mut Ui, playback: &mut Playback, sequence: &Sequence, costs: &[O
             measure.on_hover_text("Read every frame, to hold the range still and chart the cost.").clicked();
         return;
     }
-    let over = measured(costs).filter(|(_, bytes)| bytes.is_over_budget(playback.budget)).count();
-    let peak = text::bytes(measured(costs).map(|(_, bytes)| bytes.streamed).max().unwrap_or(0));
-    let unreadable = costs.iter().filter(|cost| **cost == Some(FrameCost::Unreadable)).count();
-    if costs.is_empty() || costs.contains(&None) {
+    let over = playback.frames_over_budget();
+    let peak = text::bytes(costs.sizes().map(|(_, bytes)| bytes.streamed()).max().unwrap_or(0));
+    let unreadable = sequence.frames.len() - costs.sizes().count();
+    if !costs.is_complete() {
         ui.weak(format!("Measuring {frames}…"));
     } else if over > 0 {
         ui.colored_label(palette.bad, format!("Over budget: {over} of {frames}, up to {peak}."));
@@ -92,14 +90,6 @@ fn verdict(ui: &mut Ui, playback: &mut Playback, sequence: &Sequence, costs: &[O
     } else {
         ui.colored_label(palette.good, format!("All {frames} fit the budget. The largest streams {peak}."));
     }
-}
-
-/// The frames whose size is known, each with its index.
-fn measured(costs: &[Option<FrameCost>]) -> impl Iterator<Item = (usize, SvtBytes)> {
-    costs.iter().enumerate().filter_map(|(frame, cost)| match cost {
-        Some(FrameCost::Measured(bytes)) => Some((frame, *bytes)),
-        Some(FrameCost::Unreadable) | None => None,
-    })
 }
 
 fn on_gpu_colour(ui: &Ui) -> Color32 {
@@ -127,11 +117,11 @@ impl Chart<'_> {
         self.sequence.frames.partition_point(|frame| self.left_of(frame.number) <= x).saturating_sub(1)
     }
 
-    fn paint(&self, ui: &Ui, costs: &[Option<FrameCost>], budget: f32, current: usize) {
+    fn paint(&self, ui: &Ui, costs: &FrameCosts, budget: f32, current: usize) {
         let painter = ui.painter_at(self.rect.expand(2.0));
         let palette = theme::palette(ui);
         let rect = self.rect;
-        let peak = measured(costs).map(|(_, bytes)| bytes.resident().max(bytes.streamed)).max().unwrap_or(1) as f32;
+        let peak = costs.sizes().map(|(_, bytes)| bytes.resident().max(bytes.streamed())).max().unwrap_or(1) as f32;
         let budget_bytes = budget * 1e6;
         // A budget far above every frame would flatten them all.
         let top = 1.15 * if budget_bytes < 4.0 * peak { peak.max(budget_bytes) } else { peak };
@@ -141,9 +131,9 @@ impl Chart<'_> {
             left..=left + (self.pitch() - 1.0).max(1.0)
         };
         painter.rect_filled(rect, 2.0, palette.frame);
-        for (frame, bytes) in measured(costs) {
+        for (frame, bytes) in costs.sizes() {
             let colour = if bytes.is_over_budget(budget) { palette.bad } else { palette.accent };
-            let mut bars = [(bytes.resident(), on_gpu_colour(ui)), (bytes.streamed, colour)];
+            let mut bars = [(bytes.resident(), on_gpu_colour(ui)), (bytes.streamed(), colour)];
             bars.sort_by_key(|(bytes, _)| std::cmp::Reverse(*bytes));
             for (bytes, colour) in bars {
                 painter.rect_filled(
@@ -159,7 +149,7 @@ impl Chart<'_> {
             let font = FontId::proportional(11.0);
             painter.text(pos2(rect.right() - 4.0, y - 1.0), Align2::RIGHT_BOTTOM, "Budget", font, palette.strong_text);
         }
-        if !costs.is_empty() {
+        if costs.sizes().next().is_some() {
             painter.text(
                 pos2(rect.left() + 4.0, rect.top() + 2.0),
                 Align2::LEFT_TOP,

@@ -66,9 +66,12 @@ impl CostPanel {
 }
 
 fn layouts(ui: &mut Ui, cost: &VolumeCost, document: &mut VolumeDocument, shown: &ShownVolume) {
-    // What a format loses is the same at every tile size.
-    let formats = &cost.layouts[..TexelFormat::ALL.len()];
-    Grid::new("layouts").spacing([4.0, 3.0]).min_col_width(34.0).show(ui, |ui| {
+    // What a format loses at the coarser mips depends a little on the tile size.
+    let tile = shown.value.built.svt.layout.tile;
+    let mut by_tile = cost.layouts.chunks(TexelFormat::ALL.len());
+    let formats = by_tile.find(|formats| formats[0].tile == tile).unwrap_or(&cost.layouts[..TexelFormat::ALL.len()]);
+    ui.spacing_mut().button_padding.x = 2.0;
+    Grid::new("layouts").spacing([3.0, 3.0]).min_col_width(28.0).show(ui, |ui| {
         ui.label("");
         for layout in formats {
             ui.weak(layout.format.to_string());
@@ -79,14 +82,12 @@ fn layouts(ui: &mut Ui, cost: &VolumeCost, document: &mut VolumeDocument, shown:
                 ui.weak(layout.tile.to_string());
             }
             if layout_button(ui, layout, cost.recommended == Some(index), shown).clicked() {
-                document.edit_settings(shown, |settings| {
-                    settings.tile = layout.tile;
-                    settings.format = layout.format;
-                    settings.format_b = None;
-                });
+                document.edit_settings(shown, |settings| *settings = settings.in_layout(layout.tile, layout.format));
             }
         }
-        loss_row(ui, "Error", "The most that a voxel changes, of the range.", formats, |layout| layout.quantisation);
+        loss_row(ui, "Error", "Quantisation: the most that a voxel changes, of the range.", formats, |layout| {
+            layout.quantisation
+        });
         let help = "The share of the total density that rounding takes away.";
         loss_row(ui, "Lost", help, formats, |layout| layout.density_lost);
     });
@@ -95,10 +96,11 @@ fn layouts(ui: &mut Ui, cost: &VolumeCost, document: &mut VolumeDocument, shown:
 fn layout_button(ui: &mut Ui, layout: &LayoutCost, is_recommended: bool, shown: &ShownVolume) -> Response {
     let built = &shown.value.built;
     let size = layout.bytes.map_or_else(|| "too large".to_owned(), text::bytes);
-    let is_current = layout.tile == built.svt.layout.tile && layout.format == built.svt.attributes[0].format();
     let outline = if is_recommended { 1.5 } else { 0.0 };
-    let button =
-        Button::new(size).selected(is_current).min_size(vec2(68.0, 0.0)).stroke((outline, theme::palette(ui).good));
+    let button = Button::new(size)
+        .selected(built.is_in(layout))
+        .min_size(vec2(54.0, 0.0))
+        .stroke((outline, theme::palette(ui).good));
     let praise = if is_recommended { ", recommended" } else { "" };
     let name = format!("Tiles of {} in {}{praise}", layout.tile, layout.format);
     ui.add_enabled(!built.is_imported(), button).accessible_name(&name).on_hover_text(name)
@@ -137,7 +139,7 @@ fn mips(ui: &mut Ui, cost: &VolumeCost) {
             text::list(parts.iter().zip(sizes).map(|((name, _), size)| format!("{name} {}", text::bytes(size))));
         ui.interact(track, ui.scope_id().with(mip), Sense::hover()).on_hover_text(split);
     }
-    for (name, bytes) in [("Free slots", cost.unused_slots), ("Page table", cost.bytes.page_table)] {
-        bar(ui, name, bytes as f32 / cost.bytes.resident() as f32, &text::bytes(bytes), palette.weak_text);
+    for (name, bytes) in [("Free slots", cost.unused_slots), ("Page table", cost.size.bytes.page_table)] {
+        bar(ui, name, bytes as f32 / cost.size.bytes.resident() as f32, &text::bytes(bytes), palette.weak_text);
     }
 }

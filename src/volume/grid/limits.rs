@@ -16,6 +16,10 @@ pub(crate) const VOLUME_BRICKS: Limit = Limit::new("8x8x8 bricks in the volume's
 pub(crate) const OCCUPIED_BRICKS: Limit = Limit::new("8x8x8 bricks with data", 1 << 22);
 /// Drivers commonly refuse a larger texture.
 pub(crate) const TILE_ATLAS_BYTES: Limit = Limit::new("bytes in one tile atlas", 1 << 31);
+/// An entry has eight bits for each of a slot's coordinates.
+pub(crate) const ATLAS_SLOTS: Limit = Limit::new("tiles in one tile atlas", 1 << 23);
+/// It leaves room for sums of coordinates.
+pub(crate) const DISTANCE_FROM_ORIGIN: Limit = Limit::new("voxels from the index origin", 1 << 30);
 /// A 1024³ volume of floats.
 pub(crate) const DENSE_BYTES: Limit = Limit::new("bytes in a dense volume or a NanoVDB grid", 1 << 32);
 /// A tile's texels are gathered whole, on every thread.

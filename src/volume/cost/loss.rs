@@ -1,0 +1,147 @@
+//! How far one set of voxels is from another on the same lattice.
+
+use glam::IVec3;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::support::text;
+use crate::volume::grid::tree::LEAF_VOXELS;
+use crate::volume::svt::{Channel, ChannelSource, Level, TexelFormat};
+
+/// What one channel has lost against its source.
+#[derive(Clone, Debug, Serialize)]
+pub struct ChannelLoss {
+    /// The channel's name.
+    pub channel: String,
+    /// In decibels, over the source's bounding box, with its range as the peak. `None` if nothing has changed.
+    pub psnr: Option<f32>,
+    /// The most that a voxel has changed, as a share of the range.
+    pub worst: f32,
+    /// The share of the total distance from the background that is gone. Negative if gained.
+    pub total_lost: f32,
+}
+
+impl ChannelLoss {
+    /// The names of [`Self::figures`].
+    pub const FIGURES: [&str; 3] = ["PSNR", "Worst voxel", "Total"];
+
+    /// Each in words.
+    pub fn figures(&self) -> [String; 3] {
+        let direction = if self.total_lost < 0.0 { "gained" } else { "lost" };
+        [
+            self.psnr.map_or_else(|| "exact".to_owned(), |decibels| format!("{decibels:.1} dB")),
+            format!("{} off", text::percent(self.worst)),
+            format!("{} {direction}", text::percent(self.total_lost.abs())),
+        ]
+    }
+}
+
+/// The sums behind a [`ChannelLoss`], to which more frames can be added.
+#[derive(Clone, Debug)]
+pub(crate) struct LossTally {
+    channel: String,
+    span: f32,
+    /// In the source's bounding box.
+    voxels: u64,
+    changes: Changes,
+}
+
+impl LossTally {
+    /// `source_level` is that of `source`, and `other` is on the same lattice.
+    pub(crate) fn between(source: &ChannelSource, source_level: &Level, other: &Level) -> Self {
+        let mut positions: Vec<IVec3> = source_level.brick_positions().chain(other.brick_positions()).collect();
+        positions.sort_unstable_by_key(IVec3::to_array);
+        positions.dedup();
+        let backgrounds = [source_level.background, other.background];
+        let in_brick = |position: &IVec3| {
+            let [before, after] = [source_level, other].map(|level| level.voxels(*position).to_block());
+            Changes::in_brick(&*before, &*after, backgrounds)
+        };
+        let in_batch = |positions: &[IVec3]| positions.iter().map(in_brick).fold(Changes::default(), Changes::merge);
+        let batches: Vec<Changes> = positions.par_chunks(Changes::BRICKS_PER_BATCH).map(in_batch).collect();
+        Self {
+            channel: source.label.clone(),
+            span: Channel::fitted(source, TexelFormat::F32).span(),
+            voxels: source.grid.rendered_bounds().cell_count(),
+            changes: batches.into_iter().fold(Changes::default(), Changes::merge),
+        }
+    }
+
+    /// Of the same channel in another frame.
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.voxels += other.voxels;
+        self.changes = self.changes.merge(other.changes);
+    }
+
+    /// The sum of the squared errors, as shares of the range.
+    pub(crate) fn squared_error(&self) -> f64 {
+        self.changes.squared / f64::from(self.span).powi(2)
+    }
+
+    pub(crate) fn to_loss(&self) -> ChannelLoss {
+        let decibels = || 10.0 * (self.voxels.max(1) as f64 / self.squared_error()).log10() as f32;
+        ChannelLoss {
+            channel: self.channel.clone(),
+            psnr: (self.squared_error() > 0.0).then(decibels),
+            worst: self.changes.worst / self.span,
+            total_lost: self.changes.share_lost(),
+        }
+    }
+}
+
+/// Sums over voxels before and after a change. Totals are of the distance from the background.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Changes {
+    pub worst: f32,
+    squared: f64,
+    total_before: f64,
+    total_after: f64,
+    /// How many have become background.
+    pub zeroed: u64,
+}
+
+impl Changes {
+    /// Fixed batches, merged in order, give the same sums on any number of threads.
+    pub(super) const BRICKS_PER_BATCH: usize = 256;
+
+    /// In independent lanes, which the compiler turns into vector instructions. `backgrounds` are before and after.
+    pub(super) fn in_brick(before: &[f32], after: &[f32], backgrounds: [f32; 2]) -> Self {
+        const LANES: usize = 8;
+        let mut worst = [0.0_f32; LANES];
+        let mut squared = [0.0_f64; LANES];
+        let mut totals_before = [0.0_f32; LANES];
+        let mut totals_after = [0.0_f32; LANES];
+        let mut zeroed = [0_u32; LANES];
+        for (before, after) in before[..LEAF_VOXELS].as_chunks::<LANES>().0.iter().zip(after.as_chunks::<LANES>().0) {
+            for lane in 0..LANES {
+                let change = (before[lane] - after[lane]).abs();
+                worst[lane] = if change > worst[lane] { change } else { worst[lane] };
+                squared[lane] += f64::from(change) * f64::from(change);
+                totals_before[lane] += (before[lane] - backgrounds[0]).abs();
+                totals_after[lane] += (after[lane] - backgrounds[1]).abs();
+                zeroed[lane] += u32::from((after[lane] == backgrounds[1]) & (before[lane] != backgrounds[0]));
+            }
+        }
+        Self {
+            worst: worst.into_iter().fold(0.0, f32::max),
+            squared: squared.iter().sum(),
+            total_before: totals_before.map(f64::from).iter().sum(),
+            total_after: totals_after.map(f64::from).iter().sum(),
+            zeroed: zeroed.iter().sum::<u32>().into(),
+        }
+    }
+
+    pub(super) fn merge(self, other: Self) -> Self {
+        Self {
+            worst: self.worst.max(other.worst),
+            squared: self.squared + other.squared,
+            total_before: self.total_before + other.total_before,
+            total_after: self.total_after + other.total_after,
+            zeroed: self.zeroed + other.zeroed,
+        }
+    }
+
+    pub(super) fn share_lost(self) -> f32 {
+        if self.total_before > 0.0 { (1.0 - self.total_after / self.total_before) as f32 } else { 0.0 }
+    }
+}
