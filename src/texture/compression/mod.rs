@@ -1,7 +1,8 @@
-//! Block compression by real encoders: the `dds` crate's for BCn, and Arm's astcenc for ASTC.
+//! Block compression by real encoders: the `dds` crate's for BC1 to BC5, our own for BC7, and Arm's astcenc for ASTC.
 
 mod astc;
 pub(crate) mod bc4;
+mod bc7;
 
 use dds::{ColorFormat, ImageView, ImageViewMut, Size};
 use glam::UVec2;
@@ -109,7 +110,7 @@ impl Compression {
         if format == Self::None {
             return Ok(image.as_raw().clone());
         }
-        let rows_per_band = format.block_side() * BLOCKS_PER_TASK.div_ceil(width.div_ceil(format.block_side()));
+        let rows_per_band = rows_per_task(width, UVec2::splat(format.block_side()));
         progress.begin("Compressing", image.len())?;
         let encode_band = |band: &[u8]| {
             let mut band = band.to_vec();
@@ -120,7 +121,9 @@ impl Compression {
                 }
             }
             let size = UVec2::new(width, band.len() as u32 / 4 / width);
-            let blocks = if format.format_names().dds.encoding_support().is_some() {
+            let blocks = if format == Self::Bc7 {
+                Ok(bc7::encode(band.as_chunks().0, size))
+            } else if format.format_names().dds.encoding_support().is_some() {
                 format.encode_bc(&band, size)
             } else {
                 astc::encode(&mut band, size, format.block_side())
@@ -158,6 +161,11 @@ pub(crate) fn block_size(format: dds::Format) -> UVec2 {
     }
 }
 
+/// Whole rows of blocks of this size.
+fn rows_per_task(width: u32, block: UVec2) -> u32 {
+    block.y * BLOCKS_PER_TASK.div_ceil(width.div_ceil(block.x).max(1))
+}
+
 /// Fills `texels`, which are those of an image of this size in the layout of `colour`.
 pub(crate) fn decode_into(
     texels: &mut [u8],
@@ -173,7 +181,18 @@ pub(crate) fn decode_into(
 
 pub(crate) fn decode(data: &[u8], size: UVec2, format: dds::Format) -> Result<RgbaImage> {
     let mut image = RgbaImage::new(size.x, size.y);
-    decode_into(&mut image, ColorFormat::RGBA_U8, data, size, format)?;
+    let layout = dds::PixelInfo::from(format);
+    if matches!(layout, dds::PixelInfo::Block(_)) && !image.is_empty() {
+        let rows = rows_per_task(size.x, block_size(format));
+        let band_bytes = layout.surface_bytes(Size::new(size.x, rows)).unwrap_or_default() as usize;
+        image.par_chunks_mut(4 * size.x as usize * rows as usize).enumerate().try_for_each(|(index, band)| {
+            let band_size = size.with_y(band.len() as u32 / 4 / size.x);
+            let data = data.get(index * band_bytes..).unwrap_or_default();
+            decode_into(band, ColorFormat::RGBA_U8, data, band_size, format)
+        })?;
+    } else {
+        decode_into(&mut image, ColorFormat::RGBA_U8, data, size, format)?;
+    }
     if matches!(format, dds::Format::BC5_UNORM | dds::Format::BC5_SNORM) {
         // A shader works a normal's z out from its x and y.
         for texel in image.texels_mut() {
