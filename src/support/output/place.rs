@@ -6,6 +6,7 @@ use std::{fs, io};
 use rustc_hash::FxHashSet;
 
 use crate::support::error::invalid;
+use crate::support::source::listing::folded;
 use crate::support::{Result, Source};
 
 /// The same for every name of one file.
@@ -89,5 +90,5 @@ pub(crate) fn for_output(path: &Path, inputs: &Inputs) -> Result<PathBuf> {
 
 /// The same for names that are one file on Windows and macOS, where any output may end up.
 pub(crate) fn ignoring_case(path: &Path) -> String {
-    path.to_string_lossy().to_lowercase()
+    folded(&path.to_string_lossy())
 }

@@ -202,19 +202,19 @@ impl Source {
         Slab::read_from(self.open()?, len as usize).in_file(self)
     }
 
-    /// The file that this one refers to by a relative name, if it exists. Names written on Windows
-    /// may have backslashes and the wrong letter case.
+    /// The file that this one refers to by a relative name, if it exists. Names written on Windows may have
+    /// backslashes and the wrong letter case, and those written on macOS another Unicode form.
     pub fn sibling(&self, name: &str) -> Option<Self> {
-        let path = match self {
-            Self::Disk(path) => path.parent()?.join(name.replace('\\', "/")),
+        let folder = match self {
+            Self::Disk(path) => path.parent()?,
             Self::BuiltIn { bundle, .. } => return Self::built_in(bundle, name),
         };
-        if path.is_file() {
-            return Some(Self::Disk(path));
+        let relative = PathBuf::from(name.replace('\\', "/"));
+        let exact = folder.join(&relative);
+        if exact.is_file() {
+            return Some(Self::Disk(exact));
         }
-        let listing = Listing::read(path.parent()?).ok()?;
-        let found = listing.file_called(&path.file_name()?.to_string_lossy())?;
-        Some(Self::Disk(path.with_file_name(found)))
+        listing::find_file(folder, &relative).map(Self::Disk)
     }
 }
 

@@ -77,3 +77,21 @@ fn a_files_own_mips_are_what_is_measured() {
         assert_eq!(report.findings.first().map(|finding| finding.kind), (bleed > 0.0).then_some(FindingKind::OwnMips));
     }
 }
+
+#[test]
+fn an_image_is_found_in_any_letter_case_and_unicode_form() {
+    for (on_disk, named) in [
+        ("art/Pages/Sheet.png", r"..\\ART\\pages\\sheet.PNG"),
+        ("data/Cafe\u{301}/Me\u{301}nu.png", "caf\u{e9}/M\u{c9}NU.png"),
+        ("data/\u{d55c}.png", "\u{1112}\u{1161}\u{11ab}.png"),
+    ] {
+        let scratch = Scratch::new();
+        let image = noise(8, 8, true, 1);
+        scratch.save(on_disk, &image);
+        // A folder that has the name exactly, but not the image.
+        scratch.write("ART/pages/other.txt", "");
+        let frames = r#"{"one": {"frame": {"x": 0, "y": 0, "w": 4, "h": 4}}}"#;
+        let text = format!(r#"{{"frames": {frames}, "meta": {{"image": "{named}"}}}}"#);
+        assert!(*load(scratch.write("data/frames.json", text)).pages[0].colour().image == image, "{named}");
+    }
+}
