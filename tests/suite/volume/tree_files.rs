@@ -163,3 +163,26 @@ fn changed_bytes_never_panic() {
     }
     assert!(refusals > 150, "only {refusals} were noticed");
 }
+
+#[test]
+fn nanovdb_buffers_written_bare_read_as_they_do_in_a_file() {
+    /// Past the segment's header, the grid's entry, its name and the count of zipped bytes.
+    const ZIPPED_GRID: usize = 208;
+    let in_a_file = fixture("volume/nano_tiles.nvdb");
+    let mut buffer = Vec::new();
+    let file = std::fs::read(&in_a_file).unwrap();
+    std::io::copy(&mut flate2::read::ZlibDecoder::new(&file[ZIPPED_GRID..]), &mut buffer).unwrap();
+    assert!(buffer.starts_with(b"NanoVDB0"));
+
+    let probes = [IVec3::ZERO, IVec3::new(130, 3, 3)];
+    let grids_of = |path: &Path| serde_json::to_value(describe(path, &probes).grids).unwrap();
+    let expected = &grids_of(&in_a_file)[0];
+    let folder = tempfile::tempdir().unwrap();
+    let bare = folder.path().join("bare.nvdb");
+    for last_letter in *b"01" {
+        buffer[7] = last_letter;
+        std::fs::write(&bare, buffer.repeat(2)).unwrap();
+        assert_eq!(grids_of(&bare), serde_json::json!([expected, expected]));
+        assert!(is_refused(&bare, &buffer[..100]) && is_refused(&bare, &buffer[..buffer.len() - 1]));
+    }
+}

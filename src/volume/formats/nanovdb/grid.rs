@@ -14,6 +14,8 @@ use crate::volume::grid::tree::{LEAF_SIDE, LEAF_VOXELS, Leaf, LeafBlock, Tile, V
 use crate::volume::limits;
 
 // Places in the grid's header.
+const VERSION: usize = 16;
+const INDEX_AND_COUNT: usize = 24;
 const SIZE: usize = 32;
 const NAME: usize = 40;
 pub(crate) const NAME_END: usize = 296;
@@ -60,9 +62,24 @@ pub(crate) fn until_nul(bytes: &[u8]) -> GridName {
     GridName::decode(bytes.split(|byte| *byte == 0).next().unwrap_or_default())
 }
 
-/// From the first [`NAME_END`] bytes.
-pub(crate) fn size_and_name(header: &[u8]) -> Result<(u64, GridName)> {
-    Ok((field::<u64>(header, SIZE)?.max(NAME_END as u64), until_nul(&header[NAME..])))
+/// A grid says which of how many it is. A segment has a grid's size there, which within the limit reads as one of none.
+pub(crate) fn is_grid_header(header: &[u8]) -> bool {
+    field::<[u32; 2]>(header, INDEX_AND_COUNT).is_ok_and(|[index, count]| index < count)
+}
+
+/// What a buffer says of itself.
+pub(crate) struct Header {
+    pub version: u32,
+    pub bytes: u64,
+    pub name: GridName,
+}
+
+impl Header {
+    /// From the first [`NAME_END`] bytes.
+    pub(crate) fn read(header: &[u8]) -> Result<Self> {
+        let bytes = field::<u64>(header, SIZE)?.max(NAME_END as u64);
+        Ok(Self { version: field(header, VERSION)?, bytes, name: until_nul(&header[NAME..]) })
+    }
 }
 
 pub(crate) enum GridContent {

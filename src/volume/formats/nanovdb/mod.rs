@@ -1,4 +1,4 @@
-//! NanoVDB `.nvdb` files, version 32: segments, each a header, its grids' names, and their buffers.
+//! NanoVDB `.nvdb` files, version 32: segments, each a header, its grids' names, and their buffers; or bare buffers.
 
 mod grid;
 
@@ -64,29 +64,27 @@ fn read_grid(input: &mut FileStream, entry: &GridEntry, codec: u16, progress: &P
 
 fn read_segment_header(input: &mut FileStream) -> Result<(u16, Vec<GridEntry>)> {
     let start = input.position();
-    let mut magic = [0; 8];
-    input.read_exact(&mut magic)?;
-    match &magic {
-        b"NanoVDB0" | b"NanoVDB2" => {}
-        // A grid's buffer written as it is, which says its own size and name.
-        b"NanoVDB1" => {
-            let mut header = Vec::new();
-            input.seek_to(start)?;
-            input.append(grid::NAME_END as u64, &mut header)?;
-            input.seek_to(start)?;
-            let (bytes, name) = grid::size_and_name(&header)?;
-            return Ok((CODEC_NONE, vec![GridEntry { name, buffer_bytes: bytes, stored_bytes: bytes }]));
-        }
+    let mut header = Vec::new();
+    input.by_ref().take(grid::NAME_END as u64).read_to_end(&mut header)?;
+    input.seek_to(start)?;
+    let magic = header.first_chunk().ok_or(Error::CutShort)?;
+    // A grid's buffer may be written as it is. Older ones start with the same word as a segment.
+    let is_bare_grid = match magic {
+        b"NanoVDB0" => grid::is_grid_header(&header),
+        b"NanoVDB1" => true,
+        b"NanoVDB2" => false,
         _ => return Err(invalid!("this is not a NanoVDB file")),
+    };
+    if is_bare_grid {
+        input.expect(grid::NAME_END as u64)?;
+        let grid::Header { version, bytes, name } = grid::Header::read(&header)?;
+        check_version(version)?;
+        return Ok((CODEC_NONE, vec![GridEntry { name, buffer_bytes: bytes, stored_bytes: bytes }]));
     }
-    let major = input.read_u32::<LE>()? >> 21;
+    input.skip(magic.len() as u64)?;
+    check_version(input.read_u32::<LE>()?)?;
     let count = input.read_u16::<LE>()?;
     let codec = input.read_u16::<LE>()?;
-    if major != MAJOR_VERSION {
-        return Err(invalid!(
-            "NanoVDB version {major} is not supported, only {MAJOR_VERSION}; convert it again with a current nanovdb_convert"
-        ));
-    }
     let mut entries = Vec::new();
     for _ in 0..count {
         let buffer_bytes = input.read_u64::<LE>()?;
@@ -99,6 +97,15 @@ fn read_segment_header(input: &mut FileStream) -> Result<(u16, Vec<GridEntry>)> 
         entries.push(GridEntry { name: grid::until_nul(&name), buffer_bytes, stored_bytes });
     }
     Ok((codec, entries))
+}
+
+fn check_version(version: u32) -> Result<()> {
+    match version >> 21 {
+        MAJOR_VERSION => Ok(()),
+        major => Err(invalid!(
+            "NanoVDB version {major} is not supported, only {MAJOR_VERSION}; convert it again with a current nanovdb_convert"
+        )),
+    }
 }
 
 fn read_buffer(input: &mut FileStream, entry: &GridEntry, codec: u16) -> Result<Slab<u8>> {
