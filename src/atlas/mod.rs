@@ -44,6 +44,7 @@ pub use self::engine::{
     Statement,
 };
 pub use self::fix::assessment::{Assessment, SourceMap};
+use self::fix::export::Encoded;
 pub use self::fix::export::{Metadata, OutputSettings, Written};
 use self::fix::pack::PackPlan;
 pub use self::fix::pack::{CellLayout, PackRules, PackSettings, PackTarget};
@@ -268,12 +269,12 @@ pub fn export(
     folder: &FolderSettings,
     progress: &Progress,
 ) -> Result<Written> {
-    write(fixed, &level_cache_for(&fixed.settings.conditions, checked), folder, progress)
+    encode(fixed, &level_cache_for(&fixed.settings.conditions, checked), folder, progress)?.write(progress)
 }
 
-fn write(fixed: &Fixed, levels: &LevelCache, folder: &FolderSettings, progress: &Progress) -> Result<Written> {
+fn encode(fixed: &Fixed, levels: &LevelCache, folder: &FolderSettings, progress: &Progress) -> Result<Encoded> {
     let Fixed { sheet, source, settings, output } = fixed;
-    fix::export::write(sheet, source, &settings.conditions, levels, output, folder, progress)
+    fix::export::encode(sheet, source, &settings.conditions, levels, output, folder, progress)
 }
 
 /// Does an [`export`] of a fix, and meanwhile a check and an [`assess`]. The files are written whatever the verdict.
@@ -295,8 +296,13 @@ pub fn deliver(fixed: &Fixed, folder: &FolderSettings, progress: &Progress) -> R
         let checked = Checked { report, measurement: Arc::new(measurement), level_cache: Arc::clone(&level_cache) };
         Ok((assess(fixed, &checked, progress)?, checked))
     };
-    let (written, judged) = rayon::join(|| write(fixed, &level_cache, folder, progress), judge);
-    let written = written?;
-    let (assessment, checked) = judged?;
-    Ok(Delivered { written, checked, assessment })
+    // The wait for the disk has a thread of its own, so that it takes no core from the check.
+    std::thread::scope(|scope| {
+        let start_writing =
+            || encode(fixed, &level_cache, folder, progress).map(|encoded| scope.spawn(|| encoded.write(progress)));
+        let (writing, judged) = rayon::join(start_writing, judge);
+        let written = writing?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        let (assessment, checked) = judged?;
+        Ok(Delivered { written, checked, assessment })
+    })
 }

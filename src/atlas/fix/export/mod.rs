@@ -38,9 +38,17 @@ pub struct Written {
     pub stale: StaleFiles,
 }
 
-/// Writes `sheet`, which was made from `source` and has its frames in their order. `levels` are its own
+/// The files of a pack or a repair, ready to be written.
+pub(crate) struct Encoded {
+    output: OutputFolder,
+    /// The file to load.
+    first: String,
+    contents: Vec<NamedFile>,
+}
+
+/// The files of `sheet`, which was made from `source` and has its frames in their order. `levels` are its own
 /// under those conditions.
-pub(crate) fn write(
+pub(crate) fn encode(
     sheet: &Sheet,
     source: &Sheet,
     conditions: &Conditions,
@@ -48,7 +56,7 @@ pub(crate) fn write(
     settings: &OutputSettings,
     folder: &FolderSettings,
     progress: &Progress,
-) -> Result<Written> {
+) -> Result<Encoded> {
     let mut output = OutputFolder::new(folder, &sheet.name, &source.inputs)?;
     let encode = |sheet: &Sheet| ImageFiles { sheet, conditions, levels, settings, progress }.encode();
     let (first, contents) = if let Some(model) = &sheet.model {
@@ -69,15 +77,21 @@ pub(crate) fn write(
         output.adopt(|folder| earlier::files(folder, &sheet.name, source));
         (first, contents)
     };
+    Ok(Encoded { output, first, contents })
+}
 
-    let mut files = Vec::new();
-    for NamedFile { name, bytes } in &contents {
-        let name = name.trim_start_matches("./");
-        output.add(name, bytes)?;
-        files.push(name.to_owned());
+impl Encoded {
+    /// This is mostly waiting for the disk, and it uses none of rayon's threads.
+    pub(crate) fn write(mut self, progress: &Progress) -> Result<Written> {
+        let mut files = Vec::new();
+        for NamedFile { name, bytes } in &self.contents {
+            let name = name.trim_start_matches("./");
+            self.output.add(name, bytes)?;
+            files.push(name.to_owned());
+        }
+        progress.advance(0)?;
+        Ok(Written { metadata: self.first, files, stale: self.output.commit()? })
     }
-    progress.advance(0)?;
-    Ok(Written { metadata: first, files, stale: output.commit()? })
 }
 
 fn metadata(sheet: &Sheet, source: &Sheet, settings: &OutputSettings) -> Result<Vec<NamedFile>> {
