@@ -97,6 +97,12 @@ impl TexelRect {
         (self.min.y..self.max.y).flat_map(move |y| (self.min.x..self.max.x).map(move |x| UVec2::new(x, y)))
     }
 
+    /// The place of one of its texels among [`Self::texels`].
+    pub(crate) fn index_of(self, texel: UVec2) -> usize {
+        let within = (texel - self.min).as_usizevec2();
+        within.y * self.columns().len() + within.x
+    }
+
     /// The texels of `outer` that aren't in this rect.
     pub fn ring_in(self, outer: Self) -> impl Iterator<Item = UVec2> {
         let hole = self.within(outer);

@@ -9,6 +9,8 @@ mod atlas;
 mod command_line;
 mod common;
 mod half_done;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod load;
 mod outputs;
 #[cfg(feature = "cli")]
 mod project;

@@ -1,5 +1,6 @@
 //! From stored texels to what a screen shows of a sample.
 
+use fearless_simd::{Level, dispatch};
 use glam::Vec4;
 
 use crate::texture::mips::Blend;
@@ -83,9 +84,28 @@ impl Screen {
         if real == ideal { 0.0 } else { (self.shown(real) - self.shown(ideal)).abs().max_element().min(1.0) }
     }
 
-    /// [`Self::difference`] between two texels.
+    /// [`Self::difference`] between two texels, taken as they are stored.
+    #[inline(always)]
     pub(crate) fn distance(self, a: Texel, b: Texel) -> f32 {
-        let as_stored = Self { srgb: None, ..self };
-        if a == b { 0.0 } else { as_stored.difference(as_stored.contrast(a, b)) }
+        self.whole_distance(a, b) as f32 / (255.0 * 255.0)
+    }
+
+    /// The greatest [`Self::distance`] between the texels of two rows.
+    pub(crate) fn greatest_distance(self, a: &[Texel], b: &[Texel]) -> f32 {
+        let mut greatest = 0;
+        dispatch!(Level::new(), _simd => for (a, b) in a.iter().zip(b) {
+            greatest = greatest.max(self.whole_distance(*a, *b));
+        });
+        greatest as f32 / (255.0 * 255.0)
+    }
+
+    /// As a byte times a byte.
+    #[inline(always)]
+    fn whole_distance(self, a: Texel, b: Texel) -> u32 {
+        let [a, b] = [u32::from_le_bytes(a), u32::from_le_bytes(b)];
+        let unweighted = if self.weighting == Weighting::None { 255 } else { 0 };
+        let shown = |texel: u32, shift: u32| (texel >> shift & 255) * (texel >> 24 | unweighted);
+        let in_colour = |shift: u32| shown(a, shift).abs_diff(shown(b, shift));
+        in_colour(0).max(in_colour(8)).max(in_colour(16)).max((a >> 24).abs_diff(b >> 24) * 255)
     }
 }

@@ -22,6 +22,8 @@ pub(crate) const ATLAS_SLOTS: Limit = Limit::new("tiles in one tile atlas", 1 <<
 pub(crate) const DISTANCE_FROM_ORIGIN: Limit = Limit::new("voxels from the index origin", 1 << 30);
 /// A 1024³ volume of floats.
 pub(crate) const DENSE_BYTES: Limit = Limit::new("bytes in a dense volume or a NanoVDB grid", 1 << 32);
+/// The longest that any page table covers. A longer line would take 256 bytes a voxel here, only to be refused.
+pub(crate) const DENSE_SIDE: Limit = Limit::new("voxels along a side of a dense volume", 1 << 19);
 /// A tile's texels are gathered whole, on every thread.
 pub(crate) const TILE_SIDE: Limit = Limit::new("texels along a tile's side", 256);
 /// Numbering may have gaps; the timeline draws them all.

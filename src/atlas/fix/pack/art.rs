@@ -14,7 +14,7 @@ use crate::texture::deep::{self, DeepImage};
 use crate::texture::texels::Texels;
 
 /// How art is stored: mirrored, and then turned clockwise.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Pose {
     pub flip: BVec2,
     pub rotation: u16,

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use glam::UVec2;
 use rayon::prelude::*;
 
 use super::PackPlan;
 use super::art::Art;
 use super::cells::CellRule;
 use super::pages::PlacedPiece;
+use super::pieces::Cut;
 use super::place::CellArrangement;
 use crate::atlas::sheet::Format;
 use crate::atlas::sheet::encoding::Encoding;
@@ -76,24 +78,27 @@ impl<'a> PackJob<'a> {
     }
 
     pub(crate) fn run(&self, progress: &Progress) -> Result<PackedPart> {
-        let mut frames = self.source.frames.clone();
-        progress.begin("Finding the content", frames.len())?;
-        let cut = |frame: &mut Frame| {
+        let twins = self.twins();
+        let first_frames = || twins.firsts.iter().map(|frame| &self.source.frames[*frame]);
+        // Frames that overlap can have far more texels between them than their page has.
+        self.check_texels(first_frames().map(|frame| frame.rect.size()))?;
+        progress.begin("Finding the content", twins.firsts.len())?;
+        let cut = |frame: &usize| {
             progress.advance(1)?;
-            Ok(self.cut(frame))
+            Ok(self.cut(*frame))
         };
-        let arts: Vec<Art> = frames.par_iter_mut().map(cut).collect::<Result<_>>()?;
-        let notes = self.notes(&arts);
-        let (pieces, piece_of_frame) = self.distinct(arts, &mut frames);
+        let (arts, mut cuts): (Vec<Art>, Vec<Cut>) = twins.firsts.par_iter().map(cut).collect::<Result<_>>()?;
+        let notes = self.notes(&arts, &twins.set_of);
+        let (pieces, piece_of_set) = self.distinct(arts, &mut cuts);
 
         let CellArrangement { page_sizes: sizes, spots } = self.arrange(&pieces, progress)?;
-        let area: u64 = sizes.iter().map(|size| size.as_u64vec2().element_product()).sum();
-        let weight: u64 = self.maps.values().map(|encoding| limits::texel_weight(encoding.depth)).sum();
-        limits::ATLAS_TEXELS.check(area * weight)?;
+        self.check_texels(sizes.iter().copied())?;
         let placed: Vec<PlacedPiece> =
             pieces.into_par_iter().zip(spots).map(|(piece, spot)| self.settle(piece, spot, &sizes)).collect();
-        for (frame, piece) in frames.iter_mut().zip(piece_of_frame) {
-            self.point_at(frame, &placed[piece]);
+        let mut frames = self.source.frames.clone();
+        for (frame, set) in frames.iter_mut().zip(twins.set_of) {
+            cuts[set].apply_to(frame);
+            self.point_at(frame, &placed[piece_of_set[set]]);
         }
 
         let mut by_page = vec![Vec::new(); sizes.len()];
@@ -103,6 +108,13 @@ impl<'a> PackJob<'a> {
         let pages = sizes.into_par_iter().zip(by_page).enumerate();
         let pages = pages.map(|(index, (size, pieces))| self.page(index, size, &pieces, progress));
         Ok(PackedPart { pages: pages.collect::<Result<_>>()?, frames, notes })
+    }
+
+    /// Fails if images of these sizes, in every map, are past the limit on an atlas.
+    fn check_texels(&self, sizes: impl Iterator<Item = UVec2>) -> Result<()> {
+        let area: u64 = sizes.map(|size| size.as_u64vec2().element_product()).sum();
+        let weight: u64 = self.maps.values().map(|encoding| limits::texel_weight(encoding.depth)).sum();
+        limits::ATLAS_TEXELS.check(area * weight)
     }
 
     /// Why no frame is trimmed, whatever the settings.

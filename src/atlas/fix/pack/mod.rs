@@ -8,6 +8,7 @@ mod pages;
 mod pieces;
 mod place;
 mod settings;
+mod twins;
 
 use rustc_hash::FxHashMap;
 use serde_json::Value;

@@ -21,48 +21,69 @@ pub(crate) struct Piece {
     pub may_turn: bool,
 }
 
+/// What cutting a frame's art out has made of the frame. It holds for the frame's twins too.
+pub(super) struct Cut {
+    frame: usize,
+    size: UVec2,
+    pose: Pose,
+    /// The upright margins that were trimmed off its left and top.
+    trimmed: UVec2,
+}
+
+impl Cut {
+    pub(super) fn apply_to(&self, frame: &mut Frame) {
+        frame.rect = TexelRect::sized(frame.rect.min, self.size);
+        frame.rotation = self.pose.rotation;
+        frame.flip = self.pose.flip;
+        frame.offset = frame.offset.saturating_add(self.trimmed.as_ivec2());
+    }
+}
+
 impl PackJob<'_> {
-    /// A frame's art as it will be stored. The frame's size, offset and pose follow it.
-    pub(super) fn cut(&self, frame: &mut Frame) -> Art {
+    /// A frame's art as it will be stored.
+    pub(super) fn cut(&self, index: usize) -> (Art, Cut) {
+        let frame = &self.source.frames[index];
         let mut art = Art::cut(&self.source.pages[frame.page], frame, self.maps.keys().copied());
+        let mut cut =
+            Cut { frame: index, size: frame.rect.size(), pose: Pose::from_frame(frame), trimmed: UVec2::ZERO };
         let is_trimmed = self.plan.rules.trim && self.bar_to_trimming().is_none();
         if is_trimmed && !frame.is_rigid() && !frame.rect.is_empty() {
-            self.trim(&mut art, frame);
+            let kept = self.left_by_trimming(&art, frame);
+            art.crop(kept);
+            cut.trimmed = cut.pose.upright_part(kept, cut.size).min;
+            cut.size = kept.size();
         }
         if self.is_set_upright(frame) {
-            art = art.unposed(Pose::from_frame(frame), self.plan.rules.green_down);
-            frame.rect = TexelRect::sized(frame.rect.min, turned_size(frame.rect.size(), frame.rotation));
-            frame.rotation = 0;
-            frame.flip = BVec2::FALSE;
+            art = art.unposed(cut.pose, self.plan.rules.green_down);
+            cut.size = turned_size(cut.size, cut.pose.rotation);
+            cut.pose = Pose { flip: BVec2::FALSE, rotation: 0 };
         }
-        for (names, edge) in [(&self.plan.rules.tile, Edge::Tile), (&self.plan.rules.cut_out, Edge::CutOut)] {
-            if names.iter().any(|name| *name == frame.label()) {
-                art.edge = edge;
-            }
-        }
+        art.edge = self.asked_edge(frame).unwrap_or(art.edge);
         art.fill =
             if art.edge == Edge::Tile { self.plan.rules.gutter.unwrap_or(art.fill) } else { GutterFill::Extrude };
-        art
+        (art, cut)
     }
 
-    fn trim(&self, art: &mut Art, frame: &mut Frame) {
+    pub(super) fn asked_edge(&self, frame: &Frame) -> Option<Edge> {
+        let lists = [(&self.plan.rules.cut_out, Edge::CutOut), (&self.plan.rules.tile, Edge::Tile)];
+        lists.into_iter().find(|(names, _)| names.iter().any(|name| *name == frame.label())).map(|(_, edge)| edge)
+    }
+
+    fn left_by_trimming(&self, art: &Art, frame: &Frame) -> TexelRect {
         // A tight trim would cut off the edge that the coarsest level blurs outwards.
         let margin = (1 << self.plan.max_lod) / 2;
         let content =
             art.content(self.is_premultiplied || frame.shows_hidden_colour).map(|content| content.grown(margin));
-        let kept = content.unwrap_or(TexelRect::sized(UVec2::ZERO, UVec2::ONE)).within(art.colour().bounds());
-        let upright = Pose::from_frame(frame).upright_part(kept, frame.rect.size());
-        art.crop(kept);
-        frame.offset = frame.offset.saturating_add(upright.min.as_ivec2());
-        frame.rect = TexelRect::sized(frame.rect.min + kept.min, kept.size());
+        content.unwrap_or(TexelRect::sized(UVec2::ZERO, UVec2::ONE)).within(art.colour().bounds())
     }
 
-    pub(super) fn notes(&self, arts: &[Art]) -> Vec<String> {
+    /// `art_of` has an index into `arts` for each frame.
+    pub(super) fn notes(&self, arts: &[Art], art_of: &[usize]) -> Vec<String> {
         let source = self.source;
         let mut notes = Vec::new();
         if !self.is_grid {
-            let frames = source.frames.iter().zip(arts);
-            let empty = frames.filter(|(_, art)| art.content(self.is_premultiplied).is_none());
+            let is_empty: Vec<bool> = arts.par_iter().map(|art| art.content(self.is_premultiplied).is_none()).collect();
+            let empty = source.frames.iter().zip(art_of).filter(|(_, art)| is_empty[**art]);
             notes.extend(note_about_frames("Empty image, with no visible texel", empty.map(|(frame, _)| frame)));
         }
         for (map, encoding) in &self.maps {
@@ -91,14 +112,14 @@ impl PackJob<'_> {
         notes
     }
 
-    /// The pieces, and the index of each frame's. A frame that mirrors its piece gets the flip.
-    pub(super) fn distinct(&self, arts: Vec<Art>, frames: &mut [Frame]) -> (Vec<Piece>, Vec<usize>) {
+    /// The pieces, and the index of each art's. The cut of one that mirrors its piece gets the flip.
+    pub(super) fn distinct(&self, arts: Vec<Art>, cuts: &mut [Cut]) -> (Vec<Piece>, Vec<usize>) {
         let digests: Vec<u64> = arts.par_iter().map(Art::digest).collect();
         let mut pieces: Vec<Piece> = Vec::new();
-        let mut piece_of_frame = Vec::new();
+        let mut piece_of_art = Vec::new();
         let mut by_digest: FxHashMap<u64, usize> = FxHashMap::default();
-        for (index, ((art, digest), frame)) in arts.into_iter().zip(digests).zip(frames).enumerate() {
-            let is_free = !frame.is_rigid();
+        for ((art, digest), cut) in arts.into_iter().zip(digests).zip(cuts) {
+            let is_free = !self.source.frames[cut.frame].is_rigid();
             let find = |art: &Art, digest: u64| {
                 by_digest.get(&digest).copied().filter(|piece| !self.is_grid && pieces[*piece].art == *art)
             };
@@ -113,16 +134,16 @@ impl PackJob<'_> {
                 && let Some((piece, flip)) = MIRRORINGS.into_iter().find_map(find_mirrored)
             {
                 found = Some(piece);
-                frame.flip = flip;
+                cut.pose.flip = flip;
             }
             let piece = found.unwrap_or(pieces.len());
             if found.is_none() {
                 by_digest.insert(digest, piece);
-                pieces.push(Piece { art, frame: index, may_turn: self.may_turn() });
+                pieces.push(Piece { art, frame: cut.frame, may_turn: self.may_turn() });
             }
             pieces[piece].may_turn &= is_free;
-            piece_of_frame.push(piece);
+            piece_of_art.push(piece);
         }
-        (pieces, piece_of_frame)
+        (pieces, piece_of_art)
     }
 }

@@ -8,7 +8,8 @@ use rayon::prelude::*;
 
 use super::guard::{self, RepairedMaps};
 use crate::atlas::fix::export::OutputSettings;
-use crate::atlas::sampling::extend::{self, Edge, ExtendedArt};
+use crate::atlas::sampling::art::cutter::ArtCutter;
+use crate::atlas::sampling::extend::{self, ExtendedArt};
 use crate::atlas::sampling::gutters::{self, Claim};
 use crate::atlas::sampling::isolated::{self, IsolatedFrame, ShippedMips};
 use crate::atlas::{Map, MapImage, Page, ResolvedSettings, Sheet, TexelRect};
@@ -42,8 +43,8 @@ impl PageRepair<'_> {
         for (&map, texture) in old.maps.iter().filter(|(map, texture)| self.may_change(**map, texture)) {
             // A distance field is data, under its transparent texels too.
             let taken_as = if old.holds_data { Map::Height } else { map };
-            let own_claims =
-                self.claims(|rect| ExtendedArt::cut_from(&texture.image, rect, taken_as, shows_hidden_colour(rect)))?;
+            let cutter = ArtCutter::new(&texture.image, taken_as, &self.source.rects_on(0));
+            let own_claims = self.claims(|rect| cutter.cut(rect, shows_hidden_colour(rect)))?;
             images.insert(map, self.painted(&texture.image, map, &own_claims));
             claims.insert(map, own_claims);
         }
@@ -117,8 +118,8 @@ impl PageRepair<'_> {
         let width = repaired.width();
         let mut origins = RgbaImage::from_fn(width, repaired.height(), |x, y| (y * width + x).to_le_bytes().into());
         if !self.source.is_guess {
-            let claims =
-                self.claims(|rect| ExtendedArt::new(origins.cropped(rect), rect, Map::Height, Edge::Tile, false))?;
+            let cutter = ArtCutter::new(&origins, Map::Height, &self.source.rects_on(0));
+            let claims = self.claims(|rect| cutter.cut(rect, false))?;
             gutters::paint_page(&claims, &mut origins, extend::replace);
         }
         Ok(deep::deepened(repaired, |at, texel| {

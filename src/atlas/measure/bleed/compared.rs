@@ -7,8 +7,8 @@
 use glam::{IVec2, UVec2};
 use image::RgbaImage;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
+use super::tainted::TaintedBlocks;
 use super::{FilteredMap, Surroundings, own_samples};
 use crate::atlas::measure::foreign::Foreign;
 use crate::atlas::measure::results::CompressionDamage;
@@ -16,7 +16,7 @@ use crate::atlas::measure::ring::Ring;
 use crate::atlas::measure::{MapMeasurement, PageJob};
 use crate::atlas::sampling::extend::ExtendedArt;
 use crate::atlas::sampling::footprint::Footprint;
-use crate::atlas::sampling::isolated::FRAMES_PER_BATCH;
+use crate::atlas::sampling::isolated;
 use crate::atlas::sampling::levels::Levels;
 use crate::atlas::sampling::screen::{Contrast, Screen};
 use crate::atlas::sampling::taps;
@@ -52,7 +52,10 @@ pub(in crate::atlas::measure) fn correct(
         screen: filtered.screen.without_hidden_colour(),
         block: stored_block.max(UVec2::splat(levels.compression.block_side())),
     };
-    for (rects, measured) in job.rects.chunks(FRAMES_PER_BATCH).zip(measured.chunks_mut(FRAMES_PER_BATCH)) {
+    let windows = job.rects.iter().map(|rect| comparison.window(*rect, comparison.chain.recipe));
+    for batch in isolated::batches(windows) {
+        let rects = &job.rects[batch.clone()];
+        let measured = &mut measured[batch];
         job.progress.begin("Comparing with each frame alone", rects.len())?;
         let isolate = |rect: &TexelRect| {
             job.progress.advance(1)?;
@@ -85,10 +88,7 @@ struct ErasedFrame {
     /// For a file's own mips, the other ways in which they may have been made with nothing foreign in them. The first
     /// is from the frame and its extension, as they are if they were filtered frame by frame.
     alternatives: Vec<WindowMips<Texel>>,
-    /// For each LOD and block that something foreign reaches, where its texels start in `texels`.
-    tainted: FxHashMap<(u32, UVec2), usize>,
-    /// Those blocks without what is foreign.
-    texels: Vec<Texel>,
+    tainted: TaintedBlocks,
 }
 
 impl PageComparison<'_> {
@@ -126,9 +126,11 @@ impl PageComparison<'_> {
         let page = window.base_from(|y, columns, out| out.copy_from_slice(&image.row(y)[columns]));
         let noise = if self.texture.is_compressed() { COMPRESSION_NOISE } else { 0.0 };
         let mut erased = page.clone();
-        for ((texel, own), at) in erased.iter_mut().zip(&extended).zip(window.base_rect().texels()) {
+        let base = window.base_rect();
+        for at in rect.ring_in(base) {
             if around.foreignness(at) > if covered.contains(at) { 0.0 } else { noise } {
-                *texel = *own;
+                let index = base.index_of(at);
+                erased[index] = extended[index];
             }
         }
         let mut alternatives = Vec::new();
@@ -141,41 +143,26 @@ impl PageComparison<'_> {
             alternatives.extend([other.mips(extended), other.mips(erased.clone())]);
         }
         let is_changed = page != erased;
-        let mut frame = ErasedFrame {
-            rect,
-            erased: window.mips(erased),
-            alternatives,
-            tainted: FxHashMap::default(),
-            texels: Vec::new(),
-        };
+        let erased = window.mips(erased);
+        let mut tainted = TaintedBlocks::new(self.block);
         if is_changed {
-            self.find_tainted_blocks(&mut frame, &window.mips(page));
-        }
-        frame
-    }
-
-    /// Notes each block that the frame reads and that erasing has changed from `page`.
-    fn find_tainted_blocks(&self, frame: &mut ErasedFrame, page: &WindowMips<Texel>) {
-        for lod in 0..=self.levels.clamp(self.job.last_lod) {
-            for block in self.blocks(frame.rect, lod).texels() {
-                let in_block = || TexelRect::sized(block * self.block, self.block).texels();
-                if in_block().any(|texel| page.at(lod, texel) != frame.erased.at(lod, texel)) {
-                    frame.tainted.insert((lod, block), frame.texels.len());
-                    frame.texels.extend(in_block().map(|texel| frame.erased.at(lod, texel)));
-                }
+            let page = window.mips(page);
+            for lod in 0..=self.levels.clamp(self.job.last_lod) {
+                tainted.add_level(self.blocks(rect, lod), page.level(lod), erased.level(lod));
             }
         }
+        ErasedFrame { rect, erased, alternatives, tainted }
     }
 
     /// Encodes all the frames' blocks as one tall image, since an encoder is slow to start.
     fn compress_together(&self, frames: &mut [ErasedFrame]) -> Result<()> {
-        let count: usize = frames.iter().map(|frame| frame.texels.len()).sum();
+        let count: usize = frames.iter().map(|frame| frame.tainted.texels.len()).sum();
         if self.levels.compression != Compression::None && count > 0 {
             let mut stack = RgbaImage::new(self.block.x, count as u32 / self.block.x);
-            let blocks = frames.iter().flat_map(|frame| &frame.texels);
+            let blocks = frames.iter().flat_map(|frame| &frame.tainted.texels);
             stack.texels_mut().iter_mut().zip(blocks).for_each(|(to, from)| *to = *from);
             let stack = self.levels.compression.round_trip(&stack, self.map.meaning(), self.job.progress)?;
-            let blocks = frames.iter_mut().flat_map(|frame| &mut frame.texels);
+            let blocks = frames.iter_mut().flat_map(|frame| &mut frame.tainted.texels);
             blocks.zip(stack.texels()).for_each(|(to, from)| *to = *from);
         }
         Ok(())
@@ -204,11 +191,9 @@ impl PageComparison<'_> {
         let sampled = self.levels.sampled[lod as usize].at(texel);
         let is_compressing = self.levels.compression != Compression::None;
         let unchanged = self.screen.contrast(sampled, sampled);
-        match (frame.tainted.get(&(lod, texel / self.block)), mismatch) {
+        match (frame.tainted.at(lod, texel), mismatch) {
             (Some(_), _) if !is_compressing => self.screen.contrast(plain, self.explanation(frame, lod, texel).0),
-            (Some(start), _) => {
-                let within = texel % self.block;
-                let erased = frame.texels[start + (within.y * self.block.x + within.x) as usize];
+            (Some(erased), _) => {
                 let apart = frame.alternatives.first().map(|extended| extended.at(lod, texel));
                 let is_kept_apart = self.levels.recipe.kernel.overhang() > 0 && apart == Some(plain);
                 if is_kept_apart { unchanged } else { self.screen.contrast(sampled, erased) }
@@ -251,12 +236,13 @@ impl PageComparison<'_> {
         let plain = &self.levels.plain[lod as usize];
         let sampled = &self.levels.sampled[lod as usize];
         let mut damage = CompressionDamage::default();
-        for texel in read.texels() {
-            let before = plain.at(texel);
-            let after = sampled.at(texel);
-            damage.error = damage.error.max(self.screen.distance(before, after));
-            if self.map == Map::Colour && before[3] == 0 {
-                damage.added_alpha = damage.added_alpha.max(texels::unit(after).w);
+        for y in read.rows() {
+            let before = &plain.row(y)[read.columns()];
+            let after = &sampled.row(y)[read.columns()];
+            damage.error = damage.error.max(self.screen.greatest_distance(before, after));
+            if self.map == Map::Colour {
+                let added = before.iter().zip(after).map(|(before, after)| if before[3] == 0 { after[3] } else { 0 });
+                damage.added_alpha = damage.added_alpha.max(texels::unit([added.fold(0, u8::max); 4]).w);
             }
         }
         damage

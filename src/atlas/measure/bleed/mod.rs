@@ -7,6 +7,7 @@
 pub(super) mod compared;
 pub(super) mod coverage;
 mod quantity;
+mod tainted;
 pub(super) mod tint;
 
 use std::ops::Range;

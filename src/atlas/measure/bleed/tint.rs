@@ -12,6 +12,7 @@ use super::own_samples;
 use crate::atlas::measure::foreign::Foreign;
 use crate::atlas::measure::ring::Ring;
 use crate::atlas::measure::{FrameMeasurement, PageJob};
+use crate::atlas::sampling::art::cutter::ArtCutter;
 use crate::atlas::sampling::extend::{self, ExtendedArt};
 use crate::atlas::sampling::footprint::Footprint;
 use crate::atlas::sampling::gutters::{self, Claim};
@@ -48,9 +49,9 @@ pub(in crate::atlas::measure) fn measure(
     if suspect_lods.iter().all(Vec::is_empty) {
         return Ok(());
     }
+    let cutter = ArtCutter::new(image, Map::Colour, job.rects);
     let claims = job.each_rect("Measuring hidden colours", |rect| {
-        let art = ExtendedArt::cut_from(image, rect, Map::Colour, false);
-        Claim::new(art, texture.image.size(), job.last_lod, sampling)
+        Claim::new(cutter.cut(rect, false), texture.image.size(), job.last_lod, sampling)
     })?;
     let mut dilated = RgbaImage::new(texture.image.width(), texture.image.height());
     gutters::paint_page(&claims, &mut dilated, extend::replace);

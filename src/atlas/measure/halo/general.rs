@@ -111,9 +111,7 @@ impl HaloImage<'_> {
 
     /// Those of the frames that dilation would take colour from for any of these windows.
     fn claims_in(&self, windows: &[Window]) -> Vec<Claim> {
-        if !self.dilation.needs_claims() {
-            return Vec::new();
-        }
+        let Some(cutter) = self.dilation.cutter() else { return Vec::new() };
         let sampling = self.job.conditions.sampling;
         let pieces: Vec<TexelRect> = windows.iter().flat_map(Window::pieces).map(|piece| piece.rect).collect();
         let filed = RectIndex::new(&pieces);
@@ -121,7 +119,7 @@ impl HaloImage<'_> {
             let reach = window::reaches(self.job.conditions, **rect, self.image.size()).nth(self.mips as usize);
             filed.overlapping(reach.unwrap_or(**rect).grown(1)).next().is_some()
         };
-        self.job.rects.par_iter().filter(is_near).map(|rect| self.claim(*rect, sampling)).collect()
+        self.job.rects.par_iter().filter(is_near).map(|rect| self.claim(cutter, *rect, sampling)).collect()
     }
 
     fn forms_in<'a>(&self, window: &Window, claims_on: impl Fn(TexelRect) -> Vec<&'a Claim>) -> Vec<Forms> {

@@ -22,10 +22,10 @@ use self::general::Route;
 use self::levels::{Base, Mip};
 use self::samples::{CellBatch, Halo, Span};
 use super::{FrameMeasurement, PageJob};
-use crate::atlas::sampling::extend::ExtendedArt;
+use crate::atlas::sampling::art::cutter::ArtCutter;
 use crate::atlas::sampling::footprint::Footprint;
 use crate::atlas::sampling::gutters::Claim;
-use crate::atlas::{Filter, Map, Sampling, TexelRect};
+use crate::atlas::{Filter, Sampling, TexelRect};
 use crate::support::Result;
 use crate::texture::mips::Kernel;
 use crate::texture::texels::Texels;
@@ -42,7 +42,7 @@ pub(super) fn measure(job: &PageJob<'_>, image: &RgbaImage, frames: &mut [FrameM
     }
     let texture = job.page().colour();
     let made_lods = if texture.stored.is_some() { 0 } else { job.last_lod };
-    let dilation = Dilation::of_page(job)?;
+    let dilation = Dilation::of_page(job, image)?;
     let mut halos = HaloImage { job, image, first_lod: 0, mips: made_lods, dilation }.measure()?;
     if let Some(stored) = &texture.stored {
         // What a file's mips were filtered from is gone, so each counts as an image of its own.
@@ -67,7 +67,7 @@ struct HaloImage<'a> {
     image: &'a RgbaImage,
     first_lod: u32,
     mips: u32,
-    dilation: Dilation,
+    dilation: Dilation<'a>,
 }
 
 /// Kept from tile to tile: buffers this large go back to the kernel when freed, and fault in again.
@@ -118,11 +118,12 @@ impl HaloImage<'_> {
         // A few rows of tiles at a time, so that only the frames near them are held dilated.
         for tiles in tiles.chunks((4 * rayon::current_num_threads()).next_multiple_of(grid.max.x as usize)) {
             let band = self.window(tiles[0].union(tiles[tiles.len() - 1]));
-            if self.dilation.needs_claims() {
+            if let Some(cutter) = self.dilation.cutter() {
                 claims.retain(|claim| self.reach(claim.art.rect).overlaps(band));
                 let reached = rects.partition_point(|rect| self.reach(*rect).min.y < band.max.y);
-                claims
-                    .par_extend(rects[claimed..reached].par_iter().map(|rect| self.claim(*rect, Sampling::default())));
+                claims.par_extend(
+                    rects[claimed..reached].par_iter().map(|rect| self.claim(cutter, *rect, Sampling::default())),
+                );
                 claimed = reached;
             }
             let near: Vec<usize> =
@@ -173,8 +174,8 @@ impl HaloImage<'_> {
         read.in_steps(step).scaled(step).within(self.image.bounds())
     }
 
-    fn claim(&self, rect: TexelRect, sampling: Sampling) -> Claim {
-        Claim::new(ExtendedArt::cut_from(self.image, rect, Map::Colour, false), self.image.size(), self.mips, sampling)
+    fn claim(&self, cutter: &ArtCutter<'_>, rect: TexelRect, sampling: Sampling) -> Claim {
+        Claim::new(cutter.cut(rect, false), self.image.size(), self.mips, sampling)
     }
 
     /// Per level, and then per frame.

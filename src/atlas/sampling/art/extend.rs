@@ -1,6 +1,7 @@
 //! Extending a frame's art past its edges and under its transparent texels.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 use glam::UVec2;
@@ -39,7 +40,10 @@ impl Edge {
 pub(crate) struct ExtendedArt {
     /// Where the art is on its page.
     pub rect: TexelRect,
-    art: RgbaImage,
+    /// Has its texels, and may have others round them.
+    art: Arc<RgbaImage>,
+    /// Where `art` starts on the page.
+    corner: UVec2,
     /// The bits of an edge texel that the gutter beside it keeps.
     gutter_mask: u32,
     fill: GutterFill,
@@ -48,16 +52,22 @@ pub(crate) struct ExtendedArt {
 impl ExtendedArt {
     /// `art` has the size of `rect`, and isn't empty. Where colour under alpha 0 would show, as it does in a
     /// premultiplied page, none is put there.
-    pub(crate) fn new(mut art: RgbaImage, rect: TexelRect, map: Map, edge: Edge, shows_hidden_colour: bool) -> Self {
-        if map == Map::Colour && !shows_hidden_colour {
-            dispatch!(Level::new(), _simd => dilate(&mut art));
-        }
+    pub(crate) fn new(art: RgbaImage, rect: TexelRect, map: Map, edge: Edge, shows_hidden_colour: bool) -> Self {
+        let art = Arc::new(dilated(art, map, shows_hidden_colour));
+        Self::with_art_at(art, rect.min, rect, Self::gutter_mask(map, edge, shows_hidden_colour))
+    }
+
+    fn with_art_at(art: Arc<RgbaImage>, corner: UVec2, rect: TexelRect, gutter_mask: u32) -> Self {
+        Self { rect, art, corner, gutter_mask, fill: GutterFill::Extrude }
+    }
+
+    fn gutter_mask(map: Map, edge: Edge, shows_hidden_colour: bool) -> u32 {
         let kept = match edge {
             Edge::CutOut if map == Map::Colour && shows_hidden_colour => [0; 4],
             Edge::CutOut if map == Map::Colour => [255, 255, 255, 0],
             _ => [255; 4],
         };
-        Self { rect, art, gutter_mask: u32::from_le_bytes(kept), fill: GutterFill::Extrude }
+        u32::from_le_bytes(kept)
     }
 
     /// The same, going on this way past its edges.
@@ -77,12 +87,18 @@ impl ExtendedArt {
             .filled(GutterFill::detect(image, rect))
     }
 
+    /// As [`Self::cut_from`], with no copy of its own. `page` is all of the image, [`dilated`].
+    pub(super) fn part_of(page: Arc<RgbaImage>, rect: TexelRect, map: Map, shows_hidden_colour: bool) -> Self {
+        let gutter_mask = Self::gutter_mask(map, Edge::detect(&page, rect), shows_hidden_colour);
+        Self::with_art_at(page, UVec2::ZERO, rect, gutter_mask)
+    }
+
     /// Writes these columns of row `y` of the page into `out`, each as `merge(old, new)`.
     #[inline(always)]
     pub(crate) fn paint_row(&self, y: u32, columns: Range<usize>, out: &mut [Texel], merge: impl Fn(u32, u32) -> u32) {
         let nearest_y = y.clamp(self.rect.min.y, self.rect.max.y - 1);
-        let art = self.art.row(nearest_y - self.rect.min.y);
         let own = self.rect.columns();
+        let art = &self.art.row(nearest_y - self.corner.y)[own.start - self.corner.x as usize..][..own.len()];
         let put = |texel: &mut Texel, new: Texel, mask: u32| {
             *texel = merge(u32::from_le_bytes(*texel), u32::from_le_bytes(new) & mask).to_le_bytes();
         };
@@ -116,7 +132,7 @@ impl ExtendedArt {
     /// The art's texel that is nearest to one of the page, or that its wrapped or mirrored gutter has there.
     #[inline(always)]
     pub(crate) fn nearest(&self, texel: UVec2) -> Texel {
-        self.art.at(self.source(texel) - self.rect.min)
+        self.art.at(self.source(texel) - self.corner)
     }
 
     /// Level 0 of this part of a page on which the frame is alone.
@@ -133,6 +149,14 @@ pub(crate) fn replace(_: u32, new: u32) -> u32 {
 /// A way to merge texels: only the colour under a transparent one changes.
 pub(crate) fn under_transparent(old: u32, new: u32) -> u32 {
     if old >> 24 == 0 { new & 0x00ff_ffff } else { old }
+}
+
+/// A colour map gets colour under its transparent texels, unless that would show.
+pub(super) fn dilated(mut art: RgbaImage, map: Map, shows_hidden_colour: bool) -> RgbaImage {
+    if map == Map::Colour && !shows_hidden_colour {
+        dispatch!(Level::new(), _simd => dilate(&mut art));
+    }
+    art
 }
 
 /// Puts the nearest visible colour under every transparent texel, by a 2-3 chamfer distance.

@@ -1,5 +1,6 @@
 //! A frame's mips as they would be with no neighbours.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::UVec2;
@@ -9,7 +10,7 @@ use rayon::prelude::*;
 use super::cutoff::TestedArt;
 use super::extend::ExtendedArt;
 use crate::atlas::sampling::footprint::Footprint;
-use crate::atlas::sampling::window::{Chain, WindowMips};
+use crate::atlas::sampling::window::{Chain, Window, WindowMips};
 use crate::atlas::sheet::StoredLevels;
 use crate::atlas::{Map, MapImage, Page, Sampling, TexelRect};
 use crate::support::{Progress, Result};
@@ -17,8 +18,23 @@ use crate::texture::mips::{self, Recipe};
 use crate::texture::texels::{Texel, Texels};
 use crate::texture::{Meaning, deep};
 
-/// How many frames' mips are held at once.
-pub(crate) const FRAMES_PER_BATCH: usize = 256;
+/// Runs of frames whose mips can be held at once, given the window of each.
+pub(crate) fn batches(windows: impl Iterator<Item = Window>) -> Vec<Range<usize>> {
+    const TEXELS_PER_BATCH: usize = 1 << 23;
+    let mut batches: Vec<Range<usize>> = Vec::new();
+    let mut held = 0;
+    for (index, window) in windows.enumerate() {
+        match batches.last_mut() {
+            Some(batch) if held < TEXELS_PER_BATCH => batch.end += 1,
+            _ => {
+                batches.push(index..index + 1);
+                held = 0;
+            }
+        }
+        held += window.base().texel_count();
+    }
+    batches
+}
 
 /// A frame whose mips are filtered apart from its neighbours'.
 pub(crate) struct IsolatedFrame<'a> {
@@ -37,9 +53,8 @@ impl IsolatedFrame<'_> {
         }
     }
 
-    fn mips(&self, page: UVec2, recipe: Recipe, last_lod: u32) -> WindowMips<Texel> {
-        let window = Chain { page, recipe }.clamping().window(last_lod, |lod| self.claimed_texels(page, lod).into());
-        window.mips(self.art.alone_in(&window))
+    fn window(&self, page: UVec2, recipe: Recipe, last_lod: u32) -> Window {
+        Chain { page, recipe }.clamping().window(last_lod, |lod| self.claimed_texels(page, lod).into())
     }
 }
 
@@ -130,10 +145,12 @@ fn filtered_apart(
     };
     let claims: Vec<Vec<u8>> = (1..=last_lod).zip(&levels).map(claims_at).collect();
     progress.begin("Filtering frames apart", frames.len())?;
-    for batch in frames.chunks(FRAMES_PER_BATCH) {
+    for batch in batches(frames.iter().map(|frame| frame.window(size, recipe, last_lod))) {
+        let batch = &frames[batch];
         let isolate = |frame: &IsolatedFrame<'_>| {
             progress.advance(1)?;
-            Ok(frame.mips(size, recipe, last_lod))
+            let window = frame.window(size, recipe, last_lod);
+            Ok(window.mips(frame.art.alone_in(&window)))
         };
         let isolated: Vec<WindowMips<Texel>> = batch.par_iter().map(isolate).collect::<Result<_>>()?;
         for (frame, own_mips) in batch.iter().zip(isolated) {

@@ -37,6 +37,7 @@ pub(crate) fn byte_len(size: UVec3, components: usize, scalar: Scalar) -> Result
         bytes = bytes.saturating_mul(side.into());
     }
     limits::DENSE_BYTES.check(bytes)?;
+    limits::DENSE_SIDE.check(size.max_element().into())?;
     limits::VOLUME_BRICKS.check(size.as_u64vec3().map(|side| side.div_ceil(LEAF_SIDE.into())).element_product())?;
     Ok(bytes)
 }

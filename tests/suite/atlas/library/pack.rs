@@ -200,3 +200,21 @@ fn a_flipped_frame_is_set_upright_for_metadata_that_cannot_say_so() {
         assert_draws_the_same(&source, &result);
     }
 }
+
+#[test]
+fn names_for_one_rect_share_a_cell_and_keep_their_own_offsets_and_poses() {
+    let mut page = RgbaImage::new(24, 24);
+    imageops::replace(&mut page, &noise(5, 7, true, 1), 9, 6);
+    let mut source = sheet_of(page, &[rect(2, 2, 20, 20); 4]);
+    for (frame, shift) in source.frames.iter_mut().zip(0..) {
+        frame.source_size += 4;
+        frame.offset.x = shift;
+    }
+    source.frames[3].rotation = 90;
+    for flags in ["--max-lod 0 --trim", "--max-lod 0 --trim --rotate --flip"] {
+        let result = packed(&source, flags);
+        assert_draws_the_same(&source, &result);
+        assert_eq!(result.frames[0].rect.area(), 35);
+        assert_eq!(result.frames[0].rect, result.frames[2].rect);
+    }
+}
