@@ -5,7 +5,6 @@
 set -euo pipefail
 tools=$(dirname "$0")
 packages=(python3-openvdb python3-numpy python3-pil libopenvdb-tools hyperfine)
-command -v npm >/dev/null || packages+=(npm)
 if ! dpkg --status "${packages[@]}" >/dev/null 2>&1; then
     as_root=$([ "$(id -u)" = 0 ] || echo sudo)
     $as_root apt-get update -qq
