@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, PoisonError};
-use std::thread;
+use std::thread::{self, ScopedJoinHandle};
 
 use super::{AssetKind, Entry};
 use crate::support::{Result, Source};
@@ -17,27 +17,35 @@ const SHARED_FROM_BYTES: u64 = BYTES_PER_TEXEL * 2048 * 2048;
 
 /// Calls `check` on every entry, and stops at the first error.
 ///
-/// Each worker is a thread of its own. In rayon's pool, one that waits for part of an asset would start on another
+/// Each worker is a pool of one thread. In rayon's global pool, one that waits for part of an asset would start on another
 /// asset meanwhile, and nothing would bound how many are open.
 pub(super) fn run(entries: &[&Entry], check: impl Fn(&Entry) -> Result<()> + Sync) -> Result<()> {
     let next = AtomicUsize::new(0);
     let budget = Budget::default();
     let work = || {
-        let own_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(std::io::Error::other)?;
         while let Some(entry) = entries.get(next.fetch_add(1, Relaxed)) {
             let bytes = estimated_bytes(entry);
-            budget.holding(bytes, || {
-                if bytes < SHARED_FROM_BYTES { own_thread.install(|| check(entry)) } else { check(entry) }
-            })?;
+            let check_it = || if bytes < SHARED_FROM_BYTES { check(entry) } else { in_shared_pool(|| check(entry)) };
+            budget.holding(bytes, check_it)?;
         }
         Ok(())
     };
+    let work_alone =
+        || rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(std::io::Error::other)?.install(work);
     thread::scope(|scope| {
-        let workers: Vec<_> = (0..rayon::current_num_threads().min(entries.len())).map(|_| scope.spawn(work)).collect();
-        workers
-            .into_iter()
-            .try_for_each(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        let count = rayon::current_num_threads().min(entries.len());
+        let workers: Vec<_> = (0..count).map(|_| scope.spawn(work_alone)).collect();
+        workers.into_iter().try_for_each(outcome)
     })
+}
+
+/// A new thread belongs to no pool, so it hands its work out to the global one.
+fn in_shared_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    thread::scope(|scope| outcome(scope.spawn(work)))
+}
+
+fn outcome<T>(thread: ScopedJoinHandle<'_, T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 fn estimated_bytes(entry: &Entry) -> u64 {

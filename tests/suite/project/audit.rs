@@ -20,6 +20,7 @@ fn each_asset_is_a_row_and_the_worst_comes_first() {
     project.write("broken.json", r#"{"frames": {"a": {"frame": {"x": 0, "y"#);
     project.write("package.json", r#"{"name": "game"}"#);
     project.write("terrain.raw", [0; 64]);
+    project.write("town_32x32x32.raw", [1; 32 * 32 * 32]);
     copy_volume(&project, "single_voxel.vdb", "fx/spark.vdb");
     for frame in 1..=3 {
         copy_volume(&project, &format!("moving/smoke_000{frame}.vdb"), &format!("fx/smoke_000{frame}.vdb"));
