@@ -51,13 +51,17 @@ fn heat(gpu: &Gpu, sheet: &Sheet, checked: &Checked, page: usize, (view, map): (
     let size = if borders.is_empty() { UVec2::ONE } else { sheet.pages[page].size() };
     let last_held = borders.first().map_or(0, |border| border.reading.last_level).min(mips::last_level(size));
 
-    let usage = sheet.texture_use(page, sheet.pages[page].map_or_colour(map));
-    let threshold = usage.map_or(0.0, |usage| usage.threshold(checked.report.threshold));
+    let shown_map = sheet.pages[page].map_or_colour(map);
+    let mut textures = checked.report.textures.iter();
+    let verdict = textures.find(|texture| texture.page == page && texture.map_on_page == shown_map);
+    let threshold = verdict.map_or(0.0, |texture| texture.threshold);
+    // Every bake bleeds here and there. Lighting that up where it makes no seam would contradict the verdict.
+    let is_clean = |lod: u32| verdict.is_some_and(|texture| texture.seams.get(lod as usize) == Some(&false));
 
     let level = |lod: u32| {
         let level_size = (size >> lod).max(UVec2::ONE);
         let mut heat = vec![0_u8; level_size.element_product() as usize];
-        for border in &borders {
+        for border in borders.iter().filter(|_| view == AtlasView::Reach || !is_clean(lod)) {
             for (index, position) in border.island.samples().enumerate() {
                 let Some(foreign) = border.sample(index, lod) else { continue };
                 let value = if view == AtlasView::Reach { foreign.reach() } else { foreign.bleed() };
