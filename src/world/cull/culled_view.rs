@@ -37,6 +37,11 @@ impl Funnel {
     pub fn culled_share(&self) -> f32 {
         self.in_frustum.saturating_sub(self.drawn) as f32 / self.in_frustum.max(1) as f32
     }
+
+    /// That in words. It is never rounded up to all.
+    pub(crate) fn culled_percent(&self) -> String {
+        text::percent(self.culled_share().min(if self.drawn > 0 { 0.99 } else { 1.0 }))
+    }
 }
 
 /// How a list from the user's own engine fits the world.

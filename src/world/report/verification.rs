@@ -88,7 +88,7 @@ pub(crate) fn headline(culled: &CulledView, verification: Option<&Verification>)
     match verification {
         Some(Verification { mismatch: Some(_), .. }) => Verdict::NotChecked.to_string(),
         Some(Verification { wrong, .. }) if !wrong.is_empty() => text::counted(wrong.len(), "wrong cull"),
-        _ => format!("{} culled", text::percent(culled.funnel.culled_share())),
+        _ => format!("{} culled", culled.funnel.culled_percent()),
     }
 }
 

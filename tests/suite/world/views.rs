@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 use seamscope::support::Progress;
 use seamscope::world::{self, ASPECT, Block, BlockPos, ColumnPos, Generator, Leg, View, ViewSet};
 
-use super::scenes::{around, generated, home, named_views};
+use super::scenes::{around, generated, home, named_views, world_of};
 
 #[test]
 fn named_views_repeat_and_are_where_their_names_say() {
@@ -64,4 +64,16 @@ fn the_tour_is_smooth_and_goes_underground_through_the_air() {
     let entering = tour.view_at(tour.legs[7].second).eye;
     let is_walled = |side: &DVec3| (1..10).any(|step| is_rock(entering + *side * f64::from(step)));
     assert!([DVec3::X, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Z].iter().all(is_walled), "the caption comes early");
+}
+
+#[test]
+fn a_tour_does_not_start_by_staring_at_the_floor() {
+    let stone = Block::named("stone");
+    let flat = world_of(-1..1, move |at| if at.y < 0 { stone } else { Block::AIR });
+    let first_view = |forward: DVec3| {
+        let start = View::new(DVec3::new(0.5, 1.6, 0.5), forward).unwrap();
+        world::plan_tour(&flat, start, &Progress::default()).unwrap().view_at(0.0)
+    };
+    assert!(first_view(DVec3::X).eye.distance(DVec3::new(0.5, 1.6, 0.5)) < 0.5);
+    assert!(first_view(DVec3::new(1.0, -0.5, 0.0)).forward.y > 0.0);
 }

@@ -23,6 +23,7 @@ const TURN_PER_VIEW: f64 = 0.1;
 const CAVES_TRIED: usize = 24;
 /// In blocks.
 const CLEARANCE: f64 = 3.5;
+const LEAST_ROOM: u32 = 12;
 const LONGEST_APPROACH: u32 = 56;
 const SHORT_OF_HILL: usize = 7;
 const SUMMIT: u32 = 55;
@@ -51,11 +52,14 @@ pub struct Tour {
 }
 
 impl Tour {
-    /// A world with no caves has no such leg, nor has one under a roof. A start under cover moves to open ground.
+    /// A world with no caves has no such leg, nor has one under a roof. A start that is under cover, or that faces
+    /// a wall or the floor as a saved player often does, moves to open ground.
     pub(crate) fn plan(world: &World, start: View, progress: &Progress) -> Result<Self> {
         let survey = Survey::new(world, |_| true, progress)?;
         let is_covered = survey.top(start.eye.xz().floor().as_ivec2()).is_some_and(|top| f64::from(top) > start.eye.y);
-        let home = if is_covered { home::on_open_ground(world, &survey) } else { start };
+        let is_blocked =
+            (0..LEAST_ROOM).any(|step| survey.is_opaque(start.eye + start.forward.normalize() * f64::from(step)));
+        let home = if is_covered || is_blocked { home::on_open_ground(world, &survey) } else { start };
         let way_out = match ViewSet::Cave.views(world, CAVES_TRIED, 1, progress) {
             _ if world.roof.is_some() => Vec::new(),
             Err(Error::Cancelled) => return Err(Error::Cancelled),

@@ -3,7 +3,6 @@
 use glam::DVec3;
 
 use crate::support::camera::Heading;
-use crate::support::text;
 use crate::world::{CullMethod, CulledView, View};
 
 /// A part of the tour that shows one thing about culling.
@@ -74,7 +73,7 @@ impl Leg {
 
     /// What to tell the audience while this cull is on screen. Its figures are the cull's own.
     pub fn caption(self, culled: &CulledView) -> String {
-        let share = text::percent(culled.funnel.culled_share());
+        let share = culled.funnel.culled_percent();
         let sentence = match (self, culled.settings.method) {
             (_, CullMethod::Frustum) => "Culling is off: everything in the frustum is drawn, seen or not.",
             (Self::Surface, _) => "On the surface, the ground hides whatever lies below it.",
