@@ -149,3 +149,22 @@ fn padding_that_would_show_more_is_held_back() {
         result.notes
     );
 }
+
+#[test]
+fn where_full_padding_would_reach_a_neighbour_a_little_is_given() {
+    // The black island glares only close up, and wide padding round it would darken the white one from afar.
+    let mut image = RgbaImage::from_pixel(256, 256, [255; 4].into());
+    paint(&mut image, [140, 124], [148, 132], BLACK);
+    let islands = [quad([16, 16], [124, 240], 256), quad([140, 124], [148, 132], 256)];
+    let source = load(gltf_with(&islands, &image, |_| {}).path("model.gltf"));
+    assert!(!report(&source, "").passes() && report(&repaired(&source, ""), "").passes());
+}
+
+#[test]
+fn a_face_that_takes_its_colour_from_one_point_of_the_background_keeps_it() {
+    let (mut islands, image) = two_islands(48, BLACK);
+    islands.push(vec![[glam::Vec2::new(110.5, 100.5) / 256.0; 3]]);
+    let padded = repaired(&load(gltf_with(&islands, &image, |_| {}).path("model.gltf")), "");
+    let image = &padded.pages[0].colour().image;
+    assert_eq!([image[(110, 100)].0, image[(110, 110)].0], [BLACK, RED]);
+}

@@ -21,10 +21,17 @@ fn changed(mut view: Value, field: &str, value: Value) -> Value {
     view
 }
 
+/// With this many more sections in its list, all in the sky.
+fn with_air(mut view: Value, count: i32) -> Value {
+    view["sections"].as_array_mut().unwrap().extend((0..count).map(|index| json!([2, 5 + index, 1])));
+    view
+}
+
 #[test]
 fn a_list_may_hold_too_much_but_not_too_little() {
     let whole = verify(json!([wall_view(&[])]), &[]).exits(0).json();
     assert_eq!((&whole["verdict"], &whole["views"][0]["drawn"]), (&json!("clean"), &json!(36)));
+    verify(json!([with_air(wall_view(&[]), 60)]), &[]).exits(0);
     let post = [4, 1, 1];
     verify(json!([wall_view(&[post])]), &[]).exits(0);
     let through_glass = verify(json!([wall_view(&[post])]), &["--see-through=2,9"]).exits(1).json();
@@ -94,7 +101,8 @@ fn an_unknown_field_or_an_impossible_one_is_refused() {
 
 #[test]
 fn compare_gives_each_culler_the_figures_that_cull_does_and_records_its_settings() {
-    let views: Value = (0..20).map(|step| changed(wall_view(&[[2, 1, 1]]), "eye", json!([5 + step, 8, 24]))).collect();
+    let view_at = |step: i32| changed(with_air(wall_view(&[[2, 1, 1]]), step), "eye", json!([5 + step, 8, 24]));
+    let views: Value = (0..20).map(view_at).collect();
     let out = tempfile::tempdir().unwrap();
     let [csv, chart] = ["rows.csv", "chart.html"].map(|name| out.path().join(name));
     let flags = ["--json", "--buffer=64x32", "--csv", csv.to_str().unwrap(), "--chart", chart.to_str().unwrap()];
@@ -104,6 +112,10 @@ fn compare_gives_each_culler_the_figures_that_cull_does_and_records_its_settings
         (&rows[0]["name"], &rows[0]["wrong"], &rows[0]["cold_micros"]),
         (&json!("Recorded"), &json!(20), &Value::Null)
     );
+    // The lists have 35 to 54 sections, and the one that each lacks counts as drawn.
+    assert_eq!(rows[0]["drawn"], json!({"mean": 44.5, "p95": 53.0}));
+    let visible: f64 = study["views"].as_array().unwrap().iter().map(|view| view["visible"].as_f64().unwrap()).sum();
+    assert!((rows[0]["drawn_per_visible"].as_f64().unwrap() * visible - 20.0 * 45.5).abs() < 0.01);
 
     let row = rows.iter().find(|row| row["name"] == "Outline, buffer 128x64").unwrap();
     let plain: Value =

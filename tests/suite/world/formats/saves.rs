@@ -44,6 +44,10 @@ fn a_save_opens_at_its_player_or_else_at_its_spawn() {
     }
     let modern = nbt!({ "spawn": { "pos": IntArray::new(vec![100, 41, 9]), "dimension": "minecraft:overworld" } });
     assert!(opening(modern).eye.abs_diff_eq(on_the_grass, 1e-9));
+
+    let in_the_gallery = opening(nbt!({ "SpawnX": 20, "SpawnY": 8, "SpawnZ": 4 }));
+    assert!(in_the_gallery.eye.abs_diff_eq(DVec3::new(20.5, 9.62, 4.5), 1e-9), "{in_the_gallery:?}");
+    assert_eq!(world::info(&open(&save).unwrap(), &[], &Progress::default()).unwrap().home, in_the_gallery);
 }
 
 #[test]
