@@ -24,6 +24,8 @@ pub(super) struct Joins {
     pub holds: bool,
     /// Whether there are borders, and they are all but exact copies.
     pub has_copies: bool,
+    /// Whether they are that to the bit.
+    pub has_exact_copies: bool,
     /// Whether values change more at the faces than behind them, along most axes.
     pub stands_out: bool,
     pub interior: InteriorFit,
@@ -105,6 +107,7 @@ impl Joins {
             pairs,
             holds: pairs >= fewest_pairs && telling().all(|axis| axis.joins(border)),
             has_copies,
+            has_exact_copies: has_copies && telling().all(|axis| axis.has_copies_within(border, f32::MIN_POSITIVE)),
             stands_out: pairs >= 24 && telling().filter(|axis| axis.insides.cost() >= 0.3).count() >= 2,
             interior,
         }

@@ -70,9 +70,12 @@ impl LayoutSearch {
         for (breadth, good_enough) in [(Breadth::Filled, 0.75), (Breadth::Roomy, 1.3), (Breadth::Unusual, 0.0)] {
             let addressings = candidates::addressings(&surveys, textures.atlases[0].size, &rhythm, breadth);
             search.tried += addressings.len();
-            // Among so many odd readings, some fit a little by chance.
-            let is_believable =
-                |found: &ScoredLayout| breadth != Breadth::Unusual || (found.cost < 0.8 && found.joins.pairs >= 24);
+            // Among so many odd readings some fit a little by chance, as do small slots in a corner of the atlas.
+            let is_believable = |found: &ScoredLayout| match breadth {
+                Breadth::Filled => true,
+                Breadth::Roomy => found.cost < 0.8 || found.layout.side() >= 8,
+                Breadth::Unusual => found.cost < 0.8 && found.joins.pairs >= 24,
+            };
             scored.extend(rank(textures, addressings, progress)?.into_iter().filter(is_believable));
             search.readings = best_different(&mut scored);
             if search.best().is_some_and(|best| best.cost < good_enough) {
@@ -169,10 +172,16 @@ pub(super) fn score_borders(
         // Even one stray entry is rarer than a reading that is one slot off.
         let of_strays = if strays > 0.0 { 0.06 } else { 0.0 };
         let of_slots = addressing.doubt_of_side() + 0.2 * signs_of_shift as f32;
-        // Against exact copies, it only breaks a tie.
-        let of_slots = if joins.has_copies { 0.1 * of_slots } else { of_slots };
+        // Against copies it only breaks a tie, and an exact reading beats one that is nearly so.
+        let of_slots = match (joins.has_exact_copies, joins.has_copies) {
+            (true, _) => 0.05 * of_slots,
+            (false, true) => 0.03 + 0.1 * of_slots,
+            (false, false) => 0.03 + of_slots,
+        };
         let cost = joins.cost + strays + of_border + of_strays + of_slots + addressing.oddity();
-        let joins = Joins { holds: joins.holds && (joins.has_copies || side_doubt < 1.0), ..joins };
+        // Tiles of 3 have too few layers to tell their insides from chance.
+        let is_plausible = side_doubt < 1.0 && tile > 3;
+        let joins = Joins { holds: joins.holds && (joins.has_copies || is_plausible), ..joins };
         ScoredLayout { layout, joins, strays, cost }
     };
     joins::measure(textures, addressing, borders, usize::MAX).into_iter().map(scored).collect()
@@ -239,8 +248,14 @@ fn is_slot_0_in_use(addressing: &Addressing<'_>) -> bool {
 
 impl ScoredLayout {
     pub(crate) fn fits(&self) -> bool {
-        let most_strays = if self.joins.cost < 0.7 { 0.5 } else { 0.15 };
-        self.joins.holds && self.joins.cost < 1.5 && self.strays < most_strays
+        let most_strays = match self.joins.cost {
+            ..0.7 => 0.5,
+            0.7..1.1 => 0.15,
+            _ => 0.06,
+        };
+        // Small slots within large ones join a little by chance.
+        let most_cost = if self.layout.side() < 6 { 1.0 } else { 1.5 };
+        self.joins.holds && self.joins.cost < most_cost && self.strays < most_strays
     }
 
     /// Its cost, less what only breaks ties.

@@ -60,9 +60,9 @@ pub(super) fn explain(svt: &Svt, truth: &TrueMips, seams: &mut Vec<Seam>) -> Cau
         diagnosis.details.insert(SeamCause::TransposedTiles, axes_in_words(axes));
         diagnosis.blame_rest(SeamCause::TransposedTiles, |_| true);
     }
+    diagnosis.blame_normalised_tiles();
     diagnosis.blame_rules(Certainty::ExplainsNearlyAll);
     diagnosis.blame_shared_slots();
-    diagnosis.blame_normalised_tiles();
     diagnosis.blame_odd_tiles();
     diagnosis.blame_rules(Certainty::ExplainsMuch);
     diagnosis.blame_empty_pages();

@@ -39,7 +39,7 @@ pub(super) fn is_normalised(tiles: &Tiles<'_>, jumps: Jumps) -> bool {
         // Where a saturated volume fades out, more tiles fall short of the top than just touch it.
         || (do_all_reach_top && pointed >= 6 + 3 * short_of_top);
     let is_shown = match jumps {
-        Jumps::Unseen => are_most(pointed),
+        Jumps::Unseen => are_most(pointed) || (do_all_reach_top && 5 * pointed > 2 * peaks.len()),
         Jumps::Slight => is_likely,
         Jumps::Clear => is_likely || do_all_reach_top,
     };
@@ -83,7 +83,7 @@ struct FaceScales {
 }
 
 impl Diagnosis<'_> {
-    /// For a format that is too coarse for [`Self::blame_scales`] to find each factor.
+    /// It takes no exact factors, which a coarse format hides and a saturated tile hasn't got.
     pub(super) fn blame_normalised_tiles(&mut self) {
         let unblamed = || self.patches.iter().filter(|patch| patch.blame.is_none() && patch.is_between_tiles());
         let Some(channel) = unblamed().next().map(|patch| patch.channel) else { return };
