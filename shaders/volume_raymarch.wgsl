@@ -1,14 +1,14 @@
 // Marches a sparse volume texture.
 //
-// Variants: SURFACE (a level set), GLOW (a second channel emits), ERROR (a heatmap against the true
+// Variants: SURFACE (a level set or a scan), GLOW (a second channel emits), ERROR (a heatmap against the true
 // volume), TINT (coloured by mip, fallback or tile, or the steps counted), WIPE (the true volume on the
 // right), BOXES (the edges of tiles), and those of volume_sample.wgsl.
 #import seamscope::screen::{ScreenPoint, screen_corner}
 #import seamscope::colour::{to_srgb, mapped}
 #import seamscope::svt::svt_mip
 #import seamscope::volume_sample::{
-    settings, tiles, glow_tiles, truth_tiles, truth_glow_tiles, colour_map,
-    Place, place_at, stored, truth, comparable_truth, sample_error, is_skipped, is_near_truth,
+    settings, glow_tiles, truth_glow_tiles, colour_map, Place, place_at, read, stored, true_texel,
+    stored_lanes, true_lanes, in_window, comparable_truth, sample_error, is_skipped, is_near_truth,
 }
 #import seamscope::volume_ray::{Ray, Stop, cast_ray, stop_at, skip, advanced, light_at, page_edges, SUN_LIGHT, SKY_LIGHT}
 
@@ -31,19 +31,33 @@ var<private> steps_taken: i32;
 var<private> edge_light: f32;
 var<private> edges_done_to: f32;
 
-fn density_at(place: Place) -> f32 {
+fn lanes_at(place: Place) -> vec3f {
 #ifdef WIPE
     if shows_truth {
-        return truth(settings.true_density, truth_tiles, place.position, place.mip);
+        return true_lanes(place.position, place.mip);
     }
 #endif
-    return stored(settings.density, tiles, place);
+    return stored_lanes(place);
+}
+
+fn value_at(place: Place) -> f32 {
+    return in_window(lanes_at(place));
+}
+
+fn smoke_density(value: f32) -> f32 {
+    return saturate(max(value, -value * settings.below_window));
+}
+
+// As in a normal map, and linear.
+fn direction_colour(lanes: vec3f) -> vec3f {
+    let direction = lanes / max(length(lanes), 1e-20) * select(-1.0, 1.0, settings.window_rises != 0u);
+    return pow(saturate(0.5 + 0.5 * direction) + 1e-4, vec3f(2.2));
 }
 
 fn glow_at(place: Place) -> f32 {
 #ifdef WIPE
     if shows_truth {
-        return truth(settings.true_glow, truth_glow_tiles, place.position, place.mip);
+        return read(settings.true_glow, true_texel(truth_glow_tiles, place.position, place.mip));
     }
 #endif
     return stored(settings.glow, glow_tiles, place);
@@ -52,10 +66,19 @@ fn glow_at(place: Place) -> f32 {
 fn is_empty(place: Place) -> bool {
 #ifdef WIPE
     if shows_truth {
-        return !is_near_truth(place);
+        return !is_near_truth(place) && settings.skips_empty_pages != 0u;
     }
 #endif
     return is_skipped(place);
+}
+
+// Past a stop that is empty. A reference with voxels of its own has other pages too, so its rays go step by step.
+fn past_empty(stop: Stop) -> f32 {
+#ifdef OTHER_LATTICE
+    return select(skip(stop), stop.step, shows_truth);
+#else
+    return skip(stop);
+#endif
 }
 
 fn albedo_at(place: Place, plain: vec3f) -> vec3f {
@@ -93,11 +116,16 @@ fn march_smoke(ray: Ray, behind: vec3f) -> vec3f {
         let stop = stop_at(ray, distance);
         visit(ray, stop, distance, showing);
         if is_empty(stop.place) {
-            distance += advanced(stop, skip(stop));
+            distance += advanced(stop, past_empty(stop));
             continue;
         }
-        var density = abs(density_at(stop.place));
+        let lanes = lanes_at(stop.place);
+        var density = smoke_density(in_window(lanes));
+#ifdef VECTOR
+        var albedo = 1.3 * direction_colour(lanes);
+#else
         var albedo = vec3f(0.85);
+#endif
         var emitted = vec3f(0.0);
 #ifdef GLOW
         let heat = saturate(glow_at(stop.place));
@@ -111,8 +139,10 @@ fn march_smoke(ray: Ray, behind: vec3f) -> vec3f {
         if density > 0.0 {
             let opacity = 1.0 - exp(-density * settings.extinction * stop.step * ray.scene_per_voxel);
             var light = light_at(stop.place.position);
+            // A colour that means something must be legible in the shade too.
 #ifdef TINT
-            // The colour must be legible in the shade too.
+            light = vec3f(0.45 + 0.6 * light.g);
+#else ifdef VECTOR
             light = vec3f(0.45 + 0.6 * light.g);
 #endif
             colour += showing * opacity * (albedo_at(stop.place, albedo) * light + emitted);
@@ -120,22 +150,27 @@ fn march_smoke(ray: Ray, behind: vec3f) -> vec3f {
         }
         distance += advanced(stop, stop.step);
     }
-    return 1.0 - exp(-1.25 * colour) + showing * behind;
+    return 1.0 - exp(-1.25 * settings.exposure * colour) + showing * behind;
 }
 
 fn shade_surface(ray: Ray, position: vec3f, mip: u32) -> vec3f {
     var gradient = vec3f(0.0);
     for (var side = 0; side < 6; side++) {
         let offset = select(vec3f(0.0), vec3f(f32(side % 2) * 2.0 - 1.0), vec3i(0, 1, 2) == vec3i(side / 2));
-        gradient += offset * density_at(place_at(position + offset * 0.75 * f32(1u << mip), mip));
+        gradient += offset * value_at(place_at(position + offset * 0.75 * f32(1u << mip), mip));
     }
     let outward = normalize(select(gradient, -ray.direction, all(gradient == vec3f(0.0))));
     let normal = normalize(settings.normal_to_scene * outward);
     let to_eye = -normalize(settings.to_scene * ray.direction);
     let gloss = 0.2 * pow(max(dot(normal, normalize(settings.sun + to_eye)), 0.0), 48.0);
     let lit = 0.5 * max(dot(normal, settings.sun), 0.0) + 0.12 * max(dot(normal, to_eye), 0.0);
-    let albedo = albedo_at(place_at(position, mip), vec3f(0.72, 0.76, 0.8));
-    return albedo * (SUN_LIGHT * lit + SKY_LIGHT * (0.35 + 0.25 * normal.y)) + SUN_LIGHT * gloss;
+    let place = place_at(position, mip);
+#ifdef VECTOR
+    let albedo = albedo_at(place, direction_colour(lanes_at(place)));
+#else
+    let albedo = albedo_at(place, vec3f(0.72, 0.76, 0.8));
+#endif
+    return settings.exposure * (albedo * (SUN_LIGHT * lit + SKY_LIGHT * (0.35 + 0.25 * normal.y)) + SUN_LIGHT * gloss);
 }
 
 fn march_surface(ray: Ray, behind: vec3f) -> vec3f {
@@ -144,12 +179,12 @@ fn march_surface(ray: Ray, behind: vec3f) -> vec3f {
     while steps_taken < MOST_STEPS * 16 && distance < ray.length {
         let stop = stop_at(ray, distance);
         visit(ray, stop, distance, 1.0);
-        let value = density_at(stop.place);
+        let value = value_at(stop.place);
         if value < 0.0 {
             let crossing = mix(last.x, distance, saturate(last.y / max(last.y - value, 1e-20)));
             return shade_surface(ray, ray.start + ray.direction * crossing, stop.place.mip);
         }
-        let advance = select(stop.step, skip(stop), is_empty(stop.place));
+        let advance = select(stop.step, past_empty(stop), is_empty(stop.place));
         last = vec2f(distance + advance - stop.step, value);
         distance += advance;
     }
@@ -171,18 +206,28 @@ fn march_errors(ray: Ray, behind: vec3f) -> vec3f {
         let hair = max(0.004 * stop.step, 2e-7 * distance);
         let advance = select(min(stop.step, stop.to_exit - hair), stop.to_exit + hair, stop.to_exit < 2.0 * hair);
         if stop.place.entry == 0u && !is_near_truth(stop.place) {
+#ifdef OTHER_LATTICE
+            distance += advance;
+#else
             distance += stop.to_exit + hair;
+#endif
             continue;
         }
-        let true_value = comparable_truth(stop.place);
+        let expected = comparable_truth(stop.place);
+#ifdef OTHER_LATTICE
+        // What only one of the two has is part of the ghost too.
+        let values = vec2f(in_window(expected), in_window(stored_lanes(stop.place)));
+#else
+        let values = vec2f(in_window(expected));
+#endif
 #ifdef SURFACE
-        let density = 8.0 * f32(true_value < 0.0);
+        let density = 8.0 * f32(min(values.x, values.y) < 0.0);
 #else
         // Denser than it is, so that seams are lines on a surface and not sheets in a haze.
-        let density = 5.0 * abs(true_value);
+        let density = 5.0 * max(smoke_density(values.x), smoke_density(values.y));
 #endif
         let opacity = 1.0 - exp(-density * settings.extinction * advance * ray.scene_per_voxel);
-        let share = sqrt(sample_error(stop.place, true_value) * settings.heat_scale);
+        let share = sqrt(sample_error(stop.place, expected) * settings.heat_scale);
         let is_in_smoke = smoothstep(0.15, 0.4, 1.0 - showing * (1.0 - opacity));
         let solidity = mix(0.12, 1.0, is_in_smoke) * smoothstep(0.1, 0.4, showing) * smoothstep(0.02, 0.15, share);
         heat = select(heat, vec2f(share, solidity), share * solidity > heat.x * heat.y);

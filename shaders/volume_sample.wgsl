@@ -2,7 +2,8 @@
 // `src/volume/svt/sample.rs` does. Positions are in voxels of mip 0 from the SVT's origin.
 //
 // FAULTS adds all that a healthy SVT of our own doesn't need; SOFTWARE filters without the sampler; BY_HAND looks
-// each of a sample's voxels up in the page table, for bricks with no border.
+// each of a sample's voxels up in the page table, for bricks with no border. VECTOR shows the length of three
+// channels. With OTHER_LATTICE, the true volume is a reference with voxels of its own.
 #define_import_path seamscope::volume_sample
 #import seamscope::screen::Rays
 #import seamscope::svt::{SvtShape, svt_entry, svt_slot, svt_mip, svt_in_pages, svt_atlas_position, svt_filter}
@@ -38,9 +39,12 @@ struct Settings {
     rays: Rays,
     to_scene: mat3x3f,
     normal_to_scene: mat3x3f,
-    density: Reading,
+    // With `truth_offset`, takes a position to the true volume's voxels.
+    to_truth: mat3x3f,
+    // A vector has all three.
+    density: array<Reading, 3>,
     glow: Reading,
-    true_density: Reading,
+    true_density: array<Reading, 3>,
     true_glow: Reading,
     eye: vec3f,
     // Negative for automatic.
@@ -65,6 +69,15 @@ struct Settings {
     // From -1 to 1 across the screen.
     wipe: f32,
     most_steps_shown: f32,
+    truth_offset: vec3f,
+    // How many mips later the true volume has voxels of the same size.
+    truth_mip_shift: i32,
+    exposure: f32,
+    // 1 if values below the window are as dense as those above, else 0.
+    below_window: f32,
+    // Where a vector's window starts.
+    shortest_vector: f32,
+    window_rises: u32,
     faults: Faults,
 }
 
@@ -181,19 +194,65 @@ fn stored(reading: Reading, atlas: texture_3d<f32>, place: Place) -> f32 {
 #endif
 }
 
-fn truth(reading: Reading, atlas: texture_3d<f32>, position: vec3f, mip: u32) -> f32 {
-    return read(reading, sample_truth(truth_table, atlas, settings.truth_shape, position, mip));
+fn true_position(position: vec3f) -> vec3f {
+#ifdef OTHER_LATTICE
+    return settings.to_truth * position + settings.truth_offset;
+#else
+    return position;
+#endif
 }
 
-// A tile that stands in for a finer one is streaming, not bleeding: it is held against its own mip.
-fn comparable_truth(place: Place) -> f32 {
-    let mip = min(max(place.mip, svt_mip(place.entry)), settings.shape.last_mip);
-    return truth(settings.true_density, truth_tiles, place.position, mip);
+// The finest mips go together whatever their size, so that the detail which one of them lacks shows.
+fn true_mip(mip: u32) -> u32 {
+#ifdef OTHER_LATTICE
+    return select(u32(clamp(i32(mip) + settings.truth_mip_shift, 0, i32(settings.truth_shape.last_mip))), 0u, mip == 0u);
+#else
+    return mip;
+#endif
+}
+
+fn true_texel(atlas: texture_3d<f32>, position: vec3f, mip: u32) -> vec4f {
+    return sample_truth(truth_table, atlas, settings.truth_shape, true_position(position), true_mip(mip));
+}
+
+// The channel that is shown, in x; or the three of a vector.
+fn stored_lanes(place: Place) -> vec3f {
+    let first = stored(settings.density[0], tiles, place);
+#ifdef VECTOR
+    return vec3f(first, stored(settings.density[1], tiles, place), stored(settings.density[2], tiles, place));
+#else
+    return vec3f(first, 0.0, 0.0);
+#endif
+}
+
+fn true_lanes(position: vec3f, mip: u32) -> vec3f {
+    let texel = true_texel(truth_tiles, position, mip);
+    let first = read(settings.true_density[0], texel);
+#ifdef VECTOR
+    return vec3f(first, read(settings.true_density[1], texel), read(settings.true_density[2], texel));
+#else
+    return vec3f(first, 0.0, 0.0);
+#endif
+}
+
+// From 0 where the window starts to 1 where it ends.
+fn in_window(lanes: vec3f) -> f32 {
+#ifdef VECTOR
+    return length(lanes) * select(-1.0, 1.0, settings.window_rises != 0u) - settings.shortest_vector;
+#else
+    return lanes.x;
+#endif
+}
+
+// A tile that stands in for a finer one is streaming, not bleeding: it is compared with its own mip.
+fn comparable_truth(place: Place) -> vec3f {
+    return true_lanes(place.position, min(max(place.mip, svt_mip(place.entry)), settings.shape.last_mip));
 }
 
 // How far a sample is from the true one. What another engine's borders hold outside its table is its own choice.
-fn sample_error(place: Place, true_value: f32) -> f32 {
-    let error = abs(stored(settings.density, tiles, place) - true_value);
+fn sample_error(place: Place, expected: vec3f) -> f32 {
+    let errors = abs(stored_lanes(place) - expected);
+    let error = max(errors.x, max(errors.y, errors.z));
 #ifdef FAULTS
     let in_mip = place.position / f32(1u << place.table_mip);
     let extent = vec3f(max(settings.shape.pages >> vec3u(place.table_mip), vec3u(1u))) * settings.shape.tile;
@@ -206,6 +265,7 @@ fn sample_error(place: Place, true_value: f32) -> f32 {
 
 // Whether the true volume has anything that samples in this page can reach.
 fn is_near_truth(place: Place) -> bool {
-    let page = floor(svt_in_pages(settings.shape, place.position, place.mip));
-    return svt_entry(truth_table, settings.truth_shape, vec3i(page), place.mip) != 0u;
+    let mip = true_mip(place.mip);
+    let page = floor(svt_in_pages(settings.truth_shape, true_position(place.position), mip));
+    return svt_entry(truth_table, settings.truth_shape, vec3i(page), mip) != 0u;
 }

@@ -2,7 +2,7 @@
 // ERROR, their difference from the true volume.
 #import seamscope::screen::{ScreenPoint, screen_corner, ray_through}
 #import seamscope::colour::mapped
-#import seamscope::volume_sample::{settings, tiles, colour_map, place_at, stored, comparable_truth, sample_error}
+#import seamscope::volume_sample::{settings, colour_map, place_at, stored_lanes, in_window, comparable_truth, sample_error}
 
 const BACKDROP = vec3f(0.075, 0.082, 0.1);
 
@@ -26,11 +26,11 @@ fn fragment(point: ScreenPoint) -> @location(0) vec4f {
     let is_in_plane = abs(settings.rays.right + settings.rays.up) > vec3f(0.0);
     position -= select(vec3f(0.0), 0.99 * from_face, is_in_plane & (abs(from_face) < vec3f(settings.pixel_angle)));
     let place = place_at(position, mip);
-    let true_value = comparable_truth(place);
-    let share = sqrt(sample_error(place, true_value) * settings.heat_scale);
-    let ghost = vec3f(0.12 + 0.25 * sqrt(saturate(true_value)));
+    let expected = comparable_truth(place);
+    let share = sqrt(sample_error(place, expected) * settings.heat_scale);
+    let ghost = vec3f(0.12 + 0.25 * sqrt(saturate(in_window(expected))));
     return vec4f(mix(ghost, mapped(colour_map, share), smoothstep(0.02, 0.15, share)), 1.0);
 #else
-    return vec4f(mapped(colour_map, sqrt(saturate(stored(settings.density, tiles, place_at(position, mip))))), 1.0);
+    return vec4f(mapped(colour_map, sqrt(saturate(in_window(stored_lanes(place_at(position, mip)))))), 1.0);
 #endif
 }

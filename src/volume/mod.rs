@@ -56,7 +56,8 @@ pub use self::sequence::{
     ExportNotice, SequenceReport, SequenceSettings, SequenceTally, VolumeSet, VolumeWarning, WorstFrame,
 };
 pub(crate) use self::sequence::{FrameCost, SequencePlan, group_files};
-use self::shading::look::{Look, LookSettings};
+use self::shading::content::LookSettings;
+use self::shading::look::Look;
 pub use self::stages::{BuiltSvt, ReferenceVolume, Volume};
 pub use self::svt::settings::{
     BorderFill, ChannelMapping, MipSource, Precision, SvtSampling, SvtSettings, TableAddressing,
@@ -116,9 +117,13 @@ pub fn build(volume: &Volume, settings: &SvtSettings, progress: &Progress) -> Re
     BuiltSvt::build(volume, settings, progress).in_file(&volume.file)
 }
 
-/// Reads the volume that an `svt.json` was made from, for [`check()`] to compare its tiles with.
+/// Reads a volume for [`check()`] to compare `built` with. If `file` is a sequence, the frame with the same name or
+/// number is read.
 ///
-/// Fails if `built` isn't from an `svt.json`, if `file` can't be read, or if its grids don't match the channels.
+/// For an `svt.json` it is the volume that its tiles were made from. Any other volume is compared with it in the
+/// world, whatever the size of their voxels, and the report then has a [`VolumeReport::difference`].
+///
+/// Fails if `file` can't be read or has no such frame, or if its grids don't match the channels of an `svt.json`.
 pub fn open_reference(
     built: &BuiltSvt,
     file: &Source,

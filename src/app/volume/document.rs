@@ -11,8 +11,9 @@ use crate::app::tasks::stale::Stale;
 use crate::render::volume::{RaymarchSettings, RaymarchView};
 use crate::support::Source;
 use crate::support::camera::Orbit;
+use crate::volume::shading::content::LookSettings;
 use crate::volume::shading::inspect::SamplePoint;
-use crate::volume::shading::look::{Look, LookSettings};
+use crate::volume::shading::look::Look;
 use crate::volume::svt::{Svt, SvtViewpoint, TrueMips};
 use crate::volume::{self, SvtSampling, SvtSettings, VolumeCheckSettings, VolumeReadSettings, VolumeReport};
 
@@ -22,6 +23,7 @@ pub(crate) type CheckedSvt = ByIdentity<Made<ReportKey, VolumeReport>>;
 #[derive(Clone, PartialEq)]
 pub(crate) struct ReportKey {
     svt: ByIdentity<Svt>,
+    /// Those of the reference, if there is one.
     truth: ByIdentity<TrueMips>,
     sampling: SvtSampling,
     settings: VolumeCheckSettings,
@@ -42,7 +44,7 @@ pub(crate) struct VolumeDocument {
     pub recipe: Option<VolumeRecipe>,
     pub sampling: SvtSampling,
     pub view: RaymarchSettings,
-    /// [`RaymarchView::Shaded`] for values, or [`RaymarchView::Bleed`] for errors.
+    /// [`RaymarchView::Shaded`] for values, [`RaymarchView::Bleed`] for errors, or [`RaymarchView::Difference`].
     pub slice_view: RaymarchView,
     /// `None` frames the volume.
     pub orbit: Option<Orbit>,
@@ -295,6 +297,7 @@ impl VolumeDocument {
             self.orbit = setup.orbit;
             self.selection = setup.selection;
         }
+        self.leave_views_of_no_reference();
         if let Some(point) = &mut self.selection {
             point.mip = point.mip.min(shown.value.built.mip_count() - 1);
         }

@@ -1,5 +1,6 @@
 //! The Volume workspace.
 
+mod comparing;
 mod copied_commands;
 mod document;
 mod panels;
@@ -199,7 +200,11 @@ impl Workspace for VolumeWorkspace {
         let last_mip = shown.value.built.mip_count() - 1;
         let view = &mut self.document.view;
         match action {
-            Action::NextView => view.view = widgets::next_of(RaymarchView::value_variants(), view.view),
+            Action::NextView => {
+                let mut views = RaymarchView::value_variants().to_vec();
+                views.retain(|view| shown.value.reference.is_some() || *view != RaymarchView::Difference);
+                view.view = widgets::next_of(&views, view.view);
+            }
             Action::FinerMip => view.mip = Some(view.mip.unwrap_or(0).min(last_mip).saturating_sub(1)),
             Action::CoarserMip => view.mip = Some((view.mip.unwrap_or(0) + 1).min(last_mip)),
             Action::AutomaticMip => view.mip = None,

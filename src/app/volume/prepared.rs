@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use crate::app::tasks::derived::{ByIdentity, Made, ReadsFiles};
 use crate::render::Gpu;
-use crate::render::volume::{LookTextures, SvtTextures};
+use crate::render::volume::{LookTextures, SvtTextures, TruthKind};
 use crate::support::error::invalid;
 use crate::support::{Progress, Result, Source};
 use crate::volume::bricks::description::BrickLayout;
-use crate::volume::shading::look::{Look, LookSettings};
+use crate::volume::shading::content::LookSettings;
+use crate::volume::shading::look::Look;
 use crate::volume::svt::{Svt, TrueMips};
 use crate::volume::{self, BuiltSvt, ReferenceVolume, Sequence, SequencePlan, SvtSettings, Volume, VolumeReadSettings};
 
@@ -34,7 +35,7 @@ pub(crate) struct VolumeRecipe {
     /// An index into the sequence, in place of the file that was opened.
     pub frame: Option<usize>,
     pub plan: Option<Planned>,
-    /// For an `svt.json`, the volume that it was made from.
+    /// A volume or a sequence to compare with. For an `svt.json`, the one that it was made from.
     pub reference: Option<ByIdentity<Source>>,
     /// With exact sampling, since sampling changes no texel.
     pub svt: SvtSettings,
@@ -106,9 +107,9 @@ impl PreparedVolume {
         ByIdentity(Arc::clone(&self.built.svt))
     }
 
-    /// [`Self::truth`], as part of a key.
+    /// The reference's mips, or with none the volume's own, as part of a key.
     pub(crate) fn truth_identity(&self) -> ByIdentity<TrueMips> {
-        ByIdentity(Arc::clone(self.truth()))
+        ByIdentity(Arc::clone(TruthKind::Reference.mips(&self.built, self.reference.as_ref())))
     }
 
     /// A file caught half written may well have its first grids, and must not replace a whole one.
@@ -198,7 +199,9 @@ impl Stages<'_> {
 
     fn reference(&self, built: &BuiltSvt, last: Earlier<'_>) -> Result<Option<ReferenceVolume>> {
         let Some(file) = &self.recipe.reference else { return Ok(None) };
-        if let Some(last) = last.filter(|last| last.key.reference == self.recipe.reference) {
+        let has_same_mips =
+            |last: &&Made<VolumeRecipe, PreparedVolume>| Arc::ptr_eq(&last.value.built.mips, &built.mips);
+        if let Some(last) = last.filter(has_same_mips).filter(|last| last.key.reference == self.recipe.reference) {
             return Ok(last.value.reference.clone());
         }
         volume::open_reference(built, file, &self.recipe.read, self.progress).map(Some)

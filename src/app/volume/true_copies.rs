@@ -1,10 +1,12 @@
-//! The true volume on the GPU, copied there only once a view compares with it.
+//! The volumes that views compare with, each copied to the GPU only once a view needs it.
 
 use super::prepared::ShownVolume;
 use crate::app::services::Services;
 use crate::app::tasks::derived::{ByIdentity, Derived, Made};
-use crate::render::volume::{RaymarchView, TruthPrecision, TruthTextures};
+use crate::render::volume::{RaymarchView, TruthKind, TruthTextures};
 use crate::volume::svt::{Svt, TrueMips};
+
+const KINDS: [TruthKind; 3] = [TruthKind::AsStored, TruthKind::Exact, TruthKind::Reference];
 
 pub(crate) type TrueCopy = ByIdentity<Made<TrueCopyKey, TruthTextures>>;
 
@@ -15,27 +17,26 @@ pub(crate) struct TrueCopyKey {
 }
 
 impl TrueCopyKey {
-    fn new(shown: &ShownVolume) -> Self {
-        Self { svt: shown.value.svt_identity(), mips: shown.value.truth_identity() }
+    fn new(shown: &ShownVolume, kind: TruthKind) -> Self {
+        let mips = kind.mips(&shown.value.built, shown.value.reference.as_ref());
+        Self { svt: shown.value.svt_identity(), mips: ByIdentity(mips.clone()) }
     }
 }
 
+/// One for each of [`KINDS`].
 #[derive(Default)]
-pub(crate) struct TrueCopies {
-    as_stored: Derived<TrueCopyKey, TruthTextures>,
-    exact: Derived<TrueCopyKey, TruthTextures>,
-}
+pub(crate) struct TrueCopies([Derived<TrueCopyKey, TruthTextures>; 3]);
 
 impl TrueCopies {
     /// Makes the copies that these views need, and drops any that is of another texture.
     pub(crate) fn update(&mut self, shown: &ShownVolume, views: [RaymarchView; 2], services: &mut Services) {
-        let copies = [(&mut self.as_stored, TruthPrecision::AsStored), (&mut self.exact, TruthPrecision::Exact)];
-        for (copy, precision) in copies {
-            let key = TrueCopyKey::new(shown);
-            if views.iter().any(|view| view.needs_truth() && view.truth_precision() == precision) {
+        for (copy, kind) in self.0.iter_mut().zip(KINDS) {
+            let key = TrueCopyKey::new(shown, kind);
+            if views.iter().any(|view| view.needs_truth() && view.truth_kind() == kind) {
                 let gpu = services.gpu.clone();
-                copy.follow(services, key, "Copying the true volume", move |key, progress| {
-                    TruthTextures::upload(&gpu, &key.svt, &key.mips, precision, progress)
+                let shown = shown.clone();
+                copy.follow(services, key, "Copying the source volume", move |_, progress| {
+                    TruthTextures::upload(&gpu, &shown.value.built, shown.value.reference.as_ref(), kind, progress)
                 });
             } else if copy.made_from(&key).is_none() {
                 *copy = Derived::default();
@@ -45,31 +46,27 @@ impl TrueCopies {
 
     /// The copy that a view compares with, if it needs one and it is there.
     pub(crate) fn get(&self, shown: &ShownVolume, view: RaymarchView) -> Option<TrueCopy> {
-        self.needed_by(view)?.made_from(&TrueCopyKey::new(shown)).cloned()
+        self.needed_by(view)?.made_from(&TrueCopyKey::new(shown, view.truth_kind())).cloned()
     }
 
-    /// Why a view that compares with the true volume doesn't yet, or won't.
+    /// Why a view that compares with another volume doesn't yet, or won't.
     pub(crate) fn why_missing(&self, shown: &ShownVolume, view: RaymarchView) -> Option<&'static str> {
         let copy = self.needed_by(view)?;
-        let key = TrueCopyKey::new(shown);
+        let key = TrueCopyKey::new(shown, view.truth_kind());
         if copy.made_from(&key).is_some() {
             None
         } else if copy.has_given_up(&key) {
-            Some("There is no copy of the true volume to compare with. Reload to make it again.")
+            Some("There is no copy of the source volume to compare with. Reload to make it again.")
         } else {
-            Some("Copying the true volume…")
+            Some("Copying the source volume…")
         }
     }
 
     pub(crate) fn is_running(&self) -> bool {
-        self.as_stored.is_running() || self.exact.is_running()
+        self.0.iter().any(Derived::is_running)
     }
 
     fn needed_by(&self, view: RaymarchView) -> Option<&Derived<TrueCopyKey, TruthTextures>> {
-        let copy = match view.truth_precision() {
-            TruthPrecision::AsStored => &self.as_stored,
-            TruthPrecision::Exact => &self.exact,
-        };
-        view.needs_truth().then_some(copy)
+        view.needs_truth().then(|| &self.0[view.truth_kind() as usize])
     }
 }

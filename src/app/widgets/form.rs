@@ -177,3 +177,13 @@ pub(crate) fn dropdown<T: PartialEq>(
 pub(crate) fn dropdown_row<T: PartialEq>(ui: &mut Ui, label: &str, help: Help, value: &mut T, choices: Vec<Choice<T>>) {
     row(ui, label, help, |ui| dropdown(ui, label, help, ui.available_width(), value, choices));
 }
+
+/// Edits a setting whose default is fitted to the data. It stays unset until it is changed.
+pub(crate) fn override_default<T: Clone + PartialEq>(setting: &mut Option<T>, fitted: T, edit: impl FnOnce(&mut T)) {
+    let current = setting.clone().unwrap_or(fitted);
+    let mut edited = current.clone();
+    edit(&mut edited);
+    if edited != current {
+        *setting = Some(edited);
+    }
+}

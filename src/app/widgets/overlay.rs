@@ -22,7 +22,7 @@ pub(crate) fn legend(ui: &Ui, picture: Rect, title: &str, map: &ColourMap, label
     let painter = ui.painter_at(picture);
     let font = FontId::proportional(11.0);
     let bar = legend_card(&painter, picture, title);
-    painter.add(gradient(bar, map));
+    painter.add(gradient(bar, |share| map.at(share)));
     for (share, align) in [(0.0, Align2::LEFT_TOP), (0.5, Align2::CENTER_TOP), (1.0, Align2::RIGHT_TOP)] {
         painter.text(
             pos2(bar.left() + share * bar.width(), bar.bottom() + 3.0),
@@ -36,17 +36,23 @@ pub(crate) fn legend(ui: &Ui, picture: Rect, title: &str, map: &ColourMap, label
 
 /// The first `count` category colours, numbered, in the bottom left corner of a picture.
 pub(crate) fn categories(ui: &Ui, picture: Rect, title: &str, count: u32) {
+    let numbered = (0..count).map(|index| (index.to_string(), theme::opaque(CATEGORY.entry(index))));
+    named_colours(ui, picture, title, &numbered.collect::<Vec<_>>());
+}
+
+/// Colours with short names, in the bottom left corner of a picture.
+pub(crate) fn named_colours(ui: &Ui, picture: Rect, title: &str, colours: &[(String, Color32)]) {
     let painter = ui.painter_at(picture);
     let font = FontId::proportional(11.0);
     let bar = legend_card(&painter, picture, title);
-    let width = bar.width() / count as f32;
-    for index in 0..count {
+    let width = bar.width() / colours.len() as f32;
+    for (index, (name, colour)) in colours.iter().enumerate() {
         let cell = Rect::from_min_size(bar.min + vec2(index as f32 * width, 0.0), vec2(width - 1.0, bar.height()));
-        painter.rect_filled(cell, 0.0, theme::opaque(CATEGORY.entry(index)));
+        painter.rect_filled(cell, 0.0, *colour);
         painter.text(
             cell.center_bottom() + vec2(0.0, 3.0),
             Align2::CENTER_TOP,
-            index,
+            name,
             font.clone(),
             theme::OVERLAY_TEXT,
         );
@@ -69,9 +75,18 @@ pub(crate) fn ring(painter: &Painter, point: Pos2) {
 
 /// A colour map in a row of controls, between the names of its ends.
 pub(crate) fn inline_legend(ui: &mut Ui, map: &ColourMap, low: &str, high: &str) {
+    inline_bar(ui, low, high, |share| map.at(share));
+}
+
+/// The same for a picture that is coloured by the square root of each value. The values lie evenly along the bar.
+pub(crate) fn inline_root_legend(ui: &mut Ui, map: &ColourMap, low: &str, high: &str) {
+    inline_bar(ui, low, high, |share| map.at(share.sqrt()));
+}
+
+fn inline_bar(ui: &mut Ui, low: &str, high: &str, colour_at: impl Fn(f32) -> [u8; 4]) {
     ui.small(low);
     let (bar, _) = ui.allocate_exact_size(vec2(64.0, 8.0), Sense::hover());
-    ui.painter().add(gradient(bar, map));
+    ui.painter().add(gradient(bar, colour_at));
     ui.small(high);
 }
 
@@ -88,13 +103,13 @@ pub(crate) fn swatch(ui: &mut Ui, colour: Color32, name: impl Into<String>) {
     }
 }
 
-fn gradient(bar: Rect, map: &ColourMap) -> Mesh {
-    const STOPS: u32 = 32;
+fn gradient(bar: Rect, colour_at: impl Fn(f32) -> [u8; 4]) -> Mesh {
+    const STOPS: u32 = 64;
     let mut mesh = Mesh::default();
     for stop in 0..=STOPS {
         let share = stop as f32 / STOPS as f32;
         for y in [bar.top(), bar.bottom()] {
-            mesh.colored_vertex(pos2(bar.left() + share * bar.width(), y), theme::opaque(map.at(share)));
+            mesh.colored_vertex(pos2(bar.left() + share * bar.width(), y), theme::opaque(colour_at(share)));
         }
     }
     for first in 0..2 * STOPS {

@@ -10,14 +10,17 @@ use super::{PictureFile, with_gpu};
 use crate::cli::volume::VolumeInput;
 use crate::cli::{print, progress_bar};
 use crate::project::source_at;
-use crate::render::volume::{LookTextures, RaymarchSettings, Shot, SvtTextures, TruthTextures, VolumeRenderer};
+use crate::render::volume::{
+    LookTextures, RaymarchSettings, RaymarchView, Shot, SvtTextures, TruthTextures, VolumeRenderer,
+};
 use crate::render::{Gpu, Target};
 use crate::support::camera::{Camera, Heading};
 use crate::support::error::invalid;
 use crate::support::output::{self, Batch, FileKind};
 use crate::support::settings::parse;
 use crate::support::{InFile, Progress, Result, Source, text};
-use crate::volume::shading::look::{Look, LookSettings};
+use crate::volume::shading::content::LookSettings;
+use crate::volume::shading::look::Look;
 use crate::volume::svt::Residency;
 use crate::volume::{self, BuiltSvt, ReferenceVolume, Volume, VolumeReadSettings};
 
@@ -30,7 +33,7 @@ pub struct VolumePicture {
     #[arg(long, value_name = "N")]
     frame: Option<u32>,
 
-    /// The volume that an svt.json was made from, for the views that compare with the true volume
+    /// A volume or sequence to compare with, in the wipe and difference views. For an svt.json, its source
     #[arg(long, value_name = "VDB")]
     reference: Option<PathBuf>,
 
@@ -56,6 +59,9 @@ pub struct VolumePicture {
 
 impl VolumePicture {
     pub fn render(self) -> Result<()> {
+        if self.raymarch.view == RaymarchView::Difference && self.reference.is_none() {
+            return Err(invalid!("--view difference needs a --reference to compare with"));
+        }
         let progress = &progress_bar::progress();
         let files = volume::find_files(&source_at(&self.input.file))?;
         self.picture.check(&files)?;
@@ -126,6 +132,7 @@ impl VolumePicture {
         let mut reference = None;
         if let Some(path) = &self.reference {
             let opened = volume::open_reference(&lit.built, &source_at(path), read, progress)?;
+            print::warn(&opened.file, opened.notes());
             inputs.extend_from_slice(&opened.inputs);
             reference = Some(opened);
         }
@@ -166,7 +173,7 @@ impl VolumePicture {
         let view = self.raymarch.view;
         let mut truth = None;
         if view.needs_truth() {
-            let uploaded = TruthTextures::upload(gpu, svt, built.truth(reference), view.truth_precision(), progress);
+            let uploaded = TruthTextures::upload(gpu, &built, reference, view.truth_kind(), progress);
             truth = Some(uploaded.in_file(&built.volume.file)?);
         }
 
@@ -180,7 +187,7 @@ impl VolumePicture {
         let look = LookTextures::upload(gpu, look);
         let shot =
             Shot { svt, textures: &textures, look: &look, truth: truth.as_ref(), sampling, settings: self.raymarch };
-        VolumeRenderer::new(gpu).raymarch(&shot, &camera, target.size.y, &target, 0..target.size.y);
+        VolumeRenderer::new(gpu).raymarch_in_bands(&shot, &camera, &target, progress)?;
         Ok(target)
     }
 }

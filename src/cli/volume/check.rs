@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::reporting::{FileReport, SequenceOutput, TextureCommand};
+use super::reporting::{FileReport, SequenceOutput, TextureCommand, loss_table};
 use crate::cli::configured::Configured;
 use crate::cli::print;
 use crate::cli::{Status, report_error};
 use crate::project::source_at;
 use crate::support::{Progress, Result, Source, Verdict, text};
 use crate::volume::{
-    self, BuiltSvt, SequenceReport, SvtSettings, VolumeCheckSettings, VolumeFinding, VolumeFindingKind,
+    self, BuiltSvt, ChannelLoss, SequenceReport, SvtSettings, VolumeCheckSettings, VolumeFinding, VolumeFindingKind,
     VolumeReadSettings, VolumeReport,
 };
 
@@ -22,7 +22,7 @@ pub struct CheckArguments {
     files: Vec<PathBuf>,
     #[command(flatten)]
     settings: Configured<VolumeCheckSettings>,
-    /// The volume that an svt.json was made from, to compare its tiles with
+    /// Another volume or sequence, to say how far these are from it. For an svt.json, the one that it was made from
     #[arg(long, value_name = "VDB")]
     reference: Option<PathBuf>,
     #[command(flatten)]
@@ -66,7 +66,12 @@ impl TextureCommand for CheckArguments {
 
     fn conclusion(sequence: &SequenceReport) -> String {
         let verdict = sequence.verdict.unwrap_or(Verdict::NotChecked);
-        format!("{}\n{verdict}. {}", way_out(&sequence.findings), print::lines(&sequence.summary))
+        format!(
+            "{}{}\n{verdict}. {}",
+            difference(&sequence.difference),
+            way_out(&sequence.findings),
+            print::lines(&sequence.summary)
+        )
     }
 }
 
@@ -95,7 +100,16 @@ fn readable(file: &Source, built: &BuiltSvt, report: &VolumeReport) -> String {
     let rows = rows.into_iter().map(|(name, value)| [name.to_owned(), value]);
     let figures = print::table(["File".to_owned(), file.to_string()], rows);
     let verdict = format!("\n{}. {}", report.verdict, print::lines(&report.summary));
-    figures + &print::findings(&report.findings) + way_out(&report.findings) + &verdict
+    figures
+        + &difference(&report.difference)
+        + &print::findings(&report.findings)
+        + way_out(&report.findings)
+        + &verdict
+}
+
+/// Nothing if there was no reference.
+fn difference(losses: &[ChannelLoss]) -> String {
+    if losses.is_empty() { String::new() } else { format!("\nCompared with the reference:\n{}", loss_table(losses)) }
 }
 
 /// The command that mends a fault, if there is one.

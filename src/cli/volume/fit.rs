@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::reporting::loss_table;
 use crate::cli::Status;
 use crate::cli::configured::Configured;
 use crate::cli::print::{self, Output};
 use crate::project::source_at;
 use crate::support::output::FolderSettings;
 use crate::support::{Progress, Result, text};
-use crate::volume::{self, ChannelLoss, FitSettings, FittedAsset, VolumeReadSettings};
+use crate::volume::{self, FitSettings, FittedAsset, VolumeReadSettings};
 
 #[derive(Args, Debug)]
 pub struct FitArguments {
@@ -46,12 +47,10 @@ impl FitArguments {
 
     fn readable(&self, asset: &FittedAsset) -> String {
         let facts = asset.facts().into_iter().map(|(name, value)| [name.to_owned(), value]);
-        let loss_row = |loss: &ChannelLoss| [loss.channel.clone()].into_iter().chain(loss.figures());
-        let header = ["Channel"].into_iter().chain(ChannelLoss::FIGURES);
         let folder = print::name(self.folder.folder.display());
         let parts = [
             print::table(["Fitted", &asset.name], facts),
-            print::table(header, asset.loss.iter().map(loss_row)),
+            loss_table(&asset.loss),
             print::lines(asset.notes.iter().chain(&asset.import)),
             format!("Wrote {} to {folder}.", text::counted(asset.frames, "file")),
         ];

@@ -8,7 +8,8 @@ use crate::cli::print::{self, Output};
 use crate::cli::{Status, report_error};
 use crate::support::{Progress, Result, Source};
 use crate::volume::{
-    self, BuiltSvt, SequenceReport, SequenceSettings, SequenceTally, SvtSettings, Volume, VolumeReadSettings,
+    self, BuiltSvt, ChannelLoss, SequenceReport, SequenceSettings, SequenceTally, SvtSettings, Volume,
+    VolumeReadSettings,
 };
 
 /// What is printed for a sequence.
@@ -123,6 +124,11 @@ impl SequenceOutput {
         }
         Ok(status)
     }
+}
+
+pub(super) fn loss_table(losses: &[ChannelLoss]) -> String {
+    let row = |loss: &ChannelLoss| [loss.channel.clone()].into_iter().chain(loss.figures());
+    print::table(["Channel"].into_iter().chain(ChannelLoss::FIGURES), losses.iter().map(row))
 }
 
 fn readable(report: &SequenceReport) -> String {

@@ -10,7 +10,7 @@ use crate::render::volume::{LookTextures, RaymarchSettings, Shot, SlicePlane, Sv
 use crate::render::{Gpu, Target, colour_map};
 use crate::support::{Progress, Result};
 use crate::volume::grid::bounds::Bounds;
-use crate::volume::shading::look::LookSettings;
+use crate::volume::shading::content::LookSettings;
 use crate::volume::{self, BuiltSvt, SvtSettings, Volume};
 
 /// Three tiles each way.

@@ -33,6 +33,8 @@ pub(crate) const VOLUME_RAYMARCH: Shader = shader!(
     "FAULTS",
     "SOFTWARE",
     "BY_HAND",
+    "VECTOR",
+    "OTHER_LATTICE",
     "SURFACE",
     "GLOW",
     "ERROR",
@@ -40,7 +42,8 @@ pub(crate) const VOLUME_RAYMARCH: Shader = shader!(
     "WIPE",
     "BOXES"
 );
-pub(crate) const VOLUME_SLICE: Shader = shader!("volume_slice.wgsl", "FAULTS", "SOFTWARE", "BY_HAND", "ERROR");
+pub(crate) const VOLUME_SLICE: Shader =
+    shader!("volume_slice.wgsl", "FAULTS", "SOFTWARE", "BY_HAND", "VECTOR", "OTHER_LATTICE", "ERROR");
 pub(crate) const WORLD_SKY: Shader = shader!("world_sky.wgsl");
 pub(crate) const WORLD_BLOCKS: Shader = shader!("world_blocks.wgsl", "OWN_DEPTH");
 pub(crate) const WORLD_MARKS: Shader = shader!("world_marks.wgsl", "LINES", "OWN_DEPTH");

@@ -3,6 +3,7 @@
 //! very seams that this is for.
 
 use std::ops::Range;
+use std::time::{Duration, Instant};
 
 use super::uniforms::VolumeUniforms;
 use super::variants::{Passes, Variant};
@@ -10,6 +11,7 @@ use super::{RaymarchView, Shot, SlicePlane};
 use crate::render::target::Start;
 use crate::render::{Gpu, Target, colour_map};
 use crate::support::camera::Camera;
+use crate::support::{Progress, Result};
 
 pub(crate) struct VolumeRenderer {
     gpu: Gpu,
@@ -60,6 +62,34 @@ impl VolumeRenderer {
         self.draw(&Variant::for_raymarch(shot), shot, uniforms, &map, target, rows);
     }
 
+    /// Draws the whole picture a band of rows at a time, since a driver resets a GPU that spends two seconds on one draw.
+    pub(crate) fn raymarch_in_bands(
+        &mut self,
+        shot: &Shot<'_>,
+        camera: &Camera,
+        target: &Target,
+        progress: &Progress,
+    ) -> Result<()> {
+        const BAND_TIME: Duration = Duration::from_millis(100);
+        /// The rows ahead may be far slower than those that were timed, which can be all sky.
+        const MOST_PIXELS: u32 = 1 << 17;
+        let height = target.size.y;
+        let most_rows = (MOST_PIXELS / target.size.x).max(1);
+        let mut band = most_rows.div_ceil(8);
+        let mut done = 0;
+        progress.begin("Drawing", height as usize)?;
+        while done < height {
+            let rows = done..(done + band).min(height);
+            let start = Instant::now();
+            self.raymarch(shot, camera, height, target, rows.clone());
+            self.gpu.wait()?;
+            band = if start.elapsed() < BAND_TIME { (2 * band).min(most_rows) } else { band.div_ceil(2) };
+            done = rows.end;
+            progress.advance(rows.len())?;
+        }
+        Ok(())
+    }
+
     /// Errors for a view of errors, and values for any other.
     pub(crate) fn slice(&mut self, shot: &Shot<'_>, plane: &SlicePlane, target: &Target) {
         let map = if shot.view().is_error() { &self.heat_map } else { &self.value_map }.clone();
@@ -81,8 +111,8 @@ impl VolumeRenderer {
         let pass = self.passes.get_or_compile(gpu, variant);
         let stored = shot.textures;
         let truth = shot.truth.map_or(shot.textures, |truth| &truth.textures);
-        let [density, glow] =
-            [look.channel, look.emission.unwrap_or(look.channel)].map(|channel| shot.svt.locate(channel).0);
+        let [density, glow] = [look.channel, look.content.fire.as_ref().map_or(look.channel, |fire| fire.channel)]
+            .map(|channel| shot.svt.locate(channel).0);
         let uniforms = gpu.uniform("volume settings", uniforms);
         target.draw(gpu, "volume", Start::Kept, |recording| {
             pass.bind(

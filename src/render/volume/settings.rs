@@ -23,11 +23,15 @@ pub(crate) struct RaymarchSettings {
     #[arg(long, value_name = "FACTOR", default_value_t = Self::default().density, value_parser = within(Self::DENSITIES))]
     pub density: f32,
 
+    /// Makes the picture brighter or darker than the light fitted to the data
+    #[arg(long, value_name = "FACTOR", default_value_t = Self::default().exposure, value_parser = within(Self::EXPOSURES))]
+    pub exposure: f32,
+
     /// Makes the steps along a ray longer or shorter than those fitted to the data. Shorter is smoother and slower
     #[arg(long, value_name = "FACTOR", default_value_t = Self::default().step, value_parser = within(Self::STEPS))]
     pub step: f32,
 
-    /// The error at the top of the heatmap, as a share of the value range [default: 0.5, or for quantisation 0.002]
+    /// The error at the top of the heatmap, as a share of the value range [default: 0.5; for quantisation 0.002; for a difference 0.25]
     #[arg(long, value_name = "SHARE", value_parser = within(Self::RANGES))]
     pub range: Option<f32>,
 
@@ -62,6 +66,7 @@ pub(crate) struct RaymarchSettings {
 
 impl RaymarchSettings {
     pub(crate) const DENSITIES: RangeInclusive<f32> = 0.01..=100.0;
+    pub(crate) const EXPOSURES: RangeInclusive<f32> = 0.05..=20.0;
     pub(crate) const STEPS: RangeInclusive<f32> = 0.25..=4.0;
     pub(crate) const RANGES: RangeInclusive<f32> = 0.0001..=1.0;
     pub(crate) const STEP_COUNTS: RangeInclusive<u32> = 10..=10_000;
@@ -69,7 +74,11 @@ impl RaymarchSettings {
 
     /// By default the most that a missing border can do, or that rounding to 8 bits can.
     pub(crate) fn heat_range(&self) -> f32 {
-        self.range.unwrap_or(if self.view == RaymarchView::Quantisation { 0.002 } else { 0.5 })
+        self.range.unwrap_or(match self.view {
+            RaymarchView::Quantisation => 0.002,
+            RaymarchView::Difference => 0.25,
+            _ => 0.5,
+        })
     }
 }
 
@@ -79,6 +88,7 @@ impl Default for RaymarchSettings {
             view: RaymarchView::Shaded,
             mip: None,
             density: 1.0,
+            exposure: 1.0,
             step: 1.0,
             range: None,
             most_steps: 400,
@@ -97,9 +107,9 @@ impl Default for RaymarchSettings {
 pub(crate) enum RaymarchView {
     /// Lit smoke, fire or surface
     Shaded,
-    /// Seam error: how far each sample through the page table is from the true volume
+    /// Seam error: how far each sample through the page table is from the source volume
     Bleed,
-    /// How far each sample is from the true volume before it was rounded to texels
+    /// How far each sample is from the source volume before it was rounded to texels
     #[value(alias = "quantization")]
     Quantisation,
     /// Coloured by the mip that is sampled
@@ -110,22 +120,26 @@ pub(crate) enum RaymarchView {
     Tiles,
     /// How many steps each ray takes
     Steps,
-    /// The SVT on the left, and the true volume on the right
+    /// The SVT on the left, and on the right the reference, or with none the source volume
     Wipe,
+    /// How far each sample is from the reference
+    Difference,
 }
 
 /// Which true volume a view compares with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum TruthPrecision {
+pub(crate) enum TruthKind {
     /// Rounded to texels as the SVT is, so that only seams differ.
     AsStored,
     /// As the file has it.
     Exact,
+    /// The reference as its file has it, if there is one.
+    Reference,
 }
 
 impl RaymarchView {
     pub(crate) fn is_error(self) -> bool {
-        matches!(self, Self::Bleed | Self::Quantisation)
+        matches!(self, Self::Bleed | Self::Quantisation | Self::Difference)
     }
 
     pub(crate) fn needs_truth(self) -> bool {
@@ -133,10 +147,11 @@ impl RaymarchView {
     }
 
     /// Which true volume it compares with, if it [needs one](Self::needs_truth).
-    pub(crate) fn truth_precision(self) -> TruthPrecision {
+    pub(crate) fn truth_kind(self) -> TruthKind {
         match self {
-            Self::Quantisation | Self::Wipe => TruthPrecision::Exact,
-            _ => TruthPrecision::AsStored,
+            Self::Quantisation => TruthKind::Exact,
+            Self::Wipe | Self::Difference => TruthKind::Reference,
+            _ => TruthKind::AsStored,
         }
     }
 
@@ -147,7 +162,7 @@ impl RaymarchView {
             Self::Fallback => Some(1),
             Self::Tiles => Some(2),
             Self::Steps => Some(3),
-            Self::Shaded | Self::Bleed | Self::Quantisation | Self::Wipe => None,
+            Self::Shaded | Self::Bleed | Self::Quantisation | Self::Wipe | Self::Difference => None,
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use glam::DVec3;
 
+use super::truth::OtherLattice;
 use super::{LookTextures, RaymarchSettings, RaymarchView, SvtTextures, TruthTextures};
+use crate::volume::grid::bounds::Bounds;
 use crate::volume::svt::settings::{SvtSampling, TableAddressing};
 use crate::volume::svt::{Svt, SvtViewpoint};
 
@@ -39,7 +41,8 @@ impl Shot<'_> {
     /// The corners of the part that is marched, in voxels from the SVT's origin.
     pub(crate) fn bounds(&self, viewpoint: &SvtViewpoint) -> [DVec3; 2] {
         let layout = self.svt.layout;
-        let data = self.look.look.data;
+        let reference = self.other_lattice().map(|lattice| lattice.data);
+        let data = reference.into_iter().fold(self.look.look.data, Bounds::union);
         if data.is_empty() {
             return [DVec3::ZERO; 2];
         }
@@ -55,6 +58,9 @@ impl Shot<'_> {
             1.5 * f64::from(1 << viewpoint.mip_at(farthest).min(layout.mips - 1))
         };
         let mut bounds = match self.sampling.addressing {
+            // The background would then be drawn all round the data.
+            _ if self.look.look.content.shows_background() => [low + 0.5, high - 0.5],
+            TableAddressing::Background if reference.is_some() => [low - spread, high + spread],
             TableAddressing::Background => [low - spread, high + spread].map(|corner| corner.clamp(DVec3::ZERO, table)),
             TableAddressing::Clamp | TableAddressing::Wrap | TableAddressing::Mirror => [-table, 2.0 * table],
         };
@@ -64,6 +70,17 @@ impl Shot<'_> {
             bounds[near_side][axis] = plane;
         }
         bounds
+    }
+
+    /// The values at the ends of a slice's colours.
+    pub(crate) fn slice_range(&self) -> [f32; 2] {
+        let look = &self.look.look;
+        if look.content.quantity.is_vector() { look.content.values.range } else { self.svt.channel(look.channel).range }
+    }
+
+    /// That of the reference, if this view shows it and it has voxels of its own.
+    pub(super) fn other_lattice(&self) -> Option<&OtherLattice> {
+        self.truth?.lattice.as_ref()
     }
 
     pub(super) fn has_faults(&self) -> bool {

@@ -5,13 +5,11 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use wgpu::{TextureDimension, TextureFormat};
 
-use super::TruthPrecision;
 use crate::render::Gpu;
+use crate::support::Result;
 use crate::support::error::invalid;
-use crate::support::{Progress, Result};
-use crate::volume::SvtSettings;
 use crate::volume::shading::look::Look;
-use crate::volume::svt::{Attribute, Channel, PageEntry, PageTable, Slot, Svt, TexelFormat, TrueMips};
+use crate::volume::svt::{Attribute, PageTable, Svt, TexelFormat};
 
 /// `SvtShape` of `svt.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -42,7 +40,7 @@ impl SvtTextures {
         Ok(Self::upload_unfiltered(gpu, svt))
     }
 
-    fn upload_unfiltered(gpu: &Gpu, svt: &Svt) -> Self {
+    pub(super) fn upload_unfiltered(gpu: &Gpu, svt: &Svt) -> Self {
         let upload_atlas = |attribute: &Attribute| {
             if let Some(format) = block_format(gpu, attribute) {
                 let blocks = attribute.blocks(svt.atlas_size, 0..attribute.lanes());
@@ -69,47 +67,6 @@ impl SvtTextures {
     /// The same atlases under another page table, such as one with fewer tiles resident.
     pub(crate) fn with_table(&self, gpu: &Gpu, table: &PageTable) -> Self {
         Self { page_table: upload_table(gpu, table), ..self.clone() }
-    }
-}
-
-/// What error views compare with: the true mips, tiled without borders.
-pub(crate) struct TruthTextures {
-    pub(super) textures: SvtTextures,
-    pub(super) channels: Vec<Channel>,
-}
-
-impl TruthTextures {
-    /// Tiles `mips` with the channels of `svt`. Fails if they don't fit an atlas, or on cancelling.
-    pub(crate) fn upload(
-        gpu: &Gpu,
-        svt: &Svt,
-        mips: &TrueMips,
-        precision: TruthPrecision,
-        progress: &Progress,
-    ) -> Result<Self> {
-        let coding = |channel: &Channel| {
-            if precision == TruthPrecision::Exact {
-                Channel { format: TexelFormat::F32, scale: 1.0, bias: 0.0, ..channel.clone() }
-            } else if channel.format == TexelFormat::Bc4 {
-                Channel { format: TexelFormat::Unorm8, ..channel.clone() }
-            } else {
-                channel.clone()
-            }
-        };
-        let mips = if precision == TruthPrecision::Exact { mips } else { svt.seam_truth(mips) };
-        let codings = svt.attributes.iter().map(|attribute| attribute.channels.iter().map(coding).collect()).collect();
-        let mut truth =
-            Svt::with_codings(mips, codings, &SvtSettings { border: Some(0), ..SvtSettings::default() }, progress)?;
-        // A page whose samples reach data is never empty here, so that rays don't skip what a missing fringe tile cuts off.
-        for page in (0..truth.layout.mips).flat_map(|mip| mips.pages_near_data(mip, 1)) {
-            if truth.table.entry(page) == PageEntry::EMPTY {
-                truth.table.set(page, PageEntry::occupied(Slot(glam::UVec3::ZERO), page.mip));
-            }
-        }
-        Ok(Self {
-            textures: SvtTextures::upload_unfiltered(gpu, &truth),
-            channels: truth.channels().cloned().collect(),
-        })
     }
 }
 

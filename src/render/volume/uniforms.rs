@@ -1,13 +1,15 @@
 //! `Settings` of `volume_sample.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DMat3, Vec3};
+use glam::{DAffine3, DMat3, Vec3};
 
 use super::{Shot, SlicePlane, SvtShape};
 use crate::render::shaders::{Matrix3, ScreenRays, matrix3};
 use crate::support::camera::Camera;
-use crate::volume::shading::light::peak_deviation;
+use crate::volume::shading::content::Fire;
 use crate::volume::shading::look::SUN;
+use crate::volume::shading::quantity::Quantity;
+use crate::volume::shading::window::ValueWindow;
 use crate::volume::svt::Channel;
 use crate::volume::svt::settings::Precision;
 
@@ -18,10 +20,9 @@ struct ValueScale {
     unit: f32,
 }
 
-impl ValueScale {
-    /// 0 at the background, and ±1 farthest from it.
-    fn around_background(channel: &Channel) -> Self {
-        Self { zero: channel.background, unit: peak_deviation(channel.range, channel.background) }
+impl From<ValueWindow> for ValueScale {
+    fn from(window: ValueWindow) -> Self {
+        Self { zero: window.from, unit: window.width() }
     }
 }
 
@@ -77,9 +78,10 @@ pub(crate) struct VolumeUniforms {
     rays: ScreenRays,
     to_scene: Matrix3,
     normal_to_scene: Matrix3,
-    density: Reading,
+    to_truth: Matrix3,
+    density: [Reading; 3],
     glow: Reading,
-    true_density: Reading,
+    true_density: [Reading; 3],
     true_glow: Reading,
     eye: Vec3,
     forced_mip: i32,
@@ -97,6 +99,12 @@ pub(crate) struct VolumeUniforms {
     view: u32,
     wipe: f32,
     most_steps_shown: f32,
+    truth_offset: Vec3,
+    truth_mip_shift: i32,
+    exposure: f32,
+    below_window: f32,
+    shortest_vector: f32,
+    window_rises: u32,
     faults: Faults,
 }
 
@@ -106,13 +114,25 @@ impl VolumeUniforms {
         let svt = shot.svt;
         let sampling = shot.sampling;
         let channel = shot.look.look.channel;
-        let [density, true_density] = Reading::pair(shot, channel, scale);
+        // A vector's window is one of lengths, so its components keep their 0.
+        let readings = match shot.look.look.content.quantity {
+            Quantity::Channel(channel) => [Reading::pair(shot, channel, scale); 3],
+            Quantity::Vector(components) => {
+                components.map(|channel| Reading::pair(shot, channel, ValueScale { zero: 0.0, ..scale }))
+            }
+        };
+        let to_truth = shot.other_lattice().map_or(DAffine3::IDENTITY, |lattice| lattice.from_svt);
         Self {
             shape: shot.textures.shape,
             truth_shape: shot.truth.map_or(shot.textures, |truth| &truth.textures).shape,
-            density,
-            true_density,
-            heat_scale: scale.unit / svt.channel(channel).span() / shot.settings.heat_range(),
+            density: readings.map(|[stored, _]| stored),
+            true_density: readings.map(|[_, truth]| truth),
+            shortest_vector: scale.zero / scale.unit,
+            window_rises: (scale.unit > 0.0).into(),
+            to_truth: matrix3(to_truth.matrix3.as_mat3()),
+            truth_offset: to_truth.translation.as_vec3(),
+            truth_mip_shift: shot.other_lattice().map_or(0, |lattice| lattice.fineness().log2().round() as i32),
+            heat_scale: scale.unit.abs() / svt.channel(channel).span() / shot.settings.heat_range(),
             faults: Faults {
                 // The shape's border is the mean of the two sides'.
                 offset: sampling.offset() + svt.border.page_start() as f32 - svt.border.overlap() as f32 / 2.0,
@@ -131,27 +151,29 @@ impl VolumeUniforms {
     }
 
     pub(crate) fn for_slice(shot: &Shot<'_>, plane: &SlicePlane, height: u32) -> Self {
-        let channel = shot.svt.channel(shot.look.look.channel);
+        let [low, high] = shot.slice_range();
         Self {
             rays: ScreenRays::unscaled(DMat3::from_cols(plane.centre, plane.right, plane.up)),
             forced_mip: plane.mip as i32,
             data_min: plane.bounds[0].as_vec3(),
             data_max: plane.bounds[1].as_vec3(),
             pixel_angle: (2.0 * plane.up.length() / f64::from(height)) as f32,
-            ..Self::shared(shot, ValueScale { zero: channel.range[0], unit: channel.span() })
+            ..Self::shared(shot, ValueWindow::new(low, high).into())
         }
     }
 
     pub(crate) fn for_raymarch(shot: &Shot<'_>, camera: &Camera, screen_height: u32) -> Self {
         let Shot { svt, settings, .. } = shot;
         let look = &shot.look.look;
-        let mut density_scale = ValueScale::around_background(svt.channel(look.channel));
-        if look.is_surface {
-            // A level set's surface is where its distance is 0.
-            density_scale.zero = 0.0;
+        let content = &look.content;
+        let mut density_scale = ValueScale::from(content.window);
+        if look.is_surface() {
+            // The shader takes every surface for a level set's, which is negative inside.
+            density_scale.unit *= -1.0;
         }
-        let emission = look.emission.unwrap_or(look.channel);
-        let [glow, true_glow] = Reading::pair(shot, emission, ValueScale::around_background(svt.channel(emission)));
+        let glow_of = |fire: &Fire| Reading::pair(shot, fire.channel, fire.window.into());
+        let [glow, true_glow] = content.fire.as_ref().map_or([Reading::zeroed(); 2], glow_of);
+        let fineness = shot.other_lattice().map_or(1.0, |lattice| lattice.fineness().clamp(1.0, 4.0) as f32);
         let viewpoint = look.viewpoint(camera, screen_height, settings.mip);
         let to_voxels = look.voxels_to_scene.matrix3.inverse();
         let [data_min, data_max] = shot.bounds(&viewpoint);
@@ -167,17 +189,19 @@ impl VolumeUniforms {
             data_min: data_min.as_vec3(),
             pixel_angle: viewpoint.pixel_angle as f32,
             data_max: data_max.as_vec3(),
-            step: settings.step * look.step,
+            step: settings.step * look.step / fineness,
             shadow_scale: (shadow_size * (1 << look.shadows.mip) as f32).recip(),
             extinction: look.extinction * settings.density,
             shadow_offset: -look.shadows.bounds.min.as_vec3() / shadow_size,
             shadow_strength: settings.density,
             sun: SUN.as_vec3(),
             // Filtering by hand fades data half a voxel into empty pages.
-            skips_empty_pages: (!settings.no_skip && svt.filter.is_hardware()).into(),
+            skips_empty_pages: (!settings.no_skip && svt.filter.is_hardware() && !content.shows_background()).into(),
             view: shot.view().tint().unwrap_or(0),
             wipe: settings.wipe * 2.0 - 1.0,
             most_steps_shown: settings.most_steps as f32,
+            exposure: settings.exposure,
+            below_window: if content.window.is_two_sided { 1.0 } else { 0.0 },
             ..Self::shared(shot, density_scale)
         }
     }

@@ -38,8 +38,10 @@ impl Variant {
             ("FAULTS", shot.has_faults()),
             ("SOFTWARE", shot.settings.software_filter || view.is_error()),
             ("BY_HAND", !shot.svt.filter.is_hardware()),
-            ("SURFACE", look.is_surface),
-            ("GLOW", look.emission.is_some() && !look.is_surface && !view.is_error()),
+            ("SURFACE", look.is_surface()),
+            ("VECTOR", look.content.quantity.is_vector()),
+            ("OTHER_LATTICE", shot.other_lattice().is_some()),
+            ("GLOW", look.content.fire.is_some() && !view.is_error()),
             ("ERROR", view.is_error()),
             ("TINT", view.tint().is_some()),
             ("WIPE", view == RaymarchView::Wipe),
@@ -54,6 +56,8 @@ impl Variant {
             ("FAULTS", shot.has_faults()),
             ("SOFTWARE", is_error),
             ("BY_HAND", !shot.svt.filter.is_hardware()),
+            ("VECTOR", shot.look.look.content.quantity.is_vector()),
+            ("OTHER_LATTICE", shot.other_lattice().is_some()),
             ("ERROR", is_error),
         ];
         Self::new(files::VOLUME_SLICE, &switches)

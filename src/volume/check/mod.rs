@@ -17,7 +17,7 @@ pub use self::change::SvtChange;
 pub use self::findings::{VolumeFinding, VolumeFindingKind};
 pub use self::seam::Seam;
 pub(crate) use self::seam::SeamMeasurement;
-use super::cost::{FrameSize, QuantisationLoss};
+use super::cost::{ChannelLoss, FrameSize, LossTally, QuantisationLoss};
 use super::stages::{BuiltSvt, ReferenceVolume};
 use super::svt::{Channel, SvtPage, TrueMips};
 #[cfg(feature = "cli")]
@@ -63,6 +63,11 @@ pub struct VolumeReport {
     pub errors: WorstErrors,
     /// What each channel loses in being stored.
     pub quantisation: Vec<QuantisationLoss>,
+    /// How far each channel is from a reference that isn't the source of bricks. It fails nothing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub difference: Vec<ChannelLoss>,
+    #[serde(skip)]
+    pub(crate) difference_tallies: Vec<LossTally>,
     /// How near rounding brings a sample to reading another tile.
     pub coordinates: CoordinateMargin,
     /// Faults first, and the worst of them first.
@@ -118,7 +123,10 @@ impl VolumeReport {
         let svt = &built.svt;
         let sampler = built.sampler();
         let measurement = SeamMeasurement::new(&sampler, svt.seam_truth(&built.mips), progress)?;
-        let against_reference = match reference {
+        let difference =
+            reference.map(|reference| reference.difference(built, progress)).transpose()?.unwrap_or_default();
+        let source = reference.filter(|reference| reference.placement.is_none());
+        let against_reference = match source {
             Some(reference) => Some(SeamMeasurement::page_by_page(&sampler, &reference.mips, progress)?),
             None => None,
         };
@@ -139,18 +147,20 @@ impl VolumeReport {
                 reference: against_reference.as_ref().map(SeamMeasurement::worst),
             },
             quantisation,
+            difference: difference.iter().map(LossTally::to_loss).collect(),
+            difference_tallies: difference,
             coordinates: CoordinateMargin {
                 rounding: sampler.rounding_error(),
                 slack: svt.border.slack().into_iter().fold(f64::MAX, f64::min).max(0.0),
             },
             findings: Vec::new(),
             waived: Vec::new(),
-            assumed: Vec::new(),
+            assumed: reference.map_or_else(Vec::new, |reference| reference.notes().to_vec()),
             measurement,
         };
         report.findings = report.diagnose(built, against_reference.as_ref(), settings)?;
         report.waived = settings.waive.apply(&mut report.findings);
-        report.conclude(built, reference.is_some(), settings);
+        report.conclude(built, source.is_some(), settings);
         Ok(report)
     }
 

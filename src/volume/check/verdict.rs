@@ -44,6 +44,10 @@ impl VolumeReport {
     fn misfit(&self, built: &BuiltSvt) -> Option<VolumeFinding> {
         use SeamCause::{BadEntry, SharedSlot, StaleBorder, Unexplained};
         let bricks = built.volume.bricks.as_ref()?;
+        // A few flat tiles fit many layouts, but with a sampler only the right one leaves data and not one seam.
+        if built.svt.filter.is_hardware() && self.measurement.seams.is_empty() && !built.mips.data().is_empty() {
+            return None;
+        }
         // Noise joins under no layout, but a bug that fills its borders by a rule is still that bug.
         let is_vague = |finding: &VolumeFinding| {
             matches!(finding.kind, VolumeFindingKind::Seam(Unexplained | StaleBorder | BadEntry | SharedSlot))

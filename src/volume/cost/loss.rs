@@ -69,8 +69,15 @@ impl LossTally {
 
     /// Of the same channel in another frame.
     pub(crate) fn add(&mut self, other: &Self) {
+        // An empty frame has no range of its own.
+        let spans = [&*self, other].into_iter().filter(|tally| tally.voxels > 0).map(|tally| tally.span);
+        self.span = spans.reduce(f32::max).unwrap_or(self.span);
         self.voxels += other.voxels;
         self.changes = self.changes.merge(other.changes);
+    }
+
+    pub(crate) fn channel(&self) -> &str {
+        &self.channel
     }
 
     /// The sum of the squared errors, as shares of the range.

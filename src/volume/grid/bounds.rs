@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use glam::{IVec3, UVec3};
+use glam::{DAffine3, DVec3, IVec3, UVec3};
+
+use crate::support::camera::box_corners;
 
 /// The cells from `min` to `max`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +63,18 @@ impl Bounds {
     /// Moves both corners. An empty box stays empty.
     pub(crate) fn map(self, corner: impl Fn(IVec3) -> IVec3) -> Self {
         if self.is_empty() { Self::EMPTY } else { Self { min: corner(self.min), max: corner(self.max) } }
+    }
+
+    /// The cells of another lattice around these, where cell i of either spans i to i + 1.
+    pub(crate) fn transformed(self, to_other: DAffine3) -> Self {
+        if self.is_empty() {
+            return self;
+        }
+        let corners =
+            box_corners(self.min.as_dvec3(), self.max.as_dvec3() + 1.0).map(|corner| to_other.transform_point3(corner));
+        // Within a quarter of the numbers' range, so that sizes don't overflow.
+        let cell = |point: DVec3| point.floor().clamp(DVec3::splat(-5e8), DVec3::splat(5e8)).as_ivec3();
+        corners.map(|corner| Self::cube(cell(corner), 1)).into_iter().fold(Self::EMPTY, Self::union)
     }
 
     pub(crate) fn grown(self, margin: i32) -> Self {

@@ -2,7 +2,6 @@
 
 use glam::{DVec3, IVec3};
 
-use super::light::peak_deviation;
 use super::look::Look;
 use crate::volume::svt::{
     Lookup, PageEntry, Slot, Svt, SvtLayout, SvtPage, SvtSampler, SvtViewpoint, Tap, TileUse, TrueMips, trilinear_taps,
@@ -88,7 +87,7 @@ impl SampleTrace {
         let svt = sampler.svt;
         let lookup = sampler.look_up(pick.position, pick.mip);
         let coding = svt.channel(channel);
-        // A tile that stands in for a finer one is streaming, not bleeding: it is held against its own mip.
+        // A tile that stands in for a finer one is streaming, not bleeding: it is compared with its own mip.
         let mip = pick.mip.max(lookup.entry.mip()).min(svt.layout.mips - 1);
         let voxels = trilinear_taps(lookup.position / f64::from(1 << mip));
         let first_voxel = voxels[0].0;
@@ -159,9 +158,12 @@ impl PickRay<'_> {
             let step = if trace.lookup.entry == PageEntry::EMPTY { side } else { 0.5 * f64::from(1 << pick.mip) };
             let advance = if to_exit < 2.0 * hair { to_exit + hair } else { step.min(to_exit - hair) };
 
-            let density = (trace.reference - coding.background).abs() / peak_deviation(coding.range, coding.background);
-            let opacity = if self.look.is_surface {
-                f64::from(trace.value < 0.0)
+            let content = &self.look.content;
+            let value =
+                content.quantity.value(|channel| self.truth.sample(channel, pick.position, pick.mip, |value| value));
+            let density = content.density(value);
+            let opacity = if self.look.is_surface() {
+                f64::from(density)
             } else {
                 1.0 - (-f64::from(density) * per_voxel * advance).exp()
             };

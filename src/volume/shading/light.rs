@@ -7,6 +7,7 @@ use glam::{DVec2, DVec3, IVec3, UVec3};
 use half::f16;
 use rayon::prelude::*;
 
+use super::quantity::Quantity;
 use crate::volume::grid::bounds::Bounds;
 use crate::volume::svt::TrueMips;
 
@@ -28,7 +29,7 @@ pub(crate) struct Shadows {
     pub depths: Vec<[f16; 2]>,
 }
 
-/// One channel as densities from 0 to 1, x fastest.
+/// A quantity as densities from 0 to 1, x fastest.
 pub(crate) struct Cloud {
     bounds: Bounds,
     mip: u32,
@@ -36,7 +37,8 @@ pub(crate) struct Cloud {
 }
 
 impl Cloud {
-    pub(crate) fn from_channel(mips: &TrueMips, channel: usize, data: Bounds) -> Self {
+    /// It is clear outside `data`, even if `density` gives the background some.
+    pub(crate) fn new(mips: &TrueMips, quantity: Quantity, data: Bounds, density: impl Fn(f32) -> f32) -> Self {
         let data = if data.is_empty() { Bounds::cube(IVec3::ZERO, 1) } else { data };
         let bounds_at = |mip: u32| data.coarser(1 << mip).grown(1);
         let fits = |mip: &u32| {
@@ -44,20 +46,40 @@ impl Cloud {
                 && bounds_at(*mip).size().cmple(UVec3::splat(LONGEST_SIDE)).all()
         };
         let mip = (0..mips.layout.mips).find(fits).unwrap_or(mips.layout.mips - 1);
-        let level = mips.level(channel, mip);
-        let mut densities = Vec::new();
-        level.gather(bounds_at(mip), &mut densities);
-
-        let source = mips.channels.source(channel);
-        let per_unit = peak_deviation(source.grid.rendered_range(source.component), level.background).recip();
-        for value in &mut densities {
-            *value = if source.grid.is_level_set {
-                f32::from(*value < 0.0)
-            } else {
-                (*value - level.background).abs() * per_unit
-            };
+        let bounds = bounds_at(mip);
+        let mut values = vec![Vec::new(); mips.channels.iter().count()];
+        for channel in quantity.channels() {
+            mips.level(*channel, mip).gather(bounds, &mut values[*channel]);
         }
-        Self { bounds: bounds_at(mip), mip, densities }
+        let mut densities = vec![0.0; bounds.cell_count() as usize];
+        for index in bounds.rows_of(data.coarser(1 << mip)).flatten() {
+            densities[index] = density(quantity.value(|channel| values[channel][index]));
+        }
+        Self { bounds, mip, densities }
+    }
+
+    /// How hot the hottest parts of a fire look through this smoke, from 0 to 1. `heat` is on the same voxels.
+    /// `None` if none of it shows.
+    pub(crate) fn brightest_seen(&self, heat: &Self, towards_eye: DVec3, extinction: f32) -> Option<f32> {
+        /// As in `volume_raymarch.wgsl`: flames show even where there is no smoke.
+        const DENSITY_OF_FLAMES: f32 = 0.25;
+        const FAINTEST: f32 = 0.01;
+        let sweep = LightSweep::new(self, towards_eye);
+        let seen_in = |column: usize| {
+            let mut showing = 1.0;
+            let mut seen = 0.0;
+            for index in sweep.slices().map(|slice| sweep.index(slice, column)) {
+                let density = self.densities[index].max(DENSITY_OF_FLAMES * heat.densities[index]);
+                let opacity = 1.0 - (-density * extinction * sweep.step_length).exp();
+                seen += showing * opacity * heat.densities[index];
+                showing *= 1.0 - opacity;
+            }
+            seen
+        };
+        let mut columns: Vec<f32> =
+            (0..sweep.columns()).into_par_iter().map(seen_in).filter(|seen| *seen > FAINTEST).collect();
+        columns.sort_by(f32::total_cmp);
+        columns.get(columns.len() * 9 / 10).copied()
     }
 
     /// The extinction that makes the volume look like smoke from two sides. Directions are in
@@ -126,12 +148,6 @@ impl Cloud {
         }
         depths
     }
-}
-
-/// How far a channel's values get from its background; never 0.
-pub(crate) fn peak_deviation([low, high]: [f32; 2], background: f32) -> f32 {
-    let peak = (background - low).max(high - background);
-    if peak.is_normal() { peak } else { 1.0 }
 }
 
 /// The cloud as slices across the axis nearest to a direction.

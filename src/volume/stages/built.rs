@@ -6,7 +6,6 @@ use glam::{DVec3, IVec3};
 
 use super::{ReferenceVolume, Volume};
 use crate::support::error::invalid;
-use crate::support::limits::Limit;
 use crate::support::{Error, InFile, Progress, Result, text};
 use crate::volume::bricks::{Bricks, SvtToExport};
 use crate::volume::cost::LayoutCost;
@@ -93,9 +92,9 @@ impl BuiltSvt {
         !self.is_imported() && has_texture_extension(&self.volume.file)
     }
 
-    /// What samples are compared with.
+    /// What samples are compared with: the source of bricks, and otherwise the volume itself.
     pub(crate) fn truth<'a>(&'a self, reference: Option<&'a ReferenceVolume>) -> &'a Arc<TrueMips> {
-        reference.map_or(&self.mips, |reference| &reference.mips)
+        reference.filter(|reference| reference.placement.is_none()).map_or(&self.mips, |reference| &reference.mips)
     }
 
     /// A `--region` of the original volume, small enough to show as it is, around a voxel of this texture.
@@ -185,8 +184,7 @@ impl BuiltSvt {
     }
 
     fn within_side(self, largest_side: u32) -> Result<Self> {
-        let limit = Limit { what: "texels along a side of a 3D texture on this GPU", most: largest_side.into() };
-        limit.check(self.svt.longest_side().into())?;
+        self.svt.require_within_side(largest_side)?;
         Ok(self)
     }
 

@@ -33,6 +33,8 @@ use std::sync::Arc;
 
 use self::settings::{ChannelMapping, SvtSampling};
 use super::grid::bounds::Bounds;
+use crate::support::Result;
+use crate::support::limits::Limit;
 
 #[derive(Debug)]
 pub(crate) struct Svt {
@@ -187,6 +189,13 @@ impl Svt {
             attribute += 1;
         }
         (attribute, lane)
+    }
+
+    /// `largest_side` is the GPU's for a 3D texture.
+    pub(crate) fn require_within_side(&self, largest_side: u32) -> Result<()> {
+        let what = "texels along a side of a 3D texture on this GPU";
+        Limit { what, most: largest_side.into() }.check(self.longest_side().into())?;
+        Ok(())
     }
 
     pub(crate) fn channel(&self, channel: usize) -> &Channel {

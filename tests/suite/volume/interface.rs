@@ -126,14 +126,6 @@ fn a_tile_size_or_border_that_is_not_offered_is_refused() {
 }
 
 #[test]
-fn only_bricks_take_a_reference() {
-    let file = fixture("volume/single_voxel.vdb");
-    let built = build(&open(&file).unwrap(), &SvtSettings::default());
-    let reference = volume::open_reference(&built, &file.into(), &Default::default(), &Progress::default());
-    assert_refused(reference, &["single_voxel.vdb", "goes with an svt.json"]);
-}
-
-#[test]
 fn a_volume_with_a_damaged_grid_is_not_exported() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("damaged.vdb");

@@ -34,6 +34,7 @@ const PAGES: &[(&str, &str)] = from_docs!(include_str:
     "atlas-measurements.md"
     "atlas-files.md"
     "volume.md"
+    "volume-look.md"
     "volume-fit.md"
     "volume-capture.md"
     "svt.md"

@@ -4,7 +4,6 @@ use egui::{DragValue, Ui};
 use glam::{UVec2, UVec3};
 
 use crate::app::services::Services;
-use crate::app::tasks::derived::ByIdentity;
 use crate::app::volume::document::VolumeDocument;
 use crate::app::widgets::export::{Destination, Export, left_behind};
 use crate::app::widgets::file_dialog::PathField;
@@ -50,7 +49,6 @@ impl FilesPanel {
                 document.open_bricks(vec![shown.value.file().clone(), other]);
             }
         }
-        let Some(recipe) = &mut document.recipe else { return };
         if shown.value.built.is_imported() {
             section(ui, "Source of these bricks");
             ui.weak(shown.key.reference.as_ref().map_or_else(
@@ -58,7 +56,13 @@ impl FilesPanel {
                 |source| format!("Tiles are compared with {}.", source.file_name()),
             ));
             if let Some(source) = self.reference.show(ui, "Source volume", "Compare", services) {
-                recipe.reference = Some(ByIdentity::new(source));
+                document.set_reference(Some(source));
+            }
+        } else {
+            section(ui, "Compare");
+            ui.weak("Another volume or sequence, such as an earlier take, for the Wipe and Difference views.");
+            if let Some(source) = self.reference.show(ui, "Reference", "Compare", services) {
+                document.compare_with(source);
             }
         }
         section(ui, "Export");

@@ -7,14 +7,14 @@ use crate::render::pass::{Binding, Pass, PassDescriptor};
 use crate::render::shaders::Shader;
 use crate::render::target::Start;
 use crate::render::volume::{
-    LookTextures, RaymarchSettings, RaymarchView, Shot, SlicePlane, SvtShape, SvtTextures, TruthPrecision,
-    TruthTextures, VolumeRenderer,
+    LookTextures, RaymarchSettings, RaymarchView, Shot, SlicePlane, SvtShape, SvtTextures, TruthKind, TruthTextures,
+    VolumeRenderer,
 };
 use crate::render::{Target, colour_map};
 use crate::support::Progress;
 use crate::test_inputs::fixture;
+use crate::volume::shading::content::LookSettings;
 use crate::volume::shading::inspect::{SamplePoint, SampleTrace};
-use crate::volume::shading::look::LookSettings;
 use crate::volume::svt::{Residency, SvtSampler, SvtViewpoint, trilinear_taps};
 use crate::volume::tests::{build, load};
 use crate::volume::{self, BorderFill, MipSource, Precision, SvtSettings, TableAddressing, TexelFormat};
@@ -138,7 +138,7 @@ fn the_error_that_the_shader_shows_is_the_one_that_is_measured_for_every_fault()
         let mip = u32::from(settings.mips == MipSource::Atlas);
         let look = LookTextures::upload(gpu, volume::fit_look(&built, &LookSettings::default(), None).unwrap());
         let textures = SvtTextures::upload(gpu, svt).unwrap();
-        let truth = TruthTextures::upload(gpu, svt, &built.mips, TruthPrecision::AsStored, &progress).unwrap();
+        let truth = TruthTextures::upload(gpu, &built, None, TruthKind::AsStored, &progress).unwrap();
         let view = RaymarchSettings { view: RaymarchView::Bleed, range: Some(0.25), ..Default::default() };
         let shot = Shot {
             svt,

@@ -31,6 +31,8 @@ const REPEAT_SEPARATOR: char = '\x1e';
 const Z_UP_WRITERS: [&str; 3] = ["embergen", "jangafx", "blender"];
 /// EmberGen doesn't always sign its files, but gives every grid this entry.
 const EMBERGEN_ENTRY: &str = "simulation_time";
+/// Nor does Blender sign its fluid caches, whose grids have this one.
+const BLENDER_ENTRY: &str = "file_base_resolution";
 /// Ours, for a volume that had z up before it became a VDB.
 const Z_UP_ENTRY: &str = "seamscope_z_up";
 
@@ -163,5 +165,6 @@ impl GridReader<'_> {
 
 fn says_z_is_up(metadata: &Metadata) -> bool {
     let creator = metadata.text("creator").unwrap_or_default().to_lowercase();
-    metadata.has(EMBERGEN_ENTRY) || metadata.has(Z_UP_ENTRY) || Z_UP_WRITERS.iter().any(|name| creator.contains(name))
+    [EMBERGEN_ENTRY, BLENDER_ENTRY, Z_UP_ENTRY].iter().any(|entry| metadata.has(entry))
+        || Z_UP_WRITERS.iter().any(|name| creator.contains(name))
 }

@@ -9,7 +9,7 @@ pub use self::tally::SequenceTally;
 use crate::support::settings::parse::within;
 use crate::support::{Verdict, text};
 use crate::volume::check::VolumeFinding;
-use crate::volume::cost::{LayoutCost, layouts};
+use crate::volume::cost::{ChannelLoss, LayoutCost, layouts};
 
 /// How a sequence is played.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,6 +52,9 @@ pub struct SequenceReport {
     pub worst_frame: Option<WorstFrame>,
     /// One for each thing that is wrong in any frame, faults first.
     pub findings: Vec<VolumeFinding>,
+    /// How far each channel is from a reference, over all frames.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub difference: Vec<ChannelLoss>,
     /// Each with the worst figures of any frame. Empty unless layouts were compared.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub layouts: Vec<LayoutCost>,

@@ -6,7 +6,7 @@ use super::{SequenceReport, SequenceSettings, WorstFrame};
 use crate::support::{Source, Verdict, text};
 use crate::volume::check::findings::size;
 use crate::volume::check::{VolumeCheckSettings, VolumeFinding, VolumeFindingKind, VolumeReport};
-use crate::volume::cost::{FrameSize, LayoutCost, VolumeCost, layouts};
+use crate::volume::cost::{FrameSize, LayoutCost, LossTally, VolumeCost, layouts};
 use crate::volume::formats::numbering::{NumberedName, Sequence, spans_in_words};
 
 /// The running totals behind a [`SequenceReport`]. A frame that is never added counts as unreadable.
@@ -27,6 +27,7 @@ pub struct SequenceTally {
     findings: Vec<RepeatedFinding>,
     missing_grids: Vec<(String, FrameNumbers)>,
     layouts: Vec<LayoutCost>,
+    difference: Vec<LossTally>,
 }
 
 /// A finding where it is largest, and the frames that have it.
@@ -77,6 +78,7 @@ impl SequenceTally {
             findings: Vec::new(),
             missing_grids: Vec::new(),
             layouts: Vec::new(),
+            difference: Vec::new(),
         }
     }
 
@@ -89,6 +91,12 @@ impl SequenceTally {
         }
         self.verdict = self.verdict.max(Some(report.verdict));
         self.budget = settings.budget;
+        for tally in &report.difference_tallies {
+            match self.difference.iter_mut().find(|known| known.channel() == tally.channel()) {
+                Some(known) => known.add(tally),
+                None => self.difference.push(tally.clone()),
+            }
+        }
         self.add(frame, &report.size, &report.findings);
     }
 
@@ -174,6 +182,7 @@ impl SequenceTally {
             peak_gpu: self.peak_gpu,
             worst_frame: self.worst_frame.clone(),
             findings: self.merged_findings(),
+            difference: self.difference.iter().map(LossTally::to_loss).collect(),
             layouts: self.layouts.clone(),
             recommended: layouts::recommended(&self.layouts),
         }

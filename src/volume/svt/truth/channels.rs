@@ -111,9 +111,11 @@ impl ChannelSet {
 
     /// Of the grids at these places in the volume. `None` if there are none.
     fn every_grid_that_fits(volume: &VolumeContents, places: &[usize]) -> Option<Self> {
+        let mut places = places.to_vec();
+        places.sort_by_key(|index| is_solver_state(&volume.grids[*index].name));
         let first = |wanted: fn(&Grid) -> bool| places.iter().copied().find(|index| wanted(&volume.grids[*index]));
         let lead = first(|grid| grid.name.eq_ignore_ascii_case("density"))
-            .or_else(|| first(|grid| grid.tree.components == 1))
+            .or_else(|| first(|grid| grid.tree.components == 1 && !is_solver_state(&grid.name)))
             .or_else(|| first(|_| true))?;
         let mut attributes = vec![Vec::new(), Vec::new()];
         let mut left_out = Vec::new();
@@ -165,6 +167,12 @@ impl ChannelSet {
     pub(crate) fn bounds(&self) -> Bounds {
         self.iter().map(|channel| channel.grid.rendered_bounds()).fold(Bounds::EMPTY, Bounds::union)
     }
+}
+
+/// Whether a grid is one of those that Blender's caches keep so that a simulation can go on, and that nobody renders.
+fn is_solver_state(name: &str) -> bool {
+    let has_such_suffix = ["_inflow", "_previous"].iter().any(|suffix| name.ends_with(suffix));
+    has_such_suffix || name.starts_with("phi_") || ["flags", "shadow"].contains(&name)
 }
 
 fn no_grid(volume: &VolumeContents) -> Error {

@@ -1,9 +1,10 @@
 //! The true mips: 2x2x2 means taken in the volume's own space. Tiles are cut from them, and checked
 //! against them.
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 
 use crate::support::{Progress, Result};
+use crate::volume::grid::bounds::Bounds;
 use crate::volume::svt::{ChannelSet, Level, SvtLayout, SvtPage, trilinear_taps};
 
 #[derive(Debug)]
@@ -41,6 +42,18 @@ impl TrueMips {
             }
         }
         Ok(Self { layout, channels, levels })
+    }
+
+    /// The voxels of mip 0 outside which all is background, counted from the origin.
+    pub(crate) fn data(&self) -> Bounds {
+        self.channels.bounds().map(|voxel| voxel - self.layout.origin)
+    }
+
+    /// From voxels of mip 0, counted from the origin.
+    pub(crate) fn voxels_to_world(&self) -> DAffine3 {
+        // A grid's transform has voxel centres at whole numbers, where an SVT has them at halves.
+        self.channels.first().grid.transform.index_to_world()
+            * DAffine3::from_translation(self.layout.origin.as_dvec3() - 0.5)
     }
 
     pub(crate) fn level(&self, channel: usize, mip: u32) -> &Level {

@@ -164,6 +164,14 @@ fn our_own_export_is_described_with_all_its_mips() {
 }
 
 #[test]
+fn our_own_export_of_a_few_flat_tiles_passes() {
+    let folder = tempfile::tempdir().unwrap();
+    run(&[&"volume", &"export", &fixture("volume/moving"), &"-o", &folder.path()]).exits(0);
+    run(&[&"volume", &"check", &folder.path().join("smoke_0001_vdb")]).exits(0);
+    run(&[&"volume", &"check", &folder.path().join("smoke_0003_vdb")]).exits(0);
+}
+
+#[test]
 fn a_plain_3d_texture_is_a_dense_volume() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("Cloud.DDS");

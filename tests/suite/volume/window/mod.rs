@@ -3,6 +3,7 @@
 mod bricks;
 mod budget;
 mod copied_commands;
+mod looks;
 
 use egui::accesskit::Role;
 use egui::{Key, Modifiers, vec2};

@@ -69,7 +69,7 @@ impl FitPanel {
                 document.open(last.source.clone(), Default::default(), &SvtSettings::default());
             }
         } else if ui.button("Compare with the source").on_hover_text("Open the fitted files beside these.").clicked() {
-            document.open(last.fitted.clone(), Default::default(), &SvtSettings::default());
+            document.compare(last.fitted.clone(), last.source.clone());
         }
         report(ui, asset);
     }

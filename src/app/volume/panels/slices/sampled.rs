@@ -16,11 +16,11 @@ use crate::app::widgets::picture::GpuPicture;
 use crate::app::widgets::{self, overlay};
 use crate::render::colour_map;
 use crate::render::volume::slices::Slice;
-use crate::render::volume::{RaymarchSettings, RaymarchView, SlicePlane, VolumeRenderer};
+use crate::render::volume::{RaymarchSettings, RaymarchView, Shot, SlicePlane, VolumeRenderer};
 use crate::support::text;
 use crate::volume::grid::bounds::Bounds;
 use crate::volume::shading::inspect::{SamplePoint, SampleTrace};
-use crate::volume::svt::{Channel, Svt};
+use crate::volume::svt::Svt;
 
 #[derive(Default)]
 pub(crate) struct SlicePanel {
@@ -54,24 +54,35 @@ impl SlicePanel {
             .follow(document.selection.map_or(look.middle - region.min, |pick| in_region(pick).floor().as_ivec3()));
 
         let slice = widgets::toolbar(ui, |ui| {
-            let choices = vec![Choice::new(RaymarchView::Shaded, "Values"), Choice::new(RaymarchView::Bleed, "Error")];
+            let mut choices =
+                vec![Choice::new(RaymarchView::Shaded, "Values"), Choice::new(RaymarchView::Bleed, "Error")];
+            if shown.value.reference.is_some() {
+                choices.push(Choice::new(RaymarchView::Difference, "Difference"));
+            }
             form::buttons(
                 ui,
                 "Slice",
-                Help::Text("The channel's values, or their seam error."),
+                Help::Text("The channel's values, their seam error, or how far they are from the reference."),
                 &mut document.slice_view,
                 choices,
             );
             self.view.controls(ui, "Slice", region.size())
         });
         let settings = RaymarchSettings { view: document.slice_view, ..document.view };
-        let coding = sampled.sampler().svt.channel(look.channel);
+        let truth = document.true_copies.get(shown, settings.view);
+        let shot = sampled.shot(truth.as_ref(), settings);
+        let label = look.content.quantity.label(&shown.value.built.mips.channels);
+        let name = if look.content.quantity.is_vector() && !settings.view.is_error() {
+            format!("Length of {label}")
+        } else {
+            label.to_owned()
+        };
         widgets::toolbar(ui, |ui| {
             let help = Help::Text(
                 "Draw a line along every face of a page. They are off at first, so as not to pass for seams.",
             );
             form::checkbox(ui, "Tile lines", help, &mut self.shows_tile_lines);
-            legend(ui, coding, mip, &settings);
+            legend(ui, &name, mip, &shot);
         });
 
         let canvas = self.view.pane.show(ui, "Slice view", slice.picture_size());
@@ -87,8 +98,6 @@ impl SlicePanel {
             bounds: [corner, region.max.as_dvec3() + 1.0],
             mip,
         };
-        let truth = document.true_copies.get(shown, settings.view);
-        let shot = sampled.shot(truth.as_ref(), settings);
         renderer.prepare_slice(&shot);
         let key = (sampled.clone(), truth.clone(), plane, settings.heat_range());
         self.picture.show(ui, rect, services, key, |target| {
@@ -107,12 +116,12 @@ impl SlicePanel {
             .hovered()
             .map(|at| SamplePoint { position: layout.to_index_space(corner + slice.position_at(at), 0), mip });
         if let Some(pick) = hovered {
-            let SampleTrace { value, reference, .. } =
-                SampleTrace::new(&sampled.sampler(), shown.value.truth(), look.channel, pick);
-            services.status = Some(format!(
-                "At {:.2}: {} = {value}, and in the true volume {reference}",
-                pick.position, coding.label
-            ));
+            let trace = |channel: usize| SampleTrace::new(&sampled.sampler(), shown.value.truth(), channel, pick);
+            let quantity = look.content.quantity;
+            let value = quantity.value(|channel| trace(channel).value);
+            let source = quantity.value(|channel| trace(channel).reference);
+            services.status =
+                Some(format!("At {:.2}: {name} = {value}, and in the source volume {source}", pick.position));
         }
         if canvas.response.clicked() {
             document.select(hovered);
@@ -158,13 +167,14 @@ fn tile_lines(canvas: &FlatCanvas, slice: Slice, region: Bounds, svt: &Svt, mip:
     }
 }
 
-fn legend(ui: &mut Ui, coding: &Channel, mip: u32, settings: &RaymarchSettings) {
-    ui.small(format!("{} at mip {mip}:", coding.label));
+fn legend(ui: &mut Ui, name: &str, mip: u32, shot: &Shot<'_>) {
+    let settings = shot.settings;
+    ui.small(format!("{name} at mip {mip}:"));
     if settings.view.is_error() {
         let highest = format!("{} of the range", text::percent(settings.heat_range()));
-        overlay::inline_legend(ui, &colour_map::HEAT, "0", &highest);
+        overlay::inline_root_legend(ui, &colour_map::HEAT, "0", &highest);
     } else {
-        let [low, high] = coding.range.map(text::value);
-        overlay::inline_legend(ui, &colour_map::VALUE, &low, &high);
+        let [low, high] = shot.slice_range().map(text::value);
+        overlay::inline_root_legend(ui, &colour_map::VALUE, &low, &high);
     }
 }

@@ -144,8 +144,8 @@ impl TileAtlasPanel {
         );
         let [low, high] = svt.channel(channel).range.map(text::value);
         match if self.level > 0 { AtlasColouring::Values } else { self.colouring } {
-            AtlasColouring::Values => overlay::inline_legend(ui, &colour_map::VALUE, &low, &high),
-            AtlasColouring::Error => overlay::inline_legend(
+            AtlasColouring::Values => overlay::inline_root_legend(ui, &colour_map::VALUE, &low, &high),
+            AtlasColouring::Error => overlay::inline_root_legend(
                 ui,
                 &colour_map::HEAT,
                 "0",

@@ -1,10 +1,15 @@
 //! `volume render`.
 
-use std::path::Path;
+mod comparisons;
+mod looks;
 
+use std::path::{Path, PathBuf};
+
+use glam::{IVec3, Vec3};
 use image::RgbaImage;
 
 use super::SMOKE;
+use super::dumps::field::cells;
 use crate::common::{corpus, fixture, run, run_with};
 
 fn render(file: impl AsRef<Path>, flags: &[&str]) -> RgbaImage {
@@ -13,6 +18,25 @@ fn render(file: impl AsRef<Path>, flags: &[&str]) -> RgbaImage {
     let path = folder.path().join("picture.png");
     run_with(&[&"volume", &"render", &file, &"-o", &path, &"--size", &"160x160"], flags).exits(0);
     image::open(path).unwrap().into_rgba8()
+}
+
+/// Writes the cube from -1 to 1 as an NRRD file, with `side` voxels each way and `N` components.
+pub fn write_cube<const N: usize>(path: PathBuf, side: i32, value_at: impl Fn(Vec3) -> [f32; N]) -> PathBuf {
+    let size = 2.0 / side as f32;
+    let first = size / 2.0 - 1.0;
+    let (components, no_direction) = if N == 1 { ("", "") } else { ("3 ", "none ") };
+    let header = format!(
+        "NRRD0004\ntype: float\nsizes: {components}{side} {side} {side}\nendian: little\nencoding: raw\n\
+         space directions: {no_direction}({size},0,0) (0,{size},0) (0,0,{size})\nspace origin: ({first},{first},{first})\n\n"
+    );
+    let values = cells(IVec3::splat(side)).flat_map(|voxel| value_at(voxel.as_vec3() * size + first));
+    std::fs::write(&path, header.bytes().chain(values.flat_map(f32::to_le_bytes)).collect::<Vec<u8>>()).unwrap();
+    path
+}
+
+/// Smoke that thins out from a point to nothing at this distance.
+pub fn puff(centre: Vec3, radius: f32) -> impl Fn(Vec3) -> [f32; 1] {
+    move |point| [(1.0 - point.distance(centre) / radius).max(0.0).powi(2)]
 }
 
 /// How many pixels differ by more than rounding does.
@@ -58,6 +82,17 @@ fn skipping_software_filtering_and_the_wipe_leave_a_healthy_picture_as_it_is() {
     }
 }
 
+/// At this size it is drawn in several bands.
+#[test]
+fn a_large_picture_has_no_row_left_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("picture.png");
+    run(&[&"volume", &"render", &fixture("volume/empty.vdb"), &"-o", &path, &"--size", &"2000x333"]).exits(0);
+    let picture = image::open(path).unwrap().into_rgba8();
+    let blues: Vec<u8> = (0..333).map(|row| picture.get_pixel(1000, row)[2]).collect();
+    assert!(blues[332] > 10 && blues.windows(2).all(|rows| rows[0].abs_diff(rows[1]) <= 2), "{blues:?}");
+}
+
 /// Its atlas is larger than one piece of an upload.
 #[test]
 fn a_large_atlas_draws_as_a_small_one_does() {
@@ -96,8 +131,8 @@ fn every_drawable_volume_of_the_corpus_fills_a_good_part_of_its_picture() {
 
 #[test]
 fn the_docs_give_the_function_that_the_raymarch_imports() {
-    let (_, shader) = include_str!("../../../shaders/svt.wgsl").split_once("seamscope::svt\n").unwrap();
-    assert!(include_str!("../../../docs/svt.md").contains(shader.trim()));
+    let (_, shader) = include_str!("../../../../shaders/svt.wgsl").split_once("seamscope::svt\n").unwrap();
+    assert!(include_str!("../../../../docs/svt.md").contains(shader.trim()));
 }
 
 #[test]

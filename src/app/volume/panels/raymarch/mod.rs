@@ -1,5 +1,9 @@
 //! The live raymarch.
 
+pub(super) mod controls;
+mod histogram;
+mod legend;
+
 use std::time::Duration;
 
 use egui::{Align2, Pos2, Rect, Stroke, Ui};
@@ -15,13 +19,11 @@ use crate::app::volume::true_copies::TrueCopy;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::picture::pixels_of;
 use crate::app::widgets::{self, orbit, overlay};
-use crate::render::colour_map;
 use crate::render::volume::{RaymarchSettings, RaymarchView, Shot, VolumeRenderer};
 use crate::support::camera::Camera;
 
-use crate::support::text;
-use crate::volume::VolumeCheckSettings;
 use crate::volume::shading::inspect::{PickRay, SamplePoint};
+use crate::volume::{ChannelLoss, VolumeCheckSettings};
 
 /// More would wrap the toolbar in a window 1280 points wide.
 const MOST_MIP_BUTTONS: u32 = 7;
@@ -75,7 +77,8 @@ impl RaymarchPanel {
         services: &mut Services,
     ) {
         self.is_on_screen = true;
-        widgets::toolbar(ui, |ui| controls(ui, &mut document.view, shown.value.built.mip_count()));
+        widgets::toolbar(ui, |ui| toolbar(ui, &mut document.view, shown));
+        comparison(ui, document, shown);
         part_shown(ui, document, shown);
         let response = widgets::canvas(ui, "Raymarch view");
         let rect = response.rect;
@@ -116,7 +119,10 @@ impl RaymarchPanel {
             document.select(pick(document, &sampled, &shot, &camera, rect, pointer));
         }
         marks(ui, rect, document, &sampled, &camera);
-        legend(ui, rect, &shot);
+        legend::show(ui, rect, &shot);
+        if shot.view() == RaymarchView::Wipe {
+            legend::wipe(ui, rect, &mut document.view.wipe, &shown.value);
+        }
         if let Some(reason) = document.true_copies.why_missing(shown, document.view.view) {
             overlay::caption(ui, rect, Align2::LEFT_BOTTOM, reason);
         }
@@ -139,18 +145,43 @@ impl RaymarchPanel {
     }
 }
 
-fn controls(ui: &mut Ui, view: &mut RaymarchSettings, mips: u32) {
+fn toolbar(ui: &mut Ui, view: &mut RaymarchSettings, shown: &ShownVolume) {
+    let mips = shown.value.built.mip_count();
+    let has_reference = shown.value.reference.is_some();
+    let mut views = form::variants();
+    views.retain(|choice| has_reference || choice.value != RaymarchView::Difference);
     let help = Help::flag::<RaymarchSettings>;
-    form::buttons(ui, "View", help("view"), &mut view.view, form::variants());
+    form::buttons(ui, "View", help("view"), &mut view.view, views);
     ui.separator();
     ui.weak("Mip");
     view.mip = view.mip.map(|mip| mip.min(mips - 1));
     let forced = (0..mips).map(|mip| Choice::new(Some(mip), mip));
     let choices = std::iter::once(Choice::new(None, "Auto")).chain(forced).collect();
-    if mips <= MOST_MIP_BUTTONS {
+    if mips <= MOST_MIP_BUTTONS && !has_reference {
         form::buttons(ui, "Mip", help("mip"), &mut view.mip, choices);
     } else {
         form::dropdown(ui, "Mip", help("mip"), 60.0, &mut view.mip, choices);
+    }
+}
+
+/// Says how far the channel that is drawn is from the reference.
+fn comparison(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) {
+    if !document.wants_reference() || shown.value.built.is_imported() {
+        return;
+    }
+    let label = &shown.value.built.svt.channel(shown.value.look().channel).label;
+    let report = document.report(shown);
+    let loss = report.as_ref().and_then(|report| report.value.difference.iter().find(|loss| loss.channel == *label));
+    widgets::toolbar(ui, |ui| {
+        if ui.button("Stop comparing").on_hover_text("Close the reference.").clicked() {
+            document.stop_comparing();
+        }
+        if let Some([psnr, worst, total]) = loss.map(ChannelLoss::figures) {
+            ui.label(format!("{label} beside the reference: PSNR {psnr}, worst voxel {worst}, total {total}"));
+        }
+    });
+    if let Some(reference) = shown.value.reference.as_ref().filter(|reference| !reference.notes().is_empty()) {
+        widgets::toolbar(ui, |ui| widgets::notes(ui, reference.notes()));
     }
 }
 
@@ -232,33 +263,5 @@ fn marks(ui: &Ui, rect: Rect, document: &VolumeDocument, sampled: &Sampled, came
     }
     if look.data.is_empty() {
         overlay::caption(ui, rect, Align2::CENTER_CENTER, "This volume has no active voxels.");
-    }
-}
-
-fn legend(ui: &Ui, rect: Rect, shot: &Shot<'_>) {
-    let mips = shot.svt.layout.mips;
-    let settings = shot.settings;
-    let error = |title: &str| {
-        overlay::legend(ui, rect, title, &colour_map::HEAT, |share| {
-            text::percent(share * share * settings.heat_range())
-        })
-    };
-    match shot.view() {
-        RaymarchView::Shaded | RaymarchView::Tiles => {}
-        RaymarchView::Bleed => error("Seam error, of the value range"),
-        RaymarchView::Quantisation => error("Error, of the value range"),
-        RaymarchView::Mip => overlay::categories(ui, rect, "Mip that is sampled", mips),
-        RaymarchView::Fallback => overlay::categories(ui, rect, "Mips coarser than wanted", mips),
-        RaymarchView::Steps => {
-            overlay::legend(ui, rect, "Steps along the ray", &colour_map::HEAT, |share| {
-                format!("{:.0}", share * share * settings.most_steps as f32)
-            });
-        }
-        RaymarchView::Wipe => {
-            let x = rect.left() + settings.wipe * rect.width();
-            ui.painter_at(rect).vline(x, rect.y_range(), Stroke { width: 1.0, ..theme::SELECTION });
-            overlay::caption(ui, rect.with_max_x(x), Align2::RIGHT_TOP, "SVT");
-            overlay::caption(ui, rect.with_min_x(x), Align2::LEFT_TOP, "True volume");
-        }
     }
 }
