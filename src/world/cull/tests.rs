@@ -149,7 +149,7 @@ fn on_generated_worlds_the_sweep_is_tight_and_the_outline_culls_most_of_a_cave_v
 }
 
 #[test]
-fn the_published_shrink_opens_wider_cracks_than_the_exact_one() {
+fn only_the_published_shrink_leaves_cracks_in_a_thin_wall() {
     let stone = Block::named("stone");
     let view = View { eye: DVec3::new(0.5, 0.5, 0.5), forward: DVec3::X };
     let with = |snapshot: &Arc<Snapshot>, view: View, shrink| {
@@ -163,8 +163,8 @@ fn the_published_shrink_opens_wider_cracks_than_the_exact_one() {
         let depth = with(&wall, view, shrink).replayed_depth(1.0).unwrap();
         depth.depths().iter().filter(|depth| depth.is_infinite()).count()
     };
-    assert!(open_pixels(Shrink::None) < open_pixels(Shrink::Exact));
-    assert!(open_pixels(Shrink::Exact) < open_pixels(Shrink::Published));
+    assert_eq!([Shrink::None, Shrink::Exact].map(open_pixels), [0, 0]);
+    assert!(open_pixels(Shrink::Published) > 0);
 }
 
 #[test]
