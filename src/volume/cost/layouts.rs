@@ -44,11 +44,11 @@ impl LayoutCost {
         if self.format == TexelFormat::Bc4 && !self.tile.is_multiple_of(BLOCK_SIDE) {
             Some("its blocks don't line up with the tiles".to_owned())
         } else if self.quantisation > TOLERABLE_CHANGE {
-            Some(format!("it changes a voxel by {} of the range", text::percent(self.quantisation)))
+            Some(format!("that changes a voxel by {} of the range", text::percent(self.quantisation)))
         } else if self.density_lost >= TOLERABLE_LOSS {
-            Some(format!("it loses {} of a channel's total", text::percent(self.density_lost)))
+            Some(format!("that loses {} of a channel's total", text::percent(self.density_lost)))
         } else if self.zeroed > TOLERABLE_ZEROED {
-            Some(format!("it turns {} of the voxels into background", text::percent(self.zeroed)))
+            Some(format!("that turns {} of the voxels into background", text::percent(self.zeroed)))
         } else {
             None
         }

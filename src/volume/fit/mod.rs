@@ -82,7 +82,13 @@ pub(super) fn fit(
     progress: &Progress,
 ) -> Result<FitReport> {
     // Before the scan, so that bad settings and a bad folder are refused at once.
-    settings.layout().require_possible()?;
+    let layout = SvtSettings { format: settings.format, ..settings.layout() };
+    layout.require_possible()?;
+    if layout.has_seams_by_design() {
+        return Err(invalid!(
+            "tiles need a border, and in bc4 one of 2 with a tile size that 4 divides, or they have seams"
+        ));
+    }
     output::check_distinct(files.iter().map(|file| (file, output_name(file))))?;
     if let Some(file) = files.iter().find(|file| file.is_same_file(&folder.folder.join(output_name(file)).into())) {
         return Err(invalid!("the fitted file would replace this input; choose another folder")).in_file(file);

@@ -11,6 +11,7 @@ use crate::volume::cost::{ChannelLoss, FrameSize, LossTally};
 use crate::volume::grid::VolumeContents;
 use crate::volume::grid::metadata::StoredPrecision;
 use crate::volume::sequence::VolumeWarning;
+use crate::volume::svt::settings::SvtSettings;
 use crate::volume::svt::{Channel, ChannelSet, TexelFormat, grid_label};
 
 /// What a fit wrote.
@@ -112,7 +113,15 @@ impl FitTally {
             import: Vec::new(),
             notes: Vec::new(),
         };
-        Self { asset, losses: Vec::new() }
+        let mut tally = Self { asset, losses: Vec::new() };
+        let layout = SvtSettings { format: Some(reduction.format), ..settings.layout() };
+        let usual = SvtSettings { format: layout.format, ..SvtSettings::default() };
+        if (layout.tile, layout.border()) != (usual.tile, usual.border()) {
+            let tile = layout.tile;
+            let border = layout.border();
+            tally.note(format!("Sizes are for tiles of {tile} with a border of {border}, so check it with those."));
+        }
+        tally
     }
 
     pub(super) fn add_frame(

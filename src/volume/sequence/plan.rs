@@ -67,7 +67,7 @@ impl SequencePlan {
             Some(_) => FrameSize::measure(&BuiltSvt::build(volume, settings, progress)?, progress),
             None => FrameSize::planned(&volume.contents, settings, progress),
         });
-        Ok(size?.map_or(FrameCost::Unreadable, FrameCost::Measured))
+        Ok(size?.filter(FrameSize::is_whole).map_or(FrameCost::Unreadable, FrameCost::Measured))
     }
 
     /// What each layout would cost a frame. `None` if it can't be read whole. Fails only if cancelled.

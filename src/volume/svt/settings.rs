@@ -98,6 +98,12 @@ impl SvtSettings {
         (0..2).any(|attribute| self.attribute_format(attribute) == TexelFormat::Bc4)
     }
 
+    /// Whether the border is too narrow, or blocks lie differently in neighbouring tiles.
+    pub(crate) fn has_seams_by_design(&self) -> bool {
+        let blocks_line_up = self.border() == Self::BLOCK_BORDER && self.tile.is_multiple_of(BLOCK_SIDE);
+        self.border() == 0 || (self.has_blocks() && !blocks_line_up)
+    }
+
     /// With every channel in this format, and a border that suits it.
     pub(crate) fn in_layout(&self, tile: u32, format: TexelFormat) -> Self {
         let border = self.border.filter(|_| format != TexelFormat::Bc4);

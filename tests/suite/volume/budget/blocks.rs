@@ -7,7 +7,7 @@ use glam::{DVec3, IVec3};
 use seamscope::support::Progress;
 use seamscope::volume::{self, SvtSettings, TexelFormat};
 
-use super::{Field, number, report};
+use super::{Field, fit, number, report, worst_megabytes};
 use crate::common::{fixture, read_json, run};
 use crate::volume::commands::export_reader::Ktx2;
 use crate::volume::commands::faults_in;
@@ -26,6 +26,15 @@ fn blocks_that_line_up_with_the_tiles_leave_no_seam_and_others_do() {
     }
     run(&[&"volume", &"check", &file, &"--tile", &"65"]).refuses(&["from 4 to 64"]);
     run(&[&"volume", &"check", &file, &"--format=bc4", &"--mips=atlas"]).refuses(&["in bc4"]);
+}
+
+#[test]
+fn a_fit_for_bc4_is_checked_as_bc4() {
+    let out = tempfile::tempdir().unwrap();
+    let file = fixture("volume/float_blosc.vdb");
+    let budget = worst_megabytes(&file, &["--format", "bc4"]) * 0.7;
+    assert_eq!(fit(&file, budget, out.path(), &["--format", "bc4"])["format"], "bc4");
+    run(&[&"volume", &"fit", &file, &"--format=bc4", &"--tile=14", &"-o", &out.path()]).refuses(&["4 divides"]);
 }
 
 #[test]

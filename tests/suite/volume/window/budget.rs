@@ -20,7 +20,7 @@ fn an_artist_reads_one_answer_and_fits_the_sequence() {
     window.enter("Fit and write to", out.path().to_str().unwrap());
     window.click("Fit and write");
     window.shows("Wrote 8 files");
-    window.shows(" dB, ");
+    window.shows(" dB");
     run(&[&"volume", &"check", &out.path(), &"--budget", &"0.05"]).exits(0);
 
     window.click("Compare with the source");

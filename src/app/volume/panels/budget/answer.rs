@@ -7,7 +7,7 @@ use crate::app::volume::document::VolumeDocument;
 use crate::app::volume::prepared::ShownVolume;
 use crate::app::widgets::{facts, findings, section};
 use crate::support::{Verdict, text};
-use crate::volume::SequenceReport;
+use crate::volume::{SequenceReport, VolumeFindingKind};
 
 /// Returns whether there is an answer, which then has the findings on every frame's size.
 pub(crate) fn verdict(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) -> bool {
@@ -20,7 +20,10 @@ pub(crate) fn verdict(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownV
     let report = &answer.value;
     let frames = text::counted(report.frames, "frame");
     let is_over = document.playback.frames_over_budget() > 0;
-    let (verdict, headline) = if report.findings.iter().any(|finding| finding.fails) {
+    // The report may still be that of the budget before.
+    let is_waived =
+        report.findings.iter().any(|finding| finding.kind == VolumeFindingKind::OverBudget && !finding.fails);
+    let (verdict, headline) = if is_over && !is_waived {
         (Verdict::Fault, "Over budget".to_owned())
     } else if report.unreadable > 0 {
         (Verdict::NotChecked, format!("{} of {frames} can't be read", text::count(report.unreadable)))
@@ -30,7 +33,7 @@ pub(crate) fn verdict(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownV
         (Verdict::Clean, format!("All {frames} fit"))
     };
     let budget = text::value(document.playback.budget);
-    let measured = format!("Each frame's size was held to {budget} MB. Seams are checked in the frame in view.");
+    let measured = format!("The budget is {budget} MB a frame. Seams are checked in the frame in view.");
     findings::verdict_card(ui, verdict, &headline, &measured);
     if is_over {
         ui.horizontal_wrapped(|ui| {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use egui::Ui;
+use egui::{Grid, Ui};
 
 use super::{BUDGET_HELP, budget_field};
 use crate::app::services::Services;
@@ -13,7 +13,7 @@ use crate::app::widgets::export::{Destination, Export, left_behind};
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::app::widgets::{facts, notes, section};
 use crate::support::{Source, text};
-use crate::volume::{self, FitSettings, FittedAsset, SvtSettings, TexelFormat};
+use crate::volume::{self, ChannelLoss, FitSettings, FittedAsset, SvtSettings, TexelFormat, VolumeReadSettings};
 
 #[derive(Default)]
 pub(crate) struct FitPanel {
@@ -29,6 +29,8 @@ pub(crate) struct FitPanel {
 struct LastFit {
     /// What was open.
     source: Source,
+    read: VolumeReadSettings,
+    settings: SvtSettings,
     /// What to open for the result.
     fitted: Source,
     /// Set once its files are written.
@@ -66,7 +68,7 @@ impl FitPanel {
                 .on_hover_text("Open what was fitted, to fit it in another way.")
                 .clicked()
             {
-                document.open(last.source.clone(), Default::default(), &SvtSettings::default());
+                document.open(last.source.clone(), last.read, &last.settings);
             }
         } else if ui.button("Compare with the source").on_hover_text("Open the fitted files beside these.").clicked() {
             document.compare(last.fitted.clone(), last.source.clone());
@@ -110,6 +112,8 @@ impl FitPanel {
         let asset = Arc::new(OnceLock::new());
         self.last = Some(LastFit {
             source: Source::clone(&shown.key.source),
+            read: shown.key.read,
+            settings: shown.key.svt.clone(),
             fitted: folder.join(volume::fitted_name(&pattern)).into(),
             asset: Arc::clone(&asset),
         });
@@ -132,7 +136,18 @@ fn suggested_folder(file: &Source) -> Option<PathBuf> {
 
 fn report(ui: &mut Ui, asset: &FittedAsset) {
     section(ui, "What was lost");
-    facts(ui, asset.loss.iter().map(|loss| (&loss.channel, text::list(loss.figures()))));
+    Grid::new("losses").spacing([10.0, 3.0]).min_col_width(0.0).show(ui, |ui| {
+        for heading in std::iter::once("").chain(ChannelLoss::FIGURES) {
+            ui.weak(heading);
+        }
+        for loss in &asset.loss {
+            ui.end_row();
+            ui.weak(&loss.channel);
+            for figure in loss.figures() {
+                ui.label(figure);
+            }
+        }
+    });
     notes(ui, &asset.notes);
     section(ui, "What was done");
     facts(ui, asset.facts());
