@@ -12,46 +12,55 @@ use crate::volume::cost::is_past_budget;
 struct Survey {
     /// The lowest at which every frame fits that can.
     threshold: f32,
-    /// The frame that needed more pruning than the choice has, or the largest that no pruning fits.
+    /// The frame that needed the most pruning beyond the choice's, or the largest that no pruning fits.
     hardest: Option<usize>,
-    /// That of the hardest frame. Infinite if it doesn't fit.
-    error: f64,
+    fits: bool,
 }
 
 impl AssetFit<'_> {
     /// `fullest` is the index of the frame to start from. Fails if the budget is out of reach.
     pub(super) fn choose(&self, fullest: usize, fullest_frame: &SourceFrame) -> Result<Choice> {
         const MOST_ROUNDS: usize = 5;
-        // More than this and the hardest frame is unlike the one that was searched.
-        const TOLERABLE_RISE: f64 = 1.25;
         let coarsest = coarsest_factor(fullest_frame);
-        if self.is_near_the_least(fullest_frame) {
+        if self.is_near_the_least(fullest_frame, coarsest)? {
             self.last_resort(coarsest)?;
         }
 
         let mut searched = vec![fullest];
         let mut budget = self.settings.budget;
         let mut choice = self.search(fullest_frame, budget, coarsest)?;
-        let mut fallback = None;
+        let mut for_all: Option<Choice> = None;
         for _ in 0..MOST_ROUNDS {
             let Some(chosen) = choice else { break };
+            if for_all.is_some_and(|earlier| earlier.reduction == chosen.reduction) {
+                break;
+            }
             let survey = self.survey(chosen, searched[searched.len() - 1])?;
-            let for_all = Choice { threshold: survey.threshold, ..chosen };
-            let Some(hardest) = survey.hardest else { return Ok(for_all) };
+            let raised = Choice { threshold: survey.threshold, ..chosen };
+            let Some(hardest) = survey.hardest else { return Ok(raised) };
+            let frame = self.open(hardest)?.source;
             let has_had_its_turn = searched.contains(&hardest);
-            if survey.error.is_finite() {
-                if survey.error <= TOLERABLE_RISE * chosen.error || has_had_its_turn {
-                    return Ok(for_all);
+            if survey.fits {
+                if has_had_its_turn || self.loses_little_more(&frame, chosen, survey.threshold)? {
+                    return Ok(raised);
                 }
-                fallback = Some(for_all);
+                for_all = Some(raised);
             } else if has_had_its_turn {
                 // Two frames take turns at being too large, so both need some room.
                 budget *= 0.95;
             }
             searched.push(hardest);
-            choice = self.search(&self.open(hardest)?.source, budget, coarsest)?;
+            choice = self.search(&frame, budget, coarsest)?;
         }
-        fallback.map_or_else(|| self.last_resort(coarsest), Ok)
+        for_all.map_or_else(|| self.last_resort(coarsest), Ok)
+    }
+
+    /// Whether a higher threshold costs a frame so little that another search would find nothing better.
+    fn loses_little_more(&self, frame: &SourceFrame, choice: Choice, threshold: f32) -> Result<bool> {
+        const TOLERABLE_RISE: f64 = 1.25;
+        let sizing = self.sizing(frame, choice.reduction)?;
+        let error_at = |threshold: f32| sizing.error(&sizing.at(threshold)?);
+        Ok(error_at(threshold)? <= TOLERABLE_RISE * error_at(choice.threshold)?)
     }
 
     fn search(&self, frame: &SourceFrame, budget: f32, coarsest_factor: f64) -> Result<Option<Choice>> {
@@ -69,30 +78,37 @@ impl AssetFit<'_> {
     /// Of every frame but the one that was searched, which is known to fit.
     fn survey(&self, choice: Choice, searched: usize) -> Result<Survey> {
         let budget = self.settings.budget;
-        let mut survey = Survey { threshold: choice.threshold, hardest: None, error: 0.0 };
+        let mut survey = Survey { threshold: choice.threshold, hardest: None, fits: true };
         let mut largest_misfit = 0;
         self.progress.begin("Sizing frames", self.group.sources.len())?;
         for index in (0..self.group.sources.len()).filter(|index| *index != searched) {
             let frame = self.open(index)?;
             let sizing = self.sizing(&frame.source, choice.reduction)?;
-            let fitted = sizing.within(budget, sizing.at(survey.threshold)?, Sizing::ROUGHLY)?;
+            let fitted =
+                sizing.within(budget, sizing.at(survey.threshold)?, Sizing::slack_for(choice.reduction.format))?;
             let bytes = fitted.streamed().unwrap_or(u64::MAX);
             if !fitted.fits(budget) && bytes > largest_misfit {
                 largest_misfit = bytes;
-                survey = Survey { hardest: Some(index), error: f64::INFINITY, ..survey };
-            } else if fitted.threshold > survey.threshold && largest_misfit == 0 {
-                survey = Survey { threshold: fitted.threshold, hardest: Some(index), error: sizing.error(&fitted)? };
+                survey = Survey { hardest: Some(index), fits: false, ..survey };
+            } else if fitted.threshold > survey.threshold && survey.fits {
+                survey = Survey { threshold: fitted.threshold, hardest: Some(index), fits: true };
             }
             self.progress.advance(1)?;
         }
         Ok(survey)
     }
 
-    /// Whether the budget is no more than a few dozen tiles for each grid, so that it may be out of reach.
-    fn is_near_the_least(&self, frame: &SourceFrame) -> bool {
+    /// Whether the budget may be out of reach. That takes every frame to tell, so it is only asked of a tiny one.
+    fn is_near_the_least(&self, frame: &SourceFrame, coarsest_factor: f64) -> Result<bool> {
         let layout = self.settings.layout();
+        let budget_bytes = f64::from(self.settings.budget) * 1e6;
         let tile_bytes = f64::from(layout.tile + 2 * layout.border()).powi(3) / 8.0;
-        f64::from(self.settings.budget) * 1e6 < frame.contents.grids.len() as f64 * (32.0 * tile_bytes + 16_000.0)
+        if budget_bytes > frame.contents.grids.len() as f64 * (32.0 * tile_bytes + 16_000.0) {
+            return Ok(false);
+        }
+        let coarsest = Reduction { factor: coarsest_factor, format: self.settings.largest_format() };
+        let bytes = self.sizing(frame, coarsest)?.at(0.0)?.streamed();
+        Ok(bytes.is_none_or(|bytes| budget_bytes <= 3.0 * bytes as f64))
     }
 
     /// The smallest that it can be made with something left. Fails, saying how large that is, if it is past the budget.

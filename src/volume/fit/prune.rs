@@ -148,8 +148,11 @@ impl Pruning<'_> {
     fn kept(&self, level: &Level, position: IVec3) -> LeafBlock {
         let mut block = *level.voxels(position).to_block();
         if let Some(strength) = self.strength.filter(|_| self.threshold > 0.0) {
+            // Copies, or the loop would load them for each voxel and not be vectorised.
+            let threshold = self.threshold;
+            let background = level.background;
             for (value, strength) in block.iter_mut().zip(strength.voxels(position).to_block().iter()) {
-                *value = if *strength > self.threshold { *value } else { level.background };
+                *value = if *strength > threshold { *value } else { background };
             }
         }
         block

@@ -9,7 +9,7 @@ use crate::support::Result;
 use crate::volume::cost::LossTally;
 use crate::volume::grid::bounds::Bounds;
 use crate::volume::grid::metadata::StoredPrecision;
-use crate::volume::grid::tree::{LEAF_SIDE, LEAF_VOXELS, LeafBlock};
+use crate::volume::grid::tree::{LEAF_SIDE, LEAF_VOXELS};
 use crate::volume::grid::{Extent, Grid, VolumeContents};
 use crate::volume::limits;
 use crate::volume::svt::{Channel, ChannelSource, Level, TexelFormat};
@@ -116,16 +116,19 @@ fn rounded(level: &Level, source: &ChannelSource, format: TexelFormat) -> Result
     let background = coding.background;
     let background_texel = coding.quantise(background);
     let inside = if source.grid.is_level_set { -background.abs() } else { background };
-    Level::computed(background, level.brick_positions().collect(), |position, decoded| {
-        let exact: LeafBlock = level.voxels(position).to_block().map(|value| value.max(low).min(high));
+    Level::computed(background, level.brick_positions().collect(), move |position, decoded| {
+        let clamp = move |block: &mut [f32]| block.iter_mut().for_each(|value| *value = value.clamp(low, high));
+        let mut exact = *level.voxels(position).to_block();
+        clamp(&mut exact);
         let mut block = exact;
         if format.bytes() == 1 {
             let mut texels = Vec::new();
             coding.encode(&exact, &mut texels);
             coding.decode(&texels, decoded);
-            for (value, decoded) in block.iter_mut().zip(decoded) {
-                *value = if *decoded == background_texel { background } else { decoded.max(low).min(high) };
+            for (value, decoded) in block.iter_mut().zip(decoded.iter().copied()) {
+                *value = if decoded == background_texel { background } else { decoded };
             }
+            clamp(&mut block);
         }
         if source.grid.precision == StoredPrecision::Half {
             let mut halves = [f16::ZERO; LEAF_VOXELS];
@@ -133,8 +136,8 @@ fn rounded(level: &Level, source: &ChannelSource, format: TexelFormat) -> Result
             halves.convert_to_f32_slice(&mut block);
         }
         // These two are stored as inactive voxels, which no format rounds.
-        for (value, exact) in block.iter_mut().zip(exact) {
-            *value = if exact == background || exact == inside { exact } else { *value };
+        for (value, exact) in block.iter_mut().zip(exact.iter().copied()) {
+            *value = if (exact == background) | (exact == inside) { exact } else { *value };
         }
         block
     })

@@ -7,7 +7,7 @@ use crate::support::Result;
 use crate::volume::grid::block::transposed;
 use crate::volume::grid::bounds::Bounds;
 use crate::volume::grid::tree::{LEAF_SIDE, LEAF_VOXELS, LeafBlock};
-use crate::volume::svt::Level;
+use crate::volume::svt::{Level, Voxels};
 
 const SIDE: i32 = LEAF_SIDE as i32;
 /// The voxels of a brick that share one coordinate.
@@ -168,8 +168,11 @@ fn filtered(
         let end = used().map(|taps| taps.first + taps.weights.len() as i32).max().unwrap_or(0);
         inputs.clear();
         for brick in first_brick..=(end - 1).div_euclid(SIDE) {
-            let block = level.voxels(with_coordinate(position, brick)).to_block();
-            inputs.extend_from_slice(&exchanged_with_x(&block, axis));
+            match level.voxels(with_coordinate(position, brick)) {
+                Voxels::Constant(value) => inputs.resize(inputs.len() + LEAF_VOXELS, value),
+                Voxels::Varied(block) if axis == 0 => inputs.extend_from_slice(block),
+                Voxels::Varied(block) => inputs.extend_from_slice(&exchanged_with_x(block, axis)),
+            }
         }
 
         let mut block = [level.background; LEAF_VOXELS];

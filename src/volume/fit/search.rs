@@ -81,7 +81,7 @@ impl Search<'_> {
         let mut factor = from.factor;
         let mut error = trial.error;
         let filling_the_budget = trial.load.filter(|load| (0.5..0.96).contains(load)).map(f64::cbrt);
-        for step in [filling_the_budget.unwrap_or(0.97), 0.96, 0.92].into_iter().chain(std::iter::repeat(0.88)) {
+        for step in [filling_the_budget.unwrap_or(0.96), 0.93].into_iter().chain(std::iter::repeat(0.88)) {
             factor = rounded_up(factor * step);
             if factor <= 1.0 {
                 break;
@@ -101,9 +101,8 @@ impl Search<'_> {
         let share_of_budget = |bytes: u64| bytes as f64 / (f64::from(self.budget) * 1e6);
         let load = whole.streamed().map(share_of_budget);
         let needs_pruning = !whole.fits(self.budget);
-        // Only pruning alone is weighed against another format, where a hair can decide.
-        let slack =
-            if reduction.factor == 1.0 && reduction.format.bytes() > 1 { Sizing::CLOSELY } else { Sizing::ROUGHLY };
+        // Near the best factor the error hardly changes, but under pruning alone it rises steeply.
+        let slack = if reduction.factor == 1.0 { Sizing::slack_for(reduction.format) } else { Sizing::ROUGHLY };
         let frame = sizing.within(self.budget, whole, slack)?;
         // A frame of which nothing is left fits any budget, but is no answer.
         if !frame.fits(self.budget) || frame.streamed() == Some(0) {

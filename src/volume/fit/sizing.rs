@@ -7,6 +7,7 @@ use crate::volume::cost::layouts::unless_past_limit;
 use crate::volume::cost::{FrameSize, LossTally};
 use crate::volume::grid::VolumeContents;
 use crate::volume::limits;
+use crate::volume::svt::TexelFormat;
 use crate::volume::svt::settings::SvtSettings;
 
 /// A frame that is ready to be written.
@@ -38,10 +39,14 @@ pub(super) struct Sizing<'a> {
 }
 
 impl<'a> Sizing<'a> {
-    /// The share of the budget that may be left over in comparing reductions...
-    pub(super) const ROUGHLY: f64 = 0.004;
-    /// ...and in the end.
+    // Shares of the budget that may be left over. Each step closer takes another try.
+    pub(super) const ROUGHLY: f64 = 0.015;
     pub(super) const CLOSELY: f64 = 0.0001;
+
+    /// In 8 bits, thresholds lie too far apart to come close to a budget.
+    pub(super) fn slack_for(format: TexelFormat) -> f64 {
+        if format.bytes() == 1 { 0.005 } else { Self::CLOSELY }
+    }
 
     /// `layout` gives the tile size and the border.
     pub(super) fn new(
