@@ -53,16 +53,13 @@ fn shown(position: vec2f, checker: vec3f, is_before: bool) -> vec3f {
 @fragment
 fn fragment(point: ScreenPoint) -> @location(0) vec4f {
     let position = view.centre + point.screen * vec2f(1.0, -1.0) * view.half_extent;
-    // The same as `view.texels_per_pixel`. If uniforms alone bound a loop, Mesa 22's software driver compiles the
-    // shader again for every draw, and never frees it.
-    let texels_per_pixel = dpdx(point.screen.x) * view.half_extent.x;
     if any(position < vec2f(0.0)) || any(position > view.page_size) {
         return vec4f(BACKDROP, 1.0);
     }
     let square = vec2u(point.pixel.xy) / 8u;
     let checker = vec3f(select(0.17, 0.215, ((square.x ^ square.y) & 1u) == 0u));
     // The LOD is forced, so a pixel that spans several of its texels has to average them itself.
-    let taps = u32(clamp(ceil(texels_per_pixel / exp2(floor(view.lod)) - 0.01), 1.0, 4.0));
+    let taps = u32(clamp(ceil(view.texels_per_pixel / exp2(floor(view.lod)) - 0.01), 1.0, 4.0));
     var sum = vec3f(0.0);
     for (var tap = 0u; tap < taps * taps; tap++) {
         let offset = (vec2f(vec2u(tap % taps, tap / taps)) + 0.5) / f32(taps) - 0.5;
