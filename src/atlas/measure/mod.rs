@@ -42,8 +42,8 @@ pub(crate) fn measure(
     measure_ahead(sheet, conditions, last_lod, last_lod, levels, progress)
 }
 
-/// As [`measure`] up to `last_tinted_lod`. The LODs after it get all but their tint, which is slow, and needless
-/// if they only have to show that something bleeds.
+/// As [`measure`] up to `last_tinted_lod`. The LODs after it get all but their halo and tint, which are slow, and
+/// needless if they only have to show that something bleeds.
 pub(crate) fn measure_ahead(
     sheet: &Sheet,
     conditions: &Conditions,

@@ -17,7 +17,7 @@ pub struct Measurement {
     pub conditions: Conditions,
     /// LODs 0 to this were measured.
     pub last_lod: u32,
-    /// Past this one, bleed leaves out tint.
+    /// Past this one, halo isn't measured, and bleed leaves out tint.
     pub(crate) last_tinted_lod: u32,
     /// In the sheet's order. Frames with the same rect share one.
     pub(crate) frames: Vec<Arc<FrameMeasurement>>,

@@ -36,17 +36,18 @@ const TILE_SIDE: u32 = 256;
 /// `image` is level 0 as the engine holds it.
 pub(super) fn measure(job: &PageJob<'_>, image: &RgbaImage, frames: &mut [FrameMeasurement]) -> Result<()> {
     let sampling = job.conditions.sampling;
-    let mixes_no_texels = sampling.filter == Filter::Nearest && sampling.taps_at(0) == 1 && job.last_lod == 0;
+    let last_lod = job.last_tinted_lod;
+    let mixes_no_texels = sampling.filter == Filter::Nearest && sampling.taps_at(0) == 1 && last_lod == 0;
     if mixes_no_texels || image.texels().iter().all(|texel| texel[3] == u8::MAX) {
         return Ok(());
     }
     let texture = job.page().colour();
-    let made_lods = if texture.stored.is_some() { 0 } else { job.last_lod };
+    let made_lods = if texture.stored.is_some() { 0 } else { last_lod };
     let dilation = Dilation::of_page(job, image)?;
     let mut halos = HaloImage { job, image, first_lod: 0, mips: made_lods, dilation }.measure()?;
     if let Some(stored) = &texture.stored {
         // What a file's mips were filtered from is gone, so each counts as an image of its own.
-        for lod in (1..=job.last_lod).map(|lod| lod.min(stored.mips.len() as u32)) {
+        for lod in (1..=last_lod).map(|lod| lod.min(stored.mips.len() as u32)) {
             let image = texture.level(lod as usize);
             let in_level = HaloImage { job, image, first_lod: lod, mips: 0, dilation: Dilation::Futile }.measure()?;
             for (halos, in_level) in halos.iter_mut().zip(in_level) {
@@ -54,7 +55,8 @@ pub(super) fn measure(job: &PageJob<'_>, image: &RgbaImage, frames: &mut [FrameM
             }
         }
     }
-    for (frame, halos) in frames.iter_mut().zip(halos) {
+    for (frame, mut halos) in frames.iter_mut().zip(halos) {
+        halos.resize(job.last_lod as usize + 1, Halo::ZERO);
         frame.halo = halos.iter().map(|halo| halo.as_it_is).collect();
         frame.dilated_halo = halos.iter().map(|halo| halo.dilated).collect();
     }
