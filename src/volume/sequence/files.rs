@@ -5,6 +5,9 @@ use crate::support::{InFile, Result, Source};
 use crate::volume::formats::numbering::{Grouping, NameFamily, NumberedName, Sequence};
 use crate::volume::{formats, limits};
 
+/// A run of these stands for a sequence's number.
+const NUMBER_SIGNS: [char; 2] = ['#', '*'];
+
 /// Files that are one asset: a sequence, or one volume.
 pub(crate) struct FileGroup {
     /// The file's name, with `#` for a sequence's number.
@@ -50,10 +53,13 @@ pub(crate) fn around(file: &Source) -> Option<Sequence> {
     sequences.into_iter().next()
 }
 
-/// One path with `#` for the number. Built-in samples have no folder to search, so each frame is named.
+/// One path with `#` for the number, or `%d` if the name has such a sign of its own. Built-in samples have no folder
+/// to search, so each frame is named.
 pub(crate) fn paths_for(sequence: &Sequence) -> Vec<Source> {
+    let NameFamily { before_number: before, after_number: after } = &sequence.family;
+    let number = if before.contains(NUMBER_SIGNS) || after.contains(NUMBER_SIGNS) { "%d" } else { "#" };
     match sequence.frames[0].source.disk_path() {
-        Some(first_frame) => vec![first_frame.with_file_name(sequence.name()).into()],
+        Some(first_frame) => vec![first_frame.with_file_name(format!("{before}{number}{after}")).into()],
         None => sequence.sources().cloned().collect(),
     }
 }
@@ -68,17 +74,14 @@ fn candidates_at(path: &Source) -> Result<Vec<Source>> {
         }
         return Ok(files);
     }
-    let exists = path.byte_len().is_ok();
-    match parse_pattern(path) {
-        Some(family) if !exists => {
-            let files = files_named(&family, path)?;
-            if files.is_empty() {
-                return Err(invalid!("no file matches this name")).in_file(path);
-            }
-            Ok(files)
+    let families = if path.byte_len().is_ok() { Vec::new() } else { readings_of_pattern(path) };
+    for family in &families {
+        let files = files_named(family, path)?;
+        if !files.is_empty() {
+            return Ok(files);
         }
-        _ => Ok(Vec::new()),
     }
+    if families.is_empty() { Ok(Vec::new()) } else { Err(invalid!("no file matches this name")).in_file(path) }
 }
 
 fn files_named(family: &NameFamily, beside: &Source) -> Result<Vec<Source>> {
@@ -96,13 +99,18 @@ pub(crate) fn exports_around(folder: &Source) -> Result<Vec<Source>> {
     Ok(folders)
 }
 
-/// Of a name with `#`, `%04d` or `*` for the number.
-fn parse_pattern(path: &Source) -> Option<NameFamily> {
+/// Of a name with `#`, `%04d` or `*` for the number. The files' own names may have such signs too, so there is one
+/// for each place where the number could be, from the last.
+fn readings_of_pattern(path: &Source) -> Vec<NameFamily> {
     let name = path.file_name().to_lowercase();
-    let (before, rest) = name.split_at(name.find(['#', '*', '%'])?);
-    let after = match rest.strip_prefix('%') {
-        Some(width) => width.trim_start_matches(|letter: char| letter.is_ascii_digit()).strip_prefix('d')?,
-        None => rest.trim_start_matches(['#', '*']),
+    let with_number_at = |(start, _): (usize, char)| {
+        let (before, rest) = name.split_at(start);
+        let after = match rest.strip_prefix('%') {
+            Some(width) => width.trim_start_matches(|letter: char| letter.is_ascii_digit()).strip_prefix('d')?,
+            None if before.ends_with(NUMBER_SIGNS) => return None,
+            None => rest.strip_prefix(NUMBER_SIGNS)?.trim_start_matches(NUMBER_SIGNS),
+        };
+        Some(NameFamily { before_number: before.to_owned(), after_number: after.to_owned() })
     };
-    Some(NameFamily { before_number: before.to_owned(), after_number: after.to_owned() })
+    name.char_indices().rev().filter_map(with_number_at).collect()
 }

@@ -121,3 +121,16 @@ fn the_report_on_the_sample_sequence_is_of_all_its_frames() {
     assert_eq!(reports.len(), 8);
     shows_report(&mut window, &reports[1]);
 }
+
+#[test]
+fn a_sequence_is_copied_whatever_signs_are_in_its_name() {
+    for name in ["take#2_N", "shot#N", "50%_N", "100%dN", "smoke_N_#"] {
+        let folder = tempfile::tempdir().unwrap();
+        let frame = |number: &str| folder.path().join(name.replace('N', number) + ".vdb");
+        for number in ["01", "02"] {
+            std::fs::copy(fixture("volume/half_blosc.vdb"), frame(number)).unwrap();
+        }
+        let mut window = Window::open(&[folder.path().to_owned()]);
+        assert_eq!(copied_reports(&mut window, 0).len(), 2, "{name}");
+    }
+}
