@@ -1,5 +1,8 @@
 //! How far one set of voxels is from another on the same lattice.
 
+use fearless_simd::dispatch;
+use fearless_simd::f32x16;
+use fearless_simd::prelude::*;
 use glam::IVec3;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -111,30 +114,36 @@ impl Changes {
     /// Fixed batches, merged in order, give the same sums on any number of threads.
     pub(super) const BRICKS_PER_BATCH: usize = 256;
 
-    /// In independent lanes, which the compiler turns into vector instructions. `backgrounds` are before and after.
+    /// `backgrounds` are before and after.
     pub(super) fn in_brick(before: &[f32], after: &[f32], backgrounds: [f32; 2]) -> Self {
-        const LANES: usize = 8;
-        let mut worst = [0.0_f32; LANES];
+        dispatch!(fearless_simd::Level::new(), simd => Self::in_lanes(simd, before, after, backgrounds))
+    }
+
+    /// As many lanes on every CPU, so that the sums are the same.
+    #[inline(always)]
+    fn in_lanes<S: Simd>(simd: S, before: &[f32], after: &[f32], backgrounds: [f32; 2]) -> Self {
+        const LANES: usize = 16;
+        let zero = f32x16::splat(simd, 0.0);
+        let [mut worst, mut totals_before, mut totals_after, mut zeroed] = [zero; 4];
         let mut squared = [0.0_f64; LANES];
-        let mut totals_before = [0.0_f32; LANES];
-        let mut totals_after = [0.0_f32; LANES];
-        let mut zeroed = [0_u32; LANES];
-        for (before, after) in before[..LEAF_VOXELS].as_chunks::<LANES>().0.iter().zip(after.as_chunks::<LANES>().0) {
-            for lane in 0..LANES {
-                let change = (before[lane] - after[lane]).abs();
-                worst[lane] = if change > worst[lane] { change } else { worst[lane] };
-                squared[lane] += f64::from(change) * f64::from(change);
-                totals_before[lane] += (before[lane] - backgrounds[0]).abs();
-                totals_after[lane] += (after[lane] - backgrounds[1]).abs();
-                zeroed[lane] += u32::from((after[lane] == backgrounds[1]) & (before[lane] != backgrounds[0]));
+        for (before, after) in before[..LEAF_VOXELS].chunks_exact(LANES).zip(after.chunks_exact(LANES)) {
+            let before = f32x16::from_slice(simd, before);
+            let after = f32x16::from_slice(simd, after);
+            let change = (before - after).abs();
+            worst = change.simd_gt(worst).select(change, worst);
+            for (squared, change) in squared.iter_mut().zip(*change) {
+                *squared += f64::from(change) * f64::from(change);
             }
+            totals_before += (before - backgrounds[0]).abs();
+            totals_after += (after - backgrounds[1]).abs();
+            zeroed = (after.simd_eq(backgrounds[1]) & !before.simd_eq(backgrounds[0])).select(zeroed + 1.0, zeroed);
         }
         Self {
-            worst: worst.into_iter().fold(0.0, f32::max),
+            worst: worst.reduce_max(),
             squared: squared.iter().sum(),
             total_before: totals_before.map(f64::from).iter().sum(),
             total_after: totals_after.map(f64::from).iter().sum(),
-            zeroed: zeroed.iter().sum::<u32>().into(),
+            zeroed: zeroed.iter().sum::<f32>() as u64,
         }
     }
 

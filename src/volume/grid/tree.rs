@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use glam::{IVec3, Vec4};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
+use glam::IVec3;
 
 use super::bounds::Bounds;
 use super::statistics::Statistics;
@@ -45,11 +47,13 @@ impl Leaf {
 
     /// A leaf that is active where `block` isn't the background.
     pub(crate) fn differing(origin: IVec3, block: &LeafBlock, background: f32) -> Self {
-        let word = |slab: &[f32; 64]| {
-            let differing = |four: &[f32; 4]| u64::from(Vec4::from(*four).cmpne(Vec4::splat(background)).bitmask());
-            slab.as_chunks().0.iter().rev().fold(0, |word, four| word << 4 | differing(four))
-        };
-        Self { origin, active: std::array::from_fn(|x| word(&block.as_chunks().0[x])) }
+        let mut active = [0; 8];
+        dispatch!(Level::new(), simd => for (word, slab) in active.iter_mut().zip(block.as_chunks::<64>().0) {
+            for (values, shift) in slab.chunks_exact(16).zip([0, 16, 32, 48]) {
+                *word |= (!f32x16::from_slice(simd, values).simd_eq(background)).to_bitmask() << shift;
+            }
+        });
+        Self { origin, active }
     }
 
     /// Also active wherever `other` is.

@@ -1,5 +1,6 @@
 //! An attribute: up to four channels in one tile atlas, and how their values become texels.
 
+use fearless_simd::dispatch;
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 use serde::{Deserialize, Serialize};
@@ -87,6 +88,11 @@ impl Channel {
 
     /// Replaces `out` with the little-endian texels of `values`.
     pub(crate) fn encode(&self, values: &[f32], out: &mut Vec<u8>) {
+        dispatch!(fearless_simd::Level::new(), _simd => self.encode_in_vectors(values, out));
+    }
+
+    #[inline(always)]
+    fn encode_in_vectors(&self, values: &[f32], out: &mut Vec<u8>) {
         out.resize(values.len() * self.format.bytes(), 0);
         let bias = self.bias;
         let per_unit = self.scale.recip();

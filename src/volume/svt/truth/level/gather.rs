@@ -1,6 +1,6 @@
 //! Copying a box of voxels out of a level. Building and checking spend most of their time here.
 
-use glam::USizeVec3;
+use glam::{IVec3, USizeVec3};
 
 use super::{Level, Voxels, part_of_brick};
 use crate::volume::grid::block::transpose_into;
@@ -12,12 +12,10 @@ impl Level {
     pub(crate) fn gather(&self, voxels: Bounds, out: &mut Vec<f32>) {
         out.resize(voxels.cell_count() as usize, 0.0);
         let size = voxels.size().as_usizevec3();
-        for brick in voxels.coarser(LEAF_SIDE).cells() {
-            let part = part_of_brick(brick, voxels);
-            let source = self.voxels(brick);
-            if let Voxels::Varied(block) = source {
-                warm(block, part);
-            }
+        let part_in = |brick: IVec3| (part_of_brick(brick, voxels), self.voxels(brick));
+        let parts: Vec<(Bounds, Voxels<'_>)> = voxels.coarser(LEAF_SIDE).cells().map(part_in).collect();
+        warm(&parts);
+        for (part, source) in parts {
             let start = voxels.index_of(part.min);
             let from = leaf_offset(part.min);
             let count = part.size().as_usizevec3();
@@ -39,16 +37,24 @@ impl Level {
     }
 }
 
-/// Reads from each cache line that a part of a block lies in. The misses then overlap, where the strided
-/// copy would wait for them one by one.
-#[inline(always)]
-fn warm(block: &LeafBlock, part: Bounds) {
+/// Reads from each cache line that these parts of bricks lie in. The misses then overlap, where the strided
+/// copies would wait for them one by one.
+fn warm(parts: &[(Bounds, Voxels<'_>)]) {
     const LINE: usize = 16;
-    let first = leaf_offset(part.min);
-    let last = leaf_offset(part.max);
-    if part.size().y > 1 {
-        std::hint::black_box(block[first..=last].iter().step_by(LINE).fold(0, |bits, value| bits | value.to_bits()));
+    const LINES_PER_SLAB: usize = 4;
+    let mut bits = 0;
+    for (part, source) in parts {
+        let Voxels::Varied(block) = source else { continue };
+        let first = (part.min & 7).as_usizevec3();
+        let last = (part.max & 7).as_usizevec3();
+        for slab in &block.as_chunks::<{ LINE * LINES_PER_SLAB }>().0[first.x..last.x + 1] {
+            // A line holds two rows along z.
+            for line in first.y / 2..last.y / 2 + 1 {
+                bits |= slab[line % LINES_PER_SLAB * LINE].to_bits();
+            }
+        }
     }
+    std::hint::black_box(bits);
 }
 
 /// Visits the rows of a box in an array, each with its offset in a block.
