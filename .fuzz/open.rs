@@ -34,6 +34,7 @@ fn exercise(path: &Path) -> Result<()> {
         Asset::Atlas(_) => &[
             "atlas check",
             "atlas repair --max-lod=1",
+            "atlas repair --max-lod=1 --compress=bc7",
             "atlas repair --max-lod=0 --swap-rotated --metadata=gdx",
             "atlas pack --max-lod=1 --guess=islands",
             "atlas pack --max-lod=0 --guess=whole --trim --rotate --flip --tight --max-size=16 --mark-cells",

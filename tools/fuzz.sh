@@ -33,6 +33,7 @@ tools/make_fuzz_seeds.py "$seeds"
 mkdir -p .fuzz/artifacts "$scratch/nothing"
 fuzz input.vdb "$scratch/nothing" $fixtures/volume/{empty,single_voxel,half_zip,vec3_half,bool_then_float}.vdb
 fuzz input.nvdb "$scratch/nothing" $fixtures/volume/*.nvdb
+fuzz bare.nvdb "$scratch/nothing" "$seeds"/bare.nvdb
 fuzz svt.json $fixtures/volume/svt_version_1 $fixtures/volume/svt_version_1/svt.json
 captured=$fixtures/volume/svt_version_2
 fuzz captured.json $captured $captured/svt.json

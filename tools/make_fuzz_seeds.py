@@ -7,6 +7,7 @@ Nothing is compressed, so that a changed byte reaches the parser. Usage: make_fu
 import json
 import struct
 import sys
+import zlib
 from pathlib import Path
 
 from PIL import Image
@@ -170,6 +171,9 @@ texture = SubResource("a")
 hframes = 2
 """
 
+# A fixture's grid starts 208 bytes in. Unzipped, it is a bare buffer.
+nanovdb = (Path(__file__).parent / "../tests/fixtures/volume/nano_int32.nvdb").read_bytes()
+
 folder = Path(sys.argv[1])
 (folder / "page").mkdir(parents=True)
 (folder / "save").mkdir()
@@ -186,6 +190,7 @@ for name, content in {
     "placed.vox": b"VOX " + struct.pack("<i", 150) + vox_chunk(b"MAIN", b"", b"".join(model)),
     "raw.nrrd": nrrd + b"encoding: raw\n\n" + bytes(range(8)),
     "text.nrrd": nrrd + b"encoding: text\n\n0 1 2 3 4 5 6 7\n",
+    "bare.nvdb": zlib.decompressobj().decompress(nanovdb[208:]),
     "plain.ktx2": ktx2,
     "tiles.tsx": tsx,
     "map.tmj": tmj,
