@@ -84,7 +84,7 @@ impl FrameSize {
         progress: &Progress,
     ) -> Result<Self> {
         let mut other_textures = Vec::new();
-        for texture in std::iter::successors(channels.next_texture(volume), |texture| texture.next_texture(volume)) {
+        for texture in channels.other_textures(volume) {
             let lead = channels.left_out.iter().find(|grid| grid.label == texture.first().grid_label);
             other_textures.push(OtherTexture {
                 grids: texture.grid_labels(),

@@ -189,7 +189,8 @@ fn import_settings(volume: &VolumeContents, asset: &FittedAsset) -> Vec<String> 
         TexelFormat::F32 => "32-bit floats",
     };
     let first = ChannelSet::choose(volume, &Default::default()).ok();
-    let textures: Vec<ChannelSet> = std::iter::successors(first, |texture| texture.next_texture(volume)).collect();
+    let others = first.as_ref().map_or_else(Vec::new, |first| first.other_textures(volume));
+    let textures: Vec<ChannelSet> = first.into_iter().chain(others).collect();
     let mut sentences = Vec::new();
     for (index, texture) in textures.iter().enumerate() {
         let asset = if index == 0 { "" } else { " of another asset" };

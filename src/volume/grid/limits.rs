@@ -6,7 +6,7 @@ use crate::support::limits::Limit;
 pub(crate) const GRID_VALUES: Limit = Limit::new("values in one grid", 1 << 32);
 /// A tile costs two bits in the file and 32 bytes here.
 pub(crate) const GRID_TILES: Limit = Limit::new("constant tiles in one grid", 1 << 25);
-/// 64 MiB of entries, which cover 4096³ voxels with tiles of 16.
+/// 64 MiB of entries, which cover 4,064³ voxels and their margin with tiles of 16.
 pub(crate) const PAGE_TABLE_ENTRIES: Limit = Limit::new("page table entries", 1 << 24);
 /// The largest 3D texture that every Direct3D 12, Metal and desktop Vulkan device has.
 pub(crate) const TEXTURE_SIDE_3D: Limit = Limit::new("texels along a side of a 3D texture", 2048);

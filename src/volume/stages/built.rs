@@ -12,7 +12,7 @@ use crate::volume::cost::LayoutCost;
 use crate::volume::formats::texture::has_texture_extension;
 use crate::volume::grid::{Transform, reduce};
 use crate::volume::svt::settings::{SvtSampling, SvtSettings};
-use crate::volume::svt::{ChannelSet, LeftOutGrid, Residency, Svt, SvtSampler, SvtViewpoint, TexelFormat, TrueMips};
+use crate::volume::svt::{ChannelSet, Residency, Svt, SvtSampler, SvtViewpoint, TexelFormat, TrueMips};
 
 /// A sparse volume texture, with the volume and the settings that it is of. A clone shares its texels.
 #[derive(Clone, Debug)]
@@ -216,7 +216,7 @@ impl BuiltSvt {
 
 fn notes_on(volume: &Volume, channels: &ChannelSet) -> Vec<String> {
     let mut notes = volume.notes().to_vec();
-    notes.extend(channels.left_out.iter().map(LeftOutGrid::sentence));
+    notes.extend(channels.left_out_notes());
     if matches!(channels.first().grid.transform, Transform::Frustum(_)) {
         notes.push("The grid has a frustum transform, and is shown in index space.".to_owned());
     }

@@ -25,7 +25,7 @@ pub(crate) struct SvtLayout {
     pub origin: IVec3,
     /// At mip 0. Powers of two, in a table of our own.
     pub pages: UVec3,
-    /// In a table of our own, they go on until one page is left, unless the volume is long and thin.
+    /// In a table of our own, they go on until one page is left, unless the volume is long and thin, or huge.
     pub mips: u32,
 }
 
@@ -33,7 +33,8 @@ impl SvtLayout {
     /// The smallest table that covers `data` and one voxel of its own coarsest mip on each side,
     /// so that every mip fades to background inside it.
     ///
-    /// Around a long, thin volume that margin would be nearly all of the table, so there the mips end early.
+    /// Around a long, thin volume that margin would be nearly all of the table, so there the mips end early. They do
+    /// so too where the next one's margin would take the table past a limit.
     pub(crate) fn covering(data: Bounds, tile: u32) -> Result<Self> {
         const FEW_ENTRIES: u64 = 1 << 15;
         const MOST_GROWTH: u64 = 8;
@@ -47,7 +48,10 @@ impl SvtLayout {
             (origin, needed.as_u64vec3().map(u64::next_power_of_two))
         };
         let entries = |pages: U64Vec3| pages.x.saturating_mul(pages.y).saturating_mul(pages.z);
-        let most_entries = entries(with_margin(1).1).saturating_mul(MOST_GROWTH).max(FEW_ENTRIES);
+        let most_entries =
+            entries(with_margin(1).1).saturating_mul(MOST_GROWTH).clamp(FEW_ENTRIES, limits::PAGE_TABLE_ENTRIES.most);
+        let is_too_large =
+            |pages: U64Vec3| entries(pages) > most_entries || pages.max_element() > limits::TEXTURE_SIDE_3D.most;
 
         let mut coarsest_voxel = 1;
         loop {
@@ -55,7 +59,7 @@ impl SvtLayout {
             limits::PAGE_TABLE_ENTRIES.check(entries(pages))?;
             limits::TEXTURE_SIDE_3D.check(pages.max_element())?;
             let ends_in_one_page = pages.max_element() <= coarsest_voxel as u64;
-            if ends_in_one_page || entries(with_margin(2 * coarsest_voxel).1) > most_entries {
+            if ends_in_one_page || is_too_large(with_margin(2 * coarsest_voxel).1) {
                 if origin.abs().max_element() as u64 >= limits::DISTANCE_FROM_ORIGIN.most {
                     return Err(invalid!("the volume lies more than 2^30 voxels from the index origin"));
                 }

@@ -25,7 +25,7 @@ pub(crate) use self::placement::{Placement, arrange_slots};
 pub(crate) use self::residency::{Residency, SvtViewpoint};
 pub(crate) use self::sample::{Lookup, SvtSampler, Tap, trilinear_taps};
 pub(crate) use self::texels::{atlas_level_bounds, atlas_mip_count};
-pub(crate) use self::truth::channels::{COMPONENT_SUFFIXES, ChannelSet, ChannelSource, LeftOutGrid, grid_label};
+pub(crate) use self::truth::channels::{COMPONENT_SUFFIXES, ChannelSet, ChannelSource, all_grid_labels, grid_label};
 pub(crate) use self::truth::level::{Level, Voxels};
 pub(crate) use self::truth::mips::TrueMips;
 use glam::{IVec3, UVec3};

@@ -105,7 +105,7 @@ fn every_grid_that_fits_is_mapped_and_the_rest_are_named() {
     };
     let channels = ChannelSet::choose(&volume.contents, &ChannelMapping::default()).unwrap();
     assert_eq!(labels(&channels), ["density heat #4", "vel.x vel.y vel.z"]);
-    assert!(channels.left_out[0].sentence().starts_with("Grid far is left out: its transform"));
+    assert!(channels.left_out[0].sentence().starts_with("Grid far is left out: the transform"));
 
     let mapping = |a: &[&str]| ChannelMapping {
         grid: None,

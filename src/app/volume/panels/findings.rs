@@ -40,7 +40,7 @@ pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolu
         ui.weak("Checking…");
     }
     // A grid that is left out has a finding.
-    let left_out: Vec<String> = prepared.built.mips.channels.left_out.iter().map(|grid| grid.sentence()).collect();
+    let left_out = prepared.built.mips.channels.left_out_notes();
     notes(ui, prepared.built.notes().iter().filter(|note| !left_out.contains(note)));
     let skipped = &prepared.built.volume.contents.skipped;
     notes(ui, skipped.iter().map(|grid| format!("Grid {:?} was skipped: {}.", grid.name, grid.reason)));

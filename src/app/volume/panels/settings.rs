@@ -12,7 +12,7 @@ use crate::support::text;
 use crate::volume::shading::content::LookSettings;
 use crate::volume::{ChannelMapping, SvtSampling, SvtSettings};
 
-use crate::volume::svt::{ChannelSource, grid_label};
+use crate::volume::svt::{ChannelSource, all_grid_labels};
 
 /// What the Grids list offers.
 #[derive(Clone, PartialEq)]
@@ -85,10 +85,8 @@ fn channels(ui: &mut Ui, mapping: &mut ChannelMapping, shown: &ShownVolume) {
         None => Grids::Mapped,
     };
     let mut choices = vec![Choice::new(Grids::AllThatFit, "All that fit")];
-    for index in 0..contents.grids.len() {
-        let label = grid_label(contents, index);
-        choices.push(Choice::new(Grids::One(label.clone()), label));
-    }
+    let grid_labels = all_grid_labels(contents);
+    choices.extend(grid_labels.iter().map(|label| Choice::new(Grids::One(label.clone()), label)));
     choices.push(Choice::new(Grids::Mapped, "Choose channels"));
 
     let mut wanted = current.clone();
@@ -101,7 +99,8 @@ fn channels(ui: &mut Ui, mapping: &mut ChannelMapping, shown: &ShownVolume) {
         };
     }
     if wanted == Grids::Mapped {
-        let sources = (0..contents.grids.len()).flat_map(|index| ChannelSource::all_of(contents, index));
+        let sources =
+            contents.grids.iter().zip(grid_labels).flat_map(|(grid, label)| ChannelSource::labelled(grid, label));
         let labels: Vec<String> = sources.map(|source| source.label).collect();
         // The command line too takes no attribute B without an A.
         lanes(ui, "A", help("attribute_a"), &mut mapping.attribute_a, 1, &labels);

@@ -6,17 +6,23 @@ use crate::app::volume::document::VolumeDocument;
 use crate::app::volume::prepared::ShownVolume;
 use crate::app::widgets::{facts, section};
 use crate::support::text;
+use crate::volume::GridInfo;
 use crate::volume::svt::grid_label;
-use crate::volume::{self, GridInfo};
+
+/// The panel is laid out afresh in every frame, and a file can have thousands.
+const MOST_GRIDS: usize = 32;
 
 pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume) {
     super::budget::answer::figures(ui, document, shown);
     section(ui, "Sparse texture");
     texture(ui, document, shown);
-    let volume = &shown.value.built.volume;
-    for (index, info) in volume::describe(volume, &[]).grids.iter().enumerate() {
-        section(ui, &format!("Grid {}", grid_label(&volume.contents, index)));
-        grid(ui, info);
+    let contents = &shown.value.built.volume.contents;
+    for (index, described) in contents.grids.iter().enumerate().take(MOST_GRIDS) {
+        section(ui, &format!("Grid {}", grid_label(contents, index)));
+        grid(ui, &GridInfo::new(described, &[]));
+    }
+    if contents.grids.len() > MOST_GRIDS {
+        ui.weak(format!("These are the first {MOST_GRIDS} of {} grids.", text::count(contents.grids.len())));
     }
 }
 

@@ -4,13 +4,20 @@ use super::{VolumeFinding, VolumeFindingKind};
 use crate::support::text;
 use crate::volume::cost::{FrameSize, OtherTexture};
 
+/// More other textures than this share one finding.
+const MOST_TEXTURES_NOTED: usize = 4;
+
 /// `budget` is in megabytes.
 pub(crate) fn from_size(size: &FrameSize, budget: Option<f32>) -> Vec<VolumeFinding> {
     let mut found = Vec::new();
     if let Some(megabytes) = budget.filter(|megabytes| size.is_over_budget(*megabytes)) {
         found.push(over_budget("This frame streams", size.streamed(), megabytes));
     }
-    found.extend(size.other_textures.iter().map(left_out));
+    if size.other_textures.len() > MOST_TEXTURES_NOTED {
+        found.push(left_out(&size.other_textures));
+    } else {
+        found.extend(size.other_textures.chunks(1).map(left_out));
+    }
     found.extend(size.missing_grids.iter().map(|grid| missing_grid("This frame has", grid)));
     found
 }
@@ -39,15 +46,22 @@ pub(crate) fn missing_grid(lead_in: &str, grid: &str) -> VolumeFinding {
     )
 }
 
-fn left_out(texture: &OtherTexture) -> VolumeFinding {
-    let cost = match texture.bytes {
-        Some(bytes) => format!("which streams {}", text::bytes(bytes.streamed)),
+/// There is at least one.
+fn left_out(textures: &[OtherTexture]) -> VolumeFinding {
+    let streamed: Option<u64> = textures.iter().map(|texture| Some(texture.bytes?.streamed)).sum();
+    let cost = match streamed {
+        Some(bytes) => format!("which streams {}", text::bytes(bytes)),
         None => "which is past a limit".to_owned(),
+    };
+    let grids = text::first_few(textures.iter().flat_map(|texture| &texture.grids));
+    let symptom = match textures.len() {
+        1 => format!("Another texture is needed for {grids}, {cost}"),
+        count => format!("A set of {} more textures is needed for {grids}, {cost}", text::count(count)),
     };
     note(
         VolumeFindingKind::GridLeftOut,
-        format!("Another texture is needed for {}, {cost}", text::list(&texture.grids)),
-        format!("{} It counts towards the budget, but its seams aren't checked.", texture.reason),
+        symptom,
+        format!("{} It counts towards the budget, but its seams aren't checked.", textures[0].reason),
         "Import it as an asset of its own, and choose its grid to check it. Leave it out if it isn't rendered.",
     )
 }

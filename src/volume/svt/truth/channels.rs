@@ -1,5 +1,9 @@
 //! Choosing which components of which grids an SVT holds.
 
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
 use crate::support::error::invalid;
 use crate::support::{Error, Result, text};
 use crate::volume::grid::bounds::Bounds;
@@ -27,8 +31,11 @@ impl ChannelSource {
 
     /// Each component of the grid at `index`.
     pub(crate) fn all_of(volume: &VolumeContents, index: usize) -> Vec<Self> {
-        let grid = &volume.grids[index];
-        let name = grid_label(volume, index);
+        Self::labelled(&volume.grids[index], grid_label(volume, index))
+    }
+
+    /// Each component of a grid that has this [`grid_label`].
+    pub(crate) fn labelled(grid: &Grid, name: String) -> Vec<Self> {
         let label = |component: usize| {
             if grid.tree.components == 1 { name.clone() } else { format!("{name}{}", COMPONENT_SUFFIXES[component]) }
         };
@@ -41,8 +48,17 @@ impl ChannelSource {
 /// A grid's name where that identifies it, and its place in the file otherwise.
 pub(crate) fn grid_label(volume: &VolumeContents, index: usize) -> String {
     let name = &volume.grids[index].name;
-    let is_first_of_name = volume.grids.iter().position(|grid| grid.name == *name) == Some(index);
-    if is_first_of_name && !name.is_empty() && !name.contains(',') { name.clone() } else { format!("#{index}") }
+    label_of(name, index, volume.grids[..index].iter().all(|grid| grid.name != *name))
+}
+
+/// The [`grid_label`] of every grid, in time that grows no faster than their number.
+pub(crate) fn all_grid_labels(volume: &VolumeContents) -> Vec<String> {
+    let mut names = FxHashSet::default();
+    volume.grids.iter().enumerate().map(|(index, grid)| label_of(&grid.name, index, names.insert(&grid.name))).collect()
+}
+
+fn label_of(name: &str, index: usize, is_first_of_name: bool) -> String {
+    if is_first_of_name && !name.is_empty() && !name.contains(',') { name.to_owned() } else { format!("#{index}") }
 }
 
 /// The channels of attribute A and, if it has any, of B. All are on one transform.
@@ -74,8 +90,7 @@ impl ChannelSet {
         let lists = match &mapping.grid {
             Some(grid) => [std::slice::from_ref(grid), &[]],
             None if mapping.attribute_a.is_empty() && mapping.attribute_b.is_empty() => {
-                let all: Vec<usize> = (0..volume.grids.len()).collect();
-                return Self::every_grid_that_fits(volume, &all).ok_or_else(|| no_grid(volume));
+                return Self::by_default(volume).ok_or_else(|| no_grid(volume));
             }
             None => [&mapping.attribute_a[..], &mapping.attribute_b[..]],
         };
@@ -103,38 +118,66 @@ impl ChannelSet {
         Ok(chosen)
     }
 
-    /// The texture that would take the grids that this one leaves out, or as many of them as fit.
-    pub(crate) fn next_texture(&self, volume: &VolumeContents) -> Option<Self> {
-        let left_out: Vec<usize> = self.left_out.iter().map(|grid| grid.index).collect();
-        Self::every_grid_that_fits(volume, &left_out)
+    /// The textures that would take the grids that this one leaves out.
+    pub(crate) fn other_textures(&self, volume: &VolumeContents) -> Vec<Self> {
+        let labels = all_grid_labels(volume);
+        let mut places: Vec<usize> = self.left_out.iter().map(|grid| grid.index).collect();
+        std::iter::from_fn(|| Self::take_those_that_fit(volume, &labels, &mut places)).collect()
     }
 
-    /// Of the grids at these places in the volume. `None` if there are none.
-    fn every_grid_that_fits(volume: &VolumeContents, places: &[usize]) -> Option<Self> {
-        let mut places = places.to_vec();
+    /// A sentence for each reason that grids are left out for.
+    pub(crate) fn left_out_notes(&self) -> Vec<String> {
+        let mut by_reason: BTreeMap<&str, Vec<&LeftOutGrid>> = BTreeMap::new();
+        for grid in &self.left_out {
+            by_reason.entry(&grid.reason).or_default().push(grid);
+        }
+        let note = |(reason, grids): (&str, Vec<&LeftOutGrid>)| match grids[..] {
+            [only] => only.sentence(),
+            _ => format!("Grids {} are left out: {reason}.", text::first_few(grids.iter().map(|grid| &grid.label))),
+        };
+        by_reason.into_iter().map(note).collect()
+    }
+
+    /// Every grid that fits. `None` if the volume has none.
+    fn by_default(volume: &VolumeContents) -> Option<Self> {
+        let labels = all_grid_labels(volume);
+        let mut places: Vec<usize> = (0..volume.grids.len()).collect();
         places.sort_by_key(|index| is_solver_state(&volume.grids[*index].name));
-        let first = |wanted: fn(&Grid) -> bool| places.iter().copied().find(|index| wanted(&volume.grids[*index]));
+        let chosen = Self::take_those_that_fit(volume, &labels, &mut places)?;
+        let lead = chosen.first();
+        let left_out = |index: usize| {
+            let reason = if volume.grids[index].transform.matches(&lead.grid.transform) {
+                "both attributes are full".to_owned()
+            } else {
+                format!("the transform differs from that of {}", lead.grid_label)
+            };
+            LeftOutGrid { index, label: labels[index].clone(), reason }
+        };
+        Some(Self { left_out: places.into_iter().map(left_out).collect(), ..chosen })
+    }
+
+    /// Fills a texture from the grids at these places in the volume, and leaves the others' places. `None` if there
+    /// are none.
+    fn take_those_that_fit(volume: &VolumeContents, labels: &[String], places: &mut Vec<usize>) -> Option<Self> {
+        let first = |wanted: fn(&Grid) -> bool| places.iter().position(|index| wanted(&volume.grids[*index]));
         let lead = first(|grid| grid.name.eq_ignore_ascii_case("density"))
             .or_else(|| first(|grid| grid.tree.components == 1 && !is_solver_state(&grid.name)))
             .or_else(|| first(|_| true))?;
-        let mut attributes = vec![Vec::new(), Vec::new()];
-        let mut left_out = Vec::new();
-        for index in std::iter::once(lead).chain(places.iter().copied().filter(|index| *index != lead)) {
-            let channels = ChannelSource::all_of(volume, index);
-            let label = grid_label(volume, index);
-            if !volume.grids[index].transform.matches(&volume.grids[lead].transform) {
-                let reason = format!("its transform differs from that of {}", grid_label(volume, lead));
-                left_out.push(LeftOutGrid { index, label, reason });
-            } else if let Some(attribute) =
-                attributes.iter_mut().find(|attribute| attribute.len() + channels.len() <= LANES)
-            {
-                attribute.extend(channels);
-            } else {
-                left_out.push(LeftOutGrid { index, label, reason: "both attributes are full".to_owned() });
+        let lead = places.remove(lead);
+        let channels_of = |index: usize| ChannelSource::labelled(&volume.grids[index], labels[index].clone());
+        let mut attributes = vec![channels_of(lead), Vec::new()];
+        places.retain(|index| {
+            let grid = &volume.grids[*index];
+            match attributes.iter_mut().find(|attribute| attribute.len() + grid.tree.components <= LANES) {
+                Some(attribute) if grid.transform.matches(&volume.grids[lead].transform) => {
+                    attribute.extend(channels_of(*index));
+                    false
+                }
+                _ => true,
             }
-        }
+        });
         attributes.retain(|attribute| !attribute.is_empty());
-        Some(Self { attributes, left_out })
+        Some(Self { attributes, left_out: Vec::new() })
     }
 
     /// The labels of its grids, each once.
@@ -201,8 +244,8 @@ fn find(volume: &VolumeContents, name: &str) -> Result<Vec<ChannelSource>> {
     if volume.grids.is_empty() {
         return Err(no_grid(volume));
     }
-    let labels = (0..volume.grids.len()).map(|index| grid_label(volume, index));
-    Err(invalid!("it has no grid {name:?}, only {}", text::list(labels)))
+    let labels = all_grid_labels(volume);
+    Err(invalid!("it has no grid {name:?}, only {}", text::first_few(labels)))
 }
 
 /// By its name, or else by its place in the file, such as `#2`.
