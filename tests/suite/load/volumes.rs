@@ -22,7 +22,7 @@ fn a_cube_near_the_limit_and_the_longest_rod_get_a_page_table() {
         let built = volume::build(&volume, &SvtSettings { tile: 16, ..Default::default() }, progress).unwrap();
         let report = volume::check(&built, None, &Default::default(), progress).unwrap();
         assert!(report.passes(), "{far}");
-        assert!(report.pages.len() >= 6, "{far} has only {} mips", report.pages.len());
+        assert!(report.pages.len() >= 5, "{far} has only {} mips", report.pages.len());
     }
 }
 

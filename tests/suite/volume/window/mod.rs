@@ -163,7 +163,7 @@ fn every_panel_and_view_draws() {
 #[test]
 fn part_of_a_volume_past_a_limit_can_be_seen_in_full() {
     let mut window = Window::open(&[fixture("volume/far_apart.vdb")]);
-    window.shows("each voxel here is the mean of 32³");
+    window.shows("each voxel here is the mean of 16³");
     window.click("Show this part in full");
     window.lacks("the finest that fits");
     let report = run_line(&(window.run_command("copy report").unwrap() + " --json"), &fixture("")).exits(0).json();
