@@ -69,13 +69,13 @@ impl VolumeSet {
         let Grouping { sequences, strays } = Grouping::from_volumes(files);
         if let Some(longest) = sequences.first() {
             for stray in strays {
-                let text = format!("It is not a frame of {}, so it is placed by itself.", longest.name());
+                let text = format!("It is not a frame of {}, so it is placed by itself.", longest.spelled_name());
                 set.warnings.push(VolumeWarning { about: stray.to_string(), text });
             }
         }
         for (index, sequence) in sequences.iter().enumerate() {
             if let Some(text) = sequence.gaps() {
-                set.warnings.push(VolumeWarning { about: sequence.name(), text });
+                set.warnings.push(VolumeWarning { about: sequence.spelled_name(), text });
             }
             set.plan_of.extend(sequence.sources().map(|frame| (frame.to_string(), index)));
             set.plans.push(SequencePlan::scan(sequence, read, progress)?);

@@ -25,12 +25,17 @@ pub(crate) struct NumberedName {
 impl NumberedName {
     pub(crate) fn parse(source: &Source) -> Option<Self> {
         let stem = source.stem().to_lowercase();
-        let through_number = stem.trim_end_matches(|letter: char| !letter.is_ascii_digit());
-        let before_number = through_number.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let (before_number, through_number) = round_last_number(&stem);
         let number = through_number[before_number.len()..].parse().ok()?;
         let after_number = source.file_name().to_lowercase().get(through_number.len()..)?.to_owned();
         Some(Self { family: NameFamily { before_number: before_number.to_owned(), after_number }, number })
     }
+}
+
+/// A stem up to its last number, and up to the end of that number.
+fn round_last_number(stem: &str) -> (&str, &str) {
+    let through_number = stem.trim_end_matches(|letter: char| !letter.is_ascii_digit());
+    (through_number.trim_end_matches(|letter: char| letter.is_ascii_digit()), through_number)
 }
 
 #[derive(Clone, Debug)]
@@ -54,6 +59,14 @@ impl Sequence {
     /// Such as `smoke_#.vdb`, in lower case.
     pub(crate) fn name(&self) -> String {
         format!("{}#{}", self.family.before_number, self.family.after_number)
+    }
+
+    /// As [`Self::name`], in the letter case of its first frame.
+    pub(crate) fn spelled_name(&self) -> String {
+        let first = &self.frames[0].source;
+        let stem = first.stem();
+        let (before_number, through_number) = round_last_number(&stem);
+        format!("{before_number}#{}", &first.file_name()[through_number.len()..])
     }
 
     /// By the number in its name.

@@ -65,7 +65,7 @@ impl FrameNumbers {
 impl SequenceTally {
     pub(crate) fn new(sequence: &Sequence) -> Self {
         Self {
-            name: sequence.name(),
+            name: sequence.spelled_name(),
             frames: sequence.frames.len(),
             measured: 0,
             streamed: 0,
