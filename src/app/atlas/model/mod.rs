@@ -25,6 +25,9 @@ use crate::render::model::{
 use crate::support::camera::{Camera, Orbit};
 use crate::support::text;
 
+/// In points, of the distance slider with its label.
+const DISTANCE_WIDTH: f32 = 180.0;
+
 const VIEWS: [AtlasView; 3] = [AtlasView::Colour, AtlasView::Neighbours, AtlasView::Bleed];
 
 /// A model, and the page that its parts show if they can.
@@ -210,6 +213,9 @@ fn controls(
     }
     let size = f64::from(model.bounds[0].distance(model.bounds[1])).max(1e-6);
     let slider = Slider::new(&mut orbit.distance, size / 10.0..=size * 100.0).logarithmic(true);
+    if ui.available_size_before_wrap().x < DISTANCE_WIDTH {
+        ui.end_row();
+    }
     ui.weak("Distance");
     let slider = slider.show_value(false).clamping(egui::SliderClamping::Never);
     form::wide_slider(ui, "Model distance", 170.0, slider)

@@ -55,9 +55,11 @@ fn texture(ui: &mut Ui, recipe: &mut VolumeRecipe, shown: &ShownVolume) {
     }
     form::row(ui, "Tile", help("tile"), |ui| {
         ui.spacing_mut().button_padding.x = 5.0;
-        form::buttons(ui, "Tile", help("tile"), &mut settings.tile, form::numbers(SvtSettings::TILES));
-        let any_size = DragValue::new(&mut settings.tile).range(SvtSettings::TILE_SIZES).speed(0.1);
-        help("tile").attach(ui.add(any_size).accessible_name("Tile size"));
+        ui.horizontal_wrapped(|ui| {
+            form::buttons(ui, "Tile", help("tile"), &mut settings.tile, form::numbers(SvtSettings::TILES));
+            let any_size = DragValue::new(&mut settings.tile).range(SvtSettings::TILE_SIZES).speed(0.1);
+            help("tile").attach(ui.add(any_size).accessible_name("Tile size"));
+        });
     });
     let resolved = settings.resolved_for(&shown.value.built.volume.contents);
     form::override_default(&mut settings.border, resolved.border(), |border| {

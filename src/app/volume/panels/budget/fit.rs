@@ -134,8 +134,7 @@ fn suggested_folder(file: &Source) -> Option<PathBuf> {
     file.parent().map(|folder: &Path| folder.join("fitted"))
 }
 
-fn report(ui: &mut Ui, asset: &FittedAsset) {
-    section(ui, "What was lost");
+fn losses(ui: &mut Ui, asset: &FittedAsset) {
     Grid::new("losses").spacing([10.0, 3.0]).min_col_width(0.0).show(ui, |ui| {
         for heading in std::iter::once("").chain(ChannelLoss::FIGURES) {
             ui.weak(heading);
@@ -148,6 +147,12 @@ fn report(ui: &mut Ui, asset: &FittedAsset) {
             }
         }
     });
+}
+
+fn report(ui: &mut Ui, asset: &FittedAsset) {
+    section(ui, "What was lost");
+    // A table that is wider than the panel would push the text under it out of sight too.
+    egui::ScrollArea::horizontal().show(ui, |ui| losses(ui, asset));
     notes(ui, &asset.notes);
     section(ui, "What was done");
     facts(ui, asset.facts());
