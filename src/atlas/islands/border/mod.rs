@@ -10,6 +10,7 @@ mod shown;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use fearless_simd::{Level, Simd, dispatch};
 use glam::{DVec2, I64Vec2, Vec4};
 use image::RgbaImage;
 
@@ -55,13 +56,14 @@ impl BorderSampler<'_> {
             if lod > self.reading.last_level.max(1) {
                 measured.extend_from_within(measured.len() - count..);
             } else {
-                self.measure_at(&border, lod, &mut measured);
+                dispatch!(Level::new(), simd => self.measure_at(simd, &border, lod, &mut measured));
             }
         }
         measured
     }
 
-    fn measure_at(&self, border: &Border<'_>, lod: u32, measured: &mut Vec<Option<Shown>>) {
+    #[inline(always)]
+    fn measure_at<S: Simd>(&self, simd: S, border: &Border<'_>, lod: u32, measured: &mut Vec<Option<Shown>>) {
         let level = self.reading.level(lod);
         let used = self.reading.used_channels();
         let mut read = I64Vec2::MIN;
@@ -76,7 +78,7 @@ impl BorderSampler<'_> {
             }
             let sample = blend(values, taps);
             // Most samples are seen to be in range after a few rows.
-            while !range.holds(sample, used) && range.take_row(self, border.own) {}
+            while !range.holds(sample, used) && range.take_row(simd, self, border.own) {}
             let across = || *known_across.get_or_init(|| self.range_across(place, border.others));
             measured.push(if range.holds(sample, used) {
                 Some(Shown::default())
@@ -92,7 +94,7 @@ impl BorderSampler<'_> {
         let own = others.get(island as usize)?;
         let grid = self.reading.grid;
         let mut range = OwnRange::round(grid, grid, grid.taps(position, grid, false).first);
-        while range.take_row(self, own) {}
+        dispatch!(Level::new(), simd => while range.take_row(simd, self, own) {});
         range.has_any.then_some(range.filtered)
     }
 

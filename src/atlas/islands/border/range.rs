@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u32x4};
 use glam::{BVec4A, I64Vec2, Vec4};
 
 use super::BorderSampler;
@@ -53,12 +55,13 @@ impl OwnRange {
     #[inline(always)]
     pub(super) fn round(grid: WrappedGrid, level: WrappedGrid, first: I64Vec2) -> Self {
         let [across, down] = grid.under(level, first, 2).map(|span| span.start - MARGIN..span.end + MARGIN);
-        Self {
-            columns: grid.wrap[0].pieces(across, grid.size.x),
-            rows: grid.wrap[1].pieces(down, grid.size.y),
-            least: [u8::MAX; 4],
-            ..Self::default()
+        let mut rows = grid.wrap[1].pieces(down, grid.size.y);
+        if rows[1].is_empty() {
+            // The rows under the sample come first, since they most often settle that it is in range.
+            let past_margin = (rows[0].start + MARGIN as u32).min(rows[0].end);
+            rows = [past_margin..rows[0].end, rows[0].start..past_margin];
         }
+        Self { columns: grid.wrap[0].pieces(across, grid.size.x), rows, least: [u8::MAX; 4], ..Self::default() }
     }
 
     #[inline(always)]
@@ -75,19 +78,16 @@ impl OwnRange {
 
     /// `false` if no row is left.
     #[inline(always)]
-    pub(super) fn take_row(&mut self, sampler: &BorderSampler<'_>, own: &Runs) -> bool {
+    pub(super) fn take_row<S: Simd>(&mut self, simd: S, sampler: &BorderSampler<'_>, own: &Runs) -> bool {
         let Some(y) = self.rows.iter_mut().find_map(Iterator::next) else { return false };
         let row = sampler.levels[0].row(y);
-        let mut least = self.least;
-        let mut most = self.most;
+        let mut extremes = Extremes::new(simd, self.least, self.most);
         for columns in self.columns.iter().filter(|columns| !columns.is_empty()) {
             for part in own.within(y, columns.clone()) {
-                for texel in &row[part] {
-                    least = std::array::from_fn(|channel| least[channel].min(texel[channel]));
-                    most = std::array::from_fn(|channel| most[channel].max(texel[channel]));
-                }
+                extremes.take(simd, &row[part]);
             }
         }
+        let (least, most) = extremes.by_channel();
         if (least, most) != (self.least, self.most) {
             self.has_any = true;
             self.least = least;
@@ -96,4 +96,53 @@ impl OwnRange {
         }
         true
     }
+}
+
+/// The least and the greatest bytes so far, for four texels side by side.
+struct Extremes<S: Simd> {
+    least: u8x16<S>,
+    most: u8x16<S>,
+}
+
+impl<S: Simd> Extremes<S> {
+    #[inline(always)]
+    fn new(simd: S, least: Texel, most: Texel) -> Self {
+        Self { least: side_by_side(simd, [least; 4]), most: side_by_side(simd, [most; 4]) }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, simd: S, texels: &[Texel]) {
+        let (fours, rest) = texels.as_chunks();
+        for four in fours {
+            self.take_four(side_by_side(simd, *four));
+        }
+        // To take a texel twice changes nothing, so the last few are filled up to four.
+        if let Some(last) = rest.last() {
+            self.take_four(side_by_side(simd, [rest[0], rest[rest.len() / 2], *last, *last]));
+        }
+    }
+
+    #[inline(always)]
+    fn take_four(&mut self, texels: u8x16<S>) {
+        self.least = self.least.min(texels);
+        self.most = self.most.max(texels);
+    }
+
+    /// The least and the greatest value in each channel.
+    #[inline(always)]
+    fn by_channel(self) -> (Texel, Texel) {
+        let least = self.least.min(self.least.slide::<8>(self.least));
+        let most = self.most.max(self.most.slide::<8>(self.most));
+        (first_texel(least.min(least.slide::<4>(least))), first_texel(most.max(most.slide::<4>(most))))
+    }
+}
+
+#[inline(always)]
+fn side_by_side<S: Simd>(simd: S, texels: [Texel; 4]) -> u8x16<S> {
+    u32x4::from_slice(simd, &texels.map(u32::from_ne_bytes)).bitcast()
+}
+
+#[inline(always)]
+fn first_texel<S: Simd>(texels: u8x16<S>) -> Texel {
+    texels.bitcast::<u32x4<S>>()[0].to_ne_bytes()
 }
