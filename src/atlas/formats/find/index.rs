@@ -9,9 +9,10 @@ use super::kind::{may_name_any_image, reader_for};
 use crate::atlas::Engine;
 use crate::atlas::formats::beside::spine;
 use crate::atlas::formats::importers::code;
+use crate::atlas::formats::importers::glance::text_of;
 use crate::atlas::formats::importers::godot::Project;
 use crate::atlas::formats::importers::sprite_atlases::SpriteAtlases;
-use crate::atlas::formats::metadata::unity::meta_beside;
+use crate::atlas::formats::metadata::unity::{lists_rects, meta_beside};
 use crate::atlas::formats::names::{SAVED_FRAMES_ENDING, without_number};
 use crate::atlas::formats::page::PageReader;
 use crate::atlas::formats::{METADATA_EXTENSIONS, ReadSettings};
@@ -181,7 +182,8 @@ fn namesakes(image: &Source) -> impl Iterator<Item = Source> {
             found.extend(files.iter().find(is_it).and_then(|_| image.sibling(&format!("{stem}.{extension}"))));
         }
     }
-    found.into_iter().chain(meta_beside(image).filter(|file| !file.is_hidden()))
+    let may_have_frames = |meta: &Source| !meta.is_hidden() && lists_rects(&text_of(meta.clone()));
+    found.into_iter().chain(meta_beside(image).into_iter().filter(may_have_frames))
 }
 
 /// The folder, those above it as far as the top of a repository, and the folders in each of these. The nearest first.

@@ -44,7 +44,12 @@ pub(crate) fn meta_text_of(image: &Source) -> String {
 
 /// Whether the text of a `.meta` has Unity cut its image into sprites. Parsing it takes longer than decoding the image.
 pub(crate) fn cuts_sprites(meta: &str) -> bool {
-    has_line(meta, "spriteMode: 2") && meta.contains("rect:")
+    has_line(meta, "spriteMode: 2") && lists_rects(meta)
+}
+
+/// Without any, it gives no frames, whatever its mode.
+pub(crate) fn lists_rects(meta: &str) -> bool {
+    meta.contains("rect:")
 }
 
 /// Whether it has Unity draw the whole image as one sprite: a quad, or a polygon.
