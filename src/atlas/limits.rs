@@ -13,6 +13,8 @@ pub(crate) const ATLAS_FRAMES: Limit = Limit::new("frames in one atlas", 1 << 18
 pub(crate) const ATLAS_TEXELS: Limit = Limit::new("texels in all the images of one atlas", 1 << 30);
 /// What Direct3D and most Vulkan drivers allow.
 pub(crate) const ARRAY_LAYERS: Limit = Limit::new("layers in a texture array", 2048);
+/// Each page's JSON file names all the others, so the output grows with the square of this.
+pub(crate) const PACKED_PAGES: Limit = Limit::new("pages that a pack spreads frames over", 2048);
 /// The largest page, uncompressed and with all its mips.
 pub(crate) const IMAGE_BYTES: Limit = Limit::new("bytes in an image file", 3 << 29);
 /// A texel of more than 8 bits is held as four floats and as four bytes, so it counts as five.

@@ -8,6 +8,7 @@ use glam::{UVec2, Vec2Swizzles};
 use rayon::prelude::*;
 
 use super::cells::CellRule;
+use crate::atlas::limits;
 use crate::support::{Progress, Result};
 
 /// How many cells, over all its trials, the search for the tightest page may place.
@@ -73,6 +74,7 @@ pub(crate) fn place(cells: &[CellRequest], rule: PageRule, progress: &Progress) 
         }
         orders.iter_mut().for_each(|order| order.retain(|item| !is_placed[item.cell]));
         pages.push(page.size);
+        limits::PACKED_PAGES.check(pages.len() as u64)?;
         progress.advance(page.placed.len())?;
     }
     Ok(CellArrangement { page_sizes: pages, spots })

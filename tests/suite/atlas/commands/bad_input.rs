@@ -54,6 +54,17 @@ fn what_cannot_be_packed_is_named_and_nothing_is_written() {
 }
 
 #[test]
+fn a_pack_onto_thousands_of_pages_is_refused() {
+    let scratch = Scratch::new();
+    scratch.save("page.png", &noise(64 * 8, 33 * 8, true, 1));
+    let cell = |index: u32| serde_json::json!({"frame": {"x": index % 64 * 8, "y": index / 64 * 8, "w": 8, "h": 8}});
+    let frames: serde_json::Map<_, _> = (0..2049).map(|index| (index.to_string(), cell(index))).collect();
+    scratch.write("page.json", serde_json::json!({"frames": frames, "meta": {"image": "page.png"}}).to_string());
+    scratch.run("pack @page.json -o @out --max-lod 0 --max-size 16").refuses(&["pages", "2,048"]);
+    assert!(!scratch.path("out").exists());
+}
+
+#[test]
 fn an_input_is_never_overwritten_and_a_failure_leaves_earlier_output_whole() {
     let scratch = with_fixture("hash.json");
     let before = scratch.files("");
