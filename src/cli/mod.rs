@@ -5,6 +5,7 @@ mod audit;
 mod configured;
 #[cfg(feature = "gpu")]
 mod doctor;
+mod heap;
 mod logging;
 mod print;
 mod progress_bar;
@@ -92,8 +93,10 @@ impl From<Verdict> for Status {
 }
 
 impl Command {
-    /// Runs it and prints its report. An error has not been printed: see [`report_error`].
+    /// Runs it and prints its report, as the last thing that a program does: it may leave memory unfreed. An error has
+    /// not been printed: see [`report_error`].
     pub fn run(self) -> Result<Status> {
+        heap::keep_freed_memory();
         let status = match self {
             Self::Check(arguments) => arguments.run(),
             Self::Volume(command) => command.run(),

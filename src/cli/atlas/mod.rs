@@ -8,10 +8,10 @@ use clap::Subcommand;
 use serde::Serialize;
 
 use self::check::{AtlasCheck, unknowns};
-use super::Status;
 use super::configured::Configured;
 use super::print::{self, Output};
 use super::progress_bar::progress;
+use super::{Status, heap};
 use crate::atlas::report::info::SheetInfo;
 use crate::atlas::sheet::sides;
 use crate::atlas::{
@@ -96,7 +96,9 @@ impl Command {
                 let source = atlas::open_for_packing(&inputs, &folder.folder, &read, &progress())?;
                 print::warn(&inputs[0], &source.notes);
                 let packed = atlas::pack(&source, &settings.for_asset(&inputs[0])?, &progress()).in_file(&inputs[0])?;
-                deliver(&packed, &folder, output)
+                let status = deliver(&packed, &folder, output);
+                heap::leave_to_exit((source, packed));
+                status
             }
             #[cfg(feature = "gpu")]
             Self::Render(picture) => picture.render().map(|()| Status::Fine),
@@ -139,7 +141,8 @@ fn info(sheet: &Sheet, output: Output) -> Result<Status> {
 fn deliver(fixed: &Fixed, folder: &FolderSettings, output: Output) -> Result<Status> {
     let sheet = &*fixed.sheet;
     print::warn(folder.folder.display(), &sheet.notes);
-    let Delivered { written, checked, assessment } = &atlas::deliver(fixed, folder, &progress())?;
+    let delivered = atlas::deliver(fixed, folder, &progress())?;
+    let Delivered { written, checked, assessment } = &delivered;
     let report = &checked.report;
     print::stale(&written.stale);
     output.print(&FixReport { info: SheetInfo::new(sheet), written, assessment }, || {
@@ -155,7 +158,9 @@ fn deliver(fixed: &Fixed, folder: &FolderSettings, output: Output) -> Result<Sta
             print::findings(&report.findings)
         )
     })?;
-    Ok(Status::from(report.verdict))
+    let status = Status::from(report.verdict);
+    heap::leave_to_exit(delivered);
+    Ok(status)
 }
 
 #[cfg(test)]

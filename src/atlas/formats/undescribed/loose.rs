@@ -170,7 +170,8 @@ fn decode_all(files: &[ListedImage], progress: &Progress) -> Result<Vec<MapImage
         progress.advance(1)?;
         Ok(texture)
     };
-    files.par_iter().map(decode).collect()
+    // One at a time, or a run of large images would be left to one thread.
+    files.par_iter().with_max_len(1).map(decode).collect()
 }
 
 /// The index of each map of each frame, in the order of the colour images. An image that is no map of another is a
