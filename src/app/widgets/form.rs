@@ -10,6 +10,8 @@ use crate::app::theme;
 
 /// Room for the number beside a slider.
 const NUMBER_WIDTH: f32 = 56.0;
+/// What a unit adds to that.
+const UNIT_WIDTH: f32 = 32.0;
 
 /// What a setting does to the picture.
 #[derive(Clone, Copy)]
@@ -67,6 +69,22 @@ pub(crate) fn slider<N: Numeric>(
     row(ui, label, help, |ui| {
         let slider = dress(Slider::new(value, range));
         help.attach(wide_slider(ui, label, ui.available_width(), slider));
+    });
+}
+
+/// As [`slider`], with a unit such as "blocks" after its number.
+pub(crate) fn slider_in<N: Numeric>(
+    ui: &mut Ui,
+    label: &str,
+    unit: &str,
+    help: Help,
+    value: &mut N,
+    range: RangeInclusive<N>,
+    dress: impl FnOnce(Slider<'_>) -> Slider<'_>,
+) {
+    row(ui, label, help, |ui| {
+        let slider = dress(Slider::new(value, range).suffix(format!(" {unit}")));
+        help.attach(wide_slider(ui, label, ui.available_width() - UNIT_WIDTH, slider));
     });
 }
 

@@ -43,7 +43,9 @@ impl PairingControls {
         if let Some(exposure) = uses.find_map(|usage| usage.exposure) {
             let holding = settings.exposure.unwrap_or(exposure.log2());
             let mut stops = holding;
-            form::slider(ui, "Exposure", help("exposure"), &mut stops, ModelSettings::STOPS, |slider| slider);
+            form::slider_in(ui, "Exposure", "stops", help("exposure"), &mut stops, ModelSettings::STOPS, |slider| {
+                slider
+            });
             if stops != holding {
                 settings.exposure = Some(stops);
             }

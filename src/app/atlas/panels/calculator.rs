@@ -31,7 +31,7 @@ impl PaddingCalculator {
 
     fn inputs(&mut self, ui: &mut Ui, rules: &mut PackRules) {
         let help = Help::Text("ρ: the texels that one pixel spans where the decal is furthest away.");
-        form::slider(ui, "Footprint", help, &mut self.footprint, 1.0..=256.0, |slider| {
+        form::slider_in(ui, "Footprint", "texels", help, &mut self.footprint, 1.0..=256.0, |slider| {
             slider.logarithmic(true).max_decimals(1)
         });
         let help = Help::Text("The side of a square decal, in texels.");
@@ -39,8 +39,18 @@ impl PaddingCalculator {
             help.attach(ui.add(DragValue::new(&mut self.decal_side).range(1..=4096)).accessible_name("Decal side"))
         });
         let help = Help::flag::<PackRules>;
-        form::slider(ui, "Guard g", help("guard"), &mut rules.guard, PackRules::FORMULA_TERMS, |slider| slider);
-        form::slider(ui, "Radius r", help("radius"), &mut rules.radius, PackRules::FORMULA_TERMS, |slider| slider);
+        form::slider_in(ui, "Guard g", "texels", help("guard"), &mut rules.guard, PackRules::FORMULA_TERMS, |slider| {
+            slider
+        });
+        form::slider_in(
+            ui,
+            "Radius r",
+            "texels",
+            help("radius"),
+            &mut rules.radius,
+            PackRules::FORMULA_TERMS,
+            |slider| slider,
+        );
     }
 
     fn results(&self, ui: &mut Ui, plan: &PackPlan<'_>) {

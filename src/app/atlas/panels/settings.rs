@@ -123,6 +123,6 @@ pub(crate) fn uv_shrink(ui: &mut Ui, label: &str, settings: &mut CheckSettings, 
     let help = Help::flag::<CheckSettings>("uv_shrink");
     let holding = settings.resolve(sheet).conditions.uv_shrink;
     overriding(&mut settings.usage.uv_shrink, holding, |texels| {
-        form::slider(ui, label, help, texels, Usage::SHRINKS, |slider| slider.logarithmic(true));
+        form::slider_in(ui, label, "texels", help, texels, Usage::SHRINKS, |slider| slider.logarithmic(true));
     });
 }

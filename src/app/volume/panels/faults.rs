@@ -53,9 +53,10 @@ fn coordinates(ui: &mut Ui, sampling: &mut SvtSampling) {
     section(ui, "Coordinates");
     form::checkbox(ui, "Half-texel offset", help("half_texel"), &mut sampling.half_texel);
     form::button_row(ui, "Precision", help("coordinates"), &mut sampling.coordinates, form::variants());
-    form::slider(
+    form::slider_in(
         ui,
         "Added error",
+        "texels",
         help("coordinate_error"),
         &mut sampling.coordinate_error,
         SvtSampling::COORDINATE_ERRORS,
@@ -72,6 +73,6 @@ fn streaming(ui: &mut Ui, resident: &mut Option<f32>, shown: &ShownVolume) {
     form::checkbox(ui, "Limit resident tiles", help, &mut is_limited);
     *resident = if is_limited { Some(resident.unwrap_or(all_tiles / 2.0)) } else { None };
     if let Some(megabytes) = resident {
-        form::slider(ui, "Megabytes", help, megabytes, 0.0..=all_tiles, |slider| slider.max_decimals(2));
+        form::slider_in(ui, "At most", "MB", help, megabytes, 0.0..=all_tiles, |slider| slider.max_decimals(2));
     }
 }

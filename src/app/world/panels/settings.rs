@@ -22,7 +22,8 @@ pub(crate) fn show(ui: &mut Ui, document: &mut WorldDocument, services: &mut Ser
     let settings = &mut document.settings;
     let help = Help::flag::<CullSettings>;
     form::button_row(ui, "Method", help("method"), &mut settings.method, form::variants());
-    form::slider(ui, "Distance", help("distance"), &mut settings.distance, CullSettings::DISTANCES, |slider| slider);
+    let distance = &mut settings.distance;
+    form::slider_in(ui, "Distance", "sections", help("distance"), distance, CullSettings::DISTANCES, |slider| slider);
     if settings.method == CullMethod::Outline {
         outline(ui, &mut settings.outline);
     }
@@ -134,13 +135,14 @@ fn outline(ui: &mut Ui, settings: &mut OutlineSettings) {
     let sizes =
         BUFFER_HEIGHTS.map(|height| Choice::new(UVec2::new(2 * height, height), format!("{}x{height}", 2 * height)));
     form::dropdown_row(ui, "Buffer", help("buffer"), &mut settings.buffer, sizes.into());
+    ui.weak("How far away small occluders count:");
     let reaches = [
-        ("Side 1 reach", "radius_1", &mut settings.radius_1, OutlineSettings::BLOCK_RADII),
-        ("Side 2 reach", "radius_2", &mut settings.radius_2, OutlineSettings::SECTION_RADII),
-        ("Side 4 reach", "radius_4", &mut settings.radius_4, OutlineSettings::SECTION_RADII),
+        ("Single blocks", "blocks", "radius_1", &mut settings.radius_1, OutlineSettings::BLOCK_RADII),
+        ("Cubes of 2", "sections", "radius_2", &mut settings.radius_2, OutlineSettings::SECTION_RADII),
+        ("Cubes of 4", "sections", "radius_4", &mut settings.radius_4, OutlineSettings::SECTION_RADII),
     ];
-    for (label, flag, radius, range) in reaches {
-        form::slider(ui, label, help(flag), radius, range, |slider| slider);
+    for (label, unit, flag, radius, range) in reaches {
+        form::slider_in(ui, label, unit, help(flag), radius, range, |slider| slider);
     }
 }
 
@@ -158,7 +160,7 @@ fn editing(ui: &mut Ui, document: &mut WorldDocument) {
 fn camera(ui: &mut Ui, document: &mut WorldDocument, services: &mut Services) {
     section(ui, "Camera");
     let speed = Help::Text("Blocks a second. Shift is four times as fast.");
-    form::slider(ui, "Speed", speed, &mut document.flight.speed, 1.0..=200.0, |slider| {
+    form::slider_in(ui, "Speed", "blocks/s", speed, &mut document.flight.speed, 1.0..=200.0, |slider| {
         slider.logarithmic(true).max_decimals(0)
     });
     ui.horizontal_wrapped(|ui| {
