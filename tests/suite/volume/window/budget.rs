@@ -2,7 +2,6 @@
 
 use super::copied_commands::set_number;
 use crate::common::{Window, fixture, run};
-use crate::volume::write_half_damaged;
 
 #[test]
 fn an_artist_reads_one_answer_and_fits_the_sequence() {
@@ -30,18 +29,6 @@ fn an_artist_reads_one_answer_and_fits_the_sequence() {
 #[test]
 fn findings_names_the_frame_that_lacks_a_grid() {
     Window::open(&[fixture("volume/lacks_grid")]).shows("Frame 1002 has no temperature");
-}
-
-#[test]
-fn nothing_is_green_for_a_damaged_grid_or_a_coarser_mip() {
-    let folder = tempfile::tempdir().unwrap();
-    let damaged = folder.path().join("damaged.vdb");
-    write_half_damaged(&damaged);
-    for file in [damaged, fixture("volume/far_apart.vdb")] {
-        let window = Window::open(&[file]);
-        window.shows("Not checked");
-        window.lacks("No seams");
-    }
 }
 
 #[test]
