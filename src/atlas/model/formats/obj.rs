@@ -28,6 +28,9 @@ const OTHER_STATEMENTS: [(&str, Map); 7] = [
     ("disp", Map::Height),
 ];
 
+/// Old Mac programs end a line with a carriage return alone.
+const LINE_ENDS: [char; 2] = ['\n', '\r'];
+
 /// A material library, as it was read.
 #[derive(Debug)]
 pub(crate) struct Library {
@@ -114,7 +117,7 @@ fn read_library(model: &Source, name: &str) -> Result<ReadLibrary> {
         ["Kd", ref numbers @ ..] => numbers.len() == 3 && numbers.iter().all(|number| number.parse::<f32>().is_ok()),
         [keyword, ..] => !["Ka", "Ks", "Ke", "Ns", "Ni", "d", "illum"].contains(&keyword),
     };
-    let sound: String = file.text.split_inclusive('\n').filter(matters).collect();
+    let sound: String = file.text.split(LINE_ENDS).filter(matters).flat_map(|line| [line, "\n"]).collect();
     let materials =
         tobj::load_mtl_buf(&mut sound.as_bytes()).map_err(|error| invalid!("{name:?} can't be read ({error})"))?;
     Ok(ReadLibrary { source, file, materials })
@@ -130,7 +133,7 @@ fn sound_lines(text: &str, problems: &mut Vec<String>) -> Result<String> {
     let mut group = "g";
     let mut had_uvs = None;
     let mut sound = String::with_capacity(text.len());
-    for line in text.lines() {
+    for line in text.split(LINE_ENDS).filter(|line| !line.is_empty()) {
         let mut words = line.split_ascii_whitespace();
         match words.next() {
             Some("v") => {
@@ -267,7 +270,7 @@ impl Library {
             let (before, after) = line.rsplit_once(path).filter(|_| !line.trim_start().starts_with("newmtl"))?;
             Some([before, &name, after].concat())
         };
-        let lines = self.file.text.split_inclusive('\n');
+        let lines = self.file.text.split_inclusive(LINE_ENDS);
         self.file.encode(&lines.map(|line| rewrite(line).unwrap_or_else(|| line.to_owned())).collect::<String>())
     }
 }

@@ -23,10 +23,11 @@ fn gltf_obj_and_fbx_give_the_same_islands_and_distances() {
     islands.push(quad([10, 3], [30, 20], 256));
     let scratch = gltf_with(&islands, &image, |_| {});
     scratch.write("model.obj", format!("\u{feff}{}", obj(&islands).replace('\n', "\r\n")));
-    scratch.write("model.mtl", "newmtl skin\nmap_Kd -bm 1 SKIN.png\n");
+    scratch.write("old_mac.obj", obj(&islands).replace('\n', "\r"));
+    scratch.write("model.mtl", "newmtl skin\rmap_Kd -bm 1 SKIN.png\n");
     scratch.write("model.fbx", fbx(&islands));
     let expected = report(&load(scratch.path("model.gltf")), "");
-    for name in ["model.gltf", "model.obj", "model.fbx"] {
+    for name in ["model.gltf", "model.obj", "old_mac.obj", "model.fbx"] {
         if name == "model.fbx" && !cfg!(feature = "fbx") {
             assert!(try_open(scratch.path(name), "").unwrap_err().to_string().contains("can't read FBX"));
             continue;
