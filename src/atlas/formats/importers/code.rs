@@ -10,7 +10,12 @@ use crate::support::source::listing::Listing;
 
 /// Each web engine's package, which is also how its script's name starts.
 const PACKAGES: [(&str, Engine); 3] = [("phaser", Engine::Phaser), ("pixi.js", Engine::Pixi), ("three", Engine::Three)];
-/// What a Gradle build of a libGDX game depends on.
+/// What marks the top of a game, from the surest. A Gradle build has one `settings.gradle`, above all its modules.
+const TOP_MARKS: [&str; 6] =
+    [".git", "package.json", "settings.gradle", "settings.gradle.kts", "build.gradle", "pom.xml"];
+/// The files of a Gradle or Maven build.
+const JAVA_BUILDS: [&str; 3] = ["build.gradle", "build.gradle.kts", "pom.xml"];
+/// What those of a libGDX game depend on.
 const LIBGDX_GROUP: &str = "com.badlogicgames.gdx";
 
 /// The engine of the nearest folder that names any, at or above this one. `None` if that folder names several.
@@ -18,7 +23,7 @@ const LIBGDX_GROUP: &str = "com.badlogicgames.gdx";
 /// Only a git repository or a package is searched: outside one, a neighbouring game may have nothing to do with it.
 pub(crate) fn engine_around(folder: &Path) -> Option<Engine> {
     let top_with = |mark: &str| folder.ancestors().find(|above| above.join(mark).exists());
-    let top = top_with(".git").or_else(|| top_with("package.json")).or_else(|| top_with("build.gradle"))?;
+    let top = TOP_MARKS.into_iter().find_map(top_with)?;
     let inside = folder.ancestors().take_while(|above| above.starts_with(top));
     let named = inside.map(engines_named_in).find(|engines| !engines.is_empty())?;
     named.iter().all(|engine| *engine == named[0]).then_some(named[0])
@@ -40,7 +45,7 @@ fn engines_of_files_in(folder: &Path) -> Vec<Engine> {
     let is_used = |package: &str| depends_on(&manifest, package) || loads_script(&page, package);
     let mut engines: Vec<Engine> =
         PACKAGES.iter().filter(|(package, _)| is_used(package)).map(|(_, engine)| *engine).collect();
-    if text_of(folder.join("build.gradle")).contains(LIBGDX_GROUP) {
+    if JAVA_BUILDS.iter().any(|build| text_of(folder.join(build)).contains(LIBGDX_GROUP)) {
         engines.push(Engine::Libgdx);
     }
     engines

@@ -259,6 +259,10 @@ fn a_games_code_names_its_engine_within_its_own_repository() {
         Some(Engine::Pixi)
     );
     assert_eq!(engine_with(&[repository, ("game/core/build.gradle", gradle)]), Some(Engine::Libgdx));
+    let unzipped = [("game/settings.gradle", ""), ("game/build.gradle", gradle), ("game/public/build.gradle", "")];
+    assert_eq!(engine_with(&unzipped), Some(Engine::Libgdx));
+    assert_eq!(engine_with(&[repository, ("game/core/build.gradle.kts", gradle)]), Some(Engine::Libgdx));
+    assert_eq!(engine_with(&[("game/pom.xml", "<groupId>com.badlogicgames.gdx</groupId>")]), Some(Engine::Libgdx));
     assert_eq!(engine_with(&[repository, ("game/a/package.json", phaser), ("game/b/index.html", pixi_page)]), None);
     assert_eq!(engine_with(&[repository, ("package.json", phaser)]), None);
     assert_eq!(engine_with(&[("game/other/index.html", pixi_page)]), None);
