@@ -1,5 +1,6 @@
 //! Resampling by any factor, one axis after another, and the way back that a GPU's trilinear filter takes.
 
+use fearless_simd::dispatch;
 use glam::IVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -176,14 +177,16 @@ fn filtered(
         }
 
         let mut block = [level.background; LEAF_VOXELS];
-        for (plane, taps) in block.as_chunks_mut().0.iter_mut().zip(taps).filter(|(_, taps)| !taps.weights.is_empty()) {
+        let planes = block.as_chunks_mut().0.iter_mut().zip(taps).filter(|(_, taps)| !taps.weights.is_empty());
+        dispatch!(fearless_simd::Level::new(), _simd => for (plane, taps) in planes {
             *plane = weighted_sum(&inputs.as_chunks().0[(taps.first - first_brick * SIDE) as usize..], &taps.weights);
-        }
+        });
         exchanged_with_x(&block, axis)
     })
 }
 
 /// As differences from the middle plane, so that equal values stay exactly as they are.
+#[inline(always)]
 fn weighted_sum(planes: &[[f32; PLANE]], weights: &[f32]) -> [f32; PLANE] {
     let middle = &planes[weights.len() / 2];
     let mut sum = *middle;

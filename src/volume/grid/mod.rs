@@ -124,10 +124,15 @@ impl Grid {
         let mut block = *self.tree.block(leaf, component);
         let leaf = &self.tree.leaves[leaf];
         let all_finite = block.iter().fold(true, |finite, value| finite & value.is_finite());
-        if !all_finite || leaf.active != Leaf::ALL_ACTIVE {
-            for (offset, value) in block.iter_mut().enumerate() {
-                *value = self.rendered(component, *value, leaf.is_active(offset));
-            }
+        if all_finite && leaf.active == Leaf::ALL_ACTIVE {
+            return block;
+        }
+        if all_finite && !self.is_level_set {
+            leaf.fill_inactive(&mut block, self.tree.background[component]);
+            return block;
+        }
+        for (offset, value) in block.iter_mut().enumerate() {
+            *value = self.rendered(component, *value, leaf.is_active(offset));
         }
         block
     }

@@ -1,5 +1,7 @@
 //! Count, bounds, range and sum of a tree's active voxels.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
 use glam::IVec3;
 use rayon::prelude::*;
 
@@ -35,32 +37,31 @@ impl Spread {
     }
 
     fn from_block(leaf: &Leaf, block: &LeafBlock) -> Self {
-        if leaf.active == Leaf::ALL_ACTIVE {
-            let quick = Self::from_full_block(block);
-            if quick.sum.is_finite() {
-                return quick;
-            }
+        let quick = dispatch!(Level::new(), simd => Self::from_finite_block(simd, leaf, block));
+        if quick.sum.is_finite() {
+            return quick;
         }
         let active = block.iter().enumerate().filter(|(offset, _)| leaf.is_active(*offset));
         active.fold(Self::NONE, |spread, (_, value)| spread.merge(Self::from_repeated(*value, 1)))
     }
 
-    /// In independent lanes, which the compiler turns into vector instructions.
-    fn from_full_block(block: &LeafBlock) -> Self {
-        const LANES: usize = 8;
-        let mut min = [f32::INFINITY; LANES];
-        let mut max = [f32::NEG_INFINITY; LANES];
-        let mut sum = [0.0; LANES];
-        for values in block.as_chunks::<LANES>().0 {
-            for (lane, &value) in values.iter().enumerate() {
-                min[lane] = if value < min[lane] { value } else { min[lane] };
-                max[lane] = if value > max[lane] { value } else { max[lane] };
-                sum[lane] += f64::from(value);
+    /// If an active value isn't finite, then neither is the sum.
+    #[inline(always)]
+    fn from_finite_block<S: Simd>(simd: S, leaf: &Leaf, block: &LeafBlock) -> Self {
+        let zero = f32x16::splat(simd, 0.0);
+        let mut min = f32x16::splat(simd, f32::INFINITY);
+        let mut max = f32x16::splat(simd, f32::NEG_INFINITY);
+        let mut sums = [0.0; 16];
+        for (index, values) in block.chunks_exact(16).enumerate() {
+            let values = f32x16::from_slice(simd, values);
+            let is_active = leaf.active_lanes(simd, index);
+            min = is_active.select(min.min(values), min);
+            max = is_active.select(max.max(values), max);
+            for (sum, value) in sums.iter_mut().zip(is_active.select(values, zero).as_slice()) {
+                *sum += f64::from(*value);
             }
         }
-        (0..LANES)
-            .map(|lane| Self { min: min[lane], max: max[lane], sum: sum[lane], non_finite: 0 })
-            .fold(Self::NONE, Self::merge)
+        Self { min: min.reduce_min(), max: max.reduce_max(), sum: sums.iter().sum(), non_finite: 0 }
     }
 
     fn merge(self, other: Self) -> Self {

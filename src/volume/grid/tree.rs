@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
+use fearless_simd::{Level, dispatch, f32x16, mask32x16};
 use glam::IVec3;
 
 use super::bounds::Bounds;
@@ -67,6 +67,20 @@ impl Leaf {
 
     pub(crate) fn is_active(&self, offset: usize) -> bool {
         self.active[offset >> 6] >> (offset & 63) & 1 != 0
+    }
+
+    /// Puts `value` in place of each voxel of its block that isn't active.
+    pub(super) fn fill_inactive(&self, block: &mut LeafBlock, value: f32) {
+        dispatch!(Level::new(), simd => for (index, values) in block.chunks_exact_mut(16).enumerate() {
+            let stored = f32x16::from_slice(simd, values);
+            self.active_lanes(simd, index).select(stored, f32x16::splat(simd, value)).store_slice(values);
+        });
+    }
+
+    /// Which are active of the sixteen voxels from offset `16 * index` on.
+    #[inline(always)]
+    pub(super) fn active_lanes<S: Simd>(&self, simd: S, index: usize) -> mask32x16<S> {
+        mask32x16::from_bitmask(simd, self.active[index / 4] >> (index % 4 * 16) & 0xffff)
     }
 
     pub(crate) fn bounds(&self) -> Bounds {
