@@ -3,6 +3,7 @@
 use glam::UVec3;
 use serde::{Deserialize, Serialize};
 
+use super::SlotGrid;
 use crate::support::Result;
 use crate::support::error::invalid;
 use crate::volume::svt::StoredEntry;
@@ -144,12 +145,17 @@ impl EntryFields {
         is_invalid || entry.word == self.empty as u128 & all_ones(entry.bits)
     }
 
-    /// Where an entry points in an atlas of this many slots of this side. It may be outside.
-    pub(crate) fn slot_of(&self, word: u128, slots: UVec3, side: u32) -> UVec3 {
+    /// Where an entry points in an atlas. It may be outside.
+    pub(crate) fn slot_of(&self, word: u128, grid: &SlotGrid) -> UVec3 {
+        self.slot_among(word, grid.slots, grid.pitch())
+    }
+
+    /// The same among this many slots, which lie `pitch` texels apart.
+    pub(crate) fn slot_among(&self, word: u128, slots: UVec3, pitch: UVec3) -> UVec3 {
         let word = word.wrapping_sub(self.first);
         let Some(field) = self.slot else {
             let place = UVec3::from(self.axes().map(|axis| axis.map_or(0, |axis| axis.read(word))));
-            return if self.in_texels { place / side } else { place };
+            return if self.in_texels { place / pitch } else { place };
         };
         let number = field.read(word);
         if self.z_fastest {

@@ -174,12 +174,19 @@ impl SlotGrid {
         self.packing.is_some()
     }
 
+    /// How many texels lie from one slot to the next. A flipbook's are those of its 3D atlas.
+    pub(crate) fn pitch(&self) -> UVec3 {
+        match self.packing {
+            Some(Packing::SlicesPerRow(columns)) => brick_size(self.side, columns),
+            None | Some(Packing::AtlasSlice(_)) => UVec3::splat(self.side),
+        }
+    }
+
     /// What the slots leave over along each axis.
     pub(crate) fn spare_texels(&self) -> UVec3 {
         match self.packing {
-            None => self.texture_size % self.side,
-            Some(Packing::SlicesPerRow(columns)) => self.texture_size % brick_size(self.side, columns),
-            Some(Packing::AtlasSlice(_)) => UVec3::ZERO,
+            None | Some(Packing::SlicesPerRow(_)) => self.texture_size % self.pitch(),
+            Some(Packing::AtlasSlice(size)) => (size % self.side).extend(0),
         }
     }
 

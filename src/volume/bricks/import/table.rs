@@ -29,7 +29,7 @@ pub(super) fn read(
                 continue;
             }
             let tile_mip = layout.entry.mip_of(stored.word, mip).min(31);
-            let slot = layout.entry.slot_of(stored.word, grid.slots, grid.side);
+            let slot = layout.entry.slot_of(stored.word, &grid);
             if is_flat {
                 placed.push((page, plan.constant_tile(range.bias), mip));
             } else if grid.contains(slot) {

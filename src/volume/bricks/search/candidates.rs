@@ -4,11 +4,14 @@ use glam::{UVec2, UVec3};
 
 use super::entries::{self, SlotReading};
 use super::rhythm::SlotRhythm;
-use super::survey::Survey;
-use crate::volume::bricks::description::{EntryFields, Packing, SlotGrid};
+use super::survey::{Pair, Survey};
+use crate::volume::bricks::description::{BrickRange, EntryFields, Packing, SlotGrid};
 
 /// The sides of slots that are tried.
 pub(super) const SIDES: std::ops::RangeInclusive<u32> = 3..=136;
+
+/// What it costs to believe in entries that point at no tile of their own.
+pub(super) const STRAY_COST: f32 = 0.06;
 
 /// How a page's slot is found. The border is not part of it.
 #[derive(Clone, Copy)]
@@ -23,6 +26,16 @@ pub(super) struct Addressing<'a> {
 }
 
 impl Addressing<'_> {
+    /// The slot and range of the lower page, and of the upper. `None` unless both have tiles of mip 0 in the atlas.
+    pub(super) fn tiles_of(&self, pair: &Pair) -> Option<[(UVec3, BrickRange); 2]> {
+        let mut tiles = pair.pages.map(|page| (self.entry.slot_of(page.word, &self.grid), page.range));
+        if self.flip_y && pair.axis == 1 {
+            tiles.reverse();
+        }
+        let are_finest = pair.pages.iter().all(|page| self.entry.mip_of(page.word, 0) == 0);
+        (are_finest && tiles.iter().all(|(slot, _)| self.grid.contains(*slot))).then_some(tiles)
+    }
+
     /// The share of the atlas's slots that have a tile.
     fn fill(&self) -> f32 {
         (self.survey.rare.len() as f32 / self.grid.slots.as_vec3().element_product()).clamp(f32::MIN_POSITIVE, 1.0)
@@ -33,6 +46,12 @@ impl Addressing<'_> {
         0.6 * self.side_doubt
     }
 
+    /// Even one entry that points outside the atlas is rarer than a reading that is a little off.
+    pub(super) fn doubt_of_entries(&self) -> f32 {
+        let is_inside = |word: &u128| self.grid.contains(self.entry.slot_of(*word, &self.grid));
+        if self.survey.sample().iter().all(is_inside) { 0.0 } else { STRAY_COST }
+    }
+
     /// A small cost that favours the plainest. Tiny slots, which leave most of the atlas unread, often fit by chance.
     pub(super) fn oddity(&self) -> f32 {
         let entry = &self.entry;
@@ -40,7 +59,9 @@ impl Addressing<'_> {
         let is_flipbook = matches!(self.packing, Some(Packing::AtlasSlice(_)));
         let is_unevenly_filled = self.grid.spare_texels() != UVec3::ZERO;
         let oddities = [self.flip_y, has_z_lowest, entry.first != 0, is_flipbook, is_unevenly_filled];
-        0.002 * oddities.into_iter().filter(|is_odd| *is_odd).count() as f32 - 0.01 * self.fill().log2()
+        // A lone 0 is more often the first slot than the only empty page.
+        let of_lone_zero = if entry.first != 0 && self.survey.count_of(0) == 1 { 0.03 } else { 0.0 };
+        of_lone_zero + 0.002 * oddities.into_iter().filter(|is_odd| *is_odd).count() as f32 - 0.01 * self.fill().log2()
     }
 }
 
@@ -54,11 +75,12 @@ pub(super) enum Breadth {
     Unusual,
 }
 
-/// For an atlas of this size, the plainest first.
+/// For an atlas of this size, the plainest first. `slices` are those that it is likely to have if it is a flipbook.
 pub(super) fn addressings<'a>(
     surveys: &'a [Survey],
     size: UVec3,
     rhythm: &SlotRhythm,
+    slices: &[UVec2],
     breadth: Breadth,
 ) -> Vec<Addressing<'a>> {
     /// So that textures which fit nothing are soon given up on.
@@ -69,7 +91,7 @@ pub(super) fn addressings<'a>(
         // A 2D atlas is cut to fit its bricks, to within a block, or has a round size of its own.
         let spare = addressing.grid.spare_texels();
         let is_snug = [0, 1].iter().all(|axis| spare[*axis] < 4 || size[*axis].is_multiple_of(64));
-        let is_odd_sheet = addressing.packing.is_some() && !is_snug;
+        let is_odd_sheet = matches!(addressing.packing, Some(Packing::SlicesPerRow(_))) && !is_snug;
         match side {
             _ if !reading.is_usual || is_odd_sheet => Breadth::Unusual,
             4.. if addressing.fill() >= 0.15 => Breadth::Filled,
@@ -77,10 +99,11 @@ pub(super) fn addressings<'a>(
             _ => Breadth::Unusual,
         }
     };
-    let with_packings = SIDES.flat_map(|side| packings(size, side).into_iter().map(move |packing| (side, packing)));
+    let with_packings =
+        SIDES.flat_map(|side| packings(size, side, slices).into_iter().map(move |packing| (side, packing)));
     let grids: Vec<(SlotGrid, Option<Packing>)> =
         with_packings.filter_map(|(side, packing)| Some((SlotGrid::new(size, side, packing)?, packing))).collect();
-    let side_doubts: Vec<f32> = grids.iter().map(|(grid, _)| rhythm.doubt_of(grid.side)).collect();
+    let side_doubts: Vec<f32> = grids.iter().map(|(grid, packing)| rhythm.doubt_of(grid.side, *packing)).collect();
 
     let mut found = Vec::new();
     for survey in surveys.iter().filter(|survey| !survey.pairs.is_empty()) {
@@ -101,7 +124,7 @@ pub(super) fn addressings<'a>(
     found
 }
 
-fn packings(size: UVec3, side: u32) -> Vec<Option<Packing>> {
+fn packings(size: UVec3, side: u32, likely_slices: &[UVec2]) -> Vec<Option<Packing>> {
     if size.z >= side {
         return vec![None];
     }
@@ -117,5 +140,6 @@ fn packings(size: UVec3, side: u32) -> Vec<Option<Packing>> {
         |whole: u32| (1..=whole / side).map(|slots| slots * side).filter(move |part| whole.is_multiple_of(*part));
     let slices = slice_sides(size.x).flat_map(|x| slice_sides(size.y).map(move |y| UVec2::new(x, y)));
     let is_roughly_square = |slice: &UVec2| size.z == 1 && slice.max_element() <= 2 * slice.min_element();
-    by_brick.chain(slices.filter(is_roughly_square).map(Packing::AtlasSlice)).map(Some).collect()
+    let other_slices = slices.filter(is_roughly_square).filter(|slice| !likely_slices.contains(slice));
+    by_brick.chain(likely_slices.iter().copied().chain(other_slices).map(Packing::AtlasSlice)).map(Some).collect()
 }

@@ -6,6 +6,7 @@
 
 use super::insides::{DEPTH, Excess, Insides, ramp};
 use super::layers::Layer;
+use super::shared_layer::SpoiledSigns;
 use crate::volume::svt::SlotBorder;
 
 /// What it costs to believe in each thing that isn't an exact copy.
@@ -25,6 +26,8 @@ pub(super) struct Distances {
     /// Between the two edges that meet, and from each of those to the other tile's far edge.
     gap: f32,
     far: f32,
+    /// Of `far` over `gap`.
+    nearness: Excess,
     /// Between the two layers that should be alike, and from one to the far edge, whatever each tile's scale.
     scaled: f32,
     scaled_far: f32,
@@ -45,6 +48,7 @@ struct BorderDistances {
     spoiled: [f32; 5],
     /// How uneven the layers are that it should be a copy of. That two blank layers agree proves nothing.
     variety: f32,
+    signs: SpoiledSigns,
 }
 
 impl Distances {
@@ -63,7 +67,10 @@ impl Distances {
         }
         let deep_step = if last - first < 3 { step } else { (step_at(1) + step_at(2)) / 2.0 };
         self.pairs += 1;
-        self.far += (below[0].distance(&upper[last]) + above[0].distance(&lower[first])) / 2.0;
+        let far = [below[0].distance(&upper[last]), above[0].distance(&lower[first])];
+        self.far += (far[0] + far[1]) / 2.0;
+        // A plain mean of two would be above a third of their like more often than below it.
+        self.nearness.add((far[0] * far[1]).sqrt(), gap);
         self.gap += gap;
         self.step += step;
         self.deep_step += deep_step;
@@ -97,6 +104,10 @@ impl Distances {
         self.sides.iter().zip([border.after, border.before]).filter(|(_, width)| *width > 0).map(|(side, _)| side)
     }
 
+    pub(super) fn spoiled_signs(&self, border: SlotBorder) -> SpoiledSigns {
+        self.sides_of(border).map(|side| side.signs).fold(SpoiledSigns::default(), SpoiledSigns::merged)
+    }
+
     fn has_variety(&self, side: &BorderDistances) -> bool {
         side.variety > 0.05 * self.step
     }
@@ -111,6 +122,16 @@ impl Distances {
         border != SlotBorder::NONE && self.sides_of(border).all(is_copy)
     }
 
+    /// From 0 to 1: how clearly the edges that meet are more alike than two layers of one tile, as poor copies are.
+    fn repetition(&self) -> f32 {
+        ramp(1.0 - self.in_steps(self.gap) - self.chance(), 0.05..0.25)
+    }
+
+    /// How far a ratio of two sums may be from 1 with nothing behind it.
+    fn chance(&self) -> f32 {
+        0.7 / (self.pairs as f32).sqrt()
+    }
+
     /// 0 for exact copies.
     pub(super) fn border_cost(&self, border: SlotBorder) -> f32 {
         // A bug that shows on both sides says more.
@@ -123,7 +144,7 @@ impl Distances {
             copied.min(spoiled).min(scaled)
         };
         let of_border = match self.sides_of(border).count() {
-            0 => NO_BORDER_COST,
+            0 => NO_BORDER_COST * (1.0 + self.repetition()),
             sides => self.sides_of(border).map(side_cost).sum::<f32>() / sides as f32,
         };
         // Exact copies are proof enough, whatever the data is like.
@@ -142,11 +163,42 @@ impl Distances {
     }
 
     /// In a rough volume, neighbours are only a little more alike than strangers, and that takes many pairs to see.
-    pub(super) fn joins(&self, border: SlotBorder) -> bool {
-        let is_alike = self.strangeness(border) < (0.95 - 0.7 / (self.pairs as f32).sqrt()).max(0.5);
-        // Two round clouds are alike too, but their voxels don't run on.
-        is_alike && (!self.insides.are_cut() || self.has_copies_within(border, 0.5))
+    fn is_alike(&self, border: SlotBorder) -> bool {
+        self.strangeness(border) < (0.95 - self.chance()).max(0.5)
     }
+
+    /// Two round clouds are alike too, but their voxels don't run on.
+    fn is_cut(&self, border: SlotBorder) -> bool {
+        self.insides.are_cut() && !self.has_copies_within(border, 0.5)
+    }
+}
+
+/// Whether tiles join along each axis that has data. A volume may end on a plane of faces, and so be cut along one.
+pub(super) fn join_plainly(axes: &[&Distances], border: SlotBorder) -> bool {
+    let telling = || axes.iter().filter(|axis| axis.pairs > 0);
+    let is_only_cut = |axis: &Distances| telling().count() == 3 && axis.strangeness(border) < 0.4;
+    let do_run_on = match telling().filter(|axis| axis.is_cut(border)).collect::<Vec<_>>()[..] {
+        [] => true,
+        [axis] => is_only_cut(axis) && telling().filter(|other| other.insides.cost() < 0.1).count() == 2,
+        _ => false,
+    };
+    do_run_on && telling().all(|axis| axis.is_alike(border))
+}
+
+/// Whether tiles join, however little a voxel tells of the next. In noise, only the outline of the data does.
+///
+/// Over all the axes together, edges that meet must be more alike than far ones beyond any chance, and about as alike
+/// as two layers of one tile.
+pub(super) fn join_beyond_chance(axes: &[&Distances]) -> bool {
+    /// Thousands of readings are tried.
+    const STANDARD_ERRORS: f32 = 4.0;
+    let nearness = axes.iter().map(|axis| axis.nearness).fold(Excess::default(), Excess::merged);
+    let total = |part: fn(&Distances) -> f32| axes.iter().map(|axis| part(axis)).sum::<f32>();
+    let [step, gap, far] = [total(|axis| axis.step), total(|axis| axis.gap), total(|axis| axis.far)];
+    let is_nearer =
+        |axis: &&Distances| axis.nearness.mean() > 0.0 && axis.gap - axis.step < 0.6 * (axis.far - axis.step);
+    let is_each_nearer = axes.iter().all(|axis| is_nearer(axis) && !axis.insides.are_cut());
+    is_each_nearer && nearness.mean() > STANDARD_ERRORS * nearness.standard_error() && gap - step < 0.3 * (far - step)
 }
 
 impl BorderDistances {
@@ -159,6 +211,9 @@ impl BorderDistances {
         self.variety += neighbour[0].unevenness();
         let [clamped, wrapped] = own_edges.map(|edge| border.distance(edge));
         let spoiled = [clamped, border.unevenness(), wrapped, swapped, border.distance(neighbour[1])];
+        if copied > 0.0 {
+            self.signs.add(border, [own_edges[0], neighbour[1]], spoiled.into_iter().fold(f32::MAX, f32::min));
+        }
         for (sum, distance) in self.spoiled.iter_mut().zip(spoiled) {
             *sum += distance.min(most);
         }

@@ -50,16 +50,18 @@ impl SlotReading {
     pub(super) fn within(&self, grid: &SlotGrid) -> Option<EntryFields> {
         let is_number = self.entry.slot.is_some();
         let limit = if is_number { UVec3::new(grid.slots.element_product(), 1, 1) } else { grid.slots };
-        let fits = |unit: u32| {
+        let fits = |unit: UVec3| {
             let outside = self.places.iter().filter(|place| !(**place / unit).cmplt(limit).all()).count();
             outside <= tolerated(self.places.len())
         };
-        if fits(1) {
+        if fits(UVec3::ONE) {
             return Some(self.entry);
         }
-        let in_slot = self.places[0] % grid.side;
-        let unaligned = || self.places.iter().filter(|place| **place % grid.side != in_slot).count();
-        let is_in_texels = !is_number && fits(grid.side) && unaligned() <= tolerated(self.places.len());
+        let pitch = grid.pitch();
+        let in_slot = self.places[0] % pitch;
+        let unaligned = || self.places.iter().filter(|place| **place % pitch != in_slot).count();
+        let is_in_texels =
+            !is_number && self.entry.first == 0 && fits(pitch) && unaligned() <= tolerated(self.places.len());
         is_in_texels.then_some(EntryFields { in_texels: true, ..self.entry })
     }
 }
@@ -102,7 +104,7 @@ pub(super) fn slot_readings(survey: &Survey) -> Vec<SlotReading> {
         if entry.first > least_word {
             continue;
         }
-        let places: Vec<UVec3> = sample.iter().map(|word| entry.slot_of(*word, endless_row, 1)).collect();
+        let places: Vec<UVec3> = sample.iter().map(|word| entry.slot_among(*word, endless_row, UVec3::ONE)).collect();
         let different = places.iter().collect::<FxHashSet<_>>().len();
         if different + tolerated(sample.len()) < sample.len() || !seen.insert((entry.slot.is_some(), places.clone())) {
             continue;
@@ -173,7 +175,7 @@ pub(super) fn completed(entry: EntryFields, survey: &Survey, textures: &DumpText
     let always_set = survey.rare.iter().fold(all_ones(survey.bits), |bits, word| bits & word) & !known;
     let ever_set = survey.rare.iter().fold(known, |bits, word| bits | word);
     let names_no_tile = |word: &u128| {
-        let is_outside = !grid.contains(entry.slot_of(*word, grid.slots, grid.side));
+        let is_outside = !grid.contains(entry.slot_of(*word, grid));
         is_outside || word & always_set != always_set || word & !ever_set != 0 || *word == all_ones(survey.bits)
     };
     match survey.common.iter().map(|(word, _)| *word).find(names_no_tile) {
@@ -218,7 +220,7 @@ pub(super) fn tiled_levels(entry: &EntryFields, textures: &DumpTextures, grid: &
     let slots_at = |mip: u32| {
         let is_own = move |stored: &StoredEntry| !entry.is_empty(*stored) && entry.mip_of(stored.word, mip) == mip;
         let own = textures.entries(mip).filter(is_own);
-        own.map(|stored| entry.slot_of(stored.word, grid.slots, grid.side)).collect::<FxHashSet<UVec3>>()
+        own.map(|stored| entry.slot_of(stored.word, grid)).collect::<FxHashSet<UVec3>>()
     };
     let finest = slots_at(0);
     let has_own_tiles = |mip: &u32| {

@@ -32,15 +32,22 @@ impl Excess {
         }
     }
 
+    pub(super) fn merged(self, other: Self) -> Self {
+        Self { sum: self.sum + other.sum, squares: self.squares + other.squares, count: self.count + other.count }
+    }
+
+    pub(super) fn mean(self) -> f32 {
+        self.sum / self.count.max(1.0)
+    }
+
+    pub(super) fn standard_error(self) -> f32 {
+        // The small addition keeps one or two pairs from proving anything.
+        (self.squares - self.mean() * self.sum + 0.1).sqrt() / self.count.max(1.0)
+    }
+
     /// Brought nearer to 0 by what chance gives in so few pairs.
     pub(super) fn beyond_chance(self) -> f32 {
-        if self.count == 0.0 {
-            return 0.0;
-        }
-        let mean = self.sum / self.count;
-        // The small addition keeps one or two pairs from proving anything.
-        let standard_error = (self.squares - mean * self.sum + 0.1).sqrt() / self.count;
-        (mean.abs() - 1.5 * standard_error).max(0.0).copysign(mean)
+        (self.mean().abs() - 1.5 * self.standard_error()).max(0.0).copysign(self.mean())
     }
 }
 

@@ -1,9 +1,10 @@
 //! How well neighbouring bricks join up under one reading, with or without the bugs that borders commonly have.
 
 use super::candidates::Addressing;
-use super::distances::Distances;
+use super::distances::{self, Distances};
 use super::insides::DEPTH;
 use super::layers::{AtlasLines, Layer};
+use super::shared_layer::SpoiledSigns;
 use crate::volume::bricks::dump::DumpTextures;
 use crate::volume::svt::{InteriorFit, SlotBorder};
 
@@ -22,6 +23,8 @@ pub(super) struct Joins {
     pub pairs: usize,
     /// Whether neighbours belong together along every axis.
     pub holds: bool,
+    /// Whether so many pairs agree that even a loose join is no accident.
+    pub is_beyond_chance: bool,
     /// Whether there are borders, and they are all but exact copies.
     pub has_copies: bool,
     /// Whether they are that to the bit.
@@ -29,6 +32,7 @@ pub(super) struct Joins {
     /// Whether values change more at the faces than behind them, along most axes.
     pub stands_out: bool,
     pub interior: InteriorFit,
+    pub spoiled_signs: SpoiledSigns,
 }
 
 /// One for each of `borders`, which must leave a tile in the slot, from the survey's first `most_pairs` pairs.
@@ -38,7 +42,7 @@ pub(super) fn measure(
     borders: &[SlotBorder],
     most_pairs: usize,
 ) -> Vec<Joins> {
-    let Addressing { survey, entry, grid, flip_y, .. } = *addressing;
+    let Addressing { survey, grid, flip_y, .. } = *addressing;
     let lines = AtlasLines::new(&textures.atlases[0], grid, flip_y);
     let reach = borders.iter().map(|border| border.before.max(border.after)).max().unwrap_or(0) + DEPTH as u32;
     let mut layers = [(); 2].map(|()| vec![Layer::default(); grid.side as usize]);
@@ -47,18 +51,11 @@ pub(super) fn measure(
     let mut has_pairs = [false; 3];
     let compared = survey.pairs.len().min(most_pairs);
     for pair in survey.pairs.iter().take(most_pairs) {
-        let mut pages = pair.pages;
-        if flip_y && pair.axis == 1 {
-            pages.reverse();
-        }
         has_pairs[pair.axis] = true;
-        let slots = pages.map(|page| entry.slot_of(page.word, grid.slots, grid.side));
-        if !slots.iter().all(|slot| grid.contains(*slot)) || pages.iter().any(|page| entry.mip_of(page.word, 0) > 0) {
-            continue;
-        }
+        let Some(tiles) = addressing.tiles_of(pair) else { continue };
         for tile_axis in 0..3 {
-            for end in 0..2 {
-                lines.read(slots[end], pages[end].range, tile_axis, reach, &mut layers[end]);
+            for ((slot, range), layers) in tiles.into_iter().zip(&mut layers) {
+                lines.read(slot, range, tile_axis, reach, layers);
             }
             for (border, sums) in borders.iter().zip(&mut sums) {
                 sums[pair.axis][tile_axis].add(&layers[0], &layers[1], *border);
@@ -100,16 +97,22 @@ impl Joins {
             InteriorFit::AsStored
         };
         let has_copies = border != SlotBorder::NONE && telling().all(|axis| axis.has_copies_within(border, 0.02));
+        let is_beyond_chance = distances::join_beyond_chance(axes);
         let fewest_pairs = if has_copies { 2 } else { (compared / 16).max(2) };
         Self {
             border,
             cost: mean_cost + if is_transposed { TRANSPOSED_COST } else { 0.0 },
             pairs,
-            holds: pairs >= fewest_pairs && telling().all(|axis| axis.joins(border)),
+            holds: pairs >= fewest_pairs && (is_beyond_chance || distances::join_plainly(axes, border)),
+            is_beyond_chance,
             has_copies,
             has_exact_copies: has_copies && telling().all(|axis| axis.has_copies_within(border, f32::MIN_POSITIVE)),
             stands_out: pairs >= 24 && telling().filter(|axis| axis.insides.cost() >= 0.3).count() >= 2,
             interior,
+            spoiled_signs: axes
+                .iter()
+                .map(|axis| axis.spoiled_signs(border))
+                .fold(SpoiledSigns::default(), SpoiledSigns::merged),
         }
     }
 }

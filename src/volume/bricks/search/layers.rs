@@ -78,6 +78,11 @@ impl<'a> AtlasLines<'a> {
         lane_sum(self.atlas, if self.is_flipped { texel.with_y(self.atlas.size.y - 1 - texel.y) } else { texel })
     }
 
+    /// The value of one texel of a slot.
+    pub(super) fn texel(&self, slot: UVec3, range: BrickRange, texel: UVec3) -> f32 {
+        self.value(self.grid.slice_corner(slot, texel.z), texel.x, texel.y) * range.scale + range.bias
+    }
+
     /// Fills the `reach` layers at each end of `layers`, which run through a slot along an axis.
     pub(super) fn read(&self, slot: UVec3, range: BrickRange, axis: usize, reach: u32, layers: &mut [Layer]) {
         let side = self.grid.side;

@@ -1,18 +1,20 @@
 //! Working out a dump's layout, by finding the reading under which its bricks join up.
 //!
 //! `survey` picks pairs of neighbouring pages, `entries` and `candidates` list the ways to find their texels, `joins`
-//! scores each way from its `distances`, `rhythm` says which sides of slots the atlas speaks for, and `ranking` keeps
-//! the best. `described` is what the user is told of it.
+//! scores each way from its `distances`, `rhythm` says which sides of slots the atlas speaks for and `flipbook` which
+//! slices, and `ranking` keeps the best. `described` is what the user is told of it.
 
 mod candidates;
 mod described;
 mod distances;
 mod entries;
+mod flipbook;
 mod insides;
 mod joins;
 mod layers;
 mod ranking;
 mod rhythm;
+mod shared_layer;
 mod survey;
 
 use std::sync::Arc;
@@ -53,13 +55,14 @@ pub(super) fn judge(
 ) -> Result<DescriptionFit> {
     /// By less than this, a bug may happen to favour another layout.
     const CLEARLY_BETTER: f32 = 0.15;
+    const NEARLY_AS_GOOD: f32 = 0.2;
     const MANY_PAIRS: usize = 12;
     let BrickLayout { entry, packing, flip_y, .. } = *layout;
     let Some(grid) = SlotGrid::new(textures.atlases[0].size, layout.side(), packing) else {
         return Ok(DescriptionFit::default());
     };
     let survey = &Survey::new(textures, entry.valid, layout.range_lanes);
-    let side_doubt = SlotRhythm::new(&textures.atlases[0]).doubt_of(grid.side);
+    let side_doubt = SlotRhythm::new(&textures.atlases[0]).doubt_of(grid.side, packing);
     let addressing = Addressing { survey, entry, grid, packing, flip_y, side_doubt };
     let own = ranking::score_borders(textures, &addressing, &[layout.border])[0];
     let search = match earlier {
@@ -71,7 +74,7 @@ pub(super) fn judge(
     let better = best.filter(|best| !own.is_proven() && !best.stands_for(&own)).filter(is_better);
     let is_rival = |other: &&ScoredLayout| {
         let has_other_tiles = other.layout.tile != layout.tile || other.layout.side() != layout.side();
-        !own.is_proven() && has_other_tiles && other.fits() && other.cost < own.cost + CLEARLY_BETTER
+        !own.is_proven() && has_other_tiles && other.fits() && other.cost < own.cost + NEARLY_AS_GOOD
     };
     let rival = search.iter().flat_map(|search| &search.readings).find(is_rival);
     Ok(DescriptionFit {

@@ -5,12 +5,13 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use strum::VariantArray;
 
-use super::candidates::{self, Addressing, Breadth};
-use super::entries;
+use super::candidates::{self, Addressing, Breadth, STRAY_COST};
+use super::insides::ramp;
 use super::joins::{self, Joins};
 use super::layers::AtlasLines;
 use super::rhythm::SlotRhythm;
 use super::survey::Survey;
+use super::{entries, flipbook, shared_layer};
 use crate::support::{Progress, Result};
 use crate::volume::bricks::description::{BrickLayout, EntryFields, RangeLanes, SlotGrid};
 use crate::volume::bricks::dump::DumpTextures;
@@ -66,9 +67,10 @@ impl LayoutSearch {
         let has_neighbours = surveys.iter().any(|survey| !survey.pairs.is_empty());
         let mut search = Self { readings: Vec::new(), tried: 0, has_neighbours };
         let rhythm = SlotRhythm::new(&textures.atlases[0]);
+        let slices = flipbook::likely_slices(&textures.atlases[0]);
         let mut scored = Vec::new();
         for (breadth, good_enough) in [(Breadth::Filled, 0.75), (Breadth::Roomy, 1.3), (Breadth::Unusual, 0.0)] {
-            let addressings = candidates::addressings(&surveys, textures.atlases[0].size, &rhythm, breadth);
+            let addressings = candidates::addressings(&surveys, textures.atlases[0].size, &rhythm, &slices, breadth);
             search.tried += addressings.len();
             // Among so many odd readings some fit a little by chance, as do small slots in a corner of the atlas.
             let is_believable = |found: &ScoredLayout| match breadth {
@@ -115,7 +117,7 @@ fn rank(
             let joins = joins::measure(textures, addressing, &borders_in(addressing), pairs);
             progress.advance(1)?;
             let cost = |joins: &Joins| joins.cost + if joins.has_copies { 0.0 } else { addressing.doubt_of_side() };
-            Ok(joins.iter().map(cost).fold(f32::MAX, f32::min) + addressing.oddity())
+            Ok(joins.iter().map(cost).fold(f32::MAX, f32::min) + addressing.oddity() + addressing.doubt_of_entries())
         };
         let costs: Vec<f32> = addressings.par_iter().map(least_cost).collect::<Result<_>>()?;
         let mut ranked: Vec<_> = costs.into_iter().zip(addressings).collect();
@@ -157,6 +159,8 @@ pub(super) fn score_borders(
     let Addressing { survey, entry, grid, packing, flip_y, side_doubt } = *addressing;
     let strays = stray_share(addressing, textures);
     let signs_of_shift = signs_of_being_one_slot_off(addressing, textures);
+    let measured = joins::measure(textures, addressing, borders, usize::MAX);
+    let is_shared_before = shared_layer::is_before(textures, addressing, &measured);
     let scored = |joins: Joins| {
         let border = joins.border;
         let filter = if border == SlotBorder::NONE { TileFilter::Manual } else { TileFilter::Hardware };
@@ -164,13 +168,13 @@ pub(super) fn score_borders(
         let layout = BrickLayout { tile, border, filter, entry, packing, flip_y, range_lanes: survey.range_lanes };
         let of_border = match (border.before, border.after) {
             // The two shared borders are one layout moved by a voxel, unless a bug tells them apart.
-            (1, 0) => 0.1,
+            (1, 0) if !is_shared_before => 0.1,
+            (0, 1) if is_shared_before => 0.1,
             // It is rare, and half fits any border that is copied from a voxel too far.
-            (1, 2) => 0.25,
+            (1, 2) => 0.25 * ramp(joins.cost, 0.2..0.5),
             _ => 0.0,
         };
-        // Even one stray entry is rarer than a reading that is one slot off.
-        let of_strays = if strays > 0.0 { 0.06 } else { 0.0 };
+        let of_strays = if strays > 0.0 { STRAY_COST } else { 0.0 };
         let of_slots = addressing.doubt_of_side() + 0.2 * signs_of_shift as f32;
         // Against copies it only breaks a tie, and an exact reading beats one that is nearly so.
         let of_slots = match (joins.has_exact_copies, joins.has_copies) {
@@ -180,11 +184,11 @@ pub(super) fn score_borders(
         };
         let cost = joins.cost + strays + of_border + of_strays + of_slots + addressing.oddity();
         // Tiles of 3 have too few layers to tell their insides from chance.
-        let is_plausible = side_doubt < 1.0 && tile > 3;
+        let is_plausible = side_doubt < 0.9 && tile > 3;
         let joins = Joins { holds: joins.holds && (joins.has_copies || is_plausible), ..joins };
         ScoredLayout { layout, joins, strays, cost }
     };
-    joins::measure(textures, addressing, borders, usize::MAX).into_iter().map(scored).collect()
+    measured.iter().copied().map(scored).collect()
 }
 
 /// Tiles that were stored in the order of the table nearly all join under a reading that is one slot off. But then
@@ -192,11 +196,16 @@ pub(super) fn score_borders(
 fn signs_of_being_one_slot_off(addressing: &Addressing<'_>, textures: &DumpTextures) -> usize {
     let Addressing { survey, entry, grid, flip_y, .. } = *addressing;
     let lines = AtlasLines::new(&textures.atlases[0], grid, flip_y);
-    let ends = [survey.rare.iter().min(), survey.rare.iter().max()].into_iter().flatten();
-    let end_slots = ends.map(|word| entry.slot_of(*word, grid.slots, grid.side));
-    let has_dirty_background = entry.has_background_tile() && !lines.is_constant(UVec3::ZERO);
-    usize::from(has_dirty_background)
-        + end_slots.filter(|slot| !grid.contains(*slot) || lines.is_constant(*slot)).count()
+    let ends = [survey.rare.iter().min(), survey.rare.iter().max()];
+    let is_unfilled = |word: &&u128| {
+        let slot = entry.slot_of(**word, &grid);
+        !grid.contains(slot) || lines.is_constant(slot)
+    };
+    // A bug in the borders leaves every fringe tile blank, and then one more says nothing.
+    let others = || survey.rare.iter().filter(|word| !ends.contains(&Some(word))).take(32);
+    let are_blanks_rare = 8 * others().filter(is_unfilled).count() < others().count();
+    let unfilled_ends = if are_blanks_rare { ends.into_iter().flatten().filter(is_unfilled).count() } else { 0 };
+    unfilled_ends + usize::from(entry.has_background_tile() && !lines.is_constant(UVec3::ZERO))
 }
 
 fn stray_share(addressing: &Addressing<'_>, textures: &DumpTextures) -> f32 {
@@ -208,7 +217,7 @@ fn stray_share(addressing: &Addressing<'_>, textures: &DumpTextures) -> f32 {
     let mut pages_in: FxHashMap<UVec3, usize> = FxHashMap::default();
     for (word, count) in words {
         if !entry.is_empty(StoredEntry { word, bits: survey.bits }) && entry.mip_of(word, 0) == 0 {
-            *pages_in.entry(entry.slot_of(word, grid.slots, grid.side)).or_default() += count;
+            *pages_in.entry(entry.slot_of(word, &grid)).or_default() += count;
         }
     }
     let strays_in = |(slot, pages): (&UVec3, &usize)| match pages {
@@ -239,7 +248,7 @@ fn with_background_tile(addressing: &Addressing<'_>, textures: &DumpTextures) ->
 
 fn slots_in_use(survey: &Survey, entry: &EntryFields, grid: &SlotGrid) -> impl Iterator<Item = IVec3> {
     let words = survey.rare.iter().chain(survey.common.iter().map(|(word, _)| word));
-    words.filter(|word| **word != 0).map(|word| entry.slot_of(*word, grid.slots, grid.side).as_ivec3())
+    words.filter(|word| **word != 0).map(|word| entry.slot_of(*word, grid).as_ivec3())
 }
 
 fn is_slot_0_in_use(addressing: &Addressing<'_>) -> bool {
@@ -254,7 +263,8 @@ impl ScoredLayout {
             _ => 0.06,
         };
         // Small slots within large ones join a little by chance.
-        let most_cost = if self.layout.side() < 6 { 1.0 } else { 1.5 };
+        let is_well_attested = self.joins.is_beyond_chance || self.joins.pairs >= 300;
+        let most_cost = if self.layout.side() < 6 && !is_well_attested { 1.0 } else { 1.5 };
         self.joins.holds && self.joins.cost < most_cost && self.strays < most_strays
     }
 

@@ -9,6 +9,7 @@ use super::candidates::SIDES;
 use super::insides::ramp;
 use super::layers::lane_sum;
 use super::survey::shuffle_key;
+use crate::volume::bricks::description::Packing;
 use crate::volume::formats::texture::TextureFile;
 
 /// How many texels are read along each axis.
@@ -26,31 +27,40 @@ pub(super) struct SlotRhythm {
 impl SlotRhythm {
     pub(super) fn new(atlas: &TextureFile) -> Self {
         let mut rhythm = Self { breaks: [0, 1, 2].map(|axis| breaks_along(atlas, axis)), clearest: 0.0 };
-        rhythm.clearest = SIDES.filter_map(|side| rhythm.regularity(side)).fold(0.0, f32::max);
+        rhythm.clearest = SIDES.filter_map(|side| rhythm.regularity(side, None)).fold(0.0, f32::max);
         rhythm
     }
 
     /// From 0 for a side that suits the breaks, or if they have no rhythm, to 1 for a side that they rule out.
-    pub(super) fn doubt_of(&self, side: u32) -> f32 {
+    pub(super) fn doubt_of(&self, side: u32, packing: Option<Packing>) -> f32 {
         const LEAST_RHYTHM: f32 = 0.5;
-        match self.regularity(side) {
+        match self.regularity(side, packing) {
             Some(own) if self.clearest >= LEAST_RHYTHM => 1.0 - ramp(own / self.clearest, 0.2..0.6),
             _ => 0.0,
         }
     }
 
     /// The share of the breaks' variance that repeats with this side. `None` if too few slots lie in a row to tell.
-    fn regularity(&self, side: u32) -> Option<f32> {
-        let side = side as usize;
+    fn regularity(&self, side: u32, packing: Option<Packing>) -> Option<f32> {
+        // A flipbook's slots start afresh in each slice.
+        let restarts = match packing {
+            Some(Packing::AtlasSlice(size)) => size.extend(u32::MAX),
+            _ => UVec3::MAX,
+        };
         let mut within_phases = 0.0;
         let mut by_chance = 0.0;
         let mut repeats = 0;
         let mut places = 0;
-        for breaks in &self.breaks {
+        for (breaks, restart) in self.breaks.iter().zip(restarts.to_array()) {
             let (total, freedom) = scatter(breaks.iter().flatten().copied());
             places += freedom;
-            for phase in 0..side {
-                let (within, phase_freedom) = scatter(breaks.iter().skip(phase).step_by(side).flatten().copied());
+            let mut phases = vec![Vec::new(); side as usize];
+            // The first step that can be judged is the one into texel 2.
+            for (texel, share) in (2..).zip(breaks) {
+                phases[(texel % restart % side) as usize].extend(*share);
+            }
+            for phase in phases {
+                let (within, phase_freedom) = scatter(phase.iter().copied());
                 within_phases += within;
                 by_chance += total * phase_freedom as f32 / freedom.max(1) as f32;
                 repeats += phase_freedom;

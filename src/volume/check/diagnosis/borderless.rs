@@ -5,8 +5,10 @@ use glam::{DVec3, IVec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::scales::{Jumps, is_normalised};
-use super::tiles::{Tiles, beside};
+use super::fading::{self, Fading};
+use super::scales::{Jumps, Peaks};
+use super::tiles::{Tile, Tiles, beside};
+use super::turned;
 use crate::volume::check::{Seam, SeamCause};
 use crate::volume::grid::bounds::faces;
 use crate::volume::svt::{InteriorFit, SvtPage};
@@ -25,6 +27,9 @@ struct Face {
     /// How many of its voxels have data, and at how many the values would run on well above the background.
     with_data: usize,
     running_on: usize,
+    /// At how many the data ends more abruptly than it often does inside tiles, and than it ever does.
+    unusual_ends: usize,
+    unheard_of_ends: usize,
     /// Whether the mean of each layer bends far more at the face than on either side of it.
     is_kinked: bool,
     /// The largest jump, and the voxel before it.
@@ -33,7 +38,7 @@ struct Face {
 
 impl Face {
     /// `None` if it has no data, or nothing is known of the neighbour.
-    fn measure(tiles: &Tiles<'_>, page: SvtPage, side: IVec3) -> Option<Self> {
+    fn measure(tiles: &Tiles<'_>, page: SvtPage, side: IVec3, fading: Fading) -> Option<Self> {
         let neighbour = beside(page, side);
         let has_tile = tiles.tile_of(neighbour).is_some();
         let is_known =
@@ -49,6 +54,8 @@ impl Face {
             step: 0.0,
             with_data: 0,
             running_on: 0,
+            unusual_ends: 0,
+            unheard_of_ends: 0,
             is_kinked: false,
             peak: (0.0, voxels.min),
         };
@@ -66,7 +73,10 @@ impl Face {
             steps[1] += (next + farthest) / 2.0;
             let bend = (line[0] - 2.0 * line[1] + line[2]).abs();
             face.with_data += usize::from(line[2] > 0.0);
-            face.running_on += usize::from(line[2].min(2.0 * line[2] - line[1]) > bend + 0.02);
+            let run_on = fading::run_on(line[1], line[2]);
+            face.running_on += usize::from(run_on > bend + 0.02);
+            face.unusual_ends += usize::from(!fading.is_usual(run_on));
+            face.unheard_of_ends += usize::from(fading.is_unheard_of(run_on));
             if jump > face.peak.0 {
                 face.peak = (jump, voxel);
             }
@@ -102,11 +112,15 @@ impl Face {
 
 /// The pages of mip 0 whose values don't run on into their neighbours'.
 pub(super) fn find_seams(tiles: &Tiles<'_>, interior: InteriorFit) -> Vec<Seam> {
-    let pages = tiles.svt.table.occupied(0).map(|(page, _)| page).filter(|page| tiles.tile_of(*page).is_some());
-    let measure_all = |page: SvtPage| faces().filter_map(move |side| Face::measure(tiles, page, side));
-    let all: Vec<Face> = pages.collect::<Vec<_>>().into_par_iter().flat_map_iter(measure_all).collect();
+    let tiled = tiles.svt.table.occupied(0).filter_map(|(page, _)| Some((page, tiles.tile_of(page)?)));
+    let (pages, own_tiles): (Vec<SvtPage>, Vec<Tile>) = tiled.unzip();
+    let fading = Fading::measure(tiles, &own_tiles);
+    let measure_all = |page: SvtPage| faces().filter_map(move |side| Face::measure(tiles, page, side, fading));
+    let all: Vec<Face> = pages.into_par_iter().flat_map_iter(measure_all).collect();
     let cause_of_all = match interior {
-        InteriorFit::AsStored if is_normalised(tiles, jumps_between_tiles(tiles, &all)) => SeamCause::PerTileScale,
+        InteriorFit::AsStored if Peaks::measure(tiles).show_normalising(jumps_between_tiles(tiles, &all)) => {
+            SeamCause::PerTileScale
+        }
         InteriorFit::AsStored => return odd_pages(tiles, &all),
         InteriorFit::Transposed(_) => SeamCause::TransposedTiles,
         InteriorFit::Scaled => SeamCause::PerTileScale,
@@ -145,22 +159,49 @@ fn odd_pages(tiles: &Tiles<'_>, all: &[Face]) -> Vec<Seam> {
     let is_blocky = 3 * between_tiles().filter(|face| face.is_cut(CUT_RATIO)).count() > between_tiles().count();
 
     let intruders = intruders(tiles, &around);
+    // Once some slots are known to be shared by mistake, any may be.
+    let groups = if intruders.is_empty() { Vec::new() } else { tiles.slot_groups() };
+    let sharers: FxHashSet<SvtPage> = groups.into_iter().flatten().collect();
+    let turned = turned_pages(tiles, &around);
     let seam_in = |(page, faces): &(SvtPage, Vec<&Face>)| {
-        let cuts = faces.iter().filter(|face| face.is_cut(CUT_RATIO)).count();
         let is_blank = || tiles.tile_of(*page).is_none_or(|tile| tiles.constant(tile) == Some(0.0));
-        // However rough the data is, it doesn't stop dead on most sides of a page.
-        let is_walled_in = faces.iter().filter(|face| face.is_cut(1.3)).count() >= 4;
-        let is_run_into = faces.iter().filter(|face| face.runs_on()).count() >= 3;
+        let cuts = faces.iter().filter(|face| face.is_cut(CUT_RATIO)).count();
+        let is_further_intruder = sharers.contains(page) && (cuts >= 4 || turned.contains(page));
         let cause = match cuts {
-            _ if intruders.contains(page) => SeamCause::SharedSlot,
-            _ if is_blocky => return None,
-            _ if (cuts >= 2 || is_walled_in || is_run_into) && is_blank() => SeamCause::MissingTile,
-            4.. => SeamCause::Unexplained,
+            _ if intruders.contains(page) || is_further_intruder => SeamCause::SharedSlot,
+            _ if turned.contains(page) => SeamCause::TransposedTiles,
+            _ if is_blocky || faces.iter().any(|face| turned.contains(&face.page)) => return None,
+            _ if is_data_cut_off(tiles, faces) && is_blank() => SeamCause::MissingTile,
+            4.. if !is_blank() => SeamCause::Unexplained,
             _ => return None,
         };
         Some(worst_of(faces.iter().copied())?.to_seam(tiles, *page, cause))
     };
     around.iter().filter_map(seam_in).collect()
+}
+
+/// Whether the data around a blank page would have run on into it. One face alone may be where a simulation ends.
+fn is_data_cut_off(tiles: &Tiles<'_>, faces: &[&Face]) -> bool {
+    let area = tiles.tile_side().pow(2);
+    // A volume with hard edges ends abruptly anywhere, but seldom over much of a face.
+    let is_telling = |face: &Face| face.unusual_ends > 0 || 2 * face.with_data as i32 >= area;
+    let count =
+        |is_counted: fn(&Face) -> bool| faces.iter().filter(|face| is_telling(face) && is_counted(face)).count();
+    // However rough the data is, it doesn't stop dead on most sides of a page.
+    let is_walled_in = count(|face| face.is_cut(1.3)) >= 4;
+    let is_abrupt = count(|face| face.is_cut(CUT_RATIO)) >= 2 || count(|face| face.unheard_of_ends >= 2) >= 2;
+    // A rounded outline doesn't cover two sides of a page and stay out of it.
+    let is_cornered = faces.iter().filter(|face| 10 * face.with_data as i32 >= 9 * area).count() >= 2;
+    is_walled_in || is_cornered || is_abrupt || count(Face::runs_on) >= 3
+}
+
+/// The tiles that join their neighbours far better with their axes exchanged. Once one does, less is asked of the rest,
+/// which may lie beside each other.
+fn turned_pages(tiles: &Tiles<'_>, around: &[(SvtPage, Vec<&Face>)]) -> FxHashSet<SvtPage> {
+    let suspects = around.par_iter().filter(|(_, faces)| faces.iter().any(|face| face.is_cut(1.5)));
+    let left: Vec<(SvtPage, f32)> = suspects.map(|(page, _)| (*page, turned::jumps_left(tiles, *page))).collect();
+    let is_proven = left.iter().any(|(_, share)| *share < 0.45);
+    left.into_iter().filter(|(_, share)| is_proven && *share < 0.75).map(|(page, _)| page).collect()
 }
 
 /// The pages that share a slot with one that suits its tile far better. An engine that stores equal tiles once has

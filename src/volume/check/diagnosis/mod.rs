@@ -4,12 +4,14 @@
 //! for is called unexplained.
 
 mod borderless;
+mod fading;
 mod odd_tiles;
 mod overlap;
 mod patch;
 mod scales;
 mod stale;
 mod tiles;
+mod turned;
 
 use std::iter::Filter;
 use std::slice::Iter;
@@ -22,7 +24,7 @@ use self::patch::{Patch, RULES, RuleFit};
 use self::tiles::Tiles;
 use super::{Seam, SeamCause};
 use crate::volume::formats::texture::BLOCK_SIDE;
-use crate::volume::grid::bounds::faces;
+use crate::volume::grid::bounds::{Bounds, faces};
 use crate::volume::svt::{InteriorFit, Svt, SvtPage, TrueMips};
 
 /// For some causes, a sentence on where or how the texels are wrong.
@@ -61,10 +63,12 @@ pub(super) fn explain(svt: &Svt, truth: &TrueMips, seams: &mut Vec<Seam>) -> Cau
         diagnosis.blame_rest(SeamCause::TransposedTiles, |_| true);
     }
     diagnosis.blame_normalised_tiles();
+    diagnosis.blame_blank_slots();
     diagnosis.blame_rules(Certainty::ExplainsNearlyAll);
     diagnosis.blame_shared_slots();
     diagnosis.blame_odd_tiles();
     diagnosis.blame_rules(Certainty::ExplainsMuch);
+    diagnosis.blame_rule_towards_empty_pages();
     diagnosis.blame_empty_pages();
     diagnosis.blame_leftovers();
     diagnosis.apply(seams);
@@ -145,15 +149,33 @@ impl<'a> Diagnosis<'a> {
                         of_all >= 0.5 || faces().any(|face| explains_side(all.clone().filter(is_tested), rule, face))
                     }
                 };
-                let followed = share(all.clone(), |patch| patch.follows(rule));
-                let closest = share(all.clone(), |patch| patch.closest_rule == Some(rule));
-                // Exact texels follow a rule or don't, and may happen to follow two.
-                is_believed.then_some(if self.svt.is_inexact() { followed + closest } else { followed })
+                // Among rules that are believed, borders that face empty pages may decide.
+                let telling = self.patches.iter().filter(may_tell).filter(|patch| patch.is_telling());
+                let explained = telling.map(|patch| f64::from(patch.explained_by(rule)));
+                (is_believed && self.is_beyond_chance(rule)).then(|| explained.sum::<f64>())
             };
             // Of equals, the last is kept, so they are tried from the end.
             let believed = (0..RULES.len()).rev().filter_map(|rule| Some((rule, support(rule)?)));
             let Some((rule, _)) = believed.max_by(|a, b| a.1.total_cmp(&b.1)) else { return };
             self.blame_rest(RULES[rule], |patch| patch.rules[rule] != RuleFit::Breaks);
+        }
+    }
+
+    /// In a noisy format, a corner or an edge has so few texels that some always follow some rule.
+    fn is_beyond_chance(&self, rule: usize) -> bool {
+        let unblamed = self.patches.iter().filter(|patch| patch.blame.is_none() && patch.is_between_tiles());
+        let on_side = |side: IVec3| unblamed.clone().filter(move |patch| patch.side == side);
+        let mut faces_and_edges = Bounds::cube(IVec3::NEG_ONE, 3).cells().filter(|side| side.abs().element_sum() < 3);
+        !self.svt.is_inexact()
+            || self.open_patches().any(|patch| patch.is_face() && patch.follows(rule))
+            || faces_and_edges.any(|side| share(on_side(side), |patch| patch.follows(rule)) >= 0.5)
+            || self.share_of_open(|patch| patch.follows(rule) && patch.is_past_noise()) >= 0.8
+    }
+
+    /// A border that faces an empty page is no witness for a missing tile if it repeats other voxels in detail.
+    fn blame_rule_towards_empty_pages(&mut self) {
+        if let Some(rule) = rule_in_detail(self.open_patches(), self.svt.is_inexact()) {
+            self.blame_rest(RULES[rule], |patch| patch.follows(rule));
         }
     }
 
@@ -169,13 +191,28 @@ impl<'a> Diagnosis<'a> {
         let is_shared = self.svt.border.overlap() == 1 && between_tiles < 3;
         // A shared layer belongs to both pages. Data that only ever leaks one way is a fringe on that side.
         let with_data_all_round = witnessed.intersection(&cut_off).count();
-        if is_shared && witnessed.len() > 1 && 2 * with_data_all_round < witnessed.len() {
+        if is_shared && witnessed.len() > 1 && 2 * with_data_all_round < witnessed.len() && !self.does_data_run_on() {
             self.blame_pages(&witnessed, SeamCause::NoFringe);
             return;
         }
         let is_missing = |page: &SvtPage| is_shared || cut_off.contains(page);
         let missing = witnessed.iter().copied().filter(is_missing).collect();
         self.blame_pages(&missing, SeamCause::MissingTile);
+    }
+
+    /// Whether the borders that face empty pages show little sign of the data fading out.
+    fn does_data_run_on(&self) -> bool {
+        let (mut held, mut running_on) = (0.0, 0.0);
+        for patch in self.open_patches().filter(|patch| patch.is_face() && patch.faces_empty_page) {
+            let tiles = self.tiles(patch.channel);
+            let Some(tile) = tiles.tile_of(patch.page) else { continue };
+            for voxel in tiles.inside().layer_towards(patch.side).cells() {
+                let [edge, border] = [voxel, voxel + patch.side].map(|voxel| tiles.stored(tile, voxel));
+                held += border;
+                running_on += fading::run_on(edge, border);
+            }
+        }
+        running_on > 0.7 * held
     }
 
     /// What is left is the format's noise, borders that still look like their voxels, or unknown.
@@ -253,6 +290,17 @@ fn share<'a>(patches: impl Iterator<Item = &'a Patch>, is_counted: impl Fn(&Patc
         counted += if is_counted(patch) { f64::from(patch.weight) } else { 0.0 };
     }
     (counted / total) as f32
+}
+
+/// The rule that nearly all the patches follow, and not just by being even.
+fn rule_in_detail<'a>(patches: impl Iterator<Item = &'a Patch> + Clone, is_inexact: bool) -> Option<usize> {
+    // Within a format's noise, a sound border is like the layers beside it too.
+    let is_telling = |rule: &usize| !is_inexact || !patch::copies_nearby(RULES[*rule]);
+    let is_followed = |rule: &usize| {
+        share(patches.clone(), |patch| patch.follows(*rule)) >= 0.95
+            && share(patches.clone(), |patch| patch.follows(*rule) && patch.is_varied()) >= 0.5
+    };
+    (0..RULES.len()).filter(is_telling).find(is_followed)
 }
 
 /// Whether a rule explains most of what is wrong on one side of many tiles, which chance doesn't.

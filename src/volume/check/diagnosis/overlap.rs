@@ -2,15 +2,16 @@
 
 use glam::IVec3;
 
-use super::tiles::{Regression, Tiles, beside};
+use super::patch::ROUNDING;
+use super::tiles::{Regression, Tiles, beside, in_order};
 use crate::volume::svt::SvtPage;
 
 /// The voxels that two tiles on either side of a face both hold.
 pub(super) struct Overlap {
     regression: Regression,
     /// The mean difference, and the mean that the dump's format would give.
-    pub difference: f32,
-    pub noise: f32,
+    difference: f32,
+    noise: f32,
 }
 
 impl Overlap {
@@ -25,8 +26,7 @@ impl Overlap {
         let mut overlap = Self { regression: Regression::default(), difference: 0.0, noise: 0.0 };
         let mut count = 0.0;
         for voxel in both.cells().filter(is_beside_face) {
-            let mut in_own = IVec3::ZERO;
-            (0..3).for_each(|axis| in_own[axes[axis]] = voxel[axis]);
+            let in_own = in_order(voxel, axes);
             let values = [tiles.stored(own, in_own), tiles.stored(other, voxel - to_other)];
             overlap.regression.add(values[0], values[1]);
             overlap.difference += (values[0] - values[1]).abs();
@@ -38,14 +38,38 @@ impl Overlap {
         Some(overlap)
     }
 
-    /// The factor between the two, if a scale and bias take one to the other as exactly as their format allows.
+    /// How much more the two differ than their format explains.
+    pub(super) fn excess(&self) -> f32 {
+        (self.difference - self.noise).max(0.0)
+    }
+
+    /// Whether the two agree in detail, where the same face read in another way is clearly wrong.
+    pub(super) fn agrees_unlike(&self, rival: &Self) -> bool {
+        self.regression.correlation() > 0.9 && self.excess() < 0.05 * rival.excess() && rival.excess() > rival.noise
+    }
+
+    /// Whether a scale and bias take one to the other as exactly as their format allows.
+    pub(super) fn is_affine(&self, code_step: f32) -> bool {
+        let [own, other] = self.regression.spreads();
+        let is_even = own.max(other) <= self.rounding(code_step);
+        is_even || (self.regression.correlation() > 0.0 && self.residual() <= self.rounding(code_step))
+    }
+
+    /// The factor between the two, if it explains most of their difference.
     pub(super) fn scale(&self, code_step: f32) -> Option<f64> {
         let [own, other] = self.regression.spreads();
-        let correlation = self.regression.correlation();
-        // In the units of the tile that was scaled down, since it has the coarser codes.
-        let residual = own.min(other) * (1.0 - correlation * correlation).sqrt();
         let is_exact =
-            residual <= f64::from(0.6 * code_step + self.noise) && residual < 0.3 * f64::from(self.difference);
-        (correlation > 0.0 && is_exact).then_some(own / other)
+            self.residual() <= self.rounding(code_step) && self.residual() < 0.3 * f64::from(self.difference);
+        (self.regression.correlation() > 0.0 && is_exact).then_some(own / other)
+    }
+
+    /// What the best scale and bias leave, in the units of the tile that was scaled down, since it has the coarser codes.
+    fn residual(&self) -> f64 {
+        let [own, other] = self.regression.spreads();
+        own.min(other) * (1.0 - self.regression.correlation().powi(2)).sqrt()
+    }
+
+    fn rounding(&self, code_step: f32) -> f64 {
+        f64::from(0.6 * code_step + self.noise + ROUNDING)
     }
 }

@@ -18,7 +18,7 @@ pub(super) const RULES: [SeamCause; 5] = [
     SeamCause::ShiftedBorder,
 ];
 /// Less than this share of the range is rounding, in any format.
-const ROUNDING: f32 = 1.0 / 4096.0;
+pub(super) const ROUNDING: f32 = 1.0 / 4096.0;
 /// The most that a format leaves a texel off, over what it typically does.
 const MOST_NOISE: f32 = 2.5;
 
@@ -39,8 +39,6 @@ pub(super) struct Patch {
     pub faces_empty_page: bool,
     /// For each of [`RULES`].
     pub rules: [RuleFit; RULES.len()],
-    /// The rule that it follows most closely, if any. In a noisy format it may follow several.
-    pub closest_rule: Option<usize>,
     /// Of the stored values against the true ones.
     pub likeness: Regression,
     /// The sum of the steps between neighbouring texels, as stored and as they should be.
@@ -113,7 +111,6 @@ impl Patch {
         let allowed = f32::min(3.0 * noise + ROUNDING * texels.len() as f32, 0.6 * weight);
         let fits =
             RULES.map(|rule| tile.map_or(RuleFit::Breaks, |_| fit_to(rule, tiles, page, side, &texels, allowed)));
-        let closest_rule = (0..RULES.len()).min_by(|a, b| fits[*a].misfit().total_cmp(&fits[*b].misfit()));
         let mut likeness = Regression::default();
         texels.iter().for_each(|texel| likeness.add(texel.stored, texel.truth));
         let roughness =
@@ -129,7 +126,6 @@ impl Patch {
             is_in_empty_page: tile.is_none(),
             faces_empty_page: tiles.is_empty(beside(page, side)),
             rules: fits,
-            closest_rule: closest_rule.filter(|rule| matches!(fits[*rule], RuleFit::Follows(_))),
             likeness,
             roughness: [roughness(|texel| texel.stored), roughness(|texel| texel.truth)],
             blame: None,
@@ -145,8 +141,23 @@ impl Patch {
         matches!(self.rules[rule], RuleFit::Follows(_))
     }
 
+    /// The part of its weight that a rule accounts for.
+    pub(super) fn explained_by(&self, rule: usize) -> f32 {
+        (self.weight - self.rules[rule].misfit()).max(0.0)
+    }
+
+    /// Whether its texels differ among themselves. Even ones follow most rules by chance.
+    pub(super) fn is_varied(&self) -> bool {
+        self.roughness[0] > 2.0 * self.noise + ROUNDING
+    }
+
     pub(super) fn is_face(&self) -> bool {
         self.side.abs().element_sum() == 1
+    }
+
+    /// Whether it has too many texels, or too large an error, to follow a rule by chance.
+    pub(super) fn is_telling(&self) -> bool {
+        self.is_face() || !self.is_noise()
     }
 
     pub(super) fn is_between_tiles(&self) -> bool {
@@ -164,6 +175,11 @@ impl Patch {
     }
 }
 
+/// Whether the bug takes voxels from just beside the right ones.
+pub(super) fn copies_nearby(rule: SeamCause) -> bool {
+    matches!(rule, SeamCause::ClampedBorder | SeamCause::ShiftedBorder)
+}
+
 /// Whether the texels are, to within `allowed` in all, what a bug would leave there along any of the side's axes.
 fn fit_to(
     rule: SeamCause,
@@ -178,9 +194,11 @@ fn fit_to(
         let [edge, behind] = [1, 2].map(|depth| tiles.true_value(page, texel.voxel - side * depth).unwrap_or(0.0));
         0.7 * (edge - behind).abs() + ROUNDING
     };
-    let is_nearby = matches!(rule, SeamCause::ClampedBorder | SeamCause::ShiftedBorder);
-    let allowed =
-        if is_nearby && tiles.svt.is_inexact() { allowed.min(texels.iter().map(own_step).sum()) } else { allowed };
+    let allowed = if copies_nearby(rule) && tiles.svt.is_inexact() {
+        allowed.min(texels.iter().map(own_step).sum())
+    } else {
+        allowed
+    };
     let fit = |predicted: &dyn Fn(IVec3) -> Option<f32>| {
         let mut error = 0.0;
         for texel in texels {
@@ -204,7 +222,14 @@ fn fit_to(
     let some_axes = Bounds { min: side.min(IVec3::ZERO), max: side.max(IVec3::ZERO) }.cells();
     let moves =
         some_axes.filter(|axes| *axes != IVec3::ZERO).flat_map(|axes| reaches.iter().map(move |reach| axes * *reach));
-    moves.map(|inwards| fit(&|voxel| tiles.true_value(page, voxel - inwards))).fold(RuleFit::Breaks, RuleFit::better)
+    let fit_moved = |inwards: IVec3| match fit(&|voxel| tiles.true_value(page, voxel - inwards)) {
+        // Most engines take what lies outside the table for background, or clamp to its edge.
+        RuleFit::Untested => RuleFit::Untested
+            .better(fit(&|voxel| tiles.true_value(page, voxel - inwards).or(Some(0.0))))
+            .better(fit(&|voxel| tiles.clamped_value(page, voxel - inwards))),
+        tested => tested,
+    };
+    moves.map(fit_moved).fold(RuleFit::Breaks, RuleFit::better)
 }
 
 /// Where in the border these patches sit, such as `only +z faces`. `None` for none.

@@ -1,14 +1,13 @@
 //! Tiles that each have a scale of their own.
 
-use glam::IVec3;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::Diagnosis;
 use super::overlap::Overlap;
-use super::patch::Patch;
-use super::tiles::{Regression, Tile, Tiles};
+use super::patch::{Patch, ROUNDING};
+use super::tiles::{Tile, Tiles};
 use crate::volume::check::SeamCause;
-use crate::volume::grid::bounds::Bounds;
 
 /// How far values are known to jump between tiles.
 #[derive(Clone, Copy)]
@@ -18,32 +17,52 @@ pub(super) enum Jumps {
     Clear,
 }
 
-/// Whether every tile was stretched to the top of the range by itself.
-///
-/// That each touches the top in one voxel is proof enough. The tiles of a saturated volume may all reach it too, in
-/// more voxels each, and the more those are, the clearer the jumps must be.
-pub(super) fn is_normalised(tiles: &Tiles<'_>, jumps: Jumps) -> bool {
-    const SAMPLED_TILES: usize = 128;
-    const FEWEST_TILES: usize = 8;
-    let all: Vec<Tile> = tiles.svt.table.occupied(0).filter_map(|(page, _)| tiles.tile_of(page)).collect();
-    let sampled = all.iter().step_by(all.len() / SAMPLED_TILES + 1);
-    let varied = sampled.filter(|tile| tiles.constant(**tile).is_none());
-    let peaks: Vec<Peak> = varied.map(|tile| Peak::measure(tiles, *tile)).collect();
-    let count = |is_counted: fn(&&Peak) -> bool| peaks.iter().filter(is_counted).count();
-    let short_of_top = count(|peak| peak.at_top == 0.0);
-    let is_graded = 2 * count(|peak| peak.has_midtones) > peaks.len();
-    let are_most = |count: usize| 10 * count > 8 * peaks.len();
-    let pointed = count(|peak| peak.is_pointed);
-    let do_all_reach_top = 20 * short_of_top < peaks.len();
-    let is_likely = are_most(count(|peak| peak.at_top > 0.0 && peak.at_top < 0.03))
-        // Where a saturated volume fades out, more tiles fall short of the top than just touch it.
-        || (do_all_reach_top && pointed >= 6 + 3 * short_of_top);
-    let is_shown = match jumps {
-        Jumps::Unseen => are_most(pointed) || (do_all_reach_top && 5 * pointed > 2 * peaks.len()),
-        Jumps::Slight => is_likely,
-        Jumps::Clear => is_likely || do_all_reach_top,
-    };
-    peaks.len() >= FEWEST_TILES && is_graded && is_shown
+/// How a sample of the tiles stands to the top of the range.
+pub(super) struct Peaks(Vec<Peak>);
+
+impl Peaks {
+    pub(super) fn measure(tiles: &Tiles<'_>) -> Self {
+        const SAMPLED_TILES: usize = 128;
+        let all: Vec<Tile> = tiles.svt.table.occupied(0).filter_map(|(page, _)| tiles.tile_of(page)).collect();
+        let sampled = all.iter().step_by(all.len() / SAMPLED_TILES + 1);
+        let varied = sampled.filter(|tile| tiles.constant(**tile).is_none());
+        Self(varied.map(|tile| Peak::measure(tiles, *tile)).collect())
+    }
+
+    fn count(&self, is_counted: fn(&&Peak) -> bool) -> usize {
+        self.0.iter().filter(is_counted).count()
+    }
+
+    fn can_tell(&self) -> bool {
+        const FEWEST_TILES: usize = 8;
+        self.0.len() >= FEWEST_TILES && 2 * self.count(|peak| peak.has_midtones) > self.0.len()
+    }
+
+    /// Whether every tile has the very top, and several only just. A volume that fades out leaves some tile short of it.
+    fn prove_normalising(&self) -> bool {
+        self.can_tell() && self.count(|peak| !peak.is_exact) == 0 && self.count(|peak| peak.is_pointed) >= 3
+    }
+
+    /// Whether every tile was stretched to the top of the range by itself.
+    ///
+    /// That each touches the top in one voxel is proof enough. The tiles of a saturated volume may all reach it too, in
+    /// more voxels each, and the more those are, the clearer the jumps must be.
+    pub(super) fn show_normalising(&self, jumps: Jumps) -> bool {
+        let tiles = self.0.len();
+        let short_of_top = self.count(|peak| peak.at_top == 0.0);
+        let are_most = |count: usize| 10 * count > 8 * tiles;
+        let pointed = self.count(|peak| peak.is_pointed);
+        let do_all_reach_top = 20 * short_of_top < tiles;
+        let is_likely = are_most(self.count(|peak| peak.at_top > 0.0 && peak.at_top < 0.03))
+            // Where a saturated volume fades out, more tiles fall short of the top than just touch it.
+            || (do_all_reach_top && pointed >= 6 + 3 * short_of_top);
+        let is_shown = match jumps {
+            Jumps::Unseen => are_most(pointed) || (do_all_reach_top && 5 * pointed > 2 * tiles),
+            Jumps::Slight => is_likely,
+            Jumps::Clear => is_likely || do_all_reach_top,
+        };
+        self.prove_normalising() || (self.can_tell() && is_shown)
+    }
 }
 
 /// How the values of a slot stand to the top of the range.
@@ -53,6 +72,8 @@ struct Peak {
     /// Whether just one or two are, among others that are well below.
     is_pointed: bool,
     has_midtones: bool,
+    /// Whether its greatest is the top itself.
+    is_exact: bool,
 }
 
 impl Peak {
@@ -60,8 +81,7 @@ impl Peak {
         /// An engine may widen each range a little, so that it can be stored in fewer bits.
         const NEAR_TOP: f32 = 0.02;
         const HAIR: f32 = 0.003;
-        let slot = Bounds::cube(IVec3::splat(-(tiles.svt.border.before as i32)), tiles.svt.slot_side());
-        let depths: Vec<f32> = slot.cells().map(|voxel| tiles.top() - tiles.stored(tile, voxel)).collect();
+        let depths: Vec<f32> = tiles.slot().cells().map(|voxel| tiles.top() - tiles.stored(tile, voxel)).collect();
         let least = depths.iter().copied().fold(f32::MAX, f32::min);
         let at_peak = depths.iter().filter(|depth| **depth < least + HAIR).count();
         let at_top = if least.abs() < NEAR_TOP { at_peak } else { 0 };
@@ -70,6 +90,7 @@ impl Peak {
             at_top: at_top as f32 / depths.len() as f32,
             is_pointed: (1..=2).contains(&at_top) && has_midtones,
             has_midtones,
+            is_exact: least.abs() < ROUNDING,
         }
     }
 }
@@ -78,24 +99,24 @@ impl Peak {
 struct FaceScales {
     /// The share of their weight.
     explained: f32,
-    /// Whether some go up and others down. If not, it is borders that all fade alike.
+    /// The share that doesn't speak against it, which includes faces that are even or too coarse to give a factor.
+    allowed: f32,
+    /// Whether some go up and others down, or insides are scaled too. If not, it is borders that all fade alike.
     do_differ: bool,
 }
 
 impl Diagnosis<'_> {
     /// It takes no exact factors, which a coarse format hides and a saturated tile hasn't got.
     pub(super) fn blame_normalised_tiles(&mut self) {
-        let unblamed = || self.patches.iter().filter(|patch| patch.blame.is_none() && patch.is_between_tiles());
-        let Some(channel) = unblamed().next().map(|patch| patch.channel) else { return };
-        let mut likeness = Regression::default();
-        unblamed().for_each(|patch| likeness.merge(&patch.likeness));
         let faces = self.open_faces();
-        // Every tile of white noise reaches the top too, but only compression sets its copies apart.
-        let are_many_wrong = faces.len() >= 4 && likeness.correlation() > 0.3;
+        let Some(channel) = faces.first().map(|patch| patch.channel) else { return };
         let scales = self.scales_across(&faces);
+        // Every tile of white noise reaches the top too, whatever its bug.
+        let are_many_scaled = faces.len() >= 4 && scales.allowed > 0.6;
         let do_all_fade = scales.explained > 0.7 && !scales.do_differ;
-        let jumps = if scales.explained > 0.3 && scales.do_differ { Jumps::Clear } else { Jumps::Slight };
-        if are_many_wrong && !do_all_fade && is_normalised(&self.tiles(channel), jumps) {
+        let jumps = if scales.explained > 0.0 && scales.do_differ { Jumps::Clear } else { Jumps::Slight };
+        let peaks = Peaks::measure(&self.tiles(channel));
+        if peaks.prove_normalising() || (are_many_scaled && !do_all_fade && peaks.show_normalising(jumps)) {
             self.blame_every_scale();
         }
     }
@@ -112,20 +133,27 @@ impl Diagnosis<'_> {
     }
 
     fn scales_across(&self, faces: &[&Patch]) -> FaceScales {
-        let scale_across = |patch: &&Patch| {
+        let measure = |patch: &&Patch| {
             let tiles = self.tiles(patch.channel);
-            let scale = Overlap::measure(&tiles, patch.page, patch.side, [0, 1, 2])?.scale(tiles.code_step())?;
-            Some((scale, patch.weight))
+            let overlap = Overlap::measure(&tiles, patch.page, patch.side, [0, 1, 2]);
+            let scale = overlap.as_ref().and_then(|overlap| overlap.scale(tiles.code_step()));
+            (scale, overlap.is_some_and(|overlap| overlap.is_affine(tiles.code_step())))
         };
-        let scales: Vec<(f64, f32)> = faces.par_iter().filter_map(scale_across).collect();
-        let weight_of = |is_counted: fn(f64) -> bool| -> f32 {
-            scales.iter().filter(|(scale, _)| is_counted(*scale)).map(|(_, weight)| weight).sum()
-        };
-        let scaled = weight_of(|_| true);
-        let total: f32 = faces.iter().map(|patch| patch.weight).sum();
+        let measured: Vec<(Option<f64>, bool)> = faces.par_iter().map(measure).collect();
+        let wrong: FxHashSet<_> = faces.iter().map(|patch| (patch.page, patch.side)).collect();
+        let [mut total, mut allowed, mut up, mut down, mut mutual] = [0.0_f32; 5];
+        for (patch, (scale, is_affine)) in faces.iter().zip(measured) {
+            total += patch.weight;
+            allowed += if is_affine { patch.weight } else { 0.0 };
+            let Some(scale) = scale else { continue };
+            *if scale > 1.0 { &mut up } else { &mut down } += patch.weight;
+            mutual += if wrong.contains(&(patch.neighbour(), -patch.side)) { patch.weight } else { 0.0 };
+        }
+        let scaled = up + down;
         FaceScales {
             explained: scaled / total.max(f32::MIN_POSITIVE),
-            do_differ: weight_of(|scale| scale > 1.0).min(weight_of(|scale| scale < 1.0)) > 0.05 * scaled,
+            allowed: allowed / total.max(f32::MIN_POSITIVE),
+            do_differ: up.min(down) > 0.05 * scaled || mutual > 0.5 * scaled,
         }
     }
 

@@ -16,7 +16,9 @@ impl Diagnosis<'_> {
         left.clone().for_each(|patch| likeness.merge(&patch.likeness));
         let [stored, truth] = [0, 1].map(|index| left.clone().map(|patch| patch.roughness[index]).sum::<f32>());
         let noise: f32 = left.map(|patch| patch.noise).sum();
-        (likeness.correlation() > 0.6 && stored < 1.5 * truth + noise) || self.likeness_once_moved() > 0.85
+        // Where the volume is even, there is no shape to go by.
+        let is_near = f64::from(self.open_patches().map(|patch| patch.weight).sum::<f32>()) < 0.15 * likeness.sums()[1];
+        is_near || (likeness.correlation() > 0.6 && stored < 1.5 * truth + noise) || self.likeness_once_moved() > 0.85
     }
 
     /// The best correlation of the worst faces with the volume, if all of it has moved by a few voxels.

@@ -26,6 +26,13 @@ pub(super) fn beside(page: SvtPage, side: IVec3) -> SvtPage {
     SvtPage { index: page.index + side, ..page }
 }
 
+/// Where a tile has a voxel, if `axes` are those of its own that run along the table's.
+pub(super) fn in_order(voxel: IVec3, axes: [usize; 3]) -> IVec3 {
+    let mut in_tile = IVec3::ZERO;
+    (0..3).for_each(|axis| in_tile[axes[axis]] = voxel[axis]);
+    in_tile
+}
+
 impl<'a> Tiles<'a> {
     pub(super) fn new(svt: &'a Svt, truth: &'a TrueMips, channel: usize) -> Self {
         let coding = svt.channel(channel);
@@ -38,6 +45,11 @@ impl<'a> Tiles<'a> {
 
     pub(super) fn inside(&self) -> Bounds {
         Bounds::cube(IVec3::ZERO, self.svt.layout.tile)
+    }
+
+    /// The inside and the border.
+    pub(super) fn slot(&self) -> Bounds {
+        Bounds::cube(IVec3::splat(-(self.svt.border.before as i32)), self.svt.slot_side())
     }
 
     pub(super) fn is_empty(&self, page: SvtPage) -> bool {
@@ -83,6 +95,12 @@ impl<'a> Tiles<'a> {
         self.svt.judged_voxels(page.mip).contains(voxel).then(value)
     }
 
+    /// The same with the table's outermost voxels repeated outside it.
+    pub(super) fn clamped_value(&self, page: SvtPage, voxel: IVec3) -> Option<f32> {
+        let known = self.svt.judged_voxels(page.mip).map(|corner| corner - page.index * self.tile_side());
+        self.true_value(page, voxel.clamp(known.min, known.max))
+    }
+
     /// How far the dump's own format typically leaves this texel from its voxel.
     pub(super) fn noise(&self, tile: Tile, voxel: IVec3) -> f32 {
         self.svt.noise_at(tile.corner + voxel) * self.coding.scale.abs() / self.coding.span()
@@ -90,20 +108,40 @@ impl<'a> Tiles<'a> {
 
     /// Whether the inside has one value throughout, and which.
     pub(super) fn constant(&self, tile: Tile) -> Option<f32> {
-        let first = self.stored(tile, IVec3::ZERO);
-        self.inside().cells().all(|voxel| self.stored(tile, voxel) == first).then_some(first)
+        self.constant_over(tile, self.inside())
     }
 
-    /// The groups of pages that point at one slot, unless its tile is constant, which pages may well share.
-    pub(super) fn slot_sharers(&self) -> Vec<Vec<SvtPage>> {
+    /// The same with its border.
+    pub(super) fn constant_slot(&self, tile: Tile) -> Option<f32> {
+        self.constant_over(tile, self.slot())
+    }
+
+    fn constant_over(&self, tile: Tile, voxels: Bounds) -> Option<f32> {
+        let first = self.stored(tile, IVec3::ZERO);
+        voxels.cells().all(|voxel| self.stored(tile, voxel) == first).then_some(first)
+    }
+
+    /// Whether a cleared texel reads as this.
+    pub(super) fn is_cleared(&self, value: f32) -> bool {
+        value == 0.0 || value == self.zero()
+    }
+
+    /// The groups of pages that point at one slot.
+    pub(super) fn slot_groups(&self) -> Vec<Vec<SvtPage>> {
         let pages = (0..self.svt.layout.mips).flat_map(|mip| self.svt.table.occupied(mip));
         let with_tiles = pages.filter(|(page, _)| self.tile_of(*page).is_some());
         let mut by_slot: Vec<_> =
             with_tiles.map(|(page, entry)| (self.svt.stored_slot(entry.slot()).0.to_array(), page)).collect();
         by_slot.sort_by_key(|(slot, _)| *slot);
-        let is_varied = |page: &SvtPage| self.tile_of(*page).is_some_and(|tile| self.constant(tile).is_none());
         let groups = by_slot.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1);
-        let varied = groups.map(|group| group.iter().map(|(_, page)| *page).filter(is_varied).collect::<Vec<_>>());
+        groups.map(|group| group.iter().map(|(_, page)| *page).collect()).collect()
+    }
+
+    /// The same, less the constant tiles, which pages may well share.
+    pub(super) fn slot_sharers(&self) -> Vec<Vec<SvtPage>> {
+        let is_varied = |page: &SvtPage| self.tile_of(*page).is_some_and(|tile| self.constant_slot(tile).is_none());
+        let varied =
+            self.slot_groups().into_iter().map(|group| group.into_iter().filter(is_varied).collect::<Vec<_>>());
         varied.filter(|group| group.len() > 1).collect()
     }
 }
@@ -135,6 +173,11 @@ impl Regression {
             self.sums[index] += other.sums[index];
             self.squares[index] += other.squares[index];
         }
+    }
+
+    /// The sum of the first values, and of the second.
+    pub(super) fn sums(&self) -> [f64; 2] {
+        self.sums
     }
 
     /// The standard deviation of the first values, and of the second.

@@ -55,6 +55,12 @@ pub struct Engine {
     pub is_flipped: bool,
     pub bug: Option<Bug>,
     pub reach: Reach,
+    /// The pages that have the bug, in place of all or of the fullest.
+    pub victims: Option<fn(IVec3) -> bool>,
+    /// Whether a missing tile keeps its slot, with nothing in it.
+    pub is_left_blank: bool,
+    /// How many texels a flipbook's slices have beyond their slots.
+    pub spare_texels: i32,
 }
 
 /// What was written.
@@ -75,6 +81,9 @@ impl Engine {
         is_flipped: false,
         bug: None,
         reach: Reach::Everywhere,
+        victims: None,
+        is_left_blank: false,
+        spare_texels: 0,
     };
 
     pub fn side(&self) -> i32 {
@@ -102,7 +111,13 @@ impl Engine {
         let mut ranges = vec![[0.0; 2]; table.len()];
         for page in in_table_order {
             let number = free.remove(if self.is_pooled { dice.below(free.len()) } else { free.len() - 1 });
-            let mut brick = self.brick(field, page, dice);
+            let mut brick = if self.victims.is_none_or(|is_victim| is_victim(page)) { self } else { &sound }
+                .brick(field, page, dice);
+            let is_missing =
+                self.bug == Some(Bug::MissingTile) && self.victims.map_or(page == victim, |is_victim| is_victim(page));
+            if is_missing && self.is_left_blank {
+                brick.fill(0.0);
+            }
             if self.bug == Some(Bug::NonFinite) && page == victim {
                 brick[index_of(IVec3::splat(self.side() / 2), IVec3::splat(self.side()))] = f32::NAN;
             }
@@ -112,12 +127,13 @@ impl Engine {
             for (in_slot, value) in cells(IVec3::splat(self.side())).zip(brick) {
                 atlas[index_of(self.texel(cell_at(number, slots), in_slot, slots), size)] = value;
             }
-            table[index_of(page, pages)] = Some((number, cell_at(number, slots)));
+            let unit =
+                if self.entries == Entries::Texels16 { self.texel(IVec3::ONE, IVec3::ZERO, slots) } else { IVec3::ONE };
+            table[index_of(page, pages)] =
+                (!is_missing || self.is_left_blank).then_some((number, cell_at(number, slots) * unit));
         }
-        match self.bug {
-            Some(Bug::MissingTile) => table[index_of(victim, pages)] = None,
-            Some(Bug::SharedSlot) => table[index_of(victim, pages)] = table[index_of(tiled[tiled.len() / 2].0, pages)],
-            _ => {}
+        if self.bug == Some(Bug::SharedSlot) {
+            table[index_of(victim, pages)] = table[index_of(tiled[tiled.len() / 2].0, pages)];
         }
         ranges.iter_mut().zip(&table).filter(|(_, slot)| slot.is_none()).for_each(|(range, _)| *range = [0.0; 2]);
 
@@ -184,7 +200,7 @@ impl Engine {
         let size = match self.packing {
             Packing::Cubes => slots * side,
             Packing::Rows(most) => slots * IVec3::new(most.min(side) * side, (side + most - 1) / most * side, 1),
-            Packing::Flipbook => IVec3::new(slots.x * side * side, slots.y * side * slots.z, 1),
+            Packing::Flipbook => (slots * side + self.spare_texels).with_z(1) * IVec3::new(side, slots.z, 1),
         };
         if self.format == Format::Bc4 { ((size + 3) / 4 * 4).with_z(size.z) } else { size }
     }
@@ -198,7 +214,10 @@ impl Engine {
                 let cells = IVec3::new(most.min(side), (side + most - 1) / most, 1);
                 (slot * cells + cell_at(in_slot.z, cells)) * side + in_slice
             }
-            Packing::Flipbook => (IVec3::new(in_slot.z, slot.z, 0) * slots + slot.with_z(0)) * side + in_slice,
+            Packing::Flipbook => {
+                let slice = IVec3::new(in_slot.z, slot.z, 0) * (slots * side + self.spare_texels);
+                slice + slot.with_z(0) * side + in_slice
+            }
         }
     }
 

@@ -4,6 +4,7 @@
 mod commands;
 pub mod engine;
 pub mod field;
+mod hard_cases;
 mod layouts;
 mod near_misses;
 pub mod textures;
@@ -11,7 +12,7 @@ pub mod textures;
 use std::path::PathBuf;
 
 use glam::IVec3;
-use seamscope::support::{Progress, Result, Source};
+use seamscope::support::{Progress, Result, Source, Verdict};
 use seamscope::volume::{self, BuiltSvt, DescribedBricks, VolumeReport};
 use tempfile::TempDir;
 
@@ -65,4 +66,14 @@ fn check(built: &BuiltSvt) -> VolumeReport {
 
 fn faults(report: &VolumeReport) -> Vec<String> {
     report.findings.iter().filter(|finding| finding.fails).map(|finding| finding.kind.to_string()).collect()
+}
+
+/// The layout is found, and the engine's bug, if it has one, is the only fault.
+#[track_caller]
+fn assert_found(engine: &Engine, capture: &Capture) {
+    let found = capture.describe().unwrap_or_else(|error| panic!("{error}\n{engine:?}"));
+    assert_eq!([found.best.tile, found.best.slot], [engine.tile as u32, engine.side() as u32], "{engine:?}");
+    let report = check(&capture.build().unwrap());
+    assert_eq!(faults(&report), Vec::from_iter(engine.bug.map(|bug| bug.to_string())), "{engine:?}");
+    assert_ne!(report.verdict, Verdict::NotChecked, "{engine:?}");
 }

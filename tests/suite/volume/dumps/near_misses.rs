@@ -7,18 +7,9 @@ use seamscope::volume;
 use super::engine::{Bug, Engine};
 use super::field::{Dice, Field, Shape, cells};
 use super::textures::{Entries, Format};
-use super::{Capture, check, faults};
+use super::{Capture, assert_found, check};
 
 const SHAPES: [Shape; 4] = [Shape::Cloud, Shape::Fog, Shape::Wisps, Shape::Grainy];
-
-#[track_caller]
-fn assert_found(engine: &Engine, capture: &Capture) {
-    let found = capture.describe().unwrap_or_else(|error| panic!("{error}\n{engine:?}"));
-    assert_eq!([found.best.tile, found.best.slot], [engine.tile as u32, engine.side() as u32], "{engine:?}");
-    let report = check(&capture.build().unwrap());
-    assert_eq!(faults(&report), Vec::from_iter(engine.bug.map(|bug| bug.to_string())), "{engine:?}");
-    assert_ne!(report.verdict, Verdict::NotChecked, "{engine:?}");
-}
 
 #[test]
 fn stale_borders_on_every_side_are_not_taken_for_part_of_the_tile() {

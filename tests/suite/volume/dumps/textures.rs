@@ -73,6 +73,8 @@ pub enum Entries {
     /// An empty page has an alpha of 0, and whatever it held before in the rest.
     Rgba8WithValidAlpha,
     Rgba16,
+    /// The same with the place of the slot's first texel.
+    Texels16,
     /// A pointer, and beside it a texture with each brick's greatest and least value. An empty page points at slot 0.
     Ranged,
 }
@@ -84,7 +86,7 @@ impl Entries {
             Self::Index32 | Self::Xyz8 | Self::Xyz10 => (42, 4),
             Self::Index16FromOne | Self::Xyz5WithValidBit => (57, 2),
             Self::Rgba8WithValidAlpha => (28, 4),
-            Self::Rgba16 => (12, 8),
+            Self::Rgba16 | Self::Texels16 => (12, 8),
             Self::Ranged => (30, 4),
         }
     }
@@ -106,7 +108,7 @@ impl Entries {
             Self::Xyz10 => packed(10),
             Self::Xyz5WithValidBit => packed(5) | 1 << 15,
             Self::Rgba8WithValidAlpha => packed(8) | 255 << 24,
-            Self::Rgba16 => packed(16) | 1 << 48,
+            Self::Rgba16 | Self::Texels16 => packed(16) | 1 << 48,
         }
     }
 }
