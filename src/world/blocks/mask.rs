@@ -1,7 +1,9 @@
 //! One bit for each block of a section.
 
+use fearless_simd::{Simd, SimdBase, SimdMask, u16x16};
 use glam::IVec3;
 
+use super::face::Face;
 use crate::support::bits::set_bits;
 
 /// One bit for each block of a section.
@@ -55,24 +57,61 @@ impl BlockMask {
         self.0.iter().map(|row| row.count_ones() as usize).sum()
     }
 
+    #[inline(always)]
     fn zip(&self, other: &Self, combine: impl Fn(u16, u16) -> u16) -> Self {
-        Self(std::array::from_fn(|index| combine(self.0[index], other.0[index])))
+        let mut combined = Self::EMPTY;
+        for index in 0..256 {
+            combined.0[index] = combine(self.0[index], other.0[index]);
+        }
+        combined
     }
 
+    #[inline(always)]
     pub(crate) fn union(&self, other: &Self) -> Self {
         self.zip(other, |own, other| own | other)
     }
 
+    #[inline(always)]
     pub(crate) fn intersection(&self, other: &Self) -> Self {
         self.zip(other, |own, other| own & other)
     }
 
+    #[inline(always)]
     pub(crate) fn differences_from(&self, other: &Self) -> Self {
         self.zip(other, |own, other| own ^ other)
     }
 
+    #[inline(always)]
     pub(crate) fn without(&self, other: &Self) -> Self {
         self.zip(other, |own, other| own & !other)
+    }
+
+    /// The places that have one of these blocks against a face. `next` is the section beyond that face.
+    #[inline(always)]
+    pub(crate) fn touched_on<S: Simd>(&self, simd: S, face: Face, next: &Self) -> Self {
+        let mut touched = Self::EMPTY;
+        for (y, rows) in touched.0.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+            let own = self.layer(simd, y);
+            let beside = next.layer(simd, y);
+            let shifted = match (face.axis, face.is_positive) {
+                (0, true) => own >> 1 | beside << 15,
+                (0, false) => own << 1 | beside >> 15,
+                (1, true) if y == 15 => next.layer(simd, 0),
+                (1, true) => self.layer(simd, y + 1),
+                (1, false) if y == 0 => next.layer(simd, 15),
+                (1, false) => self.layer(simd, y - 1),
+                (_, true) => own.slide::<1>(beside),
+                (_, false) => beside.slide::<15>(own),
+            };
+            *rows = shifted.to_array();
+        }
+        touched
+    }
+
+    /// The rows at one height, with a lane for each z.
+    #[inline(always)]
+    pub(crate) fn layer<S: Simd>(&self, simd: S, y: usize) -> u16x16<S> {
+        u16x16::load_array_ref(simd, &self.0.as_chunks::<16>().0[y])
     }
 
     pub(crate) fn blocks(&self) -> impl Iterator<Item = IVec3> {
@@ -81,15 +120,22 @@ impl BlockMask {
     }
 
     /// The corners of the box around the set blocks, each coordinate from 0 to 16.
-    pub(crate) fn bounds(&self) -> Option<[IVec3; 2]> {
+    #[inline(always)]
+    pub(crate) fn bounds<S: Simd>(&self, simd: S) -> Option<[IVec3; 2]> {
         // For each axis, a bit for every coordinate that a set block has.
-        let mut axes = [0_u16; 3];
-        for (index, row) in self.0.iter().enumerate().filter(|(_, row)| **row != 0) {
-            axes = [axes[0] | row, axes[1] | 1 << (index >> 4), axes[2] | 1 << (index & 15)];
+        let mut along_y = 0_u16;
+        let mut from_above = u16x16::splat(simd, 0);
+        for y in 0..16 {
+            let rows = self.layer(simd, y);
+            along_y |= u16::from(rows.simd_eq(0).any_false()) << y;
+            from_above |= rows;
         }
-        if axes[0] == 0 {
+        if along_y == 0 {
             return None;
         }
+        let along_x = from_above.to_array().iter().fold(0, |any, row| any | row);
+        let along_z = from_above.simd_ne(0).to_bitmask() as u16;
+        let axes = [along_x, along_y, along_z];
         let min = axes.map(|axis| axis.trailing_zeros() as i32);
         let max = axes.map(|axis| axis.ilog2() as i32 + 1);
         Some([min.into(), max.into()])

@@ -1,6 +1,6 @@
 //! The three lattices of a block world. y is up.
 
-use glam::{DVec3, IVec2, IVec3, Vec3Swizzles};
+use glam::{DVec3, IVec2, IVec3, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 /// Blocks along a section's side.
@@ -46,6 +46,12 @@ impl SectionPos {
     /// Its lowest block.
     pub fn corner(self) -> BlockPos {
         BlockPos(self.0 * SECTION_SIDE)
+    }
+
+    /// Its lowest corner, from the eye.
+    #[inline]
+    pub(crate) fn corner_from(self, eye: DVec3) -> Vec3 {
+        (self.corner().0.as_dvec3() - eye).as_vec3()
     }
 }
 

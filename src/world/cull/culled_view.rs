@@ -174,7 +174,7 @@ impl CulledView {
             occluded,
             funnel,
             time,
-            is_eye_buried: is_buried(&**snapshot, camera.eye),
+            is_eye_buried: is_buried(&snapshot.built, camera.eye),
             recorded,
             is_whole: snapshot.extent.is_some_and(|extent| columns_across(extent, camera.eye) <= settings.distance),
             occluder_counts: list.occluders,

@@ -1,6 +1,6 @@
 //! The baseline: a section is drawn if its bounds touch the view frustum.
 
-use glam::{Vec3, Vec4};
+use glam::{IVec3, Vec3A, Vec4};
 
 use super::{CullInput, CullStage, CullTrace, Culler, DrawList};
 use crate::support::camera::Camera;
@@ -9,6 +9,8 @@ use crate::world::{BlockPos, ColumnPos, SectionPos};
 
 /// In blocks. Covers rounding, and the hair by which the renderer widens faces to close cracks.
 pub(crate) const MARGIN: f32 = 1.0 / 32.0;
+/// The bits of a position that break ties. They tell apart all the sections that can be in range.
+const TIE_BITS: IVec3 = IVec3::new(0x3ff, 0xffff, 0x3ff);
 
 pub(crate) struct FrustumCuller;
 
@@ -42,8 +44,15 @@ pub(crate) fn candidates<'a>(input: &CullInput<'a>) -> Vec<&'a BuiltSection> {
 /// each after all that can hide it. Ties go by position, so that every method blends alike.
 #[inline]
 pub(crate) fn drawing_order(section: SectionPos, eye: SectionPos) -> u64 {
-    let tie = (section.0 & 1023).as_u64vec3();
-    u64::from(section.0.manhattan_distance(eye.0)) << 30 | tie.x << 20 | tie.y << 10 | tie.z
+    let tie = (section.0 & TIE_BITS).as_u64vec3();
+    u64::from(section.0.manhattan_distance(eye.0)) << 36 | tie.x << 26 | tie.y << 10 | tie.z
+}
+
+/// The section that has a place in [`drawing_order`]. `least` is the lowest corner of all that is in range.
+#[inline]
+pub(crate) fn section_in_order(order: u64, least: SectionPos) -> SectionPos {
+    let tie = IVec3::new((order >> 26) as i32, (order >> 10) as i32, order as i32);
+    SectionPos(least.0 + (tie.wrapping_sub(least.0) & TIE_BITS))
 }
 
 /// The four side planes, which pass through the eye, one to a lane.
@@ -53,6 +62,7 @@ pub(crate) struct Frustum {
 }
 
 impl Frustum {
+    #[inline]
     pub(crate) fn new(camera: &Camera) -> Self {
         let clip = camera.offset_to_clip();
         let [x, y, depth] = [0, 1, 2].map(|row| clip.row(row));
@@ -62,9 +72,10 @@ impl Frustum {
 
     /// `bounds` are a box's corners, from the eye.
     #[inline(always)]
-    pub(crate) fn touches(&self, [min, max]: [Vec3; 2]) -> bool {
-        let farthest_in =
-            |axis: usize| (self.normals[axis] * (min[axis] - MARGIN)).max(self.normals[axis] * (max[axis] + MARGIN));
+    pub(crate) fn touches(&self, [min, max]: [impl Into<Vec3A>; 2]) -> bool {
+        let min = min.into() - MARGIN;
+        let max = max.into() + MARGIN;
+        let farthest_in = |axis: usize| (self.normals[axis] * min[axis]).max(self.normals[axis] * max[axis]);
         (farthest_in(0) + farthest_in(1) + farthest_in(2)).cmpge(Vec4::ZERO).all()
     }
 }

@@ -35,21 +35,21 @@ impl Culler for GraphCuller {
         let mut entries = vec![0_u8; size.element_product() as usize];
         let mut drawn = Vec::new();
         for (x, z) in outward(0).flat_map(|x| outward(2).map(move |z| (x, z))) {
-            let column = input.columns.column(SectionPos(min + IVec3::new(x, 0, z)).column());
+            let column = input.columns.column(SectionPos(min + IVec3::new(x, 0, z)).column()).unwrap_or_default();
             for at in outward(1).map(|y| IVec3::new(x, y, z)) {
                 let is_start = at == start || (is_outside && at.y == start.y);
                 let corner = || (((min + at) * 16).as_dvec3() - eye).as_vec3();
                 if !is_start && (entries[index(at)] == 0 || !frustum.touches([corner(), corner() + 16.0])) {
                     continue;
                 }
-                let state = column.map_or(&SectionState::Clear, |column| column.state(min.y + at.y));
+                let state = column.state(min.y + at.y);
                 if let Some(built) = state.built_section()
                     && frustum.touches(built.bounds_from(eye))
                 {
                     drawn.push(built.position);
                 }
                 let exits = match state {
-                    SectionState::Shown(built) if !is_start => built.connections.exits(entries[index(at)]),
+                    SectionState::Shown { built, .. } if !is_start => built.connections.exits(entries[index(at)]),
                     SectionState::Solid => 0,
                     _ => Connections::ALL_FACES,
                 };

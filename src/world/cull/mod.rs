@@ -45,6 +45,17 @@ pub(crate) struct CullInput<'a> {
     pub distance: u32,
 }
 
+impl CullInput<'_> {
+    /// The lowest corner of the sections that are in range and in the world, and one past the highest.
+    #[inline]
+    fn range(&self) -> [SectionPos; 2] {
+        let eye = BlockPos::containing(self.camera.eye).section().0;
+        let reach = self.distance as i32;
+        let [first, end] = self.columns.extent();
+        [first.max(eye - reach).with_y(first.y), end.min(eye + reach + 1).with_y(end.y)].map(SectionPos)
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct DrawList {
     /// A section comes after every section that can be in front of it.
@@ -60,7 +71,7 @@ pub(crate) fn draw_list(
     trace: &mut Option<CullTrace>,
 ) -> DrawList {
     let input = CullInput { columns: blocks.built_columns(), blocks, camera, distance: settings.distance };
-    let method = if is_buried(blocks, camera.eye) { CullMethod::Frustum } else { settings.method };
+    let method = if is_buried(input.columns, camera.eye) { CullMethod::Frustum } else { settings.method };
     let culler: &dyn Culler = match method {
         CullMethod::Outline => &OutlineCuller(settings.outline),
         CullMethod::Sweep => &SweepCuller(Level::new()),
@@ -70,7 +81,11 @@ pub(crate) fn draw_list(
     culler.cull(&input, trace)
 }
 
-fn is_buried(blocks: &impl Cullable, eye: DVec3) -> bool {
+fn is_buried(columns: &BuiltColumns, eye: DVec3) -> bool {
+    let [first, last] = [eye - TOUCHING, eye + TOUCHING].map(BlockPos::containing);
+    if first == last {
+        return columns.is_opaque(first);
+    }
     let touched = box_corners(eye - TOUCHING, eye + TOUCHING);
-    touched.iter().any(|point| blocks.is_opaque(BlockPos::containing(*point)))
+    touched.iter().any(|point| columns.is_opaque(BlockPos::containing(*point)))
 }

@@ -4,11 +4,11 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use super::{CulledView, draw_list};
+use crate::world::store::prefetch::CACHE_LINE_BYTES;
 
 const WARM_RUNS: usize = 5;
 /// More than the last cache of nearly every desktop processor holds.
 const SWEPT_BYTES: usize = 64 << 20;
-const CACHE_LINE_BYTES: usize = 64;
 
 /// How long a whole cull takes on one thread, frustum included.
 #[derive(Clone, Copy, Debug)]

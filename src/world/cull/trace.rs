@@ -72,9 +72,14 @@ impl CullTrace {
     #[inline(always)]
     pub(super) fn lap(trace: &mut Option<Self>, stage: CullStage) {
         if let Some(trace) = trace {
-            let before = std::mem::replace(&mut trace.last_lap, Instant::now());
-            trace.stages[stage as usize] += trace.last_lap - before;
+            trace.count_lap(stage);
         }
+    }
+
+    #[cold]
+    pub(super) fn count_lap(&mut self, stage: CullStage) {
+        let before = std::mem::replace(&mut self.last_lap, Instant::now());
+        self.stages[stage as usize] += self.last_lap - before;
     }
 
     /// Counts the time since the last lap to nothing, since it went on recording.

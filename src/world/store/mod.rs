@@ -6,11 +6,14 @@
 
 pub(crate) mod built_columns;
 pub(crate) mod built_section;
+mod column_tile;
 pub(crate) mod connections;
 pub(crate) mod mesh;
 pub(crate) mod neighbourhood;
 pub(crate) mod occluders;
 pub(crate) mod opacity_grid;
+pub(crate) mod patch;
+pub(crate) mod prefetch;
 pub(crate) mod slices;
 pub(crate) mod snapshot;
 #[cfg(test)]
@@ -104,10 +107,13 @@ impl Store {
             let missing: FxHashSet<_> = needed.filter(|position| !snapshot.loaded.contains_key(position)).collect();
             let load = |position| (position, world.column(position).map(Arc::new));
             snapshot.loaded.par_extend(missing.into_par_iter().map(load));
-            let build = |position: &ColumnPos| Some((*position, snapshot.build(*position, |_| None)?));
+            let build = |position: &ColumnPos| {
+                let layers = snapshot.blocks(*position)?.layers();
+                Some((*position, layers.clone(), snapshot.build(*position, layers)))
+            };
             let built: Vec<_> = batch.par_iter().filter_map(build).collect();
-            for (position, column) in built {
-                snapshot.built.insert(position, column);
+            for (position, layers, states) in built {
+                snapshot.built.update(position, layers, states);
             }
             snapshot.catch_up(world);
             publish(snapshot);

@@ -4,6 +4,7 @@
 
 use std::array::from_fn;
 
+use fearless_simd::{Level, dispatch};
 use glam::IVec3;
 
 use crate::world::blocks::face::Face;
@@ -26,7 +27,7 @@ pub(crate) struct PaddedOpacity {
 
 impl PaddedOpacity {
     /// `opaque_at` gives the opaque blocks of the section at an offset from the middle one.
-    pub(crate) fn new<'a>(opaque_at: impl Fn(IVec3) -> Option<&'a BlockMask>) -> Self {
+    fn new<'a>(opaque_at: impl Fn(IVec3) -> Option<&'a BlockMask>) -> Self {
         let masks = gather(opaque_at);
         let padded_row = |y: usize, z: usize| {
             let row = |mask: Option<&BlockMask>| mask.map_or(0, |mask| u32::from(mask.row(y % 16, z % 16)));
@@ -38,12 +39,6 @@ impl PaddedOpacity {
 
     pub(crate) fn contains(&self, block: IVec3) -> bool {
         self.rows[(block.y + 1) as usize][(block.z + 1) as usize] >> (block.x + 1) & 1 != 0
-    }
-
-    /// Those of `blocks` that have no opaque block against this face.
-    pub(crate) fn uncovered(&self, blocks: &BlockMask, face: Face) -> BlockMask {
-        let beyond = (face.normal() + 1).as_usizevec3();
-        BlockMask::from_rows(|y, z| blocks.row(y, z) & !(self.rows[y + beyond.y][z + beyond.z] >> beyond.x) as u16)
     }
 }
 
@@ -67,7 +62,9 @@ impl<'a> Neighbourhood<'a> {
 
     /// The blocks that draw this face.
     pub(crate) fn visible_faces(&self, face: Face) -> BlockMask {
-        let mut visible = self.opaque.uncovered(&self.middle.filled, face);
+        let next = neighbour(&self.sections, face.normal()).map_or(&BlockMask::EMPTY, |next| &next.opaque);
+        let covered = dispatch!(Level::new(), simd => self.middle.opaque.touched_on(simd, face, next));
+        let mut visible = self.middle.filled.without(&covered);
         // Bits settle it for opaque blocks. The others also hide faces within a body of their own kind.
         for block in visible.without(&self.middle.opaque).blocks() {
             if !self.middle.block(block).shows_face_to(self.block(block + face.normal())) {

@@ -1,18 +1,20 @@
 //! A caller's own blocks, known only by their opacity, built as far as the sweep needs them.
 
+use std::sync::Arc;
+
+use fearless_simd::{Level, Simd, dispatch};
 use glam::IVec3;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::built_columns::{BuiltColumn, BuiltColumns, Cullable, SectionState};
+use super::built_columns::{BuiltColumns, Cullable, SectionState};
 use super::built_section::BuiltSection;
-use super::neighbourhood::PaddedOpacity;
 use crate::support::Result;
 use crate::world::blocks::face::Face;
-use crate::world::{BlockMask, BlockPos, ColumnPos, SectionPos, limits};
+use crate::world::{BlockMask, BlockPos, SectionPos, limits};
 
 /// Fewer take less time to rebuild than another thread takes to wake.
-const COLUMNS_A_THREAD: usize = 8;
+const SECTIONS_A_THREAD: usize = 128;
 
 /// What one section holds, as far as culling cares.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,57 +70,69 @@ impl OpacityGrid {
         for (position, _) in &sections {
             check_position(*position)?;
         }
-        let mut touched: FxHashMap<ColumnPos, FxHashSet<i32>> = FxHashMap::default();
-        for (position, opacity) in sections {
-            let old = self.sections.get(&position).map_or(&BlockMask::EMPTY, |old| &old.opaque);
-            let changed = old.differences_from(&opacity.opaque).bounds();
-            let is_reached = |face: &Face| {
-                changed
-                    .is_some_and(|[min, max]| if face.is_positive { max[face.axis] == 16 } else { min[face.axis] == 0 })
-            };
-            if opacity == SectionOpacity::EMPTY {
-                self.sections.remove(&position);
-            } else {
-                self.sections.insert(position, opacity);
-            }
-            for step in Face::all().filter(is_reached).map(Face::normal).chain([IVec3::ZERO]) {
-                let section = SectionPos(position.0 + step);
-                touched.entry(section.column()).or_default().insert(section.0.y);
-            }
+        let mut touched = Vec::new();
+        for (position, opacity) in &sections {
+            dispatch!(Level::new(), simd => self.replace(simd, *position, opacity, &mut touched));
         }
-        let touched = Vec::from_iter(touched).into_par_iter().with_min_len(COLUMNS_A_THREAD);
-        let rebuilt: Vec<_> = touched.map(|(position, layers)| (position, self.rebuild(position, &layers))).collect();
-        for (position, column) in rebuilt {
-            match column {
-                Some(column) => self.built.insert(position, column),
-                None => self.built.remove(position),
-            }
+        touched.sort_unstable_by_key(|SectionPos(at)| [at.z, at.x, at.y]);
+        touched.dedup();
+        let build = |position: &SectionPos| dispatch!(Level::new(), simd => self.build(simd, *position));
+        let states: Vec<_> = touched.par_iter().with_min_len(SECTIONS_A_THREAD).map(build).collect();
+        let mut states = states.into_iter();
+        for column in touched.chunk_by(|one, other| one.column() == other.column()) {
+            self.update_column(column, &mut states);
         }
         Ok(())
     }
 
-    /// A column with the sections at these heights built anew. `None` if nothing is left in it.
-    fn rebuild(&self, position: ColumnPos, touched: &FxHashSet<i32>) -> Option<BuiltColumn> {
-        let old = self.built.column(position);
-        let known = old.map_or(0..0, BuiltColumn::layers).chain(touched.iter().copied());
-        let held = known.filter(|y| self.sections.contains_key(&position.section(*y)));
-        let lowest = held.clone().min()?;
-        let highest = held.max()?;
-        Some(BuiltColumn::from_fn(lowest..highest + 1, |y| match old {
-            Some(old) if !touched.contains(&y) => old.state(y).clone(),
-            _ => self.build(position.section(y)),
-        }))
+    /// Stores a section, and adds to `touched` it and the neighbours that a changed block touches.
+    #[inline(always)]
+    fn replace<S: Simd>(
+        &mut self,
+        simd: S,
+        position: SectionPos,
+        opacity: &SectionOpacity,
+        touched: &mut Vec<SectionPos>,
+    ) {
+        touched.push(position);
+        let held = self.sections.entry(position).or_insert(SectionOpacity::EMPTY);
+        if let Some([min, max]) = held.opaque.differences_from(&opacity.opaque).bounds(simd) {
+            let is_reached = |face: &Face| if face.is_positive { max[face.axis] == 16 } else { min[face.axis] == 0 };
+            touched.extend(Face::all().filter(is_reached).map(|face| SectionPos(position.0 + face.normal())));
+        }
+        held.clone_from(opacity);
+        if *opacity == SectionOpacity::EMPTY {
+            self.sections.remove(&position);
+        }
     }
 
-    fn build(&self, position: SectionPos) -> SectionState {
-        let Some(section) = self.sections.get(&position) else { return SectionState::Clear };
-        let around = PaddedOpacity::new(|offset| Some(&self.sections.get(&SectionPos(position.0 + offset))?.opaque));
-        // What is drawn inside a cell can be seen from within it, however the cell is walled in.
-        let mut shown = section.see_through.clone();
+    /// Gives the next of `states` to each of some sections of a column, which go from the bottom up.
+    fn update_column(&mut self, sections: &[SectionPos], states: &mut impl Iterator<Item = SectionState>) {
+        let position = sections[0].column();
+        let heights = sections.iter().map(|section| section.0.y);
+        let old = self.built.column(position).unwrap_or_default().layers();
+        let states = heights.clone().zip(states);
+        let ends = heights.chain(old.clone().next()).chain(old.clone().next_back());
+        let lowest = ends.clone().min().unwrap_or_default();
+        let highest = ends.max().unwrap_or_default();
+        self.built.update(position, lowest..highest + 1, states);
+        self.built.trim(position);
+    }
+
+    #[inline(always)]
+    fn build<S: Simd>(&self, simd: S, position: SectionPos) -> SectionState {
+        let Some(SectionOpacity { opaque, see_through }) = self.sections.get(&position) else {
+            return SectionState::Clear;
+        };
+        let mut walled_in = BlockMask::FULL;
         for face in Face::all() {
-            shown = shown.union(&around.uncovered(&section.opaque, face));
+            let next = self.sections.get(&SectionPos(position.0 + face.normal()));
+            let next = next.map_or(&BlockMask::EMPTY, |next| &next.opaque);
+            walled_in = walled_in.intersection(&opaque.touched_on(simd, face, next));
         }
-        SectionState::new(BuiltSection::for_sweep(position, &section.opaque, &shown), &section.opaque)
+        // What is drawn inside a cell can be seen from within it, however the cell is walled in.
+        let shown = opaque.without(&walled_in).union(see_through);
+        SectionState::new(BuiltSection::for_sweep(simd, position, opaque, &shown).map(Arc::new), opaque)
     }
 }
 

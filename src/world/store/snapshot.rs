@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{IVec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::built_columns::{BuiltColumn, BuiltColumns, Cullable, SectionState};
+use super::built_columns::{BuiltColumns, Cullable, SectionState};
 use super::built_section::BuiltSection;
 use super::neighbourhood::Neighbourhood;
 use crate::support::camera::box_corners;
@@ -72,7 +72,7 @@ impl Snapshot {
             let is_new = column.is_none();
             Arc::make_mut(column.get_or_insert_default()).set_block(position.0, block);
             if is_new {
-                self.built.insert(home, BuiltColumn::from_fn(0..0, |_| SectionState::Clear));
+                self.built.update(home, 0..0, []);
             }
             // Ambient occlusion reaches the diagonal neighbours too.
             for corner in box_corners((position.0 - 1).as_dvec3(), (position.0 + 1).as_dvec3()) {
@@ -80,25 +80,26 @@ impl Snapshot {
                 touched.entry(section.column()).or_default().insert(section.0.y);
             }
         }
-        for (position, layers) in touched {
-            let Some(old) = self.built.column(position) else { continue };
-            let kept = |y: i32| if layers.contains(&y) { None } else { Some(old.state(y).clone()) };
-            if let Some(rebuilt) = self.build(position, kept) {
-                self.built.insert(position, rebuilt);
+        for (position, touched_layers) in touched {
+            if self.built.column(position).is_some()
+                && let Some(layers) = self.blocks(position).map(Column::layers)
+            {
+                let states = self.build(position, touched_layers);
+                self.built.update(position, layers, states);
             }
         }
     }
 
-    /// Builds a loaded column, but for the sections that `kept` has a state for.
-    pub(super) fn build(&self, position: ColumnPos, kept: impl Fn(i32) -> Option<SectionState>) -> Option<BuiltColumn> {
-        let blocks = self.blocks(position)?;
+    /// Builds the sections of a loaded column at these heights.
+    pub(super) fn build(&self, position: ColumnPos, layers: impl IntoIterator<Item = i32>) -> Vec<(i32, SectionState)> {
+        let blocks = self.blocks(position);
         let build = |y: i32| {
-            let Some(section) = blocks.section(y) else { return SectionState::Clear };
+            let Some(section) = blocks.and_then(|blocks| blocks.section(y)) else { return SectionState::Clear };
             let around = Neighbourhood::new(section, |offset| {
                 self.blocks(ColumnPos(position.0 + offset.xz()))?.section(y + offset.y)
             });
-            SectionState::new(BuiltSection::new(position.section(y), &around), &section.opaque)
+            SectionState::new(BuiltSection::new(position.section(y), &around).map(Arc::new), &section.opaque)
         };
-        Some(BuiltColumn::from_fn(blocks.layers(), |y| kept(y).unwrap_or_else(|| build(y))))
+        layers.into_iter().map(|y| (y, build(y))).collect()
     }
 }

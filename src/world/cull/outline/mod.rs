@@ -147,7 +147,7 @@ impl<'a> OutlinePass<'a> {
     fn draw_occluders(&mut self, built: &BuiltSection, trace: &mut Option<CullTrace>) {
         let eye = self.camera.eye;
         let settings = self.settings;
-        let corner = built.corner_from(eye);
+        let corner = built.position.corner_from(eye);
         let sections_away = built.position.0.chebyshev_distance(BlockPos::containing(eye).section().0);
         let radii = [settings.radius_1.div_ceil(16), settings.radius_2, settings.radius_4, u32::MAX, u32::MAX];
         for level in (0..LEVELS).filter(|level| sections_away <= radii[*level]) {

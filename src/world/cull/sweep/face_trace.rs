@@ -7,9 +7,10 @@ use glam::{DVec2, DVec3, UVec2};
 use super::open_mask::{HALF, OpenMask, Pixels, Row, SIDE};
 use crate::support::bits::set_bits;
 use crate::support::camera::Camera;
+use crate::world::SectionPos;
 use crate::world::blocks::face::Face;
-use crate::world::cull::Witness;
 use crate::world::cull::outline::DepthBuffer;
+use crate::world::cull::{CullStage, CullTrace, Witness};
 use crate::world::store::slices::SLICE_AXES;
 
 /// Of the depth buffer that the masks are shown as: about as fine as they are.
@@ -24,7 +25,7 @@ pub(crate) struct FaceTrace {
 }
 
 impl FaceTrace {
-    pub(super) fn new(face: Face, mask: &OpenMask) -> Self {
+    fn new(face: Face, mask: &OpenMask) -> Self {
         let mut closed_at = vec![0.0; SIDE * SIDE];
         for (depths, row) in closed_at.chunks_mut(SIDE).zip(&mask.rows) {
             set_depths(depths, row.0, f32::INFINITY);
@@ -32,7 +33,7 @@ impl FaceTrace {
         Self { face, closed_at, open: mask.rows.to_vec() }
     }
 
-    pub(super) fn record(&mut self, mask: &OpenMask, rows: Range<usize>, depth: f64) {
+    fn record(&mut self, mask: &OpenMask, rows: Range<usize>, depth: f64) {
         for y in rows {
             let before = std::mem::replace(&mut self.open[y], mask.rows[y]);
             let closed = std::array::from_fn(|word| before.0[word] & !mask.rows[y].0[word]);
@@ -64,12 +65,32 @@ fn set_depths(depths: &mut [f32], pixels: [u64; 4], depth: f32) {
     }
 }
 
+/// Starts on a mask that the frustum has just opened.
 #[cold]
-pub(super) fn witness(face: Face, mask: &OpenMask, [left, bottom, right, top]: Pixels) -> Option<Witness> {
+pub(super) fn begin(trace: &mut CullTrace, face: Face, mask: &OpenMask) {
+    trace.faces.push(FaceTrace::new(face, mask));
+    trace.skip();
+}
+
+/// Notes which pixels of these rows have just closed.
+#[cold]
+pub(super) fn record(trace: &mut CullTrace, mask: &OpenMask, rows: Range<usize>, depth: f64) {
+    trace.count_lap(CullStage::Occluders);
+    if let Some(face) = trace.faces.last_mut() {
+        face.record(mask, rows, depth);
+    }
+    trace.skip();
+}
+
+/// Notes one of `pixels` that is open, as the one through which a section shows.
+#[cold]
+pub(super) fn witness(trace: &mut CullTrace, section: SectionPos, face: Face, mask: &OpenMask, pixels: Pixels) {
+    let [left, bottom, right, top] = pixels.sides();
     let mut from_the_top = (bottom..top).rev().flat_map(|y| (left..right).map(move |x| (x, y)));
-    let (x, y) = from_the_top.find(|(x, y)| mask.rows[*y].has(*x))?;
-    let pixel = UVec2::new(x as u32, y as u32);
-    Some(Witness { face: Some(face), pixel, direction: direction(face, pixel) })
+    if let Some((x, y)) = from_the_top.find(|(x, y)| mask.rows[*y].has(*x)) {
+        let pixel = UVec2::new(x as u32, y as u32);
+        trace.witnesses.insert(section, Witness { face: Some(face), pixel, direction: direction(face, pixel) });
+    }
 }
 
 /// From the eye through a pixel's centre, to a depth of 1 along the face's axis.

@@ -4,7 +4,9 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Simd, SimdBase, SimdFloat, SimdMask, f32x16, u64x4, u64x8};
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::{Bytes, Select, Simd, SimdBase, SimdFloat, SimdInt, SimdMask, f32x16, u16x16, u32x8, u64x4};
+use glam::Vec4;
 
 use crate::world::blocks::face::Face;
 use crate::world::cull::frustum::Frustum;
@@ -15,21 +17,9 @@ pub(crate) const HALF: f64 = SIDE as f64 / 2.0;
 /// In pixels. Far more than `f32` loses, and too little to change what is culled.
 pub(crate) const ROUNDING: f32 = 0.02;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C, align(32))]
 pub(crate) struct Row(pub [u64; 4]);
-
-/// For each x, the row with every pixel from there on.
-static FROM: [Row; SIDE + 1] = {
-    let mut rows = [Row([0; 4]); SIDE + 1];
-    let mut bit = SIDE;
-    while bit > 0 {
-        bit -= 1;
-        rows[bit] = rows[bit + 1];
-        rows[bit].0[bit / 64] |= 1 << (bit % 64);
-    }
-    rows
-};
 
 impl Row {
     #[inline(always)]
@@ -37,25 +27,49 @@ impl Row {
         u64x4::load_array_ref(simd, &self.0)
     }
 
+    #[inline(always)]
+    pub(crate) fn close<S: Simd>(&mut self, simd: S, pixels: u64x4<S>) {
+        self.0 = (self.load(simd) & !pixels).to_array();
+    }
+
     pub(crate) fn has(&self, x: usize) -> bool {
         self.0[x / 64] >> (x % 64) & 1 != 0
     }
 }
 
-/// The least x and y of a rectangle of pixels, and then one past the greatest.
-pub(crate) type Pixels = [usize; 4];
+/// A rectangle, by how many pixels it leaves of the mask to its left, below it, to its right and above it.
+#[derive(Clone, Copy)]
+pub(crate) struct Pixels(pub [i32; 4]);
 
+impl Pixels {
+    /// Its least x and y, and then one past the greatest.
+    #[inline(always)]
+    pub(crate) fn sides(self) -> [usize; 4] {
+        let [left, below, right, above] = self.0.map(|cut| cut as u32 as usize);
+        [left, below, SIDE - right, SIDE - above]
+    }
+
+    #[inline(always)]
+    pub(crate) fn columns<S: Simd>(self, simd: S) -> u64x4<S> {
+        span(simd, self.0[0], self.0[2])
+    }
+}
+
+#[repr(C, align(64))]
 pub(crate) struct OpenMask {
     pub rows: [Row; SIDE],
     /// No row outside these is open.
     pub live: Range<usize>,
     /// No column outside these is open.
     pub columns: Row,
+    /// From the first of those to the last.
+    pub across: Range<usize>,
 }
 
 impl Default for OpenMask {
+    #[inline(always)]
     fn default() -> Self {
-        Self { rows: [Row::default(); SIDE], live: 0..0, columns: Row::default() }
+        Self { rows: [Row::default(); SIDE], live: 0..0, columns: Row::default(), across: 0..0 }
     }
 }
 
@@ -72,13 +86,15 @@ impl OpenMask {
         }
         // Pixel (x, y) touches a plane's inner side if `ax + by + c >= 0`.
         let c = at_centre + (normals[u] + normals[v]) * (0.5 - HALF as f32) + leaning * (0.5 + ROUNDING);
+        // A level edge becomes one so nearly level that it keeps or empties whole rows.
+        let slopes = -1.0 / normals[u].abs().max(Vec4::splat(1e-20)).copysign(normals[u]);
         let lanes = f32x16::from_fn(simd, |lane| lane as f32);
-        for (rows, first) in self.rows.as_chunks_mut::<16>().0.iter_mut().zip((0..).step_by(16)) {
+        let mut live = SIDE..0;
+        for (rows, first) in self.rows.as_chunks_mut::<16>().0.iter_mut().zip((0..SIDE).step_by(16)) {
             let mut left = f32x16::splat(simd, 0.0);
             let mut right = f32x16::splat(simd, SIDE as f32);
             for plane in 0..4 {
-                // A level edge becomes one so nearly level that it keeps or empties whole rows.
-                let slope = -1.0 / normals[u][plane].abs().max(1e-20).copysign(normals[u][plane]);
+                let slope = slopes[plane];
                 let crossing = ((lanes + first as f32) * normals[v][plane] + c[plane]) * slope;
                 if slope < 0.0 {
                     left = left.max(crossing.ceil());
@@ -86,14 +102,20 @@ impl OpenMask {
                     right = right.min(crossing + 1.0);
                 }
             }
-            let left = simd.cvt_i32_f32x16(left.min(SIDE as f32)).to_array();
-            let right = simd.cvt_i32_f32x16(right.max(0.0)).to_array();
-            for lane in 0..16 {
-                rows[lane].0 = span(simd, left[lane] as usize, right[lane] as usize).to_array();
+            let left = simd.cvt_i32_f32x16(left.min(SIDE as f32));
+            let right = simd.cvt_i32_f32x16(right.max(0.0));
+            let open_rows = left.simd_lt(right).to_bitmask();
+            if open_rows == 0 {
+                *rows = [Row::default(); 16];
+                continue;
+            }
+            live.start = live.start.min(first + open_rows.trailing_zeros() as usize);
+            live.end = first + open_rows.ilog2() as usize + 1;
+            for ((row, left), right) in rows.iter_mut().zip(left.to_array()).zip((-right + SIDE as i32).to_array()) {
+                row.0 = span(simd, left, right).to_array();
             }
         }
-        self.live = 0..SIDE;
-        self.trim(simd);
+        self.live = live;
         !self.live.is_empty()
     }
 
@@ -110,47 +132,43 @@ impl OpenMask {
         self.live = start..end;
     }
 
-    /// The columns and rows around all that is open, if anything is.
+    /// Draws [`Self::columns`] and [`Self::across`] in around what is open. Returns whether anything is.
     #[inline(always)]
-    pub(crate) fn bounds<S: Simd>(&mut self, simd: S) -> Option<[Range<usize>; 2]> {
-        let mut any = u64x8::splat(simd, 0);
-        for rows in &self.rows.as_chunks::<4>().0[self.live.start / 4..self.live.end.div_ceil(4)] {
-            any |= simd.combine_u64x4(rows[0].load(simd), rows[1].load(simd))
-                | simd.combine_u64x4(rows[2].load(simd), rows[3].load(simd));
+    pub(crate) fn narrow<S: Simd>(&mut self, simd: S) -> bool {
+        let mut any = u64x4::splat(simd, 0);
+        for [first, second, third, fourth] in &self.rows.as_chunks().0[self.live.start / 4..self.live.end.div_ceil(4)] {
+            any |= first.load(simd) | second.load(simd) | third.load(simd) | fourth.load(simd);
         }
-        let (even, odd) = simd.split_u64x8(any);
-        self.columns.0 = (even | odd).to_array();
+        self.columns.0 = any.to_array();
         let words = self.columns.0;
-        let first = words.iter().position(|word| *word != 0)?;
-        let last = words.iter().rposition(|word| *word != 0)?;
-        let left = first * 64 + words[first].trailing_zeros() as usize;
-        let right = last * 64 + words[last].ilog2() as usize + 1;
-        Some([left..right, self.live.clone()])
+        let used = any.simd_ne(0).to_bitmask();
+        let Some(last) = used.checked_ilog2().map(|word| word as usize % 4) else { return false };
+        let first = used.trailing_zeros() as usize % 4;
+        self.across =
+            first * 64 + words[first].trailing_zeros() as usize..(last + 1) * 64 - words[last].leading_zeros() as usize;
+        true
     }
 
-    /// Those of these pixels' columns that may be open.
+    /// No pixel outside these is open.
     #[inline(always)]
-    pub(crate) fn columns_of<S: Simd>(&self, simd: S, [left, _, right, _]: Pixels) -> u64x4<S> {
-        self.columns.load(simd) & span(simd, left, right)
+    pub(crate) fn extent(&self) -> Pixels {
+        Pixels([self.across.start, self.live.start, SIDE - self.across.end, SIDE - self.live.end].map(|cut| cut as i32))
     }
 
-    /// Whether any of these pixels is open. It looks from the top, where the sky is.
+    /// Whether any of these pixels is open. There must be some.
     #[inline(always)]
     pub(crate) fn meets<S: Simd>(&self, simd: S, pixels: Pixels) -> bool {
-        let [_, bottom, _, mut top] = pixels;
-        let columns = self.columns_of(simd, pixels);
-        if is_empty(columns) {
-            return false;
+        let [_, bottom, _, top] = pixels.sides();
+        let columns = pixels.columns(simd);
+        let highest = (top - 1) % SIDE;
+        // If any is, one is nearly always in the top row, towards the sky.
+        if !is_empty(self.rows[highest].load(simd) & columns) {
+            return true;
         }
-        while top > bottom {
-            let mut any = u64x4::splat(simd, 0);
-            for down in 1..=4 {
-                any |= self.rows[((top as isize - down).max(bottom as isize)) as usize % SIDE].load(simd);
-            }
-            if !is_empty(any & columns) {
+        for row in &self.rows[bottom..highest] {
+            if !is_empty(row.load(simd) & columns) {
                 return true;
             }
-            top = top.saturating_sub(4);
         }
         false
     }
@@ -161,9 +179,22 @@ pub(crate) fn is_empty<S: Simd>(pixels: u64x4<S>) -> bool {
     pixels.simd_eq(0).all_true()
 }
 
+/// A row without this many pixels at its left and at its right. A table of these would be a cache miss for most.
 #[inline(always)]
-fn span<S: Simd>(simd: S, left: usize, right: usize) -> u64x4<S> {
-    FROM[left].load(simd) & !FROM[right].load(simd)
+fn span<S: Simd>(simd: S, left: i32, right: i32) -> u64x4<S> {
+    let all = u32x8::splat(simd, u32::MAX);
+    let none = u32x8::splat(simd, 0);
+    let cut_left = beyond(simd, left as u32, u32x8::from_fn(simd, |word| 32 * word as u32));
+    let cut_right = beyond(simd, right as u32, u32x8::from_fn(simd, |word| 32 * (7 - word as u32)));
+    (cut_left.simd_lt(32).select(all << cut_left, none) & cut_right.simd_lt(32).select(all >> cut_right, none))
+        .bitcast()
+}
+
+/// By how much a count of pixels is more than each of `starts`, if at all.
+#[inline(always)]
+fn beyond<S: Simd>(simd: S, count: u32, starts: u32x8<S>) -> u32x8<S> {
+    // Only narrow lanes have an instruction for it.
+    u32x8::splat(simd, count).bitcast::<u16x16<S>>().saturating_sub(starts.bitcast::<u16x16<S>>()).bitcast()
 }
 
 #[cfg(test)]
@@ -180,10 +211,12 @@ mod tests {
         assert!(mask.rows[10].has(70) && !mask.rows[10].has(71));
 
         dispatch!(Level::new(), simd => mask.trim(simd));
-        assert_eq!(dispatch!(Level::new(), simd => mask.bounds(simd)), Some([70..201, 10..21]));
+        assert!(dispatch!(Level::new(), simd => mask.narrow(simd)));
+        assert_eq!(mask.extent().sides(), [70, 10, 201, 21]);
 
         mask.rows = [Row::default(); SIDE];
         dispatch!(Level::new(), simd => mask.trim(simd));
         assert_eq!(mask.live.start, mask.live.end);
+        assert!(!dispatch!(Level::new(), simd => mask.narrow(simd)));
     }
 }

@@ -1,6 +1,8 @@
 //! Where the mask's pixels fall on a plane of blocks. It is in fixed point, so that stepping from pixel
 //! to pixel is exact and a pixel's block is a shift away.
 
+use std::ops::Range;
+
 use glam::{DVec2, I64Vec2};
 
 use super::open_mask::{HALF, ROUNDING};
@@ -8,8 +10,8 @@ use super::open_mask::{HALF, ROUNDING};
 /// Bits after the point.
 pub(crate) const FRACTION: u32 = 32;
 const BLOCK: f64 = (1_u64 << FRACTION) as f64;
-/// A millionth of a block, which covers what a step's rounding adds up to across the mask.
-const LEAST_MARGIN: i64 = 1 << (FRACTION - 20);
+/// Covers what a step's rounding adds up to across the mask, when it is cut to 26 bits after the point.
+const LEAST_MARGIN: i64 = 1 << (FRACTION - 17);
 
 /// The eye as a layer of sections sees it.
 #[derive(Clone, Copy, Default)]
@@ -38,8 +40,9 @@ impl LayerEye {
     #[inline(always)]
     pub(crate) fn lattice(self, plane: usize) -> PixelLattice {
         let depth = self.near + ((plane as i64) << FRACTION);
-        let step = depth / HALF as i64;
-        let margin = step / ROUNDING.recip() as i64 + LEAST_MARGIN;
+        // Only planes in front of the eye are asked for, and unsigned division is quicker.
+        let step = (depth as u64 / HALF as u64) as i64;
+        let margin = (step as u64 / ROUNDING.recip() as u64) as i64 + LEAST_MARGIN;
         PixelLattice { origin: self.eye - depth - margin, step, margins: 2 * margin }
     }
 }
@@ -51,12 +54,21 @@ impl PixelLattice {
         let low = self.origin.y + self.step * row as i64;
         [low, low + self.step + self.margins]
     }
-}
 
-/// The block that a place is in, which must not be negative.
-#[inline(always)]
-pub(crate) fn block_at(place: i64) -> usize {
-    (place as u64 >> FRACTION) as usize
+    /// The same in bytes of a line that has been halved this often.
+    #[inline(always)]
+    pub(crate) fn halved(&self, halvings: u32) -> Self {
+        Self { origin: self.origin >> halvings, step: self.step >> halvings, margins: self.margins >> halvings }
+    }
+
+    /// The bands of eight rows of blocks that some rows of pixels lie over. None may be below the first.
+    #[inline(always)]
+    pub(crate) fn bands_under(&self, rows: Range<usize>) -> Range<usize> {
+        let [lowest, _] = self.edges_of(rows.start);
+        let [_, highest] = self.edges_of(rows.end - 1);
+        let band_at = |place: i64| (place as u64 >> FRACTION) as usize / 8;
+        band_at(lowest)..band_at(highest) + 1
+    }
 }
 
 #[cfg(test)]
