@@ -22,9 +22,9 @@ use crate::world::store::slices::{SLAB_SLICES, Slices};
 /// In blocks. Nearer planes, and those behind the eye, close nothing.
 const NEAREST_PLANE: f32 = 1e-3;
 /// Beyond this many blocks only every second plane is used, which still takes in every slice.
-const EVERY_SECOND_BEYOND: f64 = 64.0;
-/// Beyond this many, where a block is less than a pixel, only one plane of each slab is.
-const EVERY_FOURTH_BEYOND: f64 = 128.0;
+const EVERY_SECOND_BEYOND: f64 = 48.0;
+/// Beyond this many, where a block is about a pixel, only one plane of each slab is.
+const EVERY_FOURTH_BEYOND: f64 = 96.0;
 
 pub(crate) struct Layer<'a> {
     face: Face,

@@ -19,7 +19,7 @@ const WIDEST_PIXEL: f64 = 0.92;
 /// Past this many halvings a pixel is wider than half a section, and nothing is closed.
 const MOST_HALVINGS: u32 = 3;
 /// What most views need.
-const USUAL_BYTES: usize = 8192;
+const USUAL_BYTES: usize = 4096;
 
 /// A bitmap for each plane of a slab. All are written before any is read, since a processor is slow to read
 /// in one piece what it has just written in several.

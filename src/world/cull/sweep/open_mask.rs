@@ -89,7 +89,8 @@ impl OpenMask {
         // A level edge becomes one so nearly level that it keeps or empties whole rows.
         let slopes = -1.0 / normals[u].abs().max(Vec4::splat(1e-20)).copysign(normals[u]);
         let lanes = f32x16::from_fn(simd, |lane| lane as f32);
-        let mut live = SIDE..0;
+        let mut first_live = SIDE;
+        let mut end_live = 0;
         for (rows, first) in self.rows.as_chunks_mut::<16>().0.iter_mut().zip((0..SIDE).step_by(16)) {
             let mut left = f32x16::splat(simd, 0.0);
             let mut right = f32x16::splat(simd, SIDE as f32);
@@ -109,13 +110,13 @@ impl OpenMask {
                 *rows = [Row::default(); 16];
                 continue;
             }
-            live.start = live.start.min(first + open_rows.trailing_zeros() as usize);
-            live.end = first + open_rows.ilog2() as usize + 1;
+            first_live = first_live.min(first + open_rows.trailing_zeros() as usize);
+            end_live = first + open_rows.ilog2() as usize + 1;
             for ((row, left), right) in rows.iter_mut().zip(left.to_array()).zip((-right + SIDE as i32).to_array()) {
                 row.0 = span(simd, left, right).to_array();
             }
         }
-        self.live = live;
+        self.live = first_live..end_live;
         !self.live.is_empty()
     }
 

@@ -117,10 +117,6 @@ impl<'a> Sections<'a> {
         }
         self.count = kept;
 
-        // Each is on a page of its own, and finding the page takes longer than reading it.
-        for slices in &slices[..kept] {
-            prefetch(simd, &slices.tops);
-        }
         for slices in &slices[..kept] {
             prefetch(simd, *slices);
         }
