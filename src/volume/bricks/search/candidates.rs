@@ -112,6 +112,7 @@ pub(super) fn addressings<'a>(
                 let upright = Addressing { survey, entry: reading.entry, grid, packing, flip_y: false, side_doubt };
                 if breadth_of(&upright, &reading) == breadth
                     && let Some(entry) = reading.within(&grid)
+                    && !is_miscounted(entry, survey, &grid)
                 {
                     found.extend([false, true].map(|flip_y| Addressing { entry, flip_y, ..upright }));
                 }
@@ -122,6 +123,16 @@ pub(super) fn addressings<'a>(
     found.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
     found.truncate(MOST);
     found
+}
+
+/// Whether counting slots from 1 puts more entries outside the atlas than counting from 0 does. Tiles that were stored
+/// in the table's order would still join under such a reading, each in its neighbour's place.
+fn is_miscounted(entry: EntryFields, survey: &Survey, grid: &SlotGrid) -> bool {
+    let count_outside = |entry: EntryFields| {
+        let slots = survey.sample().iter().map(|word| entry.slot_of(*word, grid));
+        slots.filter(|slot| !grid.contains(*slot)).count()
+    };
+    entry.first != 0 && count_outside(entry) > count_outside(EntryFields { first: 0, ..entry })
 }
 
 fn packings(size: UVec3, side: u32, likely_slices: &[UVec2]) -> Vec<Option<Packing>> {

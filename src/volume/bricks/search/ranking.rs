@@ -183,8 +183,10 @@ pub(super) fn score_borders(
             (false, false) => 0.03 + of_slots,
         };
         let cost = joins.cost + strays + of_border + of_strays + of_slots + addressing.oddity();
+        // A bug in the borders can upset the atlas's rhythm, so close joins in many pairs count for more.
+        let is_side_credible = side_doubt < 0.9 || (joins.is_beyond_chance && joins.cost < 0.7);
         // Tiles of 3 have too few layers to tell their insides from chance.
-        let is_plausible = side_doubt < 0.9 && tile > 3;
+        let is_plausible = is_side_credible && tile > 3;
         let joins = Joins { holds: joins.holds && (joins.has_copies || is_plausible), ..joins };
         ScoredLayout { layout, joins, strays, cost }
     };

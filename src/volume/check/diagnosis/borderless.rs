@@ -198,10 +198,20 @@ fn is_data_cut_off(tiles: &Tiles<'_>, faces: &[&Face]) -> bool {
 /// The tiles that join their neighbours far better with their axes exchanged. Once one does, less is asked of the rest,
 /// which may lie beside each other.
 fn turned_pages(tiles: &Tiles<'_>, around: &[(SvtPage, Vec<&Face>)]) -> FxHashSet<SvtPage> {
-    let suspects = around.par_iter().filter(|(_, faces)| faces.iter().any(|face| face.is_cut(1.5)));
-    let left: Vec<(SvtPage, f32)> = suspects.map(|(page, _)| (*page, turned::jumps_left(tiles, *page))).collect();
-    let is_proven = left.iter().any(|(_, share)| *share < 0.45);
-    left.into_iter().filter(|(_, share)| is_proven && *share < 0.75).map(|(page, _)| page).collect()
+    struct Suspect {
+        page: SvtPage,
+        cut_faces: usize,
+        jumps_left: f32,
+    }
+    let as_suspect = |(page, faces): &(SvtPage, Vec<&Face>)| {
+        let cut_faces = faces.iter().filter(|face| face.is_cut(1.5)).count();
+        (cut_faces > 0).then(|| Suspect { page: *page, cut_faces, jumps_left: turned::jumps_left(tiles, *page) })
+    };
+    let suspects: Vec<Suspect> = around.par_iter().filter_map(as_suspect).collect();
+    // One face alone may join better by chance.
+    let is_proven = suspects.iter().any(|suspect| suspect.cut_faces >= 2 && suspect.jumps_left < 0.45);
+    let turned = suspects.iter().filter(|suspect| is_proven && suspect.jumps_left < 0.75);
+    turned.map(|suspect| suspect.page).collect()
 }
 
 /// The pages that share a slot with one that suits its tile far better. An engine that stores equal tiles once has

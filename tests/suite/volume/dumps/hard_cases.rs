@@ -51,10 +51,14 @@ fn a_wider_border_after_the_tile_is_not_taken_for_a_shifted_one() {
 
 #[test]
 fn noise_with_no_border_joins_by_its_outline() {
-    for tile in [4, 12] {
-        let engine = Engine { tile, ..BORDERLESS };
-        assert_found(&engine, &white_noise(&engine));
-    }
+    let engine = Engine { tile: 12, ..BORDERLESS };
+    assert_found(&engine, &white_noise(&engine));
+}
+
+#[test]
+fn noise_in_tiny_tiles_with_no_border_is_refused_and_not_guessed_at() {
+    let error = white_noise(&Engine { tile: 4, ..BORDERLESS }).describe().unwrap_err().to_string();
+    assert!(error.contains("the nearest was tiles of 4 with no border"), "{error}");
 }
 
 #[test]

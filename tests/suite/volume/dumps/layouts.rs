@@ -96,7 +96,9 @@ fn assert_none_failed(outcomes: impl Iterator<Item = (Engine, Result<(), String>
 
 #[test]
 fn every_sound_dump_is_described_rightly_and_passes() {
-    assert_none_failed((0..48).map(|seed| {
+    /// One of its tiles joins a neighbour better when it is transposed.
+    const NEAR_MISS: u64 = 70177;
+    assert_none_failed((0..48).chain([NEAR_MISS]).map(|seed| {
         let dice = &mut Dice::new(seed);
         let engine = random_engine(dice);
         (engine, judge_sound(&engine, &random_capture(&engine, dice)))
@@ -118,14 +120,30 @@ fn engine_with(bug: Bug, dice: &mut Dice) -> Engine {
     Engine { bug: Some(bug), reach, ..engine }
 }
 
+/// Plants a bug in a random engine and volume.
+fn judge_planted((seed, bug): (u64, Bug)) -> (Engine, Result<(), String>) {
+    let dice = &mut Dice::new(seed);
+    let engine = engine_with(bug, dice);
+    (engine, judge_bug(&engine, &random_capture(&engine, dice)))
+}
+
 #[test]
 fn each_planted_bug_is_the_one_finding() {
-    let bugs = Bug::VARIANTS.iter().cycle().take(5 * Bug::VARIANTS.len());
-    assert_none_failed((100..).zip(bugs).map(|(seed, bug)| {
-        let dice = &mut Dice::new(seed);
-        let engine = engine_with(*bug, dice);
-        (engine, judge_bug(&engine, &random_capture(&engine, dice)))
-    }));
+    let bugs = Bug::VARIANTS.iter().copied().cycle().take(5 * Bug::VARIANTS.len());
+    assert_none_failed((100..).zip(bugs).map(judge_planted));
+}
+
+/// In these 2D atlases the tiles join about as well if each entry is read as one less.
+#[test]
+fn slots_are_not_counted_from_one_if_that_puts_a_column_outside_the_atlas() {
+    let planted = [(51002, Bug::SharedSlot), (51154, Bug::StaleBorder), (51307, Bug::WrappedBorder)];
+    assert_none_failed(planted.into_iter().map(judge_planted));
+}
+
+/// Ranged bricks in a 2D atlas, with a shared border that was left at zero.
+#[test]
+fn bricks_that_join_are_believed_though_a_bug_hides_the_size_of_their_slots() {
+    assert_none_failed([(51173, Bug::ZeroBorder)].into_iter().map(judge_planted));
 }
 
 #[test]
