@@ -137,7 +137,7 @@ fn outline(ui: &mut Ui, settings: &mut OutlineSettings) {
     form::dropdown_row(ui, "Buffer", help("buffer"), &mut settings.buffer, sizes.into());
     ui.weak("How far away small occluders count:");
     let reaches = [
-        ("Single blocks", "blocks", "radius_1", &mut settings.radius_1, OutlineSettings::BLOCK_RADII),
+        ("Cubes of 1", "blocks", "radius_1", &mut settings.radius_1, OutlineSettings::BLOCK_RADII),
         ("Cubes of 2", "sections", "radius_2", &mut settings.radius_2, OutlineSettings::SECTION_RADII),
         ("Cubes of 4", "sections", "radius_4", &mut settings.radius_4, OutlineSettings::SECTION_RADII),
     ];
