@@ -197,6 +197,10 @@ pub(super) fn score_borders(
 /// the first or the last page reads a slot that was never filled, or empty pages read a tile.
 fn signs_of_being_one_slot_off(addressing: &Addressing<'_>, textures: &DumpTextures) -> usize {
     let Addressing { survey, entry, grid, flip_y, .. } = *addressing;
+    // An engine with a valid bit has no reason to count slots from anything but 0.
+    if entry.valid.is_some() && entry.first == 0 {
+        return 0;
+    }
     let lines = AtlasLines::new(&textures.atlases[0], grid, flip_y);
     let ends = [survey.rare.iter().min(), survey.rare.iter().max()];
     let is_unfilled = |word: &&u128| {

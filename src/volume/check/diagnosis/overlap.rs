@@ -55,6 +55,12 @@ impl Overlap {
         is_even || (self.regression.correlation() > 0.0 && self.residual() <= self.rounding(code_step))
     }
 
+    /// Whether both have detail, and none of it in common.
+    pub(super) fn is_unrelated(&self, code_step: f32) -> bool {
+        let [own, other] = self.regression.spreads();
+        own.min(other) > self.rounding(code_step) && self.regression.correlation() < 0.3
+    }
+
     /// The factor between the two, if it explains most of their difference.
     pub(super) fn scale(&self, code_step: f32) -> Option<f64> {
         let [own, other] = self.regression.spreads();

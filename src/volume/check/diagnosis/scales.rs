@@ -101,6 +101,8 @@ struct FaceScales {
     explained: f32,
     /// The share that doesn't speak against it, which includes faces that are even or too coarse to give a factor.
     allowed: f32,
+    /// The share in which the two tiles have no detail in common.
+    unrelated: f32,
     /// Whether some go up and others down, or insides are scaled too. If not, it is borders that all fade alike.
     do_differ: bool,
 }
@@ -116,7 +118,9 @@ impl Diagnosis<'_> {
         let do_all_fade = scales.explained > 0.7 && !scales.do_differ;
         let jumps = if scales.explained > 0.0 && scales.do_differ { Jumps::Clear } else { Jumps::Slight };
         let peaks = Peaks::measure(&self.tiles(channel));
-        if peaks.prove_normalising() || (are_many_scaled && !do_all_fade && peaks.show_normalising(jumps)) {
+        // Borders full of junk reach the top in every slot as well.
+        let is_proven = peaks.prove_normalising() && scales.unrelated < 0.9;
+        if is_proven || (are_many_scaled && !do_all_fade && peaks.show_normalising(jumps)) {
             self.blame_every_scale();
         }
     }
@@ -133,19 +137,17 @@ impl Diagnosis<'_> {
     }
 
     fn scales_across(&self, faces: &[&Patch]) -> FaceScales {
-        let measure = |patch: &&Patch| {
-            let tiles = self.tiles(patch.channel);
-            let overlap = Overlap::measure(&tiles, patch.page, patch.side, [0, 1, 2]);
-            let scale = overlap.as_ref().and_then(|overlap| overlap.scale(tiles.code_step()));
-            (scale, overlap.is_some_and(|overlap| overlap.is_affine(tiles.code_step())))
-        };
-        let measured: Vec<(Option<f64>, bool)> = faces.par_iter().map(measure).collect();
+        let measure = |patch: &&Patch| Overlap::measure(&self.tiles(patch.channel), patch.page, patch.side, [0, 1, 2]);
+        let overlaps: Vec<Option<Overlap>> = faces.par_iter().map(measure).collect();
         let wrong: FxHashSet<_> = faces.iter().map(|patch| (patch.page, patch.side)).collect();
-        let [mut total, mut allowed, mut up, mut down, mut mutual] = [0.0_f32; 5];
-        for (patch, (scale, is_affine)) in faces.iter().zip(measured) {
+        let [mut total, mut allowed, mut unrelated, mut up, mut down, mut mutual] = [0.0_f32; 6];
+        for (patch, overlap) in faces.iter().zip(overlaps) {
             total += patch.weight;
-            allowed += if is_affine { patch.weight } else { 0.0 };
-            let Some(scale) = scale else { continue };
+            let Some(overlap) = overlap else { continue };
+            let code_step = self.tiles(patch.channel).code_step();
+            allowed += if overlap.is_affine(code_step) { patch.weight } else { 0.0 };
+            unrelated += if overlap.is_unrelated(code_step) { patch.weight } else { 0.0 };
+            let Some(scale) = overlap.scale(code_step) else { continue };
             *if scale > 1.0 { &mut up } else { &mut down } += patch.weight;
             mutual += if wrong.contains(&(patch.neighbour(), -patch.side)) { patch.weight } else { 0.0 };
         }
@@ -153,6 +155,7 @@ impl Diagnosis<'_> {
         FaceScales {
             explained: scaled / total.max(f32::MIN_POSITIVE),
             allowed: allowed / total.max(f32::MIN_POSITIVE),
+            unrelated: unrelated / total.max(f32::MIN_POSITIVE),
             do_differ: up.min(down) > 0.05 * scaled || mutual > 0.5 * scaled,
         }
     }

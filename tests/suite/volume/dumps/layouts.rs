@@ -169,6 +169,18 @@ fn real_smoke_is_described_and_its_bugs_are_named() {
     }));
 }
 
+/// In 8 bits, the junk reaches the top of the range in every slot.
+#[test]
+fn junk_in_wide_borders_is_not_taken_for_a_scale_in_each_tile() {
+    assert_none_failed([(91383, Bug::Unexplained)].into_iter().map(judge_planted));
+}
+
+/// The bug leaves the first slot blank, and only two pages are empty.
+#[test]
+fn a_valid_bit_is_believed_though_the_first_slot_is_blank() {
+    assert_none_failed([(91079, Bug::WrappedBorder)].into_iter().map(judge_planted));
+}
+
 #[test]
 fn a_finding_says_where_the_wrong_texels_sit() {
     for (bug, reach, words) in [
