@@ -12,6 +12,9 @@ use crate::app::theme;
 const NUMBER_WIDTH: f32 = 56.0;
 /// What a unit adds to that.
 const UNIT_WIDTH: f32 = 32.0;
+const LEAST_TRACK_WIDTH: f32 = 24.0;
+/// The room that most controls need.
+const CONTROL_WIDTH: f32 = LEAST_TRACK_WIDTH + NUMBER_WIDTH;
 
 /// What a setting does to the picture.
 #[derive(Clone, Copy)]
@@ -48,6 +51,22 @@ fn flag_help<S: Args>(field: &str) -> String {
 
 /// A label, and then a control that takes the rest of the row.
 pub(crate) fn row<R>(ui: &mut Ui, label: &str, help: Help, control: impl FnOnce(&mut Ui) -> R) -> R {
+    row_needing(ui, CONTROL_WIDTH, label, help, control)
+}
+
+/// In a panel that hasn't `control_width` left beside the label, the control goes under it.
+pub(crate) fn row_needing<R>(
+    ui: &mut Ui,
+    control_width: f32,
+    label: &str,
+    help: Help,
+    control: impl FnOnce(&mut Ui) -> R,
+) -> R {
+    let room_beside = ui.available_width() - theme::LABEL_WIDTH - ui.spacing().item_spacing.x;
+    if room_beside < control_width {
+        help.attach(ui.add(Label::new(label).truncate()));
+        return ui.horizontal(control).inner;
+    }
     let row = ui.horizontal(|ui| {
         ui.allocate_ui(vec2(theme::LABEL_WIDTH, ui.spacing().interact_size.y), |ui| {
             ui.set_width(theme::LABEL_WIDTH);
@@ -82,7 +101,7 @@ pub(crate) fn slider_in<N: Numeric>(
     range: RangeInclusive<N>,
     dress: impl FnOnce(Slider<'_>) -> Slider<'_>,
 ) {
-    row(ui, label, help, |ui| {
+    row_needing(ui, CONTROL_WIDTH + UNIT_WIDTH, label, help, |ui| {
         let slider = dress(Slider::new(value, range).suffix(format!(" {unit}")));
         help.attach(wide_slider(ui, label, ui.available_width() - UNIT_WIDTH, slider));
     });
@@ -90,7 +109,7 @@ pub(crate) fn slider_in<N: Numeric>(
 
 /// A slider that, with its number, is this wide.
 pub(crate) fn wide_slider(ui: &mut Ui, name: &str, width: f32, slider: Slider<'_>) -> Response {
-    ui.spacing_mut().slider_width = (width - NUMBER_WIDTH).max(24.0);
+    ui.spacing_mut().slider_width = (width - NUMBER_WIDTH).max(LEAST_TRACK_WIDTH);
     ui.add(slider).accessible_name(name)
 }
 

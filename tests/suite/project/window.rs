@@ -91,6 +91,16 @@ fn an_open_asset_follows_its_configuration() {
 }
 
 #[test]
+fn a_project_on_the_command_line_opens_its_worst_asset_in_place_of_the_sample() {
+    let project = Scratch::new();
+    write_atlas(&project, "a_roomy", 12);
+    write_atlas(&project, "b_tight", 2);
+    let mut window = Window::open(&[project.path("")]);
+    window.wait_for("Try the remedy");
+    assert_eq!(window.harness.state().title(), "b_tight.json - Seamscope");
+}
+
+#[test]
 fn the_window_builds_and_judges_a_volume_as_its_project_says() {
     let project = Scratch::new();
     project.write("seamscope.toml", "[[assets]]\nfiles = '*.vdb'\ntile = 8\nbudget = 0.0001\nwaive = 'over_budget'\n");

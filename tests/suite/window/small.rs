@@ -84,3 +84,15 @@ fn nine_lods_keep_room_for_their_numbers_in_a_small_window() {
         assert!(window.rect(column).width() > 36.0, "{column}: {}", window.rect(column));
     }
 }
+
+#[test]
+fn settings_stay_inside_a_narrow_panel() {
+    let mut window = Window::open(&[]);
+    window.harness.set_size(egui::vec2(800.0, 640.0));
+    window.press(Modifiers::COMMAND, Key::Num3);
+    let panel_end = window.rect("Camera view").left();
+    for control in ["Shrink", "Buffer"] {
+        let rect = window.harness.get_by_role_and_label(Role::ComboBox, control).rect();
+        assert!(rect.right() < panel_end, "{control}: {rect}");
+    }
+}

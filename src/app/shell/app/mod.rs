@@ -199,7 +199,7 @@ impl App {
         }
         self.open_paths(&paths);
         if !self.desk().workspace.is_started() {
-            self.open(Opening::sample(&Sample::for_subject(self.active)[0]));
+            self.put_on_desk(Opening::sample(&Sample::for_subject(self.active)[0]));
         }
     }
 

@@ -113,10 +113,15 @@ impl App {
         }
     }
 
-    pub(super) fn open_now(&mut self, Opening { asset, hint, configuration, lesson }: Opening) {
+    pub(super) fn open_now(&mut self, opening: Opening) {
         if let Some(project) = &mut self.project {
             project.leave_the_view();
         }
+        self.put_on_desk(opening);
+    }
+
+    /// By itself, this is for an asset that the user didn't choose, and that a project's worst may replace.
+    pub(super) fn put_on_desk(&mut self, Opening { asset, hint, configuration, lesson }: Opening) {
         self.active = asset.subject();
         let desk = &mut self.desks[self.active as usize];
         desk.hint = hint;

@@ -12,6 +12,7 @@ use strum::VariantArray;
 use self::auditor::Auditor;
 use self::list::RowList;
 use crate::app::services::Services;
+use crate::app::theme;
 use crate::app::widgets::form::{self, Choice, Help};
 use crate::project::audit::{Counts, Row};
 use crate::support::{Source, Verdict, text};
@@ -130,6 +131,7 @@ impl ProjectPanel {
         ui.horizontal(|ui| {
             const ORDER_WIDTH: f32 = 96.0;
             let field = TextEdit::singleline(&mut self.search).hint_text("Search");
+            let field = field.background_color(theme::palette(ui).frame);
             ui.add(field.desired_width(ui.available_width() - ORDER_WIDTH - 24.0))
                 .accessible_name("Search the project");
             let orders = Order::VARIANTS.iter().map(|order| Choice::new(*order, order)).collect();

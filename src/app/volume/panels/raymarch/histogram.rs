@@ -22,7 +22,9 @@ pub(super) fn value_window(
     let before = setting.unwrap_or(fitted);
     let mut ends = before;
     let [low, high] = values.range;
-    form::row(ui, label, help, |ui| {
+    /// Room for two numbers as long as 0.002165.
+    const ENDS_WIDTH: f32 = 130.0;
+    form::row_needing(ui, ENDS_WIDTH, label, help, |ui| {
         let width = (ui.available_width() - ui.spacing().item_spacing.x) / 2.0;
         for (end, name) in ends.iter_mut().zip(["from", "to"]) {
             let number = DragValue::new(end).speed((high - low) / 300.0);
