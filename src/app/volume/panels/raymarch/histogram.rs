@@ -9,6 +9,8 @@ use crate::volume::shading::histogram::Histogram;
 
 const BINS: usize = 64;
 const HEIGHT: f32 = 34.0;
+/// Room for two numbers as long as 0.002165.
+const ENDS_WIDTH: f32 = 130.0;
 
 /// Edits the ends, which are `fitted` until they are set, by dragging over the bars or by their numbers.
 pub(super) fn value_window(
@@ -22,8 +24,6 @@ pub(super) fn value_window(
     let before = setting.unwrap_or(fitted);
     let mut ends = before;
     let [low, high] = values.range;
-    /// Room for two numbers as long as 0.002165.
-    const ENDS_WIDTH: f32 = 130.0;
     form::row_needing(ui, ENDS_WIDTH, label, help, |ui| {
         let width = (ui.available_width() - ui.spacing().item_spacing.x) / 2.0;
         for (end, name) in ends.iter_mut().zip(["from", "to"]) {
