@@ -2,7 +2,7 @@
 
 use super::quantity::Quantity;
 use crate::volume::grid::bounds::Bounds;
-use crate::volume::grid::tree::LEAF_VOXELS;
+use crate::volume::grid::tree::{LEAF_SIDE, LEAF_VOXELS};
 use crate::volume::svt::TrueMips;
 
 const MOST_SAMPLES: usize = 1 << 16;
@@ -15,6 +15,8 @@ pub(crate) struct Histogram {
     pub background: f32,
     /// The share of the data's box that isn't background.
     pub filled: f32,
+    /// The share of that box's bricks that hold any such voxel.
+    pub reached: f32,
     /// The least first.
     samples: Vec<f32>,
 }
@@ -41,7 +43,8 @@ impl Histogram {
             Quantity::Vector(_) => [0.0, samples.last().map_or(background, |longest| longest.max(background))],
         };
         let filled = (samples.len() * stride) as f32 / data.cell_count().max(1) as f32;
-        Self { range, background, filled: filled.min(1.0), samples }
+        let reached = bricks.len() as f32 / data.coarser(LEAF_SIDE).cell_count().max(1) as f32;
+        Self { range, background, filled: filled.min(1.0), reached: reached.min(1.0), samples }
     }
 
     /// The value that this share of them is below. With no values, the background.

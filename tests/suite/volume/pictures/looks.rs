@@ -44,6 +44,18 @@ fn a_ct_scan_shows_its_bone_and_with_a_window_its_flesh() {
 }
 
 #[test]
+fn a_scan_that_was_clipped_at_water_shows_its_bone_and_not_its_grain() {
+    let folder = tempfile::tempdir().unwrap();
+    let bone = |point: Vec3| 900.0 * ((0.4 - point.length()) * 20.0 + 0.5).clamp(0.0, 1.0);
+    let grain = |point: Vec3| 80.0 * (91.0 * point.dot(Vec3::new(1.0, 1.7, 2.3))).sin() - 40.0;
+    let scan = write_cube(folder.path().join("scan.nrrd"), 48, |point| [bone(point) + grain(point).max(0.0)]);
+    let alone = write_cube(folder.path().join("bone.nrrd"), 48, |point| [bone(point)]);
+    let shown = covered(&render(scan, &CAMERA)) as f32;
+    let of_bone = covered(&render(alone, &[&CAMERA[..], &["--style", "surface", "--window", "450,900"]].concat()));
+    assert!((shown / of_bone as f32 - 1.0).abs() < 0.2, "{shown} pixels, and the bone alone {of_bone}");
+}
+
+#[test]
 fn a_plume_in_air_of_room_temperature_is_no_box() {
     let folder = tempfile::tempdir().unwrap();
     let alone = write_cube(folder.path().join("alone.nrrd"), 32, puff(Vec3::ZERO, 0.7));
