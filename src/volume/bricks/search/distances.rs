@@ -162,6 +162,17 @@ impl Distances {
         ratio(nearest, self.far).min(once_scaled).min(1.0)
     }
 
+    /// From 0 to 1: how far apart the edges that meet are, beside those that don't.
+    pub(super) fn gap_over_far(&self) -> f32 {
+        ratio(self.gap, self.far).min(1.0)
+    }
+
+    /// Whether a border is far from its neighbour's voxels, and from anything that a known bug leaves.
+    pub(super) fn has_junk(&self, border: SlotBorder) -> bool {
+        let is_far = |distance: &f32| self.in_steps(*distance) > 1.5;
+        self.sides_of(border).any(|side| is_far(&side.copied_at_most) && side.spoiled.iter().all(is_far))
+    }
+
     /// In a rough volume, neighbours are only a little more alike than strangers, and that takes many pairs to see.
     fn is_alike(&self, border: SlotBorder) -> bool {
         self.strangeness(border) < (0.95 - self.chance()).max(0.5)

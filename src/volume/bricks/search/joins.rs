@@ -4,6 +4,7 @@ use super::candidates::Addressing;
 use super::distances::{self, Distances};
 use super::insides::DEPTH;
 use super::layers::{AtlasLines, Layer};
+use super::rims::Cores;
 use super::shared_layer::SpoiledSigns;
 use crate::volume::bricks::dump::DumpTextures;
 use crate::volume::svt::{InteriorFit, SlotBorder};
@@ -72,10 +73,34 @@ pub(super) fn measure(
         let is_better = |other: &Joins| other.holds && other.cost < as_stored.cost;
         transposed.into_iter().filter(is_better).min_by(|a, b| a.cost.total_cmp(&b.cost)).unwrap_or(as_stored)
     };
-    borders.iter().zip(&sums).map(best_order).collect()
+    let mut all: Vec<Joins> = borders.iter().zip(&sums).map(best_order).collect();
+    if let Some(cores) = Cores::measure(textures, addressing, borders, most_pairs) {
+        for (joins, faces) in all.iter_mut().zip(&cores.faces) {
+            *joins = joins.or_of_cores(faces, cores.strangeness_across(), compared);
+        }
+    }
+    all
 }
 
 impl Joins {
+    /// These, unless the borders hold junk and the tiles' cores join better than their rims.
+    fn or_of_cores(self, faces: &[Distances; 3], strangeness_across: f32, compared: usize) -> Self {
+        /// Along x and y the cores only break ties, such as which way up the rows are.
+        const WEIGHT_ACROSS: f32 = 0.2;
+        /// What it costs to believe in junk that the z faces don't show.
+        const UNSEEN_JUNK_COST: f32 = 0.4;
+        if !faces.iter().any(|axis| axis.has_junk(self.border)) {
+            return self;
+        }
+        let along_z = &faces[2];
+        let of_z = Self::new(self.border, &[along_z], AXIS_ORDERS[0], compared);
+        let of_junk = if along_z.has_junk(self.border) { 0.0 } else { UNSEEN_JUNK_COST };
+        let cost = of_z.cost + of_junk + WEIGHT_ACROSS * strangeness_across;
+        let of_cores = Self { cost, has_copies: false, has_exact_copies: false, ..of_z };
+        let is_better = of_cores.cost < self.cost && (of_cores.holds || !self.holds);
+        if is_better && of_cores.interior == InteriorFit::AsStored { of_cores } else { self }
+    }
+
     /// Of the `compared` pairs, a reading that finds nearly all blank has missed the bricks, unless the rest are copies.
     fn new(border: SlotBorder, axes: &[&Distances], order: [usize; 3], compared: usize) -> Self {
         let pairs = axes.iter().map(|axis| axis.pairs).sum();

@@ -71,6 +71,13 @@ impl<'a> AtlasLines<'a> {
         Self { atlas, grid, is_flipped: flip_y && !atlas.is_compressed, offsets }
     }
 
+    /// The same, with no line within this many texels of a slot's sides.
+    pub(super) fn keeping_inside(self, margin: u32) -> Self {
+        let span = self.grid.side - 1 - 2 * margin;
+        let offsets = std::array::from_fn(|line| margin + span * line as u32 / (ACROSS as u32 - 1));
+        Self { offsets, ..self }
+    }
+
     /// The sum of a texel's lanes, counted from the corner of a slice of a slot.
     #[inline]
     fn value(&self, slice_corner: UVec3, x: u32, y: u32) -> f32 {

@@ -1,7 +1,7 @@
 //! Working out a dump's layout, by finding the reading under which its bricks join up.
 //!
 //! `survey` picks pairs of neighbouring pages, `entries` and `candidates` list the ways to find their texels, `joins`
-//! scores each way from its `distances`, `rhythm` says which sides of slots the atlas speaks for and `flipbook` which
+//! scores each way from its `distances` and `rims`, `rhythm` says which sides of slots the atlas speaks for and `flipbook` which
 //! slices, and `ranking` keeps the best. `described` is what the user is told of it.
 
 mod candidates;
@@ -14,6 +14,7 @@ mod joins;
 mod layers;
 mod ranking;
 mod rhythm;
+mod rims;
 mod shared_layer;
 mod survey;
 

@@ -175,6 +175,14 @@ fn junk_in_wide_borders_is_not_taken_for_a_scale_in_each_tile() {
     assert_none_failed([(91383, Bug::Unexplained)].into_iter().map(judge_planted));
 }
 
+/// The junk coarsens the voxels that share its blocks, so only the tiles' cores join. The last three atlases are 2D, and
+/// the last has junk on one face only.
+#[test]
+fn junk_in_bc4_borders_is_named_though_it_spoils_the_tiles_too() {
+    let seeds = [111203, 111251, 111371, 200087, 200093, 301023];
+    assert_none_failed(seeds.into_iter().map(|seed| (seed, Bug::Unexplained)).map(judge_planted));
+}
+
 /// The bug leaves the first slot blank, and only two pages are empty.
 #[test]
 fn a_valid_bit_is_believed_though_the_first_slot_is_blank() {
