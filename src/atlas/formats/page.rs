@@ -7,7 +7,7 @@ use image::RgbaImage;
 use image::imageops::{self, FilterType};
 use rustc_hash::FxHashMap;
 
-use super::find::{DescriptionIndex, ImageFamily};
+use super::find::DescriptionIndex;
 use super::images;
 use super::metadata::fields::{plain_text, set};
 use super::metadata::stated::StatedFrame;
@@ -65,8 +65,8 @@ pub(crate) fn locate(metadata: &Source, name: &str) -> Option<Source> {
 }
 
 /// Whether a page was read from this image, or from its copy in another format.
-pub(crate) fn is_page_of(page: &Page, image: &Source) -> bool {
-    let is_it = |own: &Source| own.stem() == image.stem() && ImageFamily::new(own) == ImageFamily::new(image);
+pub(crate) fn is_page_of(page: &Page, image: &Source, index: &DescriptionIndex) -> bool {
+    let is_it = |own: &Source| own.stem() == image.stem() && index.family_of(own) == index.family_of(image);
     page.colour().read_from.as_ref().is_some_and(is_it)
 }
 
@@ -151,10 +151,10 @@ impl<'a> PageReader<'a> {
             listed.push(image.clone());
             return Ok(None);
         }
-        if self.opened.is_some_and(|opened| ImageFamily::new(opened) != ImageFamily::new(image)) {
+        if self.opened.is_some_and(|opened| self.index.family_of(opened) != self.index.family_of(image)) {
             return Ok(None);
         }
-        if let Some(page) = sheet.pages.iter().position(|page| is_page_of(page, image)) {
+        if let Some(page) = sheet.pages.iter().position(|page| is_page_of(page, image, self.index)) {
             return Ok(Some(page));
         }
         let image = self.opened_twin_of(image).unwrap_or_else(|| image.clone());

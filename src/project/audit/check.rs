@@ -67,7 +67,7 @@ fn atlas_row(project: &Project, entry: &Entry, progress: &Progress) -> Result<Ro
         thumbnail: thumbnail.map(Arc::new),
         ..Row::not_checked(entry, summary)
     };
-    row.inputs.extend(sheet.inputs.iter().filter_map(Source::real_path));
+    row.inputs.extend(sheet.inputs.iter().filter_map(|input| project.index.real_path(input)));
     Ok(row)
 }
 

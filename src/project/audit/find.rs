@@ -127,7 +127,7 @@ fn entries_of_file(project: &Project, path: &Path, is_named: bool) -> Result<Vec
         Role::Model => vec![entry(AssetKind::Model, Turn::First)],
         Role::Atlas { metadata, images } => {
             let path = metadata.real_path().unwrap_or_else(|| path.to_owned());
-            let parts = images.iter().filter_map(Source::real_path).collect();
+            let parts = images.iter().filter_map(|image| project.index.real_path(image)).collect();
             vec![Entry { parts, ..Entry::new(&project.root, path, AssetKind::Atlas) }]
         }
         Role::Describes(images) => {

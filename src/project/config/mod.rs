@@ -29,7 +29,7 @@ pub(crate) struct Configs {
 impl Configs {
     /// What the nearest configuration says of an asset.
     pub(crate) fn flags_for(&self, asset: &Source, index: &DescriptionIndex) -> Result<Flags> {
-        let Some(path) = asset.real_path() else { return Ok(Flags::default()) };
+        let Some(path) = index.real_path(asset) else { return Ok(Flags::default()) };
         let Some(config) = self.above(&path)? else { return Ok(Flags::default()) };
         Ok(config.flags_for(&paths_of(asset, index)))
     }

@@ -30,11 +30,15 @@ const MOST_SUBFOLDERS: usize = 32;
 /// is asked about, and doesn't notice later changes. So make one for each job, and share it among the job's threads.
 #[derive(Default)]
 pub struct DescriptionIndex {
+    /// Resolving a path takes a system call for each of its parts.
+    real_folders: PerFolder<Option<PathBuf>>,
     folders: PerFolder<FilesByImage>,
     /// For each folder, the above of those near it, from the nearest.
     surroundings: PerFolder<Vec<Arc<FilesByImage>>>,
     engines: PerFolder<Option<Engine>>,
     sprite_atlases: PerFolder<SpriteAtlases>,
+    /// For each folder, the top of the Godot project that it is in.
+    project_roots: PerFolder<PathBuf>,
     projects: PerFolder<Project>,
     blended_regions: PerFolder<FxHashSet<String>>,
 }
@@ -57,19 +61,12 @@ pub(crate) struct ImageFamily {
     base: String,
 }
 
-impl ImageFamily {
-    pub(crate) fn new(image: &Source) -> Self {
-        let folder = image.real_path().and_then(|path| Some(path.parent()?.to_owned()));
-        Self { folder, base: MapName::parse(&image.stem().to_lowercase()).base.to_owned() }
-    }
-}
-
 impl DescriptionIndex {
     /// The files that give this image's frames, or those of the page that it is named as a map of. The first is the one
     /// that opening the image reads. No image is decoded.
     pub fn describing(&self, image: &Source) -> Vec<Source> {
         let mut seen = FxHashSet::default();
-        let files = self.candidates(image).filter(|file| seen.insert(file.real_path()));
+        let files = self.candidates(image).filter(|file| seen.insert(self.real_path(file)));
         files.filter(|file| !has_name_of(file, image) || self.names(file, image)).collect()
     }
 
@@ -99,14 +96,31 @@ impl DescriptionIndex {
         saved.into_iter().chain(cutting.into_iter().flatten()).chain(namesakes).chain(nearby).chain(drawing_whole)
     }
 
+    /// As [`Source::real_path`].
+    pub(crate) fn real_path(&self, file: &Source) -> Option<PathBuf> {
+        let name = file.disk_path()?.file_name()?;
+        Some(self.real_folder(file)?.join(name))
+    }
+
+    fn real_folder(&self, file: &Source) -> Option<PathBuf> {
+        let resolve = || Some(file.real_path()?.parent()?.to_owned());
+        let folder = self.real_folders.get(file.disk_path()?.parent()?, resolve);
+        Option::clone(&folder)
+    }
+
+    pub(crate) fn family_of(&self, image: &Source) -> ImageFamily {
+        let base = MapName::parse(&image.stem().to_lowercase()).base.to_owned();
+        ImageFamily { folder: self.real_folder(image), base }
+    }
+
     fn names(&self, metadata: &Source, image: &Source) -> bool {
-        let family = ImageFamily::new(image);
-        self.described_by(metadata).iter().any(|page| ImageFamily::new(page) == family)
+        let family = self.family_of(image);
+        self.described_by(metadata).iter().any(|page| self.family_of(page) == family)
     }
 
     /// The tilesets, maps and fonts that name it.
     pub(crate) fn nearby_files_naming(&self, image: &Source) -> Vec<Source> {
-        let family = ImageFamily::new(image);
+        let family = self.family_of(image);
         let Some(folder) = &family.folder else { return Vec::new() };
         let surroundings = self.surroundings.get(folder, || {
             let files_by_image = |folder: &PathBuf| self.folders.get(folder, || self.read_folder(folder));
@@ -123,7 +137,7 @@ impl DescriptionIndex {
         let mut by_image = FilesByImage::default();
         for file in Source::from(folder).files_around().unwrap_or_default().into_iter().filter(may_name_any_image) {
             for image in self.described_by(&file) {
-                by_image.entry(ImageFamily::new(&image)).or_default().push(file.clone());
+                by_image.entry(self.family_of(&image)).or_default().push(file.clone());
             }
         }
         by_image
@@ -137,23 +151,22 @@ impl DescriptionIndex {
 
     /// The engine that the code round a file is built on, if that is plain.
     pub(crate) fn engine_of_code(&self, file: &Source) -> Option<Engine> {
-        let path = file.real_path()?;
-        let folder = path.parent()?;
-        *self.engines.get(folder, || code::engine_around(folder))
+        let folder = self.real_folder(file)?;
+        *self.engines.get(&folder, || code::engine_around(&folder))
     }
 
     /// The name of the Unity Sprite Atlas that takes an image's sprites, if one does.
     pub(crate) fn sprite_atlas_of(&self, image: &Source) -> Option<String> {
-        let path = image.real_path()?;
+        let path = self.real_path(image)?;
         let assets = SpriteAtlases::assets_above(&path)?;
         self.sprite_atlases.get(assets, || SpriteAtlases::read(assets)).holder_of(&path)
     }
 
     /// The project that a file is in. With no `project.godot` above it, the scenes and resources beside it are one.
     pub(crate) fn godot_project(&self, file: &Source) -> Option<Arc<Project>> {
-        let path = file.real_path()?;
-        let root = Project::root_above(&path).or(path.parent())?;
-        Some(self.projects.get(root, || Project::read(root)))
+        let folder = self.real_folder(file)?;
+        let root = self.project_roots.get(&folder, || Project::root_around(&folder).unwrap_or(&folder).to_owned());
+        Some(self.projects.get(&root, || Project::read(&root)))
     }
 }
 

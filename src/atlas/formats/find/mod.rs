@@ -7,7 +7,6 @@ mod original;
 mod role;
 
 pub use self::index::DescriptionIndex;
-pub(crate) use self::index::ImageFamily;
 pub(crate) use self::kind::metadata_extension;
 #[cfg(feature = "cli")]
 pub(crate) use self::role::Role;

@@ -1,6 +1,7 @@
 //! Editing Tiled's tilesets. Every tile keeps its id, so no map's layers change.
 
 use super::FileChange;
+use crate::atlas::DescriptionIndex;
 use crate::atlas::formats::edit::record::FieldChange;
 use crate::atlas::formats::edit::text::Edits;
 use crate::atlas::formats::metadata::tilesets::tiled::{TiledFile, TiledImage};
@@ -11,10 +12,11 @@ use crate::support::error::invalid;
 
 pub(super) fn edit(original: &OriginalFile, change: &FileChange<'_>) -> Result<Vec<u8>> {
     let mut edits = Edits::new(original.text());
+    let index = DescriptionIndex::default();
     for image in &TiledFile::parse(original.text())?.images {
         let Some(path) = image.path() else { continue };
         let Some(file) = page::locate(&original.source, &path) else { continue };
-        if let Some(page) = change.old.pages.iter().position(|page| is_page_of(page, &file)) {
+        if let Some(page) = change.old.pages.iter().position(|page| is_page_of(page, &file, &index)) {
             edit_image(&mut edits, image, &path, page, change)?;
         }
     }

@@ -35,9 +35,9 @@ pub(crate) struct Project {
 }
 
 impl Project {
-    /// The nearest folder above a file that has a `project.godot`.
-    pub(crate) fn root_above(file: &Path) -> Option<&Path> {
-        file.ancestors().skip(1).find(|folder| folder.join(PROJECT_FILE).is_file())
+    /// The nearest folder at or above this one that has a `project.godot`.
+    pub(crate) fn root_around(folder: &Path) -> Option<&Path> {
+        folder.ancestors().find(|folder| folder.join(PROJECT_FILE).is_file())
     }
 
     /// Without a `project.godot` in `root`, only the files directly in it are read.
