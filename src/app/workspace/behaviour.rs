@@ -1,9 +1,10 @@
 //! The look of a dock's tabs, and what a click on one does.
 
-use egui::{Color32, Stroke, Ui, Visuals};
-use egui_tiles::{Behavior, SimplificationOptions, TabState, Tile, TileId, Tiles, UiResponse};
+use egui::{Color32, Response, Stroke, Ui, Visuals};
+use egui_tiles::{Behavior, SimplificationOptions, TabState, Tabs, Tile, TileId, Tiles, UiResponse};
 
 use super::dock::{GAP, Panel, fill_with};
+use super::tab_sight::TabSight;
 use crate::app::theme;
 
 /// How egui_tiles draws the tabs and the panels.
@@ -11,6 +12,7 @@ pub(super) struct DockBehaviour<'a, P> {
     pub panel_ui: &'a mut dyn FnMut(P, &mut Ui),
     /// Hidden once the frame is drawn, since the splitters beside them still need their rects.
     pub closing: Vec<TileId>,
+    pub sight: &'a mut TabSight,
 }
 
 impl<P: Panel> Behavior<P> for DockBehaviour<'_, P> {
@@ -35,6 +37,17 @@ impl<P: Panel> Behavior<P> for DockBehaviour<'_, P> {
     fn on_tab_close(&mut self, _: &mut Tiles<P>, id: TileId) -> bool {
         self.closing.push(id);
         false
+    }
+
+    fn on_tab_button(&mut self, _: &mut Tiles<P>, id: TileId, tab: Response) -> Response {
+        self.sight.note(id, &tab);
+        tab
+    }
+
+    fn top_bar_right_ui(&mut self, _: &Tiles<P>, bar: &mut Ui, _: TileId, tabs: &Tabs, scroll_offset: &mut f32) {
+        if let Some(active) = tabs.active {
+            *scroll_offset += self.sight.scroll_to_show(active, bar);
+        }
     }
 
     fn simplification_options(&self) -> SimplificationOptions {
@@ -94,7 +107,8 @@ mod tests {
         let panes = [Frames, Scene, Inspector].map(|panel| tiles.insert_pane(panel));
         tiles.set_visible(panes[1], false);
         let split = tiles.insert_vertical_tile(panes.into());
-        let mut behaviour = DockBehaviour { panel_ui: &mut |_, _| {}, closing: Vec::new() };
+        let sight = &mut TabSight::default();
+        let mut behaviour = DockBehaviour { panel_ui: &mut |_, _| {}, closing: Vec::new(), sight };
         assert_eq!(behaviour.tab_title_for_tile(&tiles, split).text(), "Frames, Inspector");
     }
 }

@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use strum::VariantArray;
 
 use super::behaviour::DockBehaviour;
+use super::tab_sight::TabSight;
 use crate::app::{theme, widgets};
 
 /// In points, between panels.
@@ -62,6 +63,7 @@ pub(crate) struct Dock<P> {
     /// The one that has all the room. It isn't stored.
     maximised: Option<P>,
     last_hovered: Option<P>,
+    sight: TabSight,
 }
 
 impl<P: Panel> Dock<P> {
@@ -74,7 +76,8 @@ impl<P: Panel> Dock<P> {
         let default = arrangement.tree(storage_key);
         let stored = storage.and_then(|storage| eframe::get_value::<Tree<P>>(storage, storage_key));
         let tree = stored.and_then(|stored| mended(stored, &default)).unwrap_or(default);
-        let mut dock = Self { storage_key, arrangement, tree, maximised: None, last_hovered: None };
+        let mut dock =
+            Self { storage_key, arrangement, tree, maximised: None, last_hovered: None, sight: TabSight::default() };
         dock.add_missing_panels();
         dock
     }
@@ -164,7 +167,7 @@ impl<P: Panel> Dock<P> {
             widgets::placeholder(ui, "Every panel is closed. Reopen them from the View menu.");
             return;
         }
-        let mut behaviour = DockBehaviour { panel_ui, closing: Vec::new() };
+        let mut behaviour = DockBehaviour { panel_ui, closing: Vec::new(), sight: &mut self.sight };
         self.tree.ui(&mut behaviour, ui);
         while let Some(id) = behaviour.closing.pop() {
             match self.tree.tiles.get_container(id) {
@@ -199,7 +202,7 @@ pub(super) fn fill_with<P>(ui: &mut Ui, panel: P, panel_ui: &mut dyn FnMut(P, &m
 
 /// A stored layout with its unsound numbers replaced. `None` if no panel can be reached in it.
 fn mended<P: Panel>(mut tree: Tree<P>, default: &Tree<P>) -> Option<Tree<P>> {
-    tree.gc(&mut DockBehaviour { panel_ui: &mut |_, _| {}, closing: Vec::new() });
+    tree.gc(&mut DockBehaviour { panel_ui: &mut |_, _| {}, closing: Vec::new(), sight: &mut TabSight::default() });
     tree.set_width(f32::INFINITY);
     tree.set_height(f32::INFINITY);
     for (id, tile) in tree.tiles.iter_mut() {

@@ -4,6 +4,7 @@ mod behaviour;
 pub(crate) mod dock;
 pub(crate) mod docked;
 mod first_draws;
+mod tab_sight;
 
 use std::sync::Arc;
 

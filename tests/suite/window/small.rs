@@ -96,3 +96,14 @@ fn settings_stay_inside_a_narrow_panel() {
         assert!(rect.right() < panel_end, "{control}: {rect}");
     }
 }
+
+#[test]
+fn the_open_tab_is_scrolled_into_sight() {
+    let mut window = Window::open(&["sample:fireball_01.vdb".into()]);
+    window.click("Fit");
+    window.harness.remove_cursor();
+    window.harness.set_size(egui::vec2(900.0, 640.0));
+    window.settle();
+    let tab = window.rect("Fit");
+    assert!(tab.right() <= 900.0, "{tab}");
+}
