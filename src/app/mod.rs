@@ -5,6 +5,7 @@
 
 mod atlas;
 mod command;
+mod glyphs;
 mod keyboard;
 mod services;
 mod shell;

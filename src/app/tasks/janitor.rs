@@ -16,14 +16,20 @@ impl Janitor {
     }
 
     /// Frees what nothing else holds any more. Runs once a frame.
-    pub(crate) fn sweep(&mut self) {
+    ///
+    /// What a drawing still uses is freed by the next thread to ask the device, which is the UI's. So the drawings are
+    /// waited for first.
+    pub(crate) fn sweep(&mut self, wait_for_drawings: impl FnOnce() + Send + 'static) {
         if self.freeing.as_ref().is_some_and(|thread| !thread.is_finished()) {
             return;
         }
         self.freeing = None;
         let unused: Vec<_> = self.kept.extract_if(.., |value| Arc::strong_count(value) == 1).collect();
         if !unused.is_empty() {
-            self.freeing = Some(thread::spawn(move || drop(unused)));
+            self.freeing = Some(thread::spawn(move || {
+                wait_for_drawings();
+                drop(unused);
+            }));
         }
     }
 }

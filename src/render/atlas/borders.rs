@@ -42,7 +42,10 @@ impl BorderLines {
         let at_lod = |lod: u32| {
             let mut lines = Vec::new();
             islands.iter().for_each(|(island, border)| add_lines(island, *border, lod, &mut lines));
-            Self { buffer: gpu.buffer("island borders", wgpu::BufferUsages::VERTEX, &lines), count: lines.len() as u32 }
+            Self {
+                buffer: gpu.awaited_buffer("island borders", wgpu::BufferUsages::VERTEX, &lines),
+                count: lines.len() as u32,
+            }
         };
         if islands.is_empty() { Vec::new() } else { (0..=measurement.last_lod).map(at_lod).collect() }
     }

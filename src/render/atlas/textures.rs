@@ -176,8 +176,8 @@ impl HeatBuffers {
             count: rects.len() as u32,
             last_lod: measurement.last_lod,
             rects: gpu.buffer("frame rects", BufferUsages::VERTEX, &rects),
-            rings: gpu.buffer("ring headers", BufferUsages::STORAGE, &rings),
-            values: gpu.buffer("ring values", BufferUsages::STORAGE, &values),
+            rings: gpu.awaited_buffer("ring headers", BufferUsages::STORAGE, &rings),
+            values: gpu.awaited_buffer("ring values", BufferUsages::STORAGE, &values),
             borders: BorderLines::upload(gpu, sheet, page, map, measurement),
         }
     }

@@ -109,6 +109,11 @@ impl Gpu {
         self.check()
     }
 
+    /// As [`Self::wait`], but whatever goes wrong is left for [`Self::check`] to report.
+    pub(crate) fn wait_quietly(&self) {
+        let _ = self.poll(wgpu::PollType::wait_indefinitely());
+    }
+
     /// Asks the device, without waiting for it.
     pub fn is_lost(&self) -> bool {
         // Polling is what runs the callback of a loss.

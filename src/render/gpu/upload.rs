@@ -7,6 +7,8 @@ use super::Gpu;
 /// A larger texture goes up in pieces, each waited for. A staging buffer of its whole size would double its
 /// memory, and be freed in the midst of some frame.
 const UPLOAD_PIECE_BYTES: usize = 8 << 20;
+/// From this size on an upload is waited for, so that its own thread frees the staging buffer.
+const AWAITED_BYTES: usize = 1 << 20;
 
 impl Gpu {
     /// A buffer that holds `items`.
@@ -25,6 +27,18 @@ impl Gpu {
             mapped.slice(..contents.len()).copy_from_slice(contents);
         }
         buffer.unmap();
+        buffer
+    }
+
+    /// As [`Self::buffer`], for background work. A large upload is waited for.
+    pub(crate) fn awaited_buffer<T: bytemuck::Pod>(
+        &self,
+        label: &str,
+        usage: wgpu::BufferUsages,
+        items: &[T],
+    ) -> wgpu::Buffer {
+        let buffer = self.buffer(label, usage, items);
+        self.await_if_large(size_of_val(items));
         buffer
     }
 
@@ -68,11 +82,6 @@ impl Gpu {
         let layer_bytes = (texels.len() / size[axis] as usize).max(1);
         let layers_per_piece = (UPLOAD_PIECE_BYTES / layer_bytes).max(1);
         for (index, piece) in texels.chunks(layers_per_piece * layer_bytes).enumerate() {
-            if index > 0 {
-                self.queue.submit([]);
-                // `check` reports whatever goes wrong.
-                let _ = self.poll(wgpu::PollType::wait_indefinitely());
-            }
             let mut start = UVec3::ZERO;
             start[axis] = (index * layers_per_piece) as u32;
             let mut piece_size = size;
@@ -80,6 +89,14 @@ impl Gpu {
             let origin = wgpu::Origin3d { x: start.x, y: start.y, z: start.z };
             let place = wgpu::TexelCopyTextureInfo { mip_level, origin, ..texture.as_image_copy() };
             self.queue.write_texture(place, piece, layout, extent(piece_size));
+            self.await_if_large(piece.len());
+        }
+    }
+
+    fn await_if_large(&self, uploaded_bytes: usize) {
+        if uploaded_bytes >= AWAITED_BYTES {
+            self.queue.submit([]);
+            self.wait_quietly();
         }
     }
 

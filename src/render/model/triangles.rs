@@ -119,7 +119,7 @@ impl ModelMeshes {
         for alike in parts.chunk_by(|one, other| look(one) == look(other)) {
             let (page, alpha) = look(&alike[0]);
             let mut upload = |triangles: Vec<DrawnTriangle>| {
-                let buffer = gpu.buffer("model triangles", wgpu::BufferUsages::VERTEX, &triangles);
+                let buffer = gpu.awaited_buffer("model triangles", wgpu::BufferUsages::VERTEX, &triangles);
                 batches.push(Batch { page, alpha, buffer, count: triangles.len() as u32 });
             };
             let mut triangles = Vec::new();

@@ -91,7 +91,8 @@ impl AtlasDocument {
         let Some(image) = opened.value.pages[0].colour().read_from.clone() else { return };
         let ReadSettings { no_maps, with_map, not_map, .. } = opened.key.read.clone();
         let read = ReadSettings { no_maps, with_map, not_map, guess: Guess::Auto, ..ReadSettings::default() };
-        self.editor.mark_saved(&self.frames_in_files);
+        let frames_in_files = self.as_in_files.as_ref().map(|sheet| ByIdentity::new(sheet.frames.clone()));
+        self.editor.mark_saved(&frames_in_files);
         self.atlas_path = Some(image.to_string());
         self.ask_for(AtlasFiles { source: ByIdentity::new(image), read, drawn: None });
     }

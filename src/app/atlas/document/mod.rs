@@ -70,8 +70,8 @@ pub(crate) struct AtlasDocument {
     pub editor: FrameEditor,
     /// Whether the frames are to be saved in the next update.
     pub is_saving_frames: bool,
-    /// The frames that were last read, and not drawn.
-    frames_in_files: DrawnFrames,
+    /// What was last read with no frames drawn on it.
+    as_in_files: Option<ByIdentity<Sheet>>,
     /// The path that the settings and the selection are for.
     atlas_path: Option<String>,
     found_way: FoundWay,
@@ -107,7 +107,7 @@ impl Default for AtlasDocument {
             companion: CompanionMaker::default(),
             editor: FrameEditor::default(),
             is_saving_frames: false,
-            frames_in_files: None,
+            as_in_files: None,
             atlas_path: None,
             found_way: FoundWay::default(),
             way_to_open: FoundWay::default(),

@@ -65,7 +65,7 @@ impl AtlasDocument {
             }
             self.atlas_path = path;
             if opened.key.drawn.is_none() {
-                self.frames_in_files = Some(ByIdentity::new(opened.value.frames.clone()));
+                self.as_in_files = Some(opened.value.clone());
             }
         }
         self.editor.is_on &= self.settings.fix.is_none();

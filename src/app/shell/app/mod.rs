@@ -216,6 +216,7 @@ impl App {
 
     fn show(&mut self, ui: &mut Ui) {
         let ctx = &ui.ctx().clone();
+        crate::app::glyphs::rasterise_at_start(ui);
         self.hold_back_closing(ctx);
         self.take_input(ctx);
         let mut inputs = self.desk().workspace.inputs();
@@ -236,7 +237,8 @@ impl App {
         self.show_dialog(ctx);
         self.update_title(ctx);
         self.services.keyboard.end_frame(ctx);
-        self.services.janitor.sweep();
+        let gpu = self.services.gpu.clone();
+        self.services.janitor.sweep(move || gpu.wait_quietly());
         // A control may have changed what this frame had already drawn, or what work is due.
         let is_motion = |event: &Event| matches!(event, Event::PointerMoved(_) | Event::MouseMoved(_));
         if !ctx.input(|input| input.events.iter().all(is_motion)) {

@@ -247,7 +247,7 @@ fn a_replaced_value_is_left_for_the_janitor_to_free() {
     panel.settle();
     assert!(first.strong_count() > 0);
     eventually(|| {
-        panel.host.janitor.sweep();
+        panel.host.janitor.sweep(|| {});
         (first.strong_count() == 0).then_some(())
     });
 }
