@@ -167,10 +167,13 @@ impl Distances {
         ratio(self.gap, self.far).min(1.0)
     }
 
-    /// Whether a border is far from its neighbour's voxels, and from anything that a known bug leaves.
+    /// Whether a border is far both from its neighbour's voxels and from its own tile's edge.
     pub(super) fn has_junk(&self, border: SlotBorder) -> bool {
-        let is_far = |distance: &f32| self.in_steps(*distance) > 1.5;
-        self.sides_of(border).any(|side| is_far(&side.copied_at_most) && side.spoiled.iter().all(is_far))
+        let is_junk = |side: &BorderDistances| {
+            let [from_own_edge, ..] = side.spoiled;
+            self.in_steps(from_own_edge.min(side.copied_at_most)) > 1.5
+        };
+        self.sides_of(border).any(is_junk)
     }
 
     /// In a rough volume, neighbours are only a little more alike than strangers, and that takes many pairs to see.

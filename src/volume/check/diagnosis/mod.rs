@@ -107,6 +107,14 @@ impl<'a> Diagnosis<'a> {
         self.patches.iter().filter(|patch| patch.blame.is_none() && !patch.is_in_empty_page && !patch.is_noise())
     }
 
+    fn open_weight(&self) -> f32 {
+        self.open_patches().map(|patch| patch.weight).sum()
+    }
+
+    fn blamed_weight(&self) -> f32 {
+        self.patches.iter().filter(|patch| patch.blame.is_some()).map(|patch| patch.weight).sum()
+    }
+
     fn share_of_open(&self, is_counted: impl Fn(&Patch) -> bool) -> f32 {
         share(self.open_patches(), is_counted)
     }
@@ -219,9 +227,8 @@ impl<'a> Diagnosis<'a> {
     fn blame_leftovers(&mut self) {
         let left = self.open_patches();
         let blamed = self.patches.iter().filter_map(|patch| Some((patch.blame?.cause, patch.weight)));
-        let heaviest_bug = blamed.clone().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(cause, _)| cause);
-        let [left_weight, blamed_weight] =
-            [left.clone().map(|patch| patch.weight).sum::<f32>(), blamed.map(|(_, weight)| weight).sum()];
+        let heaviest_bug = blamed.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(cause, _)| cause);
+        let left_weight = self.open_weight();
         let left_noise: f32 = left.clone().map(|patch| patch.noise).sum();
 
         let is_compressed = self.svt.is_compressed();
@@ -229,7 +236,7 @@ impl<'a> Diagnosis<'a> {
         let has_clear_face = left.clone().any(|patch| patch.is_face() && patch.is_past_noise());
         let cause = match heaviest_bug {
             // Noise hides a bug's rule in a few of the patches that it spoils.
-            Some(bug) if is_inexact && left_weight < 0.5 * blamed_weight => bug,
+            Some(bug) if is_inexact && left_weight < 0.5 * self.blamed_weight() => bug,
             _ if is_compressed && !has_clear_face && left_weight < 5.0 * left_noise => SeamCause::Compression,
             _ if self.looks_stale() => SeamCause::StaleBorder,
             _ => SeamCause::Unexplained,

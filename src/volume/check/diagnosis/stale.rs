@@ -17,7 +17,7 @@ impl Diagnosis<'_> {
         let [stored, truth] = [0, 1].map(|index| left.clone().map(|patch| patch.roughness[index]).sum::<f32>());
         let noise: f32 = left.map(|patch| patch.noise).sum();
         // Where the volume is even, there is no shape to go by.
-        let is_near = f64::from(self.open_patches().map(|patch| patch.weight).sum::<f32>()) < 0.15 * likeness.sums()[1];
+        let is_near = f64::from(self.open_weight()) < 0.15 * likeness.sums()[1];
         is_near || (likeness.correlation() > 0.6 && stored < 1.5 * truth + noise) || self.likeness_once_moved() > 0.85
     }
 

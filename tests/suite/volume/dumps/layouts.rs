@@ -183,6 +183,16 @@ fn junk_in_bc4_borders_is_named_though_it_spoils_the_tiles_too() {
     assert_none_failed(seeds.into_iter().map(|seed| (seed, Bug::Unexplained)).map(judge_planted));
 }
 
+#[test]
+fn cleared_bc4_borders_spoil_the_tiles_as_junk_does() {
+    assert_none_failed([(501245, Bug::ZeroBorder)].into_iter().map(judge_planted));
+}
+
+#[test]
+fn rounded_ranges_beside_a_shared_slot_are_no_second_bug() {
+    assert_none_failed([(501374, Bug::SharedSlot)].into_iter().map(judge_planted));
+}
+
 /// The bug leaves the first slot blank, and only two pages are empty.
 #[test]
 fn a_valid_bit_is_believed_though_the_first_slot_is_blank() {
