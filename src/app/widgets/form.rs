@@ -14,7 +14,7 @@ const NUMBER_WIDTH: f32 = 56.0;
 const UNIT_WIDTH: f32 = 32.0;
 const LEAST_TRACK_WIDTH: f32 = 24.0;
 /// The room that most controls need.
-const CONTROL_WIDTH: f32 = LEAST_TRACK_WIDTH + NUMBER_WIDTH;
+pub(crate) const CONTROL_WIDTH: f32 = LEAST_TRACK_WIDTH + NUMBER_WIDTH;
 
 /// What a setting does to the picture.
 #[derive(Clone, Copy)]

@@ -2,6 +2,7 @@
 
 pub(crate) mod canvases;
 pub(crate) mod export;
+mod facts;
 pub(crate) mod file_dialog;
 pub(crate) mod findings;
 pub(crate) mod flat_pane;
@@ -11,11 +12,10 @@ pub(crate) mod overlay;
 pub(crate) mod picture;
 pub(crate) mod stale;
 
-use egui::{
-    Align2, Color32, FontId, Frame, Grid, Id, Label, LayerId, Margin, Order, Response, RichText, ScrollArea, Sense, Ui,
-};
+use egui::{Align2, Color32, FontId, Frame, Id, LayerId, Margin, Order, Response, RichText, ScrollArea, Sense, Ui};
 
 use self::canvases::Canvases;
+pub(crate) use self::facts::facts;
 use super::theme;
 
 /// A panel of text and controls.
@@ -41,6 +41,13 @@ pub(crate) fn at_least_as_wide(ui: &mut Ui, least_width: f32, contents: impl FnO
 pub(crate) fn toolbar<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let margin = Margin { left: 6, right: 6, top: if ui.min_rect().height() > 0.0 { 0 } else { 5 }, bottom: 0 };
     Frame::new().inner_margin(margin).show(ui, |ui| ui.horizontal_wrapped(contents).inner).inner
+}
+
+/// Starts a new row of a toolbar, unless this one still has room for controls of this width.
+pub(crate) fn wrap_unless_room_for(ui: &mut Ui, width: f32) {
+    if ui.available_size_before_wrap().x < width {
+        ui.end_row();
+    }
 }
 
 /// The rest of a panel, less a margin. Where the controls have taken it all, this is one point out of sight,
@@ -76,22 +83,6 @@ pub(crate) fn section(ui: &mut Ui, title: &str) {
         ui.add_space(7.0);
     }
     ui.label(RichText::new(title.to_uppercase()).small().extra_letter_spacing(0.8).color(theme::palette(ui).accent));
-}
-
-/// Names on the left, values on the right.
-pub(crate) fn facts<Name: AsRef<str>>(ui: &mut Ui, rows: impl IntoIterator<Item = (Name, String)>) {
-    Grid::new(ui.next_auto_id())
-        .num_columns(2)
-        .min_col_width(theme::LABEL_WIDTH)
-        .min_row_height(15.0)
-        .spacing([10.0, 3.0])
-        .show(ui, |ui| {
-            for (name, value) in rows {
-                ui.weak(name.as_ref());
-                ui.add(Label::new(value).wrap().selectable(true));
-                ui.end_row();
-            }
-        });
 }
 
 /// A named share as a bar, with its number. Returns the bar's track.

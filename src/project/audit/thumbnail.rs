@@ -29,11 +29,12 @@ pub(super) fn of_file(path: &Path) -> Option<RgbaImage> {
 
 /// The first channel, summed along z.
 pub(super) fn of_volume(built: &BuiltSvt) -> RgbaImage {
-    let layout = built.svt.layout;
-    let span = f64::from((layout.pages * layout.tile).max_element());
+    let data = built.mips.data();
+    let span = f64::from(data.size().max_element());
+    let corner = built.svt.layout.origin.as_dvec3() + data.min.as_dvec3() - (span - data.size().as_dvec3()) / 2.0;
     let mip = (span / f64::from(SIDE)).max(1.0).log2() as u32;
     let sample_at = |cell: UVec3| {
-        let position = layout.origin.as_dvec3() + (cell.as_dvec3() + DVec3::splat(0.5)) * span / f64::from(SIDE);
+        let position = corner + (cell.as_dvec3() + DVec3::splat(0.5)) * span / f64::from(SIDE);
         built.sample(0, position, mip).abs()
     };
     let cells = crate::texture::TexelRect::sized(UVec2::ZERO, UVec2::splat(SIDE));

@@ -107,3 +107,15 @@ fn the_open_tab_is_scrolled_into_sight() {
     let tab = window.rect("Fit");
     assert!(tab.right() <= 900.0, "{tab}");
 }
+
+#[test]
+fn a_narrow_volume_workspace_cuts_off_no_fact_and_no_slider() {
+    let mut window = Window::open(&["sample:fireball_01.vdb".into()]);
+    window.harness.set_size(egui::vec2(740.0, 640.0));
+    window.settle();
+    let size = window.harness.get_by_label_contains(" texels").rect();
+    assert!(size.right() <= 740.0 - 8.0, "{size}");
+    let track = window.harness.get_by_role_and_label(Role::Slider, "Tile atlas layer").rect();
+    let room_for_its_number = window.rect("Tile atlas view").right() - track.right();
+    assert!(room_for_its_number > 44.0, "{room_for_its_number}");
+}

@@ -28,7 +28,7 @@ use crate::app::widgets::file_dialog::FileDialog;
 use crate::app::workspace::Workspace;
 use crate::app::workspace::docked::{AnyWorkspace, Docked};
 use crate::app::world::WorldWorkspace;
-use crate::app::{theme, widgets};
+use crate::app::{glyphs, theme, widgets};
 use crate::project::Subject;
 use crate::project::samples::Sample;
 use crate::support::error::invalid;
@@ -216,7 +216,7 @@ impl App {
 
     fn show(&mut self, ui: &mut Ui) {
         let ctx = &ui.ctx().clone();
-        crate::app::glyphs::rasterise_at_start(ui);
+        glyphs::rasterise_at_start(ui);
         self.hold_back_closing(ctx);
         self.take_input(ctx);
         let mut inputs = self.desk().workspace.inputs();

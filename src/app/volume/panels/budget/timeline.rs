@@ -15,6 +15,9 @@ use crate::app::widgets::{self, overlay};
 use crate::support::text;
 use crate::volume::{FrameCost, Sequence};
 
+/// Of the budget's field with its name.
+const BUDGET_WIDTH: f32 = 116.0;
+
 pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolume, services: &mut Services) {
     let Some(PlaceInSequence { sequence, index: current }) = &shown.value.place else {
         widgets::placeholder(ui, "This file is not one of a numbered sequence, such as smoke_001.vdb.");
@@ -28,6 +31,7 @@ pub(crate) fn show(ui: &mut Ui, document: &mut VolumeDocument, shown: &ShownVolu
             ui.add(DragValue::new(&mut playback.frames_per_second).range(1.0..=120.0).max_decimals(0).suffix(" fps"));
         Help::Text("Frames a second. No frame is dropped, so a heavy sequence plays slower.")
             .attach(rate.accessible_name("Frames a second"));
+        widgets::wrap_unless_room_for(ui, BUDGET_WIDTH);
         ui.weak("Budget");
         budget_field(ui, "Budget", &mut playback.budget);
         ui.label(format!("Frame {}", sequence.frames[*current].number));

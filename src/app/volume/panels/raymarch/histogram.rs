@@ -25,6 +25,7 @@ pub(super) fn value_window(
     let mut ends = before;
     let [low, high] = values.range;
     form::row_needing(ui, ENDS_WIDTH, label, help, |ui| {
+        ui.spacing_mut().button_padding.x = 2.0;
         let width = (ui.available_width() - ui.spacing().item_spacing.x) / 2.0;
         for (end, name) in ends.iter_mut().zip(["from", "to"]) {
             let number = DragValue::new(end).speed((high - low) / 300.0);

@@ -5,6 +5,7 @@ use glam::{IVec3, UVec3};
 
 use crate::app::widgets::flat_pane::{FlatCanvas, FlatPane};
 use crate::app::widgets::form::{self, Help};
+use crate::app::widgets::wrap_unless_room_for;
 use crate::render::volume::slices::{Axis, Slice};
 use crate::volume::grid::bounds::Bounds;
 
@@ -43,6 +44,7 @@ impl SliceView {
         );
         let layer = &mut self.through[self.axis as usize];
         let slider = Slider::new(layer, 0..=size[self.axis as usize] as i32 - 1);
+        wrap_unless_room_for(ui, form::CONTROL_WIDTH);
         let width = ui.available_size_before_wrap().x.min(260.0);
         Help::Text("Which layer is shown.").attach(form::wide_slider(ui, &format!("{name} layer"), width, slider));
         Slice::new(self.axis, *layer as u32, size)
