@@ -44,6 +44,8 @@ struct BorderDistances {
     copied: f32,
     /// The same, with no pair counting for more than a few steps.
     copied_at_most: f32,
+    /// The pairs in which it is all but an exact copy of a layer that isn't even.
+    close_copies: usize,
     /// If it were clamped, cleared, wrapped, swapped or shifted, each held down likewise.
     spoiled: [f32; 5],
     /// How uneven the layers are that it should be a copy of. That two blank layers agree proves nothing.
@@ -141,7 +143,9 @@ impl Distances {
         let side_cost = |side: &BorderDistances| {
             let copied = if self.has_variety(side) { self.in_steps(side.copied_at_most) } else { 1.0 };
             let spoiled = bug_cost + self.in_steps(side.spoiled.into_iter().fold(f32::MAX, f32::min));
-            copied.min(spoiled).min(scaled)
+            // One broken tile can hide in the sums which of two readings, such as of the ranges, suits all the others.
+            let share_copied = side.close_copies as f32 / self.pairs.max(1) as f32;
+            copied.min(spoiled).min(scaled) * (1.0 - 0.5 * share_copied)
         };
         let of_border = match self.sides_of(border).count() {
             0 => NO_BORDER_COST * (1.0 + self.repetition()),
@@ -222,7 +226,9 @@ impl BorderDistances {
         let copied = border.distance(neighbour[0]);
         self.copied += copied;
         self.copied_at_most += copied.min(most);
-        self.variety += neighbour[0].unevenness();
+        let variety = neighbour[0].unevenness();
+        self.variety += variety;
+        self.close_copies += usize::from(copied < 0.005 * variety);
         let [clamped, wrapped] = own_edges.map(|edge| border.distance(edge));
         let spoiled = [clamped, border.unevenness(), wrapped, swapped, border.distance(neighbour[1])];
         if copied > 0.0 {

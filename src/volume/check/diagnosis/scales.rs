@@ -126,10 +126,6 @@ impl Diagnosis<'_> {
     }
 
     pub(super) fn blame_scales(&mut self) {
-        // Ranges are rounded, so in such a dump every tile's scale is a hair off.
-        if self.svt.is_inexact() && self.open_weight() < 0.05 * self.blamed_weight() {
-            return;
-        }
         let scales = self.scales_across(&self.open_faces());
         if scales.explained >= 0.7 && scales.do_differ {
             self.blame_every_scale();

@@ -188,8 +188,9 @@ fn cleared_bc4_borders_spoil_the_tiles_as_junk_does() {
     assert_none_failed([(501245, Bug::ZeroBorder)].into_iter().map(judge_planted));
 }
 
+/// Only three bricks have a minimum above 0, and so tell "max, min" from "scale, bias".
 #[test]
-fn rounded_ranges_beside_a_shared_slot_are_no_second_bug() {
+fn a_shared_slot_does_not_hide_what_the_ranges_hold() {
     assert_none_failed([(501374, Bug::SharedSlot)].into_iter().map(judge_planted));
 }
 
