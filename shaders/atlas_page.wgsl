@@ -1,13 +1,18 @@
 // A page at a forced LOD, through the GPU's own sampler, over a checkerboard.
 #import seamscope::screen::{ScreenPoint, screen_corner}
 #import seamscope::colour::{mapped, to_srgb}
-#import seamscope::atlas_view::view
+#import seamscope::atlas_view::View
 
+// It is no uniform, because Mesa 22's software driver would then compile this shader again for each
+// drawing, and never free the last.
+@group(0) @binding(0) var<storage, read> stored_view: View;
 @group(0) @binding(1) var page: texture_2d<f32>;
 // What the page is held against: itself before compression, or premultiplied for the halo.
 @group(0) @binding(2) var reference: texture_2d<f32>;
 @group(0) @binding(3) var page_sampler: sampler;
 @group(0) @binding(4) var colour_map: texture_2d<f32>;
+
+var<private> view: View;
 
 const BACKDROP = vec3f(0.075, 0.082, 0.1);
 const BLOCK_LINE = vec3f(0.3, 0.8, 1.0);
@@ -52,6 +57,7 @@ fn shown(position: vec2f, checker: vec3f, is_before: bool) -> vec3f {
 
 @fragment
 fn fragment(point: ScreenPoint) -> @location(0) vec4f {
+    view = stored_view;
     let position = view.centre + point.screen * vec2f(1.0, -1.0) * view.half_extent;
     if any(position < vec2f(0.0)) || any(position > view.page_size) {
         return vec4f(BACKDROP, 1.0);

@@ -26,6 +26,8 @@ pub(crate) struct Services {
     /// What the status bar says of the thing under the pointer. Set anew each frame.
     pub status: Option<String>,
     pub last_notice: Option<Notice>,
+    /// How often the user has opened something. What was said before the last time is of another file.
+    pub openings: u64,
 }
 
 /// A command that gets round an error. It is a button on the error's card.
@@ -70,6 +72,7 @@ impl Services {
             commands: Vec::new(),
             status: None,
             last_notice: None,
+            openings: 0,
         }
     }
 

@@ -47,6 +47,7 @@ pub(crate) fn toolbar<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R 
 pub(crate) fn wrap_unless_room_for(ui: &mut Ui, width: f32) {
     if ui.available_size_before_wrap().x < width {
         ui.end_row();
+        ui.set_row_height(ui.spacing().interact_size.y);
     }
 }
 

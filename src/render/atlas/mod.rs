@@ -58,13 +58,7 @@ impl AtlasRenderer {
     pub fn new(gpu: &Gpu) -> Self {
         let storage = Binding::Storage(wgpu::ShaderStages::FRAGMENT);
         let heat_bindings = [Binding::uniform::<ViewUniforms>(), Binding::Texture2d, storage, storage];
-        let page_bindings = [
-            Binding::uniform::<ViewUniforms>(),
-            Binding::Texture2d,
-            Binding::Texture2d,
-            Binding::Sampler,
-            Binding::Texture2d,
-        ];
+        let page_bindings = [storage, Binding::Texture2d, Binding::Texture2d, Binding::Sampler, Binding::Texture2d];
         let heat = PassDescriptor {
             instance_vectors: 1,
             primitive: wgpu::PrimitiveState { topology: Pass::STRIP, ..Default::default() },
@@ -101,9 +95,10 @@ impl AtlasRenderer {
         let lod = page.sampling.filter.snap(settings.lod);
         let level_size =
             Footprint::new(TexelRect::sized(glam::UVec2::ZERO, page.size), page.size, lod as u32).level_size;
-        let uniforms = gpu.uniform(
+        let uniforms = gpu.buffer(
             "atlas view",
-            ViewUniforms {
+            wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE,
+            &[ViewUniforms {
                 centre: view.centre.as_vec2(),
                 half_extent: (target.size.as_dvec2() / 2.0 / view.zoom).as_vec2(),
                 page_size: page.size.as_vec2(),
@@ -120,7 +115,7 @@ impl AtlasRenderer {
                 is_opaque: page.is_opaque.into(),
                 is_srgb: page.is_srgb.into(),
                 is_nearest: (page.sampling.filter == Filter::Nearest).into(),
-            },
+            }],
         );
         let sampler = textures::sampler(gpu, Sampling { anisotropy: 1, ..page.sampling });
         target.draw(gpu, "atlas page", Start::Cleared, |recording| {

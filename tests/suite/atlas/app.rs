@@ -91,7 +91,7 @@ fn an_artist_exports_clean_atlases_from_a_folder_of_decals_and_from_one_that_ble
     window.shows("Packing 3 loose images");
     let export = |window: &mut Window, folder: &str, metadata: &str| {
         window.shows("Clean to LOD 4");
-        window.enter("Export to", scratch.path(folder).to_str().unwrap());
+        window.type_into("Export to", scratch.path(folder).to_str().unwrap());
         window.click("Export");
         window.shows(&format!("Wrote {metadata}"));
         let sheet = load(scratch.path(folder).join(metadata));

@@ -29,7 +29,7 @@ fn run_copied(window: &mut Window, scratch: &Scratch, command: &str, more: &str)
 /// Exports the fix, runs its copied command, and returns what that printed.
 #[track_caller]
 fn assert_copies_the_fix(window: &mut Window, scratch: &Scratch) -> Value {
-    window.enter("Export to", scratch.path("exported").to_str().unwrap());
+    window.type_into("Export to", scratch.path("exported").to_str().unwrap());
     window.click_unseen("Export");
     window.shows("Wrote ");
     let printed = run_copied(window, scratch, "copy report", "--json").json();

@@ -151,11 +151,23 @@ impl Window {
 
     /// Types into the text field with this name, in place of what it held, and presses Enter.
     pub fn enter(&mut self, field: &str, text: &str) {
+        self.replace_text(field, text);
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    /// The same, but it leaves the field without pressing Enter.
+    pub fn type_into(&mut self, field: &str, text: &str) {
+        self.replace_text(field, text);
+        self.harness.run_steps(2);
+        self.harness.ctx.memory_mut(|memory| memory.stop_text_input());
+        self.settle();
+    }
+
+    fn replace_text(&mut self, field: &str, text: &str) {
         self.harness.get_by_role_and_label(Role::TextInput, field).focus();
         self.harness.step();
         self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
         self.harness.event(egui::Event::Text(text.to_owned()));
-        self.press(Modifiers::NONE, Key::Enter);
     }
 
     /// Runs a command by its name in the palette, and returns the text that it copied, if any.

@@ -78,6 +78,18 @@ fn no_message_outlives_its_file() {
 }
 
 #[test]
+fn what_an_export_wrote_is_not_said_of_the_next_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::open(&["sample:decals.json".into()]);
+    window.click("Repack");
+    window.enter("Export to", folder.path().to_str().unwrap());
+    window.shows("Wrote ");
+    window.run_command("sample decals with room");
+    window.click("Repack");
+    window.lacks("Wrote ");
+}
+
+#[test]
 fn about_gives_the_version() {
     let mut window = Window::open(&[]);
     window.run_command("about seamscope");

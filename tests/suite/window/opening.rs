@@ -119,7 +119,7 @@ fn a_copied_command_gives_the_report_and_the_picture_whatever_the_file_is_called
     run_line(&window.run_command("copy picture as").unwrap(), folder.path()).exits(0);
     window.harness.remove_cursor();
     window.press(Modifiers::COMMAND, Key::S);
-    window.enter("Save to", folder.path().join("saved").to_str().unwrap());
+    window.type_into("Save to", folder.path().join("saved").to_str().unwrap());
     window.click("Save");
     let [drawn, saved] =
         ["volume.png", "saved.png"].map(|name| image::open(folder.path().join(name)).unwrap().into_luma8());

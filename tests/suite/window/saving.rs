@@ -10,7 +10,7 @@ use crate::common::Window;
 const THEIRS: &[u8] = b"someone's work";
 
 fn save(window: &mut Window, action: &str, path: &Path) {
-    window.enter(&format!("{action} to"), path.to_str().unwrap());
+    window.type_into(&format!("{action} to"), path.to_str().unwrap());
     window.click_unseen(action);
 }
 

@@ -35,7 +35,7 @@ fn a_picture_is_of_what_is_in_sight_or_is_refused_in_words() {
                 window.shows("No view is in sight");
             } else {
                 let path = folder.path().join(format!("{}.png", outcomes.len()));
-                window.enter("Save to", path.to_str().unwrap());
+                window.type_into("Save to", path.to_str().unwrap());
                 window.click_unseen("Save");
                 let (width, height) = image::image_dimensions(path).unwrap();
                 assert!((1..=800).contains(&width) && (1..=480).contains(&height), "{width}x{height}");

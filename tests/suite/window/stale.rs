@@ -167,7 +167,7 @@ fn a_saved_picture_of_a_file_that_is_gone_says_that_it_is_out_of_date() {
     let save = |window: &mut Window, name: &str| {
         let picture = folder.path().join(name);
         window.press(Modifiers::COMMAND, Key::S);
-        window.enter("Save to", picture.to_str().unwrap());
+        window.type_into("Save to", picture.to_str().unwrap());
         window.click("Save");
         window.click("Close");
         window.harness.remove_cursor();

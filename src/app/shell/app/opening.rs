@@ -102,6 +102,7 @@ impl App {
     pub(super) fn forget_messages(&mut self) {
         self.services.messages.clear();
         self.services.last_notice = None;
+        self.services.openings += 1;
         self.dialog.take_if(|dialog| matches!(dialog, Dialog::Start));
     }
 

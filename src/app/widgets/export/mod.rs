@@ -42,6 +42,8 @@ pub(crate) struct Export {
     confirmed: Option<PathBuf>,
     task: Task<Ending>,
     outcome: Option<Ending>,
+    /// As [`Services::openings`] was at the last update.
+    openings: u64,
 }
 
 impl Default for Export {
@@ -53,12 +55,13 @@ impl Default for Export {
             confirmed: None,
             task: Task::to_completion(),
             outcome: None,
+            openings: 0,
         }
     }
 }
 
 impl Export {
-    /// Returns the path when the user presses the button called `action`. The field is named
+    /// Returns the path when the user presses Enter in the field, or the button called `action`. The field is named
     /// "`action` to" for assistive tools.
     pub(crate) fn show(
         &mut self,
@@ -75,7 +78,9 @@ impl Export {
             self.wants_focus = false;
             ui.memory_mut(|memory| memory.request_focus(id));
         }
-        ui.add(field.id(id).desired_width(f32::INFINITY)).on_hover_text(hint).accessible_name(format!("{action} to"));
+        let field = ui.add(field.id(id).desired_width(f32::INFINITY));
+        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        field.on_hover_text(hint).accessible_name(format!("{action} to"));
         let path = if self.is_running() { None } else { typed_path(&self.typed) };
         let buttons = ui.horizontal_wrapped(|ui| {
             let browse = ui.button("Browse…").on_hover_text("Choose where to write, in a dialog.");
@@ -96,7 +101,7 @@ impl Export {
             Some(Ending::Cancelled) => super::notes(ui, ["Cancelled. Nothing was written."]),
             Some(Ending::Asking(..)) | None => {}
         }
-        if buttons.inner { path } else { None }
+        if buttons.inner || is_entered { path } else { None }
     }
 
     /// `write` returns a sentence on what it wrote. A name without an extension gets that of `kind`.
@@ -144,6 +149,9 @@ impl Export {
 
     /// Takes what has finished, and asks what must be asked. Runs each frame, whether or not the widget is in view.
     pub(crate) fn update(&mut self, services: &mut Services) {
+        if std::mem::replace(&mut self.openings, services.openings) != services.openings {
+            self.outcome.take_if(|ending| !matches!(ending, Ending::Asking(..)));
+        }
         if let Some(path) = self.dialog.poll(services) {
             self.typed = path.display().to_string();
             self.confirmed = path.is_file().then_some(path);

@@ -22,7 +22,7 @@ fn an_artist_sees_the_seams_light_up_and_exports_a_model_without_them() {
     assert!(before > 500 && (100..before * 4 / 5).contains(&half_repaired), "{before} and {half_repaired}");
 
     let scratch = Scratch::new();
-    window.enter("Export to", scratch.path("out").to_str().unwrap());
+    window.type_into("Export to", scratch.path("out").to_str().unwrap());
     window.click_unseen("Export");
     window.shows("Wrote props.glb");
     assert!(report(&load(scratch.path("out/props.glb")), "").passes());

@@ -18,7 +18,7 @@ fn two_dropped_textures_are_described_diagnosed_and_saved() {
     window.shows("texel = slot * 10 + 1 + f * 8");
     window.shows("slot = a slot's number");
 
-    window.enter("Save svt.json to", capture.path("svt.json").to_str().unwrap());
+    window.type_into("Save svt.json to", capture.path("svt.json").to_str().unwrap());
     window.click("Save svt.json");
     assert_eq!(window.harness.state().title(), "svt.json - Seamscope");
     assert!(window.run_command("copy report").unwrap().ends_with("svt.json"));

@@ -16,7 +16,7 @@ fn an_artist_reads_one_answer_and_fits_the_sequence() {
     window.shows("Fault: Frames ");
     window.lacks("All 8 frames fit");
     window.click("Make it fit…");
-    window.enter("Fit and write to", out.path().to_str().unwrap());
+    window.type_into("Fit and write to", out.path().to_str().unwrap());
     window.click("Fit and write");
     window.shows("Wrote 8 files");
     window.shows(" dB");

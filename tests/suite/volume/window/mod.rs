@@ -55,7 +55,7 @@ fn a_volume_with_a_damaged_grid_is_not_exported() {
     write_half_damaged(&file);
     let mut window = Window::open(&[file]);
     window.click("Files");
-    window.enter("Export to", out.to_str().unwrap());
+    window.type_into("Export to", out.to_str().unwrap());
     window.click("Export");
     window.shows("damaged.vdb: grid \"mask\"");
     assert!(!out.exists());
@@ -210,7 +210,7 @@ fn an_artist_checks_a_sequence_against_a_budget() {
     window.press(Modifiers::NONE, Key::P);
 
     window.click("Files");
-    window.enter("Export to", out.path().to_str().unwrap());
+    window.type_into("Export to", out.path().to_str().unwrap());
     window.click("Export");
     window.shows("Wrote svt.json");
     run(&[&"volume", &"check", &out.path()]).exits(0);

@@ -189,7 +189,7 @@ fn a_presenter_runs_the_tour_on_a_save_freezes_it_and_exports_the_statistics() {
 
     let mut export = |action: &str, name: &str| {
         let path = folder.path().join(name);
-        window.enter(&format!("{action} to"), path.to_str().unwrap());
+        window.type_into(&format!("{action} to"), path.to_str().unwrap());
         window.click_unseen(action);
         let mut table = csv::Reader::from_path(path).unwrap();
         table.deserialize().collect::<Result<Vec<std::collections::HashMap<String, String>>, _>>().unwrap()
@@ -210,7 +210,7 @@ fn bookmarks_save_as_a_views_file_that_the_command_line_takes() {
         press(&mut window, key);
     }
     let path = folder.path().join("views.json");
-    window.enter("Save views to", path.to_str().unwrap());
+    window.type_into("Save views to", path.to_str().unwrap());
     window.click("Save views");
     let views = read_json(&path);
     assert!(views[0]["eye"][1].as_f64() < views[1]["eye"][1].as_f64());

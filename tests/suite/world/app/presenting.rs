@@ -71,7 +71,7 @@ fn each_view_saves_at_any_size_as_its_copied_command_draws_it() {
             press(&mut window, Key::Enter);
         }
         let saved = folder.path().join(format!("{view}.png"));
-        window.enter("Save to", saved.to_str().unwrap());
+        window.type_into("Save to", saved.to_str().unwrap());
         window.click("Save");
         window.click("Close");
         let words = line.split(' ').map(|word| if word.starts_with("--size=") { "--size=1500x700" } else { word });

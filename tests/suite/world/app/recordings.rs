@@ -68,7 +68,7 @@ fn a_comparison_maps_its_worst_view_and_goes_there() {
     window.shows("Wrong culls: 1 by \"Recorded\"");
     window.shows("Outline, twice the reach");
     let path = folder.path().join("study.json");
-    window.enter("Export comparison to", path.to_str().unwrap());
+    window.type_into("Export comparison to", path.to_str().unwrap());
     window.click_unseen("Export comparison");
     assert_eq!(read_json(&path)["views"][1]["results"][0]["wrong"], 1);
 
@@ -83,7 +83,7 @@ fn a_click_declares_an_unknown_block_and_the_copied_command_keeps_that() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = Window::open(&[write(&folder, "row.schem", &row_of(&["mygame:stone", "stone"]))]);
     window.shows("1 unknown block");
-    window.enter("Go to", "XYZ: 3.5 / -0.5 / 7");
+    window.type_into("Go to", "XYZ: 3.5 / -0.5 / 7");
     window.click_unseen("mygame:stone");
     window.lacks("unknown block");
     assert_eq!(fact(&window, "Eye"), "[3.5, -0.5, 7.0]");

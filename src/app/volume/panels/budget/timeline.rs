@@ -151,7 +151,10 @@ impl Chart<'_> {
             let y = height_of(budget_bytes);
             painter.hline(rect.x_range(), y, Stroke::new(1.0, palette.strong_text));
             let font = FontId::proportional(11.0);
-            painter.text(pos2(rect.right() - 4.0, y - 1.0), Align2::RIGHT_BOTTOM, "Budget", font, palette.strong_text);
+            let label = painter.layout_no_wrap("Budget".to_owned(), font, palette.strong_text);
+            let place = Align2::RIGHT_BOTTOM.anchor_size(pos2(rect.right() - 4.0, y - 1.0), label.size());
+            painter.rect_filled(place.expand2(egui::vec2(2.0, 0.0)), 2.0, palette.panel);
+            painter.galley(place.min, label, palette.strong_text);
         }
         if costs.sizes().next().is_some() {
             painter.text(
