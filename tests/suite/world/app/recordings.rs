@@ -83,7 +83,7 @@ fn a_click_declares_an_unknown_block_and_the_copied_command_keeps_that() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = Window::open(&[write(&folder, "row.schem", &row_of(&["mygame:stone", "stone"]))]);
     window.shows("1 unknown block");
-    window.type_into("Go to", "XYZ: 3.5 / -0.5 / 7");
+    window.enter("Go to", "XYZ: 3.5 / -0.5 / 7");
     window.click_unseen("mygame:stone");
     window.lacks("unknown block");
     assert_eq!(fact(&window, "Eye"), "[3.5, -0.5, 7.0]");
